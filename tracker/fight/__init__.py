@@ -1,0 +1,1 @@
+"""A fight's state, the events that change it and the questions that rules ask."""

@@ -1,0 +1,48 @@
+"""What a rule may ask, and the shape of a rule."""
+
+from collections.abc import Generator
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from tracker.dice.throws import Dice, Throw
+from tracker.fight.events import Event
+from tracker.fight.values import NO_MODIFIERS, Command, Modifiers, Tally
+
+
+@dataclass(slots=True)
+class Roll:
+    """Answered with a `Throw`."""
+
+    who: int | None  # None when the GM rolls for nobody in particular.
+    purpose: str
+    dice: Dice
+    modifiers: Modifiers = NO_MODIFIERS
+    about: tuple[int, ...] = ()  # The others whom it concerns.
+    waits: bool = False  # It opens a step, so play stops here even if the app is to roll it.
+
+    def tally(self, throw: Throw) -> Tally:
+        named, bonus = self.modifiers
+        return self.who, self.dice, throw, named, throw.total + bonus
+
+
+@dataclass(slots=True)
+class Choice:
+    """Answered with one of its options. Play always stops here."""
+
+    who: tuple[int, ...]
+    purpose: str
+    options: tuple[str, ...]
+    suggestion: str
+    command: Command | None = None  # On a turn, the suggestion in full.
+    leads_to_roll: bool = False  # A typed number takes the suggestion and answers that roll.
+
+
+Question = Roll | Choice
+
+Result = TypeVar("Result")
+Asking = Generator[Question, Any, Result]
+
+Step = Asking[list[Event]] | list[Event]
+"""What a rule returns: its events, or a generator that asks questions and then returns them."""
+
+TOTAL = 4  # Where a tally keeps its total.

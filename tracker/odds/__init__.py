@@ -1,0 +1,1 @@
+"""Exact odds and the forecast, both by running the rules."""

@@ -1,0 +1,1 @@
+"""A fight in progress: the command language, narration and views."""

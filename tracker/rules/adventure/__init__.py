@@ -1,0 +1,1 @@
+"""The rules of *Have you ever felt Adventure?*"""

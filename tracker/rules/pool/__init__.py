@@ -1,0 +1,1 @@
+"""The dice-pool brawl."""

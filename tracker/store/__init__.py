@@ -1,0 +1,1 @@
+"""Files: saves, encounters, rosters, the library, themes and settings."""

@@ -1,0 +1,49 @@
+"""Users' text: made harmless, compared and numbered."""
+
+import re
+import unicodedata
+
+_TERMINAL_CODES = re.compile(
+    r"(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|(?:\x1b\]|\x9d)[^\x07\x1b]*(?:\x07|\x1b\\)"
+)
+_BREAKS = re.compile(r"[\t\n\v\f\r\x85\xa0\u2028\u2029]+")
+# Control characters, direction overrides, invisible spaces and halves of surrogate pairs.
+_UNPRINTABLE = re.compile(
+    r"[\x00-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ufeff\ud800-\udfff]"
+)
+_NUMBERED = re.compile(r"(.*\S) ([0-9]{1,6})")
+
+
+def printable(text: str) -> str:
+    """The text on one line, with nothing that a terminal would obey."""
+    if text.isprintable():
+        return text
+    return _UNPRINTABLE.sub("", _BREAKS.sub(" ", _TERMINAL_CODES.sub("", text)))
+
+
+def tidy(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", printable(text)).split())
+
+
+def folded(text: str) -> str:
+    """The form in which two names are compared."""
+    return unicodedata.normalize("NFKC", tidy(text)).casefold()
+
+
+def keyword(text: str) -> str:
+    """The form in which a field's name or a choice is compared: `Flees-Below.` is `flees_below`."""
+    return re.sub(r"[\s_-]+", "_", folded(text).rstrip(".:"))
+
+
+def split_number(name: str) -> tuple[str, int | None]:
+    """`Goblin 2` is the second of the kind `Goblin`."""
+    match = _NUMBERED.fullmatch(name)
+    return (match[1], int(match[2])) if match else (name, None)
+
+
+def signed(number: int) -> str:
+    return f"{number:+}".replace("-", "−")
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
