@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from typing import Literal
 
 from tracker.fight.events.course import PhaseEntered
-from tracker.fight.state import Fight
 from tracker.fight.values import Phase
 
 Trigger = Literal[
@@ -20,11 +19,10 @@ Trigger = Literal[
 
 class Machine:
     def __init__(self, transitions: Mapping[Phase, Mapping[Trigger, Phase]]) -> None:
-        self.transitions = transitions
         self._events = {
             phase: {trigger: PhaseEntered(following) for trigger, following in exits.items()}
             for phase, exits in transitions.items()
         }
 
-    def fire(self, fight: Fight, trigger: Trigger) -> PhaseEntered:
-        return self._events[fight.phase][trigger]
+    def fire(self, phase: Phase, trigger: Trigger) -> PhaseEntered:
+        return self._events[phase][trigger]

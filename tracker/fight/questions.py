@@ -2,7 +2,7 @@
 
 from collections.abc import Generator
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, Final, TypeVar
 
 from tracker.dice.throws import Dice, Throw
 from tracker.fight.events import Event
@@ -19,6 +19,7 @@ class Roll:
     modifiers: Modifiers = NO_MODIFIERS
     about: tuple[int, ...] = ()  # The others whom it concerns.
     waits: bool = False  # It opens a step, so play stops here even if the app is to roll it.
+    skip: tuple[Event, ...] = ()  # What `next` does in its place, if it belongs to no attack.
 
     def tally(self, throw: Throw) -> Tally:
         named, bonus = self.modifiers
@@ -35,6 +36,7 @@ class Choice:
     suggestion: str
     command: Command | None = None  # On a turn, the suggestion in full.
     leads_to_roll: bool = False  # A typed number takes the suggestion and answers that roll.
+    skip: str = ""  # The option that `next` takes.
 
 
 Question = Roll | Choice
@@ -45,4 +47,4 @@ Asking = Generator[Question, Any, Result]
 Step = Asking[list[Event]] | list[Event]
 """What a rule returns: its events, or a generator that asks questions and then returns them."""
 
-TOTAL = 4  # Where a tally keeps its total.
+TOTAL: Final = 4  # Where a tally keeps its total.

@@ -91,6 +91,8 @@ class Fight:
     combatants: dict[int, Combatant] = field(default_factory=dict)
     order: list[Combatant] = field(default_factory=list)
 
+    former_names: tuple[str, ...] = ()
+
     round: int = 0
     phase: Phase = Phase.SETUP
     turn: int | None = None
@@ -127,6 +129,10 @@ class Fight:
         one, other = self.combatants[pair[0]], self.combatants[pair[1]]
         return (one, other) if one.rank < other.rank else (other, one)
 
+    def ranks(self, pair: Pair) -> tuple[int, int]:
+        one, other = self.combatants[pair[0]].rank, self.combatants[pair[1]].rank
+        return (one, other) if one < other else (other, one)
+
     def refresh(self, who: Combatant) -> None:
         """Brings what follows from a combatant's status and visibility up to date."""
         who.standing = who.status == "active" and not who.removed
@@ -143,11 +149,7 @@ class Fight:
         self.sort_pairs()
 
     def sort_pairs(self) -> None:
-        def ranks(item: tuple[Pair, bool]) -> tuple[int, int]:
-            first, second = self.in_turn_order(item[0])
-            return first.rank, second.rank
-
-        self.pairs = dict(sorted(self.pairs.items(), key=ranks))
+        self.pairs = {pair: self.pairs[pair] for pair in sorted(self.pairs, key=self.ranks)}
 
     def copy(self) -> "Fight":
         twin = Fight(*_fight_values(self))

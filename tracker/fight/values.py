@@ -46,6 +46,9 @@ class Modifiers(NamedTuple):
         named = tuple([modifier for modifier in candidates if modifier[1]])
         return Modifiers(named, sum([amount for _, amount in named]))
 
+    def plus(self, other: "Modifiers") -> "Modifiers":
+        return Modifiers(self.named + other.named, self.total + other.total)
+
 
 NO_MODIFIERS = Modifiers()
 

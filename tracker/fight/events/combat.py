@@ -53,7 +53,7 @@ class Engaged:
 @event
 class Tested:
     attack: Attack
-    tallies: tuple[Tally, ...]  # In the order rolled; a third is the tie die. None if ruled.
+    tallies: tuple[Tally, ...]  # In the order rolled; a third is the tie die. Empty if ruled.
     blows: tuple[Blow, ...]
     parried: tuple[int, ...] = ()  # Those who won but could not wound.
     needed: int | None = None  # The number to reach, where nobody rolls against it.
@@ -88,6 +88,7 @@ class Checked:
     purpose: str
     tallies: tuple[Tally, ...]
     outcome: str
+    needed: int | None = None  # The number to reach, where nobody rolls against it.
     kind: Literal["checked"] = "checked"
 
     def apply(self, fight: Fight) -> None:

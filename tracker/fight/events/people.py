@@ -19,6 +19,7 @@ PlainField = Literal[
     "nature",
     "notes",
     "flanking",
+    "last_target",
 ]
 LifeCause = Literal["blow", "damage", "fall", "fire", "heal", "recovery", "rest", "set"]
 HARMS: tuple[LifeCause, ...] = ("blow", "damage", "fall", "fire")
@@ -59,6 +60,8 @@ class Changed:
 
     def apply(self, fight: Fight) -> None:
         who = fight.combatants[self.who]
+        if self.field == "name":
+            fight.former_names += (who.name,)
         setattr(who, self.field, self.value)
         fight.refresh(who)
 
@@ -137,7 +140,7 @@ class Marked:
 class ConditionSet:
     who: int
     condition: Condition
-    counting_down: bool = False
+    quietly: bool = False  # It only counts down, or the log has said it already.
     kind: Literal["condition"] = "condition"
 
     def apply(self, fight: Fight) -> None:

@@ -1,0 +1,1 @@
+"""The bestiary, the gear and the example encounters."""
