@@ -1,0 +1,143 @@
+"""An encounter, and its TOML file."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Annotated, Any
+
+from tracker.errors import Refusal, unknown
+from tracker.fight.state import Fight
+from tracker.fight.values import FOES, MAX_COMBATANTS, PARTY
+from tracker.rules.protocol import Ruleset
+from tracker.rules.registry import RULESETS, ruleset_named
+from tracker.rules.shared.fields import MAX_METRES, MAX_NAME, Name, Strict, whole
+from tracker.store.entries import Entry, read_entry, written_fields
+from tracker.store.library import Library
+from tracker.store.problems import FieldErrors, Problems, TomlLines, validated
+from tracker.store.reading import parse_toml, read_text
+from tracker.store.spellings import by_field, field_name
+from tracker.store.writing import toml_table
+from tracker.text import tidy
+
+DEFAULT_DISTANCE = 10
+_TOP = ("name", "rules", "distance", "options", PARTY, FOES)
+
+
+class Heading(Strict):
+    name: Name
+    distance: Annotated[int, whole(-MAX_METRES, MAX_METRES)] = DEFAULT_DISTANCE
+
+
+@dataclass
+class Encounter:
+    name: str
+    ruleset: Ruleset
+    options: Strict
+    distance: int = DEFAULT_DISTANCE
+    entries: list[Entry] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+    def empty_fight(self) -> Fight:
+        return Fight(self.name, self.ruleset.name, self.options, self.distance)
+
+    def party(self) -> list[Entry]:
+        return [entry for entry in self.entries if entry.in_party]
+
+
+def default_name(path: Path) -> str:
+    return tidy(path.stem)[:MAX_NAME] or "Fight"
+
+
+def read_encounter(path: Path) -> Encounter:
+    text = read_text(path)
+    document, lines, problems = parse_toml(text, path), TomlLines(text), Problems(path)
+    if not document:
+        raise Refusal(f"{path}: The file is empty.")
+    written = {field_name(key): key for key in document}
+    causes: dict[str, str] = {}
+    top = by_field(document, causes)
+    causes |= {key: str(unknown("field", key, _TOP)) for key in top if key not in _TOP}
+    given = {"name": default_name(path)} | {k: top[k] for k in Heading.model_fields if k in top}
+    heading = validated(Heading, given, causes)
+    tables = {side: _tables(top, side, causes) for side in written if side in (PARTY, FOES)}
+    ruleset = _ruleset(top, [table for each in tables.values() for table in each], causes)
+    for key, cause in causes.items():
+        problems.error(lines.of(written.get(key, key)), cause)
+    if not ruleset:
+        problems.refuse_if_any()
+    assert ruleset
+    options = _options(top.get("options", {}), ruleset, lines, problems)
+    library, entries = Library(ruleset), []
+    for side in sorted(tables, key=lambda side: side != PARTY):
+        for index, table in enumerate(tables[side][: MAX_COMBATANTS + 1]):
+            try:
+                entries.append(read_entry(table, library, in_party=side == PARTY))
+            except FieldErrors as errors:
+                keys = {field_name(key): key for key in table}
+                label = tidy(str(table.get(keys.get("name"), f"{side} entry {index + 1}")))[:40]
+                for key, cause in errors.causes.items():
+                    line = lines.of(keys.get(key, key), written[side], index)
+                    problems.error(line, f"{label}: {cause}")
+    check_size(entries, problems)
+    problems.refuse_if_any()
+    assert heading
+    assert options
+    return Encounter(heading.name, ruleset, options, heading.distance, entries, library.warnings)
+
+
+def check_size(entries: list[Entry], problems: Problems) -> None:
+    if max(len(entries), sum(entry.basics.count for entry in entries)) > MAX_COMBATANTS:
+        problems.error(None, f"There are more than the limit of {MAX_COMBATANTS} combatants.")
+
+
+def _tables(top: dict[str, Any], side: str, causes: dict[str, str]) -> list[dict[Any, Any]]:
+    tables = top[side] if isinstance(top[side], list) else [top[side]]
+    if all(isinstance(table, dict) for table in tables):
+        return tables
+    causes[side] = f"Write each entry of {side} under a line [[{side}]]."
+    return []
+
+
+def _ruleset(
+    top: dict[str, Any], tables: list[dict[str, Any]], causes: dict[str, str]
+) -> Ruleset | None:
+    try:
+        if "rules" in top:
+            return ruleset_named(str(top["rules"]))
+        return ruleset_told_by({field_name(key) for table in tables for key in table})
+    except Refusal as refusal:
+        causes["rules"] = f"rules: {refusal}"
+        return None
+
+
+def ruleset_told_by(fields: set[str]) -> Ruleset:
+    told = [ruleset for ruleset in RULESETS.values() if ruleset.telltale in fields]
+    if len(told) != 1:
+        signs = ", ".join(f"{each.telltale} means {each.name}" for each in RULESETS.values())
+        raise Refusal(f"Cannot tell which rules are meant ({signs}; give one and only one).")
+    return told[0]
+
+
+def _options(given: Any, ruleset: Ruleset, lines: TomlLines, problems: Problems) -> Strict | None:
+    if not isinstance(given, dict):
+        problems.error(lines.of("options"), "Write the house rules under a line [options].")
+        return None
+    causes: dict[str, str] = {}
+    options = validated(ruleset.options, by_field(given, causes), causes)
+    for key, cause in causes.items():
+        problems.error(lines.of(key, "options"), f"options: {cause}")
+    return options
+
+
+def encounter_toml(encounter: Encounter) -> bytes:
+    import tomlkit
+
+    document = tomlkit.document()
+    document.update(name=encounter.name, rules=encounter.ruleset.name)
+    if encounter.ruleset.ground and len(encounter.party()) < len(encounter.entries):
+        document["distance"] = encounter.distance
+    if options := encounter.options.model_dump(exclude_defaults=True):
+        document["options"] = options
+    for entry in sorted(encounter.entries, key=lambda entry: not entry.in_party):
+        tables = document.setdefault(PARTY if entry.in_party else FOES, tomlkit.aot())
+        tables.append(toml_table(written_fields(entry, encounter.ruleset)))
+    return tomlkit.dumps(document).encode()

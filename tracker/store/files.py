@@ -1,0 +1,82 @@
+"""Any file that holds combatants: an encounter, a roster, a named party or a save."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from tracker.errors import Refusal
+from tracker.fight.values import PARTY
+from tracker.store import places
+from tracker.store.encounter import Encounter, encounter_toml, read_encounter
+from tracker.store.entries import entry_of
+from tracker.store.history import History
+from tracker.store.loading import load
+from tracker.store.writing import file_stem, write_atomically
+
+SAVE = ".jsonl"
+ROSTERS = (".csv", ".tsv")
+
+
+def is_save(path: Path) -> bool:
+    if path.suffix.lower() in (SAVE, ".toml", *ROSTERS):
+        return path.suffix.lower() == SAVE
+    try:
+        if not path.is_file():
+            return False
+        with path.open("rb") as file:
+            return file.read(1) == b"{"
+    except OSError:
+        return False
+
+
+def read_prepared(path: Path) -> Encounter:
+    if path.suffix.lower() in ROSTERS:
+        from tracker.store.roster import read_roster
+
+        return read_roster(path)
+    if path.suffix.lower() != ".toml" and path.is_file():
+        raise Refusal(f"{path}: Give an encounter (.toml), a roster (.csv) or a save (.jsonl).")
+    return read_encounter(path)
+
+
+def survivors(history: History) -> Encounter:
+    """The party as it comes out of a fight, with its wounds, gear and ammunition."""
+    fight = history.fight
+    entries = [
+        entry_of(who, wounds=who.max_life - who.life)
+        for who in fight.present()
+        if who.side == PARTY and who.status != "dead"
+    ]
+    return Encounter(fight.name, history.ruleset, fight.options, entries=entries)
+
+
+def party_path(name: str) -> Path:
+    return places.parties_folder() / f"{file_stem(name)}.toml"
+
+
+def read_party(path: Path) -> Encounter:
+    """From a file, or from the saved party of that name."""
+    if not path.suffix and not path.exists() and party_path(str(path)).exists():
+        path = party_path(str(path))
+    found = survivors(load(path).history) if is_save(path) else read_prepared(path)
+    if not found.party():
+        raise Refusal(f"{path}: It has no living member of the party.")
+    return replace(found, entries=found.party())
+
+
+def with_party(encounter: Encounter, party: Encounter) -> Encounter:
+    if party.ruleset is not encounter.ruleset:
+        raise Refusal(
+            f"The party {party.name} plays {party.ruleset.name}, "
+            f"and the encounter plays {encounter.ruleset.name}."
+        )
+    others = [entry for entry in encounter.entries if not entry.in_party]
+    warnings = encounter.warnings + party.warnings
+    return replace(encounter, entries=party.entries + others, warnings=warnings)
+
+
+def write_encounter(encounter: Encounter, path: Path) -> None:
+    write_atomically(path, encounter_toml(encounter))
+
+
+def examples() -> list[Path]:
+    return places.files_in(places.SHIPPED / "examples", ".toml")

@@ -1,0 +1,73 @@
+"""Turns entries into combatants: names numbered, life rolled, places taken."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+
+from tracker.dice.notation import parse
+from tracker.dice.rolling import roll
+from tracker.errors import Refusal
+from tracker.fight.state import Fight, Profile
+from tracker.fight.values import MAX_COMBATANTS, PARTY
+from tracker.rules.shared.fields import MAX_LIFE
+from tracker.rules.shared.life import status_at_zero
+from tracker.store.entries import Entry
+from tracker.text import folded, split_number
+
+
+def muster(fight: Fight, entries: Sequence[Entry], face: Callable[[int], int]) -> list[Profile]:
+    total = len(fight.present()) + sum(entry.basics.count for entry in entries)
+    if total > MAX_COMBATANTS:
+        raise Refusal(f"That makes {total:,} combatants, and the limit is {MAX_COMBATANTS}.")
+    each = [entry for entry in entries for _ in range(entry.basics.count)]
+    sides = {folded(side): side for side in fight.sides()}
+    return [
+        _profile(entry, name, sides.setdefault(folded(entry.side), entry.side), fight, face)
+        for entry, name in zip(each, _names(fight, each), strict=True)
+    ]
+
+
+def _names(fight: Fight, each: list[Entry]) -> list[str]:
+    """A name stays bare while it is the only one. A number once used is never used again."""
+    used = [*fight.former_names, *(who.name for who in fight.order)]
+    asked = Counter(folded(entry.basics.name) for entry in each)
+    taken = set(map(folded, used))
+    highest: dict[str, int] = {}
+    for name in [*used, *(name for name in asked if split_number(name)[1] and asked[name] == 1)]:
+        stem, number = split_number(folded(name))
+        highest[stem] = max(highest.get(stem, 0), number or 1)
+    names = []
+    for entry in each:
+        name = entry.basics.name
+        if asked[folded(name)] > 1 or folded(name) in taken or folded(name) in highest:
+            stem = split_number(name)[0]
+            highest[folded(stem)] = highest.get(folded(stem), 0) + 1
+            name = f"{stem} {highest[folded(stem)]}"
+        names.append(name)
+    return names
+
+
+def _profile(
+    entry: Entry, name: str, side: str, fight: Fight, face: Callable[[int], int]
+) -> Profile:
+    basics = entry.basics
+    most = basics.lp if isinstance(basics.lp, int) else roll(parse(basics.lp), face).total
+    most = min(max(1, most), MAX_LIFE)
+    life = max(0, most - basics.wounds)
+    start = 0 if entry.in_party or side == PARTY else fight.distance
+    return Profile(
+        name=name,
+        side=side,
+        player=entry.player,
+        life=life,
+        max_life=most,
+        sheet=entry.sheet,
+        status="active" if life else status_at_zero(entry.player),
+        position=start if basics.at is None else basics.at,
+        hidden=basics.hidden or (basics.appears or 0) > max(fight.round, 1),
+        appears=basics.appears,
+        holds=basics.holds,
+        cornered=basics.cornered,
+        flees_below=basics.flees_below,
+        nature=basics.nature,
+        notes=basics.notes,
+    )

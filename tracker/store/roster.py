@@ -1,0 +1,173 @@
+"""Reads a spreadsheet of combatants."""
+
+import csv
+import io
+import re
+from difflib import SequenceMatcher
+from pathlib import Path
+from typing import NamedTuple
+
+from tracker.errors import Refusal, nearest, quoted
+from tracker.fight.values import FOES, MAX_COMBATANTS, PARTY
+from tracker.rules.protocol import Ruleset
+from tracker.rules.registry import RULESETS
+from tracker.store.encounter import Encounter, check_size, default_name, ruleset_told_by
+from tracker.store.entries import Entry, entry_fields, read_entry
+from tracker.store.library import Library
+from tracker.store.problems import FieldErrors, Problems
+from tracker.store.reading import read_text
+from tracker.store.spellings import SPELLINGS, field_name
+from tracker.text import folded, keyword, tidy
+
+_SEPARATORS = ",;\t|"
+_SEPARATOR_LINE = re.compile(r'\A\s*"?sep=(.)"?[^\n]*', re.IGNORECASE)
+_TOTALS = {"total", "totals", "sum", "grand_total", "subtotal", "average"}
+_EMPTY = {"", "-", "–", "—"}
+_ANY_FIELD = {field for ruleset in RULESETS.values() for field in entry_fields(ruleset)}
+
+
+class _Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+
+def read_roster(path: Path) -> Encounter:
+    problems = Problems(path)
+    header, *rows = _table(read_text(path), problems)
+    ruleset, columns = _columns(header, rows, problems)
+    library, entries = Library(ruleset), []
+    for row in rows:
+        if entry := _entry(row, header, columns, library, problems):
+            entries.append(entry)
+        if len(entries) + len(problems.errors) > MAX_COMBATANTS:
+            break
+    if not entries and not problems.errors:
+        problems.error(header.line, "There are no combatants below the header.")
+    check_size(entries, problems)
+    problems.refuse_if_any()
+    warnings = problems.warnings + library.warnings
+    options = ruleset.options()
+    return Encounter(default_name(path), ruleset, options, entries=entries, warnings=warnings)
+
+
+def _table(text: str, problems: Problems) -> list[_Row]:
+    """The rows from the header on, split by whichever separator makes the most of a header."""
+    separators = _SEPARATORS
+    if declared := _SEPARATOR_LINE.match(text):
+        separators = declared[1] if declared[1] not in '"\n' else separators
+        text = "\n" * declared[0].count("\n") + text[declared.end() :]
+    best: tuple[int, list[_Row]] = (1, [])
+    for separator in (each for each in separators if each in text):
+        rows = _rows(text, separator, problems)
+        for index, row in enumerate(rows[:50]):
+            known = len({field_name(cell) for cell in row.cells[:200]} & _ANY_FIELD)
+            if known > best[0]:
+                best = (known, rows[index:])
+    if not best[1]:
+        cause = "No row names the columns, such as name, str, dex and lp."
+        problems.error(None, cause if text.strip() else "The file is empty.")
+        problems.refuse_if_any()
+    return best[1]
+
+
+def _rows(text: str, separator: str, problems: Problems) -> list[_Row]:
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=separator != " ")
+    rows, line = [], 1
+    try:
+        for cells in reader:
+            if any(cell.strip() for cell in cells):
+                rows.append(_Row(line, cells))
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise Refusal(f"{problems.source}, line {line}: This is not CSV: {error}.") from None
+    if rows and line - rows[-1].line > 1 and _ends_in_open_quote(text, rows[-1], separator):
+        raise Refusal(f"{problems.source}, line {rows[-1].line}: A quote is never closed.")
+    return rows
+
+
+def _ends_in_open_quote(text: str, last: _Row, separator: str) -> bool:
+    """An unclosed quote would swallow the rows below it without a word."""
+    tail = text.split("\n", last.line - 1)[-1]
+    return tail.count('"') % 2 == 1 and separator in last.cells[-1].partition("\n")[2]
+
+
+def _columns(header: _Row, rows: list[_Row], problems: Problems) -> tuple[Ruleset, dict[int, str]]:
+    names = [field_name(cell) for cell in header.cells[:200]]
+    meant = {name: _misspelling_of(name, names) for name in names}
+    try:
+        ruleset = ruleset_told_by({meant[name] or name for name in names})
+    except Refusal as refusal:
+        raise Refusal(f"{problems.source}, line {header.line}: {refusal}") from None
+    known, columns = entry_fields(ruleset), {}
+    for index, name in enumerate(names):
+        title = quoted(tidy(header.cells[index]))
+        if name in known and name in columns.values():
+            problems.error(header.line, f"The column {title} gives {name} a second time.")
+        elif name in known:
+            columns[index] = name
+        elif meant[name] in known:
+            problems.error(header.line, f'Unknown column {title}. Did you mean "{meant[name]}"?')
+        elif name or any(tidy("".join(row.cells[index : index + 1])) for row in rows):
+            problems.warn(header.line, f"Column {index + 1}, {title}, is no field and is left out.")
+    required = [name for name, field in ruleset.sheet.model_fields.items() if field.is_required()]
+    for name in ("name", "lp", *required):
+        if name not in (*names, *meant.values()) and "from" not in names:
+            problems.error(header.line, f"There is no column {name}.")
+    problems.refuse_if_any()
+    return ruleset, columns
+
+
+def _misspelling_of(name: str, present: list[str]) -> str | None:
+    if name in _ANY_FIELD or not name:
+        return None
+    for spelling in (*sorted(_ANY_FIELD), *SPELLINGS):
+        alike = (
+            sorted(name) == sorted(spelling) or SequenceMatcher(None, name, spelling).ratio() >= 0.8
+        )
+        if alike and field_name(spelling) not in present:
+            return field_name(spelling)
+    return None
+
+
+def _entry(
+    row: _Row, header: _Row, columns: dict[int, str], library: Library, problems: Problems
+) -> Entry | None:
+    cells = [tidy(cell) for cell in row.cells]
+    values = {
+        field: cells[index]
+        for index, field in columns.items()
+        if index < len(cells) and cells[index] not in _EMPTY
+    }
+    if kind := _other_kind_of_row(values, cells):
+        problems.warn(row.line, f"This looks like {kind}, and is left out.")
+        return None
+    if any(cells[len(header.cells) :]):
+        problems.error(row.line, "The row has more cells than the header. Is a comma unquoted?")
+        return None
+    side = field_name(values.get("side", FOES))
+    if side not in (PARTY, FOES) and (meant := nearest(side, (PARTY, FOES))):
+        problems.warn(row.line, f'{quoted(values["side"])} is a side apart from "{meant}".')
+    try:
+        entry = read_entry(values, library, in_party=side == PARTY)
+    except FieldErrors as errors:
+        for cause in errors.causes.values():
+            problems.error(row.line, f"{values.get('name', 'The row')[:40]}: {cause}")
+        return None
+    return entry
+
+
+def _other_kind_of_row(values: dict[str, str], cells: list[str]) -> str | None:
+    filled = [cell for cell in cells if cell]
+    if not filled or (filled[0].startswith("#") and len(filled) == 1):
+        return "a comment"
+    if keyword(filled[0]) in _TOTALS and "side" not in values.keys() - _holding(values, filled[0]):
+        return "a row of totals"
+    if sum(field_name(value) == field for field, value in values.items()) > 2:
+        return "a second header"
+    has_number = any(re.search(r"\d", value) for value in values.values())
+    is_named = folded(values.get("name", "(")).strip("[]")[:1] != "(" or "from" in values
+    return None if has_number or is_named else "a row of units"
+
+
+def _holding(values: dict[str, str], cell: str) -> set[str]:
+    return {field for field, value in values.items() if value == cell}
