@@ -6,7 +6,7 @@ from typing import Any, Final, TypeVar
 
 from tracker.dice.throws import Dice, Throw
 from tracker.fight.events import Event
-from tracker.fight.values import NO_MODIFIERS, Command, Modifiers, Tally
+from tracker.fight.values import NO_MODIFIERS, Command, Modifiers, Tally, Topic
 
 
 @dataclass(slots=True)
@@ -40,6 +40,14 @@ class Choice:
 
 
 Question = Roll | Choice
+
+
+def topic_of(question: Question, depth: int, round_number: int) -> Topic:
+    if isinstance(question, Choice):
+        return Topic(depth, round_number, question.who, question.purpose, None)
+    involved = (question.who or 0, *question.about)
+    return Topic(depth, round_number, involved, question.purpose, question.dice)
+
 
 Result = TypeVar("Result")
 Asking = Generator[Question, Any, Result]

@@ -8,6 +8,7 @@ from tracker.dice.throws import Dice, Throw
 PARTY = "party"
 FOES = "foes"
 MAX_COMBATANTS = 500
+MAX_UNATTENDED_ROUNDS = 200  # A fight played on the suggestions is given up after so many.
 
 Status = Literal["active", "unconscious", "dead", "fled", "surrendered"]
 Nature = Literal["sentient", "carnivore", "herbivore"]
@@ -106,10 +107,9 @@ class Topic(NamedTuple):
 
 
 class Autopilot(NamedTuple):
-    goal: Literal["round", "auto", "group"]
+    goal: Literal["round", "auto"]
     until_round: int
-    group: tuple[int, ...] = ()
-    metres: int | None = None
+    group: tuple[int, ...] = ()  # If given, it holds only for their turns.
 
 
 def pair_of(one: int, other: int) -> Pair:

@@ -12,7 +12,7 @@ from tracker.fight.values import Command, Modifier, Pair, Phase
 from tracker.rules.shared.attacks import Attacks
 from tracker.rules.shared.fields import Gear, Strict
 
-Subjects = Literal["nobody", "maybe", "one", "two", "some"]
+Subjects = Literal["nobody", "one", "two", "some"]
 
 
 class Verb(NamedTuple):

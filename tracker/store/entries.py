@@ -1,12 +1,13 @@
 """One entry, read in the same way from an encounter, a roster, the library, a command or a form."""
 
+import re
 from collections.abc import Mapping
 from typing import Annotated, Any, NamedTuple
 
 from pydantic import BeforeValidator
 
 from tracker.dice.notation import parse
-from tracker.errors import Refusal, unknown
+from tracker.errors import Refusal, quoted, unknown
 from tracker.fight.state import Profile
 from tracker.fight.values import FOES, MAX_COMBATANTS, PARTY, Nature
 from tracker.rules.protocol import Ruleset
@@ -29,13 +30,14 @@ PARTS = {
 
 
 def _read_life(value: object) -> int | str:
-    if not isinstance(value, str) or not any(character.isdigit() for character in value):
-        return types.read_whole(value, 1, types.MAX_LIFE)
-    if "d" not in value.lower():
+    if not isinstance(value, str) or not re.search(r"[dD]\s*[\d%]", value):
         return types.read_whole(value, 1, types.MAX_LIFE)
     try:
-        if label := parse(value).label:
-            raise ValueError(f'"{label[:40]}" is no part of the dice')
+        expression = parse(value)
+        if expression.label:
+            raise ValueError(f"{quoted(expression.label)} is no part of the dice")
+        if re.search(r"[/÷]\s*+(?!0*[1-9]\d*+(?!\s*[dD]))", value):
+            raise ValueError("may be divided only by a number above 0")
     except Refusal as refusal:
         raise ValueError(str(refusal)) from None
     return tidy(value)
@@ -158,7 +160,7 @@ def written_fields(entry: Entry, ruleset: Ruleset) -> dict[str, Any]:
 def entry_of(who: Profile, **basics: Any) -> Entry:
     """What lasts of a combatant from one fight to the next, and whatever else is asked for."""
     in_party = who.side == PARTY
-    lasting = {
+    lasting: dict[str, Any] = {
         "name": who.name,
         "lp": who.max_life,
         "player": None if who.player == in_party else who.player,

@@ -17,6 +17,7 @@ class History:
         self.undone: list[Record] = []
         self.records = 0
         self.rolled = 0
+        self.last_was = ""
         self._checkpoints = [self.empty_fight()]
         self._fight = self.empty_fight()
         self._applied = 0  # How many of the steps `_fight` holds.
@@ -51,7 +52,7 @@ class History:
             self.steps.append(self.undone.pop())
         elif record.do == "rename":
             self.name = record.said
-        self.records, self.rolled = record.n, record.rolled
+        self.records, self.rolled, self.last_was = record.n, record.rolled, record.do
 
     @property
     def fight(self) -> Fight:

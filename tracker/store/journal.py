@@ -76,7 +76,7 @@ class Journal:
             self._lock = lock
         except Timeout:
             raise Refusal(
-                f"{self.path}: Another tracker has this fight open. To follow it, use tracker watch."
+                f"{self.path}: Another tracker has this fight open. Follow it with tracker watch."
             ) from None
         except (OSError, ValueError, RuntimeError):
             pass  # Where no lock can be made, writing will fail and say why.

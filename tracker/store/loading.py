@@ -85,7 +85,7 @@ def _load(path: Path, data: bytes) -> Loaded:
 
 def _looks_whole(line: bytes) -> bool:
     """A line that ends in a seal, or holds one, was finished and has been damaged since."""
-    return b',"crc":"' in line[:-9]
+    return b',"crc":"' in line[:-10]
 
 
 def _version(path: Path, lines: list[bytes]) -> int:

@@ -8,8 +8,7 @@ from tracker.dice.rolling import roll
 from tracker.errors import Refusal
 from tracker.fight.state import Fight, Profile
 from tracker.fight.values import MAX_COMBATANTS, PARTY
-from tracker.rules.shared.fields import MAX_LIFE
-from tracker.rules.shared.life import status_at_zero
+from tracker.rules.shared.life import rolled_life, status_at_zero
 from tracker.store.entries import Entry
 from tracker.text import folded, split_number
 
@@ -50,9 +49,10 @@ def _profile(
     entry: Entry, name: str, side: str, fight: Fight, face: Callable[[int], int]
 ) -> Profile:
     basics = entry.basics
-    most = basics.lp if isinstance(basics.lp, int) else roll(parse(basics.lp), face).total
-    most = min(max(1, most), MAX_LIFE)
-    life = max(0, most - basics.wounds)
+    if isinstance(basics.lp, int):
+        most, life = basics.lp, basics.lp - basics.wounds
+    else:
+        most, life = rolled_life(roll(parse(basics.lp), face).total, basics.wounds)
     start = 0 if entry.in_party or side == PARTY else fight.distance
     return Profile(
         name=name,

@@ -98,7 +98,8 @@ def _columns(header: _Row, rows: list[_Row], problems: Problems) -> tuple[Rulese
         ruleset = ruleset_told_by({meant[name] or name for name in names})
     except Refusal as refusal:
         raise Refusal(f"{problems.source}, line {header.line}: {refusal}") from None
-    known, columns = entry_fields(ruleset), {}
+    known = entry_fields(ruleset)
+    columns: dict[int, str] = {}
     for index, name in enumerate(names):
         title = quoted(tidy(header.cells[index]))
         if name in known and name in columns.values():
@@ -160,14 +161,10 @@ def _other_kind_of_row(values: dict[str, str], cells: list[str]) -> str | None:
     filled = [cell for cell in cells if cell]
     if not filled or (filled[0].startswith("#") and len(filled) == 1):
         return "a comment"
-    if keyword(filled[0]) in _TOTALS and "side" not in values.keys() - _holding(values, filled[0]):
+    if keyword(values.get("name", filled[0])) in _TOTALS:
         return "a row of totals"
     if sum(field_name(value) == field for field, value in values.items()) > 2:
         return "a second header"
     has_number = any(re.search(r"\d", value) for value in values.values())
     is_named = folded(values.get("name", "(")).strip("[]")[:1] != "(" or "from" in values
     return None if has_number or is_named else "a row of units"
-
-
-def _holding(values: dict[str, str], cell: str) -> set[str]:
-    return {field for field, value in values.items() if value == cell}

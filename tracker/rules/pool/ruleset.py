@@ -71,7 +71,7 @@ POOL = Ruleset(
     upkeep=(ATTACKS.call_off, rounds.end_lost_turn, partial(rounds.decide, machine=MACHINE)),
     attacks=ATTACKS,
     verbs=[
-        Verb("attack", "WHO", "Strike", _attack, "maybe"),
+        Verb("attack", "WHO", "Strike", _attack, "one"),
         Verb("flee", "WHO", "Try to escape, now or on its turns", turns.flee),
         Verb("pair", "WHO, WHO", "Make two face each other", _pair, "two"),
         Verb("free", "WHO", "Make it face nobody, and nobody face it", _free),

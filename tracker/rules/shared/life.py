@@ -4,6 +4,13 @@ from tracker.fight.events import Event
 from tracker.fight.events.people import LifeCause, LifeChanged, Marked, StatusChanged
 from tracker.fight.state import Combatant
 from tracker.fight.values import Status, Tally
+from tracker.rules.shared.fields import MAX_LIFE
+
+
+def rolled_life(total: int, wounds: int) -> tuple[int, int]:
+    """Maximum and present life. Low dice never take someone out before the fight."""
+    most = min(max(1, total), MAX_LIFE)
+    return most, max(1, most - wounds)
 
 
 def status_at_zero(player: bool) -> Status:

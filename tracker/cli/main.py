@@ -1,0 +1,183 @@
+"""The command line. Each command imports what it needs only when it runs."""
+
+import os
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from tracker.cli.output import complain, prepare_streams
+from tracker.errors import Refusal
+
+if TYPE_CHECKING:
+    from tracker.fight.values import DiceMode
+
+_FILE = click.Path(path_type=Path, readable=False)
+_SEEDS = click.IntRange(-(2**63), 2**63 - 1)
+_seed = click.option("--seed", type=_SEEDS, metavar="N", help="Makes the dice repeatable.")
+_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+@click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="tracker")
+@click.pass_context
+def tracker(context: click.Context) -> int:
+    """A combat tracker for tabletop role-playing games. With no command, the home screen.
+
+    FILE is an encounter (.toml), a roster (.csv) or a save (.jsonl).
+    """
+    if context.invoked_subcommand:
+        return 0
+    from tracker.cli.playing import home
+
+    return home()
+
+
+@tracker.command()
+@click.argument("file", type=_FILE)
+@click.option("--save", type=_FILE, help="The new save. It never overwrites a file.")
+@click.option(
+    "--dice", type=click.Choice(["app", "players", "table"], False), help="Who rolls the dice."
+)
+@_seed
+@click.option("--party", type=_FILE, help="A file or saved party to use as the party.")
+@click.option("--rest", is_flag=True, help="Give the party a night's rest first.")
+@click.option("--plain", is_flag=True, help="Read commands and print lines; no full screen.")
+def play(
+    file: Path,
+    save: Path | None,
+    dice: "DiceMode | None",
+    seed: int | None,
+    party: Path | None,
+    rest: bool,
+    plain: bool,
+) -> int:
+    """Start an encounter in a new save, or resume a save."""
+    from tracker.cli import playing
+
+    return playing.play(playing.Request(file, save, dice, seed, party, rest), plain)
+
+
+@tracker.command()
+@click.argument("file", type=_FILE)
+@_json
+def show(file: Path, as_json: bool) -> None:
+    """Print what a file holds."""
+    from tracker.cli import reading
+
+    reading.show(file, as_json)
+
+
+@tracker.command(context_settings={"ignore_unknown_options": True})
+@click.argument("expression", nargs=-1, required=True)
+@_seed
+def roll(expression: tuple[str, ...], seed: int | None) -> None:
+    """Roll dice, such as 2d6+1 or 4d6kh3."""
+    from tracker.dice import notation, rolling, seeded
+
+    dice = seeded.SeededDice(seeded.fresh_seed() if seed is None else seed)
+    print(rolling.roll(notation.parse(" ".join(expression)), dice.face))
+
+
+@tracker.command()
+@click.argument("file", type=_FILE)
+@click.argument("attacker")
+@click.argument("defender")
+@click.option("--distance", type=click.IntRange(0), metavar="M", help="A shot over so many metres.")
+@_json
+def odds(file: Path, attacker: str, defender: str, distance: int | None, as_json: bool) -> None:
+    """Print the exact odds of one exchange or one shot."""
+    from tracker.cli import chances
+
+    chances.odds(file, attacker, defender, distance, as_json)
+
+
+@tracker.command()
+@click.argument("file", type=_FILE)
+@click.option("--fights", type=click.IntRange(1, 10**9), default=2000, metavar="N", help="[2000]")
+@_seed
+@click.option("--vary", metavar='"Goblin=2..8"', help="Try each of these counts of one entry.")
+@click.option("--cores", type=click.IntRange(1, 256), metavar="N", help="[all of them]")
+@_json
+def simulate(
+    file: Path, fights: int, seed: int | None, vary: str | None, cores: int | None, as_json: bool
+) -> None:
+    """Play a fight out many times on the suggestions."""
+    from tracker.cli import chances
+
+    chances.simulate(file, fights, seed, vary, cores or os.cpu_count() or 1, as_json)
+
+
+@tracker.command()
+@click.argument("save", type=_FILE)
+@click.option("--once", is_flag=True, help="Print the view as text and exit.")
+def watch(save: Path, once: bool) -> int:
+    """Show the players' view, following the save."""
+    from tracker.cli import reading
+
+    return reading.watch(save, once)
+
+
+@tracker.command()
+@click.argument("save", type=_FILE)
+@click.option(
+    "--format", "form", type=click.Choice(["markdown", "html", "csv"], False), default="markdown"
+)
+@click.option("-o", "--output", type=_FILE, help="A file to write instead of standard output.")
+@click.option("--players", is_flag=True, help="Only what the players may see.")
+def export(save: Path, form: str, output: Path | None, players: bool) -> None:
+    """Write a recap of a fight."""
+    from tracker.cli import reading
+
+    reading.export(save, form, output, players)
+
+
+@tracker.command()
+def locate() -> None:
+    """Print where saves, library, themes and settings are."""
+    from tracker.store import places
+
+    for name, path in (
+        ("saves", places.saves_folder()),
+        ("library", places.library_folder()),
+        ("themes", places.themes_folder()),
+        ("settings", places.settings_file()),
+        ("encounters", places.encounters_folder()),
+        ("parties", places.parties_folder()),
+        ("recaps", places.recaps_folder()),
+        ("built-in themes", places.shipped_themes_folder()),
+        ("examples", places.SHIPPED / "examples"),
+    ):
+        print(f"{name + ':':<17}{path}")
+
+
+def run(arguments: list[str] | None = None) -> int:
+    try:
+        status = tracker.main(arguments, "tracker", standalone_mode=False)
+        sys.stdout.flush()
+    except Refusal as refusal:
+        complain(refusal)
+        return 1
+    except click.ClickException as error:
+        error.show()
+        return error.exit_code
+    except (click.Abort, KeyboardInterrupt):
+        complain("Stopped.")
+        return 130
+    except OSError as error:
+        complain(error)
+        # Otherwise Python would try once more, on its way out, to write what is left.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+        return 1
+    except Exception as error:
+        from tracker.store.reports import report
+
+        complain(report(error))
+        return 70
+    return int(status or 0)
+
+
+def main() -> None:
+    prepare_streams()
+    sys.exit(run())

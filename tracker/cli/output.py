@@ -1,0 +1,39 @@
+"""The standard streams."""
+
+import io
+import json
+import sys
+from collections.abc import Iterable
+from contextlib import suppress
+
+from tracker.errors import Refusal
+from tracker.text import printable
+
+
+def prepare_streams() -> None:
+    """Pipes carry UTF-8 whatever the locale, and nothing fails over one character."""
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            keeps_its_own = stream.isatty() and stream.encoding.lower() != "ascii"
+            stream.reconfigure(encoding=None if keeps_its_own else "utf-8", errors="replace")
+
+
+def say(lines: Iterable[str]) -> None:
+    for line in lines:
+        print(printable(line).rstrip())
+
+
+def say_json(value: object) -> None:
+    print(json.dumps(value, indent=2))
+
+
+def complain(*messages: object) -> None:
+    with suppress(OSError):
+        for message in messages:
+            for line in str(message).split("\n"):
+                print(printable(line), file=sys.stderr, flush=True)
+
+
+def need_terminal(instead: str) -> None:
+    if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
+        raise Refusal(f"The full-screen app needs a terminal. Without one, use: {instead}")

@@ -1,0 +1,85 @@
+"""`--plain`: commands from standard input, and the log as lines."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+
+from tracker.cli.output import complain, say
+from tracker.errors import Refusal
+from tracker.fight.events import Event
+from tracker.play import helping
+from tracker.play.gm_view import status_lines
+from tracker.play.language import MAX_LINE
+from tracker.play.lines import plain
+from tracker.play.narration import Narrator
+from tracker.play.prompt import half_done, odds_text, prompt_for
+from tracker.play.prospects import prospect
+from tracker.play.session import Session
+
+
+def play_plain(session: Session) -> int:
+    try:
+        refused = _converse(session)
+    finally:
+        farewell = session.close()
+    say([farewell])
+    return int(bool(session.journal.problem) or (refused and not sys.stdin.isatty()))
+
+
+def _converse(session: Session) -> bool:
+    complain(*session.notices)
+    say(status_lines(session.fight, session.ruleset))
+    _tell(session, [])
+    refused = False
+    for count, line in enumerate(_lines(), start=1):
+        try:
+            events, notice, request = session.enter(line)
+        except Refusal as refusal:
+            complain(refusal if sys.stdin.isatty() else f"Line {count}: {refusal}")
+            refused = True
+            continue
+        if request == "quit":
+            break
+        say([notice] if notice else [])
+        say(status_lines(session.fight, session.ruleset) if request == "status" else [])
+        say(_help(session) if request == "help" else [])
+        _tell(session, events)
+    return refused
+
+
+def _lines() -> Iterator[str]:
+    if sys.stdin.isatty():
+        with suppress(ImportError):
+            import readline  # noqa: F401 - Gives input() its editing and history.
+        with suppress(EOFError):
+            while True:
+                yield input("> ")
+        return
+    while line := sys.stdin.readline(MAX_LINE + 2):
+        yield line.rstrip("\r\n")
+        while line and not line.endswith("\n"):
+            line = sys.stdin.readline(MAX_LINE)
+
+
+def _tell(session: Session, events: list[Event]) -> None:
+    narrator = Narrator(session.fight, session.ruleset)
+    say(map(plain, narrator.lines(events)))
+    say(f"  so far: {plain(line)}" for line in half_done(session, narrator))
+    about, space, typed, options = prompt_for(session)
+    if ahead := prospect(session):
+        about += f": {odds_text(ahead.work_out(None), ahead.landed)}"
+    offers = [f"Enter: {space}"] * bool(space) + [f"or type {typed}"] * bool(typed)
+    offers += [f"{letter}: {option}" for letter, option in (options or {}).items()]
+    say([f"? {about}. {' · '.join(offers)}" if offers else about])
+    sys.stdout.flush()
+    complain(*session.library.warnings)
+    session.library.warnings.clear()
+    if problem := session.journal.problem:
+        complain(f"NOT SAVED: {problem}. To save it elsewhere: save PATH")
+
+
+def _help(session: Session) -> list[str]:
+    rows = [f"  {usage:<40} {summary}" for usage, summary in helping.command_rows(session)]
+    rule = [helping.phase_rule(session)] * bool(helping.phase_rule(session))
+    first = "An empty line takes the step that the prompt shows."
+    return [first, helping.ANSWERS, *rows, helping.WHO, helping.house_rules(session), *rule]

@@ -1,0 +1,77 @@
+"""The commands that only read: `show`, `watch` and `export`."""
+
+import sys
+from pathlib import Path
+
+from tracker.cli.output import complain, need_terminal, say, say_json
+from tracker.errors import Refusal
+from tracker.play import gm_view
+from tracker.play.following import Follower
+from tracker.play.lines import plain
+from tracker.play.opening import opened
+from tracker.play.players_view import PlayersLog, describe_seen, players_view
+from tracker.play.recaps import FORMATS
+from tracker.store.files import is_save, read_prepared
+from tracker.store.history import History
+from tracker.store.loading import load
+from tracker.store.settings import read_settings
+from tracker.store.writing import write_atomically
+
+
+def history_in(path: Path) -> History:
+    """A save as it stands, or an encounter as it would start with `--seed 0`."""
+    if is_save(path):
+        loaded = load(path)
+        complain(*[f"{path}: {notice}" for notice in loaded.notices])
+        return loaded.history
+    encounter = read_prepared(path)
+    complain(*encounter.warnings)
+    return opened(encounter)
+
+
+def _need_save(path: Path) -> None:
+    if not is_save(path):
+        raise Refusal(f"{path}: This is not a save (.jsonl). tracker locate shows where they are.")
+
+
+def show(path: Path, as_json: bool) -> None:
+    history = history_in(path)
+    if as_json:
+        say_json(gm_view.as_json(history.fight, history.ruleset))
+    else:
+        say(gm_view.status_lines(history.fight, history.ruleset))
+
+
+def watch(path: Path, once: bool) -> int:
+    _need_save(path)
+    if not once:
+        need_terminal("tracker watch SAVE --once")
+        from tracker.ui.watch import WatchApp
+
+        status, farewell = WatchApp(read_settings(), Follower(path)).play()
+        complain(*farewell)
+        return status
+    history = history_in(path)
+    view = players_view(history.fight, history.ruleset)
+    say([f"{view.name} · round {view.round}"])
+    say(f"{label}: {who}" for label, who in (("Now", view.now), ("Next", view.next)) if who)
+    for seen in view.combatants:
+        details = " · ".join(describe_seen(seen, view.life_unit))
+        say([f"{'▶' if seen.acts else ' '} {seen.name}: {details}"])
+    events = (event for step in history.steps for event in step.events)
+    say(map(plain, PlayersLog(history.fight).lines(events)))
+    return 0
+
+
+def export(path: Path, form: str, output: Path | None, for_players: bool) -> None:
+    _need_save(path)
+    recap = FORMATS[form].write(history_in(path), for_players)
+    if not output or str(output) == "-":
+        sys.stdout.flush()
+        sys.stdout.buffer.write(recap.encode())
+    elif output.suffix.lower() in (".jsonl", ".toml") or is_save(output):
+        raise Refusal(f"{output}: A recap is never written over a save or an encounter.")
+    elif output.exists() and not output.is_file():
+        output.write_bytes(recap.encode())
+    else:
+        write_atomically(output, recap.encode(FORMATS[form].encoding))

@@ -1,0 +1,100 @@
+"""Exact odds: the rules' own test and damage, run once for every total that the dice can show."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Sequence
+from fractions import Fraction
+from typing import NamedTuple, TypeVar
+
+from tracker.dice.distribution import ways
+from tracker.dice.throws import Throw
+from tracker.fight.events import Event
+from tracker.fight.events.people import LifeChanged
+from tracker.fight.questions import Asking, Choice, Result, Roll
+from tracker.fight.running import run
+from tracker.fight.state import Fight
+from tracker.fight.values import Attack, Blow
+from tracker.rules.protocol import Ruleset
+
+Kind = TypeVar("Kind", bound=Hashable)
+
+
+class Odds(NamedTuple):
+    hit: Fraction
+    be_hit: Fraction
+    defeat: Fraction
+    damage: dict[int, Fraction]  # The chance of each amount. A miss is 0.
+
+    @property
+    def mean_damage(self) -> Fraction:
+        return sum((amount * chance for amount, chance in self.damage.items()), Fraction())
+
+
+class TooSlow(Exception):
+    """There are more ways for the dice to fall than the caller has time for."""
+
+
+def chances(
+    rule: Callable[[], Asking[Result]],
+    kind_of: Callable[[Result], Kind],
+    known: Sequence[Throw] = (),
+    most_paths: int | None = None,
+) -> dict[Kind, Fraction]:
+    """The chance of each kind of result, given the dice that have fallen already."""
+    counts: Counter[tuple[Kind, int]] = Counter()
+    paths: list[tuple[tuple[Throw, ...], int, int]] = [(tuple(known), 1, 1)]
+    opened = 0
+    while paths:
+        throws, weight, out_of = paths.pop()
+        answers = iter(throws)
+        result = run(rule(), lambda _, answers=answers: next(answers, None))  # type: ignore[misc]
+        assert not isinstance(result, Choice)
+        if isinstance(result, Roll):
+            totals, all_ways = ways(result.dice), result.dice.sides**result.dice.number
+            opened += len(totals)
+            if most_paths and opened > most_paths:
+                raise TooSlow
+            paths += [
+                ((*throws, Throw(total)), weight * count, out_of * all_ways)
+                for total, count in totals.items()
+            ]
+        else:
+            counts[kind_of(result), out_of] += weight
+    found: dict[Kind, Fraction] = defaultdict(Fraction)
+    for (kind, out_of), weight in counts.items():
+        found[kind] += Fraction(weight, out_of)
+    return found
+
+
+def attack_odds(
+    fight: Fight,
+    ruleset: Ruleset,
+    attack: Attack,
+    known: Sequence[Throw] = (),
+    most_paths: int | None = None,
+) -> Odds:
+    blow = (attack.attacker, attack.defender)
+    results = chances(
+        lambda: ruleset.attacks.test(fight, attack), lambda t: t.blows, known, most_paths
+    )
+    hit = sum((chance for blows, chance in results.items() if blow in blows), Fraction())
+    be_hit = sum((chance for blows, chance in results.items() if blow[::-1] in blows), Fraction())
+    landed = blow_odds(fight, ruleset, attack, blow, most_paths)
+    damage = {amount: hit * chance for amount, chance in landed.damage.items()}
+    damage[0] = damage.get(0, Fraction()) + 1 - hit
+    damage = {amount: damage[amount] for amount in sorted(damage) if damage[amount]}
+    return Odds(hit, be_hit, hit * landed.defeat, damage)
+
+
+def blow_odds(
+    fight: Fight, ruleset: Ruleset, attack: Attack, blow: Blow, most_paths: int | None = None
+) -> Odds:
+    """Of a blow that has landed."""
+    results = chances(lambda: ruleset.attacks.strike(fight, attack, blow), _harm, (), most_paths)
+    defeat = sum((chance for (_, drops), chance in results.items() if drops), Fraction())
+    damage = {amount: chance for (amount, _), chance in results.items()}
+    return Odds(Fraction(1), Fraction(0), defeat, damage)
+
+
+def _harm(events: list[Event]) -> tuple[int, bool]:
+    change = next(event for event in events if isinstance(event, LifeChanged))
+    return change.amount, change.after == 0

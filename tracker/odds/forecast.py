@@ -1,0 +1,79 @@
+"""Many fights from one position, and what they add up to."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from math import sqrt
+from random import Random
+from typing import NamedTuple
+
+from tracker.dice.notation import Expression
+from tracker.dice.rolling import roll
+from tracker.fight.state import Fight
+from tracker.odds.playout import on_suggestions, play_out
+from tracker.rules.registry import ruleset_named
+from tracker.rules.shared.life import rolled_life
+
+_Z_95 = 1.96
+
+
+class Position(NamedTuple):
+    fight: Fight
+    lives: tuple[tuple[int, Expression, int], ...] = ()  # Rolled for each fight: who, dice, wounds.
+
+
+@dataclass
+class Forecast:
+    fights: int = 0
+    wins: Counter[str | None] = field(default_factory=Counter)  # None: nobody was left.
+    unfinished: int = 0
+    last_rounds: Counter[int] = field(default_factory=Counter)
+    down: Counter[int] = field(default_factory=Counter)
+
+    def __add__(self, other: "Forecast") -> "Forecast":
+        return Forecast(
+            self.fights + other.fights,
+            self.wins + other.wins,
+            self.unfinished + other.unfinished,
+            self.last_rounds + other.last_rounds,
+            self.down + other.down,
+        )
+
+    def chance(self, side: str) -> float:
+        return self.wins[side] / self.fights
+
+    @property
+    def no_winner(self) -> float:
+        return (self.wins[None] + self.unfinished) / self.fights
+
+    @property
+    def mean_rounds(self) -> float:
+        return sum(rounds * count for rounds, count in self.last_rounds.items()) / self.fights
+
+    @property
+    def margin(self) -> float:
+        """The 95% margin of error of any of its shares, at its widest."""
+        return _Z_95 * sqrt(0.25 / (self.fights + _Z_95**2))
+
+
+def play_many(position: Position, seed: int, numbers: range) -> Forecast:
+    """Each fight's dice depend on the seed and its number alone, however the work is shared out."""
+    ruleset, found = ruleset_named(position.fight.rules), Forecast(len(numbers))
+    for who in position.fight.order:
+        ruleset.facts(position.fight, who)  # Fills the ruleset's cache once, for every copy.
+    dice = Random()
+    answer = on_suggestions(dice.random)
+    for number in numbers:
+        dice.seed(f"{seed}:{number}")
+        fight = position.fight.copy()
+        for who_id, expression, wounds in position.lives:
+            who = fight.combatants[who_id]
+            total = roll(expression, lambda sides: dice.randint(1, sides)).total
+            who.max_life, who.life = rolled_life(total, wounds)
+        play_out(fight, ruleset, answer)
+        if fight.decided:
+            found.wins[fight.winner] += 1
+        else:
+            found.unfinished += 1
+        found.last_rounds[fight.round - (not fight.decided and fight.round > 0)] += 1
+        found.down.update([who.id for who in fight.order if not who.life])
+    return found

@@ -1,0 +1,119 @@
+"""Hands fights to worker processes, and takes their reports."""
+
+import os
+import pickle
+import subprocess
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from math import inf
+from pathlib import Path
+from queue import Empty, SimpleQueue
+from typing import NamedTuple
+
+from tracker.errors import Refusal
+from tracker.odds.forecast import Forecast, Position
+
+_FIGHTS_FOR_ONE_CORE = 200  # Fewer do not pay for starting another process.
+_PAUSE = 0.03  # Lets the key that caused a job be drawn first, and a burst of keys cause one job.
+
+
+class Job(NamedTuple):
+    ticket: int
+    positions: tuple[Position, ...]
+    numbers: range
+    seed: int = 0
+    seconds: float = inf  # For each position.
+
+
+class Report(NamedTuple):
+    ticket: int
+    task: int  # Which of the job's positions.
+    forecast: Forecast  # All of it so far.
+    done: bool
+
+
+class Worker:
+    """A newer job cancels the one in hand. `on_report` gets None if the process has failed."""
+
+    def __init__(self, on_report: Callable[[Report | None], object], polite: bool = False) -> None:
+        self._on_report, self._polite = on_report, polite
+        self._jobs: SimpleQueue[Job | None] = SimpleQueue()
+        self._closed = threading.Event()
+        self._process: subprocess.Popen[bytes] | None = None
+        threading.Thread(target=self._send, daemon=True).start()
+
+    def submit(self, job: Job) -> None:
+        self._jobs.put(job)
+
+    def close(self) -> None:
+        self._closed.set()
+        self._jobs.put(None)
+        if self._process:
+            self._process.kill()
+            self._process.wait()
+
+    def _send(self) -> None:
+        try:
+            with self._start() as process:
+                assert process.stdin
+                threading.Thread(target=self._receive, args=(process,), daemon=True).start()
+                while (job := self._jobs.get()) and not self._closed.wait(_PAUSE * self._polite):
+                    if self._jobs.empty():
+                        pickle.dump(job, process.stdin)
+                        process.stdin.flush()
+                process.kill()
+        except OSError:
+            self._fail()
+
+    def _start(self) -> "subprocess.Popen[bytes]":
+        paths = [str(Path(__file__).parents[2]), *filter(None, [os.environ.get("PYTHONPATH")])]
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-m", "tracker.odds.worker"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(paths)},
+        )
+        if self._polite and hasattr(os, "setpriority"):
+            with suppress(OSError):
+                os.setpriority(os.PRIO_PROCESS, self._process.pid, 10)
+        return self._process
+
+    def _receive(self, process: "subprocess.Popen[bytes]") -> None:
+        assert process.stdout
+        try:
+            while True:
+                self._on_report(pickle.load(process.stdout))
+        except (EOFError, OSError, ValueError, pickle.UnpicklingError):
+            self._fail()
+
+    def _fail(self) -> None:
+        if not self._closed.is_set():
+            self._on_report(None)
+
+
+def simulate(
+    positions: list[Position], fights: int, seed: int, cores: int
+) -> Iterator[list[Forecast]]:
+    """The forecasts so far, again and again, ending with the whole ones."""
+    cores = max(1, min(cores, fights, fights * len(positions) // _FIGHTS_FOR_ONE_CORE))
+    reports: SimpleQueue[Report | None] = SimpleQueue()
+    workers = [Worker(reports.put) for _ in range(cores)]
+    shares = [[Forecast()] * cores for _ in positions]
+    try:
+        for core, worker in enumerate(workers):
+            worker.submit(Job(core, tuple(positions), range(core, fights, cores), seed))
+        unfinished = cores * len(positions)
+        while unfinished:
+            # The timeout lets Ctrl+C through on Windows.
+            with suppress(Empty):
+                if not (report := reports.get(timeout=0.2)):
+                    raise Refusal("A worker process has failed, so the fights are not all played.")
+                shares[report.task][report.ticket] = report.forecast
+                unfinished -= report.done
+                yield [sum(share, Forecast()) for share in shares]
+    finally:
+        for worker in workers:
+            worker.close()

@@ -1,0 +1,62 @@
+"""The process that plays fights. It reads jobs from its input and exits when that closes,
+which happens however its parent ends."""
+
+import gc
+import os
+import pickle
+import signal
+import sys
+import threading
+import time
+from queue import SimpleQueue
+
+from tracker.odds.forecast import Forecast, play_many
+from tracker.odds.jobs import Job, Report
+
+_FIRST_REPORT = 0.06
+_REPORT_EVERY = 0.4
+
+
+def main() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    gc.freeze()
+    jobs: SimpleQueue[Job] = SimpleQueue()
+    threading.Thread(target=_receive, args=(jobs,), daemon=True).start()
+    while True:
+        job = jobs.get()
+        for task in range(len(job.positions)):
+            _work(job, task, jobs)
+
+
+def _receive(jobs: SimpleQueue[Job]) -> None:
+    try:
+        while True:
+            jobs.put(pickle.load(sys.stdin.buffer))
+    finally:
+        os._exit(0)
+
+
+def _work(job: Job, task: int, newer: SimpleQueue[Job]) -> None:
+    found, started = Forecast(), time.monotonic()
+    report_at, batch = started + _FIRST_REPORT, 1
+    while newer.empty():
+        numbers = job.numbers[found.fights : found.fights + batch]
+        began = time.monotonic()
+        found += play_many(job.positions[task], job.seed, numbers)
+        now = time.monotonic()
+        # Batches stay short, so that a newer job never waits long.
+        batch = batch * 2 if now - began < 0.01 else batch
+        done = found.fights == len(job.numbers) or now - started > job.seconds
+        if done or now > report_at:
+            pickle.dump(Report(job.ticket, task, found, done), sys.stdout.buffer)
+            sys.stdout.buffer.flush()
+            report_at = now + _REPORT_EVERY
+        if done:
+            return
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    finally:
+        os._exit(1)  # A normal exit would wait on the thread that is reading.

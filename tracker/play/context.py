@@ -1,0 +1,44 @@
+"""What a command has to work with."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from tracker.fight.state import Combatant, Fight
+from tracker.play.stepper import Stepper
+from tracker.play.who import Names
+from tracker.store.library import Library
+
+
+@dataclass
+class Call:
+    stepper: Stepper
+    library: Library
+    text: str  # What follows the command's name.
+    usage: str
+
+    @property
+    def fight(self) -> Fight:
+        return self.stepper.fight
+
+    @cached_property
+    def names(self) -> Names:
+        return Names(self.fight)
+
+    def subjects(self, needs: int) -> tuple[list[Combatant], str]:
+        numbers, rest = self.names.split(self.text, needs, self.usage)
+        return [self.fight.combatants[number] for number in numbers], rest
+
+
+class Word(NamedTuple):
+    """One command of the language."""
+
+    name: str
+    arguments: str
+    summary: str
+    run: Callable[[Call], None] | None = None  # None if it is no step of the fight.
+
+    @property
+    def usage(self) -> str:
+        return f"{self.name} {self.arguments}".strip()

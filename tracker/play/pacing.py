@@ -1,0 +1,51 @@
+"""The commands that take or skip steps: `next`, `round`, `auto` and `group`."""
+
+from tracker.errors import Refusal
+from tracker.fight.events.table import AutopilotSet
+from tracker.fight.questions import Choice
+from tracker.fight.values import MAX_UNATTENDED_ROUNDS, Autopilot, Command
+from tracker.play.context import Call
+from tracker.play.rulings import read
+from tracker.rules.shared.attacks import turn_holder
+from tracker.rules.shared.fields import MAX_METRES
+from tracker.rules.shared.flight import like_npcs
+
+
+def skip(call: Call) -> None:
+    call.stepper.skip()
+
+
+def play_round(call: Call) -> None:
+    if call.stepper.question and not call.fight.decided:
+        call.stepper.apply(AutopilotSet(Autopilot("round", call.fight.round + 1)))
+
+
+def play_all(call: Call) -> None:
+    if call.stepper.question:
+        until = call.fight.round + MAX_UNATTENDED_ROUNDS
+        call.stepper.apply(AutopilotSet(Autopilot("auto", until)))
+
+
+def play_group(call: Call) -> None:
+    stepper, fight = call.stepper, call.fight
+    leader = turn_holder(fight)
+    group = tuple(who.id for who in fight.order if who is leader or like_npcs(who, leader))
+    if not call.text:
+        stepper.apply(AutopilotSet(Autopilot("round", fight.round + 1, group)))
+        return
+    if not (ground := stepper.ruleset.ground):
+        raise Refusal(f"The {fight.rules} rules have no distances.")
+    metres = read("The metres", call.text, -MAX_METRES, MAX_METRES)
+    this_round = fight.round
+    while (
+        fight.round == this_round
+        and isinstance(stepper.question, Choice)
+        and stepper.question.purpose == "turn"
+        and (mover := fight.turn) in group
+    ):
+        left = ground.allowance(fight, fight.combatants[mover])
+        stepper.order(Command("move", numbers=(max(-left, min(metres, left)),)))
+        stepper.advance()
+        if (fight.turn, fight.round) == (mover, this_round):
+            stepper.skip()
+            stepper.advance()

@@ -1,0 +1,172 @@
+"""What the players may see. Nothing reaches them unless it is listed here."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from tracker.fight.events import Event, combat, course, people
+from tracker.fight.state import Combatant, Fight
+from tracker.fight.values import PARTY, Phase
+from tracker.play.lines import Line, Span, side_role
+from tracker.play.narration import STATUS_WORDS, condition_text, number, verdict
+from tracker.rules.protocol import Ruleset
+from tracker.text import folded, split_number
+
+
+class Seen(NamedTuple):
+    name: str
+    side: str
+    life: tuple[int, int] | None  # Only the party's.
+    health: str
+    status: str
+    position: int | None
+    conditions: list[str]
+    opponents: list[str]
+    acts: bool
+
+
+class PlayersView(NamedTuple):
+    name: str
+    round: int
+    life_unit: str
+    now: str
+    next: str
+    combatants: list[Seen]
+
+
+def seen_names(fight: Fight) -> dict[int, str]:
+    """The names of those in sight, numbered so that the hidden leave no gap."""
+    kinds: dict[str, list[tuple[int, Combatant]]] = {}
+    for who in fight.order:
+        stem, count = split_number(who.name)
+        kinds.setdefault(folded(stem), []).append((count or 1, who))
+    names = {}
+    for kind in kinds.values():
+        gaps, in_sight = 0, sum(not who.hidden for _, who in kind)
+        for count, who in sorted(kind, key=lambda member: member[0]):
+            stem = split_number(who.name)[0]
+            if who.hidden:
+                gaps += 1
+            elif in_sight == 1 and len(kind) > 1:
+                names[who.id] = stem
+            else:
+                names[who.id] = f"{stem} {count - gaps}" if gaps else who.name
+    return names
+
+
+def health_of(who: Combatant) -> str:
+    if not who.life or who.status in ("dead", "unconscious"):
+        return "down"
+    if who.life == who.max_life:
+        return "unhurt"
+    return "hurt" if who.life * 2 > who.max_life else "badly hurt"
+
+
+def seen_verdict(fight: Fight, winner: str | None) -> str:
+    in_sight = winner is None or any(who.side == winner and not who.hidden for who in fight.order)
+    return verdict(winner) if in_sight else "The fight is decided."
+
+
+def players_view(fight: Fight, ruleset: Ruleset) -> PlayersView:
+    names = seen_names(fight)
+    opponents: dict[int, list[str]] = {number: [] for number in names}
+    for one, other in ruleset.facing(fight):
+        if one in names and other in names:
+            opponents[one].append(names[other])
+            opponents[other].append(names[one])
+    acting = (fight.turn,) if fight.turn is not None else fight.attack[:2] if fight.attack else ()
+
+    def told(numbers: Iterable[int]) -> str:
+        return " against ".join(names[number] for number in numbers if number in names)
+
+    combatants = [
+        Seen(
+            names[who.id],
+            who.side,
+            (who.life, who.max_life) if who.side == PARTY else None,
+            health_of(who),
+            who.status,
+            who.position if ruleset.ground else None,
+            [condition_text(condition) for condition in who.conditions],
+            opponents[who.id],
+            who.id in acting,
+        )
+        for who in fight.present()
+        if who.id in names
+    ]
+    now = seen_verdict(fight, fight.winner) if fight.decided else told(acting)
+    return PlayersView(
+        fight.name, fight.round, ruleset.life_unit, now, told(ruleset.up_next(fight)), combatants
+    )
+
+
+class PlayersLog:
+    """Tells events in order. Those of anyone hidden then, or hidden now, are left out."""
+
+    def __init__(self, fight: Fight) -> None:
+        self._fight, self._names = fight, seen_names(fight)
+        self._hidden_then: set[int] = set()
+        self._started = False
+
+    def involves_hidden(self, *numbers: int | None) -> bool:
+        return any(
+            each is not None and (each in self._hidden_then or each not in self._names)
+            for each in numbers
+        )
+
+    def lines(self, events: Iterable[Event]) -> list[Line]:
+        return [line for event in events if (line := self._tell(event))]
+
+    def _says(self, who: int, text: str, role: str = "text", whom: int | None = None) -> Line:
+        if self.involves_hidden(who, whom):
+            return []
+        first, *second = (
+            Span(self._names[each], side_role(self._fight.combatants[each].side))
+            for each in (who, whom)
+            if each is not None
+        )
+        before, _, after = text.partition("{}") if second else (text, "", "")
+        return [first, Span(f" {before}", role), *second, Span(after, role)]
+
+    def _tell(self, event: Event) -> Line:
+        match event:
+            case course.RoundBegan(round_number):
+                self._started = True
+                return [Span(f"── Round {round_number} ──", "accent bold")]
+            case course.PhaseEntered(Phase.AFTERMATH):
+                return [Span("── Aftermath ──", "accent bold")]
+            case course.Decided(winner):
+                return [Span(seen_verdict(self._fight, winner), "accent bold")]
+            case people.Joined(who, _, profile) if profile.hidden:
+                self._hidden_then.add(who)
+            case people.Changed(who, "hidden", True):
+                self._hidden_then.add(who)
+            case people.Joined(who) | people.Changed(who, "hidden", False):
+                self._hidden_then.discard(who)
+                return self._says(who, "appears", "warning") if self._started else []
+            case combat.Tested(attack, _, ()):
+                verb = "and {} trade blows in vain" if attack.style == "melee" else "misses {}"
+                return self._says(attack.attacker, verb, "muted", attack.defender)
+            case people.LifeChanged(who, "blow", amount, by=int(by)):
+                return self._says(by, f"hits {{}} for {amount}", "text", who)
+            case people.LifeChanged(who, cause, amount) if cause != "set":
+                verb = "takes {} damage" if cause in people.HARMS else "recovers {}"
+                return self._says(who, verb.format(amount))
+            case people.StatusChanged(who, status):
+                return self._says(who, STATUS_WORDS[status], "warning")
+            case people.Moved(who, before, after, True) if before != after:
+                return self._says(who, f"moves to {number(after)} m", "muted")
+            case people.ConditionSet(who, condition, False):
+                return self._says(who, f"is {condition.name}", "muted")
+            case people.ConditionEnded(who, name):
+                return self._says(who, f"is no longer {name}", "muted")
+            case combat.Checked((who,), "fate" | "escape", _, outcome):
+                return self._says(who, outcome, "warning")
+        return []
+
+
+def describe_seen(seen: Seen, life_unit: str) -> list[str]:
+    parts = [f"{seen.life[0]}/{seen.life[1]} {life_unit}" if seen.life else seen.health]
+    parts += [] if seen.status == "active" else [seen.status]
+    parts += [] if seen.position is None else [f"at {number(seen.position)} m"]
+    parts += [f"fights {', '.join(seen.opponents)}"] if seen.opponents else []
+    return parts + seen.conditions

@@ -1,0 +1,116 @@
+"""`set WHO FIELD VALUE`."""
+
+from dataclasses import replace
+from typing import Any, cast, get_args
+
+from tracker.errors import Refusal, unknown
+from tracker.fight.events import Event
+from tracker.fight.events.people import Changed, PlainField, SheetChanged
+from tracker.fight.state import Combatant
+from tracker.fight.values import Command, Status
+from tracker.play.context import Call
+from tracker.play.rulings import read
+from tracker.play.who import unquoted
+from tracker.rules.protocol import Ruleset
+from tracker.rules.shared import life
+from tracker.rules.shared.fields import MAX_LIFE, MAX_METRES, Gear, Strict
+from tracker.rules.shared.seating import reseat
+from tracker.store.entries import Basics, parts_of
+from tracker.store.gear import NOTHING, gear_words, read_gear
+from tracker.store.problems import FieldErrors, validated
+from tracker.store.spellings import field_name
+from tracker.text import folded, keyword
+
+_STATUSES: tuple[Status, ...] = get_args(Status)
+
+
+def settable(ruleset: Ruleset) -> list[str]:
+    basics = [name for name in Basics.model_fields if name not in ("count", "lp", "at")]
+    place = ["at"] if ruleset.ground else []
+    sheet = [*ruleset.sheet.model_fields, *parts_of(ruleset)]
+    return ["life", ruleset.life_unit.lower(), "status", *place, *sheet, *basics]
+
+
+def set_field(call: Call) -> None:
+    targets, rest = call.subjects(2)
+    written, _, value = rest.partition(" ")
+    value = unquoted(value.removeprefix("= ").strip())
+    field = {"life": "life", "max": "lp"}.get(keyword(written)) or field_name(written)
+    ruleset = call.stepper.ruleset
+    if field not in ("lp", *settable(ruleset)):
+        raise unknown("field", written, settable(ruleset))
+    if field == "name" and len(targets) > 1:
+        raise Refusal("Rename one at a time.")
+    for who in targets:
+        if field == "at":
+            is_band = value.isalpha()
+            metres = () if is_band else (read("at", value, -MAX_METRES, MAX_METRES),)
+            call.stepper.order(Command("place", (who.id,), metres, (keyword(value),) * is_band))
+        elif field in ("life", "lp", "wounds", "status"):
+            call.stepper.rule(_set_health(who, field, value))
+        elif field in Basics.model_fields:
+            call.stepper.rule(_set_basic(call, who, field, value))
+        else:
+            call.stepper.rule(_set_on_sheet(call, who, field, value))
+
+
+def _set_health(who: Combatant, field: str, value: str) -> list[Event]:
+    if field == "status":
+        if (status := keyword(value)) not in _STATUSES:
+            raise unknown("status", value, _STATUSES)
+        return life.set_status(who, status)
+    if field == "lp":
+        most = read("The maximum", value, 1, MAX_LIFE)
+        lowered = life.set_life(who, most) if most < who.life else []
+        return [Changed(who.id, "max_life", most), *lowered]
+    number = read(f"{who.name}'s {field}", value, 0, who.max_life)
+    return life.set_life(who, number if field == "life" else who.max_life - number)
+
+
+def _checked(model: type[Strict], values: dict[str, Any]) -> Any:
+    causes: dict[str, str] = {}
+    if not (checked := validated(model, values, causes)):
+        raise FieldErrors(causes)
+    return checked
+
+
+def _set_basic(call: Call, who: Combatant, field: str, value: str) -> list[Event]:
+    fight = call.fight
+    cleared = field in ("appears", "notes") and keyword(value) in NOTHING - {"no", "unarmed"}
+    given = {} if cleared else {field: value}
+    new = getattr(_checked(Basics, {"name": "-", "lp": 1} | given), field)
+    others = [each for each in fight.present() if each is not who]
+    if field == "name" and any(folded(each.name) == folded(new) for each in others):
+        raise Refusal(f"{new} is the name of another combatant.")
+    if field == "side":
+        new = next((each.side for each in others if folded(each.side) == folded(new)), new)
+    events: list[Event] = [Changed(who.id, cast(PlainField, field), new)]
+    if field == "appears" and new and new > fight.round and not who.hidden:
+        events.append(Changed(who.id, "hidden", True))
+    if field == "hidden" and not new and who.appears:
+        events.append(Changed(who.id, "appears", None))
+    if field == "player":
+        events += reseat(fight, call.stepper.ruleset, who, replace(who, player=new))
+    return events
+
+
+def _set_on_sheet(call: Call, who: Combatant, field: str, value: str) -> list[Event]:
+    ruleset, new = call.stepper.ruleset, None
+    slot, part = parts_of(ruleset).get(field, (field, ""))
+    given = None if keyword(value) in NOTHING else value
+    if part:
+        if not (item := getattr(who.sheet, slot)) and slot == "ranged":
+            raise Refusal(f"{who.name} has no ranged weapon. First: set #{who.id} ranged NAME")
+        new = _checked(ruleset.gear[slot], (item.model_dump() if item else {}) | {part: given})
+    elif slot in ruleset.gear:
+        new = read_gear(value, {}, ruleset.gear[slot], call.library)
+    sheet = _checked(
+        ruleset.sheet, dict(who.sheet) | {slot: new if slot in ruleset.gear else given}
+    )
+    summary = f"{slot}: {_shown(getattr(who.sheet, slot))} → {_shown(getattr(sheet, slot))}"
+    moved = reseat(call.fight, ruleset, who, replace(who, sheet=sheet))
+    return [SheetChanged(who.id, sheet, summary), *moved]
+
+
+def _shown(value: object) -> str:
+    return gear_words(value) if isinstance(value, Gear) else str(value).lower()
