@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 _TERMINAL_CODES = re.compile(
     r"(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|(?:\x1b\]|\x9d)[^\x07\x1b]*(?:\x07|\x1b\\)"
@@ -25,6 +26,7 @@ def tidy(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", printable(text)).split())
 
 
+@lru_cache(maxsize=4096)
 def folded(text: str) -> str:
     """The form in which two names are compared."""
     return unicodedata.normalize("NFKC", tidy(text)).casefold()

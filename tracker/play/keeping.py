@@ -11,7 +11,7 @@ from tracker.play.who import Names, unquoted
 from tracker.rules.shared.fields import MAX_NAME
 from tracker.store import places
 from tracker.store.entries import entry_of, written_fields
-from tracker.store.files import party_path, survivors, write_encounter
+from tracker.store.files import survivors, write_party
 from tracker.store.history import History
 from tracker.store.library import Library
 from tracker.store.writing import unused_path, write_atomically
@@ -46,8 +46,7 @@ def keep_party(history: History, library: Library, text: str) -> str:
     party = replace(survivors(history), name=unquoted(text)[:MAX_NAME] or "Party")
     if not party.entries:
         raise Refusal("Nobody of the party is alive.")
-    write_encounter(party, party_path(party.name))
-    return f"The party is kept in {party_path(party.name)}"
+    return f"The party is kept in {write_party(party)}"
 
 
 def write_recap(history: History, library: Library, text: str) -> str:

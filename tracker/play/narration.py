@@ -92,7 +92,8 @@ class Narrator:
             case combat.Checked(who, purpose, tallies, outcome, needed):
                 bar = f"{purpose} check, breaks below {needed}: " if needed and tallies else ""
                 about = f"{purpose}: " if purpose.endswith(" test") else bar
-                result = Span(f"{about}{self._names(who)} {outcome}", "warning")
+                each = "each of " * (len(who) > 1)
+                result = Span(f"{about}{each}{self._names(who)} {outcome}", "warning")
                 yield from self._rolls(tallies, [result])
             case course.RoundBegan(round_number):
                 yield [Span(f"── Round {round_number} ──", "accent bold")]

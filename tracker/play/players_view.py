@@ -116,6 +116,14 @@ class PlayersLog:
     def lines(self, events: Iterable[Event]) -> list[Line]:
         return [line for event in events if (line := self._tell(event))]
 
+    def last_lines(self, events: list[Event], count: int) -> list[Line]:
+        """Up to so many, without telling a long fight from its start."""
+        start = max(0, len(events) - 100 * count)
+        self.lines(
+            event for event in events[:start] if event.kind in ("joined", "changed", "round")
+        )
+        return self.lines(events[start:])[-count:]
+
     def _says(self, who: int, text: str, role: str = "text", whom: int | None = None) -> Line:
         if self.involves_hidden(who, whom):
             return []

@@ -14,7 +14,7 @@ from tracker.play.context import Call
 from tracker.play.who import unquoted, words_of
 from tracker.rules.shared import conditions, life
 from tracker.rules.shared.fields import MAX_LIFE, read_name, read_whole
-from tracker.store.problems import FieldErrors, validated
+from tracker.store.problems import checked
 from tracker.store.settings import read_dice_mode
 from tracker.text import folded, keyword
 
@@ -149,8 +149,5 @@ def house_rule(call: Call) -> None:
         raise Refusal(f"Write it as: {call.usage}. Now: {now}.")
     if (name := keyword(name)) not in options:
         raise unknown("house rule", name, options)
-    causes: dict[str, str] = {}
-    changed = validated(call.stepper.ruleset.options, options | {name: unquoted(value)}, causes)
-    if not changed:
-        raise FieldErrors(causes)
+    changed = checked(call.stepper.ruleset.options, options | {name: unquoted(value)})
     call.stepper.apply(OptionsChanged(changed, f"{name} is {getattr(changed, name)}".lower()))

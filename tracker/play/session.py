@@ -96,7 +96,8 @@ class Session:
         """`round` or `auto` goes on once the open question is answered."""
         return bool(self.fight.autopilot) and not self._interrupted
 
-    def enter(self, line: str) -> Outcome:
+    def enter(self, line: str, dice: str = "") -> Outcome:
+        """`dice` answer the first roll that a command leads to."""
         line = _cleaned(line)
         stepper = self._settled()
         if (answer := answer_in(line, stepper.question)) is not None:
@@ -108,6 +109,8 @@ class Session:
             if not word.run:
                 return self._do_aside(word.name, text, word.usage)
             carry_out(stepper, self.library, word, text)
+            if dice:
+                stepper.reply(dice)
         stepper.advance()
         if not stepper.events:
             return Outcome([], "Nothing to do.")

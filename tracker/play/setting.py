@@ -1,7 +1,7 @@
 """`set WHO FIELD VALUE`."""
 
 from dataclasses import replace
-from typing import Any, cast, get_args
+from typing import cast, get_args
 
 from tracker.errors import Refusal, unknown
 from tracker.fight.events import Event
@@ -13,11 +13,11 @@ from tracker.play.rulings import read
 from tracker.play.who import unquoted
 from tracker.rules.protocol import Ruleset
 from tracker.rules.shared import life
-from tracker.rules.shared.fields import MAX_LIFE, MAX_METRES, Gear, Strict
+from tracker.rules.shared.fields import MAX_LIFE, MAX_METRES, Gear
 from tracker.rules.shared.seating import reseat
 from tracker.store.entries import Basics, parts_of
 from tracker.store.gear import NOTHING, gear_words, read_gear
-from tracker.store.problems import FieldErrors, validated
+from tracker.store.problems import checked
 from tracker.store.spellings import field_name
 from tracker.text import folded, keyword
 
@@ -67,18 +67,11 @@ def _set_health(who: Combatant, field: str, value: str) -> list[Event]:
     return life.set_life(who, number if field == "life" else who.max_life - number)
 
 
-def _checked(model: type[Strict], values: dict[str, Any]) -> Any:
-    causes: dict[str, str] = {}
-    if not (checked := validated(model, values, causes)):
-        raise FieldErrors(causes)
-    return checked
-
-
 def _set_basic(call: Call, who: Combatant, field: str, value: str) -> list[Event]:
     fight = call.fight
     cleared = field in ("appears", "notes") and keyword(value) in NOTHING - {"no", "unarmed"}
     given = {} if cleared else {field: value}
-    new = getattr(_checked(Basics, {"name": "-", "lp": 1} | given), field)
+    new = getattr(checked(Basics, {"name": "-", "lp": 1} | given), field)
     others = [each for each in fight.present() if each is not who]
     if field == "name" and any(folded(each.name) == folded(new) for each in others):
         raise Refusal(f"{new} is the name of another combatant.")
@@ -101,12 +94,10 @@ def _set_on_sheet(call: Call, who: Combatant, field: str, value: str) -> list[Ev
     if part:
         if not (item := getattr(who.sheet, slot)) and slot == "ranged":
             raise Refusal(f"{who.name} has no ranged weapon. First: set #{who.id} ranged NAME")
-        new = _checked(ruleset.gear[slot], (item.model_dump() if item else {}) | {part: given})
+        new = checked(ruleset.gear[slot], (item.model_dump() if item else {}) | {part: given})
     elif slot in ruleset.gear:
         new = read_gear(value, {}, ruleset.gear[slot], call.library)
-    sheet = _checked(
-        ruleset.sheet, dict(who.sheet) | {slot: new if slot in ruleset.gear else given}
-    )
+    sheet = checked(ruleset.sheet, dict(who.sheet) | {slot: new if slot in ruleset.gear else given})
     summary = f"{slot}: {_shown(getattr(who.sheet, slot))} → {_shown(getattr(sheet, slot))}"
     moved = reseat(call.fight, ruleset, who, replace(who, sheet=sheet))
     return [SheetChanged(who.id, sheet, summary), *moved]

@@ -82,6 +82,10 @@ class Entry(NamedTuple):
     def player(self) -> bool:
         return self.in_party if self.basics.player is None else self.basics.player
 
+    def place(self, foes_start: int) -> int:
+        usual = 0 if self.in_party or self.side == PARTY else foes_start
+        return usual if self.basics.at is None else self.basics.at
+
 
 def entry_fields(ruleset: Ruleset) -> list[str]:
     return [*Basics.model_fields, *ruleset.sheet.model_fields, "from", *parts_of(ruleset)]

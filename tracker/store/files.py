@@ -10,7 +10,8 @@ from tracker.store.encounter import Encounter, encounter_toml, read_encounter
 from tracker.store.entries import entry_of
 from tracker.store.history import History
 from tracker.store.loading import load
-from tracker.store.writing import file_stem, write_atomically
+from tracker.store.reading import read_bytes
+from tracker.store.writing import file_stem, unused_path, write_atomically
 
 SAVE = ".jsonl"
 ROSTERS = (".csv", ".tsv")
@@ -76,6 +77,18 @@ def with_party(encounter: Encounter, party: Encounter) -> Encounter:
 
 def write_encounter(encounter: Encounter, path: Path) -> None:
     write_atomically(path, encounter_toml(encounter))
+
+
+def write_party(party: Encounter) -> Path:
+    """An earlier party of that name is moved aside, not lost."""
+    path = party_path(party.name)
+    data = encounter_toml(party)
+    if path.is_file():
+        write_atomically(
+            unused_path(path.parent / "earlier", party.name, ".toml"), read_bytes(path, 1)
+        )
+    write_atomically(path, data)
+    return path
 
 
 def examples() -> list[Path]:

@@ -30,9 +30,12 @@ class Loaded(NamedTuple):
 
 
 class DamagedSave(Refusal):
-    def __init__(self, message: str, readable: Loaded | None) -> None:
-        super().__init__(message)
-        self.readable = readable
+    def __init__(self, path: Path, cause: str, readable: Loaded | None) -> None:
+        offer = (
+            f' To play on from a copy of what can be read: tracker play "{path}" --save COPY.jsonl'
+        )
+        super().__init__(f"{path}: {cause} The file is left as it is.{offer * bool(readable)}")
+        self.cause, self.readable = cause, readable
 
 
 class _Flaw(Exception):
@@ -59,7 +62,7 @@ def _load(path: Path, data: bytes) -> Loaded:
     torn = b""
     if len(lines) > 2 and not records.is_intact(lines[-1]) and not _looks_whole(lines[-1]):
         torn = lines.pop()
-    cause = None
+    cause = ""
     if version > records.VERSION:
         cause = f"A newer tracker wrote it, in format {version}; this one reads {records.VERSION}."
     while True:
@@ -70,17 +73,13 @@ def _load(path: Path, data: bytes) -> Loaded:
                 line = numbered[min(flaw.index, len(numbered) - 1)][0]
                 cause = f"Line {line} is damaged: {flaw.cause}."
             if flaw.index < 2:
-                raise DamagedSave(f"{path}: {cause} The file is left as it is.", None) from None
+                raise DamagedSave(path, cause, None) from None
             del lines[flaw.index :]
             continue
         whole = b"\n".join([*read, b""])
         if not cause:
             return Loaded(history, whole, torn, outdated=whole != data[: len(whole)])
-        raise DamagedSave(
-            f"{path}: {cause} The file is left as it is. Its first {len(read)} lines can be read; "
-            f'to play on from a copy of them: tracker play "{path}" --save COPY.jsonl',
-            Loaded(history, whole),
-        )
+        raise DamagedSave(path, cause, Loaded(history, whole))
 
 
 def _looks_whole(line: bytes) -> bool:

@@ -7,7 +7,7 @@ from tracker.dice.notation import parse
 from tracker.dice.rolling import roll
 from tracker.errors import Refusal
 from tracker.fight.state import Fight, Profile
-from tracker.fight.values import MAX_COMBATANTS, PARTY
+from tracker.fight.values import MAX_COMBATANTS
 from tracker.rules.shared.life import rolled_life, status_at_zero
 from tracker.store.entries import Entry
 from tracker.text import folded, split_number
@@ -53,7 +53,6 @@ def _profile(
         most, life = basics.lp, basics.lp - basics.wounds
     else:
         most, life = rolled_life(roll(parse(basics.lp), face).total, basics.wounds)
-    start = 0 if entry.in_party or side == PARTY else fight.distance
     return Profile(
         name=name,
         side=side,
@@ -62,7 +61,7 @@ def _profile(
         max_life=most,
         sheet=entry.sheet,
         status="active" if life else status_at_zero(entry.player),
-        position=start if basics.at is None else basics.at,
+        position=entry.place(fight.distance),
         hidden=basics.hidden or (basics.appears or 0) > max(fight.round, 1),
         appears=basics.appears,
         holds=basics.holds,

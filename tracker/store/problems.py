@@ -40,6 +40,13 @@ def validated(
         return None
 
 
+def checked(model: type[Model], values: Mapping[str, Any]) -> Model:
+    causes: dict[str, str] = {}
+    if not (found := validated(model, values, causes)):
+        raise FieldErrors(causes)
+    return found
+
+
 class Problems:
     def __init__(self, source: object) -> None:
         self.source = source

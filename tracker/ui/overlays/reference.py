@@ -1,0 +1,63 @@
+"""Pages to read: the help, and everyone in full."""
+
+from tracker.play import helping
+from tracker.play.gm_view import status_lines
+from tracker.play.lines import Line, Span, padded
+from tracker.ui.drawing import fit, wrap
+from tracker.ui.fight.actions import ACTIONS
+from tracker.ui.overlays.base import Overlay
+
+_KEYS_WIDTH = 12
+_USAGE_WIDTH = 26
+
+
+class Help(Overlay):
+    title = "Help"
+    opened_by = "help"
+
+    def content(self, width: int, height: int) -> list[Line]:
+        session = self.desk.session
+
+        def section(title: str, *paragraphs: str) -> list[Line]:
+            rows = [row for text in paragraphs if text for row in wrap([Span(text)], width)]
+            return [[Span(title, "accent bold")], *rows]
+
+        rule = helping.phase_rule(session)
+        lines = section(f"This phase: {session.fight.phase}", rule, helping.house_rules(session))
+        lines += [[], *section("Keys", helping.ANSWERS), *self._keys(width), []]
+        lines += section("Commands, after a colon", helping.WHO)
+        for usage, summary in helping.command_rows(session):
+            row = [Span(padded(f"{usage} ", _USAGE_WIDTH), "dice"), Span(summary)]
+            lines += wrap(row, width, _USAGE_WIDTH)
+        return lines
+
+    def _keys(self, width: int) -> list[Line]:
+        keymap, words = self.desk.keymap, self.desk.session.words
+        rows = [
+            [Span(padded(f"{keymap.labels(action.id)} ", _KEYS_WIDTH), "accent"), Span(action.help)]
+            for action in ACTIONS
+            if not action.word or action.word in words
+        ]
+        if width < 110:
+            return [each for row in rows for each in wrap(row, width, _KEYS_WIDTH)]
+        half, left = -(-len(rows) // 2), width * 3 // 5
+        return [
+            fit(row, left) + other
+            for row, other in zip(rows[:half], [*rows[half:], []], strict=False)
+        ]
+
+
+class Status(Overlay):
+    title = "Everyone in full"
+    opened_by = "info"
+    _has_scrolled = False
+
+    def content(self, width: int, height: int) -> list[Line]:
+        desk = self.desk
+        lines: list[Line] = []
+        for text in status_lines(desk.fight, desk.session.ruleset):
+            is_selected = text.startswith(f"#{desk.selected} ")
+            if is_selected and not self._has_scrolled:
+                self.top, self._has_scrolled = len(lines) - 1, True
+            lines += wrap([Span(text, "accent bold" if is_selected else "text")], width, 4)
+        return lines

@@ -1,0 +1,130 @@
+"""The prompt, the line being typed, messages and the footer."""
+
+from rich.cells import cell_len
+
+from tracker.errors import Refusal
+from tracker.fight.events.people import LifeChanged
+from tracker.play.language import find_word
+from tracker.play.lines import Line, Span, plain
+from tracker.play.narration import Narrator
+from tracker.play.prompt import Prompt, describe, prompt_for
+from tracker.ui.drawing import cropped, fit, joined, width_of, wrap
+from tracker.ui.fight.actions import ALWAYS_IN_FOOTER, footer_hints
+from tracker.ui.fight.desk import Desk
+from tracker.ui.fight.modes import Picking, Typing, TypingDice
+
+Hints = list[tuple[str, str]]
+
+
+def save_warning(desk: Desk, width: int) -> list[Line]:
+    if not (problem := desk.session.journal.problem):
+        return []
+    text = f" NOT SAVED: {problem}. To save elsewhere, type :save PATH"
+    return [fit([Span(text, "bad bold reverse")], width, role="bad reverse")]
+
+
+def prompt_rows(desk: Desk, width: int, most: int) -> list[Line]:
+    prompt, mode, inner = prompt_for(desk.session), desk.mode, width - 1
+    odds = desk.odds.text(desk.session, mode.command if mode else None)
+    about = [Span(cropped(prompt.about, max(inner // 3, inner - cell_len(odds) - 2)), "text bold")]
+    about += [Span(f": {odds}", "dice")] if odds else []
+    if isinstance(mode, Typing):
+        second, last = _typed(mode, inner), [_outlook(desk, mode, inner)]
+    else:
+        second, last = _offer(desk, prompt, inner), [_footer(desk, inner)]
+    if desk.messages:
+        last = [row for message in desk.messages[:most] for row in wrap([message], inner)]
+        if len(last) > most - 2:
+            last = [*last[: most - 3], [*fit(last[most - 3], inner - 2), Span(" …", "muted")]]
+    return [[Span(" "), *fit(row, inner)] for row in (about, second, *last)]
+
+
+def _hints(hints: Hints) -> Line:
+    return [
+        span
+        for key, label in hints
+        for span in (Span(key, "accent bold"), Span(f" {label}  ", "muted"))
+    ]
+
+
+def _offer(desk: Desk, prompt: Prompt, width: int) -> Line:
+    mode, key = desk.mode, desk.keymap.label("step").capitalize()
+    if isinstance(mode, Picking):
+        return [Span("Select card #", "accent bold"), Span(mode.digits), Span(" ", "text reverse")]
+    if desk.overlay and desk.overlay.takes_every_key:
+        return []
+    if mode and mode.command:
+        return [
+            Span("Enter ", "accent bold"),
+            Span(describe(desk.fight, desk.session.ruleset, mode.command)),
+        ]
+    if not prompt.space:
+        return []
+    line = [Span(f"{key} ", "accent bold"), Span(prompt.space)]
+    if desk.session.is_unattended:
+        line.append(Span(" and play on", "muted"))
+    others = [
+        (letter, option) for letter, option in desk.choice_letters.items() if option != prompt.space
+    ]
+    typed = [Span(f", or type {prompt.typed}", "muted")] if prompt.typed else []
+    ending = [Span("   "), *_hints(others)] if others else []
+    return line + typed + ending if width_of(line + typed + ending) <= width + 2 else line + ending
+
+
+def _footer(desk: Desk, width: int) -> Line:
+    if desk.overlay and desk.overlay.takes_every_key:
+        return _hints(list(desk.overlay.hints))
+    if desk.mode:
+        return _hints(list(desk.mode.hints))
+    fixed = [
+        (desk.keymap.label(name), name) for name in ALWAYS_IN_FOOTER if desk.keymap.label(name)
+    ]
+    hints = list(desk.overlay.hints if desk.overlay else ()) + footer_hints(desk)
+    room = width + 2 - width_of(_hints(fixed))
+    shown = []
+    for key, label in hints:
+        if (room := room - len(key) - len(label) - 3) >= 0:
+            shown.append((key, label))
+    *line, last = _hints(shown + fixed) or [Span("")]
+    return [*line, last._replace(text=last.text.rstrip())]
+
+
+def _typed(mode: Typing, width: int) -> Line:
+    label = cropped(mode.label, width // 2) + ("" if mode.label == ":" else ": ")
+    text, offers = mode.editor.text, mode.offers()
+    ghost = offers[0][len(text) :] if offers and text and text not in offers else ""
+    return [Span(label, "accent bold"), *mode.editor.line(width - cell_len(label), ghost)]
+
+
+def _outlook(desk: Desk, mode: Typing, width: int) -> Line:
+    """What Enter would do; failing that, what could be typed."""
+    if isinstance(mode, TypingDice):
+        return _hints(
+            [("9", "a total"), ("4 5", "the faces"), ("enter", "done"), ("esc", "cancel")]
+        )
+    session, line, trouble = desk.session, mode.line.strip(), ""
+    try:
+        if line and (events := session.preview(line)):
+            narrator, unit = Narrator(session.fight, session.ruleset), session.ruleset.life_unit
+            parts = [
+                f"{narrator.name(event.who).text}: {event.before} → {event.after} {unit}"
+                if isinstance(event, LifeChanged)
+                else "; ".join(" ".join(plain(row).split()) for row in narrator.lines([event]))
+                for event in events[:30]
+            ]
+            if shown := [Span(part, "good") for part in parts if part]:
+                preview, rest = joined(shown, width - 2)
+                return preview + [Span(" …", "good")] * bool(rest)
+    except Refusal as refusal:
+        trouble = str(refusal)
+    if offers := mode.offers():
+        start = mode.editor.text.rfind(" ") + 1 if len(offers) > 1 else 0
+        words = [Span(offer[start:].strip() or offer, "muted") for offer in offers[:40]]
+        if offers != [mode.editor.text]:
+            return [Span("tab ", "accent bold"), *joined(words, width - 4, "  ")[0]]
+    try:
+        word, _ = find_word(line, session.words, session.fight.rules)
+    except Refusal:
+        return [Span(trouble, "muted")] * (not line[:1].isdigit())
+    is_usage = not trouble or trouble.startswith("Write it as") or not mode.editor.text
+    return [Span(f"{word.usage} · {word.summary}" if is_usage else trouble, "muted")]

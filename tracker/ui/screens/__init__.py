@@ -1,0 +1,1 @@
+"""The screens: the fight, and the menus and forms around it."""
