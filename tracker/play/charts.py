@@ -56,8 +56,10 @@ def margin_text(forecast: Forecast) -> str:
 def chances_line(forecast: Forecast, sides: list[str]) -> Line:
     line: Line = []
     for side in sides:
-        line += [Span(f"{side} ", side_role(side)), Span(f"{percent(forecast.chance(side))} ")]
-    if forecast.no_winner >= 0.02:
+        # An estimate can never say that something is certain.
+        chance = percent(min(max(forecast.chance(side), 0.001), 0.999))
+        line += [Span(f"{side} ", side_role(side)), Span(f"{chance} ")]
+    if forecast.no_winner >= 0.03:
         line += [Span("nobody ", "muted"), Span(f"{percent(forecast.no_winner)} ")]
     return [*line, Span(margin_text(forecast), "muted")]
 

@@ -15,6 +15,7 @@ from tracker.rules.shared.conditions import EFFECTS
 from tracker.text import counted, signed
 
 _WIDEST_NAME = 14
+_WIDEST_WORKING = 36
 _MARKS = {"free": "is free of its locks until its turn ends", "fleeing": "tries to get away"}
 _DICE_MODES = {
     "app": "The app rolls everything.",
@@ -37,6 +38,10 @@ def faces_of(tally: Tally) -> str:
 
 def modifiers_of(modifiers: Iterable[Modifier]) -> str:
     return " ".join(f"{signed(amount)} {name}" for name, amount in modifiers)
+
+
+def _working(tally: Tally) -> tuple[str, str]:
+    return f" {faces_of(tally)}", f" {modifiers_of(tally[3])}".rstrip()
 
 
 def number(value: int) -> str:
@@ -67,14 +72,15 @@ class Narrator:
         who = self.fight.combatants[who_id]
         return Span(padded(who.name, width), side_role(who.side))
 
-    def roll(self, tally: Tally, *result: Span, label: str = "") -> Line:
-        who, _, _, modifiers, total = tally
-        line = [Span(padded(label, self.width), "muted") if label else self.name(who, self.width)]
-        line.append(Span(f" {faces_of(tally)}", "dice"))
-        if modifiers:
-            line.append(Span(f" {modifiers_of(modifiers)}", "muted"))
-        if modifiers or len(tally[2].faces) > 1:
-            line.append(Span(f" = {number(total)}", "text bold"))
+    def roll(self, tally: Tally, *result: Span, label: str = "", column: int = 0) -> Line:
+        """`column` is how wide the working is made, so that totals stand under one another."""
+        who, _, throw, modifiers, total = tally
+        name = Span(padded(label, self.width), "muted") if label else self.name(who, self.width)
+        faces, added = _working(tally)
+        line = [name, Span(faces, "dice")]
+        if modifiers or len(throw.faces) > 1 or (column and not label):
+            line.append(Span(padded(added, column - len(faces)), "muted"))
+            line.append(Span(f" = {number(total):>{2 if column else 0}}", "text bold"))
         return [*line, Span("  "), *result] if result else line
 
     def _says(self, who: int, text: str, role: str = "text") -> Line:
@@ -188,9 +194,17 @@ class Narrator:
     def _rolls(self, tallies: tuple[Tally, ...], result: Line) -> Iterator[Line]:
         if not tallies:
             yield result
+        column = min(
+            _WIDEST_WORKING, max((cell_len("".join(_working(t))) for t in tallies), default=0)
+        )
         for index, tally in enumerate(tallies):
             ending = result if index == len(tallies) - 1 else []
-            yield self.roll(tally, *ending, label="tie die" if index == 2 else "")
+            yield self.roll(
+                tally,
+                *ending,
+                label="tie die" if index == 2 else "",
+                column=column * (len(tallies) > 1),
+            )
 
     def _tested(self, event: combat.Tested) -> Iterator[Line]:
         attacker, defender, style, difficulty = event.attack

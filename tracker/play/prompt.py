@@ -72,12 +72,17 @@ def describe(fight: Fight, ruleset: Ruleset, command: Command) -> str:
 def _choice(fight: Fight, ruleset: Ruleset, choice: Choice) -> Prompt:
     who, options = names(fight, choice.who), letters_of(choice)
     if choice.command:
-        typed = f"{who}'s dice" if choice.leads_to_roll else ""
+        typed = f"{who}'s {_first_dice(fight, ruleset)}" if choice.leads_to_roll else ""
         return Prompt(f"{who}'s turn", describe(fight, ruleset, choice.command), typed, options)
     about = _CHOICES[choice.purpose].format(who)
     if choice.leads_to_roll:
         about += f" (breaks below {fight.combatants[choice.who[0]].flees_below})"
     return Prompt(about, choice.suggestion, "1d6" if choice.leads_to_roll else "", options)
+
+
+def _first_dice(fight: Fight, ruleset: Ruleset) -> str:
+    roll = next(ruleset.attacks.test(fight, ruleset.attacks.aim(fight, Command("attack"))))
+    return str(roll.dice) if isinstance(roll, Roll) else "dice"
 
 
 def _about_roll(fight: Fight, ruleset: Ruleset, roll: Roll) -> str:

@@ -138,4 +138,4 @@ def life_bar(life: int, most: int, width: int) -> Line:
     """Never empty while there is life, nor full while there is a wound."""
     filled = min(max(round(width * life / most), life > 0), width - (life < most))
     role = "good" if life * 2 > most else "warning" if life * 4 > most else "bad"
-    return [Span("█" * filled, role), Span("░" * (width - filled), "muted")]
+    return [Span("▆" * filled, role), Span("▁" * (width - filled), "muted")]

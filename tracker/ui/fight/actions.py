@@ -63,10 +63,6 @@ def _over(desk: "Desk") -> bool:
     return desk.fight.decided and not _going(desk)
 
 
-def _can_move(desk: "Desk") -> bool:
-    return bool(desk.suggested and desk.session.ruleset.ground)
-
-
 def _can_attack(desk: "Desk") -> bool:
     return bool(desk.suggested and desk.suggested.verb in ("attack", "escape"))
 
@@ -97,15 +93,15 @@ ACTIONS = (
            aim_or_pick_pair, _can_attack),
     Action("group", ("g",), "Play the turns of like NPCs at once", _do("group"), _has_group),
     Action("next", ("n",), "Pass the turn, or skip the step", _do("next"), _going),
-    Action("round", ("R",), "Take the suggestions until the round ends", _do("round"), _fighting),
+    Action("undo", ("u",), "Undo", _do("undo"), lambda desk: desk.session.history.can_undo),
+    Action("redo", ("U",), "Redo", _do("redo"), lambda desk: desk.session.history.undone),
     Action("next-fight", (">",), "Carry the survivors on to another fight",
            lambda desk: desk.host.next_fight(), _over),
     Action("export", ("E",), "Write a recap", lambda desk: desk.show("export"), _over),
     Action("home", ("M",), "Go to the home screen", lambda desk: desk.host.go_home(), _over),
     Action("damage", ("d",), "Damage the selected card", _type_for_card("damage"), _has_card),
     Action("heal", ("h",), "Heal it", _type_for_card("heal"), _has_card),
-    Action("undo", ("u",), "Undo", _do("undo"), lambda desk: desk.session.history.can_undo),
-    Action("redo", ("U",), "Redo", _do("redo"), lambda desk: desk.session.history.undone),
+    Action("round", ("R",), "Take the suggestions until the round ends", _do("round"), _fighting),
     Action("add", ("+",), "Add from the library, or in one line", _type("add"), _always),
     Action("condition", ("c",), "Set a condition on the card",
            _type_for_card("condition"), _has_card),
@@ -156,7 +152,8 @@ ALWAYS_IN_FOOTER = ("command", "help", "quit")
 def footer_hints(desk: "Desk") -> list[tuple[str, str]]:
     """The keys that apply now, the most useful first."""
     keymap, taken = desk.keymap, desk.choice_letters
-    hints = [(f"{keymap.label('left')}{keymap.label('right')}", "move")] * _can_move(desk)
+    arrows = keymap.label("left") + keymap.label("right")
+    hints = [(arrows, "move" if desk.session.ruleset.ground else "target")] * bool(desk.suggested)
     for action in ACTIONS:
         if (key := keymap.label(action.id)) and key not in taken and action.in_footer(desk):
             hints.append((key, action.id.replace("-", " ")))

@@ -22,7 +22,7 @@ def lay_out(width: int, height: int, combatants: int) -> Layout:
         range_height = 3 if height >= 11 else 0
         log_height = 4 if height >= 14 else 2 if height >= 5 else 0
         cards = max(0, min(max(combatants, 3) + 1, height - range_height - log_height))
-        order_width = 24 if width >= 72 else 0
+        order_width = 24 if width >= 60 else 0
         return Layout(False, order_width, cards, 0, range_height, height - cards - range_height)
     order_width, range_height = (28 if width >= 140 else 24), 5
     inner, most = width - order_width - 2, height - range_height - max(8, height // 4)

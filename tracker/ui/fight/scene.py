@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from tracker.play.lines import Line
+from tracker.play.lines import Line, Span
 from tracker.ui.drawing import Pane, Target, framed, side_by_side
 from tracker.ui.fight.desk import Desk
 from tracker.ui.fight.layout import lay_out
@@ -47,8 +47,10 @@ def scene(desk: Desk, width: int, height: int) -> Scene:
         ranges = framed(ground, across, plan.range_height, plan.boxed)[: plan.range_height]
         upper += ranges * beside
         if left:
-            order = turn_order_pane(desk, present, left - 2 * inset, len(upper) - rim)
-            upper = side_by_side(place(order, 0, left, len(upper)), upper)
+            tall, rule = len(upper), 1 - inset
+            order = turn_order_pane(desk, present, left - 2 * inset - rule, tall - rim)
+            divider = [[Span(("│" if y else "┬") * rule, "muted")] for y in range(tall)]
+            upper = side_by_side(place(order, 0, left - rule, tall), divider, upper)
         upper += ranges * (not beside)
     upper = upper[:room]
     tall = room - len(upper)

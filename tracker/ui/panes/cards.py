@@ -4,7 +4,7 @@ from rich.cells import cell_len
 
 from tracker.fight.state import Combatant
 from tracker.play.gm_view import flags, traits
-from tracker.play.lines import Line, Span, padded, side_role
+from tracker.play.lines import Line, Span, padded, plain, side_role
 from tracker.text import split_number
 from tracker.ui import drawing
 from tracker.ui.drawing import Pane, Target, cropped, edge, fit, joined, life_bar, width_of
@@ -100,7 +100,7 @@ def _rows(desk: Desk, present: list[Combatant], width: int, height: int) -> Pane
     shown = present[places.start : places.stop]
     name_width = min(max((cell_len(who.name) for who in shown), default=0), max(8, width // 4))
     digits = len(str(max((who.max_life for who in shown), default=0)))
-    id_width, lines = len(str(len(desk.fight.combatants))), []
+    id_width, lines, more = len(str(len(desk.fight.combatants))), [], ""
     for who in shown:
         is_selected = who.id == desk.selected
         line = [
@@ -108,15 +108,22 @@ def _rows(desk: Desk, present: list[Combatant], width: int, height: int) -> Pane
             Span(f"{who.id:>{id_width}} ", "muted"),
             Span(padded(name_within(who.name, name_width), name_width), _name_role(who)),
             Span("✎" if who.notes else " ", "muted"),
-            *_life(desk, who, min(20, width // 7), digits),
+            *_life(desk, who, min(20, width // 8), digits),
             Span(" "),
         ]
         marked = _flags(who)
         details, unshown = joined(marked + _details(desk, who), width - width_of(line))
         if any(part in marked for part in unshown):
             details.append(Span(" …", "warning"))
+        if is_selected:
+            more = plain(joined(unshown, width - 20)[0])
         line = fit(line + details, width)
         lines.append(drawing.restyled(line, "lit") if is_selected else line)
     remark = f"{places.start + 1}–{places.stop} of {len(present)}" * (len(shown) < len(present))
     targets = tuple(Target(row, 0, width, who.id) for row, who in enumerate(shown))
-    return Pane("Combatants", lines, remark, targets)
+    return Pane(
+        "Combatants",
+        lines,
+        " · ".join(filter(None, (cropped(more, width - 17 - len(remark) - 3), remark))),
+        targets,
+    )

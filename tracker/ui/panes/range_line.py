@@ -102,14 +102,14 @@ def _shot(desk: Desk, ground: Ground, who: Combatant, command: Command, width: i
     target = desk.fight.combatants[command.who[0]]
     difficulty = ground.difficulty(desk.fight, command)
     band, raised = difficulty[0][0].split()[0], dict(difficulty[1:])
-    roomy = width >= 90
-    line = _apart(who, target)[0 if width >= 110 else 1 :]
+    roomy, aiming = width >= 90, bool(desk.mode and desk.mode.command)
+    line = _apart(who, target, 12)[1 if aiming and width < 110 else 0 :]
     line += (
         _bands(ground, band, 1)
-        if roomy or not desk.mode
+        if roomy or not aiming
         else [Span(f"◀{band} {difficulty[0][1]}▶", "accent bold")]
     )
-    for name in {**ground.hindrances, **raised} if roomy or desk.mode else raised:
+    for name in {**ground.hindrances, **raised} if roomy or aiming else raised:
         line.append(
             Span(f" {name}{raised[name]:+}", "warning bold")
             if name in raised

@@ -4,7 +4,7 @@ from tracker.fight.values import Phase
 from tracker.play.charts import chances_line
 from tracker.play.lines import Line, Span
 from tracker.play.narration import verdict
-from tracker.ui.drawing import cropped, fit, spread, width_of
+from tracker.ui.drawing import cropped, spread, width_of
 from tracker.ui.fight.desk import Desk
 
 
@@ -15,10 +15,11 @@ def top_bar(desk: Desk, width: int) -> Line:
     phases = _phases(desk, desk.session.ruleset.phases, " › " if roomy else "›")
     if width_of([round_text, *phases, *right]) + 5 > width:
         phases = _phases(desk, (), "")
-    room = width - width_of([round_text, *phases]) - max(width_of(right), 25 if roomy else 20) - 8
+    room = width - width_of([round_text, *phases]) - max(width_of(right), 26 if roomy else 21) - 7
     name = [Span(cropped(fight.name, room), "text bold"), Span(" · ", "muted")] if room > 3 else []
-    left = [Span(" "), *name, round_text, Span("  ")]
-    return spread(fit(left, max(width_of(left), room // 2 + 12)) + phases, right, width)
+    return spread(
+        [Span(" "), *name, round_text, Span("   " if roomy else "  "), *phases], right, width
+    )
 
 
 def _phases(desk: Desk, phases: tuple[Phase, ...], gap: str) -> Line:

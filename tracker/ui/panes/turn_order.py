@@ -20,7 +20,7 @@ def turn_order_pane(desk: Desk, present: list[Combatant], width: int, height: in
     for pair in () if fight.pairs else ruleset.facing(fight):
         for one, other in (pair, pair[::-1]):
             faced.get(one, []).append(other)
-    digits, lines = len(str(len(fight.combatants))), []
+    digits, lines = max(2, len(str(len(fight.combatants)))), []
     for who in shown:
         if who.id in actors:
             mark = Span("▶", "accent bold")
@@ -29,10 +29,10 @@ def turn_order_pane(desk: Desk, present: list[Combatant], width: int, height: in
         else:
             mark = Span("✓" if _is_done(fight, who) else " ", "muted")
         whereabouts = _whereabouts(who, faced[who.id], bool(ruleset.ground))
-        room = width - digits - 5 - len(whereabouts.text)
+        room = width - digits - 4 - len(whereabouts.text)
         name = Span(name_within(who.name, room), side_role(who.side) if who.in_play else "muted")
         line = spread(
-            [mark, Span(f" {who.id:>{digits}} ", "muted"), name], [whereabouts, Span(" ")], width
+            [mark, Span(f"{who.id:>{digits}} ", "muted"), name], [whereabouts, Span(" ")], width
         )
         lines.append(restyled(line, "bold lit") if who.id in actors else line)
     targets = tuple(Target(row, 0, width, who.id) for row, who in enumerate(shown))

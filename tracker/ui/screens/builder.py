@@ -132,7 +132,7 @@ class BuilderScreen(MenuScreen):
         if forecast := self.forecaster.results.get(0):
             outlook = [Span("Forecast: "), *charts.chances_line(forecast, self._sides)]
             outlook.append(
-                Span(f" · about {forecast.mean_rounds:.0f} rounds, on the suggested moves", "muted")
+                Span(f" · {forecast.mean_rounds:.1f} rounds, on the suggested moves", "muted")
             )
         self.heading.update(text_of(self, title, outlook))
 

@@ -74,7 +74,11 @@ class Confirm(Dialog[bool]):
 
 
 class Picker(Dialog[T]):
-    DEFAULT_CSS = "Picker Choices { height: auto; max-height: 70vh; }"
+    DEFAULT_CSS = """
+    Picker Choices { height: auto; }
+    Picker.long > Vertical { height: 100%; max-height: 36; }
+    Picker.long Choices { height: 1fr; }
+    """
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding(key, f"steer('{action}')", show=False, id=key)
         for key, action in (
@@ -92,6 +96,7 @@ class Picker(Dialog[T]):
         self._rows = rows
         self._list: Choices[T] = Choices()
         self._list.can_focus = False
+        self.set_class(len(rows) > 8, "long")
 
     def compose(self) -> ComposeResult:
         with self.frame():

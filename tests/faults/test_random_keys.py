@@ -1,0 +1,49 @@
+"""Random keys and sizes on every screen: no crash, and the save holds what was shown."""
+
+from random import Random
+
+import pytest
+from rich.cells import cell_len
+
+from tests.random_commands import random_line
+from tests.support import LONG, MELEE, SKIRMISH
+from tests.ui.driving import running
+from tracker.play.lines import plain
+from tracker.store.loading import load
+from tracker.ui.fight.scene import scene
+
+KEYS = [
+    *" " * 25,
+    *"⏎" * 10,
+    *"⎋" * 5,
+    *"⌫⇥←→↑↓" * 3,
+    *"0123456" * 2,
+    *"abcdefghijklmnoprstuwxyzCDEFHKLMNOPRSTU#+-*,:?/[]{}>é竜",
+    *["pageup", "pagedown", "home", "end", "delete", "ctrl+p", "ctrl+w", "shift+tab", "f5"],
+]
+SIZES = [(80, 24), (120, 40), (40, 10), (100, 30), (200, 60), (61, 17), (12, 4), (96, 33)]
+RUNS, KEYS_A_RUN = (100, 1_000) if LONG else (4, 300)
+
+
+@pytest.mark.parametrize("seed", range(RUNS))
+async def test_random_keys(seed):
+    random = Random(seed)
+    async with running([SKIRMISH, MELEE, SKIRMISH, None][seed % 4]) as ui:
+        typed = 0
+        while typed < KEYS_A_RUN:
+            keys = random.choices(KEYS, k=random.randint(1, 15))
+            if random.random() < 0.2 and ui.app.desk:
+                keys += f"⎋:{random_line(random)}⏎".replace("q", "")
+            if random.random() < 0.1:
+                await ui.pilot.resize_terminal(*random.choice(SIZES))
+            await ui.type(keys)
+            typed += len(keys)
+            if desk := ui.app.desk:
+                width, height = ui.app.size
+                lines = scene(desk, width, height).lines
+                assert len(lines) == height
+                assert width < 40 or {cell_len(plain(line)) for line in lines} == {width}
+                assert load(desk.session.journal.path).history.fight == desk.fight
+            elif random.random() < 0.15:
+                await ui.type("⎋s⎋y⎋⏎")  # Toward a fight, from wherever this is.
+        assert ui.app.failure is None

@@ -1,0 +1,25 @@
+"""Lines that a GM might type, sensible or not."""
+
+_TEMPLATES = """\
+next|round|group|group {n}|undo|undo|redo|move {n}|move -{n}|attack {w}|attack {w} long +{n} dark
+damage {w} {n}|damage {w} 2d6|damage {w} 99|heal {w} {n}|flee {w}|surrender {w}|morale {w}
+place {w} {n}|place {w} locked|place {w} medium|pair {w}, {w}|free {w}|flank {w}, {w}|order {w} {n}
+add goblin|add goblin x2 at {n} hidden|add wolf side beasts appears {n}|remove {w}|hide {w}
+reveal {w}|condition {w} stunned {n}|condition {w} prone 1|condition {w} blessed 2 test +2
+clear {w} all|set {w} status active|set {w} status dead|set {w} status surrendered|set {w} lp {n}
+set {w} life {n}|set {w} dex 1{n}|set {w} agl {n}|set {w} side party|set {w} side beasts
+set {w} player yes|set {w} ranged none|set {w} ranged sling|set {w} ammo {n}|set {w} name Zed{n}
+set {w} notes ä [b]|set {w} cornered yes|set {w} nature herbivore|swap {w}|hit|miss|hit {w}
+test {w} dex {n}|fall {w} 1{n}|fire {w} torch|spell {w} {n}|rest {w} care|roll 4d6kh3|note hello
+dice table|dice app|dice players|rule dex_roll target|rule tie hit|rule quarter no|end|end party
+f|s|o|r|e|p|w|{n}|{n} {n}""".replace("\n", "|").split("|")
+
+
+def random_line(random):
+    if random.random() < 0.55:
+        return ""
+    line = random.choice(_TEMPLATES)
+    while "{" in line:
+        who = random.choice([f"#{random.randint(1, 9)}"] * 8 + ["gob*", "party"])
+        line = line.replace("{w}", who, 1).replace("{n}", str(random.randint(1, 6)), 1)
+    return line

@@ -1,0 +1,141 @@
+"""Small fights, and a table at which to play them."""
+
+import os
+from itertools import count
+from pathlib import Path
+
+import pytest
+
+from tracker.errors import Refusal
+from tracker.play import gm_view
+from tracker.play.lines import plain
+from tracker.play.narration import Narrator
+from tracker.play.session import Session
+from tracker.store.files import read_prepared
+
+ROOT = Path(__file__).parent.parent
+FIXTURES = ROOT / "tests" / "fixtures"
+LONG = bool(os.environ.get("TRACKER_LONG_TESTS"))
+_numbers = count()
+
+
+def _toml(value):
+    if isinstance(value, dict):
+        return "{ " + ", ".join(f"{key} = {_toml(each)}" for key, each in value.items()) + " }"
+    return f"'{value}'" if isinstance(value, str) else str(value).lower()
+
+
+def _entry(table, name, fields):
+    lines = [f"{key} = {_toml(value)}" for key, value in ({"name": name} | fields).items()]
+    return "\n".join([f"[[{table}]]", *lines, ""])
+
+
+def pc(name, **fields):
+    """With no bonus but its level of 1. It plays `pool` if it is given `agl`."""
+    return _entry("party", name, _sheet(fields))
+
+
+def foe(name, **fields):
+    return _entry("foes", name, {"flees_below": 0} | _sheet(fields))
+
+
+def _sheet(fields):
+    return ({"str": 2, "hp": 20} if "agl" in fields else {"str": 10, "dex": 10, "lp": 20}) | fields
+
+
+def encounter(*entries, distance=2, **options):
+    rules = "pool" if "agl =" in "".join(entries) else "adventure"
+    top = f'name = "Test"\nrules = "{rules}"\ndistance = {distance}\noptions = {_toml(options)}\n'
+    return top + "\n".join(entries)
+
+
+def written(text, name=None):
+    path = Path(name or f"fight-{next(_numbers)}.toml").absolute()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(text if isinstance(text, bytes) else text.encode())
+    return path
+
+
+BOW = {"name": "bow", "damage": 1}
+DUEL = encounter(
+    pc("Warrior", str=12, dex=13, lp=12, weapon="sword", armour="gambeson"),
+    foe("Kobold", dex=14, lp=6, weapon="dagger"),
+)
+BRAWL = encounter(
+    pc("Pyro", str=4, agl=2, hp=30, armour="hard leather"), foe("Mike", str=2, agl=4, hp=30)
+)
+SKIRMISH = encounter(
+    pc("Ann", dex=13, level=2, weapon="sword", spare="dagger", armour=3, lp=14),
+    pc("Bo", weapon="spear", lp=12, wounds=2),
+    pc("Cy", dex=16, at=-6, ranged=BOW | {"ammo": 3}, lp=10),
+    foe("Goblin", count=3, lp="2d6", flees_below=5),
+    foe("Slinger", ranged="sling", at=30, cornered=True, flees_below=4, lp=6),
+    foe("Wolf", nature="carnivore", move=8, at=-20, appears=3, notes="In the reeds", lp=9),
+    distance=12,
+    outnumbered="parry",
+)
+MELEE = encounter(
+    pc("Ann", agl=3, str=3, weapon="knife"),
+    pc("Bo", agl=2, armour=1),
+    foe("Goblin", agl=3, count=3, hp=10, flees_below=4),
+    foe("Wolf", agl=4, hp=9, hidden=True, nature="carnivore"),
+)
+
+
+class Table:
+    def __init__(self, text, dice="table", seed=1):
+        self.session = Session.start(read_prepared(written(text)), None, dice, seed)
+
+    def __getitem__(self, name):
+        return next(who for who in self.fight.present() if who.name == name)
+
+    def say(self, *lines):
+        for line in lines:
+            self.session.enter(str(line))
+        return self
+
+    def refuses(self, line, match):
+        before, size = self.fight.copy(), self.session.journal.path.stat().st_size
+        with pytest.raises(Refusal, match=match):
+            self.session.enter(line)
+        assert self.fight == before
+        assert self.session.journal.path.stat().st_size == size
+
+    def restart(self):
+        self.session.close()
+        self.session = Session.resume(self.session.journal.path)
+        return self
+
+    @property
+    def fight(self):
+        return self.session.fight
+
+    @property
+    def json(self):
+        return gm_view.as_json(self.fight, self.session.ruleset)
+
+    @property
+    def at(self):
+        return self.fight.round, self.json["phase"], self.json["turn"]
+
+    @property
+    def pairs(self):
+        return {" ".join(pair) for pair in self.json["pairs"]}
+
+    @property
+    def names(self):
+        return [who.name for who in self.fight.present()]
+
+    @property
+    def asked(self):
+        """Who is asked, and for what."""
+        question = self.session.question
+        who = question.who if isinstance(question.who, tuple) else (question.who,)
+        names = ["GM" if each is None else self.fight.combatants[each].name for each in who]
+        return " ".join([*names, question.purpose])
+
+    @property
+    def log(self):
+        events = [event for step in self.session.history.steps for event in step.events]
+        lines = Narrator(self.fight, self.session.ruleset).lines(events)
+        return [" ".join(plain(line).split()) for line in lines]
