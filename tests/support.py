@@ -1,5 +1,6 @@
 """Small fights, and a table at which to play them."""
 
+import json
 import os
 from itertools import count
 from pathlib import Path
@@ -22,7 +23,7 @@ _numbers = count()
 def _toml(value):
     if isinstance(value, dict):
         return "{ " + ", ".join(f"{key} = {_toml(each)}" for key, each in value.items()) + " }"
-    return f"'{value}'" if isinstance(value, str) else str(value).lower()
+    return json.dumps(value, ensure_ascii=False)
 
 
 def _entry(table, name, fields):

@@ -39,7 +39,7 @@ def on_suggestions(random: Callable[[], float]) -> Answerer:
 def play_out(fight: Fight, ruleset: Ruleset, answer: Answerer) -> None:
     if fight.held:
         answer = _after_held(fight, answer)
-    last_round = fight.round + MAX_UNATTENDED_ROUNDS
+    last_round = max(1, fight.round) + MAX_UNATTENDED_ROUNDS
     while not fight.decided and fight.round < last_round:
         step: Any = next_step(fight, ruleset)
         if step.__class__ is not list:

@@ -38,6 +38,7 @@ class Names:
         """The longest start of the text that names somebody and leaves `needs` words."""
         ends = [word.end() for word in _WORD.finditer(text)]
         cuts = ends[: min(len(ends) - needs, _MOST_WORDS)] if len(ends) > needs else []
+        cuts = [cut for cut in cuts if text[cut - 1] != "," or folded(text[:cut]) in self._ids]
         exact = [cut for cut in cuts if folded(text[:cut]) in self._ids]
         # `damage Goblin 2` lacks an amount: it does not hurt the only goblin left by 2.
         if not cuts or (needs and not exact and folded(text) in self._ids):
@@ -68,7 +69,7 @@ class Names:
         if (whole := folded(text)) in self._ids:
             return [self._ids[whole]]
         items = [item.strip() for item in _ITEM.findall(text) if item.strip()]
-        if not items or text.endswith(","):
+        if not items:
             raise _NoMatch("Name somebody.")
         for item in items:
             if item not in self._known:

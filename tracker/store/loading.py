@@ -13,6 +13,7 @@ from tracker.rules.registry import ruleset_named
 from tracker.store import records
 from tracker.store.history import History
 from tracker.store.reading import read_bytes
+from tracker.store.soundness import first_unsound_record
 
 MAX_SAVE_MEGABYTES = 200
 
@@ -21,7 +22,7 @@ class Loaded(NamedTuple):
     history: History
     data: bytes  # The whole lines that were read.
     torn: bytes = b""  # A last line that was cut short.
-    outdated: bool = False  # The file is in an older format than `data`.
+    outdated: bool = False  # The file does not start with `data`: an older format, say.
 
     @property
     def notices(self) -> list[str]:
@@ -44,7 +45,7 @@ class _Flaw(Exception):
 
 
 def load(path: Path) -> Loaded:
-    data = read_bytes(path, MAX_SAVE_MEGABYTES).removeprefix(codecs.BOM_UTF8)
+    data = read_bytes(path, MAX_SAVE_MEGABYTES)
     # Collecting garbage among so many new objects would double the time.
     collecting = gc.isenabled()
     gc.disable()
@@ -56,7 +57,8 @@ def load(path: Path) -> Loaded:
 
 
 def _load(path: Path, data: bytes) -> Loaded:
-    numbered = [(n, line.strip()) for n, line in enumerate(data.splitlines(), 1) if line.strip()]
+    split = data.removeprefix(codecs.BOM_UTF8).splitlines()
+    numbered = [(number, line.strip()) for number, line in enumerate(split, 1) if line.strip()]
     lines = [line for _, line in numbered]
     version = _version(path, lines)
     torn = b""
@@ -109,7 +111,7 @@ def _replay(lines: list[bytes], version: int) -> tuple[History, list[bytes]]:
             lines = [records.upgraded(line, version) for line in lines]
         elif version > records.VERSION:
             lines = [records.upgraded(lines[0], version), *lines[1:]]
-        ruleset = ruleset_named(json.loads(lines[0])["rules"])
+        ruleset = ruleset_named(str(json.loads(lines[0])["rules"]))
         history = History(records.parse_header(lines[0], ruleset))
     except (ValueError, KeyError, TypeError, Refusal):
         raise _Flaw(0, "the header is not one that this tracker knows") from None
@@ -125,8 +127,6 @@ def _replay(lines: list[bytes], version: int) -> tuple[History, list[bytes]]:
             history.take(record)
     except ValueError as error:
         raise _Flaw(history.records + 1, error) from None
-    try:
-        history.fight  # noqa: B018 - Applies every step now, so that a bad one shows.
-    except (LookupError, ValueError):
-        raise _Flaw(history.failed_record, "it does not fit the steps before it") from None
+    if number := first_unsound_record(history):
+        raise _Flaw(number, "it does not fit the steps before it")
     return history, lines

@@ -57,4 +57,6 @@ class Log:
         yield from rows(half_done(self._session, narrator))
         for step in reversed(self._session.history.steps):
             for event in reversed(step.events):
-                yield from rows(narrator.lines([event]))
+                # The cards say who was there at the start.
+                if step.do != "open" or event.kind != "joined":
+                    yield from rows(narrator.lines([event]))

@@ -1,0 +1,28 @@
+"""python -m tests.benchmarks [start keys rest latencies forecast growth]
+
+Prints a Markdown table. It needs Linux, for /proc, and a machine that is otherwise idle.
+"""
+
+import os
+import sys
+import tempfile
+
+from tests.benchmarks import in_process, in_terminal
+
+MEASURES = [
+    in_terminal.start,
+    in_terminal.keys,
+    in_terminal.rest,
+    in_terminal.latencies,
+    in_process.forecast,
+    in_process.growth,
+]
+
+with tempfile.TemporaryDirectory() as folder:
+    os.chdir(folder)
+    os.environ.update(TRACKER_SAVES=folder, XDG_CONFIG_HOME=folder, XDG_DATA_HOME=folder)
+    print("| Measure | Result | Target |\n|---|---|---|")
+    for measure in MEASURES:
+        if measure.__name__ in sys.argv or len(sys.argv) == 1:
+            for row in measure():
+                print(f"| {' | '.join(row)} |", flush=True)

@@ -1,0 +1,143 @@
+"""The installed app beside the bare one, each in a real pseudo-terminal."""
+
+import os
+import re
+import sys
+import time
+from pathlib import Path
+from statistics import median
+
+from tests.benchmarks import fights
+from tests.support import written
+from tests.terminal import Terminal
+from tracker.store import places
+
+SIZE = (120, 40)
+TRACKER = Path(sys.executable).with_name("tracker")
+BARE = [sys.executable, Path(__file__).with_name("bare_app.py")]
+EXAMPLE = places.SHIPPED / "examples" / "ambush.toml"
+FIRST_FRAME, DICE, ESTIMATE = rb"Dice log", rb"\[\d\]", "±".encode()
+
+
+def seconds_until(terminal, pattern, since):
+    seen = b""
+    while not re.search(pattern, seen):
+        seen += terminal.read(0.5)
+        assert time.perf_counter() - since < 60, terminal.screen
+    return time.perf_counter() - since
+
+
+def seconds_to_start(command, pattern):
+    began = time.perf_counter()
+    with Terminal(command, SIZE) as terminal:
+        return seconds_until(terminal, pattern, began)
+
+
+def key_times(command, ready, repainted, presses=40):
+    with Terminal(command, SIZE) as terminal:
+        seconds_until(terminal, ready, time.perf_counter())
+        terminal.drain(0.5)
+        times = []
+        for _ in range(presses):
+            time.sleep(0.15)
+            terminal.drain(0)
+            began = time.perf_counter()
+            terminal.send(" ")
+            times.append(seconds_until(terminal, repainted, began))
+        return times
+
+
+def compared(name, ours, theirs, target, unit="ms"):
+    scale = 1_000 if unit == "ms" else 1
+    figures = f"{median(ours) * scale:.1f} against {median(theirs) * scale:.1f} {unit}"
+    return name, f"{median(ours) / median(theirs):.2f}× ({figures})", f"≤ {target}×"
+
+
+def start():
+    long, new = (
+        fights.played(fights.melee(12, life=10**5), 10_000),
+        fights.played(fights.melee(12), 0),
+    )
+    runs = [
+        (
+            seconds_to_start(BARE, rb"Ready"),
+            seconds_to_start([TRACKER, "play", EXAMPLE], FIRST_FRAME),
+            seconds_to_start([TRACKER, "play", fights.fresh_copy(new)], FIRST_FRAME),
+            seconds_to_start([TRACKER, "play", fights.fresh_copy(long)], FIRST_FRAME),
+        )
+        for _ in range(15)
+    ]
+    bare, encounter, short_save, long_save = zip(*runs, strict=True)
+    yield compared("Start of an encounter, to the bare app", encounter, bare, 1.8)
+    yield compared("Start of a new save, to the bare app", short_save, bare, 1.8)
+    yield compared("Opening 10,000 steps, to a new save", long_save, short_save, 2)
+
+
+def keys():
+    small, large = fights.played(fights.melee(12), 10), fights.played(fights.melee(200), 7_000)
+    assert len(large.log) >= 10_000
+    bare, few, many = [], [], []
+    for _ in range(3):
+        bare += key_times(BARE, rb"Ready", rb"Pressed")
+        few += key_times([TRACKER, "play", fights.fresh_copy(small)], FIRST_FRAME, DICE)
+        many += key_times([TRACKER, "play", fights.fresh_copy(large)], FIRST_FRAME, DICE)
+    yield compared("Key to repaint, 12 combatants, to the bare app", few, bare, 4)
+    yield compared("The same with 200 and 10,000 log lines, to 12", many, few, 1.3)
+
+
+def _megabytes(pid):
+    return int(re.search(r"VmRSS:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) / 1024
+
+
+def _cpu_seconds(pids):
+    stats = [Path(f"/proc/{pid}/stat").read_text().split() for pid in pids]
+    return sum(int(stat[13]) + int(stat[14]) for stat in stats) / os.sysconf("SC_CLK_TCK")
+
+
+def _at_rest(command, ready):
+    with Terminal(command, SIZE) as terminal:
+        seconds_until(terminal, ready, time.perf_counter())
+        for _ in range(30):
+            terminal.send(" ")
+            terminal.drain(0.03)
+        terminal.drain(5)
+        pids = [terminal.process.pid, *terminal.others_in_session()]
+        before = _cpu_seconds(pids)
+        time.sleep(10)
+        return [*map(_megabytes, pids)], _cpu_seconds(pids) - before
+
+
+def rest():
+    (bare,), bare_cpu = _at_rest(BARE, rb"Ready")
+    (app, worker), cpu = _at_rest([TRACKER, "play", EXAMPLE, "--seed", 1], FIRST_FRAME)
+    yield compared("Memory of the app, to the bare app", [app], [bare], 2, "MB")
+    yield compared("The same with the forecast's process", [app + worker], [bare], 2, "MB")
+    yield "CPU in 10 idle seconds", f"{cpu:.2f} s (the bare app: {bare_cpu:.2f} s)", "none"
+
+
+def latencies():
+    first, after_step, watched = [], [], []
+    for number in range(9):
+        save = f"watched-{number}.jsonl"
+        with Terminal(
+            [TRACKER, "play", written(fights.FOUR_AGAINST_SIX), "--save", save], SIZE
+        ) as gm:
+            seconds_until(gm, FIRST_FRAME, time.perf_counter())
+            first.append(seconds_until(gm, ESTIMATE, time.perf_counter()))
+            with Terminal([TRACKER, "watch", save], SIZE) as players:
+                seconds_until(players, rb"Turn order", time.perf_counter())
+                gm.drain(1 + number / 90)
+                began = time.perf_counter()
+                gm.send("d13\r")
+                watched.append(seconds_until(players, rb"1/14", began))
+                after_step.append(seconds_until(gm, ESTIMATE, began))
+    for name, times, target in (
+        ("First estimate after the first frame", first, 500),
+        ("New estimate after a step", after_step, 500),
+        ("A step on the players' screen", watched, 250),
+    ):
+        yield (
+            name,
+            f"{median(times) * 1_000:.0f} ms, at worst {max(times) * 1_000:.0f}",
+            f"≤ {target} ms",
+        )

@@ -1,0 +1,159 @@
+import io
+import json
+import re
+import subprocess
+
+import pytest
+
+from tests.support import BRAWL, DUEL, SKIRMISH, Table, encounter, foe, pc, written
+from tests.terminal import TRACKER
+from tracker.cli.main import run
+from tracker.store import places
+
+
+@pytest.fixture
+def tracker(capsys, monkeypatch):
+    def call(*arguments, lines="", status=0):
+        monkeypatch.setattr("sys.stdin", io.StringIO(lines))
+        assert run([*map(str, arguments)]) == status
+        printed = capsys.readouterr()
+        return printed.err if status else printed.out
+
+    return call
+
+
+def test_plain_play_then_show_json(tracker):
+    flags = ("--plain", "--dice", "table", "--save", "a.jsonl")
+    assert "Warrior 12 → 10 LP" in tracker("play", written(DUEL), *flags, lines="4 5\n5 5\n5 1\n7")
+    tracker("play", "a.jsonl", "--plain", lines="condition war prone\r\nquit\ndamage war 5\n")
+    shown = json.loads(tracker("show", "a.jsonl", "--json"))
+    assert shown | {"combatants": shown["combatants"][:1]} == {
+        "name": "Test",
+        "rules": "adventure",
+        "round": 2,
+        "phase": "test",
+        "turn": None,
+        "winner": None,
+        "pairs": [["Warrior", "Kobold"]],
+        "combatants": [
+            {
+                "name": "Warrior",
+                "side": "party",
+                "player": True,
+                "life": 10,
+                "max_life": 12,
+                "status": "active",
+                "position": 0,
+                "hidden": False,
+                "conditions": ["prone"],
+            }
+        ],
+    }
+
+
+def test_a_refused_line_changes_nothing_play_goes_on_and_the_status_is_1(tracker):
+    flags, lines = ("--plain", "--save", "a.jsonl"), "45\nstatus\nhelp\ndamage kob 1\n"
+    assert "Line 1: 2d6 cannot show 45" in tracker(
+        "play", written(DUEL), *flags, lines=lines, status=1
+    )
+    assert "5/6 LP" in tracker("show", "a.jsonl")
+
+
+def test_show_never_writes(tracker):
+    assert "Mike" in tracker("show", written(BRAWL))
+    assert not places.saves_folder().exists()
+
+
+def test_party_from_a_save_with_a_rest(tracker):
+    first = Table(DUEL).say("damage Warrior 9").session.journal.path
+    second = written(encounter(pc("Other"), foe("Orc")))
+    printed = tracker("play", second, "--party", first, "--plain")
+    assert ("3/12 LP" in printed, "Other" in printed) == (True, False)
+    flags = ("--party", first, "--rest", "--dice", "table", "--plain")
+    assert "Warrior 3 → 7 LP" in tracker("play", second, *flags, lines="4\n")
+
+
+def test_roll(tracker):
+    line = tracker("roll", "3d6 - 2", "fire", "--seed", 4)
+    faces = re.findall(r"\[(.)\]", line)
+    assert line == tracker("roll", "3d6 - 2 fire", "--seed", 4)
+    assert line.endswith(f"= {sum(map(int, faces)) - 2}\n")
+    assert tracker("roll", "-3+1").endswith("= -2\n")
+
+
+def test_odds(tracker):
+    # Equal tests. The Warrior does 2d6 + 3, which is under the Kobold's 6 LP once in 36.
+    assert json.loads(tracker("odds", written(DUEL), "war", "kob", "--json")) == {
+        "hit": "1/2",
+        "be_hit": "1/2",
+        "mean_damage": "5/1",
+        "defeat": "35/72",
+    }
+    assert "█" in tracker("odds", written(SKIRMISH), "Cy", "Slinger", "--distance", 30)
+
+
+def test_simulate(tracker):
+    path = written(encounter(pc("A", dex=60), foe("G", lp=1)))
+    assert json.loads(tracker("simulate", path, "--fights", 20, "--json")) == {
+        "fights": 20,
+        "wins": {"party": 1, "foes": 0},
+        "no_winner": 0,
+        "unfinished": 0,
+        "mean_rounds": 1,
+        "combatants": [{"name": "A", "down": 0}, {"name": "G", "down": 1}],
+    }
+
+
+def test_simulate_varies_a_count(tracker):
+    flags = (written(DUEL), "--fights", 150, "--seed", 1, "--vary", "kobold=1..6")
+    results = json.loads(tracker("simulate", *flags, "--json"))["results"]
+    assert [len(each["combatants"]) for each in results] == [2, 3, 4, 5, 6, 7]
+    assert results[0]["wins"]["party"] > results[-1]["wins"]["party"] + 0.2
+    assert "█" in tracker("simulate", *flags)
+
+
+def test_export_to_a_file_but_never_over_a_save(tracker, tmp_path):
+    save = Table(DUEL).session.journal.path
+    tracker("export", save, "--format", "html", "-o", "a.html")
+    assert (tmp_path / "a.html").read_text(encoding="utf-8") == tracker(
+        "export", save, "--format", "html"
+    )
+    assert "never written over" in tracker("export", save, "-o", save, status=1)
+
+
+def test_where_saves_go(tracker, monkeypatch, tmp_path):
+    assert str(tmp_path / "saves") in tracker("locate")
+    monkeypatch.delenv("TRACKER_SAVES")
+    assert places.saves_folder() == places.data_folder() / "saves"
+    (tmp_path / "saves").mkdir()
+    assert places.saves_folder() == tmp_path / "saves"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["show", "missing.toml"], "missing.toml: No such file"),
+        (["show", "."], "not a file"),
+        (["play", "duel.toml"], "needs a terminal.*--plain"),
+        ([], "needs a terminal.*--plain"),
+        (["play", "duel.toml", "--plain", "--save", "duel.toml"], "never overwrites"),
+        (["watch", "duel.toml", "--once"], "not a save"),
+        (["odds", "duel.toml", "Warrior", "Kobalt"], 'Did you mean "Kobold"'),
+        (["simulate", "duel.toml", "--vary", "Kobold=8..2"], "must rise"),
+        (["roll", "1/0"], "zero"),
+    ],
+)
+def test_bad_input(tracker, arguments, cause):
+    written(DUEL, "duel.toml")
+    assert re.search(cause, tracker(*arguments, status=1))
+
+
+def test_accents_survive_pipes_in_an_ascii_locale(monkeypatch):
+    for name, value in {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}.items():
+        monkeypatch.setenv(name, value)
+    command = [*TRACKER, "play", written(DUEL.replace("Test", "Été")), "--plain"]
+    done = subprocess.run(
+        command, input="set #1 name Éowyn\nstatus\n".encode(), capture_output=True
+    )
+    assert (done.returncode, "#1  Éowyn" in done.stdout.decode()) == (0, True)
+    assert "Éowyn" in next(places.saves_folder().glob("*.jsonl")).read_text(encoding="utf-8")

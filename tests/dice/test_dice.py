@@ -1,0 +1,93 @@
+from collections import Counter
+from itertools import product
+
+import pytest
+
+from tracker.dice.distribution import ways
+from tracker.dice.notation import parse
+from tracker.dice.rolling import roll
+from tracker.dice.seeded import SeededDice
+from tracker.dice.throws import TWO_D6, Dice, read_throw
+from tracker.errors import Refusal
+
+
+def rolled(text, *faces):
+    left = list(faces)
+    result = roll(parse(text), lambda sides: left.pop(0))
+    assert not left
+    return result
+
+
+@pytest.mark.parametrize(
+    ("text", "faces", "total"),
+    [
+        ("2d6+1", (4, 5), 10),
+        (" 2 D 6 - 1 ", (4, 5), 8),
+        ("d20", (17,), 17),
+        ("d%", (100,), 100),
+        ("4d6kh3", (1, 6, 3, 4), 13),
+        ("2d20KL1", (15, 4), 4),
+        ("3d6!", (6, 2, 6, 6, 1, 3), 24),
+        ("2+3*4", (), 14),
+        ("(2+3)*4", (), 20),
+        ("-d4+-2", (3,), -5),
+        ("10-3-2", (), 5),
+        ("7/2", (), 3),
+    ],
+)
+def test_expressions(text, faces, total):
+    assert rolled(text, *faces).total == total
+
+
+def test_faces_and_label_show_and_the_total_ends_the_line():
+    assert str(rolled("4d6kh3 + 1 dragon fire", 1, 6, 3, 4)) == (
+        "dragon fire: 4d6kh3 (1)[6][3][4] + 1 = 14"
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("999999999d6", "1,000 dice"),
+        ("600d6+401d6", "1,000 dice"),
+        ("d1!", "for ever"),
+        ("(" * 500 + "1" + ")" * 500, "200 characters"),
+        ("1/0", "zero"),
+        ("d0", "sides"),
+        ("2d6kh3", "keep 3 of 2"),
+        ("(1", "never closed"),
+        ("2d6+", "ends"),
+        ("1.5", "Cannot read"),
+        ("", "Give dice"),
+    ],
+)
+def test_refusals(text, cause):
+    with pytest.raises(Refusal, match=cause):
+        roll(parse(text), lambda sides: 1)
+
+
+@pytest.mark.parametrize("text", ["9", "4 5", "4,5", "4+5", " 4 , 5 "])
+def test_a_total_or_the_faces(text):
+    assert read_throw(text, TWO_D6).total == 9
+
+
+def test_one_number_is_always_a_total():
+    assert read_throw("11", TWO_D6).total == 11
+
+
+@pytest.mark.parametrize("text", ["45", "13", "1", "7 1", "1 2 3", "0 4", "-3", "4.5"])
+def test_what_the_dice_cannot_show(text):
+    with pytest.raises(Refusal):
+        read_throw(text, TWO_D6)
+
+
+def test_ways_agree_with_brute_force():
+    assert ways(Dice(4, 3)) == Counter(map(sum, product(range(1, 4), repeat=4)))
+
+
+def test_seeded_dice_are_fair_and_go_on_where_they_stopped():
+    dice = SeededDice(7)
+    faces = [dice.face(6) for _ in range(6_000)]
+    assert all(880 < faces.count(face) < 1_120 for face in range(1, 7))  # Four deviations.
+    resumed = SeededDice(7, rolled=100)
+    assert [resumed.face(6) for _ in range(20)] == faces[100:120]

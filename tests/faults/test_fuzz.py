@@ -1,0 +1,118 @@
+"""Each parser gives a result or a refusal, and never any other error."""
+
+import json
+import re
+from contextlib import suppress
+from random import Random
+
+import pytest
+
+from tests.random_commands import random_line
+from tests.support import LONG, MELEE, SKIRMISH, Table, written
+from tracker.cli.main import run
+from tracker.dice.notation import parse
+from tracker.dice.rolling import roll
+from tracker.dice.seeded import SeededDice
+from tracker.errors import Refusal
+from tracker.play.completion import completions
+from tracker.play.session import Session
+from tracker.store.loading import load
+from tracker.store.records import sealed
+
+TIMES = 50 if LONG else 1
+SCRAPS = [
+    *"\"'`,;#*?[]{}()=+-/\\.:!%\t\n\x00\x1b é竜🐉²٣",
+    *[
+        "0",
+        "-1",
+        "1e99",
+        "9" * 5_000,
+        "nan",
+        "true",
+        "none",
+        "d",
+        "d6",
+        "kh",
+        "x2",
+        "[[",
+        "[]",
+        "{}",
+    ],
+    *["from", "name", "count", "lp", "1979-05-27", "{ a = 1 }", "[1]", "sep=", "all", "#1"],
+]
+ROSTER = (
+    "name,side,count,str,dex,lp,weapon,hidden\nZoë,party,1,14,15,16,sword,no\nG,foes,3,9,9,2d6,,x\n"
+)
+
+
+def mangled(text, random):
+    pieces = re.findall(r'"[^"\n]*"|\w+|\W', text)
+    for _ in range(random.randint(1, 3)):
+        at = random.randrange(len(pieces) + 1)
+        pieces[at : at + random.randint(0, 1)] = [
+            random.choice(random.choice([SCRAPS, pieces or SCRAPS]))
+        ]
+    return "".join(pieces)
+
+
+def test_dice():
+    random, results = Random(1), 0
+    for _ in range(3_000 * TIMES):
+        with suppress(Refusal):
+            expression = parse(mangled("(4d6kh3 + d%) * 2 / 3d6! - 1 label", random))
+            results += str(roll(expression, SeededDice(1).face))[-1].isdigit()
+    assert results > 100
+
+
+@pytest.mark.parametrize("text", [SKIRMISH, MELEE], ids=["adventure", "pool"])
+def test_commands(text):
+    random = Random(2)
+    for _ in range(10 * TIMES):
+        table = Table(text, "app")
+        for _ in range(150):
+            line = mangled(random_line(random) or random_line(random), random)
+            completions(table.session, line[:200])
+            with suppress(Refusal):
+                table.session.preview(line)
+            with suppress(Refusal):
+                table.say(line)
+        table.session.close()
+        assert load(table.session.journal.path).history.fight == table.fight
+        assert all(line.isprintable() for line in table.log)
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [(SKIRMISH, "a.toml"), (MELEE, "a.toml"), (ROSTER, "a.csv")],
+    ids=["adventure", "pool", "roster"],
+)
+def test_encounters_and_rosters(text, name, capsys):
+    random, statuses = Random(3), set()
+    for _ in range(300 * TIMES):
+        statuses.add(run(["show", str(written(mangled(text, random), name))]))
+        printed = capsys.readouterr()
+        assert statuses <= {0, 1}, printed.err
+        assert printed.out or name in printed.err
+    assert statuses == {0, 1}
+
+
+def test_saves_that_are_sealed_but_wrong(capsys):
+    """As if another program had written them."""
+    random = Random(4)
+    table = Table(SKIRMISH, "app").say(
+        "round", "condition #1 prone 2", "round", "dice table", "fall #1 9", ""
+    )
+    lines = table.session.journal.path.read_text(encoding="utf-8").splitlines()
+    for _ in range(300 * TIMES):
+        changed, at = list(lines), random.randrange(len(lines))
+        values = list(re.finditer(r'(?<=[:,\[])(-?\d+|null|true|false|"[^"]*"(?!:))', lines[at]))
+        value = random.choice(values)
+        other = random.choice(["0", "-1", "99", "null", '"x"', "[]", random.choice(values)[0]])
+        changed[at] = lines[at][: value.start()] + other + lines[at][value.end() :]
+        fields = [{k: v for k, v in json.loads(line).items() if k != "crc"} for line in changed]
+        path = written(b"".join(map(sealed, fields)), "a.jsonl")
+        for command in (["show"], ["export"], ["watch", "--once"]):
+            assert run([*command, str(path)]) in (0, 1), (changed[at], capsys.readouterr().err)
+        with suppress(Refusal):
+            Session.resume(path).close()
+        capsys.readouterr()

@@ -1,0 +1,166 @@
+"""The real program, in a real terminal, ended in every rude way."""
+
+import re
+import resource
+import signal
+import subprocess
+import sys
+import time
+from random import Random
+
+import pytest
+
+from tests.support import DUEL, LONG, SKIRMISH, encounter, foe, pc, written
+from tests.terminal import TRACKER, Terminal
+from tracker.play.session import Session
+from tracker.store import places
+from tracker.store.loading import load
+
+SAVE = "fight.jsonl"
+RESTORED = b"\x1b[?1049l"
+
+
+def playing(text, *flags, **variables):
+    terminal = Terminal([*TRACKER, "play", written(text), "--save", SAVE, *flags], **variables)
+    terminal.until("Dice log")
+    return terminal
+
+
+@pytest.fixture
+def saved(tmp_path):
+    return lambda: load(tmp_path / SAVE).history.fight
+
+
+def assert_no_workers_are_left(terminal):
+    deadline = time.monotonic() + 30
+    while terminal.others_in_session():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+def test_a_burst_then_kill_9_resumes_between_two_rolls(saved):
+    with playing(DUEL, "--dice", "table") as terminal:
+        terminal.until("% foes")
+        assert terminal.others_in_session()
+        terminal.send("d7\rh19\x7f\x7f2\rd5\x1b\x1b[Bd1\rd3\x1b4 5\r")
+        terminal.until("Kobold's 2d6")
+        terminal.process.kill()
+        assert_no_workers_are_left(terminal)
+    assert [who.life for who in saved().order] == [7, 5]
+    with Terminal([*TRACKER, "play", SAVE]) as terminal:
+        terminal.until("Kobold's 2d6")
+        terminal.send("5 5\r5 1\rq")
+        assert terminal.wait() == 0
+        assert f"saved in {SAVE}".encode() in terminal.output
+    assert saved().order[0].life == 5
+
+
+def test_escape_then_enter_at_once_cancels(saved):
+    with playing(encounter(pc("A"), foe("B"), distance=30)) as terminal:
+        terminal.send("d5\x1b\r")
+        terminal.until("B's turn")
+    assert saved().order[0].life == 20
+
+
+@pytest.mark.parametrize("seed", range(200 if LONG else 4))
+def test_killed_at_a_random_moment_every_step_shown_is_in_the_save(seed, saved, tmp_path):
+    random = Random(seed)
+    with playing(encounter(pc("A", lp=9_000), foe("B", lp=5))) as terminal:
+        for _ in range(random.randint(1, 40)):
+            terminal.send("d1\r" * random.randint(1, 4))
+            terminal.read(random.random() / 100)
+        terminal.process.kill()
+        terminal.wait()
+        shown = min(map(int, re.findall(rb"(\d{4})/9000", terminal.output)))
+    assert saved().order[0].life <= shown
+    Session.resume(tmp_path / SAVE).close()
+
+
+@pytest.mark.parametrize("how", ["ctrl+c", "terminate", "hang up"])
+def test_other_endings_keep_the_fight_and_leave_no_worker(how, saved):
+    with playing(DUEL) as terminal:
+        terminal.send("d3\rd")
+        terminal.until("9/12")
+        {
+            "ctrl+c": lambda: terminal.send("\x03"),
+            "terminate": terminal.process.terminate,
+            "hang up": terminal.hang_up,
+        }[how]()
+        terminal.wait()
+        assert how == "hang up" or RESTORED in terminal.output
+        assert b"Traceback" not in terminal.output
+        assert_no_workers_are_left(terminal)
+    assert saved().order[0].life == 9
+
+
+def test_an_unexpected_error_restores_the_terminal_and_says_where_things_are():
+    sabotage = (
+        "from tracker.ui.fight.desk import Desk; Desk.select_by = lambda *_: 1 / 0;"
+        "from tracker.cli.main import main; main()"
+    )
+    with Terminal(
+        [sys.executable, "-c", sabotage, "play", written(DUEL), "--save", SAVE]
+    ) as terminal:
+        terminal.until("Dice log")
+        terminal.send("j")
+        assert terminal.wait() == 70
+    farewell = terminal.output.rpartition(RESTORED)[2].decode()
+    (report,) = places.reports_folder().iterdir()
+    assert str(report) in farewell
+    assert f"saved in {SAVE}" in farewell
+    assert "Traceback" not in farewell
+    assert "ZeroDivisionError" in report.read_text()
+
+
+def test_no_colour_and_an_ascii_locale(saved):
+    with playing(DUEL, NO_COLOR="1", LC_ALL="C") as terminal:
+        terminal.send(":set #1 name Éowyn\r")
+        terminal.until("»1 Éowyn")
+        colours = re.findall(rb"[34]8;2;(\d+);(\d+);(\d+)", terminal.output)
+        assert all(red == green == blue for red, green, blue in colours)
+    assert saved().order[0].name == "Éowyn"
+
+
+def test_the_players_screen_follows_and_outlives_the_gms_app(tmp_path):
+    with playing(DUEL) as gm, Terminal([*TRACKER, "watch", SAVE]) as players:
+        players.until("Warrior against Kobold")
+        gm.send("d3\r")
+        players.until("9/12")
+        gm.send("q")
+        gm.wait()
+        Session.resume(tmp_path / SAVE).enter("undo")
+        players.until("12/12")
+        players.send("q")
+        assert players.wait() == 0
+
+
+def test_simulate_shows_progress_and_stops_cleanly_on_ctrl_c():
+    with Terminal([*TRACKER, "simulate", written(SKIRMISH), "--fights", 10**8]) as terminal:
+        terminal.until("Fighting")
+        while not terminal.others_in_session():
+            terminal.read(0.05)
+        terminal.send("\x03")
+        assert terminal.wait() == 130
+        assert b"Traceback" not in terminal.output
+        assert_no_workers_are_left(terminal)
+
+
+def test_a_disk_that_fills_up_loses_nothing_that_it_took_and_says_so(saved):
+    def limit():
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (3_000, 3_000))
+
+    command = [
+        *TRACKER,
+        "play",
+        written(encounter(pc("A", lp=99), foe("B"))),
+        "--plain",
+        "--save",
+        SAVE,
+    ]
+    done = subprocess.run(
+        command, input="damage A 1\n" * 30, capture_output=True, text=True, preexec_fn=limit
+    )
+    assert (done.returncode, "Traceback" in done.stderr) == (1, False)
+    assert "70 → 69 LP" in done.stdout
+    assert saved().order[0].life == 69 + done.stderr.count("NOT SAVED")

@@ -1,0 +1,101 @@
+"""The odds against icepool, with the formulas written out again from the rules."""
+
+from fractions import Fraction
+from random import Random
+
+import pytest
+from icepool import Die, d
+
+from tests.support import BOW, DUEL, Table, encounter, foe, pc
+from tracker.odds.exact import attack_odds
+from tracker.play.prospects import prospect
+
+
+def odds_at(table, metres=None):
+    ruleset = table.session.ruleset
+    return attack_odds(
+        table.fight, ruleset, ruleset.attacks.between(table["A"], table["B"], metres)
+    )
+
+
+def assert_equal(odds, hit, be_hit, damage, life):
+    assert (odds.hit, odds.be_hit) == (hit, be_hit)
+    assert odds.mean_damage == hit * damage.mean()
+    assert odds.defeat == hit * damage.probability(">=", life)
+    assert all(
+        odds.damage[n] == hit * damage.probability(n) for n in damage.outcomes() if n and hit
+    )
+
+
+def at_least(floor, die):
+    return Die([max(floor, n) for n in die.outcomes()], times=die.quantities())
+
+
+def adventurers(random, **options):
+    sheets = [
+        {
+            "str": random.randint(3, 20),
+            "dex": random.randint(3, 20),
+            "level": random.randint(0, 4),
+            "lp": random.randint(1, 15),
+            "armour": random.randint(0, 8),
+            "weapon": {"name": "w", "reach": random.randint(0, 2), "damage": random.randint(-1, 4)},
+            "ranged": {"name": "r", "damage": random.randint(-1, 4)},
+        }
+        for _ in range(2)
+    ]
+    return *sheets, Table(encounter(pc("A", **sheets[0]), foe("B", **sheets[1]), **options))
+
+
+def bonus(score):
+    return (score - 10) // 2
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_melee(seed):
+    floor = seed % 3
+    a, b, table = adventurers(Random(seed), min_damage=floor)
+    blessed, shielded = seed % 4, seed % 2
+    table.say(f"condition A blessed test +{blessed}", *["condition B shielded"] * shielded)
+    mine, theirs = (2 @ d(6) + bonus(s["dex"]) + s["level"] + s["weapon"]["reach"] for s in (a, b))
+    lead = mine + blessed - theirs
+    both = lead.probability(0) / 2
+    damage = 2 @ d(6) + bonus(a["str"]) + a["weapon"]["damage"] - b["armour"] - shielded
+    hit, be_hit = lead.probability(">", 0) + both, lead.probability("<", 0) + both
+    assert_equal(odds_at(table), hit, be_hit, at_least(floor, damage), b["lp"])
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_shots(seed):
+    reading, prone = ("opposed", "target")[seed % 2], seed % 5 == 0
+    a, b, table = adventurers(Random(seed), dex_roll=reading)
+    table.say(*["condition B prone"] * prone)
+    metres, difficulty = [(20, 5), (21, 7), (51, 10)][seed % 3]
+    lead = 2 @ d(6) + bonus(a["dex"]) + a["level"] - difficulty - 2 * prone
+    opposed = lead - 2 @ d(6)
+    hit = opposed.probability(">", 0) + opposed.probability(0) / 2
+    hit = hit if reading == "opposed" else lead.probability(">=", 0)
+    damage = 2 @ d(6) + bonus(a["str"]) + a["ranged"]["damage"] - b["armour"]
+    assert_equal(odds_at(table, metres), hit, 0, at_least(0, damage), b["lp"])
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_pool(seed):
+    random, tie = Random(seed), ("miss", "hit")[seed % 2]
+    strength, mine, theirs, armour, weapon, life = (random.randint(1, 20) for _ in range(6))
+    attacker = pc("A", str=strength, agl=mine, weapon={"name": "w", "damage": weapon})
+    table = Table(encounter(attacker, foe("B", agl=theirs, armour=armour, hp=3 * life), tie=tie))
+    hit = (mine @ d(3) - theirs @ d(3)).probability(">=" if tie == "hit" else ">", 0)
+    assert_equal(
+        odds_at(table), hit, 0, at_least(1, strength @ d(6) + weapon - 1 - armour), 3 * life
+    )
+
+
+def test_dex_13_at_level_1_hits_43_times_in_216():
+    table = Table(encounter(pc("A", dex=13, ranged=BOW), foe("B")))
+    assert odds_at(table, 10).hit == Fraction(43, 216)
+
+
+def test_the_prompts_odds_count_the_dice_that_have_fallen():
+    # The Kobold must roll under 9 (26 in 36), or 9 (4 in 36) and then an odd tie die.
+    assert prospect(Table(DUEL).say(9).session).work_out(None).hit == Fraction(26 + 2, 36)

@@ -1,0 +1,82 @@
+from functools import cache
+from queue import SimpleQueue
+
+import pytest
+from icepool import d
+
+from tests.support import DUEL, SKIRMISH, Table, encounter, foe, pc, written
+from tracker.odds import jobs
+from tracker.odds.forecast import Position, play_many
+from tracker.play.opening import starting_position
+from tracker.store.files import read_prepared
+
+
+def position(text):
+    return starting_position(read_prepared(written(text)))
+
+
+def test_a_duel_agrees_with_its_exact_solution():
+    """Equal tests; A does 2d6 − 4 to 9 LP, and B does 2d6 − 6 to 6 LP."""
+    tie = float((2 @ d(6) - 2 @ d(6)).probability(0))
+    one, both = (1 - tie) / 2, tie / 2
+    by_a, by_b = (
+        [(max(0, n - armour), float((2 @ d(6)).probability(n))) for n in range(2, 13)]
+        for armour in (4, 6)
+    )
+    rounds = [(0, dealt, one * p) for dealt, p in by_a] + [(t, 0, one * p) for t, p in by_b]
+    rounds += [(taken, dealt, both * p * q) for dealt, p in by_a for taken, q in by_b]
+    rounds = [each for each in rounds if each[0] or each[1]]
+    something = sum(p for _, _, p in rounds)
+
+    @cache
+    def solved(a, b):
+        if a <= 0 or b <= 0:
+            return float(a > 0), 0.0
+        after = [(p, *solved(a - taken, b - dealt)) for taken, dealt, p in rounds]
+        wins = sum(p * win for p, win, _ in after) / something
+        return wins, (1 + sum(p * left for p, _, left in after)) / something
+
+    duel = encounter(pc("A", lp=6, armour=6), foe("B", lp=9, armour=4))
+    forecast, (wins, length) = play_many(position(duel), 1, range(8_000)), solved(6, 9)
+    assert forecast.chance("party") == pytest.approx(wins, abs=0.02)  # 3.6 deviations.
+    assert forecast.mean_rounds == pytest.approx(length, rel=0.03)
+    assert forecast.down[1] == forecast.fights - forecast.wins["party"]
+
+
+def test_a_fight_that_never_ends_is_counted_as_such():
+    forecast = play_many(position(encounter(pc("A", armour=99), foe("B", armour=99))), 1, range(3))
+    assert (forecast.unfinished, forecast.no_winner, forecast.mean_rounds) == (3, 1, 200)
+
+
+def test_life_given_as_dice_is_rolled_for_each_fight():
+    # A always hits for 12, and B's life is 12 or 24.
+    text = encounter(pc("A", dex=99), foe("B", lp="12*d2", armour=99), min_damage=12)
+    assert play_many(position(text), 1, range(400)).mean_rounds == pytest.approx(1.5, abs=0.1)
+
+
+def test_dice_that_have_fallen_stay_as_they_fell():
+    table = Table(DUEL).say("set Kobold life 1", 12, 12)
+    assert play_many(Position(table.fight), 1, range(200)).last_rounds[1] == pytest.approx(
+        100, abs=28
+    )
+
+
+def test_the_same_seed_gives_the_same_result_on_any_number_of_cores():
+    *_, one = jobs.simulate([position(SKIRMISH)], 600, 7, cores=1)
+    *_, three = jobs.simulate([position(SKIRMISH)], 600, 7, cores=3)
+    assert one == three
+    assert one[0].fights == 600
+
+
+def test_a_newer_job_cancels_the_one_in_hand_and_a_failure_is_reported():
+    reports = SimpleQueue()
+    worker = jobs.Worker(reports.put)
+    worker.submit(jobs.Job(1, (position(SKIRMISH),), range(10**9)))
+    assert reports.get(timeout=60).ticket == 1
+    worker.submit(jobs.Job(2, (position(DUEL),), range(5)))
+    while not (report := reports.get(timeout=60)).done:
+        pass
+    assert (report.ticket, report.forecast.fights) == (2, 5)
+    worker.submit(jobs.Job(3, (Position(None),), range(5)))
+    assert reports.get(timeout=60) is None
+    worker.close()

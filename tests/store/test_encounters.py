@@ -1,0 +1,126 @@
+import unicodedata
+
+import pytest
+
+from tests.support import MELEE, SKIRMISH, Table, encounter, foe, pc, written
+from tracker.errors import Refusal
+from tracker.store.encounter import encounter_toml
+from tracker.store.files import read_prepared
+
+CLEAN = """\
+name = "Été"
+rules = "adventure"
+
+[[party]]
+name = "Éowyn"
+str = 14
+dex = 15
+lp = 16
+armour = 5
+
+[[foes]]
+name = "Bandit"
+count = 2
+str = 11
+dex = 11
+lp = 9
+hidden = true
+nature = "carnivore"
+"""
+FORMS = {
+    "byte-order mark": CLEAN.encode("utf-8-sig"),
+    "UTF-16": CLEAN.encode("utf-16"),
+    "UTF-16 with no mark": CLEAN.encode("utf-16-be"),
+    "Windows-1252": CLEAN.encode("cp1252"),
+    "CRLF": CLEAN.replace("\n", "\r\n"),
+    "CR": CLEAN.replace("\n", "\r"),
+    "decomposed accents": unicodedata.normalize("NFD", CLEAN),
+    "capitals": CLEAN.replace("str", "Strength").replace("foes", "FOES").replace("carn", "Carn"),
+    "other spellings": CLEAN.replace("armour", "armor").replace("lp", "hp"),
+    "numbers as text": CLEAN.replace("= 14", '= " 14 "').replace("= 16", "= 16.0"),
+    "no-break spaces": CLEAN.replace(" = ", "\u00a0= "),
+    "curly quotes": CLEAN.replace('"Bandit"', "“Bandit”").replace("true", "True"),
+    "a Markdown fence": f"```toml\n{CLEAN}```\n",
+    "colour codes": CLEAN.replace("Bandit", "\x1b[31mBandit\\u001b[0m"),
+    "no rules line": CLEAN.replace('rules = "adventure"', ""),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_an_ordinary_form_reads_like_the_clean_file(form):
+    assert read_prepared(written(FORMS[form], "Other.TOML")) == read_prepared(written(CLEAN))
+
+
+def test_defaults():
+    table = Table('rules = "adventure"\n' + pc("A") + foe("G", count=2) + foe("G", side="Party"))
+    assert [(who.name, who.side, who.player, who.position) for who in table.fight.order] == [
+        ("A", "party", True, 0),
+        ("G 1", "foes", False, 10),
+        ("G 2", "foes", False, 10),
+        ("G 3", "party", False, 0),
+    ]
+    assert table.fight.name.startswith("fight-")
+    assert (table["A"].sheet.level, table["A"].sheet.knw, table["A"].sheet.weapon) == (1, 10, None)
+
+
+def test_each_of_a_count_rolls_its_own_life():
+    lives = {who.life for who in Table(encounter(foe("G", count=40, lp="1d6+2"))).fight.order}
+    assert lives == set(range(3, 9))
+
+
+def test_from_starts_with_the_library_and_an_inline_table_does_not():
+    text = '[[foes]]\nfrom = "kobold"\nlp = 9\nweapon = { name = "sword", damage = 1 }'
+    kobold = Table(encounter(text))["Kobold"]
+    assert (kobold.sheet.dex, kobold.life, kobold.sheet.weapon.reach) == (14, 9, 0)
+
+
+def test_all_errors_are_reported_together_by_line():
+    text = (
+        CLEAN.replace("dex = 15", "dxe = 15").replace("= 9", '= "many"').replace("rules", "rulez")
+    )
+    with pytest.raises(Refusal) as refusal:
+        read_prepared(written(text + "[options]\nquarter = 3\n", "bad.toml"))
+    assert {line.partition("bad.toml, ")[2] for line in str(refusal.value).split("\n")} == {
+        'line 2: Unknown field "rulez". Did you mean "rules"?',
+        'line 7: Éowyn: Unknown field "dxe". Did you mean "dex"?',
+        "line 4: Éowyn: dex is missing.",
+        'line 16: Bandit: lp: "many" is not a whole number.',
+        'line 20: options: quarter: "3" is neither yes nor no.',
+    }
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "empty"),
+        ("name = ", "not valid TOML"),
+        (CLEAN.replace("14", "14.5"), "not a whole number"),
+        (CLEAN.replace("14", "true"), "not a whole number"),
+        (CLEAN.replace("14", "nan"), "not a whole number"),
+        (CLEAN.replace("armour = 5", "wounds = 17"), "more than its 16 life"),
+        (CLEAN.replace("armour = 5", "hp = 3"), "given twice"),
+        (CLEAN.replace("= 9", '= "6/(d2-1)"'), "divided only by a number"),
+        (CLEAN.replace("armour = 5", 'weapon = { name = "x", dammage = 1 }'), 'mean "damage"'),
+        (CLEAN.replace("count = 2", "count = 500"), "limit of 500"),
+        (CLEAN.replace("Bandit", "B" * 81), "80 characters"),
+        (CLEAN + "#" * 1_100_000, "limit of 1 MB"),
+        ("a = " + "[" * 100_000, "nested too deeply"),
+        ("a" + ".a" * 400_000 + " = 1", "100 dots"),
+        (b"PK\x03\x04", "workbook"),
+    ],
+    ids=lambda value: str(value)[-20:],
+)
+def test_refusals(text, cause):
+    with pytest.raises(Refusal, match=cause):
+        read_prepared(written(text))
+
+
+@pytest.mark.parametrize("text", [SKIRMISH, MELEE, CLEAN], ids=["adventure", "pool", "accents"])
+def test_a_written_encounter_reads_back_the_same(text):
+    original = read_prepared(written(text))
+    again = read_prepared(written(encounter_toml(original)))
+    assert (again.name, again.options, again.entries) == (
+        original.name,
+        original.options,
+        original.entries,
+    )
