@@ -1,6 +1,6 @@
 """Lines that a GM might type, sensible or not."""
 
-_TEMPLATES = """\
+TEMPLATES = """\
 next|round|group|group {n}|undo|undo|redo|move {n}|move -{n}|attack {w}|attack {w} long +{n} dark
 damage {w} {n}|damage {w} 2d6|damage {w} 99|heal {w} {n}|flee {w}|surrender {w}|morale {w}
 place {w} {n}|place {w} locked|place {w} medium|pair {w}, {w}|free {w}|flank {w}, {w}|order {w} {n}
@@ -16,9 +16,10 @@ f|s|o|r|e|p|w|{n}|{n} {n}""".replace("\n", "|").split("|")
 
 
 def random_line(random):
-    if random.random() < 0.55:
-        return ""
-    line = random.choice(_TEMPLATES)
+    return "" if random.random() < 0.55 else filled(random.choice(TEMPLATES), random)
+
+
+def filled(line, random):
     while "{" in line:
         who = random.choice([f"#{random.randint(1, 9)}"] * 8 + ["gob*", "party"])
         line = line.replace("{w}", who, 1).replace("{n}", str(random.randint(1, 6)), 1)

@@ -5,7 +5,7 @@ from random import Random
 import pytest
 from rich.cells import cell_len
 
-from tests.random_commands import random_line
+from tests.random_commands import TEMPLATES, filled, random_line
 from tests.support import LONG, MELEE, SKIRMISH
 from tests.ui.driving import running
 from tracker.play.lines import plain
@@ -47,3 +47,16 @@ async def test_random_keys(seed):
             elif random.random() < 0.15:
                 await ui.type("⎋s⎋y⎋⏎")  # Toward a fight, from wherever this is.
         assert ui.app.failure is None
+
+
+@pytest.mark.parametrize("text", [SKIRMISH, MELEE], ids=["adventure", "pool"])
+async def test_every_command_drawn_after_each_of_its_keys(text):
+    random = Random(1)
+    async with running(text) as ui:
+        desk = ui.app.desk
+        for template in TEMPLATES * (20 if LONG else 1):
+            for key in ["escape", ":", *filled(template, random), "enter", "escape", " "]:
+                desk.take(key)
+                assert len(scene(desk, 80, 24).lines) == 24
+            if desk.fight.decided:
+                desk.run("add goblin side beasts")

@@ -48,6 +48,8 @@ def test_who(table, who, hurt):
         ("damage #1 -3", "from 0"),
         ("damage #1, nobody 3", "nobody"),
         ("set #1 dxe 3", 'Did you mean "dex"'),
+        ("set #1 life +3", "does not add"),
+        ("condition #1 blinded 1d4", "Cannot read"),
         ("set #1 lp 0", "from 1"),
         ("set #1 life 21", "0 to 20"),
         ("set #1 status asleep", "Unknown status"),
@@ -124,3 +126,32 @@ def test_swapping_weapons():
 )
 def test_completion(table, start, line):
     assert completions(table.session, start) == [line]
+
+
+def test_a_whole_sheet_takes_nothing_from_the_library(table):
+    ogre = table.say("add Ogre str 18 dex 8 lp 30")["Ogre"].sheet
+    assert (ogre.level, ogre.weapon, ogre.armour) == (1, None, None)
+
+
+@pytest.mark.parametrize("name", ["Animated armour", "Dark Side Cultist", '"Lute player"'])
+def test_a_name_may_hold_a_fields_name(table, name):
+    assert name.strip('"') in table.say(f"add {name} str 9 dex 9 lp 9").names
+
+
+@pytest.mark.parametrize(("at", "low", "high"), [("20m", 20, 20), ("medium", 21, 50)])
+def test_newcomers_are_placed_by_metres_or_band(table, at, low, high):
+    assert low <= table.say(f"add 2 wolves at {at}")["Wolf 2"].position <= high
+
+
+def test_setting_a_part_of_a_weapon_keeps_the_rest():
+    sword = Table(DUEL).say("set Warrior weapon damage 3")["Warrior"].sheet.weapon
+    assert sword.model_dump() == {"name": "sword", "reach": 1, "damage": 3}
+
+
+def test_a_duration_in_words(table):
+    (stunned,) = table.say("condition #2 stunned for 2 rounds")["Goblin 1"].conditions
+    assert (stunned.name, stunned.rounds, stunned.helpless) == ("stunned", 2, True)
+
+
+def test_the_log_keeps_the_old_name(table):
+    assert table.say("set #1 name Dernhelm").log[-1] == "Éowyn is now called Dernhelm."

@@ -85,6 +85,6 @@ def test_every_field_outlives_a_restart():
 
 def test_a_preview_changes_nothing_and_never_shows_dice_to_come():
     table = Table(DUEL)
-    (change,) = table.session.preview("damage Kobold 2")
+    (change,) = table.session.preview("damage Kobold 2").events
     assert (change.after, table["Kobold"].life) == (4, 6)
     assert table.session.preview("damage Kobold 2d6") is None

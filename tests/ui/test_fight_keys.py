@@ -230,3 +230,15 @@ async def test_a_key_writes_a_recap():
     async with running(DUEL) as ui:
         await ui.type("Emark⏎")
         assert (places.recaps_folder() / "test.md").read_text().startswith("# Test")
+
+
+async def test_a_refused_roll_can_be_typed_anew_or_mended():
+    async with running(DUEL, "table") as ui:
+        await ui.type("13⏎4 5⏎5 7⏎⌫5⏎")
+        assert ui.table.log[-1].endswith("= 13 Kobold hits Warrior")
+
+
+async def test_the_preview_names_those_who_are_not_there_yet():
+    async with running(DUEL) as ui:
+        await ui.type("+g")
+        assert "joins at 2 m" in ui.screen

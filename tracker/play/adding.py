@@ -1,11 +1,11 @@
 """`add goblin x4 at 20` and `add Ogre str 18 dex 8 lp 30`."""
 
 import re
-from collections.abc import Container
+from collections.abc import Callable, Container
 from typing import Any
 
 from tracker.errors import Refusal, unknown
-from tracker.fight.values import PARTY
+from tracker.fight.values import PARTY, Command
 from tracker.play.context import Call
 from tracker.play.who import unquoted, words_of
 from tracker.rules.protocol import Ruleset
@@ -14,7 +14,7 @@ from tracker.store.entries import entry_fields, entry_of, read_entry, written_fi
 from tracker.store.library import CREATURES
 from tracker.store.mustering import muster
 from tracker.store.spellings import field_name
-from tracker.text import folded, split_number
+from tracker.text import folded, keyword, split_number
 
 _COUNT = re.compile(r"[x×](\d+)|(\d+)[x×]", re.IGNORECASE)
 _FLAGS = ("hidden", "holds", "cornered", "player")
@@ -26,13 +26,20 @@ def add(call: Call) -> None:
     name, fields = _read_fields(words_of(call.text), ruleset)
     if not name and "from" not in fields:
         raise Refusal(f"Write it as: {call.usage}")
+    bands = [band.name for band in ruleset.ground.bands] if ruleset.ground else []
+    band = keyword(fields.pop("at")) if keyword(fields.get("at", "")) in bands else None
     known = _known_as(call, name, fields)
     is_pc = "from" not in known | fields and field_name(fields.get("side", "")) == PARTY
     entry = read_entry(known | fields, call.library, in_party=is_pc)
     if not entry.basics.count:
         raise Refusal("Add at least one.")
     newcomers = muster(call.fight, [entry], call.stepper.dice.face)
+    first = len(call.fight.combatants) + 1
     call.stepper.rule(join(call.fight, ruleset, newcomers))
+    if band:
+        call.stepper.order(
+            Command("place", tuple(range(first, first + len(newcomers))), words=(band,))
+        )
 
 
 def _known_as(call: Call, name: str, fields: dict[str, str]) -> dict[str, Any]:
@@ -40,10 +47,11 @@ def _known_as(call: Call, name: str, fields: dict[str, str]) -> dict[str, Any]:
     ruleset, library = call.stepper.ruleset, call.library
     if "from" in fields:
         return {"name": name} if name else {}
+    needed = [key for key, field in ruleset.sheet.model_fields.items() if field.is_required()]
+    if fields.keys() >= {"lp", *needed}:
+        return {"name": name}
     if item := library.get(CREATURES, name):
         return {"from": item.name, "name": item.name}
-    if "lp" in fields and ruleset.telltale in fields:
-        return {"name": name}
     stems = (name, name.removesuffix("s"), name.removesuffix("ves"))
     for who in call.fight.order:
         if folded(kind := split_number(who.name)[0]) in map(folded, stems):
@@ -55,9 +63,17 @@ def _known_as(call: Call, name: str, fields: dict[str, str]) -> dict[str, Any]:
     if fields.keys() & {"lp", *ruleset.sheet.model_fields}:
         return {"name": name}
     refusal = unknown("creature", name, [item.name for item in library.shelf(CREATURES).values()])
-    needed = [key for key, field in ruleset.sheet.model_fields.items() if field.is_required()]
     sheet = " ".join(f"{field} N" for field in (*needed, ruleset.life_unit.lower()))
     raise Refusal(f"{refusal} For a new one, go on with: {sheet}")
+
+
+def _is_more_of_the_name(words: list[str], starts_field: Callable[[str], bool]) -> bool:
+    """As in `Animated armour str 9` and `Dark Side Cultist`."""
+    word, following = words[0], "".join(words[1:2])
+    if _COUNT.fullmatch(word) or _DICE_GOES_ON.match(following):
+        return False
+    lacks_value = field_name(word) not in _FLAGS and (not following or starts_field(following))
+    return bool(following) and (lacks_value or word.istitle())
 
 
 def _read_fields(words: list[str], ruleset: Ruleset) -> tuple[str, dict[str, str]]:
@@ -76,6 +92,8 @@ def _read_fields(words: list[str], ruleset: Ruleset) -> tuple[str, dict[str, str
     if len(words) > 1 and (words[0].isdigit() or _COUNT.fullmatch(words[0])):
         fields["count"] = words.pop(0).lower().strip("x×")
     name = take_phrase() if words and field_name(words[0]) not in ("from", "name") else ""
+    while name and words and _is_more_of_the_name(words, starts_field):
+        name += f" {take_phrase()}"
     while words:
         written = words.pop(0)
         field = field_name(written)

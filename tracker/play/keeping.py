@@ -54,13 +54,17 @@ def write_recap(history: History, library: Library, text: str) -> str:
     if keyword(name) not in FORMATS:
         raise unknown("format", name, FORMATS)
     form = FORMATS[keyword(name)]
+    if for_players := keyword(target.partition(" ")[0]) == "players":
+        target = target.partition(" ")[2]
     if target:
         path = path_in(target, form.suffix)
     else:
-        path = unused_path(places.recaps_folder(), history.name, form.suffix)
+        path = unused_path(
+            places.recaps_folder(), history.name + " players" * for_players, form.suffix
+        )
     if os.path.lexists(path):
         raise Refusal(f"{path}: The file exists. Give another name.")
-    write_atomically(path, form.write(history, False).encode(form.encoding))
+    write_atomically(path, form.write(history, for_players).encode(form.encoding))
     return f"The recap is in {path}"
 
 

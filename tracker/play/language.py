@@ -43,7 +43,7 @@ _RULINGS = [
     Word("redo", "", "Bring it back, with the same dice"),
     Word("keep", "WHO", "Save a card in your library"),
     Word("party", "NAME", "Save the party as it stands, to use again"),
-    Word("export", "markdown|html|csv [PATH]", "Write a recap"),
+    Word("export", "markdown|html|csv [players] [PATH]", "Write a recap"),
     Word("save", "PATH", "Go on in a new save file"),
     Word("status", "", "Show everyone in full"),
     Word("help", "", "Show the commands and the rule of this phase"),

@@ -112,7 +112,7 @@ class Narrator:
             case course.Reopened():
                 yield [Span("The fight is on again.", "accent bold")]
             case course.SideShaken(side):
-                yield [Span(f"Half of the side {side} is lost.", "muted")]
+                yield [Span(f"Heavy losses for {side}: half are out of the fight.", "muted")]
             case combat.Paired(pairs):
                 yield self._pairs(pairs)
             case combat.Disengaged(attack, remark) if remark:
@@ -180,7 +180,7 @@ class Narrator:
             verb = "goes round the melee for" if field == "flanking" else "faces"
             return f"{verb} {self._names([value])}" if isinstance(value, int) else ""
         if field == "name":
-            return f"is now called {value}"
+            return ""  # A note tells of it, with the old name.
         label = f"maximum {self.ruleset.life_unit}" if field == "max_life" else field
         shown = ("no", "yes")[value] if isinstance(value, bool) else value
         return "" if value is None else f"{label}: {'none' if shown == '' else shown}"

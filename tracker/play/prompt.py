@@ -103,7 +103,7 @@ def odds_text(odds: Odds, landed: bool) -> str:
     parts = [] if landed else [f"hits {percent(odds.hit)}"]
     parts += [f"is hit {percent(odds.be_hit)}"] if odds.be_hit else []
     return ", ".join(
-        [*parts, f"drops {percent(odds.defeat)}", f"avg {float(odds.mean_damage):.1f}"]
+        [*parts, f"drops it {percent(odds.defeat)}", f"{float(odds.mean_damage):.1f} damage"]
     )
 
 

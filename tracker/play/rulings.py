@@ -60,8 +60,10 @@ def condition(call: Call) -> None:
     targets, rest = call.subjects(1)
     words = words_of(rest)
     name = [words.pop(0)]
-    while words and not _NUMBER.fullmatch(words[0]) and not _is_effect(words[0]):
+    while words and not _NUMBER.match(words[0]) and not _is_effect(words[0]):
         name.append(words.pop(0))
+    if words and len(name) > 1 and keyword(name[-1]) == "for":
+        name.pop()
     try:
         label = read_name(unquoted(" ".join(name)))
     except ValueError as error:
@@ -82,7 +84,7 @@ def condition(call: Call) -> None:
             words.pop(0)
         else:
             effects = listing([f"{effect} N" for effect in conditions.EFFECTS])
-            raise Refusal(f"Cannot read {quoted(words[0])}. A condition can have {effects}.")
+            raise Refusal(f"Cannot read {quoted(words[0])}. After its name come ROUNDS, {effects}.")
     events: list[Event] = []
     for who in targets:
         same = [each.name for each in who.conditions if folded(each.name) == folded(chosen.name)]

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from tracker.dice.seeded import fresh_seed
 from tracker.errors import Refusal
 from tracker.fight.events import Event
-from tracker.fight.events.table import AutopilotSet, Configured
+from tracker.fight.events.table import Configured
 from tracker.fight.questions import Question
 from tracker.fight.state import Fight
 from tracker.fight.values import DiceMode
@@ -117,8 +117,8 @@ class Session:
         self._commit(stepper, line)
         return Outcome(stepper.events)
 
-    def preview(self, line: str) -> list[Event] | None:
-        """What a command would do at once. None if that is for the dice to say."""
+    def preview(self, line: str) -> Stepper | None:
+        """A command carried out on a copy. None if what it does is for the dice to say."""
         line, stepper = _cleaned(line), Stepper(self.fight, self.ruleset, self.history.rolled)
         stepper.question, stepper.answered = self.question, self.now.answered
         word, text = find_word(line, self.words, self.ruleset.name)
@@ -127,7 +127,7 @@ class Session:
         carry_out(stepper, self.library, word, text)
         if stepper.dice.rolled != self.history.rolled and word.name != "add":
             return None
-        return [event for event in stepper.events if not isinstance(event, AutopilotSet)]
+        return stepper
 
     def configure(self, dice_mode: DiceMode | None, seed: int | None) -> None:
         dice_mode = None if dice_mode == self.fight.dice_mode else dice_mode

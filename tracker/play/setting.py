@@ -6,6 +6,7 @@ from typing import cast, get_args
 from tracker.errors import Refusal, unknown
 from tracker.fight.events import Event
 from tracker.fight.events.people import Changed, PlainField, SheetChanged
+from tracker.fight.events.table import Noted
 from tracker.fight.state import Combatant
 from tracker.fight.values import Command, Status
 from tracker.play.context import Call
@@ -22,6 +23,7 @@ from tracker.store.spellings import field_name
 from tracker.text import folded, keyword
 
 _STATUSES: tuple[Status, ...] = get_args(Status)
+_MAY_HAVE_A_SIGN = ("at", "reach", "damage", "ranged_damage", "weapon", "ranged", "notes", "name")
 
 
 def settable(ruleset: Ruleset) -> list[str]:
@@ -41,10 +43,14 @@ def set_field(call: Call) -> None:
         raise unknown("field", written, settable(ruleset))
     if field == "name" and len(targets) > 1:
         raise Refusal("Rename one at a time.")
+    if value.startswith("+") and field not in _MAY_HAVE_A_SIGN:
+        raise Refusal(f"Give the new {field} itself: set does not add.")
     for who in targets:
         if field == "at":
             is_band = value.isalpha()
-            metres = () if is_band else (read("at", value, -MAX_METRES, MAX_METRES),)
+            metres = (
+                () if is_band else (read("at", value.removesuffix("m"), -MAX_METRES, MAX_METRES),)
+            )
             call.stepper.order(Command("place", (who.id,), metres, (keyword(value),) * is_band))
         elif field in ("life", "lp", "wounds", "status"):
             call.stepper.rule(_set_health(who, field, value))
@@ -78,6 +84,8 @@ def _set_basic(call: Call, who: Combatant, field: str, value: str) -> list[Event
     if field == "side":
         new = next((each.side for each in others if folded(each.side) == folded(new)), new)
     events: list[Event] = [Changed(who.id, cast(PlainField, field), new)]
+    if field == "name":
+        events.append(Noted(f"{who.name} is now called {new}.", by_gm=False))
     if field == "appears" and new and new > fight.round and not who.hidden:
         events.append(Changed(who.id, "hidden", True))
     if field == "hidden" and not new and who.appears:
@@ -96,7 +104,17 @@ def _set_on_sheet(call: Call, who: Combatant, field: str, value: str) -> list[Ev
             raise Refusal(f"{who.name} has no ranged weapon. First: set #{who.id} ranged NAME")
         new = checked(ruleset.gear[slot], (item.model_dump() if item else {}) | {part: given})
     elif slot in ruleset.gear:
-        new = read_gear(value, {}, ruleset.gear[slot], call.library)
+        kind, item = ruleset.gear[slot], getattr(who.sheet, slot)
+        changes_a_part = item and field_name(value.split(" ")[0]) in kind.model_fields.keys() - {
+            "name"
+        }
+        # Of two values for one part, the first is kept.
+        words = (
+            f"{item.name} {value}{gear_words(item).removeprefix(item.name)}"
+            if changes_a_part
+            else value
+        )
+        new = read_gear(words, {}, kind, call.library)
     sheet = checked(ruleset.sheet, dict(who.sheet) | {slot: new if slot in ruleset.gear else given})
     summary = f"{slot}: {_shown(getattr(who.sheet, slot))} → {_shown(getattr(sheet, slot))}"
     moved = reseat(call.fight, ruleset, who, replace(who, sheet=sheet))

@@ -1,12 +1,15 @@
 """What comes next in a fight, under any ruleset."""
 
+from collections.abc import Iterator
+
 from tracker.fight.events import Event
 from tracker.fight.events.course import Reopened
 from tracker.fight.events.people import Changed, Joined, StatusChanged
 from tracker.fight.questions import Step
-from tracker.fight.state import Fight
+from tracker.fight.state import Combatant, Fight
+from tracker.fight.values import Phase
 from tracker.rules.protocol import Ruleset
-from tracker.rules.shared.conditions import count_down
+from tracker.rules.shared.conditions import count_down, is_prisoner
 from tracker.rules.shared.rounds import begin_round, standing_sides
 
 
@@ -30,13 +33,32 @@ def next_step(fight: Fight, ruleset: Ruleset) -> Step | None:
 
 
 def reopening(fight: Fight, ruleset: Ruleset, ruling: list[Event]) -> list[Event]:
-    """A new round, if the GM's ruling has just given the winners an enemy."""
-    if not fight.decided or len(standing_sides(fight)) < 2:
+    """What a ruling of the GM's starts again: the fight, or the aftermath of one ruled alive."""
+    if not fight.decided:
         return []
+    losers = [who for who in _brought_in(fight, ruling) if who.side != fight.winner]
+    if any(who.standing for who in losers) and len(standing_sides(fight)) > 1:
+        held = [
+            who for who in fight.order if who.standing and who not in losers and is_prisoner(who)
+        ]
+        out = [StatusChanged(who.id, "surrendered", "a prisoner") for who in held]
+        return [*out, Reopened(), *begin_round(fight, ruleset.machine)]
+    spared = any(
+        who.status in ("unconscious", "surrendered") and "recovered" not in who.marks
+        for who in losers
+    )
+    if spared and fight.phase is Phase.OVER and Phase.AFTERMATH in ruleset.steps:
+        return [ruleset.machine.fire(Phase.OVER, "decided")]
+    return []
+
+
+def _brought_in(fight: Fight, ruling: list[Event]) -> Iterator[Combatant]:
     for event in ruling:
         match event:
-            case Joined(number) | StatusChanged(number) | Changed(number, "side"):
-                who = fight.combatants[number]
-                if who.standing and who.side != fight.winner:
-                    return [Reopened(), *begin_round(fight, ruleset.machine)]
-    return []
+            case (
+                Joined(who)
+                | StatusChanged(who)
+                | Changed(who, "side")
+                | Changed(who, "hidden", False)
+            ):
+                yield fight.combatants[who]

@@ -4,12 +4,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any
 
+from pydantic import BeforeValidator
+
 from tracker.errors import Refusal, unknown
 from tracker.fight.state import Fight
 from tracker.fight.values import FOES, MAX_COMBATANTS, PARTY
 from tracker.rules.protocol import Ruleset
 from tracker.rules.registry import RULESETS, ruleset_named
-from tracker.rules.shared.fields import MAX_METRES, MAX_NAME, Name, Strict, whole
+from tracker.rules.shared.fields import MAX_NAME, Name, Strict, read_metres
 from tracker.store.entries import Entry, read_entry, written_fields
 from tracker.store.library import Library
 from tracker.store.problems import FieldErrors, Problems, TomlLines, validated
@@ -24,7 +26,7 @@ _TOP = ("name", "rules", "distance", "options", PARTY, FOES)
 
 class Heading(Strict):
     name: Name
-    distance: Annotated[int, whole(-MAX_METRES, MAX_METRES)] = DEFAULT_DISTANCE
+    distance: Annotated[int, BeforeValidator(read_metres)] = DEFAULT_DISTANCE
 
 
 @dataclass

@@ -57,7 +57,7 @@ class Basics(Strict):
     wounds: Annotated[int, whole(0, types.MAX_LIFE)] = 0
     side: Annotated[str, BeforeValidator(_read_side)] | None = None
     player: Flag | None = None
-    at: Annotated[int, whole(-types.MAX_METRES, types.MAX_METRES)] | None = None
+    at: Annotated[int, BeforeValidator(types.read_metres)] | None = None
     nature: Annotated[
         Nature, BeforeValidator(types.one_of("sentient", "carnivore", "herbivore"))
     ] = "sentient"

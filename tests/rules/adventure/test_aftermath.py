@@ -78,3 +78,19 @@ def test_an_enemy_in_the_aftermath_reopens_the_fight(line):
 def test_a_friend_does_not():
     table = Table(encounter(pc("A", wounds=1), foe("B"))).say("damage B 99", "add guard side party")
     assert table.json["phase"] == "aftermath"
+
+
+def test_revealing_an_enemy_reopens_it_too():
+    table = Table(encounter(pc("A"), foe("B"), foe("W", hidden=True, at=30)))
+    assert table.say("damage B 99", "end").json["winner"] == "party"
+    assert table.say("reveal W").json["winner"] is None
+
+
+def test_prisoners_stay_out_of_a_reopened_fight():
+    table = Table(encounter(pc("A"), foe("B"))).say("set B status unconscious", "bind")
+    assert table.say("add Orc at 2").pairs == {"A Orc"}
+
+
+def test_the_last_foe_ruled_alive_still_meets_its_fate():
+    table = Table(encounter(pc("A"), foe("B"))).say("damage B 99", "set B status unconscious")
+    assert table.say("release", 4, 1)["B"].life == 3

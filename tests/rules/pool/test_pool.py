@@ -66,3 +66,9 @@ def test_nobody_recovers():
 def test_there_are_no_distances_and_no_more_than_fifty_dice():
     Table(BRAWL).refuses("move 3", "pool rules have no move")
     Table(BRAWL).refuses("set Mike agl 51", "1 to 50")
+
+
+def test_a_turn_offers_only_what_the_rules_allow():
+    table = Table(encounter(pc("A", agl=1), foe("Dog", agl=2, nature="carnivore", cornered=True)))
+    assert table.session.question.options == ("attack", "pass")
+    assert table.say("pass").session.question.options == ("attack", "escape", "pass")

@@ -99,3 +99,8 @@ def test_revealing_is_suggested_when_its_side_has_nobody_else():
 
 def test_rounds_do_not_run_away_when_nobody_can_act(table):
     assert table.say("condition all stunned").session.question.purpose == "idle"
+
+
+def test_a_fight_that_starts_with_one_side_down_is_decided():
+    table = Table(encounter(pc("A"), foe("G", wounds=20)))
+    assert table.session.history.fight.winner == "party"

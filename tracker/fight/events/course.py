@@ -24,6 +24,7 @@ class RoundBegan:
 
     def apply(self, fight: Fight) -> None:
         fight.round = self.round
+        fight.disturbed |= self.round == 1  # Nothing is decided during setup.
         fight.acted, fight.fought, fight.tested, fight.left_hidden = set(), set(), set(), set()
 
 

@@ -8,7 +8,7 @@ from tracker.fight.questions import TOTAL, Asking, Choice, Roll, Step
 from tracker.fight.state import Combatant, Fight
 from tracker.fight.values import Condition, Phase
 from tracker.rules.adventure.phases import MACHINE
-from tracker.rules.shared.conditions import SHIPPED, has_condition
+from tracker.rules.shared.conditions import SHIPPED, is_prisoner
 from tracker.rules.shared.life import heal, set_life
 
 _OUTCOMES = {
@@ -47,7 +47,9 @@ def _recover(fight: Fight, who: Combatant) -> Asking[list[Event]]:
             roll = Roll(who.id, "setback", ONE_D6, skip=roll.skip)
             lost = roll.tally((yield roll))
             events = heal(who, max(1, gained[TOTAL] - lost[TOTAL]), "recovery", (gained, lost))
-    if who.status == "surrendered" and not has_condition(who, "bound", "enslaved"):
+    elif who.status == "unconscious":
+        events = [StatusChanged(who.id, "active")]
+    if who.status == "surrendered" and not is_prisoner(who):
         events.append(StatusChanged(who.id, "active", "free to act"))
     return [*events, Marked(who.id, "recovered")]
 

@@ -21,7 +21,7 @@ MACHINE = Machine(
         DAMAGE: {"turn over": MOVE, "exchange over": TEST, "decided": AFTERMATH},
         FLIGHT: {"round begins": MOVE, "decided": AFTERMATH},
         AFTERMATH: {"phase done": OVER, "round begins": MOVE},
-        OVER: {"round begins": MOVE},
+        OVER: {"round begins": MOVE, "decided": AFTERMATH},
     }
 )
 

@@ -8,7 +8,7 @@ from tracker.fight.state import Combatant, Fight
 from tracker.fight.values import Command, Phase
 from tracker.rules.pool.combat import ATTACKS, agility_roll, suggested_target
 from tracker.rules.pool.phases import MACHINE
-from tracker.rules.shared.flight import check_can_flee
+from tracker.rules.shared.flight import bar_to_surrender, check_can_flee
 from tracker.rules.shared.hiding import offer_reveal
 from tracker.rules.shared.rounds import end_turn, enemies, next_turn, pass_over
 from tracker.rules.shared.verbs import named
@@ -31,8 +31,15 @@ def up_next(fight: Fight) -> tuple[int, ...]:
 def _take_turn(fight: Fight, who: Combatant) -> Asking[list[Event]]:
     target = suggested_target(fight, who)
     attack = Command("attack", (target.id,)) if target else None
-    suggested = Command("escape") if "fleeing" in who.marks else attack or Command("pass")
-    options = (*(["attack"] if attack else []), "escape", "surrender", "pass")
+    flees = "fleeing" in who.marks and not who.cornered
+    suggested = Command("escape") if flees else attack or Command("pass")
+    open_to_it = {
+        "attack": attack,
+        "escape": not who.cornered,
+        "surrender": not bar_to_surrender(fight, who),
+        "pass": True,
+    }
+    options = tuple([option for option, is_open in open_to_it.items() if is_open])
     verb = suggested.verb
     rolls = target is not None
     choice = yield Choice((who.id,), "turn", options, verb, suggested, rolls, "pass")

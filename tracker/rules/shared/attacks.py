@@ -112,7 +112,8 @@ def turn_holder(fight: Fight) -> Combatant:
 
 def check_in_play(who: Combatant) -> Combatant:
     if not who.in_play:
-        raise Refusal(f"{who.name} is {'hidden' if who.standing else who.status}.")
+        verb = "has" if who.status in ("fled", "surrendered") else "is"
+        raise Refusal(f"{who.name} {verb} {'hidden' if who.standing else who.status}.")
     return who
 
 

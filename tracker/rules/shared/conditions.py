@@ -31,6 +31,10 @@ def has_condition(who: Combatant, *names: str) -> bool:
     return any(condition.name in names for condition in who.conditions)
 
 
+def is_prisoner(who: Combatant) -> bool:
+    return has_condition(who, "bound", "enslaved")
+
+
 def timed(fight: Fight, condition: Condition, rounds: int | None) -> Condition:
     """The condition, lasting from this point of the round."""
     return condition._replace(rounds=rounds, counted_in=max(fight.round, 1), point=_now(fight))

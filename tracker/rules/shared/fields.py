@@ -40,6 +40,11 @@ def whole(lowest: int, highest: int) -> BeforeValidator:
     return BeforeValidator(lambda value: read_whole(value, lowest, highest))
 
 
+def read_metres(value: object) -> int:
+    bare = re.sub(r"(?<=\d) ?m$", "", value.strip()) if isinstance(value, str) else value
+    return read_whole(bare, -MAX_METRES, MAX_METRES)
+
+
 def read_flag(value: object) -> bool:
     word = re.sub(r"^([01])[.,]0+$", r"\1", keyword(str(value)))
     if word not in _YES and word not in _NO:

@@ -87,7 +87,7 @@ class Flight:
     def _broken(self, fight: Fight, who: Combatant) -> Event:
         if not who.cornered:
             return self.run_away(who)
-        if _bar_to_surrender(fight, who):
+        if bar_to_surrender(fight, who):
             return Checked((who.id,), "flight", (), "is cornered without hope of mercy: fights on")
         return StatusChanged(who.id, "surrendered", "cornered")
 
@@ -101,14 +101,14 @@ def check_can_flee(who: Combatant) -> Combatant:
 def surrender(fight: Fight, command: Command) -> list[Event]:
     for number in command.who:
         who = check_in_play(fight.combatants[number])
-        if bar := _bar_to_surrender(fight, who):
+        if bar := bar_to_surrender(fight, who):
             raise Refusal(
                 f"{who.name} cannot surrender: {bar}. To overrule: set #{number} status surrendered"
             )
     return [StatusChanged(number, "surrendered") for number in command.who]
 
 
-def _bar_to_surrender(fight: Fight, who: Combatant) -> str | None:
+def bar_to_surrender(fight: Fight, who: Combatant) -> str | None:
     if who.nature != "sentient":
         return "it is an animal"
     if not any(enemy.nature == "sentient" for enemy in enemies(fight, who)):

@@ -26,7 +26,13 @@ def _do(line: str) -> Run:
 
 
 def _do_to_card(name: str) -> Run:
-    return lambda desk: desk.card() and desk.run(f"{name} #{desk.selected}")
+    """These act at once, so they say to whom."""
+
+    def run(desk: "Desk") -> None:
+        if (who := desk.card()) and desk.run(f"{name} #{who.id}") and not desk.messages:
+            desk.tell(f"{name} {who.name}   ({desk.keymap.label('undo')} undoes it)")
+
+    return run
 
 
 def _type(name: str) -> Run:
@@ -49,6 +55,13 @@ def _hide_or_reveal(desk: "Desk") -> None:
 def _next_dice_mode(desk: "Desk") -> None:
     following = {"app": "players", "players": "table", "table": "app"}
     desk.run(f"dice {following[desk.fight.dice_mode]}")
+
+
+def _next_fight(desk: "Desk") -> None:
+    if desk.fight.decided:
+        desk.host.next_fight()
+    else:
+        desk.tell("This fight is not decided yet. To stop it here, type :end", "bad")
 
 
 def _going(desk: "Desk") -> bool:
@@ -96,19 +109,21 @@ ACTIONS = (
     Action("undo", ("u",), "Undo", _do("undo"), lambda desk: desk.session.history.can_undo),
     Action("redo", ("U",), "Redo", _do("redo"), lambda desk: desk.session.history.undone),
     Action("next-fight", (">",), "Carry the survivors on to another fight",
-           lambda desk: desk.host.next_fight(), _over),
+           _next_fight, _over),
     Action("export", ("E",), "Write a recap", lambda desk: desk.show("export"), _over),
     Action("home", ("M",), "Go to the home screen", lambda desk: desk.host.go_home(), _over),
     Action("damage", ("d",), "Damage the selected card", _type_for_card("damage"), _has_card),
     Action("heal", ("h",), "Heal it", _type_for_card("heal"), _has_card),
-    Action("round", ("R",), "Take the suggestions until the round ends", _do("round"), _fighting),
+    Action("round", ("R",), "Take the suggestions until the round, or the aftermath, ends",
+           lambda desk: desk.run("auto" if desk.fight.decided else "round"), _going),
+    Action("actor", ("tab",), "Select whoever acts", lambda desk: desk.select_actor(), _going),
     Action("add", ("+",), "Add from the library, or in one line", _type("add"), _always),
     Action("condition", ("c",), "Set a condition on the card",
            _type_for_card("condition"), _has_card),
     Action("clear", ("C",), "End one of its conditions", _type_for_card("clear")),
     Action("edit", ("e",), "Set any of its fields, or its status",
            _type_for_card("set"), _has_card),
-    Action("flee", ("f",), "It flees", _do_to_card("flee"), _fighting),
+    Action("flee", ("f",), "It flees", _do_to_card("flee")),
     Action("surrender", ("s",), "It surrenders", _do_to_card("surrender")),
     Action("morale", ("m",), "It makes a flight check", _do_to_card("morale")),
     Action("place", ("p",), "Place it by metres or band", _type_for_card("place"), word="place"),
@@ -123,7 +138,6 @@ ACTIONS = (
     Action("up", ("up", "k"), "Select the card before", lambda desk: desk.select_by(-1)),
     Action("number", ("#",), "Select a card by its number",
            lambda desk: setattr(desk, "mode", Picking(desk))),
-    Action("actor", ("tab",), "Select whoever acts", lambda desk: desk.select_actor()),
     Action("roll", ("r",), "Roll any dice into the log", _type("roll"), _always),
     Action("note", ("N",), "Write a note into the log", _type("note")),
     Action("dice", ("D",), "Switch who rolls: app, players, table", _next_dice_mode),
@@ -139,7 +153,7 @@ ACTIONS = (
     Action("theme", ("T",), "Switch to the next theme",
            lambda desk: desk.tell(desk.host.next_theme())),
     Action("palette", ("ctrl+p", "/"), "Search the actions and commands",
-           lambda desk: desk.show("palette")),
+           lambda desk: desk.show("palette"), _always),
     Action("command", (":",), "Type a command", lambda desk: setattr(desk, "mode", Typing(desk))),
     Action("help", ("?",), "Show the keys and this phase's rule", lambda desk: desk.show("help")),
     Action("quit", ("q",), "Quit; the fight is saved", lambda desk: desk.host.exit()),

@@ -24,7 +24,7 @@ def lay_out(width: int, height: int, combatants: int) -> Layout:
         cards = max(0, min(max(combatants, 3) + 1, height - range_height - log_height))
         order_width = 24 if width >= 60 else 0
         return Layout(False, order_width, cards, 0, range_height, height - cards - range_height)
-    order_width, range_height = (28 if width >= 140 else 24), 5
+    order_width, range_height = (30 if width >= 140 else 26 if width >= 118 else 24), 5
     inner, most = width - order_width - 2, height - range_height - max(8, height // 4)
     counts = range(max(1, -(-inner // _WIDEST_CARD)), inner // _NARROWEST_CARD + 1)
     heights = {

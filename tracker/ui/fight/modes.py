@@ -100,15 +100,18 @@ class TypingDice(Typing):
 
     def __init__(self, desk: "Desk", label: str, text: str, aimed: "Aiming | None" = None) -> None:
         super().__init__(desk, label, text=text)
-        self._aimed = aimed
+        self._aimed, self._was_refused = aimed, False
         self.command = aimed.command if aimed else None
 
     def offers(self) -> list[str]:
         return []
 
     def take(self, key: str) -> bool:
+        was_refused, self._was_refused = self._was_refused, key == "enter"
         if key == "enter":
             self.desk.run(*((self._aimed.line, self.line) if self._aimed else (self.line,)))
+        elif was_refused and key.isdigit():
+            self.editor.set(key)  # The dice are typed anew; any other key mends what is there.
         else:
             self.editor.take(key)
             if not self.editor.text:

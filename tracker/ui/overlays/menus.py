@@ -100,15 +100,20 @@ class Export(Menu):
     title = "Write a recap"
 
     def height(self, room: int) -> int:
-        return min(room, 6)
+        return min(room, 9)
 
     def items(self) -> list[Item]:
         uses = {
-            "html": "One page, with charts",
+            "html": "A page with charts",
             "markdown": "For campaign notes",
             "csv": "A row for each roll",
         }
+        audiences = {
+            "": "with your notes and secrets",
+            " players": "with only what the players saw",
+        }
         return [
-            Item(name, use, "", partial(self.desk.run, f"export {name}"))
+            Item(name, f"{use}, {holds}", "", partial(self.desk.run, f"export {name}{audience}"))
+            for audience, holds in audiences.items()
             for name, use in uses.items()
         ]

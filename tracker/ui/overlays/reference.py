@@ -4,10 +4,11 @@ from tracker.play import helping
 from tracker.play.gm_view import status_lines
 from tracker.play.lines import Line, Span, padded
 from tracker.ui.drawing import fit, wrap
-from tracker.ui.fight.actions import ACTIONS
+from tracker.ui.fight.actions import ACTIONS, Action
 from tracker.ui.overlays.base import Overlay
 
 _KEYS_WIDTH = 12
+_GLANCE_WIDTH = 18
 _USAGE_WIDTH = 26
 
 
@@ -23,20 +24,35 @@ class Help(Overlay):
             return [[Span(title, "accent bold")], *rows]
 
         rule = helping.phase_rule(session)
-        lines = section(f"This phase: {session.fight.phase}", rule, helping.house_rules(session))
-        lines += [[], *section("Keys", helping.ANSWERS), *self._keys(width), []]
+        lines = section(f"This phase: {session.fight.phase}", rule)
+        lines += [*section("Keys at a glance"), *self._glance(width), []]
+        lines += [*section("This table", helping.house_rules(session), helping.ANSWERS), []]
+        lines += [*section("Keys"), *self._keys(width), []]
         lines += section("Commands, after a colon", helping.WHO)
         for usage, summary in helping.command_rows(session):
             row = [Span(padded(f"{usage} ", _USAGE_WIDTH), "dice"), Span(summary)]
             lines += wrap(row, width, _USAGE_WIDTH)
         return lines
 
+    def _actions(self) -> list[Action]:
+        return [each for each in ACTIONS if not each.word or each.word in self.desk.session.words]
+
+    def _glance(self, width: int) -> list[Line]:
+        cells = [
+            fit(
+                [Span(f"{self.desk.keymap.label(each.id):>6} ", "accent"), Span(each.id)],
+                _GLANCE_WIDTH,
+            )
+            for each in self._actions()
+        ]
+        rows = -(-len(cells) // max(1, width // _GLANCE_WIDTH))
+        return [[span for cell in cells[row::rows] for span in cell] for row in range(rows)]
+
     def _keys(self, width: int) -> list[Line]:
-        keymap, words = self.desk.keymap, self.desk.session.words
+        keymap = self.desk.keymap
         rows = [
             [Span(padded(f"{keymap.labels(action.id)} ", _KEYS_WIDTH), "accent"), Span(action.help)]
-            for action in ACTIONS
-            if not action.word or action.word in words
+            for action in self._actions()
         ]
         if width < 110:
             return [each for row in rows for each in wrap(row, width, _KEYS_WIDTH)]

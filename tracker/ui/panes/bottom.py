@@ -104,13 +104,13 @@ def _outlook(desk: Desk, mode: Typing, width: int) -> Line:
         )
     session, line, trouble = desk.session, mode.line.strip(), ""
     try:
-        if line and (events := session.preview(line)):
-            narrator, unit = Narrator(session.fight, session.ruleset), session.ruleset.life_unit
+        if line and (ahead := session.preview(line)):
+            narrator, unit = Narrator(ahead.fight, session.ruleset), session.ruleset.life_unit
             parts = [
                 f"{narrator.name(event.who).text}: {event.before} → {event.after} {unit}"
                 if isinstance(event, LifeChanged)
                 else "; ".join(" ".join(plain(row).split()) for row in narrator.lines([event]))
-                for event in events[:30]
+                for event in ahead.events[:30]
             ]
             if shown := [Span(part, "good") for part in parts if part]:
                 preview, rest = joined(shown, width - 2)

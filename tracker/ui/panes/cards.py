@@ -116,7 +116,7 @@ def _rows(desk: Desk, present: list[Combatant], width: int, height: int) -> Pane
         if any(part in marked for part in unshown):
             details.append(Span(" …", "warning"))
         if is_selected:
-            more = plain(joined(unshown, width - 20)[0])
+            more = plain(joined([Span(f"#{who.id}"), *unshown], width - 20)[0]) * bool(unshown)
         line = fit(line + details, width)
         lines.append(drawing.restyled(line, "lit") if is_selected else line)
     remark = f"{places.start + 1}–{places.stop} of {len(present)}" * (len(shown) < len(present))

@@ -46,9 +46,16 @@ def distance_line(
         places += " " * (start - len(places)) + place if start >= len(places) + bool(places) else ""
         line += label
         if index < len(links):
-            link = links[index].center(len(links[index]) + int(stretch[index] * scale), "·")
-            line.append(Span(f" {link} ", "warning" if link == "×" else "muted"))
+            line.append(_gap(links[index], int(stretch[index] * scale)))
     return line, [Span(places, "muted")]
+
+
+def _gap(link: str, extra: int) -> Span:
+    """Metres always have dots beside them, so that they are never taken for a card's number."""
+    if link == "×":
+        return Span(" × ", "warning")
+    dotted = link.center(len(link) + max(2, extra), "·")
+    return Span(f" {dotted} " if extra >= 2 else dotted, "muted")
 
 
 def _merged(groups: list[_Group], most: int) -> list[_Group]:

@@ -94,7 +94,7 @@ def _move(desk: Desk, ground: Ground, who: Combatant, metres: int) -> Line:
     lock = ground.stride(fight, who, 10**6 * (-1 if metres < 0 else 1))
     return [
         *line,
-        Span(f" · the lock would catch at {number(lock.end)} m" * bool(lock.caught_by), "muted"),
+        Span(f" · would lock at {number(lock.end)} m" * bool(lock.caught_by), "muted"),
     ]
 
 
@@ -102,14 +102,14 @@ def _shot(desk: Desk, ground: Ground, who: Combatant, command: Command, width: i
     target = desk.fight.combatants[command.who[0]]
     difficulty = ground.difficulty(desk.fight, command)
     band, raised = difficulty[0][0].split()[0], dict(difficulty[1:])
-    roomy, aiming = width >= 90, bool(desk.mode and desk.mode.command)
-    line = _apart(who, target, 12)[1 if aiming and width < 110 else 0 :]
+    roomy, aiming = width >= 100, bool(desk.mode and desk.mode.command)
+    line = _apart(who, target, 13 if width > 88 or not aiming else 10)
     line += (
         _bands(ground, band, 1)
         if roomy or not aiming
         else [Span(f"◀{band} {difficulty[0][1]}▶", "accent bold")]
     )
-    for name in {**ground.hindrances, **raised} if roomy or aiming else raised:
+    for name in {**ground.hindrances, **raised} if width > 88 or aiming else raised:
         line.append(
             Span(f" {name}{raised[name]:+}", "warning bold")
             if name in raised

@@ -112,7 +112,12 @@ class Picker(Dialog[T]):
         found = [
             row for row in self._rows if all(w in folded(plain(row[0])) for w in wanted.split())
         ]
-        self._list.show(sorted(found, key=lambda row: not folded(plain(row[0])).startswith(wanted)))
+        nothing: list[tuple[Line, T | None]] = [([Span("Nothing matches.", "muted")], None)]
+        self._list.show(
+            nothing
+            if not found
+            else sorted(found, key=lambda row: not folded(plain(row[0])).startswith(wanted))
+        )
 
     def action_steer(self, action: str) -> None:
         getattr(self._list, f"action_{action}")()
@@ -184,9 +189,25 @@ class Form(Dialog[T]):
                     yield self._labels[key]
                     yield self._inputs[key]
             yield self._verdict
-            yield Static("↑ ↓ tab field   → complete   enter done   esc cancel", classes="hint")
+            yield Static("↑ ↓ tab field   enter done   esc cancel", classes="hint")
+
+    def _complete(self) -> None:
+        """Leaving a field takes the completion that it shows."""
+        for field in self._fields:
+            typed = self._inputs[field.key]
+            offers = [
+                offer for offer in field.offers if folded(offer).startswith(folded(typed.value))
+            ]
+            if (
+                typed.has_focus
+                and typed.value
+                and offers
+                and folded(typed.value) not in map(folded, offers)
+            ):
+                typed.value = offers[0]
 
     def action_step(self, step: int) -> None:
+        self._complete()
         inputs = list(self._inputs.values())
         place = next((i for i, each in enumerate(inputs) if each is self.focused), 0)
         self.set_focus(inputs[(place + step) % len(inputs)])
@@ -198,6 +219,7 @@ class Form(Dialog[T]):
         self._check()
 
     def on_input_submitted(self) -> None:
+        self._complete()
         if (result := self._check()) is not None:
             self.finish(result)
 
@@ -212,13 +234,16 @@ class Form(Dialog[T]):
         except FieldErrors as errors:
             causes = errors.causes
         except Refusal as refusal:
-            causes = dict(enumerate(str(refusal).split("\n")))  # type: ignore[arg-type]
+            causes = {"": str(refusal)}
         for key, label in self._labels.items():
             label.set_class(key in causes or (key == "hp" and "lp" in causes), "wrong")
         field = next(
             (f for f in self._fields if self._inputs[f.key] is self.focused), self._fields[0]
         )
-        first = sorted(causes, key=lambda key: key != field.key)
-        lines = [[Span(field.hint, "muted")], *([Span(causes[key], "bad")] for key in first[:3])]
+        wrong = [key for key in causes if not causes[key].endswith("is missing.")]
+        lines = [[Span(field.hint, "muted")]]
+        lines += [[Span(causes[key], "bad")] for key in sorted(wrong, key=field.key.__ne__)[:3]]
+        if missing := [cause.split()[0] for key, cause in causes.items() if key not in wrong]:
+            lines.append([Span(f"Still needed: {', '.join(missing)}", "warning")])
         self._verdict.update(text_of(self, *lines))
         return None if causes else result

@@ -17,11 +17,13 @@ from tracker.play.keeping import path_in
 from tracker.play.lines import Line, Span, padded
 from tracker.play.session import Session
 from tracker.rules.registry import RULESETS
+from tracker.rules.shared.fields import MAX_NAME
 from tracker.store import files, saves
 from tracker.store.encounter import Encounter, Heading
 from tracker.store.loading import DamagedSave, load
 from tracker.store.problems import checked
 from tracker.store.writing import unused_path
+from tracker.text import split_number
 from tracker.ui.screens import home_rows
 from tracker.ui.screens.builder import BuilderScreen
 from tracker.ui.screens.dialogs import Confirm, Field, Form, Picker
@@ -70,7 +72,7 @@ class HomeScreen(MenuScreen):
         if self.tracker.notices:
             self.tell("\n".join(self.tracker.notices), "warning")
 
-    def reload(self) -> None:
+    def reload(self, choose: Place | None = None) -> None:
         found = saves.saved_fights()
         known = {Place("save", save.path) for save in found if save in self._saves}
         self._digests = {place: each for place, each in self._digests.items() if place in known}
@@ -95,10 +97,12 @@ class HomeScreen(MenuScreen):
         if self.is_attached:
             self._show()
 
-    def _show(self) -> None:
+    def _show(self, choose: Place | None = None) -> None:
         title = [Span("tracker", "accent bold"), Span("  a combat tracker for the table", "muted")]
         self.heading.update(text_of(self, title))
-        self.choices.show(home_rows.home_rows(self._saves, self._digests), self.choices.chosen)
+        self.choices.show(
+            home_rows.home_rows(self._saves, self._digests), choose or self.choices.chosen
+        )
         self.on_option_list_option_highlighted()
 
     def on_option_list_option_highlighted(self) -> None:
@@ -185,9 +189,9 @@ class HomeScreen(MenuScreen):
 
     def carry_on(self, party: Encounter) -> None:
         """Asks what the survivors meet next."""
-        rows: list[tuple[Line, Encounter]] = [
-            ([Span("New foes…")], replace(party, name="Next fight"))
-        ]
+        stem, count = split_number(party.name)
+        sequel = f"{stem[: MAX_NAME - 8]} {(count or 1) + 1}"
+        rows: list[tuple[Line, Encounter]] = [([Span("New foes…")], replace(party, name=sequel))]
         for place, digest in home_rows.prepared_fights().items():
             with suppress(Refusal):
                 rows.append(
@@ -196,7 +200,9 @@ class HomeScreen(MenuScreen):
                         files.with_party(files.read_prepared(place.path), party),
                     )
                 )
-        self.app.push_screen(Picker("What do the survivors meet next?", rows, self._build))
+        self.app.push_screen(
+            Picker(f"After {party.name}: what do the survivors meet?", rows, self._build)
+        )
 
     def action_rename(self) -> None:
         path = self._path
@@ -217,7 +223,7 @@ class HomeScreen(MenuScreen):
     def action_copy(self) -> None:
         with self.reporting():
             copy = saves.copy_save(self._path)
-            self.reload()
+            self.reload(Place("save", copy))
             self.tell(f"The copy is {copy}")
 
     def action_delete(self) -> None:
@@ -229,7 +235,8 @@ class HomeScreen(MenuScreen):
                 self.reload()
                 self.tell(f"Deleted. Should you want it back, it is {moved}")
 
-        self.app.push_screen(Confirm("Delete", f"Delete {path.name}?", delete))
+        name = self._digests.get(self.choices.chosen or Place("new"), Digest(path.stem)).name
+        self.app.push_screen(Confirm("Delete", f"Delete {name} ({path.name})?", delete))
 
     def action_theme(self) -> None:
         notice = self.tracker.next_theme()

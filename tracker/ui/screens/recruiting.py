@@ -61,9 +61,9 @@ def party_sources(encounter: Encounter) -> list[tuple[Line, Recruits]]:
             party = files.read_party(path)
             names = ", ".join(entry.basics.name for entry in party.entries)
             is_own = path.parent == places.parties_folder()
-            label = f"Party: {party.name}" if is_own else "Ready-made"
+            label = f"Party: {party.name}" if is_own else f"From {party.name}"
             if party.ruleset is encounter.ruleset:
-                rows.append(([Span(padded(f"{label} ", 24)), Span(names, "muted")], party.entries))
+                rows.append(([Span(padded(f"{label} ", 30)), Span(names, "muted")], party.entries))
     return rows
 
 

@@ -49,7 +49,9 @@ def sheet_form(
     entry: Entry | None, in_party: bool, library: Library, then: Callable[[Entry], object]
 ) -> Form[Entry]:
     ruleset = library.ruleset
-    values = dict(entry.basics) | dict(entry.sheet) if entry else {}
+    declared = Basics.model_fields | ruleset.sheet.model_fields
+    values = {key: field.default for key, field in declared.items() if not field.is_required()}
+    values |= dict(entry.basics) | dict(entry.sheet) if entry else {}
     numbers = [key for key in ruleset.sheet.model_fields if key not in ruleset.gear]
     others = [key for key in Basics.model_fields if key not in ("name", "lp", "wounds")]
     fields = []
