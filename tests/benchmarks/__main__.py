@@ -3,10 +3,13 @@
 Prints a Markdown table. It needs Linux, for /proc, and a machine that is otherwise idle.
 """
 
+import compileall
 import os
 import sys
 import tempfile
+from pathlib import Path
 
+import tracker
 from tests.benchmarks import in_process, in_terminal
 
 MEASURES = [
@@ -17,6 +20,9 @@ MEASURES = [
     in_process.forecast,
     in_process.growth,
 ]
+
+# As pip does for an install that is not editable.
+compileall.compile_dir(Path(tracker.__file__).parent, quiet=1)
 
 with tempfile.TemporaryDirectory() as folder:
     os.chdir(folder)

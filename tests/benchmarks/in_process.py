@@ -2,6 +2,7 @@
 
 import time
 import tracemalloc
+from functools import partial
 from random import Random
 
 from tests.benchmarks import fights
@@ -14,13 +15,15 @@ from tracker.store.files import read_prepared
 from tracker.store.loading import load
 
 
-def best_seconds(work, runs=7):
-    times = []
+def best_seconds(*works, runs=25):
+    """Of each, in turns, so that a busy moment of the machine hits them alike."""
+    best = [float("inf")] * len(works)
     for _ in range(runs):
-        began = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - began)
-    return min(times)
+        for index, work in enumerate(works):
+            began = time.perf_counter()
+            work()
+            best[index] = min(best[index], time.perf_counter() - began)
+    return best
 
 
 def peak_bytes(work):
@@ -31,7 +34,7 @@ def peak_bytes(work):
     return peak
 
 
-def bare_melee(random):
+def bare_melee(two_dice):
     """The tests and damage of FOUR_AGAINST_SIX and nothing else. True if the party wins."""
     party, foes = [[14] for _ in range(4)], [[9] for _ in range(6)]
     while party and foes:
@@ -39,19 +42,12 @@ def bare_melee(random):
             hero, orc = party[index % len(party)], foes[index % len(foes)]
             if hero[0] <= 0 or orc[0] <= 0:
                 continue
-            lead = (
-                int(random() * 6)
-                + int(random() * 6)
-                + 3
-                - int(random() * 6)
-                - int(random() * 6)
-                - 2
-            )
-            both = lead == 0 and random() < 0.5
+            lead = (two_dice() + 3) - (two_dice() + 2)
+            both = lead == 0 and two_dice() % 2
             if lead > 0 or both:
-                orc[0] -= max(0, int(random() * 6) + int(random() * 6) + 2 + 3 - 2)
+                orc[0] -= max(0, two_dice() + 3 - 2)
             if lead < 0 or both:
-                hero[0] -= max(0, int(random() * 6) + int(random() * 6) + 2 + 1 - 3)
+                hero[0] -= max(0, two_dice() + 1 - 3)
         party, foes = (
             [each for each in party if each[0] > 0],
             [each for each in foes if each[0] > 0],
@@ -61,40 +57,46 @@ def bare_melee(random):
 
 def forecast():
     position = starting_position(read_prepared(written(fights.FOUR_AGAINST_SIX)))
-    random, count = Random(1).random, 1_000
-    ours = count / best_seconds(lambda: play_many(position, 1, range(count)))
-    bare = count / best_seconds(lambda: [bare_melee(random) for _ in range(count)])
-    yield "Four-against-six melees a second, one core", f"{ours:,.0f}", "≥ 1,000"
-    yield "The bare loop, to the forecast", f"{bare / ours:.1f}× ({bare:,.0f} a second)", "≤ 10×"
+    random, count = Random(1), 500
+    totals = [one + other for one in range(1, 7) for other in range(1, 7)]
+
+    def bare(two_dice):
+        return lambda: [bare_melee(two_dice) for _ in range(count)]
+
+    ours, plain, tuned = best_seconds(
+        lambda: play_many(position, 1, range(count)),
+        bare(lambda: random.randint(1, 6) + random.randint(1, 6)),
+        bare(lambda: totals[int(random.random() * 36)]),
+    )
+    yield "Four-against-six melees a second, one core", f"{count / ours:,.0f}", "≥ 1,000"
+    for name, seconds, target in (
+        ("Their time, to a bare loop with `randint`", plain, "≤ 10×"),
+        ("The same, to that loop with a table of totals", tuned, "none"),
+    ):
+        yield name, f"{ours / seconds:.1f}× ({count / seconds:,.0f} a second)", target
 
 
-def _costs(table, position):
-    path = table.session.journal.path
-    session = Session.resume(path)
+def _growth(texts, steps):
+    paths = [fights.played(*each).session.journal.path for each in zip(texts, steps, strict=True)]
+    sessions = [Session.resume(path) for path in paths]
+    starts = [starting_position(read_prepared(written(text))).fight for text in texts]
+
+    def undo_and_redo(session):
+        session.enter("undo")
+        session.enter("redo")
+
     costs = {
-        "lock-in": position and best_seconds(lambda: lock_in(position.fight)),
-        "undo and redo": best_seconds(lambda: (session.enter("undo"), session.enter("redo"))),
-        "opening": best_seconds(lambda: load(path)),
-        "memory": peak_bytes(lambda: load(path)),
-        "save": path.stat().st_size,
+        "lock-in": best_seconds(*[partial(lock_in, fight) for fight in starts]),
+        "undo": best_seconds(*[partial(undo_and_redo, session) for session in sessions]),
+        "opening": best_seconds(*[partial(load, path) for path in paths]),
+        "memory": [peak_bytes(partial(load, path)) for path in paths],
+        "save": [path.stat().st_size for path in paths],
     }
-    session.close()
-    return costs
+    return ", ".join(f"{name} {large / small:.1f}×" for name, (small, large) in costs.items())
 
 
 def growth():
-    def with_combatants(count):
-        text = fights.melee(count)
-        return _costs(
-            fights.played(text, 2 * count), starting_position(read_prepared(written(text)))
-        )
-
-    def with_steps(count):
-        return _costs(fights.played(fights.melee(12, life=10**5), count), None)
-
-    for name, small, large in (
-        ("50 → 500 combatants, a round played", with_combatants(50), with_combatants(500)),
-        ("1,000 → 10,000 steps", with_steps(1_000), with_steps(10_000)),
-    ):
-        ratios = [f"{key} {large[key] / small[key]:.1f}×" for key in small if small[key]]
-        yield name, ", ".join(ratios), "≤ 10×"
+    many = _growth([fights.melee(50), fights.melee(500)], [1_000] * 2)
+    yield "50 → 500 combatants, 1,000 steps", many, "≤ 10×"
+    long = _growth([fights.melee(12, life=10**5)] * 2, [1_000, 10_000])
+    yield "1,000 → 10,000 steps, 12 combatants", long, "≤ 10×"

@@ -1,5 +1,6 @@
 """The command line. Each command imports what it needs only when it runs."""
 
+import gc
 import os
 import sys
 from pathlib import Path
@@ -13,6 +14,7 @@ from tracker.errors import Refusal
 if TYPE_CHECKING:
     from tracker.fight.values import DiceMode
 
+_OBJECTS_BEFORE_COLLECTING = 100_000
 _FILE = click.Path(path_type=Path, readable=False)
 _SEEDS = click.IntRange(-(2**63), 2**63 - 1)
 _seed = click.option("--seed", type=_SEEDS, metavar="N", help="Makes the dice repeatable.")
@@ -179,5 +181,8 @@ def run(arguments: list[str] | None = None) -> int:
 
 
 def main() -> None:
+    # Starting makes many lasting objects, and collecting among them takes a tenth of its time.
+    gc.set_threshold(_OBJECTS_BEFORE_COLLECTING)
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")  # Spares a search for them.
     prepare_streams()
     sys.exit(run())

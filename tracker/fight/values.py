@@ -48,7 +48,8 @@ class Modifiers(NamedTuple):
         return Modifiers(named, sum([amount for _, amount in named]))
 
     def plus(self, other: "Modifiers") -> "Modifiers":
-        return Modifiers(self.named + other.named, self.total + other.total)
+        # As `Modifiers(…)`, at half the cost: the forecast does this for every blow.
+        return tuple.__new__(Modifiers, (self[0] + other[0], self[1] + other[1]))
 
 
 NO_MODIFIERS = Modifiers()

@@ -9,7 +9,8 @@ from typing import NamedTuple
 from tracker.dice.notation import Expression
 from tracker.dice.rolling import roll
 from tracker.fight.state import Fight
-from tracker.odds.playout import on_suggestions, play_out
+from tracker.fight.values import MAX_UNATTENDED_ROUNDS
+from tracker.odds.playout import on_suggestions, play_out, until_the_first_roll
 from tracker.rules.registry import ruleset_named
 from tracker.rules.shared.life import rolled_life
 
@@ -58,22 +59,27 @@ class Forecast:
 def play_many(position: Position, seed: int, numbers: range) -> Forecast:
     """Each fight's dice depend on the seed and its number alone, however the work is shared out."""
     ruleset, found = ruleset_named(position.fight.rules), Forecast(len(numbers))
-    for who in position.fight.order:
-        ruleset.facts(position.fight, who)  # Fills the ruleset's cache once, for every copy.
+    start = position.fight.copy()
+    last_round = max(1, start.round) + MAX_UNATTENDED_ROUNDS - 1
+    # What comes before the first roll is the same in every fight, so it is played only once.
+    if not start.held and not any(wounds for _, _, wounds in position.lives):
+        play_out(start, ruleset, until_the_first_roll, last_round)
+    for who in start.order:
+        ruleset.facts(start, who)  # Fills the ruleset's cache for every copy.
     dice = Random()
     answer = on_suggestions(dice.random)
     for number in numbers:
-        dice.seed(f"{seed}:{number}")
-        fight = position.fight.copy()
+        dice.seed(seed % 2**64 << 32 | number)
+        fight = start.copy()
         for who_id, expression, wounds in position.lives:
             who = fight.combatants[who_id]
             total = roll(expression, lambda sides: dice.randint(1, sides)).total
             who.max_life, who.life = rolled_life(total, wounds)
-        play_out(fight, ruleset, answer)
+        play_out(fight, ruleset, answer, last_round)
         if fight.decided:
             found.wins[fight.winner] += 1
         else:
             found.unfinished += 1
-        found.last_rounds[fight.round - (not fight.decided and fight.round > 0)] += 1
+        found.last_rounds[min(fight.round, last_round)] += 1
         found.down.update([who.id for who in fight.order if not who.life])
     return found

@@ -2,7 +2,6 @@
 
 from bisect import bisect
 from collections.abc import Callable
-from functools import cache
 from itertools import accumulate
 from typing import Any
 
@@ -11,41 +10,49 @@ from tracker.dice.throws import Dice, Throw
 from tracker.fight.questions import Choice, Question, topic_of
 from tracker.fight.running import run
 from tracker.fight.state import Fight
-from tracker.fight.values import MAX_UNATTENDED_ROUNDS
 from tracker.rules.course import next_step
 from tracker.rules.protocol import Ruleset
 
 Answerer = Callable[[Question], Any]
 
 
-@cache
-def _table(dice: Dice) -> tuple[list[float], list[Throw]]:
-    """Each total, and where it ends on the way from 0 to 1."""
-    totals, all_ways = ways(dice), dice.sides**dice.number
-    ends = [count / all_ways for count in accumulate(totals.values())]
-    return ends, [Throw(total) for total in totals]
+class _Tables(dict[Dice, tuple[list[float], list[Throw]]]):
+    """For any dice: where each total ends on the way from 0 to 1, and its throw."""
+
+    def __missing__(self, dice: Dice) -> tuple[list[float], list[Throw]]:
+        totals, all_ways = ways(dice), dice.sides**dice.number
+        ends = [count / all_ways for count in accumulate(totals.values())]
+        self[dice] = ends, [Throw(total) for total in totals]
+        return self[dice]
+
+
+_TABLES = _Tables()
 
 
 def on_suggestions(random: Callable[[], float]) -> Answerer:
-    def answer(question: Question) -> Any:
-        if isinstance(question, Choice):
+    def answer(question: Any) -> Any:
+        if question.__class__ is Choice:
             return question.suggestion
-        ends, throws = _table(question.dice)
+        ends, throws = _TABLES[question.dice]
         return throws[bisect(ends, random())]
 
     return answer
 
 
-def play_out(fight: Fight, ruleset: Ruleset, answer: Answerer) -> None:
+def until_the_first_roll(question: Question) -> str | None:
+    return question.suggestion if isinstance(question, Choice) else None
+
+
+def play_out(fight: Fight, ruleset: Ruleset, answer: Answerer, last_round: int) -> None:
+    """It stops sooner at a question that gets no answer."""
     if fight.held:
         answer = _after_held(fight, answer)
-    last_round = max(1, fight.round) + MAX_UNATTENDED_ROUNDS
-    while not fight.decided and fight.round < last_round:
+    while not fight.decided and fight.round <= last_round:
         step: Any = next_step(fight, ruleset)
-        if step.__class__ is not list:
-            if step is None:
-                return
-            step = run(step, answer)
+        if step.__class__ is not list and (
+            step is None or (step := run(step, answer)).__class__ is not list
+        ):
+            return
         for event in step:
             event.apply(fight)
 

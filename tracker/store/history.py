@@ -4,8 +4,7 @@ from tracker.fight.state import Fight
 from tracker.rules.registry import ruleset_named
 from tracker.store.records import Header, Record
 
-# Undo replays at most this many steps, however long the fight.
-_CHECKPOINT_EVERY = 128
+_LEAST_BETWEEN_CHECKPOINTS = 128
 
 
 class History:
@@ -22,6 +21,7 @@ class History:
         self._fight = self.empty_fight()
         self._applied = 0  # How many of the steps `_fight` holds.
         self._stale = False
+        self._stride = _LEAST_BETWEEN_CHECKPOINTS  # Undo replays at most so many steps.
 
     def empty_fight(self) -> Fight:
         header = self.header
@@ -37,6 +37,9 @@ class History:
         """Only notes the record: the fight catches up when it is next asked for."""
         if record.n != self.records + 1 or (record.do == "open") != (record.n == 1):
             raise ValueError("a line before it is missing or repeated")
+        if record.do == "open":
+            # A copy of a large fight is large, so there are fewer of them.
+            self._stride = max(self._stride, 3 * len(record.events))
         if record.do in ("open", "step"):
             self.steps.append(record)
             self.undone.clear()
@@ -44,7 +47,7 @@ class History:
             if not self.can_undo:
                 raise ValueError("it undoes a step that is not there")
             self.undone.append(self.steps.pop())
-            del self._checkpoints[len(self.steps) // _CHECKPOINT_EVERY + 1 :]
+            del self._checkpoints[len(self.steps) // self._stride + 1 :]
             self._stale |= self._applied > len(self.steps)
         elif record.do == "redo":
             if not self.undone:
@@ -59,13 +62,13 @@ class History:
         """Read it, and change only a copy."""
         if self._stale:
             self._fight = self._checkpoints[-1].copy()
-            self._applied, self._stale = (len(self._checkpoints) - 1) * _CHECKPOINT_EVERY, False
+            self._applied, self._stale = (len(self._checkpoints) - 1) * self._stride, False
         fight = self._fight
         while self._applied < len(self.steps):
             for event in self.steps[self._applied].events:
                 event.apply(fight)
             self._applied += 1
-            if self._applied == len(self._checkpoints) * _CHECKPOINT_EVERY:
+            if self._applied == len(self._checkpoints) * self._stride:
                 self._checkpoints.append(fight.copy())
         fight.name = self.name
         return fight

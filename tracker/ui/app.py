@@ -46,7 +46,7 @@ class TrackerApp(BaseApp):
 
     def on_mount(self) -> None:
         if self.desk:
-            self.desk.ask_forecast()
+            self.call_after_refresh(self.desk.ask_forecast)
         else:
             self.go_home()
 

@@ -54,6 +54,7 @@ class Locks:
     def __init__(self, fight: Fight) -> None:
         self._fight = fight
         self._sides_at: dict[int, set[str]] = {}
+        self._known: dict[tuple[int, str], bool] = {}  # By place and side.
 
     def holds(self, who: Combatant) -> bool:
         if who.opponents:
@@ -65,10 +66,12 @@ class Locks:
             for other in self._fight.order:
                 if can_be_locked(other):
                     sides_at.setdefault(other.position, set()).add(other.side)
-        for place in range(who.position - REACH, who.position + REACH + 1):
-            if place in sides_at and (len(sides_at[place]) > 1 or who.side not in sides_at[place]):
-                return True
-        return False
+        key = who.position, who.side
+        if (known := self._known.get(key)) is None:
+            near = range(who.position - REACH, who.position + REACH + 1)
+            sides = set().union(*[sides_at[place] for place in near if place in sides_at])
+            known = self._known[key] = len(sides) > 1
+        return known
 
     def spares(self, who: Combatant) -> bool:
         return not (who.opponents or self.holds(who))

@@ -1,5 +1,7 @@
 """The test phase: the pairs fight one after another."""
 
+from functools import lru_cache
+
 from tracker.errors import Refusal
 from tracker.fight.events import Event
 from tracker.fight.events.combat import Engaged
@@ -22,12 +24,17 @@ def test_step(fight: Fight) -> Step:
     for pair in fight.pairs:
         if pair not in fought:
             return [_engaged(fight, pair)]
-    return [MACHINE.fire(Phase.TEST, "phase done")]
+    return [MACHINE.fire(fight.phase, "phase done")]
 
 
 def _engaged(fight: Fight, pair: Pair) -> Engaged:
     first, second = fight.in_turn_order(pair)
-    return Engaged(Attack(first.id, second.id, "melee"))
+    return _melee_between(first.id, second.id)
+
+
+@lru_cache(maxsize=4096)
+def _melee_between(first: int, second: int) -> Engaged:
+    return Engaged(Attack(first, second, "melee"))
 
 
 def _waiting(fight: Fight) -> list[Pair]:

@@ -1,7 +1,7 @@
 """Lock-in: who fights whom."""
 
 from collections import defaultdict
-from heapq import heappop, heappush
+from heapq import heappush, heapreplace
 
 from tracker.fight.events import Event
 from tracker.fight.events.combat import Paired, Unpaired
@@ -11,6 +11,7 @@ from tracker.fight.values import Pair, Phase, pair_of
 from tracker.rules.adventure.ground import REACH, apart, can_be_locked
 from tracker.rules.adventure.phases import MACHINE
 
+_IN_REACH = tuple(range(-REACH, REACH + 1))
 _Appeal = tuple[int, bool, int]  # Its opponents, whether it is not ganging up, and its rank.
 
 
@@ -53,14 +54,17 @@ class _Melee:
         self.opponents[who.id].append(enemy.id)
         gang = self.opponents[enemy.id]
         gang.append(who.id)
-        changed = [who, enemy]
+        changed = [who]
         if len(gang) > 1:
             self.ganging_on.add((who.id, enemy.side))
         if len(gang) == 2:
             self.ganging_on.add((gang[0], enemy.side))
             changed.append(self.fight.combatants[gang[0]])
-        for side in self.queues:
-            self._enqueue(side, changed)
+        for side, queues in self.queues.items():
+            for each in changed:
+                # An entry that has only got worse is put right when it comes to the top.
+                if each.side != side and (each.id, side) in self.ganging_on and can_be_locked(each):
+                    heappush(queues[each.position], self._appeal(each, side))
 
     def drop_needless(self) -> dict[Pair, None]:
         fight = self.fight
@@ -81,24 +85,25 @@ class _Melee:
     def _appeal(self, enemy: Combatant, side: str) -> _Appeal:
         return len(self.opponents[enemy.id]), (enemy.id, side) not in self.ganging_on, enemy.rank
 
-    def _enqueue(self, side: str, among: list[Combatant]) -> None:
-        queues = self.queues[side]
-        for enemy in among:
+    def _queues_for(self, side: str) -> dict[int, list[_Appeal]]:
+        queues = self.queues[side] = defaultdict(list)
+        for enemy in self.fight.order:
             if enemy.side != side and can_be_locked(enemy):
                 heappush(queues[enemy.position], self._appeal(enemy, side))
+        return queues
 
     def _best_enemy(self, who: Combatant) -> Combatant | None:
         side, order = who.side, self.fight.order
-        if side not in self.queues:
-            self.queues[side] = defaultdict(list)
-            self._enqueue(side, order)
-        queues, candidates = self.queues[side], []
-        for place in range(who.position - REACH, who.position + REACH + 1):
-            if queue := queues.get(place):
-                while queue[0] != self._appeal(order[queue[0][2]], side):
-                    heappop(queue)
+        queues, candidates = (
+            self.queues[side] if side in self.queues else self._queues_for(side),
+            [],
+        )
+        for offset in _IN_REACH:
+            if queue := queues.get(who.position + offset):
+                while queue[0] != (appeal := self._appeal(order[queue[0][2]], side)):
+                    heapreplace(queue, appeal)
                 opponents, not_ganging, rank = queue[0]
-                candidates.append((opponents, not_ganging, abs(place - who.position), rank))
+                candidates.append((opponents, not_ganging, abs(offset), rank))
         return order[min(candidates)[3]] if candidates else None
 
 

@@ -5,7 +5,7 @@ from tracker.fight.events import Event
 from tracker.fight.events.people import Moved
 from tracker.fight.questions import Asking, Choice, Step
 from tracker.fight.state import Combatant, Fight
-from tracker.fight.values import Command, Phase
+from tracker.fight.values import Command
 from tracker.rules.adventure.combat import ATTACKS, suggested_target
 from tracker.rules.adventure.figures import can_shoot, figures
 from tracker.rules.adventure.ground import (
@@ -27,7 +27,7 @@ def move_step(fight: Fight) -> Step:
     if fight.turn is None:
         if fight.lurking and (offer := offer_reveal(fight, has_enemy_in_reach)):
             return offer
-        return [next_turn(fight, Locks(fight).spares) or MACHINE.fire(Phase.MOVE, "phase done")]
+        return [next_turn(fight, Locks(fight).spares) or MACHINE.fire(fight.phase, "phase done")]
     who = fight.combatants[fight.turn]
     if Locks(fight).holds(who):
         return end_turn(who)

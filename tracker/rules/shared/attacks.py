@@ -12,6 +12,9 @@ from tracker.fight.state import Combatant, Fight
 from tracker.fight.values import Attack, Blow, Command, Phase, pair_of
 from tracker.rules.shared.rounds import end_turn
 
+# Looking up a member of an enum is slow, and the forecast does it for every blow.
+_TEST, _DAMAGE = Phase.TEST, Phase.DAMAGE
+
 
 @dataclass(frozen=True, slots=True)
 class Attacks:
@@ -37,7 +40,7 @@ class Attacks:
         for blow in fight.blows:
             if _can_land(fight, blow):
                 events += yield from self.strike(fight, attack, blow)
-        return events + self.finish(fight, attack, Phase.DAMAGE)
+        return events + self.finish(fight, attack, _DAMAGE)
 
     def finish(self, fight: Fight, attack: Attack, phase: Phase, remark: str = "") -> list[Event]:
         over = Disengaged(attack, remark)
@@ -50,20 +53,20 @@ class Attacks:
         """Drops an attack that no longer makes sense."""
         if not (attack := fight.attack):
             return None
-        if fight.phase is Phase.DAMAGE:
+        if fight.phase is _DAMAGE:
             if any(_can_land(fight, blow) for blow in fight.blows):
                 return None
-            return self.finish(fight, attack, Phase.DAMAGE, "dropped")
+            return self.finish(fight, attack, _DAMAGE, "dropped")
         attacker, defender = fight.combatants[attack.attacker], fight.combatants[attack.defender]
         if attack.style == "melee":
             if pair_of(attacker.id, defender.id) in fight.pairs:
                 return None
-            return self.finish(fight, attack, Phase.TEST, "dropped")
+            return self.finish(fight, attack, _TEST, "dropped")
         opposed = attacker.in_play and defender.in_play and attacker.side != defender.side
         if opposed and not attacker.helpless:
             return None
         # Nothing was tried yet, so the attacker keeps the turn.
-        return [Disengaged(attack, "dropped"), self.machine.fire(Phase.TEST, "turn over")]
+        return [Disengaged(attack, "dropped"), self.machine.fire(_TEST, "turn over")]
 
     def rule_hit(self, fight: Fight, command: Command) -> list[Event]:
         attack, engaging = self._in_hand(fight, command)
@@ -89,12 +92,12 @@ class Attacks:
     def _concluded(self, fight: Fight, tested: Tested) -> list[Event]:
         events: list[Event] = [tested]
         attack = tested.attack
-        if attack.style != "melee" and self.spend and fight.phase is not Phase.DAMAGE:
+        if attack.style != "melee" and self.spend and fight.phase is not _DAMAGE:
             events += self.spend(fight, attack)
         if tested.blows:
-            events.append(self.machine.fire(Phase.TEST, "hit"))
+            events.append(self.machine.fire(_TEST, "hit"))
             return events
-        return events + self.finish(fight, attack, Phase.TEST)
+        return events + self.finish(fight, attack, _TEST)
 
 
 def _can_land(fight: Fight, blow: Blow) -> bool:

@@ -127,10 +127,10 @@ def _group_of(first: Combatant, among: list[Combatant]) -> list[Combatant]:
 def _shake_a_side(fight: Fight) -> list[Event] | None:
     margin: dict[str, int] = {}  # Those standing less those lost.
     for who in fight.order:
-        if not who.removed:
+        if not who.removed and who.side not in fight.shaken_sides:
             margin[who.side] = margin.get(who.side, 0) + (1 if who.standing else -1)
     for side, left in margin.items():
-        if left <= 0 and side not in fight.shaken_sides:
+        if left <= 0:
             owed = [who for who in fight.order if who.side == side and _may_break(who)]
             return [SideShaken(side), *[Marked(who.id, "wavering") for who in owed]]
     return None

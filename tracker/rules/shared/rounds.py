@@ -8,7 +8,6 @@ from tracker.fight.events.people import Marked
 from tracker.fight.machine import Machine
 from tracker.fight.questions import Asking, Choice, Step
 from tracker.fight.state import Combatant, Fight
-from tracker.fight.values import Phase
 from tracker.rules.shared.hiding import appear
 
 
@@ -79,6 +78,6 @@ def end_lost_turn(fight: Fight) -> list[Event] | None:
 
 def decide(fight: Fight, machine: Machine) -> list[Event] | None:
     sides = standing_sides(fight)
-    if len(sides) > 1 or fight.phase is Phase.SETUP:
+    if len(sides) > 1 or not fight.round:
         return None
     return [Decided(sides.pop() if sides else None), machine.fire(fight.phase, "decided")]

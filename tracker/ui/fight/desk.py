@@ -116,6 +116,7 @@ class Desk:
             self.tell(self.session.library.warnings.pop(), "warning")
         if self.session.now is not before:
             self._follow_fight(before.fight.phase is Phase.OVER)
+            self.log.to_end()
             self.ask_forecast()
         if request == "quit":
             self.host.exit()

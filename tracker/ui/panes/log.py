@@ -34,8 +34,6 @@ class Log:
     def pane(self, width: int, height: int) -> Pane:
         session, self._height = self._session, max(0, height)
         if self._told != (session.now, width):
-            if self._told[0] is not session.now:
-                self.to_end()
             self._told, self._rows, self._more = (session.now, width), [], self._backwards(width)
         self._rows += islice(self._more, max(0, self._back + self._height - len(self._rows)))
         self._back = max(0, min(self._back, len(self._rows) - self._height))

@@ -82,7 +82,7 @@ class HomeScreen(MenuScreen):
         threading.Thread(
             target=self._read_saves, args=(self.tracker.post, unread), daemon=True
         ).start()
-        self._show()
+        self._show(choose)
 
     def _read_saves(self, post: Callable[[Callable[[], None]], None], paths: list[Path]) -> None:
         """In a thread, and a screenful at a time, so that a long campaign opens at once."""
