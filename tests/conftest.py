@@ -1,7 +1,12 @@
+import sys
+
 import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.support import LONG
+
+# These need pseudo-terminals and resource limits.
+collect_ignore = ["faults/test_processes.py", "faults/test_limits.py"] * (sys.platform == "win32")
 
 settings.register_profile(
     "seeded",

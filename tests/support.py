@@ -2,6 +2,7 @@
 
 import json
 import os
+import sys
 from itertools import count
 from pathlib import Path
 
@@ -17,6 +18,7 @@ from tracker.store.files import read_prepared
 ROOT = Path(__file__).parent.parent
 FIXTURES = ROOT / "tests" / "fixtures"
 LONG = bool(os.environ.get("TRACKER_LONG_TESTS"))
+TRACKER = [sys.executable, "-m", "tracker"]
 _numbers = count()
 
 

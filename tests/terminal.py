@@ -8,14 +8,12 @@ import select
 import signal
 import struct
 import subprocess
-import sys
 import termios
 import time
 from contextlib import suppress
+from pathlib import Path
 
 import pyte
-
-TRACKER = [sys.executable, "-m", "tracker"]
 
 
 def _take_terminal():
@@ -96,11 +94,20 @@ class Terminal:
 
     def others_in_session(self):
         """The live processes that it has started."""
-        listing = subprocess.run(
-            ["ps", "-A", "-o", "pid=,pgid=,stat="], capture_output=True, text=True
-        )
-        rows = [line.split() for line in listing.stdout.splitlines()]
         leader = str(self.process.pid)
         return [
-            int(pid) for pid, group, state in rows if group == leader != pid and "Z" not in state
+            int(pid)
+            for pid, group, state in _processes()
+            if group == leader != pid and "Z" not in state
         ]
+
+
+def _processes():
+    """The id, group and state of each. A small Linux may have no `ps`, and macOS has no /proc."""
+    if not Path("/proc/self/stat").exists():
+        listing = subprocess.check_output(["ps", "-A", "-o", "pid=,pgid=,stat="], text=True)
+        yield from (line.split() for line in listing.splitlines())
+    for path in Path("/proc").glob("[0-9]*/stat"):
+        with suppress(OSError, ValueError):
+            state, _, group, *_ = path.read_text().rpartition(")")[2].split()
+            yield path.parent.name, group, state

@@ -5,8 +5,7 @@ import subprocess
 
 import pytest
 
-from tests.support import BRAWL, DUEL, SKIRMISH, Table, encounter, foe, pc, written
-from tests.terminal import TRACKER
+from tests.support import BRAWL, DUEL, SKIRMISH, TRACKER, Table, encounter, foe, pc, written
 from tracker.cli.main import run
 from tracker.store import places
 

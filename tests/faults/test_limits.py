@@ -6,8 +6,7 @@ import sys
 
 import pytest
 
-from tests.support import DUEL, encounter, foe, pc, written
-from tests.terminal import TRACKER
+from tests.support import DUEL, TRACKER, encounter, foe, pc, written
 from tracker.store import places
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Only Linux enforces the caps.")

@@ -10,8 +10,8 @@ from random import Random
 
 import pytest
 
-from tests.support import DUEL, LONG, SKIRMISH, encounter, foe, pc, written
-from tests.terminal import TRACKER, Terminal
+from tests.support import DUEL, LONG, SKIRMISH, TRACKER, encounter, foe, pc, written
+from tests.terminal import Terminal
 from tracker.play.session import Session
 from tracker.store import places
 from tracker.store.loading import load

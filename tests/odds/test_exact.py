@@ -96,6 +96,25 @@ def test_dex_13_at_level_1_hits_43_times_in_216():
     assert odds_at(table, 10).hit == Fraction(43, 216)
 
 
+def at_the_prompt(table):
+    return prospect(table.session)(None)
+
+
 def test_the_prompts_odds_count_the_dice_that_have_fallen():
     # The Kobold must roll under 9 (26 in 36), or 9 (4 in 36) and then an odd tie die.
-    assert prospect(Table(DUEL).say(9).session).work_out(None).hit == Fraction(26 + 2, 36)
+    assert at_the_prompt(Table(DUEL).say(9)).startswith("hits 78%, is hit 22%")
+
+
+def test_the_odds_of_a_blow_that_has_landed():
+    assert at_the_prompt(Table(DUEL).say("hit")) == "drops it 97%, 10.0 damage"
+
+
+def test_a_move_that_locks_shows_the_odds_of_the_melee():
+    table = Table(encounter(pc("A"), foe("B"), distance=4))
+    assert at_the_prompt(table).startswith("hits 50%, is hit 50%")
+
+
+def test_checks_have_odds_too():
+    table = Table(encounter(pc("A"), foe("B", wounds=10, flees_below=3)))
+    assert at_the_prompt(table.say("next")) == "breaks 33%, fights on 67%"
+    assert at_the_prompt(table.say("test A str 1")) == "fails 50%, succeeds 50%"

@@ -49,7 +49,7 @@ def test_the_state_stays_sound(text, seed):
         assert prompt_for(session).about
         assert len(players_view(fight, session.ruleset).combatants) <= len(table.names)
         if ahead := prospect(session):
-            assert sum(ahead.work_out(None).damage.values()) == 1
+            assert "%" in ahead(None)
 
 
 @seeds

@@ -63,6 +63,14 @@ def test_defaults():
     assert (table["A"].sheet.level, table["A"].sheet.knw, table["A"].sheet.weapon) == (1, 10, None)
 
 
+def test_an_empty_name_is_the_files():
+    assert read_prepared(written('name = ""', "Cave.toml")).name == "Cave"
+
+
+def test_names_that_are_numbered_already_stay():
+    assert Table(encounter(pc("Guard"), pc("Guard 2"))).names == ["Guard", "Guard 2"]
+
+
 def test_each_of_a_count_rolls_its_own_life():
     lives = {who.life for who in Table(encounter(foe("G", count=40, lp="1d6+2"))).fight.order}
     assert lives == set(range(3, 9))

@@ -35,5 +35,6 @@ def complain(*messages: object) -> None:
 
 
 def need_terminal(instead: str) -> None:
-    if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
+    # Textual draws on standard error.
+    if not all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout, sys.stderr)):
         raise Refusal(f"The full-screen app needs a terminal. Without one, use: {instead}")

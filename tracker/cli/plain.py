@@ -12,7 +12,7 @@ from tracker.play.gm_view import status_lines
 from tracker.play.language import MAX_LINE
 from tracker.play.lines import plain
 from tracker.play.narration import Narrator
-from tracker.play.prompt import half_done, odds_text, prompt_for
+from tracker.play.prompt import half_done, prompt_for
 from tracker.play.prospects import prospect
 from tracker.play.session import Session
 
@@ -67,7 +67,7 @@ def _tell(session: Session, events: list[Event]) -> None:
     say(f"  so far: {plain(line)}" for line in half_done(session, narrator))
     about, space, typed, options = prompt_for(session)
     if ahead := prospect(session):
-        about += f": {odds_text(ahead.work_out(None), ahead.landed)}"
+        about += f": {ahead(None)}"
     offers = [f"Enter: {space}"] * bool(space) + [f"or type {typed}"] * bool(typed)
     offers += [f"{letter}: {option}" for letter, option in (options or {}).items()]
     say([f"? {about}. {' · '.join(offers)}" if offers else about])

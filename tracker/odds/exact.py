@@ -1,15 +1,16 @@
 """Exact odds: the rules' own test and damage, run once for every total that the dice can show."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from fractions import Fraction
+from functools import partial
 from typing import NamedTuple, TypeVar
 
 from tracker.dice.distribution import ways
 from tracker.dice.throws import Throw
 from tracker.fight.events import Event
 from tracker.fight.events.people import LifeChanged
-from tracker.fight.questions import Asking, Choice, Result, Roll
+from tracker.fight.questions import Asking, Choice, Question, Result, Roll
 from tracker.fight.running import run
 from tracker.fight.state import Fight
 from tracker.fight.values import Attack, Blow
@@ -33,6 +34,10 @@ class TooSlow(Exception):
     """There are more ways for the dice to fall than the caller has time for."""
 
 
+def _replayed(throws: Iterator[Throw], question: Question) -> Throw | str | None:
+    return question.suggestion if isinstance(question, Choice) else next(throws, None)
+
+
 def chances(
     rule: Callable[[], Asking[Result]],
     kind_of: Callable[[Result], Kind],
@@ -45,8 +50,7 @@ def chances(
     opened = 0
     while paths:
         throws, weight, out_of = paths.pop()
-        answers = iter(throws)
-        result = run(rule(), lambda _, answers=answers: next(answers, None))  # type: ignore[misc]
+        result = run(rule(), partial(_replayed, iter(throws)))
         assert not isinstance(result, Choice)
         if isinstance(result, Roll):
             totals, all_ways = ways(result.dice), result.dice.sides**result.dice.number

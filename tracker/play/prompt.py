@@ -6,9 +6,8 @@ from tracker.errors import listing
 from tracker.fight.questions import Choice, Roll
 from tracker.fight.state import Fight
 from tracker.fight.values import Command, Phase
-from tracker.odds.exact import Odds
 from tracker.play.language import letters_of
-from tracker.play.lines import Line, percent
+from tracker.play.lines import Line
 from tracker.play.narration import Narrator, modifiers_of, verdict
 from tracker.play.session import Session
 from tracker.rules.protocol import Ruleset
@@ -97,14 +96,6 @@ def _about_roll(fight: Fight, ruleset: Ruleset, roll: Roll) -> str:
     if attack.style == "shot" and ruleset.ground:
         return f"{attacker} shoots at {defender} ({ruleset.ground.reading(fight)})"
     return f"{attacker} {'against' if attack.style == 'melee' else 'attacks'} {defender}"
-
-
-def odds_text(odds: Odds, landed: bool) -> str:
-    parts = [] if landed else [f"hits {percent(odds.hit)}"]
-    parts += [f"is hit {percent(odds.be_hit)}"] if odds.be_hit else []
-    return ", ".join(
-        [*parts, f"drops it {percent(odds.defeat)}", f"{float(odds.mean_damage):.1f} damage"]
-    )
 
 
 def half_done(session: Session, narrator: Narrator) -> list[Line]:

@@ -20,7 +20,8 @@ from tracker.store.files import SAVE
 from tracker.store.history import History
 from tracker.store.journal import Journal
 from tracker.store.library import Library
-from tracker.store.loading import DamagedSave, load
+from tracker.store.loading import MAX_SAVE_MEGABYTES, DamagedSave, load
+from tracker.store.reading import check_is_readable
 from tracker.store.records import Record, sealed
 from tracker.store.writing import unused_path
 from tracker.text import tidy
@@ -58,6 +59,7 @@ class Session:
 
     @classmethod
     def resume(cls, path: Path) -> "Session":
+        check_is_readable(path, MAX_SAVE_MEGABYTES)  # Before a lock is made beside it.
         journal = Journal(path)
         try:
             loaded = load(path)

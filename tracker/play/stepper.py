@@ -71,7 +71,7 @@ class Stepper:
 
     def advance(self) -> None:
         """Goes on until a question is open, or there is nothing left to do."""
-        while (step := self._next_step()) is not None:
+        while (step := self.step_in_hand()) is not None:
             if isinstance(step, list):
                 self.apply(*step)
                 continue
@@ -88,7 +88,7 @@ class Stepper:
         self.stop_autopilot()
         return self._pause(None)
 
-    def _next_step(self) -> Step | None:
+    def step_in_hand(self) -> Step | None:
         fight = self.fight
         if not fight.errands:
             return next_step(fight, self.ruleset)

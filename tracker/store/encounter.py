@@ -58,7 +58,9 @@ def read_encounter(path: Path) -> Encounter:
     causes: dict[str, str] = {}
     top = by_field(document, causes)
     causes |= {key: str(unknown("field", key, _TOP)) for key in top if key not in _TOP}
-    given = {"name": default_name(path)} | {k: top[k] for k in Heading.model_fields if k in top}
+    given = {"name": default_name(path)} | {
+        k: top[k] for k in Heading.model_fields if top.get(k, "") != ""
+    }
     heading = validated(Heading, given, causes)
     tables = {side: _tables(top, side, causes) for side in written if side in (PARTY, FOES)}
     ruleset = _ruleset(top, [table for each in tables.values() for table in each], causes)
@@ -105,7 +107,9 @@ def _ruleset(
     try:
         if "rules" in top:
             return ruleset_named(str(top["rules"]))
-        return ruleset_told_by({field_name(key) for table in tables for key in table})
+        fields = {field_name(key) for table in tables for key in table}
+        is_told = any(ruleset.telltale in fields for ruleset in RULESETS.values())
+        return ruleset_told_by(fields) if is_told else next(iter(RULESETS.values()))
     except Refusal as refusal:
         causes["rules"] = f"rules: {refusal}"
         return None

@@ -29,7 +29,7 @@ def _names(fight: Fight, each: list[Entry]) -> list[str]:
     """A name stays bare while it is the only one. A number once used is never used again."""
     used = [*fight.former_names, *(who.name for who in fight.order)]
     asked = Counter(folded(entry.basics.name) for entry in each)
-    taken = set(map(folded, used))
+    taken = {folded(form) for name in used for form in (name, split_number(name)[0])}
     highest: dict[str, int] = {}
     for name in [*used, *(name for name in asked if split_number(name)[1] and asked[name] == 1)]:
         stem, number = split_number(folded(name))
@@ -37,7 +37,7 @@ def _names(fight: Fight, each: list[Entry]) -> list[str]:
     names = []
     for entry in each:
         name = entry.basics.name
-        if asked[folded(name)] > 1 or folded(name) in taken or folded(name) in highest:
+        if asked[folded(name)] > 1 or folded(name) in taken:
             stem = split_number(name)[0]
             highest[folded(stem)] = highest.get(folded(stem), 0) + 1
             name = f"{stem} {highest[folded(stem)]}"

@@ -25,13 +25,20 @@ _CURLY_QUOTES = re.compile(r'(=\s*)[“„]([^"“”\n]*)[”“]')
 _CAPITAL_FLAG = re.compile(r"(=[ \t]*)(true|false)\b(?=[ \t]*(?:[,}#]|$))", re.I | re.M)
 
 
-def read_bytes(path: Path, megabytes: int) -> bytes:
+def check_is_readable(path: Path, megabytes: int) -> None:
     try:
         details = path.stat()
-        if not stat.S_ISREG(details.st_mode):
-            raise Refusal(f"{path}: This is not a file.")
-        if details.st_size > megabytes * MEGABYTE:
-            raise Refusal(f"{path}: The file is larger than the limit of {megabytes} MB.")
+    except OSError as error:
+        raise Refusal(f"{path}: {reason(error)}.") from None
+    if not stat.S_ISREG(details.st_mode):
+        raise Refusal(f"{path}: This is not a file.")
+    if details.st_size > megabytes * MEGABYTE:
+        raise Refusal(f"{path}: The file is larger than the limit of {megabytes} MB.")
+
+
+def read_bytes(path: Path, megabytes: int) -> bytes:
+    check_is_readable(path, megabytes)
+    try:
         return path.read_bytes()
     except OSError as error:
         raise Refusal(f"{path}: {reason(error)}.") from None

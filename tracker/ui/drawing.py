@@ -8,7 +8,7 @@ from rich.cells import cell_len, chop_cells, set_cell_size
 from tracker.play.lines import Line, Span
 
 _PIECES = re.compile(r"\S+\s*|\s+")
-LIGHT, HEAVY, DOUBLE = "╭╮╰╯─│", "┏┓┗┛━┃", "╔╗╚╝═║"
+LIGHT, HEAVY = "╭╮╰╯─│", "┏┓┗┛━┃"
 
 
 class Target(NamedTuple):

@@ -5,7 +5,6 @@ from collections.abc import Callable
 
 from tracker.fight.values import Command
 from tracker.odds.exact import TooSlow
-from tracker.play.prompt import odds_text
 from tracker.play.prospects import Prospect, prospect
 from tracker.play.session import Session
 
@@ -25,7 +24,7 @@ class OddsCache:
             self._about, self._text = about, ""
             if ahead := prospect(session, aimed):
                 try:
-                    self._text = odds_text(ahead.work_out(_PATHS_BETWEEN_KEYS), ahead.landed)
+                    self._text = ahead(_PATHS_BETWEEN_KEYS)
                 except TooSlow:
                     self._text = "…"
                     timer = threading.Timer(_PAUSE, self._work_out, (about, ahead))
@@ -35,7 +34,7 @@ class OddsCache:
 
     def _work_out(self, about: object, ahead: Prospect) -> None:
         with self._one_at_a_time:
-            text = odds_text(ahead.work_out(None), ahead.landed) if self._about is about else ""
+            text = ahead(None) if self._about is about else ""
         if self._about is about:
             self._text = text
             self._on_ready()
