@@ -1,0 +1,30 @@
+import re
+
+import pytest
+
+from tests.manual import KEYS_PAGE, with_current_tables
+from tests.support import ROOT, Table
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def test_the_tables_of_keys_and_commands_are_current():
+    page = KEYS_PAGE.read_text(encoding="utf-8")
+    assert with_current_tables(page) == page, "Run: python -m tests.manual"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\(([^)#]+)", page.read_text(encoding="utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_manuals_encounter_plays():
+    page = (ROOT / "docs" / "files.md").read_text(encoding="utf-8")
+    table = Table(re.search(r"```toml\n(.*?)```", page, re.DOTALL)[1], "app")
+    assert table.say("auto").json["phase"] == "over"
+
+
+def test_ci_runs_the_readmes_test_command():
+    command = re.search(r"^python3 .*pytest.*$", (ROOT / "README.md").read_text("utf-8"), re.M)[0]
+    assert command in (ROOT / ".ci" / "run").read_text("utf-8")
