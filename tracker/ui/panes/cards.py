@@ -14,12 +14,10 @@ from tracker.ui.fight.layout import CARD_HEIGHT
 
 def name_within(name: str, width: int) -> str:
     """Shortened so that `Goblin slinger 2` keeps its 2."""
-    stem, count = split_number(name) if cell_len(name) > width > 5 else (name, None)
-    return (
-        cropped(name, width)
-        if count is None
-        else f"{cropped(stem, width - len(str(count)))}{count}"
-    )
+    stem, count = split_number(name)
+    if count is None or not cell_len(name) > width > 5:
+        return cropped(name, width)
+    return cropped(stem + " ", width - len(str(count))) + str(count)
 
 
 def cards_pane(desk: Desk, present: list[Combatant], width: int, height: int, columns: int) -> Pane:
