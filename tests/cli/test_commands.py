@@ -111,13 +111,15 @@ def test_simulate_varies_a_count(tracker):
     assert "█" in tracker("simulate", *flags)
 
 
-def test_export_to_a_file_but_never_over_a_save(tracker, tmp_path):
+def test_export_to_a_file_but_only_over_another_recap(tracker, tmp_path):
     save = Table(DUEL).session.journal.path
     tracker("export", save, "--format", "html", "-o", "a.html")
     assert (tmp_path / "a.html").read_text(encoding="utf-8") == tracker(
         "export", save, "--format", "html"
     )
-    assert "never written over" in tracker("export", save, "-o", save, status=1)
+    tracker("export", save, "--format", "html", "-o", "a.html")
+    for other in (save, written("name,lp", "roster.csv")):
+        assert "never written over" in tracker("export", save, "-o", other, status=1)
 
 
 def test_where_saves_go(tracker, monkeypatch, tmp_path):

@@ -127,3 +127,21 @@ def test_the_page_needs_nothing_else():
     html = recap(Table(DUEL, "app").say("auto"), "html")
     assert Page(html).tags.count("svg") == 2
     assert not any(word in html for word in ("http", "src=", "href=", "<script", "url("))
+
+
+def test_a_name_given_up_in_hiding_leaves_no_gap(capsys):
+    table = Table(encounter(pc("A"), foe("Goblin", count=2)))
+    table.say("add goblin hidden", "set Goblin 3 name Assassin", "add goblin")
+    assert "Goblin 4" not in seen_by_players(table, capsys)[0]
+
+
+def test_a_hidden_newcomer_after_the_victory_shows_nothing(capsys):
+    table = Table(DUEL).say("damage Kobold 9")
+    before = seen_by_players(table, capsys)
+    assert seen_by_players(table.say("add goblin hidden"), capsys) == before
+
+
+@pytest.mark.parametrize("words", ["players a.md", "--players a.md", "a.md player"])
+def test_the_players_recap_however_it_is_asked_for(words, tmp_path):
+    Table(DUEL).say("note secret", f"export markdown {words}")
+    assert "secret" not in (tmp_path / "a.md").read_text()

@@ -88,3 +88,9 @@ def test_a_preview_changes_nothing_and_never_shows_dice_to_come():
     (change,) = table.session.preview("damage Kobold 2").events
     assert (change.after, table["Kobold"].life) == (4, 6)
     assert table.session.preview("damage Kobold 2d6") is None
+
+
+def test_resuming_with_other_dice_does_not_set_auto_going():
+    table = Table(DUEL).say("auto").restart()
+    table.session.configure("app", None)
+    assert table.at == (1, "test", None)

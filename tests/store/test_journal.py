@@ -135,3 +135,14 @@ def test_copying_and_deleting(save):
     assert (load(copy).history.fight.name, life_in(copy)) == ("Test (copy)", 6)
     assert life_in(delete_file(save)) == 6
     assert [each.path for each in saved_fights()] == [copy]
+
+
+def test_what_another_program_has_added_is_never_cut_off(save, tmp_path):
+    further = Session.resume_copy(save, tmp_path / "further.jsonl")
+    further.enter("damage Warrior 5")
+    session = Session.resume(save)
+    save.write_bytes(further.journal.path.read_bytes())
+    session.enter("damage Warrior 1")
+    assert "Another program" in session.journal.problem
+    session.close()
+    assert (life_in(save), life_in(session.journal.path)) == (1, 5)

@@ -124,3 +124,16 @@ def test_a_broken_theme_falls_back_with_a_notice():
     theme, (notice,) = theme_or_default("mine")
     assert theme == read_theme("dark")
     assert 'text: "inky" is not a colour' in notice
+
+
+def test_keeping_into_an_inline_list_and_over_an_entry_loses_nothing():
+    text = 'rules = "adventure"\ncreature = [{ name = "Imp", str = 5, dex = 5, lp = "2d6" }]\n'
+    path = written(text, places.library_folder() / "adventure.toml")
+    Table(DUEL).say("add imp", "set imp lp 40", "keep imp", "keep Kobold")
+    assert Table(DUEL).say("add imp")["Imp"].max_life == 40
+    assert (path.parent / "earlier" / path.name).read_text() == text
+
+
+def test_pcs_are_the_party_under_any_sides_name():
+    Table(DUEL).say("set Warrior side heroes", "party St. Ives")
+    assert files.read_party(files.Path("St. Ives")).entries[0].side == "heroes"

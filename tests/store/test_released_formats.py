@@ -67,7 +67,7 @@ def test_adventure():
 
 def test_pool():
     table = resumed("pool")
-    assert (table.at, table.fight.options.tie) == ((4, "test", "Bouncer"), "hit")
+    assert (table.at, table.fight.options.tie) == ((3, "test", "Bouncer"), "hit")
     assert cards(table) == [
         ("Pyro", "party", True, 30 - 10, 30, "active", 0, False, ["stunned"]),
         ("Thug 1", "foes", False, 20 - 10, 20, "surrendered", 10, False, []),

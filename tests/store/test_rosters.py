@@ -24,7 +24,7 @@ FORMS = {
     "units in the header": CLEAN.replace("lp", "LP (max)"),
 }
 NOISY_FORMS = {
-    "another column": HEADER.replace("\n", ",size\n") + ROWS.replace("\n", ",big\n"),
+    "another column": HEADER.replace("\n", ",mount\n") + ROWS.replace("\n", ",big\n"),
     "totals": CLEAN + "Total,,4,,,25,,\n",
     "units": HEADER + ",,(number),(score),(score),(points),,\n" + ROWS,
     "header again": CLEAN + HEADER,
@@ -85,6 +85,7 @@ def test_agl_means_pool_and_gear_may_come_in_columns():
         *[(CLEAN.replace("14", cell), "line 2: Zoë: str") for cell in ("NaN", "n/a", "about 1")],
         (CLEAN.replace("Thief", ""), "line 3: The row: name is missing"),
         (CLEAN.replace("name", "who"), "no column name"),
+        (CLEAN.replace("false", '"a') + ROWS.replace("false", '"b" c'), "line 2: A quote"),
         (HEADER + ROWS * 300, "limit of 500"),
     ],
     ids=lambda value: value[-20:],

@@ -12,7 +12,7 @@ from tracker.ui.watch import WatchApp
 # The example to play, and the keys to press.
 SCENES = {
     "move": ("ambush", "←"),
-    "melee": ("ambush", "R" + " " * 9 + "#6cprone 2⏎"),
+    "melee": ("ambush", "R" + " " * 10 + "#6cprone 2⏎"),
     "aim": ("ambush", "  a↓→d"),
     "pool": ("brawl", "R "),
     "summary": ("ambush", ":auto⏎"),

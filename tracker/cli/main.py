@@ -156,7 +156,9 @@ def locate() -> None:
 
 def run(arguments: list[str] | None = None) -> int:
     try:
-        status = tracker.main(arguments, "tracker", standalone_mode=False)
+        status = tracker.main(
+            arguments, "tracker", standalone_mode=False, windows_expand_args=False
+        )
         sys.stdout.flush()
     except Refusal as refusal:
         complain(refusal)

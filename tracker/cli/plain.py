@@ -21,8 +21,7 @@ def play_plain(session: Session) -> int:
     try:
         refused = _converse(session)
     finally:
-        farewell = session.close()
-    say([farewell])
+        say([session.close()])
     return int(bool(session.journal.problem) or (refused and not sys.stdin.isatty()))
 
 

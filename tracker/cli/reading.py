@@ -10,12 +10,11 @@ from tracker.play.following import Follower
 from tracker.play.lines import plain
 from tracker.play.opening import opened
 from tracker.play.players_view import PlayersLog, describe_seen, players_view
-from tracker.play.recaps import FORMATS
+from tracker.play.recaps import FORMATS, write_recap
 from tracker.store.files import is_save, read_prepared
 from tracker.store.history import History
 from tracker.store.loading import load
 from tracker.store.settings import read_settings
-from tracker.store.writing import write_atomically
 
 
 def history_in(path: Path) -> History:
@@ -65,13 +64,9 @@ def watch(path: Path, once: bool) -> int:
 
 def export(path: Path, form: str, output: Path | None, for_players: bool) -> None:
     _need_save(path)
-    recap = FORMATS[form].write(history_in(path), for_players)
-    if not output or str(output) == "-":
-        sys.stdout.flush()
-        sys.stdout.buffer.write(recap.encode())
-    elif output.suffix.lower() in (".jsonl", ".toml") or is_save(output):
-        raise Refusal(f"{output}: A recap is never written over a save or an encounter.")
-    elif output.exists() and not output.is_file():
-        output.write_bytes(recap.encode())
+    history = history_in(path)
+    if output and str(output) not in ("-", "/dev/stdout"):
+        write_recap(history, FORMATS[form], for_players, output)
     else:
-        write_atomically(output, recap.encode(FORMATS[form].encoding))
+        sys.stdout.flush()
+        sys.stdout.buffer.write(FORMATS[form].write(history, for_players).encode())

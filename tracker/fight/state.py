@@ -8,6 +8,8 @@ from pydantic import PlainValidator, ValidationInfo
 
 from tracker.dice.throws import Throw
 from tracker.fight.values import (
+    FOES,
+    PARTY,
     Attack,
     Autopilot,
     Blow,
@@ -56,6 +58,15 @@ class Profile:
     nature: Nature = "sentient"
     notes: str = ""
 
+    @property
+    def in_party(self) -> bool:
+        """PCs are the party under any side's name."""
+        return self.side == PARTY or (self.player and self.side != FOES)
+
+    @property
+    def is_badly_hurt(self) -> bool:
+        return self.life * 2 <= self.max_life
+
 
 @dataclass(slots=True)
 class Combatant(Profile):
@@ -91,7 +102,7 @@ class Fight:
     combatants: dict[int, Combatant] = field(default_factory=dict)
     order: list[Combatant] = field(default_factory=list)
 
-    former_names: tuple[str, ...] = ()
+    former_names: dict[str, bool] = field(default_factory=dict)  # True if given up in hiding.
 
     round: int = 0
     phase: Phase = Phase.SETUP

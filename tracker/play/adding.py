@@ -35,9 +35,9 @@ def add(call: Call) -> None:
         raise Refusal("Add at least one.")
     newcomers = muster(call.fight, [entry], call.stepper.dice.face)
     first = len(call.fight.combatants) + 1
-    call.stepper.rule(join(call.fight, ruleset, newcomers))
+    call.stepper.apply_ruling(join(call.fight, ruleset, newcomers))
     if band:
-        call.stepper.order(
+        call.stepper.obey(
             Command("place", tuple(range(first, first + len(newcomers))), words=(band,))
         )
 

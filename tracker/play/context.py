@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from tracker.errors import Refusal
 from tracker.fight.state import Combatant, Fight
 from tracker.play.stepper import Stepper
 from tracker.play.who import Names
+from tracker.rules.shared.fields import read_whole
 from tracker.store.library import Library
 
 
@@ -42,3 +44,10 @@ class Word(NamedTuple):
     @property
     def usage(self) -> str:
         return f"{self.name} {self.arguments}".strip()
+
+
+def whole_number(what: str, typed: str, lowest: int, highest: int) -> int:
+    try:
+        return read_whole(typed, lowest, highest)
+    except ValueError as error:
+        raise Refusal(f"{what}: {error}.") from None

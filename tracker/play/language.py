@@ -103,7 +103,7 @@ def _order(verb: Verb, call: Call) -> None:
     who, rest = _subjects(verb, call)
     numbers, words = [], []
     for word in words_of(rest):
-        if (whole := _WHOLE.fullmatch(word)) and ("+N" not in verb.usage or word[0] in "+-−"):
+        if (whole := _WHOLE.fullmatch(word)) and (not verb.signed or word[0] in "+-−"):
             numbers.append(int(whole[1].replace("−", "-")))
         elif (name := _known_word(word, verb)) is not None:
             words.append(name)
@@ -111,7 +111,7 @@ def _order(verb: Verb, call: Call) -> None:
             raise _stray(word, verb, call)
     if len(numbers) > verb.numbers:
         raise Refusal(f"Too many numbers. Write it as: {call.usage}")
-    call.stepper.order(Command(verb.name, tuple(who), tuple(numbers), tuple(words)))
+    call.stepper.obey(Command(verb.name, tuple(who), tuple(numbers), tuple(words)))
 
 
 def _known_word(word: str, verb: Verb) -> str | None:
@@ -125,7 +125,7 @@ def _stray(word: str, verb: Verb, call: Call) -> Refusal:
 
 
 def _subjects(verb: Verb, call: Call) -> tuple[list[int], str]:
-    if verb.subjects == "nobody" or (verb.usage.startswith("[WHO") and not call.text):
+    if verb.subjects == "nobody" or (verb.subjects == "some or none" and not call.text):
         return [], call.text
     if verb.subjects == "two":
         return call.names.two(call.text, call.usage), ""

@@ -41,7 +41,8 @@ def modifiers_of(modifiers: Iterable[Modifier]) -> str:
 
 
 def _working(tally: Tally) -> tuple[str, str]:
-    return f" {faces_of(tally)}", f" {modifiers_of(tally[3])}".rstrip()
+    *_, modifiers, _ = tally
+    return f" {faces_of(tally)}", f" {modifiers_of(modifiers)}".rstrip()
 
 
 def number(value: int) -> str:

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from tracker.dice.notation import parse
 from tracker.errors import Refusal
 from tracker.fight.events.people import Joined
-from tracker.fight.values import PARTY, Command, DiceMode
+from tracker.fight.values import Command, DiceMode
 from tracker.odds.forecast import Position
 from tracker.play.stepper import Stepper
 from tracker.rules.protocol import Ruleset
@@ -36,11 +36,9 @@ def opened(
     if rested and not can_rest(encounter.ruleset):
         raise Refusal(f"The {encounter.ruleset.name} rules have no night's rest.")
     if rested and (
-        party := [
-            who.id for who in stepper.fight.order if who.side == PARTY and who.status != "dead"
-        ]
+        party := [who.id for who in stepper.fight.order if who.in_party and who.status != "dead"]
     ):
-        stepper.order(Command("rest", tuple(party)))
+        stepper.obey(Command("rest", tuple(party)))
     stepper.advance()
     header = Header(
         FORMAT,

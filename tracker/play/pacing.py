@@ -4,8 +4,7 @@ from tracker.errors import Refusal
 from tracker.fight.events.table import AutopilotSet
 from tracker.fight.questions import Choice
 from tracker.fight.values import MAX_UNATTENDED_ROUNDS, Autopilot, Command
-from tracker.play.context import Call
-from tracker.play.rulings import read
+from tracker.play.context import Call, whole_number
 from tracker.rules.shared.attacks import turn_holder
 from tracker.rules.shared.fields import MAX_METRES
 from tracker.rules.shared.flight import like_npcs
@@ -35,7 +34,7 @@ def play_group(call: Call) -> None:
         return
     if not (ground := stepper.ruleset.ground):
         raise Refusal(f"The {fight.rules} rules have no distances.")
-    metres = read("The metres", call.text, -MAX_METRES, MAX_METRES)
+    metres = whole_number("The metres", call.text, -MAX_METRES, MAX_METRES)
     this_round = fight.round
     while (
         fight.round == this_round
@@ -44,7 +43,7 @@ def play_group(call: Call) -> None:
         and (mover := fight.turn) in group
     ):
         left = ground.allowance(fight, fight.combatants[mover])
-        stepper.order(Command("move", numbers=(max(-left, min(metres, left)),)))
+        stepper.obey(Command("move", numbers=(max(-left, min(metres, left)),)))
         stepper.advance()
         if (fight.turn, fight.round) == (mover, this_round):
             stepper.skip()

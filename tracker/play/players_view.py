@@ -1,11 +1,13 @@
 """What the players may see. Nothing reaches them unless it is listed here."""
 
+from bisect import bisect_left, insort
+from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from tracker.fight.events import Event, combat, course, people
 from tracker.fight.state import Combatant, Fight
-from tracker.fight.values import PARTY, Phase
+from tracker.fight.values import Phase
 from tracker.play.lines import Line, Span, side_role
 from tracker.play.narration import STATUS_WORDS, condition_text, number, verdict
 from tracker.rules.protocol import Ruleset
@@ -35,21 +37,22 @@ class PlayersView(NamedTuple):
 
 def seen_names(fight: Fight) -> dict[int, str]:
     """The names of those in sight, numbered so that the hidden leave no gap."""
-    kinds: dict[str, list[tuple[int, Combatant]]] = {}
-    for who in fight.order:
-        stem, count = split_number(who.name)
-        kinds.setdefault(folded(stem), []).append((count or 1, who))
+    secret = [who.name for who in fight.order if who.hidden]
+    secret += [name for name, in_hiding in fight.former_names.items() if in_hiding]
+    gaps: dict[str, list[int]] = {}
+    for stem, count in map(split_number, secret):
+        insort(gaps.setdefault(folded(stem), []), count or 1)
+    seen = {who.id: split_number(who.name) for who in fight.order if not who.hidden}
+    in_sight = Counter(folded(stem) for stem, _ in seen.values())
     names = {}
-    for kind in kinds.values():
-        gaps, in_sight = 0, sum(not who.hidden for _, who in kind)
-        for count, who in sorted(kind, key=lambda member: member[0]):
-            stem = split_number(who.name)[0]
-            if who.hidden:
-                gaps += 1
-            elif in_sight == 1 and len(kind) > 1:
-                names[who.id] = stem
-            else:
-                names[who.id] = f"{stem} {count - gaps}" if gaps else who.name
+    for who_id, (stem, count) in seen.items():
+        missing = gaps.get(folded(stem), [])
+        if missing and in_sight[folded(stem)] == 1:
+            names[who_id] = stem
+        elif count and (earlier := bisect_left(missing, count)):
+            names[who_id] = f"{stem} {count - earlier}"
+        else:
+            names[who_id] = fight.combatants[who_id].name
     return names
 
 
@@ -58,7 +61,7 @@ def health_of(who: Combatant) -> str:
         return "down"
     if who.life == who.max_life:
         return "unhurt"
-    return "hurt" if who.life * 2 > who.max_life else "badly hurt"
+    return "badly hurt" if who.is_badly_hurt else "hurt"
 
 
 def seen_verdict(fight: Fight, winner: str | None) -> str:
@@ -82,7 +85,7 @@ def players_view(fight: Fight, ruleset: Ruleset) -> PlayersView:
         Seen(
             names[who.id],
             who.side,
-            (who.life, who.max_life) if who.side == PARTY else None,
+            (who.life, who.max_life) if who.in_party else None,
             health_of(who),
             who.status,
             who.position if ruleset.ground else None,

@@ -78,7 +78,7 @@ def _check(now: Stepper, fallen: list[Throw], most_paths: int | None) -> str:
         return step
 
     def outcome(events: list[Event]) -> str:
-        return next(each.outcome for each in events if isinstance(each, Checked)).split(";")[0]
+        return next(each.outcome for each in events if isinstance(each, Checked))
 
     found = chances(rule, outcome, fallen, most_paths)
     return ", ".join(f"{name} {percent(chance)}" for name, chance in sorted(found.items()))

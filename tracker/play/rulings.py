@@ -10,22 +10,15 @@ from tracker.fight.events.course import Decided
 from tracker.fight.events.people import ConditionEnded, ConditionSet
 from tracker.fight.events.table import Configured, DiceRolled, Noted, OptionsChanged
 from tracker.fight.values import Condition, Phase
-from tracker.play.context import Call
+from tracker.play.context import Call, whole_number
 from tracker.play.who import unquoted, words_of
 from tracker.rules.shared import conditions, life
-from tracker.rules.shared.fields import MAX_LIFE, read_name, read_whole
+from tracker.rules.shared.fields import MAX_LIFE, read_name
 from tracker.store.problems import checked
 from tracker.store.settings import read_dice_mode
 from tracker.text import folded, keyword
 
 _NUMBER = re.compile(r"[-+−]?\d+")
-
-
-def read(what: str, value: str, lowest: int, highest: int) -> int:
-    try:
-        return read_whole(value, lowest, highest)
-    except ValueError as error:
-        raise Refusal(f"{what}: {error}.") from None
 
 
 def _amount(call: Call, text: str) -> int:
@@ -35,7 +28,7 @@ def _amount(call: Call, text: str) -> int:
     before = call.stepper.dice.rolled
     rolled = roll(expression, call.stepper.dice.face)
     if call.stepper.dice.rolled == before:
-        return read("The amount", str(rolled.total), 0, MAX_LIFE)
+        return whole_number("The amount", str(rolled.total), 0, MAX_LIFE)
     call.stepper.apply(DiceRolled(rolled))
     return min(max(0, rolled.total), MAX_LIFE)
 
@@ -43,7 +36,9 @@ def _amount(call: Call, text: str) -> int:
 def damage(call: Call) -> None:
     targets, rest = call.subjects(1)
     amount = _amount(call, rest)
-    call.stepper.rule([event for who in targets for event in life.hurt(who, amount, "damage")])
+    call.stepper.apply_ruling(
+        [event for who in targets for event in life.hurt(who, amount, "damage")]
+    )
 
 
 def heal(call: Call) -> None:
@@ -53,7 +48,7 @@ def heal(call: Call) -> None:
     events = [event for who in living or targets for event in life.heal(who, amount, "heal")]
     if not living:
         events.append(Noted("The dead stay dead until: set WHO status active", by_gm=False))
-    call.stepper.rule(events)
+    call.stepper.apply_ruling(events)
 
 
 def condition(call: Call) -> None:
@@ -76,10 +71,10 @@ def condition(call: Call) -> None:
         if word == "helpless":
             chosen = chosen._replace(helpless=bool(words.pop(0)))
         elif word in conditions.EFFECTS and len(words) > 1:
-            chosen = chosen._replace(**{word: read(word, words[1], -99, 99)})  # type: ignore[arg-type]
+            chosen = chosen._replace(**{word: whole_number(word, words[1], -99, 99)})  # type: ignore[arg-type]
             del words[:2]
         elif rounds is None and _NUMBER.fullmatch(words[0]):
-            rounds = read("Rounds", words.pop(0), 1, 9_999)
+            rounds = whole_number("Rounds", words.pop(0), 1, 9_999)
         elif word in ("round", "rounds") and rounds:
             words.pop(0)
         else:
@@ -90,7 +85,7 @@ def condition(call: Call) -> None:
         same = [each.name for each in who.conditions if folded(each.name) == folded(chosen.name)]
         named = chosen._replace(name=same[0]) if same else chosen
         events.append(ConditionSet(who.id, conditions.timed(call.fight, named, rounds)))
-    call.stepper.rule(events)
+    call.stepper.apply_ruling(events)
 
 
 def _is_effect(word: str) -> bool:
@@ -106,7 +101,7 @@ def clear(call: Call) -> None:
         if not held:
             raise Refusal(f"{targets[0].name} has no conditions.")
         raise unknown("condition", rest, dict.fromkeys(each.name for each in held))
-    call.stepper.rule([*(found or held)])
+    call.stepper.apply_ruling([*(found or held)])
 
 
 def roll_dice(call: Call) -> None:

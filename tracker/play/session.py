@@ -14,6 +14,7 @@ from tracker.fight.values import DiceMode
 from tracker.play.language import MAX_LINE, answer_in, carry_out, find_word, vocabulary
 from tracker.play.opening import opened
 from tracker.play.stepper import Stepper
+from tracker.play.who import unquoted
 from tracker.store import places
 from tracker.store.encounter import Encounter
 from tracker.store.files import SAVE
@@ -23,7 +24,7 @@ from tracker.store.library import Library
 from tracker.store.loading import MAX_SAVE_MEGABYTES, DamagedSave, load
 from tracker.store.reading import check_is_readable
 from tracker.store.records import Record, sealed
-from tracker.store.writing import unused_path
+from tracker.store.writing import typed_path, unused_path
 from tracker.text import tidy
 
 
@@ -66,7 +67,7 @@ class Session:
         except Refusal:
             journal.close()
             raise
-        journal.resume(loaded.data, loaded.outdated)
+        journal.resume(loaded)
         session = cls(loaded.history, journal, loaded.notices)
         session._torn = loaded.torn.decode(errors="replace")
         return session
@@ -136,6 +137,7 @@ class Session:
         seed = None if seed == self.fight.seed else seed
         if dice_mode or seed is not None:
             stepper = self._settled()
+            stepper.stop_autopilot()
             stepper.apply(Configured(dice_mode, seed))
             stepper.dice.seed = stepper.fight.seed
             stepper.advance()
@@ -197,12 +199,12 @@ class Session:
             return Outcome([], request=name)
         if not text:
             raise Refusal(f"Write it as: {usage}")
-        from tracker.play import keeping
+        from tracker.play import keepsakes
 
         if name == "save":
-            self._save_as(keeping.path_in(text, SAVE))
+            self._save_as(typed_path(unquoted(text), SAVE))
             return Outcome([], f"The fight goes on in {self.journal.path}")
-        return Outcome([], keeping.KEEPERS[name](self.history, self.library, text))
+        return Outcome([], keepsakes.KEEPERS[name](self.history, self.library, text))
 
     def _undo(self) -> Outcome:
         if not self.history.can_undo:

@@ -5,12 +5,12 @@ from typing import cast, get_args
 
 from tracker.errors import Refusal, unknown
 from tracker.fight.events import Event
+from tracker.fight.events.combat import Unpaired
 from tracker.fight.events.people import Changed, PlainField, SheetChanged
 from tracker.fight.events.table import Noted
 from tracker.fight.state import Combatant
-from tracker.fight.values import Command, Status
-from tracker.play.context import Call
-from tracker.play.rulings import read
+from tracker.fight.values import Command, Status, pair_of
+from tracker.play.context import Call, whole_number
 from tracker.play.who import unquoted
 from tracker.rules.protocol import Ruleset
 from tracker.rules.shared import life
@@ -49,15 +49,17 @@ def set_field(call: Call) -> None:
         if field == "at":
             is_band = value.isalpha()
             metres = (
-                () if is_band else (read("at", value.removesuffix("m"), -MAX_METRES, MAX_METRES),)
+                ()
+                if is_band
+                else (whole_number("at", value.removesuffix("m"), -MAX_METRES, MAX_METRES),)
             )
-            call.stepper.order(Command("place", (who.id,), metres, (keyword(value),) * is_band))
+            call.stepper.obey(Command("place", (who.id,), metres, (keyword(value),) * is_band))
         elif field in ("life", "lp", "wounds", "status"):
-            call.stepper.rule(_set_health(who, field, value))
+            call.stepper.apply_ruling(_set_health(who, field, value))
         elif field in Basics.model_fields:
-            call.stepper.rule(_set_basic(call, who, field, value))
+            call.stepper.apply_ruling(_set_basic(call, who, field, value))
         else:
-            call.stepper.rule(_set_on_sheet(call, who, field, value))
+            call.stepper.apply_ruling(_set_on_sheet(call, who, field, value))
 
 
 def _set_health(who: Combatant, field: str, value: str) -> list[Event]:
@@ -66,10 +68,10 @@ def _set_health(who: Combatant, field: str, value: str) -> list[Event]:
             raise unknown("status", value, _STATUSES)
         return life.set_status(who, status)
     if field == "lp":
-        most = read("The maximum", value, 1, MAX_LIFE)
+        most = whole_number("The maximum", value, 1, MAX_LIFE)
         lowered = life.set_life(who, most) if most < who.life else []
         return [Changed(who.id, "max_life", most), *lowered]
-    number = read(f"{who.name}'s {field}", value, 0, who.max_life)
+    number = whole_number(f"{who.name}'s {field}", value, 0, who.max_life)
     return life.set_life(who, number if field == "life" else who.max_life - number)
 
 
@@ -84,6 +86,9 @@ def _set_basic(call: Call, who: Combatant, field: str, value: str) -> list[Event
     if field == "side":
         new = next((each.side for each in others if folded(each.side) == folded(new)), new)
     events: list[Event] = [Changed(who.id, cast(PlainField, field), new)]
+    if field == "side":
+        allies = [each for each in who.opponents if fight.combatants[each].side == new]
+        events += [Unpaired((pair_of(who.id, ally),)) for ally in allies]
     if field == "name":
         events.append(Noted(f"{who.name} is now called {new}.", by_gm=False))
     if field == "appears" and new and new > fight.round and not who.hidden:

@@ -35,15 +35,14 @@ class Stepper:
             event.apply(self.fight)
         self.events += events
 
-    def rule(self, events: list[Event]) -> None:
-        """Applies a ruling of the GM's."""
+    def apply_ruling(self, events: list[Event]) -> None:
         self.apply(*events)
         self.apply(*reopening(self.fight, self.ruleset, events))
 
-    def order(self, command: Command) -> None:
+    def obey(self, command: Command) -> None:
         step = self._verbs[command.verb].rule(self.fight, command)
         if isinstance(step, list):
-            self.rule(step)
+            self.apply_ruling(step)
         else:
             self.apply(ErrandsChanged((*self.fight.errands, command)))
 

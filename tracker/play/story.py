@@ -7,7 +7,7 @@ from tracker.fight.events import Event
 from tracker.fight.events.course import PhaseEntered, RoundBegan
 from tracker.fight.events.people import HARMS, LifeChanged
 from tracker.fight.state import Fight
-from tracker.fight.values import PARTY, Phase
+from tracker.fight.values import Phase
 from tracker.play.lines import Line
 from tracker.play.narration import Narrator, verdict
 from tracker.play.players_view import PlayersLog, health_of, seen_names, seen_verdict
@@ -71,7 +71,7 @@ def outcome_of(fight: Fight) -> str:
 def story_of(history: History, for_players: bool = False, with_lines: bool = True) -> Story:
     end, ruleset = history.fight, history.ruleset
     names = seen_names(end) if for_players else {who.id: who.name for who in end.order}
-    secret = {who.id for who in end.order if for_players and who.side != PARTY}
+    secret = {who.id for who in end.order if for_players and not who.in_party}
     roles = {
         who.id: Role(
             names[who.id],

@@ -3,7 +3,7 @@
 import re
 from fnmatch import fnmatchcase
 
-from tracker.errors import Refusal, listing, quoted, unknown
+from tracker.errors import Refusal, listing, nearest, quoted, unknown
 from tracker.fight.state import Fight
 from tracker.text import folded
 
@@ -25,6 +25,10 @@ def unquoted(text: str) -> str:
 
 class _NoMatch(Refusal):
     pass
+
+
+class _NearMiss(_NoMatch):
+    """It offers the name that was probably meant."""
 
 
 class Names:
@@ -51,7 +55,7 @@ class Names:
                 if folded(text[:cut]) in self._removed:
                     raise
                 misses.append(miss)
-        raise next((miss for miss in misses if "Did you mean" in str(miss)), misses[-1])
+        raise next((miss for miss in misses if isinstance(miss, _NearMiss)), misses[-1])
 
     def two(self, text: str, usage: str) -> list[int]:
         try:
@@ -96,7 +100,8 @@ class Names:
         if wanted.isdigit():
             raise _NoMatch(f"Write a card's number as #{wanted[:9]}.")
         names = [who.name for who in self._present] if len(wanted) < 100 else []
-        raise _NoMatch(str(unknown("combatant", unquoted(item), names)))
+        miss = _NearMiss if nearest(unquoted(item), names) else _NoMatch
+        raise miss(str(unknown("combatant", unquoted(item), names)))
 
     def _by_start(self, item: str, wanted: str) -> list[int]:
         if side := [who.id for who in self._present if wanted in ("all", folded(who.side))]:

@@ -10,7 +10,7 @@ from tracker.fight.state import Combatant, Fight
 from tracker.fight.values import Phase
 from tracker.rules.protocol import Ruleset
 from tracker.rules.shared.conditions import count_down, is_prisoner
-from tracker.rules.shared.rounds import begin_round, standing_sides
+from tracker.rules.shared.rounds import begin_round
 
 
 def upkeep(fight: Fight, ruleset: Ruleset) -> list[Event] | None:
@@ -37,7 +37,7 @@ def reopening(fight: Fight, ruleset: Ruleset, ruling: list[Event]) -> list[Event
     if not fight.decided:
         return []
     losers = [who for who in _brought_in(fight, ruling) if who.side != fight.winner]
-    if any(who.standing for who in losers) and len(standing_sides(fight)) > 1:
+    if any(_renews_the_fight(fight, who) for who in losers):
         held = [
             who for who in fight.order if who.standing and who not in losers and is_prisoner(who)
         ]
@@ -50,6 +50,15 @@ def reopening(fight: Fight, ruleset: Ruleset, ruling: list[Event]) -> list[Event
     if spared and fight.phase is Phase.OVER and Phase.AFTERMATH in ruleset.steps:
         return [ruleset.machine.fire(Phase.OVER, "decided")]
     return []
+
+
+def _renews_the_fight(fight: Fight, who: Combatant) -> bool:
+    """One in hiding does so when it is revealed, so that a new round does not give it away."""
+    others = {each.side for each in fight.order if each.standing and each is not who}
+    # After a truce, tending to one's own is no new hostility.
+    is_tended = fight.winner is None and who.in_party and len(others) > 1
+    is_due = who.in_play or (who.standing and who.appears is not None)
+    return is_due and bool(others - {who.side}) and not is_tended
 
 
 def _brought_in(fight: Fight, ruling: list[Event]) -> Iterator[Combatant]:

@@ -12,7 +12,7 @@ from tracker.fight.values import Command, Modifier, Pair, Phase
 from tracker.rules.shared.attacks import Attacks
 from tracker.rules.shared.fields import Gear, Strict
 
-Subjects = Literal["nobody", "one", "two", "some"]
+Subjects = Literal["nobody", "one", "two", "some", "some or none"]
 
 
 class Verb(NamedTuple):
@@ -26,6 +26,7 @@ class Verb(NamedTuple):
     needs: int = 0  # How many words must follow the names.
     words: tuple[str, ...] = ()  # The words that may follow them.
     numbers: int = 0  # How many numbers may.
+    signed: bool = False  # They need a sign, so that `attack Goblin 3` never means +3.
 
 
 class Band(NamedTuple):

@@ -66,7 +66,7 @@ class Basics(Strict):
     appears: Annotated[int, whole(1, 9_999)] | None = None
     holds: Flag = False
     cornered: Flag = False
-    notes: Annotated[str, BeforeValidator(lambda v: types.read_text(v, types.MAX_NOTES))] = ""
+    notes: Annotated[str, BeforeValidator(lambda v: types.read_words(v, types.MAX_NOTES))] = ""
 
 
 class Entry(NamedTuple):
@@ -163,7 +163,7 @@ def written_fields(entry: Entry, ruleset: Ruleset) -> dict[str, Any]:
 
 def entry_of(who: Profile, **basics: Any) -> Entry:
     """What lasts of a combatant from one fight to the next, and whatever else is asked for."""
-    in_party = who.side == PARTY
+    in_party = who.in_party
     lasting: dict[str, Any] = {
         "name": who.name,
         "lp": who.max_life,

@@ -1,5 +1,6 @@
 """Any file that holds combatants: an encounter, a roster, a named party or a save."""
 
+import os
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,8 +11,7 @@ from tracker.store.encounter import Encounter, encounter_toml, read_encounter
 from tracker.store.entries import entry_of
 from tracker.store.history import History
 from tracker.store.loading import load
-from tracker.store.reading import read_bytes
-from tracker.store.writing import file_stem, unused_path, write_atomically
+from tracker.store.writing import file_stem, keep_earlier, write_atomically
 
 SAVE = ".jsonl"
 ROSTERS = (".csv", ".tsv")
@@ -43,9 +43,9 @@ def survivors(history: History) -> Encounter:
     """The party as it comes out of a fight, with its wounds, gear and ammunition."""
     fight = history.fight
     entries = [
-        entry_of(who, wounds=who.max_life - who.life)
+        entry_of(who, wounds=who.max_life - who.life, side=None if who.side == PARTY else who.side)
         for who in fight.present()
-        if who.side == PARTY and who.status != "dead"
+        if who.in_party and who.status != "dead"
     ]
     return Encounter(fight.name, history.ruleset, fight.options, entries=entries)
 
@@ -56,7 +56,7 @@ def party_path(name: str) -> Path:
 
 def read_party(path: Path) -> Encounter:
     """From a file, or from the saved party of that name."""
-    if not path.suffix and not path.exists() and party_path(str(path)).exists():
+    if not os.path.lexists(path) and party_path(str(path)).exists():
         path = party_path(str(path))
     found = survivors(load(path).history) if is_save(path) else read_prepared(path)
     if not found.party():
@@ -82,12 +82,9 @@ def write_encounter(encounter: Encounter, path: Path) -> None:
 def write_party(party: Encounter) -> Path:
     """An earlier party of that name is moved aside, not lost."""
     path = party_path(party.name)
-    data = encounter_toml(party)
     if path.is_file():
-        write_atomically(
-            unused_path(path.parent / "earlier", party.name, ".toml"), read_bytes(path, 1)
-        )
-    write_atomically(path, data)
+        keep_earlier(path)
+    write_encounter(party, path)
     return path
 
 

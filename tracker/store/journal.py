@@ -7,6 +7,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from tracker.errors import Refusal, reason
+from tracker.store.loading import Loaded
 from tracker.store.records import Header, Record, sealed
 from tracker.store.writing import write_atomically
 
@@ -19,6 +20,7 @@ class Journal:
         self.problem: str | None = None  # Why the file is behind the fight.
         self._data = bytearray()
         self._on_disk = 0
+        self._longest = 0  # A longer file holds what somebody else has written.
         self._rewrite = False
         self._exists = False
         self._lock: FileLock | None = None
@@ -29,13 +31,16 @@ class Journal:
         if os.path.lexists(self.path):
             self.close()
             raise Refusal(f"{self.path}: The file exists, and a save never overwrites one.")
+        if self.path.suffix.lower() in (".toml", ".csv", ".tsv"):
+            self.close()
+            raise Refusal(f"{self.path}: Under this name it would not open. End it in .jsonl.")
         self._data = bytearray(data)
         self.flush()
 
-    def resume(self, data: bytes, rewrite: bool) -> None:
-        """Goes on after `data`. The file is not touched until there is something to add."""
-        self._data, self._on_disk = bytearray(data), len(data)
-        self._exists, self._rewrite = True, rewrite
+    def resume(self, loaded: Loaded) -> None:
+        """The file is not touched until there is something to add."""
+        self._data, self._on_disk = bytearray(loaded.data), len(loaded.data)
+        self._exists, self._rewrite, self._longest = True, loaded.outdated, loaded.size
 
     def append(self, line: Header | Record) -> None:
         self._data += sealed(line)
@@ -79,7 +84,7 @@ class Journal:
                 f"{self.path}: Another tracker has this fight open. Follow it with tracker watch."
             ) from None
         except (OSError, ValueError, RuntimeError):
-            pass  # Where no lock can be made, writing will fail and say why.
+            pass  # With no lock to be had, a second writer still shows by the file's length.
 
     def _write(self) -> None:
         if not self._lock:
@@ -91,7 +96,10 @@ class Journal:
             self.path.touch(exist_ok=False)
             self._exists, self._rewrite = True, False
             _sync_folder(self.path.parent)
-        if self._rewrite or self.path.stat().st_size < self._on_disk:
+        if (size := self.path.stat().st_size) > self._longest:
+            raise Refusal("Another program has added to the save")
+        self._longest = max(self._longest, len(self._data))
+        if self._rewrite or size < self._on_disk:
             write_atomically(self.path, bytes(self._data))
         else:
             with self.path.open("r+b") as file:
@@ -100,7 +108,8 @@ class Journal:
                 file.write(self._data[self._on_disk :])
                 file.flush()
                 os.fsync(file.fileno())
-        self._on_disk, self._rewrite = len(self._data), False
+        self._on_disk = self._longest = len(self._data)
+        self._rewrite = False
 
 
 def _sync_folder(folder: Path) -> None:

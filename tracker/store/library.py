@@ -10,7 +10,7 @@ from tracker.rules.registry import RULESETS, ruleset_named
 from tracker.store import places
 from tracker.store.reading import read_toml
 from tracker.store.spellings import by_field, field_name
-from tracker.store.writing import editing_toml, toml_table
+from tracker.store.writing import editing_toml, keep_earlier, toml_table
 from tracker.text import folded, tidy
 
 CREATURES = "creature"
@@ -46,11 +46,12 @@ class Library:
         found = [item for key, item in self.shelf(shelf).items() if key.startswith(wanted)]
         return sorted(found, key=lambda item: len(item.name))
 
-    def keep(self, fields: dict[str, Any]) -> Path:
-        """Saves a creature in the GM's library, in place of any of that name."""
+    def keep(self, fields: dict[str, Any]) -> str:
+        """Saves a creature in the GM's library, in place of any of that name, and says where."""
         import tomlkit
 
-        path = self._home_of(fields["name"])
+        name, path = fields["name"], self._home_of(fields["name"])
+        said = f"{name} is kept in {path}."
         with editing_toml(path) as document:
             if not any(field_name(key) == "rules" for key in document):
                 document["rules"] = self.ruleset.name
@@ -58,17 +59,16 @@ class Library:
             creatures = document.setdefault(key, tomlkit.aot())
             if not isinstance(creatures, list):
                 raise Refusal(f"{path}: Write each creature under [[creature]].")
-            table = toml_table(fields)
-            for old in creatures:
-                if _name_in(old) == folded(fields["name"]):
-                    for stale in [field for field in old if field not in fields]:
-                        del old[stale]
-                    old.update({k: v for k, v in table.items() if old.get(k) != v})
-                    break
+            table = toml_table(fields, inline=isinstance(creatures, tomlkit.items.Array))
+            if old := next((each for each in creatures if _name_in(each) == folded(name)), None):
+                said = f"{name} is replaced in {path}. The old file is {keep_earlier(path)}."
+                for stale in [field for field in old if field not in fields]:
+                    del old[stale]
+                old.update({field: new for field, new in table.items() if old.get(field) != new})
             else:
                 creatures.append(table)
         self.__dict__.pop("_shelves", None)
-        return path
+        return said
 
     def _home_of(self, name: str) -> Path:
         known = self.get(CREATURES, name)

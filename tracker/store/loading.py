@@ -21,6 +21,7 @@ MAX_SAVE_MEGABYTES = 200
 class Loaded(NamedTuple):
     history: History
     data: bytes  # The whole lines that were read.
+    size: int = 0  # Of the file.
     torn: bytes = b""  # A last line that was cut short.
     outdated: bool = False  # The file does not start with `data`: an older format, say.
 
@@ -80,7 +81,7 @@ def _load(path: Path, data: bytes) -> Loaded:
             continue
         whole = b"\n".join([*read, b""])
         if not cause:
-            return Loaded(history, whole, torn, outdated=whole != data[: len(whole)])
+            return Loaded(history, whole, len(data), torn, outdated=whole != data[: len(whole)])
         raise DamagedSave(path, cause, Loaded(history, whole))
 
 

@@ -10,6 +10,7 @@ from tracker.errors import Refusal, unknown
 from tracker.text import keyword
 
 MOST_SHOWN = 100
+MISSING = " is missing."
 Model = TypeVar("Model", bound=BaseModel)
 
 
@@ -33,7 +34,7 @@ def validated(
             if error["type"] == "extra_forbidden":
                 cause = str(unknown("field", field, model.model_fields))
             elif error["type"] == "missing":
-                cause = f"{field} is missing."
+                cause = field + MISSING
             else:
                 cause = f"{field}: {error['msg'].removeprefix('Value error, ').rstrip('.')}."
             causes.setdefault(field, cause)

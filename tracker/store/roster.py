@@ -21,6 +21,7 @@ from tracker.text import folded, keyword, tidy
 
 _SEPARATORS = ",;\t|"
 _SEPARATOR_LINE = re.compile(r'\A\s*"?sep=(.)"?[^\n]*', re.IGNORECASE)
+_SWALLOWED_ROW = re.compile(r"\n[^\n]{0,500}?([,;\t|]) ?\d++\1 ?\d")  # Two cells of numbers.
 _TOTALS = {"total", "totals", "sum", "grand_total", "subtotal", "average"}
 _EMPTY = {"", "-", "–", "—"}
 _ANY_FIELD = {field for ruleset in RULESETS.values() for field in entry_fields(ruleset)}
@@ -80,15 +81,7 @@ def _rows(text: str, separator: str, problems: Problems) -> list[_Row]:
             line = reader.line_num + 1
     except csv.Error as error:
         raise Refusal(f"{problems.source}, line {line}: This is not CSV: {error}.") from None
-    if rows and line - rows[-1].line > 1 and _ends_in_open_quote(text, rows[-1], separator):
-        raise Refusal(f"{problems.source}, line {rows[-1].line}: A quote is never closed.")
     return rows
-
-
-def _ends_in_open_quote(text: str, last: _Row, separator: str) -> bool:
-    """An unclosed quote would swallow the rows below it without a word."""
-    tail = text.split("\n", last.line - 1)[-1]
-    return tail.count('"') % 2 == 1 and separator in last.cells[-1].partition("\n")[2]
 
 
 def _columns(header: _Row, rows: list[_Row], problems: Problems) -> tuple[Ruleset, dict[int, str]]:
@@ -122,9 +115,8 @@ def _misspelling_of(name: str, present: list[str]) -> str | None:
     if name in _ANY_FIELD or not name:
         return None
     for spelling in (*sorted(_ANY_FIELD), *SPELLINGS):
-        alike = (
-            sorted(name) == sorted(spelling) or SequenceMatcher(None, name, spelling).ratio() >= 0.8
-        )
+        is_near = name[0] == spelling[0] and SequenceMatcher(None, name, spelling).ratio() >= 0.8
+        alike = is_near or sorted(name) == sorted(spelling)
         if alike and field_name(spelling) not in present:
             return field_name(spelling)
     return None
@@ -139,6 +131,9 @@ def _entry(
         for index, field in columns.items()
         if index < len(cells) and cells[index] not in _EMPTY
     }
+    if any(_SWALLOWED_ROW.search(cell) for cell in row.cells):
+        problems.error(row.line, "A quote is never closed, and takes in the rows below it.")
+        return None
     if kind := _other_kind_of_row(values, cells):
         problems.warn(row.line, f"This looks like {kind}, and is left out.")
         return None

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from tracker.errors import Refusal, reason
-from tracker.store.reading import mended_toml, parse_toml, read_text
+from tracker.store.reading import mended_toml, parse_toml, read_bytes, read_text
 from tracker.text import folded
 
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ _WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
 
 
 def write_atomically(path: Path, data: bytes) -> None:
-    target = path.resolve()
+    target = Path(os.path.realpath(path))
     draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
@@ -49,19 +49,38 @@ def editing_toml(path: Path) -> Iterator["TOMLDocument"]:
     except ValueError:
         document = tomlkit.parse(mended_toml(text))
     yield document
-    write_atomically(path, tomlkit.dumps(document).encode())
+    edited = tomlkit.dumps(document)
+    parse_toml(edited, f"{path} is left as it was, since the change would spoil it")
+    write_atomically(path, edited.encode())
 
 
-def toml_table(fields: dict[str, Any]) -> Any:
+def keep_earlier(path: Path) -> Path:
+    """Copies a file that is about to lose something into the folder `earlier` beside it."""
+    copy = unused_path(path.parent / "earlier", path.stem, path.suffix)
+    write_atomically(copy, read_bytes(path, 1))
+    return copy
+
+
+def toml_table(fields: dict[str, Any], inline: bool = False) -> Any:
     """A table whose own tables, such as a weapon, stay on one line."""
     import tomlkit
 
-    table = tomlkit.table()
+    table = tomlkit.inline_table() if inline else tomlkit.table()
     for field, value in fields.items():
-        table[field] = value if not isinstance(value, dict) else tomlkit.inline_table()
-        if isinstance(value, dict):
-            table[field].update(value)
+        table[field] = toml_table(value, inline=True) if isinstance(value, dict) else value
     return table
+
+
+def typed_path(text: str, suffix: str) -> Path:
+    """A path that no shell has seen. `os.path` is used because it never raises."""
+    try:
+        path = Path(os.path.expanduser(text)).absolute()  # noqa: PTH111
+        os.fsencode(path)
+    except UnicodeEncodeError:
+        raise Refusal("This system cannot name a file so. Use plain letters.") from None
+    if os.path.isdir(path):  # noqa: PTH112
+        return unused_path(path, "fight", suffix)
+    return path if path.suffix else path.with_name(path.name + suffix)
 
 
 def file_stem(name: str) -> str:

@@ -94,3 +94,8 @@ def test_prisoners_stay_out_of_a_reopened_fight():
 def test_the_last_foe_ruled_alive_still_meets_its_fate():
     table = Table(encounter(pc("A"), foe("B"))).say("damage B 99", "set B status unconscious")
     assert table.say("release", 4, 1)["B"].life == 3
+
+
+def test_healing_a_pc_after_a_truce_reopens_nothing():
+    table = Table(encounter(pc("A"), pc("Down", wounds=20), foe("B"))).say("end", "heal Down 2")
+    assert table.fight.decided

@@ -150,3 +150,8 @@ def test_like_npcs_move_as_a_group_in_one_step():
     assert [who.position for who in table.fight.order] == [0, 27, 27, 27, 30]
     table.say("undo", "group -2")
     assert [who.position for who in table.fight.order] == [0, 32, 32, 32, 30]
+
+
+def test_one_who_changes_sides_stops_fighting_its_new_friends():
+    table = Table(encounter(pc("A"), foe("B"), foe("C"), distance=30))
+    assert table.say("pair A, B", "set B side party").pairs == {"B C"}

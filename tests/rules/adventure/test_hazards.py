@@ -46,7 +46,7 @@ def test_a_fall_of_three_metres_is_harmless(table):
     ("roll", "outcome", "drained"), [(9, "casts", False), (8, "casts", True), (7, "fails", True)]
 )
 def test_spells(table, roll, outcome, drained):
-    assert outcome in table.say("spell A 3", roll, 7).log[-1]
+    assert outcome in table.say("spell A 3", roll, 7).log[-1 - drained]
     assert bool(table["A"].conditions) == drained
 
 

@@ -61,7 +61,7 @@ class Changed:
     def apply(self, fight: Fight) -> None:
         who = fight.combatants[self.who]
         if self.field == "name":
-            fight.former_names += (who.name,)
+            fight.former_names = fight.former_names | {who.name: who.hidden}
         setattr(who, self.field, self.value)
         fight.refresh(who)
 

@@ -22,6 +22,7 @@ def as_page(history: History, for_players: bool) -> str:
 <html lang="en">
 <head>
 <meta charset="utf-8">
+<meta name="generator" content="tracker">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>{escape(story.name)}</title>
 <style>

@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterator
 
 from tracker.fight.events import Event, combat, people, table
-from tracker.fight.values import PARTY, Tally
+from tracker.fight.values import Tally
 from tracker.play.players_view import PlayersLog, seen_names
 from tracker.play.story import replay
 from tracker.store.history import History
@@ -34,9 +34,10 @@ def _rolls(event: Event) -> Iterator[_Roll]:
 
 
 def _purpose(tally: Tally, purpose: str) -> str:
-    if tally[0] is not None:
+    who, dice, *_ = tally
+    if who is not None:
         return purpose
-    return "tie" if tally[1].number == 1 else "resistance"
+    return "tie" if dice.number == 1 else "resistance"
 
 
 def as_csv(history: History, for_players: bool) -> str:
@@ -52,7 +53,7 @@ def as_csv(history: History, for_players: bool) -> str:
             row = (fight.round, "GM", _text(label or "roll"), "", _text(working))
             writer.writerow([*row, "", "", "", total, "app"])
         for purpose, target, (who, dice, throw, modifiers, total) in _rolls(event):
-            by_party = who is not None and end.combatants[who].side == PARTY
+            by_party = who is not None and end.combatants[who].in_party
             if for_players and (not by_party or log.involves_hidden(who, target)):
                 continue
             # What is added to a blow tells of the armour of whoever takes it.

@@ -83,12 +83,11 @@ def _cast(caster: Combatant, level: int) -> Asking[list[Event]]:
     roll = Roll(None, "resistance", TWO_D6, Modifiers.of(("spell level", level)), (caster.id,))
     theirs = roll.tally((yield roll))
     outcome = "casts the spell" if mine[TOTAL] >= theirs[TOTAL] else "fails the spell"
+    cast: list[Event] = [Checked((caster.id,), "spell", (mine, theirs), outcome)]
     if mine[TOTAL] > theirs[TOTAL]:
-        return [Checked((caster.id,), "spell", (mine, theirs), outcome)]
-    return [
-        Checked((caster.id,), "spell", (mine, theirs), f"{outcome}; no casting for 8 hours"),
-        ConditionSet(caster.id, Condition(DRAINED), quietly=True),
-    ]
+        return cast
+    no_more = Checked((caster.id,), "spell", (), "cannot cast again for 8 hours")
+    return [*cast, no_more, ConditionSet(caster.id, Condition(DRAINED), quietly=True)]
 
 
 def rest(fight: Fight, command: Command) -> Step:

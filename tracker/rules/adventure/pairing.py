@@ -128,7 +128,7 @@ def end_flanking(fight: Fight) -> list[Event] | None:
         if who.flanking is not None:
             quarry = fight.combatants[who.flanking]
             ended = Changed(who.id, "flanking", None)
-            if not (who.standing and quarry.in_play):
+            if not (who.standing and quarry.in_play) or who.side == quarry.side:
                 return [ended]
             if who.in_play and apart(who, quarry) <= REACH:
                 return [ended, Paired((pair_of(who.id, quarry.id),), by_gm=True)]

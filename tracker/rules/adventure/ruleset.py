@@ -36,7 +36,7 @@ _VERBS = [
     Verb("move", "N", "Move N m toward the nearest enemy; negative is away",
          turns.move, "nobody", numbers=1),
     Verb("attack", "WHO [BAND] [+N]", "Shoot or throw; in the melee, pick the next pair",
-         melee.attack, "one", words=(*_BANDS, *HINDRANCES), numbers=1),
+         melee.attack, "one", words=(*_BANDS, *HINDRANCES), numbers=1, signed=True),
     Verb("flee", "WHO", "Leave the fight, unless cornered", _flee),
     Verb("place", "WHO N|BAND", "Put at N m on the line, or in a range band",
          overrides.place, needs=1, words=_BANDS, numbers=1),

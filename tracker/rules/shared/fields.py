@@ -61,7 +61,7 @@ def one_of(*choices: str) -> Callable[[object], str]:
     return read
 
 
-def read_text(value: object, longest: int) -> str:
+def read_words(value: object, longest: int) -> str:
     if isinstance(value, dict | list | bool):
         raise ValueError("must be text")
     if len(text := tidy(str(value))) > longest:
@@ -70,7 +70,7 @@ def read_text(value: object, longest: int) -> str:
 
 
 def read_name(value: object) -> str:
-    if not (name := read_text(value, MAX_NAME)):
+    if not (name := read_words(value, MAX_NAME)):
         raise ValueError("is empty")
     return name
 

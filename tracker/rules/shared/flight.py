@@ -41,8 +41,8 @@ class Flight:
     def step(self, fight: Fight) -> Step:
         wavering = None
         for who in fight.order:
-            if who.in_play and who.flees_below and not who.player and "fleeing" not in who.marks:
-                if who.life * 2 <= who.max_life and "shaken" not in who.marks:
+            if who.flees_below and _may_break(who):
+                if who.is_badly_hurt and "shaken" not in who.marks:
                     return self._check(fight, [who], "wounds", [Marked(who.id, "shaken")])
                 if not wavering and "wavering" in who.marks:
                     wavering = who
@@ -105,7 +105,7 @@ def surrender(fight: Fight, command: Command) -> list[Event]:
             raise Refusal(
                 f"{who.name} cannot surrender: {bar}. To overrule: set #{number} status surrendered"
             )
-    return [StatusChanged(number, "surrendered") for number in command.who]
+    return [StatusChanged(number, "surrendered", "weapons dropped") for number in command.who]
 
 
 def bar_to_surrender(fight: Fight, who: Combatant) -> str | None:

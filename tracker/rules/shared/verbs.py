@@ -57,8 +57,8 @@ def _swap(fight: Fight, command: Command) -> list[Event]:
 
 def shared_verbs(attacks: Attacks, flight: Flight) -> list[Verb]:
     return [
-        Verb("hit", "[WHO]", "Rule that the attack hits WHO", attacks.rule_hit),
-        Verb("miss", "[WHO]", "Rule that the attack misses", attacks.rule_miss),
+        Verb("hit", "[WHO]", "Rule that the attack hits WHO", attacks.rule_hit, "some or none"),
+        Verb("miss", "[WHO]", "Rule that the attack misses", attacks.rule_miss, "some or none"),
         Verb("surrender", "WHO", "Give up, where the rules allow it", surrender),
         Verb("morale", "WHO", "Call for a flight check now", flight.morale),
         Verb("order", "WHO N", "Give a place in the turn order", _order, "one", 1, numbers=1),

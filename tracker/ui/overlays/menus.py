@@ -14,7 +14,7 @@ from tracker.ui.fight.modes import Typing
 from tracker.ui.overlays.base import Overlay
 
 
-class Item(NamedTuple):
+class MenuItem(NamedTuple):
     name: str
     help: str
     key: str
@@ -28,10 +28,10 @@ class Menu(Overlay):
         super().__init__(desk)
         self._search, self._chosen = Editor(), 0
 
-    def items(self) -> list[Item]:
+    def items(self) -> list[MenuItem]:
         raise NotImplementedError
 
-    def _matches(self) -> list[Item]:
+    def _matches(self) -> list[MenuItem]:
         wanted = folded(self._search.text)
         found = [
             item
@@ -75,16 +75,18 @@ class Menu(Overlay):
 class Palette(Menu):
     title = "Actions and commands"
 
-    def items(self) -> list[Item]:
+    def items(self) -> list[MenuItem]:
         desk, words = self.desk, self.desk.session.words
         items = [
-            Item(action.id, action.help, desk.keymap.labels(action.id), partial(action.run, desk))
+            MenuItem(
+                action.id, action.help, desk.keymap.labels(action.id), partial(action.run, desk)
+            )
             for action in ACTIONS
             if not action.word or action.word in words
         ]
         named = {item.name for item in items}
         return items + [
-            Item(name, word.summary, f":{word.usage}", partial(self._begin, name))
+            MenuItem(name, word.summary, f":{word.usage}", partial(self._begin, name))
             for name, word in words.items()
             if name not in named
         ]
@@ -102,7 +104,7 @@ class Export(Menu):
     def height(self, room: int) -> int:
         return min(room, 9)
 
-    def items(self) -> list[Item]:
+    def items(self) -> list[MenuItem]:
         uses = {
             "html": "A page with charts",
             "markdown": "For campaign notes",
@@ -113,7 +115,9 @@ class Export(Menu):
             " players": "with only what the players saw",
         }
         return [
-            Item(name, f"{use}, {holds}", "", partial(self.desk.run, f"export {name}{audience}"))
+            MenuItem(
+                name, f"{use}, {holds}", "", partial(self.desk.run, f"export {name}{audience}")
+            )
             for audience, holds in audiences.items()
             for name, use in uses.items()
         ]

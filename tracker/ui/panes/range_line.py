@@ -101,7 +101,8 @@ def _move(desk: Desk, ground: Ground, who: Combatant, metres: int) -> Line:
 def _shot(desk: Desk, ground: Ground, who: Combatant, command: Command, width: int) -> Line:
     target = desk.fight.combatants[command.who[0]]
     difficulty = ground.difficulty(desk.fight, command)
-    band, raised = difficulty[0][0].split()[0], dict(difficulty[1:])
+    band = next(each.name for each in ground.bands[1:] if each.difficulty == difficulty[0][1])
+    raised = dict(difficulty[1:])
     roomy, aiming = width >= 100, bool(desk.mode and desk.mode.command)
     line = _apart(who, target, 13 if width > 88 or not aiming else 10)
     line += (

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from pathlib import Path
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -57,6 +58,7 @@ class BuilderScreen(MenuScreen):
         self._library = Library(encounter.ruleset)
         self._earlier: list[Encounter] = []
         self._rests = False
+        self._written: dict[str, Path] = {}
         self._sides: list[str] = []
 
     def compose(self) -> ComposeResult:
@@ -199,14 +201,14 @@ class BuilderScreen(MenuScreen):
         if entry := self._entry:
             alone = entry._replace(basics=entry.basics.changed(count=1, at=None, wounds=0))
             with self.reporting():
-                self.tell(
-                    f"Kept in {self._library.keep(written_fields(alone, self.encounter.ruleset))}"
-                )
+                self.tell(self._library.keep(written_fields(alone, self.encounter.ruleset)))
 
     def action_write(self) -> None:
         def write(name: str) -> None:
             with self.reporting():
-                path = unused_path(places.encounters_folder(), name, ".toml")
+                # Only a file of its own making is written over: another may hold comments.
+                fresh = unused_path(places.encounters_folder(), name, ".toml")
+                path = self._written.setdefault(name, fresh)
                 files.write_encounter(named := replace(self.encounter, name=name), path)
                 self.encounter = self._kept = named
                 self._show_heading()

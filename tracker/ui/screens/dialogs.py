@@ -13,7 +13,7 @@ from textual.widgets import Input, Label, OptionList, Static
 
 from tracker.errors import Refusal
 from tracker.play.lines import Line, Span, plain
-from tracker.store.problems import FieldErrors
+from tracker.store.problems import MISSING, FieldErrors
 from tracker.text import folded, printable
 from tracker.ui.screens.parts import Choices, text_of
 
@@ -240,7 +240,7 @@ class Form(Dialog[T]):
         field = next(
             (f for f in self._fields if self._inputs[f.key] is self.focused), self._fields[0]
         )
-        wrong = [key for key in causes if not causes[key].endswith("is missing.")]
+        wrong = [key for key in causes if not causes[key].endswith(MISSING)]
         lines = [[Span(field.hint, "muted")]]
         lines += [[Span(causes[key], "bad")] for key in sorted(wrong, key=field.key.__ne__)[:3]]
         if missing := [cause.split()[0] for key, cause in causes.items() if key not in wrong]:

@@ -1,6 +1,5 @@
 """The home screen: resume a fight, start one, or try an example."""
 
-import os
 import threading
 from collections.abc import Callable
 from contextlib import suppress
@@ -13,16 +12,17 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
 from tracker.errors import Refusal
-from tracker.play.keeping import path_in
 from tracker.play.lines import Line, Span, padded
 from tracker.play.session import Session
+from tracker.play.who import unquoted
 from tracker.rules.registry import RULESETS
 from tracker.rules.shared.fields import MAX_NAME
 from tracker.store import files, saves
 from tracker.store.encounter import Encounter, Heading
-from tracker.store.loading import DamagedSave, load
+from tracker.store.loading import MAX_SAVE_MEGABYTES, DamagedSave, load
 from tracker.store.problems import checked
-from tracker.store.writing import unused_path
+from tracker.store.reading import check_is_readable
+from tracker.store.writing import typed_path, unused_path
 from tracker.text import split_number
 from tracker.ui.screens import home_rows
 from tracker.ui.screens.builder import BuilderScreen
@@ -159,8 +159,10 @@ class HomeScreen(MenuScreen):
 
     def action_open_file(self) -> None:
         def existing(values: dict[str, str]) -> Path:
-            if not values or not os.path.isfile(path := path_in(values["file"], ".toml")):  # noqa: PTH113
-                raise Refusal("There is no such file." if values else "")
+            if not values:
+                raise Refusal("")
+            path = typed_path(unquoted(values["file"]), ".toml")
+            check_is_readable(path, MAX_SAVE_MEGABYTES)
             return path
 
         field = Field("file", hint="An encounter (.toml), a roster (.csv) or a save (.jsonl)")
