@@ -4,7 +4,7 @@ import pytest
 
 from tests.support import MELEE, SKIRMISH, Table, encounter, foe, pc, written
 from tracker.errors import Refusal
-from tracker.store.encounter import encounter_toml
+from tracker.store.encounter_writing import write_encounter
 from tracker.store.files import read_prepared
 
 CLEAN = """\
@@ -124,11 +124,31 @@ def test_refusals(text, cause):
 
 
 @pytest.mark.parametrize("text", [SKIRMISH, MELEE, CLEAN], ids=["adventure", "pool", "accents"])
-def test_a_written_encounter_reads_back_the_same(text):
+def test_a_written_encounter_reads_back_the_same(text, tmp_path):
     original = read_prepared(written(text))
-    again = read_prepared(written(encounter_toml(original)))
+    write_encounter(original, tmp_path / "new.toml")
+    again = read_prepared(tmp_path / "new.toml")
     assert (again.name, again.options, again.entries) == (
         original.name,
         original.options,
         original.entries,
     )
+
+
+def test_writing_into_the_gms_file_keeps_its_comments_and_the_old_file(tmp_path):
+    text = "# Mine.\n" + CLEAN.replace("lp = 16", "HP = 16 # Tough.").replace(
+        "str = 11", "str = 11 # Weak."
+    )
+    path = written(text, "mine.toml")
+    edited = read_prepared(path)
+    hero, bandit = edited.entries
+    fewer = bandit._replace(basics=bandit.basics.changed(count=5))
+    edited.entries = [hero, fewer, hero._replace(in_party=False)]
+    edited.options, edited.distance = edited.options.changed(quarter=False), 4
+    write_encounter(edited, path)
+    assert read_prepared(path) == edited
+    assert all(comment in path.read_text("utf-8") for comment in ("# Mine.", "# Tough.", "# Weak."))
+    assert (tmp_path / "earlier" / "mine.toml").read_text("utf-8") == text
+    edited.entries = [fewer]
+    write_encounter(edited, path)
+    assert read_prepared(path) == edited

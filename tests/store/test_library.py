@@ -137,3 +137,8 @@ def test_keeping_into_an_inline_list_and_over_an_entry_loses_nothing():
 def test_pcs_are_the_party_under_any_sides_name():
     Table(DUEL).say("set Warrior side heroes", "party St. Ives")
     assert files.read_party(files.Path("St. Ives")).entries[0].side == "heroes"
+
+
+def test_a_fault_in_a_library_entry_names_its_file():
+    written(OWN.replace("lp = 50", "wepon = 1"), places.library_folder() / "mine.toml")
+    Table(DUEL).refuses("add goblin", r'"wepon".*mine\.toml')

@@ -85,3 +85,27 @@ async def test_the_builder_shows_the_forecast():
         ui.app.settings.forecast = True
         await ui.type("n⏎p⏎⏎fdragon⏎")
         await ui.until("foes >99%")
+
+
+async def test_escape_from_the_next_fight_returns_to_this_one():
+    async with running(DUEL) as ui:
+        await ui.type(">")
+        assert "not over yet" in ui.screen
+        await ui.type(":auto⏎>⎋u")
+        assert ui.table.at == (1, "test", None)
+
+
+async def test_an_own_encounter_is_saved_where_it_came_from():
+    path = written(DUEL, places.encounters_folder() / "den.toml")
+    async with running() as ui:
+        await ui.type("↓e↑→w⏎→w⏎")
+        assert files.read_prepared(path).entries[1].basics.count == 3
+        assert list(path.parent.glob("*.toml")) == [path]
+
+
+async def test_the_lists_still_show_on_a_tiny_screen():
+    saved()
+    async with running(size=(40, 10)) as ui:
+        await ui.until("» Test")
+        await ui.type("n⏎fgob⏎")
+        assert "» Goblin" in ui.screen

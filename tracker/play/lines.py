@@ -3,7 +3,7 @@
 from fractions import Fraction
 from typing import NamedTuple
 
-from rich.cells import cell_len
+from rich.cells import cell_len, set_cell_size
 
 from tracker.fight.values import FOES, PARTY
 
@@ -26,6 +26,15 @@ def side_role(side: str) -> str:
 
 def padded(text: str, width: int) -> str:
     return text + " " * (width - cell_len(text))
+
+
+def shortened(name: str, width: int) -> str:
+    """It keeps a short last word, which is what tells `Goblin slinger 2` from its fellows."""
+    if cell_len(name) <= width:
+        return name
+    last = name.rpartition(" ")[2]
+    ending = last if cell_len(last) <= width // 2 - 1 and (len(last) < 4 or width > 13) else ""
+    return set_cell_size(name, width - cell_len(ending) - 1) + f"…{ending}" if width > 0 else ""
 
 
 def percent(share: float | Fraction) -> str:

@@ -7,12 +7,13 @@ from tracker.fight.questions import Choice, Roll
 from tracker.fight.state import Fight
 from tracker.fight.values import Command, Phase
 from tracker.play.language import letters_of
-from tracker.play.lines import Line
+from tracker.play.lines import Line, shortened
 from tracker.play.narration import Narrator, modifiers_of, verdict
 from tracker.play.session import Session
 from tracker.rules.protocol import Ruleset
 from tracker.text import split_number
 
+_LONGEST_NAME = 24
 _CHOICES = {
     "wounds": "Flight check: {} is badly hurt",
     "losses": "Flight check after heavy losses: {}",
@@ -40,11 +41,11 @@ def prompt_for(session: Session) -> Prompt:
         return _choice(fight, session.ruleset, question)
     if fight.phase is Phase.SETUP:
         return Prompt("The fight waits for two sides. Add combatants, as in: add goblin x2")
-    return Prompt(f"The fight is over. {verdict(fight.winner)}")
+    return Prompt(verdict(fight.winner))
 
 
 def names(fight: Fight, numbers: tuple[int, ...]) -> str:
-    found = [fight.combatants[number].name for number in numbers]
+    found = [shortened(fight.combatants[number].name, _LONGEST_NAME) for number in numbers]
     kinds = {split_number(name)[0] for name in found}
     return f"{kinds.pop()} ×{len(found)}" if len(found) > 2 and len(kinds) == 1 else listing(found)
 

@@ -12,12 +12,11 @@ from tracker.fight.values import FOES, MAX_COMBATANTS, PARTY
 from tracker.rules.protocol import Ruleset
 from tracker.rules.registry import RULESETS, ruleset_named
 from tracker.rules.shared.fields import MAX_NAME, Name, Strict, read_metres
-from tracker.store.entries import Entry, read_entry, written_fields
+from tracker.store.entries import Entry, read_entry
 from tracker.store.library import Library
 from tracker.store.problems import FieldErrors, Problems, TomlLines, validated
 from tracker.store.reading import parse_toml, read_text
 from tracker.store.spellings import by_field, field_name
-from tracker.store.writing import toml_table
 from tracker.text import tidy
 
 DEFAULT_DISTANCE = 10
@@ -132,18 +131,3 @@ def _options(given: Any, ruleset: Ruleset, lines: TomlLines, problems: Problems)
     for key, cause in causes.items():
         problems.error(lines.of(key, "options"), f"options: {cause}")
     return options
-
-
-def encounter_toml(encounter: Encounter) -> bytes:
-    import tomlkit
-
-    document = tomlkit.document()
-    document.update(name=encounter.name, rules=encounter.ruleset.name)
-    if encounter.ruleset.ground and len(encounter.party()) < len(encounter.entries):
-        document["distance"] = encounter.distance
-    if options := encounter.options.model_dump(exclude_defaults=True):
-        document["options"] = options
-    for entry in sorted(encounter.entries, key=lambda entry: not entry.in_party):
-        tables = document.setdefault(PARTY if entry.in_party else FOES, tomlkit.aot())
-        tables.append(toml_table(written_fields(entry, encounter.ruleset)))
-    return tomlkit.dumps(document).encode()

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
 from pydantic import BeforeValidator
@@ -104,7 +105,7 @@ def read_entry(given: Mapping[str, Any], library: Library, in_party: bool = Fals
     causes: dict[str, str] = {}
     values = by_field(given, causes)
     try:
-        values = _inherit(values, library)
+        values, origins = _inherit(values, library)
     except Refusal as refusal:
         raise FieldErrors({"from": f"from: {refusal}"}) from None
     known = entry_fields(ruleset)
@@ -126,6 +127,8 @@ def read_entry(given: Mapping[str, Any], library: Library, in_party: bool = Fals
         causes["wounds"] = f"wounds: {basics.wounds} is more than its {basics.lp} life."
     if "lp" in causes:
         causes["lp"] = causes["lp"].replace("lp", ruleset.life_unit.lower(), 1)
+    for field in causes.keys() & origins.keys():
+        causes[field] += f" It comes from the library, in {origins[field]}."
     if causes or not (basics and sheet):
         raise FieldErrors(causes)
     return Entry(basics, sheet, in_party)
@@ -135,8 +138,10 @@ def _only(values: dict[str, Any], model: type[Strict]) -> dict[str, Any]:
     return {field: values[field] for field in model.model_fields if values.get(field) is not None}
 
 
-def _inherit(values: dict[str, Any], library: Library) -> dict[str, Any]:
+def _inherit(values: dict[str, Any], library: Library) -> tuple[dict[str, Any], dict[str, Path]]:
+    """The values with those that they start from, and the file of each that was not given."""
     used: list[Item] = []
+    origins: dict[str, Path] = {}
     while "from" in values:
         item: Item | None = library.find(CREATURES, str(values.pop("from")))
         # A GM's entry may start from the one of the same name that it replaces.
@@ -146,8 +151,9 @@ def _inherit(values: dict[str, Any], library: Library) -> dict[str, Any]:
             raise Refusal("The library's entries start from each other in a circle.")
         used.append(item)
         overridden = {written for written, (slot, _) in PARTS.items() if slot in values}
+        origins |= dict.fromkeys(item.fields.keys() - values.keys(), item.path)
         values = {k: v for k, v in item.fields.items() if k not in overridden} | values
-    return values
+    return values, origins
 
 
 def written_fields(entry: Entry, ruleset: Ruleset) -> dict[str, Any]:

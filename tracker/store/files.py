@@ -7,11 +7,11 @@ from pathlib import Path
 from tracker.errors import Refusal
 from tracker.fight.values import PARTY
 from tracker.store import places
-from tracker.store.encounter import Encounter, encounter_toml, read_encounter
+from tracker.store.encounter import Encounter, read_encounter
 from tracker.store.entries import entry_of
 from tracker.store.history import History
 from tracker.store.loading import load
-from tracker.store.writing import file_stem, keep_earlier, write_atomically
+from tracker.store.writing import file_stem
 
 SAVE = ".jsonl"
 ROSTERS = (".csv", ".tsv")
@@ -75,17 +75,11 @@ def with_party(encounter: Encounter, party: Encounter) -> Encounter:
     return replace(encounter, entries=party.entries + others, warnings=warnings)
 
 
-def write_encounter(encounter: Encounter, path: Path) -> None:
-    write_atomically(path, encounter_toml(encounter))
-
-
 def write_party(party: Encounter) -> Path:
-    """An earlier party of that name is moved aside, not lost."""
-    path = party_path(party.name)
-    if path.is_file():
-        keep_earlier(path)
-    write_encounter(party, path)
-    return path
+    from tracker.store.encounter_writing import write_encounter
+
+    write_encounter(party, party_path(party.name))
+    return party_path(party.name)
 
 
 def examples() -> list[Path]:

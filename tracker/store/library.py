@@ -10,7 +10,7 @@ from tracker.rules.registry import RULESETS, ruleset_named
 from tracker.store import places
 from tracker.store.reading import read_toml
 from tracker.store.spellings import by_field, field_name
-from tracker.store.writing import editing_toml, keep_earlier, toml_table
+from tracker.store.writing import editing_toml, keep_earlier, toml_table, update_table
 from tracker.text import folded, tidy
 
 CREATURES = "creature"
@@ -20,6 +20,7 @@ class Item(NamedTuple):
     name: str
     fields: dict[str, Any]  # Checked when the item is used.
     source: str  # "book", "ours" or "yours".
+    path: Path
     replaces: "Item | None"
 
 
@@ -51,7 +52,7 @@ class Library:
         import tomlkit
 
         name, path = fields["name"], self._home_of(fields["name"])
-        said = f"{name} is kept in {path}."
+        said = f"{name} is kept in {path}{', in place of ours' * bool(self.get(CREATURES, name))}."
         with editing_toml(path) as document:
             if not any(field_name(key) == "rules" for key in document):
                 document["rules"] = self.ruleset.name
@@ -59,28 +60,24 @@ class Library:
             creatures = document.setdefault(key, tomlkit.aot())
             if not isinstance(creatures, list):
                 raise Refusal(f"{path}: Write each creature under [[creature]].")
-            table = toml_table(fields, inline=isinstance(creatures, tomlkit.items.Array))
             if old := next((each for each in creatures if _name_in(each) == folded(name)), None):
                 said = f"{name} is replaced in {path}. The old file is {keep_earlier(path)}."
-                for stale in [field for field in old if field not in fields]:
-                    del old[stale]
-                old.update({field: new for field, new in table.items() if old.get(field) != new})
+                update_table(old, fields)
             else:
-                creatures.append(table)
+                creatures.append(toml_table(fields, isinstance(creatures, tomlkit.items.Array)))
         self.__dict__.pop("_shelves", None)
         return said
 
     def _home_of(self, name: str) -> Path:
         known = self.get(CREATURES, name)
         if known and known.source == "yours":
-            return self._homes[folded(name)]
+            return known.path
         return places.library_folder() / f"{self.ruleset.name}.toml"
 
     @cached_property
     def _shelves(self) -> dict[str, dict[str, Item]]:
         shelves: dict[str, dict[str, Item]] = {CREATURES: {}}
         shelves |= {gear.shelf: {} for gear in self.ruleset.gear.values()}
-        self._homes: dict[str, Path] = {}
         self._stock(shelves, places.SHIPPED / "library" / f"{self.ruleset.name}.toml", "ours")
         for path in places.files_in(places.library_folder(), ".toml"):
             try:
@@ -111,9 +108,7 @@ class Library:
                 from_book = fields.pop("source", "") == "book" and owner == "ours"
                 source = "book" if from_book else owner
                 name = tidy(str(fields["name"]))
-                shelves[shelf][key] = Item(name, fields, source, shelves[shelf].get(key))
-                if shelf == CREATURES:
-                    self._homes[key] = path
+                shelves[shelf][key] = Item(name, fields, source, path, shelves[shelf].get(key))
         self.warnings += [f"{path}: {cause}" for cause in causes.values()]
 
 

@@ -71,6 +71,15 @@ def toml_table(fields: dict[str, Any], inline: bool = False) -> Any:
     return table
 
 
+def update_table(table: Any, fields: dict[str, Any]) -> None:
+    """Makes it hold these fields. Those that stay keep their place and their comments."""
+    for stale in [field for field in table if field not in fields]:
+        del table[stale]
+    for field, value in fields.items():
+        if table.get(field) != value:
+            table[field] = toml_table(value, inline=True) if isinstance(value, dict) else value
+
+
 def typed_path(text: str, suffix: str) -> Path:
     """A path that no shell has seen. `os.path` is used because it never raises."""
     try:

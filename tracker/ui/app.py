@@ -13,7 +13,6 @@ from textual.screen import Screen
 from tracker.errors import Refusal
 from tracker.play.session import Session
 from tracker.store import themes
-from tracker.store.files import survivors
 from tracker.store.settings import Settings, remember
 from tracker.text import folded
 from tracker.ui.base import BaseApp
@@ -112,6 +111,7 @@ class TrackerApp(BaseApp):
         self.fight_screen.canvas.redraw()
 
     def open_fight(self, session: Session) -> None:
+        self._leave_fight()
         self._seat(session)
         while len(self.screen_stack) > 1:
             self.pop_screen()
@@ -122,20 +122,21 @@ class TrackerApp(BaseApp):
     def go_home(self) -> None:
         from tracker.ui.screens.home import HomeScreen
 
-        if self.desk and self.desk.session.journal.problem:
-            self.desk.tell("The fight is not saved. First type :save PATH, or quit.", "bad")
-            return
-        self._leave_fight()
-        self.push_screen(HomeScreen())
+        if self._may_leave_fight():
+            self._leave_fight()
+            self.push_screen(HomeScreen())
 
     def next_fight(self) -> None:
-        from tracker.ui.screens.home import HomeScreen
+        from tracker.ui.screens.next_fight import carry_on
 
-        assert self.desk
-        party = survivors(self.desk.session.history)
-        self.go_home()
-        if isinstance(home := self.screen, HomeScreen):
-            home.carry_on(party)
+        if self.desk and self._may_leave_fight():
+            carry_on(self, self.desk.session.history)
+
+    def _may_leave_fight(self) -> bool:
+        if self.desk and self.desk.session.journal.problem:
+            self.desk.tell("The fight is not saved. First type :save PATH, or quit.", "bad")
+            return False
+        return True
 
     def next_theme(self) -> str:
         names = list(themes.theme_files())

@@ -7,7 +7,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
 from tracker.play.following import Follower
-from tracker.play.lines import Line, Span, padded, side_role
+from tracker.play.lines import Line, Span, padded, shortened, side_role
 from tracker.play.narration import number
 from tracker.play.players_view import PlayersLog, PlayersView, Seen, players_view
 from tracker.store.settings import Settings
@@ -24,7 +24,6 @@ from tracker.ui.drawing import (
     window,
     wrap,
 )
-from tracker.ui.panes.cards import name_within
 
 _LOOK_EVERY = 0.1
 _HEALTH_ROLES = {"unhurt": "good", "hurt": "warning", "badly hurt": "bad", "down": "muted"}
@@ -102,7 +101,7 @@ def _row(seen: Seen, unit: str, name_width: int, bar_width: int) -> Line:
     is_active = seen.status == "active"
     role = f"{side_role(seen.side)} bold" if is_active else "muted"
     line = [Span(" ▶ " if seen.acts else "   ", "accent bold")]
-    line.append(Span(padded(name_within(seen.name, name_width), name_width + 2), role))
+    line.append(Span(padded(shortened(seen.name, name_width), name_width + 2), role))
     if seen.life:
         life = [
             *life_bar(*seen.life, max(2, bar_width)),

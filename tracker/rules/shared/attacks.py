@@ -107,7 +107,7 @@ def _can_land(fight: Fight, blow: Blow) -> bool:
 def turn_holder(fight: Fight) -> Combatant:
     """Whoever has the turn and is still to use it."""
     if fight.turn is None:
-        raise Refusal(f"It is nobody's turn: the phase is {fight.phase}.")
+        raise Refusal("It is nobody's turn now.")
     if fight.attack:
         raise Refusal("An attack is under way. Finish it, skip it with next, or undo.")
     return fight.combatants[fight.turn]

@@ -54,6 +54,7 @@ class Flight:
         return _shake_a_side(fight) or end_round(fight, self.machine)
 
     def morale(self, fight: Fight, command: Command) -> Step:
+        _check_undecided(fight)
         named = [check_in_play(fight.combatants[number]) for number in command.who]
         if player := next((who for who in named if who.player), None):
             raise Refusal(f"{player.name} is a PC, and its player decides: use flee or surrender.")
@@ -98,7 +99,13 @@ def check_can_flee(who: Combatant) -> Combatant:
     return who
 
 
+def _check_undecided(fight: Fight) -> None:
+    if fight.decided:
+        raise Refusal("The fight is decided. To change a status now: set WHO status STATUS")
+
+
 def surrender(fight: Fight, command: Command) -> list[Event]:
+    _check_undecided(fight)
     for number in command.who:
         who = check_in_play(fight.combatants[number])
         if bar := bar_to_surrender(fight, who):

@@ -58,10 +58,10 @@ def _next_dice_mode(desk: "Desk") -> None:
 
 
 def _next_fight(desk: "Desk") -> None:
-    if desk.fight.decided:
+    if _over(desk):
         desk.host.next_fight()
     else:
-        desk.tell("This fight is not decided yet. To stop it here, type :end", "bad")
+        desk.tell("This fight is not over yet. Play it out, or type :end", "bad")
 
 
 def _going(desk: "Desk") -> bool:

@@ -45,7 +45,8 @@ class Desk:
         self.selected: int | None = None
         self.in_view: int | None = None  # The card to scroll to.
         self.lines_typed: list[str] = []
-        self.messages = [Span(text, "warning") for text in (*notices, *self.keymap.warnings)]
+        self.notices = [*notices, *self.keymap.warnings]  # The help keeps them.
+        self.messages = [Span(text, "warning") for text in self.notices]
         self.log: Log = Log(session)
         self.odds = OddsCache(lambda: host.post(host.redraw))
         self.forecaster = Forecaster(host.post, host.redraw)
@@ -165,9 +166,7 @@ class Desk:
 
     def nudge(self, way: str) -> None:
         if not (suggested := self.suggested):
-            self.tell(
-                "The range selector works on a turn. To move someone now, place them.", "muted"
-            )
+            self.tell("The range selector works while somebody has a turn.", "muted")
         elif self.session.ruleset.ground:
             self.mode = Striding(self, suggested)
         else:

@@ -122,7 +122,7 @@ class TypingDice(Typing):
 class Picking(Mode):
     """`#` and a card's number. The card is selected as the digits come."""
 
-    hints = (("0-9", "a card's number"), ("esc", "cancel"))
+    hints = (("0-9", "a card's number"), ("any other key", "acts on it"), ("esc", "cancel"))
 
     def __init__(self, desk: "Desk") -> None:
         super().__init__(desk)

@@ -39,7 +39,7 @@ def scene(desk: Desk, width: int, height: int) -> Scene:
         upper = framed(overlay.pane(width - 2, tall - 2), width, tall, boxed=True)[:tall]
     else:
         left, rest, rows = plan.order_width, width - plan.order_width, plan.cards_height
-        cards = cards_pane(desk, present, rest - 2 * inset, rows - rim, plan.columns)
+        cards = cards_pane(desk, present, rest - 2 * inset, rows - rim, plan)
         upper = place(cards, left, rest, rows)
         beside = plan.boxed  # Where there is room, the turn order runs down beside the range.
         across = rest if beside else width

@@ -24,7 +24,8 @@ class Help(Overlay):
             return [[Span(title, "accent bold")], *rows]
 
         rule = helping.phase_rule(session)
-        lines = section(f"This phase: {session.fight.phase}", rule)
+        lines = section("Notices", *self.desk.notices) if self.desk.notices else []
+        lines += section(f"This phase: {session.fight.phase}", rule)
         lines += [*section("Keys at a glance"), *self._glance(width), []]
         lines += [*section("This table", helping.house_rules(session), helping.ANSWERS), []]
         lines += [*section("Keys"), *self._keys(width), []]

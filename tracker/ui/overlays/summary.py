@@ -2,13 +2,12 @@
 
 from rich.cells import cell_len
 
-from tracker.play.lines import Line, Span, bar, padded, side_role
+from tracker.play.lines import Line, Span, bar, padded, shortened, side_role
 from tracker.play.story import story_of
 from tracker.text import counted
 from tracker.ui.drawing import fit
 from tracker.ui.fight.desk import Desk
 from tracker.ui.overlays.base import Overlay
-from tracker.ui.panes.cards import name_within
 
 
 class Summary(Overlay):
@@ -52,7 +51,7 @@ class Summary(Overlay):
             lines.append(
                 [
                     Span(
-                        padded(name_within(role.name, name_width - 2), name_width),
+                        padded(shortened(role.name, name_width - 2), name_width),
                         side_role(role.side),
                     ),
                     Span(f"{role.life:>7}  "),

@@ -35,7 +35,8 @@ def prompt_rows(desk: Desk, width: int, most: int) -> list[Line]:
     if desk.messages:
         last = [row for message in desk.messages[:most] for row in wrap([message], inner)]
         if len(last) > most - 2:
-            last = [*last[: most - 3], [*fit(last[most - 3], inner - 2), Span(" …", "muted")]]
+            last = [*last[: most - 3], [Span(f"… {len(last) - most + 3} more lines", "muted")]]
+            last[-1].append(Span(", under help" * bool(desk.notices), "muted"))
     return [[Span(" "), *fit(row, inner)] for row in (about, second, *last)]
 
 
@@ -48,7 +49,8 @@ def _hints(hints: Hints) -> Line:
 
 
 def _offer(desk: Desk, prompt: Prompt, width: int) -> Line:
-    mode, key = desk.mode, desk.keymap.label("step").capitalize()
+    mode, key = desk.mode, desk.keymap.label("step")
+    key = key.capitalize() if len(key) > 1 else key
     if isinstance(mode, Picking):
         return [Span("Select card #", "accent bold"), Span(mode.digits), Span(" ", "text reverse")]
     if desk.overlay and desk.overlay.takes_every_key:

@@ -4,27 +4,18 @@ from rich.cells import cell_len
 
 from tracker.fight.state import Combatant
 from tracker.play.gm_view import flags, traits
-from tracker.play.lines import Line, Span, padded, plain, side_role
-from tracker.text import split_number
+from tracker.play.lines import Line, Span, padded, plain, shortened, side_role
 from tracker.ui import drawing
 from tracker.ui.drawing import Pane, Target, cropped, edge, fit, joined, life_bar, width_of
 from tracker.ui.fight.desk import Desk
-from tracker.ui.fight.layout import CARD_HEIGHT
+from tracker.ui.fight.layout import CARD_HEIGHT, Layout
 
 
-def name_within(name: str, width: int) -> str:
-    """Shortened so that `Goblin slinger 2` keeps its 2."""
-    stem, count = split_number(name)
-    if count is None or not cell_len(name) > width > 5:
-        return cropped(name, width)
-    return cropped(stem + " ", width - len(str(count))) + str(count)
-
-
-def cards_pane(desk: Desk, present: list[Combatant], width: int, height: int, columns: int) -> Pane:
+def cards_pane(desk: Desk, present: list[Combatant], width: int, height: int, plan: Layout) -> Pane:
     if not present:
         return Pane("Combatants", [[Span(" Nobody is here yet.", "muted")]])
-    if not columns:
-        return _rows(desk, present, width, height)
+    if not (columns := plan.columns):
+        return _rows(desk, present, width, height, () if plan.order_width else desk.actors)
     each = width // columns
     lines: list[Line] = []
     targets: list[Target] = []
@@ -73,7 +64,7 @@ def _card(desk: Desk, who: Combatant, width: int) -> list[Line]:
     title = [
         *mark,
         Span(f"{who.id} ", "muted"),
-        Span(name_within(who.name, inner - 6), _name_role(who)),
+        Span(shortened(who.name, inner - 6), _name_role(who)),
     ]
     kind = "PC" if who.player else "" if side_role(who.side) == "foes" else who.side
     tag = " ".join(["✎"] * bool(who.notes) + [kind] * bool(kind))
@@ -92,7 +83,9 @@ def _card(desk: Desk, who: Combatant, width: int) -> list[Line]:
     ]
 
 
-def _rows(desk: Desk, present: list[Combatant], width: int, height: int) -> Pane:
+def _rows(
+    desk: Desk, present: list[Combatant], width: int, height: int, marked_actors: tuple[int, ...]
+) -> Pane:
     focus = next((place for place, who in enumerate(present) if who.id == desk.in_view), 0)
     places = drawing.window(len(present), height, focus)
     shown = present[places.start : places.stop]
@@ -102,14 +95,14 @@ def _rows(desk: Desk, present: list[Combatant], width: int, height: int) -> Pane
     for who in shown:
         is_selected = who.id == desk.selected
         line = [
-            Span("»" if is_selected else " ", "text bold"),
-            Span(f"{who.id:>{id_width}} ", "muted"),
-            Span(padded(name_within(who.name, name_width), name_width), _name_role(who)),
+            Span("»" if is_selected else "▶" if who.id in marked_actors else " ", "text bold"),
+            Span(f"{who.id:>{id_width}}{'•' if who.in_party else ' '}", "muted"),
+            Span(padded(shortened(who.name, name_width), name_width), _name_role(who)),
             Span("✎" if who.notes else " ", "muted"),
             *_life(desk, who, min(20, width // 8), digits),
             Span(" "),
         ]
-        marked = _flags(who)
+        marked = _flags(who) + [Span(who.side, "other")] * (side_role(who.side) == "other")
         details, unshown = joined(marked + _details(desk, who), width - width_of(line))
         if any(part in marked for part in unshown):
             details.append(Span(" …", "warning"))

@@ -99,4 +99,4 @@ def _listed(numbers: list[int]) -> str:
     text = ",".join(
         f"{run[0]}-{run[-1]}" if len(run) > 2 else ",".join(map(str, run)) for run in runs
     )
-    return text if len(text) <= _LONGEST_LIST else f"[{len(numbers)}]"
+    return text if len(text) <= _LONGEST_LIST else f"{len(numbers)} here"

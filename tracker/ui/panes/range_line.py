@@ -1,12 +1,14 @@
 """The range pane: the distance line and the selector, or who faces whom."""
 
+from collections.abc import Callable
+
 from tracker.fight.state import Combatant
 from tracker.fight.values import Command
-from tracker.play.lines import Line, Span, side_role
+from tracker.play.lines import Line, Span, shortened, side_role
 from tracker.play.narration import number
 from tracker.rules.protocol import Ground
 from tracker.rules.shared.rounds import enemies
-from tracker.ui.drawing import Pane, cropped, wrap
+from tracker.ui.drawing import Pane, wrap
 from tracker.ui.fight.desk import Desk
 from tracker.ui.panes.distance_line import distance_line
 
@@ -37,7 +39,7 @@ def range_pane(desk: Desk, width: int, height: int) -> Pane:
 
 
 def _name(who: Combatant, width: int = 16) -> Span:
-    return Span(cropped(who.name, width), f"{side_role(who.side)} bold")
+    return Span(shortened(who.name, width), f"{side_role(who.side)} bold")
 
 
 def _bands(ground: Ground, chosen: str, first: int = 0) -> Line:
@@ -119,19 +121,26 @@ def _shot(desk: Desk, ground: Ground, who: Combatant, command: Command, width: i
     return [*line, Span(f" = {sum(amount for _, amount in difficulty)}", "text bold")]
 
 
+def _arrows(pairs: list[tuple[Combatant, Combatant]], label: Callable[[Combatant], Span]) -> Line:
+    line: Line = []
+    for one, other in pairs:
+        mutual = one.last_target == other.id and other.last_target == one.id
+        arrow = "↔" if mutual else "→" if one.last_target == other.id else "←"
+        line += [label(one), Span(f" {arrow} ", "warning"), label(other), Span("    ")]
+    return line[:-1] or [Span("Nobody faces anybody yet.", "muted")]
+
+
 def _facing(desk: Desk, command: Command | None, width: int, height: int) -> list[Line]:
     fight = desk.fight
     aimed = (fight.turn, command.who[0]) if command and command.who and fight.turn else fight.attack
-    line: Line = []
-    for pair in desk.session.ruleset.facing(fight)[: width * height // 10]:
-        one, other = fight.in_turn_order(pair)
-        arrow = {(True, True): "↔", (True, False): "→", (False, True): "←"}[
-            one.last_target == other.id, other.last_target == one.id
-        ]
-        line += [_name(one), Span(f" {arrow} ", "warning"), _name(other), Span("    ")]
-    rows = wrap(line or [Span("Nobody faces anybody yet.", "muted")], width - 2)[
-        : max(1, height - 1)
-    ]
+    pairs = [*map(fight.in_turn_order, desk.session.ruleset.facing(fight)[: width * height])]
+    room = max(1, height - 1)
+    rows = wrap(_arrows(pairs, _name), width - 2)
+    if len(rows) > room:
+        by_number = _arrows(pairs, lambda who: Span(str(who.id), side_role(who.side)))
+        rows = wrap(by_number, width - 2)
+    if len(rows) > room:  # Made too long, so that it is cut off with an ellipsis.
+        rows[room - 1 :] = [[span for row in rows[room - 1 :] for span in row]]
     if aimed:
         attacker, target = fight.combatants[aimed[0]], fight.combatants[aimed[1]]
         ends = (" ◀ ", " ▶") if command else (" ", "")

@@ -15,7 +15,7 @@ def top_bar(desk: Desk, width: int) -> Line:
     phases = _phases(desk, desk.session.ruleset.phases, " › " if roomy else "›")
     if width_of([round_text, *phases, *right]) + 5 > width:
         phases = _phases(desk, (), "")
-    room = width - width_of([round_text, *phases]) - max(width_of(right), 26 if roomy else 22) - 7
+    room = width - width_of([round_text, *phases]) - max(width_of(right), 26 if roomy else 23) - 7
     name = [Span(cropped(fight.name, room), "text bold"), Span(" · ", "muted")] if room > 3 else []
     return spread(
         [Span(" "), *name, round_text, Span("   " if roomy else "  "), *phases], right, width
@@ -38,4 +38,4 @@ def _outlook(desk: Desk, roomy: bool) -> Line:
     if not (forecast := forecaster.results.get(0)):
         return [Span("no forecast" * forecaster.has_failed, "muted")]
     line = chances_line(forecast, fight.sides()[:4])
-    return line if roomy else line[:-1]
+    return line if roomy else [Span("" if forecaster.is_settled else "~", "muted"), *line[:-1]]

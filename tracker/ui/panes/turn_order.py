@@ -2,11 +2,10 @@
 
 from tracker.fight.state import Combatant, Fight
 from tracker.fight.values import pair_of
-from tracker.play.lines import Span, side_role
+from tracker.play.lines import Span, shortened, side_role
 from tracker.play.narration import number
 from tracker.ui.drawing import Pane, Target, restyled, spread, window
 from tracker.ui.fight.desk import Desk
-from tracker.ui.panes.cards import name_within
 
 _OUT = {"unconscious": "down", "surrendered": "yields"}
 
@@ -30,7 +29,7 @@ def turn_order_pane(desk: Desk, present: list[Combatant], width: int, height: in
             mark = Span("✓" if _is_done(fight, who) else " ", "muted")
         whereabouts = _whereabouts(who, faced[who.id], bool(ruleset.ground))
         room = width - digits - 4 - len(whereabouts.text)
-        name = Span(name_within(who.name, room), side_role(who.side) if who.in_play else "muted")
+        name = Span(shortened(who.name, room), side_role(who.side) if who.in_play else "muted")
         line = spread(
             [mark, Span(f"{who.id:>{digits}} ", "muted"), name], [whereabouts, Span(" ")], width
         )
@@ -55,7 +54,7 @@ def _whereabouts(who: Combatant, opponents: list[int], has_ground: bool) -> Span
     if opponents:
         listed = ",".join(map(str, opponents[:4]))
         return Span(
-            f"×{listed}" if len(listed) < 7 and len(opponents) < 4 else f"×({len(opponents)})",
+            f"×{listed}" if len(listed) < 9 and len(opponents) < 5 else "×many",
             "warning",
         )
     return Span(f"{number(who.position)} m" if has_ground else "", "muted")

@@ -17,6 +17,7 @@ from tracker.play.session import Session
 from tracker.rules.shared.fields import MAX_METRES
 from tracker.store import files, places
 from tracker.store.encounter import Encounter, Heading
+from tracker.store.encounter_writing import write_encounter
 from tracker.store.entries import Entry, written_fields
 from tracker.store.library import Library
 from tracker.store.problems import checked
@@ -51,14 +52,14 @@ class BuilderScreen(MenuScreen):
         Binding("escape,q", "leave", "back", key_display="esc", id="leave"),
     ]
 
-    def __init__(self, encounter: Encounter) -> None:
+    def __init__(self, encounter: Encounter, path: Path | None = None) -> None:
         super().__init__()
         self.encounter = self._kept = encounter
         self.choices: Choices[int] = Choices()
         self._library = Library(encounter.ruleset)
         self._earlier: list[Encounter] = []
         self._rests = False
-        self._written: dict[str, Path] = {}
+        self._files = {encounter.name: path} if path else {}  # Where each name is saved.
         self._sides: list[str] = []
 
     def compose(self) -> ComposeResult:
@@ -126,7 +127,7 @@ class BuilderScreen(MenuScreen):
             encounter.ruleset.name,
             *(f"{key} {value}".lower() for key, value in changed.items()),
         ]
-        about += ["after a night's rest"] * self._rests
+        about += ["a night's rest comes first, and the forecast is without it"] * self._rests
         title = [Span(encounter.name, "accent bold"), Span(f"  {' · '.join(about)}", "muted")]
         outlook = [
             Span("Add a party and foes to see who would win." * (len(self._sides) < 2), "muted")
@@ -164,14 +165,13 @@ class BuilderScreen(MenuScreen):
             if in_party
             else recruiting.creatures(encounter, library)
         )
-        self.app.push_screen(Picker("Add to the party" if in_party else "Add foes", rows, take))
+        broken = [([Span(text, "warning")], None) for text in dict.fromkeys(library.warnings)]
+        title = "Add to the party" if in_party else "Add foes"
+        self.app.push_screen(Picker(title, [*broken, *rows], take))
 
     def _add(self, *recruits: Entry) -> None:
         entries = [*self.encounter.entries, *recruits]
         self._change(replace(self.encounter, entries=entries), len(entries) - 1)
-        if self._library.warnings:
-            self.tell("\n".join(dict.fromkeys(self._library.warnings)), "warning")
-            self._library.warnings.clear()
 
     def action_count(self, step: int) -> None:
         if (entry := self._entry) and entry.basics.count + step > 0:
@@ -206,10 +206,9 @@ class BuilderScreen(MenuScreen):
     def action_write(self) -> None:
         def write(name: str) -> None:
             with self.reporting():
-                # Only a file of its own making is written over: another may hold comments.
                 fresh = unused_path(places.encounters_folder(), name, ".toml")
-                path = self._written.setdefault(name, fresh)
-                files.write_encounter(named := replace(self.encounter, name=name), path)
+                path = self._files.setdefault(name, fresh)
+                write_encounter(named := replace(self.encounter, name=name), path)
                 self.encounter = self._kept = named
                 self._show_heading()
                 self.tell(f"The encounter is in {path}")

@@ -90,7 +90,7 @@ class Picker(Dialog[T]):
     ]
 
     def __init__(
-        self, title: str, rows: Sequence[tuple[Line, T]], then: Callable[[T], object]
+        self, title: str, rows: Sequence[tuple[Line, T | None]], then: Callable[[T], object]
     ) -> None:
         super().__init__(title, then)
         self._rows = rows

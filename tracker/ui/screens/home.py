@@ -2,8 +2,6 @@
 
 import threading
 from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import ClassVar
@@ -12,22 +10,21 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
 from tracker.errors import Refusal
-from tracker.play.lines import Line, Span, padded
+from tracker.play.lines import Span, padded
 from tracker.play.session import Session
 from tracker.play.who import unquoted
 from tracker.rules.registry import RULESETS
-from tracker.rules.shared.fields import MAX_NAME
-from tracker.store import files, saves
+from tracker.store import files, places, saves
 from tracker.store.encounter import Encounter, Heading
 from tracker.store.loading import MAX_SAVE_MEGABYTES, DamagedSave, load
 from tracker.store.problems import checked
 from tracker.store.reading import check_is_readable
 from tracker.store.writing import typed_path, unused_path
-from tracker.text import split_number
 from tracker.ui.screens import home_rows
 from tracker.ui.screens.builder import BuilderScreen
 from tracker.ui.screens.dialogs import Confirm, Field, Form, Picker
 from tracker.ui.screens.home_rows import Digest, Place
+from tracker.ui.screens.next_fight import carry_on
 from tracker.ui.screens.parts import Choices, MenuScreen, text_of
 
 _APPLIES_TO = {
@@ -165,7 +162,8 @@ class HomeScreen(MenuScreen):
             check_is_readable(path, MAX_SAVE_MEGABYTES)
             return path
 
-        field = Field("file", hint="An encounter (.toml), a roster (.csv) or a save (.jsonl)")
+        here = [path.name for path in places.files_in(Path(), ".toml", ".csv", files.SAVE)]
+        field = Field("file", "", "An encounter (.toml), a roster (.csv) or a save (.jsonl)", here)
         self.app.push_screen(Form("Open a file", [field], existing, self._open))
 
     def action_new(self) -> None:
@@ -182,29 +180,14 @@ class HomeScreen(MenuScreen):
         self.app.push_screen(BuilderScreen(encounter))
 
     def action_edit(self) -> None:
+        path = self._path
+        is_own = path.parent == places.encounters_folder() and path.suffix == ".toml"
         with self.reporting():
-            self._build(files.read_prepared(self._path))
+            self.app.push_screen(BuilderScreen(files.read_prepared(path), path if is_own else None))
 
     def action_next_fight(self) -> None:
         with self.reporting():
-            self.carry_on(files.survivors(load(self._path).history))
-
-    def carry_on(self, party: Encounter) -> None:
-        """Asks what the survivors meet next."""
-        stem, count = split_number(party.name)
-        sequel = f"{stem[: MAX_NAME - 8]} {(count or 1) + 1}"
-        rows: list[tuple[Line, Encounter]] = [([Span("New foes…")], replace(party, name=sequel))]
-        for place, digest in home_rows.prepared_fights().items():
-            with suppress(Refusal):
-                rows.append(
-                    (
-                        home_rows.row_of(digest),
-                        files.with_party(files.read_prepared(place.path), party),
-                    )
-                )
-        self.app.push_screen(
-            Picker(f"After {party.name}: what do the survivors meet?", rows, self._build)
-        )
+            carry_on(self.app, load(self._path).history)
 
     def action_rename(self) -> None:
         path = self._path

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from tracker.errors import Refusal
-from tracker.play.lines import Line, Span, padded
+from tracker.play.lines import Line, Span, padded, shortened
 from tracker.store import places
 from tracker.store.encounter import Encounter
 from tracker.store.files import examples, read_prepared
@@ -68,7 +68,7 @@ def prepared_fights() -> dict[Place, Digest]:
 
 
 def row_of(digest: Digest, date: str = "") -> Line:
-    name = Span(padded(cropped(digest.name, _NAME_WIDTH), _NAME_WIDTH + 1))
+    name = Span(padded(shortened(digest.name, _NAME_WIDTH), _NAME_WIDTH + 1))
     state = Span(padded(cropped(digest.state, 24), 25), "bad" if digest.is_broken else "muted")
     return [name, state, Span(date, "muted")]
 

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from tracker.ui.app import TrackerApp
 
 T = TypeVar("T")
+_LEAST_FOR_DETAIL = 18  # Rows. With fewer, the list comes first.
 
 
 def text_of(node: DOMNode, *lines: Line) -> Content:
@@ -80,7 +81,7 @@ class MenuScreen(Screen[None]):
 
     DEFAULT_CSS = """
     MenuScreen { padding: 0 1; background: $background; }
-    MenuScreen > #heading { height: auto; max-height: 3; }
+    MenuScreen > #heading { height: auto; max-height: 2; }
     MenuScreen > Choices, MenuScreen > Choices:focus {
         height: 1fr; max-height: 100%; border: round $secondary;
     }
@@ -109,7 +110,9 @@ class MenuScreen(Screen[None]):
                 if width_of(rows[-1] + hint) > self.app.size.width - 2:
                     rows.append([])
                 rows[-1] += hint
-        self.keys.update(text_of(self, *rows))
+        is_low = self.app.size.height < _LEAST_FOR_DETAIL
+        self.keys.update(text_of(self, *rows[: 2 if is_low else None]))
+        self.detail.display = self.has_message or not is_low
 
     def on_resize(self) -> None:
         self.show_keys()
@@ -123,7 +126,8 @@ class MenuScreen(Screen[None]):
 
     def tell(self, text: object, role: str = "good") -> None:
         lines = [[Span(line, role)] for line in str(text).split("\n")]
-        self.has_message = True
+        self.has_message = bool(text)
+        self.detail.display |= self.has_message
         self.detail.styles.height = "auto"
         self.detail.styles.max_height = "50%"
         self.detail.update(text_of(self, *lines))
