@@ -14,6 +14,7 @@ class Span(NamedTuple):
 
 
 Line = list[Span]
+PAUSE = Span("  ")  # Where a line is best broken.
 
 
 def plain(line: Line) -> str:

@@ -9,7 +9,7 @@ from tracker.fight.events import Event, combat, course, people, table
 from tracker.fight.questions import TOTAL
 from tracker.fight.state import Fight
 from tracker.fight.values import Condition, Modifier, Phase, Tally
-from tracker.play.lines import Line, Span, padded, side_role
+from tracker.play.lines import PAUSE, Line, Span, padded, side_role
 from tracker.rules.protocol import Ruleset
 from tracker.rules.shared.conditions import EFFECTS
 from tracker.text import counted, signed
@@ -82,7 +82,7 @@ class Narrator:
         if modifiers or len(throw.faces) > 1 or (column and not label):
             line.append(Span(padded(added, column - len(faces)), "muted"))
             line.append(Span(f" = {number(total):>{2 if column else 0}}", "text bold"))
-        return [*line, Span("  "), *result] if result else line
+        return [*line, PAUSE, *result] if result else line
 
     def _says(self, who: int, text: str, role: str = "text") -> Line:
         return [self.name(who), Span(f" {text}", role)]
@@ -238,9 +238,9 @@ class Narrator:
             return
         first, *others = event.tallies
         rolled = first[TOTAL] - sum(tally[TOTAL] for tally in others)
-        cause = "damage" if event.cause == "blow" else event.cause
-        floor = f", at least {event.amount}" if rolled != event.amount else ""
-        result.insert(0, Span(f"{cause}{floor}: ", "muted"))
+        remarks: list[str] = [event.cause] * (event.cause != "blow")
+        remarks += [f"at least {event.amount}"] * (rolled != event.amount)
+        result[:0] = [Span(f"{', '.join(remarks)}: ", "muted")] if remarks else []
         if others:
             less = f" − {faces_of(others[0])}"
             yield [

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from rich.cells import cell_len, chop_cells, set_cell_size
 
-from tracker.play.lines import Line, Span
+from tracker.play.lines import PAUSE, Line, Span
 
 _PIECES = re.compile(r"\S+\s*|\s+")
 LIGHT, HEAVY = "╭╮╰╯─│", "┏┓┗┛━┃"
@@ -65,6 +65,8 @@ def wrap(line: Line, width: int, indent: int = 0) -> list[Line]:
     if width_of(line) <= width or width < 4:
         return [line]
     indent = min(indent, width // 3)
+    if PAUSE in line and width_of(head := line[: line.index(PAUSE)]) <= width:
+        return [head, *wrap([Span(" " * indent, "muted"), *line[len(head) + 1 :]], width, indent)]
     rows: list[Line] = [[]]
     room = width
     for text, role in line:

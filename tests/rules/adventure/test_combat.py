@@ -9,7 +9,7 @@ def test_the_books_worked_example():
     assert table.log[-4:-1] == [
         "Warrior [4][5] +1 DEX +1 level +1 reach = 12",
         "Kobold [5][5] +2 DEX +1 level = 13 Kobold hits Warrior",
-        "Kobold [5][1] +1 dagger −5 gambeson = 2 damage: Warrior 12 → 10 LP",
+        "Kobold [5][1] +1 dagger −5 gambeson = 2 Warrior 12 → 10 LP",
     ]
     assert table.at == (2, "test", None)
 

@@ -41,8 +41,7 @@ def test_modifiers_show_by_name():
     assert table.log[-4:-1] == [
         "Warrior [7 on 2d6] +1 DEX +1 level +1 reach −2 prone = 8",
         "Kobold [7 on 2d6] +2 DEX +1 level +1 raging = 11 Kobold hits Warrior",
-        "Kobold [7 on 2d6] +1 dagger +3 raging −5 gambeson −1 shielded = 5 "
-        "damage: Warrior 12 → 7 LP",
+        "Kobold [7 on 2d6] +1 dagger +3 raging −5 gambeson −1 shielded = 5 Warrior 12 → 7 LP",
     ]
 
 

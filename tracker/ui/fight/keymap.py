@@ -38,6 +38,9 @@ class Keymap:
     def label(self, action_id: str) -> str:
         return key_label(self.keys[action_id][0]) if self.keys[action_id] else ""
 
+    def shortest_label(self, action_id: str) -> str:
+        return min(map(key_label, self.keys[action_id]), key=len, default="")
+
     def labels(self, action_id: str) -> str:
         return " ".join(map(key_label, self.keys[action_id]))
 

@@ -41,7 +41,7 @@ class Help(Overlay):
     def _glance(self, width: int) -> list[Line]:
         cells = [
             fit(
-                [Span(f"{self.desk.keymap.label(each.id):>6} ", "accent"), Span(each.id)],
+                [Span(f"{self.desk.keymap.shortest_label(each.id):>5} ", "accent"), Span(each.id)],
                 _GLANCE_WIDTH,
             )
             for each in self._actions()
