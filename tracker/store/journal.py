@@ -11,6 +11,9 @@ from tracker.store.loading import Loaded
 from tracker.store.records import Header, Record, sealed
 from tracker.store.writing import write_atomically
 
+# A worker that was just being started when its app was killed holds the lock for a moment.
+_PATIENCE = 0.5
+
 
 class Journal:
     """Holds the save's lock from its making until `close`. The lock dies with the process."""
@@ -77,7 +80,7 @@ class Journal:
         try:
             target = self.path.resolve()
             lock = FileLock(target.with_name(f".{target.name}.lock"), thread_local=False)
-            lock.acquire(timeout=0)
+            lock.acquire(timeout=_PATIENCE)
             self._lock = lock
         except Timeout:
             raise Refusal(
