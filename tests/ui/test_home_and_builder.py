@@ -109,3 +109,10 @@ async def test_the_lists_still_show_on_a_tiny_screen():
         await ui.until("» Test")
         await ui.type("n⏎fgob⏎")
         assert "» Goblin" in ui.screen
+
+
+async def test_paging_a_list_that_has_just_changed():
+    async with running() as ui:
+        ui.app.screen.reload()
+        ui.app.screen.choices.action_page_down()
+        assert ui.app.screen.choices.chosen.path.stem == "wolves"

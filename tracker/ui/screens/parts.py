@@ -63,6 +63,18 @@ class Choices(OptionList, Generic[T]):
     def on_option_list_option_highlighted(self) -> None:
         self._mark()
 
+    def action_page_up(self) -> None:
+        self._turn_page(-1)
+
+    def action_page_down(self) -> None:
+        self._turn_page(1)
+
+    def _turn_page(self, way: int) -> None:
+        # Textual's own fails if the list has changed and is not yet drawn.
+        goal = (self.highlighted or 0) + way * max(1, self.size.height)
+        places = [place for place, (_, value) in enumerate(self._rows) if value is not None]
+        self.highlighted = min(places, key=lambda place: abs(place - goal), default=None)
+
     def _mark(self) -> None:
         """Colour is never the only signal."""
         before, self._marked = self._marked, self.highlighted
