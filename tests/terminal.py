@@ -17,6 +17,9 @@ import pyte
 
 
 def _take_terminal():
+    # Tests that run in the background would pass on their deafness to these.
+    for number in (signal.SIGINT, signal.SIGHUP):
+        signal.signal(number, signal.SIG_DFL)
     fcntl.ioctl(0, termios.TIOCSCTTY, 0)
 
 
