@@ -1,5 +1,6 @@
 """The forecast's speed, and how costs grow with the size of a fight."""
 
+import gc
 import time
 import tracemalloc
 from functools import partial
@@ -27,6 +28,7 @@ def best_seconds(*works, runs=25):
 
 
 def peak_bytes(work):
+    gc.collect()  # Empties the pools from which small objects would come unseen.
     tracemalloc.start()
     work()
     peak = tracemalloc.get_traced_memory()[1]

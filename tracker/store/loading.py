@@ -16,6 +16,7 @@ from tracker.store.reading import read_bytes
 from tracker.store.soundness import first_unsound_record
 
 MAX_SAVE_MEGABYTES = 200
+_LINES_AT_ONCE = 100  # The parser's working copy of so many stays in the processor's cache.
 
 
 class Loaded(NamedTuple):
@@ -118,11 +119,13 @@ def _replay(lines: list[bytes], version: int) -> tuple[History, list[bytes]]:
         raise _Flaw(0, "the header is not one that this tracker knows") from None
     if len(lines) < 2:
         raise _Flaw(1, "the fight's opening is missing")
+    parsed: list[records.Record] = []
     try:
-        parsed = records.parse_records(lines[1:], ruleset)
+        for start in range(1, len(lines), _LINES_AT_ONCE):
+            parsed += records.parse_records(lines[start : start + _LINES_AT_ONCE], ruleset)
     except ValidationError as invalid:
         place = invalid.errors()[0]["loc"]
-        raise _Flaw(int(place[0]) + 1 if place else 1, "it is not a record") from None
+        raise _Flaw(start + int(place[0] if place else 0), "it is not a record") from None
     try:
         for record in parsed:
             history.take(record)
