@@ -7,6 +7,13 @@ class Refusal(Exception):
     """Input that cannot be taken. The message names the cause, and nothing has changed."""
 
 
+class Incomplete(Refusal):
+    """A command that lacks a part."""
+
+    def __init__(self, usage: str) -> None:
+        super().__init__(f"Write it as: {usage}")
+
+
 def nearest(word: str, known: Iterable[str]) -> str | None:
     from difflib import get_close_matches
 

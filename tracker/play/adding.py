@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Container
 from typing import Any
 
-from tracker.errors import Refusal, unknown
+from tracker.errors import Incomplete, Refusal, unknown
 from tracker.fight.values import PARTY, Command
 from tracker.play.context import Call
 from tracker.play.who import unquoted, words_of
@@ -25,7 +25,7 @@ def add(call: Call) -> None:
     ruleset = call.stepper.ruleset
     name, fields = _read_fields(words_of(call.text), ruleset)
     if not name and "from" not in fields:
-        raise Refusal(f"Write it as: {call.usage}")
+        raise Incomplete(call.usage)
     bands = [band.name for band in ruleset.ground.bands] if ruleset.ground else []
     band = keyword(fields.pop("at")) if keyword(fields.get("at", "")) in bands else None
     known = _known_as(call, name, fields)

@@ -4,7 +4,7 @@ import re
 
 from tracker.dice.notation import parse
 from tracker.dice.rolling import roll
-from tracker.errors import Refusal, listing, quoted, unknown
+from tracker.errors import Incomplete, Refusal, listing, quoted, unknown
 from tracker.fight.events import Event
 from tracker.fight.events.course import Decided
 from tracker.fight.events.people import ConditionEnded, ConditionSet
@@ -64,7 +64,7 @@ def condition(call: Call) -> None:
     except ValueError as error:
         raise Refusal(f"A condition's name {error}.") from None
     if _NUMBER.fullmatch(label):
-        raise Refusal(f"Write it as: {call.usage}")
+        raise Incomplete(call.usage)
     chosen, rounds = conditions.SHIPPED.get(keyword(label), Condition(label)), None
     while words:
         word = keyword(words[0])
@@ -110,7 +110,7 @@ def roll_dice(call: Call) -> None:
 
 def note(call: Call) -> None:
     if not call.text:
-        raise Refusal(f"Write it as: {call.usage}")
+        raise Incomplete(call.usage)
     call.stepper.apply(Noted(call.text))
 
 
@@ -135,7 +135,7 @@ def dice_mode(call: Call) -> None:
     try:
         call.stepper.apply(Configured(read_dice_mode(call.text)))
     except ValueError:
-        raise Refusal(f"Write it as: {call.usage}") from None
+        raise Incomplete(call.usage) from None
 
 
 def house_rule(call: Call) -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from tracker.dice.seeded import fresh_seed
-from tracker.errors import Refusal
+from tracker.errors import Incomplete, Refusal
 from tracker.fight.events import Event
 from tracker.fight.events.table import Configured
 from tracker.fight.questions import Question
@@ -198,7 +198,7 @@ class Session:
         if name in ("status", "help", "quit"):
             return Outcome([], request=name)
         if not text:
-            raise Refusal(f"Write it as: {usage}")
+            raise Incomplete(usage)
         from tracker.play import keepsakes
 
         if name == "save":

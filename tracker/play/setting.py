@@ -18,6 +18,7 @@ from tracker.rules.shared.fields import MAX_LIFE, MAX_METRES, Gear
 from tracker.rules.shared.seating import reseat
 from tracker.store.entries import Basics, parts_of
 from tracker.store.gear import NOTHING, gear_words, read_gear
+from tracker.store.library import Library
 from tracker.store.problems import checked
 from tracker.store.spellings import field_name
 from tracker.text import folded, keyword
@@ -109,21 +110,20 @@ def _set_on_sheet(call: Call, who: Combatant, field: str, value: str) -> list[Ev
             raise Refusal(f"{who.name} has no ranged weapon. First: set #{who.id} ranged NAME")
         new = checked(ruleset.gear[slot], (item.model_dump() if item else {}) | {part: given})
     elif slot in ruleset.gear:
-        kind, item = ruleset.gear[slot], getattr(who.sheet, slot)
-        changes_a_part = item and field_name(value.split(" ")[0]) in kind.model_fields.keys() - {
-            "name"
-        }
-        # Of two values for one part, the first is kept.
-        words = (
-            f"{item.name} {value}{gear_words(item).removeprefix(item.name)}"
-            if changes_a_part
-            else value
-        )
-        new = read_gear(words, {}, kind, call.library)
+        new = _new_gear(getattr(who.sheet, slot), value, ruleset.gear[slot], call.library)
     sheet = checked(ruleset.sheet, dict(who.sheet) | {slot: new if slot in ruleset.gear else given})
     summary = f"{slot}: {_shown(getattr(who.sheet, slot))} → {_shown(getattr(sheet, slot))}"
     moved = reseat(call.fight, ruleset, who, replace(who, sheet=sheet))
     return [SheetChanged(who.id, sheet, summary), *moved]
+
+
+def _new_gear(old: Gear | None, typed: str, kind: type[Gear], library: Library) -> Gear | None:
+    """`damage 3` changes a part of the old item; anything else replaces it."""
+    parts = kind.model_fields.keys() - {"name"}
+    if old and field_name(typed.split(" ")[0]) in parts:
+        # Of two values for one part, the first is kept.
+        typed = f"{old.name} {typed}{gear_words(old).removeprefix(old.name)}"
+    return read_gear(typed, {}, kind, library)
 
 
 def _shown(value: object) -> str:

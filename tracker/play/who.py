@@ -3,7 +3,7 @@
 import re
 from fnmatch import fnmatchcase
 
-from tracker.errors import Refusal, listing, nearest, quoted, unknown
+from tracker.errors import Incomplete, Refusal, listing, nearest, quoted, unknown
 from tracker.fight.state import Fight
 from tracker.text import folded
 
@@ -46,7 +46,7 @@ class Names:
         exact = [cut for cut in cuts if folded(text[:cut]) in self._ids]
         # `damage Goblin 2` lacks an amount: it does not hurt the only goblin left by 2.
         if not cuts or (needs and not exact and folded(text) in self._ids):
-            raise Refusal(f"Write it as: {usage}")
+            raise Incomplete(usage)
         misses = []
         for cut in reversed(cuts):
             try:

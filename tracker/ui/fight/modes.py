@@ -98,6 +98,8 @@ class Typing(Mode):
 class TypingDice(Typing):
     """Real dice. Once nothing is typed, Space is a hotkey again."""
 
+    hints = (("9", "a total"), ("4 5", "the faces"), ("enter", "done"), ("esc", "cancel"))
+
     def __init__(self, desk: "Desk", label: str, text: str, aimed: "Aiming | None" = None) -> None:
         super().__init__(desk, label, text=text)
         self._aimed, self._was_refused = aimed, False

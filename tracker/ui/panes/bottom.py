@@ -2,16 +2,13 @@
 
 from rich.cells import cell_len
 
-from tracker.errors import Refusal
-from tracker.fight.events.people import LifeChanged
-from tracker.play.language import find_word
-from tracker.play.lines import Line, Span, plain
-from tracker.play.narration import Narrator
+from tracker.play.lines import Line, Span
 from tracker.play.prompt import Prompt, describe, prompt_for
-from tracker.ui.drawing import cropped, fit, joined, width_of, wrap
+from tracker.ui.drawing import cropped, fit, width_of, wrap
 from tracker.ui.fight.actions import ALWAYS_IN_FOOTER, footer_hints
 from tracker.ui.fight.desk import Desk
-from tracker.ui.fight.modes import Picking, Typing, TypingDice
+from tracker.ui.fight.modes import Picking, Typing
+from tracker.ui.panes.outlook import outlook
 
 Hints = list[tuple[str, str]]
 
@@ -29,7 +26,8 @@ def prompt_rows(desk: Desk, width: int, most: int) -> list[Line]:
     about = [Span(cropped(prompt.about, max(inner // 3, inner - cell_len(odds) - 2)), "text bold")]
     about += [Span(f": {odds}", "dice")] if odds else []
     if isinstance(mode, Typing):
-        second, last = _typed(mode, inner), [_outlook(desk, mode, inner)]
+        second = _typed(mode, inner)
+        last = [_hints(list(mode.hints)) if mode.hints else outlook(desk.session, mode, inner)]
     else:
         second, last = _offer(desk, prompt, inner), [_footer(desk, inner)]
     if desk.messages:
@@ -96,37 +94,3 @@ def _typed(mode: Typing, width: int) -> Line:
     text, offers = mode.editor.text, mode.offers()
     ghost = offers[0][len(text) :] if offers and text and text not in offers else ""
     return [Span(label, "accent bold"), *mode.editor.line(width - cell_len(label), ghost)]
-
-
-def _outlook(desk: Desk, mode: Typing, width: int) -> Line:
-    """What Enter would do; failing that, what could be typed."""
-    if isinstance(mode, TypingDice):
-        return _hints(
-            [("9", "a total"), ("4 5", "the faces"), ("enter", "done"), ("esc", "cancel")]
-        )
-    session, line, trouble = desk.session, mode.line.strip(), ""
-    try:
-        if line and (ahead := session.preview(line)):
-            narrator, unit = Narrator(ahead.fight, session.ruleset), session.ruleset.life_unit
-            parts = [
-                f"{narrator.name(event.who).text}: {event.before} → {event.after} {unit}"
-                if isinstance(event, LifeChanged)
-                else "; ".join(" ".join(plain(row).split()) for row in narrator.lines([event]))
-                for event in ahead.events[:30]
-            ]
-            if shown := [Span(part, "good") for part in parts if part]:
-                preview, rest = joined(shown, width - 2)
-                return preview + [Span(" …", "good")] * bool(rest)
-    except Refusal as refusal:
-        trouble = str(refusal)
-    if offers := mode.offers():
-        start = mode.editor.text.rfind(" ") + 1 if len(offers) > 1 else 0
-        words = [Span(offer[start:].strip() or offer, "muted") for offer in offers[:40]]
-        if offers != [mode.editor.text]:
-            return [Span("tab ", "accent bold"), *joined(words, width - 4, "  ")[0]]
-    try:
-        word, _ = find_word(line, session.words, session.fight.rules)
-    except Refusal:
-        return [Span(trouble, "muted")] * (not line[:1].isdigit())
-    is_usage = not trouble or trouble.startswith("Write it as") or not mode.editor.text
-    return [Span(f"{word.usage} · {word.summary}" if is_usage else trouble, "muted")]
