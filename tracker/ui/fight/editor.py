@@ -43,14 +43,10 @@ class Editor:
         self.text = self.text[:start] + text + self.text[end:]
         self.cursor = start + len(text)
 
-    def line(self, width: int, ghost: str = "") -> Line:
-        """Scrolled so that the cursor shows. `ghost` is what Tab would add."""
+    def line(self, width: int) -> Line:
+        """Scrolled so that the cursor shows."""
         before, after = self.text[: self.cursor][-width:], self.text[self.cursor :][:width]
         while before and cell_len(before) > width - 2:
             before = before[1:]
-        rest, role = (after, "text") if after else (ghost, "muted")
-        return [
-            Span(before, "text bold"),
-            Span(rest[:1] or " ", f"{role} reverse"),
-            Span(rest[1:], role),
-        ]
+        cursor = Span(after[:1] or " ", "text reverse")
+        return [Span(before, "text bold"), cursor, Span(after[1:], "text bold")]

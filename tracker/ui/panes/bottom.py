@@ -91,6 +91,4 @@ def _footer(desk: Desk, width: int) -> Line:
 
 def _typed(mode: Typing, width: int) -> Line:
     label = cropped(mode.label, width // 2) + ("" if mode.label == ":" else ": ")
-    text, offers = mode.editor.text, mode.offers()
-    ghost = offers[0][len(text) :] if offers and text and text not in offers else ""
-    return [Span(label, "accent bold"), *mode.editor.line(width - cell_len(label), ghost)]
+    return [Span(label, "accent bold"), *mode.editor.line(width - cell_len(label))]

@@ -7,7 +7,7 @@ from tracker.play.language import find_word
 from tracker.play.lines import Line, Span, plain
 from tracker.play.narration import Narrator
 from tracker.play.session import Session
-from tracker.ui.drawing import joined
+from tracker.ui.drawing import joined, width_of
 from tracker.ui.fight.modes import Typing
 
 _MOST_PARTS = 40  # More never fit on a row.
@@ -17,7 +17,7 @@ def outlook(session: Session, mode: Typing, width: int) -> Line:
     line, trouble = mode.line.strip(), ""
     try:
         if line and (preview := _preview(session, line, width)):
-            return preview
+            return [*preview, Span("   "), *_offers(mode, width - width_of(preview) - 3)]
     except Incomplete:
         pass
     except Refusal as refusal:
@@ -43,7 +43,7 @@ def _in_brief(event: Event, narrator: Narrator) -> str:
 
 def _offers(mode: Typing, width: int) -> Line:
     offers, typed = mode.offers(), mode.editor.text
-    if offers in ([], [typed]):
+    if offers in ([], [typed]) or width < 12:
         return []
     start = typed.rfind(" ") + 1 if len(offers) > 1 else 0
     words = [Span(offer[start:].strip() or offer, "muted") for offer in offers[:_MOST_PARTS]]
