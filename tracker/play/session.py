@@ -110,7 +110,9 @@ class Session:
         else:
             word, text = find_word(line, self.words, self.ruleset.name)
             if not word.run:
-                return self._do_aside(word.name, text, word.usage)
+                outcome = self._aside(word.name, text, word.usage)
+                self._interrupted = True
+                return outcome
             carry_out(stepper, self.library, word, text)
             if dice:
                 stepper.reply(dice)
@@ -186,11 +188,6 @@ class Session:
         )
         self.journal.append(record)
         self.history.take(record)
-
-    def _do_aside(self, name: str, text: str, usage: str) -> Outcome:
-        outcome = self._aside(name, text, usage)
-        self._interrupted = True
-        return outcome
 
     def _aside(self, name: str, text: str, usage: str) -> Outcome:
         if name in ("undo", "redo"):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any, NamedTuple, get_args
 
 from pydantic import BeforeValidator
 
@@ -59,9 +59,7 @@ class Basics(Strict):
     side: Annotated[str, BeforeValidator(_read_side)] | None = None
     player: Flag | None = None
     at: Annotated[int, BeforeValidator(types.read_metres)] | None = None
-    nature: Annotated[
-        Nature, BeforeValidator(types.one_of("sentient", "carnivore", "herbivore"))
-    ] = "sentient"
+    nature: Annotated[Nature, BeforeValidator(types.one_of(*get_args(Nature)))] = "sentient"
     flees_below: Annotated[int, whole(0, 7)] = 4
     hidden: Flag = False
     appears: Annotated[int, whole(1, 9_999)] | None = None

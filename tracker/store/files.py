@@ -14,11 +14,10 @@ from tracker.store.loading import load
 from tracker.store.writing import file_stem
 
 SAVE = ".jsonl"
-ROSTERS = (".csv", ".tsv")
 
 
 def is_save(path: Path) -> bool:
-    if path.suffix.lower() in (SAVE, ".toml", *ROSTERS):
+    if path.suffix.lower() in (SAVE, *places.PREPARED):
         return path.suffix.lower() == SAVE
     try:
         if not path.is_file():
@@ -30,7 +29,7 @@ def is_save(path: Path) -> bool:
 
 
 def read_prepared(path: Path) -> Encounter:
-    if path.suffix.lower() in ROSTERS:
+    if path.suffix.lower() in places.ROSTERS:
         from tracker.store.roster import read_roster
 
         return read_roster(path)

@@ -8,6 +8,7 @@ from filelock import FileLock, Timeout
 
 from tracker.errors import Refusal, reason
 from tracker.store.loading import Loaded
+from tracker.store.places import PREPARED
 from tracker.store.records import Header, Record, sealed
 from tracker.store.writing import write_atomically
 
@@ -34,7 +35,7 @@ class Journal:
         if os.path.lexists(self.path):
             self.close()
             raise Refusal(f"{self.path}: The file exists, and a save never overwrites one.")
-        if self.path.suffix.lower() in (".toml", ".csv", ".tsv"):
+        if self.path.suffix.lower() in PREPARED:
             self.close()
             raise Refusal(f"{self.path}: Under this name it would not open. End it in .jsonl.")
         self._data = bytearray(data)

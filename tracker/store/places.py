@@ -5,6 +5,8 @@ from pathlib import Path
 
 from platformdirs import user_config_path, user_data_path
 
+ROSTERS = (".csv", ".tsv")
+PREPARED = (".toml", *ROSTERS)  # The suffixes that are never read as a save.
 SHIPPED = Path(__file__).parent.parent / "data"
 
 

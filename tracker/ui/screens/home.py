@@ -75,7 +75,7 @@ class HomeScreen(MenuScreen):
         self._digests = {place: each for place, each in self._digests.items() if place in known}
         self._digests |= home_rows.prepared_fights()
         self._saves = found
-        unread = [save.path for save in found if Place("save", save.path) not in self._digests]
+        unread = [save.path for save in found if Place("save", save.path) not in known]
         threading.Thread(
             target=self._read_saves, args=(self.tracker.post, unread), daemon=True
         ).start()

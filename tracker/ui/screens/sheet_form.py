@@ -2,8 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import get_args
 
 from tracker.errors import Refusal
+from tracker.fight.values import Nature
 from tracker.rules.shared.fields import Gear
 from tracker.store.encounter import Encounter, Heading
 from tracker.store.entries import Basics, Entry, read_entry
@@ -63,7 +65,7 @@ def sheet_form(
             fields.append(Field(key, _gear_text(values.get(key), library), hint, names))
         elif ruleset.ground or key not in _ON_THE_GROUND:
             label = ruleset.life_unit.lower() if key == "lp" else key
-            offers = ("sentient", "carnivore", "herbivore") if key == "nature" else ()
+            offers = get_args(Nature) if key == "nature" else ()
             fields.append(Field(label, _shown(values.get(key)), _HINTS.get(key, ""), offers))
     title = entry.basics.name if entry else "A new sheet"
     return Form(title, fields, lambda given: read_entry(given, library, in_party), then)
