@@ -118,3 +118,8 @@ def test_checks_have_odds_too():
     table = Table(encounter(pc("A"), foe("B", wounds=10, flees_below=3)))
     assert at_the_prompt(table.say("next")) == "breaks 33%, fights on 67%"
     assert at_the_prompt(table.say("test A str 1")) == "fails 50%, succeeds 50%"
+
+
+def test_one_who_can_only_parry_is_said_to():
+    table = Table(encounter(pc("A"), foe("G", count=2), outnumbered="parry")).say(7, 7, 2)
+    assert at_the_prompt(table) == "cannot wound, is hit 50%"

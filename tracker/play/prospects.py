@@ -58,8 +58,17 @@ def _attack_in(now: Stepper, command: Command) -> Attack | None:
 
 def _attack(now: Stepper, attack: Attack, fallen: list[Throw], most_paths: int | None) -> str:
     odds = attack_odds(now.fight, now.ruleset, attack, fallen, most_paths)
+    if not odds.hit and _can_only_parry(now, attack, fallen):
+        return f"cannot wound, is hit {percent(odds.be_hit)}"
     be_hit = f"is hit {percent(odds.be_hit)}, " if attack.style == "melee" else ""
     return f"hits {percent(odds.hit)}, {be_hit}{_harm(odds)}"
+
+
+def _can_only_parry(now: Stepper, attack: Attack, fallen: list[Throw]) -> bool:
+    test = partial(now.ruleset.attacks.test, now.fight, attack)
+    return attack.style == "melee" and True in chances(
+        test, lambda tested: attack.attacker in tested.parried, fallen
+    )
 
 
 def _blow(now: Stepper, attack: Attack, blow: tuple[int, int], most_paths: int | None) -> str:
