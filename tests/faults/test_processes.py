@@ -116,7 +116,7 @@ def test_no_colour_and_an_ascii_locale(saved):
     with playing(DUEL, NO_COLOR="1", LC_ALL="C") as terminal:
         terminal.send(":set #1 name Éowyn\r")
         terminal.until("»1•Éowyn")
-        colours = re.findall(rb"[34]8;2;(\d+);(\d+);(\d+)", terminal.output)
+        colours = re.findall(rb"[34]8;2;(\d+);(\d+);(\d+)[;m]", terminal.output)
         assert all(red == green == blue for red, green, blue in colours)
     assert saved().order[0].name == "Éowyn"
 
