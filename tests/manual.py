@@ -6,11 +6,11 @@ import re
 import tempfile
 
 from tests.support import ROOT
-from tests.ui.scenes import staged
-from tracker.play.language import vocabulary
-from tracker.rules.registry import RULESETS
-from tracker.ui.fight.actions import ACTIONS
-from tracker.ui.fight.keymap import key_label
+from tests.tui.scenes import staged
+from tracker.commands.parser import vocabulary
+from tracker.rulesets.registry import RULESETS
+from tracker.tui.fight.actions import ACTIONS
+from tracker.tui.fight.keymap import key_label
 
 KEYS_PAGE = ROOT / "docs" / "keys-and-commands.md"
 PICTURES = {

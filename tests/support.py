@@ -8,12 +8,12 @@ from pathlib import Path
 
 import pytest
 
+from tracker.content.parties import read_prepared
 from tracker.errors import Refusal
-from tracker.play import gm_view
-from tracker.play.lines import plain
-from tracker.play.narration import Narrator
-from tracker.play.session import Session
-from tracker.store.files import read_prepared
+from tracker.session.session import Session
+from tracker.views import gm
+from tracker.views.lines import plain
+from tracker.views.log import Narrator
 
 ROOT = Path(__file__).parent.parent
 FIXTURES = ROOT / "tests" / "fixtures"
@@ -115,7 +115,7 @@ class Table:
 
     @property
     def json(self):
-        return gm_view.as_json(self.fight, self.session.ruleset)
+        return gm.as_json(self.fight, self.session.ruleset)
 
     @property
     def at(self):

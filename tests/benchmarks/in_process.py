@@ -8,12 +8,12 @@ from random import Random
 
 from tests.benchmarks import fights
 from tests.support import written
+from tracker.content.parties import read_prepared
 from tracker.odds.forecast import play_many
-from tracker.play.opening import starting_position
-from tracker.play.session import Session
-from tracker.rules.adventure.pairing import lock_in
-from tracker.store.files import read_prepared
-from tracker.store.loading import load
+from tracker.rulesets.adventure.pairing import lock_in
+from tracker.saves.loading import load
+from tracker.session.session import Session
+from tracker.session.start import starting_position
 
 
 def best_seconds(*works, runs=25):

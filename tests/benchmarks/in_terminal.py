@@ -10,12 +10,12 @@ from statistics import median
 from tests.benchmarks import fights
 from tests.support import written
 from tests.terminal import Terminal
-from tracker.store import places
+from tracker.files import paths
 
 SIZE = (120, 40)
 TRACKER = Path(sys.executable).with_name("tracker")
 BARE = [sys.executable, Path(__file__).with_name("bare_app.py")]
-EXAMPLE = places.SHIPPED / "examples" / "ambush.toml"
+EXAMPLE = paths.SHIPPED / "examples" / "ambush.toml"
 FIRST_FRAME, DICE, ESTIMATE = rb"Dice log", rb"\[\d\]", "±".encode()
 
 

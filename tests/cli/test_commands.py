@@ -7,7 +7,7 @@ import pytest
 
 from tests.support import BRAWL, DUEL, SKIRMISH, TRACKER, Table, encounter, foe, pc, written
 from tracker.cli.main import run
-from tracker.store import places
+from tracker.files import paths
 
 
 @pytest.fixture
@@ -60,7 +60,7 @@ def test_a_refused_line_changes_nothing_play_goes_on_and_the_status_is_1(tracker
 
 def test_show_never_writes(tracker):
     assert "Mike" in tracker("show", written(BRAWL))
-    assert not places.saves_folder().exists()
+    assert not paths.saves_folder().exists()
 
 
 def test_party_from_a_save_with_a_rest(tracker):
@@ -125,9 +125,9 @@ def test_export_to_a_file_but_only_over_another_recap(tracker, tmp_path):
 def test_where_saves_go(tracker, monkeypatch, tmp_path):
     assert str(tmp_path / "saves") in tracker("locate")
     monkeypatch.delenv("TRACKER_SAVES")
-    assert places.saves_folder() == places.data_folder() / "saves"
+    assert paths.saves_folder() == paths.data_folder() / "saves"
     (tmp_path / "saves").mkdir()
-    assert places.saves_folder() == tmp_path / "saves"
+    assert paths.saves_folder() == tmp_path / "saves"
 
 
 @pytest.mark.parametrize(
@@ -157,4 +157,4 @@ def test_accents_survive_pipes_in_an_ascii_locale(monkeypatch):
         command, input="set #1 name Éowyn\nstatus\n".encode(), capture_output=True
     )
     assert (done.returncode, "#1  Éowyn" in done.stdout.decode()) == (0, True)
-    assert "Éowyn" in next(places.saves_folder().glob("*.jsonl")).read_text(encoding="utf-8")
+    assert "Éowyn" in next(paths.saves_folder().glob("*.jsonl")).read_text(encoding="utf-8")

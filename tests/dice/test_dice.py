@@ -5,9 +5,9 @@ import pytest
 
 from tracker.dice.distribution import ways
 from tracker.dice.notation import parse
+from tracker.dice.results import TWO_D6, Dice, read_throw
 from tracker.dice.rolling import roll
 from tracker.dice.seeded import SeededDice
-from tracker.dice.throws import TWO_D6, Dice, read_throw
 from tracker.errors import Refusal
 
 

@@ -4,8 +4,8 @@ import pytest
 
 from tests.support import LONG, SKIRMISH, Table, written
 from tracker.errors import Refusal
-from tracker.play.session import Session
-from tracker.store.loading import DamagedSave, load
+from tracker.saves.loading import DamagedSave, load
+from tracker.session.session import Session
 
 
 @pytest.fixture

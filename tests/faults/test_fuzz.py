@@ -10,14 +10,14 @@ import pytest
 from tests.random_commands import random_line
 from tests.support import LONG, MELEE, SKIRMISH, Table, written
 from tracker.cli.main import run
+from tracker.commands.completion import completions
 from tracker.dice.notation import parse
 from tracker.dice.rolling import roll
 from tracker.dice.seeded import SeededDice
 from tracker.errors import Refusal
-from tracker.play.completion import completions
-from tracker.play.session import Session
-from tracker.store.loading import load
-from tracker.store.records import sealed
+from tracker.saves.loading import load
+from tracker.saves.records import sealed
+from tracker.session.session import Session
 
 TIMES = 50 if LONG else 1
 SCRAPS = [

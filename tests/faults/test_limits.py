@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from tests.support import DUEL, TRACKER, encounter, foe, pc, written
-from tracker.store import places
+from tracker.files import paths
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Only Linux enforces the caps.")
 BIG = "#" * 1_100_000
@@ -50,8 +50,8 @@ def test_a_save_past_200_mb():
 
 
 def test_the_gms_own_files_past_1_mb():
-    written(BIG, places.settings_file())
-    written(BIG, places.library_folder() / "mine.toml")
+    written(BIG, paths.settings_file())
+    written(BIG, paths.library_folder() / "mine.toml")
     done = capped("play", written(DUEL), "--plain")
     assert (done.returncode, done.stderr.count("1 MB")) == (0, 2)
 

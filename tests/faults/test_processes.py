@@ -12,9 +12,9 @@ import pytest
 
 from tests.support import DUEL, LONG, SKIRMISH, TRACKER, encounter, foe, pc, written
 from tests.terminal import Terminal
-from tracker.play.session import Session
-from tracker.store import places
-from tracker.store.loading import load
+from tracker.files import paths
+from tracker.saves.loading import load
+from tracker.session.session import Session
 
 SAVE = "fight.jsonl"
 RESTORED = b"\x1b[?1049l"
@@ -95,7 +95,7 @@ def test_other_endings_keep_the_fight_and_leave_no_worker(how, saved):
 
 def test_an_unexpected_error_restores_the_terminal_and_says_where_things_are():
     sabotage = (
-        "from tracker.ui.fight.desk import Desk; Desk.select_by = lambda *_: 1 / 0;"
+        "from tracker.tui.fight.controller import Desk; Desk.select_by = lambda *_: 1 / 0;"
         "from tracker.cli.main import main; main()"
     )
     with Terminal(
@@ -105,7 +105,7 @@ def test_an_unexpected_error_restores_the_terminal_and_says_where_things_are():
         terminal.send("j")
         assert terminal.wait() == 70
     farewell = terminal.output.rpartition(RESTORED)[2].decode()
-    (report,) = places.reports_folder().iterdir()
+    (report,) = paths.reports_folder().iterdir()
     assert str(report) in farewell
     assert f"saved in {SAVE}" in farewell
     assert "Traceback" not in farewell

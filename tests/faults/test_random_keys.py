@@ -7,10 +7,10 @@ from rich.cells import cell_len
 
 from tests.random_commands import TEMPLATES, filled, random_line
 from tests.support import LONG, MELEE, SKIRMISH
-from tests.ui.driving import running
-from tracker.play.lines import plain
-from tracker.store.loading import load
-from tracker.ui.fight.scene import scene
+from tests.tui.driver import running
+from tracker.saves.loading import load
+from tracker.tui.fight.scene import scene
+from tracker.views.lines import plain
 
 KEYS = [
     *" " * 25,

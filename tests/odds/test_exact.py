@@ -8,7 +8,7 @@ from icepool import Die, d
 
 from tests.support import BOW, DUEL, Table, encounter, foe, pc
 from tracker.odds.exact import attack_odds
-from tracker.play.prospects import prospect
+from tracker.views.odds import prospect
 
 
 def odds_at(table, metres=None):

@@ -5,10 +5,10 @@ import pytest
 from icepool import d
 
 from tests.support import DUEL, SKIRMISH, Table, encounter, foe, pc, written
+from tracker.content.parties import read_prepared
 from tracker.odds import jobs
 from tracker.odds.forecast import Position, play_many
-from tracker.play.opening import starting_position
-from tracker.store.files import read_prepared
+from tracker.session.start import starting_position
 
 
 def position(text):

@@ -12,7 +12,7 @@ from tracker.cli.output import complain, prepare_streams
 from tracker.errors import Refusal
 
 if TYPE_CHECKING:
-    from tracker.fight.values import DiceMode
+    from tracker.engine.values import DiceMode
 
 _OBJECTS_BEFORE_COLLECTING = 100_000
 _FILE = click.Path(path_type=Path, readable=False)
@@ -31,7 +31,7 @@ def tracker(context: click.Context) -> int:
     """
     if context.invoked_subcommand:
         return 0
-    from tracker.cli.playing import home
+    from tracker.cli.play import home
 
     return home()
 
@@ -56,9 +56,9 @@ def play(
     plain: bool,
 ) -> int:
     """Start an encounter in a new save, or resume a save."""
-    from tracker.cli import playing
+    from tracker.cli import play
 
-    return playing.play(playing.Request(file, save, dice, seed, party, rest), plain)
+    return play.play(play.Request(file, save, dice, seed, party, rest), plain)
 
 
 @tracker.command()
@@ -66,9 +66,9 @@ def play(
 @_json
 def show(file: Path, as_json: bool) -> None:
     """Print what a file holds."""
-    from tracker.cli import reading
+    from tracker.cli import show
 
-    reading.show(file, as_json)
+    show.show(file, as_json)
 
 
 @tracker.command(context_settings={"ignore_unknown_options": True})
@@ -90,9 +90,9 @@ def roll(expression: tuple[str, ...], seed: int | None) -> None:
 @_json
 def odds(file: Path, attacker: str, defender: str, distance: int | None, as_json: bool) -> None:
     """Print the exact odds of one exchange or one shot."""
-    from tracker.cli import chances
+    from tracker.cli import odds
 
-    chances.odds(file, attacker, defender, distance, as_json)
+    odds.odds(file, attacker, defender, distance, as_json)
 
 
 @tracker.command()
@@ -106,9 +106,9 @@ def simulate(
     file: Path, fights: int, seed: int | None, vary: str | None, cores: int | None, as_json: bool
 ) -> None:
     """Play a fight out many times on the suggestions."""
-    from tracker.cli import chances
+    from tracker.cli import odds
 
-    chances.simulate(file, fights, seed, vary, cores or os.cpu_count() or 1, as_json)
+    odds.simulate(file, fights, seed, vary, cores or os.cpu_count() or 1, as_json)
 
 
 @tracker.command()
@@ -116,9 +116,9 @@ def simulate(
 @click.option("--once", is_flag=True, help="Print the view as text and exit.")
 def watch(save: Path, once: bool) -> int:
     """Show the players' view, following the save."""
-    from tracker.cli import reading
+    from tracker.cli import show
 
-    return reading.watch(save, once)
+    return show.watch(save, once)
 
 
 @tracker.command()
@@ -130,26 +130,26 @@ def watch(save: Path, once: bool) -> int:
 @click.option("--players", is_flag=True, help="Only what the players may see.")
 def export(save: Path, form: str, output: Path | None, players: bool) -> None:
     """Write a recap of a fight."""
-    from tracker.cli import reading
+    from tracker.cli import show
 
-    reading.export(save, form, output, players)
+    show.export(save, form, output, players)
 
 
 @tracker.command()
 def locate() -> None:
     """Print where saves, library, themes and settings are."""
-    from tracker.store import places
+    from tracker.files import paths
 
     for name, path in (
-        ("saves", places.saves_folder()),
-        ("library", places.library_folder()),
-        ("themes", places.themes_folder()),
-        ("settings", places.settings_file()),
-        ("encounters", places.encounters_folder()),
-        ("parties", places.parties_folder()),
-        ("recaps", places.recaps_folder()),
-        ("built-in themes", places.shipped_themes_folder()),
-        ("examples", places.SHIPPED / "examples"),
+        ("saves", paths.saves_folder()),
+        ("library", paths.library_folder()),
+        ("themes", paths.themes_folder()),
+        ("settings", paths.settings_file()),
+        ("encounters", paths.encounters_folder()),
+        ("parties", paths.parties_folder()),
+        ("recaps", paths.recaps_folder()),
+        ("built-in themes", paths.shipped_themes_folder()),
+        ("examples", paths.SHIPPED / "examples"),
     ):
         print(f"{name + ':':<17}{path}")
 
@@ -175,7 +175,7 @@ def run(arguments: list[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
         return 1
     except Exception as error:
-        from tracker.store.reports import report
+        from tracker.config.crash_reports import report
 
         complain(report(error))
         return 70

@@ -5,16 +5,16 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from tracker.cli.output import complain, say
+from tracker.commands import help
+from tracker.commands.parser import MAX_LINE
+from tracker.engine.events import Event
 from tracker.errors import Refusal
-from tracker.fight.events import Event
-from tracker.play import helping
-from tracker.play.gm_view import status_lines
-from tracker.play.language import MAX_LINE
-from tracker.play.lines import plain
-from tracker.play.narration import Narrator
-from tracker.play.prompt import half_done, prompt_for
-from tracker.play.prospects import prospect
-from tracker.play.session import Session
+from tracker.session.session import Session
+from tracker.views.gm import status_lines
+from tracker.views.lines import plain
+from tracker.views.log import Narrator
+from tracker.views.odds import prospect
+from tracker.views.prompt import half_done, prompt_for
 
 
 def play_plain(session: Session) -> int:
@@ -78,7 +78,7 @@ def _tell(session: Session, events: list[Event]) -> None:
 
 
 def _help(session: Session) -> list[str]:
-    rows = [f"  {usage:<40} {summary}" for usage, summary in helping.command_rows(session)]
-    rule = [helping.phase_rule(session)] * bool(helping.phase_rule(session))
+    rows = [f"  {usage:<40} {summary}" for usage, summary in help.command_rows(session)]
+    rule = [help.phase_rule(session)] * bool(help.phase_rule(session))
     first = "An empty line takes the step that the prompt shows."
-    return [first, helping.ANSWERS, *rows, helping.WHO, helping.house_rules(session), *rule]
+    return [first, help.ANSWERS, *rows, help.WHO, help.house_rules(session), *rule]

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from tracker.dice.throws import Dice
+from tracker.dice.results import Dice
 
 
 @cache

@@ -4,7 +4,7 @@ import os
 from dataclasses import dataclass
 from hashlib import blake2b
 
-from tracker.dice.throws import Dice, Throw
+from tracker.dice.results import Dice, Throw
 
 
 def fresh_seed() -> int:

@@ -7,14 +7,14 @@ from functools import partial
 from typing import NamedTuple, TypeVar
 
 from tracker.dice.distribution import ways
-from tracker.dice.throws import Throw
-from tracker.fight.events import Event
-from tracker.fight.events.people import LifeChanged
-from tracker.fight.questions import Asking, Choice, Question, Result, Roll
-from tracker.fight.running import run
-from tracker.fight.state import Fight
-from tracker.fight.values import Attack, Blow
-from tracker.rules.protocol import Ruleset
+from tracker.dice.results import Throw
+from tracker.engine.events import Event
+from tracker.engine.events.combatant import LifeChanged
+from tracker.engine.questions import Asking, Choice, Question, Result, Roll
+from tracker.engine.ruleset import Ruleset
+from tracker.engine.running import run
+from tracker.engine.state import Fight
+from tracker.engine.values import Attack, Blow
 
 Kind = TypeVar("Kind", bound=Hashable)
 

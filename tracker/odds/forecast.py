@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from tracker.dice.notation import Expression
 from tracker.dice.rolling import roll
-from tracker.fight.state import Fight
-from tracker.fight.values import MAX_UNATTENDED_ROUNDS
+from tracker.engine.state import Fight
+from tracker.engine.values import MAX_UNATTENDED_ROUNDS
 from tracker.odds.playout import on_suggestions, play_out, until_the_first_roll
-from tracker.rules.registry import ruleset_named
-from tracker.rules.shared.life import rolled_life
+from tracker.rulesets.common.life import rolled_life
+from tracker.rulesets.registry import ruleset_named
 
 _Z_95 = 1.96
 

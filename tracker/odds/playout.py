@@ -6,12 +6,12 @@ from itertools import accumulate
 from typing import Any
 
 from tracker.dice.distribution import ways
-from tracker.dice.throws import Dice, Throw
-from tracker.fight.questions import Choice, Question, topic_of
-from tracker.fight.running import run
-from tracker.fight.state import Fight
-from tracker.rules.course import next_step
-from tracker.rules.protocol import Ruleset
+from tracker.dice.results import Dice, Throw
+from tracker.engine.questions import Choice, Question, topic_of
+from tracker.engine.ruleset import Ruleset
+from tracker.engine.running import run
+from tracker.engine.state import Fight
+from tracker.engine.stepping import next_step
 
 Answerer = Callable[[Question], Any]
 

@@ -1,0 +1,95 @@
+import pytest
+
+from tests.support import written
+from tracker.content.parties import read_prepared
+from tracker.errors import Refusal
+
+HEADER = "name,side,count,str,dex,lp,armour,hidden\n"
+ROWS = "Zoë,party,1,14,15,16,5,false\nThief,foes,3,11,11,9,2,true\n"
+CLEAN = HEADER + ROWS
+FORMS = {
+    "Excel": (
+        "Night raid;;;;;;;\r\n;;;;;;;\r\nName;Side;Count;Strength;Dexterity;HP;Armor;Hidden\r\n"
+        "Zoë;Party;1;14;15;16;5;\r\nThief ;Foes;3;11;11;9,0;2;TRUE\r\n;;;;;;;\r\n"
+    ).encode("utf-8-sig"),
+    "tabs in UTF-16": CLEAN.replace(",", "\t").encode("utf-16"),
+    "Windows-1252": CLEAN.encode("cp1252"),
+    "sep line": "sep=;\n" + CLEAN.replace(",", ";"),
+    "CR": CLEAN.replace("\n", "\r"),
+    "doubled CR": CLEAN.replace("\n", "\r\r\n"),
+    "all quoted": "".join('"' + line.replace(",", '", "') + '"\n' for line in CLEAN.split()),
+    "trailing separator": CLEAN.replace("\n", ",\n"),
+    "empty rows": CLEAN.replace("\n", "\n \n"),
+    "number formats": CLEAN.replace("14", "14.0").replace("16", "1.6E+01"),
+    "units in the header": CLEAN.replace("lp", "LP (max)"),
+}
+NOISY_FORMS = {
+    "another column": HEADER.replace("\n", ",mount\n") + ROWS.replace("\n", ",big\n"),
+    "totals": CLEAN + "Total,,4,,,25,,\n",
+    "units": HEADER + ",,(number),(score),(score),(points),,\n" + ROWS,
+    "header again": CLEAN + HEADER,
+    "comment": CLEAN + "# more to come\n",
+}
+
+
+def roster(text):
+    return read_prepared(written(text, "band.CSV"))
+
+
+def test_the_clean_file():
+    zoe, thief = roster(CLEAN).entries
+    assert (zoe.basics.name, zoe.player, zoe.sheet.armour.protection) == ("Zoë", True, 5)
+    assert (thief.side, thief.player, thief.basics.count, thief.basics.hidden) == (
+        "foes",
+        False,
+        3,
+        True,
+    )
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_an_ordinary_form_reads_like_the_clean_file(form):
+    assert roster(FORMS[form]) == roster(CLEAN)
+
+
+@pytest.mark.parametrize("form", NOISY_FORMS)
+def test_what_is_left_out_gets_a_warning(form):
+    found = roster(NOISY_FORMS[form])
+    assert (found.entries, len(found.warnings)) == (roster(CLEAN).entries, 1)
+
+
+def test_agl_means_pool_and_gear_may_come_in_columns():
+    found = roster("name,str,agility,hp,defence,weapon,damage\nMike,2,4,30,2,pipe,3\n")
+    (mike,) = found.entries
+    assert (found.ruleset.name, mike.side, mike.sheet.defense) == ("pool", "foes", 2)
+    assert (mike.sheet.weapon.name, mike.sheet.weapon.damage) == ("pipe", 3)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "empty"),
+        (HEADER, "no combatants"),
+        (ROWS, "No row names the columns"),
+        (CLEAN.replace("hidden", "hiden"), 'line 1: .*Did you mean "hidden"'),
+        (CLEAN.replace("dex", "dxe"), 'Did you mean "dex"'),
+        (CLEAN.replace("armour", "agl"), "Cannot tell which rules"),
+        (CLEAN.replace("armour", "hp"), "gives lp a second time"),
+        (CLEAN.replace(",9,", ",9,5,"), "line 3: The row has more cells"),
+        (CLEAN.replace("16", '"1,000"'), "thousands or a decimal"),
+        (
+            CLEAN.replace("16", "#REF!").replace(",9,", ",,"),
+            "(?s)line 2: Zoë.*line 3: Thief: lp is",
+        ),
+        (CLEAN.replace("false", '"false'), "line 2: A quote is never closed"),
+        *[(CLEAN.replace("14", cell), "line 2: Zoë: str") for cell in ("NaN", "n/a", "about 1")],
+        (CLEAN.replace("Thief", ""), "line 3: The row: name is missing"),
+        (CLEAN.replace("name", "who"), "no column name"),
+        (CLEAN.replace("false", '"a') + ROWS.replace("false", '"b" c'), "line 2: A quote"),
+        (HEADER + ROWS * 300, "limit of 500"),
+    ],
+    ids=lambda value: value[-20:],
+)
+def test_refusals(text, cause):
+    with pytest.raises(Refusal, match=cause):
+        roster(text)

@@ -1,0 +1,148 @@
+import errno
+import json
+import os
+
+import pytest
+
+from tests.support import DUEL, Table, written
+from tracker.content.parties import read_prepared
+from tracker.errors import Refusal
+from tracker.saves import records
+from tracker.saves.catalog import copy_save, delete_file, saved_fights
+from tracker.saves.loading import DamagedSave, load
+from tracker.session.session import Session
+
+
+@pytest.fixture
+def save():
+    table = Table(DUEL).say("damage Warrior 1", "damage Warrior 2", "damage Warrior 3")
+    table.session.close()
+    return table.session.journal.path
+
+
+def life_in(path):
+    return load(path).history.fight.combatants[1].life
+
+
+def test_a_torn_last_line_opens_with_a_notice_and_play_goes_on(save):
+    save.write_bytes(torn := save.read_bytes()[:-20])
+    session = Session.resume(save)
+    assert "cut short" in session.notices[0]
+    assert save.read_bytes() == torn
+    session.enter("damage Warrior 4")
+    assert (life_in(save), load(save).notices) == (12 - 1 - 2 - 4, [])
+
+
+@pytest.mark.parametrize(
+    "harm", [lambda line: line.replace(b'"amount":2', b'"amount":3'), lambda line: b""]
+)
+def test_a_damaged_or_missing_line_is_named_and_a_copy_offered(save, tmp_path, harm):
+    lines = save.read_bytes().splitlines(keepends=True)
+    save.write_bytes(damaged := b"".join([*lines[:3], harm(lines[3]), *lines[4:]]))
+    with pytest.raises(DamagedSave, match=r"Line 4 is damaged.*--save COPY"):
+        Session.resume(save)
+    Session.resume_copy(save, tmp_path / "copy.jsonl").enter("damage Warrior 5")
+    assert (life_in(tmp_path / "copy.jsonl"), save.read_bytes()) == (12 - 1 - 5, damaged)
+
+
+def test_a_newer_format_is_named_and_left_alone(save):
+    save.write_bytes(newer := save.read_bytes().replace(b'"version":1', b'"version":99'))
+    with pytest.raises(DamagedSave, match=r"newer tracker.*format 99") as refusal:
+        Session.resume(save)
+    assert refusal.value.readable.history.fight.combatants[1].life == 6
+    assert save.read_bytes() == newer
+
+
+def test_an_older_format_is_upgraded_on_reading(save, monkeypatch):
+    monkeypatch.setattr(records, "VERSION", 2)
+    monkeypatch.setitem(
+        records.UPGRADES, 1, lambda line: line | {"name": "Up"} if "format" in line else line
+    )
+    session = Session.resume(save)
+    session.enter("damage Warrior 1")
+    assert json.loads(save.read_bytes().splitlines()[0])["version"] == 2
+    assert (session.fight.name, life_in(save)) == ("Up", 5)
+
+
+def test_a_save_whose_line_ends_were_changed_still_plays(save):
+    save.write_bytes(b"\xef\xbb\xbf" + save.read_bytes().replace(b"\n", b"\r\n"))
+    Session.resume(save).enter("damage Warrior 1")
+    assert life_in(save) == 5
+
+
+def test_a_byte_order_mark_alone_does_not_shift_what_is_appended(save):
+    save.write_bytes(b"\xef\xbb\xbf" + save.read_bytes())
+    Session.resume(save).enter("damage Warrior 1")
+    assert life_in(save) == 5
+
+
+def test_the_second_writer_is_refused_until_the_first_has_gone(save):
+    first = Session.resume(save)
+    with pytest.raises(Refusal, match="Another tracker"):
+        Session.resume(save)
+    with pytest.raises(Refusal, match="Another tracker"):
+        delete_file(save)
+    first.close()
+    Session.resume(save).close()
+    assert list(save.parent.iterdir()) == [save]
+
+
+def test_a_new_fight_keeps_the_old_one(save):
+    assert Table(DUEL).session.journal.path != save
+    with pytest.raises(Refusal, match="never overwrites"):
+        Session.start(read_prepared(written(DUEL)), save)
+    assert life_in(save) == 6
+
+
+def test_a_full_disk_is_a_warning_and_nothing_is_lost(save, monkeypatch):
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    session = Session.resume(save)
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", full)
+        session.enter("damage Warrior 1")
+    assert session.journal.problem == "No space left on device"
+    session.enter("damage Warrior 1")
+    assert (session.journal.problem, life_in(save)) == (None, 4)
+
+
+def test_where_the_folder_cannot_be_written_the_fight_can_go_elsewhere(tmp_path):
+    blocked = written("", "a-file") / "fight.jsonl"
+    session = Session.start(read_prepared(written(DUEL)), blocked)
+    session.enter("damage Warrior 1")
+    assert session.journal.problem
+    session.enter(f"save {tmp_path / 'else where'}")
+    assert (session.journal.problem, life_in(tmp_path / "else where.jsonl")) == (None, 11)
+
+
+def test_quitting_unsaved_puts_the_fight_where_it_can(tmp_path):
+    session = Session.start(read_prepared(written(DUEL)), written("", "a-file") / "fight.jsonl")
+    session.enter("damage Warrior 1")
+    assert str(tmp_path) in session.close()
+    assert life_in(session.journal.path) == 11
+
+
+def test_a_save_deleted_in_play_comes_back(save):
+    session = Session.resume(save)
+    save.unlink()
+    session.enter("damage Warrior 1")
+    assert life_in(save) == 5
+
+
+def test_copying_and_deleting(save):
+    copy = copy_save(save)
+    assert (load(copy).history.fight.name, life_in(copy)) == ("Test (copy)", 6)
+    assert life_in(delete_file(save)) == 6
+    assert [each.path for each in saved_fights()] == [copy]
+
+
+def test_what_another_program_has_added_is_never_cut_off(save, tmp_path):
+    further = Session.resume_copy(save, tmp_path / "further.jsonl")
+    further.enter("damage Warrior 5")
+    session = Session.resume(save)
+    save.write_bytes(further.journal.path.read_bytes())
+    session.enter("damage Warrior 1")
+    assert "Another program" in session.journal.problem
+    session.close()
+    assert (life_in(save), life_in(session.journal.path)) == (1, 5)

@@ -1,0 +1,98 @@
+"""What must hold after any run of commands."""
+
+from collections import Counter
+from contextlib import suppress
+from random import Random
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.random_commands import random_line
+from tests.support import MELEE, SKIRMISH, Table
+from tracker.engine.events.flow import TurnBegan
+from tracker.engine.values import Phase
+from tracker.errors import Refusal
+from tracker.odds.forecast import Position, play_many
+from tracker.rulesets.adventure.locks import Locks
+from tracker.saves.loading import load
+from tracker.views.odds import prospect
+from tracker.views.players import players_view
+from tracker.views.prompt import prompt_for
+from tracker.views.recaps import FORMATS
+from tracker.views.summary import replay
+
+pytestmark = pytest.mark.parametrize("text", [SKIRMISH, MELEE], ids=["adventure", "pool"])
+seeds = given(seed=st.integers(0, 2**32))
+
+
+def played(text, seed, lines=80):
+    """The table after each line that was taken."""
+    random, table = Random(seed), Table(text, "app", seed)
+    for _ in range(lines):
+        with suppress(Refusal):
+            yield table.say(random_line(random))
+    table.session.close()
+
+
+@seeds
+def test_the_state_stays_sound(text, seed):
+    for table in played(text, seed):
+        fight, session = table.fight, table.session
+        assert all(0 <= who.life <= who.max_life for who in fight.order)
+        assert all(who.life for who in fight.present() if who.status == "active")
+        assert all(fight.combatants[each].in_play for pair in fight.pairs for each in pair)
+        assert fight.turn is None or fight.combatants[fight.turn].in_play or fight.blows
+        assert fight.decided or len({who.side for who in fight.order if who.standing}) > 1
+        assert (session.question is None) == (fight.phase is Phase.OVER) or fight.errands
+        assert len(set(table.names)) == len(table.names)
+        assert prompt_for(session).about
+        assert len(players_view(fight, session.ruleset).combatants) <= len(table.names)
+        if ahead := prospect(session):
+            assert "%" in ahead(None)
+
+
+@seeds
+def test_nobody_is_skipped_or_goes_twice(text, seed):
+    *_, table = played(text, seed)
+    turns = Counter()
+    for event, fight in replay(table.session.history):
+        if isinstance(event, TurnBegan):
+            turns[fight.round, event.who] += 1
+            for who in fight.order[: fight.combatants[event.who].rank]:
+                is_locked = fight.rules == "adventure" and Locks(fight).holds(who)
+                assert who.id in fight.acted or not who.in_play or is_locked
+    assert set(turns.values()) == {1}
+
+
+@seeds
+def test_undo_and_redo_return_the_same_states(text, seed):
+    states = {}
+    for table in played(text, seed):
+        states[len(table.session.history.steps)] = table.fight.copy()
+    table.restart()
+    top = len(table.session.history.steps)
+    for depth in range(top - 1, min(states) - 1, -1):
+        assert table.say("undo").fight == states[depth]
+    for depth in range(len(table.session.history.steps) + 1, top + 1):
+        assert table.say("redo").fight == states[depth]
+    table.session.close()
+
+
+@seeds
+def test_reloading_gives_the_live_state(text, seed):
+    for step, table in enumerate(played(text, seed)):
+        if step % 10 == 0:
+            assert load(table.session.journal.path).history.fight == table.fight
+    history = table.session.history
+    assert all(form.write(history, players) for form in FORMATS.values() for players in (0, 1))
+
+
+@seeds
+def test_any_position_can_be_forecast_and_is_left_as_it_was(text, seed):
+    for step, table in enumerate(played(text, seed, lines=40)):
+        if step % 8 == 0:
+            before = table.fight.copy()
+            forecast = play_many(Position(table.fight), seed, range(2))
+            assert forecast.wins.total() + forecast.unfinished == 2
+            assert table.fight == before

@@ -1,0 +1,50 @@
+"""The main screens, for the snapshot tests and the manual's pictures."""
+
+from tests.tui.driver import Driver
+from tracker.config.settings import Settings
+from tracker.content.parties import read_prepared
+from tracker.files import paths
+from tracker.saves.following import Follower
+from tracker.session.session import Session
+from tracker.tui.app import TrackerApp
+from tracker.tui.watch.app import WatchApp
+
+# The example to play, and the keys to press.
+SCENES = {
+    "move": ("ambush", "←"),
+    "melee": ("ambush", "R" + " " * 10 + "#6cprone 2⏎"),
+    "aim": ("ambush", "  a↓→d"),
+    "pool": ("brawl", "R "),
+    "summary": ("ambush", ":auto⏎"),
+    "help": ("duel", "?"),
+    "home": (None, ""),
+    "builder": (None, "↓e↓↓↓↓↓"),
+    "sheet": (None, "↓e↓⏎"),
+    "watch": ("ambush", ""),
+}
+
+
+def staged(name, forecast=False):
+    """The app, and a coroutine function that brings it to the scene."""
+    example, keys = SCENES[name]
+    settings, session = Settings(forecast=forecast), None
+    if example:
+        session = Session.start(
+            read_prepared(paths.SHIPPED / "examples" / f"{example}.toml"), seed=3
+        )
+    app = TrackerApp(settings, session) if name != "watch" else _watching(session, settings)
+
+    async def press(pilot):
+        if keys:
+            await Driver(app, pilot, None).type(keys)
+        if hasattr(app.focused, "cursor_blink"):
+            app.focused.cursor_blink = False
+
+    return app, press
+
+
+def _watching(session, settings):
+    for line in ("round", "round", *[""] * 8):
+        session.enter(line)
+    session.close()
+    return WatchApp(settings, Follower(session.journal.path))

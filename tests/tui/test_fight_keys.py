@@ -1,0 +1,244 @@
+import pytest
+from rich.cells import cell_len
+from textual import events
+
+from tests.support import BRAWL, DUEL, MELEE, SKIRMISH, encounter, foe, pc
+from tests.tui.driver import running, screen_lines
+from tracker.config.settings import Settings, read_settings
+from tracker.files import paths
+
+TWELVE = encounter(pc("Hero", count=4), foe("Orc", count=8), distance=30)
+PANES = ("Turn order", "Combatants", "Range", "Dice log")
+
+
+@pytest.mark.parametrize("text", [SKIRMISH, MELEE], ids=["adventure", "pool"])
+async def test_space_alone_plays_a_whole_fight(text):
+    async with running(text) as ui:
+        await ui.type(" " * 400)
+        assert ui.table.json["phase"] == "over"
+        assert f"Victory: {ui.fight.winner}." in ui.screen
+        assert "Summary" in ui.screen
+        await ui.type("u")
+        assert all(title in ui.screen for title in PANES)
+
+
+async def test_typed_dice_in_adventure():
+    async with running(DUEL, "table") as ui:
+        await ui.type("4 5⏎")
+        assert "[4][5] +1 DEX +1 level +1 reach = 12" in ui.screen
+        assert "Kobold's 2d6" in ui.screen
+        await ui.type("5+5⏎6⏎")
+        assert ui.table["Warrior"].life == 10
+
+
+async def test_typed_dice_in_pool():
+    async with running(BRAWL, "table") as ui:
+        assert "Mike's 4d3" in ui.screen
+        await ui.type("6⏎2,1⏎12⏎")
+        assert ui.table["Pyro"].life == 21
+
+
+@pytest.mark.parametrize(
+    ("keys", "budget", "has_happened"),
+    [
+        ("d7⏎", 3, lambda table: table["Hero 1"].life == 13),
+        (" ", 1, lambda table: table.at == (1, "move", "Hero 2")),
+        ("+gob x4⏎", 8, lambda table: table.names[-4:] == [f"Goblin {n}" for n in (1, 2, 3, 4)]),
+        ("R", 1, lambda table: table.at == (2, "move", "Hero 1")),
+    ],
+)
+async def test_key_budgets(keys, budget, has_happened):
+    async with running(TWELVE) as ui:
+        await ui.type(keys)
+        assert len(keys) <= budget
+        assert has_happened(ui.table)
+        await ui.type("u")
+        assert not ui.table.session.history.can_undo
+
+
+async def test_a_melee_exchange_takes_two_keys():
+    async with running(encounter(pc("A", dex=60), foe("B"))) as ui:
+        await ui.type("  ")
+        assert (ui.table.at[0], ui.table["B"].life < 20) == (2, True)
+
+
+async def test_any_of_twelve_is_selected_in_three_keys_and_all_twelve_show():
+    async with running(TWELVE) as ui:
+        assert all(ui.screen.count(name) >= 2 for name in ui.table.names)
+        assert all(title in ui.screen for title in PANES)
+        for number in range(12, 0, -1):
+            await ui.type(f"#{number}")
+            assert ui.app.desk.selected == number
+
+
+async def test_a_burst_is_neither_lost_nor_reordered():
+    async with running(TWELVE) as ui:
+        await ui.type("d13⌫2⏎jd7⏎d5⎋n↓↓kh1⏎")
+        assert [who.life for who in ui.fight.order[:3]] == [8, 13, 20]
+        assert ui.table.at == (1, "move", "Hero 2")
+
+
+async def test_a_preview_comes_before_enter_and_bad_input_stays_to_be_mended():
+    async with running(DUEL) as ui:
+        await ui.type("jd4")
+        assert "Kobold: 6 → 2 LP" in ui.screen
+        await ui.type("⎋:damge Kobold 1⏎")
+        assert 'Did you mean "damage"?' in ui.screen
+        await ui.type(["home", *"→→→a⏎"])
+        assert ui.table["Kobold"].life == 5
+
+
+async def test_completion_history_and_paste():
+    async with running(DUEL) as ui:
+        await ui.type(":dam⇥ko⇥1⏎:↑⏎")
+        assert ui.table["Kobold"].life == 4
+        ui.app.post_message(events.Paste("damage Kobold 3\n"))
+        await ui.settle()
+        assert ui.table["Kobold"].life == 4
+        await ui.type("⏎")
+        assert ui.table["Kobold"].life == 1
+
+
+async def test_the_range_selector_moves():
+    async with running(encounter(pc("A", move=6), foe("B"), distance=6)) as ui:
+        await ui.type("→→→")
+        assert "4 of 6 m, to 4 m · locks with B" in ui.screen
+        await ui.type("←" * 20 + "⏎")
+        assert ui.table["A"].position == -6
+        await ui.type("→⏎")  # B stands on the right, so this is a shorter step toward A.
+        assert ui.table["B"].position == 6 - 2
+
+
+async def test_the_range_selector_aims():
+    text = encounter(pc("A", dex=13, ranged="sling"), foe("G", count=2), distance=10)
+    async with running(text, "table") as ui:
+        assert "hits 20%" in ui.screen  # 43 in 216.
+        assert "opposed" in ui.screen
+        await ui.type("a↓→d+4 5⏎7⏎")
+        assert ui.table.log[-3] == "A shoots at G 2"
+        assert "+7 medium range +2 dark +1 GM = 17" in ui.table.log[-1]
+
+
+async def test_a_choice_is_one_letter_and_the_footer_leaves_its_letters_out():
+    async with running(
+        encounter(pc("A"), foe("G", wounds=15, flees_below=4)), size=(160, 40)
+    ) as ui:
+        await ui.type("n")
+        assert "r roll" not in screen_lines(ui.app)[-1]
+        await ui.type("s")
+        assert ui.table["G"].status == "surrendered"
+
+
+async def test_help_and_palette():
+    async with running(DUEL) as ui:
+        await ui.type("?")
+        assert "2d6 + DEX bonus + level + reach" in ui.screen
+        await ui.type(["⎋", "ctrl+p", *"heal⏎⎋", "ctrl+p", *"fall⏎Kobold 4⏎"])
+        assert ui.table["Kobold"].life < 6
+
+
+async def test_the_log_scrolls_back_to_round_one():
+    async with running(encounter(pc("A", armour=99), foe("B", armour=99))) as ui:
+        await ui.type("R" * 30 + "{")
+        assert "── Round 1 ──" in ui.screen
+        await ui.type("}")
+        assert "── Round 31 ──" in ui.screen
+
+
+async def test_the_mouse_selects():
+    async with running(TWELVE) as ui:
+        await ui.pilot.click(offset=(40, 2 + 6))
+        assert ui.app.desk.selected == 7
+
+
+@pytest.mark.parametrize("size", [(80, 24), (120, 40)])
+async def test_names_show_as_typed_with_borders_aligned(size):
+    names = ["Orc [boss]", "Goblin [/", "竜王", "🐉", "Éowyn"]
+    async with running(encounter(pc("A"), *map(foe, names)), size=size) as ui:
+        await ui.type(":note \x1b[2Jhi⏎")
+        assert all(name in ui.screen for name in names)
+        assert {cell_len(line) for line in screen_lines(ui.app)} == {size[0]}
+        await ui.type(":damage Goblin [/ x⏎")
+        assert "\x1b" not in ui.screen
+
+
+async def test_typed_text_outlives_a_resize_and_the_controls_stay():
+    async with running(SKIRMISH) as ui:
+        await ui.type(":note half")
+        await ui.pilot.resize_terminal(40, 10)
+        await ui.settle()
+        assert ":note half" in ui.screen
+        await ui.type("way⏎")
+        assert "Note: halfway" in ui.screen
+        assert "Space move" in ui.screen
+
+
+async def test_a_save_that_fails_is_a_warning_that_stays():
+    async with running(DUEL) as ui:
+        path = ui.table.session.journal.path
+        path.unlink()
+        path.mkdir()
+        await ui.type(" jk")
+        assert "NOT SAVED" in ui.screen
+        await ui.type(":save other.jsonl⏎")
+        assert "NOT SAVED" not in ui.screen
+
+
+async def test_the_gms_keys_with_clashes_and_unknown_names_reported():
+    keys = {"damage": ["h"], "undoo": ["z"], "heal": ["h", "ctrl+g"], "next": ["7"]}
+    async with running(DUEL, size=(120, 40), settings=Settings(forecast=False, keys=keys)) as ui:
+        for report in ('Did you mean "undo"', "both damage and heal", "reserved"):
+            assert report in ui.screen
+        await ui.type([*"h5⏎", "ctrl+g", *"1⏎"])
+        assert ui.table["Warrior"].life == 8
+        assert "h damage" in ui.screen
+
+
+async def test_the_theme_is_remembered():
+    async with running(DUEL) as ui:
+        await ui.type("T")
+        assert read_settings().theme == "high-contrast"
+        assert ui.app.colours.theme.background == "#000000"
+
+
+async def test_the_forecast_comes_by_itself_and_can_be_switched_off():
+    async with running(encounter(pc("A", dex=60), foe("B")), settings=Settings()) as ui:
+        await ui.until("party >99%")
+        await ui.type("F")
+        await ui.until("round 1")
+        for part in ("suggested moves", "±", "going down", "Ends in round"):
+            assert part in ui.screen
+        await ui.type("o⎋ ")
+        assert "party >99%" not in ui.screen
+        assert not read_settings().forecast
+
+
+async def test_a_forecast_that_fails_does_not_disturb_the_fight(monkeypatch):
+    monkeypatch.setattr("sys.executable", "no-such-python")
+    async with running(DUEL, settings=Settings()) as ui:
+        await ui.until("no forecast")
+        await ui.type("d3⏎")
+        assert ui.table["Warrior"].life == 9
+
+
+async def test_the_odds_of_huge_pools_follow_the_key():
+    async with running(encounter(pc("A", agl=20, str=20), foe("B", agl=20))) as ui:
+        await ui.until("hits 46%")
+
+
+async def test_a_key_writes_a_recap():
+    async with running(DUEL) as ui:
+        await ui.type("Emark⏎")
+        assert (paths.recaps_folder() / "test.md").read_text().startswith("# Test")
+
+
+async def test_a_refused_roll_can_be_typed_anew_or_mended():
+    async with running(DUEL, "table") as ui:
+        await ui.type("13⏎4 5⏎5 7⏎⌫5⏎")
+        assert ui.table.log[-1].endswith("= 13 Kobold hits Warrior")
+
+
+async def test_the_preview_names_those_who_are_not_there_yet():
+    async with running(DUEL) as ui:
+        await ui.type("+g")
+        assert "joins at 2 m" in ui.screen

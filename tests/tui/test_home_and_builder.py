@@ -1,0 +1,119 @@
+from tests.support import DUEL, Table, written
+from tests.tui.driver import running
+from tracker.content import parties
+from tracker.files import paths
+from tracker.saves.catalog import saved_fights
+
+
+def saved(*lines):
+    table = Table(DUEL).say(*lines)
+    table.session.close()
+    return table.session.journal.path
+
+
+async def test_the_examples_cover_both_rulesets_and_start():
+    async with running() as ui:
+        assert "adventure" in ui.screen
+        assert "pool" in ui.screen
+        await ui.type("↓⏎ ")
+        assert ui.app.desk.session.history.can_undo
+
+
+async def test_one_key_resumes_and_an_unreadable_save_hides_no_other():
+    written("nonsense", paths.saves_folder() / "broken [b].jsonl")
+    saved("damage Kobold 2")
+    async with running() as ui:
+        await ui.until("cannot be read")
+        assert "broken [b]" in ui.screen
+        assert "round 1   in progress" in ui.screen
+        await ui.type("r")
+        assert ui.fight.combatants[2].life == 4
+
+
+async def test_rename_copy_and_delete_asking_first():
+    saved()
+    async with running() as ui:
+        await ui.until("in progress")
+        await ui.type("eOrc [/ night⏎")
+        await ui.until("Orc [/ night")
+        await ui.type("cx⏎")
+        assert len(saved_fights()) == 2
+        await ui.type("xyy")
+        assert len(saved_fights()) == 1
+
+
+async def test_a_damaged_save_is_offered_as_a_copy():
+    path = saved("damage Kobold 1", "damage Kobold 2", "note x")
+    path.write_bytes(damaged := path.read_bytes().replace(b"Kobold 2", b"Kobold 9"))
+    async with running() as ui:
+        await ui.type("⏎")
+        assert "Line 4 is damaged" in ui.screen
+        await ui.type("y")
+        assert (ui.fight.combatants[2].life, path.read_bytes()) == (5, damaged)
+
+
+async def test_building_saving_playing_and_carrying_on():
+    async with running() as ui:
+        await ui.type("n⏎p⏎Ida↓↓↓↓↓↓40⏎")
+        await ui.type("fgob⏎→→]oRaid↓20⏎w⏎")
+        encounter = parties.read_prepared(paths.encounters_folder() / "raid.toml")
+        ida, goblins = encounter.entries
+        assert all(8 <= score <= 18 for score in (ida.sheet.str, ida.sheet.dex, ida.sheet.knw))
+        assert (ida.basics.lp, goblins.basics.count, goblins.basics.at) == (40, 3, 12)
+        await ui.type("sd30⏎:end party⏎:end⏎>⏎fwolf⏎zs")
+        ida, wolf = ui.fight.order
+        assert (ida.name, wolf.name) == ("Ida", "Wolf")
+        assert 11 <= ida.life <= 16
+        assert len(saved_fights()) == 2
+
+
+async def test_the_form_checks_as_you_type_and_enter_twice_adds_once():
+    async with running() as ui:
+        await ui.type("n↓⏎pnew⏎Bo↓x")
+        assert 'str: "x" is not a whole number' in ui.screen
+        await ui.type("⏎⌫3↓2↓↓9⏎⏎⎋")
+        assert [entry.basics.name for entry in ui.app.screen.encounter.entries] == ["Bo"]
+
+
+async def test_a_named_party_is_offered_again():
+    async with running() as ui:
+        await ui.type("n⏎p⏎Ida⏎PThe Bold⏎⎋yn⏎pbold⏎")
+        assert [entry.basics.name for entry in ui.app.screen.encounter.entries] == ["Ida"]
+
+
+async def test_the_builder_shows_the_forecast():
+    async with running() as ui:
+        ui.app.settings.forecast = True
+        await ui.type("n⏎p⏎⏎fdragon⏎")
+        await ui.until("foes >99%")
+
+
+async def test_escape_from_the_next_fight_returns_to_this_one():
+    async with running(DUEL) as ui:
+        await ui.type(">")
+        assert "not over yet" in ui.screen
+        await ui.type(":auto⏎>⎋u")
+        assert ui.table.at == (1, "test", None)
+
+
+async def test_an_own_encounter_is_saved_where_it_came_from():
+    path = written(DUEL, paths.encounters_folder() / "den.toml")
+    async with running() as ui:
+        await ui.type("↓e↑→w⏎→w⏎")
+        assert parties.read_prepared(path).entries[1].basics.count == 3
+        assert list(path.parent.glob("*.toml")) == [path]
+
+
+async def test_the_lists_still_show_on_a_tiny_screen():
+    saved()
+    async with running(size=(40, 10)) as ui:
+        await ui.until("» Test")
+        await ui.type("n⏎fgob⏎")
+        assert "» Goblin" in ui.screen
+
+
+async def test_paging_a_list_that_has_just_changed():
+    async with running() as ui:
+        ui.app.screen.reload()
+        ui.app.screen.choices.action_page_down()
+        assert ui.app.screen.choices.chosen.path.stem == "wolves"

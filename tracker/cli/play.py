@@ -1,0 +1,64 @@
+"""`tracker` and `tracker play`."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from tracker.cli.output import complain, need_terminal
+from tracker.config.settings import Settings, read_settings
+from tracker.content.parties import is_save, read_party, read_prepared, with_party
+from tracker.engine.values import DiceMode
+from tracker.errors import Refusal
+from tracker.session.session import Session
+
+_INSTEAD = "tracker play FILE --plain"
+
+
+class Request(NamedTuple):
+    file: Path
+    save: Path | None
+    dice_mode: DiceMode | None
+    seed: int | None
+    party: Path | None
+    rest: bool
+
+
+def home() -> int:
+    need_terminal(_INSTEAD)
+    return _full_screen(None, read_settings())
+
+
+def play(request: Request, plain: bool) -> int:
+    settings = read_settings()
+    if not plain:
+        need_terminal(_INSTEAD)
+        return _full_screen(_open(request, settings), settings)
+    from tracker.cli.plain import play_plain
+
+    complain(*settings.warnings)
+    return play_plain(_open(request, settings))
+
+
+def _open(request: Request, settings: Settings) -> Session:
+    if is_save(request.file):
+        if request.party or request.rest:
+            raise Refusal(f"{request.file}: --party and --rest are for a new fight, not a save.")
+        if request.save and request.save.absolute() != request.file.absolute():
+            session = Session.resume_copy(request.file, request.save)
+        else:
+            session = Session.resume(request.file)
+        session.configure(request.dice_mode, request.seed)
+        return session
+    encounter = read_prepared(request.file)
+    if request.party:
+        encounter = with_party(encounter, read_party(request.party))
+    dice_mode = request.dice_mode or settings.dice
+    return Session.start(encounter, request.save, dice_mode, request.seed, request.rest)
+
+
+def _full_screen(session: Session | None, settings: Settings) -> int:
+    from tracker.tui.app import TrackerApp
+
+    app = TrackerApp(settings, session)
+    status, farewell = app.play()
+    complain(*farewell)
+    return status

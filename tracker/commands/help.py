@@ -1,0 +1,20 @@
+"""The help that `--plain` prints and the app shows."""
+
+from tracker.session.session import Session
+
+WHO = "WHO is a name or its start, a card's number (#3), a pattern (gob*), a side or a comma list."
+ANSWERS = "A roll is answered by its total (9) or its faces (4 5), a choice by its letter or name."
+
+
+def phase_rule(session: Session) -> str:
+    return session.ruleset.phase_help.get(session.fight.phase, "")
+
+
+def house_rules(session: Session) -> str:
+    options = session.fight.options.model_dump()
+    rules = ", ".join(f"{name} {str(value).lower()}" for name, value in options.items())
+    return f"Dice: {session.fight.dice_mode}. House rules: {rules}."
+
+
+def command_rows(session: Session) -> list[tuple[str, str]]:
+    return [(word.usage, word.summary) for word in session.words.values()]

@@ -1,0 +1,59 @@
+"""The GM's settings file. What is wrong in it is reported, and the rest still counts."""
+
+from dataclasses import dataclass, field
+from typing import Any, cast, get_args
+
+from tracker.engine.values import DiceMode
+from tracker.errors import Refusal, unknown
+from tracker.files import paths
+from tracker.files.fields import one_of, read_flag, read_name
+from tracker.files.reading import read_toml
+from tracker.files.writing import editing_toml
+from tracker.text import keyword
+
+_NAMES = ("theme", "dice", "forecast", "keys")
+
+
+@dataclass
+class Settings:
+    theme: str = "dark"
+    dice: DiceMode = "app"
+    forecast: bool = True
+    keys: dict[str, list[str]] = field(default_factory=dict)
+    warnings: list[str] = field(default_factory=list)
+
+
+def read_dice_mode(value: object) -> DiceMode:
+    return cast(DiceMode, one_of(*get_args(DiceMode))(value))
+
+
+def _read_keys(value: object) -> dict[str, list[str]]:
+    if not isinstance(value, dict):
+        raise ValueError("must be a table under a line [keys]")
+    return {
+        action: [str(key) for key in (keys if isinstance(keys, list) else [keys]) if key != ""]
+        for action, keys in value.items()
+    }
+
+
+def read_settings() -> Settings:
+    path, settings = paths.settings_file(), Settings()
+    try:
+        given = read_toml(path) if path.exists() else {}
+    except (Refusal, OSError) as refusal:
+        return Settings(warnings=[f"{refusal} The default settings are used."])
+    readers = dict(zip(_NAMES, (read_name, read_dice_mode, read_flag, _read_keys), strict=True))
+    for written, value in given.items():
+        if (name := keyword(written)) not in readers:
+            settings.warnings.append(f"{path.name}: {unknown('setting', written, readers)}")
+            continue
+        try:
+            setattr(settings, name, readers[name](value))
+        except ValueError as error:
+            settings.warnings.append(f"{path.name}: {name}: {error}.")
+    return settings
+
+
+def remember(name: str, value: Any) -> None:
+    with editing_toml(paths.settings_file()) as document:
+        document[next((key for key in document if keyword(key) == name), name)] = value

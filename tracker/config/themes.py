@@ -1,0 +1,71 @@
+"""Theme files: ours, and the GM's, which add to ours or replace them."""
+
+import re
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import BeforeValidator
+
+from tracker.errors import Refusal, quoted, unknown
+from tracker.files import paths
+from tracker.files.fields import Flag, Strict
+from tracker.files.problems import validated
+from tracker.files.reading import read_toml
+from tracker.text import folded, keyword, tidy
+
+DEFAULT = "dark"
+
+
+def _read_colour(value: object) -> str:
+    digits = re.fullmatch(r"#?([0-9a-f]{6}|[0-9a-f]{3})", folded(str(value)))
+    if not digits:
+        raise ValueError(f"{quoted(value)} is not a colour like #1a2b3c")
+    return "#" + (digits[1] if len(digits[1]) == 6 else "".join(d * 2 for d in digits[1]))
+
+
+Colour = Annotated[str, BeforeValidator(_read_colour)]
+
+
+class Theme(Strict):
+    dark: Flag = True
+    background: Colour
+    surface: Colour
+    text: Colour
+    muted: Colour
+    accent: Colour
+    party: Colour
+    foes: Colour
+    other: Colour
+    good: Colour
+    warning: Colour
+    bad: Colour
+    dice: Colour
+
+
+def theme_files() -> dict[str, Path]:
+    folders = (paths.shipped_themes_folder(), paths.themes_folder())
+    found = [path for folder in folders for path in paths.files_in(folder, ".toml")]
+    return {folded(path.stem): path for path in found}
+
+
+def read_theme(name: str) -> Theme:
+    files = theme_files()
+    if folded(name) not in files:
+        raise unknown("theme", name, files)
+    return _read(files[folded(name)])
+
+
+def theme_or_default(name: str) -> tuple[Theme, list[str]]:
+    try:
+        return read_theme(name), []
+    except Refusal as refusal:
+        fallback = _read(paths.shipped_themes_folder() / f"{DEFAULT}.toml")
+        return fallback, [f"The default theme is used. {refusal}"]
+
+
+def _read(path: Path) -> Theme:
+    causes: dict[str, str] = {}
+    values = {keyword(key): value for key, value in read_toml(path).items()}
+    if theme := validated(Theme, values, causes):
+        return theme
+    raise Refusal(f"{tidy(path.name)}: {' '.join(causes.values())}")

@@ -1,0 +1,1 @@
+"""What a GM prepares: encounters, rosters, parties and the library."""

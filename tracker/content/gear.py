@@ -1,0 +1,71 @@
+"""Reads a weapon or armour: a library name, a table, a bare number, or `club damage 2`."""
+
+import re
+from typing import Any
+
+from tracker.content.library import Library
+from tracker.content.spellings import by_field, field_name
+from tracker.errors import Refusal
+from tracker.files.fields import Gear
+from tracker.files.problems import FieldErrors, validated
+from tracker.files.reading import parse_toml
+from tracker.text import keyword, tidy
+
+NOTHING = {"", "_", "—", "–", "none", "no", "unarmed", "false"}
+_NUMBER = re.compile(r"[-+−]?\d[\d.,]*(?:[eE][-+]?\d+)?")
+
+
+def read_gear(value: Any, parts: dict[str, Any], kind: type[Gear], library: Library) -> Gear | None:
+    """`parts` are fields of the item that were given apart from it, as in a roster's columns."""
+    causes: dict[str, str] = {}
+    if isinstance(value, str) and value.strip().startswith("{"):
+        value = parse_toml(f"item = {tidy(value)}", "The table")["item"]
+    if isinstance(value, dict):
+        fields = _from_table(by_field(value, causes), kind, library)
+    elif value is None or keyword(str(value)) in NOTHING:
+        if not parts:
+            return None
+        fields = {}
+    else:
+        fields = _from_words(tidy(str(value)), bool(parts), kind, library)
+    item = validated(kind, fields | parts, causes)
+    if causes or not item:
+        raise FieldErrors(causes)
+    return None if item == kind.model_validate({}) else item
+
+
+def _from_table(fields: dict[str, Any], kind: type[Gear], library: Library) -> dict[str, Any]:
+    if "from" in fields:
+        return library.find(kind.shelf, str(fields.pop("from"))).fields | fields
+    known = library.get(kind.shelf, str(fields["name"])) if list(fields) == ["name"] else None
+    return known.fields if known else fields
+
+
+def _from_words(text: str, has_parts: bool, kind: type[Gear], library: Library) -> dict[str, Any]:
+    if _NUMBER.fullmatch(text):
+        return {kind.main: text}
+    if known := library.get(kind.shelf, text):
+        return known.fields
+    words = text.split(" ")
+    fields: dict[str, Any] = {}
+    while len(words) > 1 and field_name(words[-2]) in kind.model_fields.keys() - {"name"}:
+        value = words.pop()
+        fields[field_name(words.pop())] = None if keyword(value) in NOTHING else value
+    if not fields and len(words) > 1 and _NUMBER.fullmatch(words[-1]):
+        fields[kind.main] = words.pop()
+    if not (name := " ".join(words)):
+        return fields
+    try:
+        return library.find(kind.shelf, name).fields | fields
+    except Refusal as refusal:
+        if fields or has_parts:
+            return {"name": name, **fields}
+        raise Refusal(
+            f'{refusal} For one of your own, write "{name[:40]} {kind.main} 2".'
+        ) from None
+
+
+def gear_words(item: Gear) -> str:
+    """The item as `read_gear` reads it back, whatever the library holds."""
+    numbers = item.model_dump(exclude={"name"})
+    return " ".join([item.name, *(f"{k} {'none' if v is None else v}" for k, v in numbers.items())])

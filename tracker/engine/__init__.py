@@ -1,0 +1,1 @@
+"""What every game is built on: state, events, questions, phases and stepping."""

@@ -1,0 +1,1 @@
+"""Paths, safe reading and writing, field types, and errors by line."""

@@ -1,1 +1,0 @@
-"""A fight in progress: the command language, narration and views."""

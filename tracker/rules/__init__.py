@@ -1,1 +1,0 @@
-"""The rulesets, and what they share."""

@@ -1,0 +1,1 @@
+"""The games, and the rules that they share."""

@@ -1,0 +1,56 @@
+"""The house rules of `adventure`, among them the attribute bonus."""
+
+import re
+from functools import cache
+from typing import Annotated
+
+from pydantic import BeforeValidator, Field
+
+from tracker.dice.notation import parse
+from tracker.dice.rolling import roll
+from tracker.errors import Refusal
+from tracker.files.fields import Amount, Flag, Strict, one_of, read_whole
+from tracker.rulesets.adventure.sheet import MAX_SCORE
+from tracker.text import folded
+
+_STEP = re.compile(r"([0-9]+) ?[:=] ?([-+]?[0-9]+)")
+
+
+@cache
+def attribute_bonus(rule: str, score: int) -> int:
+    """`rule` is a formula in `score`, or steps such as `13: 1, 14: 2` that hold from a score up."""
+    if steps := sorted((int(start), int(bonus)) for start, bonus in _STEP.findall(rule)):
+        reached = [bonus for start, bonus in steps if start <= score]
+        return reached[-1] if reached else min(0, steps[0][1])
+    formula = parse(rule.replace("//", "/").replace("score", str(score)))
+    return roll(formula, lambda sides: sides).total
+
+
+def _read_bonus(value: object) -> str:
+    if isinstance(value, dict):
+        value = ", ".join(f"{start}: {bonus}" for start, bonus in value.items())
+    rule = folded(str(value)).replace("−", "-")
+    is_table = bool(_STEP.search(rule)) and not _STEP.sub("", rule).strip(" ,")
+    is_formula = re.fullmatch(r"(?:\bscore\b|[-+*/() 0-9])+", rule)
+    if len(rule) > 1_000 or not (is_table or is_formula):
+        raise ValueError('must be a formula like "(score - 10) // 2" or steps like "13: 1, 14: 2"')
+    try:
+        for score in range(MAX_SCORE + 1):
+            read_whole(attribute_bonus(rule, score), -999, 999)
+    except Refusal as refusal:
+        raise ValueError(f"is no formula: {refusal}") from None
+    return rule
+
+
+class Options(Strict):
+    bonus: Annotated[str, BeforeValidator(_read_bonus)] = Field(
+        "(score - 10) // 2", description="The bonus of an attribute's score"
+    )
+    min_damage: Amount = Field(0, description="The least damage that a hit does")
+    outnumbered: Annotated[str, BeforeValidator(one_of("wound", "parry"))] = Field(
+        "wound", description="wound: on each win; parry: only in the round's first pair"
+    )
+    dex_roll: Annotated[str, BeforeValidator(one_of("opposed", "target"))] = Field(
+        "opposed", description="opposed: a shot beats 2d6 + difficulty; target: it reaches it"
+    )
+    quarter: Flag = Field(True, description="Whether a cornered NPC can hope for mercy")

@@ -1,0 +1,1 @@
+"""Rules that a game may reuse."""

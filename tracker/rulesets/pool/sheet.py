@@ -1,0 +1,33 @@
+"""The `pool` sheet, its gear and its house rules."""
+
+from typing import Annotated
+
+from pydantic import BeforeValidator, Field
+
+from tracker.files.fields import Amount, Armour, Bonus, Flag, Gear, Name, Strict, one_of, whole
+
+MAX_DICE = 50
+PoolSize = Annotated[int, whole(1, MAX_DICE)]
+
+
+class Weapon(Gear):
+    shelf = "weapon"
+    main = "damage"
+    name: Name = "weapon"
+    damage: Bonus = 0
+
+
+class Sheet(Strict):
+    str: PoolSize
+    agl: PoolSize
+    defense: Amount = 1
+    weapon: Weapon | None = None
+    spare: Weapon | None = None
+    armour: Armour | None = None
+
+
+class Options(Strict):
+    tie: Annotated[str, BeforeValidator(one_of("miss", "hit"))] = Field(
+        "miss", description="What an attack does on equal totals: miss or hit"
+    )
+    quarter: Flag = Field(True, description="Whether a cornered NPC can hope for mercy")

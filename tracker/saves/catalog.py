@@ -1,0 +1,55 @@
+"""The saved fights, as the home screen lists and manages them."""
+
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+from typing import NamedTuple
+
+from tracker.content.parties import SAVE
+from tracker.errors import Refusal, reason
+from tracker.files import paths
+from tracker.files.fields import MAX_NAME
+from tracker.files.writing import unused_path
+from tracker.saves.journal import Journal
+from tracker.saves.loading import load
+from tracker.saves.records import Record
+
+
+class Save(NamedTuple):
+    path: Path
+    played: datetime
+
+
+def saved_fights() -> list[Save]:
+    """The last played first."""
+    found = []
+    for path in paths.files_in(paths.saves_folder(), SAVE):
+        with suppress(OSError, ValueError, OverflowError):
+            found.append(Save(path, datetime.fromtimestamp(path.stat().st_mtime)))
+    return sorted(found, key=lambda save: save.played, reverse=True)
+
+
+def copy_save(path: Path) -> Path:
+    loaded = load(path)
+    history = loaded.history
+    name = f"{history.name[: MAX_NAME - 7]} (copy)"
+    journal = Journal(unused_path(path.parent, name, SAVE))
+    journal.begin(loaded.data)
+    journal.append(Record(history.records + 1, "rename", name, history.rolled))
+    journal.close()
+    if journal.problem:
+        raise Refusal(f"{journal.path}: Cannot write it: {journal.problem}.")
+    return journal.path
+
+
+def delete_file(path: Path) -> Path:
+    """Moves it into the folder `deleted` beside it, so that even this can be taken back."""
+    journal = Journal(path)  # Refuses a fight that is being played.
+    try:
+        target = unused_path(path.parent / "deleted", path.stem, path.suffix)
+        target.parent.mkdir(exist_ok=True)
+        return path.rename(target)
+    except OSError as error:
+        raise Refusal(f"{path}: {reason(error)}.") from None
+    finally:
+        journal.close()

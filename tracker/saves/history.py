@@ -1,0 +1,79 @@
+"""A fight as its records make it, with undo and redo."""
+
+from tracker.engine.state import Fight
+from tracker.rulesets.registry import ruleset_named
+from tracker.saves.records import Header, Record
+
+_LEAST_BETWEEN_CHECKPOINTS = 128
+
+
+class History:
+    def __init__(self, header: Header) -> None:
+        self.header = header
+        self.name = header.name
+        self.ruleset = ruleset_named(header.rules)
+        self.steps: list[Record] = []  # The opening, and every step that is not undone.
+        self.undone: list[Record] = []
+        self.records = 0
+        self.rolled = 0
+        self.last_was = ""
+        self._checkpoints = [self.empty_fight()]
+        self._fight = self.empty_fight()
+        self._applied = 0  # How many of the steps `_fight` holds.
+        self._stale = False
+        self._stride = _LEAST_BETWEEN_CHECKPOINTS  # Undo replays at most so many steps.
+
+    def empty_fight(self) -> Fight:
+        header = self.header
+        return Fight(
+            self.name, header.rules, header.options, header.distance, header.seed, header.dice_mode
+        )
+
+    @property
+    def can_undo(self) -> bool:
+        return len(self.steps) > 1
+
+    def take(self, record: Record) -> None:
+        """Only notes the record: the fight catches up when it is next asked for."""
+        if record.n != self.records + 1 or (record.do == "open") != (record.n == 1):
+            raise ValueError("a line before it is missing or repeated")
+        if record.do == "open":
+            # A copy of a large fight is large, so there are fewer of them.
+            self._stride = max(self._stride, 3 * len(record.events))
+        if record.do in ("open", "step"):
+            self.steps.append(record)
+            self.undone.clear()
+        elif record.do == "undo":
+            if not self.can_undo:
+                raise ValueError("it undoes a step that is not there")
+            self.undone.append(self.steps.pop())
+            del self._checkpoints[len(self.steps) // self._stride + 1 :]
+            self._stale |= self._applied > len(self.steps)
+        elif record.do == "redo":
+            if not self.undone:
+                raise ValueError("it redoes a step that was not undone")
+            self.steps.append(self.undone.pop())
+        elif record.do == "rename":
+            self.name = record.said
+        self.records, self.rolled, self.last_was = record.n, record.rolled, record.do
+
+    @property
+    def fight(self) -> Fight:
+        """Read it, and change only a copy."""
+        if self._stale:
+            self._fight = self._checkpoints[-1].copy()
+            self._applied, self._stale = (len(self._checkpoints) - 1) * self._stride, False
+        fight = self._fight
+        while self._applied < len(self.steps):
+            for event in self.steps[self._applied].events:
+                event.apply(fight)
+            self._applied += 1
+            if self._applied == len(self._checkpoints) * self._stride:
+                self._checkpoints.append(fight.copy())
+        fight.name = self.name
+        return fight
+
+    @property
+    def failed_record(self) -> int:
+        """After `fight` has raised: the record that could not be applied."""
+        return self.steps[self._applied].n

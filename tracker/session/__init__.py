@@ -1,0 +1,1 @@
+"""A fight in progress: typed input in, journal written, subscribers told."""

@@ -1,1 +1,0 @@
-"""Files: saves, encounters, rosters, the library, themes and settings."""

@@ -1,0 +1,77 @@
+"""What the GM's app and the players' have in common: a theme, and a clean way out."""
+
+import asyncio
+import gc
+import os
+import signal
+from contextlib import suppress
+from itertools import count
+
+from textual.app import App
+
+from tracker.config.settings import Settings
+from tracker.config.themes import Theme, theme_or_default
+from tracker.tui import escape_key
+from tracker.tui.styling import Colours
+
+_theme_numbers = count()
+
+
+class BaseApp(App[None]):
+    ENABLE_COMMAND_PALETTE = False  # Ours comes from the table of actions, and keeps keys in order.
+
+    def __init__(self, settings: Settings) -> None:
+        super().__init__()
+        self.settings = settings
+        self.failure: Exception | None = None
+        theme, self.theme_notices = theme_or_default(settings.theme)
+        self.wear(theme)
+
+    def wear(self, theme: Theme) -> None:
+        self.colours = Colours(theme)
+        name = f"tracker-{next(_theme_numbers)}"
+        self.register_theme(self.colours.for_textual(name))
+        self.theme = name
+
+    def play(self) -> tuple[int, list[str]]:
+        """Runs the app. Gives the exit status, and what to say once the terminal is restored."""
+        escape_key.install()
+        gc.freeze()  # What is loaded by now stays, so no pause need look at it again.
+        try:
+            self.run()
+        except Exception as error:
+            self.failure = error
+        finally:
+            farewell = self.wind_up()
+        if not self.failure:
+            return self.return_code or 0, farewell
+        from tracker.config.crash_reports import report
+
+        return 70, [report(self.failure), *farewell]
+
+    def wind_up(self) -> list[str]:
+        return []
+
+    def on_load(self) -> None:
+        # Windows has neither, and a test's app is not in the main thread's care.
+        with suppress(NotImplementedError, AttributeError, RuntimeError):
+            if not self.is_headless:
+                loop = asyncio.get_running_loop()
+                loop.add_signal_handler(signal.SIGTERM, self.exit)
+                loop.add_signal_handler(signal.SIGINT, self.exit)
+                loop.add_signal_handler(signal.SIGHUP, self._hang_up)
+
+    def _hang_up(self) -> None:
+        """The terminal is gone, so there is nothing to restore and nobody to tell."""
+        try:
+            self.wind_up()
+        finally:
+            os._exit(1)
+
+    def _handle_exception(self, error: Exception) -> None:
+        # Textual has no public hook for this, and would print a traceback with every local.
+        self.failure = self.failure or error
+        if self.is_headless:
+            super()._handle_exception(error)
+        else:
+            self.exit(return_code=70)

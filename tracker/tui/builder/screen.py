@@ -1,0 +1,244 @@
+"""The encounter builder."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+
+from tracker.content import parties
+from tracker.content.encounter_writer import write_encounter
+from tracker.content.encounters import Encounter, Heading
+from tracker.content.entries import Entry, written_fields
+from tracker.content.library import Library
+from tracker.engine.values import PARTY
+from tracker.errors import Refusal
+from tracker.files import paths
+from tracker.files.fields import MAX_METRES
+from tracker.files.problems import checked
+from tracker.files.writing import unused_path
+from tracker.session.session import Session
+from tracker.session.start import can_rest, starting_position
+from tracker.tui.builder import sources
+from tracker.tui.builder.forms import setup_form, sheet_form
+from tracker.tui.forecaster import Forecaster
+from tracker.tui.widgets.dialogs import Confirm, Field, Form, Picker
+from tracker.tui.widgets.menu_screen import Choices, MenuScreen, text_of
+from tracker.views import charts
+from tracker.views.lines import Line, Span
+
+_ADD_PARTY, _ADD_FOES = -1, -2  # Rows of the list; the others are indexes of entries.
+_ON_AN_ENTRY = ("count", "shift", "remove", "keep")
+
+
+class BuilderScreen(MenuScreen):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("s", "start", "start", id="start"),
+        Binding("p", "add(True)", "add to party", id="add-party"),
+        Binding("f,plus", "add(False)", "add foes", key_display="f", id="add-foes"),
+        Binding("e", "edit", "edit", key_display="enter", id="edit"),
+        Binding("right", "count(1)", "count", key_display="← →", priority=True, id="more"),
+        Binding("left", "count(-1)", show=False, priority=True, id="fewer"),
+        Binding("right_square_bracket", "shift(2)", "distance", key_display="[ ]", id="farther"),
+        Binding("left_square_bracket", "shift(-2)", show=False, id="nearer"),
+        Binding("x,delete", "remove", "remove", key_display="x", id="remove"),
+        Binding("z", "rest", "night's rest", id="rest"),
+        Binding("o", "setup", "name and house rules", id="setup"),
+        Binding("w", "write", "save encounter", id="write"),
+        Binding("P", "write_party", "save party", id="write-party"),
+        Binding("K", "keep", "to library", id="keep"),
+        Binding("u", "undo", "undo", id="undo"),
+        Binding("escape,q", "leave", "back", key_display="esc", id="leave"),
+    ]
+
+    def __init__(self, encounter: Encounter, path: Path | None = None) -> None:
+        super().__init__()
+        self.encounter = self._kept = encounter
+        self.choices: Choices[int] = Choices()
+        self._library = Library(encounter.ruleset)
+        self._earlier: list[Encounter] = []
+        self._rests = False
+        self._files = {encounter.name: path} if path else {}  # Where each name is saved.
+        self._sides: list[str] = []
+
+    def compose(self) -> ComposeResult:
+        yield from (self.heading, self.choices, self.detail, self.keys)
+
+    def on_mount(self) -> None:
+        self.forecaster = Forecaster(self.tracker.post, self._show_heading)
+        self._show(_ADD_FOES if self.encounter.party() else _ADD_PARTY)
+        self.tell("\n".join(self.encounter.warnings), "warning")
+
+    def on_unmount(self) -> None:
+        self.forecaster.close()
+
+    def offers(self, action: str) -> bool:
+        name, ruleset = action.partition("(")[0], self.encounter.ruleset
+        if name in _ON_AN_ENTRY:
+            return self._entry is not None and (name != "shift" or bool(ruleset.ground))
+        wounded = any(entry.basics.wounds for entry in self.encounter.party())
+        needs = {"undo": self._earlier, "rest": wounded and can_rest(ruleset)}
+        return bool((needs | {"write_party": self.encounter.party()}).get(name, True))
+
+    @property
+    def _entry(self) -> Entry | None:
+        index = self.choices.chosen
+        return self.encounter.entries[index] if index is not None and index >= 0 else None
+
+    def _change(self, encounter: Encounter, choose: int | None = None) -> None:
+        with self.reporting():
+            starting_position(encounter)  # Refuses more combatants than the limit.
+            self._earlier.append(self.encounter)
+            self.encounter = encounter
+            self._show(choose)
+
+    def _put(self, *entries: Entry) -> None:
+        """In place of the chosen entry."""
+        index, old = self.choices.chosen or 0, self.encounter.entries
+        self._change(replace(self.encounter, entries=[*old[:index], *entries, *old[index + 1 :]]))
+
+    def _show(self, choose: int | None = None) -> None:
+        encounter = self.encounter
+        rows: list[tuple[Line, int | None]] = []
+        for title, in_party, adder in (("Party", True, _ADD_PARTY), ("Foes", False, _ADD_FOES)):
+            rows.append(([Span(title, "accent bold")], None))
+            rows += [
+                (sources.entry_row(entry, encounter), index)
+                for index, entry in enumerate(encounter.entries)
+                if entry.in_party == in_party
+            ]
+            rows.append(([Span("Add…", "muted")], adder))
+        self.choices.show(rows, self.choices.chosen if choose is None else choose)
+        position = starting_position(encounter)
+        self._sides = position.fight.sides()
+        if len(self._sides) > 1 and self.tracker.settings.forecast:
+            self.forecaster.ask([position])
+        else:
+            self.forecaster.drop()
+        self.describe()
+        self._show_heading()
+        self.show_keys()
+
+    def _show_heading(self) -> None:
+        encounter = self.encounter
+        changed = encounter.options.model_dump(exclude_defaults=True)
+        about = [
+            encounter.ruleset.name,
+            *(f"{key} {value}".lower() for key, value in changed.items()),
+        ]
+        about += ["a night's rest comes first, and the forecast is without it"] * self._rests
+        title = [Span(encounter.name, "accent bold"), Span(f"  {' · '.join(about)}", "muted")]
+        outlook = [
+            Span("Add a party and foes to see who would win." * (len(self._sides) < 2), "muted")
+        ]
+        if forecast := self.forecaster.results.get(0):
+            outlook = [Span("Forecast: "), *charts.chances_line(forecast, self._sides)]
+            outlook.append(
+                Span(f" · {forecast.mean_rounds:.1f} rounds, on the suggested moves", "muted")
+            )
+        self.heading.update(text_of(self, title, outlook))
+
+    def on_option_list_option_highlighted(self) -> None:
+        self.show_keys()
+
+    def on_option_list_option_selected(self) -> None:
+        self.action_edit()
+
+    def action_edit(self) -> None:
+        if entry := self._entry:
+            self.app.push_screen(sheet_form(entry, entry.in_party, self._library, self._put))
+        else:
+            self.action_add(self.choices.chosen == _ADD_PARTY)
+
+    def action_add(self, in_party: bool) -> None:
+        def take(recruits: sources.Recruits) -> None:
+            if isinstance(recruits, list):
+                return self._add(*recruits)
+            rolled = None if recruits == "blank" else sources.rolled_up(self.encounter, library)
+            self.app.push_screen(sheet_form(rolled, in_party, library, self._add))
+            return None
+
+        encounter, library = self.encounter, self._library
+        rows = (
+            sources.party_sources(encounter) if in_party else sources.creatures(encounter, library)
+        )
+        broken = [([Span(text, "warning")], None) for text in dict.fromkeys(library.warnings)]
+        title = "Add to the party" if in_party else "Add foes"
+        self.app.push_screen(Picker(title, [*broken, *rows], take))
+
+    def _add(self, *recruits: Entry) -> None:
+        entries = [*self.encounter.entries, *recruits]
+        self._change(replace(self.encounter, entries=entries), len(entries) - 1)
+
+    def action_count(self, step: int) -> None:
+        if (entry := self._entry) and entry.basics.count + step > 0:
+            self._put(entry._replace(basics=entry.basics.changed(count=entry.basics.count + step)))
+
+    def action_shift(self, metres: int) -> None:
+        if entry := self._entry:
+            at = max(-MAX_METRES, min(entry.place(self.encounter.distance) + metres, MAX_METRES))
+            self._put(entry._replace(basics=entry.basics.changed(at=at)))
+
+    def action_remove(self) -> None:
+        self._put()
+
+    def action_rest(self) -> None:
+        self._rests = not self._rests
+        self._show_heading()
+        self.tell("The party recovers 1d6 each as the fight starts." if self._rests else "No rest.")
+
+    def action_setup(self) -> None:
+        self.app.push_screen(setup_form(self.encounter, self._change))
+
+    def action_undo(self) -> None:
+        self.encounter = self._earlier.pop()
+        self._show()
+
+    def action_keep(self) -> None:
+        if entry := self._entry:
+            alone = entry._replace(basics=entry.basics.changed(count=1, at=None, wounds=0))
+            with self.reporting():
+                self.tell(self._library.keep(written_fields(alone, self.encounter.ruleset)))
+
+    def action_write(self) -> None:
+        def write(name: str) -> None:
+            with self.reporting():
+                fresh = unused_path(paths.encounters_folder(), name, ".toml")
+                path = self._files.setdefault(name, fresh)
+                write_encounter(named := replace(self.encounter, name=name), path)
+                self.encounter = self._kept = named
+                self._show_heading()
+                self.tell(f"The encounter is in {path}")
+
+        self._ask_name("Save the encounter", self.encounter.name, write)
+
+    def action_write_party(self) -> None:
+        def write(name: str) -> None:
+            with self.reporting():
+                party = replace(self.encounter, name=name, entries=self.encounter.party())
+                self.tell(f"The party is kept in {parties.write_party(party)}")
+
+        self._ask_name("Save the party", PARTY.capitalize(), write)
+
+    def _ask_name(self, title: str, name: str, then: Callable[[str], None]) -> None:
+        self.app.push_screen(
+            Form(title, [Field("name", name)], lambda v: checked(Heading, v).name, then)
+        )
+
+    def action_start(self) -> None:
+        with self.reporting():
+            if not self.encounter.entries:
+                raise Refusal("Nobody is here yet. Add a party and foes first.")
+            rests = self._rests and self.offers("rest")
+            session = Session.start(self.encounter, None, self.tracker.settings.dice, rested=rests)
+            self.tracker.open_fight(session)
+
+    def action_leave(self) -> None:
+        if self.encounter == self._kept:
+            self.app.pop_screen()
+        else:
+            self.app.push_screen(
+                Confirm("Leave", "Leave without saving the encounter?", self.app.pop_screen)
+            )

@@ -1,0 +1,65 @@
+"""How the fight has gone. It lets keys through, so that undo and the rest still work."""
+
+from rich.cells import cell_len
+
+from tracker.text import counted
+from tracker.tui.drawing import fit
+from tracker.tui.fight.controller import Desk
+from tracker.tui.fight.overlays.base import Overlay
+from tracker.views.lines import Line, Span, bar, padded, shortened, side_role
+from tracker.views.summary import story_of
+
+
+class Summary(Overlay):
+    title = "Summary"
+    hints = (("esc", "cards"),)
+    takes_every_key = False
+    opened_by = "summary"
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self._story = story_of(desk.session.history, with_lines=False)
+
+    def height(self, room: int) -> int:
+        return min(len(self._story.roles) + 4, max(room - 4, room // 2))
+
+    def take(self, key: str) -> bool:
+        action = self.desk.keymap.actions.get(key)
+        name = action.id if action else ""
+        if self.desk.mode:
+            return False
+        if key == "escape" or name in ("up", "down", "summary"):
+            return super().take(key)
+        # Any key that acts on a card brings the cards back first.
+        if action and name not in ("step", "next", "round", "theme") and not name.startswith("log"):
+            self.desk.dismiss()
+        return False
+
+    def content(self, width: int, height: int) -> list[Line]:
+        story, rounds = self._story, counted(self.desk.fight.round, "round")
+        name_width = min(22, max([4, *(cell_len(role.name) for role in story.roles)])) + 2
+        meter = max(0, min(24, (width - name_width - 34) // 2))
+        most = max([1, *(max(role.dealt, role.taken) for role in story.roles)])
+        titles = (
+            f"{'':{name_width}}{story.life_unit:>7}  {'':12}{'dealt':>5} {'':{meter}}{'taken':>6}"
+        )
+        lines = [
+            [Span(story.outcome, "accent bold"), Span(f"  {rounds}", "muted")],
+            [Span(titles, "muted")],
+        ]
+        for role in story.roles:
+            lines.append(
+                [
+                    Span(
+                        padded(shortened(role.name, name_width - 2), name_width),
+                        side_role(role.side),
+                    ),
+                    Span(f"{role.life:>7}  "),
+                    Span(f"{role.status:12}", "muted" if role.status == "active" else "bad"),
+                    Span(f"{role.dealt:>5} "),
+                    *fit([Span(bar(role.dealt / most, meter), "good")], meter),
+                    Span(f"{role.taken:>6} "),
+                    Span(bar(role.taken / most, meter), "bad"),
+                ]
+            )
+        return lines

@@ -1,0 +1,60 @@
+"""Who acts, who is next, who has acted, and who fights whom."""
+
+from tracker.engine.state import Combatant, Fight
+from tracker.engine.values import pair_of
+from tracker.tui.drawing import Pane, Target, restyled, spread, window
+from tracker.tui.fight.controller import Desk
+from tracker.views.lines import Span, shortened, side_role
+from tracker.views.log import number
+
+_OUT = {"unconscious": "down", "surrendered": "yields"}
+
+
+def turn_order_pane(desk: Desk, present: list[Combatant], width: int, height: int) -> Pane:
+    fight, ruleset, actors = desk.fight, desk.session.ruleset, desk.actors
+    up_next = () if fight.decided else ruleset.up_next(fight)
+    focus = next((place for place, who in enumerate(present) if who.id in actors), 0)
+    shown = [present[place] for place in window(len(present), height, focus)]
+    faced: dict[int, list[int]] = {who.id: list(who.opponents) for who in shown}
+    for pair in () if fight.pairs else ruleset.facing(fight):
+        for one, other in (pair, pair[::-1]):
+            faced.get(one, []).append(other)
+    digits, lines = max(2, len(str(len(fight.combatants)))), []
+    for who in shown:
+        if who.id in actors:
+            mark = Span("▶", "accent bold")
+        elif who.id in up_next:
+            mark = Span("›", "accent")
+        else:
+            mark = Span("✓" if _is_done(fight, who) else " ", "muted")
+        whereabouts = _whereabouts(who, faced[who.id], bool(ruleset.ground))
+        room = width - digits - 4 - len(whereabouts.text)
+        name = Span(shortened(who.name, room), side_role(who.side) if who.in_play else "muted")
+        line = spread(
+            [mark, Span(f"{who.id:>{digits}} ", "muted"), name], [whereabouts, Span(" ")], width
+        )
+        lines.append(restyled(line, "bold lit") if who.id in actors else line)
+    targets = tuple(Target(row, 0, width, who.id) for row, who in enumerate(shown))
+    return Pane("Turn order", lines, "", targets)
+
+
+def _is_done(fight: Fight, who: Combatant) -> bool:
+    if not who.in_play or fight.decided:
+        return False
+    if who.opponents:
+        return all(pair_of(who.id, other) in fight.fought for other in who.opponents)
+    return who.id in fight.acted
+
+
+def _whereabouts(who: Combatant, opponents: list[int], has_ground: bool) -> Span:
+    if who.status != "active":
+        return Span(_OUT.get(who.status, who.status), "muted")
+    if who.hidden:
+        return Span("hidden", "muted")
+    if opponents:
+        listed = ",".join(map(str, opponents[:4]))
+        return Span(
+            f"×{listed}" if len(listed) < 9 and len(opponents) < 5 else "×many",
+            "warning",
+        )
+    return Span(f"{number(who.position)} m" if has_ground else "", "muted")

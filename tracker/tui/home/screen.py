@@ -1,0 +1,229 @@
+"""The home screen: resume a fight, start one, or try an example."""
+
+import threading
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+
+from tracker.commands.targets import unquoted
+from tracker.content import parties
+from tracker.content.encounters import Encounter, Heading
+from tracker.errors import Refusal
+from tracker.files import paths
+from tracker.files.problems import checked
+from tracker.files.reading import check_is_readable
+from tracker.files.writing import typed_path, unused_path
+from tracker.rulesets.registry import RULESETS
+from tracker.saves import catalog
+from tracker.saves.loading import MAX_SAVE_MEGABYTES, DamagedSave, load
+from tracker.session.session import Session
+from tracker.tui.builder.screen import BuilderScreen
+from tracker.tui.home import rows
+from tracker.tui.home.next_fight import carry_on
+from tracker.tui.home.rows import Digest, Place
+from tracker.tui.widgets.dialogs import Confirm, Field, Form, Picker
+from tracker.tui.widgets.menu_screen import Choices, MenuScreen, text_of
+from tracker.views.lines import Span, padded
+
+_APPLIES_TO = {
+    "rename": ("save",),
+    "copy": ("save",),
+    "next_fight": ("save",),
+    "edit": ("encounter", "example"),
+    "delete": ("save", "encounter"),
+}
+
+
+class HomeScreen(MenuScreen):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("space", "open", "open", key_display="enter", id="open"),
+        Binding("r", "resume", "resume last", id="resume"),
+        Binding("n", "new", "new fight", id="new"),
+        Binding("greater_than_sign", "next_fight", "next fight", key_display=">", id="next-fight"),
+        Binding("e", "rename", "rename", id="rename"),
+        Binding("e", "edit", "edit", id="edit"),
+        Binding("c", "copy", "copy", id="copy"),
+        Binding("x,delete", "delete", "delete", key_display="x", id="delete"),
+        Binding("o", "open_file", "open a file", id="open-file"),
+        Binding("T", "theme", "theme", id="theme"),
+        Binding("q", "app.quit", "quit", id="quit"),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.choices: Choices[Place] = Choices()
+        self._saves: list[catalog.Save] = []
+        self._digests: dict[Place, Digest] = {}
+        self._described: Place | None = None
+
+    def compose(self) -> ComposeResult:
+        yield from (self.heading, self.choices, self.detail, self.keys)
+
+    def on_screen_resume(self) -> None:
+        self.reload()
+
+    def on_mount(self) -> None:
+        self.reload()
+        if self.tracker.notices:
+            self.tell("\n".join(self.tracker.notices), "warning")
+
+    def reload(self, choose: Place | None = None) -> None:
+        found = catalog.saved_fights()
+        known = {Place("save", save.path) for save in found if save in self._saves}
+        self._digests = {place: each for place, each in self._digests.items() if place in known}
+        self._digests |= rows.prepared_fights()
+        self._saves = found
+        unread = [save.path for save in found if Place("save", save.path) not in known]
+        threading.Thread(
+            target=self._read_saves, args=(self.tracker.post, unread), daemon=True
+        ).start()
+        self._show(choose)
+
+    def _read_saves(self, post: Callable[[Callable[[], None]], None], paths: list[Path]) -> None:
+        """In a thread, and a screenful at a time, so that a long campaign opens at once."""
+        for start in range(0, len(paths), 20):
+            read = {Place("save", p): rows.digest_of_save(p) for p in paths[start : start + 20]}
+            post(partial(self._take_digests, read))
+
+    def _take_digests(self, digests: dict[Place, Digest]) -> None:
+        self._digests |= digests
+        if self.is_attached:
+            self._show()
+
+    def _show(self, choose: Place | None = None) -> None:
+        title = [Span("tracker", "accent bold"), Span("  a combat tracker for the table", "muted")]
+        self.heading.update(text_of(self, title))
+        self.choices.show(rows.home_rows(self._saves, self._digests), choose or self.choices.chosen)
+        self.on_option_list_option_highlighted()
+
+    def on_option_list_option_highlighted(self) -> None:
+        self.show_keys()
+        place = self.choices.chosen
+        if place and (place != self._described or not self.has_message):
+            digest = self._digests.get(place) or Digest("")
+            about = "Pick the rules, the party and the foes." * (place.kind == "new")
+            self.describe([Span(about or digest.detail, "bad" if digest.is_broken else "muted")])
+        self._described = place
+
+    def offers(self, action: str) -> bool:
+        if action == "resume":
+            return bool(self._saves)
+        chosen = self.choices.chosen
+        return action not in _APPLIES_TO or bool(chosen and chosen.kind in _APPLIES_TO[action])
+
+    @property
+    def _path(self) -> Path:
+        return (self.choices.chosen or Place("new")).path
+
+    def on_option_list_option_selected(self) -> None:
+        self.action_open()
+
+    def action_open(self) -> None:
+        if self.choices.chosen == Place("new"):
+            self.action_new()
+        else:
+            self._open(self._path)
+
+    def action_resume(self) -> None:
+        self._open(self._saves[0].path)
+
+    def _open(self, path: Path) -> None:
+        with self.reporting():
+            if not parties.is_save(path):
+                dice_mode = self.tracker.settings.dice
+                return self.tracker.open_fight(
+                    Session.start(parties.read_prepared(path), None, dice_mode)
+                )
+            try:
+                self.tracker.open_fight(Session.resume(path))
+            except DamagedSave as damage:
+                if not damage.readable:
+                    raise
+                question = f"{damage.cause} Play on from a copy of all that can be read?"
+                self.app.push_screen(Confirm(path.name, question, lambda: self._open_copy(path)))
+        return None
+
+    def _open_copy(self, path: Path) -> None:
+        with self.reporting():
+            copy = unused_path(path.parent, f"{path.stem} copy", parties.SAVE)
+            self.tracker.open_fight(Session.resume_copy(path, copy))
+
+    def action_open_file(self) -> None:
+        def existing(values: dict[str, str]) -> Path:
+            if not values:
+                raise Refusal("")
+            path = typed_path(unquoted(values["file"]), ".toml")
+            check_is_readable(path, MAX_SAVE_MEGABYTES)
+            return path
+
+        here = [path.name for path in paths.files_in(Path(), ".toml", ".csv", parties.SAVE)]
+        field = Field("file", "", "An encounter (.toml), a roster (.csv) or a save (.jsonl)", here)
+        self.app.push_screen(Form("Open a file", [field], existing, self._open))
+
+    def action_new(self) -> None:
+        rows = [
+            (
+                [Span(padded(name, 12)), Span(ruleset.summary, "muted")],
+                Encounter("New fight", ruleset, ruleset.options()),
+            )
+            for name, ruleset in RULESETS.items()
+        ]
+        self.app.push_screen(Picker("Which rules?", rows, self._build))
+
+    def _build(self, encounter: Encounter) -> None:
+        self.app.push_screen(BuilderScreen(encounter))
+
+    def action_edit(self) -> None:
+        path = self._path
+        is_own = path.parent == paths.encounters_folder() and path.suffix == ".toml"
+        with self.reporting():
+            self.app.push_screen(
+                BuilderScreen(parties.read_prepared(path), path if is_own else None)
+            )
+
+    def action_next_fight(self) -> None:
+        with self.reporting():
+            carry_on(self.app, load(self._path).history)
+
+    def action_rename(self) -> None:
+        path = self._path
+
+        def rename(name: str) -> None:
+            with self.reporting():
+                session = Session.resume(path)
+                session.rename(name)
+                problem = session.journal.problem
+                session.journal.close()
+                if problem:
+                    raise Refusal(f"{path}: {problem}.")
+                self.reload()
+
+        field = Field("name", self._digests.get(Place("save", path), Digest("")).name)
+        self.app.push_screen(Form("Rename", [field], lambda v: checked(Heading, v).name, rename))
+
+    def action_copy(self) -> None:
+        with self.reporting():
+            copy = catalog.copy_save(self._path)
+            self.reload(Place("save", copy))
+            self.tell(f"The copy is {copy}")
+
+    def action_delete(self) -> None:
+        path = self._path
+
+        def delete() -> None:
+            with self.reporting():
+                moved = catalog.delete_file(path)
+                self.reload()
+                self.tell(f"Deleted. Should you want it back, it is {moved}")
+
+        name = self._digests.get(self.choices.chosen or Place("new"), Digest(path.stem)).name
+        self.app.push_screen(Confirm("Delete", f"Delete {name} ({path.name})?", delete))
+
+    def action_theme(self) -> None:
+        notice = self.tracker.next_theme()
+        self._show()
+        self.tell(notice)

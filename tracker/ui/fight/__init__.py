@@ -1,1 +1,0 @@
-"""The fight screen's state and keys."""

@@ -1,1 +1,0 @@
-"""The screens: the fight, and the menus and forms around it."""

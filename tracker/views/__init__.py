@@ -1,0 +1,1 @@
+"""What is shown, as lines of text that need no toolkit."""

@@ -1,0 +1,88 @@
+"""Odds and forecasts as lines of text, for the shell and the app alike."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+from rich.cells import cell_len
+
+from tracker.engine.state import Fight
+from tracker.engine.values import MAX_UNATTENDED_ROUNDS
+from tracker.odds.forecast import Forecast
+from tracker.views.lines import Line, Span, bar, padded, percent, side_role
+
+ASSUMPTION = "It assumes that everyone takes the suggested moves."
+_MOST_ROWS = 10
+
+
+def bars(rows: list[tuple[str, float, str]], width: int, full: float = 1.0) -> list[Line]:
+    """A row each of label, share and role. `full` is the share that fills the width."""
+    label_width = max((cell_len(label) for label, _, _ in rows), default=0)
+    room = max(4, width - label_width - 7)
+    return [
+        [
+            Span(padded(label, label_width)),
+            Span(f" {percent(share):>4} ", "text bold"),
+            Span(bar(share / full, room), role),
+        ]
+        for label, share, role in rows
+    ]
+
+
+def histogram(
+    shares: Mapping[int, float], width: int, most_rows: int = _MOST_ROWS, alone: int | None = None
+) -> list[Line]:
+    """Neighbours share a row where there are too many. `alone` keeps a row to itself."""
+    others = sorted(shares.keys() - {alone})
+    rows = [(str(alone), shares[alone], "muted")] if alone is not None and alone in shares else []
+    if others:
+        # The thin end of a long tail goes into the last row.
+        left, last = sum(shares[value] for value in others), others[-1]
+        for last in others:
+            left -= shares[last]
+            if left < 0.01 and len(others) > most_rows:
+                break
+        size = -(-(last - others[0] + 1) // most_rows)
+        for low in range(others[0], last + 1, size):
+            high = low + size - 1 if low + size <= last else others[-1]
+            share = sum(shares[value] for value in others if low <= value <= high)
+            rows.append((str(low) if low == high else f"{low}–{high}", share, "dice"))
+    return bars(rows, width, full=max(share for _, share, _ in rows))
+
+
+def margin_text(forecast: Forecast) -> str:
+    return f"±{max(1, round(forecast.margin * 100))}%"
+
+
+def chances_line(forecast: Forecast, sides: list[str]) -> Line:
+    line: Line = []
+    for side in sides:
+        # An estimate can never say that something is certain.
+        chance = percent(min(max(forecast.chance(side), 0.001), 0.999))
+        line += [Span(f"{side} ", side_role(side)), Span(f"{chance} ")]
+    if forecast.no_winner >= 0.03:
+        line += [Span("nobody ", "muted"), Span(f"{percent(forecast.no_winner)} ")]
+    return [*line, Span(margin_text(forecast), "muted")]
+
+
+def wins_chart(forecast: Forecast, fight: Fight, width: int) -> list[Line]:
+    rows = [(side, forecast.chance(side), side_role(side)) for side in fight.sides()]
+    rows += [("nobody", forecast.wins[None] / forecast.fights, "muted")] * bool(forecast.wins[None])
+    if forecast.unfinished:
+        label = f"no end in {MAX_UNATTENDED_ROUNDS} rounds"
+        rows.append((label, forecast.unfinished / forecast.fights, "muted"))
+    return [[Span("Chance to win", "accent bold")], *bars(rows, width)]
+
+
+def down_chart(forecast: Forecast, fight: Fight, width: int) -> list[Line]:
+    rows = [
+        (who.name, forecast.down[who.id] / forecast.fights, side_role(who.side))
+        for who in fight.present()
+    ]
+    return [[Span("Chance of going down", "accent bold")], *bars(rows, width)]
+
+
+def rounds_chart(forecast: Forecast, width: int, most_rows: int = _MOST_ROWS) -> list[Line]:
+    counts: Counter[int] = forecast.last_rounds
+    shares = {rounds: count / forecast.fights for rounds, count in counts.items()}
+    title = Span(f"Ends in round (on average {forecast.mean_rounds:.1f})", "accent bold")
+    return [[title], *histogram(shares, width, most_rows)]

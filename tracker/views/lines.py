@@ -1,0 +1,51 @@
+"""Text with roles instead of markup, so that a user's text can never be taken for styling."""
+
+from fractions import Fraction
+from typing import NamedTuple
+
+from rich.cells import cell_len, set_cell_size
+
+from tracker.engine.values import FOES, PARTY
+
+
+class Span(NamedTuple):
+    text: str
+    role: str = "text"  # A theme's colour, then any of: bold, reverse, strike, lit.
+
+
+Line = list[Span]
+PAUSE = Span("  ")  # Where a line is best broken.
+
+
+def plain(line: Line) -> str:
+    return "".join([span.text for span in line])
+
+
+def side_role(side: str) -> str:
+    return side if side in (PARTY, FOES) else "other"
+
+
+def padded(text: str, width: int) -> str:
+    return text + " " * (width - cell_len(text))
+
+
+def shortened(name: str, width: int) -> str:
+    """It keeps a short last word, which is what tells `Goblin slinger 2` from its fellows."""
+    if cell_len(name) <= width:
+        return name
+    last = name.rpartition(" ")[2]
+    ending = last if cell_len(last) <= width // 2 - 1 and (len(last) < 4 or width > 13) else ""
+    return set_cell_size(name, width - cell_len(ending) - 1) + f"…{ending}" if width > 0 else ""
+
+
+def percent(share: float | Fraction) -> str:
+    """Never 0% for what can happen, nor 100% for what can fail."""
+    whole = round(share * 100)
+    if whole == 0 and share > 0:
+        return "<1%"
+    return ">99%" if whole == 100 and share < 1 else f"{whole}%"
+
+
+def bar(share: float, width: int) -> str:
+    eighths = round(share * width * 8) or (share > 0)
+    return "█" * (eighths // 8) + " ▏▎▍▌▋▊▉"[eighths % 8].strip()

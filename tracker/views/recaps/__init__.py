@@ -1,0 +1,42 @@
+"""Recaps of a fight, by format."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from tracker.errors import Refusal
+from tracker.files.writing import write_atomically
+from tracker.saves.history import History
+from tracker.views.recaps.csv import as_csv
+from tracker.views.recaps.html import as_page
+from tracker.views.recaps.markdown import as_markdown
+
+
+class Format(NamedTuple):
+    suffix: str
+    write: Callable[[History, bool], str]  # True: only what the players may see.
+    telltale: bytes  # What every recap of this format holds near its start.
+    encoding: str = "utf-8"
+
+
+FORMATS = {
+    "markdown": Format(".md", as_markdown, b"\n| Combatant | Side |"),
+    "html": Format(".html", as_page, b'name="generator" content="tracker"'),
+    # Without the byte-order mark, Excel misreads accents.
+    "csv": Format(".csv", as_csv, b"round,who,purpose,", "utf-8-sig"),
+}
+
+
+def write_recap(history: History, form: Format, for_players: bool, path: Path) -> None:
+    """It replaces an earlier recap, and no other file."""
+    if os.path.exists(path) and not os.path.isfile(path):  # noqa: PTH110, PTH113 - Never raise.
+        raise Refusal(f"{path}: This is not a file.")
+    try:
+        with path.open("rb") as file:
+            start = file.read(2_000)
+    except OSError:
+        start = b""
+    if start and not any(each.telltale in start for each in FORMATS.values()):
+        raise Refusal(f"{path}: The file is no recap, so it is never written over.")
+    write_atomically(path, form.write(history, for_players).encode(form.encoding))

@@ -1,0 +1,114 @@
+"""A fight from first to last, as the summary and the recaps tell it. Undone steps are no part."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from tracker.engine.events import Event
+from tracker.engine.events.combatant import HARMS, LifeChanged
+from tracker.engine.events.flow import PhaseEntered, RoundBegan
+from tracker.engine.state import Fight
+from tracker.engine.values import Phase
+from tracker.saves.history import History
+from tracker.views.lines import Line
+from tracker.views.log import Narrator, verdict
+from tracker.views.players import PlayersLog, health_of, seen_names, seen_verdict
+
+
+@dataclass
+class Role:
+    """One combatant's part."""
+
+    name: str
+    side: str
+    status: str
+    life: str
+    dealt: int = 0
+    taken: int = 0
+    # Its share of life at the start and after each chapter. None while it is absent or secret.
+    course: list[float | None] = field(default_factory=list)
+
+
+@dataclass
+class Chapter:
+    title: str
+    lines: list[Line] = field(default_factory=list)
+
+
+@dataclass
+class Story:
+    name: str
+    outcome: str
+    life_unit: str
+    roles: list[Role]
+    chapters: list[Chapter]
+
+
+def replay(history: History) -> Iterator[tuple[Event, Fight]]:
+    """Each event, with the fight as it was just before."""
+    fight = history.empty_fight()
+    for step in history.steps:
+        for event in step.events:
+            yield event, fight
+            event.apply(fight)
+
+
+def round_starts(history: History, most: int) -> list[Fight]:
+    """The fight at the start of its rounds, at most so many of them, evenly spread."""
+    stride = -(-max(1, history.fight.round) // most)
+    starts, due = [], False
+    for event, fight in replay(history):
+        if due and not isinstance(event, PhaseEntered):
+            starts.append(fight.copy())
+            due = False
+        due |= isinstance(event, RoundBegan) and (event.round - 1) % stride == 0
+    return starts
+
+
+def outcome_of(fight: Fight) -> str:
+    return verdict(fight.winner) if fight.decided else "Not yet decided."
+
+
+def story_of(history: History, for_players: bool = False, with_lines: bool = True) -> Story:
+    end, ruleset = history.fight, history.ruleset
+    names = seen_names(end) if for_players else {who.id: who.name for who in end.order}
+    secret = {who.id for who in end.order if for_players and not who.in_party}
+    roles = {
+        who.id: Role(
+            names[who.id],
+            who.side,
+            "removed" if who.removed else who.status,
+            health_of(who) if who.id in secret else f"{who.life}/{who.max_life}",
+        )
+        for who in end.order
+        if who.id in names
+    }
+
+    def chart(fight: Fight) -> None:
+        for number, role in roles.items():
+            who = None if number in secret else fight.combatants.get(number)
+            shown = who and not who.removed and not (for_players and who.hidden)
+            role.course.append(who.life / who.max_life if who and shown else None)
+
+    teller = PlayersLog(end) if for_players else Narrator(end, ruleset)
+    chapters: list[Chapter] = []
+    before_round_one: list[Line] = []
+    for event, fight in replay(history):
+        lines = teller.lines([event]) if with_lines else []
+        if isinstance(event, RoundBegan) or event == PhaseEntered(Phase.AFTERMATH):
+            chart(fight)
+            title = f"Round {event.round}" if isinstance(event, RoundBegan) else "Aftermath"
+            chapters.append(Chapter(title, [] if chapters else before_round_one))
+            continue
+        (chapters[-1].lines if chapters else before_round_one).extend(lines)
+        if isinstance(event, LifeChanged) and event.cause in HARMS:
+            if isinstance(teller, PlayersLog) and teller.involves_hidden(event.who, event.by):
+                continue
+            # Life actually lost would let the players work out a foe's total.
+            lost = event.amount if for_players else event.before - event.after
+            roles[event.who].taken += lost
+            if event.by is not None:
+                roles[event.by].dealt += lost
+    chart(end)
+    outcome = seen_verdict(end, end.winner) if for_players and end.decided else outcome_of(end)
+    chapters = chapters or [Chapter("Setup", before_round_one)]
+    return Story(end.name, outcome, ruleset.life_unit, list(roles.values()), chapters)
