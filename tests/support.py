@@ -8,12 +8,12 @@ from pathlib import Path
 
 import pytest
 
-from tracker.content.parties import read_prepared
+from tracker.content.parties import read_encounter_file
 from tracker.errors import Refusal
 from tracker.session.session import Session
 from tracker.views import gm
 from tracker.views.lines import plain
-from tracker.views.log import Narrator
+from tracker.views.log import LogWriter
 
 ROOT = Path(__file__).parent.parent
 FIXTURES = ROOT / "tests" / "fixtures"
@@ -87,7 +87,7 @@ MELEE = encounter(
 
 class Table:
     def __init__(self, text, dice="table", seed=1):
-        self.session = Session.start(read_prepared(written(text)), None, dice, seed)
+        self.session = Session.start(read_encounter_file(written(text)), None, dice, seed)
 
     def __getitem__(self, name):
         return next(who for who in self.fight.present() if who.name == name)
@@ -140,5 +140,5 @@ class Table:
     @property
     def log(self):
         events = [event for step in self.session.history.steps for event in step.events]
-        lines = Narrator(self.fight, self.session.ruleset).lines(events)
+        lines = LogWriter(self.fight, self.session.ruleset).lines(events)
         return [" ".join(plain(line).split()) for line in lines]

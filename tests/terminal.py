@@ -108,8 +108,8 @@ class Terminal:
 def _processes():
     """The id, group and state of each. A small Linux may have no `ps`, and macOS has no /proc."""
     if not Path("/proc/self/stat").exists():
-        listing = subprocess.check_output(["ps", "-A", "-o", "pid=,pgid=,stat="], text=True)
-        yield from (line.split() for line in listing.splitlines())
+        join_words = subprocess.check_output(["ps", "-A", "-o", "pid=,pgid=,stat="], text=True)
+        yield from (line.split() for line in join_words.splitlines())
     for path in Path("/proc").glob("[0-9]*/stat"):
         with suppress(OSError, ValueError):
             state, _, group, *_ = path.read_text().rpartition(")")[2].split()

@@ -7,7 +7,7 @@ class Refusal(Exception):
     """Input that cannot be taken. The message names the cause, and nothing has changed."""
 
 
-class Incomplete(Refusal):
+class IncompleteCommand(Refusal):
     """A command that lacks a part."""
 
     def __init__(self, usage: str) -> None:
@@ -22,13 +22,13 @@ def nearest(word: str, known: Iterable[str]) -> str | None:
     return spellings[matches[0]] if matches else None
 
 
-def unknown(kind: str, word: str, known: Iterable[str]) -> Refusal:
+def unknown_word(kind: str, word: str, known: Iterable[str]) -> Refusal:
     """A refusal of a misspelt word that offers the nearest right one, or else a short list."""
     names = list(known)
     if match := nearest(word, names):
         advice = f' Did you mean "{match}"?'
     else:
-        advice = f" Use {listing(names, 'or')}." if 0 < len(names) <= 8 else ""
+        advice = f" Use {join_words(names, 'or')}." if 0 < len(names) <= 8 else ""
     return Refusal(f"Unknown {kind} {quoted(word)}.{advice}")
 
 
@@ -37,7 +37,7 @@ def quoted(value: object) -> str:
     return f'"{text[:40]}…"' if len(text) > 40 else f'"{text}"'
 
 
-def listing(words: Iterable[str], joiner: str = "and") -> str:
+def join_words(words: Iterable[str], joiner: str = "and") -> str:
     *first, last = list(words) or [""]
     return f"{', '.join(first)} {joiner} {last}" if first else last
 

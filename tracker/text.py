@@ -22,19 +22,19 @@ def printable(text: str) -> str:
     return _UNPRINTABLE.sub("", _BREAKS.sub(" ", _TERMINAL_CODES.sub("", text)))
 
 
-def tidy(text: str) -> str:
+def clean_text(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", printable(text)).split())
 
 
 @lru_cache(maxsize=4096)
-def folded(text: str) -> str:
+def fold(text: str) -> str:
     """The form in which two names are compared."""
-    return unicodedata.normalize("NFKC", tidy(text)).casefold()
+    return unicodedata.normalize("NFKC", clean_text(text)).casefold()
 
 
 def keyword(text: str) -> str:
     """The form in which a field's name or a choice is compared: `Flees-Below.` is `flees_below`."""
-    return re.sub(r"[\s_-]+", "_", folded(text).rstrip(".:"))
+    return re.sub(r"[\s_-]+", "_", fold(text).rstrip(".:"))
 
 
 def split_number(name: str) -> tuple[str, int | None]:
@@ -47,5 +47,5 @@ def signed(number: int) -> str:
     return f"{number:+}".replace("-", "−")
 
 
-def counted(number: int, noun: str) -> str:
+def pluralize(number: int, noun: str) -> str:
     return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"

@@ -8,12 +8,12 @@ from random import Random
 
 from tests.benchmarks import fights
 from tests.support import written
-from tracker.content.parties import read_prepared
+from tracker.content.parties import read_encounter_file
 from tracker.odds.forecast import play_many
 from tracker.rulesets.adventure.pairing import lock_in
 from tracker.saves.loading import load
 from tracker.session.session import Session
-from tracker.session.start import starting_position
+from tracker.session.start import forecast_start
 
 
 def best_seconds(*works, runs=25):
@@ -58,7 +58,7 @@ def bare_melee(two_dice):
 
 
 def forecast():
-    position = starting_position(read_prepared(written(fights.FOUR_AGAINST_SIX)))
+    position = forecast_start(read_encounter_file(written(fights.FOUR_AGAINST_SIX)))
     random, count = Random(1), 500
     totals = [one + other for one in range(1, 7) for other in range(1, 7)]
 
@@ -81,7 +81,7 @@ def forecast():
 def _growth(texts, steps):
     paths = [fights.played(*each).session.journal.path for each in zip(texts, steps, strict=True)]
     sessions = [Session.resume(path) for path in paths]
-    starts = [starting_position(read_prepared(written(text))).fight for text in texts]
+    starts = [forecast_start(read_encounter_file(written(text))).fight for text in texts]
 
     def undo_and_redo(session):
         session.enter("undo")

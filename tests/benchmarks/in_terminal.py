@@ -15,7 +15,7 @@ from tracker.files import paths
 SIZE = (120, 40)
 TRACKER = Path(sys.executable).with_name("tracker")
 BARE = [sys.executable, Path(__file__).with_name("bare_app.py")]
-EXAMPLE = paths.SHIPPED / "examples" / "ambush.toml"
+EXAMPLE = paths.BUILT_IN / "examples" / "ambush.toml"
 FIRST_FRAME, DICE, ESTIMATE = rb"Dice log", rb"\[\d\]", "±".encode()
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from tests.support import MELEE, SKIRMISH, Table, encounter, foe, pc, written
 from tracker.content.encounter_writer import write_encounter
-from tracker.content.parties import read_prepared
+from tracker.content.parties import read_encounter_file
 from tracker.errors import Refusal
 
 CLEAN = """\
@@ -48,7 +48,9 @@ FORMS = {
 
 @pytest.mark.parametrize("form", FORMS)
 def test_an_ordinary_form_reads_like_the_clean_file(form):
-    assert read_prepared(written(FORMS[form], "Other.TOML")) == read_prepared(written(CLEAN))
+    assert read_encounter_file(written(FORMS[form], "Other.TOML")) == read_encounter_file(
+        written(CLEAN)
+    )
 
 
 def test_defaults():
@@ -64,7 +66,7 @@ def test_defaults():
 
 
 def test_an_empty_name_is_the_files():
-    assert read_prepared(written('name = ""', "Cave.toml")).name == "Cave"
+    assert read_encounter_file(written('name = ""', "Cave.toml")).name == "Cave"
 
 
 def test_names_that_are_numbered_already_stay():
@@ -87,7 +89,7 @@ def test_all_errors_are_reported_together_by_line():
         CLEAN.replace("dex = 15", "dxe = 15").replace("= 9", '= "many"').replace("rules", "rulez")
     )
     with pytest.raises(Refusal) as refusal:
-        read_prepared(written(text + "[options]\nquarter = 3\n", "bad.toml"))
+        read_encounter_file(written(text + "[options]\nquarter = 3\n", "bad.toml"))
     assert {line.partition("bad.toml, ")[2] for line in str(refusal.value).split("\n")} == {
         'line 2: Unknown field "rulez". Did you mean "rules"?',
         'line 7: Éowyn: Unknown field "dxe". Did you mean "dex"?',
@@ -120,14 +122,14 @@ def test_all_errors_are_reported_together_by_line():
 )
 def test_refusals(text, cause):
     with pytest.raises(Refusal, match=cause):
-        read_prepared(written(text))
+        read_encounter_file(written(text))
 
 
 @pytest.mark.parametrize("text", [SKIRMISH, MELEE, CLEAN], ids=["adventure", "pool", "accents"])
 def test_a_written_encounter_reads_back_the_same(text, tmp_path):
-    original = read_prepared(written(text))
+    original = read_encounter_file(written(text))
     write_encounter(original, tmp_path / "new.toml")
-    again = read_prepared(tmp_path / "new.toml")
+    again = read_encounter_file(tmp_path / "new.toml")
     assert (again.name, again.options, again.entries) == (
         original.name,
         original.options,
@@ -140,15 +142,15 @@ def test_writing_into_the_gms_file_keeps_its_comments_and_the_old_file(tmp_path)
         "str = 11", "str = 11 # Weak."
     )
     path = written(text, "mine.toml")
-    edited = read_prepared(path)
+    edited = read_encounter_file(path)
     hero, bandit = edited.entries
     fewer = bandit._replace(basics=bandit.basics.changed(count=5))
     edited.entries = [hero, fewer, hero._replace(in_party=False)]
     edited.options, edited.distance = edited.options.changed(quarter=False), 4
     write_encounter(edited, path)
-    assert read_prepared(path) == edited
+    assert read_encounter_file(path) == edited
     assert all(comment in path.read_text("utf-8") for comment in ("# Mine.", "# Tough.", "# Weak."))
     assert (tmp_path / "earlier" / "mine.toml").read_text("utf-8") == text
     edited.entries = [fewer]
     write_encounter(edited, path)
-    assert read_prepared(path) == edited
+    assert read_encounter_file(path) == edited

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support import DUEL, SKIRMISH, Table, encounter, written
-from tracker.config.settings import read_settings, remember
+from tracker.config.settings import read_settings, save_setting
 from tracker.config.themes import read_theme, theme_files, theme_or_default
 from tracker.content import parties
 from tracker.content.entries import read_entry
@@ -11,7 +11,7 @@ from tracker.errors import Refusal
 from tracker.files import paths
 from tracker.odds.forecast import play_many
 from tracker.rulesets.registry import RULESETS
-from tracker.session.start import starting_position
+from tracker.session.start import forecast_start
 
 OWN = """\
 # My table's own.
@@ -37,16 +37,16 @@ reach = 3
 )
 def test_the_library_is_stocked_and_every_entry_reads(rules, least):
     library = Library(RULESETS[rules])
-    assert all(len(library.shelf(shelf)) >= count for shelf, count in least.items())
-    assert all(read_entry({"from": name}, library) for name in library.shelf("creature"))
+    assert all(len(library.section(section)) >= count for section, count in least.items())
+    assert all(read_entry({"from": name}, library) for name in library.section("creature"))
     for kind in library.ruleset.gear.values():
-        assert all(read_gear(name, {}, kind, library) for name in library.shelf(kind.shelf))
+        assert all(read_gear(name, {}, kind, library) for name in library.section(kind.section))
     assert library.warnings == []
 
 
 @pytest.mark.parametrize("path", parties.examples(), ids=lambda path: path.stem)
 def test_each_example_is_a_fight_that_the_party_can_win_and_lose(path):
-    forecast = play_many(starting_position(parties.read_prepared(path)), 1, range(200))
+    forecast = play_many(forecast_start(parties.read_encounter_file(path)), 1, range(200))
     assert 0.4 < forecast.chance("party") < 0.95
 
 
@@ -81,7 +81,8 @@ def test_the_party_lasts_with_its_wounds_gear_and_ammunition():
 def test_a_party_of_other_rules_is_refused():
     with pytest.raises(Refusal, match="plays adventure"):
         parties.with_party(
-            parties.read_prepared(written('rules = "pool"')), parties.read_party(written(DUEL))
+            parties.read_encounter_file(written('rules = "pool"')),
+            parties.read_party(written(DUEL)),
         )
 
 
@@ -94,7 +95,7 @@ def test_a_save_needs_no_library():
 
 def test_settings_report_what_is_wrong_and_keep_the_rest():
     written('Dice = "Table" # mine\nthem = "light"\nforecast = "maybe"', paths.settings_file())
-    remember("theme", "light")
+    save_setting("theme", "light")
     settings = read_settings()
     assert (settings.dice, settings.theme, settings.forecast) == ("table", "light", True)
     assert len(settings.warnings) == 2

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support import written
-from tracker.content.parties import read_prepared
+from tracker.content.parties import read_encounter_file
 from tracker.errors import Refusal
 
 HEADER = "name,side,count,str,dex,lp,armour,hidden\n"
@@ -33,7 +33,7 @@ NOISY_FORMS = {
 
 
 def roster(text):
-    return read_prepared(written(text, "band.CSV"))
+    return read_encounter_file(written(text, "band.CSV"))
 
 
 def test_the_clean_file():

@@ -3,9 +3,9 @@ from itertools import product
 
 import pytest
 
-from tracker.dice.distribution import ways
+from tracker.dice.distribution import count_totals
 from tracker.dice.notation import parse
-from tracker.dice.results import TWO_D6, Dice, read_throw
+from tracker.dice.results import TWO_D6, Dice, read_typed_dice
 from tracker.dice.rolling import roll
 from tracker.dice.seeded import SeededDice
 from tracker.errors import Refusal
@@ -68,21 +68,21 @@ def test_refusals(text, cause):
 
 @pytest.mark.parametrize("text", ["9", "4 5", "4,5", "4+5", " 4 , 5 "])
 def test_a_total_or_the_faces(text):
-    assert read_throw(text, TWO_D6).total == 9
+    assert read_typed_dice(text, TWO_D6).total == 9
 
 
 def test_one_number_is_always_a_total():
-    assert read_throw("11", TWO_D6).total == 11
+    assert read_typed_dice("11", TWO_D6).total == 11
 
 
 @pytest.mark.parametrize("text", ["45", "13", "1", "7 1", "1 2 3", "0 4", "-3", "4.5"])
 def test_what_the_dice_cannot_show(text):
     with pytest.raises(Refusal):
-        read_throw(text, TWO_D6)
+        read_typed_dice(text, TWO_D6)
 
 
 def test_ways_agree_with_brute_force():
-    assert ways(Dice(4, 3)) == Counter(map(sum, product(range(1, 4), repeat=4)))
+    assert count_totals(Dice(4, 3)) == Counter(map(sum, product(range(1, 4), repeat=4)))
 
 
 def test_seeded_dice_are_fair_and_go_on_where_they_stopped():

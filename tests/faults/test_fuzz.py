@@ -16,7 +16,7 @@ from tracker.dice.rolling import roll
 from tracker.dice.seeded import SeededDice
 from tracker.errors import Refusal
 from tracker.saves.loading import load
-from tracker.saves.records import sealed
+from tracker.saves.records import encode_line
 from tracker.session.session import Session
 
 TIMES = 50 if LONG else 1
@@ -110,7 +110,7 @@ def test_saves_that_are_sealed_but_wrong(capsys):
         other = random.choice(["0", "-1", "99", "null", '"x"', "[]", random.choice(values)[0]])
         changed[at] = lines[at][: value.start()] + other + lines[at][value.end() :]
         fields = [{k: v for k, v in json.loads(line).items() if k != "crc"} for line in changed]
-        path = written(b"".join(map(sealed, fields)), "a.jsonl")
+        path = written(b"".join(map(encode_line, fields)), "a.jsonl")
         for command in (["show"], ["export"], ["watch", "--once"]):
             assert run([*command, str(path)]) in (0, 1), (changed[at], capsys.readouterr().err)
         with suppress(Refusal):

@@ -95,7 +95,8 @@ def test_other_endings_keep_the_fight_and_leave_no_worker(how, saved):
 
 def test_an_unexpected_error_restores_the_terminal_and_says_where_things_are():
     sabotage = (
-        "from tracker.tui.fight.controller import Desk; Desk.select_by = lambda *_: 1 / 0;"
+        "from tracker.tui.fight.controller import FightController as C;"
+        "C.select_by = lambda *_: 1 / 0;"
         "from tracker.cli.main import main; main()"
     )
     with Terminal(
@@ -104,11 +105,11 @@ def test_an_unexpected_error_restores_the_terminal_and_says_where_things_are():
         terminal.until("Dice log")
         terminal.send("j")
         assert terminal.wait() == 70
-    farewell = terminal.output.rpartition(RESTORED)[2].decode()
+    exit_messages = terminal.output.rpartition(RESTORED)[2].decode()
     (report,) = paths.reports_folder().iterdir()
-    assert str(report) in farewell
-    assert f"saved in {SAVE}" in farewell
-    assert "Traceback" not in farewell
+    assert str(report) in exit_messages
+    assert f"saved in {SAVE}" in exit_messages
+    assert "Traceback" not in exit_messages
     assert "ZeroDivisionError" in report.read_text()
 
 

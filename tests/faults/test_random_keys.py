@@ -32,18 +32,18 @@ async def test_random_keys(seed):
         typed = 0
         while typed < KEYS_A_RUN:
             keys = random.choices(KEYS, k=random.randint(1, 15))
-            if random.random() < 0.2 and ui.app.desk:
+            if random.random() < 0.2 and ui.app.controller:
                 keys += f"⎋:{random_line(random)}⏎".replace("q", "")
             if random.random() < 0.1:
                 await ui.pilot.resize_terminal(*random.choice(SIZES))
             await ui.type(keys)
             typed += len(keys)
-            if desk := ui.app.desk:
+            if controller := ui.app.controller:
                 width, height = ui.app.size
-                lines = scene(desk, width, height).lines
+                lines = scene(controller, width, height).lines
                 assert len(lines) == height
                 assert width < 40 or {cell_len(plain(line)) for line in lines} == {width}
-                assert load(desk.session.journal.path).history.fight == desk.fight
+                assert load(controller.session.journal.path).history.fight == controller.fight
             elif random.random() < 0.15:
                 await ui.type("⎋s⎋y⎋⏎")  # Toward a fight, from wherever this is.
         assert ui.app.failure is None
@@ -53,10 +53,10 @@ async def test_random_keys(seed):
 async def test_every_command_drawn_after_each_of_its_keys(text):
     random = Random(1)
     async with running(text) as ui:
-        desk = ui.app.desk
+        controller = ui.app.controller
         for template in TEMPLATES * (20 if LONG else 1):
             for key in ["escape", ":", *filled(template, random), "enter", "escape", " "]:
-                desk.take(key)
-                assert len(scene(desk, 80, 24).lines) == 24
-            if desk.fight.decided:
-                desk.run("add goblin side beasts")
+                controller.handle_key(key)
+                assert len(scene(controller, 80, 24).lines) == 24
+            if controller.fight.decided:
+                controller.run("add goblin side beasts")

@@ -8,7 +8,7 @@ from icepool import Die, d
 
 from tests.support import BOW, DUEL, Table, encounter, foe, pc
 from tracker.odds.exact import attack_odds
-from tracker.views.odds import prospect
+from tracker.views.odds import odds_for_question
 
 
 def odds_at(table, metres=None):
@@ -97,7 +97,7 @@ def test_dex_13_at_level_1_hits_43_times_in_216():
 
 
 def at_the_prompt(table):
-    return prospect(table.session)(None)
+    return odds_for_question(table.session)(None)
 
 
 def test_the_prompts_odds_count_the_dice_that_have_fallen():

@@ -5,14 +5,14 @@ import pytest
 from icepool import d
 
 from tests.support import DUEL, SKIRMISH, Table, encounter, foe, pc, written
-from tracker.content.parties import read_prepared
+from tracker.content.parties import read_encounter_file
 from tracker.odds import jobs
-from tracker.odds.forecast import Position, play_many
-from tracker.session.start import starting_position
+from tracker.odds.forecast import ForecastStart, play_many
+from tracker.session.start import forecast_start
 
 
 def position(text):
-    return starting_position(read_prepared(written(text)))
+    return forecast_start(read_encounter_file(written(text)))
 
 
 def test_a_duel_agrees_with_its_exact_solution():
@@ -56,7 +56,7 @@ def test_life_given_as_dice_is_rolled_for_each_fight():
 
 def test_dice_that_have_fallen_stay_as_they_fell():
     table = Table(DUEL).say("set Kobold life 1", 12, 12)
-    assert play_many(Position(table.fight), 1, range(200)).last_rounds[1] == pytest.approx(
+    assert play_many(ForecastStart(table.fight), 1, range(200)).last_rounds[1] == pytest.approx(
         100, abs=28
     )
 
@@ -72,11 +72,11 @@ def test_a_newer_job_cancels_the_one_in_hand_and_a_failure_is_reported():
     reports = SimpleQueue()
     worker = jobs.Worker(reports.put)
     worker.submit(jobs.Job(1, (position(SKIRMISH),), range(10**9)))
-    assert reports.get(timeout=60).ticket == 1
+    assert reports.get(timeout=60).job_id == 1
     worker.submit(jobs.Job(2, (position(DUEL),), range(5)))
     while not (report := reports.get(timeout=60)).done:
         pass
-    assert (report.ticket, report.forecast.fights) == (2, 5)
-    worker.submit(jobs.Job(3, (Position(None),), range(5)))
+    assert (report.job_id, report.forecast.fights) == (2, 5)
+    worker.submit(jobs.Job(3, (ForecastStart(None),), range(5)))
     assert reports.get(timeout=60) is None
     worker.close()

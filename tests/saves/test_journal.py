@@ -5,7 +5,7 @@ import os
 import pytest
 
 from tests.support import DUEL, Table, written
-from tracker.content.parties import read_prepared
+from tracker.content.parties import read_encounter_file
 from tracker.errors import Refusal
 from tracker.saves import records
 from tracker.saves.catalog import copy_save, delete_file, saved_fights
@@ -90,7 +90,7 @@ def test_the_second_writer_is_refused_until_the_first_has_gone(save):
 def test_a_new_fight_keeps_the_old_one(save):
     assert Table(DUEL).session.journal.path != save
     with pytest.raises(Refusal, match="never overwrites"):
-        Session.start(read_prepared(written(DUEL)), save)
+        Session.start(read_encounter_file(written(DUEL)), save)
     assert life_in(save) == 6
 
 
@@ -109,7 +109,7 @@ def test_a_full_disk_is_a_warning_and_nothing_is_lost(save, monkeypatch):
 
 def test_where_the_folder_cannot_be_written_the_fight_can_go_elsewhere(tmp_path):
     blocked = written("", "a-file") / "fight.jsonl"
-    session = Session.start(read_prepared(written(DUEL)), blocked)
+    session = Session.start(read_encounter_file(written(DUEL)), blocked)
     session.enter("damage Warrior 1")
     assert session.journal.problem
     session.enter(f"save {tmp_path / 'else where'}")
@@ -117,7 +117,9 @@ def test_where_the_folder_cannot_be_written_the_fight_can_go_elsewhere(tmp_path)
 
 
 def test_quitting_unsaved_puts_the_fight_where_it_can(tmp_path):
-    session = Session.start(read_prepared(written(DUEL)), written("", "a-file") / "fight.jsonl")
+    session = Session.start(
+        read_encounter_file(written(DUEL)), written("", "a-file") / "fight.jsonl"
+    )
     session.enter("damage Warrior 1")
     assert str(tmp_path) in session.close()
     assert life_in(session.journal.path) == 11

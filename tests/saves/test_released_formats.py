@@ -14,7 +14,7 @@ import pytest
 from tests.support import DUEL, FIXTURES, Table
 from tracker.config.settings import read_settings
 from tracker.config.themes import read_theme
-from tracker.content.parties import read_prepared
+from tracker.content.parties import read_encounter_file
 from tracker.engine.events import Event
 from tracker.files import paths
 from tracker.session.session import Session
@@ -97,7 +97,9 @@ def test_the_gms_own_files():
     assert Keymap(settings.keys).keys["undo"] == ["z", "ctrl+z"]
     assert read_theme(settings.theme).text == "#23211d"
     assert Table(DUEL).say("add yeti")["Yeti"].sheet.weapon.damage == 3
-    assert [entry.basics.count for entry in read_prepared(FORMAT_1 / "roster.csv").entries] == [
+    assert [
+        entry.basics.count for entry in read_encounter_file(FORMAT_1 / "roster.csv").entries
+    ] == [
         1,
         3,
     ]

@@ -13,10 +13,10 @@ from tests.support import MELEE, SKIRMISH, Table
 from tracker.engine.events.flow import TurnBegan
 from tracker.engine.values import Phase
 from tracker.errors import Refusal
-from tracker.odds.forecast import Position, play_many
+from tracker.odds.forecast import ForecastStart, play_many
 from tracker.rulesets.adventure.locks import Locks
 from tracker.saves.loading import load
-from tracker.views.odds import prospect
+from tracker.views.odds import odds_for_question
 from tracker.views.players import players_view
 from tracker.views.prompt import prompt_for
 from tracker.views.recaps import FORMATS
@@ -44,11 +44,11 @@ def test_the_state_stays_sound(text, seed):
         assert all(fight.combatants[each].in_play for pair in fight.pairs for each in pair)
         assert fight.turn is None or fight.combatants[fight.turn].in_play or fight.blows
         assert fight.decided or len({who.side for who in fight.order if who.standing}) > 1
-        assert (session.question is None) == (fight.phase is Phase.OVER) or fight.errands
+        assert (session.question is None) == (fight.phase is Phase.OVER) or fight.pending_commands
         assert len(set(table.names)) == len(table.names)
         assert prompt_for(session).about
         assert len(players_view(fight, session.ruleset).combatants) <= len(table.names)
-        if ahead := prospect(session):
+        if ahead := odds_for_question(session):
             assert "%" in ahead(None)
 
 
@@ -93,6 +93,6 @@ def test_any_position_can_be_forecast_and_is_left_as_it_was(text, seed):
     for step, table in enumerate(played(text, seed, lines=40)):
         if step % 8 == 0:
             before = table.fight.copy()
-            forecast = play_many(Position(table.fight), seed, range(2))
+            forecast = play_many(ForecastStart(table.fight), seed, range(2))
             assert forecast.wins.total() + forecast.unfinished == 2
             assert table.fight == before

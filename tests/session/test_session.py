@@ -14,7 +14,7 @@ def test_in_players_mode_only_the_pcs_dice_are_asked_for():
 def test_with_app_dice_a_typed_number_answers_the_steps_first_roll():
     table = Table(DUEL, "app").say("6 6")
     assert any(line.startswith("Warrior [6][6]") for line in table.log)
-    assert not table.fight.held
+    assert not table.fight.pending_answers
 
 
 def test_round_pauses_at_the_tables_rolls_and_goes_on():

@@ -53,7 +53,7 @@ class Driver:
 
     @property
     def fight(self):
-        return self.app.desk.fight
+        return self.app.controller.fight
 
 
 @asynccontextmanager

@@ -2,7 +2,7 @@
 
 from tests.tui.driver import Driver
 from tracker.config.settings import Settings
-from tracker.content.parties import read_prepared
+from tracker.content.parties import read_encounter_file
 from tracker.files import paths
 from tracker.saves.following import Follower
 from tracker.session.session import Session
@@ -30,7 +30,7 @@ def staged(name, forecast=False):
     settings, session = Settings(forecast=forecast), None
     if example:
         session = Session.start(
-            read_prepared(paths.SHIPPED / "examples" / f"{example}.toml"), seed=3
+            read_encounter_file(paths.BUILT_IN / "examples" / f"{example}.toml"), seed=3
         )
     app = TrackerApp(settings, session) if name != "watch" else _watching(session, settings)
 

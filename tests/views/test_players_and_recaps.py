@@ -9,7 +9,7 @@ from tests.support import DUEL, Table, encounter, foe, pc
 from tracker.cli.main import run
 from tracker.saves.following import Follower
 from tracker.views.recaps import FORMATS
-from tracker.views.summary import story_of
+from tracker.views.summary import summarize
 
 AWKWARD = ["=1+1", "<b>Bold</b>", "*Star* _x_", "Pipe | `tick`", "[a](b) &amp;", "- 1. # x", "@SUM"]
 
@@ -78,7 +78,7 @@ def test_the_follower_waits_for_a_line_to_be_finished():
 
 def test_the_story_counts_life_lost_and_leaves_out_what_was_undone():
     table = Table(DUEL).say("4 5", "5 5", "5 1", "damage Warrior 9", "undo", 12, 2, 12)
-    warrior, kobold = story_of(table.session.history).roles
+    warrior, kobold = summarize(table.session.history).roles
     assert (warrior.dealt, warrior.taken, kobold.dealt, kobold.taken) == (6, 2, 2, 6)
     assert kobold.course == [1, 1, 0, 0]
     assert "takes 9" not in recap(table, "markdown")

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from tracker.cli.output import complain, prepare_streams
+from tracker.cli.output import prepare_streams, print_errors
 from tracker.errors import Refusal
 
 if TYPE_CHECKING:
@@ -148,8 +148,8 @@ def locate() -> None:
         ("encounters", paths.encounters_folder()),
         ("parties", paths.parties_folder()),
         ("recaps", paths.recaps_folder()),
-        ("built-in themes", paths.shipped_themes_folder()),
-        ("examples", paths.SHIPPED / "examples"),
+        ("built-in themes", paths.built_in_themes_folder()),
+        ("examples", paths.BUILT_IN / "examples"),
     ):
         print(f"{name + ':':<17}{path}")
 
@@ -161,23 +161,23 @@ def run(arguments: list[str] | None = None) -> int:
         )
         sys.stdout.flush()
     except Refusal as refusal:
-        complain(refusal)
+        print_errors(refusal)
         return 1
     except click.ClickException as error:
         error.show()
         return error.exit_code
     except (click.Abort, KeyboardInterrupt):
-        complain("Stopped.")
+        print_errors("Stopped.")
         return 130
     except OSError as error:
-        complain(error)
+        print_errors(error)
         # Otherwise Python would try once more, on its way out, to write what is left.
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
         return 1
     except Exception as error:
         from tracker.config.crash_reports import report
 
-        complain(report(error))
+        print_errors(report(error))
         return 70
     return int(status or 0)
 

@@ -18,23 +18,23 @@ def prepare_streams() -> None:
             stream.reconfigure(encoding=None if keeps_its_own else "utf-8", errors="replace")
 
 
-def say(lines: Iterable[str]) -> None:
+def print_lines(lines: Iterable[str]) -> None:
     for line in lines:
         print(printable(line).rstrip())
 
 
-def say_json(value: object) -> None:
+def print_json(value: object) -> None:
     print(json.dumps(value, indent=2))
 
 
-def complain(*messages: object) -> None:
+def print_errors(*messages: object) -> None:
     with suppress(OSError):
         for message in messages:
             for line in str(message).split("\n"):
                 print(printable(line), file=sys.stderr, flush=True)
 
 
-def need_terminal(instead: str) -> None:
+def require_terminal(instead: str) -> None:
     # Textual draws on standard error.
     if not all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout, sys.stderr)):
         raise Refusal(f"The full-screen app needs a terminal. Without one, use: {instead}")

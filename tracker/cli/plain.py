@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import suppress
 
-from tracker.cli.output import complain, say
+from tracker.cli.output import print_errors, print_lines
 from tracker.commands import help
 from tracker.commands.parser import MAX_LINE
 from tracker.engine.events import Event
@@ -12,36 +12,36 @@ from tracker.errors import Refusal
 from tracker.session.session import Session
 from tracker.views.gm import status_lines
 from tracker.views.lines import plain
-from tracker.views.log import Narrator
-from tracker.views.odds import prospect
-from tracker.views.prompt import half_done, prompt_for
+from tracker.views.log import LogWriter
+from tracker.views.odds import odds_for_question
+from tracker.views.prompt import pending_roll_lines, prompt_for
 
 
 def play_plain(session: Session) -> int:
     try:
         refused = _converse(session)
     finally:
-        say([session.close()])
+        print_lines([session.close()])
     return int(bool(session.journal.problem) or (refused and not sys.stdin.isatty()))
 
 
 def _converse(session: Session) -> bool:
-    complain(*session.notices)
-    say(status_lines(session.fight, session.ruleset))
+    print_errors(*session.notices)
+    print_lines(status_lines(session.fight, session.ruleset))
     _tell(session, [])
     refused = False
     for count, line in enumerate(_lines(), start=1):
         try:
             events, notice, request = session.enter(line)
         except Refusal as refusal:
-            complain(refusal if sys.stdin.isatty() else f"Line {count}: {refusal}")
+            print_errors(refusal if sys.stdin.isatty() else f"Line {count}: {refusal}")
             refused = True
             continue
         if request == "quit":
             break
-        say([notice] if notice else [])
-        say(status_lines(session.fight, session.ruleset) if request == "status" else [])
-        say(_help(session) if request == "help" else [])
+        print_lines([notice] if notice else [])
+        print_lines(status_lines(session.fight, session.ruleset) if request == "status" else [])
+        print_lines(_help(session) if request == "help" else [])
         _tell(session, events)
     return refused
 
@@ -61,20 +61,20 @@ def _lines() -> Iterator[str]:
 
 
 def _tell(session: Session, events: list[Event]) -> None:
-    narrator = Narrator(session.fight, session.ruleset)
-    say(map(plain, narrator.lines(events)))
-    say(f"  so far: {plain(line)}" for line in half_done(session, narrator))
+    log_writer = LogWriter(session.fight, session.ruleset)
+    print_lines(map(plain, log_writer.lines(events)))
+    print_lines(f"  so far: {plain(line)}" for line in pending_roll_lines(session, log_writer))
     about, space, typed, options = prompt_for(session)
-    if ahead := prospect(session):
+    if ahead := odds_for_question(session):
         about += f": {ahead(None)}"
     offers = [f"Enter: {space}"] * bool(space) + [f"or type {typed}"] * bool(typed)
     offers += [f"{letter}: {option}" for letter, option in (options or {}).items()]
-    say([f"? {about}. {' · '.join(offers)}" if offers else about])
+    print_lines([f"? {about}. {' · '.join(offers)}" if offers else about])
     sys.stdout.flush()
-    complain(*session.library.warnings)
+    print_errors(*session.library.warnings)
     session.library.warnings.clear()
     if problem := session.journal.problem:
-        complain(f"NOT SAVED: {problem}. To save it elsewhere: save PATH")
+        print_errors(f"NOT SAVED: {problem}. To save it elsewhere: save PATH")
 
 
 def _help(session: Session) -> list[str]:

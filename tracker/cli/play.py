@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from tracker.cli.output import complain, need_terminal
+from tracker.cli.output import print_errors, require_terminal
 from tracker.config.settings import Settings, read_settings
-from tracker.content.parties import is_save, read_party, read_prepared, with_party
+from tracker.content.parties import is_save, read_encounter_file, read_party, with_party
 from tracker.engine.values import DiceMode
 from tracker.errors import Refusal
 from tracker.session.session import Session
@@ -23,18 +23,18 @@ class Request(NamedTuple):
 
 
 def home() -> int:
-    need_terminal(_INSTEAD)
+    require_terminal(_INSTEAD)
     return _full_screen(None, read_settings())
 
 
 def play(request: Request, plain: bool) -> int:
     settings = read_settings()
     if not plain:
-        need_terminal(_INSTEAD)
+        require_terminal(_INSTEAD)
         return _full_screen(_open(request, settings), settings)
     from tracker.cli.plain import play_plain
 
-    complain(*settings.warnings)
+    print_errors(*settings.warnings)
     return play_plain(_open(request, settings))
 
 
@@ -48,7 +48,7 @@ def _open(request: Request, settings: Settings) -> Session:
             session = Session.resume(request.file)
         session.configure(request.dice_mode, request.seed)
         return session
-    encounter = read_prepared(request.file)
+    encounter = read_encounter_file(request.file)
     if request.party:
         encounter = with_party(encounter, read_party(request.party))
     dice_mode = request.dice_mode or settings.dice
@@ -59,6 +59,6 @@ def _full_screen(session: Session | None, settings: Settings) -> int:
     from tracker.tui.app import TrackerApp
 
     app = TrackerApp(settings, session)
-    status, farewell = app.play()
-    complain(*farewell)
+    status, exit_messages = app.play()
+    print_errors(*exit_messages)
     return status

@@ -3,9 +3,9 @@
 import sys
 from pathlib import Path
 
-from tracker.cli.output import complain, need_terminal, say, say_json
+from tracker.cli.output import print_errors, print_json, print_lines, require_terminal
 from tracker.config.settings import read_settings
-from tracker.content.parties import is_save, read_prepared
+from tracker.content.parties import is_save, read_encounter_file
 from tracker.errors import Refusal
 from tracker.saves.following import Follower
 from tracker.saves.history import History
@@ -21,10 +21,10 @@ def history_in(path: Path) -> History:
     """A save as it stands, or an encounter as it would start with `--seed 0`."""
     if is_save(path):
         loaded = load(path)
-        complain(*[f"{path}: {notice}" for notice in loaded.notices])
+        print_errors(*[f"{path}: {notice}" for notice in loaded.notices])
         return loaded.history
-    encounter = read_prepared(path)
-    complain(*encounter.warnings)
+    encounter = read_encounter_file(path)
+    print_errors(*encounter.warnings)
     return opened(encounter)
 
 
@@ -36,29 +36,29 @@ def _need_save(path: Path) -> None:
 def show(path: Path, as_json: bool) -> None:
     history = history_in(path)
     if as_json:
-        say_json(gm.as_json(history.fight, history.ruleset))
+        print_json(gm.as_json(history.fight, history.ruleset))
     else:
-        say(gm.status_lines(history.fight, history.ruleset))
+        print_lines(gm.status_lines(history.fight, history.ruleset))
 
 
 def watch(path: Path, once: bool) -> int:
     _need_save(path)
     if not once:
-        need_terminal("tracker watch SAVE --once")
+        require_terminal("tracker watch SAVE --once")
         from tracker.tui.watch.app import WatchApp
 
-        status, farewell = WatchApp(read_settings(), Follower(path)).play()
-        complain(*farewell)
+        status, exit_messages = WatchApp(read_settings(), Follower(path)).play()
+        print_errors(*exit_messages)
         return status
     history = history_in(path)
     view = players_view(history.fight, history.ruleset)
-    say([f"{view.name} · round {view.round}"])
-    say(f"{label}: {who}" for label, who in (("Now", view.now), ("Next", view.next)) if who)
+    print_lines([f"{view.name} · round {view.round}"])
+    print_lines(f"{label}: {who}" for label, who in (("Now", view.now), ("Next", view.next)) if who)
     for seen in view.combatants:
         details = " · ".join(describe_seen(seen, view.life_unit))
-        say([f"{'▶' if seen.acts else ' '} {seen.name}: {details}"])
+        print_lines([f"{'▶' if seen.acts else ' '} {seen.name}: {details}"])
     events = (event for step in history.steps for event in step.events)
-    say(map(plain, PlayersLog(history.fight).lines(events)))
+    print_lines(map(plain, PlayersLog(history.fight).lines(events)))
     return 0
 
 

@@ -8,9 +8,9 @@ from tracker.content.library import CREATURES
 from tracker.content.spellings import field_name
 from tracker.engine.values import DiceMode, Status
 from tracker.errors import Refusal
-from tracker.rulesets.common.conditions import EFFECTS, SHIPPED
+from tracker.rulesets.common.conditions import BUILT_IN, EFFECTS
 from tracker.session.session import Session
-from tracker.text import folded
+from tracker.text import fold
 
 
 def completions(session: Session, line: str) -> list[str]:
@@ -51,19 +51,19 @@ def completions(session: Session, line: str) -> list[str]:
 
 
 def _carried_on(head: str, start: str, words: list[str]) -> list[str]:
-    wanted = folded(start) + " " * (start.endswith(" ") and bool(start.strip()))
-    return [head + word for word in dict.fromkeys(words) if folded(word).startswith(wanted)]
+    wanted = fold(start) + " " * (start.endswith(" ") and bool(start.strip()))
+    return [head + word for word in dict.fromkeys(words) if fold(word).startswith(wanted)]
 
 
 def _words_after(session: Session, name: str) -> list[str]:
     if name == "add":
-        return sorted(item.name for item in session.library.shelf(CREATURES).values())
+        return sorted(item.name for item in session.library.section(CREATURES).values())
     verbs = {verb.name: list(verb.words) for verb in session.ruleset.verbs}
     return (
         verbs
         | {
             "set": settable(session.ruleset),
-            "condition": list(SHIPPED),
+            "condition": list(BUILT_IN),
             "dice": list(get_args(DiceMode)),
             "rule": list(session.ruleset.options.model_fields),
             "end": [*session.fight.sides(), "nobody"],
@@ -74,5 +74,5 @@ def _words_after(session: Session, name: str) -> list[str]:
 
 def _values_of(session: Session, field: str) -> list[str]:
     if gear := session.ruleset.gear.get(field):
-        return sorted(item.name for item in session.library.shelf(gear.shelf).values())
+        return sorted(item.name for item in session.library.section(gear.section).values())
     return {"status": list(get_args(Status)), "side": session.fight.sides()}.get(field, [])

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from tracker.commands.targets import Names, unquoted, words_of
+from tracker.commands.targets import Names, split_words, unquote
 from tracker.content.entries import entry_of, written_fields
 from tracker.content.library import Library
 from tracker.content.parties import survivors, write_party
-from tracker.errors import Refusal, unknown
+from tracker.errors import Refusal, unknown_word
 from tracker.files import paths
 from tracker.files.fields import MAX_NAME
 from tracker.files.writing import typed_path, unused_path
@@ -29,21 +29,21 @@ def keep_card(history: History, library: Library, text: str) -> str:
 
 
 def keep_party(history: History, library: Library, text: str) -> str:
-    party = replace(survivors(history), name=unquoted(text)[:MAX_NAME] or "Party")
+    party = replace(survivors(history), name=unquote(text)[:MAX_NAME] or "Party")
     if not party.entries:
         raise Refusal("Nobody of the party is alive.")
     return f"The party is kept in {write_party(party)}"
 
 
 def export(history: History, library: Library, text: str) -> str:
-    name, *words = words_of(text)
+    name, *words = split_words(text)
     if keyword(name) not in FORMATS:
-        raise unknown("format", name, FORMATS)
+        raise unknown_word("format", name, FORMATS)
     form = FORMATS[keyword(name)]
     target = [word for word in words if word.lower().lstrip("-") not in ("players", "player")]
     for_players = len(target) < len(words)
     if target:
-        path = typed_path(unquoted(" ".join(target)), form.suffix)
+        path = typed_path(unquote(" ".join(target)), form.suffix)
     else:
         path = unused_path(
             paths.recaps_folder(), history.name + " players" * for_players, form.suffix

@@ -3,9 +3,9 @@
 from dataclasses import replace
 from typing import cast, get_args
 
-from tracker.commands.spec import Call, whole_number
-from tracker.commands.targets import unquoted
-from tracker.content.entries import Basics, parts_of
+from tracker.commands.spec import CommandContext, read_number
+from tracker.commands.targets import unquote
+from tracker.content.entries import CommonFields, parts_of
 from tracker.content.gear import NOTHING, gear_words, read_gear
 from tracker.content.library import Library
 from tracker.content.spellings import field_name
@@ -15,33 +15,33 @@ from tracker.engine.events.combat import Unpaired
 from tracker.engine.events.combatant import Changed, PlainField, SheetChanged
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.state import Combatant
-from tracker.engine.values import Command, Status, pair_of
-from tracker.errors import Refusal, unknown
+from tracker.engine.values import RuleCommand, Status, pair_of
+from tracker.errors import Refusal, unknown_word
 from tracker.files.fields import MAX_LIFE, MAX_METRES, Gear
-from tracker.files.problems import checked
+from tracker.files.problems import validate_or_refuse
 from tracker.rulesets.common import life
 from tracker.rulesets.common.initiative import reseat
-from tracker.text import folded, keyword
+from tracker.text import fold, keyword
 
 _STATUSES: tuple[Status, ...] = get_args(Status)
 _MAY_HAVE_A_SIGN = ("at", "reach", "damage", "ranged_damage", "weapon", "ranged", "notes", "name")
 
 
 def settable(ruleset: Ruleset) -> list[str]:
-    basics = [name for name in Basics.model_fields if name not in ("count", "lp", "at")]
+    basics = [name for name in CommonFields.model_fields if name not in ("count", "lp", "at")]
     place = ["at"] if ruleset.ground else []
     sheet = [*ruleset.sheet.model_fields, *parts_of(ruleset)]
     return ["life", ruleset.life_unit.lower(), "status", *place, *sheet, *basics]
 
 
-def set_field(call: Call) -> None:
-    targets, rest = call.subjects(2)
+def set_field(context: CommandContext) -> None:
+    targets, rest = context.subjects(2)
     written, _, value = rest.partition(" ")
-    value = unquoted(value.removeprefix("= ").strip())
+    value = unquote(value.removeprefix("= ").strip())
     field = {"life": "life", "max": "lp"}.get(keyword(written)) or field_name(written)
-    ruleset = call.stepper.ruleset
+    ruleset = context.stepper.ruleset
     if field not in ("lp", *settable(ruleset)):
-        raise unknown("field", written, settable(ruleset))
+        raise unknown_word("field", written, settable(ruleset))
     if field == "name" and len(targets) > 1:
         raise Refusal("Rename one at a time.")
     if value.startswith("+") and field not in _MAY_HAVE_A_SIGN:
@@ -52,40 +52,42 @@ def set_field(call: Call) -> None:
             metres = (
                 ()
                 if is_band
-                else (whole_number("at", value.removesuffix("m"), -MAX_METRES, MAX_METRES),)
+                else (read_number("at", value.removesuffix("m"), -MAX_METRES, MAX_METRES),)
             )
-            call.stepper.obey(Command("place", (who.id,), metres, (keyword(value),) * is_band))
+            context.stepper.execute(
+                RuleCommand("place", (who.id,), metres, (keyword(value),) * is_band)
+            )
         elif field in ("life", "lp", "wounds", "status"):
-            call.stepper.apply_ruling(_set_health(who, field, value))
-        elif field in Basics.model_fields:
-            call.stepper.apply_ruling(_set_basic(call, who, field, value))
+            context.stepper.apply_ruling(_set_health(who, field, value))
+        elif field in CommonFields.model_fields:
+            context.stepper.apply_ruling(_set_basic(context, who, field, value))
         else:
-            call.stepper.apply_ruling(_set_on_sheet(call, who, field, value))
+            context.stepper.apply_ruling(_set_on_sheet(context, who, field, value))
 
 
 def _set_health(who: Combatant, field: str, value: str) -> list[Event]:
     if field == "status":
         if (status := keyword(value)) not in _STATUSES:
-            raise unknown("status", value, _STATUSES)
+            raise unknown_word("status", value, _STATUSES)
         return life.set_status(who, status)
     if field == "lp":
-        most = whole_number("The maximum", value, 1, MAX_LIFE)
+        most = read_number("The maximum", value, 1, MAX_LIFE)
         lowered = life.set_life(who, most) if most < who.life else []
         return [Changed(who.id, "max_life", most), *lowered]
-    number = whole_number(f"{who.name}'s {field}", value, 0, who.max_life)
+    number = read_number(f"{who.name}'s {field}", value, 0, who.max_life)
     return life.set_life(who, number if field == "life" else who.max_life - number)
 
 
-def _set_basic(call: Call, who: Combatant, field: str, value: str) -> list[Event]:
-    fight = call.fight
+def _set_basic(context: CommandContext, who: Combatant, field: str, value: str) -> list[Event]:
+    fight = context.fight
     cleared = field in ("appears", "notes") and keyword(value) in NOTHING - {"no", "unarmed"}
     given = {} if cleared else {field: value}
-    new = getattr(checked(Basics, {"name": "-", "lp": 1} | given), field)
+    new = getattr(validate_or_refuse(CommonFields, {"name": "-", "lp": 1} | given), field)
     others = [each for each in fight.present() if each is not who]
-    if field == "name" and any(folded(each.name) == folded(new) for each in others):
+    if field == "name" and any(fold(each.name) == fold(new) for each in others):
         raise Refusal(f"{new} is the name of another combatant.")
     if field == "side":
-        new = next((each.side for each in others if folded(each.side) == folded(new)), new)
+        new = next((each.side for each in others if fold(each.side) == fold(new)), new)
     events: list[Event] = [Changed(who.id, cast(PlainField, field), new)]
     if field == "side":
         allies = [each for each in who.opponents if fight.combatants[each].side == new]
@@ -97,23 +99,27 @@ def _set_basic(call: Call, who: Combatant, field: str, value: str) -> list[Event
     if field == "hidden" and not new and who.appears:
         events.append(Changed(who.id, "appears", None))
     if field == "player":
-        events += reseat(fight, call.stepper.ruleset, who, replace(who, player=new))
+        events += reseat(fight, context.stepper.ruleset, who, replace(who, player=new))
     return events
 
 
-def _set_on_sheet(call: Call, who: Combatant, field: str, value: str) -> list[Event]:
-    ruleset, new = call.stepper.ruleset, None
+def _set_on_sheet(context: CommandContext, who: Combatant, field: str, value: str) -> list[Event]:
+    ruleset, new = context.stepper.ruleset, None
     slot, part = parts_of(ruleset).get(field, (field, ""))
     given = None if keyword(value) in NOTHING else value
     if part:
         if not (item := getattr(who.sheet, slot)) and slot == "ranged":
             raise Refusal(f"{who.name} has no ranged weapon. First: set #{who.id} ranged NAME")
-        new = checked(ruleset.gear[slot], (item.model_dump() if item else {}) | {part: given})
+        new = validate_or_refuse(
+            ruleset.gear[slot], (item.model_dump() if item else {}) | {part: given}
+        )
     elif slot in ruleset.gear:
-        new = _new_gear(getattr(who.sheet, slot), value, ruleset.gear[slot], call.library)
-    sheet = checked(ruleset.sheet, dict(who.sheet) | {slot: new if slot in ruleset.gear else given})
+        new = _new_gear(getattr(who.sheet, slot), value, ruleset.gear[slot], context.library)
+    sheet = validate_or_refuse(
+        ruleset.sheet, dict(who.sheet) | {slot: new if slot in ruleset.gear else given}
+    )
     summary = f"{slot}: {_shown(getattr(who.sheet, slot))} → {_shown(getattr(sheet, slot))}"
-    moved = reseat(call.fight, ruleset, who, replace(who, sheet=sheet))
+    moved = reseat(context.fight, ruleset, who, replace(who, sheet=sheet))
     return [SheetChanged(who.id, sheet, summary), *moved]
 
 

@@ -10,11 +10,11 @@ from tracker.content.library import Library
 from tracker.engine.state import Combatant, Fight
 from tracker.engine.stepper import Stepper
 from tracker.errors import Refusal
-from tracker.files.fields import read_whole
+from tracker.files.fields import read_int
 
 
 @dataclass
-class Call:
+class CommandContext:
     stepper: Stepper
     library: Library
     text: str  # What follows the command's name.
@@ -33,21 +33,21 @@ class Call:
         return [self.fight.combatants[number] for number in numbers], rest
 
 
-class Word(NamedTuple):
+class CommandSpec(NamedTuple):
     """One command of the language."""
 
     name: str
     arguments: str
     summary: str
-    run: Callable[[Call], None] | None = None  # None if it is no step of the fight.
+    run: Callable[[CommandContext], None] | None = None  # None if it is no step of the fight.
 
     @property
     def usage(self) -> str:
         return f"{self.name} {self.arguments}".strip()
 
 
-def whole_number(what: str, typed: str, lowest: int, highest: int) -> int:
+def read_number(what: str, typed: str, lowest: int, highest: int) -> int:
     try:
-        return read_whole(typed, lowest, highest)
+        return read_int(typed, lowest, highest)
     except ValueError as error:
         raise Refusal(f"{what}: {error}.") from None

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any, cast, get_args
 
 from tracker.engine.values import DiceMode
-from tracker.errors import Refusal, unknown
+from tracker.errors import Refusal, unknown_word
 from tracker.files import paths
 from tracker.files.fields import one_of, read_flag, read_name
 from tracker.files.reading import read_toml
@@ -45,7 +45,7 @@ def read_settings() -> Settings:
     readers = dict(zip(_NAMES, (read_name, read_dice_mode, read_flag, _read_keys), strict=True))
     for written, value in given.items():
         if (name := keyword(written)) not in readers:
-            settings.warnings.append(f"{path.name}: {unknown('setting', written, readers)}")
+            settings.warnings.append(f"{path.name}: {unknown_word('setting', written, readers)}")
             continue
         try:
             setattr(settings, name, readers[name](value))
@@ -54,6 +54,6 @@ def read_settings() -> Settings:
     return settings
 
 
-def remember(name: str, value: Any) -> None:
+def save_setting(name: str, value: Any) -> None:
     with editing_toml(paths.settings_file()) as document:
         document[next((key for key in document if keyword(key) == name), name)] = value

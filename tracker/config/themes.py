@@ -6,18 +6,18 @@ from typing import Annotated
 
 from pydantic import BeforeValidator
 
-from tracker.errors import Refusal, quoted, unknown
+from tracker.errors import Refusal, quoted, unknown_word
 from tracker.files import paths
-from tracker.files.fields import Flag, Strict
-from tracker.files.problems import validated
+from tracker.files.fields import Flag, StrictModel
+from tracker.files.problems import validate_fields
 from tracker.files.reading import read_toml
-from tracker.text import folded, keyword, tidy
+from tracker.text import clean_text, fold, keyword
 
 DEFAULT = "dark"
 
 
 def _read_colour(value: object) -> str:
-    digits = re.fullmatch(r"#?([0-9a-f]{6}|[0-9a-f]{3})", folded(str(value)))
+    digits = re.fullmatch(r"#?([0-9a-f]{6}|[0-9a-f]{3})", fold(str(value)))
     if not digits:
         raise ValueError(f"{quoted(value)} is not a colour like #1a2b3c")
     return "#" + (digits[1] if len(digits[1]) == 6 else "".join(d * 2 for d in digits[1]))
@@ -26,7 +26,7 @@ def _read_colour(value: object) -> str:
 Colour = Annotated[str, BeforeValidator(_read_colour)]
 
 
-class Theme(Strict):
+class Theme(StrictModel):
     dark: Flag = True
     background: Colour
     surface: Colour
@@ -43,29 +43,29 @@ class Theme(Strict):
 
 
 def theme_files() -> dict[str, Path]:
-    folders = (paths.shipped_themes_folder(), paths.themes_folder())
+    folders = (paths.built_in_themes_folder(), paths.themes_folder())
     found = [path for folder in folders for path in paths.files_in(folder, ".toml")]
-    return {folded(path.stem): path for path in found}
+    return {fold(path.stem): path for path in found}
 
 
 def read_theme(name: str) -> Theme:
     files = theme_files()
-    if folded(name) not in files:
-        raise unknown("theme", name, files)
-    return _read(files[folded(name)])
+    if fold(name) not in files:
+        raise unknown_word("theme", name, files)
+    return _read(files[fold(name)])
 
 
 def theme_or_default(name: str) -> tuple[Theme, list[str]]:
     try:
         return read_theme(name), []
     except Refusal as refusal:
-        fallback = _read(paths.shipped_themes_folder() / f"{DEFAULT}.toml")
+        fallback = _read(paths.built_in_themes_folder() / f"{DEFAULT}.toml")
         return fallback, [f"The default theme is used. {refusal}"]
 
 
 def _read(path: Path) -> Theme:
     causes: dict[str, str] = {}
     values = {keyword(key): value for key, value in read_toml(path).items()}
-    if theme := validated(Theme, values, causes):
+    if theme := validate_fields(Theme, values, causes):
         return theme
-    raise Refusal(f"{tidy(path.name)}: {' '.join(causes.values())}")
+    raise Refusal(f"{clean_text(path.name)}: {' '.join(causes.values())}")

@@ -10,14 +10,14 @@ from tracker.content.encounters import Encounter, read_encounter
 from tracker.content.entries import Entry, written_fields
 from tracker.content.spellings import field_name
 from tracker.engine.values import FOES, PARTY
-from tracker.files.writing import editing_toml, keep_earlier, toml_table, update_table
+from tracker.files.writing import back_up, editing_toml, toml_table, update_table
 
 
 def write_encounter(encounter: Encounter, path: Path) -> None:
     """Entries that are unchanged stay as they were written, and comments stay with the rest."""
     before = read_encounter(path).entries if path.exists() else []
     if path.exists():
-        keep_earlier(path)
+        back_up(path)
     with editing_toml(path) as document:
         keys = {field_name(key): key for key in document}
         top: dict[str, Any] = {"name": encounter.name, "rules": encounter.ruleset.name}

@@ -12,18 +12,18 @@ from tracker.content.spellings import by_field, field_name
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.state import Fight
 from tracker.engine.values import FOES, MAX_COMBATANTS, PARTY
-from tracker.errors import Refusal, unknown
-from tracker.files.fields import MAX_NAME, Name, Strict, read_metres
-from tracker.files.problems import FieldErrors, Problems, TomlLines, validated
+from tracker.errors import Refusal, unknown_word
+from tracker.files.fields import MAX_NAME, Name, StrictModel, read_metres
+from tracker.files.problems import FieldErrors, Problems, TomlLines, validate_fields
 from tracker.files.reading import parse_toml, read_text
 from tracker.rulesets.registry import RULESETS, ruleset_named
-from tracker.text import tidy
+from tracker.text import clean_text
 
 DEFAULT_DISTANCE = 10
 _TOP = ("name", "rules", "distance", "options", PARTY, FOES)
 
 
-class Heading(Strict):
+class EncounterHeader(StrictModel):
     name: Name
     distance: Annotated[int, BeforeValidator(read_metres)] = DEFAULT_DISTANCE
 
@@ -32,7 +32,7 @@ class Heading(Strict):
 class Encounter:
     name: str
     ruleset: Ruleset
-    options: Strict
+    options: StrictModel
     distance: int = DEFAULT_DISTANCE
     entries: list[Entry] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
@@ -45,7 +45,7 @@ class Encounter:
 
 
 def default_name(path: Path) -> str:
-    return tidy(path.stem)[:MAX_NAME] or "Fight"
+    return clean_text(path.stem)[:MAX_NAME] or "Fight"
 
 
 def read_encounter(path: Path) -> Encounter:
@@ -56,11 +56,11 @@ def read_encounter(path: Path) -> Encounter:
     written = {field_name(key): key for key in document}
     causes: dict[str, str] = {}
     top = by_field(document, causes)
-    causes |= {key: str(unknown("field", key, _TOP)) for key in top if key not in _TOP}
+    causes |= {key: str(unknown_word("field", key, _TOP)) for key in top if key not in _TOP}
     given = {"name": default_name(path)} | {
-        k: top[k] for k in Heading.model_fields if top.get(k, "") != ""
+        k: top[k] for k in EncounterHeader.model_fields if top.get(k, "") != ""
     }
-    heading = validated(Heading, given, causes)
+    heading = validate_fields(EncounterHeader, given, causes)
     tables = {side: _tables(top, side, causes) for side in written if side in (PARTY, FOES)}
     ruleset = _ruleset(top, [table for each in tables.values() for table in each], causes)
     for key, cause in causes.items():
@@ -76,7 +76,9 @@ def read_encounter(path: Path) -> Encounter:
                 entries.append(read_entry(table, library, in_party=side == PARTY))
             except FieldErrors as errors:
                 keys = {field_name(key): key for key in table}
-                label = tidy(str(table.get(keys.get("name"), f"{side} entry {index + 1}")))[:40]
+                label = clean_text(str(table.get(keys.get("name"), f"{side} entry {index + 1}")))[
+                    :40
+                ]
                 for key, cause in errors.causes.items():
                     line = lines.of(keys.get(key, key), written[side], index)
                     problems.error(line, f"{label}: {cause}")
@@ -107,7 +109,7 @@ def _ruleset(
         if "rules" in top:
             return ruleset_named(str(top["rules"]))
         fields = {field_name(key) for table in tables for key in table}
-        is_told = any(ruleset.telltale in fields for ruleset in RULESETS.values())
+        is_told = any(ruleset.identifying_column in fields for ruleset in RULESETS.values())
         return ruleset_told_by(fields) if is_told else next(iter(RULESETS.values()))
     except Refusal as refusal:
         causes["rules"] = f"rules: {refusal}"
@@ -115,19 +117,23 @@ def _ruleset(
 
 
 def ruleset_told_by(fields: set[str]) -> Ruleset:
-    told = [ruleset for ruleset in RULESETS.values() if ruleset.telltale in fields]
+    told = [ruleset for ruleset in RULESETS.values() if ruleset.identifying_column in fields]
     if len(told) != 1:
-        signs = ", ".join(f"{each.telltale} means {each.name}" for each in RULESETS.values())
+        signs = ", ".join(
+            f"{each.identifying_column} means {each.name}" for each in RULESETS.values()
+        )
         raise Refusal(f"Cannot tell which rules are meant ({signs}; give one and only one).")
     return told[0]
 
 
-def _options(given: Any, ruleset: Ruleset, lines: TomlLines, problems: Problems) -> Strict | None:
+def _options(
+    given: Any, ruleset: Ruleset, lines: TomlLines, problems: Problems
+) -> StrictModel | None:
     if not isinstance(given, dict):
         problems.error(lines.of("options"), "Write the house rules under a line [options].")
         return None
     causes: dict[str, str] = {}
-    options = validated(ruleset.options, by_field(given, causes), causes)
+    options = validate_fields(ruleset.options, by_field(given, causes), causes)
     for key, cause in causes.items():
         problems.error(lines.of(key, "options"), f"options: {cause}")
     return options

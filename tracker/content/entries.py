@@ -8,17 +8,17 @@ from typing import Annotated, Any, NamedTuple, get_args
 from pydantic import BeforeValidator
 
 from tracker.content.gear import read_gear
-from tracker.content.library import CREATURES, Item, Library
+from tracker.content.library import CREATURES, Library, LibraryItem
 from tracker.content.spellings import by_field, field_name
 from tracker.dice.notation import parse
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.state import Profile
 from tracker.engine.values import FOES, MAX_COMBATANTS, PARTY, Nature
-from tracker.errors import Refusal, quoted, unknown
+from tracker.errors import Refusal, quoted, unknown_word
 from tracker.files import fields as types
-from tracker.files.fields import Flag, Name, Strict, whole
-from tracker.files.problems import FieldErrors, validated
-from tracker.text import tidy
+from tracker.files.fields import Flag, Name, StrictModel, int_between
+from tracker.files.problems import FieldErrors, validate_fields
+from tracker.text import clean_text
 
 # Fields of an item that may also be given beside it.
 PARTS = {
@@ -32,7 +32,7 @@ PARTS = {
 
 def _read_life(value: object) -> int | str:
     if not isinstance(value, str) or not re.search(r"[dD]\s*[\d%]", value):
-        return types.read_whole(value, 1, types.MAX_LIFE)
+        return types.read_int(value, 1, types.MAX_LIFE)
     try:
         expression = parse(value)
         if expression.label:
@@ -41,7 +41,7 @@ def _read_life(value: object) -> int | str:
             raise ValueError("may be divided only by a number above 0")
     except Refusal as refusal:
         raise ValueError(str(refusal)) from None
-    return tidy(value)
+    return clean_text(value)
 
 
 def _read_side(value: object) -> str:
@@ -49,28 +49,28 @@ def _read_side(value: object) -> str:
     return field_name(name) if field_name(name) in (PARTY, FOES) else name
 
 
-class Basics(Strict):
+class CommonFields(StrictModel):
     """The fields that every ruleset has."""
 
     name: Name
-    count: Annotated[int, whole(0, MAX_COMBATANTS)] = 1
+    count: Annotated[int, int_between(0, MAX_COMBATANTS)] = 1
     lp: Annotated[int | str, BeforeValidator(_read_life)]
-    wounds: Annotated[int, whole(0, types.MAX_LIFE)] = 0
+    wounds: Annotated[int, int_between(0, types.MAX_LIFE)] = 0
     side: Annotated[str, BeforeValidator(_read_side)] | None = None
     player: Flag | None = None
     at: Annotated[int, BeforeValidator(types.read_metres)] | None = None
     nature: Annotated[Nature, BeforeValidator(types.one_of(*get_args(Nature)))] = "sentient"
-    flees_below: Annotated[int, whole(0, 7)] = 4
+    flees_below: Annotated[int, int_between(0, 7)] = 4
     hidden: Flag = False
-    appears: Annotated[int, whole(1, 9_999)] | None = None
+    appears: Annotated[int, int_between(1, 9_999)] | None = None
     holds: Flag = False
     cornered: Flag = False
-    notes: Annotated[str, BeforeValidator(lambda v: types.read_words(v, types.MAX_NOTES))] = ""
+    notes: Annotated[str, BeforeValidator(lambda v: types.read_text_field(v, types.MAX_NOTES))] = ""
 
 
 class Entry(NamedTuple):
-    basics: Basics
-    sheet: Strict
+    basics: CommonFields
+    sheet: StrictModel
     in_party: bool  # It stands under [[party]].
 
     @property
@@ -87,7 +87,7 @@ class Entry(NamedTuple):
 
 
 def entry_fields(ruleset: Ruleset) -> list[str]:
-    return [*Basics.model_fields, *ruleset.sheet.model_fields, "from", *parts_of(ruleset)]
+    return [*CommonFields.model_fields, *ruleset.sheet.model_fields, "from", *parts_of(ruleset)]
 
 
 def parts_of(ruleset: Ruleset) -> dict[str, tuple[str, str]]:
@@ -108,7 +108,7 @@ def read_entry(given: Mapping[str, Any], library: Library, in_party: bool = Fals
         raise FieldErrors({"from": f"from: {refusal}"}) from None
     known = entry_fields(ruleset)
     for field in values.keys() - set(known):
-        causes[field] = str(unknown("field", field, known))
+        causes[field] = str(unknown_word("field", field, known))
     for slot, kind in ruleset.gear.items():
         parts = {
             field: values[written]
@@ -119,8 +119,8 @@ def read_entry(given: Mapping[str, Any], library: Library, in_party: bool = Fals
             values[slot] = read_gear(values.get(slot), parts, kind, library)
         except Refusal as refusal:
             causes[slot], values[slot] = f"{slot}: {refusal}", None
-    basics = validated(Basics, _only(values, Basics), causes)
-    sheet = validated(ruleset.sheet, _only(values, ruleset.sheet), causes)
+    basics = validate_fields(CommonFields, _only(values, CommonFields), causes)
+    sheet = validate_fields(ruleset.sheet, _only(values, ruleset.sheet), causes)
     if basics and isinstance(basics.lp, int) and basics.wounds > basics.lp:
         causes["wounds"] = f"wounds: {basics.wounds} is more than its {basics.lp} life."
     if "lp" in causes:
@@ -132,16 +132,16 @@ def read_entry(given: Mapping[str, Any], library: Library, in_party: bool = Fals
     return Entry(basics, sheet, in_party)
 
 
-def _only(values: dict[str, Any], model: type[Strict]) -> dict[str, Any]:
+def _only(values: dict[str, Any], model: type[StrictModel]) -> dict[str, Any]:
     return {field: values[field] for field in model.model_fields if values.get(field) is not None}
 
 
 def _inherit(values: dict[str, Any], library: Library) -> tuple[dict[str, Any], dict[str, Path]]:
     """The values with those that they start from, and the file of each that was not given."""
-    used: list[Item] = []
+    used: list[LibraryItem] = []
     origins: dict[str, Path] = {}
     while "from" in values:
-        item: Item | None = library.find(CREATURES, str(values.pop("from")))
+        item: LibraryItem | None = library.find(CREATURES, str(values.pop("from")))
         # A GM's entry may start from the one of the same name that it replaces.
         while item and any(item is earlier for earlier in used):
             item = item.replaces
@@ -177,4 +177,4 @@ def entry_of(who: Profile, **basics: Any) -> Entry:
         "holds": who.holds,
         "notes": who.notes,
     }
-    return Entry(Basics.model_construct(**(lasting | basics)), who.sheet, in_party)
+    return Entry(CommonFields.model_construct(**(lasting | basics)), who.sheet, in_party)

@@ -7,9 +7,9 @@ from tracker.content.library import Library
 from tracker.content.spellings import by_field, field_name
 from tracker.errors import Refusal
 from tracker.files.fields import Gear
-from tracker.files.problems import FieldErrors, validated
+from tracker.files.problems import FieldErrors, validate_fields
 from tracker.files.reading import parse_toml
-from tracker.text import keyword, tidy
+from tracker.text import clean_text, keyword
 
 NOTHING = {"", "_", "—", "–", "none", "no", "unarmed", "false"}
 _NUMBER = re.compile(r"[-+−]?\d[\d.,]*(?:[eE][-+]?\d+)?")
@@ -19,7 +19,7 @@ def read_gear(value: Any, parts: dict[str, Any], kind: type[Gear], library: Libr
     """`parts` are fields of the item that were given apart from it, as in a roster's columns."""
     causes: dict[str, str] = {}
     if isinstance(value, str) and value.strip().startswith("{"):
-        value = parse_toml(f"item = {tidy(value)}", "The table")["item"]
+        value = parse_toml(f"item = {clean_text(value)}", "The table")["item"]
     if isinstance(value, dict):
         fields = _from_table(by_field(value, causes), kind, library)
     elif value is None or keyword(str(value)) in NOTHING:
@@ -27,8 +27,8 @@ def read_gear(value: Any, parts: dict[str, Any], kind: type[Gear], library: Libr
             return None
         fields = {}
     else:
-        fields = _from_words(tidy(str(value)), bool(parts), kind, library)
-    item = validated(kind, fields | parts, causes)
+        fields = _from_words(clean_text(str(value)), bool(parts), kind, library)
+    item = validate_fields(kind, fields | parts, causes)
     if causes or not item:
         raise FieldErrors(causes)
     return None if item == kind.model_validate({}) else item
@@ -36,15 +36,15 @@ def read_gear(value: Any, parts: dict[str, Any], kind: type[Gear], library: Libr
 
 def _from_table(fields: dict[str, Any], kind: type[Gear], library: Library) -> dict[str, Any]:
     if "from" in fields:
-        return library.find(kind.shelf, str(fields.pop("from"))).fields | fields
-    known = library.get(kind.shelf, str(fields["name"])) if list(fields) == ["name"] else None
+        return library.find(kind.section, str(fields.pop("from"))).fields | fields
+    known = library.get(kind.section, str(fields["name"])) if list(fields) == ["name"] else None
     return known.fields if known else fields
 
 
 def _from_words(text: str, has_parts: bool, kind: type[Gear], library: Library) -> dict[str, Any]:
     if _NUMBER.fullmatch(text):
         return {kind.main: text}
-    if known := library.get(kind.shelf, text):
+    if known := library.get(kind.section, text):
         return known.fields
     words = text.split(" ")
     fields: dict[str, Any] = {}
@@ -56,7 +56,7 @@ def _from_words(text: str, has_parts: bool, kind: type[Gear], library: Library) 
     if not (name := " ".join(words)):
         return fields
     try:
-        return library.find(kind.shelf, name).fields | fields
+        return library.find(kind.section, name).fields | fields
     except Refusal as refusal:
         if fields or has_parts:
             return {"name": name, **fields}

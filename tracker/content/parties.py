@@ -17,7 +17,7 @@ SAVE = ".jsonl"
 
 
 def is_save(path: Path) -> bool:
-    if path.suffix.lower() in (SAVE, *paths.PREPARED):
+    if path.suffix.lower() in (SAVE, *paths.ENCOUNTER_SUFFIXES):
         return path.suffix.lower() == SAVE
     try:
         if not path.is_file():
@@ -28,8 +28,8 @@ def is_save(path: Path) -> bool:
         return False
 
 
-def read_prepared(path: Path) -> Encounter:
-    if path.suffix.lower() in paths.ROSTERS:
+def read_encounter_file(path: Path) -> Encounter:
+    if path.suffix.lower() in paths.ROSTER_SUFFIXES:
         from tracker.content.rosters import read_roster
 
         return read_roster(path)
@@ -57,7 +57,7 @@ def read_party(path: Path) -> Encounter:
     """From a file, or from the saved party of that name."""
     if not os.path.lexists(path) and party_path(str(path)).exists():
         path = party_path(str(path))
-    found = survivors(load(path).history) if is_save(path) else read_prepared(path)
+    found = survivors(load(path).history) if is_save(path) else read_encounter_file(path)
     if not found.party():
         raise Refusal(f"{path}: It has no living member of the party.")
     return replace(found, entries=found.party())
@@ -82,4 +82,4 @@ def write_party(party: Encounter) -> Path:
 
 
 def examples() -> list[Path]:
-    return paths.files_in(paths.SHIPPED / "examples", ".toml")
+    return paths.files_in(paths.BUILT_IN / "examples", ".toml")

@@ -17,7 +17,7 @@ from tracker.errors import Refusal, nearest, quoted
 from tracker.files.problems import FieldErrors, Problems
 from tracker.files.reading import read_text
 from tracker.rulesets.registry import RULESETS
-from tracker.text import folded, keyword, tidy
+from tracker.text import clean_text, fold, keyword
 
 _SEPARATORS = ",;\t|"
 _SEPARATOR_LINE = re.compile(r'\A\s*"?sep=(.)"?[^\n]*', re.IGNORECASE)
@@ -94,14 +94,14 @@ def _columns(header: _Row, rows: list[_Row], problems: Problems) -> tuple[Rulese
     known = entry_fields(ruleset)
     columns: dict[int, str] = {}
     for index, name in enumerate(names):
-        title = quoted(tidy(header.cells[index]))
+        title = quoted(clean_text(header.cells[index]))
         if name in known and name in columns.values():
             problems.error(header.line, f"The column {title} gives {name} a second time.")
         elif name in known:
             columns[index] = name
         elif meant[name] in known:
             problems.error(header.line, f'Unknown column {title}. Did you mean "{meant[name]}"?')
-        elif name or any(tidy("".join(row.cells[index : index + 1])) for row in rows):
+        elif name or any(clean_text("".join(row.cells[index : index + 1])) for row in rows):
             problems.warn(header.line, f"Column {index + 1}, {title}, is no field and is left out.")
     required = [name for name, field in ruleset.sheet.model_fields.items() if field.is_required()]
     for name in ("name", "lp", *required):
@@ -125,7 +125,7 @@ def _misspelling_of(name: str, present: list[str]) -> str | None:
 def _entry(
     row: _Row, header: _Row, columns: dict[int, str], library: Library, problems: Problems
 ) -> Entry | None:
-    cells = [tidy(cell) for cell in row.cells]
+    cells = [clean_text(cell) for cell in row.cells]
     values = {
         field: cells[index]
         for index, field in columns.items()
@@ -161,5 +161,5 @@ def _other_kind_of_row(values: dict[str, str], cells: list[str]) -> str | None:
     if sum(field_name(value) == field for field, value in values.items()) > 2:
         return "a second header"
     has_number = any(re.search(r"\d", value) for value in values.values())
-    is_named = folded(values.get("name", "(")).strip("[]")[:1] != "(" or "from" in values
+    is_named = fold(values.get("name", "(")).strip("[]")[:1] != "(" or "from" in values
     return None if has_number or is_named else "a row of units"

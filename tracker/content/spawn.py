@@ -10,17 +10,17 @@ from tracker.engine.state import Fight, Profile
 from tracker.engine.values import MAX_COMBATANTS
 from tracker.errors import Refusal
 from tracker.rulesets.common.life import rolled_life, status_at_zero
-from tracker.text import folded, split_number
+from tracker.text import fold, split_number
 
 
-def muster(fight: Fight, entries: Sequence[Entry], face: Callable[[int], int]) -> list[Profile]:
+def spawn(fight: Fight, entries: Sequence[Entry], face: Callable[[int], int]) -> list[Profile]:
     total = len(fight.present()) + sum(entry.basics.count for entry in entries)
     if total > MAX_COMBATANTS:
         raise Refusal(f"That makes {total:,} combatants, and the limit is {MAX_COMBATANTS}.")
     each = [entry for entry in entries for _ in range(entry.basics.count)]
-    sides = {folded(side): side for side in fight.sides()}
+    sides = {fold(side): side for side in fight.sides()}
     return [
-        _profile(entry, name, sides.setdefault(folded(entry.side), entry.side), fight, face)
+        _profile(entry, name, sides.setdefault(fold(entry.side), entry.side), fight, face)
         for entry, name in zip(each, _names(fight, each), strict=True)
     ]
 
@@ -28,19 +28,19 @@ def muster(fight: Fight, entries: Sequence[Entry], face: Callable[[int], int]) -
 def _names(fight: Fight, each: list[Entry]) -> list[str]:
     """A name stays bare while it is the only one. A number once used is never used again."""
     used = [*fight.former_names, *(who.name for who in fight.order)]
-    asked = Counter(folded(entry.basics.name) for entry in each)
-    taken = {folded(form) for name in used for form in (name, split_number(name)[0])}
+    asked = Counter(fold(entry.basics.name) for entry in each)
+    taken = {fold(form) for name in used for form in (name, split_number(name)[0])}
     highest: dict[str, int] = {}
     for name in [*used, *(name for name in asked if split_number(name)[1] and asked[name] == 1)]:
-        stem, number = split_number(folded(name))
+        stem, number = split_number(fold(name))
         highest[stem] = max(highest.get(stem, 0), number or 1)
     names = []
     for entry in each:
         name = entry.basics.name
-        if asked[folded(name)] > 1 or folded(name) in taken:
+        if asked[fold(name)] > 1 or fold(name) in taken:
             stem = split_number(name)[0]
-            highest[folded(stem)] = highest.get(folded(stem), 0) + 1
-            name = f"{stem} {highest[folded(stem)]}"
+            highest[fold(stem)] = highest.get(fold(stem), 0) + 1
+            name = f"{stem} {highest[fold(stem)]}"
         names.append(name)
     return names
 

@@ -6,7 +6,7 @@ from tracker.dice.results import Dice
 
 
 @cache
-def ways(dice: Dice) -> dict[int, int]:
+def count_totals(dice: Dice) -> dict[int, int]:
     counts = {0: 1}
     for _ in range(dice.number):
         following: dict[int, int] = {}

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from tracker.errors import Refusal, quoted
-from tracker.text import tidy
+from tracker.text import clean_text
 
 MAX_CHARACTERS = 200
 MAX_DICE = 1_000
@@ -49,7 +49,7 @@ class Expression(NamedTuple):
 
 
 def parse(text: str) -> Expression:
-    text = tidy(text)
+    text = clean_text(text)
     if not text:
         raise Refusal("Give dice to roll, such as 2d6+1.")
     reader = _Reader(text.translate(_SIGNS))

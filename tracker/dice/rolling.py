@@ -7,7 +7,7 @@ from tracker.dice.notation import MAX_DICE, Bracketed, Expression, Negated, Pool
 from tracker.errors import Refusal
 
 
-class Rolled(NamedTuple):
+class ExpressionResult(NamedTuple):
     working: str  # The expression with its faces; a die that is not kept is in round brackets.
     total: int
     label: str = ""
@@ -16,8 +16,8 @@ class Rolled(NamedTuple):
         return f"{self.label + ': ' if self.label else ''}{self.working} = {self.total}"
 
 
-def roll(expression: Expression, face: Callable[[int], int]) -> Rolled:
-    return Rolled(*_evaluate(expression.term, face), expression.label)
+def roll(expression: Expression, face: Callable[[int], int]) -> ExpressionResult:
+    return ExpressionResult(*_evaluate(expression.term, face), expression.label)
 
 
 def _evaluate(term: Term, face: Callable[[int], int]) -> tuple[str, int]:

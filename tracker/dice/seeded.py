@@ -4,7 +4,7 @@ import os
 from dataclasses import dataclass
 from hashlib import blake2b
 
-from tracker.dice.results import Dice, Throw
+from tracker.dice.results import Dice, DiceResult
 
 
 def fresh_seed() -> int:
@@ -23,6 +23,6 @@ class SeededDice:
         self.rolled += 1
         return int.from_bytes(digest) % sides + 1
 
-    def throw(self, dice: Dice) -> Throw:
+    def throw(self, dice: Dice) -> DiceResult:
         faces = tuple(self.face(dice.sides) for _ in range(dice.number))
-        return Throw(sum(faces), faces)
+        return DiceResult(sum(faces), faces)

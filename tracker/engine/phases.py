@@ -17,7 +17,7 @@ Trigger = Literal[
 ]
 
 
-class Machine:
+class PhaseMachine:
     def __init__(self, transitions: Mapping[Phase, Mapping[Trigger, Phase]]) -> None:
         self._events = {
             phase: {trigger: PhaseEntered(following) for trigger, following in exits.items()}

@@ -4,13 +4,13 @@ from collections.abc import Generator
 from dataclasses import dataclass
 from typing import Any, Final, TypeVar
 
-from tracker.dice.results import Dice, Throw
+from tracker.dice.results import Dice, DiceResult
 from tracker.engine.events import Event
-from tracker.engine.values import NO_MODIFIERS, Command, Modifiers, Tally, Topic
+from tracker.engine.values import NO_MODIFIERS, Modifiers, QuestionKey, RollResult, RuleCommand
 
 
 @dataclass(slots=True)
-class Roll:
+class RollRequest:
     """Answered with a `Throw`."""
 
     who: int | None  # None when the GM rolls for nobody in particular.
@@ -21,7 +21,7 @@ class Roll:
     waits: bool = False  # It opens a step, so play stops here even if the app is to roll it.
     skip: tuple[Event, ...] = ()  # What `next` does in its place, if it belongs to no attack.
 
-    def tally(self, throw: Throw) -> Tally:
+    def tally(self, throw: DiceResult) -> RollResult:
         named, bonus = self.modifiers
         return self.who, self.dice, throw, named, throw.total + bonus
 
@@ -34,19 +34,19 @@ class Choice:
     purpose: str
     options: tuple[str, ...]
     suggestion: str
-    command: Command | None = None  # On a turn, the suggestion in full.
+    command: RuleCommand | None = None  # On a turn, the suggestion in full.
     leads_to_roll: bool = False  # A typed number takes the suggestion and answers that roll.
     skip: str = ""  # The option that `next` takes.
 
 
-Question = Roll | Choice
+Question = RollRequest | Choice
 
 
-def topic_of(question: Question, depth: int, round_number: int) -> Topic:
+def key_of(question: Question, depth: int, round_number: int) -> QuestionKey:
     if isinstance(question, Choice):
-        return Topic(depth, round_number, question.who, question.purpose, None)
+        return QuestionKey(depth, round_number, question.who, question.purpose, None)
     involved = (question.who or 0, *question.about)
-    return Topic(depth, round_number, involved, question.purpose, question.dice)
+    return QuestionKey(depth, round_number, involved, question.purpose, question.dice)
 
 
 Result = TypeVar("Result")

@@ -5,23 +5,23 @@ from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 from tracker.engine.events import Event
-from tracker.engine.phases import Machine
+from tracker.engine.phases import PhaseMachine
 from tracker.engine.questions import Step
 from tracker.engine.state import Combatant, Fight, Profile
-from tracker.engine.values import Command, Modifier, Pair, Phase
-from tracker.files.fields import Gear, Strict
+from tracker.engine.values import Modifier, Pair, Phase, RuleCommand
+from tracker.files.fields import Gear, StrictModel
 from tracker.rulesets.common.attacks import Attacks
 
 Subjects = Literal["nobody", "one", "two", "some", "some or none"]
 
 
-class Verb(NamedTuple):
+class RuleCommandSpec(NamedTuple):
     """A command that the rules carry out. Its rule refuses before it asks for any dice."""
 
     name: str
     usage: str
     summary: str
-    rule: Callable[[Fight, Command], Step]
+    rule: Callable[[Fight, RuleCommand], Step]
     subjects: Subjects = "some"
     needs: int = 0  # How many words must follow the names.
     words: tuple[str, ...] = ()  # The words that may follow them.
@@ -29,14 +29,14 @@ class Verb(NamedTuple):
     signed: bool = False  # They need a sign, so that `attack Goblin 3` never means +3.
 
 
-class Band(NamedTuple):
+class RangeBand(NamedTuple):
     name: str
     up_to: float
     typical: int  # Where `place` puts someone.
     difficulty: int
 
 
-class Stride(NamedTuple):
+class Move(NamedTuple):
     end: int
     caught_by: int | None
 
@@ -44,13 +44,13 @@ class Stride(NamedTuple):
 class Ground(NamedTuple):
     """What the range selector needs of a ruleset that has distances."""
 
-    bands: tuple[Band, ...]
-    band_at: Callable[[int], Band]
+    bands: tuple[RangeBand, ...]
+    band_at: Callable[[int], RangeBand]
     hindrances: Mapping[str, int]
-    difficulty: Callable[[Fight, Command], tuple[Modifier, ...]]
+    difficulty: Callable[[Fight, RuleCommand], tuple[Modifier, ...]]
     allowance: Callable[[Fight, Combatant], int]
     heading: Callable[[Fight, Combatant], int]
-    stride: Callable[[Fight, Combatant, int], Stride]
+    stride: Callable[[Fight, Combatant, int], Move]
     reading: Callable[[Fight], str]  # How a shot is rolled, in a word or two.
 
 
@@ -59,17 +59,17 @@ class Ruleset:
     name: str
     summary: str
     life_unit: str
-    telltale: str  # The roster column that only this ruleset has.
-    sheet: type[Strict]
+    identifying_column: str  # The roster column that only this ruleset has.
+    sheet: type[StrictModel]
     gear: Mapping[str, type[Gear]]
-    options: type[Strict]
+    options: type[StrictModel]
 
-    machine: Machine
+    machine: PhaseMachine
     phases: tuple[Phase, ...]  # Those of one round, for the phase bar.
     steps: Mapping[Phase, Callable[[Fight], Step | None]]
     upkeep: Sequence[Callable[[Fight], list[Event] | None]]  # Run after anyone has changed.
     attacks: Attacks
-    verbs: Sequence[Verb]
+    verbs: Sequence[RuleCommandSpec]
 
     seating: Callable[[Profile], tuple[int, ...]]  # Sorts the turn order.
     up_next: Callable[[Fight], tuple[int, ...]]

@@ -6,22 +6,22 @@ from typing import Annotated, Any
 
 from pydantic import PlainValidator, ValidationInfo
 
-from tracker.dice.results import Throw
+from tracker.dice.results import DiceResult
 from tracker.engine.values import (
     FOES,
     PARTY,
     Attack,
     Autopilot,
     Blow,
-    Command,
     Condition,
     DiceMode,
     Mark,
     Nature,
     Pair,
     Phase,
+    QuestionKey,
+    RuleCommand,
     Status,
-    Topic,
 )
 
 
@@ -121,14 +121,18 @@ class Fight:
     tested: set[int] = field(default_factory=set)
     left_hidden: set[int] = field(default_factory=set)
 
-    errands: tuple[Command, ...] = ()  # The GM's commands that wait for dice, the latest last.
-    held: dict[Topic, Throw | str] = field(default_factory=dict)  # Answers to a half-done step.
+    pending_commands: tuple[
+        RuleCommand, ...
+    ] = ()  # The GM's commands that wait for dice, the latest last.
+    pending_answers: dict[QuestionKey, DiceResult | str] = field(
+        default_factory=dict
+    )  # Answers to a half-done step.
     autopilot: Autopilot | None = None
 
     # Hints that spare the rules a search.
-    lurking: tuple[int, ...] = ()
+    hidden_ids: tuple[int, ...] = ()
     has_timers: bool = False
-    disturbed: bool = field(default=True, compare=False)
+    needs_upkeep: bool = field(default=True, compare=False)
 
     def present(self) -> list[Combatant]:
         return [each for each in self.order if not each.removed]
@@ -148,10 +152,10 @@ class Fight:
         """Brings what follows from a combatant's status and visibility up to date."""
         who.standing = who.status == "active" and not who.removed
         who.in_play = who.standing and not who.hidden
-        if self.lurking or who.hidden:
-            others = [each for each in self.lurking if each != who.id]
-            self.lurking = (*others, who.id) if who.standing and who.hidden else tuple(others)
-        self.disturbed = True
+        if self.hidden_ids or who.hidden:
+            others = [each for each in self.hidden_ids if each != who.id]
+            self.hidden_ids = (*others, who.id) if who.standing and who.hidden else tuple(others)
+        self.needs_upkeep = True
 
     def seat(self, who: Combatant, rank: int) -> None:
         self.order.insert(rank, who)
@@ -166,7 +170,7 @@ class Fight:
         twin = Fight(*_fight_values(self))
         twin.combatants = {c.id: Combatant(*_combatant_values(c)) for c in self.combatants.values()}
         twin.order = [twin.combatants[each.id] for each in self.order]
-        twin.pairs, twin.held = self.pairs.copy(), self.held.copy()
+        twin.pairs, twin.pending_answers = self.pairs.copy(), self.pending_answers.copy()
         twin.acted, twin.fought = self.acted.copy(), self.fought.copy()
         twin.tested, twin.left_hidden = self.tested.copy(), self.left_hidden.copy()
         return twin

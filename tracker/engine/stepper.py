@@ -2,16 +2,22 @@
 
 from typing import Any
 
-from tracker.dice.results import Throw, looks_like_throw, read_throw
+from tracker.dice.results import DiceResult, looks_like_dice, read_typed_dice
 from tracker.dice.seeded import SeededDice
 from tracker.engine.events import Event
-from tracker.engine.events.bookkeeping import AutopilotSet, ErrandsChanged, Held, Noted, Released
-from tracker.engine.questions import Choice, Question, Roll, Step, topic_of
+from tracker.engine.events.bookkeeping import (
+    AnswerRemoved,
+    AnswerStored,
+    AutopilotSet,
+    Noted,
+    PendingCommandsChanged,
+)
+from tracker.engine.questions import Choice, Question, RollRequest, Step, key_of
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.running import run
 from tracker.engine.state import Fight
 from tracker.engine.stepping import next_step, reopening, upkeep
-from tracker.engine.values import MAX_UNATTENDED_ROUNDS, Command, Topic
+from tracker.engine.values import MAX_UNATTENDED_ROUNDS, QuestionKey, RuleCommand
 from tracker.errors import Refusal
 
 ACCEPT = ""
@@ -39,12 +45,12 @@ class Stepper:
         self.apply(*events)
         self.apply(*reopening(self.fight, self.ruleset, events))
 
-    def obey(self, command: Command) -> None:
+    def execute(self, command: RuleCommand) -> None:
         step = self._verbs[command.verb].rule(self.fight, command)
         if isinstance(step, list):
             self.apply_ruling(step)
         else:
-            self.apply(ErrandsChanged((*self.fight.errands, command)))
+            self.apply(PendingCommandsChanged((*self.fight.pending_commands, command)))
 
     def reply(self, text: str) -> None:
         """Gives the answer to the open question: ACCEPT, an option, or typed dice."""
@@ -52,11 +58,11 @@ class Stepper:
 
     def skip(self) -> None:
         fight, question = self.fight, self.question
-        if fight.errands:
-            self._drop_errand("is skipped")
+        if fight.pending_commands:
+            self._drop_pending_command("is skipped")
         elif fight.attack:
             self.apply(*self.ruleset.attacks.finish(fight, fight.attack, fight.phase, "skipped"))
-        elif isinstance(question, Roll) and question.skip:
+        elif isinstance(question, RollRequest) and question.skip:
             self.apply(*question.skip, Noted(f"The {question.purpose} is skipped.", by_gm=False))
         elif question:
             opening = self.answered[0][0] if self.answered else question
@@ -70,7 +76,7 @@ class Stepper:
 
     def advance(self) -> None:
         """Goes on until a question is open, or there is nothing left to do."""
-        while (step := self.step_in_hand()) is not None:
+        while (step := self.current_step()) is not None:
             if isinstance(step, list):
                 self.apply(*step)
                 continue
@@ -78,59 +84,72 @@ class Stepper:
             result = run(step, self._answer)
             if not isinstance(result, list):
                 return self._pause(result)
-            used = [topic for topic, _ in self._topics() if topic in self.fight.held]
-            self.apply(*[Released(topic, used=True) for topic in used])
-            if self.fight.errands:
-                self.apply(ErrandsChanged(self.fight.errands[:-1]))
+            used = [topic for topic, _ in self._topics() if topic in self.fight.pending_answers]
+            self.apply(*[AnswerRemoved(topic, used=True) for topic in used])
+            if self.fight.pending_commands:
+                self.apply(PendingCommandsChanged(self.fight.pending_commands[:-1]))
             self.apply(*result)
         self.answered = []
         self.stop_autopilot()
         return self._pause(None)
 
-    def step_in_hand(self) -> Step | None:
+    def current_step(self) -> Step | None:
         fight = self.fight
-        if not fight.errands:
+        if not fight.pending_commands:
             return next_step(fight, self.ruleset)
         if events := upkeep(fight, self.ruleset):
             return events
-        errand = fight.errands[-1]
-        if not any(fight.combatants[number].removed for number in errand.who):
+        command = fight.pending_commands[-1]
+        if not any(fight.combatants[number].removed for number in command.who):
             try:
-                step = self._verbs[errand.verb].rule(fight, errand)
+                step = self._verbs[command.verb].rule(fight, command)
                 if not isinstance(step, list):
                     return step
             except Refusal:
                 pass
-        self._drop_errand("no longer makes sense, and is dropped")
+        self._drop_pending_command("no longer makes sense, and is dropped")
         return []
 
-    def _drop_errand(self, why: str) -> None:
-        errands = self.fight.errands
-        self._release(set(), len(errands))
-        self.apply(ErrandsChanged(errands[:-1]), Noted(f"The {errands[-1].verb} {why}.", False))
+    def _drop_pending_command(self, why: str) -> None:
+        pending_commands = self.fight.pending_commands
+        self._release(set(), len(pending_commands))
+        self.apply(
+            PendingCommandsChanged(pending_commands[:-1]),
+            Noted(f"The {pending_commands[-1].verb} {why}.", False),
+        )
 
-    def _topic(self, question: Question) -> Topic:
-        return topic_of(question, len(self.fight.errands), self.fight.round)
+    def _topic(self, question: Question) -> QuestionKey:
+        return key_of(question, len(self.fight.pending_commands), self.fight.round)
 
-    def _topics(self) -> list[tuple[Topic, Any]]:
+    def _topics(self) -> list[tuple[QuestionKey, Any]]:
         return [(self._topic(question), answer) for question, answer in self.answered]
 
     def _pause(self, question: Question | None) -> None:
         if self._reply:
             raise Refusal("No roll is asked for now.")
         topics = dict(self._topics())
-        self._release(set(topics), len(self.fight.errands))
-        held = self.fight.held
-        self.apply(*[Held(t, answer) for t, answer in topics.items() if held.get(t) != answer])
+        self._release(set(topics), len(self.fight.pending_commands))
+        pending_answers = self.fight.pending_answers
+        self.apply(
+            *[
+                AnswerStored(t, answer)
+                for t, answer in topics.items()
+                if pending_answers.get(t) != answer
+            ]
+        )
         self.question, self._reply = question, None
 
-    def _release(self, kept: set[Topic], depth: int) -> None:
-        stale = [topic for topic in self.fight.held if topic.depth >= depth and topic not in kept]
-        self.apply(*[Released(topic, used=False) for topic in stale])
+    def _release(self, kept: set[QuestionKey], depth: int) -> None:
+        stale = [
+            topic
+            for topic in self.fight.pending_answers
+            if topic.depth >= depth and topic not in kept
+        ]
+        self.apply(*[AnswerRemoved(topic, used=False) for topic in stale])
 
-    def _answer(self, question: Question) -> Throw | str | None:
-        answer = self.fight.held.get(self._topic(question))
-        if isinstance(question, Roll):
+    def _answer(self, question: Question) -> DiceResult | str | None:
+        answer = self.fight.pending_answers.get(self._topic(question))
+        if isinstance(question, RollRequest):
             answer = answer or self._throw(question)
         elif answer not in question.options:
             answer = self._choose(question)
@@ -138,10 +157,10 @@ class Stepper:
             self.answered.append((question, answer))
         return answer
 
-    def _throw(self, roll: Roll) -> Throw | None:
+    def _throw(self, roll: RollRequest) -> DiceResult | None:
         typed, self._reply = self._reply, None
         if typed:
-            return read_throw(typed, roll.dice)
+            return read_typed_dice(typed, roll.dice)
         if typed is None:
             unattended = self._autopilot_holds()
             if self._table_rolls(roll) or (roll.waits and not unattended):
@@ -151,7 +170,7 @@ class Stepper:
     def _choose(self, choice: Choice) -> str | None:
         if self._reply is None:
             return choice.suggestion if self._autopilot_holds() else None
-        if looks_like_throw(self._reply):
+        if looks_like_dice(self._reply):
             if not choice.leads_to_roll:
                 hint = " To move so far, type move first." if "move" in choice.options else ""
                 raise Refusal(f"No roll is asked for now.{hint}")
@@ -159,7 +178,7 @@ class Stepper:
         option, self._reply = self._reply, None
         return option or choice.suggestion
 
-    def _table_rolls(self, roll: Roll) -> bool:
+    def _table_rolls(self, roll: RollRequest) -> bool:
         if self.fight.dice_mode == "players":
             return roll.who is not None and self.fight.combatants[roll.who].player
         return self.fight.dice_mode == "table"

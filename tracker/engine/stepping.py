@@ -17,17 +17,17 @@ def upkeep(fight: Fight, ruleset: Ruleset) -> list[Event] | None:
     """The first thing that follows by itself from what has happened."""
     if fight.decided:
         return None
-    if fight.disturbed:
+    if fight.needs_upkeep:
         for check in ruleset.upkeep:
             if events := check(fight):
                 return events
-        fight.disturbed = False  # A hint, and no part of the fight's state.
+        fight.needs_upkeep = False  # A hint, and no part of the fight's state.
     return count_down(fight) if fight.has_timers else None
 
 
 def next_step(fight: Fight, ruleset: Ruleset) -> Step | None:
     """None while the fight waits in setup, and when it is over."""
-    if (fight.disturbed or fight.has_timers) and (events := upkeep(fight, ruleset)):
+    if (fight.needs_upkeep or fight.has_timers) and (events := upkeep(fight, ruleset)):
         return events
     return ruleset.steps[fight.phase](fight)
 

@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import Literal, NamedTuple
 
-from tracker.dice.results import Dice, Throw
+from tracker.dice.results import Dice, DiceResult
 
 PARTY = "party"
 FOES = "foes"
@@ -54,7 +54,7 @@ class Modifiers(NamedTuple):
 
 NO_MODIFIERS = Modifiers()
 
-Tally = tuple[int | None, Dice, Throw, tuple[Modifier, ...], int]
+RollResult = tuple[int | None, Dice, DiceResult, tuple[Modifier, ...], int]
 """One roll's arithmetic: who rolled (None for the GM), dice, throw, modifiers and total."""
 
 
@@ -68,7 +68,7 @@ class Attack(NamedTuple):
 Blow = tuple[int, int]  # Who hit whom.
 
 
-class Point(NamedTuple):
+class RoundPoint(NamedTuple):
     """A place within a round, named by who acts there so that it outlives changes of order."""
 
     stage: int  # 0 the turns, 1 the melee, 2 what follows.
@@ -80,7 +80,7 @@ class Condition(NamedTuple):
     name: str
     rounds: int | None = None
     counted_in: int = 0  # The round in which it was set or last counted down.
-    point: Point = Point(0)
+    point: RoundPoint = RoundPoint(0)
     test: int = 0
     damage: int = 0
     protection: int = 0
@@ -88,7 +88,7 @@ class Condition(NamedTuple):
     helpless: bool = False
 
 
-class Command(NamedTuple):
+class RuleCommand(NamedTuple):
     """An order to the rules, with its names already resolved."""
 
     verb: str
@@ -97,7 +97,7 @@ class Command(NamedTuple):
     words: tuple[str, ...] = ()
 
 
-class Topic(NamedTuple):
+class QuestionKey(NamedTuple):
     """What a question is about. An answer only ever lands on a question of the same topic."""
 
     depth: int  # How many errands are open.

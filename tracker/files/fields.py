@@ -8,8 +8,8 @@ from typing import Annotated, Any, ClassVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict
 
-from tracker.errors import listing, quoted
-from tracker.text import keyword, tidy
+from tracker.errors import join_words, quoted
+from tracker.text import clean_text, keyword
 
 MAX_NAME = 80
 MAX_NOTES = 2_000
@@ -22,9 +22,9 @@ _YES = {"true", "yes", "y", "t", "on", "1", "x", "✓", "✔", "wahr", "ja", "vr
 _NO = {"false", "no", "n", "f", "off", "0", "falsch", "nein", "faux", "non", "falso"}
 
 
-def read_whole(value: object, lowest: int, highest: int) -> int:
+def read_int(value: object, lowest: int, highest: int) -> int:
     if type(value) is not int:
-        text = unicodedata.normalize("NFKC", tidy(str(value))).replace("−", "-")
+        text = unicodedata.normalize("NFKC", clean_text(str(value))).replace("−", "-")
         if isinstance(value, str) and _THOUSANDS.fullmatch(text):
             raise ValueError(f"{quoted(text)} could be thousands or a decimal; write digits only")
         number = Decimal(text.replace(",", ".")) if _DECIMAL.fullmatch(text) else None
@@ -36,13 +36,13 @@ def read_whole(value: object, lowest: int, highest: int) -> int:
     return value
 
 
-def whole(lowest: int, highest: int) -> BeforeValidator:
-    return BeforeValidator(lambda value: read_whole(value, lowest, highest))
+def int_between(lowest: int, highest: int) -> BeforeValidator:
+    return BeforeValidator(lambda value: read_int(value, lowest, highest))
 
 
 def read_metres(value: object) -> int:
     bare = re.sub(r"(?<=\d) ?m$", "", value.strip()) if isinstance(value, str) else value
-    return read_whole(bare, -MAX_METRES, MAX_METRES)
+    return read_int(bare, -MAX_METRES, MAX_METRES)
 
 
 def read_flag(value: object) -> bool:
@@ -55,47 +55,47 @@ def read_flag(value: object) -> bool:
 def one_of(*choices: str) -> Callable[[object], str]:
     def read(value: object) -> str:
         if (word := keyword(str(value))) not in choices:
-            raise ValueError(f"{quoted(value)} is not {listing(choices, 'or')}")
+            raise ValueError(f"{quoted(value)} is not {join_words(choices, 'or')}")
         return word
 
     return read
 
 
-def read_words(value: object, longest: int) -> str:
+def read_text_field(value: object, longest: int) -> str:
     if isinstance(value, dict | list | bool):
         raise ValueError("must be text")
-    if len(text := tidy(str(value))) > longest:
+    if len(text := clean_text(str(value))) > longest:
         raise ValueError(f"has at most {longest:,} characters")
     return text
 
 
 def read_name(value: object) -> str:
-    if not (name := read_words(value, MAX_NAME)):
+    if not (name := read_text_field(value, MAX_NAME)):
         raise ValueError("is empty")
     return name
 
 
 Flag = Annotated[bool, BeforeValidator(read_flag)]
 Name = Annotated[str, BeforeValidator(read_name)]
-Bonus = Annotated[int, whole(-999, 999)]
-Amount = Annotated[int, whole(0, 9_999)]
+Bonus = Annotated[int, int_between(-999, 999)]
+Amount = Annotated[int, int_between(0, 9_999)]
 
 
-class Strict(BaseModel):
+class StrictModel(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
     def changed(self, **fields: Any) -> Any:
         return self.model_copy(update=fields)
 
 
-class Gear(Strict):
-    shelf: ClassVar[str]  # Its table in a library file.
+class Gear(StrictModel):
+    section: ClassVar[str]  # Its table in a library file.
     main: ClassVar[str]  # The field that a bare number gives.
     name: Name
 
 
 class Armour(Gear):
-    shelf = "armour"
+    section = "armour"
     main = "protection"
     name: Name = "armour"
     protection: Amount = 0

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from platformdirs import user_config_path, user_data_path
 
-ROSTERS = (".csv", ".tsv")
-PREPARED = (".toml", *ROSTERS)  # The suffixes that are never read as a save.
-SHIPPED = Path(__file__).parent.parent / "data"
+ROSTER_SUFFIXES = (".csv", ".tsv")
+ENCOUNTER_SUFFIXES = (".toml", *ROSTER_SUFFIXES)  # The suffixes that are never read as a save.
+BUILT_IN = Path(__file__).parent.parent / "data"
 
 
 def data_folder() -> Path:
@@ -53,9 +53,9 @@ def settings_file() -> Path:
     return config_folder() / "settings.toml"
 
 
-def shipped_themes_folder() -> Path:
-    in_wheel = SHIPPED / "themes"
-    return in_wheel if in_wheel.is_dir() else SHIPPED.parent.parent / "themes"
+def built_in_themes_folder() -> Path:
+    in_wheel = BUILT_IN / "themes"
+    return in_wheel if in_wheel.is_dir() else BUILT_IN.parent.parent / "themes"
 
 
 def files_in(folder: Path, *suffixes: str) -> list[Path]:

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from tracker.errors import Refusal, unknown
+from tracker.errors import Refusal, unknown_word
 from tracker.text import keyword
 
 MOST_SHOWN = 100
@@ -22,7 +22,7 @@ class FieldErrors(Refusal):
         self.causes = dict(causes)
 
 
-def validated(
+def validate_fields(
     model: type[Model], values: Mapping[str, Any], causes: dict[str, str]
 ) -> Model | None:
     """The model, or None with `causes` filled in."""
@@ -32,7 +32,7 @@ def validated(
         for error in invalid.errors():
             field = str(error["loc"][0])
             if error["type"] == "extra_forbidden":
-                cause = str(unknown("field", field, model.model_fields))
+                cause = str(unknown_word("field", field, model.model_fields))
             elif error["type"] == "missing":
                 cause = field + MISSING
             else:
@@ -41,9 +41,9 @@ def validated(
         return None
 
 
-def checked(model: type[Model], values: Mapping[str, Any]) -> Model:
+def validate_or_refuse(model: type[Model], values: Mapping[str, Any]) -> Model:
     causes: dict[str, str] = {}
-    if not (found := validated(model, values, causes)):
+    if not (found := validate_fields(model, values, causes)):
         raise FieldErrors(causes)
     return found
 

@@ -79,14 +79,14 @@ def parse_toml(text: str, source: object) -> dict[str, Any]:
         try:
             return tomllib.loads(text)
         except tomllib.TOMLDecodeError:
-            return tomllib.loads(mended_toml(text))
+            return tomllib.loads(repair_toml(text))
     except RecursionError:
         raise Refusal(f"{source}: Its brackets are nested too deeply.") from None
     except ValueError as error:
         raise Refusal(f"{source}: This is not valid TOML: {error}.") from None
 
 
-def mended_toml(text: str) -> str:
+def repair_toml(text: str) -> str:
     """Undoes what word processors and chat programs do to TOML, keeping the line numbers."""
     text = "\n".join(map(printable, text.split("\n")))
     text = _CURLY_QUOTES.sub(r'\1"\2"', text)

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from tracker.errors import Refusal, reason
-from tracker.files.reading import mended_toml, parse_toml, read_bytes, read_text
-from tracker.text import folded
+from tracker.files.reading import parse_toml, read_bytes, read_text, repair_toml
+from tracker.text import fold
 
 if TYPE_CHECKING:
     from tomlkit import TOMLDocument
@@ -47,14 +47,14 @@ def editing_toml(path: Path) -> Iterator["TOMLDocument"]:
     try:
         document = tomlkit.parse(text)
     except ValueError:
-        document = tomlkit.parse(mended_toml(text))
+        document = tomlkit.parse(repair_toml(text))
     yield document
     edited = tomlkit.dumps(document)
     parse_toml(edited, f"{path} is left as it was, since the change would spoil it")
     write_atomically(path, edited.encode())
 
 
-def keep_earlier(path: Path) -> Path:
+def back_up(path: Path) -> Path:
     """Copies a file that is about to lose something into the folder `earlier` beside it."""
     copy = unused_path(path.parent / "earlier", path.stem, path.suffix)
     write_atomically(copy, read_bytes(path, 1))
@@ -94,7 +94,7 @@ def typed_path(text: str, suffix: str) -> Path:
 
 def file_stem(name: str) -> str:
     """The name as a file's name that every platform takes."""
-    stem = re.sub(r"\W+", "-", folded(name)).strip("-")[:50] or "fight"
+    stem = re.sub(r"\W+", "-", fold(name)).strip("-")[:50] or "fight"
     try:
         os.fsencode(stem)
     except UnicodeEncodeError:

@@ -6,11 +6,11 @@ from fractions import Fraction
 from functools import partial
 from typing import NamedTuple, TypeVar
 
-from tracker.dice.distribution import ways
-from tracker.dice.results import Throw
+from tracker.dice.distribution import count_totals
+from tracker.dice.results import DiceResult
 from tracker.engine.events import Event
 from tracker.engine.events.combatant import LifeChanged
-from tracker.engine.questions import Asking, Choice, Question, Result, Roll
+from tracker.engine.questions import Asking, Choice, Question, Result, RollRequest
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.running import run
 from tracker.engine.state import Fight
@@ -34,31 +34,31 @@ class TooSlow(Exception):
     """There are more ways for the dice to fall than the caller has time for."""
 
 
-def _replayed(throws: Iterator[Throw], question: Question) -> Throw | str | None:
+def _replayed(throws: Iterator[DiceResult], question: Question) -> DiceResult | str | None:
     return question.suggestion if isinstance(question, Choice) else next(throws, None)
 
 
-def chances(
+def outcome_chances(
     rule: Callable[[], Asking[Result]],
     kind_of: Callable[[Result], Kind],
-    known: Sequence[Throw] = (),
+    known: Sequence[DiceResult] = (),
     most_paths: int | None = None,
 ) -> dict[Kind, Fraction]:
     """The chance of each kind of result, given the dice that have fallen already."""
     counts: Counter[tuple[Kind, int]] = Counter()
-    paths: list[tuple[tuple[Throw, ...], int, int]] = [(tuple(known), 1, 1)]
+    paths: list[tuple[tuple[DiceResult, ...], int, int]] = [(tuple(known), 1, 1)]
     opened = 0
     while paths:
         throws, weight, out_of = paths.pop()
         result = run(rule(), partial(_replayed, iter(throws)))
         assert not isinstance(result, Choice)
-        if isinstance(result, Roll):
-            totals, all_ways = ways(result.dice), result.dice.sides**result.dice.number
+        if isinstance(result, RollRequest):
+            totals, all_ways = count_totals(result.dice), result.dice.sides**result.dice.number
             opened += len(totals)
             if most_paths and opened > most_paths:
                 raise TooSlow
             paths += [
-                ((*throws, Throw(total)), weight * count, out_of * all_ways)
+                ((*throws, DiceResult(total)), weight * count, out_of * all_ways)
                 for total, count in totals.items()
             ]
         else:
@@ -73,11 +73,11 @@ def attack_odds(
     fight: Fight,
     ruleset: Ruleset,
     attack: Attack,
-    known: Sequence[Throw] = (),
+    known: Sequence[DiceResult] = (),
     most_paths: int | None = None,
 ) -> Odds:
     blow = (attack.attacker, attack.defender)
-    results = chances(
+    results = outcome_chances(
         lambda: ruleset.attacks.test(fight, attack), lambda t: t.blows, known, most_paths
     )
     hit = sum((chance for blows, chance in results.items() if blow in blows), Fraction())
@@ -93,7 +93,9 @@ def blow_odds(
     fight: Fight, ruleset: Ruleset, attack: Attack, blow: Blow, most_paths: int | None = None
 ) -> Odds:
     """Of a blow that has landed."""
-    results = chances(lambda: ruleset.attacks.strike(fight, attack, blow), _harm, (), most_paths)
+    results = outcome_chances(
+        lambda: ruleset.attacks.strike(fight, attack, blow), _harm, (), most_paths
+    )
     defeat = sum((chance for (_, drops), chance in results.items() if drops), Fraction())
     damage = {amount: chance for (amount, _), chance in results.items()}
     return Odds(Fraction(1), Fraction(0), defeat, damage)

@@ -17,7 +17,7 @@ from tracker.rulesets.registry import ruleset_named
 _Z_95 = 1.96
 
 
-class Position(NamedTuple):
+class ForecastStart(NamedTuple):
     fight: Fight
     lives: tuple[tuple[int, Expression, int], ...] = ()  # Rolled for each fight: who, dice, wounds.
 
@@ -56,13 +56,13 @@ class Forecast:
         return _Z_95 * sqrt(0.25 / (self.fights + _Z_95**2))
 
 
-def play_many(position: Position, seed: int, numbers: range) -> Forecast:
+def play_many(position: ForecastStart, seed: int, numbers: range) -> Forecast:
     """Each fight's dice depend on the seed and its number alone, however the work is shared out."""
     ruleset, found = ruleset_named(position.fight.rules), Forecast(len(numbers))
     start = position.fight.copy()
     last_round = max(1, start.round) + MAX_UNATTENDED_ROUNDS - 1
     # What comes before the first roll is the same in every fight, so it is played only once.
-    if not start.held and not any(wounds for _, _, wounds in position.lives):
+    if not start.pending_answers and not any(wounds for _, _, wounds in position.lives):
         play_out(start, ruleset, until_the_first_roll, last_round)
     for who in start.order:
         ruleset.facts(start, who)  # Fills the ruleset's cache for every copy.

@@ -13,22 +13,22 @@ from queue import Empty, SimpleQueue
 from typing import NamedTuple
 
 from tracker.errors import Refusal
-from tracker.odds.forecast import Forecast, Position
+from tracker.odds.forecast import Forecast, ForecastStart
 
 _FIGHTS_FOR_ONE_CORE = 200  # Fewer do not pay for starting another process.
 _PAUSE = 0.03  # Lets the key that caused a job be drawn first, and a burst of keys cause one job.
 
 
 class Job(NamedTuple):
-    ticket: int
-    positions: tuple[Position, ...]
+    job_id: int
+    positions: tuple[ForecastStart, ...]
     numbers: range
     seed: int = 0
     seconds: float = inf  # For each position.
 
 
 class Report(NamedTuple):
-    ticket: int
+    job_id: int
     task: int  # Which of the job's positions.
     forecast: Forecast  # All of it so far.
     done: bool
@@ -37,8 +37,10 @@ class Report(NamedTuple):
 class Worker:
     """A newer job cancels the one in hand. `on_report` gets None if the process has failed."""
 
-    def __init__(self, on_report: Callable[[Report | None], object], polite: bool = False) -> None:
-        self._on_report, self._polite = on_report, polite
+    def __init__(
+        self, on_report: Callable[[Report | None], object], low_priority: bool = False
+    ) -> None:
+        self._on_report, self._low_priority = on_report, low_priority
         self._jobs: SimpleQueue[Job | None] = SimpleQueue()
         self._closed = threading.Event()
         self._process: subprocess.Popen[bytes] | None = None
@@ -59,7 +61,9 @@ class Worker:
             with self._start() as process:
                 assert process.stdin
                 threading.Thread(target=self._receive, args=(process,), daemon=True).start()
-                while (job := self._jobs.get()) and not self._closed.wait(_PAUSE * self._polite):
+                while (job := self._jobs.get()) and not self._closed.wait(
+                    _PAUSE * self._low_priority
+                ):
                     if self._jobs.empty():
                         pickle.dump(job, process.stdin)
                         process.stdin.flush()
@@ -76,7 +80,7 @@ class Worker:
             stderr=subprocess.DEVNULL,
             env=os.environ | {"PYTHONPATH": os.pathsep.join(paths)},
         )
-        if self._polite and hasattr(os, "setpriority"):
+        if self._low_priority and hasattr(os, "setpriority"):
             with suppress(OSError):
                 os.setpriority(os.PRIO_PROCESS, self._process.pid, 10)
         return self._process
@@ -95,7 +99,7 @@ class Worker:
 
 
 def simulate(
-    positions: list[Position], fights: int, seed: int, cores: int
+    positions: list[ForecastStart], fights: int, seed: int, cores: int
 ) -> Iterator[list[Forecast]]:
     """The forecasts so far, again and again, ending with the whole ones."""
     cores = max(1, min(cores, fights, fights * len(positions) // _FIGHTS_FOR_ONE_CORE))
@@ -111,7 +115,7 @@ def simulate(
             with suppress(Empty):
                 if not (report := reports.get(timeout=0.2)):
                     raise Refusal("A worker process has failed, so the fights are not all played.")
-                shares[report.task][report.ticket] = report.forecast
+                shares[report.task][report.job_id] = report.forecast
                 unfinished -= report.done
                 yield [sum(share, Forecast()) for share in shares]
     finally:

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from itertools import accumulate
 from typing import Any
 
-from tracker.dice.distribution import ways
-from tracker.dice.results import Dice, Throw
-from tracker.engine.questions import Choice, Question, topic_of
+from tracker.dice.distribution import count_totals
+from tracker.dice.results import Dice, DiceResult
+from tracker.engine.questions import Choice, Question, key_of
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.running import run
 from tracker.engine.state import Fight
@@ -16,13 +16,13 @@ from tracker.engine.stepping import next_step
 Answerer = Callable[[Question], Any]
 
 
-class _Tables(dict[Dice, tuple[list[float], list[Throw]]]):
+class _Tables(dict[Dice, tuple[list[float], list[DiceResult]]]):
     """For any dice: where each total ends on the way from 0 to 1, and its throw."""
 
-    def __missing__(self, dice: Dice) -> tuple[list[float], list[Throw]]:
-        totals, all_ways = ways(dice), dice.sides**dice.number
+    def __missing__(self, dice: Dice) -> tuple[list[float], list[DiceResult]]:
+        totals, all_ways = count_totals(dice), dice.sides**dice.number
         ends = [count / all_ways for count in accumulate(totals.values())]
-        self[dice] = ends, [Throw(total) for total in totals]
+        self[dice] = ends, [DiceResult(total) for total in totals]
         return self[dice]
 
 
@@ -45,8 +45,8 @@ def until_the_first_roll(question: Question) -> str | None:
 
 def play_out(fight: Fight, ruleset: Ruleset, answer: Answerer, last_round: int) -> None:
     """It stops sooner at a question that gets no answer."""
-    if fight.held:
-        answer = _after_held(fight, answer)
+    if fight.pending_answers:
+        answer = _with_pending_answers(fight, answer)
     while not fight.decided and fight.round <= last_round:
         step: Any = next_step(fight, ruleset)
         if step.__class__ is not list and (
@@ -57,12 +57,15 @@ def play_out(fight: Fight, ruleset: Ruleset, answer: Answerer, last_round: int) 
             event.apply(fight)
 
 
-def _after_held(fight: Fight, answer: Answerer) -> Answerer:
+def _with_pending_answers(fight: Fight, answer: Answerer) -> Answerer:
     """Dice that have fallen already stay as they fell."""
 
-    def held_first(question: Question) -> Any:
-        if fight.held and (topic := topic_of(question, 0, fight.round)) in fight.held:
-            return fight.held.pop(topic)
+    def pending_first(question: Question) -> Any:
+        if (
+            fight.pending_answers
+            and (topic := key_of(question, 0, fight.round)) in fight.pending_answers
+        ):
+            return fight.pending_answers.pop(topic)
         return answer(question)
 
-    return held_first
+    return pending_first

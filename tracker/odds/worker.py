@@ -48,7 +48,7 @@ def _work(job: Job, task: int, newer: SimpleQueue[Job]) -> None:
         batch = batch * 2 if now - began < 0.01 else batch
         done = found.fights == len(job.numbers) or now - started > job.seconds
         if done or now > report_at:
-            pickle.dump(Report(job.ticket, task, found, done), sys.stdout.buffer)
+            pickle.dump(Report(job.job_id, task, found, done), sys.stdout.buffer)
             sys.stdout.buffer.flush()
             report_at = now + _REPORT_EVERY
         if done:

@@ -48,11 +48,11 @@ class Follower:
                 if file.read(len(self._last_line)) != self._last_line:
                     return False
                 *lines, _unfinished = file.read().split(b"\n")
-            if not all(map(records.is_intact, lines)):
+            if not all(map(records.has_valid_checksum, lines)):
                 return False
             fresh = records.parse_records(lines, self.history.ruleset)
             for line, record in zip(lines, fresh, strict=True):
-                self.history.take(record)
+                self.history.add_record(record)
                 self._last_line = line + b"\n"
                 self._offset += len(self._last_line)
         except (OSError, ValueError):

@@ -33,7 +33,7 @@ class History:
     def can_undo(self) -> bool:
         return len(self.steps) > 1
 
-    def take(self, record: Record) -> None:
+    def add_record(self, record: Record) -> None:
         """Only notes the record: the fight catches up when it is next asked for."""
         if record.n != self.records + 1 or (record.do == "open") != (record.n == 1):
             raise ValueError("a line before it is missing or repeated")

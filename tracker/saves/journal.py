@@ -7,13 +7,13 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from tracker.errors import Refusal, reason
-from tracker.files.paths import PREPARED
+from tracker.files.paths import ENCOUNTER_SUFFIXES
 from tracker.files.writing import write_atomically
 from tracker.saves.loading import Loaded
-from tracker.saves.records import Header, Record, sealed
+from tracker.saves.records import Header, Record, encode_line
 
 # A worker that was just being started when its app was killed holds the lock for a moment.
-_PATIENCE = 0.5
+_WAIT_SECONDS = 0.5
 
 
 class Journal:
@@ -35,7 +35,7 @@ class Journal:
         if os.path.lexists(self.path):
             self.close()
             raise Refusal(f"{self.path}: The file exists, and a save never overwrites one.")
-        if self.path.suffix.lower() in PREPARED:
+        if self.path.suffix.lower() in ENCOUNTER_SUFFIXES:
             self.close()
             raise Refusal(f"{self.path}: Under this name it would not open. End it in .jsonl.")
         self._data = bytearray(data)
@@ -47,7 +47,7 @@ class Journal:
         self._exists, self._rewrite, self._longest = True, loaded.outdated, loaded.size
 
     def append(self, line: Header | Record) -> None:
-        self._data += sealed(line)
+        self._data += encode_line(line)
         self.flush()
 
     def flush(self) -> None:
@@ -81,7 +81,7 @@ class Journal:
         try:
             target = self.path.resolve()
             lock = FileLock(target.with_name(f".{target.name}.lock"), thread_local=False)
-            lock.acquire(timeout=_PATIENCE)
+            lock.acquire(timeout=_WAIT_SECONDS)
             self._lock = lock
         except Timeout:
             raise Refusal(

@@ -13,7 +13,7 @@ from tracker.files.reading import read_bytes
 from tracker.rulesets.registry import ruleset_named
 from tracker.saves import records
 from tracker.saves.history import History
-from tracker.saves.validation import first_unsound_record
+from tracker.saves.validation import first_invalid_record
 
 MAX_SAVE_MEGABYTES = 200
 _LINES_AT_ONCE = 100  # The parser's working copy of so many stays in the processor's cache.
@@ -41,7 +41,7 @@ class DamagedSave(Refusal):
         self.cause, self.readable = cause, readable
 
 
-class _Flaw(Exception):
+class _BadLine(Exception):
     def __init__(self, index: int, cause: object) -> None:
         self.index, self.cause = index, cause
 
@@ -64,7 +64,7 @@ def _load(path: Path, data: bytes) -> Loaded:
     lines = [line for _, line in numbered]
     version = _version(path, lines)
     torn = b""
-    if len(lines) > 2 and not records.is_intact(lines[-1]) and not _looks_whole(lines[-1]):
+    if len(lines) > 2 and not records.has_valid_checksum(lines[-1]) and not _looks_whole(lines[-1]):
         torn = lines.pop()
     cause = ""
     if version > records.VERSION:
@@ -72,13 +72,13 @@ def _load(path: Path, data: bytes) -> Loaded:
     while True:
         try:
             history, read = _replay(lines, version)
-        except _Flaw as flaw:
+        except _BadLine as bad_line:
             if version <= records.VERSION:
-                line = numbered[min(flaw.index, len(numbered) - 1)][0]
-                cause = f"Line {line} is damaged: {flaw.cause}."
-            if flaw.index < 2:
+                line = numbered[min(bad_line.index, len(numbered) - 1)][0]
+                cause = f"Line {line} is damaged: {bad_line.cause}."
+            if bad_line.index < 2:
                 raise DamagedSave(path, cause, None) from None
-            del lines[flaw.index :]
+            del lines[bad_line.index :]
             continue
         whole = b"\n".join([*read, b""])
         if not cause:
@@ -106,8 +106,8 @@ def _version(path: Path, lines: list[bytes]) -> int:
 def _replay(lines: list[bytes], version: int) -> tuple[History, list[bytes]]:
     for index, line in enumerate(lines):
         # A newer format may seal its header in another way.
-        if not records.is_intact(line) and (index or version <= records.VERSION):
-            raise _Flaw(index, "its checksum does not match")
+        if not records.has_valid_checksum(line) and (index or version <= records.VERSION):
+            raise _BadLine(index, "its checksum does not match")
     try:
         if version < records.VERSION:
             lines = [records.upgraded(line, version) for line in lines]
@@ -116,21 +116,21 @@ def _replay(lines: list[bytes], version: int) -> tuple[History, list[bytes]]:
         ruleset = ruleset_named(str(json.loads(lines[0])["rules"]))
         history = History(records.parse_header(lines[0], ruleset))
     except (ValueError, KeyError, TypeError, Refusal):
-        raise _Flaw(0, "the header is not one that this tracker knows") from None
+        raise _BadLine(0, "the header is not one that this tracker knows") from None
     if len(lines) < 2:
-        raise _Flaw(1, "the fight's opening is missing")
+        raise _BadLine(1, "the fight's opening is missing")
     parsed: list[records.Record] = []
     try:
         for start in range(1, len(lines), _LINES_AT_ONCE):
             parsed += records.parse_records(lines[start : start + _LINES_AT_ONCE], ruleset)
     except ValidationError as invalid:
         place = invalid.errors()[0]["loc"]
-        raise _Flaw(start + int(place[0] if place else 0), "it is not a record") from None
+        raise _BadLine(start + int(place[0] if place else 0), "it is not a record") from None
     try:
         for record in parsed:
-            history.take(record)
+            history.add_record(record)
     except ValueError as error:
-        raise _Flaw(history.records + 1, error) from None
-    if number := first_unsound_record(history):
-        raise _Flaw(number, "it does not fit the steps before it")
+        raise _BadLine(history.records + 1, error) from None
+    if number := first_invalid_record(history):
+        raise _BadLine(number, "it does not fit the steps before it")
     return history, lines

@@ -21,8 +21,8 @@ VERSION = 1
 UPGRADES: dict[int, Callable[[dict[str, Any]], dict[str, Any]]] = {}
 """By version: turns any line of that version into a line of the next."""
 
-_SEAL = b',"crc":"%08x"}'
-_SEAL_LENGTH = len(_SEAL % 0)
+_CHECKSUM = b',"crc":"%08x"}'
+_CHECKSUM_LENGTH = len(_CHECKSUM % 0)
 
 
 @dataclass(slots=True)
@@ -47,13 +47,13 @@ class Record:
     events: list[Annotated[Event, Field(discriminator="kind")]] = field(default_factory=list)
 
 
-def sealed(line: Header | Record | dict[str, Any]) -> bytes:
+def encode_line(line: Header | Record | dict[str, Any]) -> bytes:
     body = to_json(line)[:-1]
-    return body + _SEAL % zlib.crc32(body) + b"\n"
+    return body + _CHECKSUM % zlib.crc32(body) + b"\n"
 
 
-def is_intact(line: bytes) -> bool:
-    return line[-_SEAL_LENGTH:] == _SEAL % zlib.crc32(line[:-_SEAL_LENGTH])
+def has_valid_checksum(line: bytes) -> bool:
+    return line[-_CHECKSUM_LENGTH:] == _CHECKSUM % zlib.crc32(line[:-_CHECKSUM_LENGTH])
 
 
 def upgraded(line: bytes, version: int) -> bytes:
@@ -61,7 +61,7 @@ def upgraded(line: bytes, version: int) -> bytes:
     del fields["crc"]
     for step in range(version, VERSION):
         fields = UPGRADES[step](fields)
-    return sealed(fields | {"version": VERSION} if "format" in fields else fields)[:-1]
+    return encode_line(fields | {"version": VERSION} if "format" in fields else fields)[:-1]
 
 
 @cache

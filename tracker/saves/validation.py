@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from tracker.engine.state import Fight
-from tracker.engine.values import Phase, Tally
+from tracker.engine.values import Phase, RollResult
 from tracker.saves.history import History
 
 
-def _rollers(tallies: Iterable[Tally]) -> list[int | None]:
+def _rollers(tallies: Iterable[RollResult]) -> list[int | None]:
     return [tally[0] for tally in tallies]
 
 
@@ -28,7 +28,7 @@ _NAMED: dict[str, Callable[[Any], Iterable[int | None]]] = {
 }
 
 
-def first_unsound_record(history: History) -> int | None:
+def first_invalid_record(history: History) -> int | None:
     """Its number, if there is one."""
     try:
         fight = history.fight
@@ -48,7 +48,7 @@ def _can_go_on(fight: Fight, history: History) -> bool:
     return (
         fight.phase in history.ruleset.steps
         and (fight.attack is not None or fight.phase is not Phase.DAMAGE)
-        and all(errand.verb in verbs for errand in fight.errands)
+        and all(errand.verb in verbs for errand in fight.pending_commands)
         and list(range(1, len(fight.order) + 1)) == sorted(fight.combatants)
         and all(
             isinstance(who.name, str)

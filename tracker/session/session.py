@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from tracker.commands.parser import MAX_LINE, answer_in, carry_out, find_word, vocabulary
-from tracker.commands.targets import unquoted
+from tracker.commands.targets import unquote
 from tracker.content.encounters import Encounter
 from tracker.content.library import Library
 from tracker.content.parties import SAVE
@@ -16,16 +16,16 @@ from tracker.engine.questions import Question
 from tracker.engine.state import Fight
 from tracker.engine.stepper import Stepper
 from tracker.engine.values import DiceMode
-from tracker.errors import Incomplete, Refusal
+from tracker.errors import IncompleteCommand, Refusal
 from tracker.files import paths
 from tracker.files.reading import check_is_readable
 from tracker.files.writing import typed_path, unused_path
 from tracker.saves.history import History
 from tracker.saves.journal import Journal
 from tracker.saves.loading import MAX_SAVE_MEGABYTES, DamagedSave, load
-from tracker.saves.records import Record, sealed
+from tracker.saves.records import Record, encode_line
 from tracker.session.start import opened
-from tracker.text import tidy
+from tracker.text import clean_text
 
 
 class Outcome(NamedTuple):
@@ -55,7 +55,7 @@ class Session:
     ) -> "Session":
         history = opened(encounter, fresh_seed() if seed is None else seed, dice_mode, rested)
         journal = Journal(path or unused_path(paths.saves_folder(), encounter.name, SAVE))
-        journal.begin(sealed(history.header) + sealed(history.steps[0]))
+        journal.begin(encode_line(history.header) + encode_line(history.steps[0]))
         return cls(history, journal, list(encounter.warnings))
 
     @classmethod
@@ -187,7 +187,7 @@ class Session:
             self.history.records + 1, do, said, rolled, stepper.events if stepper else []
         )
         self.journal.append(record)
-        self.history.take(record)
+        self.history.add_record(record)
 
     def _aside(self, name: str, text: str, usage: str) -> Outcome:
         if name in ("undo", "redo"):
@@ -195,11 +195,11 @@ class Session:
         if name in ("status", "help", "quit"):
             return Outcome([], request=name)
         if not text:
-            raise Incomplete(usage)
+            raise IncompleteCommand(usage)
         from tracker.commands import export
 
         if name == "save":
-            self._save_as(typed_path(unquoted(text), SAVE))
+            self._save_as(typed_path(unquote(text), SAVE))
             return Outcome([], f"The fight goes on in {self.journal.path}")
         return Outcome([], export.KEEPERS[name](self.history, self.library, text))
 
@@ -226,4 +226,4 @@ class Session:
 def _cleaned(line: str) -> str:
     if len(line) > MAX_LINE:
         raise Refusal(f"A line has at most {MAX_LINE:,} characters.")
-    return tidy(line).removeprefix(":").strip()
+    return clean_text(line).removeprefix(":").strip()

@@ -3,14 +3,14 @@
 from datetime import UTC, datetime
 
 from tracker.content.encounters import Encounter
-from tracker.content.spawn import muster
+from tracker.content.spawn import spawn
 from tracker.dice.notation import parse
 from tracker.engine.events.combatant import Joined
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.stepper import Stepper
-from tracker.engine.values import Command, DiceMode
+from tracker.engine.values import DiceMode, RuleCommand
 from tracker.errors import Refusal
-from tracker.odds.forecast import Position
+from tracker.odds.forecast import ForecastStart
 from tracker.rulesets.common.initiative import join
 from tracker.saves.history import History
 from tracker.saves.records import FORMAT, VERSION, Header, Record
@@ -20,7 +20,7 @@ def _seated(encounter: Encounter, seed: int, dice_mode: DiceMode) -> Stepper:
     fight = encounter.empty_fight()
     fight.seed, fight.dice_mode = seed, dice_mode
     stepper = Stepper(fight, encounter.ruleset, 0)
-    profiles = muster(fight, encounter.entries, stepper.dice.face)
+    profiles = spawn(fight, encounter.entries, stepper.dice.face)
     stepper.apply(*join(fight, encounter.ruleset, profiles))
     return stepper
 
@@ -38,7 +38,7 @@ def opened(
     if rested and (
         party := [who.id for who in stepper.fight.order if who.in_party and who.status != "dead"]
     ):
-        stepper.obey(Command("rest", tuple(party)))
+        stepper.execute(RuleCommand("rest", tuple(party)))
     stepper.advance()
     header = Header(
         FORMAT,
@@ -52,11 +52,11 @@ def opened(
         created=datetime.now(UTC).isoformat(timespec="seconds"),
     )
     history = History(header)
-    history.take(Record(1, "open", "", stepper.dice.rolled, stepper.events))
+    history.add_record(Record(1, "open", "", stepper.dice.rolled, stepper.events))
     return history
 
 
-def starting_position(encounter: Encounter) -> Position:
+def forecast_start(encounter: Encounter) -> ForecastStart:
     """For the forecast, which rolls life given as dice anew for each fight."""
     stepper = _seated(encounter, 0, "app")
     each = [entry.basics for entry in encounter.entries for _ in range(entry.basics.count)]
@@ -66,4 +66,4 @@ def starting_position(encounter: Encounter) -> Position:
         for number, basics in zip(numbers, each, strict=True)
         if isinstance(basics.lp, str)
     ]
-    return Position(stepper.fight, tuple(lives))
+    return ForecastStart(stepper.fight, tuple(lives))

@@ -11,12 +11,12 @@ from textual.message_pump import MessagePump
 from textual.screen import Screen
 
 from tracker.config import themes
-from tracker.config.settings import Settings, remember
+from tracker.config.settings import Settings, save_setting
 from tracker.errors import Refusal
 from tracker.session.session import Session
-from tracker.text import folded
+from tracker.text import fold
 from tracker.tui.base_app import BaseApp
-from tracker.tui.fight.controller import Desk
+from tracker.tui.fight.controller import FightController
 from tracker.tui.fight.screen import FightScreen
 
 Typed = events.Key | events.Paste
@@ -32,20 +32,20 @@ class TrackerApp(BaseApp):
         self.typed_ahead: deque[Typed] = deque()
         self._draining: asyncio.Task[None] | None = None
         self._redraw_is_due = False
-        self._farewell: list[str] = []
+        self._exit_messages: list[str] = []
         if session:
             self._seat(session)
 
     @property
-    def desk(self) -> Desk | None:
-        return self.fight_screen.desk
+    def controller(self) -> FightController | None:
+        return self.fight_screen.controller
 
     def get_default_screen(self) -> Screen[None]:
         return self.fight_screen
 
     def on_mount(self) -> None:
-        if self.desk:
-            self.call_after_refresh(self.desk.ask_forecast)
+        if self.controller:
+            self.call_after_refresh(self.controller.ask_forecast)
         else:
             self.go_home()
 
@@ -63,13 +63,13 @@ class TrackerApp(BaseApp):
                 self._draining = asyncio.create_task(self._drain())
 
     def _give_to_desk(self, event: Typed) -> bool:
-        if not self.desk or self.screen is not self.fight_screen:
+        if not self.controller or self.screen is not self.fight_screen:
             return False
         if self.return_code is None:  # Keys that follow `q` are not for the fight.
             if isinstance(event, events.Paste):
-                self.desk.paste(event.text)
+                self.controller.paste(event.text)
             else:
-                self.desk.take(
+                self.controller.handle_key(
                     event.character if event.character and event.is_printable else event.key
                 )
             self.redraw()
@@ -115,8 +115,8 @@ class TrackerApp(BaseApp):
         self._seat(session)
         while len(self.screen_stack) > 1:
             self.pop_screen()
-        assert self.desk
-        self.desk.ask_forecast()
+        assert self.controller
+        self.controller.ask_forecast()
         self.redraw()
 
     def go_home(self) -> None:
@@ -129,41 +129,43 @@ class TrackerApp(BaseApp):
     def next_fight(self) -> None:
         from tracker.tui.home.next_fight import carry_on
 
-        if self.desk and self._may_leave_fight():
-            carry_on(self, self.desk.session.history)
+        if self.controller and self._may_leave_fight():
+            carry_on(self, self.controller.session.history)
 
     def _may_leave_fight(self) -> bool:
-        if self.desk and self.desk.session.journal.problem:
-            self.desk.tell("The fight is not saved. First type :save PATH, or quit.", "bad")
+        if self.controller and self.controller.session.journal.problem:
+            self.controller.tell("The fight is not saved. First type :save PATH, or quit.", "bad")
             return False
         return True
 
     def next_theme(self) -> str:
         names = list(themes.theme_files())
-        now = folded(self.settings.theme)
+        now = fold(self.settings.theme)
         name = names[(names.index(now) + 1) % len(names)] if now in names else names[0]
         self.settings.theme = name
         theme, notices = themes.theme_or_default(name)
-        self.wear(theme)
+        self.apply_theme(theme)
         try:
             if not notices:
-                remember("theme", name)
+                save_setting("theme", name)
         except Refusal as refusal:
             notices = [f"Theme: {name}, but it cannot be remembered. {refusal}"]
         return notices[0] if notices else f"Theme: {name}"
 
-    def wind_up(self) -> list[str]:
+    def shutdown(self) -> list[str]:
         self._leave_fight()
-        return self._farewell
+        return self._exit_messages
 
     def _seat(self, session: Session) -> None:
-        self.fight_screen.desk = Desk(session, self, [*self.notices, *session.notices])
+        self.fight_screen.controller = FightController(
+            session, self, [*self.notices, *session.notices]
+        )
         self.notices = []
 
     def _leave_fight(self) -> None:
-        if desk := self.desk:
-            self.fight_screen.desk = None
-            self._farewell = [desk.close()]
+        if controller := self.controller:
+            self.fight_screen.controller = None
+            self._exit_messages = [controller.close()]
 
 
 async def _caught_up(pump: MessagePump) -> None:

@@ -25,9 +25,9 @@ class BaseApp(App[None]):
         self.settings = settings
         self.failure: Exception | None = None
         theme, self.theme_notices = theme_or_default(settings.theme)
-        self.wear(theme)
+        self.apply_theme(theme)
 
-    def wear(self, theme: Theme) -> None:
+    def apply_theme(self, theme: Theme) -> None:
         self.colours = Colours(theme)
         name = f"tracker-{next(_theme_numbers)}"
         self.register_theme(self.colours.for_textual(name))
@@ -42,14 +42,14 @@ class BaseApp(App[None]):
         except Exception as error:
             self.failure = error
         finally:
-            farewell = self.wind_up()
+            exit_messages = self.shutdown()
         if not self.failure:
-            return self.return_code or 0, farewell
+            return self.return_code or 0, exit_messages
         from tracker.config.crash_reports import report
 
-        return 70, [report(self.failure), *farewell]
+        return 70, [report(self.failure), *exit_messages]
 
-    def wind_up(self) -> list[str]:
+    def shutdown(self) -> list[str]:
         return []
 
     def on_load(self) -> None:
@@ -64,7 +64,7 @@ class BaseApp(App[None]):
     def _hang_up(self) -> None:
         """The terminal is gone, so there is nothing to restore and nobody to tell."""
         try:
-            self.wind_up()
+            self.shutdown()
         finally:
             os._exit(1)
 

@@ -11,7 +11,7 @@ _PIECES = re.compile(r"\S+\s*|\s+")
 LIGHT, HEAVY = "╭╮╰╯─│", "┏┓┗┛━┃"
 
 
-class Target(NamedTuple):
+class ClickTarget(NamedTuple):
     """Where a click selects somebody."""
 
     row: int
@@ -24,14 +24,14 @@ class Pane(NamedTuple):
     title: str
     lines: list[Line]
     remark: str = ""
-    targets: tuple[Target, ...] = ()
+    targets: tuple[ClickTarget, ...] = ()
 
 
 def width_of(line: Line) -> int:
     return sum([cell_len(span.text) for span in line])
 
 
-def cropped(text: str, width: int) -> str:
+def truncate(text: str, width: int) -> str:
     if cell_len(text) <= width:
         return text
     return set_cell_size(text, width - 1) + "…" if width > 0 else ""

@@ -16,10 +16,10 @@ from textual.message import Message
 _ESCAPE = "\x1b"
 _UNMISTAKABLE = "\x1b[27u"
 _ON_ITS_OWN = re.compile(r"\x1b(?=[^\[O])")
-_PATIENCE = 0.05
+_WAIT_SECONDS = 0.05
 
 
-class EscapeKeeper(XTermParser):
+class EscapeAwareParser(XTermParser):
     _held_since: float | None = None
 
     def feed(self, data: str) -> Iterable[Message]:
@@ -31,7 +31,7 @@ class EscapeKeeper(XTermParser):
         return super().feed(data) if data else ()
 
     def tick(self) -> Iterable[Message]:
-        if self._held_since and time.monotonic() - self._held_since > _PATIENCE:
+        if self._held_since and time.monotonic() - self._held_since > _WAIT_SECONDS:
             self._held_since = None
             yield from super().feed(_UNMISTAKABLE)
         yield from super().tick()
@@ -41,4 +41,4 @@ def install() -> None:
     """Call it once the app has chosen its driver."""
     for name in ("textual.drivers.linux_driver", "textual.drivers.win32"):
         if name in sys.modules:
-            setattr(sys.modules[name], "XTermParser", EscapeKeeper)  # noqa: B010
+            setattr(sys.modules[name], "XTermParser", EscapeAwareParser)  # noqa: B010

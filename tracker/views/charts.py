@@ -8,7 +8,7 @@ from rich.cells import cell_len
 from tracker.engine.state import Fight
 from tracker.engine.values import MAX_UNATTENDED_ROUNDS
 from tracker.odds.forecast import Forecast
-from tracker.views.lines import Line, Span, bar, padded, percent, side_role
+from tracker.views.lines import Line, Span, bar, pad, percent, side_role
 
 ASSUMPTION = "It assumes that everyone takes the suggested moves."
 _MOST_ROWS = 10
@@ -20,7 +20,7 @@ def bars(rows: list[tuple[str, float, str]], width: int, full: float = 1.0) -> l
     room = max(4, width - label_width - 7)
     return [
         [
-            Span(padded(label, label_width)),
+            Span(pad(label, label_width)),
             Span(f" {percent(share):>4} ", "text bold"),
             Span(bar(share / full, room), role),
         ]

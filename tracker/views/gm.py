@@ -6,7 +6,7 @@ from rich.cells import cell_len
 
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.state import Combatant, Fight
-from tracker.views.lines import padded
+from tracker.views.lines import pad
 from tracker.views.log import condition_text, number, verdict
 
 
@@ -43,7 +43,7 @@ def status_lines(fight: Fight, ruleset: Ruleset) -> list[str]:
         parts += [f"at {number(who.position)} m"] if ruleset.ground else []
         parts += flags(who) + ruleset.facts(fight, who) + traits(who)
         parts += [f"notes: {who.notes}"] if who.notes else []
-        lines.append(f"#{who.id:<2} {padded(who.name, width)}  {' · '.join(parts)}")
+        lines.append(f"#{who.id:<2} {pad(who.name, width)}  {' · '.join(parts)}")
     if pairs := pair_names(fight, ruleset):
         lines.append(f"Pairs: {', '.join(' × '.join(pair) for pair in pairs)}")
     return lines

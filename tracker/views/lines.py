@@ -25,11 +25,11 @@ def side_role(side: str) -> str:
     return side if side in (PARTY, FOES) else "other"
 
 
-def padded(text: str, width: int) -> str:
+def pad(text: str, width: int) -> str:
     return text + " " * (width - cell_len(text))
 
 
-def shortened(name: str, width: int) -> str:
+def shorten_name(name: str, width: int) -> str:
     """It keeps a short last word, which is what tells `Goblin slinger 2` from its fellows."""
     if cell_len(name) <= width:
         return name

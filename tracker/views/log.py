@@ -8,11 +8,11 @@ from tracker.engine.events import Event, bookkeeping, combat, combatant, flow
 from tracker.engine.questions import TOTAL
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.state import Fight
-from tracker.engine.values import Condition, Modifier, Phase, Tally
-from tracker.errors import listing
+from tracker.engine.values import Condition, Modifier, Phase, RollResult
+from tracker.errors import join_words
 from tracker.rulesets.common.conditions import EFFECTS
-from tracker.text import counted, signed
-from tracker.views.lines import PAUSE, Line, Span, padded, side_role
+from tracker.text import pluralize, signed
+from tracker.views.lines import PAUSE, Line, Span, pad, side_role
 
 _WIDEST_NAME = 14
 _WIDEST_WORKING = 36
@@ -31,7 +31,7 @@ STATUS_WORDS = {
 }
 
 
-def faces_of(tally: Tally) -> str:
+def faces_of(tally: RollResult) -> str:
     _, dice, throw, _, _ = tally
     return "".join(f"[{face}]" for face in throw.faces) or f"[{throw.total} on {dice}]"
 
@@ -40,7 +40,7 @@ def modifiers_of(modifiers: Iterable[Modifier]) -> str:
     return " ".join(f"{signed(amount)} {name}" for name, amount in modifiers)
 
 
-def _working(tally: Tally) -> tuple[str, str]:
+def _working(tally: RollResult) -> tuple[str, str]:
     *_, modifiers, _ = tally
     return f" {faces_of(tally)}", f" {modifiers_of(modifiers)}".rstrip()
 
@@ -57,7 +57,7 @@ def verdict(winner: str | None) -> str:
     return "Nobody wins." if winner is None else f"Victory: {winner}."
 
 
-class Narrator:
+class LogWriter:
     """Uses today's names, so that a renamed combatant is the same all the way back."""
 
     def __init__(self, fight: Fight, ruleset: Ruleset) -> None:
@@ -69,18 +69,18 @@ class Narrator:
 
     def name(self, who_id: int | None, width: int = 0) -> Span:
         if who_id is None:
-            return Span(padded("GM", width), "muted")
+            return Span(pad("GM", width), "muted")
         who = self.fight.combatants[who_id]
-        return Span(padded(who.name, width), side_role(who.side))
+        return Span(pad(who.name, width), side_role(who.side))
 
-    def roll(self, tally: Tally, *result: Span, label: str = "", column: int = 0) -> Line:
+    def roll(self, tally: RollResult, *result: Span, label: str = "", column: int = 0) -> Line:
         """`column` is how wide the working is made, so that totals stand under one another."""
         who, _, throw, modifiers, total = tally
-        name = Span(padded(label, self.width), "muted") if label else self.name(who, self.width)
+        name = Span(pad(label, self.width), "muted") if label else self.name(who, self.width)
         faces, added = _working(tally)
         line = [name, Span(faces, "dice")]
         if modifiers or len(throw.faces) > 1 or (column and not label):
-            line.append(Span(padded(added, column - len(faces)), "muted"))
+            line.append(Span(pad(added, column - len(faces)), "muted"))
             line.append(Span(f" = {number(total):>{2 if column else 0}}", "text bold"))
         return [*line, PAUSE, *result] if result else line
 
@@ -88,7 +88,7 @@ class Narrator:
         return [self.name(who), Span(f" {text}", role)]
 
     def _names(self, numbers: Iterable[int]) -> str:
-        return listing(self.fight.combatants[each].name for each in numbers)
+        return join_words(self.fight.combatants[each].name for each in numbers)
 
     def _tell(self, event: Event) -> Iterator[Line]:
         match event:
@@ -121,7 +121,7 @@ class Narrator:
             case bookkeeping.Noted(text, by_gm):
                 yield [Span("Note: ", "accent"), Span(text)] if by_gm else [Span(text, "muted")]
             case bookkeeping.DiceRolled(rolled):
-                label = Span(padded(rolled.label or "GM", self.width), "muted")
+                label = Span(pad(rolled.label or "GM", self.width), "muted")
                 yield [
                     label,
                     Span(f" {rolled.working}", "dice"),
@@ -136,7 +136,7 @@ class Narrator:
                 ]
             case bookkeeping.OptionsChanged(_, summary):
                 yield [Span(f"House rule: {summary}.", "muted")]
-            case bookkeeping.Released(topic, False) if topic.dice:
+            case bookkeeping.AnswerRemoved(topic, False) if topic.dice:
                 yield [Span(f"The {topic.purpose} roll already made is dropped.", "muted")]
             case _:
                 if told := self._about_one(event):
@@ -192,7 +192,7 @@ class Narrator:
             line += [self.name(one), Span(" × ", "muted"), self.name(other), Span(", ", "muted")]
         return line[:-1]
 
-    def _rolls(self, tallies: tuple[Tally, ...], result: Line) -> Iterator[Line]:
+    def _rolls(self, tallies: tuple[RollResult, ...], result: Line) -> Iterator[Line]:
         if not tallies:
             yield result
         column = min(
@@ -254,7 +254,7 @@ class Narrator:
 
 
 def _in_full(condition: Condition) -> str:
-    lasting = "" if condition.rounds is None else f" for {counted(condition.rounds, 'round')}"
+    lasting = "" if condition.rounds is None else f" for {pluralize(condition.rounds, 'round')}"
     amounts = {effect: getattr(condition, effect) for effect in EFFECTS}
     effects = [f"{effect} {signed(amount)}" for effect, amount in amounts.items() if amount]
     effects += ["cannot act"] * condition.helpless

@@ -3,37 +3,37 @@
 from collections.abc import Callable
 from functools import partial
 
-from tracker.dice.results import Throw
+from tracker.dice.results import DiceResult
 from tracker.engine.events import Event
 from tracker.engine.events.combat import Checked
-from tracker.engine.questions import Asking, Choice, Roll
+from tracker.engine.questions import Asking, Choice, RollRequest
 from tracker.engine.stepper import Stepper
-from tracker.engine.values import Attack, Command, Phase
-from tracker.odds.exact import Odds, attack_odds, blow_odds, chances
+from tracker.engine.values import Attack, Phase, RuleCommand
+from tracker.odds.exact import Odds, attack_odds, blow_odds, outcome_chances
 from tracker.session.session import Session
 from tracker.views.lines import percent
 
-Prospect = Callable[[int | None], str]
+OddsJob = Callable[[int | None], str]
 """Takes the most ways for the dice to fall that it may follow, and raises TooSlow past them."""
 
 _CHECKS = ("wounds", "losses", "flight", "escape", "pursuit")
 _CHECKING_VERBS = ("morale", "flee", "test", "spell")
 
 
-def prospect(session: Session, aimed: Command | None = None) -> Prospect | None:
+def odds_for_question(session: Session, aimed: RuleCommand | None = None) -> OddsJob | None:
     """Of the step in hand, or of what is aimed or suggested on a turn."""
     now, fight, question = session.now, session.fight, session.question
-    fallen = [answer for _, answer in now.answered if isinstance(answer, Throw)]
-    if fight.errands:
-        errand = fight.errands[-1]
-        is_one_check = errand.verb in _CHECKING_VERBS and len(errand.who) == 1
+    fallen = [answer for _, answer in now.answered if isinstance(answer, DiceResult)]
+    if fight.pending_commands:
+        pending = fight.pending_commands[-1]
+        is_one_check = pending.verb in _CHECKING_VERBS and len(pending.who) == 1
         return partial(_check, now, fallen) if is_one_check else None
     if isinstance(question, Choice) and (command := aimed or question.command):
         if command.verb == "escape" and question.leads_to_roll:
             return partial(_check, now, fallen)
         attack = _attack_in(now, command)
         return partial(_attack, now, attack, []) if attack else None
-    if isinstance(question, Roll) and (attack := fight.attack):
+    if isinstance(question, RollRequest) and (attack := fight.attack):
         if fight.phase is Phase.DAMAGE:
             return partial(_blow, now, attack, (question.who or 0, question.about[0]))
         return partial(_attack, now, attack, fallen)
@@ -44,7 +44,7 @@ def prospect(session: Session, aimed: Command | None = None) -> Prospect | None:
     return None
 
 
-def _attack_in(now: Stepper, command: Command) -> Attack | None:
+def _attack_in(now: Stepper, command: RuleCommand) -> Attack | None:
     """The attack itself, or the melee that a move would lead to."""
     fight, ruleset = now.fight, now.ruleset
     if command.verb == "attack":
@@ -56,7 +56,7 @@ def _attack_in(now: Stepper, command: Command) -> Attack | None:
     return None
 
 
-def _attack(now: Stepper, attack: Attack, fallen: list[Throw], most_paths: int | None) -> str:
+def _attack(now: Stepper, attack: Attack, fallen: list[DiceResult], most_paths: int | None) -> str:
     odds = attack_odds(now.fight, now.ruleset, attack, fallen, most_paths)
     if not odds.hit and _can_only_parry(now, attack, fallen):
         return f"cannot wound, is hit {percent(odds.be_hit)}"
@@ -64,9 +64,9 @@ def _attack(now: Stepper, attack: Attack, fallen: list[Throw], most_paths: int |
     return f"hits {percent(odds.hit)}, {be_hit}{_harm(odds)}"
 
 
-def _can_only_parry(now: Stepper, attack: Attack, fallen: list[Throw]) -> bool:
+def _can_only_parry(now: Stepper, attack: Attack, fallen: list[DiceResult]) -> bool:
     test = partial(now.ruleset.attacks.test, now.fight, attack)
-    return attack.style == "melee" and True in chances(
+    return attack.style == "melee" and True in outcome_chances(
         test, lambda tested: attack.attacker in tested.parried, fallen
     )
 
@@ -79,9 +79,9 @@ def _harm(odds: Odds) -> str:
     return f"drops it {percent(odds.defeat)}, {float(odds.mean_damage):.1f} damage"
 
 
-def _check(now: Stepper, fallen: list[Throw], most_paths: int | None) -> str:
+def _check(now: Stepper, fallen: list[DiceResult], most_paths: int | None) -> str:
     def rule() -> Asking[list[Event]]:
-        step = now.step_in_hand()
+        step = now.current_step()
         assert step
         assert not isinstance(step, list)
         return step
@@ -89,5 +89,5 @@ def _check(now: Stepper, fallen: list[Throw], most_paths: int | None) -> str:
     def outcome(events: list[Event]) -> str:
         return next(each.outcome for each in events if isinstance(each, Checked))
 
-    found = chances(rule, outcome, fallen, most_paths)
+    found = outcome_chances(rule, outcome, fallen, most_paths)
     return ", ".join(f"{name} {percent(chance)}" for name, chance in sorted(found.items()))

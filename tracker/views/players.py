@@ -9,12 +9,12 @@ from tracker.engine.events import Event, combat, combatant, flow
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.state import Combatant, Fight
 from tracker.engine.values import Phase
-from tracker.text import folded, split_number
+from tracker.text import fold, split_number
 from tracker.views.lines import Line, Span, side_role
 from tracker.views.log import STATUS_WORDS, condition_text, number, verdict
 
 
-class Seen(NamedTuple):
+class SeenCombatant(NamedTuple):
     name: str
     side: str
     life: tuple[int, int] | None  # Only the party's.
@@ -32,7 +32,7 @@ class PlayersView(NamedTuple):
     life_unit: str
     now: str
     next: str
-    combatants: list[Seen]
+    combatants: list[SeenCombatant]
 
 
 def seen_names(fight: Fight) -> dict[int, str]:
@@ -41,13 +41,13 @@ def seen_names(fight: Fight) -> dict[int, str]:
     secret += [name for name, in_hiding in fight.former_names.items() if in_hiding]
     gaps: dict[str, list[int]] = {}
     for stem, count in map(split_number, secret):
-        insort(gaps.setdefault(folded(stem), []), count or 1)
+        insort(gaps.setdefault(fold(stem), []), count or 1)
     seen = {who.id: split_number(who.name) for who in fight.order if not who.hidden}
-    in_sight = Counter(folded(stem) for stem, _ in seen.values())
+    in_sight = Counter(fold(stem) for stem, _ in seen.values())
     names = {}
     for who_id, (stem, count) in seen.items():
-        missing = gaps.get(folded(stem), [])
-        if missing and in_sight[folded(stem)] == 1:
+        missing = gaps.get(fold(stem), [])
+        if missing and in_sight[fold(stem)] == 1:
             names[who_id] = stem
         elif count and (earlier := bisect_left(missing, count)):
             names[who_id] = f"{stem} {count - earlier}"
@@ -82,7 +82,7 @@ def players_view(fight: Fight, ruleset: Ruleset) -> PlayersView:
         return " against ".join(names[number] for number in numbers if number in names)
 
     combatants = [
-        Seen(
+        SeenCombatant(
             names[who.id],
             who.side,
             (who.life, who.max_life) if who.in_party else None,
@@ -175,7 +175,7 @@ class PlayersLog:
         return []
 
 
-def describe_seen(seen: Seen, life_unit: str) -> list[str]:
+def describe_seen(seen: SeenCombatant, life_unit: str) -> list[str]:
     parts = [f"{seen.life[0]}/{seen.life[1]} {life_unit}" if seen.life else seen.health]
     parts += [] if seen.status == "active" else [seen.status]
     parts += [] if seen.position is None else [f"at {number(seen.position)} m"]

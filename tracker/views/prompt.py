@@ -2,16 +2,16 @@
 
 from typing import NamedTuple
 
-from tracker.commands.parser import letters_of
-from tracker.engine.questions import Choice, Roll
+from tracker.commands.parser import choice_letters
+from tracker.engine.questions import Choice, RollRequest
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.state import Fight
-from tracker.engine.values import Command, Phase
-from tracker.errors import listing
+from tracker.engine.values import Phase, RuleCommand
+from tracker.errors import join_words
 from tracker.session.session import Session
 from tracker.text import split_number
-from tracker.views.lines import Line, shortened
-from tracker.views.log import Narrator, modifiers_of, verdict
+from tracker.views.lines import Line, shorten_name
+from tracker.views.log import LogWriter, modifiers_of, verdict
 
 _LONGEST_NAME = 24
 _CHOICES = {
@@ -33,7 +33,7 @@ class Prompt(NamedTuple):
 
 def prompt_for(session: Session) -> Prompt:
     fight, question = session.fight, session.question
-    if isinstance(question, Roll):
+    if isinstance(question, RollRequest):
         whose = "the GM's" if question.who is None else f"{names(fight, (question.who,))}'s"
         typed = "the tie die" if question.purpose == "tie" else f"{whose} {question.dice}"
         return Prompt(_about_roll(fight, session.ruleset, question), "roll", typed)
@@ -45,12 +45,14 @@ def prompt_for(session: Session) -> Prompt:
 
 
 def names(fight: Fight, numbers: tuple[int, ...]) -> str:
-    found = [shortened(fight.combatants[number].name, _LONGEST_NAME) for number in numbers]
+    found = [shorten_name(fight.combatants[number].name, _LONGEST_NAME) for number in numbers]
     kinds = {split_number(name)[0] for name in found}
-    return f"{kinds.pop()} ×{len(found)}" if len(found) > 2 and len(kinds) == 1 else listing(found)
+    return (
+        f"{kinds.pop()} ×{len(found)}" if len(found) > 2 and len(kinds) == 1 else join_words(found)
+    )
 
 
-def describe(fight: Fight, ruleset: Ruleset, command: Command) -> str:
+def describe(fight: Fight, ruleset: Ruleset, command: RuleCommand) -> str:
     """What a command on somebody's turn would do."""
     ground = ruleset.ground
     if command.verb == "attack" and not ground:
@@ -70,7 +72,7 @@ def describe(fight: Fight, ruleset: Ruleset, command: Command) -> str:
 
 
 def _choice(fight: Fight, ruleset: Ruleset, choice: Choice) -> Prompt:
-    who, options = names(fight, choice.who), letters_of(choice)
+    who, options = names(fight, choice.who), choice_letters(choice)
     if choice.command:
         typed = f"{who}'s {_first_dice(fight, ruleset)}" if choice.leads_to_roll else ""
         return Prompt(f"{who}'s turn", describe(fight, ruleset, choice.command), typed, options)
@@ -81,13 +83,13 @@ def _choice(fight: Fight, ruleset: Ruleset, choice: Choice) -> Prompt:
 
 
 def _first_dice(fight: Fight, ruleset: Ruleset) -> str:
-    roll = next(ruleset.attacks.test(fight, ruleset.attacks.aim(fight, Command("attack"))))
-    return str(roll.dice) if isinstance(roll, Roll) else "dice"
+    roll = next(ruleset.attacks.test(fight, ruleset.attacks.aim(fight, RuleCommand("attack"))))
+    return str(roll.dice) if isinstance(roll, RollRequest) else "dice"
 
 
-def _about_roll(fight: Fight, ruleset: Ruleset, roll: Roll) -> str:
+def _about_roll(fight: Fight, ruleset: Ruleset, roll: RollRequest) -> str:
     involved = tuple(number for number in (roll.who, *roll.about) if number is not None)
-    if fight.errands or not (attack := fight.attack):
+    if fight.pending_commands or not (attack := fight.attack):
         adds = f" ({modifiers_of(roll.modifiers.named)})" if roll.modifiers.named else ""
         purpose = {"setback": "recovery, the die to subtract"}.get(roll.purpose, roll.purpose)
         return f"{names(fight, involved[:1])}: {purpose}{adds}"
@@ -99,7 +101,7 @@ def _about_roll(fight: Fight, ruleset: Ruleset, roll: Roll) -> str:
     return f"{attacker} {'against' if attack.style == 'melee' else 'attacks'} {defender}"
 
 
-def half_done(session: Session, narrator: Narrator) -> list[Line]:
+def pending_roll_lines(session: Session, log_writer: LogWriter) -> list[Line]:
     """The dice that have fallen in a step that still waits for more."""
-    rolls = [(each, throw) for each, throw in session.now.answered if isinstance(each, Roll)]
-    return [narrator.roll(roll.tally(throw)) for roll, throw in rolls]
+    rolls = [(each, throw) for each, throw in session.now.answered if isinstance(each, RollRequest)]
+    return [log_writer.roll(roll.tally(throw)) for roll, throw in rolls]

@@ -10,12 +10,12 @@ from tracker.engine.state import Fight
 from tracker.engine.values import Phase
 from tracker.saves.history import History
 from tracker.views.lines import Line
-from tracker.views.log import Narrator, verdict
+from tracker.views.log import LogWriter, verdict
 from tracker.views.players import PlayersLog, health_of, seen_names, seen_verdict
 
 
 @dataclass
-class Role:
+class CombatantSummary:
     """One combatant's part."""
 
     name: str
@@ -35,11 +35,11 @@ class Chapter:
 
 
 @dataclass
-class Story:
+class FightSummary:
     name: str
     outcome: str
     life_unit: str
-    roles: list[Role]
+    roles: list[CombatantSummary]
     chapters: list[Chapter]
 
 
@@ -68,12 +68,12 @@ def outcome_of(fight: Fight) -> str:
     return verdict(fight.winner) if fight.decided else "Not yet decided."
 
 
-def story_of(history: History, for_players: bool = False, with_lines: bool = True) -> Story:
+def summarize(history: History, for_players: bool = False, with_lines: bool = True) -> FightSummary:
     end, ruleset = history.fight, history.ruleset
     names = seen_names(end) if for_players else {who.id: who.name for who in end.order}
     secret = {who.id for who in end.order if for_players and not who.in_party}
     roles = {
-        who.id: Role(
+        who.id: CombatantSummary(
             names[who.id],
             who.side,
             "removed" if who.removed else who.status,
@@ -89,7 +89,7 @@ def story_of(history: History, for_players: bool = False, with_lines: bool = Tru
             shown = who and not who.removed and not (for_players and who.hidden)
             role.course.append(who.life / who.max_life if who and shown else None)
 
-    teller = PlayersLog(end) if for_players else Narrator(end, ruleset)
+    teller = PlayersLog(end) if for_players else LogWriter(end, ruleset)
     chapters: list[Chapter] = []
     before_round_one: list[Line] = []
     for event, fight in replay(history):
@@ -111,4 +111,4 @@ def story_of(history: History, for_players: bool = False, with_lines: bool = Tru
     chart(end)
     outcome = seen_verdict(end, end.winner) if for_players and end.decided else outcome_of(end)
     chapters = chapters or [Chapter("Setup", before_round_one)]
-    return Story(end.name, outcome, ruleset.life_unit, list(roles.values()), chapters)
+    return FightSummary(end.name, outcome, ruleset.life_unit, list(roles.values()), chapters)

@@ -35,8 +35,8 @@ Event = (
     | bookkeeping.DiceRolled
     | bookkeeping.Configured
     | bookkeeping.OptionsChanged
-    | bookkeeping.Held
-    | bookkeeping.Released
-    | bookkeeping.ErrandsChanged
+    | bookkeeping.AnswerStored
+    | bookkeeping.AnswerRemoved
+    | bookkeeping.PendingCommandsChanged
     | bookkeeping.AutopilotSet
 )

@@ -2,11 +2,11 @@
 
 from typing import Literal
 
-from tracker.dice.results import Throw
-from tracker.dice.rolling import Rolled
+from tracker.dice.results import DiceResult
+from tracker.dice.rolling import ExpressionResult
 from tracker.engine.events.base import event
 from tracker.engine.state import Fight, Options
-from tracker.engine.values import Autopilot, Command, DiceMode, Topic
+from tracker.engine.values import Autopilot, DiceMode, QuestionKey, RuleCommand
 
 
 @event
@@ -21,7 +21,7 @@ class Noted:
 
 @event
 class DiceRolled:
-    rolled: Rolled
+    rolled: ExpressionResult
     kind: Literal["rolled"] = "rolled"
 
     def apply(self, fight: Fight) -> None:
@@ -46,38 +46,38 @@ class OptionsChanged:
     kind: Literal["options"] = "options"
 
     def apply(self, fight: Fight) -> None:
-        fight.options, fight.disturbed = self.options, True
+        fight.options, fight.needs_upkeep = self.options, True
         for each in fight.order:
             each.derived = None
 
 
 @event
-class Held:
-    topic: Topic
-    answer: Throw | str
+class AnswerStored:
+    topic: QuestionKey
+    answer: DiceResult | str
     kind: Literal["held"] = "held"
 
     def apply(self, fight: Fight) -> None:
-        fight.held[self.topic] = self.answer
+        fight.pending_answers[self.topic] = self.answer
 
 
 @event
-class Released:
-    topic: Topic
+class AnswerRemoved:
+    topic: QuestionKey
     used: bool  # False when its question is no longer asked.
     kind: Literal["released"] = "released"
 
     def apply(self, fight: Fight) -> None:
-        del fight.held[self.topic]
+        del fight.pending_answers[self.topic]
 
 
 @event
-class ErrandsChanged:
-    errands: tuple[Command, ...]
+class PendingCommandsChanged:
+    errands: tuple[RuleCommand, ...]
     kind: Literal["errands"] = "errands"
 
     def apply(self, fight: Fight) -> None:
-        fight.errands = self.errands
+        fight.pending_commands = self.errands
 
 
 @event

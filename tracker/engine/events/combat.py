@@ -4,7 +4,7 @@ from typing import Literal
 
 from tracker.engine.events.base import event
 from tracker.engine.state import Fight
-from tracker.engine.values import Attack, Blow, Pair, Tally, pair_of
+from tracker.engine.values import Attack, Blow, Pair, RollResult, pair_of
 
 
 @event
@@ -20,7 +20,7 @@ class Paired:
                 fight.combatants[other].opponents += (one,)
             fight.pairs[one, other] = self.by_gm
         fight.sort_pairs()
-        fight.disturbed |= self.by_gm
+        fight.needs_upkeep |= self.by_gm
 
 
 @event
@@ -53,7 +53,7 @@ class Engaged:
 @event
 class Tested:
     attack: Attack
-    tallies: tuple[Tally, ...]  # In the order rolled; a third is the tie die. Empty if ruled.
+    tallies: tuple[RollResult, ...]  # In the order rolled; a third is the tie die. Empty if ruled.
     blows: tuple[Blow, ...]
     parried: tuple[int, ...] = ()  # Those who won but could not wound.
     needed: int | None = None  # The number to reach, where nobody rolls against it.
@@ -86,7 +86,7 @@ class Checked:
 
     who: tuple[int, ...]
     purpose: str
-    tallies: tuple[Tally, ...]
+    tallies: tuple[RollResult, ...]
     outcome: str
     needed: int | None = None  # The number to reach, where nobody rolls against it.
     kind: Literal["checked"] = "checked"

@@ -4,7 +4,7 @@ from typing import Literal
 
 from tracker.engine.events.base import event
 from tracker.engine.state import Combatant, Fight, Profile, Sheet, profile_values
-from tracker.engine.values import Condition, Mark, Status, Tally
+from tracker.engine.values import Condition, Mark, RollResult, Status
 
 PlainField = Literal[
     "name",
@@ -76,7 +76,7 @@ class SheetChanged:
     def apply(self, fight: Fight) -> None:
         who = fight.combatants[self.who]
         who.sheet, who.derived = self.sheet, None
-        fight.disturbed = True
+        fight.needs_upkeep = True
 
 
 @event
@@ -87,7 +87,7 @@ class LifeChanged:
     before: int
     after: int
     by: int | None = None
-    tallies: tuple[Tally, ...] = ()
+    tallies: tuple[RollResult, ...] = ()
     kind: Literal["life"] = "life"
 
     def apply(self, fight: Fight) -> None:
@@ -119,7 +119,7 @@ class Moved:
         fight.combatants[self.who].position = self.after
         if self.on_foot:
             fight.moved += abs(self.after - self.before)
-        fight.disturbed = True
+        fight.needs_upkeep = True
 
 
 @event
@@ -133,7 +133,7 @@ class Marked:
         who = fight.combatants[self.who]
         who.marks = who.marks | {self.mark} if self.on else who.marks - {self.mark}
         if self.mark == "free":
-            fight.disturbed = True
+            fight.needs_upkeep = True
 
 
 @event
@@ -164,4 +164,4 @@ def _set_conditions(fight: Fight, number: int, by_name: dict[str, Condition]) ->
     who = fight.combatants[number]
     who.conditions, who.derived = tuple(by_name.values()), None
     who.helpless = any(each.helpless for each in who.conditions)
-    fight.disturbed = True
+    fight.needs_upkeep = True

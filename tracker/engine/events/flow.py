@@ -24,7 +24,7 @@ class RoundBegan:
 
     def apply(self, fight: Fight) -> None:
         fight.round = self.round
-        fight.disturbed |= self.round == 1  # Nothing is decided during setup.
+        fight.needs_upkeep |= self.round == 1  # Nothing is decided during setup.
         fight.acted, fight.fought, fight.tested, fight.left_hidden = set(), set(), set(), set()
 
 
@@ -96,6 +96,6 @@ class Reopened:
     kind: Literal["reopened"] = "reopened"
 
     def apply(self, fight: Fight) -> None:
-        fight.decided, fight.winner, fight.disturbed = False, None, True
+        fight.decided, fight.winner, fight.needs_upkeep = False, None, True
         for each in fight.order:
             each.marks -= {"recovered", "judged"}

@@ -4,11 +4,11 @@ from tracker.dice.results import ONE_D6
 from tracker.engine.events import Event
 from tracker.engine.events.combat import Checked
 from tracker.engine.events.combatant import ConditionSet, Marked, StatusChanged
-from tracker.engine.questions import TOTAL, Asking, Choice, Roll, Step
+from tracker.engine.questions import TOTAL, Asking, Choice, RollRequest, Step
 from tracker.engine.state import Combatant, Fight
 from tracker.engine.values import Condition, Phase
 from tracker.rulesets.adventure.phases import MACHINE
-from tracker.rulesets.common.conditions import SHIPPED, is_prisoner
+from tracker.rulesets.common.conditions import BUILT_IN, is_prisoner
 from tracker.rulesets.common.life import heal, set_life
 
 _OUTCOMES = {
@@ -20,7 +20,7 @@ _OUTCOMES = {
     "eat": "is killed and eaten",
     "leave": "is left alone",
 }
-_LEAVES_CONDITION = {"bind": SHIPPED["bound"], "enslave": Condition("enslaved")}
+_LEAVES_CONDITION = {"bind": BUILT_IN["bound"], "enslave": Condition("enslaved")}
 
 
 def aftermath_step(fight: Fight) -> Step:
@@ -39,12 +39,14 @@ def aftermath_step(fight: Fight) -> Step:
 def _recover(fight: Fight, who: Combatant) -> Asking[list[Event]]:
     events: list[Event] = []
     if who.life < who.max_life:
-        roll = Roll(who.id, "recovery", ONE_D6, waits=True, skip=(Marked(who.id, "recovered"),))
+        roll = RollRequest(
+            who.id, "recovery", ONE_D6, waits=True, skip=(Marked(who.id, "recovered"),)
+        )
         gained = roll.tally((yield roll))
         if who.side == fight.winner:
             events = heal(who, gained[TOTAL], "recovery", (gained,))
         else:
-            roll = Roll(who.id, "setback", ONE_D6, skip=roll.skip)
+            roll = RollRequest(who.id, "setback", ONE_D6, skip=roll.skip)
             lost = roll.tally((yield roll))
             events = heal(who, max(1, gained[TOTAL] - lost[TOTAL]), "recovery", (gained, lost))
     elif who.status == "unconscious":

@@ -4,12 +4,19 @@ from tracker.dice.results import ONE_D6, TWO_D6
 from tracker.engine.events import Event
 from tracker.engine.events.combat import Tested
 from tracker.engine.events.combatant import SheetChanged
-from tracker.engine.questions import TOTAL, Asking, Roll
+from tracker.engine.questions import TOTAL, Asking, RollRequest
 from tracker.engine.state import Combatant, Fight
-from tracker.engine.values import Attack, Blow, Command, Modifier, Modifiers, Tally
+from tracker.engine.values import Attack, Blow, Modifier, Modifiers, RollResult, RuleCommand
 from tracker.errors import Refusal
-from tracker.rulesets.adventure.derived_stats import can_shoot, figures
-from tracker.rulesets.adventure.locks import BANDS, Locks, apart, band_at, minded, nearest
+from tracker.rulesets.adventure.derived_stats import can_shoot, derived_stats
+from tracker.rulesets.adventure.locks import (
+    BANDS,
+    Locks,
+    apart,
+    band_at,
+    nearest,
+    targetable_enemies,
+)
 from tracker.rulesets.adventure.phases import MACHINE
 from tracker.rulesets.common.attacks import Attacks, check_enemies, turn_holder
 from tracker.rulesets.common.conditions import effects
@@ -18,10 +25,12 @@ from tracker.rulesets.common.life import hurt
 HINDRANCES = {"dark": 2, "prone": 2, "shield": 2, "cover": 2}
 
 
-def opposed_roll(roll: Roll, difficulty: Modifiers) -> Asking[tuple[tuple[Tally, ...], bool]]:
+def opposed_roll(
+    roll: RollRequest, difficulty: Modifiers
+) -> Asking[tuple[tuple[RollResult, ...], bool]]:
     """The book's attribute roll, against the GM's 2d6 + difficulty."""
     involved = (roll.who or 0, *roll.about)
-    resistance = Roll(None, "resistance", TWO_D6, difficulty, involved)
+    resistance = RollRequest(None, "resistance", TWO_D6, difficulty, involved)
     mine = roll.tally((yield roll))
     theirs = resistance.tally((yield resistance))
     if mine[TOTAL] != theirs[TOTAL]:
@@ -30,8 +39,8 @@ def opposed_roll(roll: Roll, difficulty: Modifiers) -> Asking[tuple[tuple[Tally,
     return (mine, theirs, tie), is_even
 
 
-def _tie_die(involved: tuple[int, ...]) -> Asking[tuple[Tally, bool]]:
-    roll = Roll(None, "tie", ONE_D6, about=involved)
+def _tie_die(involved: tuple[int, ...]) -> Asking[tuple[RollResult, bool]]:
+    roll = RollRequest(None, "tie", ONE_D6, about=involved)
     tally = roll.tally((yield roll))
     return tally, tally[TOTAL] % 2 == 0
 
@@ -43,11 +52,11 @@ def _test(fight: Fight, attack: Attack) -> Asking[Tested]:
 def _melee(fight: Fight, attack: Attack) -> Asking[Tested]:
     one, other = attack.attacker, attack.defender
     first, second = fight.combatants[one], fight.combatants[other]
-    roll = Roll(one, "test", TWO_D6, figures(fight, first).melee_test, (other,), True)
+    roll = RollRequest(one, "test", TWO_D6, derived_stats(fight, first).melee_test, (other,), True)
     mine = roll.tally((yield roll))
-    roll = Roll(other, "test", TWO_D6, figures(fight, second).melee_test, (one,))
+    roll = RollRequest(other, "test", TWO_D6, derived_stats(fight, second).melee_test, (one,))
     theirs = roll.tally((yield roll))
-    tallies: tuple[Tally, ...] = (mine, theirs)
+    tallies: tuple[RollResult, ...] = (mine, theirs)
     blows: tuple[Blow, ...]
     if mine[TOTAL] != theirs[TOTAL]:
         blows = ((one, other),) if mine[TOTAL] > theirs[TOTAL] else ((other, one),)
@@ -69,11 +78,11 @@ def _only_parries(fight: Fight, number: int) -> bool:
 
 def _shot(fight: Fight, attack: Attack) -> Asking[Tested]:
     shooter, target = attack.attacker, attack.defender
-    modifiers = figures(fight, fight.combatants[shooter]).shot_test
-    roll = Roll(shooter, "shot", TWO_D6, modifiers, (target,))
+    modifiers = derived_stats(fight, fight.combatants[shooter]).shot_test
+    roll = RollRequest(shooter, "shot", TWO_D6, modifiers, (target,))
     difficulty = Modifiers.of(*_difficulty(fight, attack))
     needed = None
-    tallies: tuple[Tally, ...]
+    tallies: tuple[RollResult, ...]
     if fight.options.dex_roll == "opposed":
         tallies, hits = yield from opposed_roll(roll, difficulty)
     else:
@@ -89,24 +98,24 @@ def _difficulty(fight: Fight, attack: Attack) -> tuple[Modifier, ...]:
     return tuple((dict(attack.difficulty) | dict(conditions)).items())
 
 
-def difficulty_of(fight: Fight, command: Command) -> tuple[Modifier, ...]:
+def difficulty_of(fight: Fight, command: RuleCommand) -> tuple[Modifier, ...]:
     return _difficulty(fight, _aim(fight, command))
 
 
 def _strike(fight: Fight, attack: Attack, blow: Blow) -> Asking[list[Event]]:
     striker, target = blow
     struck = fight.combatants[target]
-    known = figures(fight, fight.combatants[striker])
+    known = derived_stats(fight, fight.combatants[striker])
     dealt = known.melee_damage if attack.style == "melee" else known.shot_damage
-    stopped = figures(fight, struck).protection
+    stopped = derived_stats(fight, struck).protection
     opens_step = not fight.blows or blow == fight.blows[0]
-    roll = Roll(striker, "damage", TWO_D6, dealt.plus(stopped), (target,), opens_step)
+    roll = RollRequest(striker, "damage", TWO_D6, dealt.plus(stopped), (target,), opens_step)
     tally = roll.tally((yield roll))
     return hurt(struck, max(fight.options.min_damage, tally[TOTAL]), "blow", (tally,), striker)
 
 
 def suggested_target(fight: Fight, who: Combatant) -> Combatant | None:
-    enemies, locks = minded(fight, who), Locks(fight)
+    enemies, locks = targetable_enemies(fight, who), Locks(fight)
     return nearest(who, [enemy for enemy in enemies if locks.spares(enemy)] or enemies)
 
 
@@ -119,7 +128,7 @@ def _check_can_shoot(who: Combatant) -> None:
         raise Refusal(f"{who.name} is out of ammunition. To overrule: set #{who.id} ammo 1")
 
 
-def _aim(fight: Fight, command: Command) -> Attack:
+def _aim(fight: Fight, command: RuleCommand) -> Attack:
     shooter = turn_holder(fight)
     _check_can_shoot(shooter)
     target = fight.combatants[command.who[0]] if command.who else suggested_target(fight, shooter)

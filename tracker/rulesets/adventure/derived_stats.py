@@ -10,7 +10,7 @@ from tracker.rulesets.common.conditions import effects
 from tracker.text import signed
 
 
-class Figures(NamedTuple):
+class DerivedStats(NamedTuple):
     melee_test: Modifiers
     melee_damage: Modifiers
     shot_test: Modifiers
@@ -19,8 +19,8 @@ class Figures(NamedTuple):
     move: int
 
 
-def figures(fight: Fight, who: Combatant) -> Figures:
-    known: Figures | None = who.derived
+def derived_stats(fight: Fight, who: Combatant) -> DerivedStats:
+    known: DerivedStats | None = who.derived
     if known is None:
         known = who.derived = _work_out(fight, who)
     return known
@@ -37,7 +37,7 @@ def can_shoot(who: Combatant) -> bool:
     return who.sheet.ranged is not None and who.sheet.ranged.ammo != 0
 
 
-def _work_out(fight: Fight, who: Combatant) -> Figures:
+def _work_out(fight: Fight, who: Combatant) -> DerivedStats:
     sheet: Sheet = who.sheet
 
     def damage_with(weapon: Weapon | Ranged | None) -> Modifiers:
@@ -46,7 +46,7 @@ def _work_out(fight: Fight, who: Combatant) -> Figures:
         return Modifiers.of(strength, *wielded, *effects(who, "damage"))
 
     worn = [(sheet.armour.name, -sheet.armour.protection)] if sheet.armour else []
-    return Figures(
+    return DerivedStats(
         attribute_roll(fight, who, "dex", ("reach", sheet.weapon.reach if sheet.weapon else 0)),
         damage_with(sheet.weapon),
         attribute_roll(fight, who, "dex"),
@@ -58,7 +58,7 @@ def _work_out(fight: Fight, who: Combatant) -> Figures:
 
 def facts(fight: Fight, who: Combatant) -> list[str]:
     sheet: Sheet = who.sheet
-    known = figures(fight, who)
+    known = derived_stats(fight, who)
     shown = [
         f"test {signed(known.melee_test.total)}",
         f"{sheet.weapon.name if sheet.weapon else 'unarmed'} {signed(known.melee_damage.total)}",

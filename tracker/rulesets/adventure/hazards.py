@@ -6,10 +6,10 @@ from tracker.dice.results import ONE_D6, TWO_D6, Dice
 from tracker.engine.events import Event
 from tracker.engine.events.combat import Checked
 from tracker.engine.events.combatant import ConditionEnded, ConditionSet, LifeCause
-from tracker.engine.questions import TOTAL, Asking, Roll, Step
+from tracker.engine.questions import TOTAL, Asking, RollRequest, Step
 from tracker.engine.state import Combatant, Fight
-from tracker.engine.values import Command, Condition, Modifiers
-from tracker.errors import Refusal, listing
+from tracker.engine.values import Condition, Modifiers, RuleCommand
+from tracker.errors import Refusal, join_words
 from tracker.files.fields import MAX_METRES
 from tracker.rulesets.adventure.combat import opposed_roll
 from tracker.rulesets.adventure.derived_stats import attribute_roll
@@ -31,15 +31,15 @@ def _each(steps: Iterable[Asking[list[Event]]]) -> Asking[list[Event]]:
     return events
 
 
-def action_test(fight: Fight, command: Command) -> Step:
+def action_test(fight: Fight, command: RuleCommand) -> Step:
     if len(command.words) != 1:
-        raise Refusal(f"Name one attribute: {listing(ATTRIBUTES, 'or')}.")
+        raise Refusal(f"Name one attribute: {join_words(ATTRIBUTES, 'or')}.")
     attribute = command.words[0]
     difficulty = command.numbers[0] if command.numbers else AVERAGE_DIFFICULTY
 
     def test(who: Combatant) -> Asking[list[Event]]:
         purpose = f"{attribute.upper()} test"
-        roll = Roll(who.id, purpose, TWO_D6, attribute_roll(fight, who, attribute))
+        roll = RollRequest(who.id, purpose, TWO_D6, attribute_roll(fight, who, attribute))
         tallies, passed = yield from opposed_roll(roll, Modifiers.of(("difficulty", difficulty)))
         return [Checked((who.id,), purpose, tallies, "succeeds" if passed else "fails")]
 
@@ -49,25 +49,25 @@ def action_test(fight: Fight, command: Command) -> Step:
 def _harm(who: Combatant, cause: LifeCause, dice: int) -> Asking[list[Event]]:
     if not dice:
         return [Checked((who.id,), cause, (), "falls less than 4 m and is unhurt")]
-    roll = Roll(who.id, cause, Dice(dice, 6))
+    roll = RollRequest(who.id, cause, Dice(dice, 6))
     tally = roll.tally((yield roll))
     return hurt(who, tally[TOTAL], cause, (tally,))
 
 
-def fall(fight: Fight, command: Command) -> Step:
+def fall(fight: Fight, command: RuleCommand) -> Step:
     dice = min(6, number_in(command, "the height in metres", 0, MAX_METRES) // 4)
     return _each(_harm(who, "fall", dice) for who in named(fight, command))
 
 
-def fire(fight: Fight, command: Command) -> Step:
+def fire(fight: Fight, command: RuleCommand) -> Step:
     if command.words and not command.numbers:
         dice = FIRES[command.words[0]]
     else:
-        dice = number_in(command, f"{listing(FIRES, 'or')}, or a number of d6", 1, 50)
+        dice = number_in(command, f"{join_words(FIRES, 'or')}, or a number of d6", 1, 50)
     return _each(_harm(who, "fire", dice) for who in named(fight, command))
 
 
-def spell(fight: Fight, command: Command) -> Step:
+def spell(fight: Fight, command: RuleCommand) -> Step:
     (caster,) = named(fight, command)
     level = number_in(command, "the spell's level", 0, 99)
     if has_condition(caster, DRAINED):
@@ -78,9 +78,11 @@ def spell(fight: Fight, command: Command) -> Step:
 
 
 def _cast(caster: Combatant, level: int) -> Asking[list[Event]]:
-    roll = Roll(caster.id, "spell", TWO_D6, Modifiers.of(("level", caster.sheet.level)))
+    roll = RollRequest(caster.id, "spell", TWO_D6, Modifiers.of(("level", caster.sheet.level)))
     mine = roll.tally((yield roll))
-    roll = Roll(None, "resistance", TWO_D6, Modifiers.of(("spell level", level)), (caster.id,))
+    roll = RollRequest(
+        None, "resistance", TWO_D6, Modifiers.of(("spell level", level)), (caster.id,)
+    )
     theirs = roll.tally((yield roll))
     outcome = "casts the spell" if mine[TOTAL] >= theirs[TOTAL] else "fails the spell"
     cast: list[Event] = [Checked((caster.id,), "spell", (mine, theirs), outcome)]
@@ -90,7 +92,7 @@ def _cast(caster: Combatant, level: int) -> Asking[list[Event]]:
     return [*cast, no_more, ConditionSet(caster.id, Condition(DRAINED), quietly=True)]
 
 
-def rest(fight: Fight, command: Command) -> Step:
+def rest(fight: Fight, command: RuleCommand) -> Step:
     lodging = Modifiers.of(*[LODGINGS[word] for word in dict.fromkeys(command.words)])
     if not (living := [who for who in named(fight, command) if who.status != "dead"]):
         raise Refusal("The dead do not recover.")
@@ -98,7 +100,7 @@ def rest(fight: Fight, command: Command) -> Step:
     def sleep(who: Combatant) -> Asking[list[Event]]:
         events: list[Event] = [Checked((who.id,), "rest", (), "rests, unhurt")]
         if who.life < who.max_life:
-            roll = Roll(who.id, "rest", ONE_D6, lodging)
+            roll = RollRequest(who.id, "rest", ONE_D6, lodging)
             tally = roll.tally((yield roll))
             events = heal(who, tally[TOTAL], "rest", (tally,))
         return [*events, ConditionEnded(who.id, DRAINED)] if has_condition(who, DRAINED) else events

@@ -2,20 +2,20 @@
 
 from math import inf
 
-from tracker.engine.ruleset import Band, Stride
+from tracker.engine.ruleset import Move, RangeBand
 from tracker.engine.state import Combatant, Fight
 from tracker.engine.values import PARTY
 
 REACH = 2  # Enemies less than 3 m apart are locked.
 BANDS = (
-    Band("locked", REACH, REACH, 5),
-    Band("short", 20, 10, 5),
-    Band("medium", 50, 35, 7),
-    Band("long", inf, 60, 10),
+    RangeBand("locked", REACH, REACH, 5),
+    RangeBand("short", 20, 10, 5),
+    RangeBand("medium", 50, 35, 7),
+    RangeBand("long", inf, 60, 10),
 )
 
 
-def band_at(metres: int) -> Band:
+def band_at(metres: int) -> RangeBand:
     return next(band for band in BANDS if metres <= band.up_to)
 
 
@@ -23,15 +23,15 @@ def apart(one: Combatant, other: Combatant) -> int:
     return abs(one.position - other.position)
 
 
-def minded(fight: Fight, who: Combatant) -> list[Combatant]:
+def targetable_enemies(fight: Fight, who: Combatant) -> list[Combatant]:
     """Its enemies, less those that it passes or is passed by on the flank."""
-    side, number, quarry = who.side, who.id, who.flanking
+    side, number, target = who.side, who.id, who.flanking
     return [
         other
-        for other in (fight.order if quarry is None else [fight.combatants[quarry]])
+        for other in (fight.order if target is None else [fight.combatants[target]])
         if other.in_play
         and other.side != side
-        and (other.flanking is None or other.flanking == number or quarry is not None)
+        and (other.flanking is None or other.flanking == number or target is not None)
     ]
 
 
@@ -41,7 +41,7 @@ def nearest(who: Combatant, among: list[Combatant]) -> Combatant | None:
 
 
 def has_enemy_in_reach(fight: Fight, who: Combatant) -> bool:
-    return any(apart(who, enemy) <= REACH for enemy in minded(fight, who))
+    return any(apart(who, enemy) <= REACH for enemy in targetable_enemies(fight, who))
 
 
 def can_be_locked(who: Combatant) -> bool:
@@ -79,17 +79,21 @@ class Locks:
 
 def heading(fight: Fight, who: Combatant) -> int:
     """The way toward its nearest enemy: 1 or -1."""
-    enemy = nearest(who, minded(fight, who))
+    enemy = nearest(who, targetable_enemies(fight, who))
     if enemy and enemy.position != who.position:
         return 1 if enemy.position > who.position else -1
     return 1 if who.side == PARTY else -1
 
 
-def stride(fight: Fight, who: Combatant, metres: int) -> Stride:
+def stride(fight: Fight, who: Combatant, metres: int) -> Move:
     """Where a move of so many metres toward the nearest enemy ends."""
     way = heading(fight, who) * (1 if metres >= 0 else -1)
-    ahead = [enemy for enemy in minded(fight, who) if (enemy.position - who.position) * way > 0]
+    ahead = [
+        enemy
+        for enemy in targetable_enemies(fight, who)
+        if (enemy.position - who.position) * way > 0
+    ]
     first = None if "free" in who.marks else nearest(who, ahead)
     if first and (room := max(0, apart(who, first) - REACH)) <= abs(metres):
-        return Stride(who.position + way * room, first.id)
-    return Stride(who.position + way * abs(metres), None)
+        return Move(who.position + way * room, first.id)
+    return Move(who.position + way * abs(metres), None)

@@ -6,7 +6,7 @@ from tracker.engine.events import Event
 from tracker.engine.events.combat import Engaged
 from tracker.engine.questions import Step
 from tracker.engine.state import Fight
-from tracker.engine.values import Attack, Command, Pair, Phase, pair_of
+from tracker.engine.values import Attack, Pair, Phase, RuleCommand, pair_of
 from tracker.errors import Refusal
 from tracker.rulesets.adventure.combat import ATTACKS
 from tracker.rulesets.adventure.locks import Locks, has_enemy_in_reach
@@ -18,7 +18,7 @@ from tracker.rulesets.common.rounds import next_turn
 def test_step(fight: Fight) -> Step:
     if fight.attack:
         return ATTACKS.test_step(fight, fight.attack)
-    if fight.lurking and (offer := offer_reveal(fight, has_enemy_in_reach)):
+    if fight.hidden_ids and (offer := offer_reveal(fight, has_enemy_in_reach)):
         return offer
     fought = fight.fought
     for pair in fight.pairs:
@@ -44,7 +44,7 @@ def _waiting(fight: Fight) -> list[Pair]:
     return sorted(waiting, key=lambda pair: pair == in_hand)
 
 
-def attack(fight: Fight, command: Command) -> list[Event]:
+def attack(fight: Fight, command: RuleCommand) -> list[Event]:
     if fight.turn is not None or fight.phase not in (Phase.TEST, Phase.DAMAGE):
         return ATTACKS.engage(fight, ATTACKS.aim(fight, command))
     if fight.phase is Phase.DAMAGE:

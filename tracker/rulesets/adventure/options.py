@@ -9,9 +9,9 @@ from pydantic import BeforeValidator, Field
 from tracker.dice.notation import parse
 from tracker.dice.rolling import roll
 from tracker.errors import Refusal
-from tracker.files.fields import Amount, Flag, Strict, one_of, read_whole
+from tracker.files.fields import Amount, Flag, StrictModel, one_of, read_int
 from tracker.rulesets.adventure.sheet import MAX_SCORE
-from tracker.text import folded
+from tracker.text import fold
 
 _STEP = re.compile(r"([0-9]+) ?[:=] ?([-+]?[0-9]+)")
 
@@ -29,20 +29,20 @@ def attribute_bonus(rule: str, score: int) -> int:
 def _read_bonus(value: object) -> str:
     if isinstance(value, dict):
         value = ", ".join(f"{start}: {bonus}" for start, bonus in value.items())
-    rule = folded(str(value)).replace("−", "-")
+    rule = fold(str(value)).replace("−", "-")
     is_table = bool(_STEP.search(rule)) and not _STEP.sub("", rule).strip(" ,")
     is_formula = re.fullmatch(r"(?:\bscore\b|[-+*/() 0-9])+", rule)
     if len(rule) > 1_000 or not (is_table or is_formula):
         raise ValueError('must be a formula like "(score - 10) // 2" or steps like "13: 1, 14: 2"')
     try:
         for score in range(MAX_SCORE + 1):
-            read_whole(attribute_bonus(rule, score), -999, 999)
+            read_int(attribute_bonus(rule, score), -999, 999)
     except Refusal as refusal:
         raise ValueError(f"is no formula: {refusal}") from None
     return rule
 
 
-class Options(Strict):
+class Options(StrictModel):
     bonus: Annotated[str, BeforeValidator(_read_bonus)] = Field(
         "(score - 10) // 2", description="The bonus of an attribute's score"
     )

@@ -3,9 +3,9 @@
 from tracker.engine.events import Event
 from tracker.engine.events.combat import Paired, Unpaired
 from tracker.engine.events.combatant import Changed, Marked, Moved
-from tracker.engine.ruleset import Band
+from tracker.engine.ruleset import RangeBand
 from tracker.engine.state import Combatant, Fight
-from tracker.engine.values import Command, pair_of
+from tracker.engine.values import RuleCommand, pair_of
 from tracker.errors import Refusal
 from tracker.files.fields import MAX_METRES
 from tracker.rulesets.adventure.locks import BANDS, REACH, heading, nearest
@@ -14,7 +14,7 @@ from tracker.rulesets.common.commands import named, number_in
 from tracker.rulesets.common.rounds import enemies
 
 
-def place(fight: Fight, command: Command) -> list[Event]:
+def place(fight: Fight, command: RuleCommand) -> list[Event]:
     if len(command.words) + len(command.numbers) > 1:
         raise Refusal("Give a place in metres or one band.")
     band = next((band for band in BANDS if band.name in command.words), None)
@@ -37,7 +37,7 @@ def place(fight: Fight, command: Command) -> list[Event]:
     return [*events, Unpaired(parted)] if parted else events
 
 
-def _place_in(fight: Fight, who: Combatant, band: Band) -> int:
+def _place_in(fight: Fight, who: Combatant, band: RangeBand) -> int:
     foes = enemies(fight, who)
     if not (enemy := nearest(who, foes)):
         raise Refusal(f"{who.name} has no enemy in sight to measure a band from. Give metres.")
@@ -48,7 +48,7 @@ def _place_in(fight: Fight, who: Combatant, band: Band) -> int:
     return away * (max(away * foe.position for foe in foes) + band.typical)
 
 
-def pair(fight: Fight, command: Command) -> list[Event]:
+def pair(fight: Fight, command: RuleCommand) -> list[Event]:
     two = [check_in_play(who) for who in named(fight, command)]
     if fight.decided:
         raise Refusal("The fight is decided. Add or revive an enemy to reopen it.")
@@ -57,15 +57,15 @@ def pair(fight: Fight, command: Command) -> list[Event]:
     return [*events, Paired((pair_of(*command.who),), by_gm=True)]
 
 
-def free(fight: Fight, command: Command) -> list[Event]:
+def free(fight: Fight, command: RuleCommand) -> list[Event]:
     marks = [Marked(check_in_play(who).id, "free") for who in named(fight, command)]
     return [*marks, *_unpaired(fight, command.who)]
 
 
-def flank(fight: Fight, command: Command) -> list[Event]:
-    who, quarry = named(fight, command)
-    check_enemies(who, quarry)
-    return [Changed(who.id, "flanking", quarry.id), *_unpaired(fight, (who.id,))]
+def flank(fight: Fight, command: RuleCommand) -> list[Event]:
+    who, target = named(fight, command)
+    check_enemies(who, target)
+    return [Changed(who.id, "flanking", target.id), *_unpaired(fight, (who.id,))]
 
 
 def _unpaired(fight: Fight, numbers: tuple[int, ...]) -> list[Event]:

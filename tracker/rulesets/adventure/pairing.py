@@ -126,10 +126,10 @@ def drop_broken_pairs(fight: Fight) -> list[Event] | None:
 def end_flanking(fight: Fight) -> list[Event] | None:
     for who in fight.order:
         if who.flanking is not None:
-            quarry = fight.combatants[who.flanking]
+            target = fight.combatants[who.flanking]
             ended = Changed(who.id, "flanking", None)
-            if not (who.standing and quarry.in_play) or who.side == quarry.side:
+            if not (who.standing and target.in_play) or who.side == target.side:
                 return [ended]
-            if who.in_play and apart(who, quarry) <= REACH:
-                return [ended, Paired((pair_of(who.id, quarry.id),), by_gm=True)]
+            if who.in_play and apart(who, target) <= REACH:
+                return [ended, Paired((pair_of(who.id, target.id),), by_gm=True)]
     return None

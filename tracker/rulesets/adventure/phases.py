@@ -1,12 +1,12 @@
 """The state machine of `adventure`."""
 
-from tracker.engine.phases import Machine
+from tracker.engine.phases import PhaseMachine
 from tracker.engine.values import Phase
 from tracker.rulesets.common import flight
 
 SETUP, MOVE, LOCK_IN, TEST, DAMAGE, FLIGHT, AFTERMATH, OVER = Phase
 
-MACHINE = Machine(
+MACHINE = PhaseMachine(
     {
         SETUP: {"round begins": MOVE, "decided": AFTERMATH},
         MOVE: {"attack": TEST, "phase done": LOCK_IN, "decided": AFTERMATH},

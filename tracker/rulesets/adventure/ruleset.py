@@ -4,9 +4,9 @@ from functools import partial
 
 from tracker.engine.events import Event
 from tracker.engine.events.combatant import StatusChanged
-from tracker.engine.ruleset import Ground, Ruleset, Verb
+from tracker.engine.ruleset import Ground, RuleCommandSpec, Ruleset
 from tracker.engine.state import Combatant, Fight
-from tracker.engine.values import Command, Phase
+from tracker.engine.values import Phase, RuleCommand
 from tracker.files.fields import Armour
 from tracker.rulesets.adventure import hazards, locks, melee, overrides, pairing, turns
 from tracker.rulesets.adventure.aftermath import aftermath_step
@@ -24,43 +24,85 @@ def _run_away(who: Combatant) -> Event:
     return StatusChanged(who.id, "fled")
 
 
-def _flee(fight: Fight, command: Command) -> list[Event]:
+def _flee(fight: Fight, command: RuleCommand) -> list[Event]:
     return [_run_away(check_can_flee(who)) for who in named(fight, command)]
 
 
 _FLIGHT = Flight(MACHINE, _run_away)
 _BANDS = tuple(band.name for band in locks.BANDS)
 
-# fmt: off
 _VERBS = [
-    Verb("move", "N", "Move N m toward the nearest enemy; negative is away",
-         turns.move, "nobody", numbers=1),
-    Verb("attack", "WHO [BAND] [+N]", "Shoot or throw; in the melee, pick the next pair",
-         melee.attack, "one", words=(*_BANDS, *HINDRANCES), numbers=1, signed=True),
-    Verb("flee", "WHO", "Leave the fight, unless cornered", _flee),
-    Verb("place", "WHO N|BAND", "Put at N m on the line, or in a range band",
-         overrides.place, needs=1, words=_BANDS, numbers=1),
-    Verb("pair", "WHO, WHO", "Lock any two", overrides.pair, "two"),
-    Verb("free", "WHO", "Lift its locks until the end of its next turn", overrides.free),
-    Verb("flank", "WHO, TARGET", "Send it round the melee to its target", overrides.flank, "two"),
-    Verb("test", "WHO str|dex|knw [N]", "An action test against difficulty N (6)",
-         hazards.action_test, needs=1, words=ATTRIBUTES, numbers=1),
-    Verb("fall", "WHO METRES", "1d6 for each full 4 m, at most 6d6",
-         hazards.fall, needs=1, numbers=1),
-    Verb("fire", "WHO SOURCE|N", "Burn by torch, fireplace, breath or lava, or for N d6",
-         hazards.fire, needs=1, words=tuple(hazards.FIRES), numbers=1),
-    Verb("spell", "WHO LEVEL", "Cast a spell of that level",
-         hazards.spell, "one", needs=1, numbers=1),
-    Verb("rest", "WHO [care] [unsheltered]", "A night's rest",
-         hazards.rest, words=tuple(hazards.LODGINGS)),
+    RuleCommandSpec(
+        "move",
+        "N",
+        "Move N m toward the nearest enemy; negative is away",
+        turns.move,
+        "nobody",
+        numbers=1,
+    ),
+    RuleCommandSpec(
+        "attack",
+        "WHO [BAND] [+N]",
+        "Shoot or throw; in the melee, pick the next pair",
+        melee.attack,
+        "one",
+        words=(*_BANDS, *HINDRANCES),
+        numbers=1,
+        signed=True,
+    ),
+    RuleCommandSpec("flee", "WHO", "Leave the fight, unless cornered", _flee),
+    RuleCommandSpec(
+        "place",
+        "WHO N|BAND",
+        "Put at N m on the line, or in a range band",
+        overrides.place,
+        needs=1,
+        words=_BANDS,
+        numbers=1,
+    ),
+    RuleCommandSpec("pair", "WHO, WHO", "Lock any two", overrides.pair, "two"),
+    RuleCommandSpec("free", "WHO", "Lift its locks until the end of its next turn", overrides.free),
+    RuleCommandSpec(
+        "flank", "WHO, TARGET", "Send it round the melee to its target", overrides.flank, "two"
+    ),
+    RuleCommandSpec(
+        "test",
+        "WHO str|dex|knw [N]",
+        "An action test against difficulty N (6)",
+        hazards.action_test,
+        needs=1,
+        words=ATTRIBUTES,
+        numbers=1,
+    ),
+    RuleCommandSpec(
+        "fall", "WHO METRES", "1d6 for each full 4 m, at most 6d6", hazards.fall, needs=1, numbers=1
+    ),
+    RuleCommandSpec(
+        "fire",
+        "WHO SOURCE|N",
+        "Burn by torch, fireplace, breath or lava, or for N d6",
+        hazards.fire,
+        needs=1,
+        words=tuple(hazards.FIRES),
+        numbers=1,
+    ),
+    RuleCommandSpec(
+        "spell", "WHO LEVEL", "Cast a spell of that level", hazards.spell, "one", needs=1, numbers=1
+    ),
+    RuleCommandSpec(
+        "rest",
+        "WHO [care] [unsheltered]",
+        "A night's rest",
+        hazards.rest,
+        words=tuple(hazards.LODGINGS),
+    ),
 ]
-# fmt: on
 
 ADVENTURE = Ruleset(
     name="adventure",
     summary="Have you ever felt Adventure?",
     life_unit="LP",
-    telltale="dex",
+    identifying_column="dex",
     sheet=Sheet,
     gear={"weapon": Weapon, "spare": Weapon, "ranged": Ranged, "armour": Armour},
     options=Options,
@@ -78,7 +120,7 @@ ADVENTURE = Ruleset(
     },
     upkeep=(
         pairing.drop_broken_pairs,
-        ATTACKS.call_off,
+        ATTACKS.drop_invalid_attack,
         rounds.end_lost_turn,
         partial(rounds.decide, machine=MACHINE),
         pairing.end_flanking,

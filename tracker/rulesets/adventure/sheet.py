@@ -3,15 +3,15 @@
 from collections.abc import Callable
 from typing import Annotated, Any
 
-from tracker.files.fields import Amount, Armour, Bonus, Gear, Name, Strict, whole
+from tracker.files.fields import Amount, Armour, Bonus, Gear, Name, StrictModel, int_between
 
 MAX_SCORE = 99
-Score = Annotated[int, whole(0, MAX_SCORE)]
+Score = Annotated[int, int_between(0, MAX_SCORE)]
 ATTRIBUTES = ("str", "dex", "knw")
 
 
 class Weapon(Gear):
-    shelf = "weapon"
+    section = "weapon"
     main = "damage"
     name: Name = "weapon"
     reach: Bonus = 0
@@ -19,14 +19,14 @@ class Weapon(Gear):
 
 
 class Ranged(Gear):
-    shelf = "ranged"
+    section = "ranged"
     main = "damage"
     name: Name = "missile"
     damage: Bonus = 0
     ammo: Amount | None = None
 
 
-class Sheet(Strict):
+class Sheet(StrictModel):
     level: Score = 1
     str: Score
     dex: Score

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from tracker.engine.events import Event
 from tracker.engine.events.combat import Disengaged, Engaged, Tested
-from tracker.engine.phases import Machine
+from tracker.engine.phases import PhaseMachine
 from tracker.engine.questions import Asking
 from tracker.engine.state import Combatant, Fight
-from tracker.engine.values import Attack, Blow, Command, Phase, pair_of
+from tracker.engine.values import Attack, Blow, Phase, RuleCommand, pair_of
 from tracker.errors import Refusal
 from tracker.rulesets.common.rounds import end_turn
 
@@ -18,11 +18,11 @@ _TEST, _DAMAGE = Phase.TEST, Phase.DAMAGE
 
 @dataclass(frozen=True, slots=True)
 class Attacks:
-    machine: Machine
+    machine: PhaseMachine
     # The test and the damage stay apart, so that their odds multiply.
     test: Callable[[Fight, Attack], Asking[Tested]]
     strike: Callable[[Fight, Attack, Blow], Asking[list[Event]]]
-    aim: Callable[[Fight, Command], Attack]  # The attack of whoever has the turn.
+    aim: Callable[[Fight, RuleCommand], Attack]  # The attack of whoever has the turn.
     between: Callable[[Combatant, Combatant, int | None], Attack]  # One imagined at a distance.
     spend: Callable[[Fight, Attack], list[Event]] | None = None
 
@@ -49,7 +49,7 @@ class Attacks:
         attacker = fight.combatants[attack.attacker]
         return [over, *end_turn(attacker), self.machine.fire(phase, "turn over")]
 
-    def call_off(self, fight: Fight) -> list[Event] | None:
+    def drop_invalid_attack(self, fight: Fight) -> list[Event] | None:
         """Drops an attack that no longer makes sense."""
         if not (attack := fight.attack):
             return None
@@ -68,8 +68,8 @@ class Attacks:
         # Nothing was tried yet, so the attacker keeps the turn.
         return [Disengaged(attack, "dropped"), self.machine.fire(_TEST, "turn over")]
 
-    def rule_hit(self, fight: Fight, command: Command) -> list[Event]:
-        attack, engaging = self._in_hand(fight, command)
+    def rule_hit(self, fight: Fight, command: RuleCommand) -> list[Event]:
+        attack, engaging = self._current_attack(fight, command)
         blows = [(attack.attacker, attack.defender)]
         if attack.style == "melee":
             blows.append((attack.defender, attack.attacker))
@@ -79,11 +79,11 @@ class Attacks:
         landed = tuple(blow for blow in blows if blow[1] in struck)
         return engaging + self._concluded(fight, Tested(attack, (), landed))
 
-    def rule_miss(self, fight: Fight, command: Command) -> list[Event]:
-        attack, engaging = self._in_hand(fight, command)
+    def rule_miss(self, fight: Fight, command: RuleCommand) -> list[Event]:
+        attack, engaging = self._current_attack(fight, command)
         return engaging + self._concluded(fight, Tested(attack, (), ()))
 
-    def _in_hand(self, fight: Fight, command: Command) -> tuple[Attack, list[Event]]:
+    def _current_attack(self, fight: Fight, command: RuleCommand) -> tuple[Attack, list[Event]]:
         if fight.attack:
             return fight.attack, []
         attack = self.aim(fight, command)

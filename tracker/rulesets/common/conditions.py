@@ -5,12 +5,12 @@ from typing import Literal
 from tracker.engine.events import Event
 from tracker.engine.events.combatant import ConditionEnded, ConditionSet
 from tracker.engine.state import Combatant, Fight
-from tracker.engine.values import Condition, Modifier, Phase, Point, pair_of
+from tracker.engine.values import Condition, Modifier, Phase, RoundPoint, pair_of
 
 Effect = Literal["test", "damage", "protection", "shot"]
 EFFECTS: tuple[Effect, ...] = ("test", "damage", "protection", "shot")
 
-SHIPPED = {
+BUILT_IN = {
     condition.name: condition
     for condition in (
         Condition("prone", test=-2, shot=2),
@@ -62,16 +62,16 @@ def _stage(fight: Fight) -> int:
     return _MELEE if fight.turn is None and fight.phase in (Phase.TEST, Phase.DAMAGE) else _TURNS
 
 
-def _now(fight: Fight) -> Point:
+def _now(fight: Fight) -> RoundPoint:
     stage, in_damage = _stage(fight), fight.phase == Phase.DAMAGE
     if fight.turn is not None:
-        return Point(stage, (fight.turn,), in_damage)
+        return RoundPoint(stage, (fight.turn,), in_damage)
     if fight.attack:
-        return Point(stage, fight.attack[:2], in_damage)
+        return RoundPoint(stage, fight.attack[:2], in_damage)
     if stage == _TURNS and fight.acted:
         waiting = [who.id for who in fight.order if who.in_play and who.id not in fight.acted]
-        return Point(stage, (waiting[0],)) if waiting else Point(_MELEE)
-    return Point(stage)
+        return RoundPoint(stage, (waiting[0],)) if waiting else RoundPoint(_MELEE)
+    return RoundPoint(stage)
 
 
 def _is_due(fight: Fight, condition: Condition) -> bool:
@@ -79,7 +79,7 @@ def _is_due(fight: Fight, condition: Condition) -> bool:
     return rounds_since > 1 or (rounds_since == 1 and _has_reached(fight, condition.point))
 
 
-def _has_reached(fight: Fight, point: Point) -> bool:
+def _has_reached(fight: Fight, point: RoundPoint) -> bool:
     now = _now(fight)
     if now.stage != point.stage or not point.who:
         return now.stage >= point.stage
@@ -95,5 +95,5 @@ def _has_reached(fight: Fight, point: Point) -> bool:
     return done or (not still_to_come and _ranks(fight, now) > _ranks(fight, point))
 
 
-def _ranks(fight: Fight, point: Point) -> list[int]:
+def _ranks(fight: Fight, point: RoundPoint) -> list[int]:
     return sorted(fight.combatants[number].rank for number in point.who)

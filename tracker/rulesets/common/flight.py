@@ -8,10 +8,10 @@ from tracker.engine.events import Event
 from tracker.engine.events.combat import Checked
 from tracker.engine.events.combatant import Marked, StatusChanged
 from tracker.engine.events.flow import SideShaken
-from tracker.engine.phases import Machine
-from tracker.engine.questions import TOTAL, Asking, Choice, Roll, Step
+from tracker.engine.phases import PhaseMachine
+from tracker.engine.questions import TOTAL, Asking, Choice, RollRequest, Step
 from tracker.engine.state import Combatant, Fight
-from tracker.engine.values import Command, Tally
+from tracker.engine.values import RollResult, RuleCommand
 from tracker.errors import Refusal
 from tracker.rulesets.common.attacks import check_in_play
 from tracker.rulesets.common.rounds import end_round, enemies
@@ -25,7 +25,7 @@ PHASE_HELP = (
 )
 
 
-def like_npcs(one: Combatant, other: Combatant) -> bool:
+def are_like_npcs(one: Combatant, other: Combatant) -> bool:
     return (
         not (one.player or other.player)
         and one.side == other.side
@@ -35,7 +35,7 @@ def like_npcs(one: Combatant, other: Combatant) -> bool:
 
 @dataclass(frozen=True, slots=True)
 class Flight:
-    machine: Machine
+    machine: PhaseMachine
     run_away: Callable[[Combatant], Event]
 
     def step(self, fight: Fight) -> Step:
@@ -53,7 +53,7 @@ class Flight:
             return self._check(fight, group, "losses", settled)
         return _shake_a_side(fight) or end_round(fight, self.machine)
 
-    def morale(self, fight: Fight, command: Command) -> Step:
+    def morale(self, fight: Fight, command: RuleCommand) -> Step:
         _check_undecided(fight)
         named = [check_in_play(fight.combatants[number]) for number in command.who]
         if player := next((who for who in named if who.player), None):
@@ -75,10 +75,10 @@ class Flight:
         choice = yield Choice(numbers, cause, CHOICES, "roll", leads_to_roll=True, skip="fight on")
         if choice == "surrender":
             return events + [StatusChanged(number, "surrendered") for number in numbers]
-        tallies: tuple[Tally, ...] = ()
+        tallies: tuple[RollResult, ...] = ()
         breaks = choice == "flee"
         if choice == "roll":
-            roll = Roll(numbers[0], "flight", ONE_D6, about=numbers[1:])
+            roll = RollRequest(numbers[0], "flight", ONE_D6, about=numbers[1:])
             tallies = (roll.tally((yield roll)),)
             breaks = tallies[0][TOTAL] < group[0].flees_below
         outcome = "breaks" if breaks else "fights on"
@@ -88,7 +88,7 @@ class Flight:
     def _broken(self, fight: Fight, who: Combatant) -> Event:
         if not who.cornered:
             return self.run_away(who)
-        if bar_to_surrender(fight, who):
+        if why_no_surrender(fight, who):
             return Checked((who.id,), "flight", (), "is cornered without hope of mercy: fights on")
         return StatusChanged(who.id, "surrendered", "cornered")
 
@@ -104,18 +104,18 @@ def _check_undecided(fight: Fight) -> None:
         raise Refusal("The fight is decided. To change a status now: set WHO status STATUS")
 
 
-def surrender(fight: Fight, command: Command) -> list[Event]:
+def surrender(fight: Fight, command: RuleCommand) -> list[Event]:
     _check_undecided(fight)
     for number in command.who:
         who = check_in_play(fight.combatants[number])
-        if bar := bar_to_surrender(fight, who):
+        if bar := why_no_surrender(fight, who):
             raise Refusal(
                 f"{who.name} cannot surrender: {bar}. To overrule: set #{number} status surrendered"
             )
     return [StatusChanged(number, "surrendered", "weapons dropped") for number in command.who]
 
 
-def bar_to_surrender(fight: Fight, who: Combatant) -> str | None:
+def why_no_surrender(fight: Fight, who: Combatant) -> str | None:
     if who.nature != "sentient":
         return "it is an animal"
     if not any(enemy.nature == "sentient" for enemy in enemies(fight, who)):
@@ -128,7 +128,9 @@ def _may_break(who: Combatant) -> bool:
 
 
 def _group_of(first: Combatant, among: list[Combatant]) -> list[Combatant]:
-    return [who for who in among if who.flees_below == first.flees_below and like_npcs(who, first)]
+    return [
+        who for who in among if who.flees_below == first.flees_below and are_like_npcs(who, first)
+    ]
 
 
 def _shake_a_side(fight: Fight) -> list[Event] | None:

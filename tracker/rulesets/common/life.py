@@ -3,7 +3,7 @@
 from tracker.engine.events import Event
 from tracker.engine.events.combatant import LifeCause, LifeChanged, Marked, StatusChanged
 from tracker.engine.state import Combatant
-from tracker.engine.values import Status, Tally
+from tracker.engine.values import RollResult, Status
 from tracker.files.fields import MAX_LIFE
 
 
@@ -21,7 +21,7 @@ def hurt(
     who: Combatant,
     amount: int,
     cause: LifeCause,
-    tallies: tuple[Tally, ...] = (),
+    tallies: tuple[RollResult, ...] = (),
     by: int | None = None,
 ) -> list[Event]:
     life = who.life
@@ -35,7 +35,7 @@ def hurt(
 
 
 def heal(
-    who: Combatant, amount: int, cause: LifeCause, tallies: tuple[Tally, ...] = ()
+    who: Combatant, amount: int, cause: LifeCause, tallies: tuple[RollResult, ...] = ()
 ) -> list[Event]:
     life = min(who.max_life, who.life + amount)
     events: list[Event] = [LifeChanged(who.id, cause, amount, who.life, life, None, tallies)]

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from tracker.engine.events import Event
 from tracker.engine.events.combatant import Marked
 from tracker.engine.events.flow import Decided, RoundBegan, TurnBegan, TurnEnded
-from tracker.engine.phases import Machine
+from tracker.engine.phases import PhaseMachine
 from tracker.engine.questions import Asking, Choice, Step
 from tracker.engine.state import Combatant, Fight
 from tracker.rulesets.common.hiding import appear
@@ -20,28 +20,28 @@ def standing_sides(fight: Fight) -> set[str]:
     return {who.side for who in fight.order if who.standing}
 
 
-def start(fight: Fight, machine: Machine) -> list[Event] | None:
+def start(fight: Fight, machine: PhaseMachine) -> list[Event] | None:
     return begin_round(fight, machine) if len(fight.sides()) > 1 else None
 
 
-def begin_round(fight: Fight, machine: Machine) -> list[Event]:
+def begin_round(fight: Fight, machine: PhaseMachine) -> list[Event]:
     number = fight.round + 1
     events: list[Event] = [RoundBegan(number), machine.fire(fight.phase, "round begins")]
-    for lurker in fight.lurking:
-        who = fight.combatants[lurker]
+    for hidden_id in fight.hidden_ids:
+        who = fight.combatants[hidden_id]
         if who.appears is not None and who.appears <= number:
             events += appear(who)
     return events
 
 
-def end_round(fight: Fight, machine: Machine) -> Step:
+def end_round(fight: Fight, machine: PhaseMachine) -> Step:
     for who in fight.order:
         if who.in_play and not who.helpless:
             return begin_round(fight, machine)
     return _idle(fight, machine)
 
 
-def _idle(fight: Fight, machine: Machine) -> Asking[list[Event]]:
+def _idle(fight: Fight, machine: PhaseMachine) -> Asking[list[Event]]:
     """With nobody able to act, rounds would pass for ever without a question."""
     yield Choice((), "idle", ("wait",), "wait", skip="wait")
     return begin_round(fight, machine)
@@ -65,7 +65,7 @@ def end_turn(who: Combatant, remark: str = "") -> list[Event]:
     return [TurnEnded(who.id, remark)]
 
 
-def pass_over(who: Combatant) -> list[Event]:
+def skip_helpless_turn(who: Combatant) -> list[Event]:
     cause = next(condition.name for condition in who.conditions if condition.helpless)
     return end_turn(who, f"is {cause} and loses the turn")
 
@@ -76,7 +76,7 @@ def end_lost_turn(fight: Fight) -> list[Event] | None:
     return end_turn(fight.combatants[fight.turn])
 
 
-def decide(fight: Fight, machine: Machine) -> list[Event] | None:
+def decide(fight: Fight, machine: PhaseMachine) -> list[Event] | None:
     sides = standing_sides(fight)
     if len(sides) > 1 or not fight.round:
         return None

@@ -5,9 +5,9 @@ from collections import Counter
 from tracker.dice.results import Dice
 from tracker.engine.events import Event
 from tracker.engine.events.combat import Tested
-from tracker.engine.questions import TOTAL, Asking, Roll
+from tracker.engine.questions import TOTAL, Asking, RollRequest
 from tracker.engine.state import Combatant, Fight
-from tracker.engine.values import Attack, Blow, Command, Modifiers, Tally
+from tracker.engine.values import Attack, Blow, Modifiers, RollResult, RuleCommand
 from tracker.errors import Refusal
 from tracker.rulesets.common.attacks import Attacks, check_enemies, turn_holder
 from tracker.rulesets.common.conditions import effects
@@ -19,9 +19,9 @@ from tracker.text import signed
 MIN_DAMAGE = 1
 
 
-def agility_roll(who: Combatant, purpose: str, against: Combatant) -> Asking[Tally]:
+def agility_roll(who: Combatant, purpose: str, against: Combatant) -> Asking[RollResult]:
     modifiers = Modifiers.of(*effects(who, "test"))
-    roll = Roll(who.id, purpose, Dice(who.sheet.agl, 3), modifiers, (against.id,))
+    roll = RollRequest(who.id, purpose, Dice(who.sheet.agl, 3), modifiers, (against.id,))
     return roll.tally((yield roll))
 
 
@@ -48,7 +48,9 @@ def _stopped(who: Combatant) -> Modifiers:
 def _strike(fight: Fight, attack: Attack, blow: Blow) -> Asking[list[Event]]:
     striker, struck = fight.combatants[blow[0]], fight.combatants[blow[1]]
     modifiers = _dealt(striker).plus(_stopped(struck))
-    roll = Roll(striker.id, "damage", Dice(striker.sheet.str, 6), modifiers, (struck.id,), True)
+    roll = RollRequest(
+        striker.id, "damage", Dice(striker.sheet.str, 6), modifiers, (struck.id,), True
+    )
     tally = roll.tally((yield roll))
     return hurt(struck, max(MIN_DAMAGE, tally[TOTAL]), "blow", (tally,), striker.id)
 
@@ -66,7 +68,7 @@ def suggested_target(fight: Fight, who: Combatant) -> Combatant | None:
     return min(enemies(fight, who), key=lambda enemy: attackers[enemy.id], default=None)
 
 
-def _aim(fight: Fight, command: Command) -> Attack:
+def _aim(fight: Fight, command: RuleCommand) -> Attack:
     who = turn_holder(fight)
     target = fight.combatants[command.who[0]] if command.who else suggested_target(fight, who)
     if not target:

@@ -1,10 +1,10 @@
 """The state machine of `pool`. Each turn walks through lock-in, test and damage."""
 
-from tracker.engine.phases import Machine
+from tracker.engine.phases import PhaseMachine
 from tracker.engine.values import Phase
 from tracker.rulesets.common import flight
 
-MACHINE = Machine(
+MACHINE = PhaseMachine(
     {
         Phase.SETUP: {"round begins": Phase.LOCK_IN, "decided": Phase.OVER},
         Phase.LOCK_IN: {"attack": Phase.TEST, "phase done": Phase.FLIGHT, "decided": Phase.OVER},

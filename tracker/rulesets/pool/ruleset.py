@@ -5,9 +5,9 @@ from functools import partial
 from tracker.engine.events import Event
 from tracker.engine.events.combatant import Changed
 from tracker.engine.questions import Step
-from tracker.engine.ruleset import Ruleset, Verb
+from tracker.engine.ruleset import RuleCommandSpec, Ruleset
 from tracker.engine.state import Fight
-from tracker.engine.values import Command, Pair, Phase, pair_of
+from tracker.engine.values import Pair, Phase, RuleCommand, pair_of
 from tracker.files.fields import Armour
 from tracker.rulesets.common import rounds
 from tracker.rulesets.common.attacks import check_enemies
@@ -19,7 +19,7 @@ from tracker.rulesets.pool.phases import HELP, MACHINE
 from tracker.rulesets.pool.sheet import Options, Sheet, Weapon
 
 
-def _attack(fight: Fight, command: Command) -> list[Event]:
+def _attack(fight: Fight, command: RuleCommand) -> list[Event]:
     return ATTACKS.engage(fight, ATTACKS.aim(fight, command))
 
 
@@ -33,17 +33,17 @@ def _facing(fight: Fight) -> list[Pair]:
     return list(dict.fromkeys(pair_of(who.id, target.id) for who, target in faced if target))
 
 
-def _flank(fight: Fight, command: Command) -> list[Event]:
+def _flank(fight: Fight, command: RuleCommand) -> list[Event]:
     who, target = named(fight, command)
     check_enemies(who, target)
     return [Changed(who.id, "last_target", target.id)]
 
 
-def _pair(fight: Fight, command: Command) -> list[Event]:
+def _pair(fight: Fight, command: RuleCommand) -> list[Event]:
     return _flank(fight, command) + _flank(fight, command._replace(who=command.who[::-1]))
 
 
-def _free(fight: Fight, command: Command) -> list[Event]:
+def _free(fight: Fight, command: RuleCommand) -> list[Event]:
     involved = [who for who in fight.present() if {who.id, who.last_target} & set(command.who)]
     return [Changed(who.id, "last_target", None) for who in involved]
 
@@ -54,7 +54,7 @@ POOL = Ruleset(
     name="pool",
     summary="A dice-pool brawl",
     life_unit="HP",
-    telltale="agl",
+    identifying_column="agl",
     sheet=Sheet,
     gear={"weapon": Weapon, "spare": Weapon, "armour": Armour},
     options=Options,
@@ -68,14 +68,18 @@ POOL = Ruleset(
         Phase.FLIGHT: _FLIGHT.step,
         Phase.OVER: lambda fight: None,
     },
-    upkeep=(ATTACKS.call_off, rounds.end_lost_turn, partial(rounds.decide, machine=MACHINE)),
+    upkeep=(
+        ATTACKS.drop_invalid_attack,
+        rounds.end_lost_turn,
+        partial(rounds.decide, machine=MACHINE),
+    ),
     attacks=ATTACKS,
     verbs=[
-        Verb("attack", "WHO", "Strike", _attack, "one"),
-        Verb("flee", "WHO", "Try to escape, now or on its turns", turns.flee),
-        Verb("pair", "WHO, WHO", "Make two face each other", _pair, "two"),
-        Verb("free", "WHO", "Make it face nobody, and nobody face it", _free),
-        Verb("flank", "WHO, TARGET", "Make it face its target", _flank, "two"),
+        RuleCommandSpec("attack", "WHO", "Strike", _attack, "one"),
+        RuleCommandSpec("flee", "WHO", "Try to escape, now or on its turns", turns.flee),
+        RuleCommandSpec("pair", "WHO, WHO", "Make two face each other", _pair, "two"),
+        RuleCommandSpec("free", "WHO", "Make it face nobody, and nobody face it", _free),
+        RuleCommandSpec("flank", "WHO, TARGET", "Make it face its target", _flank, "two"),
         *shared_verbs(ATTACKS, _FLIGHT),
     ],
     seating=lambda profile: (-profile.sheet.agl, not profile.player),

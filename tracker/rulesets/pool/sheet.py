@@ -4,20 +4,30 @@ from typing import Annotated
 
 from pydantic import BeforeValidator, Field
 
-from tracker.files.fields import Amount, Armour, Bonus, Flag, Gear, Name, Strict, one_of, whole
+from tracker.files.fields import (
+    Amount,
+    Armour,
+    Bonus,
+    Flag,
+    Gear,
+    Name,
+    StrictModel,
+    int_between,
+    one_of,
+)
 
 MAX_DICE = 50
-PoolSize = Annotated[int, whole(1, MAX_DICE)]
+PoolSize = Annotated[int, int_between(1, MAX_DICE)]
 
 
 class Weapon(Gear):
-    shelf = "weapon"
+    section = "weapon"
     main = "damage"
     name: Name = "weapon"
     damage: Bonus = 0
 
 
-class Sheet(Strict):
+class Sheet(StrictModel):
     str: PoolSize
     agl: PoolSize
     defense: Amount = 1
@@ -26,7 +36,7 @@ class Sheet(Strict):
     armour: Armour | None = None
 
 
-class Options(Strict):
+class Options(StrictModel):
     tie: Annotated[str, BeforeValidator(one_of("miss", "hit"))] = Field(
         "miss", description="What an attack does on equal totals: miss or hit"
     )

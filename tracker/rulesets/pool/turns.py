@@ -5,22 +5,22 @@ from tracker.engine.events.combat import Checked
 from tracker.engine.events.combatant import Marked, StatusChanged
 from tracker.engine.questions import TOTAL, Asking, Choice, Step
 from tracker.engine.state import Combatant, Fight
-from tracker.engine.values import Command, Phase
+from tracker.engine.values import Phase, RuleCommand
 from tracker.rulesets.common.commands import named
-from tracker.rulesets.common.flight import bar_to_surrender, check_can_flee
+from tracker.rulesets.common.flight import check_can_flee, why_no_surrender
 from tracker.rulesets.common.hiding import offer_reveal
-from tracker.rulesets.common.rounds import end_turn, enemies, next_turn, pass_over
+from tracker.rulesets.common.rounds import end_turn, enemies, next_turn, skip_helpless_turn
 from tracker.rulesets.pool.combat import ATTACKS, agility_roll, suggested_target
 from tracker.rulesets.pool.phases import MACHINE
 
 
 def lock_in_step(fight: Fight) -> Step:
     if fight.turn is None:
-        if fight.lurking and (offer := offer_reveal(fight)):
+        if fight.hidden_ids and (offer := offer_reveal(fight)):
             return offer
         return [next_turn(fight, bool) or MACHINE.fire(Phase.LOCK_IN, "phase done")]
     who = fight.combatants[fight.turn]
-    return pass_over(who) if who.helpless else _take_turn(fight, who)
+    return skip_helpless_turn(who) if who.helpless else _take_turn(fight, who)
 
 
 def up_next(fight: Fight) -> tuple[int, ...]:
@@ -30,13 +30,13 @@ def up_next(fight: Fight) -> tuple[int, ...]:
 
 def _take_turn(fight: Fight, who: Combatant) -> Asking[list[Event]]:
     target = suggested_target(fight, who)
-    attack = Command("attack", (target.id,)) if target else None
+    attack = RuleCommand("attack", (target.id,)) if target else None
     flees = "fleeing" in who.marks and not who.cornered
-    suggested = Command("escape") if flees else attack or Command("pass")
+    suggested = RuleCommand("escape") if flees else attack or RuleCommand("pass")
     open_to_it = {
         "attack": attack,
         "escape": not who.cornered,
-        "surrender": not bar_to_surrender(fight, who),
+        "surrender": not why_no_surrender(fight, who),
         "pass": True,
     }
     options = tuple([option for option, is_open in open_to_it.items() if is_open])
@@ -68,7 +68,7 @@ def run_away(who: Combatant) -> Event:
     return Marked(who.id, "fleeing")
 
 
-def flee(fight: Fight, command: Command) -> Step:
+def flee(fight: Fight, command: RuleCommand) -> Step:
     runners = [check_can_flee(who) for who in named(fight, command)]
     if command.who == (fight.turn,) and not fight.attack:
         return _escape(fight, runners[0])

@@ -4,14 +4,14 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import get_args
 
-from tracker.content.encounters import Encounter, Heading
-from tracker.content.entries import Basics, Entry, read_entry
+from tracker.content.encounters import Encounter, EncounterHeader
+from tracker.content.entries import CommonFields, Entry, read_entry
 from tracker.content.gear import gear_words, read_gear
 from tracker.content.library import Library
 from tracker.engine.values import Nature
 from tracker.errors import Refusal
 from tracker.files.fields import Gear
-from tracker.files.problems import FieldErrors, validated
+from tracker.files.problems import FieldErrors, validate_fields
 from tracker.tui.widgets.dialogs import Field, Form
 
 _HINTS = {
@@ -51,15 +51,15 @@ def sheet_form(
     entry: Entry | None, in_party: bool, library: Library, then: Callable[[Entry], object]
 ) -> Form[Entry]:
     ruleset = library.ruleset
-    declared = Basics.model_fields | ruleset.sheet.model_fields
+    declared = CommonFields.model_fields | ruleset.sheet.model_fields
     values = {key: field.default for key, field in declared.items() if not field.is_required()}
     values |= dict(entry.basics) | dict(entry.sheet) if entry else {}
     numbers = [key for key in ruleset.sheet.model_fields if key not in ruleset.gear]
-    others = [key for key in Basics.model_fields if key not in ("name", "lp", "wounds")]
+    others = [key for key in CommonFields.model_fields if key not in ("name", "lp", "wounds")]
     fields = []
     for key in ("name", *numbers, "lp", "wounds", *ruleset.gear, *others):
         if kind := ruleset.gear.get(key):
-            names = [item.name for item in library.shelf(kind.shelf).values()]
+            names = [item.name for item in library.section(kind.section).values()]
             own = " ".join(f"{field} 1" for field in kind.model_fields if field != "name")
             hint = f"From the library ({', '.join(names[:3])}…), or your own: NAME {own}"
             fields.append(Field(key, _gear_text(values.get(key), library), hint, names))
@@ -84,7 +84,10 @@ def setup_form(encounter: Encounter, then: Callable[[Encounter], object]) -> For
     def read(given: dict[str, str]) -> Encounter:
         causes: dict[str, str] = {}
         rules = {key: given.pop(key) for key in options.model_fields if key in given}
-        heading, house_rules = validated(Heading, given, causes), validated(options, rules, causes)
+        heading, house_rules = (
+            validate_fields(EncounterHeader, given, causes),
+            validate_fields(options, rules, causes),
+        )
         if not (heading and house_rules):
             raise FieldErrors(causes)
         return replace(encounter, name=heading.name, distance=heading.distance, options=house_rules)

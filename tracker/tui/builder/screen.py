@@ -10,22 +10,22 @@ from textual.binding import Binding, BindingType
 
 from tracker.content import parties
 from tracker.content.encounter_writer import write_encounter
-from tracker.content.encounters import Encounter, Heading
+from tracker.content.encounters import Encounter, EncounterHeader
 from tracker.content.entries import Entry, written_fields
 from tracker.content.library import Library
 from tracker.engine.values import PARTY
 from tracker.errors import Refusal
 from tracker.files import paths
 from tracker.files.fields import MAX_METRES
-from tracker.files.problems import checked
+from tracker.files.problems import validate_or_refuse
 from tracker.files.writing import unused_path
 from tracker.session.session import Session
-from tracker.session.start import can_rest, starting_position
+from tracker.session.start import can_rest, forecast_start
 from tracker.tui.builder import sources
 from tracker.tui.builder.forms import setup_form, sheet_form
 from tracker.tui.forecaster import Forecaster
 from tracker.tui.widgets.dialogs import Confirm, Field, Form, Picker
-from tracker.tui.widgets.menu_screen import Choices, MenuScreen, text_of
+from tracker.tui.widgets.menu_screen import MenuScreen, ValueList, text_of
 from tracker.views import charts
 from tracker.views.lines import Line, Span
 
@@ -56,7 +56,7 @@ class BuilderScreen(MenuScreen):
     def __init__(self, encounter: Encounter, path: Path | None = None) -> None:
         super().__init__()
         self.encounter = self._kept = encounter
-        self.choices: Choices[int] = Choices()
+        self.choices: ValueList[int] = ValueList()
         self._library = Library(encounter.ruleset)
         self._earlier: list[Encounter] = []
         self._rests = False
@@ -89,7 +89,7 @@ class BuilderScreen(MenuScreen):
 
     def _change(self, encounter: Encounter, choose: int | None = None) -> None:
         with self.reporting():
-            starting_position(encounter)  # Refuses more combatants than the limit.
+            forecast_start(encounter)  # Refuses more combatants than the limit.
             self._earlier.append(self.encounter)
             self.encounter = encounter
             self._show(choose)
@@ -111,7 +111,7 @@ class BuilderScreen(MenuScreen):
             ]
             rows.append(([Span("Add…", "muted")], adder))
         self.choices.show(rows, self.choices.chosen if choose is None else choose)
-        position = starting_position(encounter)
+        position = forecast_start(encounter)
         self._sides = position.fight.sides()
         if len(self._sides) > 1 and self.tracker.settings.forecast:
             self.forecaster.ask([position])
@@ -153,7 +153,7 @@ class BuilderScreen(MenuScreen):
             self.action_add(self.choices.chosen == _ADD_PARTY)
 
     def action_add(self, in_party: bool) -> None:
-        def take(recruits: sources.Recruits) -> None:
+        def add_recruits(recruits: sources.Recruits) -> None:
             if isinstance(recruits, list):
                 return self._add(*recruits)
             rolled = None if recruits == "blank" else sources.rolled_up(self.encounter, library)
@@ -166,7 +166,7 @@ class BuilderScreen(MenuScreen):
         )
         broken = [([Span(text, "warning")], None) for text in dict.fromkeys(library.warnings)]
         title = "Add to the party" if in_party else "Add foes"
-        self.app.push_screen(Picker(title, [*broken, *rows], take))
+        self.app.push_screen(Picker(title, [*broken, *rows], add_recruits))
 
     def _add(self, *recruits: Entry) -> None:
         entries = [*self.encounter.entries, *recruits]
@@ -224,7 +224,12 @@ class BuilderScreen(MenuScreen):
 
     def _ask_name(self, title: str, name: str, then: Callable[[str], None]) -> None:
         self.app.push_screen(
-            Form(title, [Field("name", name)], lambda v: checked(Heading, v).name, then)
+            Form(
+                title,
+                [Field("name", name)],
+                lambda v: validate_or_refuse(EncounterHeader, v).name,
+                then,
+            )
         )
 
     def action_start(self) -> None:

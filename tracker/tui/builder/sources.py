@@ -13,10 +13,10 @@ from tracker.dice.rolling import roll
 from tracker.dice.seeded import SeededDice, fresh_seed
 from tracker.errors import Refusal
 from tracker.files import paths
-from tracker.session.start import starting_position
-from tracker.tui.drawing import cropped
+from tracker.session.start import forecast_start
+from tracker.tui.drawing import truncate
 from tracker.views.gm import flags, traits
-from tracker.views.lines import Line, Span, padded, side_role
+from tracker.views.lines import Line, Span, pad, side_role
 
 Recruits = list[Entry] | Literal["blank", "roll up"]
 
@@ -24,14 +24,14 @@ Recruits = list[Entry] | Literal["blank", "roll up"]
 def entry_row(entry: Entry, encounter: Encounter, placed: bool = True) -> Line:
     basics, ruleset = entry.basics, encounter.ruleset
     single = entry._replace(basics=basics.changed(count=1))
-    fight = starting_position(replace(encounter, entries=[single])).fight
+    fight = forecast_start(replace(encounter, entries=[single])).fight
     (who,) = fight.order
-    name = cropped(basics.name, 16) + f" ×{basics.count}" * (basics.count != 1)
+    name = truncate(basics.name, 16) + f" ×{basics.count}" * (basics.count != 1)
     life = f"{who.life}/{basics.lp}" if basics.wounds else basics.lp
     facts = ruleset.facts(fight, who)[:4] + traits(who)
     own_side = [who.side] * (side_role(who.side) == "other")
     return [
-        Span(padded(name, 21), side_role(who.side)),
+        Span(pad(name, 21), side_role(who.side)),
         Span(f"{life:>5} {ruleset.life_unit} "),
         Span(f"{who.position:>4} m " if placed and ruleset.ground else "", "dice"),
         Span("".join(f" {flag} ·" for flag in own_side + flags(who)), "warning"),
@@ -41,7 +41,7 @@ def entry_row(entry: Entry, encounter: Encounter, placed: bool = True) -> Line:
 
 def creatures(encounter: Encounter, library: Library) -> list[tuple[Line, Recruits]]:
     rows: list[tuple[Line, Recruits]] = []
-    for item in sorted(library.shelf(CREATURES).values(), key=lambda item: item.name.casefold()):
+    for item in sorted(library.section(CREATURES).values(), key=lambda item: item.name.casefold()):
         try:
             entry = read_entry({"from": item.name}, library)
         except Refusal as refusal:
@@ -64,7 +64,7 @@ def party_sources(encounter: Encounter) -> list[tuple[Line, Recruits]]:
             is_own = path.parent == paths.parties_folder()
             label = f"Party: {party.name}" if is_own else f"From {party.name}"
             if party.ruleset is encounter.ruleset:
-                rows.append(([Span(padded(f"{label} ", 30)), Span(names, "muted")], party.entries))
+                rows.append(([Span(pad(f"{label} ", 30)), Span(names, "muted")], party.entries))
     return rows
 
 

@@ -3,17 +3,17 @@
 from collections.abc import Callable
 from typing import Protocol
 
-from tracker.commands.parser import letters_of
+from tracker.commands.parser import choice_letters
 from tracker.config.settings import Settings
 from tracker.engine.questions import Choice
 from tracker.engine.state import Combatant, Fight
-from tracker.engine.values import Command, Phase
+from tracker.engine.values import Phase, RuleCommand
 from tracker.errors import Refusal
-from tracker.odds.forecast import Position
+from tracker.odds.forecast import ForecastStart
 from tracker.session.session import Session
 from tracker.text import printable
 from tracker.tui.fight.keymap import Keymap
-from tracker.tui.fight.modes import Mode, Striding, Typing, TypingDice, aim_or_pick_pair
+from tracker.tui.fight.modes import CommandLineMode, DiceEntryMode, Mode, MoveMode, aim_or_pick_pair
 from tracker.tui.fight.odds_cache import OddsCache
 from tracker.tui.fight.overlays.base import Overlay
 from tracker.tui.fight.panes.log import Log
@@ -35,7 +35,7 @@ class Host(Protocol):
     def next_theme(self) -> str: ...
 
 
-class Desk:
+class FightController:
     def __init__(self, session: Session, host: Host, notices: list[str]) -> None:
         self.session: Session = session
         self.host: Host = host
@@ -57,7 +57,7 @@ class Desk:
         return self.session.fight
 
     @property
-    def suggested(self) -> Command | None:
+    def suggested(self) -> RuleCommand | None:
         """On a turn that is still open, what Space would do."""
         question = self.session.question
         return question.command if isinstance(question, Choice) else None
@@ -66,31 +66,35 @@ class Desk:
     def choice_letters(self) -> dict[str, str]:
         """They outrank the hotkeys, except on a turn."""
         question = self.session.question
-        return letters_of(question) if isinstance(question, Choice) and not question.command else {}
+        return (
+            choice_letters(question)
+            if isinstance(question, Choice) and not question.command
+            else {}
+        )
 
     @property
     def actors(self) -> tuple[int, ...]:
         fight, question = self.fight, self.session.question
         if isinstance(question, Choice):
             return question.who
-        if fight.attack and not fight.errands:
+        if fight.attack and not fight.pending_commands:
             return fight.attack[:2] if fight.turn is None else (fight.turn,)
         return ((question.who,) if question.who else question.about[:1]) if question else ()
 
-    def take(self, key: str) -> None:
+    def handle_key(self, key: str) -> None:
         self.messages = []
-        if self.overlay and self.overlay.take(key):
+        if self.overlay and self.overlay.handle_key(key):
             return
         if mode := self.mode:
             if key == "escape":
                 mode.cancel()
-            elif mode.take(key):
+            elif mode.handle_key(key):
                 return
             self.mode = None
         if key in self.choice_letters:
             self.run(self.choice_letters[key])
         elif key.isdigit():
-            self.mode = TypingDice(self, prompt_for(self.session).typed or "dice", key)
+            self.mode = DiceEntryMode(self, prompt_for(self.session).typed or "dice", key)
         elif action := self.keymap.actions.get(key):
             action.run(self)
 
@@ -98,8 +102,8 @@ class Desk:
         text = printable(text.strip("\r\n"))
         if self.overlay and self.overlay.paste(text):
             return
-        if not isinstance(self.mode, Typing):
-            self.mode = Typing(self)
+        if not isinstance(self.mode, CommandLineMode):
+            self.mode = CommandLineMode(self)
         self.mode.paste(text)
 
     def run(self, line: str, dice: str = "") -> bool:
@@ -168,15 +172,15 @@ class Desk:
         if not (suggested := self.suggested):
             self.tell("The range selector works while somebody has a turn.", "muted")
         elif self.session.ruleset.ground:
-            self.mode = Striding(self, suggested)
+            self.mode = MoveMode(self, suggested)
         else:
             aim_or_pick_pair(self)
         if self.mode:
-            self.mode.take(way)
+            self.mode.handle_key(way)
 
     def ask_forecast(self) -> None:
         if self.host.settings.forecast and self.session.question and not self.fight.decided:
-            self.forecaster.ask([Position(self.fight)])
+            self.forecaster.ask([ForecastStart(self.fight)])
         else:
             self.forecaster.drop()
 

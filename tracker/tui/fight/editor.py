@@ -8,7 +8,7 @@ from tracker.commands.parser import MAX_LINE
 from tracker.views.lines import Line, Span
 
 
-class Editor:
+class LineEditor:
     def __init__(self, text: str = "") -> None:
         self.text = ""
         self.cursor = 0
@@ -20,7 +20,7 @@ class Editor:
     def set(self, text: str) -> None:
         self._replace(0, len(self.text), text)
 
-    def take(self, key: str) -> None:
+    def handle_key(self, key: str) -> None:
         cursor, end = self.cursor, len(self.text)
         word_start = len(re.sub(r"\S*\s*$", "", self.text[:cursor])) if key == "ctrl+w" else 0
         moves = {"left": cursor - 1, "right": cursor + 1, "home": 0, "ctrl+a": 0}

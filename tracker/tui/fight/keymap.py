@@ -2,7 +2,7 @@
 
 from textual.keys import Keys
 
-from tracker.errors import quoted, unknown
+from tracker.errors import quoted, unknown_word
 from tracker.text import keyword
 from tracker.tui.fight.actions import ACTIONS, Action
 
@@ -24,7 +24,7 @@ class Keymap:
         settled = set()
         for written, keys in chosen.items():
             if not (action := by_id.get(keyword(written).replace("_", "-"))):
-                self._warn(unknown("action", written, by_id))
+                self._warn(unknown_word("action", written, by_id))
             elif [key for key in keys if self._bind(key, action)] or not keys:
                 settled.add(action.id)
         for action in ACTIONS:
@@ -50,7 +50,7 @@ class Keymap:
         if key in _RESERVED:
             self._warn(f"{quoted(written)} cannot be given to {action.id}: it is reserved.")
         elif key not in _NAMED and not (len(key) == 1 and key.isprintable()):
-            self._warn(unknown("key", written, _NAMED))
+            self._warn(unknown_word("key", written, _NAMED))
         elif (holder := self.actions.setdefault(key, action)) is not action:
             self._warn(f"{quoted(written)} is given to both {holder.id} and {action.id}.")
         else:

@@ -6,7 +6,7 @@ from textual import events
 from textual.app import ComposeResult
 from textual.screen import Screen
 
-from tracker.tui.fight.controller import Desk
+from tracker.tui.fight.controller import FightController
 from tracker.tui.fight.scene import Scene, scene
 from tracker.tui.styling import Colours
 from tracker.tui.widgets.canvas import Canvas
@@ -18,7 +18,7 @@ _ROWS_A_NOTCH = 2
 class FightScreen(Screen[None]):
     def __init__(self, colours: Callable[[], Colours]) -> None:
         super().__init__()
-        self.desk: Desk | None = None
+        self.controller: FightController | None = None
         self.canvas = Canvas(self._draw, colours)
         self._scene = Scene([], [], 0)
 
@@ -26,13 +26,13 @@ class FightScreen(Screen[None]):
         yield self.canvas
 
     def _draw(self, width: int, height: int) -> list[Line]:
-        self._scene = scene(self.desk, width, height) if self.desk else Scene([], [], 0)
+        self._scene = scene(self.controller, width, height) if self.controller else Scene([], [], 0)
         return self._scene.lines
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
         for row, left, right, who in self._scene.targets:
-            if self.desk and row == event.screen_y and left <= event.screen_x < right:
-                self.desk.select(who)
+            if self.controller and row == event.screen_y and left <= event.screen_x < right:
+                self.controller.select(who)
         self.canvas.redraw()
 
     def on_mouse_scroll_up(self, event: events.MouseScrollUp) -> None:
@@ -42,12 +42,12 @@ class FightScreen(Screen[None]):
         self._wheel(event.screen_y, 1)
 
     def _wheel(self, row: int, way: int) -> None:
-        if not (desk := self.desk):
+        if not (controller := self.controller):
             return
         if row >= self._scene.log_starts:
-            desk.log.scroll(-way * _ROWS_A_NOTCH)
-        elif desk.overlay:
-            desk.overlay.take("down" if way > 0 else "up")
+            controller.log.scroll(-way * _ROWS_A_NOTCH)
+        elif controller.overlay:
+            controller.overlay.handle_key("down" if way > 0 else "up")
         else:
-            desk.select_by(way)
+            controller.select_by(way)
         self.canvas.redraw()

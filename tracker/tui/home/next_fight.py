@@ -25,7 +25,7 @@ def carry_on(app: App[Any], history: History) -> None:
     rows: list[tuple[Line, Encounter]] = [([Span("New foes…")], sequel)]
     for place, digest in prepared_fights().items():
         with suppress(Refusal):
-            encounter = parties.with_party(parties.read_prepared(place.path), party)
+            encounter = parties.with_party(parties.read_encounter_file(place.path), party)
             rows.append((row_of(digest), encounter))
     title = f"After {party.name}: what do the survivors meet?"
     app.push_screen(Picker(title, rows, lambda chosen: app.push_screen(BuilderScreen(chosen))))

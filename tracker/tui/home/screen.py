@@ -9,12 +9,12 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
-from tracker.commands.targets import unquoted
+from tracker.commands.targets import unquote
 from tracker.content import parties
-from tracker.content.encounters import Encounter, Heading
+from tracker.content.encounters import Encounter, EncounterHeader
 from tracker.errors import Refusal
 from tracker.files import paths
-from tracker.files.problems import checked
+from tracker.files.problems import validate_or_refuse
 from tracker.files.reading import check_is_readable
 from tracker.files.writing import typed_path, unused_path
 from tracker.rulesets.registry import RULESETS
@@ -24,10 +24,10 @@ from tracker.session.session import Session
 from tracker.tui.builder.screen import BuilderScreen
 from tracker.tui.home import rows
 from tracker.tui.home.next_fight import carry_on
-from tracker.tui.home.rows import Digest, Place
+from tracker.tui.home.rows import FileSummary, HomeItem
 from tracker.tui.widgets.dialogs import Confirm, Field, Form, Picker
-from tracker.tui.widgets.menu_screen import Choices, MenuScreen, text_of
-from tracker.views.lines import Span, padded
+from tracker.tui.widgets.menu_screen import MenuScreen, ValueList, text_of
+from tracker.views.lines import Span, pad
 
 _APPLIES_TO = {
     "rename": ("save",),
@@ -55,10 +55,10 @@ class HomeScreen(MenuScreen):
 
     def __init__(self) -> None:
         super().__init__()
-        self.choices: Choices[Place] = Choices()
+        self.choices: ValueList[HomeItem] = ValueList()
         self._saves: list[catalog.Save] = []
-        self._digests: dict[Place, Digest] = {}
-        self._described: Place | None = None
+        self._digests: dict[HomeItem, FileSummary] = {}
+        self._described: HomeItem | None = None
 
     def compose(self) -> ComposeResult:
         yield from (self.heading, self.choices, self.detail, self.keys)
@@ -71,13 +71,13 @@ class HomeScreen(MenuScreen):
         if self.tracker.notices:
             self.tell("\n".join(self.tracker.notices), "warning")
 
-    def reload(self, choose: Place | None = None) -> None:
+    def reload(self, choose: HomeItem | None = None) -> None:
         found = catalog.saved_fights()
-        known = {Place("save", save.path) for save in found if save in self._saves}
+        known = {HomeItem("save", save.path) for save in found if save in self._saves}
         self._digests = {place: each for place, each in self._digests.items() if place in known}
         self._digests |= rows.prepared_fights()
         self._saves = found
-        unread = [save.path for save in found if Place("save", save.path) not in known]
+        unread = [save.path for save in found if HomeItem("save", save.path) not in known]
         threading.Thread(
             target=self._read_saves, args=(self.tracker.post, unread), daemon=True
         ).start()
@@ -86,15 +86,15 @@ class HomeScreen(MenuScreen):
     def _read_saves(self, post: Callable[[Callable[[], None]], None], paths: list[Path]) -> None:
         """In a thread, and a screenful at a time, so that a long campaign opens at once."""
         for start in range(0, len(paths), 20):
-            read = {Place("save", p): rows.digest_of_save(p) for p in paths[start : start + 20]}
+            read = {HomeItem("save", p): rows.summarize_save(p) for p in paths[start : start + 20]}
             post(partial(self._take_digests, read))
 
-    def _take_digests(self, digests: dict[Place, Digest]) -> None:
+    def _take_digests(self, digests: dict[HomeItem, FileSummary]) -> None:
         self._digests |= digests
         if self.is_attached:
             self._show()
 
-    def _show(self, choose: Place | None = None) -> None:
+    def _show(self, choose: HomeItem | None = None) -> None:
         title = [Span("tracker", "accent bold"), Span("  a combat tracker for the table", "muted")]
         self.heading.update(text_of(self, title))
         self.choices.show(rows.home_rows(self._saves, self._digests), choose or self.choices.chosen)
@@ -104,7 +104,7 @@ class HomeScreen(MenuScreen):
         self.show_keys()
         place = self.choices.chosen
         if place and (place != self._described or not self.has_message):
-            digest = self._digests.get(place) or Digest("")
+            digest = self._digests.get(place) or FileSummary("")
             about = "Pick the rules, the party and the foes." * (place.kind == "new")
             self.describe([Span(about or digest.detail, "bad" if digest.is_broken else "muted")])
         self._described = place
@@ -117,13 +117,13 @@ class HomeScreen(MenuScreen):
 
     @property
     def _path(self) -> Path:
-        return (self.choices.chosen or Place("new")).path
+        return (self.choices.chosen or HomeItem("new")).path
 
     def on_option_list_option_selected(self) -> None:
         self.action_open()
 
     def action_open(self) -> None:
-        if self.choices.chosen == Place("new"):
+        if self.choices.chosen == HomeItem("new"):
             self.action_new()
         else:
             self._open(self._path)
@@ -136,7 +136,7 @@ class HomeScreen(MenuScreen):
             if not parties.is_save(path):
                 dice_mode = self.tracker.settings.dice
                 return self.tracker.open_fight(
-                    Session.start(parties.read_prepared(path), None, dice_mode)
+                    Session.start(parties.read_encounter_file(path), None, dice_mode)
                 )
             try:
                 self.tracker.open_fight(Session.resume(path))
@@ -156,7 +156,7 @@ class HomeScreen(MenuScreen):
         def existing(values: dict[str, str]) -> Path:
             if not values:
                 raise Refusal("")
-            path = typed_path(unquoted(values["file"]), ".toml")
+            path = typed_path(unquote(values["file"]), ".toml")
             check_is_readable(path, MAX_SAVE_MEGABYTES)
             return path
 
@@ -167,7 +167,7 @@ class HomeScreen(MenuScreen):
     def action_new(self) -> None:
         rows = [
             (
-                [Span(padded(name, 12)), Span(ruleset.summary, "muted")],
+                [Span(pad(name, 12)), Span(ruleset.summary, "muted")],
                 Encounter("New fight", ruleset, ruleset.options()),
             )
             for name, ruleset in RULESETS.items()
@@ -182,7 +182,7 @@ class HomeScreen(MenuScreen):
         is_own = path.parent == paths.encounters_folder() and path.suffix == ".toml"
         with self.reporting():
             self.app.push_screen(
-                BuilderScreen(parties.read_prepared(path), path if is_own else None)
+                BuilderScreen(parties.read_encounter_file(path), path if is_own else None)
             )
 
     def action_next_fight(self) -> None:
@@ -202,13 +202,15 @@ class HomeScreen(MenuScreen):
                     raise Refusal(f"{path}: {problem}.")
                 self.reload()
 
-        field = Field("name", self._digests.get(Place("save", path), Digest("")).name)
-        self.app.push_screen(Form("Rename", [field], lambda v: checked(Heading, v).name, rename))
+        field = Field("name", self._digests.get(HomeItem("save", path), FileSummary("")).name)
+        self.app.push_screen(
+            Form("Rename", [field], lambda v: validate_or_refuse(EncounterHeader, v).name, rename)
+        )
 
     def action_copy(self) -> None:
         with self.reporting():
             copy = catalog.copy_save(self._path)
-            self.reload(Place("save", copy))
+            self.reload(HomeItem("save", copy))
             self.tell(f"The copy is {copy}")
 
     def action_delete(self) -> None:
@@ -220,7 +222,9 @@ class HomeScreen(MenuScreen):
                 self.reload()
                 self.tell(f"Deleted. Should you want it back, it is {moved}")
 
-        name = self._digests.get(self.choices.chosen or Place("new"), Digest(path.stem)).name
+        name = self._digests.get(
+            self.choices.chosen or HomeItem("new"), FileSummary(path.stem)
+        ).name
         self.app.push_screen(Confirm("Delete", f"Delete {name} ({path.name})?", delete))
 
     def action_theme(self) -> None:

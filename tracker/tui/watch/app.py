@@ -11,19 +11,19 @@ from tracker.saves.following import Follower
 from tracker.tui.base_app import BaseApp
 from tracker.tui.drawing import (
     Pane,
-    cropped,
     fit,
     framed,
     life_bar,
     restyled,
+    truncate,
     width_of,
     window,
     wrap,
 )
 from tracker.tui.widgets.canvas import Canvas
-from tracker.views.lines import Line, Span, padded, shortened, side_role
+from tracker.views.lines import Line, Span, pad, shorten_name, side_role
 from tracker.views.log import number
-from tracker.views.players import PlayersLog, PlayersView, Seen, players_view
+from tracker.views.players import PlayersLog, PlayersView, SeenCombatant, players_view
 
 _LOOK_EVERY = 0.1
 _HEALTH_ROLES = {"unhurt": "good", "hurt": "warning", "badly hurt": "bad", "down": "muted"}
@@ -73,7 +73,7 @@ def _centred(line: Line, width: int) -> Line:
 
 def _banner(view: PlayersView, width: int, roomy: bool) -> list[Line]:
     title = [
-        Span(cropped(view.name, width - 14), "muted"),
+        Span(truncate(view.name, width - 14), "muted"),
         Span(f" · Round {view.round}", "accent"),
     ]
     now = view.now
@@ -97,11 +97,11 @@ def _roll_call(view: PlayersView, width: int, room: int, airy: bool) -> list[Lin
     return rows
 
 
-def _row(seen: Seen, unit: str, name_width: int, bar_width: int) -> Line:
+def _row(seen: SeenCombatant, unit: str, name_width: int, bar_width: int) -> Line:
     is_active = seen.status == "active"
     role = f"{side_role(seen.side)} bold" if is_active else "muted"
     line = [Span(" ▶ " if seen.acts else "   ", "accent bold")]
-    line.append(Span(padded(shortened(seen.name, name_width), name_width + 2), role))
+    line.append(Span(pad(shorten_name(seen.name, name_width), name_width + 2), role))
     if seen.life:
         life = [
             *life_bar(*seen.life, max(2, bar_width)),

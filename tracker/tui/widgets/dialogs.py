@@ -13,8 +13,8 @@ from textual.widgets import Input, Label, OptionList, Static
 
 from tracker.errors import Refusal
 from tracker.files.problems import MISSING, FieldErrors
-from tracker.text import folded, printable
-from tracker.tui.widgets.menu_screen import Choices, text_of
+from tracker.text import fold, printable
+from tracker.tui.widgets.menu_screen import ValueList, text_of
 from tracker.views.lines import Line, Span, plain
 
 T = TypeVar("T")
@@ -75,9 +75,9 @@ class Confirm(Dialog[bool]):
 
 class Picker(Dialog[T]):
     DEFAULT_CSS = """
-    Picker Choices { height: auto; }
+    Picker ValueList { height: auto; }
     Picker.long > Vertical { height: 100%; max-height: 36; }
-    Picker.long Choices { height: 1fr; }
+    Picker.long ValueList { height: 1fr; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding(key, f"steer('{action}')", show=False, id=key)
@@ -94,7 +94,7 @@ class Picker(Dialog[T]):
     ) -> None:
         super().__init__(title, then)
         self._rows = rows
-        self._list: Choices[T] = Choices()
+        self._list: ValueList[T] = ValueList()
         self._list.can_focus = False
         self.set_class(len(rows) > 8, "long")
 
@@ -108,15 +108,13 @@ class Picker(Dialog[T]):
         self._list.show(self._rows)
 
     def on_input_changed(self, event: Input.Changed) -> None:
-        wanted = folded(event.value)
-        found = [
-            row for row in self._rows if all(w in folded(plain(row[0])) for w in wanted.split())
-        ]
+        wanted = fold(event.value)
+        found = [row for row in self._rows if all(w in fold(plain(row[0])) for w in wanted.split())]
         nothing: list[tuple[Line, T | None]] = [([Span("Nothing matches.", "muted")], None)]
         self._list.show(
             nothing
             if not found
-            else sorted(found, key=lambda row: not folded(plain(row[0])).startswith(wanted))
+            else sorted(found, key=lambda row: not fold(plain(row[0])).startswith(wanted))
         )
 
     def action_steer(self, action: str) -> None:
@@ -195,14 +193,12 @@ class Form(Dialog[T]):
         """Leaving a field takes the completion that it shows."""
         for field in self._fields:
             typed = self._inputs[field.key]
-            offers = [
-                offer for offer in field.offers if folded(offer).startswith(folded(typed.value))
-            ]
+            offers = [offer for offer in field.offers if fold(offer).startswith(fold(typed.value))]
             if (
                 typed.has_focus
                 and typed.value
                 and offers
-                and folded(typed.value) not in map(folded, offers)
+                and fold(typed.value) not in map(fold, offers)
             ):
                 typed.value = offers[0]
 

@@ -26,15 +26,15 @@ def text_of(node: DOMNode, *lines: Line) -> Content:
     return cast("TrackerApp", node.app).colours.content(*lines)
 
 
-class Choices(OptionList, Generic[T]):
+class ValueList(OptionList, Generic[T]):
     """A list whose rows stand for values. A row with no value is a heading."""
 
     DEFAULT_CSS = """
-    Choices, Choices:focus {
+    ValueList, ValueList:focus {
         border: none; padding: 0; background: $background; background-tint: $background 0%;
         text-wrap: nowrap; text-overflow: ellipsis; scrollbar-size-vertical: 1;
     }
-    Choices > .option-list--option-highlighted, Choices:focus > .option-list--option-highlighted {
+    ValueList > .option-list--option-highlighted, ValueList:focus > .option-list--option-highlighted {
         background: $surface; text-style: bold;
     }
     """
@@ -94,7 +94,7 @@ class MenuScreen(Screen[None]):
     DEFAULT_CSS = """
     MenuScreen { padding: 0 1; background: $background; }
     MenuScreen > #heading { height: auto; max-height: 2; }
-    MenuScreen > Choices, MenuScreen > Choices:focus {
+    MenuScreen > ValueList, MenuScreen > ValueList:focus {
         height: 1fr; max-height: 100%; border: round $secondary;
     }
     MenuScreen > #detail { height: 2; }

@@ -16,7 +16,7 @@ from tracker.views.recaps.markdown import as_markdown
 class Format(NamedTuple):
     suffix: str
     write: Callable[[History, bool], str]  # True: only what the players may see.
-    telltale: bytes  # What every recap of this format holds near its start.
+    signature: bytes  # What every recap of this format holds near its start.
     encoding: str = "utf-8"
 
 
@@ -37,6 +37,6 @@ def write_recap(history: History, form: Format, for_players: bool, path: Path) -
             start = file.read(2_000)
     except OSError:
         start = b""
-    if start and not any(each.telltale in start for each in FORMATS.values()):
+    if start and not any(each.signature in start for each in FORMATS.values()):
         raise Refusal(f"{path}: The file is no recap, so it is never written over.")
     write_atomically(path, form.write(history, for_players).encode(form.encoding))

@@ -5,14 +5,14 @@ import io
 from collections.abc import Iterator
 
 from tracker.engine.events import Event, bookkeeping, combat, combatant
-from tracker.engine.values import Tally
+from tracker.engine.values import RollResult
 from tracker.saves.history import History
 from tracker.views.players import PlayersLog, seen_names
 from tracker.views.summary import replay
 
 _COLUMNS = "round,who,purpose,target,dice,faces,rolled,modifiers,total,rolled_by".split(",")  # noqa: SIM905
 
-_Roll = tuple[str, int | None, Tally]  # Its purpose, its target and its arithmetic.
+_Roll = tuple[str, int | None, RollResult]  # Its purpose, its target and its arithmetic.
 
 
 def _text(text: str) -> str:
@@ -33,7 +33,7 @@ def _rolls(event: Event) -> Iterator[_Roll]:
             yield from (("damage" if cause == "blow" else cause, who, tally) for tally in tallies)
 
 
-def _purpose(tally: Tally, purpose: str) -> str:
+def _purpose(tally: RollResult, purpose: str) -> str:
     who, dice, *_ = tally
     if who is not None:
         return purpose

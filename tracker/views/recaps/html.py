@@ -2,17 +2,17 @@
 
 from html import escape
 
-from tracker.files.paths import SHIPPED
+from tracker.files.paths import BUILT_IN
 from tracker.saves.history import History
 from tracker.views.lines import Line, side_role
-from tracker.views.summary import Role, Story, story_of
+from tracker.views.summary import CombatantSummary, FightSummary, summarize
 
 _WIDTH, _HEIGHT, _MARGIN = 200, 64, 5
 
 
 def as_page(history: History, for_players: bool) -> str:
-    story = story_of(history, for_players)
-    style = (SHIPPED / "recap.css").read_text(encoding="utf-8")
+    story = summarize(history, for_players)
+    style = (BUILT_IN / "recap.css").read_text(encoding="utf-8")
     charts = "".join(_chart(role, story) for role in story.roles if any(role.course))
     chapters = "".join(
         f"<section><h3>{chapter.title}</h3>\n{''.join(map(_line, chapter.lines))}</section>\n"
@@ -47,7 +47,7 @@ def _line(line: Line) -> str:
     return f'<p class="log">{spans}</p>\n'
 
 
-def _chart(role: Role, story: Story) -> str:
+def _chart(role: CombatantSummary, story: FightSummary) -> str:
     """One small chart each: a dozen lines on one chart could not be told apart."""
     step = (_WIDTH - 2 * _MARGIN) / max(1, len(role.course) - 1)
     floor = _HEIGHT - _MARGIN
@@ -71,7 +71,7 @@ def _chart(role: Role, story: Story) -> str:
     )
 
 
-def _table(story: Story) -> str:
+def _table(story: FightSummary) -> str:
     most = max([1, *(max(role.dealt, role.taken) for role in story.roles)])
 
     def meter(amount: int, role: str) -> str:

@@ -4,7 +4,7 @@ import re
 
 from tracker.saves.history import History
 from tracker.views.lines import plain
-from tracker.views.summary import story_of
+from tracker.views.summary import summarize
 
 _MARKUP = re.compile(r"[\\`*_\[\]|~#$^{}!]|==|%%|:(?=//|\w+:)|(?<=www)\.|@")
 _LIST_START = re.compile(r"^(\d*)([-+.)=])")
@@ -17,7 +17,7 @@ def _text(text: str) -> str:
 
 
 def as_markdown(history: History, for_players: bool) -> str:
-    story = story_of(history, for_players)
+    story = summarize(history, for_players)
     lines = [f"# {_text(story.name)}", "", _text(story.outcome), ""]
     lines.append(f"| Combatant | Side | {story.life_unit} | Status | Dealt | Taken |")
     lines.append("|---|---|--:|---|--:|--:|")

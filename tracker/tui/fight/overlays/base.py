@@ -6,7 +6,7 @@ from tracker.tui.drawing import Pane
 from tracker.views.lines import Line, Span
 
 if TYPE_CHECKING:
-    from tracker.tui.fight.controller import Desk
+    from tracker.tui.fight.controller import FightController
 
 
 class Overlay:
@@ -15,8 +15,8 @@ class Overlay:
     takes_every_key = True
     opened_by = ""  # The action whose key also closes it.
 
-    def __init__(self, desk: "Desk") -> None:
-        self.desk = desk
+    def __init__(self, controller: "FightController") -> None:
+        self.controller = controller
         self.top = 0
         self._page = 1
 
@@ -35,14 +35,14 @@ class Overlay:
             self.title, [[Span(" "), *line] for line in shown], f"↓ {more} more" * bool(more)
         )
 
-    def take(self, key: str) -> bool:
+    def handle_key(self, key: str) -> bool:
         page = self._page - 1 or 1
         steps = {"up": -1, "k": -1, "down": 1, "j": 1, "home": -(10**6), "end": 10**6}
         steps |= {"pageup": -page, "[": -page, "pagedown": page, "]": page, " ": page}
         if key in steps:
             self.top = max(0, self.top + steps[key])
-        elif key in ("escape", "enter", "q", *self.desk.keymap.keys.get(self.opened_by, ())):
-            self.desk.dismiss()
+        elif key in ("escape", "enter", "q", *self.controller.keymap.keys.get(self.opened_by, ())):
+            self.controller.dismiss()
         return True
 
     def paste(self, text: str) -> bool:

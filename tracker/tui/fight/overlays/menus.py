@@ -4,14 +4,14 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from tracker.text import folded
+from tracker.text import fold
 from tracker.tui.drawing import restyled, spread, window
 from tracker.tui.fight.actions import ACTIONS
-from tracker.tui.fight.controller import Desk
-from tracker.tui.fight.editor import Editor
-from tracker.tui.fight.modes import Typing
+from tracker.tui.fight.controller import FightController
+from tracker.tui.fight.editor import LineEditor
+from tracker.tui.fight.modes import CommandLineMode
 from tracker.tui.fight.overlays.base import Overlay
-from tracker.views.lines import Line, Span, padded
+from tracker.views.lines import Line, Span, pad
 
 
 class MenuItem(NamedTuple):
@@ -24,35 +24,35 @@ class MenuItem(NamedTuple):
 class Menu(Overlay):
     hints = (("type", "to search"), ("↑ ↓", "choose"), ("enter", "do it"), ("esc", "close"))
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
-        self._search, self._chosen = Editor(), 0
+    def __init__(self, controller: FightController) -> None:
+        super().__init__(controller)
+        self._search, self._chosen = LineEditor(), 0
 
     def items(self) -> list[MenuItem]:
         raise NotImplementedError
 
     def _matches(self) -> list[MenuItem]:
-        wanted = folded(self._search.text)
+        wanted = fold(self._search.text)
         found = [
             item
             for item in self.items()
-            if all(word in folded(f"{item.name} {item.help}") for word in wanted.split())
+            if all(word in fold(f"{item.name} {item.help}") for word in wanted.split())
         ]
         return sorted(found, key=lambda item: not item.name.startswith(wanted))
 
-    def take(self, key: str) -> bool:
+    def handle_key(self, key: str) -> bool:
         if key in ("up", "down"):
             self._chosen = (self._chosen + (1 if key == "down" else -1)) % max(
                 1, len(self._matches())
             )
         elif key == "escape":
-            self.desk.dismiss()
+            self.controller.dismiss()
         elif key == "enter":
             if matches := self._matches():
-                self.desk.dismiss()
+                self.controller.dismiss()
                 matches[self._chosen].run()
         else:
-            self._search.take(key)
+            self._search.handle_key(key)
             self._chosen = 0
         return True
 
@@ -66,7 +66,7 @@ class Menu(Overlay):
         lines = [[Span("› ", "accent bold"), *self._search.line(width - 2)]]
         for place in window(len(matches), height - 1, self._chosen):
             item, is_chosen = matches[place], place == self._chosen
-            name = Span(padded(f"{'»' if is_chosen else ' '} {item.name} ", 14), "dice")
+            name = Span(pad(f"{'»' if is_chosen else ' '} {item.name} ", 14), "dice")
             line = spread([name, Span(item.help)], [Span(f" {item.key}", "accent")], width)
             lines.append(restyled(line, "bold lit") if is_chosen else line)
         return lines if matches else [*lines, [Span("Nothing matches.", "muted")]]
@@ -76,10 +76,13 @@ class Palette(Menu):
     title = "Actions and commands"
 
     def items(self) -> list[MenuItem]:
-        desk, words = self.desk, self.desk.session.words
+        controller, words = self.controller, self.controller.session.words
         items = [
             MenuItem(
-                action.id, action.help, desk.keymap.labels(action.id), partial(action.run, desk)
+                action.id,
+                action.help,
+                controller.keymap.labels(action.id),
+                partial(action.run, controller),
             )
             for action in ACTIONS
             if not action.word or action.word in words
@@ -92,10 +95,10 @@ class Palette(Menu):
         ]
 
     def _begin(self, name: str) -> None:
-        if self.desk.session.words[name].arguments:
-            self.desk.mode = Typing(self.desk, text=f"{name} ")
+        if self.controller.session.words[name].arguments:
+            self.controller.mode = CommandLineMode(self.controller, text=f"{name} ")
         else:
-            self.desk.run(name)
+            self.controller.run(name)
 
 
 class Export(Menu):
@@ -116,7 +119,10 @@ class Export(Menu):
         }
         return [
             MenuItem(
-                name, f"{use}, {holds}", "", partial(self.desk.run, f"export {name}{audience}")
+                name,
+                f"{use}, {holds}",
+                "",
+                partial(self.controller.run, f"export {name}{audience}"),
             )
             for audience, holds in audiences.items()
             for name, use in uses.items()

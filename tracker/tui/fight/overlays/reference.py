@@ -5,7 +5,7 @@ from tracker.tui.drawing import fit, wrap
 from tracker.tui.fight.actions import ACTIONS, Action
 from tracker.tui.fight.overlays.base import Overlay
 from tracker.views.gm import status_lines
-from tracker.views.lines import Line, Span, padded
+from tracker.views.lines import Line, Span, pad
 
 _KEYS_WIDTH = 12
 _GLANCE_WIDTH = 18
@@ -17,31 +17,36 @@ class Help(Overlay):
     opened_by = "help"
 
     def content(self, width: int, height: int) -> list[Line]:
-        session = self.desk.session
+        session = self.controller.session
 
         def section(title: str, *paragraphs: str) -> list[Line]:
             rows = [row for text in paragraphs if text for row in wrap([Span(text)], width)]
             return [[Span(title, "accent bold")], *rows]
 
         rule = help.phase_rule(session)
-        lines = section("Notices", *self.desk.notices) if self.desk.notices else []
+        lines = section("Notices", *self.controller.notices) if self.controller.notices else []
         lines += section(f"This phase: {session.fight.phase}", rule)
         lines += [*section("Keys at a glance"), *self._glance(width), []]
         lines += [*section("This table", help.house_rules(session), help.ANSWERS), []]
         lines += [*section("Keys"), *self._keys(width), []]
         lines += section("Commands, after a colon", help.WHO)
         for usage, summary in help.command_rows(session):
-            row = [Span(padded(f"{usage} ", _USAGE_WIDTH), "dice"), Span(summary)]
+            row = [Span(pad(f"{usage} ", _USAGE_WIDTH), "dice"), Span(summary)]
             lines += wrap(row, width, _USAGE_WIDTH)
         return lines
 
     def _actions(self) -> list[Action]:
-        return [each for each in ACTIONS if not each.word or each.word in self.desk.session.words]
+        return [
+            each for each in ACTIONS if not each.word or each.word in self.controller.session.words
+        ]
 
     def _glance(self, width: int) -> list[Line]:
         cells = [
             fit(
-                [Span(f"{self.desk.keymap.shortest_label(each.id):>5} ", "accent"), Span(each.id)],
+                [
+                    Span(f"{self.controller.keymap.shortest_label(each.id):>5} ", "accent"),
+                    Span(each.id),
+                ],
                 _GLANCE_WIDTH,
             )
             for each in self._actions()
@@ -50,9 +55,9 @@ class Help(Overlay):
         return [[span for cell in cells[row::rows] for span in cell] for row in range(rows)]
 
     def _keys(self, width: int) -> list[Line]:
-        keymap = self.desk.keymap
+        keymap = self.controller.keymap
         rows = [
-            [Span(padded(f"{keymap.labels(action.id)} ", _KEYS_WIDTH), "accent"), Span(action.help)]
+            [Span(pad(f"{keymap.labels(action.id)} ", _KEYS_WIDTH), "accent"), Span(action.help)]
             for action in self._actions()
         ]
         if width < 110:
@@ -70,10 +75,10 @@ class Status(Overlay):
     _has_scrolled = False
 
     def content(self, width: int, height: int) -> list[Line]:
-        desk = self.desk
+        controller = self.controller
         lines: list[Line] = []
-        for text in status_lines(desk.fight, desk.session.ruleset):
-            is_selected = text.startswith(f"#{desk.selected} ")
+        for text in status_lines(controller.fight, controller.session.ruleset):
+            is_selected = text.startswith(f"#{controller.selected} ")
             if is_selected and not self._has_scrolled:
                 self.top, self._has_scrolled = len(lines) - 1, True
             lines += wrap([Span(text, "accent bold" if is_selected else "text")], width, 4)

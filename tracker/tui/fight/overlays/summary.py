@@ -2,12 +2,12 @@
 
 from rich.cells import cell_len
 
-from tracker.text import counted
+from tracker.text import pluralize
 from tracker.tui.drawing import fit
-from tracker.tui.fight.controller import Desk
+from tracker.tui.fight.controller import FightController
 from tracker.tui.fight.overlays.base import Overlay
-from tracker.views.lines import Line, Span, bar, padded, shortened, side_role
-from tracker.views.summary import story_of
+from tracker.views.lines import Line, Span, bar, pad, shorten_name, side_role
+from tracker.views.summary import summarize
 
 
 class Summary(Overlay):
@@ -16,27 +16,27 @@ class Summary(Overlay):
     takes_every_key = False
     opened_by = "summary"
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
-        self._story = story_of(desk.session.history, with_lines=False)
+    def __init__(self, controller: FightController) -> None:
+        super().__init__(controller)
+        self._story = summarize(controller.session.history, with_lines=False)
 
     def height(self, room: int) -> int:
         return min(len(self._story.roles) + 4, max(room - 4, room // 2))
 
-    def take(self, key: str) -> bool:
-        action = self.desk.keymap.actions.get(key)
+    def handle_key(self, key: str) -> bool:
+        action = self.controller.keymap.actions.get(key)
         name = action.id if action else ""
-        if self.desk.mode:
+        if self.controller.mode:
             return False
         if key == "escape" or name in ("up", "down", "summary"):
-            return super().take(key)
+            return super().handle_key(key)
         # Any key that acts on a card brings the cards back first.
         if action and name not in ("step", "next", "round", "theme") and not name.startswith("log"):
-            self.desk.dismiss()
+            self.controller.dismiss()
         return False
 
     def content(self, width: int, height: int) -> list[Line]:
-        story, rounds = self._story, counted(self.desk.fight.round, "round")
+        story, rounds = self._story, pluralize(self.controller.fight.round, "round")
         name_width = min(22, max([4, *(cell_len(role.name) for role in story.roles)])) + 2
         meter = max(0, min(24, (width - name_width - 34) // 2))
         most = max([1, *(max(role.dealt, role.taken) for role in story.roles)])
@@ -51,7 +51,7 @@ class Summary(Overlay):
             lines.append(
                 [
                     Span(
-                        padded(shortened(role.name, name_width - 2), name_width),
+                        pad(shorten_name(role.name, name_width - 2), name_width),
                         side_role(role.side),
                     ),
                     Span(f"{role.life:>7}  "),

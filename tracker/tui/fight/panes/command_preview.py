@@ -3,22 +3,22 @@
 from tracker.commands.parser import find_word
 from tracker.engine.events import Event
 from tracker.engine.events.combatant import LifeChanged
-from tracker.errors import Incomplete, Refusal
+from tracker.errors import IncompleteCommand, Refusal
 from tracker.session.session import Session
 from tracker.tui.drawing import joined, width_of
-from tracker.tui.fight.modes import Typing
+from tracker.tui.fight.modes import CommandLineMode
 from tracker.views.lines import Line, Span, plain
-from tracker.views.log import Narrator
+from tracker.views.log import LogWriter
 
 _MOST_PARTS = 40  # More never fit on a row.
 
 
-def outlook(session: Session, mode: Typing, width: int) -> Line:
+def outlook(session: Session, mode: CommandLineMode, width: int) -> Line:
     line, trouble = mode.line.strip(), ""
     try:
         if line and (preview := _preview(session, line, width)):
             return [*preview, Span("   "), *_offers(mode, width - width_of(preview) - 3)]
-    except Incomplete:
+    except IncompleteCommand:
         pass
     except Refusal as refusal:
         trouble = str(refusal) if mode.editor.text and not line[0].isdigit() else ""
@@ -28,20 +28,20 @@ def outlook(session: Session, mode: Typing, width: int) -> Line:
 def _preview(session: Session, line: str, width: int) -> Line:
     if not (ahead := session.preview(line)):
         return []
-    narrator = Narrator(ahead.fight, session.ruleset)
-    parts = [_in_brief(event, narrator) for event in ahead.events[:_MOST_PARTS]]
+    log_writer = LogWriter(ahead.fight, session.ruleset)
+    parts = [_in_brief(event, log_writer) for event in ahead.events[:_MOST_PARTS]]
     shown, rest = joined([Span(part, "good") for part in parts if part], width - 2)
     return [*shown, Span(" …", "good")] if rest else shown
 
 
-def _in_brief(event: Event, narrator: Narrator) -> str:
+def _in_brief(event: Event, log_writer: LogWriter) -> str:
     if isinstance(event, LifeChanged):
-        change = f"{event.before} → {event.after} {narrator.ruleset.life_unit}"
-        return f"{narrator.name(event.who).text}: {change}"
-    return "; ".join(" ".join(plain(row).split()) for row in narrator.lines([event]))
+        change = f"{event.before} → {event.after} {log_writer.ruleset.life_unit}"
+        return f"{log_writer.name(event.who).text}: {change}"
+    return "; ".join(" ".join(plain(row).split()) for row in log_writer.lines([event]))
 
 
-def _offers(mode: Typing, width: int) -> Line:
+def _offers(mode: CommandLineMode, width: int) -> Line:
     offers, typed = mode.offers(), mode.editor.text
     if offers in ([], [typed]) or width < 12:
         return []

@@ -6,8 +6,8 @@ from itertools import islice
 from tracker.session.session import Session
 from tracker.tui.drawing import Pane, wrap
 from tracker.views.lines import Line, Span
-from tracker.views.log import Narrator
-from tracker.views.prompt import half_done
+from tracker.views.log import LogWriter
+from tracker.views.prompt import pending_roll_lines
 
 
 class Log:
@@ -46,15 +46,15 @@ class Log:
         return Pane("Dice log", lines, " · ".join(remark))
 
     def _backwards(self, width: int) -> Iterator[Line]:
-        narrator = Narrator(self._session.fight, self._session.ruleset)
+        log_writer = LogWriter(self._session.fight, self._session.ruleset)
 
         def rows(lines: list[Line]) -> list[Line]:
-            wrapped = [row for line in lines for row in wrap(line, width - 1, narrator.width + 1)]
+            wrapped = [row for line in lines for row in wrap(line, width - 1, log_writer.width + 1)]
             return [[Span(" "), *row] for row in reversed(wrapped)]
 
-        yield from rows(half_done(self._session, narrator))
+        yield from rows(pending_roll_lines(self._session, log_writer))
         for step in reversed(self._session.history.steps):
             for event in reversed(step.events):
                 # The cards say who was there at the start.
                 if step.do != "open" or event.kind != "joined":
-                    yield from rows(narrator.lines([event]))
+                    yield from rows(log_writer.lines([event]))

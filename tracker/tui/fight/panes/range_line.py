@@ -4,34 +4,34 @@ from collections.abc import Callable
 
 from tracker.engine.ruleset import Ground
 from tracker.engine.state import Combatant
-from tracker.engine.values import Command
+from tracker.engine.values import RuleCommand
 from tracker.rulesets.common.rounds import enemies
 from tracker.tui.drawing import Pane, wrap
-from tracker.tui.fight.controller import Desk
+from tracker.tui.fight.controller import FightController
 from tracker.tui.fight.panes.distance_line import distance_line
-from tracker.views.lines import Line, Span, shortened, side_role
+from tracker.views.lines import Line, Span, shorten_name, side_role
 from tracker.views.log import number
 
 _GAUGE = 8  # Its most cells each way.
 
 
-def range_pane(desk: Desk, width: int, height: int) -> Pane:
-    fight = desk.fight
-    command = (desk.mode.command if desk.mode else None) or desk.suggested
-    if not (ground := desk.session.ruleset.ground):
-        return Pane("Range", _facing(desk, command, width, height), "everyone is in reach")
-    goal, marked = None, desk.actors
+def range_pane(controller: FightController, width: int, height: int) -> Pane:
+    fight = controller.fight
+    command = (controller.mode.command if controller.mode else None) or controller.suggested
+    if not (ground := controller.session.ruleset.ground):
+        return Pane("Range", _facing(controller, command, width, height), "everyone is in reach")
+    goal, marked = None, controller.actors
     if command and fight.turn is not None:
         who = fight.combatants[fight.turn]
         if command.verb == "attack":
             marked += command.who
-            selector = _shot(desk, ground, who, command, width)
+            selector = _shot(controller, ground, who, command, width)
         else:
             metres = command.numbers[0] if command.numbers else 0
             goal = ground.stride(fight, who, metres).end if metres else None
-            selector = _move(desk, ground, who, metres)
+            selector = _move(controller, ground, who, metres)
     else:
-        selector = _at_rest(desk, ground)
+        selector = _at_rest(controller, ground)
     standing = [who for who in fight.order if who.standing]
     line, places = distance_line(standing, marked, goal, ground.bands[0].up_to, width - 2)
     rows = [line, places, selector] if height > 2 else [line, selector]
@@ -39,7 +39,7 @@ def range_pane(desk: Desk, width: int, height: int) -> Pane:
 
 
 def _name(who: Combatant, width: int = 16) -> Span:
-    return Span(shortened(who.name, width), f"{side_role(who.side)} bold")
+    return Span(shorten_name(who.name, width), f"{side_role(who.side)} bold")
 
 
 def _bands(ground: Ground, chosen: str, first: int = 0) -> Line:
@@ -57,11 +57,13 @@ def _apart(one: Combatant, other: Combatant, width: int = 16) -> Line:
     return [_name(one, width), Span(" → ", "muted"), _name(other, width), Span(f" {metres} m  ")]
 
 
-def _at_rest(desk: Desk, ground: Ground) -> Line:
-    fight = desk.fight
+def _at_rest(controller: FightController, ground: Ground) -> Line:
+    fight = controller.fight
     if fight.attack:
         one, other = (fight.combatants[each] for each in fight.attack[:2])
-    elif desk.selected and (foes := enemies(fight, one := fight.combatants[desk.selected])):
+    elif controller.selected and (
+        foes := enemies(fight, one := fight.combatants[controller.selected])
+    ):
         other = min(foes, key=lambda foe: abs(foe.position - one.position))
     else:
         return []
@@ -70,8 +72,8 @@ def _at_rest(desk: Desk, ground: Ground) -> Line:
     )
 
 
-def _move(desk: Desk, ground: Ground, who: Combatant, metres: int) -> Line:
-    fight = desk.fight
+def _move(controller: FightController, ground: Ground, who: Combatant, metres: int) -> Line:
+    fight = controller.fight
     left, way = ground.allowance(fight, who), ground.heading(fight, who)
     cells = min(left, _GAUGE)
     knob = round(metres * way * cells / left) if left else 0
@@ -100,12 +102,14 @@ def _move(desk: Desk, ground: Ground, who: Combatant, metres: int) -> Line:
     ]
 
 
-def _shot(desk: Desk, ground: Ground, who: Combatant, command: Command, width: int) -> Line:
-    target = desk.fight.combatants[command.who[0]]
-    difficulty = ground.difficulty(desk.fight, command)
+def _shot(
+    controller: FightController, ground: Ground, who: Combatant, command: RuleCommand, width: int
+) -> Line:
+    target = controller.fight.combatants[command.who[0]]
+    difficulty = ground.difficulty(controller.fight, command)
     band = next(each.name for each in ground.bands[1:] if each.difficulty == difficulty[0][1])
     raised = dict(difficulty[1:])
-    roomy, aiming = width >= 100, bool(desk.mode and desk.mode.command)
+    roomy, aiming = width >= 100, bool(controller.mode and controller.mode.command)
     line = _apart(who, target, 13 if width > 88 or not aiming else 10)
     line += (
         _bands(ground, band, 1)
@@ -130,10 +134,12 @@ def _arrows(pairs: list[tuple[Combatant, Combatant]], label: Callable[[Combatant
     return line[:-1] or [Span("Nobody faces anybody yet.", "muted")]
 
 
-def _facing(desk: Desk, command: Command | None, width: int, height: int) -> list[Line]:
-    fight = desk.fight
+def _facing(
+    controller: FightController, command: RuleCommand | None, width: int, height: int
+) -> list[Line]:
+    fight = controller.fight
     aimed = (fight.turn, command.who[0]) if command and command.who and fight.turn else fight.attack
-    pairs = [*map(fight.in_turn_order, desk.session.ruleset.facing(fight)[: width * height])]
+    pairs = [*map(fight.in_turn_order, controller.session.ruleset.facing(fight)[: width * height])]
     room = max(1, height - 1)
     rows = wrap(_arrows(pairs, _name), width - 2)
     if len(rows) > room:

@@ -2,16 +2,18 @@
 
 from tracker.engine.state import Combatant, Fight
 from tracker.engine.values import pair_of
-from tracker.tui.drawing import Pane, Target, restyled, spread, window
-from tracker.tui.fight.controller import Desk
-from tracker.views.lines import Span, shortened, side_role
+from tracker.tui.drawing import ClickTarget, Pane, restyled, spread, window
+from tracker.tui.fight.controller import FightController
+from tracker.views.lines import Span, shorten_name, side_role
 from tracker.views.log import number
 
 _OUT = {"unconscious": "down", "surrendered": "yields"}
 
 
-def turn_order_pane(desk: Desk, present: list[Combatant], width: int, height: int) -> Pane:
-    fight, ruleset, actors = desk.fight, desk.session.ruleset, desk.actors
+def turn_order_pane(
+    controller: FightController, present: list[Combatant], width: int, height: int
+) -> Pane:
+    fight, ruleset, actors = controller.fight, controller.session.ruleset, controller.actors
     up_next = () if fight.decided else ruleset.up_next(fight)
     focus = next((place for place, who in enumerate(present) if who.id in actors), 0)
     shown = [present[place] for place in window(len(present), height, focus)]
@@ -29,12 +31,12 @@ def turn_order_pane(desk: Desk, present: list[Combatant], width: int, height: in
             mark = Span("✓" if _is_done(fight, who) else " ", "muted")
         whereabouts = _whereabouts(who, faced[who.id], bool(ruleset.ground))
         room = width - digits - 4 - len(whereabouts.text)
-        name = Span(shortened(who.name, room), side_role(who.side) if who.in_play else "muted")
+        name = Span(shorten_name(who.name, room), side_role(who.side) if who.in_play else "muted")
         line = spread(
             [mark, Span(f"{who.id:>{digits}} ", "muted"), name], [whereabouts, Span(" ")], width
         )
         lines.append(restyled(line, "bold lit") if who.id in actors else line)
-    targets = tuple(Target(row, 0, width, who.id) for row, who in enumerate(shown))
+    targets = tuple(ClickTarget(row, 0, width, who.id) for row, who in enumerate(shown))
     return Pane("Turn order", lines, "", targets)
 
 
