@@ -78,9 +78,9 @@ def test_the_follower_waits_for_a_line_to_be_finished():
 
 def test_the_story_counts_life_lost_and_leaves_out_what_was_undone():
     table = Table(DUEL).say("4 5", "5 5", "5 1", "damage Warrior 9", "undo", 12, 2, 12)
-    warrior, kobold = summarize(table.session.history).roles
+    warrior, kobold = summarize(table.session.history).combatants
     assert (warrior.dealt, warrior.taken, kobold.dealt, kobold.taken) == (6, 2, 2, 6)
-    assert kobold.course == [1, 1, 0, 0]
+    assert kobold.life_shares == [1, 1, 0, 0]
     assert "takes 9" not in recap(table, "markdown")
 
 

@@ -10,7 +10,7 @@ from tracker.content.parties import survivors, write_party
 from tracker.errors import Refusal, unknown_word
 from tracker.files import paths
 from tracker.files.fields import MAX_NAME
-from tracker.files.writing import typed_path, unused_path
+from tracker.files.names import typed_path, unused_path
 from tracker.saves.history import History
 from tracker.text import keyword, split_number
 from tracker.views.recaps import FORMATS, write_recap

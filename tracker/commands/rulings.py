@@ -14,7 +14,7 @@ from tracker.engine.events.flow import Decided
 from tracker.engine.values import Condition, Phase
 from tracker.errors import IncompleteCommand, Refusal, join_words, quoted, unknown_word
 from tracker.files.fields import MAX_LIFE, read_name
-from tracker.files.problems import validate_or_refuse
+from tracker.files.validation import validate_or_refuse
 from tracker.rulesets.common import conditions, life
 from tracker.text import fold, keyword
 

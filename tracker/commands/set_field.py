@@ -18,7 +18,7 @@ from tracker.engine.state import Combatant
 from tracker.engine.values import RuleCommand, Status, pair_of
 from tracker.errors import Refusal, unknown_word
 from tracker.files.fields import MAX_LIFE, MAX_METRES, Gear
-from tracker.files.problems import validate_or_refuse
+from tracker.files.validation import validate_or_refuse
 from tracker.rulesets.common import life
 from tracker.rulesets.common.initiative import reseat
 from tracker.text import fold, keyword

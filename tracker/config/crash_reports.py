@@ -8,7 +8,8 @@ from pathlib import Path
 
 from tracker.errors import Refusal
 from tracker.files import paths
-from tracker.files.writing import unused_path, write_atomically
+from tracker.files.names import unused_path
+from tracker.files.writing import write_atomically
 
 
 def report(error: BaseException) -> str:

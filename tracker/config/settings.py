@@ -7,8 +7,7 @@ from tracker.engine.values import DiceMode
 from tracker.errors import Refusal, unknown_word
 from tracker.files import paths
 from tracker.files.fields import one_of, read_flag, read_name
-from tracker.files.reading import read_toml
-from tracker.files.writing import editing_toml
+from tracker.files.toml import read_toml
 from tracker.text import keyword
 
 _NAMES = ("theme", "dice", "forecast", "keys")
@@ -55,5 +54,7 @@ def read_settings() -> Settings:
 
 
 def save_setting(name: str, value: Any) -> None:
+    from tracker.files.toml_editing import editing_toml
+
     with editing_toml(paths.settings_file()) as document:
         document[next((key for key in document if keyword(key) == name), name)] = value

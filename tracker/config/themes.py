@@ -9,8 +9,8 @@ from pydantic import BeforeValidator
 from tracker.errors import Refusal, quoted, unknown_word
 from tracker.files import paths
 from tracker.files.fields import Flag, StrictModel
-from tracker.files.problems import validate_fields
-from tracker.files.reading import read_toml
+from tracker.files.toml import read_toml
+from tracker.files.validation import validate_fields
 from tracker.text import clean_text, fold, keyword
 
 DEFAULT = "dark"
@@ -64,8 +64,8 @@ def theme_or_default(name: str) -> tuple[Theme, list[str]]:
 
 
 def _read(path: Path) -> Theme:
-    causes: dict[str, str] = {}
+    errors: dict[str, str] = {}
     values = {keyword(key): value for key, value in read_toml(path).items()}
-    if theme := validate_fields(Theme, values, causes):
+    if theme := validate_fields(Theme, values, errors):
         return theme
-    raise Refusal(f"{clean_text(path.name)}: {' '.join(causes.values())}")
+    raise Refusal(f"{clean_text(path.name)}: {' '.join(errors.values())}")

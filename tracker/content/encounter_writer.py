@@ -10,7 +10,8 @@ from tracker.content.encounters import Encounter, read_encounter
 from tracker.content.entries import Entry, written_fields
 from tracker.content.spellings import field_name
 from tracker.engine.values import FOES, PARTY
-from tracker.files.writing import back_up, editing_toml, toml_table, update_table
+from tracker.files.toml_editing import editing_toml, toml_table, update_table
+from tracker.files.writing import back_up
 
 
 def write_encounter(encounter: Encounter, path: Path) -> None:

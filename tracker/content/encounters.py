@@ -14,8 +14,10 @@ from tracker.engine.state import Fight
 from tracker.engine.values import FOES, MAX_COMBATANTS, PARTY
 from tracker.errors import Refusal, unknown_word
 from tracker.files.fields import MAX_NAME, Name, StrictModel, read_metres
-from tracker.files.problems import FieldErrors, Problems, TomlLines, validate_fields
-from tracker.files.reading import parse_toml, read_text
+from tracker.files.problems import Problems
+from tracker.files.reading import read_text
+from tracker.files.toml import TomlLines, parse_toml
+from tracker.files.validation import FieldErrors, validate_fields
 from tracker.rulesets.registry import RULESETS, ruleset_named
 from tracker.text import clean_text
 
@@ -54,16 +56,16 @@ def read_encounter(path: Path) -> Encounter:
     if not document:
         raise Refusal(f"{path}: The file is empty.")
     written = {field_name(key): key for key in document}
-    causes: dict[str, str] = {}
-    top = by_field(document, causes)
-    causes |= {key: str(unknown_word("field", key, _TOP)) for key in top if key not in _TOP}
+    errors: dict[str, str] = {}
+    top = by_field(document, errors)
+    errors |= {key: str(unknown_word("field", key, _TOP)) for key in top if key not in _TOP}
     given = {"name": default_name(path)} | {
         k: top[k] for k in EncounterHeader.model_fields if top.get(k, "") != ""
     }
-    heading = validate_fields(EncounterHeader, given, causes)
-    tables = {side: _tables(top, side, causes) for side in written if side in (PARTY, FOES)}
-    ruleset = _ruleset(top, [table for each in tables.values() for table in each], causes)
-    for key, cause in causes.items():
+    heading = validate_fields(EncounterHeader, given, errors)
+    tables = {side: _tables(top, side, errors) for side in written if side in (PARTY, FOES)}
+    ruleset = _ruleset(top, [table for each in tables.values() for table in each], errors)
+    for key, cause in errors.items():
         problems.error(lines.of(written.get(key, key)), cause)
     if not ruleset:
         problems.refuse_if_any()
@@ -74,12 +76,12 @@ def read_encounter(path: Path) -> Encounter:
         for index, table in enumerate(tables[side][: MAX_COMBATANTS + 1]):
             try:
                 entries.append(read_entry(table, library, in_party=side == PARTY))
-            except FieldErrors as errors:
+            except FieldErrors as invalid:
                 keys = {field_name(key): key for key in table}
                 label = clean_text(str(table.get(keys.get("name"), f"{side} entry {index + 1}")))[
                     :40
                 ]
-                for key, cause in errors.causes.items():
+                for key, cause in invalid.errors.items():
                     line = lines.of(keys.get(key, key), written[side], index)
                     problems.error(line, f"{label}: {cause}")
     check_size(entries, problems)
@@ -94,16 +96,16 @@ def check_size(entries: list[Entry], problems: Problems) -> None:
         problems.error(None, f"There are more than the limit of {MAX_COMBATANTS} combatants.")
 
 
-def _tables(top: dict[str, Any], side: str, causes: dict[str, str]) -> list[dict[Any, Any]]:
+def _tables(top: dict[str, Any], side: str, errors: dict[str, str]) -> list[dict[Any, Any]]:
     tables = top[side] if isinstance(top[side], list) else [top[side]]
     if all(isinstance(table, dict) for table in tables):
         return tables
-    causes[side] = f"Write each entry of {side} under a line [[{side}]]."
+    errors[side] = f"Write each entry of {side} under a line [[{side}]]."
     return []
 
 
 def _ruleset(
-    top: dict[str, Any], tables: list[dict[str, Any]], causes: dict[str, str]
+    top: dict[str, Any], tables: list[dict[str, Any]], errors: dict[str, str]
 ) -> Ruleset | None:
     try:
         if "rules" in top:
@@ -112,7 +114,7 @@ def _ruleset(
         is_told = any(ruleset.identifying_column in fields for ruleset in RULESETS.values())
         return ruleset_told_by(fields) if is_told else next(iter(RULESETS.values()))
     except Refusal as refusal:
-        causes["rules"] = f"rules: {refusal}"
+        errors["rules"] = f"rules: {refusal}"
         return None
 
 
@@ -132,8 +134,8 @@ def _options(
     if not isinstance(given, dict):
         problems.error(lines.of("options"), "Write the house rules under a line [options].")
         return None
-    causes: dict[str, str] = {}
-    options = validate_fields(ruleset.options, by_field(given, causes), causes)
-    for key, cause in causes.items():
+    errors: dict[str, str] = {}
+    options = validate_fields(ruleset.options, by_field(given, errors), errors)
+    for key, cause in errors.items():
         problems.error(lines.of(key, "options"), f"options: {cause}")
     return options

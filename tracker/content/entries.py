@@ -17,7 +17,7 @@ from tracker.engine.values import FOES, MAX_COMBATANTS, PARTY, Nature
 from tracker.errors import Refusal, quoted, unknown_word
 from tracker.files import fields as types
 from tracker.files.fields import Flag, Name, StrictModel, int_between
-from tracker.files.problems import FieldErrors, validate_fields
+from tracker.files.validation import FieldErrors, validate_fields
 from tracker.text import clean_text
 
 # Fields of an item that may also be given beside it.
@@ -100,15 +100,15 @@ def parts_of(ruleset: Ruleset) -> dict[str, tuple[str, str]]:
 
 def read_entry(given: Mapping[str, Any], library: Library, in_party: bool = False) -> Entry:
     ruleset = library.ruleset
-    causes: dict[str, str] = {}
-    values = by_field(given, causes)
+    errors: dict[str, str] = {}
+    values = by_field(given, errors)
     try:
         values, origins = _inherit(values, library)
     except Refusal as refusal:
         raise FieldErrors({"from": f"from: {refusal}"}) from None
     known = entry_fields(ruleset)
     for field in values.keys() - set(known):
-        causes[field] = str(unknown_word("field", field, known))
+        errors[field] = str(unknown_word("field", field, known))
     for slot, kind in ruleset.gear.items():
         parts = {
             field: values[written]
@@ -118,17 +118,17 @@ def read_entry(given: Mapping[str, Any], library: Library, in_party: bool = Fals
         try:
             values[slot] = read_gear(values.get(slot), parts, kind, library)
         except Refusal as refusal:
-            causes[slot], values[slot] = f"{slot}: {refusal}", None
-    basics = validate_fields(CommonFields, _only(values, CommonFields), causes)
-    sheet = validate_fields(ruleset.sheet, _only(values, ruleset.sheet), causes)
+            errors[slot], values[slot] = f"{slot}: {refusal}", None
+    basics = validate_fields(CommonFields, _only(values, CommonFields), errors)
+    sheet = validate_fields(ruleset.sheet, _only(values, ruleset.sheet), errors)
     if basics and isinstance(basics.lp, int) and basics.wounds > basics.lp:
-        causes["wounds"] = f"wounds: {basics.wounds} is more than its {basics.lp} life."
-    if "lp" in causes:
-        causes["lp"] = causes["lp"].replace("lp", ruleset.life_unit.lower(), 1)
-    for field in causes.keys() & origins.keys():
-        causes[field] += f" It comes from the library, in {origins[field]}."
-    if causes or not (basics and sheet):
-        raise FieldErrors(causes)
+        errors["wounds"] = f"wounds: {basics.wounds} is more than its {basics.lp} life."
+    if "lp" in errors:
+        errors["lp"] = errors["lp"].replace("lp", ruleset.life_unit.lower(), 1)
+    for field in errors.keys() & origins.keys():
+        errors[field] += f" It comes from the library, in {origins[field]}."
+    if errors or not (basics and sheet):
+        raise FieldErrors(errors)
     return Entry(basics, sheet, in_party)
 
 

@@ -7,8 +7,8 @@ from tracker.content.library import Library
 from tracker.content.spellings import by_field, field_name
 from tracker.errors import Refusal
 from tracker.files.fields import Gear
-from tracker.files.problems import FieldErrors, validate_fields
-from tracker.files.reading import parse_toml
+from tracker.files.toml import parse_toml
+from tracker.files.validation import FieldErrors, validate_fields
 from tracker.text import clean_text, keyword
 
 NOTHING = {"", "_", "—", "–", "none", "no", "unarmed", "false"}
@@ -17,20 +17,20 @@ _NUMBER = re.compile(r"[-+−]?\d[\d.,]*(?:[eE][-+]?\d+)?")
 
 def read_gear(value: Any, parts: dict[str, Any], kind: type[Gear], library: Library) -> Gear | None:
     """`parts` are fields of the item that were given apart from it, as in a roster's columns."""
-    causes: dict[str, str] = {}
+    errors: dict[str, str] = {}
     if isinstance(value, str) and value.strip().startswith("{"):
         value = parse_toml(f"item = {clean_text(value)}", "The table")["item"]
     if isinstance(value, dict):
-        fields = _from_table(by_field(value, causes), kind, library)
+        fields = _from_table(by_field(value, errors), kind, library)
     elif value is None or keyword(str(value)) in NOTHING:
         if not parts:
             return None
         fields = {}
     else:
         fields = _from_words(clean_text(str(value)), bool(parts), kind, library)
-    item = validate_fields(kind, fields | parts, causes)
-    if causes or not item:
-        raise FieldErrors(causes)
+    item = validate_fields(kind, fields | parts, errors)
+    if errors or not item:
+        raise FieldErrors(errors)
     return None if item == kind.model_validate({}) else item
 
 

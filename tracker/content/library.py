@@ -8,8 +8,8 @@ from tracker.content.spellings import by_field, field_name
 from tracker.engine.ruleset import Ruleset
 from tracker.errors import Refusal, unknown_word
 from tracker.files import paths
-from tracker.files.reading import read_toml
-from tracker.files.writing import back_up, editing_toml, toml_table, update_table
+from tracker.files.toml import read_toml
+from tracker.files.writing import back_up
 from tracker.rulesets.registry import RULESETS, ruleset_named
 from tracker.text import clean_text, fold
 
@@ -51,6 +51,8 @@ class Library:
         """Saves a creature in the GM's library, in place of any of that name, and says where."""
         import tomlkit
 
+        from tracker.files.toml_editing import editing_toml, toml_table, update_table
+
         name, path = fields["name"], self._home_of(fields["name"])
         said = f"{name} is kept in {path}{', in place of ours' * bool(self.get(CREATURES, name))}."
         with editing_toml(path) as document:
@@ -89,8 +91,8 @@ class Library:
     def _read_file(
         self, sections: dict[str, dict[str, LibraryItem]], path: Path, owner: str
     ) -> None:
-        causes: dict[str, str] = {}
-        tables = by_field(read_toml(path), causes)
+        errors: dict[str, str] = {}
+        tables = by_field(read_toml(path), errors)
         if "rules" not in tables and fold(path.stem) not in RULESETS:
             raise Refusal(f'{path}: Say which rules it is for, as in rules = "adventure".')
         try:
@@ -100,20 +102,20 @@ class Library:
             raise Refusal(f"{path}: {refusal}") from None
         for section, entries in tables.items():
             if section not in sections:
-                causes[section] = str(unknown_word("table", section, sections))
+                errors[section] = str(unknown_word("table", section, sections))
                 continue
             for index, entry in enumerate(entries if isinstance(entries, list) else [entries], 1):
                 if not (key := _name_in(entry)):
-                    causes[f"{section} {index}"] = f"{section} {index} has no name."
+                    errors[f"{section} {index}"] = f"{section} {index} has no name."
                     continue
-                fields = by_field(entry, causes)
+                fields = by_field(entry, errors)
                 from_book = fields.pop("source", "") == "book" and owner == "ours"
                 source = "book" if from_book else owner
                 name = clean_text(str(fields["name"]))
                 sections[section][key] = LibraryItem(
                     name, fields, source, path, sections[section].get(key)
                 )
-        self.warnings += [f"{path}: {cause}" for cause in causes.values()]
+        self.warnings += [f"{path}: {cause}" for cause in errors.values()]
 
 
 def _name_in(entry: object) -> str:

@@ -9,7 +9,7 @@ from tracker.content.entries import entry_of
 from tracker.engine.values import PARTY
 from tracker.errors import Refusal
 from tracker.files import paths
-from tracker.files.writing import file_stem
+from tracker.files.names import file_stem
 from tracker.saves.history import History
 from tracker.saves.loading import load
 

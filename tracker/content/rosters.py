@@ -14,8 +14,9 @@ from tracker.content.spellings import SPELLINGS, field_name
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.values import FOES, MAX_COMBATANTS, PARTY
 from tracker.errors import Refusal, nearest, quoted
-from tracker.files.problems import FieldErrors, Problems
+from tracker.files.problems import Problems
 from tracker.files.reading import read_text
+from tracker.files.validation import FieldErrors
 from tracker.rulesets.registry import RULESETS
 from tracker.text import clean_text, fold, keyword
 
@@ -145,8 +146,8 @@ def _entry(
         problems.warn(row.line, f'{quoted(values["side"])} is a side apart from "{meant}".')
     try:
         entry = read_entry(values, library, in_party=side == PARTY)
-    except FieldErrors as errors:
-        for cause in errors.causes.values():
+    except FieldErrors as invalid:
+        for cause in invalid.errors.values():
             problems.error(row.line, f"{values.get('name', 'The row')[:40]}: {cause}")
         return None
     return entry

@@ -36,11 +36,11 @@ def field_name(written: str) -> str:
     return SPELLINGS.get(word, word)
 
 
-def by_field(values: Mapping[str, Any], causes: dict[str, str]) -> dict[str, Any]:
+def by_field(values: Mapping[str, Any], errors: dict[str, str]) -> dict[str, Any]:
     """The values under their fields' own names."""
     found: dict[str, Any] = {}
     for written, value in values.items():
         if (field := field_name(written)) in found:
-            causes[field] = f'{field} is given twice, the second time as "{written}".'
+            errors[field] = f'{field} is given twice, the second time as "{written}".'
         found[field] = value
     return found

@@ -9,7 +9,7 @@ from tracker.content.parties import SAVE
 from tracker.errors import Refusal, reason
 from tracker.files import paths
 from tracker.files.fields import MAX_NAME
-from tracker.files.writing import unused_path
+from tracker.files.names import unused_path
 from tracker.saves.journal import Journal
 from tracker.saves.loading import load
 from tracker.saves.records import Record

@@ -18,8 +18,8 @@ from tracker.engine.stepper import Stepper
 from tracker.engine.values import DiceMode
 from tracker.errors import IncompleteCommand, Refusal
 from tracker.files import paths
+from tracker.files.names import typed_path, unused_path
 from tracker.files.reading import check_is_readable
-from tracker.files.writing import typed_path, unused_path
 from tracker.saves.history import History
 from tracker.saves.journal import Journal
 from tracker.saves.loading import MAX_SAVE_MEGABYTES, DamagedSave, load

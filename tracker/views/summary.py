@@ -25,7 +25,7 @@ class CombatantSummary:
     dealt: int = 0
     taken: int = 0
     # Its share of life at the start and after each chapter. None while it is absent or secret.
-    course: list[float | None] = field(default_factory=list)
+    life_shares: list[float | None] = field(default_factory=list)
 
 
 @dataclass
@@ -39,8 +39,13 @@ class FightSummary:
     name: str
     outcome: str
     life_unit: str
-    roles: list[CombatantSummary]
+    combatants: list[CombatantSummary]
     chapters: list[Chapter]
+
+    @property
+    def most_damage(self) -> int:
+        """The most that anyone dealt or took, and at least 1: the scale of the bars."""
+        return max([1, *(max(who.dealt, who.taken) for who in self.combatants)])
 
 
 def replay(history: History) -> Iterator[tuple[Event, Fight]]:
@@ -72,7 +77,7 @@ def summarize(history: History, for_players: bool = False, with_lines: bool = Tr
     end, ruleset = history.fight, history.ruleset
     names = seen_names(end) if for_players else {who.id: who.name for who in end.order}
     secret = {who.id for who in end.order if for_players and not who.in_party}
-    roles = {
+    combatants = {
         who.id: CombatantSummary(
             names[who.id],
             who.side,
@@ -84,10 +89,10 @@ def summarize(history: History, for_players: bool = False, with_lines: bool = Tr
     }
 
     def chart(fight: Fight) -> None:
-        for number, role in roles.items():
+        for number, role in combatants.items():
             who = None if number in secret else fight.combatants.get(number)
             shown = who and not who.removed and not (for_players and who.hidden)
-            role.course.append(who.life / who.max_life if who and shown else None)
+            role.life_shares.append(who.life / who.max_life if who and shown else None)
 
     teller = PlayersLog(end) if for_players else LogWriter(end, ruleset)
     chapters: list[Chapter] = []
@@ -105,10 +110,10 @@ def summarize(history: History, for_players: bool = False, with_lines: bool = Tr
                 continue
             # Life actually lost would let the players work out a foe's total.
             lost = event.amount if for_players else event.before - event.after
-            roles[event.who].taken += lost
+            combatants[event.who].taken += lost
             if event.by is not None:
-                roles[event.by].dealt += lost
+                combatants[event.by].dealt += lost
     chart(end)
     outcome = seen_verdict(end, end.winner) if for_players and end.decided else outcome_of(end)
     chapters = chapters or [Chapter("Setup", before_round_one)]
-    return FightSummary(end.name, outcome, ruleset.life_unit, list(roles.values()), chapters)
+    return FightSummary(end.name, outcome, ruleset.life_unit, list(combatants.values()), chapters)

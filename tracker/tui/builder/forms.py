@@ -11,7 +11,7 @@ from tracker.content.library import Library
 from tracker.engine.values import Nature
 from tracker.errors import Refusal
 from tracker.files.fields import Gear
-from tracker.files.problems import FieldErrors, validate_fields
+from tracker.files.validation import FieldErrors, validate_fields
 from tracker.tui.widgets.dialogs import Field, Form
 
 _HINTS = {
@@ -82,14 +82,14 @@ def setup_form(encounter: Encounter, then: Callable[[Encounter], object]) -> For
     ]
 
     def read(given: dict[str, str]) -> Encounter:
-        causes: dict[str, str] = {}
+        errors: dict[str, str] = {}
         rules = {key: given.pop(key) for key in options.model_fields if key in given}
         heading, house_rules = (
-            validate_fields(EncounterHeader, given, causes),
-            validate_fields(options, rules, causes),
+            validate_fields(EncounterHeader, given, errors),
+            validate_fields(options, rules, errors),
         )
         if not (heading and house_rules):
-            raise FieldErrors(causes)
+            raise FieldErrors(errors)
         return replace(encounter, name=heading.name, distance=heading.distance, options=house_rules)
 
     return Form("Name and house rules", fields, read, then)

@@ -17,8 +17,8 @@ from tracker.engine.values import PARTY
 from tracker.errors import Refusal
 from tracker.files import paths
 from tracker.files.fields import MAX_METRES
-from tracker.files.problems import validate_or_refuse
-from tracker.files.writing import unused_path
+from tracker.files.names import unused_path
+from tracker.files.validation import validate_or_refuse
 from tracker.session.session import Session
 from tracker.session.start import can_rest, forecast_start
 from tracker.tui.builder import sources

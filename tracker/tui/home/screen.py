@@ -14,9 +14,9 @@ from tracker.content import parties
 from tracker.content.encounters import Encounter, EncounterHeader
 from tracker.errors import Refusal
 from tracker.files import paths
-from tracker.files.problems import validate_or_refuse
+from tracker.files.names import typed_path, unused_path
 from tracker.files.reading import check_is_readable
-from tracker.files.writing import typed_path, unused_path
+from tracker.files.validation import validate_or_refuse
 from tracker.rulesets.registry import RULESETS
 from tracker.saves import catalog
 from tracker.saves.loading import MAX_SAVE_MEGABYTES, DamagedSave, load

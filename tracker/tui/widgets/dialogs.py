@@ -12,7 +12,7 @@ from textual.suggester import SuggestFromList
 from textual.widgets import Input, Label, OptionList, Static
 
 from tracker.errors import Refusal
-from tracker.files.problems import MISSING, FieldErrors
+from tracker.files.validation import IS_MISSING, FieldErrors
 from tracker.text import fold, printable
 from tracker.tui.widgets.menu_screen import ValueList, text_of
 from tracker.views.lines import Line, Span, plain
@@ -224,22 +224,22 @@ class Form(Dialog[T]):
             key: each.value.strip() for key, each in self._inputs.items() if each.value.strip()
         }
         result: Any = None
-        causes: dict[str, str] = {}
+        errors: dict[str, str] = {}
         try:
             result = self._read(values)
-        except FieldErrors as errors:
-            causes = errors.causes
+        except FieldErrors as invalid:
+            errors = invalid.errors
         except Refusal as refusal:
-            causes = {"": str(refusal)}
+            errors = {"": str(refusal)}
         for key, label in self._labels.items():
-            label.set_class(key in causes or (key == "hp" and "lp" in causes), "wrong")
+            label.set_class(key in errors or (key == "hp" and "lp" in errors), "wrong")
         field = next(
             (f for f in self._fields if self._inputs[f.key] is self.focused), self._fields[0]
         )
-        wrong = [key for key in causes if not causes[key].endswith(MISSING)]
+        wrong = [key for key in errors if not errors[key].endswith(IS_MISSING)]
         lines = [[Span(field.hint, "muted")]]
-        lines += [[Span(causes[key], "bad")] for key in sorted(wrong, key=field.key.__ne__)[:3]]
-        if missing := [cause.split()[0] for key, cause in causes.items() if key not in wrong]:
+        lines += [[Span(errors[key], "bad")] for key in sorted(wrong, key=field.key.__ne__)[:3]]
+        if missing := [cause.split()[0] for key, cause in errors.items() if key not in wrong]:
             lines.append([Span(f"Still needed: {', '.join(missing)}", "warning")])
         self._verdict.update(text_of(self, *lines))
-        return None if causes else result
+        return None if errors else result

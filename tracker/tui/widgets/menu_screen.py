@@ -34,7 +34,8 @@ class ValueList(OptionList, Generic[T]):
         border: none; padding: 0; background: $background; background-tint: $background 0%;
         text-wrap: nowrap; text-overflow: ellipsis; scrollbar-size-vertical: 1;
     }
-    ValueList > .option-list--option-highlighted, ValueList:focus > .option-list--option-highlighted {
+    ValueList > .option-list--option-highlighted,
+    ValueList:focus > .option-list--option-highlighted {
         background: $surface; text-style: bold;
     }
     """

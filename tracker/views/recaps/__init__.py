@@ -9,7 +9,7 @@ from tracker.errors import Refusal
 from tracker.files.writing import write_atomically
 from tracker.saves.history import History
 from tracker.views.recaps.csv import as_csv
-from tracker.views.recaps.html import as_page
+from tracker.views.recaps.html import as_html
 from tracker.views.recaps.markdown import as_markdown
 
 
@@ -22,7 +22,7 @@ class Format(NamedTuple):
 
 FORMATS = {
     "markdown": Format(".md", as_markdown, b"\n| Combatant | Side |"),
-    "html": Format(".html", as_page, b'name="generator" content="tracker"'),
+    "html": Format(".html", as_html, b'name="generator" content="tracker"'),
     # Without the byte-order mark, Excel misreads accents.
     "csv": Format(".csv", as_csv, b"round,who,purpose,", "utf-8-sig"),
 }

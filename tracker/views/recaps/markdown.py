@@ -21,7 +21,7 @@ def as_markdown(history: History, for_players: bool) -> str:
     lines = [f"# {_text(story.name)}", "", _text(story.outcome), ""]
     lines.append(f"| Combatant | Side | {story.life_unit} | Status | Dealt | Taken |")
     lines.append("|---|---|--:|---|--:|--:|")
-    for role in story.roles:
+    for role in story.combatants:
         cells = (role.name, role.side, role.life, role.status, str(role.dealt), str(role.taken))
         lines.append(f"| {' | '.join(map(_text, cells))} |")
     for chapter in story.chapters:

@@ -21,7 +21,7 @@ class Summary(Overlay):
         self._story = summarize(controller.session.history, with_lines=False)
 
     def height(self, room: int) -> int:
-        return min(len(self._story.roles) + 4, max(room - 4, room // 2))
+        return min(len(self._story.combatants) + 4, max(room - 4, room // 2))
 
     def handle_key(self, key: str) -> bool:
         action = self.controller.keymap.actions.get(key)
@@ -37,9 +37,9 @@ class Summary(Overlay):
 
     def content(self, width: int, height: int) -> list[Line]:
         story, rounds = self._story, pluralize(self.controller.fight.round, "round")
-        name_width = min(22, max([4, *(cell_len(role.name) for role in story.roles)])) + 2
+        name_width = min(22, max([4, *(cell_len(role.name) for role in story.combatants)])) + 2
         meter = max(0, min(24, (width - name_width - 34) // 2))
-        most = max([1, *(max(role.dealt, role.taken) for role in story.roles)])
+        most = max([1, *(max(role.dealt, role.taken) for role in story.combatants)])
         titles = (
             f"{'':{name_width}}{story.life_unit:>7}  {'':12}{'dealt':>5} {'':{meter}}{'taken':>6}"
         )
@@ -47,7 +47,7 @@ class Summary(Overlay):
             [Span(story.outcome, "accent bold"), Span(f"  {rounds}", "muted")],
             [Span(titles, "muted")],
         ]
-        for role in story.roles:
+        for role in story.combatants:
             lines.append(
                 [
                     Span(
