@@ -7,7 +7,7 @@ import tempfile
 
 from tests.support import ROOT
 from tests.tui.scenes import staged
-from tracker.commands.parser import vocabulary
+from tracker.commands.vocabulary import vocabulary
 from tracker.rulesets.registry import RULESETS
 from tracker.tui.fight.actions import ACTIONS
 from tracker.tui.fight.keymap import key_label
@@ -34,7 +34,7 @@ def _table(titles, rows):
 def _keys():
     rows = [
         (" ".join(f"`{key_label(key)}`" for key in action.keys), action.id, action.help)
-        for action in ACTIONS
+        for action in ACTIONS.values()
     ]
     return _table(("Keys", "Action", "Does"), rows)
 

@@ -8,7 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from tracker.content.parties import read_encounter_file
+from tracker.commands.parser import parse_line, run_line
+from tracker.commands.spec import Command
+from tracker.content.sources import read_encounter_file
 from tracker.errors import Refusal
 from tracker.session.session import Session
 from tracker.views import gm
@@ -85,6 +87,11 @@ MELEE = encounter(
 )
 
 
+def preview(session, line):
+    parsed = parse_line(session, line)
+    return parsed.preview(session) if isinstance(parsed, Command) else None
+
+
 class Table:
     def __init__(self, text, dice="table", seed=1):
         self.session = Session.start(read_encounter_file(written(text)), None, dice, seed)
@@ -94,13 +101,13 @@ class Table:
 
     def say(self, *lines):
         for line in lines:
-            self.session.enter(str(line))
+            run_line(self.session, str(line))
         return self
 
     def refuses(self, line, match):
         before, size = self.fight.copy(), self.session.journal.path.stat().st_size
         with pytest.raises(Refusal, match=match):
-            self.session.enter(line)
+            run_line(self.session, line)
         assert self.fight == before
         assert self.session.journal.path.stat().st_size == size
 
@@ -115,7 +122,7 @@ class Table:
 
     @property
     def json(self):
-        return gm.as_json(self.fight, self.session.ruleset)
+        return gm.fight_as_json(self.fight, self.session.ruleset)
 
     @property
     def at(self):
@@ -139,6 +146,5 @@ class Table:
 
     @property
     def log(self):
-        events = [event for step in self.session.history.steps for event in step.events]
-        lines = LogWriter(self.fight, self.session.ruleset).lines(events)
+        lines = LogWriter(self.fight, self.session.ruleset).lines(self.session.history.events())
         return [" ".join(plain(line).split()) for line in lines]

@@ -43,6 +43,11 @@ def split_number(name: str) -> tuple[str, int | None]:
     return (match[1], int(match[2])) if match else (name, None)
 
 
+def format_number(number: int) -> str:
+    """With a real minus sign."""
+    return str(number).replace("-", "−")
+
+
 def signed(number: int) -> str:
     return f"{number:+}".replace("-", "−")
 

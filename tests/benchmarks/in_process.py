@@ -8,10 +8,11 @@ from random import Random
 
 from tests.benchmarks import fights
 from tests.support import written
-from tracker.content.parties import read_encounter_file
+from tracker.commands.parser import run_line
+from tracker.content.sources import read_encounter_file
 from tracker.odds.forecast import play_many
 from tracker.rulesets.adventure.pairing import lock_in
-from tracker.saves.loading import load
+from tracker.saves.loading import load_save
 from tracker.session.session import Session
 from tracker.session.start import forecast_start
 
@@ -84,14 +85,14 @@ def _growth(texts, steps):
     starts = [forecast_start(read_encounter_file(written(text))).fight for text in texts]
 
     def undo_and_redo(session):
-        session.enter("undo")
-        session.enter("redo")
+        run_line(session, "undo")
+        run_line(session, "redo")
 
     costs = {
         "lock-in": best_seconds(*[partial(lock_in, fight) for fight in starts]),
         "undo": best_seconds(*[partial(undo_and_redo, session) for session in sessions]),
-        "opening": best_seconds(*[partial(load, path) for path in paths]),
-        "memory": [peak_bytes(partial(load, path)) for path in paths],
+        "opening": best_seconds(*[partial(load_save, path) for path in paths]),
+        "memory": [peak_bytes(partial(load_save, path)) for path in paths],
         "save": [path.stat().st_size for path in paths],
     }
     return ", ".join(f"{name} {large / small:.1f}×" for name, (small, large) in costs.items())

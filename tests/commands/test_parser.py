@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support import DUEL, Table, encounter, foe, pc
-from tracker.commands.completion import completions
+from tracker.commands.completion import complete_line
 
 
 @pytest.fixture
@@ -125,7 +125,7 @@ def test_swapping_weapons():
     ],
 )
 def test_completion(table, start, line):
-    assert completions(table.session, start) == [line]
+    assert complete_line(table.session, start) == [line]
 
 
 def test_a_whole_sheet_takes_nothing_from_the_library(table):

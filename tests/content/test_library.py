@@ -4,9 +4,10 @@ from tests.support import DUEL, SKIRMISH, Table, encounter, written
 from tracker.config.settings import read_settings, save_setting
 from tracker.config.themes import read_theme, theme_files, theme_or_default
 from tracker.content import parties
-from tracker.content.entries import read_entry
+from tracker.content.entry_reader import read_entry
 from tracker.content.gear import read_gear
 from tracker.content.library import Library
+from tracker.content.sources import example_files, read_encounter_file
 from tracker.errors import Refusal
 from tracker.files import paths
 from tracker.odds.forecast import play_many
@@ -44,9 +45,9 @@ def test_the_library_is_stocked_and_every_entry_reads(rules, least):
     assert library.warnings == []
 
 
-@pytest.mark.parametrize("path", parties.examples(), ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", example_files(), ids=lambda path: path.stem)
 def test_each_example_is_a_fight_that_the_party_can_win_and_lose(path):
-    forecast = play_many(forecast_start(parties.read_encounter_file(path)), 1, range(200))
+    forecast = play_many(forecast_start(read_encounter_file(path)), 1, range(200))
     assert 0.4 < forecast.chance("party") < 0.95
 
 
@@ -81,7 +82,7 @@ def test_the_party_lasts_with_its_wounds_gear_and_ammunition():
 def test_a_party_of_other_rules_is_refused():
     with pytest.raises(Refusal, match="plays adventure"):
         parties.with_party(
-            parties.read_encounter_file(written('rules = "pool"')),
+            read_encounter_file(written('rules = "pool"')),
             parties.read_party(written(DUEL)),
         )
 

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support import written
-from tracker.content.parties import read_encounter_file
+from tracker.content.sources import read_encounter_file
 from tracker.errors import Refusal
 
 HEADER = "name,side,count,str,dex,lp,armour,hidden\n"

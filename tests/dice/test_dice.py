@@ -1,11 +1,13 @@
 from collections import Counter
+from fractions import Fraction
 from itertools import product
 
 import pytest
+from icepool import d
 
-from tracker.dice.distribution import count_totals
+from tracker.dice.distribution import TooManyOutcomes, count_totals
 from tracker.dice.notation import parse
-from tracker.dice.results import TWO_D6, Dice, read_typed_dice
+from tracker.dice.results import read_typed_dice
 from tracker.dice.rolling import roll
 from tracker.dice.seeded import SeededDice
 from tracker.errors import Refusal
@@ -68,21 +70,21 @@ def test_refusals(text, cause):
 
 @pytest.mark.parametrize("text", ["9", "4 5", "4,5", "4+5", " 4 , 5 "])
 def test_a_total_or_the_faces(text):
-    assert read_typed_dice(text, TWO_D6).total == 9
+    assert read_typed_dice(text, "2d6").total == 9
 
 
 def test_one_number_is_always_a_total():
-    assert read_typed_dice("11", TWO_D6).total == 11
+    assert read_typed_dice("11", "2d6").total == 11
 
 
 @pytest.mark.parametrize("text", ["45", "13", "1", "7 1", "1 2 3", "0 4", "-3", "4.5"])
 def test_what_the_dice_cannot_show(text):
     with pytest.raises(Refusal):
-        read_typed_dice(text, TWO_D6)
+        read_typed_dice(text, "2d6")
 
 
 def test_ways_agree_with_brute_force():
-    assert count_totals(Dice(4, 3)) == Counter(map(sum, product(range(1, 4), repeat=4)))
+    assert count_totals("4d3") == Counter(map(sum, product(range(1, 4), repeat=4)))
 
 
 def test_seeded_dice_are_fair_and_go_on_where_they_stopped():
@@ -91,3 +93,33 @@ def test_seeded_dice_are_fair_and_go_on_where_they_stopped():
     assert all(880 < faces.count(face) < 1_120 for face in range(1, 7))  # Four deviations.
     resumed = SeededDice(7, rolled=100)
     assert [resumed.face(6) for _ in range(20)] == faces[100:120]
+
+
+@pytest.mark.parametrize(
+    ("dice", "expected"),
+    [
+        ("4d6kh3", d(6).highest(4, 3)),
+        ("3d8kl2 - d4", d(8).lowest(3, 2) - d(4)),
+        ("(d6 + 1) * 2 / -d3", (d(6) + 1) * 2 // -d(3)),
+        ("2d6!", 2 @ d(6).explode(depth=11)),
+    ],
+)
+def test_the_totals_of_any_expression_agree_with_icepool(dice, expected):
+    counts = count_totals(dice)
+    assert {total: Fraction(ways, sum(counts.values())) for total, ways in counts.items()} == dict(
+        zip(expected.outcomes(), expected.probabilities(), strict=True)
+    )
+
+
+@pytest.mark.parametrize("dice", ["1000d1000", "d1000000 * d1000000", "900d20kh500", "4d6!kh3"])
+def test_too_many_outcomes_are_refused(dice):
+    with pytest.raises(TooManyOutcomes):
+        count_totals(dice)
+
+
+@pytest.mark.parametrize(
+    ("dice", "typed", "total"),
+    [("4d6kh3", "1 6 3 4", 13), ("d8+2d6", "8 1 2", 11), ("d6!", "6 6 2", 14), ("d4-d6", "-2", -2)],
+)
+def test_typed_dice_for_any_expression(dice, typed, total):
+    assert read_typed_dice(typed, dice).total == total

@@ -3,8 +3,9 @@ from random import Random
 import pytest
 
 from tests.support import LONG, SKIRMISH, Table, written
+from tracker.commands.parser import run_line
 from tracker.errors import Refusal
-from tracker.saves.loading import DamagedSave, load
+from tracker.saves.loading import DamagedSave, load_save
 from tracker.session.session import Session
 
 
@@ -25,19 +26,19 @@ def test_cut_at_every_byte_it_opens_to_its_last_whole_step(played):
     for cut in range(sorted(states)[0 if LONG else -3], len(data) + 1):
         path = written(data[:cut], "cut.jsonl")
         # A line that lacks only its line end is whole.
-        assert load(path).history.fight == states[max(end for end in states if end <= cut + 1)]
+        assert load_save(path).history.fight == states[max(end for end in states if end <= cut + 1)]
         if cut % 25 == 0:
             session = Session.resume(path)
-            session.enter("note on")
+            run_line(session, "note on")
             session.close()
-            assert load(path).history.fight == session.fight
+            assert load_save(path).history.fight == session.fight
 
 
 def test_cut_within_its_opening_it_names_the_cause(played):
     data, states = played
     for cut in range(0, min(states) - 1, 1 if LONG else 37):
         with pytest.raises(Refusal, match=r"empty|Line [12]"):
-            load(written(data[:cut], "cut.jsonl"))
+            load_save(written(data[:cut], "cut.jsonl"))
 
 
 def test_damaged_anywhere_it_is_never_misread_or_harmed(played):

@@ -8,14 +8,14 @@ from random import Random
 import pytest
 
 from tests.random_commands import random_line
-from tests.support import LONG, MELEE, SKIRMISH, Table, written
+from tests.support import LONG, MELEE, SKIRMISH, Table, preview, written
 from tracker.cli.main import run
-from tracker.commands.completion import completions
+from tracker.commands.completion import complete_line
 from tracker.dice.notation import parse
 from tracker.dice.rolling import roll
 from tracker.dice.seeded import SeededDice
 from tracker.errors import Refusal
-from tracker.saves.loading import load
+from tracker.saves.loading import load_save
 from tracker.saves.records import encode_line
 from tracker.session.session import Session
 
@@ -71,13 +71,13 @@ def test_commands(text):
         table = Table(text, "app")
         for _ in range(150):
             line = mangled(random_line(random) or random_line(random), random)
-            completions(table.session, line[:200])
+            complete_line(table.session, line[:200])
             with suppress(Refusal):
-                table.session.preview(line)
+                preview(table.session, line)
             with suppress(Refusal):
                 table.say(line)
         table.session.close()
-        assert load(table.session.journal.path).history.fight == table.fight
+        assert load_save(table.session.journal.path).history.fight == table.fight
         assert all(line.isprintable() for line in table.log)
 
 

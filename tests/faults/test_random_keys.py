@@ -8,8 +8,9 @@ from rich.cells import cell_len
 from tests.random_commands import TEMPLATES, filled, random_line
 from tests.support import LONG, MELEE, SKIRMISH
 from tests.tui.driver import running
-from tracker.saves.loading import load
-from tracker.tui.fight.scene import scene
+from tracker.commands.parser import run_line
+from tracker.saves.loading import load_save
+from tracker.tui.fight.scene import draw_scene
 from tracker.views.lines import plain
 
 KEYS = [
@@ -40,10 +41,13 @@ async def test_random_keys(seed):
             typed += len(keys)
             if controller := ui.app.controller:
                 width, height = ui.app.size
-                lines = scene(controller, width, height).lines
+                lines = draw_scene(controller.model, width, height).lines
                 assert len(lines) == height
                 assert width < 40 or {cell_len(plain(line)) for line in lines} == {width}
-                assert load(controller.session.journal.path).history.fight == controller.fight
+                assert (
+                    load_save(controller.model.session.journal.path).history.fight
+                    == controller.model.fight
+                )
             elif random.random() < 0.15:
                 await ui.type("⎋s⎋y⎋⏎")  # Toward a fight, from wherever this is.
         assert ui.app.failure is None
@@ -57,6 +61,6 @@ async def test_every_command_drawn_after_each_of_its_keys(text):
         for template in TEMPLATES * (20 if LONG else 1):
             for key in ["escape", ":", *filled(template, random), "enter", "escape", " "]:
                 controller.handle_key(key)
-                assert len(scene(controller, 80, 24).lines) == 24
-            if controller.fight.decided:
-                controller.run("add goblin side beasts")
+                assert len(draw_scene(controller.model, 80, 24).lines) == 24
+            if controller.model.fight.decided:
+                run_line(controller.model.session, "add goblin side beasts")

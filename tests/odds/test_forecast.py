@@ -5,7 +5,7 @@ import pytest
 from icepool import d
 
 from tests.support import DUEL, SKIRMISH, Table, encounter, foe, pc, written
-from tracker.content.parties import read_encounter_file
+from tracker.content.sources import read_encounter_file
 from tracker.odds import jobs
 from tracker.odds.forecast import ForecastStart, play_many
 from tracker.session.start import forecast_start
@@ -56,9 +56,9 @@ def test_life_given_as_dice_is_rolled_for_each_fight():
 
 def test_dice_that_have_fallen_stay_as_they_fell():
     table = Table(DUEL).say("set Kobold life 1", 12, 12)
-    assert play_many(ForecastStart(table.fight), 1, range(200)).last_rounds[1] == pytest.approx(
-        100, abs=28
-    )
+    assert play_many(ForecastStart(table.fight, table.session.ruleset), 1, range(200)).last_rounds[
+        1
+    ] == pytest.approx(100, abs=28)
 
 
 def test_the_same_seed_gives_the_same_result_on_any_number_of_cores():
@@ -77,6 +77,6 @@ def test_a_newer_job_cancels_the_one_in_hand_and_a_failure_is_reported():
     while not (report := reports.get(timeout=60)).done:
         pass
     assert (report.job_id, report.forecast.fights) == (2, 5)
-    worker.submit(jobs.Job(3, (ForecastStart(None),), range(5)))
+    worker.submit(jobs.Job(3, (ForecastStart(None, None),), range(5)))
     assert reports.get(timeout=60) is None
     worker.close()

@@ -4,12 +4,12 @@ import os
 
 import pytest
 
-from tests.support import DUEL, Table, written
-from tracker.content.parties import read_encounter_file
+from tests.support import DUEL, FIXTURES, Table, written
+from tracker.commands.parser import run_line
+from tracker.content.sources import read_encounter_file
 from tracker.errors import Refusal
-from tracker.saves import records
 from tracker.saves.catalog import copy_save, delete_file, saved_fights
-from tracker.saves.loading import DamagedSave, load
+from tracker.saves.loading import DamagedSave, load_save
 from tracker.session.session import Session
 
 
@@ -21,7 +21,7 @@ def save():
 
 
 def life_in(path):
-    return load(path).history.fight.combatants[1].life
+    return load_save(path).history.fight.combatants[1].life
 
 
 def test_a_torn_last_line_opens_with_a_notice_and_play_goes_on(save):
@@ -29,8 +29,8 @@ def test_a_torn_last_line_opens_with_a_notice_and_play_goes_on(save):
     session = Session.resume(save)
     assert "cut short" in session.notices[0]
     assert save.read_bytes() == torn
-    session.enter("damage Warrior 4")
-    assert (life_in(save), load(save).notices) == (12 - 1 - 2 - 4, [])
+    run_line(session, "damage Warrior 4")
+    assert (life_in(save), load_save(save).notices) == (12 - 1 - 2 - 4, [])
 
 
 @pytest.mark.parametrize(
@@ -41,38 +41,36 @@ def test_a_damaged_or_missing_line_is_named_and_a_copy_offered(save, tmp_path, h
     save.write_bytes(damaged := b"".join([*lines[:3], harm(lines[3]), *lines[4:]]))
     with pytest.raises(DamagedSave, match=r"Line 4 is damaged.*--save COPY"):
         Session.resume(save)
-    Session.resume_copy(save, tmp_path / "copy.jsonl").enter("damage Warrior 5")
+    run_line(Session.resume_copy(save, tmp_path / "copy.jsonl"), "damage Warrior 5")
     assert (life_in(tmp_path / "copy.jsonl"), save.read_bytes()) == (12 - 1 - 5, damaged)
 
 
 def test_a_newer_format_is_named_and_left_alone(save):
-    save.write_bytes(newer := save.read_bytes().replace(b'"version":1', b'"version":99'))
+    save.write_bytes(newer := save.read_bytes().replace(b'"version":2', b'"version":99'))
     with pytest.raises(DamagedSave, match=r"newer tracker.*format 99") as refusal:
         Session.resume(save)
     assert refusal.value.readable.history.fight.combatants[1].life == 6
     assert save.read_bytes() == newer
 
 
-def test_an_older_format_is_upgraded_on_reading(save, monkeypatch):
-    monkeypatch.setattr(records, "VERSION", 2)
-    monkeypatch.setitem(
-        records.UPGRADES, 1, lambda line: line | {"name": "Up"} if "format" in line else line
-    )
-    session = Session.resume(save)
-    session.enter("damage Warrior 1")
+def test_an_older_format_is_rewritten_only_when_play_goes_on():
+    old = (FIXTURES / "format-1" / "pool.jsonl").read_bytes()
+    session = Session.resume(save := written(old, "old.jsonl"))
+    assert save.read_bytes() == old
+    run_line(session, "note on")
     assert json.loads(save.read_bytes().splitlines()[0])["version"] == 2
-    assert (session.fight.name, life_in(save)) == ("Up", 5)
+    assert load_save(save).history.fight == session.fight
 
 
 def test_a_save_whose_line_ends_were_changed_still_plays(save):
     save.write_bytes(b"\xef\xbb\xbf" + save.read_bytes().replace(b"\n", b"\r\n"))
-    Session.resume(save).enter("damage Warrior 1")
+    run_line(Session.resume(save), "damage Warrior 1")
     assert life_in(save) == 5
 
 
 def test_a_byte_order_mark_alone_does_not_shift_what_is_appended(save):
     save.write_bytes(b"\xef\xbb\xbf" + save.read_bytes())
-    Session.resume(save).enter("damage Warrior 1")
+    run_line(Session.resume(save), "damage Warrior 1")
     assert life_in(save) == 5
 
 
@@ -101,18 +99,18 @@ def test_a_full_disk_is_a_warning_and_nothing_is_lost(save, monkeypatch):
     session = Session.resume(save)
     with monkeypatch.context() as patch:
         patch.setattr(os, "fsync", full)
-        session.enter("damage Warrior 1")
+        run_line(session, "damage Warrior 1")
     assert session.journal.problem == "No space left on device"
-    session.enter("damage Warrior 1")
+    run_line(session, "damage Warrior 1")
     assert (session.journal.problem, life_in(save)) == (None, 4)
 
 
 def test_where_the_folder_cannot_be_written_the_fight_can_go_elsewhere(tmp_path):
     blocked = written("", "a-file") / "fight.jsonl"
     session = Session.start(read_encounter_file(written(DUEL)), blocked)
-    session.enter("damage Warrior 1")
+    run_line(session, "damage Warrior 1")
     assert session.journal.problem
-    session.enter(f"save {tmp_path / 'else where'}")
+    run_line(session, f"save {tmp_path / 'else where'}")
     assert (session.journal.problem, life_in(tmp_path / "else where.jsonl")) == (None, 11)
 
 
@@ -120,7 +118,7 @@ def test_quitting_unsaved_puts_the_fight_where_it_can(tmp_path):
     session = Session.start(
         read_encounter_file(written(DUEL)), written("", "a-file") / "fight.jsonl"
     )
-    session.enter("damage Warrior 1")
+    run_line(session, "damage Warrior 1")
     assert str(tmp_path) in session.close()
     assert life_in(session.journal.path) == 11
 
@@ -128,23 +126,23 @@ def test_quitting_unsaved_puts_the_fight_where_it_can(tmp_path):
 def test_a_save_deleted_in_play_comes_back(save):
     session = Session.resume(save)
     save.unlink()
-    session.enter("damage Warrior 1")
+    run_line(session, "damage Warrior 1")
     assert life_in(save) == 5
 
 
 def test_copying_and_deleting(save):
     copy = copy_save(save)
-    assert (load(copy).history.fight.name, life_in(copy)) == ("Test (copy)", 6)
+    assert (load_save(copy).history.fight.name, life_in(copy)) == ("Test (copy)", 6)
     assert life_in(delete_file(save)) == 6
     assert [each.path for each in saved_fights()] == [copy]
 
 
 def test_what_another_program_has_added_is_never_cut_off(save, tmp_path):
     further = Session.resume_copy(save, tmp_path / "further.jsonl")
-    further.enter("damage Warrior 5")
+    run_line(further, "damage Warrior 5")
     session = Session.resume(save)
     save.write_bytes(further.journal.path.read_bytes())
-    session.enter("damage Warrior 1")
+    run_line(session, "damage Warrior 1")
     assert "Another program" in session.journal.problem
     session.close()
     assert (life_in(save), life_in(session.journal.path)) == (1, 5)

@@ -14,14 +14,16 @@ import pytest
 from tests.support import DUEL, FIXTURES, Table
 from tracker.config.settings import read_settings
 from tracker.config.themes import read_theme
-from tracker.content.parties import read_encounter_file
+from tracker.content.sources import read_encounter_file
 from tracker.engine.events import Event
 from tracker.files import paths
 from tracker.session.session import Session
+from tracker.tui.fight.actions import DEFAULT_KEYS
 from tracker.tui.fight.keymap import Keymap
 from tracker.views.recaps import FORMATS
 
 FORMAT_1 = FIXTURES / "format-1"
+NEW_IN_FORMAT_2 = {"initiative", "turn-continued"}
 NOT_IN_POOL = {"moved", "paired", "unpaired"}
 
 
@@ -41,7 +43,7 @@ def test_the_saves_hold_every_kind_of_event(rules, lacking):
     kinds = {event["kind"] for line in lines[1:] for event in json.loads(line)["events"]}
     assert {
         each.__dataclass_fields__["kind"].default for each in get_args(Event)
-    } - kinds == lacking
+    } - kinds == lacking | NEW_IN_FORMAT_2
 
 
 def test_adventure():
@@ -94,7 +96,7 @@ def test_the_gms_own_files():
     shutil.copytree(FORMAT_1 / "config", paths.config_folder())
     settings = read_settings()
     assert (settings.dice, settings.forecast, settings.warnings) == ("players", False, [])
-    assert Keymap(settings.keys).keys["undo"] == ["z", "ctrl+z"]
+    assert Keymap(DEFAULT_KEYS, settings.keys).keys["undo"] == ["z", "ctrl+z"]
     assert read_theme(settings.theme).text == "#23211d"
     assert Table(DUEL).say("add yeti")["Yeti"].sheet.weapon.damage == 3
     assert [

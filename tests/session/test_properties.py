@@ -11,16 +11,14 @@ from hypothesis import strategies as st
 from tests.random_commands import random_line
 from tests.support import MELEE, SKIRMISH, Table
 from tracker.engine.events.flow import TurnBegan
-from tracker.engine.values import Phase
 from tracker.errors import Refusal
 from tracker.odds.forecast import ForecastStart, play_many
-from tracker.rulesets.adventure.locks import Locks
-from tracker.saves.loading import load
+from tracker.rulesets.adventure.locks import is_locked
+from tracker.saves.loading import load_save
 from tracker.views.odds import odds_for_question
 from tracker.views.players import players_view
 from tracker.views.prompt import prompt_for
 from tracker.views.recaps import FORMATS
-from tracker.views.summary import replay
 
 pytestmark = pytest.mark.parametrize("text", [SKIRMISH, MELEE], ids=["adventure", "pool"])
 seeds = given(seed=st.integers(0, 2**32))
@@ -44,7 +42,7 @@ def test_the_state_stays_sound(text, seed):
         assert all(fight.combatants[each].in_play for pair in fight.pairs for each in pair)
         assert fight.turn is None or fight.combatants[fight.turn].in_play or fight.blows
         assert fight.decided or len({who.side for who in fight.order if who.standing}) > 1
-        assert (session.question is None) == (fight.phase is Phase.OVER) or fight.pending_commands
+        assert (session.question is None) == (fight.phase == "over") or fight.pending_commands
         assert len(set(table.names)) == len(table.names)
         assert prompt_for(session).about
         assert len(players_view(fight, session.ruleset).combatants) <= len(table.names)
@@ -56,12 +54,12 @@ def test_the_state_stays_sound(text, seed):
 def test_nobody_is_skipped_or_goes_twice(text, seed):
     *_, table = played(text, seed)
     turns = Counter()
-    for event, fight in replay(table.session.history):
+    for event, fight in table.session.history.replay():
         if isinstance(event, TurnBegan):
             turns[fight.round, event.who] += 1
             for who in fight.order[: fight.combatants[event.who].rank]:
-                is_locked = fight.rules == "adventure" and Locks(fight).holds(who)
-                assert who.id in fight.acted or not who.in_play or is_locked
+                locked = fight.rules == "adventure" and is_locked(fight, who)
+                assert who.id in fight.acted or not who.in_play or locked
     assert set(turns.values()) == {1}
 
 
@@ -83,7 +81,7 @@ def test_undo_and_redo_return_the_same_states(text, seed):
 def test_reloading_gives_the_live_state(text, seed):
     for step, table in enumerate(played(text, seed)):
         if step % 10 == 0:
-            assert load(table.session.journal.path).history.fight == table.fight
+            assert load_save(table.session.journal.path).history.fight == table.fight
     history = table.session.history
     assert all(form.write(history, players) for form in FORMATS.values() for players in (0, 1))
 
@@ -93,6 +91,6 @@ def test_any_position_can_be_forecast_and_is_left_as_it_was(text, seed):
     for step, table in enumerate(played(text, seed, lines=40)):
         if step % 8 == 0:
             before = table.fight.copy()
-            forecast = play_many(ForecastStart(table.fight), seed, range(2))
+            forecast = play_many(ForecastStart(table.fight, table.session.ruleset), seed, range(2))
             assert forecast.wins.total() + forecast.unfinished == 2
             assert table.fight == before

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support import DUEL, SKIRMISH, Table, encounter, foe, pc
+from tests.support import DUEL, SKIRMISH, Table, encounter, foe, pc, preview
 
 
 def test_in_players_mode_only_the_pcs_dice_are_asked_for():
@@ -85,9 +85,9 @@ def test_every_field_outlives_a_restart():
 
 def test_a_preview_changes_nothing_and_never_shows_dice_to_come():
     table = Table(DUEL)
-    (change,) = table.session.preview("damage Kobold 2").events
+    (change,) = preview(table.session, "damage Kobold 2").events
     assert (change.after, table["Kobold"].life) == (4, 6)
-    assert table.session.preview("damage Kobold 2d6") is None
+    assert preview(table.session, "damage Kobold 2d6") is None
 
 
 def test_resuming_with_other_dice_does_not_set_auto_going():

@@ -35,7 +35,7 @@ class Driver:
 
     async def settle(self):
         await self.pilot.pause()
-        while self.app.typed_ahead and self.app.return_code is None:
+        while not self.app.key_queue.is_empty and self.app.return_code is None:
             await asyncio.sleep(0.005)
         await self.pilot.pause()
 
@@ -53,7 +53,7 @@ class Driver:
 
     @property
     def fight(self):
-        return self.app.controller.fight
+        return self.app.controller.model.fight
 
 
 @asynccontextmanager

@@ -1,8 +1,9 @@
 """The main screens, for the snapshot tests and the manual's pictures."""
 
 from tests.tui.driver import Driver
+from tracker.commands.parser import run_line
 from tracker.config.settings import Settings
-from tracker.content.parties import read_encounter_file
+from tracker.content.sources import read_encounter_file
 from tracker.files import paths
 from tracker.saves.following import Follower
 from tracker.session.session import Session
@@ -45,6 +46,6 @@ def staged(name, forecast=False):
 
 def _watching(session, settings):
     for line in ("round", "round", *[""] * 8):
-        session.enter(line)
+        run_line(session, line)
     session.close()
     return WatchApp(settings, Follower(session.journal.path))

@@ -68,7 +68,7 @@ async def test_any_of_twelve_is_selected_in_three_keys_and_all_twelve_show():
         assert all(title in ui.screen for title in PANES)
         for number in range(12, 0, -1):
             await ui.type(f"#{number}")
-            assert ui.app.controller.selected == number
+            assert ui.app.controller.model.selected == number
 
 
 async def test_a_burst_is_neither_lost_nor_reordered():
@@ -148,7 +148,7 @@ async def test_the_log_scrolls_back_to_round_one():
 async def test_the_mouse_selects():
     async with running(TWELVE) as ui:
         await ui.pilot.click(offset=(40, 2 + 6))
-        assert ui.app.controller.selected == 7
+        assert ui.app.controller.model.selected == 7
 
 
 @pytest.mark.parametrize("size", [(80, 24), (120, 40)])

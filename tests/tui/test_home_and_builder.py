@@ -1,6 +1,6 @@
 from tests.support import DUEL, Table, written
 from tests.tui.driver import running
-from tracker.content import parties
+from tracker.content.sources import read_encounter_file
 from tracker.files import paths
 from tracker.saves.catalog import saved_fights
 
@@ -16,7 +16,7 @@ async def test_the_examples_cover_both_rulesets_and_start():
         assert "adventure" in ui.screen
         assert "pool" in ui.screen
         await ui.type("↓⏎ ")
-        assert ui.app.controller.session.history.can_undo
+        assert ui.app.controller.model.session.history.can_undo
 
 
 async def test_one_key_resumes_and_an_unreadable_save_hides_no_other():
@@ -56,7 +56,7 @@ async def test_building_saving_playing_and_carrying_on():
     async with running() as ui:
         await ui.type("n⏎p⏎Ida↓↓↓↓↓↓40⏎")
         await ui.type("fgob⏎→→]oRaid↓20⏎w⏎")
-        encounter = parties.read_encounter_file(paths.encounters_folder() / "raid.toml")
+        encounter = read_encounter_file(paths.encounters_folder() / "raid.toml")
         ida, goblins = encounter.entries
         assert all(8 <= score <= 18 for score in (ida.sheet.str, ida.sheet.dex, ida.sheet.knw))
         assert (ida.basics.lp, goblins.basics.count, goblins.basics.at) == (40, 3, 12)
@@ -100,7 +100,7 @@ async def test_an_own_encounter_is_saved_where_it_came_from():
     path = written(DUEL, paths.encounters_folder() / "den.toml")
     async with running() as ui:
         await ui.type("↓e↑→w⏎→w⏎")
-        assert parties.read_encounter_file(path).entries[1].basics.count == 3
+        assert read_encounter_file(path).entries[1].basics.count == 3
         assert list(path.parent.glob("*.toml")) == [path]
 
 

@@ -12,7 +12,7 @@ from tracker.cli.output import prepare_streams, print_errors
 from tracker.errors import Refusal
 
 if TYPE_CHECKING:
-    from tracker.engine.values import DiceMode
+    from tracker.config.dice_mode import DiceMode
 
 _OBJECTS_BEFORE_COLLECTING = 100_000
 _FILE = click.Path(path_type=Path, readable=False)
@@ -31,9 +31,9 @@ def tracker(context: click.Context) -> int:
     """
     if context.invoked_subcommand:
         return 0
-    from tracker.cli.play import home
+    from tracker.cli.play import open_home
 
-    return home()
+    return open_home()
 
 
 @tracker.command()
@@ -56,9 +56,9 @@ def play(
     plain: bool,
 ) -> int:
     """Start an encounter in a new save, or resume a save."""
-    from tracker.cli import play
+    from tracker.cli.play import PlayRequest, play_file
 
-    return play.play(play.Request(file, save, dice, seed, party, rest), plain)
+    return play_file(PlayRequest(file, save, dice, seed, party, rest), plain)
 
 
 @tracker.command()
@@ -66,9 +66,9 @@ def play(
 @_json
 def show(file: Path, as_json: bool) -> None:
     """Print what a file holds."""
-    from tracker.cli import show
+    from tracker.cli.show import run_show
 
-    show.show(file, as_json)
+    run_show(file, as_json)
 
 
 @tracker.command(context_settings={"ignore_unknown_options": True})
@@ -90,9 +90,9 @@ def roll(expression: tuple[str, ...], seed: int | None) -> None:
 @_json
 def odds(file: Path, attacker: str, defender: str, distance: int | None, as_json: bool) -> None:
     """Print the exact odds of one exchange or one shot."""
-    from tracker.cli import odds
+    from tracker.cli.odds import run_odds
 
-    odds.odds(file, attacker, defender, distance, as_json)
+    run_odds(file, attacker, defender, distance, as_json)
 
 
 @tracker.command()
@@ -106,9 +106,9 @@ def simulate(
     file: Path, fights: int, seed: int | None, vary: str | None, cores: int | None, as_json: bool
 ) -> None:
     """Play a fight out many times on the suggestions."""
-    from tracker.cli import odds
+    from tracker.cli.simulate import run_simulate
 
-    odds.simulate(file, fights, seed, vary, cores or os.cpu_count() or 1, as_json)
+    run_simulate(file, fights, seed, vary, cores or os.cpu_count() or 1, as_json)
 
 
 @tracker.command()
@@ -116,23 +116,26 @@ def simulate(
 @click.option("--once", is_flag=True, help="Print the view as text and exit.")
 def watch(save: Path, once: bool) -> int:
     """Show the players' view, following the save."""
-    from tracker.cli import show
+    from tracker.cli.show import run_watch
 
-    return show.watch(save, once)
+    return run_watch(save, once)
 
 
 @tracker.command()
 @click.argument("save", type=_FILE)
 @click.option(
-    "--format", "form", type=click.Choice(["markdown", "html", "csv"], False), default="markdown"
+    "--format",
+    "format_name",
+    type=click.Choice(["markdown", "html", "csv"], False),
+    default="markdown",
 )
 @click.option("-o", "--output", type=_FILE, help="A file to write instead of standard output.")
 @click.option("--players", is_flag=True, help="Only what the players may see.")
-def export(save: Path, form: str, output: Path | None, players: bool) -> None:
+def export(save: Path, format_name: str, output: Path | None, players: bool) -> None:
     """Write a recap of a fight."""
-    from tracker.cli import show
+    from tracker.cli.show import run_export
 
-    show.export(save, form, output, players)
+    run_export(save, format_name, output, players)
 
 
 @tracker.command()

@@ -9,6 +9,8 @@ from contextlib import suppress
 from tracker.errors import Refusal
 from tracker.text import printable
 
+CHART_WIDTH = 64
+
 
 def prepare_streams() -> None:
     """Pipes carry UTF-8 whatever the locale, and nothing fails over one character."""

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from tracker.cli.output import print_errors, print_lines
 from tracker.commands import help
-from tracker.commands.parser import MAX_LINE
+from tracker.commands.parser import MAX_LINE, run_line
 from tracker.engine.events import Event
 from tracker.errors import Refusal
 from tracker.session.session import Session
@@ -19,34 +19,41 @@ from tracker.views.prompt import pending_roll_lines, prompt_for
 
 def play_plain(session: Session) -> int:
     try:
-        refused = _converse(session)
+        has_refused = _read_and_run(session)
     finally:
         print_lines([session.close()])
-    return int(bool(session.journal.problem) or (refused and not sys.stdin.isatty()))
+    return int(bool(session.journal.problem) or (has_refused and not sys.stdin.isatty()))
 
 
-def _converse(session: Session) -> bool:
+def _read_and_run(session: Session) -> bool:
+    """True if any line was refused."""
+    unprinted: list[Event] = []
+    session.subscribe(lambda update: unprinted.extend(update.events))
     print_errors(*session.notices)
     print_lines(status_lines(session.fight, session.ruleset))
-    _tell(session, [])
-    refused = False
-    for count, line in enumerate(_lines(), start=1):
+    _print_log_and_prompt(session, [])
+    has_refused = False
+    for number, line in enumerate(_input_lines(), start=1):
         try:
-            events, notice, request = session.enter(line)
+            notice, request = run_line(session, line)
         except Refusal as refusal:
-            print_errors(refusal if sys.stdin.isatty() else f"Line {count}: {refusal}")
-            refused = True
+            print_errors(refusal if sys.stdin.isatty() else f"Line {number}: {refusal}")
+            has_refused = True
             continue
         if request == "quit":
             break
-        print_lines([notice] if notice else [])
-        print_lines(status_lines(session.fight, session.ruleset) if request == "status" else [])
-        print_lines(_help(session) if request == "help" else [])
-        _tell(session, events)
-    return refused
+        if notice:
+            print_lines([notice])
+        if request == "status":
+            print_lines(status_lines(session.fight, session.ruleset))
+        elif request == "help":
+            print_lines(_help_lines(session))
+        _print_log_and_prompt(session, unprinted)
+        unprinted.clear()
+    return has_refused
 
 
-def _lines() -> Iterator[str]:
+def _input_lines() -> Iterator[str]:
     if sys.stdin.isatty():
         with suppress(ImportError):
             import readline  # noqa: F401 - Gives input() its editing and history.
@@ -56,20 +63,15 @@ def _lines() -> Iterator[str]:
         return
     while line := sys.stdin.readline(MAX_LINE + 2):
         yield line.rstrip("\r\n")
-        while line and not line.endswith("\n"):
+        while line and not line.endswith("\n"):  # Skips the rest of a line that is too long.
             line = sys.stdin.readline(MAX_LINE)
 
 
-def _tell(session: Session, events: list[Event]) -> None:
+def _print_log_and_prompt(session: Session, events: list[Event]) -> None:
     log_writer = LogWriter(session.fight, session.ruleset)
     print_lines(map(plain, log_writer.lines(events)))
     print_lines(f"  so far: {plain(line)}" for line in pending_roll_lines(session, log_writer))
-    about, space, typed, options = prompt_for(session)
-    if ahead := odds_for_question(session):
-        about += f": {ahead(None)}"
-    offers = [f"Enter: {space}"] * bool(space) + [f"or type {typed}"] * bool(typed)
-    offers += [f"{letter}: {option}" for letter, option in (options or {}).items()]
-    print_lines([f"? {about}. {' · '.join(offers)}" if offers else about])
+    print_lines([_prompt_line(session)])
     sys.stdout.flush()
     print_errors(*session.library.warnings)
     session.library.warnings.clear()
@@ -77,8 +79,26 @@ def _tell(session: Session, events: list[Event]) -> None:
         print_errors(f"NOT SAVED: {problem}. To save it elsewhere: save PATH")
 
 
-def _help(session: Session) -> list[str]:
-    rows = [f"  {usage:<40} {summary}" for usage, summary in help.command_rows(session)]
-    rule = [help.phase_rule(session)] * bool(help.phase_rule(session))
-    first = "An empty line takes the step that the prompt shows."
-    return [first, help.ANSWERS, *rows, help.WHO, help.house_rules(session), *rule]
+def _prompt_line(session: Session) -> str:
+    about, space, typed, options = prompt_for(session)
+    if not space:
+        return about
+    if (job := odds_for_question(session)) and (odds := job(None)):
+        about += f": {odds}"
+    offers = [f"Enter: {space}"]
+    if typed:
+        offers.append(f"or type {typed}")
+    offers += [f"{letter}: {option}" for letter, option in (options or {}).items()]
+    return f"? {about}. {' · '.join(offers)}"
+
+
+def _help_lines(session: Session) -> list[str]:
+    lines = [
+        "An empty line takes the step that the prompt shows.",
+        help.ANSWERS_HELP,
+        *[f"  {usage:<40} {summary}" for usage, summary in help.command_rows(session)],
+        help.WHO_HELP,
+        help.house_rules(session),
+        help.phase_rule(session),
+    ]
+    return [line for line in lines if line]

@@ -4,16 +4,17 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tracker.cli.output import print_errors, require_terminal
+from tracker.config.dice_mode import DiceMode
 from tracker.config.settings import Settings, read_settings
-from tracker.content.parties import is_save, read_encounter_file, read_party, with_party
-from tracker.engine.values import DiceMode
+from tracker.content.parties import read_party, with_party
+from tracker.content.sources import is_save, read_encounter_file
 from tracker.errors import Refusal
 from tracker.session.session import Session
 
 _INSTEAD = "tracker play FILE --plain"
 
 
-class Request(NamedTuple):
+class PlayRequest(NamedTuple):
     file: Path
     save: Path | None
     dice_mode: DiceMode | None
@@ -22,12 +23,12 @@ class Request(NamedTuple):
     rest: bool
 
 
-def home() -> int:
+def open_home() -> int:
     require_terminal(_INSTEAD)
     return _full_screen(None, read_settings())
 
 
-def play(request: Request, plain: bool) -> int:
+def play_file(request: PlayRequest, plain: bool) -> int:
     settings = read_settings()
     if not plain:
         require_terminal(_INSTEAD)
@@ -38,7 +39,7 @@ def play(request: Request, plain: bool) -> int:
     return play_plain(_open(request, settings))
 
 
-def _open(request: Request, settings: Settings) -> Session:
+def _open(request: PlayRequest, settings: Settings) -> Session:
     if is_save(request.file):
         if request.party or request.rest:
             raise Refusal(f"{request.file}: --party and --rest are for a new fight, not a save.")
@@ -59,6 +60,6 @@ def _full_screen(session: Session | None, settings: Settings) -> int:
     from tracker.tui.app import TrackerApp
 
     app = TrackerApp(settings, session)
-    status, exit_messages = app.play()
+    status, exit_messages = app.run_to_the_end()
     print_errors(*exit_messages)
     return status

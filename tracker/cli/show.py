@@ -5,68 +5,67 @@ from pathlib import Path
 
 from tracker.cli.output import print_errors, print_json, print_lines, require_terminal
 from tracker.config.settings import read_settings
-from tracker.content.parties import is_save, read_encounter_file
+from tracker.content.sources import is_save, read_encounter_file
 from tracker.errors import Refusal
 from tracker.saves.following import Follower
 from tracker.saves.history import History
-from tracker.saves.loading import load
-from tracker.session.start import opened
+from tracker.saves.loading import load_save
+from tracker.session.start import opening_history
 from tracker.views import gm
 from tracker.views.lines import plain
 from tracker.views.players import PlayersLog, describe_seen, players_view
 from tracker.views.recaps import FORMATS, write_recap
 
 
-def history_in(path: Path) -> History:
+def read_history(path: Path) -> History:
     """A save as it stands, or an encounter as it would start with `--seed 0`."""
     if is_save(path):
-        loaded = load(path)
+        loaded = load_save(path)
         print_errors(*[f"{path}: {notice}" for notice in loaded.notices])
         return loaded.history
     encounter = read_encounter_file(path)
     print_errors(*encounter.warnings)
-    return opened(encounter)
+    return opening_history(encounter)
 
 
-def _need_save(path: Path) -> None:
+def _require_save(path: Path) -> None:
     if not is_save(path):
         raise Refusal(f"{path}: This is not a save (.jsonl). tracker locate shows where they are.")
 
 
-def show(path: Path, as_json: bool) -> None:
-    history = history_in(path)
+def run_show(path: Path, as_json: bool) -> None:
+    history = read_history(path)
     if as_json:
-        print_json(gm.as_json(history.fight, history.ruleset))
+        print_json(gm.fight_as_json(history.fight, history.ruleset))
     else:
         print_lines(gm.status_lines(history.fight, history.ruleset))
 
 
-def watch(path: Path, once: bool) -> int:
-    _need_save(path)
+def run_watch(path: Path, once: bool) -> int:
+    _require_save(path)
     if not once:
         require_terminal("tracker watch SAVE --once")
         from tracker.tui.watch.app import WatchApp
 
-        status, exit_messages = WatchApp(read_settings(), Follower(path)).play()
+        status, exit_messages = WatchApp(read_settings(), Follower(path)).run_to_the_end()
         print_errors(*exit_messages)
         return status
-    history = history_in(path)
+    history = read_history(path)
     view = players_view(history.fight, history.ruleset)
     print_lines([f"{view.name} · round {view.round}"])
     print_lines(f"{label}: {who}" for label, who in (("Now", view.now), ("Next", view.next)) if who)
     for seen in view.combatants:
         details = " · ".join(describe_seen(seen, view.life_unit))
         print_lines([f"{'▶' if seen.acts else ' '} {seen.name}: {details}"])
-    events = (event for step in history.steps for event in step.events)
-    print_lines(map(plain, PlayersLog(history.fight).lines(events)))
+    print_lines(map(plain, PlayersLog(history.fight, history.ruleset).lines(history.events())))
     return 0
 
 
-def export(path: Path, form: str, output: Path | None, for_players: bool) -> None:
-    _need_save(path)
-    history = history_in(path)
+def run_export(path: Path, format_name: str, output: Path | None, for_players: bool) -> None:
+    _require_save(path)
+    history = read_history(path)
     if output and str(output) not in ("-", "/dev/stdout"):
-        write_recap(history, FORMATS[form], for_players, output)
+        write_recap(history, FORMATS[format_name], for_players, output)
     else:
         sys.stdout.flush()
-        sys.stdout.buffer.write(FORMATS[form].write(history, for_players).encode())
+        sys.stdout.buffer.write(FORMATS[format_name].write(history, for_players).encode())

@@ -1,13 +1,18 @@
 """The help that `--plain` prints and the app shows."""
 
+from tracker.commands.vocabulary import vocabulary
 from tracker.session.session import Session
 
-WHO = "WHO is a name or its start, a card's number (#3), a pattern (gob*), a side or a comma list."
-ANSWERS = "A roll is answered by its total (9) or its faces (4 5), a choice by its letter or name."
+WHO_HELP = (
+    "WHO is a name or its start, a card's number (#3), a pattern (gob*), a side or a comma list."
+)
+ANSWERS_HELP = (
+    "A roll is answered by its total (9) or its faces (4 5), a choice by its letter or name."
+)
 
 
 def phase_rule(session: Session) -> str:
-    return session.ruleset.phase_help.get(session.fight.phase, "")
+    return session.ruleset.machine.phases[session.fight.phase].help
 
 
 def house_rules(session: Session) -> str:
@@ -17,4 +22,4 @@ def house_rules(session: Session) -> str:
 
 
 def command_rows(session: Session) -> list[tuple[str, str]]:
-    return [(word.usage, word.summary) for word in session.words.values()]
+    return [(spec.usage, spec.summary) for spec in vocabulary(session.ruleset).values()]

@@ -1,53 +1,90 @@
-"""What a command has to work with."""
+"""A command's declaration, and a command whose arguments have their values."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from typing import NamedTuple
+from typing import Any, Concatenate, Generic, Literal, NamedTuple, ParamSpec, cast
 
-from tracker.commands.targets import Names
-from tracker.content.library import Library
-from tracker.engine.state import Combatant, Fight
+from tracker.commands.argument import Argument
+from tracker.commands.who import Ids, WhoArgument
+from tracker.engine.replies import TypedDice
 from tracker.engine.stepper import Stepper
-from tracker.errors import Refusal
-from tracker.files.fields import read_int
+from tracker.session.commands import CommandContext
+from tracker.session.session import Session
+
+Values = ParamSpec("Values")
 
 
-@dataclass
-class CommandContext:
-    stepper: Stepper
-    library: Library
-    text: str  # What follows the command's name.
-    usage: str
-
-    @property
-    def fight(self) -> Fight:
-        return self.stepper.fight
-
-    @cached_property
-    def names(self) -> Names:
-        return Names(self.fight)
-
-    def subjects(self, needs: int) -> tuple[list[Combatant], str]:
-        numbers, rest = self.names.split(self.text, needs, self.usage)
-        return [self.fight.combatants[number] for number in numbers], rest
+class Outcome(NamedTuple):
+    notice: str = ""
+    request: Literal["status", "help", "quit"] | None = None  # What only the front end can do.
 
 
-class CommandSpec(NamedTuple):
-    """One command of the language."""
+NOTHING_TO_DO = Outcome("Nothing to do.")
+
+
+@dataclass(frozen=True)
+class CommandSpec(Generic[Values]):
+    """Call it with its arguments' values to make a command, as keys do."""
 
     name: str
-    arguments: str
     summary: str
-    run: Callable[[CommandContext], None] | None = None  # None if it is no step of the fight.
+    arguments: Sequence[Argument[Any]]
+    handler: Callable[..., Outcome | None]
+    is_step: bool  # If so its handler takes a `CommandContext`, and otherwise the `Session`.
+    previews_dice: bool = False  # Its preview may show dice that the app would roll.
 
     @property
     def usage(self) -> str:
-        return f"{self.name} {self.arguments}".strip()
+        return " ".join([self.name, *[each.label for each in self.arguments if each.label]])
+
+    def __call__(self, *values: Values.args, **_: Values.kwargs) -> "Command":
+        return Command(self, values, self.write(values))
+
+    def write(self, values: Sequence[object]) -> str:
+        """The command as far as these values take it."""
+        written = [each.write(value) for each, value in zip(self.arguments, values, strict=False)]
+        return " ".join(filter(None, [self.name, *written]))
 
 
-def read_number(what: str, typed: str, lowest: int, highest: int) -> int:
-    try:
-        return read_int(typed, lowest, highest)
-    except ValueError as error:
-        raise Refusal(f"{what}: {error}.") from None
+class Command(NamedTuple):
+    spec: CommandSpec[...]
+    values: tuple[object, ...]
+    text: str
+
+    @property
+    def targets(self) -> Ids:
+        """Those whom its WHO names."""
+        names_some = self.values and isinstance(self.spec.arguments[0], WhoArgument)
+        return cast(Ids, self.values[0]) if names_some else ()
+
+    def run(self, session: Session, dice: TypedDice | None = None) -> Outcome:
+        if self.spec.is_step:
+            return Outcome() if session.execute(self, dice) else NOTHING_TO_DO
+        outcome = self.spec.handler(session, *self.values)
+        session.interrupt()
+        return outcome or Outcome()
+
+    def apply(self, context: CommandContext) -> None:
+        self.spec.handler(context, *self.values)
+
+    def preview(self, session: Session) -> Stepper | None:
+        """None if it is no step, or if what it does is for the dice to say."""
+        if not self.spec.is_step:
+            return None
+        stepper = session.preview(self)
+        has_rolled = stepper.dice.rolled != session.history.dice_rolled
+        return None if has_rolled and not self.spec.previews_dice else stepper
+
+
+def step_command(
+    name: str, summary: str, *arguments: Argument[Any], previews_dice: bool = False
+) -> Callable[[Callable[Concatenate[CommandContext, Values], None]], CommandSpec[Values]]:
+    """Declares a command that changes the fight."""
+    return lambda handler: CommandSpec(name, summary, arguments, handler, True, previews_dice)
+
+
+def session_command(
+    name: str, summary: str, *arguments: Argument[Any]
+) -> Callable[[Callable[Concatenate[Session, Values], Outcome]], CommandSpec[Values]]:
+    """Declares a command that is no step of the fight, such as `undo` or `export`."""
+    return lambda handler: CommandSpec(name, summary, arguments, handler, False)

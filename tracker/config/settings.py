@@ -1,16 +1,14 @@
 """The GM's settings file. What is wrong in it is reported, and the rest still counts."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, cast, get_args
 
-from tracker.engine.values import DiceMode
+from tracker.config.dice_mode import DiceMode, read_dice_mode
 from tracker.errors import Refusal, unknown_word
 from tracker.files import paths
-from tracker.files.fields import one_of, read_flag, read_name
+from tracker.files.fields import read_flag, read_name
 from tracker.files.toml import read_toml
 from tracker.text import keyword
-
-_NAMES = ("theme", "dice", "forecast", "keys")
 
 
 @dataclass
@@ -22,10 +20,6 @@ class Settings:
     warnings: list[str] = field(default_factory=list)
 
 
-def read_dice_mode(value: object) -> DiceMode:
-    return cast(DiceMode, one_of(*get_args(DiceMode))(value))
-
-
 def _read_keys(value: object) -> dict[str, list[str]]:
     if not isinstance(value, dict):
         raise ValueError("must be a table under a line [keys]")
@@ -35,25 +29,32 @@ def _read_keys(value: object) -> dict[str, list[str]]:
     }
 
 
+_READERS: dict[str, Callable[[object], object]] = {
+    "theme": read_name,
+    "dice": read_dice_mode,
+    "forecast": read_flag,
+    "keys": _read_keys,
+}
+
+
 def read_settings() -> Settings:
     path, settings = paths.settings_file(), Settings()
     try:
         given = read_toml(path) if path.exists() else {}
     except (Refusal, OSError) as refusal:
         return Settings(warnings=[f"{refusal} The default settings are used."])
-    readers = dict(zip(_NAMES, (read_name, read_dice_mode, read_flag, _read_keys), strict=True))
     for written, value in given.items():
-        if (name := keyword(written)) not in readers:
-            settings.warnings.append(f"{path.name}: {unknown_word('setting', written, readers)}")
+        if (name := keyword(written)) not in _READERS:
+            settings.warnings.append(f"{path.name}: {unknown_word('setting', written, _READERS)}")
             continue
         try:
-            setattr(settings, name, readers[name](value))
+            setattr(settings, name, _READERS[name](value))
         except ValueError as error:
             settings.warnings.append(f"{path.name}: {name}: {error}.")
     return settings
 
 
-def save_setting(name: str, value: Any) -> None:
+def save_setting(name: str, value: str | bool) -> None:
     from tracker.files.toml_editing import editing_toml
 
     with editing_toml(paths.settings_file()) as document:

@@ -6,10 +6,11 @@ from typing import Any
 import tomlkit
 from tomlkit.items import AoT
 
-from tracker.content.encounters import Encounter, read_encounter
+from tracker.content.encounter_reader import read_encounter
+from tracker.content.encounters import Encounter
 from tracker.content.entries import Entry, written_fields
-from tracker.content.spellings import field_name
-from tracker.engine.values import FOES, PARTY
+from tracker.content.spellings import COMMON_SPELLINGS
+from tracker.engine.combatant import FOES, PARTY
 from tracker.files.toml_editing import editing_toml, toml_table, update_table
 from tracker.files.writing import back_up
 
@@ -20,9 +21,9 @@ def write_encounter(encounter: Encounter, path: Path) -> None:
     if path.exists():
         back_up(path)
     with editing_toml(path) as document:
-        keys = {field_name(key): key for key in document}
+        keys = {COMMON_SPELLINGS.field_name(key): key for key in document}
         top: dict[str, Any] = {"name": encounter.name, "rules": encounter.ruleset.name}
-        if encounter.ruleset.ground and len(encounter.party()) < len(encounter.entries):
+        if encounter.battlefield.has_distances and len(encounter.party()) < len(encounter.entries):
             top["distance"] = encounter.distance
         document.update({keys.get(field, field): value for field, value in top.items()})
         options = encounter.options.model_dump(exclude_defaults=True)

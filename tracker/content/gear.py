@@ -4,9 +4,8 @@ import re
 from typing import Any
 
 from tracker.content.library import Library
-from tracker.content.spellings import by_field, field_name
+from tracker.engine.sheet import Gear
 from tracker.errors import Refusal
-from tracker.files.fields import Gear
 from tracker.files.toml import parse_toml
 from tracker.files.validation import FieldErrors, validate_fields
 from tracker.text import clean_text, keyword
@@ -15,20 +14,22 @@ NOTHING = {"", "_", "—", "–", "none", "no", "unarmed", "false"}
 _NUMBER = re.compile(r"[-+−]?\d[\d.,]*(?:[eE][-+]?\d+)?")
 
 
-def read_gear(value: Any, parts: dict[str, Any], kind: type[Gear], library: Library) -> Gear | None:
-    """`parts` are fields of the item that were given apart from it, as in a roster's columns."""
+def read_gear(
+    value: Any, beside: dict[str, Any], kind: type[Gear], library: Library
+) -> Gear | None:
+    """`beside` holds fields of the item that were given apart from it, as in a roster's columns."""
     errors: dict[str, str] = {}
     if isinstance(value, str) and value.strip().startswith("{"):
         value = parse_toml(f"item = {clean_text(value)}", "The table")["item"]
     if isinstance(value, dict):
-        fields = _from_table(by_field(value, errors), kind, library)
+        fields = _from_table(library.spellings.by_field(value, errors), kind, library)
     elif value is None or keyword(str(value)) in NOTHING:
-        if not parts:
+        if not beside:
             return None
         fields = {}
     else:
-        fields = _from_words(clean_text(str(value)), bool(parts), kind, library)
-    item = validate_fields(kind, fields | parts, errors)
+        fields = _from_words(clean_text(str(value)), bool(beside), kind, library)
+    item = validate_fields(kind, fields | beside, errors)
     if errors or not item:
         raise FieldErrors(errors)
     return None if item == kind.model_validate({}) else item
@@ -41,31 +42,33 @@ def _from_table(fields: dict[str, Any], kind: type[Gear], library: Library) -> d
     return known.fields if known else fields
 
 
-def _from_words(text: str, has_parts: bool, kind: type[Gear], library: Library) -> dict[str, Any]:
+def _from_words(
+    text: str, has_numbers_beside: bool, kind: type[Gear], library: Library
+) -> dict[str, Any]:
     if _NUMBER.fullmatch(text):
-        return {kind.main: text}
+        return {kind.main_field: text}
     if known := library.get(kind.section, text):
         return known.fields
-    words = text.split(" ")
+    words, field_name = text.split(" "), library.spellings.field_name
     fields: dict[str, Any] = {}
     while len(words) > 1 and field_name(words[-2]) in kind.model_fields.keys() - {"name"}:
         value = words.pop()
         fields[field_name(words.pop())] = None if keyword(value) in NOTHING else value
     if not fields and len(words) > 1 and _NUMBER.fullmatch(words[-1]):
-        fields[kind.main] = words.pop()
+        fields[kind.main_field] = words.pop()
     if not (name := " ".join(words)):
         return fields
     try:
         return library.find(kind.section, name).fields | fields
     except Refusal as refusal:
-        if fields or has_parts:
+        if fields or has_numbers_beside:
             return {"name": name, **fields}
         raise Refusal(
-            f'{refusal} For one of your own, write "{name[:40]} {kind.main} 2".'
+            f'{refusal} For one of your own, write "{name[:40]} {kind.main_field} 2".'
         ) from None
 
 
-def gear_words(item: Gear) -> str:
+def gear_as_text(item: Gear) -> str:
     """The item as `read_gear` reads it back, whatever the library holds."""
     numbers = item.model_dump(exclude={"name"})
     return " ".join([item.name, *(f"{k} {'none' if v is None else v}" for k, v in numbers.items())])

@@ -4,7 +4,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from tracker.content.spellings import by_field, field_name
+from tracker.content.spellings import COMMON_SPELLINGS, spellings_of
 from tracker.engine.ruleset import Ruleset
 from tracker.errors import Refusal, unknown_word
 from tracker.files import paths
@@ -29,10 +29,14 @@ class Library:
 
     def __init__(self, ruleset: Ruleset) -> None:
         self.ruleset = ruleset
+        self.spellings = spellings_of(ruleset)
         self.warnings: list[str] = []
 
     def section(self, section: str) -> dict[str, LibraryItem]:
         return self._sections[section]
+
+    def names(self, section: str) -> list[str]:
+        return [item.name for item in self.section(section).values()]
 
     def get(self, section: str, name: str) -> LibraryItem | None:
         return self.section(section).get(fold(name))
@@ -40,7 +44,7 @@ class Library:
     def find(self, section: str, name: str) -> LibraryItem:
         if item := self.get(section, name):
             return item
-        raise unknown_word(section, name, [item.name for item in self.section(section).values()])
+        raise unknown_word(section, name, self.names(section))
 
     def starting_with(self, section: str, start: str) -> list[LibraryItem]:
         wanted = fold(start)
@@ -53,24 +57,28 @@ class Library:
 
         from tracker.files.toml_editing import editing_toml, toml_table, update_table
 
-        name, path = fields["name"], self._home_of(fields["name"])
-        said = f"{name} is kept in {path}{', in place of ours' * bool(self.get(CREATURES, name))}."
+        name, path = fields["name"], self._file_for(fields["name"])
+        in_place = ", in place of ours" if self.get(CREATURES, name) else ""
+        message = f"{name} is kept in {path}{in_place}."
         with editing_toml(path) as document:
-            if not any(field_name(key) == "rules" for key in document):
+            if not any(COMMON_SPELLINGS.field_name(key) == "rules" for key in document):
                 document["rules"] = self.ruleset.name
-            key = next((key for key in document if field_name(key) == CREATURES), CREATURES)
+            key = next(
+                (key for key in document if COMMON_SPELLINGS.field_name(key) == CREATURES),
+                CREATURES,
+            )
             creatures = document.setdefault(key, tomlkit.aot())
             if not isinstance(creatures, list):
                 raise Refusal(f"{path}: Write each creature under [[creature]].")
             if old := next((each for each in creatures if _name_in(each) == fold(name)), None):
-                said = f"{name} is replaced in {path}. The old file is {back_up(path)}."
+                message = f"{name} is replaced in {path}. The old file is {back_up(path)}."
                 update_table(old, fields)
             else:
                 creatures.append(toml_table(fields, isinstance(creatures, tomlkit.items.Array)))
         self.__dict__.pop("_sections", None)
-        return said
+        return message
 
-    def _home_of(self, name: str) -> Path:
+    def _file_for(self, name: str) -> Path:
         known = self.get(CREATURES, name)
         if known and known.source == "yours":
             return known.path
@@ -80,7 +88,9 @@ class Library:
     def _sections(self) -> dict[str, dict[str, LibraryItem]]:
         sections: dict[str, dict[str, LibraryItem]] = {CREATURES: {}}
         sections |= {gear.section: {} for gear in self.ruleset.gear.values()}
-        self._read_file(sections, paths.BUILT_IN / "library" / f"{self.ruleset.name}.toml", "ours")
+        built_in = paths.BUILT_IN / "library" / f"{self.ruleset.name}.toml"
+        if built_in.exists():
+            self._read_file(sections, built_in, "ours")
         for path in paths.files_in(paths.library_folder(), ".toml"):
             try:
                 self._read_file(sections, path, "yours")
@@ -92,7 +102,7 @@ class Library:
         self, sections: dict[str, dict[str, LibraryItem]], path: Path, owner: str
     ) -> None:
         errors: dict[str, str] = {}
-        tables = by_field(read_toml(path), errors)
+        tables = self.spellings.by_field(read_toml(path), errors)
         if "rules" not in tables and fold(path.stem) not in RULESETS:
             raise Refusal(f'{path}: Say which rules it is for, as in rules = "adventure".')
         try:
@@ -108,7 +118,7 @@ class Library:
                 if not (key := _name_in(entry)):
                     errors[f"{section} {index}"] = f"{section} {index} has no name."
                     continue
-                fields = by_field(entry, errors)
+                fields = self.spellings.by_field(entry, errors)
                 from_book = fields.pop("source", "") == "book" and owner == "ours"
                 source = "book" if from_book else owner
                 name = clean_text(str(fields["name"]))
@@ -119,4 +129,8 @@ class Library:
 
 
 def _name_in(entry: object) -> str:
-    return fold(str(by_field(entry, {}).get("name", ""))) if isinstance(entry, dict) else ""
+    return (
+        fold(str(COMMON_SPELLINGS.by_field(entry, {}).get("name", "")))
+        if isinstance(entry, dict)
+        else ""
+    )

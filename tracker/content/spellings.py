@@ -1,46 +1,29 @@
-"""The other ways in which people spell a field's name."""
+"""The other spellings of the fields that every game has. A ruleset adds those of its own stats."""
 
-import re
-from collections.abc import Mapping
-from typing import Any
+from functools import cache
 
-from tracker.text import keyword
+from tracker.engine.ruleset import Ruleset
+from tracker.files.spellings import Spellings
+from tracker.rulesets.registry import RULESETS
 
-_OTHER_SPELLINGS = {
+_COMMON = {
     "lp": "hp hit_points life_points max_lp max_hp max_life life health hitpoints",
-    "str": "strength",
-    "dex": "dexterity",
-    "knw": "knowledge",
-    "agl": "agility agi",
-    "armour": "armor armours armors",
-    "defense": "defence",
-    "level": "lvl",
     "count": "quantity qty",
     "at": "position",
     "notes": "note",
-    "ammo": "ammunition",
-    "damage": "dmg weapon_damage",
-    "reach": "weapon_reach",
     "player": "pc",
-    "move": "movement",
-    "weapon": "weapons",
     "rules": "ruleset",
     "foes": "foe",
     "creature": "creatures",
 }
-SPELLINGS = {other: field for field, others in _OTHER_SPELLINGS.items() for other in others.split()}
+COMMON_SPELLINGS = Spellings(_COMMON)
 
 
-def field_name(written: str) -> str:
-    word = keyword(re.sub(r"\s*[(\[][^()\[\]]*[)\]]\s*$", "", written[:200]) or written)
-    return SPELLINGS.get(word, word)
+@cache
+def spellings_of(ruleset: Ruleset) -> Spellings:
+    return Spellings(_COMMON, ruleset.spellings)
 
 
-def by_field(values: Mapping[str, Any], errors: dict[str, str]) -> dict[str, Any]:
-    """The values under their fields' own names."""
-    found: dict[str, Any] = {}
-    for written, value in values.items():
-        if (field := field_name(written)) in found:
-            errors[field] = f'{field} is given twice, the second time as "{written}".'
-        found[field] = value
-    return found
+def spellings_of_all_games() -> Spellings:
+    """For a file that does not say which game it is for."""
+    return Spellings(_COMMON, *[ruleset.spellings for ruleset in RULESETS.values()])

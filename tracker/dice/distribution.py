@@ -1,17 +1,94 @@
-"""In how many ways dice make each total."""
+"""In how many ways a dice expression makes each total."""
 
-from functools import cache
+from collections import Counter
+from functools import lru_cache
+from math import comb
 
-from tracker.dice.results import Dice
+from tracker.dice.notation import Bracketed, Negated, Pool, Term, parse
+from tracker.dice.rolling import calculate
+from tracker.errors import Refusal
+
+Counts = dict[int, int]
+
+_MAX_WORK = 3_000_000  # Steps of arithmetic: about a second.
+_MAX_SIDES = 10_000
+_RAREST_EXPLOSION = 10**9  # A chain of explosions rarer than one in so many is cut off.
 
 
-@cache
-def count_totals(dice: Dice) -> dict[int, int]:
-    counts = {0: 1}
-    for _ in range(dice.number):
-        following: dict[int, int] = {}
-        for total, count in counts.items():
-            for face in range(1, dice.sides + 1):
-                following[total + face] = following.get(total + face, 0) + count
-        counts = following
+class TooManyOutcomes(Refusal):
+    def __init__(self) -> None:
+        super().__init__("These dice have too many outcomes to count exactly.")
+
+
+@lru_cache(maxsize=512)
+def count_totals(dice: str) -> Counts:
+    """By total, in ascending order."""
+    return dict(sorted(_count(parse(dice).term).items()))
+
+
+def _count(term: Term) -> Counts:
+    if isinstance(term, int):
+        return {term: 1}
+    if isinstance(term, Pool):
+        return _count_sum(term) if term.keep is None else _count_kept(term, term.keep)
+    if isinstance(term, Bracketed):
+        return _count(term.term)
+    if isinstance(term, Negated):
+        return {-total: count for total, count in _count(term.term).items()}
+    return _combine(_count(term.left), term.sign, _count(term.right))
+
+
+def _check_work(steps: int) -> None:
+    if steps > _MAX_WORK:
+        raise TooManyOutcomes
+
+
+def _combine(left: Counts, sign: str, right: Counts) -> Counts:
+    _check_work(len(left) * len(right))
+    counts: Counter[int] = Counter()
+    for one, one_count in left.items():
+        for other, other_count in right.items():
+            counts[calculate(one, sign, other)] += one_count * other_count
     return counts
+
+
+def _count_sum(pool: Pool) -> Counts:
+    if pool.sides > _MAX_SIDES:
+        raise TooManyOutcomes
+    die = _exploding_die(pool.sides) if pool.explodes else _plain_die(pool.sides)
+    _check_work(pool.number * (pool.number - 1) * len(die) ** 2 // 2)
+    counts = {0: 1}
+    for _ in range(pool.number):
+        counts = _combine(counts, "+", die)
+    return counts
+
+
+def _plain_die(sides: int) -> Counts:
+    return dict.fromkeys(range(1, sides + 1), 1)
+
+
+def _exploding_die(sides: int) -> Counts:
+    counts, all_ways = _plain_die(sides), sides
+    while all_ways < _RAREST_EXPLOSION:
+        exploded = {sides + total: count for total, count in counts.items()}
+        counts = dict.fromkeys(range(1, sides), all_ways) | exploded
+        all_ways *= sides
+    return counts
+
+
+def _count_kept(pool: Pool, keep: int) -> Counts:
+    """Goes through the faces from best to worst, choosing how many dice show each."""
+    if pool.explodes:
+        raise TooManyOutcomes
+    _check_work(pool.number**2 * keep * pool.sides**2)
+    faces = range(1, pool.sides + 1) if pool.keep_lowest else range(pool.sides, 0, -1)
+    partial = Counter({(0, 0): 1})  # By the number of dice settled and their kept total.
+    for face in faces:
+        extended: Counter[tuple[int, int]] = Counter()
+        for (settled, total), count in partial.items():
+            for showing in range(pool.number - settled + 1):
+                kept = min(showing, max(0, keep - settled))
+                ways = count * comb(pool.number - settled, showing)
+                extended[settled + showing, total + kept * face] += ways
+        partial = extended
+    return {total: count for (settled, total), count in partial.items() if settled == pool.number}

@@ -1,6 +1,7 @@
 """Reads dice expressions such as `4d6kh3 + 2 strength`."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from tracker.errors import Refusal, quoted
@@ -23,7 +24,7 @@ class Pool(NamedTuple):
     explodes: bool
     keep: int | None
     keep_lowest: bool
-    written: str
+    notation: str
 
 
 class Negated(NamedTuple):
@@ -48,28 +49,29 @@ class Expression(NamedTuple):
     label: str
 
 
+@lru_cache(maxsize=512)
 def parse(text: str) -> Expression:
     text = clean_text(text)
     if not text:
         raise Refusal("Give dice to roll, such as 2d6+1.")
-    reader = _Reader(text.translate(_SIGNS))
-    term = reader.sum()
-    label = text[reader.place :].strip()
-    stands_apart = text[reader.place - 1] == " "
+    parser = _Parser(text.translate(_SIGNS))
+    term = parser.sum()
+    label = text[parser.index :].strip()
+    stands_apart = text[parser.index - 1] == " "
     if label and (not stands_apart or label[0] in "()!%.,0123456789" or _DICE.match(label)):
-        raise reader.stuck()
+        raise parser.error()
     if len(label) > MAX_CHARACTERS:
         raise Refusal(f"A roll's label has at most {MAX_CHARACTERS} characters.")
     return Expression(term, label)
 
 
-class _Reader:
+class _Parser:
     """Recursive descent, whose depth the limit on characters bounds."""
 
     def __init__(self, text: str) -> None:
         self.text = text
-        self.place = 0
-        self.dice = 0
+        self.index = 0
+        self.dice_count = 0
 
     def sum(self) -> Term:
         term = self.product()
@@ -91,21 +93,21 @@ class _Reader:
             if not self.take(")"):
                 raise Refusal("A bracket is opened and never closed.")
             return Bracketed(inner)
-        if match := _DICE.match(self.text, self.place):
+        if match := _DICE.match(self.text, self.index):
             self.advance(match.end())
             return self.pool(match)
-        if match := _NUMBER.match(self.text, self.place):
+        if match := _NUMBER.match(self.text, self.index):
             self.advance(match.end())
             return int(match[0])
-        raise self.stuck()
+        raise self.error()
 
     def pool(self, match: re.Match[str]) -> Pool:
         number = int(match[1] or 1)
         sides = 100 if match[2] == "%" else int(match[2])
         explodes = bool(match[3] or match[6])
         keep = int(match[5] or 1) if match[4] else None
-        self.dice += number
-        if self.dice > MAX_DICE:
+        self.dice_count += number
+        if self.dice_count > MAX_DICE:
             raise Refusal(f"An expression has at most {MAX_DICE:,} dice.")
         if not 1 <= sides <= MAX_SIDES:
             raise Refusal(f"A die has 1 to {MAX_SIDES:,} sides.")
@@ -113,25 +115,25 @@ class _Reader:
             raise Refusal("A d1 would explode for ever.")
         if keep is not None and not 1 <= keep <= number:
             raise Refusal(f"Cannot keep {keep} of {number} dice.")
-        written = match[0].replace(" ", "").lower()
-        return Pool(number, sides, explodes, keep, match[4] in ("l", "L"), written)
+        notation = match[0].replace(" ", "").lower()
+        return Pool(number, sides, explodes, keep, match[4] in ("l", "L"), notation)
 
     def take(self, signs: str) -> str:
         """The next character if it is one of `signs`. Skips a space either way."""
-        if self.text.startswith(" ", self.place):
-            self.place += 1
-        sign = self.text[self.place : self.place + 1]
+        if self.text.startswith(" ", self.index):
+            self.index += 1
+        sign = self.text[self.index : self.index + 1]
         if not sign or sign not in signs:
             return ""
-        self.advance(self.place + 1)
+        self.advance(self.index + 1)
         return sign
 
-    def advance(self, place: int) -> None:
-        if place > MAX_CHARACTERS:
+    def advance(self, index: int) -> None:
+        if index > MAX_CHARACTERS:
             raise Refusal(f"An expression has at most {MAX_CHARACTERS} characters.")
-        self.place = place
+        self.index = index
 
-    def stuck(self) -> Refusal:
-        if rest := self.text[self.place :]:
+    def error(self) -> Refusal:
+        if rest := self.text[self.index :]:
             return Refusal(f"Cannot read {quoted(rest)} as dice. Write them like 2d6+1.")
         return Refusal("The expression ends where dice or a number should follow.")

@@ -4,8 +4,6 @@ import os
 from dataclasses import dataclass
 from hashlib import blake2b
 
-from tracker.dice.results import Dice, DiceResult
-
 
 def fresh_seed() -> int:
     return int.from_bytes(os.urandom(6))
@@ -22,7 +20,3 @@ class SeededDice:
         digest = blake2b(f"{self.seed}:{self.rolled}".encode(), digest_size=16).digest()
         self.rolled += 1
         return int.from_bytes(digest) % sides + 1
-
-    def throw(self, dice: Dice) -> DiceResult:
-        faces = tuple(self.face(dice.sides) for _ in range(dice.number))
-        return DiceResult(sum(faces), faces)

@@ -1,58 +1,104 @@
-"""What a rule may ask, and the shape of a rule."""
+"""What a rule may ask, and the loop that runs a rule.
 
-from collections.abc import Generator
+A rule reads the fight and returns events. One that needs dice or a choice is a generator:
+
+    roll = yield from RollRequest(who.id, "damage", "2d6").ask()
+"""
+
+from collections.abc import Callable, Generator
 from dataclasses import dataclass
-from typing import Any, Final, TypeVar
+from typing import Generic, cast
 
-from tracker.dice.results import Dice, DiceResult
+from typing_extensions import TypeVar
+
+from tracker.dice.results import DiceResult
 from tracker.engine.events import Event
-from tracker.engine.values import NO_MODIFIERS, Modifiers, QuestionKey, RollResult, RuleCommand
+from tracker.engine.pending import QuestionKey, RuleCommand
+from tracker.engine.rolls import NO_MODIFIERS, Modifiers, RollResult
+
+Phrase = tuple[str | int | tuple[int, ...], ...]
+"""Words for the prompt. An id, or a tuple of ids, stands for those combatants' names."""
+
+Answer = DiceResult | str
+
+ResultT = TypeVar("ResultT")
+OptionT_co = TypeVar("OptionT_co", bound=str, default=str, covariant=True)
 
 
 @dataclass(slots=True)
 class RollRequest:
-    """Answered with a `Throw`."""
-
     who: int | None  # None when the GM rolls for nobody in particular.
-    purpose: str
-    dice: Dice
+    purpose: str  # A word or two, for the CSV recap.
+    dice: str  # Any dice expression.
     modifiers: Modifiers = NO_MODIFIERS
     about: tuple[int, ...] = ()  # The others whom it concerns.
-    waits: bool = False  # It opens a step, so play stops here even if the app is to roll it.
-    skip: tuple[Event, ...] = ()  # What `next` does in its place, if it belongs to no attack.
+    wording: Phrase = ()  # By default: who rolls, the label and the modifiers.
+    waits: bool = False  # Play stops here for a key, even if the app is to roll it.
+    label: str = ""  # What to call the roll, if not its purpose.
+    skip: tuple[Event, ...] = ()  # What `next` does in its place, outside an attack.
+    is_check: bool = False  # The step ends in a `Checked` event, whose odds are shown.
 
-    def tally(self, throw: DiceResult) -> RollResult:
+    def ask(self) -> "Asking[RollResult]":
+        shown = yield self
+        assert isinstance(shown, DiceResult)
+        return self.result(shown)
+
+    def result(self, shown: DiceResult) -> RollResult:
         named, bonus = self.modifiers
-        return self.who, self.dice, throw, named, throw.total + bonus
+        total = shown.total + bonus
+        return RollResult(self.who, self.purpose, self.dice, shown, named, total, self.label)
+
+    @property
+    def involved(self) -> tuple[int, ...]:
+        return self.about if self.who is None else (self.who, *self.about)
+
+    def key(self, depth: int, round_number: int) -> QuestionKey:
+        return QuestionKey(
+            depth, round_number, (self.who or 0, *self.about), self.purpose, self.dice
+        )
 
 
 @dataclass(slots=True)
-class Choice:
-    """Answered with one of its options. Play always stops here."""
+class Choice(Generic[OptionT_co]):
+    """Play always stops here. Type its options as a `Literal`, and a misspelt one is an error."""
 
     who: tuple[int, ...]
     purpose: str
-    options: tuple[str, ...]
-    suggestion: str
+    wording: Phrase
+    options: tuple[OptionT_co, ...]
+    suggestion: OptionT_co
+    skip: OptionT_co  # The option that `next` takes.
     command: RuleCommand | None = None  # On a turn, the suggestion in full.
-    leads_to_roll: bool = False  # A typed number takes the suggestion and answers that roll.
-    skip: str = ""  # The option that `next` takes.
+    first_roll: str = ""  # The dice that the suggestion leads to, which may be typed at once.
+    is_check: bool = False  # As for a roll.
+
+    def ask(self) -> "Asking[OptionT_co]":
+        return cast(OptionT_co, (yield self))
+
+    @property
+    def involved(self) -> tuple[int, ...]:
+        return self.who
+
+    def key(self, depth: int, round_number: int) -> QuestionKey:
+        return QuestionKey(depth, round_number, self.who, self.purpose, None)
 
 
 Question = RollRequest | Choice
-
-
-def key_of(question: Question, depth: int, round_number: int) -> QuestionKey:
-    if isinstance(question, Choice):
-        return QuestionKey(depth, round_number, question.who, question.purpose, None)
-    involved = (question.who or 0, *question.about)
-    return QuestionKey(depth, round_number, involved, question.purpose, question.dice)
-
-
-Result = TypeVar("Result")
-Asking = Generator[Question, Any, Result]
+Asking = Generator[Question, Answer, ResultT]
 
 Step = Asking[list[Event]] | list[Event]
 """What a rule returns: its events, or a generator that asks questions and then returns them."""
 
-TOTAL: Final = 4  # Where a tally keeps its total.
+
+def run_rule(
+    rule: Asking[ResultT], answer: Callable[[Question], Answer | None]
+) -> ResultT | Question:
+    """The rule's result, or the first question to which `answer` gave None."""
+    try:
+        question = next(rule)
+        while (reply := answer(question)) is not None:
+            question = rule.send(reply)
+    except StopIteration as finished:
+        result: ResultT = finished.value
+        return result
+    return question

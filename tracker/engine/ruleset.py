@@ -1,80 +1,152 @@
-"""What a ruleset brings. Nothing outside `rules/` asks which one is in play."""
+"""What a game brings. No code outside `rulesets/` asks which game is in play."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
+from types import MappingProxyType
+from typing import Any, Generic, NamedTuple
 
+from tracker.engine.attack import Attack, Blow, Pair
+from tracker.engine.battlefield.no_distances import NoDistances
+from tracker.engine.battlefield.protocol import Battlefield, Move
+from tracker.engine.combatant import Combatant, Profile
+from tracker.engine.commands import RuleCommandSpec
+from tracker.engine.conditions import Condition
 from tracker.engine.events import Event
+from tracker.engine.events.combat import Tested
+from tracker.engine.pending import RuleCommand
 from tracker.engine.phases import PhaseMachine
-from tracker.engine.questions import Step
-from tracker.engine.state import Combatant, Fight, Profile
-from tracker.engine.values import Modifier, Pair, Phase, RuleCommand
-from tracker.files.fields import Gear, StrictModel
-from tracker.rulesets.common.attacks import Attacks
-
-Subjects = Literal["nobody", "one", "two", "some", "some or none"]
+from tracker.engine.questions import Asking, Phrase, Step
+from tracker.engine.rolls import Modifier
+from tracker.engine.sheet import Gear, GearField, OptionsT, SheetT
+from tracker.engine.state import Fight
 
 
-class RuleCommandSpec(NamedTuple):
-    """A command that the rules carry out. Its rule refuses before it asks for any dice."""
+class AttackRules(ABC, Generic[SheetT, OptionsT]):
+    """What odds and screens need of attacks. `rulesets.common.attacks` supplies most of it."""
 
-    name: str
-    usage: str
-    summary: str
-    rule: Callable[[Fight, RuleCommand], Step]
-    subjects: Subjects = "some"
-    needs: int = 0  # How many words must follow the names.
-    words: tuple[str, ...] = ()  # The words that may follow them.
-    numbers: int = 0  # How many numbers may.
-    signed: bool = False  # They need a sign, so that `attack Goblin 3` never means +3.
+    @abstractmethod
+    def test(self, fight: Fight[SheetT, OptionsT], attack: Attack) -> Asking[Tested]:
+        """Whether it hits. This stays apart from the damage, so that their odds multiply."""
+
+    @abstractmethod
+    def damage(
+        self, fight: Fight[SheetT, OptionsT], attack: Attack, blow: Blow
+    ) -> Asking[list[Event]]: ...
+
+    @abstractmethod
+    def aim(self, fight: Fight[SheetT, OptionsT], command: RuleCommand) -> Attack:
+        """The attack that whoever has the turn would make."""
+
+    @abstractmethod
+    def expected(self, fight: Fight[SheetT, OptionsT], command: RuleCommand) -> Attack | None:
+        """The attack that a command on this turn would lead to."""
+
+    @abstractmethod
+    def between(
+        self, one: Combatant[SheetT], other: Combatant[SheetT], metres: int | None
+    ) -> Attack:
+        """An attack that is only imagined, for its odds. With `metres`, it is a shot."""
+
+    @abstractmethod
+    def skip(self, fight: Fight[SheetT, OptionsT], attack: Attack) -> list[Event]: ...
 
 
 class RangeBand(NamedTuple):
     name: str
     up_to: float
-    typical: int  # Where `place` puts someone.
+    typical: int  # The distance at which `place` puts someone.
     difficulty: int
 
 
-class Move(NamedTuple):
-    end: int
-    caught_by: int | None
+class RangeRules(ABC, Generic[SheetT, OptionsT]):
+    """What the range selector needs of a game that has distances."""
+
+    bands: tuple[RangeBand, ...]  # From near to far. The first is melee.
+    hindrances: Mapping[str, int]  # What the GM may add to a shot's difficulty.
+
+    def band_at(self, metres: int) -> RangeBand:
+        return next(band for band in self.bands if metres <= band.up_to)
+
+    @abstractmethod
+    def shot_difficulty(self, fight: Fight[SheetT, OptionsT], shot: Attack) -> tuple[Modifier, ...]:
+        """The band's difficulty first, then whatever raises it."""
+
+    @abstractmethod
+    def metres_left(self, fight: Fight[SheetT, OptionsT], who: Combatant[SheetT]) -> int: ...
+
+    @abstractmethod
+    def targetable_enemies(
+        self, fight: Fight[SheetT, OptionsT], who: Combatant[SheetT]
+    ) -> Sequence[Combatant]: ...
+
+    @abstractmethod
+    def plan_move(
+        self, fight: Fight[SheetT, OptionsT], who: Combatant[SheetT], metres: int
+    ) -> Move: ...
 
 
-class Ground(NamedTuple):
-    """What the range selector needs of a ruleset that has distances."""
-
-    bands: tuple[RangeBand, ...]
-    band_at: Callable[[int], RangeBand]
-    hindrances: Mapping[str, int]
-    difficulty: Callable[[Fight, RuleCommand], tuple[Modifier, ...]]
-    allowance: Callable[[Fight, Combatant], int]
-    heading: Callable[[Fight, Combatant], int]
-    stride: Callable[[Fight, Combatant, int], Move]
-    reading: Callable[[Fight], str]  # How a shot is rolled, in a word or two.
+_NONE: Mapping[str, Any] = MappingProxyType({})
 
 
-@dataclass(frozen=True)
-class Ruleset:
+class Ruleset(ABC, Generic[SheetT, OptionsT]):
+    """Its class is importable and its instance has no state, so the forecast can pickle it."""
+
     name: str
     summary: str
     life_unit: str
-    identifying_column: str  # The roster column that only this ruleset has.
-    sheet: type[StrictModel]
-    gear: Mapping[str, type[Gear]]
-    options: type[StrictModel]
+
+    # What files, forms and `set` may say.
+    sheet: type[SheetT]
+    options: type[OptionsT]
+    identifying_column: str  # The roster column that only this game has.
+    spellings: Mapping[str, str] = _NONE  # For a field, its other spellings, set apart by spaces.
+    gear: Mapping[str, type[Gear]] = _NONE  # By field of the sheet.
+    gear_fields: Mapping[str, GearField] = _NONE
+    signed_fields: tuple[str, ...] = ()  # Elsewhere, `set … +2` is a mistaken attempt to add.
+    traits: tuple[str, ...] = ()  # Which of nature, flees_below, holds and cornered it uses.
+
+    effects: tuple[str, ...] = ()  # What a condition may add to.
+    conditions: Mapping[str, Condition] = _NONE  # Those that need no effects typed.
+    shown_marks: Mapping[str, str] = _NONE  # Marks that cards show, with the log's words for each.
 
     machine: PhaseMachine
-    phases: tuple[Phase, ...]  # Those of one round, for the phase bar.
-    steps: Mapping[Phase, Callable[[Fight], Step | None]]
-    upkeep: Sequence[Callable[[Fight], list[Event] | None]]  # Run after anyone has changed.
-    attacks: Attacks
-    verbs: Sequence[RuleCommandSpec]
+    steps: Mapping[str, Callable[[Fight[SheetT, OptionsT]], Step | None]]  # The rule of each phase.
+    # Run after anyone has changed, until none returns events.
+    upkeep: Sequence[Callable[[Fight[SheetT, OptionsT]], list[Event] | None]]
+    commands: Sequence[RuleCommandSpec[Fight[SheetT, OptionsT]]]
+    attacks: AttackRules[SheetT, OptionsT]
+    ranges: RangeRules[SheetT, OptionsT] | None = None
 
-    seating: Callable[[Profile], tuple[int, ...]]  # Sorts the turn order.
-    up_next: Callable[[Fight], tuple[int, ...]]
-    facing: Callable[[Fight], list[Pair]]
-    facts: Callable[[Fight, Combatant], list[str]]  # For its card, the weightiest first.
-    phase_help: Mapping[Phase, str]
-    ground: Ground | None = None
-    roll_up: Callable[[Callable[[str], int]], dict[str, Any]] | None = None
+    @abstractmethod
+    def initiative_key(self, who: Profile[SheetT]) -> tuple[int, ...]:
+        """Sorts the turn order, lowest first. Ties go to the order entered."""
+
+    @abstractmethod
+    def up_next(self, fight: Fight[SheetT, OptionsT]) -> tuple[int, ...]:
+        """Who acts after whoever does now."""
+
+    @abstractmethod
+    def card_facts(self, fight: Fight[SheetT, OptionsT], who: Combatant[SheetT]) -> list[str]:
+        """The most important first."""
+
+    @abstractmethod
+    def after_ruling(self, fight: Fight[SheetT, OptionsT], ruling: list[Event]) -> list[Event]:
+        """What follows at once from a command of the GM's, such as a decided fight reopening."""
+
+    def facing(self, fight: Fight[SheetT, OptionsT]) -> list[Pair]:
+        """Who fights whom."""
+        return list(fight.pairs)
+
+    def describe(self, fight: Fight[SheetT, OptionsT], command: RuleCommand) -> Phrase:
+        """What a command would do on this turn, for the prompt."""
+        return (f"{command.name} ", command.who) if command.who else (command.name,)
+
+    def new_battlefield(self, distance: int) -> Battlefield:
+        return NoDistances(distance)
+
+    def new_character_dice(self) -> Mapping[str, str]:
+        """For a game in which characters are rolled up: the dice for each field."""
+        return {}
+
+    def find_command(self, name: str) -> RuleCommandSpec[Fight[SheetT, OptionsT]] | None:
+        return next((spec for spec in self.commands if spec.name == name), None)

@@ -2,145 +2,82 @@
 
 from dataclasses import dataclass, field, fields
 from operator import attrgetter
-from typing import Annotated, Any
+from typing import Generic, Self
 
-from pydantic import PlainValidator, ValidationInfo
+from typing_extensions import TypeVar
 
+from tracker.config.dice_mode import DiceMode
 from tracker.dice.results import DiceResult
-from tracker.engine.values import (
-    FOES,
-    PARTY,
-    Attack,
-    Autopilot,
-    Blow,
-    Condition,
-    DiceMode,
-    Mark,
-    Nature,
-    Pair,
-    Phase,
-    QuestionKey,
-    RuleCommand,
-    Status,
-)
+from tracker.engine.attack import Attack, Blow, Pair
+from tracker.engine.battlefield.protocol import Battlefield
+from tracker.engine.combatant import Combatant, SheetT_co, combatant_values
+from tracker.engine.pending import Autopilot, QuestionKey, RuleCommand
+from tracker.engine.sheet import Options
 
+# The first and the last phase of every game.
+SETUP = "setup"
+OVER = "over"
 
-def _read_with(model: str) -> PlainValidator:
-    """Reads a ruleset's own data with the model that the reader of the save passes as context."""
-
-    def read(value: object, info: ValidationInfo) -> object:
-        return (info.context or {})[model].model_validate(value)
-
-    return PlainValidator(read)
-
-
-Sheet = Annotated[Any, _read_with("sheet")]
-Options = Annotated[Any, _read_with("options")]
+OptionsT_co = TypeVar("OptionsT_co", bound=Options, default=Options, covariant=True)
 
 
 @dataclass(slots=True)
-class Profile:
-    """All that a combatant brings to a fight."""
+class Fight(Generic[SheetT_co, OptionsT_co]):
+    """Inside a ruleset it is typed with that ruleset's sheet and house rules."""
 
-    name: str
-    side: str
-    player: bool
-    life: int
-    max_life: int
-    sheet: Sheet
-    status: Status = "active"
-    position: int = 0
-    hidden: bool = False
-    appears: int | None = None
-    holds: bool = False
-    cornered: bool = False
-    flees_below: int = 4
-    nature: Nature = "sentient"
-    notes: str = ""
-
-    @property
-    def in_party(self) -> bool:
-        """PCs are the party under any side's name."""
-        return self.side == PARTY or (self.player and self.side != FOES)
-
-    @property
-    def is_badly_hurt(self) -> bool:
-        return self.life * 2 <= self.max_life
-
-
-@dataclass(slots=True)
-class Combatant(Profile):
-    id: int = 0  # The number on its card, never used again.
-    rank: int = 0  # Its index in the turn order.
-    removed: bool = False
-    conditions: tuple[Condition, ...] = ()
-    marks: frozenset[Mark] = frozenset()
-    flanking: int | None = None
-    last_target: int | None = None
-    opponents: tuple[int, ...] = ()
-    # These follow from the fields above, and are stored because the forecast reads them so often.
-    standing: bool = True  # Active, though perhaps hidden.
-    in_play: bool = True  # Active and in sight.
-    helpless: bool = False
-    derived: Any = field(default=None, compare=False, repr=False)  # The ruleset's own cache.
-
-
-profile_values = attrgetter(*(each.name for each in fields(Profile)))
-_combatant_values = attrgetter(*(each.name for each in fields(Combatant)))
-
-
-@dataclass(slots=True)
-class Fight:
     name: str
     rules: str
-    options: Any
-    distance: int = 10
+    options: OptionsT_co
+    battlefield: Battlefield
     seed: int = 0
     dice_mode: DiceMode = "app"
 
     # The removed stay in both: the log still names them, and conditions are timed by their place.
-    combatants: dict[int, Combatant] = field(default_factory=dict)
-    order: list[Combatant] = field(default_factory=list)
+    combatants: dict[int, Combatant[SheetT_co]] = field(default_factory=dict)
+    order: list[Combatant[SheetT_co]] = field(default_factory=list)
 
     former_names: dict[str, bool] = field(default_factory=dict)  # True if given up in hiding.
 
     round: int = 0
-    phase: Phase = Phase.SETUP
+    phase: str = SETUP
     turn: int | None = None
     moved: int = 0  # Metres, in this turn.
+    attacks_made: int = 0  # In this turn.
     attack: Attack | None = None
     blows: tuple[Blow, ...] = ()
-    pairs: dict[Pair, bool] = field(default_factory=dict)  # In turn order; True if the GM's.
-    shaken_sides: frozenset[str] = frozenset()
+    pairs: dict[Pair, bool] = field(default_factory=dict)  # In turn order; True if the GM made it.
+    shaken_sides: frozenset[str] = frozenset()  # Those that have lost half their number.
     decided: bool = False
     winner: str | None = None
 
-    # Begun anew each round.
+    # Emptied as each round begins.
     acted: set[int] = field(default_factory=set)
     fought: set[Pair] = field(default_factory=set)
     tested: set[int] = field(default_factory=set)
     left_hidden: set[int] = field(default_factory=set)
 
-    pending_commands: tuple[
-        RuleCommand, ...
-    ] = ()  # The GM's commands that wait for dice, the latest last.
-    pending_answers: dict[QuestionKey, DiceResult | str] = field(
-        default_factory=dict
-    )  # Answers to a half-done step.
+    pending_commands: tuple[RuleCommand, ...] = ()  # They wait for dice. The latest is last.
+    pending_answers: dict[QuestionKey, DiceResult | str] = field(default_factory=dict)
     autopilot: Autopilot | None = None
 
     # Hints that spare the rules a search.
-    hidden_ids: tuple[int, ...] = ()
-    has_timers: bool = False
+    hidden_ids: tuple[int, ...] = ()  # The active who are hidden.
+    has_timed_conditions: bool = False
     needs_upkeep: bool = field(default=True, compare=False)
 
-    def present(self) -> list[Combatant]:
-        return [each for each in self.order if not each.removed]
+    def present(self) -> list[Combatant[SheetT_co]]:
+        """In turn order, without the removed."""
+        return [who for who in self.order if not who.removed]
 
     def sides(self) -> list[str]:
-        return list(dict.fromkeys(c.side for c in self.combatants.values() if not c.removed))
+        return list(dict.fromkeys(who.side for who in self.combatants.values() if not who.removed))
 
-    def in_turn_order(self, pair: Pair) -> tuple[Combatant, Combatant]:
+    def enemies_of(self, who: Combatant) -> list[Combatant[SheetT_co]]:
+        """Those of other sides who are in play."""
+        side = who.side
+        return [other for other in self.order if other.in_play and other.side != side]
+
+    def in_turn_order(self, pair: Pair) -> tuple[Combatant[SheetT_co], Combatant[SheetT_co]]:
         one, other = self.combatants[pair[0]], self.combatants[pair[1]]
         return (one, other) if one.rank < other.rank else (other, one)
 
@@ -149,7 +86,7 @@ class Fight:
         return (one, other) if one < other else (other, one)
 
     def refresh(self, who: Combatant) -> None:
-        """Brings what follows from a combatant's status and visibility up to date."""
+        """Updates what follows from a combatant's status and from whether it is hidden."""
         who.standing = who.status == "active" and not who.removed
         who.in_play = who.standing and not who.hidden
         if self.hidden_ids or who.hidden:
@@ -157,7 +94,7 @@ class Fight:
             self.hidden_ids = (*others, who.id) if who.standing and who.hidden else tuple(others)
         self.needs_upkeep = True
 
-    def seat(self, who: Combatant, rank: int) -> None:
+    def insert_in_order(self, who: Combatant[SheetT_co], rank: int) -> None:
         self.order.insert(rank, who)
         for index in range(min(rank, who.rank), len(self.order)):
             self.order[index].rank = index
@@ -166,14 +103,16 @@ class Fight:
     def sort_pairs(self) -> None:
         self.pairs = {pair: self.pairs[pair] for pair in sorted(self.pairs, key=self.ranks)}
 
-    def copy(self) -> "Fight":
-        twin = Fight(*_fight_values(self))
-        twin.combatants = {c.id: Combatant(*_combatant_values(c)) for c in self.combatants.values()}
-        twin.order = [twin.combatants[each.id] for each in self.order]
-        twin.pairs, twin.pending_answers = self.pairs.copy(), self.pending_answers.copy()
-        twin.acted, twin.fought = self.acted.copy(), self.fought.copy()
-        twin.tested, twin.left_hidden = self.tested.copy(), self.left_hidden.copy()
-        return twin
+    def copy(self) -> Self:
+        copy = type(self)(*_fight_values(self))
+        copy.combatants = {
+            who.id: Combatant(*combatant_values(who)) for who in self.combatants.values()
+        }
+        copy.order = [copy.combatants[who.id] for who in self.order]
+        copy.pairs, copy.pending_answers = self.pairs.copy(), self.pending_answers.copy()
+        copy.acted, copy.fought = self.acted.copy(), self.fought.copy()
+        copy.tested, copy.left_hidden = self.tested.copy(), self.left_hidden.copy()
+        return copy
 
 
 _fight_values = attrgetter(*(each.name for each in fields(Fight)))

@@ -1,8 +1,14 @@
-"""Carries one input through: it applies events, and runs rules until one needs the table."""
+"""Carries one input through: it applies events, and runs rules until one needs the table.
 
-from typing import Any
+A paused step is not stored. Its answers so far are, each under its question's key, and the rule is
+run again from its start at each input.
+"""
 
-from tracker.dice.results import DiceResult, looks_like_dice, read_typed_dice
+from collections import Counter
+from collections.abc import Container
+from typing import NamedTuple
+
+from tracker.dice.results import DiceResult, read_typed_dice, roll_dice
 from tracker.dice.seeded import SeededDice
 from tracker.engine.events import Event
 from tracker.engine.events.bookkeeping import (
@@ -12,29 +18,39 @@ from tracker.engine.events.bookkeeping import (
     Noted,
     PendingCommandsChanged,
 )
-from tracker.engine.questions import Choice, Question, RollRequest, Step, key_of
+from tracker.engine.limits import MAX_AUTOMATIC_ROUNDS
+from tracker.engine.pending import QuestionKey, RuleCommand
+from tracker.engine.questions import Answer, Choice, Question, RollRequest, Step, run_rule
+from tracker.engine.replies import Accept, PickedOption, Reply, TypedDice
 from tracker.engine.ruleset import Ruleset
-from tracker.engine.running import run
 from tracker.engine.state import Fight
-from tracker.engine.stepping import next_step, reopening, upkeep
-from tracker.engine.values import MAX_UNATTENDED_ROUNDS, QuestionKey, RuleCommand
-from tracker.errors import Refusal
+from tracker.engine.stepping import next_step, upkeep
+from tracker.errors import Refusal, unknown_word
 
-ACCEPT = ""
+
+class AnsweredQuestion(NamedTuple):
+    key: QuestionKey
+    question: Question
+    answer: Answer
 
 
 class Stepper:
     """Works on a copy of the fight, so that a refusal at any point changes nothing."""
 
-    def __init__(self, fight: Fight, ruleset: Ruleset, rolled: int) -> None:
+    def __init__(self, fight: Fight, ruleset: Ruleset, dice_rolled: int) -> None:
         self.fight = fight.copy()
         self.ruleset = ruleset
-        self.dice = SeededDice(fight.seed, rolled)
+        self.dice = SeededDice(fight.seed, dice_rolled)
         self.events: list[Event] = []
         self.question: Question | None = None
-        self.answered: list[tuple[Question, Any]] = []  # So far, in the step that is paused.
-        self._reply: str | None = None
-        self._verbs = {verb.name: verb for verb in ruleset.verbs}
+        self.answered: list[AnsweredQuestion] = []  # So far, in the step that is paused.
+        self._times_asked: Counter[QuestionKey] = Counter()
+        self._reply: Reply | None = None
+
+    @property
+    def suggested_command(self) -> RuleCommand | None:
+        """On a turn that is still open, what accepting would do."""
+        return self.question.command if isinstance(self.question, Choice) else None
 
     def apply(self, *events: Event) -> None:
         for event in events:
@@ -42,33 +58,35 @@ class Stepper:
         self.events += events
 
     def apply_ruling(self, events: list[Event]) -> None:
+        """For the events of a GM's command, which may reopen a decided fight."""
         self.apply(*events)
-        self.apply(*reopening(self.fight, self.ruleset, events))
+        self.apply(*self.ruleset.after_ruling(self.fight, events))
 
     def execute(self, command: RuleCommand) -> None:
-        step = self._verbs[command.verb].rule(self.fight, command)
+        step = self._rule_for(command)
         if isinstance(step, list):
             self.apply_ruling(step)
         else:
             self.apply(PendingCommandsChanged((*self.fight.pending_commands, command)))
 
-    def reply(self, text: str) -> None:
-        """Gives the answer to the open question: ACCEPT, an option, or typed dice."""
-        self._reply = text
+    def reply(self, reply: Reply) -> None:
+        """`advance` gives it to the first question that has no answer."""
+        self._reply = reply
 
     def skip(self) -> None:
         fight, question = self.fight, self.question
         if fight.pending_commands:
             self._drop_pending_command("is skipped")
         elif fight.attack:
-            self.apply(*self.ruleset.attacks.finish(fight, fight.attack, fight.phase, "skipped"))
+            self.apply(*self.ruleset.attacks.skip(fight, fight.attack))
         elif isinstance(question, RollRequest) and question.skip:
             self.apply(*question.skip, Noted(f"The {question.purpose} is skipped.", by_gm=False))
         elif question:
-            opening = self.answered[0][0] if self.answered else question
-            assert isinstance(opening, Choice)
-            self._release(set(), 0)
-            self.reply(opening.skip)
+            first = self.answered[0].question if self.answered else question
+            if isinstance(first, RollRequest):
+                raise Refusal(f"The {first.purpose} roll cannot be skipped.")
+            self._forget_answers(from_depth=0)
+            self.reply(PickedOption(first.skip))
 
     def stop_autopilot(self) -> None:
         if self.fight.autopilot:
@@ -76,22 +94,21 @@ class Stepper:
 
     def advance(self) -> None:
         """Goes on until a question is open, or there is nothing left to do."""
-        while (step := self.current_step()) is not None:
+        question = None
+        while not question and (step := self.current_step()) is not None:
             if isinstance(step, list):
                 self.apply(*step)
                 continue
+            self.answered, self._times_asked = [], Counter()
+            result = run_rule(step, self._answer)
+            if isinstance(result, list):
+                self._finish_step(result)
+            else:
+                question = result
+        if not question:
             self.answered = []
-            result = run(step, self._answer)
-            if not isinstance(result, list):
-                return self._pause(result)
-            used = [topic for topic, _ in self._topics() if topic in self.fight.pending_answers]
-            self.apply(*[AnswerRemoved(topic, used=True) for topic in used])
-            if self.fight.pending_commands:
-                self.apply(PendingCommandsChanged(self.fight.pending_commands[:-1]))
-            self.apply(*result)
-        self.answered = []
-        self.stop_autopilot()
-        return self._pause(None)
+            self.stop_autopilot()
+        self._pause(question)
 
     def current_step(self) -> Step | None:
         fight = self.fight
@@ -100,9 +117,9 @@ class Stepper:
         if events := upkeep(fight, self.ruleset):
             return events
         command = fight.pending_commands[-1]
-        if not any(fight.combatants[number].removed for number in command.who):
+        if not any(fight.combatants[who_id].removed for who_id in command.who):
             try:
-                step = self._verbs[command.verb].rule(fight, command)
+                step = self._rule_for(command)
                 if not isinstance(step, list):
                     return step
             except Refusal:
@@ -110,80 +127,91 @@ class Stepper:
         self._drop_pending_command("no longer makes sense, and is dropped")
         return []
 
-    def _drop_pending_command(self, why: str) -> None:
-        pending_commands = self.fight.pending_commands
-        self._release(set(), len(pending_commands))
-        self.apply(
-            PendingCommandsChanged(pending_commands[:-1]),
-            Noted(f"The {pending_commands[-1].verb} {why}.", False),
-        )
+    def _rule_for(self, command: RuleCommand) -> Step:
+        spec = self.ruleset.find_command(command.name)
+        if not spec:
+            raise Refusal(f"The {self.ruleset.name} rules have no {command.name}.")
+        return spec.rule(self.fight, command)
 
-    def _topic(self, question: Question) -> QuestionKey:
-        return key_of(question, len(self.fight.pending_commands), self.fight.round)
-
-    def _topics(self) -> list[tuple[QuestionKey, Any]]:
-        return [(self._topic(question), answer) for question, answer in self.answered]
+    def _finish_step(self, events: list[Event]) -> None:
+        fight = self.fight
+        stored = [each.key for each in self.answered if each.key in fight.pending_answers]
+        self.apply(*[AnswerRemoved(key, used=True) for key in stored])
+        if fight.pending_commands:
+            self.apply(PendingCommandsChanged(fight.pending_commands[:-1]))
+        self.apply(*events)
 
     def _pause(self, question: Question | None) -> None:
-        if self._reply:
+        if self._reply is not None and not isinstance(self._reply, Accept):
             raise Refusal("No roll is asked for now.")
-        topics = dict(self._topics())
-        self._release(set(topics), len(self.fight.pending_commands))
-        pending_answers = self.fight.pending_answers
-        self.apply(
-            *[
-                AnswerStored(t, answer)
-                for t, answer in topics.items()
-                if pending_answers.get(t) != answer
-            ]
-        )
+        fight = self.fight
+        self._forget_answers(len(fight.pending_commands), {each.key for each in self.answered})
+        for key, _, answer in self.answered:
+            if fight.pending_answers.get(key) != answer:
+                self.apply(AnswerStored(key, answer))
         self.question, self._reply = question, None
 
-    def _release(self, kept: set[QuestionKey], depth: int) -> None:
-        stale = [
-            topic
-            for topic in self.fight.pending_answers
-            if topic.depth >= depth and topic not in kept
-        ]
-        self.apply(*[AnswerRemoved(topic, used=False) for topic in stale])
+    def _drop_pending_command(self, why: str) -> None:
+        *earlier, dropped = self.fight.pending_commands
+        self._forget_answers(from_depth=len(earlier) + 1)
+        self.apply(
+            PendingCommandsChanged(tuple(earlier)), Noted(f"The {dropped.name} {why}.", by_gm=False)
+        )
 
-    def _answer(self, question: Question) -> DiceResult | str | None:
-        answer = self.fight.pending_answers.get(self._topic(question))
+    def _forget_answers(self, from_depth: int, keep: Container[QuestionKey] = ()) -> None:
+        stale = [k for k in self.fight.pending_answers if k.depth >= from_depth and k not in keep]
+        self.apply(*[AnswerRemoved(key, used=False) for key in stale])
+
+    def _answer(self, question: Question) -> Answer | None:
+        key = self._unique_key(question)
+        answer = self.fight.pending_answers.get(key)
         if isinstance(question, RollRequest):
-            answer = answer or self._throw(question)
+            answer = answer or self._roll(question)
         elif answer not in question.options:
             answer = self._choose(question)
         if answer is not None:
-            self.answered.append((question, answer))
+            self.answered.append(AnsweredQuestion(key, question, answer))
         return answer
 
-    def _throw(self, roll: RollRequest) -> DiceResult | None:
-        typed, self._reply = self._reply, None
-        if typed:
-            return read_typed_dice(typed, roll.dice)
-        if typed is None:
-            unattended = self._autopilot_holds()
-            if self._table_rolls(roll) or (roll.waits and not unattended):
+    def _unique_key(self, question: Question) -> QuestionKey:
+        key = question.key(len(self.fight.pending_commands), self.fight.round)
+        repeat = self._times_asked[key]
+        self._times_asked[key] += 1
+        return key._replace(repeat=repeat) if repeat else key
+
+    def _roll(self, request: RollRequest) -> DiceResult | None:
+        reply, self._reply = self._reply, None
+        if reply is None:
+            is_automatic = self._autopilot_continues()
+            if self._table_rolls(request) or (request.waits and not is_automatic):
                 return None
-        return self.dice.throw(roll.dice)
+        elif not isinstance(reply, Accept):
+            return read_typed_dice(reply.text, request.dice)
+        return roll_dice(request.dice, self.dice.face)
 
     def _choose(self, choice: Choice) -> str | None:
-        if self._reply is None:
-            return choice.suggestion if self._autopilot_holds() else None
-        if looks_like_dice(self._reply):
-            if not choice.leads_to_roll:
+        reply = self._reply
+        if reply is None:
+            return choice.suggestion if self._autopilot_continues() else None
+        if isinstance(reply, TypedDice):
+            if not choice.first_roll:
                 hint = " To move so far, type move first." if "move" in choice.options else ""
                 raise Refusal(f"No roll is asked for now.{hint}")
+            return choice.suggestion  # The dice are kept for the roll that follows.
+        self._reply = None
+        if isinstance(reply, Accept):
             return choice.suggestion
-        option, self._reply = self._reply, None
-        return option or choice.suggestion
+        if reply.text not in choice.options:
+            raise unknown_word("option", reply.text, choice.options)
+        return reply.text
 
-    def _table_rolls(self, roll: RollRequest) -> bool:
+    def _table_rolls(self, request: RollRequest) -> bool:
         if self.fight.dice_mode == "players":
-            return roll.who is not None and self.fight.combatants[roll.who].player
+            return request.who is not None and self.fight.combatants[request.who].player
         return self.fight.dice_mode == "table"
 
-    def _autopilot_holds(self) -> bool:
+    def _autopilot_continues(self) -> bool:
+        """Switches the autopilot off once it has reached its goal."""
         fight = self.fight
         if not (autopilot := fight.autopilot):
             return False
@@ -191,8 +219,10 @@ class Stepper:
         if autopilot.goal == "auto":
             if in_time or fight.decided:
                 return True
-            self.apply(Noted(f"No result after {MAX_UNATTENDED_ROUNDS} rounds.", by_gm=False))
-        elif in_time and not fight.decided and fight.turn in (autopilot.group or [fight.turn]):
+            self.apply(Noted(f"No result after {MAX_AUTOMATIC_ROUNDS} rounds.", by_gm=False))
+        elif (
+            in_time and not fight.decided and (not autopilot.group or fight.turn in autopilot.group)
+        ):
             return True
         self.stop_autopilot()
         return False

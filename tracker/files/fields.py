@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable
 from decimal import Decimal
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict
 
@@ -77,25 +77,18 @@ def read_name(value: object) -> str:
 
 Flag = Annotated[bool, BeforeValidator(read_flag)]
 Name = Annotated[str, BeforeValidator(read_name)]
+Notes = Annotated[str, BeforeValidator(lambda value: read_text_field(value, MAX_NOTES))]
+Metres = Annotated[int, BeforeValidator(read_metres)]
 Bonus = Annotated[int, int_between(-999, 999)]
 Amount = Annotated[int, int_between(0, 9_999)]
 
 
 class StrictModel(BaseModel):
+    """Immutable, and an unknown field is an error."""
+
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
-    def changed(self, **fields: Any) -> Any:
+    def changed(self, **fields: object) -> Self:
+        """A copy with other values, which are not validated."""
+        assert fields.keys() <= type(self).model_fields.keys()
         return self.model_copy(update=fields)
-
-
-class Gear(StrictModel):
-    section: ClassVar[str]  # Its table in a library file.
-    main: ClassVar[str]  # The field that a bare number gives.
-    name: Name
-
-
-class Armour(Gear):
-    section = "armour"
-    main = "protection"
-    name: Name = "armour"
-    protection: Amount = 0

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from platformdirs import user_config_path, user_data_path
 
+SAVE_SUFFIX = ".jsonl"
 ROSTER_SUFFIXES = (".csv", ".tsv")
 ENCOUNTER_SUFFIXES = (".toml", *ROSTER_SUFFIXES)  # The suffixes that are never read as a save.
 BUILT_IN = Path(__file__).parent.parent / "data"

@@ -8,15 +8,22 @@ from typing import NamedTuple, TypeVar
 
 from tracker.dice.distribution import count_totals
 from tracker.dice.results import DiceResult
+from tracker.engine.attack import Attack, Blow
 from tracker.engine.events import Event
 from tracker.engine.events.combatant import LifeChanged
-from tracker.engine.questions import Asking, Choice, Question, Result, RollRequest
+from tracker.engine.questions import (
+    Answer,
+    Asking,
+    Choice,
+    Question,
+    ResultT,
+    RollRequest,
+    run_rule,
+)
 from tracker.engine.ruleset import Ruleset
-from tracker.engine.running import run
 from tracker.engine.state import Fight
-from tracker.engine.values import Attack, Blow
 
-Kind = TypeVar("Kind", bound=Hashable)
+OutcomeT = TypeVar("OutcomeT", bound=Hashable)
 
 
 class Odds(NamedTuple):
@@ -34,73 +41,95 @@ class TooSlow(Exception):
     """There are more ways for the dice to fall than the caller has time for."""
 
 
-def _replayed(throws: Iterator[DiceResult], question: Question) -> DiceResult | str | None:
-    return question.suggestion if isinstance(question, Choice) else next(throws, None)
+class _Path(NamedTuple):
+    """One way for the dice to fall, whose chance is `ways` in `out_of`."""
+
+    answers: tuple[Answer, ...]
+    ways: int = 1
+    out_of: int = 1
+
+
+def _replay(answers: Iterator[Answer], question: Question) -> Answer | None:
+    return next(answers, None)
 
 
 def outcome_chances(
-    rule: Callable[[], Asking[Result]],
-    kind_of: Callable[[Result], Kind],
-    known: Sequence[DiceResult] = (),
-    most_paths: int | None = None,
-) -> dict[Kind, Fraction]:
-    """The chance of each kind of result, given the dice that have fallen already."""
-    counts: Counter[tuple[Kind, int]] = Counter()
-    paths: list[tuple[tuple[DiceResult, ...], int, int]] = [(tuple(known), 1, 1)]
-    opened = 0
+    rule: Callable[[], Asking[ResultT]],
+    outcome_of: Callable[[ResultT], OutcomeT],
+    answered: Sequence[Answer] = (),
+    max_paths: int | None = None,
+) -> dict[OutcomeT, Fraction]:
+    """The chance of each outcome, given the answers so far. Open choices take their suggestion."""
+    ways: Counter[tuple[OutcomeT, int]] = Counter()  # By denominator, since fractions add slowly.
+    paths, opened = [_Path(tuple(answered))], 0
     while paths:
-        throws, weight, out_of = paths.pop()
-        result = run(rule(), partial(_replayed, iter(throws)))
-        assert not isinstance(result, Choice)
-        if isinstance(result, RollRequest):
-            totals, all_ways = count_totals(result.dice), result.dice.sides**result.dice.number
+        path = paths.pop()
+        result = run_rule(rule(), partial(_replay, iter(path.answers)))
+        if isinstance(result, Choice):
+            paths.append(path._replace(answers=(*path.answers, result.suggestion)))
+        elif isinstance(result, RollRequest):
+            totals = count_totals(result.dice)
             opened += len(totals)
-            if most_paths and opened > most_paths:
+            if max_paths and opened > max_paths:
                 raise TooSlow
+            out_of = path.out_of * sum(totals.values())
             paths += [
-                ((*throws, DiceResult(total)), weight * count, out_of * all_ways)
+                _Path((*path.answers, DiceResult(total)), path.ways * count, out_of)
                 for total, count in totals.items()
             ]
         else:
-            counts[kind_of(result), out_of] += weight
-    found: dict[Kind, Fraction] = defaultdict(Fraction)
-    for (kind, out_of), weight in counts.items():
-        found[kind] += Fraction(weight, out_of)
-    return found
+            ways[outcome_of(result), path.out_of] += path.ways
+    chances: dict[OutcomeT, Fraction] = defaultdict(Fraction)
+    for (outcome, out_of), count in ways.items():
+        chances[outcome] += Fraction(count, out_of)
+    return chances
 
 
 def attack_odds(
     fight: Fight,
     ruleset: Ruleset,
     attack: Attack,
-    known: Sequence[DiceResult] = (),
-    most_paths: int | None = None,
+    answered: Sequence[Answer] = (),
+    max_paths: int | None = None,
 ) -> Odds:
-    blow = (attack.attacker, attack.defender)
-    results = outcome_chances(
-        lambda: ruleset.attacks.test(fight, attack), lambda t: t.blows, known, most_paths
+    blow, return_blow = (
+        Blow(attack.attacker, attack.defender),
+        Blow(attack.defender, attack.attacker),
     )
+    test = partial(ruleset.attacks.test, fight, attack)
+    results = outcome_chances(test, lambda tested: tested.blows, answered, max_paths)
     hit = sum((chance for blows, chance in results.items() if blow in blows), Fraction())
-    be_hit = sum((chance for blows, chance in results.items() if blow[::-1] in blows), Fraction())
-    landed = blow_odds(fight, ruleset, attack, blow, most_paths)
-    damage = {amount: hit * chance for amount, chance in landed.damage.items()}
+    be_hit = sum((chance for blows, chance in results.items() if return_blow in blows), Fraction())
+    if_hit = damage_odds(
+        partial(ruleset.attacks.damage, fight, attack, blow), blow.target, (), max_paths
+    )
+    damage = {amount: hit * chance for amount, chance in if_hit.damage.items()}
     damage[0] = damage.get(0, Fraction()) + 1 - hit
     damage = {amount: damage[amount] for amount in sorted(damage) if damage[amount]}
-    return Odds(hit, be_hit, hit * landed.defeat, damage)
+    return Odds(hit, be_hit, hit * if_hit.defeat, damage)
 
 
-def blow_odds(
-    fight: Fight, ruleset: Ruleset, attack: Attack, blow: Blow, most_paths: int | None = None
+def damage_odds(
+    rule: Callable[[], Asking[list[Event]]],
+    target: int,
+    answered: Sequence[Answer] = (),
+    max_paths: int | None = None,
 ) -> Odds:
-    """Of a blow that has landed."""
-    results = outcome_chances(
-        lambda: ruleset.attacks.strike(fight, attack, blow), _harm, (), most_paths
-    )
-    defeat = sum((chance for (_, drops), chance in results.items() if drops), Fraction())
-    damage = {amount: chance for (amount, _), chance in results.items()}
+    """What a rule that is sure to be run does to the target."""
+    results = outcome_chances(rule, partial(_harm_to, target), answered, max_paths)
+    defeat = Fraction()
+    damage: dict[int, Fraction] = defaultdict(Fraction)
+    for (amount, goes_down), chance in results.items():
+        damage[amount] += chance
+        if goes_down:
+            defeat += chance
     return Odds(Fraction(1), Fraction(0), defeat, damage)
 
 
-def _harm(events: list[Event]) -> tuple[int, bool]:
-    change = next(event for event in events if isinstance(event, LifeChanged))
-    return change.amount, change.after == 0
+def _harm_to(target: int, events: list[Event]) -> tuple[int, bool]:
+    harms = [
+        event
+        for event in events
+        if isinstance(event, LifeChanged) and event.who == target and event.change == "harm"
+    ]
+    return sum(harm.amount for harm in harms), any(harm.after == 0 for harm in harms)

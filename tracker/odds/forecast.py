@@ -1,4 +1,4 @@
-"""Many fights from one position, and what they add up to."""
+"""Many fights from one starting point, and what they add up to."""
 
 from collections import Counter
 from dataclasses import dataclass, field
@@ -6,20 +6,29 @@ from math import sqrt
 from random import Random
 from typing import NamedTuple
 
-from tracker.dice.notation import Expression
+from tracker.dice.notation import parse
 from tracker.dice.rolling import roll
+from tracker.engine.limits import MAX_AUTOMATIC_ROUNDS
+from tracker.engine.ruleset import Ruleset
 from tracker.engine.state import Fight
-from tracker.engine.values import MAX_UNATTENDED_ROUNDS
 from tracker.odds.playout import on_suggestions, play_out, until_the_first_roll
 from tracker.rulesets.common.life import rolled_life
-from tracker.rulesets.registry import ruleset_named
 
 _Z_95 = 1.96
 
 
+class RolledLife(NamedTuple):
+    """Life that an encounter gives as dice, and that is rolled anew for each fight."""
+
+    who: int
+    dice: str
+    wounds: int
+
+
 class ForecastStart(NamedTuple):
     fight: Fight
-    lives: tuple[tuple[int, Expression, int], ...] = ()  # Rolled for each fight: who, dice, wounds.
+    ruleset: Ruleset
+    rolled_lives: tuple[RolledLife, ...] = ()
 
 
 @dataclass
@@ -56,30 +65,30 @@ class Forecast:
         return _Z_95 * sqrt(0.25 / (self.fights + _Z_95**2))
 
 
-def play_many(position: ForecastStart, seed: int, numbers: range) -> Forecast:
+def play_many(start: ForecastStart, seed: int, numbers: range) -> Forecast:
     """Each fight's dice depend on the seed and its number alone, however the work is shared out."""
-    ruleset, found = ruleset_named(position.fight.rules), Forecast(len(numbers))
-    start = position.fight.copy()
-    last_round = max(1, start.round) + MAX_UNATTENDED_ROUNDS - 1
+    ruleset, forecast = start.ruleset, Forecast(len(numbers))
+    opening = start.fight.copy()
+    last_round = max(1, opening.round) + MAX_AUTOMATIC_ROUNDS - 1
     # What comes before the first roll is the same in every fight, so it is played only once.
-    if not start.pending_answers and not any(wounds for _, _, wounds in position.lives):
-        play_out(start, ruleset, until_the_first_roll, last_round)
-    for who in start.order:
-        ruleset.facts(start, who)  # Fills the ruleset's cache for every copy.
-    dice = Random()
-    answer = on_suggestions(dice.random)
+    if not opening.pending_answers and not any(life.wounds for life in start.rolled_lives):
+        play_out(opening, ruleset, until_the_first_roll, last_round)
+    for who in opening.order:
+        ruleset.card_facts(opening, who)  # Fills the combatant's cache, which the copies share.
+    random = Random()
+    answer = on_suggestions(random)
     for number in numbers:
-        dice.seed(seed % 2**64 << 32 | number)
-        fight = start.copy()
-        for who_id, expression, wounds in position.lives:
-            who = fight.combatants[who_id]
-            total = roll(expression, lambda sides: dice.randint(1, sides)).total
-            who.max_life, who.life = rolled_life(total, wounds)
+        random.seed(seed % 2**64 << 32 | number)
+        fight = opening.copy()
+        for life in start.rolled_lives:
+            who = fight.combatants[life.who]
+            total = roll(parse(life.dice), lambda sides: random.randint(1, sides)).total
+            who.max_life, who.life = rolled_life(total, life.wounds)
         play_out(fight, ruleset, answer, last_round)
         if fight.decided:
-            found.wins[fight.winner] += 1
+            forecast.wins[fight.winner] += 1
         else:
-            found.unfinished += 1
-        found.last_rounds[min(fight.round, last_round)] += 1
-        found.down.update([who.id for who in fight.order if not who.life])
-    return found
+            forecast.unfinished += 1
+        forecast.last_rounds[min(fight.round, last_round)] += 1
+        forecast.down.update([who.id for who in fight.order if not who.life])
+    return forecast

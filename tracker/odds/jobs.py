@@ -16,20 +16,21 @@ from tracker.errors import Refusal
 from tracker.odds.forecast import Forecast, ForecastStart
 
 _FIGHTS_FOR_ONE_CORE = 200  # Fewer do not pay for starting another process.
-_PAUSE = 0.03  # Lets the key that caused a job be drawn first, and a burst of keys cause one job.
+# Lets the key that caused a job be drawn first, and a burst of keys cause one job.
+_DEBOUNCE_SECONDS = 0.03
 
 
 class Job(NamedTuple):
     job_id: int
-    positions: tuple[ForecastStart, ...]
-    numbers: range
+    starts: tuple[ForecastStart, ...]
+    numbers: range  # Of the fights to play.
     seed: int = 0
-    seconds: float = inf  # For each position.
+    seconds: float = inf  # For each start.
 
 
 class Report(NamedTuple):
     job_id: int
-    task: int  # Which of the job's positions.
+    start_index: int  # Which of the job's starts.
     forecast: Forecast  # All of it so far.
     done: bool
 
@@ -61,9 +62,8 @@ class Worker:
             with self._start() as process:
                 assert process.stdin
                 threading.Thread(target=self._receive, args=(process,), daemon=True).start()
-                while (job := self._jobs.get()) and not self._closed.wait(
-                    _PAUSE * self._low_priority
-                ):
+                delay = _DEBOUNCE_SECONDS if self._low_priority else 0
+                while (job := self._jobs.get()) and not self._closed.wait(delay):
                     if self._jobs.empty():
                         pickle.dump(job, process.stdin)
                         process.stdin.flush()
@@ -99,23 +99,23 @@ class Worker:
 
 
 def simulate(
-    positions: list[ForecastStart], fights: int, seed: int, cores: int
+    starts: list[ForecastStart], fights: int, seed: int, cores: int
 ) -> Iterator[list[Forecast]]:
     """The forecasts so far, again and again, ending with the whole ones."""
-    cores = max(1, min(cores, fights, fights * len(positions) // _FIGHTS_FOR_ONE_CORE))
+    cores = max(1, min(cores, fights, fights * len(starts) // _FIGHTS_FOR_ONE_CORE))
     reports: SimpleQueue[Report | None] = SimpleQueue()
     workers = [Worker(reports.put) for _ in range(cores)]
-    shares = [[Forecast()] * cores for _ in positions]
+    shares = [[Forecast()] * cores for _ in starts]
     try:
         for core, worker in enumerate(workers):
-            worker.submit(Job(core, tuple(positions), range(core, fights, cores), seed))
-        unfinished = cores * len(positions)
+            worker.submit(Job(core, tuple(starts), range(core, fights, cores), seed))
+        unfinished = cores * len(starts)
         while unfinished:
             # The timeout lets Ctrl+C through on Windows.
             with suppress(Empty):
                 if not (report := reports.get(timeout=0.2)):
                     raise Refusal("A worker process has failed, so the fights are not all played.")
-                shares[report.task][report.job_id] = report.forecast
+                shares[report.start_index][report.job_id] = report.forecast
                 unfinished -= report.done
                 yield [sum(share, Forecast()) for share in shares]
     finally:

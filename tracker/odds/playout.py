@@ -1,40 +1,50 @@
-"""Plays a fight to its end on the suggestions, with no narration, validation or journal."""
+"""Plays a fight to its end on the suggestions, with no log, validation or journal."""
 
 from bisect import bisect
 from collections.abc import Callable
 from itertools import accumulate
-from typing import Any
+from random import Random
 
-from tracker.dice.distribution import count_totals
-from tracker.dice.results import Dice, DiceResult
-from tracker.engine.questions import Choice, Question, key_of
+from tracker.dice.distribution import TooManyOutcomes, count_totals
+from tracker.dice.results import DiceResult, roll_dice
+from tracker.engine.questions import Answer, Choice, Question, RollRequest, run_rule
 from tracker.engine.ruleset import Ruleset
-from tracker.engine.running import run
 from tracker.engine.state import Fight
 from tracker.engine.stepping import next_step
 
-Answerer = Callable[[Question], Any]
+Answerer = Callable[[Question], Answer | None]
+
+# The totals of some dice, and for each the chance of it or less. One random number picks a total.
+_Table = tuple[list[DiceResult], list[float]]
 
 
-class _Tables(dict[Dice, tuple[list[float], list[DiceResult]]]):
-    """For any dice: where each total ends on the way from 0 to 1, and its throw."""
-
-    def __missing__(self, dice: Dice) -> tuple[list[float], list[DiceResult]]:
-        totals, all_ways = count_totals(dice), dice.sides**dice.number
-        ends = [count / all_ways for count in accumulate(totals.values())]
-        self[dice] = ends, [DiceResult(total) for total in totals]
-        return self[dice]
-
-
-_TABLES = _Tables()
+def _table_for(dice: str) -> _Table | None:
+    try:
+        counts = count_totals(dice)
+    except TooManyOutcomes:
+        return None
+    all_ways = sum(counts.values())
+    results = [DiceResult(total) for total in counts]
+    return results, [ways / all_ways for ways in accumulate(counts.values())]
 
 
-def on_suggestions(random: Callable[[], float]) -> Answerer:
-    def answer(question: Any) -> Any:
-        if question.__class__ is Choice:
+_tables: dict[str, _Table | None] = {}
+
+
+def on_suggestions(random: Random) -> Answerer:
+    """Takes every suggestion, and rolls every die."""
+    next_random = random.random
+
+    def answer(question: Question) -> Answer:
+        if not isinstance(question, RollRequest):
             return question.suggestion
-        ends, throws = _TABLES[question.dice]
-        return throws[bisect(ends, random())]
+        dice = question.dice
+        if dice not in _tables:
+            _tables[dice] = _table_for(dice)
+        if table := _tables[dice]:
+            results, cumulative = table
+            return results[bisect(cumulative, next_random())]
+        return roll_dice(dice, lambda sides: random.randint(1, sides))
 
     return answer
 
@@ -48,24 +58,24 @@ def play_out(fight: Fight, ruleset: Ruleset, answer: Answerer, last_round: int) 
     if fight.pending_answers:
         answer = _with_pending_answers(fight, answer)
     while not fight.decided and fight.round <= last_round:
-        step: Any = next_step(fight, ruleset)
-        if step.__class__ is not list and (
-            step is None or (step := run(step, answer)).__class__ is not list
-        ):
+        step = next_step(fight, ruleset)
+        if isinstance(step, list):
+            events = step
+        elif step is not None and isinstance(result := run_rule(step, answer), list):
+            events = result
+        else:
             return
-        for event in step:
+        for event in events:
             event.apply(fight)
 
 
 def _with_pending_answers(fight: Fight, answer: Answerer) -> Answerer:
-    """Dice that have fallen already stay as they fell."""
+    """Dice that have fallen already stay as they fell. Each stored answer is used once."""
 
-    def pending_first(question: Question) -> Any:
-        if (
-            fight.pending_answers
-            and (topic := key_of(question, 0, fight.round)) in fight.pending_answers
-        ):
-            return fight.pending_answers.pop(topic)
+    def pending_first(question: Question) -> Answer | None:
+        for key in fight.pending_answers:
+            if key._replace(repeat=0) == question.key(0, fight.round):
+                return fight.pending_answers.pop(key)
         return answer(question)
 
     return pending_first

@@ -13,8 +13,8 @@ from queue import SimpleQueue
 from tracker.odds.forecast import Forecast, play_many
 from tracker.odds.jobs import Job, Report
 
-_FIRST_REPORT = 0.06
-_REPORT_EVERY = 0.4
+_FIRST_REPORT_SECONDS = 0.06
+_REPORT_EVERY_SECONDS = 0.4
 
 
 def main() -> None:
@@ -24,8 +24,8 @@ def main() -> None:
     threading.Thread(target=_receive, args=(jobs,), daemon=True).start()
     while True:
         job = jobs.get()
-        for task in range(len(job.positions)):
-            _work(job, task, jobs)
+        for start_index in range(len(job.starts)):
+            _work(job, start_index, jobs)
 
 
 def _receive(jobs: SimpleQueue[Job]) -> None:
@@ -36,21 +36,21 @@ def _receive(jobs: SimpleQueue[Job]) -> None:
         os._exit(0)
 
 
-def _work(job: Job, task: int, newer: SimpleQueue[Job]) -> None:
-    found, started = Forecast(), time.monotonic()
-    report_at, batch = started + _FIRST_REPORT, 1
+def _work(job: Job, start_index: int, newer: SimpleQueue[Job]) -> None:
+    forecast, started = Forecast(), time.monotonic()
+    report_at, batch = started + _FIRST_REPORT_SECONDS, 1
     while newer.empty():
-        numbers = job.numbers[found.fights : found.fights + batch]
+        numbers = job.numbers[forecast.fights : forecast.fights + batch]
         began = time.monotonic()
-        found += play_many(job.positions[task], job.seed, numbers)
+        forecast += play_many(job.starts[start_index], job.seed, numbers)
         now = time.monotonic()
         # Batches stay short, so that a newer job never waits long.
         batch = batch * 2 if now - began < 0.01 else batch
-        done = found.fights == len(job.numbers) or now - started > job.seconds
+        done = forecast.fights == len(job.numbers) or now - started > job.seconds
         if done or now > report_at:
-            pickle.dump(Report(job.job_id, task, found, done), sys.stdout.buffer)
+            pickle.dump(Report(job.job_id, start_index, forecast, done), sys.stdout.buffer)
             sys.stdout.buffer.flush()
-            report_at = now + _REPORT_EVERY
+            report_at = now + _REPORT_EVERY_SECONDS
         if done:
             return
 

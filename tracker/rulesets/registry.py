@@ -2,11 +2,14 @@
 
 from tracker.engine.ruleset import Ruleset
 from tracker.errors import unknown_word
-from tracker.rulesets.adventure.ruleset import ADVENTURE
-from tracker.rulesets.pool.ruleset import POOL
+from tracker.rulesets.adventure.ruleset import AdventureRules
+from tracker.rulesets.pool.ruleset import PoolRules
 from tracker.text import keyword
 
-RULESETS = {ruleset.name: ruleset for ruleset in (ADVENTURE, POOL)}
+_BUILT_IN: tuple[Ruleset, ...] = (AdventureRules(), PoolRules())
+
+RULESETS = {ruleset.name: ruleset for ruleset in _BUILT_IN}
+DEFAULT_RULESET = _BUILT_IN[0]
 
 
 def ruleset_named(name: str) -> Ruleset:

@@ -5,37 +5,37 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from tracker.content.parties import SAVE
 from tracker.errors import Refusal, reason
 from tracker.files import paths
 from tracker.files.fields import MAX_NAME
 from tracker.files.names import unused_path
+from tracker.files.paths import SAVE_SUFFIX
 from tracker.saves.journal import Journal
-from tracker.saves.loading import load
+from tracker.saves.loading import load_save
 from tracker.saves.records import Record
 
 
-class Save(NamedTuple):
+class SaveFile(NamedTuple):
     path: Path
     played: datetime
 
 
-def saved_fights() -> list[Save]:
+def saved_fights() -> list[SaveFile]:
     """The last played first."""
     found = []
-    for path in paths.files_in(paths.saves_folder(), SAVE):
+    for path in paths.files_in(paths.saves_folder(), SAVE_SUFFIX):
         with suppress(OSError, ValueError, OverflowError):
-            found.append(Save(path, datetime.fromtimestamp(path.stat().st_mtime)))
+            found.append(SaveFile(path, datetime.fromtimestamp(path.stat().st_mtime)))
     return sorted(found, key=lambda save: save.played, reverse=True)
 
 
 def copy_save(path: Path) -> Path:
-    loaded = load(path)
+    loaded = load_save(path)
     history = loaded.history
     name = f"{history.name[: MAX_NAME - 7]} (copy)"
-    journal = Journal(unused_path(path.parent, name, SAVE))
+    journal = Journal(unused_path(path.parent, name, SAVE_SUFFIX))
     journal.begin(loaded.data)
-    journal.append(Record(history.records + 1, "rename", name, history.rolled))
+    journal.append(Record(history.record_count + 1, "rename", name, history.dice_rolled))
     journal.close()
     if journal.problem:
         raise Refusal(f"{journal.path}: Cannot write it: {journal.problem}.")

@@ -5,29 +5,29 @@ from pathlib import Path
 from tracker.errors import Refusal
 from tracker.saves import records
 from tracker.saves.history import History
-from tracker.saves.loading import load
+from tracker.saves.loading import load_save
 
 
 class Follower:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._stamp = self._look()
+        self._file_state = self._stat()
         self.history = self._reload()
 
     def catch_up(self) -> bool:
         """True if the fight has changed. While the file cannot be read, it stays as it was."""
-        stamp = self._look()
-        if stamp == self._stamp:
+        file_state = self._stat()
+        if file_state == self._file_state:
             return False
-        self._stamp = stamp
+        self._file_state = file_state
         try:
-            if not self._read_on():
+            if not self._read_new_lines():
                 self.history = self._reload()
         except Refusal:
             return False
         return True
 
-    def _look(self) -> tuple[int, int, int] | None:
+    def _stat(self) -> tuple[int, int, int] | None:
         try:
             details = self.path.stat()
         except OSError:
@@ -35,12 +35,12 @@ class Follower:
         return details.st_ino, details.st_size, details.st_mtime_ns
 
     def _reload(self) -> History:
-        loaded = load(self.path)
+        loaded = load_save(self.path)
         self._last_line = loaded.data[loaded.data.rfind(b"\n", 0, -1) + 1 :]
         self._offset = len(loaded.data)
         return loaded.history
 
-    def _read_on(self) -> bool:
+    def _read_new_lines(self) -> bool:
         """False if the file is no longer the known one with more lines."""
         try:
             with self.path.open("rb") as file:

@@ -1,10 +1,13 @@
 """A fight as its records make it, with undo and redo."""
 
+from collections.abc import Iterator
+
+from tracker.engine.events import Event
 from tracker.engine.state import Fight
 from tracker.rulesets.registry import ruleset_named
 from tracker.saves.records import Header, Record
 
-_LEAST_BETWEEN_CHECKPOINTS = 128
+_MIN_STEPS_PER_CHECKPOINT = 128
 
 
 class History:
@@ -14,20 +17,31 @@ class History:
         self.ruleset = ruleset_named(header.rules)
         self.steps: list[Record] = []  # The opening, and every step that is not undone.
         self.undone: list[Record] = []
-        self.records = 0
-        self.rolled = 0
-        self.last_was = ""
-        self._checkpoints = [self.empty_fight()]
+        self.record_count = 0
+        self.dice_rolled = 0
+        self.last_record_kind = ""
+        self._checkpoints = [self.empty_fight()]  # Undo replays from the last of these.
         self._fight = self.empty_fight()
         self._applied = 0  # How many of the steps `_fight` holds.
-        self._stale = False
-        self._stride = _LEAST_BETWEEN_CHECKPOINTS  # Undo replays at most so many steps.
+        self._is_stale = False
+        self._steps_per_checkpoint = _MIN_STEPS_PER_CHECKPOINT
 
     def empty_fight(self) -> Fight:
         header = self.header
+        battlefield = self.ruleset.new_battlefield(header.distance)
         return Fight(
-            self.name, header.rules, header.options, header.distance, header.seed, header.dice_mode
+            self.name, header.rules, header.options, battlefield, header.seed, header.dice_mode
         )
+
+    def events(self) -> Iterator[Event]:
+        return (event for step in self.steps for event in step.events)
+
+    def replay(self) -> Iterator[tuple[Event, Fight]]:
+        """Each event, with the fight as it was just before."""
+        fight = self.empty_fight()
+        for event in self.events():
+            yield event, fight
+            event.apply(fight)
 
     @property
     def can_undo(self) -> bool:
@@ -35,11 +49,11 @@ class History:
 
     def add_record(self, record: Record) -> None:
         """Only notes the record: the fight catches up when it is next asked for."""
-        if record.n != self.records + 1 or (record.do == "open") != (record.n == 1):
+        if record.n != self.record_count + 1 or (record.do == "open") != (record.n == 1):
             raise ValueError("a line before it is missing or repeated")
         if record.do == "open":
             # A copy of a large fight is large, so there are fewer of them.
-            self._stride = max(self._stride, 3 * len(record.events))
+            self._steps_per_checkpoint = max(self._steps_per_checkpoint, 3 * len(record.events))
         if record.do in ("open", "step"):
             self.steps.append(record)
             self.undone.clear()
@@ -47,28 +61,35 @@ class History:
             if not self.can_undo:
                 raise ValueError("it undoes a step that is not there")
             self.undone.append(self.steps.pop())
-            del self._checkpoints[len(self.steps) // self._stride + 1 :]
-            self._stale |= self._applied > len(self.steps)
+            del self._checkpoints[len(self.steps) // self._steps_per_checkpoint + 1 :]
+            self._is_stale |= self._applied > len(self.steps)
         elif record.do == "redo":
             if not self.undone:
                 raise ValueError("it redoes a step that was not undone")
             self.steps.append(self.undone.pop())
         elif record.do == "rename":
             self.name = record.said
-        self.records, self.rolled, self.last_was = record.n, record.rolled, record.do
+        self.record_count, self.dice_rolled, self.last_record_kind = (
+            record.n,
+            record.rolled,
+            record.do,
+        )
 
     @property
     def fight(self) -> Fight:
         """Read it, and change only a copy."""
-        if self._stale:
+        if self._is_stale:
             self._fight = self._checkpoints[-1].copy()
-            self._applied, self._stale = (len(self._checkpoints) - 1) * self._stride, False
+            self._applied, self._is_stale = (
+                (len(self._checkpoints) - 1) * self._steps_per_checkpoint,
+                False,
+            )
         fight = self._fight
         while self._applied < len(self.steps):
             for event in self.steps[self._applied].events:
                 event.apply(fight)
             self._applied += 1
-            if self._applied == len(self._checkpoints) * self._stride:
+            if self._applied == len(self._checkpoints) * self._steps_per_checkpoint:
                 self._checkpoints.append(fight.copy())
         fight.name = self.name
         return fight

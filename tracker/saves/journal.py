@@ -9,7 +9,7 @@ from filelock import FileLock, Timeout
 from tracker.errors import Refusal, reason
 from tracker.files.paths import ENCOUNTER_SUFFIXES
 from tracker.files.writing import write_atomically
-from tracker.saves.loading import Loaded
+from tracker.saves.loading import LoadedSave
 from tracker.saves.records import Header, Record, encode_line
 
 # A worker that was just being started when its app was killed holds the lock for a moment.
@@ -41,10 +41,10 @@ class Journal:
         self._data = bytearray(data)
         self.flush()
 
-    def resume(self, loaded: Loaded) -> None:
+    def resume(self, loaded: LoadedSave) -> None:
         """The file is not touched until there is something to add."""
         self._data, self._on_disk = bytearray(loaded.data), len(loaded.data)
-        self._exists, self._rewrite, self._longest = True, loaded.outdated, loaded.size
+        self._exists, self._rewrite, self._longest = True, loaded.needs_rewrite, loaded.file_size
 
     def append(self, line: Header | Record) -> None:
         self._data += encode_line(line)

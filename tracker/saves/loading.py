@@ -3,6 +3,7 @@
 import codecs
 import gc
 import json
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,25 +20,27 @@ MAX_SAVE_MEGABYTES = 200
 _LINES_AT_ONCE = 100  # The parser's working copy of so many stays in the processor's cache.
 
 
-class Loaded(NamedTuple):
+class LoadedSave(NamedTuple):
     history: History
-    data: bytes  # The whole lines that were read.
-    size: int = 0  # Of the file.
-    torn: bytes = b""  # A last line that was cut short.
-    outdated: bool = False  # The file does not start with `data`: an older format, say.
+    data: bytes  # The whole lines that were read, in today's format.
+    file_size: int = 0
+    torn_line: bytes = b""  # A last line that was cut short.
+    needs_rewrite: bool = False  # The file does not start with `data`, as in an older format.
 
     @property
     def notices(self) -> list[str]:
-        torn = "The save's last line was cut short. Everything before it is here."
-        return [torn] if self.torn else []
+        if not self.torn_line:
+            return []
+        return ["The save's last line was cut short. Everything before it is here."]
 
 
 class DamagedSave(Refusal):
-    def __init__(self, path: Path, cause: str, readable: Loaded | None) -> None:
-        offer = (
-            f' To play on from a copy of what can be read: tracker play "{path}" --save COPY.jsonl'
-        )
-        super().__init__(f"{path}: {cause} The file is left as it is.{offer * bool(readable)}")
+    def __init__(self, path: Path, cause: str, readable: LoadedSave | None) -> None:
+        message = f"{path}: {cause} The file is left as it is."
+        if readable:
+            command = f'tracker play "{path}" --save COPY.jsonl'
+            message += f" To play on from a copy of what can be read: {command}"
+        super().__init__(message)
         self.cause, self.readable = cause, readable
 
 
@@ -46,91 +49,100 @@ class _BadLine(Exception):
         self.index, self.cause = index, cause
 
 
-def load(path: Path) -> Loaded:
+def load_save(path: Path) -> LoadedSave:
     data = read_bytes(path, MAX_SAVE_MEGABYTES)
     # Collecting garbage among so many new objects would double the time.
-    collecting = gc.isenabled()
+    was_collecting = gc.isenabled()
     gc.disable()
     try:
         return _load(path, data)
     finally:
-        if collecting:
+        if was_collecting:
             gc.enable()
 
 
-def _load(path: Path, data: bytes) -> Loaded:
-    split = data.removeprefix(codecs.BOM_UTF8).splitlines()
-    numbered = [(number, line.strip()) for number, line in enumerate(split, 1) if line.strip()]
-    lines = [line for _, line in numbered]
-    version = _version(path, lines)
-    torn = b""
-    if len(lines) > 2 and not records.has_valid_checksum(lines[-1]) and not _looks_whole(lines[-1]):
-        torn = lines.pop()
+def _load(path: Path, data: bytes) -> LoadedSave:
+    all_lines = data.removeprefix(codecs.BOM_UTF8).splitlines()
+    line_numbers = [number for number, line in enumerate(all_lines, 1) if line.strip()]
+    lines = [all_lines[number - 1].strip() for number in line_numbers]
+    version = _read_version(path, lines)
+    torn_line = lines.pop() if len(lines) > 2 and _is_torn(lines[-1]) else b""
     cause = ""
     if version > records.VERSION:
         cause = f"A newer tracker wrote it, in format {version}; this one reads {records.VERSION}."
     while True:
         try:
-            history, read = _replay(lines, version)
-        except _BadLine as bad_line:
+            history, upgraded = _replay(lines, version)
+            break
+        except _BadLine as bad:
             if version <= records.VERSION:
-                line = numbered[min(bad_line.index, len(numbered) - 1)][0]
-                cause = f"Line {line} is damaged: {bad_line.cause}."
-            if bad_line.index < 2:
+                number = line_numbers[min(bad.index, len(line_numbers) - 1)]
+                cause = f"Line {number} is damaged: {bad.cause}."
+            if bad.index < 2:
                 raise DamagedSave(path, cause, None) from None
-            del lines[bad_line.index :]
-            continue
-        whole = b"\n".join([*read, b""])
-        if not cause:
-            return Loaded(history, whole, len(data), torn, outdated=whole != data[: len(whole)])
-        raise DamagedSave(path, cause, Loaded(history, whole))
+            del lines[bad.index :]  # Try again with the lines before it.
+    readable = b"\n".join([*upgraded, b""])
+    if cause:
+        raise DamagedSave(path, cause, LoadedSave(history, readable))
+    return LoadedSave(history, readable, len(data), torn_line, not data.startswith(readable))
 
 
-def _looks_whole(line: bytes) -> bool:
-    """A line that ends in a seal, or holds one, was finished and has been damaged since."""
-    return b',"crc":"' in line[:-10]
+def _is_torn(line: bytes) -> bool:
+    """A line that holds a whole checksum was finished, and has been damaged since."""
+    return not records.has_valid_checksum(line) and records.CHECKSUM_START not in line[:-10]
 
 
-def _version(path: Path, lines: list[bytes]) -> int:
+def _read_version(path: Path, lines: list[bytes]) -> int:
     if not lines:
         raise Refusal(f"{path}: The file is empty.")
-    try:
+    with suppress(ValueError, KeyError, TypeError, RecursionError):
         header = json.loads(lines[0][:100_000])
         if header["format"] == records.FORMAT and type(header["version"]) is int:
             return header["version"]
-    except (ValueError, KeyError, TypeError, RecursionError):
-        pass
     raise Refusal(f"{path}: Line 1 is not the header of a tracker save, or is damaged.")
 
 
 def _replay(lines: list[bytes], version: int) -> tuple[History, list[bytes]]:
+    """The history, and the lines in today's format."""
     for index, line in enumerate(lines):
-        # A newer format may seal its header in another way.
+        # A newer format may check its header in another way.
         if not records.has_valid_checksum(line) and (index or version <= records.VERSION):
             raise _BadLine(index, "its checksum does not match")
+    if version != records.VERSION:
+        lines = [_upgrade(index, line, version) for index, line in enumerate(lines)]
     try:
-        if version < records.VERSION:
-            lines = [records.upgraded(line, version) for line in lines]
-        elif version > records.VERSION:
-            lines = [records.upgraded(lines[0], version), *lines[1:]]
         ruleset = ruleset_named(str(json.loads(lines[0])["rules"]))
         history = History(records.parse_header(lines[0], ruleset))
     except (ValueError, KeyError, TypeError, Refusal):
         raise _BadLine(0, "the header is not one that this tracker knows") from None
     if len(lines) < 2:
         raise _BadLine(1, "the fight's opening is missing")
-    parsed: list[records.Record] = []
+    for start in range(1, len(lines), _LINES_AT_ONCE):
+        _add_records(history, lines[start : start + _LINES_AT_ONCE], start)
+    if number := first_invalid_record(history):
+        raise _BadLine(number, "it does not fit the steps before it")
+    return history, lines
+
+
+def _upgrade(index: int, line: bytes, version: int) -> bytes:
+    from tracker.saves.upgrades import upgrade_line
+
     try:
-        for start in range(1, len(lines), _LINES_AT_ONCE):
-            parsed += records.parse_records(lines[start : start + _LINES_AT_ONCE], ruleset)
+        return upgrade_line(line, version)
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        raise _BadLine(index, f"it is not a line of format {version}") from None
+
+
+def _add_records(history: History, lines: list[bytes], first_index: int) -> None:
+    try:
+        parsed = records.parse_records(lines, history.ruleset)
     except ValidationError as invalid:
-        place = invalid.errors()[0]["loc"]
-        raise _BadLine(start + int(place[0] if place else 0), "it is not a record") from None
+        location = invalid.errors()[0]["loc"]
+        raise _BadLine(
+            first_index + int(location[0] if location else 0), "it is not a record"
+        ) from None
     try:
         for record in parsed:
             history.add_record(record)
     except ValueError as error:
-        raise _BadLine(history.records + 1, error) from None
-    if number := first_invalid_record(history):
-        raise _BadLine(number, "it does not fit the steps before it")
-    return history, lines
+        raise _BadLine(history.record_count + 1, error) from None

@@ -1,28 +1,26 @@
 """The lines of a save. See docs/formats.md."""
 
-import json
 import zlib
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from pydantic import Field, TypeAdapter
 from pydantic_core import to_json
 
+from tracker.config.dice_mode import DiceMode
 from tracker.engine.events import Event
 from tracker.engine.ruleset import Ruleset
-from tracker.engine.state import Options
-from tracker.engine.values import DiceMode
+from tracker.engine.sheet import SavedOptions
 
 FORMAT = "tracker-save"
-VERSION = 1
+VERSION = 2
 
-UPGRADES: dict[int, Callable[[dict[str, Any]], dict[str, Any]]] = {}
-"""By version: turns any line of that version into a line of the next."""
-
-_CHECKSUM = b',"crc":"%08x"}'
+CHECKSUM_START = b',"crc":"'
+_CHECKSUM = CHECKSUM_START + b'%08x"}'
 _CHECKSUM_LENGTH = len(_CHECKSUM % 0)
+
+RecordKind = Literal["open", "step", "undo", "redo", "rename", "mend"]
 
 
 @dataclass(slots=True)
@@ -31,7 +29,7 @@ class Header:
     version: int
     name: str
     rules: str
-    options: Options
+    options: SavedOptions
     distance: int
     seed: int
     dice_mode: DiceMode
@@ -41,14 +39,14 @@ class Header:
 @dataclass(slots=True)
 class Record:
     n: int  # Its line, the header being 0.
-    do: Literal["open", "step", "undo", "redo", "rename", "mend"]
+    do: RecordKind
     said: str = ""  # The input; the new name; or the torn line that was cut off.
     rolled: int = 0  # How many dice the app has rolled so far. Undo never takes it back.
     events: list[Annotated[Event, Field(discriminator="kind")]] = field(default_factory=list)
 
 
-def encode_line(line: Header | Record | dict[str, Any]) -> bytes:
-    body = to_json(line)[:-1]
+def encode_line(line: Header | Record | dict[str, object]) -> bytes:
+    body = to_json(line).removesuffix(b"}")
     return body + _CHECKSUM % zlib.crc32(body) + b"\n"
 
 
@@ -56,26 +54,21 @@ def has_valid_checksum(line: bytes) -> bool:
     return line[-_CHECKSUM_LENGTH:] == _CHECKSUM % zlib.crc32(line[:-_CHECKSUM_LENGTH])
 
 
-def upgraded(line: bytes, version: int) -> bytes:
-    fields = json.loads(line)
-    del fields["crc"]
-    for step in range(version, VERSION):
-        fields = UPGRADES[step](fields)
-    return encode_line(fields | {"version": VERSION} if "format" in fields else fields)[:-1]
-
-
-@cache
-def _reader(shape: Any) -> TypeAdapter[Any]:
-    return TypeAdapter(shape)
-
-
 def parse_header(line: bytes, ruleset: Ruleset) -> Header:
-    header: Header = _reader(Header).validate_json(line, context={"options": ruleset.options})
-    return header
+    return _header_adapter().validate_json(line, context={"options": ruleset.options})
 
 
 def parse_records(lines: list[bytes], ruleset: Ruleset) -> list[Record]:
     models = {"sheet": ruleset.sheet, "options": ruleset.options}
-    array = b"[" + b",".join(lines) + b"]"
-    records: list[Record] = _reader(list[Record]).validate_json(array, context=models)
-    return records
+    return _records_adapter().validate_json(b"[" + b",".join(lines) + b"]", context=models)
+
+
+# These are slow to build, and a new fight needs neither.
+@cache
+def _header_adapter() -> TypeAdapter[Header]:
+    return TypeAdapter(Header)
+
+
+@cache
+def _records_adapter() -> TypeAdapter[list[Record]]:
+    return TypeAdapter(list[Record])

@@ -3,26 +3,33 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from tracker.engine.rolls import RollResult
+from tracker.engine.ruleset import Ruleset
 from tracker.engine.state import Fight
-from tracker.engine.values import Phase, RollResult
 from tracker.saves.history import History
 
 
-def _rollers(tallies: Iterable[RollResult]) -> list[int | None]:
-    return [tally[0] for tally in tallies]
+def _rollers(rolls: Iterable[RollResult]) -> list[int | None]:
+    return [roll.who for roll in rolls]
 
 
-# By kind of event, those whom it names. The other kinds fail to apply to a stranger.
-_NAMED: dict[str, Callable[[Any], Iterable[int | None]]] = {
-    "life": lambda event: [event.by, *_rollers(event.tallies)],
-    "tested": lambda e: [*e.attack[:2], *sum(e.blows, e.parried), *_rollers(e.tallies)],
-    "checked": lambda event: [*event.who, *_rollers(event.tallies)],
-    "engaged": lambda event: event.attack[:2],
-    "disengaged": lambda event: event.attack[:2],
+# By kind of event, the ids that it holds. The other kinds raise when applied to an unknown id.
+_IDS_IN: dict[str, Callable[[Any], Iterable[int | None]]] = {
+    "life": lambda event: [event.by, *_rollers(event.rolls + event.subtracted)],
+    "tested": lambda event: [
+        *event.attack.both,
+        *event.parried,
+        *[who for blow in event.blows for who in blow],
+        *_rollers(event.rolls),
+    ],
+    "checked": lambda event: [*event.who, *_rollers(event.rolls)],
+    "initiative": lambda event: _rollers(event.rolls),
+    "engaged": lambda event: event.attack.both,
+    "disengaged": lambda event: event.attack.both,
     "turn": lambda event: [event.who],
     "turn-ended": lambda event: [event.who],
     "left-hidden": lambda event: [event.who],
-    "errands": lambda event: [who for errand in event.errands for who in errand.who],
+    "errands": lambda event: [who for command in event.commands for who in command.who],
     "changed": lambda event: [event.value] if event.field in ("flanking", "last_target") else [],
     "condition": lambda event: event.condition.point.who,
 }
@@ -34,27 +41,28 @@ def first_invalid_record(history: History) -> int | None:
         fight = history.fight
     except (LookupError, ValueError):
         return history.failed_record
-    known = {None, *fight.combatants}
+    known, phases = {None, *fight.combatants}, history.ruleset.machine.phases
     for step in history.steps:
         for event in step.events:
-            named = _NAMED.get(event.kind)
-            if named and not known.issuperset(named(event)):
+            ids_in = _IDS_IN.get(event.kind)
+            if ids_in and not known.issuperset(ids_in(event)):
                 return step.n
-    return None if _can_go_on(fight, history) else history.steps[-1].n
+            if event.kind == "phase" and event.phase not in phases:
+                return step.n
+    return None if _is_playable(fight, history.ruleset) else history.steps[-1].n
 
 
-def _can_go_on(fight: Fight, history: History) -> bool:
-    verbs = {verb.name for verb in history.ruleset.verbs}
+def _is_playable(fight: Fight, ruleset: Ruleset) -> bool:
     return (
-        fight.phase in history.ruleset.steps
-        and (fight.attack is not None or fight.phase is not Phase.DAMAGE)
-        and all(errand.verb in verbs for errand in fight.pending_commands)
+        (fight.attack is not None or not ruleset.machine.phases[fight.phase].needs_attack)
+        and all(ruleset.find_command(command.name) for command in fight.pending_commands)
         and list(range(1, len(fight.order) + 1)) == sorted(fight.combatants)
         and all(
             isinstance(who.name, str)
             and isinstance(who.side, str)
             and isinstance(who.max_life, int)
-            and 0 <= who.life <= who.max_life > 0
+            and who.max_life > 0
+            and 0 <= who.life <= who.max_life
             and who.rank == rank
             for rank, who in enumerate(fight.order)
         )

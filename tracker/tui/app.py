@@ -1,13 +1,9 @@
 """The GM's app: it routes keys in order, and moves between the fight, home and the builder."""
 
-import asyncio
-from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import Any
 
 from textual import events
-from textual.message_pump import MessagePump
 from textual.screen import Screen
 
 from tracker.config import themes
@@ -18,23 +14,23 @@ from tracker.text import fold
 from tracker.tui.base_app import BaseApp
 from tracker.tui.fight.controller import FightController
 from tracker.tui.fight.screen import FightScreen
-
-Typed = events.Key | events.Paste
+from tracker.tui.host import ValueT
+from tracker.tui.key_queue import KeyQueue, Typed
+from tracker.views.lines import Line
 
 
 class TrackerApp(BaseApp):
-    TITLE = "tracker"
+    """It is the screens' `Host`. Screens other than the fight are imported when first shown."""
 
     def __init__(self, settings: Settings, session: Session | None = None) -> None:
         super().__init__(settings)
         self.fight_screen = FightScreen(lambda: self.colours)
         self.notices = [*settings.warnings, *self.theme_notices]
-        self.typed_ahead: deque[Typed] = deque()
-        self._draining: asyncio.Task[None] | None = None
-        self._redraw_is_due = False
+        self.key_queue = KeyQueue(self, self._deliver, self._handle_exception)
+        self._is_redraw_due = False
         self._exit_messages: list[str] = []
         if session:
-            self._seat(session)
+            self._enter_fight(session)
 
     @property
     def controller(self) -> FightController | None:
@@ -45,7 +41,7 @@ class TrackerApp(BaseApp):
 
     def on_mount(self) -> None:
         if self.controller:
-            self.call_after_refresh(self.controller.ask_forecast)
+            self.call_after_refresh(self.controller.model.request_forecast)
         else:
             self.go_home()
 
@@ -57,66 +53,53 @@ class TrackerApp(BaseApp):
             await super().on_event(event)
         elif isinstance(event, events.Key) and event.key == "ctrl+c":
             self.exit()
-        elif self.typed_ahead or not self._give_to_desk(event):
-            self.typed_ahead.append(event)
-            if len(self.typed_ahead) == 1:
-                self._draining = asyncio.create_task(self._drain())
+        elif self.key_queue.is_empty and self.screen is self.fight_screen:
+            await self._deliver(event)
+        else:
+            self.key_queue.add(event)
 
-    def _give_to_desk(self, event: Typed) -> bool:
+    async def _deliver(self, event: Typed) -> None:
         if not self.controller or self.screen is not self.fight_screen:
-            return False
-        if self.return_code is None:  # Keys that follow `q` are not for the fight.
+            await super().on_event(event)
+        elif self.return_code is None:  # Keys that follow `q` are not for the fight.
             if isinstance(event, events.Paste):
                 self.controller.paste(event.text)
             else:
-                self.controller.handle_key(
-                    event.character if event.character and event.is_printable else event.key
-                )
+                is_text = event.character and event.is_printable
+                self.controller.handle_key(str(event.character) if is_text else event.key)
             self.redraw()
-        return True
-
-    async def _drain(self) -> None:
-        """Stock widgets answer a key by messages, so each must be done before the next is given."""
-        try:
-            while self.typed_ahead and self.return_code is None:
-                await self._let_settle()
-                if not self._give_to_desk(self.typed_ahead[0]):
-                    await super().on_event(self.typed_ahead[0])
-                    await self._let_settle()
-                self.typed_ahead.popleft()
-        except Exception as error:
-            self._handle_exception(error)
-
-    async def _let_settle(self) -> None:
-        """Waits until messages have bubbled from the focus to the app, on a steady screen."""
-        seen = None
-        while self.screen_stack and seen != (seen := (self.screen, self.focused)):
-            path: list[Any] = (self.focused or self.screen).ancestors_with_self
-            for pump in path * 2:
-                await _caught_up(pump)
 
     def post(self, callback: Callable[[], None]) -> None:
-        """From any thread."""
         with suppress(RuntimeError):
             self.call_later(callback)
 
     def redraw(self) -> None:
         """Once for all the keys of a burst."""
-        if not self._redraw_is_due:
-            self._redraw_is_due = True
+        if not self._is_redraw_due:
+            self._is_redraw_due = True
             self.call_later(self._redraw_now)
 
     def _redraw_now(self) -> None:
-        self._redraw_is_due = False
+        self._is_redraw_due = False
         self.fight_screen.canvas.redraw()
+
+    def pick(
+        self, title: str, rows: Sequence[tuple[Line, ValueT]], then: Callable[[ValueT], object]
+    ) -> None:
+        from tracker.tui.widgets.picker import Picker
+
+        def on_picked(value: ValueT) -> None:
+            then(value)
+            self.redraw()
+
+        self.push_screen(Picker(title, rows, on_picked))
 
     def open_fight(self, session: Session) -> None:
         self._leave_fight()
-        self._seat(session)
+        controller = self._enter_fight(session)
         while len(self.screen_stack) > 1:
             self.pop_screen()
-        assert self.controller
-        self.controller.ask_forecast()
+        controller.model.request_forecast()
         self.redraw()
 
     def go_home(self) -> None:
@@ -127,50 +110,43 @@ class TrackerApp(BaseApp):
             self.push_screen(HomeScreen())
 
     def next_fight(self) -> None:
-        from tracker.tui.home.next_fight import carry_on
+        from tracker.tui.home.next_fight import ask_for_next_fight
 
         if self.controller and self._may_leave_fight():
-            carry_on(self, self.controller.session.history)
-
-    def _may_leave_fight(self) -> bool:
-        if self.controller and self.controller.session.journal.problem:
-            self.controller.tell("The fight is not saved. First type :save PATH, or quit.", "bad")
-            return False
-        return True
+            ask_for_next_fight(self, self.controller.model.session.history)
 
     def next_theme(self) -> str:
-        names = list(themes.theme_files())
-        now = fold(self.settings.theme)
-        name = names[(names.index(now) + 1) % len(names)] if now in names else names[0]
+        names, current = list(themes.theme_files()), fold(self.settings.theme)
+        name = names[(names.index(current) + 1) % len(names)] if current in names else names[0]
         self.settings.theme = name
         theme, notices = themes.theme_or_default(name)
         self.apply_theme(theme)
+        if notices:
+            return notices[0]
         try:
-            if not notices:
-                save_setting("theme", name)
+            save_setting("theme", name)
         except Refusal as refusal:
-            notices = [f"Theme: {name}, but it cannot be remembered. {refusal}"]
-        return notices[0] if notices else f"Theme: {name}"
+            return f"Theme: {name}, but it cannot be remembered. {refusal}"
+        return f"Theme: {name}"
 
     def shutdown(self) -> list[str]:
         self._leave_fight()
         return self._exit_messages
 
-    def _seat(self, session: Session) -> None:
-        self.fight_screen.controller = FightController(
-            session, self, [*self.notices, *session.notices]
-        )
-        self.notices = []
+    def _enter_fight(self, session: Session) -> FightController:
+        notices, self.notices = [*self.notices, *session.notices], []
+        self.fight_screen.controller = FightController(session, self, notices)
+        return self.fight_screen.controller
+
+    def _may_leave_fight(self) -> bool:
+        if self.controller and self.controller.model.session.journal.problem:
+            self.controller.model.tell(
+                "The fight is not saved. First type :save PATH, or quit.", "bad"
+            )
+            return False
+        return True
 
     def _leave_fight(self) -> None:
         if controller := self.controller:
             self.fight_screen.controller = None
-            self._exit_messages = [controller.close()]
-
-
-async def _caught_up(pump: MessagePump) -> None:
-    done = asyncio.Event()
-    if pump.call_later(done.set):
-        # A widget that is being removed never gets to it.
-        with suppress(TimeoutError):
-            await asyncio.wait_for(done.wait(), 0.5)
+            self._exit_messages = [controller.model.close()]

@@ -6,19 +6,22 @@ import os
 import signal
 from contextlib import suppress
 from itertools import count
+from pathlib import Path
 
 from textual.app import App
 
 from tracker.config.settings import Settings
 from tracker.config.themes import Theme, theme_or_default
 from tracker.tui import escape_key
-from tracker.tui.styling import Colours
+from tracker.tui.colours import Colours
 
 _theme_numbers = count()
 
 
 class BaseApp(App[None]):
-    ENABLE_COMMAND_PALETTE = False  # Ours comes from the table of actions, and keeps keys in order.
+    TITLE = "tracker"
+    CSS_PATH = Path(__file__).with_name("app.tcss")
+    ENABLE_COMMAND_PALETTE = False  # Ours is the search list, filled from the table of actions.
 
     def __init__(self, settings: Settings) -> None:
         super().__init__()
@@ -33,10 +36,10 @@ class BaseApp(App[None]):
         self.register_theme(self.colours.for_textual(name))
         self.theme = name
 
-    def play(self) -> tuple[int, list[str]]:
+    def run_to_the_end(self) -> tuple[int, list[str]]:
         """Runs the app. Gives the exit status, and what to say once the terminal is restored."""
         escape_key.install()
-        gc.freeze()  # What is loaded by now stays, so no pause need look at it again.
+        gc.freeze()  # What is loaded by now stays, so the collector can skip it.
         try:
             self.run()
         except Exception as error:
@@ -50,10 +53,11 @@ class BaseApp(App[None]):
         return 70, [report(self.failure), *exit_messages]
 
     def shutdown(self) -> list[str]:
+        """Closes what is open, and returns what to print."""
         return []
 
     def on_load(self) -> None:
-        # Windows has neither, and a test's app is not in the main thread's care.
+        # Windows has no such handlers, and only the main thread may set them.
         with suppress(NotImplementedError, AttributeError, RuntimeError):
             if not self.is_headless:
                 loop = asyncio.get_running_loop()

@@ -1,14 +1,25 @@
 """Fits lines to a width, and puts frames round them. Widths are in terminal cells."""
 
 import re
+from itertools import zip_longest
 from typing import NamedTuple
 
 from rich.cells import cell_len, chop_cells, set_cell_size
 
-from tracker.views.lines import PAUSE, Line, Span
+from tracker.views.lines import BREAK, Line, Span
 
 _PIECES = re.compile(r"\S+\s*|\s+")
-LIGHT, HEAVY = "╭╮╰╯─│", "┏┓┗┛━┃"
+
+
+class Border(NamedTuple):
+    top_corners: str
+    bottom_corners: str
+    horizontal: str
+    vertical: str
+
+
+LIGHT = Border("╭╮", "╰╯", "─", "│")
+HEAVY = Border("┏┓", "┗┛", "━", "┃")
 
 
 class ClickTarget(NamedTuple):
@@ -45,11 +56,9 @@ def fit(line: Line, width: int, filler: str = " ", role: str = "text") -> Line:
     room = width
     for span in line:
         if (size := cell_len(span.text)) >= room:
-            return (
-                [*fitted, Span(set_cell_size(span.text, room - 1) + "…", span.role)]
-                if room > 0
-                else fitted
-            )
+            if room > 0:
+                fitted.append(Span(set_cell_size(span.text, room - 1) + "…", span.role))
+            break
         fitted.append(span)
         room -= size
     return fitted
@@ -65,7 +74,7 @@ def wrap(line: Line, width: int, indent: int = 0) -> list[Line]:
     if width_of(line) <= width or width < 4:
         return [line]
     indent = min(indent, width // 3)
-    if PAUSE in line and width_of(head := line[: line.index(PAUSE)]) <= width:
+    if BREAK in line and width_of(head := line[: line.index(BREAK)]) <= width:
         return [head, *wrap([Span(" " * indent, "muted"), *line[len(head) + 1 :]], width, indent)]
     rows: list[Line] = [[]]
     room = width
@@ -81,22 +90,22 @@ def wrap(line: Line, width: int, indent: int = 0) -> list[Line]:
     return rows
 
 
-def joined(parts: list[Span], width: int, gap: str = " · ") -> tuple[Line, list[Span]]:
+def join_to_fit(parts: list[Span], width: int, gap: str = " · ") -> tuple[Line, list[Span]]:
     """As many whole parts as fit, and the rest. The first is always taken."""
     line: Line = []
     for index, part in enumerate(parts):
-        width -= cell_len(part.text) + len(gap) * bool(index)
+        width -= cell_len(part.text) + (len(gap) if index else 0)
         if width < 0 and index:
             return line, parts[index:]
         line += [Span(gap, "muted"), part] if index else [part]
     return line, []
 
 
-def restyled(line: Line, extra: str) -> Line:
+def with_style(line: Line, extra: str) -> Line:
     return [Span(text, f"{role} {extra}") for text, role in line]
 
 
-def edge(corners: str, rule: str, left: Line, right: Line, width: int, role: str) -> Line:
+def frame_edge(corners: str, rule: str, left: Line, right: Line, width: int, role: str) -> Line:
     """A frame's top or bottom, with text set into it."""
     left = [Span(" "), *left, Span(" ")] if left else []
     right = [Span(" "), *right, Span(" ")] if right else []
@@ -109,35 +118,45 @@ def edge(corners: str, rule: str, left: Line, right: Line, width: int, role: str
 
 def framed(pane: Pane, width: int, height: int, boxed: bool) -> list[Line]:
     """A box, or only a rule on top where rows are scarce."""
-    title, remark = (
-        [Span(pane.title, "text bold")],
-        [Span(pane.remark, "muted")] * bool(pane.remark),
-    )
-    if width_of(title + remark) + 6 > width:
+    title, remark = [Span(pane.title, "text bold")], [Span(pane.remark, "muted")]
+    if not pane.remark or width_of(title + remark) + 6 > width:
         remark = []
-    rows = (pane.lines + [[]] * height)[: max(0, height - 1 - boxed)]
-    if not boxed:
-        return [edge("──", "─", title, remark, width, "muted"), *(fit(row, width) for row in rows)]
-    side = Span("│", "muted")
-    return [
-        edge("╭╮", "─", title, remark, width, "muted"),
-        *([side, *fit(row, width - 2), side] for row in rows),
-        edge("╰╯", "─", [], [], width, "muted"),
-    ]
+    rows = (pane.lines + [[]] * height)[: max(0, height - (2 if boxed else 1))]
+    if boxed:
+        side = Span(LIGHT.vertical, "muted")
+        lines = [
+            frame_edge(LIGHT.top_corners, LIGHT.horizontal, title, remark, width, "muted"),
+            *([side, *fit(row, width - 2), side] for row in rows),
+            frame_edge(LIGHT.bottom_corners, LIGHT.horizontal, [], [], width, "muted"),
+        ]
+    else:
+        rule = frame_edge("──", "─", title, remark, width, "muted")
+        lines = [rule, *(fit(row, width) for row in rows)]
+    return lines[:height]
 
 
 def side_by_side(*columns: list[Line]) -> list[Line]:
     return [[span for line in row for span in line] for row in zip(*columns, strict=True)]
 
 
-def window(count: int, room: int, focus: int) -> range:
+def two_columns(left: list[Line], right: list[Line], left_width: int, gap: int = 0) -> list[Line]:
+    empty: Line = []
+    rows = zip_longest(left, right, fillvalue=empty)
+    return [fit(fit(one, left_width), left_width + gap) + other for one, other in rows]
+
+
+def visible_range(count: int, room: int, focus: int) -> range:
     """Which of so many rows to show, so that the one in focus is among them."""
     start = max(0, min(focus - room // 2, count - room))
     return range(start, min(count, start + max(0, room)))
 
 
-def life_bar(life: int, most: int, width: int) -> Line:
+def life_bar(life: int, max_life: int, width: int) -> Line:
     """Never empty while there is life, nor full while there is a wound."""
-    filled = min(max(round(width * life / most), life > 0), width - (life < most))
-    role = "good" if life * 2 > most else "warning" if life * 4 > most else "bad"
+    filled = round(width * life / max_life)
+    if 0 < life < max_life:
+        filled = min(max(filled, 1), width - 1)
+    role = "good"
+    if life * 2 <= max_life:
+        role = "warning" if life * 4 > max_life else "bad"
     return [Span("▆" * filled, role), Span("▁" * (width - filled), "muted")]

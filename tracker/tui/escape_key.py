@@ -25,7 +25,9 @@ class EscapeAwareParser(XTermParser):
     def feed(self, data: str) -> Iterable[Message]:
         if not data:
             return super().feed(data)
-        data = _ON_ITS_OWN.sub(_UNMISTAKABLE, _ESCAPE * bool(self._held_since) + data)
+        if self._held_since:
+            data = _ESCAPE + data
+        data = _ON_ITS_OWN.sub(_UNMISTAKABLE, data)
         self._held_since = time.monotonic() if data.endswith(_ESCAPE) else None
         data = data.removesuffix(_ESCAPE)
         return super().feed(data) if data else ()

@@ -1,38 +1,40 @@
-"""Keeps a forecast of the present position coming from a worker process."""
+"""Keeps a forecast coming from a worker process."""
 
 from collections.abc import Callable
 
 from tracker.odds.forecast import Forecast, ForecastStart
 from tracker.odds.jobs import Job, Report, Worker
 
-_SECONDS = 4.0  # For one position, so that a huge fight does not keep a core busy.
+_MAX_SECONDS = 4.0  # For one start, so that a huge fight does not keep a core busy.
 
 
 class Forecaster:
-    """`post` hands a callback to the app's thread; `changed` is called there."""
+    """`post` hands a callback to the app's thread; `on_change` is called there."""
 
     def __init__(
-        self, post: Callable[[Callable[[], None]], object], changed: Callable[[], None]
+        self, post: Callable[[Callable[[], None]], object], on_change: Callable[[], None]
     ) -> None:
-        self._post, self._changed = post, changed
+        self._post, self._on_change = post, on_change
         self._worker: Worker | None = None
-        self._job_id = 0
-        self.results: dict[int, Forecast] = {}  # By position. They may be of the last request.
-        self.is_fresh = False
+        self._job_id = self._last_index = 0
+        self.results: dict[int, Forecast] = {}  # By start. Until the first report, the old ones.
+        self._is_fresh = False
         self.is_settled = False
         self.has_failed = False
 
-    def ask(self, positions: list[ForecastStart], fights: int = 2_000) -> None:
+    def request(self, starts: list[ForecastStart], fights: int = 2_000) -> None:
         self._job_id += 1
-        self.is_fresh = self.is_settled = self.has_failed = False
-        self._last = len(positions) - 1
+        self._is_fresh = self.is_settled = self.has_failed = False
+        self._last_index = len(starts) - 1
         if not self._worker:
-            self._worker = Worker(lambda report: self._post(lambda: self._take(report)), True)
-        self._worker.submit(Job(self._job_id, tuple(positions), range(fights), seconds=_SECONDS))
+            self._worker = Worker(
+                lambda report: self._post(lambda: self._on_report(report)), low_priority=True
+            )
+        self._worker.submit(Job(self._job_id, tuple(starts), range(fights), seconds=_MAX_SECONDS))
 
-    def drop(self) -> None:
+    def cancel(self) -> None:
         if self._worker and not self.is_settled:
-            self.ask([])
+            self.request([])
         self.results, self.is_settled = {}, True
 
     def close(self) -> None:
@@ -42,13 +44,18 @@ class Forecaster:
             self._worker.close()
             self._worker = None
 
-    def _take(self, report: Report | None) -> None:
+    def _on_report(self, report: Report | None) -> None:
         if report is None:
             self.close()
             self.has_failed = True
         elif report.job_id == self._job_id:
-            self.results = (self.results if self.is_fresh else {}) | {report.task: report.forecast}
-            self.is_fresh, self.is_settled = True, report.done and report.task == self._last
+            self.results = (self.results if self._is_fresh else {}) | {
+                report.start_index: report.forecast
+            }
+            self._is_fresh, self.is_settled = (
+                True,
+                report.done and report.start_index == self._last_index,
+            )
         else:
             return
-        self._changed()
+        self._on_change()

@@ -5,13 +5,13 @@ from collections.abc import Mapping
 
 from rich.cells import cell_len
 
+from tracker.engine.limits import MAX_AUTOMATIC_ROUNDS
 from tracker.engine.state import Fight
-from tracker.engine.values import MAX_UNATTENDED_ROUNDS
 from tracker.odds.forecast import Forecast
 from tracker.views.lines import Line, Span, bar, pad, percent, side_role
 
 ASSUMPTION = "It assumes that everyone takes the suggested moves."
-_MOST_ROWS = 10
+_MAX_ROWS = 10
 
 
 def bars(rows: list[tuple[str, float, str]], width: int, full: float = 1.0) -> list[Line]:
@@ -29,7 +29,7 @@ def bars(rows: list[tuple[str, float, str]], width: int, full: float = 1.0) -> l
 
 
 def histogram(
-    shares: Mapping[int, float], width: int, most_rows: int = _MOST_ROWS, alone: int | None = None
+    shares: Mapping[int, float], width: int, max_rows: int = _MAX_ROWS, alone: int | None = None
 ) -> list[Line]:
     """Neighbours share a row where there are too many. `alone` keeps a row to itself."""
     others = sorted(shares.keys() - {alone})
@@ -39,9 +39,9 @@ def histogram(
         left, last = sum(shares[value] for value in others), others[-1]
         for last in others:
             left -= shares[last]
-            if left < 0.01 and len(others) > most_rows:
+            if left < 0.01 and len(others) > max_rows:
                 break
-        size = -(-(last - others[0] + 1) // most_rows)
+        size = -(-(last - others[0] + 1) // max_rows)
         for low in range(others[0], last + 1, size):
             high = low + size - 1 if low + size <= last else others[-1]
             share = sum(shares[value] for value in others if low <= value <= high)
@@ -66,9 +66,10 @@ def chances_line(forecast: Forecast, sides: list[str]) -> Line:
 
 def wins_chart(forecast: Forecast, fight: Fight, width: int) -> list[Line]:
     rows = [(side, forecast.chance(side), side_role(side)) for side in fight.sides()]
-    rows += [("nobody", forecast.wins[None] / forecast.fights, "muted")] * bool(forecast.wins[None])
+    if forecast.wins[None]:
+        rows.append(("nobody", forecast.wins[None] / forecast.fights, "muted"))
     if forecast.unfinished:
-        label = f"no end in {MAX_UNATTENDED_ROUNDS} rounds"
+        label = f"no end in {MAX_AUTOMATIC_ROUNDS} rounds"
         rows.append((label, forecast.unfinished / forecast.fights, "muted"))
     return [[Span("Chance to win", "accent bold")], *bars(rows, width)]
 
@@ -81,8 +82,8 @@ def down_chart(forecast: Forecast, fight: Fight, width: int) -> list[Line]:
     return [[Span("Chance of going down", "accent bold")], *bars(rows, width)]
 
 
-def rounds_chart(forecast: Forecast, width: int, most_rows: int = _MOST_ROWS) -> list[Line]:
+def rounds_chart(forecast: Forecast, width: int, max_rows: int = _MAX_ROWS) -> list[Line]:
     counts: Counter[int] = forecast.last_rounds
     shares = {rounds: count / forecast.fights for rounds, count in counts.items()}
     title = Span(f"Ends in round (on average {forecast.mean_rounds:.1f})", "accent bold")
-    return [[title], *histogram(shares, width, most_rows)]
+    return [[title], *histogram(shares, width, max_rows)]

@@ -1,30 +1,30 @@
 """The whole of a fight, as text and as JSON."""
 
-from typing import Any
-
 from rich.cells import cell_len
 
+from tracker.engine.combatant import Combatant
 from tracker.engine.ruleset import Ruleset
-from tracker.engine.state import Combatant, Fight
+from tracker.engine.state import Fight
 from tracker.views.lines import pad
-from tracker.views.log import condition_text, number, verdict
+from tracker.views.wording import condition_text, place_text, verdict
 
 
-def flags(who: Combatant) -> list[str]:
-    """Whatever sets it apart just now, the weightiest first."""
+def flags(who: Combatant, ruleset: Ruleset) -> list[str]:
+    """Whatever sets it apart just now, the most important first."""
     shown: list[str] = [] if who.status == "active" else [who.status]
     if who.hidden:
         shown.append("hidden" if who.appears is None else f"hidden to round {who.appears}")
     shown += map(condition_text, who.conditions)
     if who.standing:
-        shown += [mark for mark in ("free", "fleeing") if mark in who.marks]
-        shown += [] if who.flanking is None else [f"flanks #{who.flanking}"]
+        shown += [mark for mark in ruleset.shown_marks if mark in who.marks]
+        if who.flanking is not None:
+            shown.append(f"flanks #{who.flanking}")
     return shown
 
 
 def traits(who: Combatant) -> list[str]:
-    shown = ["cornered"] * who.cornered + ["holds"] * who.holds
-    return shown if who.nature == "sentient" else [*shown, who.nature]
+    applies = {"cornered": who.cornered, "holds": who.holds, who.nature: who.nature != "sentient"}
+    return [trait for trait, is_true in applies.items() if is_true]
 
 
 def pair_names(fight: Fight, ruleset: Ruleset) -> list[list[str]]:
@@ -34,27 +34,36 @@ def pair_names(fight: Fight, ruleset: Ruleset) -> list[list[str]]:
 def status_lines(fight: Fight, ruleset: Ruleset) -> list[str]:
     turn = "" if fight.turn is None else f" · {fight.combatants[fight.turn].name}'s turn"
     lines = [f"{fight.name} · {fight.rules} · round {fight.round} · {fight.phase}{turn}"]
-    lines += [verdict(fight.winner)] if fight.decided else []
+    if fight.decided:
+        lines.append(verdict(fight.winner))
     present = fight.present()
     width = min(24, max((cell_len(who.name) for who in present), default=0))
     for who in present:
-        parts = [f"{who.life}/{who.max_life} {ruleset.life_unit}"]
-        parts.append(f"{who.side} {'PC' if who.player else 'NPC'}")
-        parts += [f"at {number(who.position)} m"] if ruleset.ground else []
-        parts += flags(who) + ruleset.facts(fight, who) + traits(who)
-        parts += [f"notes: {who.notes}"] if who.notes else []
-        lines.append(f"#{who.id:<2} {pad(who.name, width)}  {' · '.join(parts)}")
+        lines.append(
+            f"#{who.id:<2} {pad(who.name, width)}  {' · '.join(_details(fight, ruleset, who))}"
+        )
     if pairs := pair_names(fight, ruleset):
         lines.append(f"Pairs: {', '.join(' × '.join(pair) for pair in pairs)}")
     return lines
 
 
-def as_json(fight: Fight, ruleset: Ruleset) -> dict[str, Any]:
+def _details(fight: Fight, ruleset: Ruleset, who: Combatant) -> list[str]:
+    details = [
+        f"{who.life}/{who.max_life} {ruleset.life_unit}",
+        f"{who.side} {'PC' if who.player else 'NPC'}",
+    ]
+    if place := place_text(fight, who):
+        details.append(f"at {place}")
+    details += flags(who, ruleset) + ruleset.card_facts(fight, who) + traits(who)
+    return [*details, f"notes: {who.notes}"] if who.notes else details
+
+
+def fight_as_json(fight: Fight, ruleset: Ruleset) -> dict[str, object]:
     return {
         "name": fight.name,
         "rules": fight.rules,
         "round": fight.round,
-        "phase": fight.phase.value,
+        "phase": fight.phase,
         "turn": None if fight.turn is None else fight.combatants[fight.turn].name,
         "winner": fight.winner,
         "pairs": pair_names(fight, ruleset),
@@ -66,7 +75,7 @@ def as_json(fight: Fight, ruleset: Ruleset) -> dict[str, Any]:
                 "life": who.life,
                 "max_life": who.max_life,
                 "status": who.status,
-                "position": who.position,
+                **fight.battlefield.as_json(who),
                 "hidden": who.hidden,
                 "conditions": [condition.name for condition in who.conditions],
             }

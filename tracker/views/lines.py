@@ -5,16 +5,16 @@ from typing import NamedTuple
 
 from rich.cells import cell_len, set_cell_size
 
-from tracker.engine.values import FOES, PARTY
+from tracker.engine.combatant import FOES, PARTY, Profile
 
 
 class Span(NamedTuple):
     text: str
-    role: str = "text"  # A theme's colour, then any of: bold, reverse, strike, lit.
+    role: str = "text"  # A theme's colour, then any of: bold, reverse, strike, highlight.
 
 
 Line = list[Span]
-PAUSE = Span("  ")  # Where a line is best broken.
+BREAK = Span("  ")  # Where a line is best broken.
 
 
 def plain(line: Line) -> str:
@@ -30,12 +30,18 @@ def pad(text: str, width: int) -> str:
 
 
 def shorten_name(name: str, width: int) -> str:
-    """It keeps a short last word, which is what tells `Goblin slinger 2` from its fellows."""
+    """Keeps a short last word, since that tells `Goblin slinger 2` from the other slingers."""
     if cell_len(name) <= width:
         return name
+    if width <= 0:
+        return ""
     last = name.rpartition(" ")[2]
-    ending = last if cell_len(last) <= width // 2 - 1 and (len(last) < 4 or width > 13) else ""
-    return set_cell_size(name, width - cell_len(ending) - 1) + f"…{ending}" if width > 0 else ""
+    ending = last if cell_len(last) < width // 2 and (len(last) < 4 or width > 13) else ""
+    return set_cell_size(name, width - cell_len(ending) - 1) + f"…{ending}"
+
+
+def name_span(who: Profile, width: int = 16) -> Span:
+    return Span(shorten_name(who.name, width), f"{side_role(who.side)} bold")
 
 
 def percent(share: float | Fraction) -> str:
@@ -47,5 +53,5 @@ def percent(share: float | Fraction) -> str:
 
 
 def bar(share: float, width: int) -> str:
-    eighths = round(share * width * 8) or (share > 0)
+    eighths = max(1, round(share * width * 8)) if share > 0 else 0
     return "█" * (eighths // 8) + " ▏▎▍▌▋▊▉"[eighths % 8].strip()

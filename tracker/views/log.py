@@ -4,57 +4,33 @@ from collections.abc import Iterable, Iterator
 
 from rich.cells import cell_len
 
+from tracker.engine.attack import Pair
+from tracker.engine.combatant import Profile
+from tracker.engine.conditions import Condition
 from tracker.engine.events import Event, bookkeeping, combat, combatant, flow
-from tracker.engine.questions import TOTAL
+from tracker.engine.rolls import RollResult
 from tracker.engine.ruleset import Ruleset
-from tracker.engine.state import Fight
-from tracker.engine.values import Condition, Modifier, Phase, RollResult
+from tracker.engine.state import OVER, Fight
 from tracker.errors import join_words
-from tracker.rulesets.common.conditions import EFFECTS
-from tracker.text import pluralize, signed
-from tracker.views.lines import PAUSE, Line, Span, pad, side_role
+from tracker.text import format_number, pluralize, signed
+from tracker.views.lines import BREAK, Line, Span, pad, side_role
+from tracker.views.rolls import faces_text, modifiers_text
+from tracker.views.wording import (
+    STATUS_CHANGES,
+    chapter_heading,
+    chapter_title,
+    place_text,
+    value_text,
+    verdict,
+)
 
-_WIDEST_NAME = 14
-_WIDEST_WORKING = 36
-_MARKS = {"free": "is free of its locks until its turn ends", "fleeing": "tries to get away"}
+_MAX_NAME_WIDTH = 14
+_MAX_WORKING_WIDTH = 36
 _DICE_MODES = {
     "app": "The app rolls everything.",
     "players": "The players roll their own dice.",
     "table": "The table rolls everything.",
 }
-STATUS_WORDS = {
-    "active": "is active again",
-    "unconscious": "falls unconscious",
-    "dead": "is dead",
-    "fled": "flees",
-    "surrendered": "surrenders",
-}
-
-
-def faces_of(tally: RollResult) -> str:
-    _, dice, throw, _, _ = tally
-    return "".join(f"[{face}]" for face in throw.faces) or f"[{throw.total} on {dice}]"
-
-
-def modifiers_of(modifiers: Iterable[Modifier]) -> str:
-    return " ".join(f"{signed(amount)} {name}" for name, amount in modifiers)
-
-
-def _working(tally: RollResult) -> tuple[str, str]:
-    *_, modifiers, _ = tally
-    return f" {faces_of(tally)}", f" {modifiers_of(modifiers)}".rstrip()
-
-
-def number(value: int) -> str:
-    return str(value).replace("-", "−")
-
-
-def condition_text(condition: Condition) -> str:
-    return condition.name if condition.rounds is None else f"{condition.name} ({condition.rounds})"
-
-
-def verdict(winner: str | None) -> str:
-    return "Nobody wins." if winner is None else f"Victory: {winner}."
 
 
 class LogWriter:
@@ -62,200 +38,227 @@ class LogWriter:
 
     def __init__(self, fight: Fight, ruleset: Ruleset) -> None:
         self.fight, self.ruleset = fight, ruleset
-        self.width = min(_WIDEST_NAME, max([7, *(cell_len(who.name) for who in fight.order)]))
+        self.name_width = min(
+            _MAX_NAME_WIDTH, max([7, *(cell_len(who.name) for who in fight.order)])
+        )
 
     def lines(self, events: Iterable[Event]) -> list[Line]:
-        return [line for event in events for line in self._tell(event)]
+        return [line for event in events for line in self._lines_of(event)]
 
-    def name(self, who_id: int | None, width: int = 0) -> Span:
-        if who_id is None:
-            return Span(pad("GM", width), "muted")
+    def name(self, who_id: int, width: int = 0) -> Span:
         who = self.fight.combatants[who_id]
         return Span(pad(who.name, width), side_role(who.side))
 
-    def roll(self, tally: RollResult, *result: Span, label: str = "", column: int = 0) -> Line:
-        """`column` is how wide the working is made, so that totals stand under one another."""
-        who, _, throw, modifiers, total = tally
-        name = Span(pad(label, self.width), "muted") if label else self.name(who, self.width)
-        faces, added = _working(tally)
+    def roll_line(self, roll: RollResult, *result: Span, working_width: int = 0) -> Line:
+        """The working is padded to its width, so that totals stand under one another."""
+        if roll.who is None:
+            name = Span(pad(roll.label or "GM", self.name_width), "muted")
+        else:
+            name = self.name(roll.who, self.name_width)
+        faces, modifiers = _working(roll)
         line = [name, Span(faces, "dice")]
-        if modifiers or len(throw.faces) > 1 or (column and not label):
-            line.append(Span(pad(added, column - len(faces)), "muted"))
-            line.append(Span(f" = {number(total):>{2 if column else 0}}", "text bold"))
-        return [*line, PAUSE, *result] if result else line
+        is_compared = working_width and (roll.who is not None or not roll.label)
+        if roll.modifiers or len(roll.shown.faces) > 1 or is_compared:
+            total = format_number(roll.total).rjust(2 if working_width else 0)
+            line.append(Span(pad(modifiers, working_width - len(faces)), "muted"))
+            line.append(Span(f" = {total}", "text bold"))
+        return [*line, BREAK, *result] if result else line
 
-    def _says(self, who: int, text: str, role: str = "text") -> Line:
+    def _sentence(self, who: int, text: str, role: str = "muted") -> Line:
         return [self.name(who), Span(f" {text}", role)]
 
-    def _names(self, numbers: Iterable[int]) -> str:
-        return join_words(self.fight.combatants[each].name for each in numbers)
+    def _names(self, *ids: int) -> str:
+        return join_words(self.fight.combatants[who_id].name for who_id in ids)
 
-    def _tell(self, event: Event) -> Iterator[Line]:
+    def _lines_of(self, event: Event) -> Iterable[Line]:
         match event:
             case combat.Tested():
-                yield from self._tested(event)
+                return self._tested(event)
             case combatant.LifeChanged():
-                yield from self._life(event)
-            case combat.Checked(who, purpose, tallies, outcome, needed):
-                bar = f"{purpose} check, breaks below {needed}: " if needed and tallies else ""
-                about = f"{purpose}: " if purpose.endswith(" test") else bar
-                each = "each of " * (len(who) > 1)
-                result = Span(f"{about}{each}{self._names(who)} {outcome}", "warning")
-                yield from self._rolls(tallies, [result])
-            case flow.RoundBegan(round_number):
-                yield [Span(f"── Round {round_number} ──", "accent bold")]
-            case flow.PhaseEntered(Phase.AFTERMATH):
-                yield [Span("── Aftermath ──", "accent bold")]
-            case flow.PhaseEntered(Phase.OVER):
-                yield [Span("The fight is over.", "accent bold")]
+                return self._life_changed(event)
+            case combat.Checked():
+                return self._checked(event)
+            case flow.InitiativeSet(who, value, _, rolls):
+                return self._rolls(
+                    rolls, self._sentence(who, f"has initiative {format_number(value)}")
+                )
+        line = self._about_the_fight(event) or self._about_one(event) or self._bookkeeping(event)
+        return [line] if line else []
+
+    def _about_the_fight(self, event: Event) -> Line:
+        if title := chapter_title(event, self.ruleset):
+            return chapter_heading(title)
+        match event:
+            case flow.PhaseEntered(phase) if phase == OVER:
+                return [Span("The fight is over.", "accent bold")]
             case flow.Decided(winner):
-                yield [Span(verdict(winner), "accent bold")]
+                return [Span(verdict(winner), "accent bold")]
             case flow.Reopened():
-                yield [Span("The fight is on again.", "accent bold")]
+                return [Span("The fight is on again.", "accent bold")]
             case flow.SideShaken(side):
-                yield [Span(f"Heavy losses for {side}: half are out of the fight.", "muted")]
+                return [Span(f"Heavy losses for {side}: half are out of the fight.", "muted")]
             case combat.Paired(pairs):
-                yield self._pairs(pairs)
+                return self._paired(pairs)
             case combat.Disengaged(attack, remark) if remark:
-                yield [Span(f"The attack between {self._names(attack[:2])} is {remark}.", "muted")]
+                return [
+                    Span(f"The attack between {self._names(*attack.both)} is {remark}.", "muted")
+                ]
+        return []
+
+    def _bookkeeping(self, event: Event) -> Line:
+        match event:
             case bookkeeping.Noted(text, by_gm):
-                yield [Span("Note: ", "accent"), Span(text)] if by_gm else [Span(text, "muted")]
+                return [Span("Note: ", "accent"), Span(text)] if by_gm else [Span(text, "muted")]
             case bookkeeping.DiceRolled(rolled):
-                label = Span(pad(rolled.label or "GM", self.width), "muted")
-                yield [
-                    label,
+                return [
+                    Span(pad(rolled.label or "GM", self.name_width), "muted"),
                     Span(f" {rolled.working}", "dice"),
                     Span(f" = {rolled.total}", "text bold"),
                 ]
             case bookkeeping.Configured(dice_mode, seed):
-                said = [_DICE_MODES[dice_mode]] if dice_mode else []
-                yield [
-                    Span(
-                        " ".join(said + ["The dice have a new seed."] * (seed is not None)), "muted"
-                    )
-                ]
+                changes = [_DICE_MODES[dice_mode]] if dice_mode else []
+                if seed is not None:
+                    changes.append("The dice have a new seed.")
+                return [Span(" ".join(changes), "muted")]
             case bookkeeping.OptionsChanged(_, summary):
-                yield [Span(f"House rule: {summary}.", "muted")]
-            case bookkeeping.AnswerRemoved(topic, False) if topic.dice:
-                yield [Span(f"The {topic.purpose} roll already made is dropped.", "muted")]
-            case _:
-                if told := self._about_one(event):
-                    yield self._says(*told)
+                return [Span(f"House rule: {summary}.", "muted")]
+            case bookkeeping.AnswerRemoved(key, used=False) if key.dice:
+                return [Span(f"The {key.purpose} roll already made is dropped.", "muted")]
+        return []
 
-    def _about_one(self, event: Event) -> tuple[int, str, str] | None:
+    def _about_one(self, event: Event) -> Line:
+        describe = self.fight.battlefield.describe
         match event:
             case combatant.StatusChanged(who, status, cause):
-                role = "good" if status == "active" else "bad bold"
-                return who, STATUS_WORDS[status] + (f" ({cause})" if cause else ""), role
-            case combatant.Moved(who, before, after, True):
-                return who, f"moves {abs(after - before)} m, to {number(after)} m", "muted"
-            case combatant.Moved(who, before, after):
-                return who, f"is placed: {number(before)} → {number(after)} m", "muted"
+                text = f"{STATUS_CHANGES[status]} ({cause})" if cause else STATUS_CHANGES[status]
+                return self._sentence(who, text, "good" if status == "active" else "bad bold")
+            case combatant.Moved(who, before, after, metres=None):
+                return self._sentence(who, f"is placed: {describe(before)} → {describe(after)}")
+            case combatant.Moved(who, _, after, metres):
+                return self._sentence(who, f"moves {metres} m, to {describe(after)}")
             case combatant.Joined(who, _, profile):
-                at = f" at {number(profile.position)} m" if self.ruleset.ground else ""
-                kind = f"{'hidden ' * profile.hidden}{'PC' if profile.player else 'NPC'}"
-                life = f"{profile.life} {self.ruleset.life_unit}"
-                return who, f"joins{at}: {kind} of side {profile.side}, {life}", "muted"
+                return self._sentence(who, self._joined(profile))
             case combatant.Removed(who):
-                return who, "is removed", "muted"
-            case combatant.Changed(who, field, value) if text := self._change(field, value):
-                return who, text, "warning" if field == "hidden" else "muted"
+                return self._sentence(who, "is removed")
+            case combatant.Changed(who, "hidden", hidden):
+                return self._sentence(who, "hides" if hidden else "appears", "warning")
+            case combatant.Changed(who, field, value) if text := self._changed(field, value):
+                return self._sentence(who, text)
             case combatant.SheetChanged(who, _, text) | flow.TurnEnded(who, text) if text:
-                return who, text, "muted"
-            case combatant.Marked(who, mark, True) if mark in _MARKS:
-                return who, _MARKS[mark], "warning"
-            case combatant.ConditionSet(who, condition, False):
-                return who, f"is {_in_full(condition)}", "warning"
+                return self._sentence(who, text)
+            case combatant.Marked(who, mark, on=True) if mark in self.ruleset.shown_marks:
+                return self._sentence(who, self.ruleset.shown_marks[mark], "warning")
+            case combatant.ConditionSet(who, condition, quietly=False):
+                return self._sentence(who, f"is {_condition_in_full(condition)}", "warning")
             case combatant.ConditionEnded(who, name):
-                return who, f"is no longer {name}", "muted"
+                return self._sentence(who, f"is no longer {name}")
             case flow.Reordered(who):
-                return who, "has a new place in the turn order", "muted"
+                return self._sentence(who, "has a new place in the turn order")
             case flow.LeftHidden(who):
-                return who, "stays hidden", "muted"
-        return None
+                return self._sentence(who, "stays hidden")
+        return []
 
-    def _change(self, field: str, value: object) -> str:
-        if field == "hidden":
-            return "hides" if value else "appears"
-        if field in ("flanking", "last_target"):
+    def _joined(self, profile: Profile) -> str:
+        place = place_text(self.fight, profile)
+        kind = "PC" if profile.player else "NPC"
+        if profile.hidden:
+            kind = f"hidden {kind}"
+        life = f"{profile.life} {self.ruleset.life_unit}"
+        return f"joins{f' at {place}' if place else ''}: {kind} of side {profile.side}, {life}"
+
+    def _changed(self, field: str, value: object) -> str:
+        if value is None or field == "name":  # A note tells of a new name, with the old one.
+            return ""
+        if field in ("flanking", "last_target") and isinstance(value, int):
             verb = "goes round the melee for" if field == "flanking" else "faces"
-            return f"{verb} {self._names([value])}" if isinstance(value, int) else ""
-        if field == "name":
-            return ""  # A note tells of it, with the old name.
+            return f"{verb} {self._names(value)}"
         label = f"maximum {self.ruleset.life_unit}" if field == "max_life" else field
-        shown = ("no", "yes")[value] if isinstance(value, bool) else value
-        return "" if value is None else f"{label}: {'none' if shown == '' else shown}"
+        return f"{label}: {value_text(value) or 'none'}"
 
-    def _pairs(self, pairs: Iterable[tuple[int, int]]) -> Line:
+    def _paired(self, pairs: Iterable[Pair]) -> Line:
         line = [Span("Locked: ", "muted")]
         for one, other in pairs:
             line += [self.name(one), Span(" × ", "muted"), self.name(other), Span(", ", "muted")]
         return line[:-1]
 
-    def _rolls(self, tallies: tuple[RollResult, ...], result: Line) -> Iterator[Line]:
-        if not tallies:
-            yield result
-        column = min(
-            _WIDEST_WORKING, max((cell_len("".join(_working(t))) for t in tallies), default=0)
+    def _rolls(self, rolls: tuple[RollResult, ...], result: Line) -> list[Line]:
+        """A line for each roll, the last one ending in the result."""
+        if not rolls:
+            return [result]
+        *earlier, last = rolls
+        widest = max(cell_len("".join(_working(roll))) for roll in rolls)
+        width = min(_MAX_WORKING_WIDTH, widest) if earlier else 0
+        lines = [self.roll_line(roll, working_width=width) for roll in earlier]
+        return [*lines, self.roll_line(last, *result, working_width=width)]
+
+    def _checked(self, event: combat.Checked) -> list[Line]:
+        names = self._names(*event.who)
+        text = (
+            f"each of {names} {event.outcome}" if len(event.who) > 1 else f"{names} {event.outcome}"
         )
-        for index, tally in enumerate(tallies):
-            ending = result if index == len(tallies) - 1 else []
-            yield self.roll(
-                tally,
-                *ending,
-                label="tie die" if index == 2 else "",
-                column=column * (len(tallies) > 1),
-            )
+        return self._rolls(
+            event.rolls, [Span(f"{event.heading}: {text}" if event.heading else text, "warning")]
+        )
 
     def _tested(self, event: combat.Tested) -> Iterator[Line]:
-        attacker, defender, style, difficulty = event.attack
-        if style == "shot":
-            yield [*self._says(attacker, "shoots at ", "muted"), self.name(defender)]
-        told = [f"{self._names([by])} hits {self._names([hit])}" for by, hit in event.blows]
-        told += [f"{self._names([who])} wins but cannot wound" for who in event.parried]
-        missed = "nobody is hit" if style == "melee" else f"{self._names([attacker])} misses"
-        result = [Span(", ".join(told) or missed, "warning" if event.blows else "muted")]
-        if not event.tallies:
+        attack = event.attack
+        if attack.style == "shot":
+            yield [*self._sentence(attack.attacker, "shoots at "), self.name(attack.defender)]
+        outcomes = [
+            f"{self._names(blow.striker)} hits {self._names(blow.target)}" for blow in event.blows
+        ]
+        outcomes += [f"{self._names(who)} wins but cannot wound" for who in event.parried]
+        missed = (
+            "nobody is hit" if attack.style == "melee" else f"{self._names(attack.attacker)} misses"
+        )
+        result = [Span(", ".join(outcomes) or missed, "warning" if event.blows else "muted")]
+        if not event.rolls:
             result.insert(0, Span("The GM rules: ", "muted"))
         if event.needed is not None:
-            result.insert(0, Span(f"needs {event.needed} ({modifiers_of(difficulty)}): ", "muted"))
-        yield from self._rolls(event.tallies, result)
+            made_of = f" ({modifiers_text(attack.difficulty)})" if attack.difficulty else ""
+            result.insert(0, Span(f"needs {event.needed}{made_of}: ", "muted"))
+        yield from self._rolls(event.rolls, result)
 
-    def _life(self, event: combatant.LifeChanged) -> Iterator[Line]:
-        harms = event.cause in combatant.HARMS
-        change = f" {event.before} → {event.after} {self.ruleset.life_unit}"
-        role = (
-            "bad"
-            if event.after < event.before
-            else "good"
-            if event.after > event.before
-            else "muted"
+    def _life_changed(self, event: combatant.LifeChanged) -> list[Line]:
+        role = "muted"
+        if event.after != event.before:
+            role = "bad" if event.after < event.before else "good"
+        life = Span(f" {event.before} → {event.after} {self.ruleset.life_unit}", role)
+        if not event.rolls:
+            how = {
+                "harm": f" takes {event.amount} damage:",
+                "heal": f" is healed by {event.amount}:",
+            }
+            return [[self.name(event.who), Span(how.get(event.change, "")), life]]
+        rolled = sum(roll.total for roll in event.rolls) - sum(
+            roll.total for roll in event.subtracted
         )
-        result = [self.name(event.who), Span(change, role)]
-        if not event.tallies:
-            how = f"takes {event.amount} damage:" if harms else f"is healed by {event.amount}:"
-            yield [result[0], Span("" if event.cause == "set" else f" {how}"), result[1]]
-            return
-        first, *others = event.tallies
-        rolled = first[TOTAL] - sum(tally[TOTAL] for tally in others)
-        remarks: list[str] = [event.cause] * (event.cause != "blow")
-        remarks += [f"at least {event.amount}"] * (rolled != event.amount)
-        result[:0] = [Span(f"{', '.join(remarks)}: ", "muted")] if remarks else []
-        if others:
-            less = f" − {faces_of(others[0])}"
-            yield [
-                *self.roll(first),
-                Span(less, "dice"),
-                Span(f" = {number(rolled)}  ", "text bold"),
-                *result,
-            ]
-        else:
-            yield self.roll(first, *result)
+        remarks = [] if event.cause == "blow" else [event.cause]
+        if rolled != event.amount:
+            remarks.append(
+                f"at least {event.amount}" if event.amount > rolled else f"only {event.amount}"
+            )
+        result = [Span(f"{', '.join(remarks)}: ", "muted")] if remarks else []
+        result += [self.name(event.who), life]
+        if not event.subtracted:
+            return self._rolls(event.rolls, result)
+        *earlier, last = map(self.roll_line, event.rolls)
+        less = [Span(f" − {faces_text(roll)}", "dice") for roll in event.subtracted]
+        return [
+            *earlier,
+            [*last, *less, Span(f" = {format_number(rolled)}  ", "text bold"), *result],
+        ]
 
 
-def _in_full(condition: Condition) -> str:
-    lasting = "" if condition.rounds is None else f" for {pluralize(condition.rounds, 'round')}"
-    amounts = {effect: getattr(condition, effect) for effect in EFFECTS}
-    effects = [f"{effect} {signed(amount)}" for effect, amount in amounts.items() if amount]
-    effects += ["cannot act"] * condition.helpless
-    return f"{condition.name}{lasting}" + (f" ({', '.join(effects)})" if effects else "")
+def _working(roll: RollResult) -> tuple[str, str]:
+    return f" {faces_text(roll)}", f" {modifiers_text(roll.modifiers)}".rstrip()
+
+
+def _condition_in_full(condition: Condition) -> str:
+    text = condition.name
+    if condition.rounds is not None:
+        text += f" for {pluralize(condition.rounds, 'round')}"
+    effects = [f"{effect} {signed(amount)}" for effect, amount in condition.effects]
+    if condition.helpless:
+        effects.append("cannot act")
+    return f"{text} ({', '.join(effects)})" if effects else text

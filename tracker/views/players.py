@@ -5,13 +5,20 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from tracker.engine.combatant import Combatant
 from tracker.engine.events import Event, combat, combatant, flow
 from tracker.engine.ruleset import Ruleset
-from tracker.engine.state import Combatant, Fight
-from tracker.engine.values import Phase
+from tracker.engine.state import Fight
 from tracker.text import fold, split_number
 from tracker.views.lines import Line, Span, side_role
-from tracker.views.log import STATUS_WORDS, condition_text, number, verdict
+from tracker.views.wording import (
+    STATUS_CHANGES,
+    chapter_heading,
+    chapter_title,
+    condition_text,
+    place_text,
+    verdict,
+)
 
 
 class SeenCombatant(NamedTuple):
@@ -20,7 +27,7 @@ class SeenCombatant(NamedTuple):
     life: tuple[int, int] | None  # Only the party's.
     health: str
     status: str
-    position: int | None
+    place: str
     conditions: list[str]
     opponents: list[str]
     acts: bool
@@ -76,7 +83,7 @@ def players_view(fight: Fight, ruleset: Ruleset) -> PlayersView:
         if one in names and other in names:
             opponents[one].append(names[other])
             opponents[other].append(names[one])
-    acting = (fight.turn,) if fight.turn is not None else fight.attack[:2] if fight.attack else ()
+    acting = (fight.turn,) if fight.turn is not None else fight.attack.both if fight.attack else ()
 
     def told(numbers: Iterable[int]) -> str:
         return " against ".join(names[number] for number in numbers if number in names)
@@ -88,7 +95,7 @@ def players_view(fight: Fight, ruleset: Ruleset) -> PlayersView:
             (who.life, who.max_life) if who.in_party else None,
             health_of(who),
             who.status,
-            who.position if ruleset.ground else None,
+            place_text(fight, who),
             [condition_text(condition) for condition in who.conditions],
             opponents[who.id],
             who.id in acting,
@@ -105,8 +112,8 @@ def players_view(fight: Fight, ruleset: Ruleset) -> PlayersView:
 class PlayersLog:
     """Tells events in order. Those of anyone hidden then, or hidden now, are left out."""
 
-    def __init__(self, fight: Fight) -> None:
-        self._fight, self._names = fight, seen_names(fight)
+    def __init__(self, fight: Fight, ruleset: Ruleset) -> None:
+        self._fight, self._ruleset, self._names = fight, ruleset, seen_names(fight)
         self._hidden_then: set[int] = set()
         self._started = False
 
@@ -140,11 +147,9 @@ class PlayersLog:
 
     def _tell(self, event: Event) -> Line:
         match event:
-            case flow.RoundBegan(round_number):
+            case _ if title := chapter_title(event, self._ruleset):
                 self._started = True
-                return [Span(f"── Round {round_number} ──", "accent bold")]
-            case flow.PhaseEntered(Phase.AFTERMATH):
-                return [Span("── Aftermath ──", "accent bold")]
+                return chapter_heading(title)
             case flow.Decided(winner):
                 return [Span(seen_verdict(self._fight, winner), "accent bold")]
             case combatant.Joined(who, _, profile) if profile.hidden:
@@ -157,20 +162,22 @@ class PlayersLog:
             case combat.Tested(attack, _, ()):
                 verb = "and {} trade blows in vain" if attack.style == "melee" else "misses {}"
                 return self._says(attack.attacker, verb, "muted", attack.defender)
-            case combatant.LifeChanged(who, "blow", amount, by=int(by)):
+            case combatant.LifeChanged(who, "harm", amount=amount, by=int(by)):
                 return self._says(by, f"hits {{}} for {amount}", "text", who)
-            case combatant.LifeChanged(who, cause, amount) if cause != "set":
-                verb = "takes {} damage" if cause in combatant.HARMS else "recovers {}"
+            case combatant.LifeChanged(who, "harm" | "heal" as change, amount=amount):
+                verb = "takes {} damage" if change == "harm" else "recovers {}"
                 return self._says(who, verb.format(amount))
             case combatant.StatusChanged(who, status):
-                return self._says(who, STATUS_WORDS[status], "warning")
-            case combatant.Moved(who, before, after, True) if before != after:
-                return self._says(who, f"moves to {number(after)} m", "muted")
+                return self._says(who, STATUS_CHANGES[status], "warning")
+            case combatant.Moved(who, _, after, metres) if metres:
+                return self._says(
+                    who, f"moves to {self._fight.battlefield.describe(after)}", "muted"
+                )
             case combatant.ConditionSet(who, condition, False):
                 return self._says(who, f"is {condition.name}", "muted")
             case combatant.ConditionEnded(who, name):
                 return self._says(who, f"is no longer {name}", "muted")
-            case combat.Checked((who,), "fate" | "escape", _, outcome):
+            case combat.Checked((who,), outcome, is_public=True):
                 return self._says(who, outcome, "warning")
         return []
 
@@ -178,6 +185,6 @@ class PlayersLog:
 def describe_seen(seen: SeenCombatant, life_unit: str) -> list[str]:
     parts = [f"{seen.life[0]}/{seen.life[1]} {life_unit}" if seen.life else seen.health]
     parts += [] if seen.status == "active" else [seen.status]
-    parts += [] if seen.position is None else [f"at {number(seen.position)} m"]
+    parts += [f"at {seen.place}"] if seen.place else []
     parts += [f"fights {', '.join(seen.opponents)}"] if seen.opponents else []
     return parts + seen.conditions

@@ -1,17 +1,15 @@
 """A fight from first to last, as the summary and the recaps tell it. Undone steps are no part."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from tracker.engine.events import Event
-from tracker.engine.events.combatant import HARMS, LifeChanged
+from tracker.engine.events.combatant import LifeChanged
 from tracker.engine.events.flow import PhaseEntered, RoundBegan
 from tracker.engine.state import Fight
-from tracker.engine.values import Phase
 from tracker.saves.history import History
 from tracker.views.lines import Line
-from tracker.views.log import LogWriter, verdict
+from tracker.views.log import LogWriter
 from tracker.views.players import PlayersLog, health_of, seen_names, seen_verdict
+from tracker.views.wording import chapter_title, verdict
 
 
 @dataclass
@@ -48,20 +46,11 @@ class FightSummary:
         return max([1, *(max(who.dealt, who.taken) for who in self.combatants)])
 
 
-def replay(history: History) -> Iterator[tuple[Event, Fight]]:
-    """Each event, with the fight as it was just before."""
-    fight = history.empty_fight()
-    for step in history.steps:
-        for event in step.events:
-            yield event, fight
-            event.apply(fight)
-
-
 def round_starts(history: History, most: int) -> list[Fight]:
     """The fight at the start of its rounds, at most so many of them, evenly spread."""
     stride = -(-max(1, history.fight.round) // most)
     starts, due = [], False
-    for event, fight in replay(history):
+    for event, fight in history.replay():
         if due and not isinstance(event, PhaseEntered):
             starts.append(fight.copy())
             due = False
@@ -94,18 +83,17 @@ def summarize(history: History, for_players: bool = False, with_lines: bool = Tr
             shown = who and not who.removed and not (for_players and who.hidden)
             role.life_shares.append(who.life / who.max_life if who and shown else None)
 
-    teller = PlayersLog(end) if for_players else LogWriter(end, ruleset)
+    teller = PlayersLog(end, history.ruleset) if for_players else LogWriter(end, ruleset)
     chapters: list[Chapter] = []
     before_round_one: list[Line] = []
-    for event, fight in replay(history):
+    for event, fight in history.replay():
         lines = teller.lines([event]) if with_lines else []
-        if isinstance(event, RoundBegan) or event == PhaseEntered(Phase.AFTERMATH):
+        if title := chapter_title(event, ruleset):
             chart(fight)
-            title = f"Round {event.round}" if isinstance(event, RoundBegan) else "Aftermath"
             chapters.append(Chapter(title, [] if chapters else before_round_one))
             continue
         (chapters[-1].lines if chapters else before_round_one).extend(lines)
-        if isinstance(event, LifeChanged) and event.cause in HARMS:
+        if isinstance(event, LifeChanged) and event.change == "harm":
             if isinstance(teller, PlayersLog) and teller.involves_hidden(event.who, event.by):
                 continue
             # Life actually lost would let the players work out a foe's total.

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support import BOW, DUEL, Table, encounter, foe, pc
-from tracker.rulesets.adventure.options import Options, attribute_bonus
+from tracker.rulesets.adventure.options import AdventureOptions, attribute_bonus
 
 
 def test_the_books_worked_example():
@@ -16,7 +16,7 @@ def test_the_books_worked_example():
 
 @pytest.mark.parametrize(("score", "bonus"), [(13, 1), (14, 2), (15, 2), (10, 0), (9, -1), (8, -1)])
 def test_attribute_bonus(score, bonus):
-    assert attribute_bonus(Options().bonus, score) == bonus
+    assert attribute_bonus(AdventureOptions().bonus, score) == bonus
 
 
 @pytest.mark.parametrize(("bonus", "total"), [("score - 10", 11), ({"12": 1, "13": 5}, 13)])

@@ -43,7 +43,7 @@ def test_escape_must_beat_the_quickest_enemy(roll, status):
     table = Table(
         encounter(pc("A", agl=5), pc("B", agl=1), foe("Slow", agl=2), foe("Quick", agl=4))
     )
-    assert table.say("flee A", roll).asked == "Quick pursuit"
+    assert table.say("flee A", roll).asked == "Quick escape"
     assert table.say(6)["A"].status == status
     assert table.at == (1, "lock-in", "Quick")
 

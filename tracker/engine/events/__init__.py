@@ -17,9 +17,11 @@ Event = (
     | combatant.ConditionSet
     | combatant.ConditionEnded
     | flow.Reordered
+    | flow.InitiativeSet
     | flow.RoundBegan
     | flow.PhaseEntered
     | flow.TurnBegan
+    | flow.TurnContinued
     | flow.TurnEnded
     | flow.LeftHidden
     | flow.SideShaken

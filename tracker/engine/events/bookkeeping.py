@@ -1,12 +1,14 @@
-"""Events of the table rather than of the story: notes, settings and half-answered steps."""
+"""Events that are no part of the story: notes, settings and half-answered steps."""
 
 from typing import Literal
 
+from tracker.config.dice_mode import DiceMode
 from tracker.dice.results import DiceResult
 from tracker.dice.rolling import ExpressionResult
 from tracker.engine.events.base import event
-from tracker.engine.state import Fight, Options
-from tracker.engine.values import Autopilot, DiceMode, QuestionKey, RuleCommand
+from tracker.engine.pending import Autopilot, QuestionKey, RuleCommand
+from tracker.engine.sheet import SavedOptions
+from tracker.engine.state import Fight
 
 
 @event
@@ -41,43 +43,45 @@ class Configured:
 
 @event
 class OptionsChanged:
-    options: Options
+    options: SavedOptions
     summary: str
     kind: Literal["options"] = "options"
 
     def apply(self, fight: Fight) -> None:
         fight.options, fight.needs_upkeep = self.options, True
         for each in fight.order:
-            each.derived = None
+            each.cache = None
 
 
 @event
 class AnswerStored:
-    topic: QuestionKey
+    """An answer to a step that still waits for more."""
+
+    key: QuestionKey
     answer: DiceResult | str
     kind: Literal["held"] = "held"
 
     def apply(self, fight: Fight) -> None:
-        fight.pending_answers[self.topic] = self.answer
+        fight.pending_answers[self.key] = self.answer
 
 
 @event
 class AnswerRemoved:
-    topic: QuestionKey
+    key: QuestionKey
     used: bool  # False when its question is no longer asked.
     kind: Literal["released"] = "released"
 
     def apply(self, fight: Fight) -> None:
-        del fight.pending_answers[self.topic]
+        del fight.pending_answers[self.key]
 
 
 @event
 class PendingCommandsChanged:
-    errands: tuple[RuleCommand, ...]
+    commands: tuple[RuleCommand, ...]
     kind: Literal["errands"] = "errands"
 
     def apply(self, fight: Fight) -> None:
-        fight.pending_commands = self.errands
+        fight.pending_commands = self.commands
 
 
 @event

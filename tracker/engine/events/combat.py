@@ -2,9 +2,10 @@
 
 from typing import Literal
 
+from tracker.engine.attack import Attack, Blow, Pair, pair_of
 from tracker.engine.events.base import event
+from tracker.engine.rolls import RollResult
 from tracker.engine.state import Fight
-from tracker.engine.values import Attack, Blow, Pair, RollResult, pair_of
 
 
 @event
@@ -31,10 +32,10 @@ class Unpaired:
     def apply(self, fight: Fight) -> None:
         for pair in self.pairs:
             del fight.pairs[pair]
-            for number, other in (pair, pair[::-1]):
-                who = fight.combatants[number]
-                place = who.opponents.index(other)
-                who.opponents = who.opponents[:place] + who.opponents[place + 1 :]
+            for who_id, other in (pair, pair[::-1]):
+                who = fight.combatants[who_id]
+                index = who.opponents.index(other)
+                who.opponents = who.opponents[:index] + who.opponents[index + 1 :]
 
 
 @event
@@ -52,8 +53,10 @@ class Engaged:
 
 @event
 class Tested:
+    """Whether an attack has hit."""
+
     attack: Attack
-    tallies: tuple[RollResult, ...]  # In the order rolled; a third is the tie die. Empty if ruled.
+    rolls: tuple[RollResult, ...]  # In the order rolled. Empty if the GM ruled the result.
     blows: tuple[Blow, ...]
     parried: tuple[int, ...] = ()  # Those who won but could not wound.
     needed: int | None = None  # The number to reach, where nobody rolls against it.
@@ -62,7 +65,7 @@ class Tested:
     def apply(self, fight: Fight) -> None:
         fight.blows = self.blows
         if self.attack.style == "melee":
-            fight.tested.update(self.attack[:2])
+            fight.tested.update(self.attack.both)
 
 
 @event
@@ -74,21 +77,21 @@ class Disengaged:
     kind: Literal["disengaged"] = "disengaged"
 
     def apply(self, fight: Fight) -> None:
-        attacker, defender, style, _ = self.attack
-        if style == "melee":
-            fight.fought.add(pair_of(attacker, defender))
+        attack = self.attack
+        if attack.style == "melee":
+            fight.fought.add(pair_of(attack.attacker, attack.defender))
         fight.attack, fight.blows = None, ()
 
 
 @event
 class Checked:
-    """A roll that is no attack: a flight check, an escape, an action test or a spell."""
+    """The outcome of something other than an attack, such as a flight check or a spell."""
 
     who: tuple[int, ...]
-    purpose: str
-    tallies: tuple[RollResult, ...]
-    outcome: str
-    needed: int | None = None  # The number to reach, where nobody rolls against it.
+    outcome: str  # It follows their names: "escapes".
+    rolls: tuple[RollResult, ...] = ()
+    heading: str = ""  # It precedes them: "DEX test".
+    is_public: bool = False  # The players are told the outcome.
     kind: Literal["checked"] = "checked"
 
     def apply(self, fight: Fight) -> None:

@@ -2,11 +2,14 @@
 
 from typing import Literal
 
+from tracker.engine.combatant import Combatant, MarkEnd, Place, Profile, Status, profile_values
+from tracker.engine.conditions import Condition
 from tracker.engine.events.base import event
-from tracker.engine.state import Combatant, Fight, Profile, Sheet, profile_values
-from tracker.engine.values import Condition, Mark, RollResult, Status
+from tracker.engine.rolls import RollResult
+from tracker.engine.sheet import SavedSheet
+from tracker.engine.state import Fight
 
-PlainField = Literal[
+ChangeableField = Literal[
     "name",
     "side",
     "player",
@@ -21,8 +24,6 @@ PlainField = Literal[
     "flanking",
     "last_target",
 ]
-LifeCause = Literal["blow", "damage", "fall", "fire", "heal", "recovery", "rest", "set"]
-HARMS: tuple[LifeCause, ...] = ("blow", "damage", "fall", "fire")
 
 
 @event
@@ -33,10 +34,10 @@ class Joined:
     kind: Literal["joined"] = "joined"
 
     def apply(self, fight: Fight) -> None:
-        newcomer = Combatant(*profile_values(self.profile))
+        newcomer: Combatant = Combatant(*profile_values(self.profile))
         newcomer.id, newcomer.rank = self.who, self.rank
         fight.combatants[self.who] = newcomer
-        fight.seat(newcomer, self.rank)
+        fight.insert_in_order(newcomer, self.rank)
         fight.refresh(newcomer)
 
 
@@ -54,7 +55,7 @@ class Removed:
 @event
 class Changed:
     who: int
-    field: PlainField
+    field: ChangeableField
     value: bool | int | str | None = None
     kind: Literal["changed"] = "changed"
 
@@ -69,25 +70,27 @@ class Changed:
 @event
 class SheetChanged:
     who: int
-    sheet: Sheet
+    sheet: SavedSheet
     summary: str
     kind: Literal["sheet"] = "sheet"
 
     def apply(self, fight: Fight) -> None:
         who = fight.combatants[self.who]
-        who.sheet, who.derived = self.sheet, None
+        who.sheet, who.cache = self.sheet, None
         fight.needs_upkeep = True
 
 
 @event
 class LifeChanged:
     who: int
-    cause: LifeCause
-    amount: int  # Before life was held between 0 and its maximum.
+    change: Literal["harm", "heal", "set"]
+    cause: str  # Such as "blow", "fall" or "rest".
+    amount: int  # In full, even where life stops at 0 or at its maximum.
     before: int
     after: int
     by: int | None = None
-    tallies: tuple[RollResult, ...] = ()
+    rolls: tuple[RollResult, ...] = ()
+    subtracted: tuple[RollResult, ...] = ()  # Rolls that count against the amount.
     kind: Literal["life"] = "life"
 
     def apply(self, fight: Fight) -> None:
@@ -110,30 +113,36 @@ class StatusChanged:
 @event
 class Moved:
     who: int
-    before: int
-    after: int
-    on_foot: bool  # False when the GM placed it.
+    before: Place
+    after: Place
+    metres: int | None = None  # How far it walked. None when the GM placed it.
     kind: Literal["moved"] = "moved"
 
     def apply(self, fight: Fight) -> None:
         fight.combatants[self.who].position = self.after
-        if self.on_foot:
-            fight.moved += abs(self.after - self.before)
+        fight.moved += self.metres or 0
         fight.needs_upkeep = True
 
 
 @event
 class Marked:
+    """Puts one of the ruleset's marks on a combatant, or takes it off."""
+
     who: int
-    mark: Mark
+    mark: str
     on: bool = True
+    until: MarkEnd | None = None
     kind: Literal["marked"] = "marked"
 
     def apply(self, fight: Fight) -> None:
         who = fight.combatants[self.who]
-        who.marks = who.marks | {self.mark} if self.on else who.marks - {self.mark}
-        if self.mark == "free":
-            fight.needs_upkeep = True
+        # A new dictionary, since copies of the fight share the old one.
+        marks = who.marks = dict(who.marks)
+        if self.on:
+            marks[self.mark] = self.until
+        else:
+            marks.pop(self.mark, None)
+        fight.needs_upkeep = True
 
 
 @event
@@ -146,7 +155,7 @@ class ConditionSet:
     def apply(self, fight: Fight) -> None:
         by_name = {each.name: each for each in fight.combatants[self.who].conditions}
         _set_conditions(fight, self.who, by_name | {self.condition.name: self.condition})
-        fight.has_timers |= self.condition.rounds is not None
+        fight.has_timed_conditions |= self.condition.rounds is not None
 
 
 @event
@@ -160,8 +169,8 @@ class ConditionEnded:
         _set_conditions(fight, self.who, {c.name: c for c in conditions if c.name != self.name})
 
 
-def _set_conditions(fight: Fight, number: int, by_name: dict[str, Condition]) -> None:
-    who = fight.combatants[number]
-    who.conditions, who.derived = tuple(by_name.values()), None
+def _set_conditions(fight: Fight, who_id: int, by_name: dict[str, Condition]) -> None:
+    who = fight.combatants[who_id]
+    who.conditions, who.cache = tuple(by_name.values()), None
     who.helpless = any(each.helpless for each in who.conditions)
     fight.needs_upkeep = True

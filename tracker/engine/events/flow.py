@@ -3,8 +3,8 @@
 from typing import Literal
 
 from tracker.engine.events.base import event
+from tracker.engine.rolls import RollResult
 from tracker.engine.state import Fight
-from tracker.engine.values import Phase
 
 
 @event
@@ -14,7 +14,20 @@ class Reordered:
     kind: Literal["reordered"] = "reordered"
 
     def apply(self, fight: Fight) -> None:
-        fight.seat(fight.order.pop(fight.combatants[self.who].rank), self.rank)
+        fight.insert_in_order(fight.order.pop(fight.combatants[self.who].rank), self.rank)
+
+
+@event
+class InitiativeSet:
+    who: int
+    value: int
+    rank: int  # Where that puts it in the turn order.
+    rolls: tuple[RollResult, ...] = ()
+    kind: Literal["initiative"] = "initiative"
+
+    def apply(self, fight: Fight) -> None:
+        fight.combatants[self.who].initiative = self.value
+        Reordered(self.who, self.rank).apply(fight)
 
 
 @event
@@ -30,7 +43,7 @@ class RoundBegan:
 
 @event
 class PhaseEntered:
-    phase: Phase
+    phase: str
     kind: Literal["phase"] = "phase"
 
     def apply(self, fight: Fight) -> None:
@@ -44,8 +57,18 @@ class TurnBegan:
     kind: Literal["turn"] = "turn"
 
     def apply(self, fight: Fight) -> None:
-        fight.turn, fight.moved = self.who, 0
+        fight.turn, fight.moved, fight.attacks_made = self.who, 0, 0
         fight.acted.update(self.passed)
+
+
+@event
+class TurnContinued:
+    """Whoever has the turn has made an attack, and has another."""
+
+    kind: Literal["turn-continued"] = "turn-continued"
+
+    def apply(self, fight: Fight) -> None:
+        fight.attacks_made += 1
 
 
 @event
@@ -72,6 +95,8 @@ class LeftHidden:
 
 @event
 class SideShaken:
+    """The side has lost half its number."""
+
     side: str
     kind: Literal["side-shaken"] = "side-shaken"
 
@@ -97,5 +122,5 @@ class Reopened:
 
     def apply(self, fight: Fight) -> None:
         fight.decided, fight.winner, fight.needs_upkeep = False, None, True
-        for each in fight.order:
-            each.marks -= {"recovered", "judged"}
+        for who in fight.order:
+            who.marks = {mark: end for mark, end in who.marks.items() if end != "fight reopens"}

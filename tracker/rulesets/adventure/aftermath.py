@@ -1,17 +1,26 @@
 """After the fight: the winners recover, the defeated meet their fate, the losers recover."""
 
-from tracker.dice.results import ONE_D6
+from typing import Literal
+
+from tracker.engine.combatant import Combatant
 from tracker.engine.events import Event
 from tracker.engine.events.combat import Checked
 from tracker.engine.events.combatant import ConditionSet, Marked, StatusChanged
-from tracker.engine.questions import TOTAL, Asking, Choice, RollRequest, Step
-from tracker.engine.state import Combatant, Fight
-from tracker.engine.values import Condition, Phase
-from tracker.rulesets.adventure.phases import MACHINE
-from tracker.rulesets.common.conditions import BUILT_IN, is_prisoner
-from tracker.rulesets.common.life import heal, set_life
+from tracker.engine.phases import DECIDED, PHASE_DONE
+from tracker.engine.questions import Asking, Choice, RollRequest, Step
+from tracker.engine.state import OVER, Fight
+from tracker.rulesets.adventure.phases import AFTERMATH, MACHINE
+from tracker.rulesets.common.conditions import BOUND, ENSLAVED, is_prisoner
+from tracker.rulesets.common.life import heal, life_set_to
+from tracker.rulesets.common.reopening import losers_changed_by
 
-_OUTCOMES = {
+# Marks.
+_RECOVERED = "recovered"
+_JUDGED = "judged"  # The winners have decided its fate.
+
+_Fate = Literal["bind", "rob", "enslave", "finish off", "release", "eat", "leave"]
+_DEADLY: tuple[_Fate, ...] = ("finish off", "eat")
+_OUTCOMES: dict[_Fate, str] = {
     "bind": "is bound",
     "rob": "is robbed",
     "enslave": "is enslaved",
@@ -20,61 +29,82 @@ _OUTCOMES = {
     "eat": "is killed and eaten",
     "leave": "is left alone",
 }
-_LEAVES_CONDITION = {"bind": BUILT_IN["bound"], "enslave": Condition("enslaved")}
 
 
 def aftermath_step(fight: Fight) -> Step:
-    living = [who for who in fight.present() if who.status != "dead"]
-    waiting = [who for who in living if "recovered" not in who.marks]
+    waiting = [
+        who for who in fight.present() if who.status != "dead" and _RECOVERED not in who.marks
+    ]
     for who in waiting:
         if who.side == fight.winner:
             return _recover(fight, who)
     for who in waiting:
-        captive = who.status in ("unconscious", "surrendered") and not who.hidden
-        if captive and fight.winner is not None and "judged" not in who.marks:
-            return _fate(fight, who)
-    return _recover(fight, waiting[0]) if waiting else [MACHINE.fire(Phase.AFTERMATH, "phase done")]
+        is_captive = _is_defeated(who) and not who.hidden
+        if is_captive and fight.winner is not None and _JUDGED not in who.marks:
+            return _decide_fate(fight, who)
+    return _recover(fight, waiting[0]) if waiting else [MACHINE.fire(AFTERMATH, PHASE_DONE)]
+
+
+def resume_aftermath(fight: Fight, ruling: list[Event]) -> list[Event]:
+    """For a loser whom the GM rules alive once the fight is over."""
+    losers = losers_changed_by(fight, ruling)
+    is_owed = any(_is_defeated(who) and _RECOVERED not in who.marks for who in losers)
+    return [MACHINE.fire(OVER, DECIDED)] if is_owed and fight.phase == OVER else []
+
+
+def _is_defeated(who: Combatant) -> bool:
+    return who.status in ("unconscious", "surrendered")
 
 
 def _recover(fight: Fight, who: Combatant) -> Asking[list[Event]]:
+    recovered = Marked(who.id, _RECOVERED, until="fight reopens")
     events: list[Event] = []
     if who.life < who.max_life:
-        roll = RollRequest(
-            who.id, "recovery", ONE_D6, waits=True, skip=(Marked(who.id, "recovered"),)
-        )
-        gained = roll.tally((yield roll))
+        gain = yield from RollRequest(
+            who.id, "recovery", "1d6", waits=True, skip=(recovered,)
+        ).ask()
         if who.side == fight.winner:
-            events = heal(who, gained[TOTAL], "recovery", (gained,))
+            events = heal(who, gain.total, "recovery", (gain,))
         else:
-            roll = RollRequest(who.id, "setback", ONE_D6, skip=roll.skip)
-            lost = roll.tally((yield roll))
-            events = heal(who, max(1, gained[TOTAL] - lost[TOTAL]), "recovery", (gained, lost))
+            label = "recovery, the die to subtract"
+            loss = yield from RollRequest(
+                who.id, "recovery", "1d6", label=label, skip=(recovered,)
+            ).ask()
+            events = heal(who, max(1, gain.total - loss.total), "recovery", (gain,), (loss,))
     elif who.status == "unconscious":
         events = [StatusChanged(who.id, "active")]
     if who.status == "surrendered" and not is_prisoner(who):
         events.append(StatusChanged(who.id, "active", "free to act"))
-    return [*events, Marked(who.id, "recovered")]
+    return [*events, recovered]
 
 
-def _fate(fight: Fight, who: Combatant) -> Asking[list[Event]]:
+def _possible_fates(fight: Fight, who: Combatant) -> tuple[_Fate, ...]:
+    """The first is suggested, and the last is the mildest."""
     natures = {each.nature for each in fight.order if each.standing and each.side == fight.winner}
-    options: tuple[str, ...] = ("leave",)
+    fates: tuple[_Fate, ...] = ("leave",)
     if "sentient" in natures:
-        options = ("bind", "rob", "enslave", "finish off", "release")
+        fates = ("bind", "rob", "enslave", "finish off", "release")
     elif "carnivore" in natures:
-        options = ("eat", "leave")
+        fates = ("eat", "leave")
     if who.player and who.status == "surrendered":
-        options = tuple(option for option in options if option not in ("finish off", "eat"))
-    fate = options[0]
-    if len(options) > 1:
-        fate = yield Choice((who.id,), "fate", options, fate, skip=options[-1])
+        return tuple(fate for fate in fates if fate not in _DEADLY)
+    return fates
+
+
+def _decide_fate(fight: Fight, who: Combatant) -> Asking[list[Event]]:
+    fates = _possible_fates(fight, who)
+    fate = fates[0]
+    if len(fates) > 1:
+        wording = ("The fate of ", who.id)
+        fate = yield from Choice((who.id,), "fate", wording, fates, fate, skip=fates[-1]).ask()
     events: list[Event] = [
-        Marked(who.id, "judged"),
-        Checked((who.id,), "fate", (), _OUTCOMES[fate]),
+        Marked(who.id, _JUDGED, until="fight reopens"),
+        Checked((who.id,), _OUTCOMES[fate], is_public=True),
     ]
-    if fate in ("finish off", "eat"):
-        events += set_life(who, 0)[:1] if who.life else []
+    if fate in _DEADLY:
+        if who.life:
+            events.append(life_set_to(who, 0))
         events.append(StatusChanged(who.id, "dead"))
-    elif fate in _LEAVES_CONDITION:
-        events.append(ConditionSet(who.id, _LEAVES_CONDITION[fate], quietly=True))
+    elif fate in ("bind", "enslave"):
+        events.append(ConditionSet(who.id, BOUND if fate == "bind" else ENSLAVED, quietly=True))
     return events

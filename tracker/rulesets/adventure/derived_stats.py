@@ -1,16 +1,17 @@
 """The bonuses that a sheet and its conditions come to."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
-from tracker.engine.state import Combatant, Fight
-from tracker.engine.values import Modifier, Modifiers
-from tracker.rulesets.adventure.options import attribute_bonus
-from tracker.rulesets.adventure.sheet import Ranged, Sheet, Weapon
-from tracker.rulesets.common.conditions import effects
+from tracker.engine.rolls import Modifier, Modifiers
+from tracker.rulesets.adventure.options import AdventureFight, attribute_bonus
+from tracker.rulesets.adventure.sheet import AdventureCombatant, Attribute, RangedWeapon, Weapon
+from tracker.rulesets.common.conditions import condition_modifiers
+from tracker.rulesets.common.gear import armour_modifiers
 from tracker.text import signed
 
 
-class DerivedStats(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class DerivedStats:
     melee_test: Modifiers
     melee_damage: Modifiers
     shot_test: Modifiers
@@ -19,55 +20,56 @@ class DerivedStats(NamedTuple):
     move: int
 
 
-def derived_stats(fight: Fight, who: Combatant) -> DerivedStats:
-    known: DerivedStats | None = who.derived
-    if known is None:
-        known = who.derived = _work_out(fight, who)
-    return known
+def derived_stats(fight: AdventureFight, who: AdventureCombatant) -> DerivedStats:
+    if not isinstance(who.cache, DerivedStats):
+        who.cache = _derive(fight, who)
+    return who.cache
 
 
-def attribute_roll(fight: Fight, who: Combatant, attribute: str, *more: Modifier) -> Modifiers:
-    bonus = attribute_bonus(fight.options.bonus, getattr(who.sheet, attribute))
+def attribute_modifiers(
+    fight: AdventureFight, who: AdventureCombatant, attribute: Attribute, *others: Modifier
+) -> Modifiers:
     return Modifiers.of(
-        (attribute.upper(), bonus), ("level", who.sheet.level), *more, *effects(who, "test")
+        (attribute.upper(), attribute_bonus(fight.options.bonus, who.sheet.score(attribute))),
+        ("level", who.sheet.level),
+        *others,
+        *condition_modifiers(who, "test"),
     )
 
 
-def can_shoot(who: Combatant) -> bool:
-    return who.sheet.ranged is not None and who.sheet.ranged.ammo != 0
+def _derive(fight: AdventureFight, who: AdventureCombatant) -> DerivedStats:
+    sheet = who.sheet
 
-
-def _work_out(fight: Fight, who: Combatant) -> DerivedStats:
-    sheet: Sheet = who.sheet
-
-    def damage_with(weapon: Weapon | Ranged | None) -> Modifiers:
+    def damage_with(weapon: Weapon | RangedWeapon | None) -> Modifiers:
         strength = ("STR", attribute_bonus(fight.options.bonus, sheet.str))
         wielded = [(weapon.name, weapon.damage)] if weapon else []
-        return Modifiers.of(strength, *wielded, *effects(who, "damage"))
+        return Modifiers.of(strength, *wielded, *condition_modifiers(who, "damage"))
 
-    worn = [(sheet.armour.name, -sheet.armour.protection)] if sheet.armour else []
+    reach = ("reach", sheet.weapon.reach if sheet.weapon else 0)
     return DerivedStats(
-        attribute_roll(fight, who, "dex", ("reach", sheet.weapon.reach if sheet.weapon else 0)),
-        damage_with(sheet.weapon),
-        attribute_roll(fight, who, "dex"),
-        damage_with(sheet.ranged),
-        Modifiers.of(*worn, *effects(who, "protection", -1)),
-        sheet.dex // 3 if sheet.move is None else sheet.move,
+        melee_test=attribute_modifiers(fight, who, "dex", reach),
+        melee_damage=damage_with(sheet.weapon),
+        shot_test=attribute_modifiers(fight, who, "dex"),
+        shot_damage=damage_with(sheet.ranged),
+        protection=Modifiers.of(
+            *armour_modifiers(sheet.armour), *condition_modifiers(who, "protection", -1)
+        ),
+        move=sheet.dex // 3 if sheet.move is None else sheet.move,
     )
 
 
-def facts(fight: Fight, who: Combatant) -> list[str]:
-    sheet: Sheet = who.sheet
-    known = derived_stats(fight, who)
-    shown = [
-        f"test {signed(known.melee_test.total)}",
-        f"{sheet.weapon.name if sheet.weapon else 'unarmed'} {signed(known.melee_damage.total)}",
+def card_facts(fight: AdventureFight, who: AdventureCombatant) -> list[str]:
+    sheet, stats = who.sheet, derived_stats(fight, who)
+    facts = [
+        f"test {signed(stats.melee_test.total)}",
+        f"{sheet.weapon.name if sheet.weapon else 'unarmed'} {signed(stats.melee_damage.total)}",
     ]
     if sheet.ranged:
         ammo = "" if sheet.ranged.ammo is None else f" ×{sheet.ranged.ammo}"
-        shown.append(f"{sheet.ranged.name} {signed(known.shot_damage.total)}{ammo}")
+        facts.append(f"{sheet.ranged.name} {signed(stats.shot_damage.total)}{ammo}")
     if sheet.armour:
-        shown.append(f"{sheet.armour.name} {sheet.armour.protection}")
-    shown += [f"move {known.move}", f"level {sheet.level}"]
-    shown += [f"spare {sheet.spare.name}"] if sheet.spare else []
-    return [*shown, f"STR {sheet.str}", f"DEX {sheet.dex}", f"KNW {sheet.knw}"]
+        facts.append(f"{sheet.armour.name} {sheet.armour.protection}")
+    facts += [f"move {stats.move}", f"level {sheet.level}"]
+    if sheet.spare:
+        facts.append(f"spare {sheet.spare.name}")
+    return [*facts, f"STR {sheet.str}", f"DEX {sheet.dex}", f"KNW {sheet.knw}"]

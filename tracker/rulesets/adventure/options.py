@@ -2,15 +2,17 @@
 
 import re
 from functools import cache
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
 
 from tracker.dice.notation import parse
 from tracker.dice.rolling import roll
+from tracker.engine.sheet import Options
+from tracker.engine.state import Fight
 from tracker.errors import Refusal
-from tracker.files.fields import Amount, Flag, StrictModel, one_of, read_int
-from tracker.rulesets.adventure.sheet import MAX_SCORE
+from tracker.files.fields import Amount, Flag, one_of, read_int
+from tracker.rulesets.adventure.sheet import MAX_SCORE, AdventureSheet
 from tracker.text import fold
 
 _STEP = re.compile(r"([0-9]+) ?[:=] ?([-+]?[0-9]+)")
@@ -42,15 +44,20 @@ def _read_bonus(value: object) -> str:
     return rule
 
 
-class Options(StrictModel):
+class AdventureOptions(Options):
     bonus: Annotated[str, BeforeValidator(_read_bonus)] = Field(
         "(score - 10) // 2", description="The bonus of an attribute's score"
     )
     min_damage: Amount = Field(0, description="The least damage that a hit does")
-    outnumbered: Annotated[str, BeforeValidator(one_of("wound", "parry"))] = Field(
-        "wound", description="wound: on each win; parry: only in the round's first pair"
+    outnumbered: Annotated[Literal["wound", "parry"], BeforeValidator(one_of("wound", "parry"))] = (
+        Field("wound", description="wound: on each win; parry: only in the round's first pair")
     )
-    dex_roll: Annotated[str, BeforeValidator(one_of("opposed", "target"))] = Field(
+    dex_roll: Annotated[
+        Literal["opposed", "target"], BeforeValidator(one_of("opposed", "target"))
+    ] = Field(
         "opposed", description="opposed: a shot beats 2d6 + difficulty; target: it reaches it"
     )
     quarter: Flag = Field(True, description="Whether a cornered NPC can hope for mercy")
+
+
+AdventureFight = Fight[AdventureSheet, AdventureOptions]

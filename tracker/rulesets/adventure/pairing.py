@@ -3,133 +3,131 @@
 from collections import defaultdict
 from heapq import heappush, heapreplace
 
+from tracker.engine.attack import Pair, pair_of
+from tracker.engine.combatant import Combatant, Place
 from tracker.engine.events import Event
 from tracker.engine.events.combat import Paired, Unpaired
 from tracker.engine.events.combatant import Changed
-from tracker.engine.state import Combatant, Fight
-from tracker.engine.values import Pair, Phase, pair_of
-from tracker.rulesets.adventure.locks import REACH, apart, can_be_locked
-from tracker.rulesets.adventure.phases import MACHINE
+from tracker.engine.phases import PHASE_DONE
+from tracker.engine.state import Fight
+from tracker.rulesets.adventure.locks import can_be_locked
+from tracker.rulesets.adventure.phases import LOCK_IN, MACHINE
 
-_IN_REACH = tuple(range(-REACH, REACH + 1))
-_Appeal = tuple[int, bool, int]  # Its opponents, whether it is not ganging up, and its rank.
+# The lowest is joined first: its number of opponents, False if it is ganging up, and its rank.
+_Priority = tuple[int, bool, int]
 
 
 def lock_in(fight: Fight) -> list[Event]:
     events: list[Event] = []
     unpaired = [who for who in fight.order if not who.opponents and can_be_locked(who)]
-    if unpaired or True in fight.pairs.values():
-        melee = _Melee(fight)
+    if unpaired or any(fight.pairs.values()):
+        pairing = _Pairing(fight)
         for who in unpaired:
-            melee.join(who)
-        dropped = melee.drop_needless()
-        if stale := tuple([pair for pair in dropped if pair in fight.pairs]):
-            events.append(Unpaired(stale))
-        if fresh := tuple([pair for pair in melee.fresh if pair not in dropped]):
-            events.append(Paired(fresh))
-    events.append(MACHINE.fire(Phase.LOCK_IN, "phase done"))
+            pairing.find_opponent(who)
+        needless = pairing.needless_pairs()
+        if dropped := tuple([pair for pair in needless if pair in fight.pairs]):
+            events.append(Unpaired(dropped))
+        if added := tuple([pair for pair in pairing.new_pairs if pair not in needless]):
+            events.append(Paired(added))
+    events.append(MACHINE.fire(LOCK_IN, PHASE_DONE))
     return events
 
 
-class _Melee:
-    """The pairs as they form. Queues of enemies keep a mass melee from taking quadratic time."""
+class _Pairing:
+    """The pairs as they form. Heaps of enemies keep a mass melee from taking quadratic time."""
 
     def __init__(self, fight: Fight) -> None:
-        self.fight = fight
-        self.fresh: list[Pair] = []
-        self.opponents = {who.id: list(who.opponents) for who in fight.order}
-        self.ganging_on: set[tuple[int, str]] = {
-            (number, who.side)
+        self.new_pairs: list[Pair] = []
+        self._fight = fight
+        self._opponents = {who.id: list(who.opponents) for who in fight.order}
+        # An id with a side, if that combatant is one of several against a member of the side.
+        self._ganging_up: set[tuple[int, str]] = {
+            (opponent, who.side)
             for who in fight.order
             if len(who.opponents) > 1
-            for number in who.opponents
+            for opponent in who.opponents
         }
-        # For each side that seeks an enemy: by position, a heap that may hold outdated entries.
-        self.queues: dict[str, dict[int, list[_Appeal]]] = {}
+        # For each side, its enemies by place. A heap may hold outdated entries.
+        self._heaps: dict[str, dict[Place, list[_Priority]]] = {}
 
-    def join(self, who: Combatant) -> None:
-        if self.opponents[who.id] or not (enemy := self._best_enemy(who)):
+    def find_opponent(self, who: Combatant) -> None:
+        if self._opponents[who.id] or not (enemy := self._best_enemy(who)):
             return
-        self.fresh.append(pair_of(who.id, enemy.id))
-        self.opponents[who.id].append(enemy.id)
-        gang = self.opponents[enemy.id]
+        self.new_pairs.append(pair_of(who.id, enemy.id))
+        self._opponents[who.id].append(enemy.id)
+        gang = self._opponents[enemy.id]
         gang.append(who.id)
-        changed = [who]
         if len(gang) > 1:
-            self.ganging_on.add((who.id, enemy.side))
+            self._mark_ganging_up(who, enemy.side)
         if len(gang) == 2:
-            self.ganging_on.add((gang[0], enemy.side))
-            changed.append(self.fight.combatants[gang[0]])
-        for side, queues in self.queues.items():
-            for each in changed:
-                # An entry that has only got worse is put right when it comes to the top.
-                if each.side != side and (each.id, side) in self.ganging_on and can_be_locked(each):
-                    heappush(queues[each.position], self._appeal(each, side))
+            self._mark_ganging_up(self._fight.combatants[gang[0]], enemy.side)
 
-    def drop_needless(self) -> dict[Pair, None]:
-        fight = self.fight
-        left = {number: len(opponents) for number, opponents in self.opponents.items()}
-        doubled = [
+    def needless_pairs(self) -> dict[Pair, None]:
+        """In turn order, those whose members both keep another opponent without it."""
+        fight = self._fight
+        count = {who_id: len(opponents) for who_id, opponents in self._opponents.items()}
+        candidates = [
             pair
-            for pair in (*fight.pairs, *self.fresh)
-            if left[pair[0]] > 1 and left[pair[1]] > 1 and not fight.pairs.get(pair)
+            for pair in (*fight.pairs, *self.new_pairs)
+            if count[pair[0]] > 1 and count[pair[1]] > 1 and not fight.pairs.get(pair)
         ]
-        dropped: dict[Pair, None] = {}
-        for one, other in sorted(doubled, key=fight.ranks):
-            if left[one] > 1 and left[other] > 1:
-                left[one] -= 1
-                left[other] -= 1
-                dropped[one, other] = None
-        return dropped
+        needless: dict[Pair, None] = {}
+        for one, other in sorted(candidates, key=fight.ranks):
+            if count[one] > 1 and count[other] > 1:
+                count[one] -= 1
+                count[other] -= 1
+                needless[one, other] = None
+        return needless
 
-    def _appeal(self, enemy: Combatant, side: str) -> _Appeal:
-        return len(self.opponents[enemy.id]), (enemy.id, side) not in self.ganging_on, enemy.rank
+    def _mark_ganging_up(self, who: Combatant, on_side: str) -> None:
+        self._ganging_up.add((who.id, on_side))
+        # A better priority needs a new entry. A worse one is corrected when it comes to the top.
+        if on_side in self._heaps and who.side != on_side and can_be_locked(who):
+            place = self._fight.battlefield.place_of(who)
+            heappush(self._heaps[on_side][place], self._priority(who, on_side))
 
-    def _queues_for(self, side: str) -> dict[int, list[_Appeal]]:
-        queues = self.queues[side] = defaultdict(list)
-        for enemy in self.fight.order:
-            if enemy.side != side and can_be_locked(enemy):
-                heappush(queues[enemy.position], self._appeal(enemy, side))
-        return queues
+    def _priority(self, enemy: Combatant, side: str) -> _Priority:
+        return len(self._opponents[enemy.id]), (enemy.id, side) not in self._ganging_up, enemy.rank
+
+    def _enemies_by_place(self, side: str) -> dict[Place, list[_Priority]]:
+        if side not in self._heaps:
+            heaps = self._heaps[side] = defaultdict(list)
+            place_of = self._fight.battlefield.place_of
+            for enemy in self._fight.order:
+                if enemy.side != side and can_be_locked(enemy):
+                    heappush(heaps[place_of(enemy)], self._priority(enemy, side))
+        return self._heaps[side]
 
     def _best_enemy(self, who: Combatant) -> Combatant | None:
-        side, order = who.side, self.fight.order
-        queues, candidates = (
-            self.queues[side] if side in self.queues else self._queues_for(side),
-            [],
-        )
-        for offset in _IN_REACH:
-            if queue := queues.get(who.position + offset):
-                while queue[0] != (appeal := self._appeal(order[queue[0][2]], side)):
-                    heapreplace(queue, appeal)
-                opponents, not_ganging, rank = queue[0]
-                candidates.append((opponents, not_ganging, abs(offset), rank))
-        return order[min(candidates)[3]] if candidates else None
+        order, battlefield = self._fight.order, self._fight.battlefield
+        heaps, candidates = self._enemies_by_place(who.side), []
+        for place, distance in battlefield.places_in_reach(battlefield.place_of(who)):
+            if heap := heaps.get(place):
+                while heap[0] != (current := self._priority(order[heap[0][-1]], who.side)):
+                    heapreplace(heap, current)
+                opponents, is_alone, rank = current
+                candidates.append((opponents, is_alone, distance, rank))
+        return order[min(candidates)[-1]] if candidates else None
 
 
 def drop_broken_pairs(fight: Fight) -> list[Event] | None:
-    combatants, broken = fight.combatants, []
+    combatants, in_reach, broken = fight.combatants, fight.battlefield.in_reach, []
     for pair, by_gm in fight.pairs.items():
         one, other = combatants[pair[0]], combatants[pair[1]]
-        if not (
-            one.in_play
-            and other.in_play
-            and (
-                by_gm
-                or (one.side != other.side and -REACH <= one.position - other.position <= REACH)
-            )
-        ):
+        holds = by_gm or (one.side != other.side and in_reach(one, other))
+        if not (holds and one.in_play and other.in_play):
             broken.append(pair)
     return [Unpaired(tuple(broken))] if broken else None
 
 
 def end_flanking(fight: Fight) -> list[Event] | None:
+    """Flanking ends when the target is gone, or is reached and locked."""
     for who in fight.order:
         if who.flanking is not None:
             target = fight.combatants[who.flanking]
             ended = Changed(who.id, "flanking", None)
             if not (who.standing and target.in_play) or who.side == target.side:
                 return [ended]
-            if who.in_play and apart(who, target) <= REACH:
+            if who.in_play and fight.battlefield.in_reach(who, target):
                 return [ended, Paired((pair_of(who.id, target.id),), by_gm=True)]
     return None

@@ -2,145 +2,115 @@
 
 from functools import partial
 
+from tracker.engine.battlefield.line import LineBattlefield
+from tracker.engine.battlefield.protocol import Battlefield
+from tracker.engine.combatant import Profile
 from tracker.engine.events import Event
-from tracker.engine.events.combatant import StatusChanged
-from tracker.engine.ruleset import Ground, RuleCommandSpec, Ruleset
-from tracker.engine.state import Combatant, Fight
-from tracker.engine.values import Phase, RuleCommand
-from tracker.files.fields import Armour
-from tracker.rulesets.adventure import hazards, locks, melee, overrides, pairing, turns
-from tracker.rulesets.adventure.aftermath import aftermath_step
-from tracker.rulesets.adventure.combat import ATTACKS, HINDRANCES, difficulty_of
-from tracker.rulesets.adventure.derived_stats import facts
-from tracker.rulesets.adventure.options import Options
-from tracker.rulesets.adventure.phases import HELP, MACHINE
-from tracker.rulesets.adventure.sheet import ATTRIBUTES, Ranged, Sheet, Weapon, roll_up
+from tracker.engine.pending import RuleCommand
+from tracker.engine.questions import Phrase
+from tracker.engine.ruleset import Ruleset
+from tracker.engine.sheet import GearField
+from tracker.engine.state import OVER, SETUP
+from tracker.rulesets.adventure import aftermath, derived_stats, melee, pairing, phases, turns
+from tracker.rulesets.adventure.combat import ATTACKS
+from tracker.rulesets.adventure.commands import COMMANDS
+from tracker.rulesets.adventure.flight import FLIGHT_RULES
+from tracker.rulesets.adventure.locks import FREE, REACH
+from tracker.rulesets.adventure.options import AdventureFight, AdventureOptions
+from tracker.rulesets.adventure.phases import MACHINE
+from tracker.rulesets.adventure.ranges import RANGES
+from tracker.rulesets.adventure.sheet import (
+    ATTRIBUTES,
+    AdventureCombatant,
+    AdventureSheet,
+    RangedWeapon,
+    Weapon,
+)
 from tracker.rulesets.common import rounds
-from tracker.rulesets.common.commands import named, shared_verbs
-from tracker.rulesets.common.flight import Flight, check_can_flee
+from tracker.rulesets.common.conditions import CONDITIONS, EFFECTS
+from tracker.rulesets.common.flight import FLIGHT_TRAITS
+from tracker.rulesets.common.gear import GEAR_FIELDS, GEAR_SPELLINGS, Armour
+from tracker.rulesets.common.reopening import reopen_if_renewed
 
 
-def _run_away(who: Combatant) -> Event:
-    return StatusChanged(who.id, "fled")
+class AdventureRules(Ruleset[AdventureSheet, AdventureOptions]):
+    name = "adventure"
+    summary = "Have you ever felt Adventure?"
+    life_unit = "LP"
 
+    sheet = AdventureSheet
+    options = AdventureOptions
+    identifying_column = "dex"
+    spellings = {
+        "str": "strength",
+        "dex": "dexterity",
+        "knw": "knowledge",
+        "level": "lvl",
+        "move": "movement",
+        "ammo": "ammunition",
+        "reach": "weapon_reach",
+        **GEAR_SPELLINGS,
+    }
+    gear = {"weapon": Weapon, "spare": Weapon, "ranged": RangedWeapon, "armour": Armour}
+    gear_fields = {
+        "reach": GearField("weapon", "reach"),
+        "ranged_damage": GearField("ranged", "damage"),
+        "ammo": GearField("ranged", "ammo"),
+        **GEAR_FIELDS,
+    }
+    signed_fields = ("weapon", "reach", "damage", "ranged", "ranged_damage")
+    traits = (*FLIGHT_TRAITS, "holds")
 
-def _flee(fight: Fight, command: RuleCommand) -> list[Event]:
-    return [_run_away(check_can_flee(who)) for who in named(fight, command)]
+    effects = EFFECTS
+    conditions = CONDITIONS
+    shown_marks = {FREE: "is free of its locks until its turn ends"}
 
-
-_FLIGHT = Flight(MACHINE, _run_away)
-_BANDS = tuple(band.name for band in locks.BANDS)
-
-_VERBS = [
-    RuleCommandSpec(
-        "move",
-        "N",
-        "Move N m toward the nearest enemy; negative is away",
-        turns.move,
-        "nobody",
-        numbers=1,
-    ),
-    RuleCommandSpec(
-        "attack",
-        "WHO [BAND] [+N]",
-        "Shoot or throw; in the melee, pick the next pair",
-        melee.attack,
-        "one",
-        words=(*_BANDS, *HINDRANCES),
-        numbers=1,
-        signed=True,
-    ),
-    RuleCommandSpec("flee", "WHO", "Leave the fight, unless cornered", _flee),
-    RuleCommandSpec(
-        "place",
-        "WHO N|BAND",
-        "Put at N m on the line, or in a range band",
-        overrides.place,
-        needs=1,
-        words=_BANDS,
-        numbers=1,
-    ),
-    RuleCommandSpec("pair", "WHO, WHO", "Lock any two", overrides.pair, "two"),
-    RuleCommandSpec("free", "WHO", "Lift its locks until the end of its next turn", overrides.free),
-    RuleCommandSpec(
-        "flank", "WHO, TARGET", "Send it round the melee to its target", overrides.flank, "two"
-    ),
-    RuleCommandSpec(
-        "test",
-        "WHO str|dex|knw [N]",
-        "An action test against difficulty N (6)",
-        hazards.action_test,
-        needs=1,
-        words=ATTRIBUTES,
-        numbers=1,
-    ),
-    RuleCommandSpec(
-        "fall", "WHO METRES", "1d6 for each full 4 m, at most 6d6", hazards.fall, needs=1, numbers=1
-    ),
-    RuleCommandSpec(
-        "fire",
-        "WHO SOURCE|N",
-        "Burn by torch, fireplace, breath or lava, or for N d6",
-        hazards.fire,
-        needs=1,
-        words=tuple(hazards.FIRES),
-        numbers=1,
-    ),
-    RuleCommandSpec(
-        "spell", "WHO LEVEL", "Cast a spell of that level", hazards.spell, "one", needs=1, numbers=1
-    ),
-    RuleCommandSpec(
-        "rest",
-        "WHO [care] [unsheltered]",
-        "A night's rest",
-        hazards.rest,
-        words=tuple(hazards.LODGINGS),
-    ),
-]
-
-ADVENTURE = Ruleset(
-    name="adventure",
-    summary="Have you ever felt Adventure?",
-    life_unit="LP",
-    identifying_column="dex",
-    sheet=Sheet,
-    gear={"weapon": Weapon, "spare": Weapon, "ranged": Ranged, "armour": Armour},
-    options=Options,
-    machine=MACHINE,
-    phases=(Phase.MOVE, Phase.LOCK_IN, Phase.TEST, Phase.DAMAGE, Phase.FLIGHT),
-    steps={
-        Phase.SETUP: partial(rounds.start, machine=MACHINE),
-        Phase.MOVE: turns.move_step,
-        Phase.LOCK_IN: pairing.lock_in,
-        Phase.TEST: melee.test_step,
-        Phase.DAMAGE: ATTACKS.damage_step,
-        Phase.FLIGHT: _FLIGHT.step,
-        Phase.AFTERMATH: aftermath_step,
-        Phase.OVER: lambda fight: None,
-    },
-    upkeep=(
+    machine = MACHINE
+    steps = {
+        SETUP: partial(rounds.start_if_ready, machine=MACHINE),
+        phases.MOVE: turns.move_step,
+        phases.LOCK_IN: pairing.lock_in,
+        phases.TEST: melee.test_step,
+        phases.DAMAGE: ATTACKS.damage_step,
+        phases.FLIGHT: FLIGHT_RULES.step,
+        phases.AFTERMATH: aftermath.aftermath_step,
+        OVER: lambda fight: None,
+    }
+    upkeep = (
         pairing.drop_broken_pairs,
-        ATTACKS.drop_invalid_attack,
+        ATTACKS.drop_if_invalid,
         rounds.end_lost_turn,
         partial(rounds.decide, machine=MACHINE),
         pairing.end_flanking,
-    ),
-    attacks=ATTACKS,
-    verbs=[*_VERBS, *shared_verbs(ATTACKS, _FLIGHT)],
-    seating=lambda profile: (not profile.player,),
-    up_next=melee.up_next,
-    facing=lambda fight: list(fight.pairs),
-    facts=facts,
-    phase_help=HELP,
-    ground=Ground(
-        locks.BANDS,
-        locks.band_at,
-        HINDRANCES,
-        difficulty_of,
-        turns.allowance,
-        locks.heading,
-        locks.stride,
-        reading=lambda fight: f"{fight.options.dex_roll} roll",
-    ),
-    roll_up=roll_up,
-)
+    )
+    commands = COMMANDS
+    attacks = ATTACKS
+    ranges = RANGES
+
+    def initiative_key(self, who: Profile) -> tuple[int, ...]:
+        return (not who.player,)
+
+    def up_next(self, fight: AdventureFight) -> tuple[int, ...]:
+        return melee.up_next(fight)
+
+    def card_facts(self, fight: AdventureFight, who: AdventureCombatant) -> list[str]:
+        return derived_stats.card_facts(fight, who)
+
+    def after_ruling(self, fight: AdventureFight, ruling: list[Event]) -> list[Event]:
+        return reopen_if_renewed(fight, MACHINE, ruling) or aftermath.resume_aftermath(
+            fight, ruling
+        )
+
+    def describe(self, fight: AdventureFight, command: RuleCommand) -> Phrase:
+        if command.name == "attack":
+            return turns.describe_shot(fight, command)
+        if command.name == "move":
+            return turns.describe_move(fight, command.numbers[0])
+        return super().describe(fight, command)
+
+    def new_battlefield(self, distance: int) -> Battlefield:
+        return LineBattlefield(distance, REACH)
+
+    def new_character_dice(self) -> dict[str, str]:
+        # The book gives no rule for LP, so they are rolled like the attributes.
+        return dict.fromkeys((*ATTRIBUTES, "lp"), "2d6+6")

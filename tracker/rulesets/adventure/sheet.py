@@ -1,43 +1,55 @@
 """The `adventure` sheet and its gear."""
 
-from collections.abc import Callable
-from typing import Annotated, Any
+from typing import Annotated, Literal, get_args
 
-from tracker.files.fields import Amount, Armour, Bonus, Gear, Name, StrictModel, int_between
+from pydantic import Field
+
+from tracker.engine.combatant import Combatant
+from tracker.engine.sheet import Gear, Sheet
+from tracker.files.fields import Amount, Bonus, Name, int_between
+from tracker.rulesets.common.gear import Armour
 
 MAX_SCORE = 99
 Score = Annotated[int, int_between(0, MAX_SCORE)]
-ATTRIBUTES = ("str", "dex", "knw")
+
+Attribute = Literal["str", "dex", "knw"]
+ATTRIBUTES: tuple[Attribute, ...] = get_args(Attribute)
 
 
 class Weapon(Gear):
     section = "weapon"
-    main = "damage"
+    main_field = "damage"
     name: Name = "weapon"
     reach: Bonus = 0
     damage: Bonus = 0
 
 
-class Ranged(Gear):
+class RangedWeapon(Gear):
     section = "ranged"
-    main = "damage"
+    main_field = "damage"
+    is_innate = False
     name: Name = "missile"
     damage: Bonus = 0
     ammo: Amount | None = None
 
 
-class Sheet(StrictModel):
+class AdventureSheet(Sheet):
     level: Score = 1
     str: Score
     dex: Score
     knw: Score = 10
-    move: Amount | None = None
+    move: Amount | None = Field(None, description="Metres a turn; empty for DEX/3")
     weapon: Weapon | None = None
     spare: Weapon | None = None
-    ranged: Ranged | None = None
+    ranged: RangedWeapon | None = None
     armour: Armour | None = None
 
+    def score(self, attribute: Attribute) -> int:
+        return {"str": self.str, "dex": self.dex, "knw": self.knw}[attribute]
 
-def roll_up(roll: Callable[[str], int]) -> dict[str, Any]:
-    """A new character. The book gives no rule for LP, so they are rolled like the attributes."""
-    return {field: roll("2d6+6") for field in (*ATTRIBUTES, "lp")}
+    @property
+    def can_shoot(self) -> bool:
+        return self.ranged is not None and self.ranged.ammo != 0
+
+
+AdventureCombatant = Combatant[AdventureSheet]

@@ -2,72 +2,88 @@
 
 from tracker.engine.events import Event
 from tracker.engine.events.combatant import Moved
-from tracker.engine.questions import Asking, Choice, Step
-from tracker.engine.state import Combatant, Fight
-from tracker.engine.values import RuleCommand
+from tracker.engine.pending import RuleCommand
+from tracker.engine.phases import PHASE_DONE
+from tracker.engine.questions import Asking, Choice, Phrase, Step
 from tracker.errors import Refusal
-from tracker.rulesets.adventure.combat import ATTACKS, suggested_target
-from tracker.rulesets.adventure.derived_stats import can_shoot, derived_stats
+from tracker.rulesets.adventure.combat import ATTACKS
 from tracker.rulesets.adventure.locks import (
     REACH,
-    Locks,
-    apart,
     has_enemy_in_reach,
-    nearest,
-    stride,
+    is_locked,
     targetable_enemies,
 )
-from tracker.rulesets.adventure.phases import MACHINE
-from tracker.rulesets.common.attacks import turn_holder
+from tracker.rulesets.adventure.options import AdventureFight
+from tracker.rulesets.adventure.phases import MACHINE, MOVE
+from tracker.rulesets.adventure.ranges import RANGES
+from tracker.rulesets.adventure.sheet import AdventureCombatant
+from tracker.rulesets.common.checks import turn_holder
 from tracker.rulesets.common.hiding import offer_reveal
 from tracker.rulesets.common.rounds import end_turn, next_turn, skip_helpless_turn
 
 
-def move_step(fight: Fight) -> Step:
+def move_step(fight: AdventureFight) -> Step:
     if fight.turn is None:
         if fight.hidden_ids and (offer := offer_reveal(fight, has_enemy_in_reach)):
             return offer
-        return [next_turn(fight, Locks(fight).spares) or MACHINE.fire(fight.phase, "phase done")]
+        return [next_turn(fight, is_locked) or MACHINE.fire(MOVE, PHASE_DONE)]
     who = fight.combatants[fight.turn]
-    if Locks(fight).holds(who):
+    if is_locked(fight, who):
         return end_turn(who)
     return skip_helpless_turn(who) if who.helpless else _take_turn(fight, who)
 
 
-def _take_turn(fight: Fight, who: Combatant) -> Asking[list[Event]]:
+def _take_turn(fight: AdventureFight, who: AdventureCombatant) -> Asking[list[Event]]:
     suggested = _suggestion(fight, who)
-    verb = suggested.verb
-    options = ("pass",) if verb == "pass" else (verb, "pass")
-    choice = yield Choice((who.id,), "turn", options, verb, suggested, verb == "attack", "pass")
-    if choice == "pass":
+    action = yield from Choice(
+        (who.id,),
+        "turn",
+        (who.id, "'s turn"),
+        ("pass",) if suggested.name == "pass" else (suggested.name, "pass"),
+        suggested.name,
+        skip="pass",
+        command=suggested,
+        first_roll="2d6" if suggested.name == "attack" else "",
+    ).ask()
+    if action == "pass":
         return end_turn(who, "" if fight.moved else "stays put")
-    if choice == "move":
-        return move(fight, suggested)
-    return ATTACKS.engage(fight, ATTACKS.aim(fight, suggested))
+    return move(fight, suggested) if action == "move" else ATTACKS.begin(fight, suggested)
 
 
-def _suggestion(fight: Fight, who: Combatant) -> RuleCommand:
-    if can_shoot(who) and who.flanking is None and (target := suggested_target(fight, who)):
+def _suggestion(fight: AdventureFight, who: AdventureCombatant) -> RuleCommand:
+    may_shoot = who.sheet.can_shoot and who.flanking is None
+    if may_shoot and (target := ATTACKS.suggested_target(fight, who)):
         return RuleCommand("attack", (target.id,))
-    enemy = None if who.holds else nearest(who, targetable_enemies(fight, who))
-    if enemy and (metres := min(allowance(fight, who), apart(who, enemy) - REACH)) > 0:
-        return RuleCommand("move", numbers=(metres,))
+    if not who.holds and (enemy := fight.battlefield.nearest(who, targetable_enemies(fight, who))):
+        gap = fight.battlefield.distance(who, enemy) - REACH
+        if (metres := min(RANGES.metres_left(fight, who), gap)) > 0:
+            return RuleCommand("move", numbers=(metres,))
     return RuleCommand("pass")
 
 
-def allowance(fight: Fight, who: Combatant) -> int:
-    return max(0, derived_stats(fight, who).move - fight.moved)
-
-
-def move(fight: Fight, command: RuleCommand) -> list[Event]:
+def move(fight: AdventureFight, command: RuleCommand) -> list[Event]:
     who = turn_holder(fight)
-    left = allowance(fight, who)
+    left = RANGES.metres_left(fight, who)
     if not command.numbers:
         raise Refusal(f"Give the metres to move, from −{left} to {left}.")
-    metres = command.numbers[0]
-    if abs(metres) > left:
+    if abs(command.numbers[0]) > left:
         more = " more" if fight.moved else ""
         raise Refusal(f"{who.name} can move {left} m{more}. To overrule: place #{who.id} N")
-    end = stride(fight, who, metres).end
-    events: list[Event] = [Moved(who.id, who.position, end, on_foot=True)]
-    return events if can_shoot(who) else events + end_turn(who)
+    planned = RANGES.plan_move(fight, who, command.numbers[0])
+    moved = Moved(who.id, planned.start, planned.end, planned.metres)
+    return [moved] if who.sheet.can_shoot else [moved, *end_turn(who)]
+
+
+def describe_move(fight: AdventureFight, metres: int) -> Phrase:
+    planned = RANGES.plan_move(fight, turn_holder(fight), metres)
+    if planned.stopped_by:
+        return f"move {planned.metres} m and lock with ", planned.stopped_by
+    if not metres:
+        return ("stay",)
+    return (f"move {abs(metres)} m {'closer' if metres > 0 else 'away'}",)
+
+
+def describe_shot(fight: AdventureFight, command: RuleCommand) -> Phrase:
+    shot = ATTACKS.aim(fight, command)
+    difficulty = sum(amount for _, amount in RANGES.shot_difficulty(fight, shot))
+    return "shoot ", shot.defender, f" (difficulty {difficulty}, {fight.options.dex_roll} roll)"

@@ -1,127 +1,170 @@
-"""The course of one attack, from its test through its damage."""
+"""The course of one attack, from aiming through its test to its damage."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from abc import abstractmethod
 
+from tracker.engine.attack import Attack, Blow, pair_of
+from tracker.engine.combatant import Combatant
+from tracker.engine.commands import RuleCommandSpec, Who
 from tracker.engine.events import Event
 from tracker.engine.events.combat import Disengaged, Engaged, Tested
+from tracker.engine.events.flow import TurnContinued
+from tracker.engine.pending import RuleCommand
 from tracker.engine.phases import PhaseMachine
-from tracker.engine.questions import Asking
-from tracker.engine.state import Combatant, Fight
-from tracker.engine.values import Attack, Blow, Phase, RuleCommand, pair_of
+from tracker.engine.questions import Asking, RollRequest
+from tracker.engine.rolls import Modifiers
+from tracker.engine.ruleset import AttackRules
+from tracker.engine.sheet import OptionsT, SheetT
+from tracker.engine.state import Fight
 from tracker.errors import Refusal
+from tracker.rulesets.common.checks import check_enemies, turn_holder
 from tracker.rulesets.common.rounds import end_turn
 
-# Looking up a member of an enum is slow, and the forecast does it for every blow.
-_TEST, _DAMAGE = Phase.TEST, Phase.DAMAGE
+# The triggers that an attack fires.
+ATTACK = "attack"  # To the phase of its test.
+HIT = "hit"  # From there to the phase of its damage.
+BACK_TO_TURNS = "back to turns"  # From either, after a shot or a strike.
+EXCHANGE_OVER = "exchange over"  # From either, after a melee.
 
 
-@dataclass(frozen=True, slots=True)
-class Attacks:
-    machine: PhaseMachine
-    # The test and the damage stay apart, so that their odds multiply.
-    test: Callable[[Fight, Attack], Asking[Tested]]
-    strike: Callable[[Fight, Attack, Blow], Asking[list[Event]]]
-    aim: Callable[[Fight, RuleCommand], Attack]  # The attack of whoever has the turn.
-    between: Callable[[Combatant, Combatant, int | None], Attack]  # One imagined at a distance.
-    spend: Callable[[Fight, Attack], list[Event]] | None = None
+class Attacks(AttackRules[SheetT, OptionsT]):
+    """A game fills in `test`, `damage` and `suggested_target`."""
 
-    def engage(self, fight: Fight, attack: Attack) -> list[Event]:
-        return [Engaged(attack), self.machine.fire(fight.phase, "attack")]
+    def __init__(self, machine: PhaseMachine, test_phase: str, damage_phase: str) -> None:
+        self._machine, self._test_phase, self._damage_phase = machine, test_phase, damage_phase
 
-    def test_step(self, fight: Fight, attack: Attack) -> Asking[list[Event]]:
-        return self._concluded(fight, (yield from self.test(fight, attack)))
+    @abstractmethod
+    def suggested_target(
+        self, fight: Fight[SheetT, OptionsT], who: Combatant[SheetT]
+    ) -> Combatant[SheetT] | None: ...
 
-    def damage_step(self, fight: Fight) -> Asking[list[Event]]:
+    def attacks_per_turn(self, fight: Fight[SheetT, OptionsT], who: Combatant[SheetT]) -> int:
+        return 1
+
+    def spend(self, fight: Fight[SheetT, OptionsT], attack: Attack) -> list[Event]:
+        """What a shot or a strike uses up, whether it hits or not."""
+        return []
+
+    def between(
+        self, one: Combatant[SheetT], other: Combatant[SheetT], metres: int | None
+    ) -> Attack:
+        return Attack(one.id, other.id, "strike")
+
+    def aim(self, fight: Fight[SheetT, OptionsT], command: RuleCommand) -> Attack:
+        attacker = turn_holder(fight)
+        return self.between(attacker, self.target_of(fight, attacker, command), None)
+
+    def expected(self, fight: Fight[SheetT, OptionsT], command: RuleCommand) -> Attack | None:
+        return self.aim(fight, command) if command.name == "attack" else None
+
+    def target_of(
+        self, fight: Fight[SheetT, OptionsT], who: Combatant[SheetT], command: RuleCommand
+    ) -> Combatant[SheetT]:
+        if command.who:
+            target = fight.combatants[command.who[0]]
+        elif suggested := self.suggested_target(fight, who):
+            target = suggested
+        else:
+            raise Refusal("No enemy is in sight.")
+        check_enemies(who, target)
+        return target
+
+    def begin(self, fight: Fight[SheetT, OptionsT], command: RuleCommand) -> list[Event]:
+        return self._engage(fight, self.aim(fight, command))
+
+    def test_step(self, fight: Fight[SheetT, OptionsT]) -> Asking[list[Event]]:
+        assert fight.attack
+        return self._after_test(fight, (yield from self.test(fight, fight.attack)))
+
+    def damage_step(self, fight: Fight[SheetT, OptionsT]) -> Asking[list[Event]]:
         attack = fight.attack
         assert attack
         events: list[Event] = []
         # Applied together, so that both blows of a tie land even if the first kills.
         for blow in fight.blows:
             if _can_land(fight, blow):
-                events += yield from self.strike(fight, attack, blow)
-        return events + self.finish(fight, attack, _DAMAGE)
+                events += yield from self.damage(fight, attack, blow)
+        return events + self._finish(fight, attack, self._damage_phase)
 
-    def finish(self, fight: Fight, attack: Attack, phase: Phase, remark: str = "") -> list[Event]:
-        over = Disengaged(attack, remark)
-        if attack.style == "melee":
-            return [over, self.machine.fire(phase, "exchange over")]
-        attacker = fight.combatants[attack.attacker]
-        return [over, *end_turn(attacker), self.machine.fire(phase, "turn over")]
+    def skip(self, fight: Fight[SheetT, OptionsT], attack: Attack) -> list[Event]:
+        return self._finish(fight, attack, fight.phase, "skipped")
 
-    def drop_invalid_attack(self, fight: Fight) -> list[Event] | None:
-        """Drops an attack that no longer makes sense."""
+    def drop_if_invalid(self, fight: Fight[SheetT, OptionsT]) -> list[Event] | None:
+        """For upkeep: a ruling between two rolls may have made the attack senseless."""
         if not (attack := fight.attack):
             return None
-        if fight.phase is _DAMAGE:
-            if any(_can_land(fight, blow) for blow in fight.blows):
-                return None
-            return self.finish(fight, attack, _DAMAGE, "dropped")
-        attacker, defender = fight.combatants[attack.attacker], fight.combatants[attack.defender]
-        if attack.style == "melee":
-            if pair_of(attacker.id, defender.id) in fight.pairs:
-                return None
-            return self.finish(fight, attack, _TEST, "dropped")
-        opposed = attacker.in_play and defender.in_play and attacker.side != defender.side
-        if opposed and not attacker.helpless:
-            return None
-        # Nothing was tried yet, so the attacker keeps the turn.
-        return [Disengaged(attack, "dropped"), self.machine.fire(_TEST, "turn over")]
+        if fight.blows:
+            is_valid = any(_can_land(fight, blow) for blow in fight.blows)
+        elif attack.style == "melee":
+            is_valid = pair_of(attack.attacker, attack.defender) in fight.pairs
+        elif _can_attack(fight.combatants[attack.attacker], fight.combatants[attack.defender]):
+            is_valid = True
+        else:
+            # Nothing was tried yet, so the attacker keeps the turn.
+            return [Disengaged(attack, "dropped"), self._machine.fire(fight.phase, BACK_TO_TURNS)]
+        return None if is_valid else self._finish(fight, attack, fight.phase, "dropped")
 
-    def rule_hit(self, fight: Fight, command: RuleCommand) -> list[Event]:
-        attack, engaging = self._current_attack(fight, command)
-        blows = [(attack.attacker, attack.defender)]
+    def commands(self) -> list[RuleCommandSpec[Fight[SheetT, OptionsT]]]:
+        who = Who(optional=True)
+        return [
+            RuleCommandSpec("hit", "Rule that the attack hits WHO", self._rule_hit, who),
+            RuleCommandSpec("miss", "Rule that the attack misses", self._rule_miss, who),
+        ]
+
+    def _rule_hit(self, fight: Fight[SheetT, OptionsT], command: RuleCommand) -> list[Event]:
+        attack = fight.attack or self.aim(fight, command)
+        blows = [Blow(attack.attacker, attack.defender)]
         if attack.style == "melee":
-            blows.append((attack.defender, attack.attacker))
+            blows.append(Blow(attack.defender, attack.attacker))
         struck = set(command.who or [attack.defender])
-        if strangers := struck - {target for _, target in blows}:
-            raise Refusal(f"{fight.combatants[min(strangers)].name} is no target of this attack.")
-        landed = tuple(blow for blow in blows if blow[1] in struck)
-        return engaging + self._concluded(fight, Tested(attack, (), landed))
+        if outsiders := struck - {blow.target for blow in blows}:
+            raise Refusal(f"{fight.combatants[min(outsiders)].name} is no target of this attack.")
+        return self._ruled(fight, attack, tuple(blow for blow in blows if blow.target in struck))
 
-    def rule_miss(self, fight: Fight, command: RuleCommand) -> list[Event]:
-        attack, engaging = self._current_attack(fight, command)
-        return engaging + self._concluded(fight, Tested(attack, (), ()))
+    def _rule_miss(self, fight: Fight[SheetT, OptionsT], command: RuleCommand) -> list[Event]:
+        return self._ruled(fight, fight.attack or self.aim(fight, command), ())
 
-    def _current_attack(self, fight: Fight, command: RuleCommand) -> tuple[Attack, list[Event]]:
-        if fight.attack:
-            return fight.attack, []
-        attack = self.aim(fight, command)
-        return attack, self.engage(fight, attack)
+    def _ruled(
+        self, fight: Fight[SheetT, OptionsT], attack: Attack, blows: tuple[Blow, ...]
+    ) -> list[Event]:
+        engaged = [] if fight.attack else self._engage(fight, attack)
+        return engaged + self._after_test(fight, Tested(attack, (), blows))
 
-    def _concluded(self, fight: Fight, tested: Tested) -> list[Event]:
+    def _engage(self, fight: Fight, attack: Attack) -> list[Event]:
+        return [Engaged(attack), self._machine.fire(fight.phase, ATTACK)]
+
+    def _after_test(self, fight: Fight[SheetT, OptionsT], tested: Tested) -> list[Event]:
         events: list[Event] = [tested]
         attack = tested.attack
-        if attack.style != "melee" and self.spend and fight.phase is not _DAMAGE:
+        # If blows have landed already, the GM is overruling a test that has been paid for.
+        if attack.style != "melee" and not fight.blows:
             events += self.spend(fight, attack)
         if tested.blows:
-            events.append(self.machine.fire(_TEST, "hit"))
+            events.append(self._machine.fire(self._test_phase, HIT))
             return events
-        return events + self.finish(fight, attack, _TEST)
+        return events + self._finish(fight, attack, self._test_phase)
+
+    def _finish(
+        self, fight: Fight[SheetT, OptionsT], attack: Attack, phase: str, remark: str = ""
+    ) -> list[Event]:
+        over = Disengaged(attack, remark)
+        if attack.style == "melee":
+            return [over, self._machine.fire(phase, EXCHANGE_OVER)]
+        attacker = fight.combatants[attack.attacker]
+        has_another = fight.attacks_made + 1 < self.attacks_per_turn(fight, attacker)
+        turn: list[Event] = [TurnContinued()] if has_another else end_turn(attacker)
+        return [over, *turn, self._machine.fire(phase, BACK_TO_TURNS)]
+
+
+def damage_roll(blow: Blow, dice: str, modifiers: Modifiers, waits: bool = True) -> RollRequest:
+    striker, target = blow
+    wording = (striker, " has hit ", target)
+    return RollRequest(striker, "damage", dice, modifiers, (target,), wording, waits)
+
+
+def _can_attack(attacker: Combatant, defender: Combatant) -> bool:
+    are_enemies = attacker.in_play and defender.in_play and attacker.side != defender.side
+    return are_enemies and not attacker.helpless
 
 
 def _can_land(fight: Fight, blow: Blow) -> bool:
-    return fight.combatants[blow[1]].in_play and not fight.combatants[blow[0]].removed
-
-
-def turn_holder(fight: Fight) -> Combatant:
-    """Whoever has the turn and is still to use it."""
-    if fight.turn is None:
-        raise Refusal("It is nobody's turn now.")
-    if fight.attack:
-        raise Refusal("An attack is under way. Finish it, skip it with next, or undo.")
-    return fight.combatants[fight.turn]
-
-
-def check_in_play(who: Combatant) -> Combatant:
-    if not who.in_play:
-        verb = "has" if who.status in ("fled", "surrendered") else "is"
-        raise Refusal(f"{who.name} {verb} {'hidden' if who.standing else who.status}.")
-    return who
-
-
-def check_enemies(one: Combatant, other: Combatant) -> None:
-    if check_in_play(one).side == check_in_play(other).side:
-        raise Refusal(
-            f"{other.name} is no enemy of {one.name}. Use damage, or set another side first."
-        )
+    return fight.combatants[blow.target].in_play and not fight.combatants[blow.striker].removed

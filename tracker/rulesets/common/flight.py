@@ -1,145 +1,172 @@
-"""Flight checks and surrender. A ruleset says only what running away means."""
+"""Flight checks and surrender."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from abc import ABC, abstractmethod
+from typing import Generic, Literal, get_args
 
-from tracker.dice.results import ONE_D6
+from tracker.engine.combatant import Combatant, are_like_npcs
+from tracker.engine.commands import RuleCommandSpec
 from tracker.engine.events import Event
 from tracker.engine.events.combat import Checked
 from tracker.engine.events.combatant import Marked, StatusChanged
 from tracker.engine.events.flow import SideShaken
+from tracker.engine.pending import RuleCommand
 from tracker.engine.phases import PhaseMachine
-from tracker.engine.questions import TOTAL, Asking, Choice, RollRequest, Step
-from tracker.engine.state import Combatant, Fight
-from tracker.engine.values import RollResult, RuleCommand
+from tracker.engine.questions import Asking, Choice, RollRequest, Step
+from tracker.engine.sheet import OptionsT, SheetT
+from tracker.engine.state import Fight
 from tracker.errors import Refusal
-from tracker.rulesets.common.attacks import check_in_play
-from tracker.rulesets.common.rounds import end_round, enemies
-from tracker.text import split_number
+from tracker.rulesets.common.checks import check_in_play, check_undecided, named_in
+from tracker.rulesets.common.rounds import end_round
 
-CHOICES = ("roll", "flee", "surrender", "fight on")
-PHASE_HELP = (
+FLIGHT_TRAITS = ("nature", "flees_below", "cornered")
+FLIGHT_HELP = (
     "A check is offered once to an NPC at half its life or less, and once to the NPCs of a side "
     "that has lost half its number. On 1d6 below its flees_below it breaks. The cornered "
     "surrender if they can hope for mercy. You decide: roll, flee, surrender or fight on."
 )
 
+# Marks.
+FLEEING = "fleeing"  # It has broken, in a game where getting away takes more.
+_SHAKEN = "shaken"  # It has been offered the check for its wounds.
+_WAVERING = "wavering"  # It is owed the check for its side's losses.
 
-def are_like_npcs(one: Combatant, other: Combatant) -> bool:
-    return (
-        not (one.player or other.player)
-        and one.side == other.side
-        and split_number(one.name)[0] == split_number(other.name)[0]
-    )
+_Option = Literal["roll", "flee", "surrender", "fight on"]
+_OPTIONS: tuple[_Option, ...] = get_args(_Option)
+_DICE = "1d6"
+_WORDINGS = {  # By cause: what stands before and after the names.
+    "wounds": ("Flight check: ", " is badly hurt"),
+    "losses": ("Flight check after heavy losses: ", ""),
+    "morale": ("Flight check: ", ""),
+}
 
 
-@dataclass(frozen=True, slots=True)
-class Flight:
-    machine: PhaseMachine
-    run_away: Callable[[Combatant], Event]
+class Flight(ABC, Generic[SheetT, OptionsT]):
+    """A game fills in what running away means, and whether mercy is given."""
 
-    def step(self, fight: Fight) -> Step:
-        wavering = None
+    def __init__(self, machine: PhaseMachine) -> None:
+        self._machine = machine
+
+    @abstractmethod
+    def run_away(self, who: Combatant[SheetT]) -> Event: ...
+
+    @abstractmethod
+    def gives_quarter(self, fight: Fight[SheetT, OptionsT]) -> bool: ...
+
+    def step(self, fight: Fight[SheetT, OptionsT]) -> Step:
+        """The next check that is owed, or else the end of the round."""
+        wavering = []
         for who in fight.order:
             if who.flees_below and _may_break(who):
-                if who.is_badly_hurt and "shaken" not in who.marks:
-                    return self._check(fight, [who], "wounds", [Marked(who.id, "shaken")])
-                if not wavering and "wavering" in who.marks:
-                    wavering = who
+                if who.is_badly_hurt and _SHAKEN not in who.marks:
+                    return self._check(fight, [who], "wounds", [Marked(who.id, _SHAKEN)])
+                if _WAVERING in who.marks:
+                    wavering.append(who)
         if wavering:
-            owed = [who for who in fight.order if "wavering" in who.marks and _may_break(who)]
-            group = _group_of(wavering, owed)
-            settled: list[Event] = [Marked(who.id, "wavering", on=False) for who in group]
-            return self._check(fight, group, "losses", settled)
-        return _shake_a_side(fight) or end_round(fight, self.machine)
+            group = _first_group(wavering)
+            unmarked: list[Event] = [Marked(who.id, _WAVERING, on=False) for who in group]
+            return self._check(fight, group, "losses", unmarked)
+        return _shake_a_side(fight) or end_round(fight, self._machine)
 
-    def morale(self, fight: Fight, command: RuleCommand) -> Step:
-        _check_undecided(fight)
-        named = [check_in_play(fight.combatants[number]) for number in command.who]
+    def why_no_surrender(self, fight: Fight[SheetT, OptionsT], who: Combatant) -> str | None:
+        if who.nature != "sentient":
+            return "it is an animal"
+        if not any(enemy.nature == "sentient" for enemy in fight.enemies_of(who)):
+            return "no enemy here is more than an animal"
+        return None if who.player or self.gives_quarter(fight) else "no quarter is given"
+
+    def commands(self) -> list[RuleCommandSpec[Fight[SheetT, OptionsT]]]:
+        return [
+            RuleCommandSpec("surrender", "Give up, where the rules allow it", self._surrender),
+            RuleCommandSpec("morale", "Call for a flight check now", self._morale),
+        ]
+
+    def _surrender(self, fight: Fight[SheetT, OptionsT], command: RuleCommand) -> list[Event]:
+        check_undecided(fight)
+        for who in named_in(fight, command):
+            if why := self.why_no_surrender(fight, check_in_play(who)):
+                overrule = f"set #{who.id} status surrendered"
+                raise Refusal(f"{who.name} cannot surrender: {why}. To overrule: {overrule}")
+        return [StatusChanged(who_id, "surrendered", "weapons dropped") for who_id in command.who]
+
+    def _morale(self, fight: Fight[SheetT, OptionsT], command: RuleCommand) -> Step:
+        check_undecided(fight)
+        named = [check_in_play(who) for who in named_in(fight, command)]
         if player := next((who for who in named if who.player), None):
             raise Refusal(f"{player.name} is a PC, and its player decides: use flee or surrender.")
-        return self._check_all(fight, named)
+        return self._check_each_group(fight, named)
 
-    def _check_all(self, fight: Fight, named: list[Combatant]) -> Asking[list[Event]]:
+    def _check_each_group(
+        self, fight: Fight[SheetT, OptionsT], unchecked: list[Combatant[SheetT]]
+    ) -> Asking[list[Event]]:
         events: list[Event] = []
-        while named:
-            group = _group_of(named[0], named)
+        while unchecked:
+            group = _first_group(unchecked)
             events += yield from self._check(fight, group, "morale", [])
-            named = [who for who in named if not any(who is member for member in group)]
+            checked = {who.id for who in group}
+            unchecked = [who for who in unchecked if who.id not in checked]
         return events
 
     def _check(
-        self, fight: Fight, group: list[Combatant], cause: str, events: list[Event]
+        self,
+        fight: Fight[SheetT, OptionsT],
+        group: list[Combatant[SheetT]],
+        cause: str,
+        marks: list[Event],
     ) -> Asking[list[Event]]:
-        numbers = tuple([who.id for who in group])
-        choice = yield Choice(numbers, cause, CHOICES, "roll", leads_to_roll=True, skip="fight on")
+        ids, needed = tuple([who.id for who in group]), group[0].flees_below
+        before, after = _WORDINGS[cause]
+        wording = (before, ids, f"{after} (breaks below {needed})")
+        choice = yield from Choice(
+            ids, cause, wording, _OPTIONS, "roll", "fight on", first_roll=_DICE, is_check=True
+        ).ask()
         if choice == "surrender":
-            return events + [StatusChanged(number, "surrendered") for number in numbers]
-        tallies: tuple[RollResult, ...] = ()
-        breaks = choice == "flee"
+            return marks + [StatusChanged(who_id, "surrendered") for who_id in ids]
         if choice == "roll":
-            roll = RollRequest(numbers[0], "flight", ONE_D6, about=numbers[1:])
-            tallies = (roll.tally((yield roll)),)
-            breaks = tallies[0][TOTAL] < group[0].flees_below
-        outcome = "breaks" if breaks else "fights on"
-        events.append(Checked(numbers, "flight", tallies, outcome, group[0].flees_below))
-        return events + [self._broken(fight, who) for who in group if breaks]
+            roll = yield from RollRequest(
+                ids[0], "flight", _DICE, about=ids[1:], is_check=True
+            ).ask()
+            breaks = roll.total < needed
+            heading = f"flight check, breaks below {needed}" if needed else ""
+            checked = Checked(ids, "breaks" if breaks else "fights on", (roll,), heading)
+        else:
+            breaks = choice == "flee"
+            checked = Checked(ids, "breaks" if breaks else "fights on")
+        return [*marks, checked, *[self._break(fight, who) for who in group if breaks]]
 
-    def _broken(self, fight: Fight, who: Combatant) -> Event:
+    def _break(self, fight: Fight[SheetT, OptionsT], who: Combatant[SheetT]) -> Event:
         if not who.cornered:
             return self.run_away(who)
-        if why_no_surrender(fight, who):
-            return Checked((who.id,), "flight", (), "is cornered without hope of mercy: fights on")
+        if self.why_no_surrender(fight, who):
+            return Checked((who.id,), "is cornered without hope of mercy: fights on")
         return StatusChanged(who.id, "surrendered", "cornered")
 
 
-def check_can_flee(who: Combatant) -> Combatant:
+def check_can_flee(who: Combatant[SheetT]) -> Combatant[SheetT]:
     if check_in_play(who).cornered:
         raise Refusal(f"{who.name} is cornered. To overrule: set #{who.id} status fled")
     return who
 
 
-def _check_undecided(fight: Fight) -> None:
-    if fight.decided:
-        raise Refusal("The fight is decided. To change a status now: set WHO status STATUS")
-
-
-def surrender(fight: Fight, command: RuleCommand) -> list[Event]:
-    _check_undecided(fight)
-    for number in command.who:
-        who = check_in_play(fight.combatants[number])
-        if bar := why_no_surrender(fight, who):
-            raise Refusal(
-                f"{who.name} cannot surrender: {bar}. To overrule: set #{number} status surrendered"
-            )
-    return [StatusChanged(number, "surrendered", "weapons dropped") for number in command.who]
-
-
-def why_no_surrender(fight: Fight, who: Combatant) -> str | None:
-    if who.nature != "sentient":
-        return "it is an animal"
-    if not any(enemy.nature == "sentient" for enemy in enemies(fight, who)):
-        return "no enemy here is more than an animal"
-    return None if who.player or fight.options.quarter else "no quarter is given"
-
-
 def _may_break(who: Combatant) -> bool:
-    return who.in_play and not who.player and who.flees_below > 0 and "fleeing" not in who.marks
+    return who.in_play and not who.player and who.flees_below > 0 and FLEEING not in who.marks
 
 
-def _group_of(first: Combatant, among: list[Combatant]) -> list[Combatant]:
+def _first_group(among: list[Combatant[SheetT]]) -> list[Combatant[SheetT]]:
+    """The first of them, and those who share its die."""
+    first = among[0]
     return [
         who for who in among if who.flees_below == first.flees_below and are_like_npcs(who, first)
     ]
 
 
 def _shake_a_side(fight: Fight) -> list[Event] | None:
-    margin: dict[str, int] = {}  # Those standing less those lost.
+    standing_less_lost: dict[str, int] = {}
     for who in fight.order:
         if not who.removed and who.side not in fight.shaken_sides:
-            margin[who.side] = margin.get(who.side, 0) + (1 if who.standing else -1)
-    for side, left in margin.items():
-        if left <= 0:
+            so_far = standing_less_lost.get(who.side, 0)
+            standing_less_lost[who.side] = so_far + (1 if who.standing else -1)
+    for side, balance in standing_less_lost.items():
+        if balance <= 0:
             owed = [who for who in fight.order if who.side == side and _may_break(who)]
-            return [SideShaken(side), *[Marked(who.id, "wavering") for who in owed]]
+            return [SideShaken(side), *[Marked(who.id, _WAVERING) for who in owed]]
     return None

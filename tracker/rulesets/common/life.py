@@ -1,16 +1,16 @@
 """Losing and regaining life, and the status that follows."""
 
+from tracker.engine.combatant import Combatant, Status
 from tracker.engine.events import Event
-from tracker.engine.events.combatant import LifeCause, LifeChanged, Marked, StatusChanged
-from tracker.engine.state import Combatant
-from tracker.engine.values import RollResult, Status
+from tracker.engine.events.combatant import LifeChanged, Marked, StatusChanged
+from tracker.engine.rolls import RollResult
 from tracker.files.fields import MAX_LIFE
 
 
 def rolled_life(total: int, wounds: int) -> tuple[int, int]:
     """Maximum and present life. Low dice never take someone out before the fight."""
-    most = min(max(1, total), MAX_LIFE)
-    return most, max(1, most - wounds)
+    max_life = min(max(1, total), MAX_LIFE)
+    return max_life, max(1, max_life - wounds)
 
 
 def status_at_zero(player: bool) -> Status:
@@ -20,40 +20,50 @@ def status_at_zero(player: bool) -> Status:
 def hurt(
     who: Combatant,
     amount: int,
-    cause: LifeCause,
-    tallies: tuple[RollResult, ...] = (),
+    cause: str,
+    rolls: tuple[RollResult, ...] = (),
     by: int | None = None,
 ) -> list[Event]:
-    life = who.life
-    if amount < life:
-        return [LifeChanged(who.id, cause, amount, life, life - amount, by, tallies)]
-    events: list[Event] = [LifeChanged(who.id, cause, amount, life, 0, by, tallies)]
-    fallen = status_at_zero(who.player)
-    if life and who.status not in ("dead", fallen):
-        events.append(StatusChanged(who.id, fallen))
-    return events
+    life = max(0, who.life - amount)
+    change = LifeChanged(who.id, "harm", cause, amount, who.life, life, by, rolls)
+    return [change] if life else [change, *_fall(who)]
 
 
 def heal(
-    who: Combatant, amount: int, cause: LifeCause, tallies: tuple[RollResult, ...] = ()
+    who: Combatant,
+    amount: int,
+    cause: str,
+    rolls: tuple[RollResult, ...] = (),
+    subtracted: tuple[RollResult, ...] = (),
 ) -> list[Event]:
     life = min(who.max_life, who.life + amount)
-    events: list[Event] = [LifeChanged(who.id, cause, amount, who.life, life, None, tallies)]
-    if who.status == "unconscious" and amount:
-        events.append(StatusChanged(who.id, "active"))
-    return events
+    change = LifeChanged(who.id, "heal", cause, amount, who.life, life, None, rolls, subtracted)
+    return [change, *_wake(who)] if amount else [change]
+
+
+def life_set_to(who: Combatant, life: int) -> LifeChanged:
+    return LifeChanged(who.id, "set", "set", abs(life - who.life), who.life, life)
 
 
 def set_life(who: Combatant, life: int) -> list[Event]:
-    if life < who.life:
-        return hurt(who, who.life - life, "set")
-    return heal(who, life - who.life, "set")
+    change = life_set_to(who, life)
+    if life > who.life:
+        return [change, *_wake(who)]
+    return [change] if life else [change, *_fall(who)]
 
 
 def set_status(who: Combatant, status: Status) -> list[Event]:
-    events: list[Event] = [StatusChanged(who.id, status, "by the GM's ruling")]
-    if status == "active" and not who.life:
-        events.insert(0, LifeChanged(who.id, "set", 1, 0, 1))
-    if "fleeing" in who.marks:
-        events.append(Marked(who.id, "fleeing", on=False))
-    return events
+    events: list[Event] = [life_set_to(who, 1)] if status == "active" and not who.life else []
+    events.append(StatusChanged(who.id, status, "by the GM's ruling"))
+    return events + [Marked(who.id, mark, on=False) for mark in who.marks_until("status is set")]
+
+
+def _fall(who: Combatant) -> list[Event]:
+    status = status_at_zero(who.player)
+    return (
+        [StatusChanged(who.id, status)] if who.life and who.status not in ("dead", status) else []
+    )
+
+
+def _wake(who: Combatant) -> list[Event]:
+    return [StatusChanged(who.id, "active")] if who.status == "unconscious" else []

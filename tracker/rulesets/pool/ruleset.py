@@ -2,89 +2,89 @@
 
 from functools import partial
 
+from tracker.engine.attack import Pair
+from tracker.engine.combatant import Profile
+from tracker.engine.commands import RuleCommandSpec, Who
 from tracker.engine.events import Event
-from tracker.engine.events.combatant import Changed
-from tracker.engine.questions import Step
-from tracker.engine.ruleset import RuleCommandSpec, Ruleset
-from tracker.engine.state import Fight
-from tracker.engine.values import Pair, Phase, RuleCommand, pair_of
-from tracker.files.fields import Armour
+from tracker.engine.pending import RuleCommand
+from tracker.engine.questions import Phrase
+from tracker.engine.ruleset import Ruleset
+from tracker.engine.state import OVER, SETUP
 from tracker.rulesets.common import rounds
-from tracker.rulesets.common.attacks import check_enemies
-from tracker.rulesets.common.commands import named, shared_verbs
-from tracker.rulesets.common.flight import Flight
-from tracker.rulesets.pool import turns
-from tracker.rulesets.pool.combat import ATTACKS, faced_by, facts
-from tracker.rulesets.pool.phases import HELP, MACHINE
-from tracker.rulesets.pool.sheet import Options, Sheet, Weapon
+from tracker.rulesets.common.commands import COMMON_COMMANDS
+from tracker.rulesets.common.conditions import CONDITIONS, EFFECTS
+from tracker.rulesets.common.flight import FLEEING, FLIGHT_TRAITS
+from tracker.rulesets.common.gear import GEAR_FIELDS, GEAR_SPELLINGS, Armour, swap_command
+from tracker.rulesets.common.reopening import reopen_if_renewed
+from tracker.rulesets.pool import derived_stats, facing, flight, turns
+from tracker.rulesets.pool.combat import ATTACKS
+from tracker.rulesets.pool.phases import DAMAGE, FLIGHT, LOCK_IN, MACHINE, TEST
+from tracker.rulesets.pool.sheet import PoolCombatant, PoolFight, PoolOptions, PoolSheet, PoolWeapon
+
+_COMMANDS: list[RuleCommandSpec[PoolFight]] = [
+    RuleCommandSpec("attack", "Strike", ATTACKS.begin, Who("one")),
+    RuleCommandSpec("flee", "Try to escape, now or on its turns", flight.flee),
+    RuleCommandSpec(
+        "pair", "Make two face each other", facing.face_each_other, Who("two", "WHO, WHO")
+    ),
+    RuleCommandSpec("free", "Make it face nobody, and nobody face it", facing.face_nobody),
+    RuleCommandSpec("flank", "Make it face its target", facing.face, Who("two", "WHO, TARGET")),
+    *ATTACKS.commands(),
+    *flight.FLIGHT_RULES.commands(),
+    swap_command(lambda sheet: (sheet.weapon, sheet.spare)),
+    *COMMON_COMMANDS,
+]
 
 
-def _attack(fight: Fight, command: RuleCommand) -> list[Event]:
-    return ATTACKS.engage(fight, ATTACKS.aim(fight, command))
+class PoolRules(Ruleset[PoolSheet, PoolOptions]):
+    name = "pool"
+    summary = "A dice-pool brawl"
+    life_unit = "HP"
 
+    sheet = PoolSheet
+    options = PoolOptions
+    identifying_column = "agl"
+    spellings = {"str": "strength", "agl": "agility agi", "defense": "defence", **GEAR_SPELLINGS}
+    gear = {"weapon": PoolWeapon, "spare": PoolWeapon, "armour": Armour}
+    gear_fields = GEAR_FIELDS
+    signed_fields = ("weapon", "damage")
+    traits = FLIGHT_TRAITS
 
-def _test_step(fight: Fight) -> Step:
-    assert fight.attack
-    return ATTACKS.test_step(fight, fight.attack)
+    effects = EFFECTS
+    conditions = CONDITIONS
+    shown_marks = {FLEEING: "tries to get away"}
 
-
-def _facing(fight: Fight) -> list[Pair]:
-    faced = [(who, faced_by(fight, who)) for who in fight.order]
-    return list(dict.fromkeys(pair_of(who.id, target.id) for who, target in faced if target))
-
-
-def _flank(fight: Fight, command: RuleCommand) -> list[Event]:
-    who, target = named(fight, command)
-    check_enemies(who, target)
-    return [Changed(who.id, "last_target", target.id)]
-
-
-def _pair(fight: Fight, command: RuleCommand) -> list[Event]:
-    return _flank(fight, command) + _flank(fight, command._replace(who=command.who[::-1]))
-
-
-def _free(fight: Fight, command: RuleCommand) -> list[Event]:
-    involved = [who for who in fight.present() if {who.id, who.last_target} & set(command.who)]
-    return [Changed(who.id, "last_target", None) for who in involved]
-
-
-_FLIGHT = Flight(MACHINE, turns.run_away)
-
-POOL = Ruleset(
-    name="pool",
-    summary="A dice-pool brawl",
-    life_unit="HP",
-    identifying_column="agl",
-    sheet=Sheet,
-    gear={"weapon": Weapon, "spare": Weapon, "armour": Armour},
-    options=Options,
-    machine=MACHINE,
-    phases=(Phase.LOCK_IN, Phase.TEST, Phase.DAMAGE, Phase.FLIGHT),
-    steps={
-        Phase.SETUP: partial(rounds.start, machine=MACHINE),
-        Phase.LOCK_IN: turns.lock_in_step,
-        Phase.TEST: _test_step,
-        Phase.DAMAGE: ATTACKS.damage_step,
-        Phase.FLIGHT: _FLIGHT.step,
-        Phase.OVER: lambda fight: None,
-    },
-    upkeep=(
-        ATTACKS.drop_invalid_attack,
+    machine = MACHINE
+    steps = {
+        SETUP: partial(rounds.start_if_ready, machine=MACHINE),
+        LOCK_IN: turns.lock_in_step,
+        TEST: ATTACKS.test_step,
+        DAMAGE: ATTACKS.damage_step,
+        FLIGHT: flight.FLIGHT_RULES.step,
+        OVER: lambda fight: None,
+    }
+    upkeep = (
+        ATTACKS.drop_if_invalid,
         rounds.end_lost_turn,
         partial(rounds.decide, machine=MACHINE),
-    ),
-    attacks=ATTACKS,
-    verbs=[
-        RuleCommandSpec("attack", "WHO", "Strike", _attack, "one"),
-        RuleCommandSpec("flee", "WHO", "Try to escape, now or on its turns", turns.flee),
-        RuleCommandSpec("pair", "WHO, WHO", "Make two face each other", _pair, "two"),
-        RuleCommandSpec("free", "WHO", "Make it face nobody, and nobody face it", _free),
-        RuleCommandSpec("flank", "WHO, TARGET", "Make it face its target", _flank, "two"),
-        *shared_verbs(ATTACKS, _FLIGHT),
-    ],
-    seating=lambda profile: (-profile.sheet.agl, not profile.player),
-    up_next=turns.up_next,
-    facing=_facing,
-    facts=facts,
-    phase_help=HELP,
-)
+    )
+    commands = _COMMANDS
+    attacks = ATTACKS
+
+    def initiative_key(self, who: Profile[PoolSheet]) -> tuple[int, ...]:
+        return -who.sheet.agl, not who.player
+
+    def up_next(self, fight: PoolFight) -> tuple[int, ...]:
+        return rounds.next_after_turn_holder(fight)
+
+    def card_facts(self, fight: PoolFight, who: PoolCombatant) -> list[str]:
+        return derived_stats.card_facts(who)
+
+    def after_ruling(self, fight: PoolFight, ruling: list[Event]) -> list[Event]:
+        return reopen_if_renewed(fight, MACHINE, ruling)
+
+    def facing(self, fight: PoolFight) -> list[Pair]:
+        return facing.facing_pairs(fight)
+
+    def describe(self, fight: PoolFight, command: RuleCommand) -> Phrase:
+        return ("try to escape",) if command.name == "escape" else super().describe(fight, command)

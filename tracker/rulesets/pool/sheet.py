@@ -1,43 +1,41 @@
 """The `pool` sheet, its gear and its house rules."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
 
-from tracker.files.fields import (
-    Amount,
-    Armour,
-    Bonus,
-    Flag,
-    Gear,
-    Name,
-    StrictModel,
-    int_between,
-    one_of,
-)
+from tracker.engine.combatant import Combatant
+from tracker.engine.sheet import Gear, Options, Sheet
+from tracker.engine.state import Fight
+from tracker.files.fields import Amount, Bonus, Flag, Name, int_between, one_of
+from tracker.rulesets.common.gear import Armour
 
-MAX_DICE = 50
-PoolSize = Annotated[int, int_between(1, MAX_DICE)]
+MAX_POOL = 50
+PoolSize = Annotated[int, int_between(1, MAX_POOL)]
 
 
-class Weapon(Gear):
+class PoolWeapon(Gear):
     section = "weapon"
-    main = "damage"
+    main_field = "damage"
     name: Name = "weapon"
     damage: Bonus = 0
 
 
-class Sheet(StrictModel):
+class PoolSheet(Sheet):
     str: PoolSize
     agl: PoolSize
     defense: Amount = 1
-    weapon: Weapon | None = None
-    spare: Weapon | None = None
+    weapon: PoolWeapon | None = None
+    spare: PoolWeapon | None = None
     armour: Armour | None = None
 
 
-class Options(StrictModel):
-    tie: Annotated[str, BeforeValidator(one_of("miss", "hit"))] = Field(
+class PoolOptions(Options):
+    tie: Annotated[Literal["miss", "hit"], BeforeValidator(one_of("miss", "hit"))] = Field(
         "miss", description="What an attack does on equal totals: miss or hit"
     )
     quarter: Flag = Field(True, description="Whether a cornered NPC can hope for mercy")
+
+
+PoolFight = Fight[PoolSheet, PoolOptions]
+PoolCombatant = Combatant[PoolSheet]

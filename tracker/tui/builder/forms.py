@@ -5,79 +5,74 @@ from dataclasses import replace
 from typing import get_args
 
 from tracker.content.encounters import Encounter, EncounterHeader
-from tracker.content.entries import CommonFields, Entry, read_entry
-from tracker.content.gear import gear_words, read_gear
+from tracker.content.entries import TRAITS, BasicFields, Entry
+from tracker.content.entry_reader import read_entry
+from tracker.content.gear import gear_as_text, read_gear
 from tracker.content.library import Library
-from tracker.engine.values import Nature
+from tracker.engine.combatant import Nature
+from tracker.engine.sheet import Gear
 from tracker.errors import Refusal
-from tracker.files.fields import Gear
 from tracker.files.validation import FieldErrors, validate_fields
-from tracker.tui.widgets.dialogs import Field, Form
-
-_HINTS = {
-    "lp": "The maximum: a number, or dice such as 2d6+2",
-    "wounds": "What it has lost already",
-    "count": "How many like it",
-    "side": "party, foes or any other name; empty for the usual",
-    "player": "yes for a PC; empty for the usual",
-    "at": "Its place on the line in metres; empty for the usual",
-    "move": "Metres a turn; empty for DEX/3",
-    "nature": "sentient, carnivore or herbivore",
-    "flees_below": "It breaks on 1d6 below this; at 0 it never checks",
-    "hidden": "yes if it lies in wait",
-    "appears": "The round in which it comes out of hiding",
-    "holds": "yes if it stays where it is",
-    "cornered": "yes if it cannot flee",
-    "notes": "Only you see them",
-}
-_ON_THE_GROUND = ("at", "holds")
-
-
-def _shown(value: object) -> str:
-    return "" if value is None else ("no", "yes")[value] if isinstance(value, bool) else str(value)
+from tracker.tui.widgets.form import Form, FormField
+from tracker.views.wording import value_text
 
 
 def _gear_text(item: Gear | None, library: Library) -> str:
     if not item:
         return ""
     try:
-        is_as_shelved = read_gear(item.name, {}, type(item), library) == item
+        is_as_in_library = read_gear(item.name, {}, type(item), library) == item
     except Refusal:
-        is_as_shelved = False
-    return item.name if is_as_shelved else gear_words(item)
+        is_as_in_library = False
+    return item.name if is_as_in_library else gear_as_text(item)
+
+
+def _gear_field(slot: str, item: Gear | None, library: Library) -> FormField:
+    kind = library.ruleset.gear[slot]
+    names = library.names(kind.section)
+    own = " ".join(f"{field} 1" for field in kind.model_fields if field != "name")
+    hint = f"From the library ({', '.join(names[:3])}…), or your own: NAME {own}"
+    return FormField(slot, _gear_text(item, library), hint, names)
 
 
 def sheet_form(
     entry: Entry | None, in_party: bool, library: Library, then: Callable[[Entry], object]
 ) -> Form[Entry]:
     ruleset = library.ruleset
-    declared = CommonFields.model_fields | ruleset.sheet.model_fields
+    declared = BasicFields.model_fields | ruleset.sheet.model_fields
     values = {key: field.default for key, field in declared.items() if not field.is_required()}
-    values |= dict(entry.basics) | dict(entry.sheet) if entry else {}
-    numbers = [key for key in ruleset.sheet.model_fields if key not in ruleset.gear]
-    others = [key for key in CommonFields.model_fields if key not in ("name", "lp", "wounds")]
+    if entry:
+        values |= dict(entry.basics) | dict(entry.sheet)
+
+    unused = set(TRAITS) - set(ruleset.traits)
+    if not ruleset.ranges:
+        unused.add("at")
+    stats = [key for key in ruleset.sheet.model_fields if key not in ruleset.gear]
+    keys = dict.fromkeys(("name", *stats, "lp", "wounds", *ruleset.gear, *BasicFields.model_fields))
     fields = []
-    for key in ("name", *numbers, "lp", "wounds", *ruleset.gear, *others):
-        if kind := ruleset.gear.get(key):
-            names = [item.name for item in library.section(kind.section).values()]
-            own = " ".join(f"{field} 1" for field in kind.model_fields if field != "name")
-            hint = f"From the library ({', '.join(names[:3])}…), or your own: NAME {own}"
-            fields.append(Field(key, _gear_text(values.get(key), library), hint, names))
-        elif ruleset.ground or key not in _ON_THE_GROUND:
+    for key in keys:
+        if key in ruleset.gear:
+            fields.append(_gear_field(key, values.get(key), library))
+        elif key not in unused:
             label = ruleset.life_unit.lower() if key == "lp" else key
-            offers = get_args(Nature) if key == "nature" else ()
-            fields.append(Field(label, _shown(values.get(key)), _HINTS.get(key, ""), offers))
+            completions = get_args(Nature) if key == "nature" else ()
+            hint = declared[key].description or ""
+            fields.append(FormField(key, value_text(values.get(key)), hint, completions, label))
     title = entry.basics.name if entry else "A new sheet"
     return Form(title, fields, lambda given: read_entry(given, library, in_party), then)
 
 
 def setup_form(encounter: Encounter, then: Callable[[Encounter], object]) -> Form[Encounter]:
     options = encounter.ruleset.options
-    fields = [Field("name", encounter.name)]
-    if encounter.ruleset.ground:
-        fields.append(Field("distance", str(encounter.distance), "Where the foes start, in metres"))
+    fields = [FormField("name", encounter.name)]
+    if encounter.battlefield.has_distances:
+        fields.append(
+            FormField("distance", str(encounter.distance), "Where the foes start, in metres")
+        )
     fields += [
-        Field(key, _shown(getattr(encounter.options, key)), f"House rule. {field.description}")
+        FormField(
+            key, value_text(getattr(encounter.options, key)), f"House rule. {field.description}"
+        )
         for key, field in options.model_fields.items()
     ]
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import ClassVar
 
-from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
 from tracker.content import parties
@@ -13,7 +13,7 @@ from tracker.content.encounter_writer import write_encounter
 from tracker.content.encounters import Encounter, EncounterHeader
 from tracker.content.entries import Entry, written_fields
 from tracker.content.library import Library
-from tracker.engine.values import PARTY
+from tracker.engine.combatant import PARTY
 from tracker.errors import Refusal
 from tracker.files import paths
 from tracker.files.fields import MAX_METRES
@@ -24,16 +24,19 @@ from tracker.session.start import can_rest, forecast_start
 from tracker.tui.builder import sources
 from tracker.tui.builder.forms import setup_form, sheet_form
 from tracker.tui.forecaster import Forecaster
-from tracker.tui.widgets.dialogs import Confirm, Field, Form, Picker
-from tracker.tui.widgets.menu_screen import MenuScreen, ValueList, text_of
+from tracker.tui.widgets.base import content_of
+from tracker.tui.widgets.dialogs import Confirm
+from tracker.tui.widgets.form import Form, FormField
+from tracker.tui.widgets.menu_screen import MenuScreen
+from tracker.tui.widgets.picker import Picker
 from tracker.views import charts
 from tracker.views.lines import Line, Span
 
 _ADD_PARTY, _ADD_FOES = -1, -2  # Rows of the list; the others are indexes of entries.
-_ON_AN_ENTRY = ("count", "shift", "remove", "keep")
+_ENTRY_ACTIONS = ("count", "shift", "remove", "keep")
 
 
-class BuilderScreen(MenuScreen):
+class BuilderScreen(MenuScreen[int]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("s", "start", "start", id="start"),
         Binding("p", "add(True)", "add to party", id="add-party"),
@@ -55,32 +58,34 @@ class BuilderScreen(MenuScreen):
 
     def __init__(self, encounter: Encounter, path: Path | None = None) -> None:
         super().__init__()
-        self.encounter = self._kept = encounter
-        self.choices: ValueList[int] = ValueList()
+        self.encounter = self._saved = encounter
         self._library = Library(encounter.ruleset)
-        self._earlier: list[Encounter] = []
+        self._undo_stack: list[Encounter] = []
         self._rests = False
         self._files = {encounter.name: path} if path else {}  # Where each name is saved.
         self._sides: list[str] = []
 
-    def compose(self) -> ComposeResult:
-        yield from (self.heading, self.choices, self.detail, self.keys)
-
     def on_mount(self) -> None:
-        self.forecaster = Forecaster(self.tracker.post, self._show_heading)
+        self.forecaster = Forecaster(self.host.post, self._show_heading)
         self._show(_ADD_FOES if self.encounter.party() else _ADD_PARTY)
-        self.tell("\n".join(self.encounter.warnings), "warning")
+        if self.encounter.warnings:
+            self.tell("\n".join(self.encounter.warnings), "warning")
 
     def on_unmount(self) -> None:
         self.forecaster.close()
 
-    def offers(self, action: str) -> bool:
+    def is_available(self, action: str) -> bool:
         name, ruleset = action.partition("(")[0], self.encounter.ruleset
-        if name in _ON_AN_ENTRY:
-            return self._entry is not None and (name != "shift" or bool(ruleset.ground))
+        if name in _ENTRY_ACTIONS:
+            return self._entry is not None and (
+                name != "shift" or self.encounter.battlefield.has_distances
+            )
         wounded = any(entry.basics.wounds for entry in self.encounter.party())
-        needs = {"undo": self._earlier, "rest": wounded and can_rest(ruleset)}
-        return bool((needs | {"write_party": self.encounter.party()}).get(name, True))
+        return {
+            "undo": bool(self._undo_stack),
+            "rest": wounded and can_rest(ruleset),
+            "write_party": bool(self.encounter.party()),
+        }.get(name, True)
 
     @property
     def _entry(self) -> Entry | None:
@@ -88,13 +93,13 @@ class BuilderScreen(MenuScreen):
         return self.encounter.entries[index] if index is not None and index >= 0 else None
 
     def _change(self, encounter: Encounter, choose: int | None = None) -> None:
-        with self.reporting():
+        with self.showing_refusals():
             forecast_start(encounter)  # Refuses more combatants than the limit.
-            self._earlier.append(self.encounter)
+            self._undo_stack.append(self.encounter)
             self.encounter = encounter
             self._show(choose)
 
-    def _put(self, *entries: Entry) -> None:
+    def _replace_chosen(self, *entries: Entry) -> None:
         """In place of the chosen entry."""
         index, old = self.choices.chosen or 0, self.encounter.entries
         self._change(replace(self.encounter, entries=[*old[:index], *entries, *old[index + 1 :]]))
@@ -111,12 +116,12 @@ class BuilderScreen(MenuScreen):
             ]
             rows.append(([Span("Add…", "muted")], adder))
         self.choices.show(rows, self.choices.chosen if choose is None else choose)
-        position = forecast_start(encounter)
-        self._sides = position.fight.sides()
-        if len(self._sides) > 1 and self.tracker.settings.forecast:
-            self.forecaster.ask([position])
+        start = forecast_start(encounter)
+        self._sides = start.fight.sides()
+        if len(self._sides) > 1 and self.host.settings.forecast:
+            self.forecaster.request([start])
         else:
-            self.forecaster.drop()
+            self.forecaster.cancel()
         self.describe()
         self._show_heading()
         self.show_keys()
@@ -128,17 +133,18 @@ class BuilderScreen(MenuScreen):
             encounter.ruleset.name,
             *(f"{key} {value}".lower() for key, value in changed.items()),
         ]
-        about += ["a night's rest comes first, and the forecast is without it"] * self._rests
+        if self._rests:
+            about.append("a night's rest comes first, and the forecast is without it")
         title = [Span(encounter.name, "accent bold"), Span(f"  {' · '.join(about)}", "muted")]
-        outlook = [
-            Span("Add a party and foes to see who would win." * (len(self._sides) < 2), "muted")
-        ]
+        forecast_line = []
+        if len(self._sides) < 2:
+            forecast_line = [Span("Add a party and foes to see who would win.", "muted")]
         if forecast := self.forecaster.results.get(0):
-            outlook = [Span("Forecast: "), *charts.chances_line(forecast, self._sides)]
-            outlook.append(
+            forecast_line = [Span("Forecast: "), *charts.chances_line(forecast, self._sides)]
+            forecast_line.append(
                 Span(f" · {forecast.mean_rounds:.1f} rounds, on the suggested moves", "muted")
             )
-        self.heading.update(text_of(self, title, outlook))
+        self.heading.update(content_of(self, title, forecast_line))
 
     def on_option_list_option_highlighted(self) -> None:
         self.show_keys()
@@ -148,41 +154,48 @@ class BuilderScreen(MenuScreen):
 
     def action_edit(self) -> None:
         if entry := self._entry:
-            self.app.push_screen(sheet_form(entry, entry.in_party, self._library, self._put))
+            self.app.push_screen(
+                sheet_form(entry, entry.in_party, self._library, self._replace_chosen)
+            )
         else:
             self.action_add(self.choices.chosen == _ADD_PARTY)
 
     def action_add(self, in_party: bool) -> None:
-        def add_recruits(recruits: sources.Recruits) -> None:
-            if isinstance(recruits, list):
-                return self._add(*recruits)
-            rolled = None if recruits == "blank" else sources.rolled_up(self.encounter, library)
-            self.app.push_screen(sheet_form(rolled, in_party, library, self._add))
-            return None
-
         encounter, library = self.encounter, self._library
         rows = (
             sources.party_sources(encounter) if in_party else sources.creatures(encounter, library)
         )
         broken = [([Span(text, "warning")], None) for text in dict.fromkeys(library.warnings)]
         title = "Add to the party" if in_party else "Add foes"
-        self.app.push_screen(Picker(title, [*broken, *rows], add_recruits))
+        self.app.push_screen(Picker(title, [*broken, *rows], partial(self._add_from, in_party)))
 
-    def _add(self, *recruits: Entry) -> None:
-        entries = [*self.encounter.entries, *recruits]
+    def _add_from(self, in_party: bool, source: sources.EntrySource) -> None:
+        if isinstance(source, list):
+            self._add(*source)
+        else:
+            entry = (
+                sources.rolled_up(self.encounter, self._library) if source == "roll up" else None
+            )
+            self.app.push_screen(sheet_form(entry, in_party, self._library, self._add))
+
+    def _add(self, *added: Entry) -> None:
+        entries = [*self.encounter.entries, *added]
         self._change(replace(self.encounter, entries=entries), len(entries) - 1)
 
     def action_count(self, step: int) -> None:
         if (entry := self._entry) and entry.basics.count + step > 0:
-            self._put(entry._replace(basics=entry.basics.changed(count=entry.basics.count + step)))
+            self._replace_chosen(entry.with_basics(count=entry.basics.count + step))
 
     def action_shift(self, metres: int) -> None:
         if entry := self._entry:
-            at = max(-MAX_METRES, min(entry.place(self.encounter.distance) + metres, MAX_METRES))
-            self._put(entry._replace(basics=entry.basics.changed(at=at)))
+            at = max(
+                -MAX_METRES,
+                min(entry.starting_place(self.encounter.battlefield) + metres, MAX_METRES),
+            )
+            self._replace_chosen(entry.with_basics(at=at))
 
     def action_remove(self) -> None:
-        self._put()
+        self._replace_chosen()
 
     def action_rest(self) -> None:
         self._rests = not self._rests
@@ -193,22 +206,22 @@ class BuilderScreen(MenuScreen):
         self.app.push_screen(setup_form(self.encounter, self._change))
 
     def action_undo(self) -> None:
-        self.encounter = self._earlier.pop()
+        self.encounter = self._undo_stack.pop()
         self._show()
 
     def action_keep(self) -> None:
         if entry := self._entry:
-            alone = entry._replace(basics=entry.basics.changed(count=1, at=None, wounds=0))
-            with self.reporting():
+            alone = entry.with_basics(count=1, at=None, wounds=0)
+            with self.showing_refusals():
                 self.tell(self._library.keep(written_fields(alone, self.encounter.ruleset)))
 
     def action_write(self) -> None:
         def write(name: str) -> None:
-            with self.reporting():
+            with self.showing_refusals():
                 fresh = unused_path(paths.encounters_folder(), name, ".toml")
                 path = self._files.setdefault(name, fresh)
                 write_encounter(named := replace(self.encounter, name=name), path)
-                self.encounter = self._kept = named
+                self.encounter = self._saved = named
                 self._show_heading()
                 self.tell(f"The encounter is in {path}")
 
@@ -216,7 +229,7 @@ class BuilderScreen(MenuScreen):
 
     def action_write_party(self) -> None:
         def write(name: str) -> None:
-            with self.reporting():
+            with self.showing_refusals():
                 party = replace(self.encounter, name=name, entries=self.encounter.party())
                 self.tell(f"The party is kept in {parties.write_party(party)}")
 
@@ -226,22 +239,22 @@ class BuilderScreen(MenuScreen):
         self.app.push_screen(
             Form(
                 title,
-                [Field("name", name)],
+                [FormField("name", name)],
                 lambda v: validate_or_refuse(EncounterHeader, v).name,
                 then,
             )
         )
 
     def action_start(self) -> None:
-        with self.reporting():
+        with self.showing_refusals():
             if not self.encounter.entries:
                 raise Refusal("Nobody is here yet. Add a party and foes first.")
-            rests = self._rests and self.offers("rest")
-            session = Session.start(self.encounter, None, self.tracker.settings.dice, rested=rests)
-            self.tracker.open_fight(session)
+            rests = self._rests and self.is_available("rest")
+            session = Session.start(self.encounter, None, self.host.settings.dice, rested=rests)
+            self.host.open_fight(session)
 
     def action_leave(self) -> None:
-        if self.encounter == self._kept:
+        if self.encounter == self._saved:
             self.app.pop_screen()
         else:
             self.app.push_screen(

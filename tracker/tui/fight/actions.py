@@ -1,265 +1,244 @@
 """The one table of actions, from which keys, footer, help, palette and docs all come."""
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple
-
-from tracker.rulesets.common.flight import are_like_npcs
-from tracker.tui.fight.modes import CardNumberMode, CommandLineMode, aim_or_pick_pair
-
-if TYPE_CHECKING:
-    from tracker.tui.fight.controller import FightController
-
-Run = Callable[["FightController"], object]
-
-
-class Action(NamedTuple):
-    id: str
-    keys: tuple[str, ...]
-    help: str
-    run: Run
-    in_footer: Callable[["FightController"], object] = lambda controller: False
-    word: str = ""  # The command that it needs the ruleset to have.
+from tracker.commands.handlers import control, pacing
+from tracker.engine.combatant import are_like_npcs
+from tracker.engine.replies import Accept
+from tracker.tui.fight import key_handlers as handlers
+from tracker.tui.fight.action import Action
+from tracker.tui.fight.key_handlers import begin_command, is_over, run, run_on_card
+from tracker.tui.fight.menus import open_export_menu, open_palette
+from tracker.tui.fight.model import FightModel
+from tracker.tui.fight.overlays.forecast import ForecastPage
+from tracker.tui.fight.overlays.help import HelpPage
+from tracker.tui.fight.overlays.status import StatusPage
+from tracker.tui.fight.overlays.summary import SummaryPage
+from tracker.tui.widgets.footer import Hint
 
 
-def _do(line: str) -> Run:
-    return lambda controller: controller.run(line)
+def available_actions(model: FightModel) -> list[Action]:
+    return [action for action in ACTIONS.values() if action.is_available(model)]
 
 
-def _do_to_card(name: str) -> Run:
-    """These act at once, so they say to whom."""
-
-    def run(controller: "FightController") -> None:
-        if (
-            (who := controller.card())
-            and controller.run(f"{name} #{who.id}")
-            and not controller.messages
-        ):
-            controller.tell(f"{name} {who.name}   ({controller.keymap.label('undo')} undoes it)")
-
-    return run
-
-
-def _type(name: str) -> Run:
-    return lambda controller: setattr(
-        controller, "mode", CommandLineMode(controller, name, f"{name} ")
-    )
-
-
-def _type_for_card(name: str, joiner: str = "") -> Run:
-    def run(controller: "FightController") -> None:
-        if who := controller.card():
-            controller.mode = CommandLineMode(
-                controller, f"{name} {who.name}{joiner}", f"{name} #{who.id}{joiner} "
-            )
-
-    return run
-
-
-def _hide_or_reveal(controller: "FightController") -> None:
-    if who := controller.card():
-        controller.run(f"{'reveal' if who.hidden else 'hide'} #{who.id}")
-
-
-def _next_dice_mode(controller: "FightController") -> None:
-    following = {"app": "players", "players": "table", "table": "app"}
-    controller.run(f"dice {following[controller.fight.dice_mode]}")
-
-
-def _next_fight(controller: "FightController") -> None:
-    if _over(controller):
-        controller.host.next_fight()
-    else:
-        controller.tell("This fight is not over yet. Play it out, or type :end", "bad")
-
-
-def _going(controller: "FightController") -> bool:
-    return controller.session.question is not None
-
-
-def _fighting(controller: "FightController") -> bool:
-    return _going(controller) and not controller.fight.decided
-
-
-def _over(controller: "FightController") -> bool:
-    return controller.fight.decided and not _going(controller)
-
-
-def _can_attack(controller: "FightController") -> bool:
-    return bool(controller.suggested and controller.suggested.verb in ("attack", "escape"))
-
-
-def _has_group(controller: "FightController") -> bool:
-    fight = controller.fight
-    if not controller.suggested or not (following := controller.session.ruleset.up_next(fight)):
-        return False
-    return are_like_npcs(fight.combatants[fight.turn or 0], fight.combatants[following[0]])
-
-
-def _has_card(controller: "FightController") -> bool:
-    return controller.selected is not None and not _over(controller)
-
-
-def _always(controller: "FightController") -> bool:
+def _always(model: FightModel) -> bool:
     return True
 
 
-ACTIONS = (
-    Action("step", (" ", "enter"), "Take the step that the prompt shows", _do("")),
+def _has_question(model: FightModel) -> bool:
+    return model.session.question is not None
+
+
+def _is_undecided(model: FightModel) -> bool:
+    return _has_question(model) and not model.fight.decided
+
+
+def _has_card(model: FightModel) -> bool:
+    return model.selected is not None and not is_over(model)
+
+
+def _can_attack(model: FightModel) -> bool:
+    """In a game without distances anyone may attack; with them, only a shooter."""
+    suggested = model.suggested
+    if not suggested or suggested.name == "pass":
+        return False
+    return suggested.name == "attack" or not model.ruleset.ranges
+
+
+def _is_in_group(model: FightModel) -> bool:
+    fight = model.fight
+    if fight.turn is None or not model.suggested or not (up_next := model.ruleset.up_next(fight)):
+        return False
+    return are_like_npcs(fight.combatants[fight.turn], fight.combatants[up_next[0]])
+
+
+def _on_card(name: str, key: str, help: str) -> Action:
+    return Action(name, (key,), help, run_on_card(name), needs=name)
+
+
+_TABLE = (
+    Action(
+        "step",
+        (" ", "enter"),
+        "Take the step that the prompt shows",
+        lambda model: model.run(Accept()),
+    ),
     Action(
         "left",
         ("left",),
         "Range selector: move left on the line",
-        lambda controller: controller.nudge("left"),
+        handlers.open_range_selector("left"),
     ),
     Action(
         "right",
         ("right",),
         "Range selector: move right on the line",
-        lambda controller: controller.nudge("right"),
+        handlers.open_range_selector("right"),
     ),
     Action(
         "attack",
         ("a",),
         "Aim an attack; in the melee, the card's pair fights next",
-        aim_or_pick_pair,
+        handlers.aim_or_pick_pair,
         _can_attack,
     ),
-    Action("group", ("g",), "Play the turns of like NPCs at once", _do("group"), _has_group),
-    Action("next", ("n",), "Pass the turn, or skip the step", _do("next"), _going),
     Action(
-        "undo", ("u",), "Undo", _do("undo"), lambda controller: controller.session.history.can_undo
+        "group",
+        ("g",),
+        "Play the turns of like NPCs at once",
+        run(pacing.play_group(None)),
+        _is_in_group,
+    ),
+    Action("next", ("n",), "Pass the turn, or skip the step", run(pacing.skip()), _has_question),
+    Action(
+        "undo", ("u",), "Undo", run(control.undo()), lambda model: model.session.history.can_undo
     ),
     Action(
-        "redo", ("U",), "Redo", _do("redo"), lambda controller: controller.session.history.undone
+        "redo",
+        ("U",),
+        "Redo",
+        run(control.redo()),
+        lambda model: bool(model.session.history.undone),
     ),
-    Action("next-fight", (">",), "Carry the survivors on to another fight", _next_fight, _over),
-    Action("export", ("E",), "Write a recap", lambda controller: controller.show("export"), _over),
     Action(
-        "home", ("M",), "Go to the home screen", lambda controller: controller.host.go_home(), _over
+        "next-fight",
+        (">",),
+        "Carry the survivors on to another fight",
+        handlers.next_fight,
+        is_over,
     ),
-    Action("damage", ("d",), "Damage the selected card", _type_for_card("damage"), _has_card),
-    Action("heal", ("h",), "Heal it", _type_for_card("heal"), _has_card),
+    Action("export", ("E",), "Write a recap", open_export_menu, is_over),
+    Action("home", ("M",), "Go to the home screen", lambda model: model.host.go_home(), is_over),
+    Action(
+        "damage",
+        ("d",),
+        "Damage the selected card",
+        begin_command("damage", on_card=True),
+        _has_card,
+    ),
+    Action("heal", ("h",), "Heal it", begin_command("heal", on_card=True), _has_card),
     Action(
         "round",
         ("R",),
         "Take the suggestions until the round, or the aftermath, ends",
-        lambda controller: controller.run("auto" if controller.fight.decided else "round"),
-        _going,
+        handlers.play_round_or_aftermath,
+        _has_question,
+    ),
+    Action("actor", ("tab",), "Select whoever acts", FightModel.select_next_actor, _has_question),
+    Action("add", ("+",), "Add from the library, or in one line", begin_command("add"), _always),
+    Action(
+        "condition",
+        ("c",),
+        "Set a condition on the card",
+        begin_command("condition", on_card=True),
+        _has_card,
+    ),
+    Action("clear", ("C",), "End one of its conditions", begin_command("clear", on_card=True)),
+    Action(
+        "edit",
+        ("e",),
+        "Set any of its fields, or its status",
+        begin_command("set", on_card=True),
+        _has_card,
+    ),
+    _on_card("flee", "f", "It flees"),
+    _on_card("surrender", "s", "It surrenders"),
+    _on_card("morale", "m", "It makes a flight check"),
+    Action(
+        "place",
+        ("p",),
+        "Place it by metres or band",
+        begin_command("place", on_card=True),
+        needs="place",
     ),
     Action(
-        "actor",
-        ("tab",),
-        "Select whoever acts",
-        lambda controller: controller.select_actor(),
-        _going,
+        "pair", ("l",), "Lock it with another", begin_command("pair", on_card=True), needs="pair"
     ),
-    Action("add", ("+",), "Add from the library, or in one line", _type("add"), _always),
-    Action(
-        "condition", ("c",), "Set a condition on the card", _type_for_card("condition"), _has_card
-    ),
-    Action("clear", ("C",), "End one of its conditions", _type_for_card("clear")),
-    Action(
-        "edit", ("e",), "Set any of its fields, or its status", _type_for_card("set"), _has_card
-    ),
-    Action("flee", ("f",), "It flees", _do_to_card("flee")),
-    Action("surrender", ("s",), "It surrenders", _do_to_card("surrender")),
-    Action("morale", ("m",), "It makes a flight check", _do_to_card("morale")),
-    Action("place", ("p",), "Place it by metres or band", _type_for_card("place"), word="place"),
-    Action("pair", ("l",), "Lock it with another", _type_for_card("pair", ",")),
-    Action("free", ("L",), "Lift its locks", _do_to_card("free")),
-    Action("swap", ("w",), "Swap its weapon and its spare", _do_to_card("swap")),
-    Action("hide", ("H",), "Hide or reveal it", _hide_or_reveal),
-    Action("remove", ("x",), "Remove it from the fight", _do_to_card("remove")),
-    Action("keep", ("K",), "Save it in your library", _do_to_card("keep")),
+    _on_card("free", "L", "Lift its locks"),
+    _on_card("swap", "w", "Swap its weapon and its spare"),
+    Action("hide", ("H",), "Hide or reveal it", handlers.hide_or_reveal, needs="hide"),
+    _on_card("remove", "x", "Remove it from the fight"),
+    Action("keep", ("K",), "Save it in your library", handlers.keep_card),
     Action(
         "info",
         ("i",),
         "Show its sheet and notes in full",
-        lambda controller: controller.show("status"),
+        lambda model: model.show_overlay(StatusPage(model)),
     ),
-    Action(
-        "down", ("down", "j"), "Select the next card", lambda controller: controller.select_by(1)
-    ),
-    Action(
-        "up", ("up", "k"), "Select the card before", lambda controller: controller.select_by(-1)
-    ),
-    Action(
-        "number",
-        ("#",),
-        "Select a card by its number",
-        lambda controller: setattr(controller, "mode", CardNumberMode(controller)),
-    ),
-    Action("roll", ("r",), "Roll any dice into the log", _type("roll"), _always),
-    Action("note", ("N",), "Write a note into the log", _type("note")),
-    Action("dice", ("D",), "Switch who rolls: app, players, table", _next_dice_mode),
-    Action("rule", ("O",), "Change a house rule", _type("rule")),
+    Action("down", ("down", "j"), "Select the next card", lambda model: model.move_selection(1)),
+    Action("up", ("up", "k"), "Select the card before", lambda model: model.move_selection(-1)),
+    Action("number", ("#",), "Select a card by its number", handlers.select_by_number),
+    Action("roll", ("r",), "Roll any dice into the log", begin_command("roll"), _always),
+    Action("note", ("N",), "Write a note into the log", begin_command("note")),
+    Action("dice", ("D",), "Switch who rolls: app, players, table", handlers.next_dice_mode),
+    Action("rule", ("O",), "Change a house rule", begin_command("rule")),
     Action(
         "forecast",
         ("F",),
         "Show the forecast in detail",
-        lambda controller: controller.show("forecast"),
-        _fighting,
+        lambda model: model.show_overlay(ForecastPage(model)),
+        _is_undecided,
     ),
     Action(
-        "summary", ("S",), "Show the summary", lambda controller: controller.show("summary"), _over
+        "summary",
+        ("S",),
+        "Show the summary",
+        lambda model: model.show_overlay(SummaryPage(model)),
+        is_over,
     ),
     Action(
-        "log-back",
-        ("pageup", "["),
-        "Scroll the log back",
-        lambda controller: controller.log.page(1),
+        "log-back", ("pageup", "["), "Scroll the log back", lambda model: model.log.scroll_pages(1)
     ),
     Action(
-        "log-on", ("pagedown", "]"), "Scroll the log on", lambda controller: controller.log.page(-1)
+        "log-on", ("pagedown", "]"), "Scroll the log on", lambda model: model.log.scroll_pages(-1)
     ),
     Action(
         "log-start",
         ("home", "{"),
         "Scroll the log to round 1",
-        lambda controller: controller.log.to_start(),
+        lambda model: model.log.scroll_to_start(),
     ),
     Action(
-        "log-end", ("end", "}"), "Scroll the log to now", lambda controller: controller.log.to_end()
+        "log-end", ("end", "}"), "Scroll the log to now", lambda model: model.log.scroll_to_end()
     ),
     Action(
         "theme",
         ("T",),
         "Switch to the next theme",
-        lambda controller: controller.tell(controller.host.next_theme()),
+        lambda model: model.tell(model.host.next_theme()),
     ),
     Action(
         "palette",
         ("ctrl+p", "/"),
         "Search the actions and commands",
-        lambda controller: controller.show("palette"),
+        lambda model: open_palette(model, available_actions(model)),
         _always,
     ),
-    Action(
-        "command",
-        (":",),
-        "Type a command",
-        lambda controller: setattr(controller, "mode", CommandLineMode(controller)),
-    ),
+    Action("command", (":",), "Type a command", handlers.open_command_line),
     Action(
         "help",
         ("?",),
         "Show the keys and this phase's rule",
-        lambda controller: controller.show("help"),
+        lambda model: model.show_overlay(HelpPage(model, available_actions(model))),
     ),
-    Action("quit", ("q",), "Quit; the fight is saved", lambda controller: controller.host.exit()),
+    Action("quit", ("q",), "Quit; the fight is saved", lambda model: model.host.exit()),
 )
 
-ALWAYS_IN_FOOTER = ("command", "help", "quit")
+ACTIONS: dict[str, Action] = {action.id: action for action in _TABLE}
+DEFAULT_KEYS = {action.id: action.keys for action in _TABLE}
 
 
-def footer_hints(controller: "FightController") -> list[tuple[str, str]]:
+def footer_hints(model: FightModel) -> list[Hint]:
     """The keys that apply now, the most useful first."""
-    keymap, taken = controller.keymap, controller.choice_letters
-    arrows = keymap.label("left") + keymap.label("right")
-    hints = [(arrows, "move" if controller.session.ruleset.ground else "target")] * bool(
-        controller.suggested
-    )
-    for action in ACTIONS:
-        if (key := keymap.label(action.id)) and key not in taken and action.in_footer(controller):
+    keymap, taken = model.keymap, model.choice_letters
+    hints = []
+    if model.suggested:
+        arrows = keymap.label("left") + keymap.label("right")
+        hints.append((arrows, "move" if model.ruleset.ranges else "target"))
+    for action in _TABLE:
+        if (key := keymap.label(action.id)) and key not in taken and action.in_footer(model):
             hints.append((key, action.id.replace("-", " ")))
     return hints
+
+
+def pinned_hints(model: FightModel) -> list[Hint]:
+    labels = {action: model.keymap.label(action) for action in ("command", "help", "quit")}
+    return [(key, action) for action, key in labels.items() if key]

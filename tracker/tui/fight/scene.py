@@ -3,57 +3,70 @@
 from typing import NamedTuple
 
 from tracker.tui.drawing import ClickTarget, Pane, framed, side_by_side
-from tracker.tui.fight.controller import FightController
-from tracker.tui.fight.layout import lay_out
-from tracker.tui.fight.panes import bottom
+from tracker.tui.fight.layout import Layout, lay_out
+from tracker.tui.fight.model import FightModel
 from tracker.tui.fight.panes.cards import cards_pane
-from tracker.tui.fight.panes.range_line import range_pane
-from tracker.tui.fight.panes.top_bar import top_bar
+from tracker.tui.fight.panes.prompt import prompt_rows
+from tracker.tui.fight.panes.range import range_pane
+from tracker.tui.fight.panes.top_bar import save_warning, top_bar
 from tracker.tui.fight.panes.turn_order import turn_order_pane
 from tracker.views.lines import Line, Span
+
+_PROMPT_HEIGHT = 3
 
 
 class Scene(NamedTuple):
     lines: list[Line]
     targets: list[ClickTarget]
-    log_starts: int  # The row.
+    log_top: int
 
 
-def scene(controller: FightController, width: int, height: int) -> Scene:
-    above = [top_bar(controller, width), *bottom.save_warning(controller, width)]
-    below = bottom.prompt_rows(controller, width, most=max(3, height // 3))
-    room = max(0, height - len(above) - len(below))
-    present = controller.fight.present()
+def draw_scene(model: FightModel, width: int, height: int) -> Scene:
+    top = [top_bar(model, width), *save_warning(model, width)]
+    bottom = prompt_rows(model, width, max_rows=max(_PROMPT_HEIGHT, height // 3))
+    available = max(0, height - len(top) - len(bottom))
     # A long message takes its rows from the log, so that nothing else jumps.
-    plan = lay_out(width, max(0, height - len(above) - 3), len(present))
-    inset, rim = int(plan.boxed), 1 + plan.boxed
+    layout = lay_out(width, max(0, height - len(top) - _PROMPT_HEIGHT), len(model.fight.present()))
+
     targets: list[ClickTarget] = []
+    if overlay := model.overlay:
+        rows = overlay.height(available)
+        upper = framed(overlay.pane(width - 2, rows - 2), width, rows, boxed=True)
+    else:
+        upper, targets = _upper_panes(model, layout, width, len(top))
+    upper = upper[:available]
+
+    rows = available - len(upper)
+    log = framed(model.log.pane(*layout.inside(width, rows)), width, rows, layout.boxed)
+    return Scene([*top, *upper, *log, *bottom][-height:], targets, len(top) + len(upper))
+
+
+def _upper_panes(
+    model: FightModel, layout: Layout, width: int, top: int
+) -> tuple[list[Line], list[ClickTarget]]:
+    present, targets = model.fight.present(), []
 
     def place(pane: Pane, left: int, pane_width: int, pane_height: int) -> list[Line]:
-        x, y = left + inset, len(above) + 1
-        targets.extend(ClickTarget(t.row + y, t.left + x, t.right + x, t.who) for t in pane.targets)
-        return framed(pane, pane_width, pane_height, plan.boxed)[:pane_height]
+        x, y = left + (1 if layout.boxed else 0), top + 1
+        for target in pane.targets:
+            targets.append(
+                ClickTarget(target.row + y, target.left + x, target.right + x, target.who)
+            )
+        return framed(pane, pane_width, pane_height, layout.boxed)
 
-    if overlay := controller.overlay:
-        tall = overlay.height(room)
-        upper = framed(overlay.pane(width - 2, tall - 2), width, tall, boxed=True)[:tall]
-    else:
-        left, rest, rows = plan.order_width, width - plan.order_width, plan.cards_height
-        cards = cards_pane(controller, present, rest - 2 * inset, rows - rim, plan)
-        upper = place(cards, left, rest, rows)
-        beside = plan.boxed  # Where there is room, the turn order runs down beside the range.
-        across = rest if beside else width
-        ground = range_pane(controller, across - 2 * inset, plan.range_height - rim)
-        ranges = framed(ground, across, plan.range_height, plan.boxed)[: plan.range_height]
-        upper += ranges * beside
-        if left:
-            tall, rule = len(upper), 1 - inset
-            order = turn_order_pane(controller, present, left - 2 * inset - rule, tall - rim)
-            divider = [[Span(("│" if y else "┬") * rule, "muted")] for y in range(tall)]
-            upper = side_by_side(place(order, 0, left - rule, tall), divider, upper)
-        upper += ranges * (not beside)
-    upper = upper[:room]
-    tall = room - len(upper)
-    log = framed(controller.log.pane(width - 2 * inset, tall - rim), width, tall, plan.boxed)[:tall]
-    lines = [*above, *upper, *log, *below][-height:]
-    return Scene(lines, targets, len(above) + len(upper))
+    def range_lines(pane_width: int) -> list[Line]:
+        pane = range_pane(model, *layout.inside(pane_width, layout.range_height))
+        return framed(pane, pane_width, layout.range_height, layout.boxed)
+
+    order_width, cards_width = layout.order_width, width - layout.order_width
+    cards = cards_pane(model, present, *layout.inside(cards_width, layout.cards_height), layout)
+    lines = place(cards, order_width, cards_width, layout.cards_height)
+    if layout.boxed:  # The turn order runs down beside both the cards and the range.
+        lines += range_lines(cards_width)
+        order = turn_order_pane(model, present, *layout.inside(order_width, len(lines)))
+        return side_by_side(place(order, 0, order_width, len(lines)), lines), targets
+    if order_width:
+        order = turn_order_pane(model, present, *layout.inside(order_width - 1, len(lines)))
+        divider = [[Span("│" if y else "┬", "muted")] for y in range(len(lines))]
+        lines = side_by_side(place(order, 0, order_width - 1, len(lines)), divider, lines)
+    return lines + range_lines(width), targets

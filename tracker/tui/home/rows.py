@@ -4,11 +4,11 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from tracker.content.encounters import Encounter
-from tracker.content.parties import examples, read_encounter_file
+from tracker.content.sources import example_files, read_encounter_file
 from tracker.errors import Refusal
 from tracker.files import paths
-from tracker.saves.catalog import Save
-from tracker.saves.loading import load
+from tracker.saves.catalog import SaveFile
+from tracker.saves.loading import load_save
 from tracker.tui.drawing import truncate
 from tracker.views.lines import Line, Span, pad, shorten_name
 
@@ -29,12 +29,12 @@ class FileSummary(NamedTuple):
 
 def summarize_save(path: Path) -> FileSummary:
     try:
-        fight = load(path).history.fight
+        fight = load_save(path).history.fight
     except Refusal as refusal:
         return FileSummary(path.stem, "cannot be read", str(refusal).split("\n")[0], is_broken=True)
     outcome = f"{fight.winner or 'nobody'} won" if fight.decided else "in progress"
-    cast = ", ".join(f"{who.name} {who.life}/{who.max_life}" for who in fight.present()[:20])
-    return FileSummary(fight.name, f"round {fight.round:<3} {outcome}", cast)
+    names = ", ".join(f"{who.name} {who.life}/{who.max_life}" for who in fight.present()[:20])
+    return FileSummary(fight.name, f"round {fight.round:<3} {outcome}", names)
 
 
 def summarize_encounter(path: Path) -> FileSummary:
@@ -43,55 +43,61 @@ def summarize_encounter(path: Path) -> FileSummary:
     except Refusal as refusal:
         return FileSummary(path.stem, "cannot be read", str(refusal).split("\n")[0], is_broken=True)
     return FileSummary(
-        encounter.name, f"{encounter.ruleset.name:<10}{_sizes(encounter)}", _cast(encounter)
+        encounter.name,
+        f"{encounter.ruleset.name:<10}{_side_sizes(encounter)}",
+        _combatant_names(encounter),
     )
 
 
-def _sizes(encounter: Encounter) -> str:
+def _side_sizes(encounter: Encounter) -> str:
     sizes: dict[str, int] = {}
     for entry in encounter.entries:
         sizes[entry.side] = sizes.get(entry.side, 0) + entry.basics.count
     return " v ".join(map(str, sizes.values()))
 
 
-def _cast(encounter: Encounter) -> str:
+def _combatant_names(encounter: Encounter) -> str:
     basics = [entry.basics for entry in encounter.entries[:20]]
-    return ", ".join(each.name + f" ×{each.count}" * (each.count != 1) for each in basics)
+    return ", ".join(
+        each.name if each.count == 1 else f"{each.name} ×{each.count}" for each in basics
+    )
 
 
-def prepared_fights() -> dict[HomeItem, FileSummary]:
+def encounter_summaries() -> dict[HomeItem, FileSummary]:
     own = paths.files_in(paths.encounters_folder(), ".toml", ".csv")
     found = [HomeItem("encounter", path) for path in own] + [
-        HomeItem("example", path) for path in examples()
+        HomeItem("example", path) for path in example_files()
     ]
-    return {place: summarize_encounter(place.path) for place in found}
+    return {item: summarize_encounter(item.path) for item in found}
 
 
-def row_of(digest: FileSummary, date: str = "") -> Line:
-    name = Span(pad(shorten_name(digest.name, _NAME_WIDTH), _NAME_WIDTH + 1))
-    state = Span(pad(truncate(digest.state, 24), 25), "bad" if digest.is_broken else "muted")
+def summary_row(summary: FileSummary, date: str = "") -> Line:
+    name = Span(pad(shorten_name(summary.name, _NAME_WIDTH), _NAME_WIDTH + 1))
+    state = Span(pad(truncate(summary.state, 24), 25), "bad" if summary.is_broken else "muted")
     return [name, state, Span(date, "muted")]
 
 
 def home_rows(
-    saves: list[Save], digests: dict[HomeItem, FileSummary]
+    saves: list[SaveFile], summaries: dict[HomeItem, FileSummary]
 ) -> list[tuple[Line, HomeItem | None]]:
     rows: list[tuple[Line, HomeItem | None]] = []
 
     def section(title: str, members: list[tuple[Line, HomeItem]]) -> None:
         if members:
-            rows.extend([([], None)] * bool(rows))
+            if rows:
+                rows.append(([], None))
             rows.extend([([Span(title, "accent bold")], None), *members])
 
     saved = []
     for path, played in saves:
-        digest = digests.get(place := HomeItem("save", path), FileSummary(path.stem))
-        saved.append((row_of(digest, f"{played:%Y-%m-%d %H:%M}"), place))
+        summary = summaries.get(item := HomeItem("save", path), FileSummary(path.stem))
+        saved.append((summary_row(summary, f"{played:%Y-%m-%d %H:%M}"), item))
     section("Resume", saved[:1])
     section("Start", [([Span("New fight…")], HomeItem("new"))])
     section("Saved fights", saved[1:])
     for title, kind in (("Your encounters", "encounter"), ("Examples", "example")):
         section(
-            title, [(row_of(each), place) for place, each in digests.items() if place.kind == kind]
+            title,
+            [(summary_row(each), item) for item, each in summaries.items() if item.kind == kind],
         )
     return rows

@@ -6,27 +6,29 @@ from functools import partial
 from pathlib import Path
 from typing import ClassVar
 
-from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
-from tracker.commands.targets import unquote
-from tracker.content import parties
+from tracker.commands.words import unquote
 from tracker.content.encounters import Encounter, EncounterHeader
+from tracker.content.sources import is_save, read_encounter_file
 from tracker.errors import Refusal
 from tracker.files import paths
 from tracker.files.names import typed_path, unused_path
+from tracker.files.paths import SAVE_SUFFIX
 from tracker.files.reading import check_is_readable
 from tracker.files.validation import validate_or_refuse
 from tracker.rulesets.registry import RULESETS
 from tracker.saves import catalog
-from tracker.saves.loading import MAX_SAVE_MEGABYTES, DamagedSave, load
+from tracker.saves.loading import MAX_SAVE_MEGABYTES, DamagedSave, load_save
 from tracker.session.session import Session
 from tracker.tui.builder.screen import BuilderScreen
 from tracker.tui.home import rows
-from tracker.tui.home.next_fight import carry_on
+from tracker.tui.home.next_fight import ask_for_next_fight
 from tracker.tui.home.rows import FileSummary, HomeItem
-from tracker.tui.widgets.dialogs import Confirm, Field, Form, Picker
-from tracker.tui.widgets.menu_screen import MenuScreen, ValueList, text_of
+from tracker.tui.widgets.base import content_of
+from tracker.tui.widgets.dialogs import Confirm
+from tracker.tui.widgets.form import Form, FormField
+from tracker.tui.widgets.menu_screen import MenuScreen
 from tracker.views.lines import Span, pad
 
 _APPLIES_TO = {
@@ -38,7 +40,7 @@ _APPLIES_TO = {
 }
 
 
-class HomeScreen(MenuScreen):
+class HomeScreen(MenuScreen[HomeItem]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("space", "open", "open", key_display="enter", id="open"),
         Binding("r", "resume", "resume last", id="resume"),
@@ -55,31 +57,27 @@ class HomeScreen(MenuScreen):
 
     def __init__(self) -> None:
         super().__init__()
-        self.choices: ValueList[HomeItem] = ValueList()
-        self._saves: list[catalog.Save] = []
-        self._digests: dict[HomeItem, FileSummary] = {}
+        self._saves: list[catalog.SaveFile] = []
+        self._summaries: dict[HomeItem, FileSummary] = {}
         self._described: HomeItem | None = None
-
-    def compose(self) -> ComposeResult:
-        yield from (self.heading, self.choices, self.detail, self.keys)
 
     def on_screen_resume(self) -> None:
         self.reload()
 
     def on_mount(self) -> None:
         self.reload()
-        if self.tracker.notices:
-            self.tell("\n".join(self.tracker.notices), "warning")
+        if self.host.notices:
+            self.tell("\n".join(self.host.notices), "warning")
 
     def reload(self, choose: HomeItem | None = None) -> None:
         found = catalog.saved_fights()
         known = {HomeItem("save", save.path) for save in found if save in self._saves}
-        self._digests = {place: each for place, each in self._digests.items() if place in known}
-        self._digests |= rows.prepared_fights()
+        self._summaries = {item: each for item, each in self._summaries.items() if item in known}
+        self._summaries |= rows.encounter_summaries()
         self._saves = found
         unread = [save.path for save in found if HomeItem("save", save.path) not in known]
         threading.Thread(
-            target=self._read_saves, args=(self.tracker.post, unread), daemon=True
+            target=self._read_saves, args=(self.host.post, unread), daemon=True
         ).start()
         self._show(choose)
 
@@ -87,29 +85,31 @@ class HomeScreen(MenuScreen):
         """In a thread, and a screenful at a time, so that a long campaign opens at once."""
         for start in range(0, len(paths), 20):
             read = {HomeItem("save", p): rows.summarize_save(p) for p in paths[start : start + 20]}
-            post(partial(self._take_digests, read))
+            post(partial(self._add_summaries, read))
 
-    def _take_digests(self, digests: dict[HomeItem, FileSummary]) -> None:
-        self._digests |= digests
+    def _add_summaries(self, summaries: dict[HomeItem, FileSummary]) -> None:
+        self._summaries |= summaries
         if self.is_attached:
             self._show()
 
     def _show(self, choose: HomeItem | None = None) -> None:
         title = [Span("tracker", "accent bold"), Span("  a combat tracker for the table", "muted")]
-        self.heading.update(text_of(self, title))
-        self.choices.show(rows.home_rows(self._saves, self._digests), choose or self.choices.chosen)
+        self.heading.update(content_of(self, title))
+        self.choices.show(
+            rows.home_rows(self._saves, self._summaries), choose or self.choices.chosen
+        )
         self.on_option_list_option_highlighted()
 
     def on_option_list_option_highlighted(self) -> None:
         self.show_keys()
-        place = self.choices.chosen
-        if place and (place != self._described or not self.has_message):
-            digest = self._digests.get(place) or FileSummary("")
-            about = "Pick the rules, the party and the foes." * (place.kind == "new")
-            self.describe([Span(about or digest.detail, "bad" if digest.is_broken else "muted")])
-        self._described = place
+        item = self.choices.chosen
+        if item and (item != self._described or not self.has_message):
+            summary = self._summaries.get(item) or FileSummary("")
+            about = "Pick the rules, the party and the foes." if item.kind == "new" else ""
+            self.describe([Span(about or summary.detail, "bad" if summary.is_broken else "muted")])
+        self._described = item
 
-    def offers(self, action: str) -> bool:
+    def is_available(self, action: str) -> bool:
         if action == "resume":
             return bool(self._saves)
         chosen = self.choices.chosen
@@ -132,25 +132,26 @@ class HomeScreen(MenuScreen):
         self._open(self._saves[0].path)
 
     def _open(self, path: Path) -> None:
-        with self.reporting():
-            if not parties.is_save(path):
-                dice_mode = self.tracker.settings.dice
-                return self.tracker.open_fight(
-                    Session.start(parties.read_encounter_file(path), None, dice_mode)
-                )
-            try:
-                self.tracker.open_fight(Session.resume(path))
-            except DamagedSave as damage:
-                if not damage.readable:
-                    raise
-                question = f"{damage.cause} Play on from a copy of all that can be read?"
-                self.app.push_screen(Confirm(path.name, question, lambda: self._open_copy(path)))
-        return None
+        with self.showing_refusals():
+            if is_save(path):
+                self._resume(path)
+            else:
+                encounter = read_encounter_file(path)
+                self.host.open_fight(Session.start(encounter, dice_mode=self.host.settings.dice))
+
+    def _resume(self, path: Path) -> None:
+        try:
+            self.host.open_fight(Session.resume(path))
+        except DamagedSave as damage:
+            if not damage.readable:
+                raise
+            question = f"{damage.cause} Play on from a copy of all that can be read?"
+            self.app.push_screen(Confirm(path.name, question, lambda: self._open_copy(path)))
 
     def _open_copy(self, path: Path) -> None:
-        with self.reporting():
-            copy = unused_path(path.parent, f"{path.stem} copy", parties.SAVE)
-            self.tracker.open_fight(Session.resume_copy(path, copy))
+        with self.showing_refusals():
+            copy = unused_path(path.parent, f"{path.stem} copy", SAVE_SUFFIX)
+            self.host.open_fight(Session.resume_copy(path, copy))
 
     def action_open_file(self) -> None:
         def existing(values: dict[str, str]) -> Path:
@@ -160,8 +161,10 @@ class HomeScreen(MenuScreen):
             check_is_readable(path, MAX_SAVE_MEGABYTES)
             return path
 
-        here = [path.name for path in paths.files_in(Path(), ".toml", ".csv", parties.SAVE)]
-        field = Field("file", "", "An encounter (.toml), a roster (.csv) or a save (.jsonl)", here)
+        here = [path.name for path in paths.files_in(Path(), ".toml", ".csv", SAVE_SUFFIX)]
+        field = FormField(
+            "file", "", "An encounter (.toml), a roster (.csv) or a save (.jsonl)", here
+        )
         self.app.push_screen(Form("Open a file", [field], existing, self._open))
 
     def action_new(self) -> None:
@@ -172,7 +175,7 @@ class HomeScreen(MenuScreen):
             )
             for name, ruleset in RULESETS.items()
         ]
-        self.app.push_screen(Picker("Which rules?", rows, self._build))
+        self.host.pick("Which rules?", rows, self._build)
 
     def _build(self, encounter: Encounter) -> None:
         self.app.push_screen(BuilderScreen(encounter))
@@ -180,20 +183,18 @@ class HomeScreen(MenuScreen):
     def action_edit(self) -> None:
         path = self._path
         is_own = path.parent == paths.encounters_folder() and path.suffix == ".toml"
-        with self.reporting():
-            self.app.push_screen(
-                BuilderScreen(parties.read_encounter_file(path), path if is_own else None)
-            )
+        with self.showing_refusals():
+            self.app.push_screen(BuilderScreen(read_encounter_file(path), path if is_own else None))
 
     def action_next_fight(self) -> None:
-        with self.reporting():
-            carry_on(self.app, load(self._path).history)
+        with self.showing_refusals():
+            ask_for_next_fight(self.app, load_save(self._path).history)
 
     def action_rename(self) -> None:
         path = self._path
 
         def rename(name: str) -> None:
-            with self.reporting():
+            with self.showing_refusals():
                 session = Session.resume(path)
                 session.rename(name)
                 problem = session.journal.problem
@@ -202,13 +203,13 @@ class HomeScreen(MenuScreen):
                     raise Refusal(f"{path}: {problem}.")
                 self.reload()
 
-        field = Field("name", self._digests.get(HomeItem("save", path), FileSummary("")).name)
+        field = FormField("name", self._summaries.get(HomeItem("save", path), FileSummary("")).name)
         self.app.push_screen(
             Form("Rename", [field], lambda v: validate_or_refuse(EncounterHeader, v).name, rename)
         )
 
     def action_copy(self) -> None:
-        with self.reporting():
+        with self.showing_refusals():
             copy = catalog.copy_save(self._path)
             self.reload(HomeItem("save", copy))
             self.tell(f"The copy is {copy}")
@@ -217,17 +218,17 @@ class HomeScreen(MenuScreen):
         path = self._path
 
         def delete() -> None:
-            with self.reporting():
+            with self.showing_refusals():
                 moved = catalog.delete_file(path)
                 self.reload()
                 self.tell(f"Deleted. Should you want it back, it is {moved}")
 
-        name = self._digests.get(
+        name = self._summaries.get(
             self.choices.chosen or HomeItem("new"), FileSummary(path.stem)
         ).name
         self.app.push_screen(Confirm("Delete", f"Delete {name} ({path.name})?", delete))
 
     def action_theme(self) -> None:
-        notice = self.tracker.next_theme()
+        notice = self.host.next_theme()
         self._show()
         self.tell(notice)

@@ -6,12 +6,11 @@ from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
-from tracker.tui.styling import Colours
+from tracker.tui.colours import Colours
 from tracker.views.lines import Line
 
 
 class Canvas(Widget):
-    DEFAULT_CSS = "Canvas { width: 1fr; height: 1fr; }"
     ALLOW_SELECT = False
 
     def __init__(

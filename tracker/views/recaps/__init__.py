@@ -13,7 +13,8 @@ from tracker.views.recaps.html import as_html
 from tracker.views.recaps.markdown import as_markdown
 
 
-class Format(NamedTuple):
+class RecapFormat(NamedTuple):
+    purpose: str
     suffix: str
     write: Callable[[History, bool], str]  # True: only what the players may see.
     signature: bytes  # What every recap of this format holds near its start.
@@ -21,14 +22,16 @@ class Format(NamedTuple):
 
 
 FORMATS = {
-    "markdown": Format(".md", as_markdown, b"\n| Combatant | Side |"),
-    "html": Format(".html", as_html, b'name="generator" content="tracker"'),
+    "markdown": RecapFormat("For campaign notes", ".md", as_markdown, b"\n| Combatant | Side |"),
+    "html": RecapFormat(
+        "A page with charts", ".html", as_html, b'name="generator" content="tracker"'
+    ),
     # Without the byte-order mark, Excel misreads accents.
-    "csv": Format(".csv", as_csv, b"round,who,purpose,", "utf-8-sig"),
+    "csv": RecapFormat("A row for each roll", ".csv", as_csv, b"round,who,purpose,", "utf-8-sig"),
 }
 
 
-def write_recap(history: History, form: Format, for_players: bool, path: Path) -> None:
+def write_recap(history: History, recap_format: RecapFormat, for_players: bool, path: Path) -> None:
     """It replaces an earlier recap, and no other file."""
     if os.path.exists(path) and not os.path.isfile(path):  # noqa: PTH110, PTH113 - Never raise.
         raise Refusal(f"{path}: This is not a file.")
@@ -39,4 +42,4 @@ def write_recap(history: History, form: Format, for_players: bool, path: Path) -
         start = b""
     if start and not any(each.signature in start for each in FORMATS.values()):
         raise Refusal(f"{path}: The file is no recap, so it is never written over.")
-    write_atomically(path, form.write(history, for_players).encode(form.encoding))
+    write_atomically(path, recap_format.write(history, for_players).encode(recap_format.encoding))

@@ -2,75 +2,87 @@
 
 import csv
 import io
-from collections.abc import Iterator
 
-from tracker.engine.events import Event, bookkeeping, combat, combatant
-from tracker.engine.values import RollResult
+from tracker.dice.rolling import ExpressionResult
+from tracker.engine.events import Event, bookkeeping, combat, combatant, flow
+from tracker.engine.rolls import RollResult
 from tracker.saves.history import History
 from tracker.views.players import PlayersLog, seen_names
-from tracker.views.summary import replay
 
-_COLUMNS = "round,who,purpose,target,dice,faces,rolled,modifiers,total,rolled_by".split(",")  # noqa: SIM905
+_COLUMNS = (
+    "round",
+    "who",
+    "purpose",
+    "target",
+    "dice",
+    "faces",
+    "rolled",
+    "modifiers",
+    "total",
+    "rolled_by",
+)
 
-_Roll = tuple[str, int | None, RollResult]  # Its purpose, its target and its arithmetic.
 
-
-def _text(text: str) -> str:
+def _as_text(text: str) -> str:
     """A leading apostrophe keeps a spreadsheet from reading text as a formula."""
     return f"'{text}" if text.startswith(tuple("=+-@＝＋－＠")) else text
 
 
-def _rolls(event: Event) -> Iterator[_Roll]:
+def _rolls_with_targets(event: Event) -> list[tuple[RollResult, int | None]]:
     match event:
-        case combat.Tested(attack, tallies):
-            purpose = "shot" if attack.style == "shot" else "test"
-            for tally in tallies:
-                target = attack.attacker if tally[0] == attack.defender else attack.defender
-                yield _purpose(tally, purpose), target, tally
-        case combat.Checked(_, purpose, tallies):
-            yield from ((_purpose(tally, purpose), None, tally) for tally in tallies)
-        case combatant.LifeChanged(who, cause, tallies=tallies):
-            yield from (("damage" if cause == "blow" else cause, who, tally) for tally in tallies)
-
-
-def _purpose(tally: RollResult, purpose: str) -> str:
-    who, dice, *_ = tally
-    if who is not None:
-        return purpose
-    return "tie" if dice.number == 1 else "resistance"
+        case combat.Tested(attack, rolls):
+            return [
+                (roll, attack.attacker if roll.who == attack.defender else attack.defender)
+                for roll in rolls
+            ]
+        case combat.Checked(rolls=rolls) | flow.InitiativeSet(rolls=rolls):
+            return [(roll, None) for roll in rolls]
+        case combatant.LifeChanged(who, rolls=rolls, subtracted=subtracted):
+            return [(roll, who) for roll in rolls + subtracted]
+    return []
 
 
 def as_csv(history: History, for_players: bool) -> str:
-    end, log = history.fight, PlayersLog(history.fight)
+    end, log = history.fight, PlayersLog(history.fight, history.ruleset)
     names = seen_names(end) if for_players else {who.id: who.name for who in end.order}
     output = io.StringIO()
-    writer = csv.writer(output)
-    writer.writerow(_COLUMNS)
-    for event, fight in replay(history):
+    writer = csv.DictWriter(output, _COLUMNS)
+    writer.writeheader()
+    for event, fight in history.replay():
         log.lines([event])
         if isinstance(event, bookkeeping.DiceRolled) and not for_players:
-            working, total, label = event.rolled
-            row = (fight.round, "GM", _text(label or "roll"), "", _text(working))
-            writer.writerow([*row, "", "", "", total, "app"])
-        for purpose, target, (who, dice, throw, modifiers, total) in _rolls(event):
-            by_party = who is not None and end.combatants[who].in_party
-            if for_players and (not by_party or log.involves_hidden(who, target)):
+            writer.writerow({"round": fight.round} | _free_roll_row(event.rolled))
+        for roll, target in _rolls_with_targets(event):
+            by_party = roll.who is not None and end.combatants[roll.who].in_party
+            if for_players and (not by_party or log.involves_hidden(roll.who, target)):
                 continue
+            row = {"round": fight.round} | _row(roll, target, names)
             # What is added to a blow tells of the armour of whoever takes it.
-            bare = for_players and purpose == "damage"
-            added = ", ".join(f"{name} {amount:+}" for name, amount in modifiers)
-            writer.writerow(
-                [
-                    fight.round,
-                    "GM" if who is None else _text(names[who]),
-                    purpose,
-                    "" if target is None else _text(names[target]),
-                    dice,
-                    " ".join(map(str, throw.faces)),
-                    throw.total,
-                    "" if bare else _text(added),
-                    "" if bare else total,
-                    "table" if throw.typed else "app",
-                ]
-            )
+            if for_players and isinstance(event, combatant.LifeChanged) and event.by is not None:
+                del row["modifiers"], row["total"]
+            writer.writerow(row)
     return output.getvalue()
+
+
+def _row(roll: RollResult, target: int | None, names: dict[int, str]) -> dict[str, object]:
+    return {
+        "who": "GM" if roll.who is None else _as_text(names[roll.who]),
+        "purpose": _as_text(roll.purpose),
+        "target": "" if target is None else _as_text(names[target]),
+        "dice": _as_text(roll.dice),
+        "faces": " ".join(map(str, roll.shown.faces)),
+        "rolled": roll.shown.total,
+        "modifiers": _as_text(", ".join(f"{name} {amount:+}" for name, amount in roll.modifiers)),
+        "total": roll.total,
+        "rolled_by": "table" if roll.shown.typed else "app",
+    }
+
+
+def _free_roll_row(rolled: ExpressionResult) -> dict[str, object]:
+    return {
+        "who": "GM",
+        "purpose": _as_text(rolled.label or "roll"),
+        "dice": _as_text(rolled.working),
+        "total": rolled.total,
+        "rolled_by": "app",
+    }

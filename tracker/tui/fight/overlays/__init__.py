@@ -1,1 +1,1 @@
-"""What can lie over the panes. Their keys come through the desk, like all others."""
+"""The pages that can lie over the panes."""

@@ -1,130 +1,144 @@
-"""The combatants: a card each, or a line each where cards do not fit."""
+"""The combatants: a card each, or a row each where cards do not fit."""
 
 from rich.cells import cell_len
 
-from tracker.engine.state import Combatant
+from tracker.engine.combatant import Combatant
 from tracker.tui import drawing
-from tracker.tui.drawing import ClickTarget, Pane, edge, fit, joined, life_bar, truncate, width_of
-from tracker.tui.fight.controller import FightController
+from tracker.tui.drawing import (
+    ClickTarget,
+    Pane,
+    fit,
+    frame_edge,
+    join_to_fit,
+    life_bar,
+    truncate,
+    width_of,
+)
 from tracker.tui.fight.layout import CARD_HEIGHT, Layout
+from tracker.tui.fight.model import FightModel
 from tracker.views.gm import flags, traits
 from tracker.views.lines import Line, Span, pad, plain, shorten_name, side_role
 
+_TITLE = "Combatants"
+
 
 def cards_pane(
-    controller: FightController, present: list[Combatant], width: int, height: int, plan: Layout
+    model: FightModel, present: list[Combatant], width: int, height: int, layout: Layout
 ) -> Pane:
     if not present:
-        return Pane("Combatants", [[Span(" Nobody is here yet.", "muted")]])
-    if not (columns := plan.columns):
-        return _rows(
-            controller, present, width, height, () if plan.order_width else controller.actors
-        )
-    each = width // columns
+        return Pane(_TITLE, [[Span(" Nobody is here yet.", "muted")]])
+    if not layout.columns:
+        # Without the turn order beside them, the rows must show who acts.
+        return _rows(model, present, width, height, () if layout.order_width else model.actors)
+    card_width = width // layout.columns
     lines: list[Line] = []
     targets: list[ClickTarget] = []
-    for start in range(0, len(present), columns):
-        row = present[start : start + columns]
+    for start in range(0, len(present), layout.columns):
+        row = present[start : start + layout.columns]
         for column, who in enumerate(row):
-            rows = range(len(lines), len(lines) + CARD_HEIGHT)
-            targets += [ClickTarget(y, column * each, (column + 1) * each, who.id) for y in rows]
-        lines += drawing.side_by_side(*[_card(controller, who, each) for who in row])
-    return Pane("Combatants", lines, "", tuple(targets))
+            left = column * card_width
+            ys = range(len(lines), len(lines) + CARD_HEIGHT)
+            targets += [ClickTarget(y, left, left + card_width, who.id) for y in ys]
+        lines += drawing.side_by_side(*[_card(model, who, card_width) for who in row])
+    return Pane(_TITLE, lines, "", tuple(targets))
 
 
 def _name_role(who: Combatant) -> str:
-    return (
-        f"{side_role(who.side)} bold"
-        if who.in_play
-        else "muted strike"
-        if who.status == "dead"
-        else "muted"
-    )
+    if who.in_play:
+        return f"{side_role(who.side)} bold"
+    return "muted strike" if who.status == "dead" else "muted"
 
 
-def _flags(who: Combatant) -> list[Span]:
-    return [Span(flag, "warning" if who.standing else "bad") for flag in flags(who)]
+def _flags(model: FightModel, who: Combatant) -> list[Span]:
+    return [Span(flag, "warning" if who.standing else "bad") for flag in flags(who, model.ruleset)]
 
 
-def _details(controller: FightController, who: Combatant) -> list[Span]:
+def _details(model: FightModel, who: Combatant) -> list[Span]:
     role = "text" if who.standing else "muted"
-    facts = [Span(fact, role) for fact in controller.session.ruleset.facts(controller.fight, who)]
+    facts = [Span(fact, role) for fact in model.ruleset.card_facts(model.fight, who)]
     notes = [Span(f"“{truncate(who.notes, 60)}”", "muted")] if who.notes else []
     return [*facts[:4], *[Span(trait, "muted") for trait in traits(who)], *notes, *facts[4:]]
 
 
-def _life(controller: FightController, who: Combatant, bar_width: int, digits: int) -> Line:
+def _life(model: FightModel, who: Combatant, bar_width: int, digits: int) -> Line:
     figure = f" {who.life}/{who.max_life}".rjust(2 * digits + 2)
-    unit = Span(f" {controller.session.ruleset.life_unit}", "muted")
+    unit = Span(f" {model.ruleset.life_unit}", "muted")
     return [*life_bar(who.life, who.max_life, max(2, bar_width)), Span(figure, "text bold"), unit]
 
 
-def _card(controller: FightController, who: Combatant, width: int) -> list[Line]:
-    is_selected, acts = who.id == controller.selected, who.id in controller.actors
-    frame = drawing.HEAVY if is_selected else drawing.LIGHT
-    role = "text" if is_selected else "accent" if acts else "muted"
-    inner = width - 4
-    mark = [Span("▶ ", "accent bold")] * acts
-    title = [
-        *mark,
-        Span(f"{who.id} ", "muted"),
-        Span(shorten_name(who.name, inner - 6), _name_role(who)),
-    ]
-    kind = "PC" if who.player else "" if side_role(who.side) == "foes" else who.side
-    tag = " ".join(["✎"] * bool(who.notes) + [kind] * bool(kind))
-    tagged = [Span(tag, "muted")] if tag and width_of(title) + cell_len(tag) + 2 <= inner else []
-    digits = len(str(who.max_life))
-    first, rest = joined(_details(controller, who), inner)
-    last, unshown = joined(_flags(who) + [Span(text, "muted") for text, _ in rest], inner)
-    if unshown and len(unshown) > len(rest):
-        last.append(Span(" …", "warning"))
-    left, right = [Span(f"{frame[5]} ", role)], [Span(f" {frame[5]}", role)]
+def _corner_label(who: Combatant) -> str:
+    parts = ["✎"] if who.notes else []
+    if who.player:
+        parts.append("PC")
+    elif side_role(who.side) != "foes":
+        parts.append(who.side)
+    return " ".join(parts)
+
+
+def _card(model: FightModel, who: Combatant, width: int) -> list[Line]:
+    acts, inner = who.id in model.actors, width - 4
+    border, role = drawing.LIGHT, "accent" if acts else "muted"
+    if who.id == model.selected:
+        border, role = drawing.HEAVY, "text"
+
+    title = [Span("▶ ", "accent bold")] if acts else []
+    title += [Span(f"{who.id} ", "muted"), Span(shorten_name(who.name, inner - 6), _name_role(who))]
+    label = _corner_label(who)
+    corner = (
+        [Span(label, "muted")] if label and width_of(title) + cell_len(label) + 2 <= inner else []
+    )
+
+    details, more_details = join_to_fit(_details(model, who), inner)
+    bottom, left_out = join_to_fit(
+        _flags(model, who) + [Span(text, "muted") for text, _ in more_details], inner
+    )
+    if len(left_out) > len(more_details):  # A flag did not fit.
+        bottom.append(Span(" …", "warning"))
+
+    digits = max(2, len(str(who.max_life)))
+    left, right = [Span(f"{border.vertical} ", role)], [Span(f" {border.vertical}", role)]
     return [
-        edge(frame[0:2], frame[4], title, tagged, width, role),
-        left
-        + fit(_life(controller, who, inner - 2 * max(2, digits) - 5, max(2, digits)), inner)
-        + right,
-        left + fit(first, inner) + right,
-        edge(frame[2:4], frame[4], last, [], width, role),
+        frame_edge(border.top_corners, border.horizontal, title, corner, width, role),
+        left + fit(_life(model, who, inner - 2 * digits - 5, digits), inner) + right,
+        left + fit(details, inner) + right,
+        frame_edge(border.bottom_corners, border.horizontal, bottom, [], width, role),
     ]
 
 
 def _rows(
-    controller: FightController,
-    present: list[Combatant],
-    width: int,
-    height: int,
-    marked_actors: tuple[int, ...],
+    model: FightModel, present: list[Combatant], width: int, height: int, actors: tuple[int, ...]
 ) -> Pane:
-    focus = next((place for place, who in enumerate(present) if who.id == controller.in_view), 0)
-    places = drawing.window(len(present), height, focus)
-    shown = present[places.start : places.stop]
+    focus = next((index for index, who in enumerate(present) if who.id == model.in_view), 0)
+    visible = drawing.visible_range(len(present), height, focus)
+    shown = present[visible.start : visible.stop]
     name_width = min(max((cell_len(who.name) for who in shown), default=0), max(8, width // 4))
     digits = len(str(max((who.max_life for who in shown), default=0)))
-    id_width, lines, more = len(str(len(controller.fight.combatants))), [], ""
+    id_width = len(str(len(model.fight.combatants)))
+    lines, overflow = [], ""
     for who in shown:
-        is_selected = who.id == controller.selected
+        is_selected = who.id == model.selected
+        mark = "▶" if who.id in actors else " "
         line = [
-            Span("»" if is_selected else "▶" if who.id in marked_actors else " ", "text bold"),
+            Span("»" if is_selected else mark, "text bold"),
             Span(f"{who.id:>{id_width}}{'•' if who.in_party else ' '}", "muted"),
             Span(pad(shorten_name(who.name, name_width), name_width), _name_role(who)),
             Span("✎" if who.notes else " ", "muted"),
-            *_life(controller, who, min(20, width // 8), digits),
+            *_life(model, who, min(20, width // 8), digits),
             Span(" "),
         ]
-        marked = _flags(who) + [Span(who.side, "other")] * (side_role(who.side) == "other")
-        details, unshown = joined(marked + _details(controller, who), width - width_of(line))
-        if any(part in marked for part in unshown):
+        important = _flags(model, who)
+        if side_role(who.side) == "other":
+            important.append(Span(who.side, "other"))
+        details, left_out = join_to_fit(important + _details(model, who), width - width_of(line))
+        if any(part in important for part in left_out):
             details.append(Span(" …", "warning"))
-        if is_selected:
-            more = plain(joined([Span(f"#{who.id}"), *unshown], width - 20)[0]) * bool(unshown)
+        if is_selected and left_out:
+            overflow = plain(join_to_fit([Span(f"#{who.id}"), *left_out], width - 20)[0])
         line = fit(line + details, width)
-        lines.append(drawing.restyled(line, "lit") if is_selected else line)
-    remark = f"{places.start + 1}–{places.stop} of {len(present)}" * (len(shown) < len(present))
-    targets = tuple(ClickTarget(row, 0, width, who.id) for row, who in enumerate(shown))
-    return Pane(
-        "Combatants",
-        lines,
-        " · ".join(filter(None, (truncate(more, width - 17 - len(remark) - 3), remark))),
-        targets,
+        lines.append(drawing.with_style(line, "highlight") if is_selected else line)
+    scrolled = (
+        f"{visible.start + 1}–{visible.stop} of {len(present)}" if len(shown) < len(present) else ""
     )
+    remarks = (truncate(overflow, width - len(scrolled) - 20), scrolled)
+    targets = tuple(ClickTarget(y, 0, width, who.id) for y, who in enumerate(shown))
+    return Pane(_TITLE, lines, " · ".join(filter(None, remarks)), targets)

@@ -3,12 +3,12 @@
 from itertools import pairwise
 from typing import NamedTuple
 
-from tracker.engine.state import Combatant
+from tracker.engine.combatant import Combatant
+from tracker.text import format_number
 from tracker.tui.drawing import width_of
 from tracker.views.lines import Line, Span, side_role
-from tracker.views.log import number
 
-_LONGEST_LIST = 14
+_MAX_LIST_WIDTH = 14
 
 
 class _Group(NamedTuple):
@@ -26,8 +26,8 @@ def distance_line(
         at.setdefault(who.position, []).append(who)
     groups = [_Group(place, place, at[place]) for place in sorted(at)]
     # Neighbours share a label until all fit.
-    for most in range(max(1, min(len(groups), width // 5)), 0, -1):
-        groups = _merged(groups, most)
+    for max_groups in range(max(1, min(len(groups), width // 5)), 0, -1):
+        groups = _merge_nearest(groups, max_groups)
         labels = [_label(group, marked, goal) for group in groups]
         links = [_link(*neighbours, reach) for neighbours in pairwise(groups)]
         spare = width - sum(map(width_of, labels)) - sum(len(link) + 2 for link in links)
@@ -36,14 +36,15 @@ def distance_line(
     if not groups:
         return [], []
     gaps = [after.low - before.high for before, after in pairwise(groups)]
-    stretch = [gap * (link != "×") for gap, link in zip(gaps, links, strict=True)]
+    stretch = [0 if link == "×" else gap for gap, link in zip(gaps, links, strict=True)]
     scale = min(3.0, max(0, spare) / max(1, sum(stretch)))
     line: Line = []
     places = ""
     for index, (group, label) in enumerate(zip(groups, labels, strict=True)):
-        start, place = width_of(line), f"{number(group.low)} m"
+        start, place = width_of(line), f"{format_number(group.low)} m"
         start = min(start, width - len(place))
-        places += " " * (start - len(places)) + place if start >= len(places) + bool(places) else ""
+        if start > len(places) or (start == 0 and not places):
+            places = places.ljust(start) + place
         line += label
         if index < len(links):
             line.append(_gap(links[index], int(stretch[index] * scale)))
@@ -58,11 +59,11 @@ def _gap(link: str, extra: int) -> Span:
     return Span(f" {dotted} " if extra >= 2 else dotted, "muted")
 
 
-def _merged(groups: list[_Group], most: int) -> list[_Group]:
-    if len(groups) <= most:
+def _merge_nearest(groups: list[_Group], max_groups: int) -> list[_Group]:
+    if len(groups) <= max_groups:
         return groups
     by_gap = sorted(range(1, len(groups)), key=lambda i: groups[i - 1].high - groups[i].low)
-    cuts = [0, *sorted(by_gap[: most - 1]), len(groups)]
+    cuts = [0, *sorted(by_gap[: max_groups - 1]), len(groups)]
     return [
         _Group(groups[a].low, groups[b - 1].high, [who for g in groups[a:b] for who in g.members])
         for a, b in pairwise(cuts)
@@ -81,15 +82,17 @@ def _label(group: _Group, marked: tuple[int, ...], goal: int | None) -> Line:
         kinds.setdefault((who.side, who.hidden, who.id in marked), []).append(who.id)
     label: Line = []
     for (side, hidden, is_marked), numbers in list(kinds.items())[:5]:
-        text = _listed(sorted(numbers))
-        role = "muted" if hidden else f"{side_role(side)} bold{' reverse' * is_marked}"
+        text = _as_ranges(sorted(numbers))
+        role = "muted" if hidden else f"{side_role(side)} bold"
+        if is_marked and not hidden:
+            role += " reverse"
         label += [Span(",", "muted"), Span(f"({text})" if hidden else text, role)]
     if goal is not None and group.low <= goal <= group.high:
         label += [Span(""), Span("◆", "accent bold")]
     return label[1:]
 
 
-def _listed(numbers: list[int]) -> str:
+def _as_ranges(numbers: list[int]) -> str:
     runs: list[list[int]] = []
     for each in numbers:
         if runs and runs[-1][-1] == each - 1:
@@ -99,4 +102,4 @@ def _listed(numbers: list[int]) -> str:
     text = ",".join(
         f"{run[0]}-{run[-1]}" if len(run) > 2 else ",".join(map(str, run)) for run in runs
     )
-    return text if len(text) <= _LONGEST_LIST else f"{len(numbers)} here"
+    return text if len(text) <= _MAX_LIST_WIDTH else f"{len(numbers)} here"

@@ -1,22 +1,21 @@
 """Who acts, who is next, who has acted, and who fights whom."""
 
-from tracker.engine.state import Combatant, Fight
-from tracker.engine.values import pair_of
-from tracker.tui.drawing import ClickTarget, Pane, restyled, spread, window
-from tracker.tui.fight.controller import FightController
+from tracker.engine.attack import pair_of
+from tracker.engine.combatant import Combatant
+from tracker.engine.state import Fight
+from tracker.tui.drawing import ClickTarget, Pane, spread, visible_range, with_style
+from tracker.tui.fight.model import FightModel
 from tracker.views.lines import Span, shorten_name, side_role
-from tracker.views.log import number
+from tracker.views.wording import place_text
 
-_OUT = {"unconscious": "down", "surrendered": "yields"}
+_SHORT_STATUS = {"unconscious": "down", "surrendered": "yields"}
 
 
-def turn_order_pane(
-    controller: FightController, present: list[Combatant], width: int, height: int
-) -> Pane:
-    fight, ruleset, actors = controller.fight, controller.session.ruleset, controller.actors
+def turn_order_pane(model: FightModel, present: list[Combatant], width: int, height: int) -> Pane:
+    fight, ruleset, actors = model.fight, model.ruleset, model.actors
     up_next = () if fight.decided else ruleset.up_next(fight)
-    focus = next((place for place, who in enumerate(present) if who.id in actors), 0)
-    shown = [present[place] for place in window(len(present), height, focus)]
+    focus = next((index for index, who in enumerate(present) if who.id in actors), 0)
+    shown = [present[index] for index in visible_range(len(present), height, focus)]
     faced: dict[int, list[int]] = {who.id: list(who.opponents) for who in shown}
     for pair in () if fight.pairs else ruleset.facing(fight):
         for one, other in (pair, pair[::-1]):
@@ -29,13 +28,13 @@ def turn_order_pane(
             mark = Span("›", "accent")
         else:
             mark = Span("✓" if _is_done(fight, who) else " ", "muted")
-        whereabouts = _whereabouts(who, faced[who.id], bool(ruleset.ground))
+        whereabouts = _whereabouts(fight, who, faced[who.id])
         room = width - digits - 4 - len(whereabouts.text)
         name = Span(shorten_name(who.name, room), side_role(who.side) if who.in_play else "muted")
         line = spread(
             [mark, Span(f"{who.id:>{digits}} ", "muted"), name], [whereabouts, Span(" ")], width
         )
-        lines.append(restyled(line, "bold lit") if who.id in actors else line)
+        lines.append(with_style(line, "bold highlight") if who.id in actors else line)
     targets = tuple(ClickTarget(row, 0, width, who.id) for row, who in enumerate(shown))
     return Pane("Turn order", lines, "", targets)
 
@@ -48,9 +47,9 @@ def _is_done(fight: Fight, who: Combatant) -> bool:
     return who.id in fight.acted
 
 
-def _whereabouts(who: Combatant, opponents: list[int], has_ground: bool) -> Span:
+def _whereabouts(fight: Fight, who: Combatant, opponents: list[int]) -> Span:
     if who.status != "active":
-        return Span(_OUT.get(who.status, who.status), "muted")
+        return Span(_SHORT_STATUS.get(who.status, who.status), "muted")
     if who.hidden:
         return Span("hidden", "muted")
     if opponents:
@@ -59,4 +58,4 @@ def _whereabouts(who: Combatant, opponents: list[int], has_ground: bool) -> Span
             f"×{listed}" if len(listed) < 9 and len(opponents) < 5 else "×many",
             "warning",
         )
-    return Span(f"{number(who.position)} m" if has_ground else "", "muted")
+    return Span(place_text(fight, who), "muted")

@@ -1,0 +1,101 @@
+"""Reads an entry that is typed in one line, such as `2 Ice Giants str 18 armour 3 hidden`."""
+
+import re
+from collections.abc import Container
+
+from tracker.commands.words import split_words, unquote
+from tracker.content.entries import entry_fields
+from tracker.content.spellings import spellings_of
+from tracker.engine.ruleset import Ruleset
+from tracker.errors import Refusal, unknown_word
+
+_COUNT = re.compile(r"[x×](\d+)|(\d+)[x×]", re.IGNORECASE)
+_FLAGS = ("hidden", "holds", "cornered", "player")
+_CONTINUES_DICE = re.compile(r"[-+*/()\d]")
+
+
+def read_entry_text(text: str, ruleset: Ruleset) -> tuple[str, dict[str, str]]:
+    """The name, and the other fields as they were typed."""
+    return _EntryParser(text, ruleset).parse()
+
+
+class _EntryParser:
+    def __init__(self, text: str, ruleset: Ruleset) -> None:
+        self._words = split_words(text)  # Those not yet read.
+        self._ruleset = ruleset
+        self._known = entry_fields(ruleset)
+        self._field_name = spellings_of(ruleset).field_name
+
+    def parse(self) -> tuple[str, dict[str, str]]:
+        words, fields = self._words, {}
+        if len(words) > 1 and (words[0].isdigit() or _COUNT.fullmatch(words[0])):
+            fields["count"] = words.pop(0).lower().strip("x×")
+        name = self._take_name()
+        while words:
+            field, value = self._take_field()
+            if field in fields:
+                raise Refusal(f"{field} is given twice.")
+            fields[field] = value
+        return fields.pop("name", name), fields
+
+    def _take_name(self) -> str:
+        if not self._words or self._field_name(self._words[0]) in ("from", "name"):
+            return ""
+        name = self._take_phrase()
+        while name and self._words and self._name_goes_on():
+            name += f" {self._take_phrase()}"
+        return name
+
+    def _name_goes_on(self) -> bool:
+        """It may hold a field's name, as in `Animated armour str 9` or `Dark Side Cultist`."""
+        word, following = self._words[0], "".join(self._words[1:2])
+        if not following or _COUNT.fullmatch(word) or _CONTINUES_DICE.match(following):
+            return False
+        lacks_value = self._field_name(word) not in _FLAGS and self._starts_field(following)
+        return lacks_value or word.istitle()
+
+    def _take_field(self) -> tuple[str, str]:
+        written = self._words.pop(0)
+        field = self._field_name(written)
+        if count := _COUNT.fullmatch(written):
+            return "count", count[1] or count[2]
+        if field not in self._known:
+            raise unknown_word("field", written, self._known)
+        if field in _FLAGS and (not self._words or self._starts_field(self._words[0])):
+            return field, "yes"
+        if not self._words:
+            raise Refusal(f"Give a value for {written}.")
+        return field, self._take_value(field)
+
+    def _take_value(self, field: str) -> str:
+        words = self._words
+        if field == "notes":
+            notes = unquote(" ".join(words))
+            words.clear()
+            return notes
+        if field in self._ruleset.gear:
+            return self._take_phrase(own_fields=self._ruleset.gear[field].model_fields)
+        if field in ("name", "from"):
+            return self._take_phrase()
+        value = unquote(words.pop(0))
+        while (
+            field == "lp"
+            and words
+            and _CONTINUES_DICE.match(words[0])
+            and not self._starts_field(words[0])
+        ):
+            value += f" {words.pop(0)}"
+        return value
+
+    def _take_phrase(self, own_fields: Container[str] = ()) -> str:
+        """The words up to the next field."""
+        words = self._words
+        phrase = [words.pop(0)]
+        while words and (
+            not self._starts_field(words[0]) or self._field_name(words[0]) in own_fields
+        ):
+            phrase.append(words.pop(0))
+        return unquote(" ".join(phrase))
+
+    def _starts_field(self, word: str) -> bool:
+        return self._field_name(word) in self._known or bool(_COUNT.fullmatch(word))

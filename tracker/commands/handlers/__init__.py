@@ -1,0 +1,1 @@
+"""The commands, one module a family. Each declares its arguments beside its handler."""

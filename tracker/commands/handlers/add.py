@@ -1,0 +1,79 @@
+"""`add goblin x4 at 20` and `add Ogre str 18 dex 8 lp 30`."""
+
+from typing import Any, NamedTuple
+
+from tracker.commands.argument import Argument, Scope
+from tracker.commands.entry_text import read_entry_text
+from tracker.commands.spec import step_command
+from tracker.content.entries import Entry, creature_fields, required_stats
+from tracker.content.entry_reader import read_entry
+from tracker.content.library import CREATURES
+from tracker.content.spawn import spawn
+from tracker.engine.combatant import PARTY
+from tracker.engine.initiative import join
+from tracker.engine.pending import RuleCommand
+from tracker.errors import Refusal, unknown_word
+from tracker.session.commands import CommandContext
+from tracker.text import fold, keyword, split_number
+
+
+class Newcomers(NamedTuple):
+    entry: Entry
+    band: str | None  # If they are placed by range band.
+
+
+class _NewcomersArgument(Argument[Newcomers]):
+    label = "NAME [xN] [FIELD VALUE]…"
+
+    def read(self, text: str, scope: Scope) -> Newcomers:
+        name, fields = read_entry_text(text, scope.ruleset)
+        if not name and "from" not in fields:
+            raise scope.incomplete()
+        ranges = scope.ruleset.ranges
+        bands = [band.name for band in ranges.bands] if ranges else []
+        band = keyword(fields.pop("at")) if keyword(fields.get("at", "")) in bands else None
+        values = _fields_for_name(name, fields, scope) | fields
+        is_pc = "from" not in values and scope.field_name(fields.get("side", "")) == PARTY
+        entry = read_entry(values, scope.session.library, in_party=is_pc)
+        if not entry.basics.count:
+            raise Refusal("Add at least one.")
+        return Newcomers(entry, band)
+
+    def words(self, scope: Scope) -> list[str]:
+        return sorted(scope.session.library.names(CREATURES))
+
+
+def _fields_for_name(name: str, typed: dict[str, str], scope: Scope) -> dict[str, Any]:
+    """What the name stands for: a library's creature, another like one here, or only itself."""
+    ruleset, library = scope.ruleset, scope.session.library
+    if "from" in typed:
+        return {"name": name} if name else {}
+    if typed.keys() >= {"lp", *required_stats(ruleset)}:
+        return {"name": name}
+    if item := library.get(CREATURES, name):
+        return {"from": item.name, "name": item.name}
+    singulars = (name, name.removesuffix("s"), name.removesuffix("ves"))
+    for who in scope.fight.order:
+        if fold(split_number(who.name)[0]) in map(fold, singulars):
+            return library.spellings.by_field(creature_fields(who, ruleset), {})
+    for start in filter(None, singulars):
+        if items := library.starting_with(CREATURES, start):
+            return {"from": items[0].name, "name": items[0].name}
+    if typed.keys() & {"lp", *ruleset.sheet.model_fields}:
+        return {"name": name}
+    refusal = unknown_word("creature", name, library.names(CREATURES))
+    sheet = " ".join(
+        f"{field} N" for field in (*required_stats(ruleset), ruleset.life_unit.lower())
+    )
+    raise Refusal(f"{refusal} For a new one, go on with: {sheet}")
+
+
+@step_command("add", "From the library, or in one line", _NewcomersArgument(), previews_dice=True)
+def add(context: CommandContext, newcomers: Newcomers) -> None:
+    fight, stepper = context.fight, context.stepper
+    profiles = spawn(fight, [newcomers.entry], stepper.dice.face)
+    first_id = len(fight.combatants) + 1
+    stepper.apply_ruling(join(fight, context.ruleset.initiative_key, profiles))
+    if newcomers.band:
+        ids = tuple(range(first_id, first_id + len(profiles)))
+        stepper.execute(RuleCommand("place", ids, words=(newcomers.band,)))

@@ -1,0 +1,49 @@
+"""`damage` and `heal`."""
+
+from tracker.commands.argument import Argument, Scope, read_number
+from tracker.commands.spec import step_command
+from tracker.commands.who import Ids, WhoArgument
+from tracker.dice.notation import Expression, parse
+from tracker.dice.rolling import roll
+from tracker.engine.events.bookkeeping import DiceRolled, Noted
+from tracker.errors import Refusal, quoted
+from tracker.files.fields import MAX_LIFE
+from tracker.rulesets.common import life
+from tracker.session.commands import CommandContext
+
+
+class _Amount(Argument[Expression]):
+    label = "N"
+
+    def read(self, text: str, scope: Scope) -> Expression:
+        expression = parse(text)
+        if expression.label:
+            raise Refusal(f"Cannot read {quoted(expression.label)}. Write it as: {scope.usage}")
+        return expression
+
+
+def _roll_amount(context: CommandContext, amount: Expression) -> int:
+    dice = context.stepper.dice
+    rolled_before = dice.rolled
+    result = roll(amount, dice.face)
+    if dice.rolled == rolled_before:
+        return read_number("The amount", str(result.total), 0, MAX_LIFE)
+    context.stepper.apply(DiceRolled(result))
+    return min(max(0, result.total), MAX_LIFE)
+
+
+@step_command("damage", "Take exact life, with no armour; N may be dice", WhoArgument(), _Amount())
+def damage(context: CommandContext, ids: Ids, amount: Expression) -> None:
+    total = _roll_amount(context, amount)
+    events = [event for who in context.combatants(ids) for event in life.hurt(who, total, "damage")]
+    context.stepper.apply_ruling(events)
+
+
+@step_command("heal", "Give life back; N may be dice", WhoArgument(), _Amount())
+def heal(context: CommandContext, ids: Ids, amount: Expression) -> None:
+    total, named = _roll_amount(context, amount), context.combatants(ids)
+    living = [who for who in named if who.status != "dead"]
+    events = [event for who in living or named for event in life.heal(who, total, "heal")]
+    if not living:
+        events.append(Noted("The dead stay dead until: set WHO status active", by_gm=False))
+    context.stepper.apply_ruling(events)

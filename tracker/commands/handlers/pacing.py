@@ -1,0 +1,68 @@
+"""The commands that take or skip steps."""
+
+from tracker.commands.argument import Argument, Scope, read_number
+from tracker.commands.spec import step_command
+from tracker.engine.combatant import are_like_npcs
+from tracker.engine.events.bookkeeping import AutopilotSet
+from tracker.engine.limits import MAX_AUTOMATIC_ROUNDS
+from tracker.engine.pending import Autopilot, RuleCommand
+from tracker.errors import Refusal
+from tracker.files.fields import MAX_METRES
+from tracker.rulesets.common.checks import turn_holder
+from tracker.session.commands import CommandContext
+
+
+class _OptionalMetres(Argument[int | None]):
+    label = "[N]"
+    min_words = 0
+
+    def read(self, text: str, scope: Scope) -> int | None:
+        return read_number("The metres", text, -MAX_METRES, MAX_METRES) if text else None
+
+    def write(self, value: int | None) -> str:
+        return "" if value is None else str(value)
+
+
+@step_command("next", "Pass the turn, or skip the step")
+def skip(context: CommandContext) -> None:
+    context.stepper.skip()
+
+
+@step_command("round", "Take the suggestions until the round ends")
+def play_round(context: CommandContext) -> None:
+    if context.stepper.question and not context.fight.decided:
+        context.stepper.apply(AutopilotSet(Autopilot("round", context.fight.round + 1)))
+
+
+@step_command("auto", "Take the suggestions to the very end")
+def play_to_the_end(context: CommandContext) -> None:
+    if context.stepper.question:
+        until = context.fight.round + MAX_AUTOMATIC_ROUNDS
+        context.stepper.apply(AutopilotSet(Autopilot("auto", until)))
+
+
+@step_command("group", "Play like NPCs' turns at once; with N, each moves N m", _OptionalMetres())
+def play_group(context: CommandContext, metres: int | None) -> None:
+    fight = context.fight
+    leader = turn_holder(fight)
+    group = tuple(who.id for who in fight.order if who is leader or are_like_npcs(who, leader))
+    if metres is None:
+        context.stepper.apply(AutopilotSet(Autopilot("round", fight.round + 1, group)))
+    else:
+        _move_group(context, group, metres)
+
+
+def _move_group(context: CommandContext, group: tuple[int, ...], metres: int) -> None:
+    stepper, fight = context.stepper, context.fight
+    if not (ranges := context.ruleset.ranges):
+        raise Refusal(f"The {fight.rules} rules have no distances.")
+    this_round = fight.round
+    while (
+        fight.round == this_round and stepper.suggested_command and (mover := fight.turn) in group
+    ):
+        left = ranges.metres_left(fight, fight.combatants[mover])
+        stepper.execute(RuleCommand("move", numbers=(max(-left, min(metres, left)),)))
+        stepper.advance()
+        if (fight.turn, fight.round) == (mover, this_round):  # A shooter's turn is still open.
+            stepper.skip()
+            stepper.advance()

@@ -1,0 +1,89 @@
+"""Turns the commands that a ruleset declares into commands of the language."""
+
+import re
+from typing import NamedTuple
+
+from tracker.commands.argument import Argument, Scope, continue_last_word
+from tracker.commands.spec import Command, CommandSpec
+from tracker.commands.who import Ids, WhoArgument
+from tracker.commands.words import split_words
+from tracker.engine.commands import Detail, RuleCommandSpec
+from tracker.engine.pending import RuleCommand
+from tracker.errors import Refusal, quoted, unknown_word
+from tracker.session.commands import CommandContext
+from tracker.text import keyword
+
+_NUMBER = re.compile(r"([-+−]?\d{1,9})m?")
+
+
+class _DetailValues(NamedTuple):
+    numbers: tuple[int, ...]
+    words: tuple[str, ...]
+
+
+class _Details(Argument[_DetailValues]):
+    def __init__(self, details: tuple[Detail, ...]) -> None:
+        labels = [
+            f"[{each.label}]" if each.optional else each.label for each in details if each.label
+        ]
+        self.label = " ".join(labels)
+        self.min_words = sum(not each.optional for each in details)
+        self._words = [word for each in details for word in each.words]
+        self._max_numbers = sum(each.number for each in details)
+        self._needs_sign = any(each.needs_sign for each in details)
+
+    def read(self, text: str, scope: Scope) -> _DetailValues:
+        numbers, words = [], []
+        for word in split_words(text):
+            number = _NUMBER.fullmatch(word)
+            known = [
+                name for name in (keyword(word), scope.field_name(word)) if name in self._words
+            ]
+            if number and (word[0] in "+-−" or not self._needs_sign):
+                numbers.append(int(number[1].replace("−", "-")))
+            elif known:
+                words.append(known[0])
+            elif word == "m" and numbers:
+                continue
+            elif self._words and word.isalpha():
+                raise unknown_word("word", word, self._words)
+            else:
+                raise Refusal(f"Cannot read {quoted(word)}. Write it as: {scope.usage}")
+        if len(numbers) > self._max_numbers:
+            raise Refusal(f"Too many numbers. Write it as: {scope.usage}")
+        return _DetailValues(tuple(numbers), tuple(words))
+
+    def complete(self, text: str, scope: Scope) -> list[str]:
+        return continue_last_word(text, self._words)
+
+    def write(self, value: _DetailValues) -> str:
+        numbers = [f"{number:+}" if self._needs_sign else str(number) for number in value.numbers]
+        return " ".join([*value.words, *numbers])
+
+
+class _Nobody(Argument[Ids]):
+    label = ""
+    min_words = 0
+
+    def read(self, text: str, scope: Scope) -> Ids:
+        return ()
+
+    def split(self, text: str, scope: Scope) -> tuple[Ids, str]:
+        return (), text
+
+    def write(self, value: Ids) -> str:
+        return ""
+
+
+def spec_for_rule(declared: RuleCommandSpec) -> CommandSpec[...]:
+    def execute(context: CommandContext, ids: Ids, details: _DetailValues) -> None:
+        context.stepper.execute(RuleCommand(declared.name, ids, details.numbers, details.words))
+
+    who = WhoArgument(declared.who) if declared.who else _Nobody()
+    return CommandSpec(
+        declared.name, declared.summary, (who, _Details(declared.details)), execute, is_step=True
+    )
+
+
+def command_for_rule(spec: CommandSpec[...], command: RuleCommand) -> Command:
+    return spec(command.who, _DetailValues(command.numbers, command.words))

@@ -1,0 +1,164 @@
+"""`set WHO FIELD VALUE`."""
+
+from dataclasses import replace
+from typing import cast, get_args
+
+from tracker.commands.argument import OneWord, Scope, Text, read_number
+from tracker.commands.spec import step_command
+from tracker.commands.who import Ids, WhoArgument
+from tracker.commands.words import unquote
+from tracker.content.entries import BasicFields
+from tracker.content.gear import NOTHING, gear_as_text, read_gear
+from tracker.content.library import Library
+from tracker.engine.attack import pair_of
+from tracker.engine.combatant import Combatant, Status
+from tracker.engine.events import Event
+from tracker.engine.events.bookkeeping import Noted
+from tracker.engine.events.combat import Unpaired
+from tracker.engine.events.combatant import ChangeableField, Changed, SheetChanged
+from tracker.engine.initiative import reorder
+from tracker.engine.pending import RuleCommand
+from tracker.engine.sheet import Gear, GearField
+from tracker.errors import Refusal, unknown_word
+from tracker.files.fields import MAX_LIFE, MAX_METRES
+from tracker.files.validation import validate_or_refuse
+from tracker.rulesets.common import life
+from tracker.session.commands import CommandContext
+from tracker.text import fold, keyword
+
+_STATUSES: tuple[Status, ...] = get_args(Status)
+_MAY_START_WITH_PLUS = ("at", "notes", "name")
+
+
+class _FieldName(OneWord[str]):
+    label = "FIELD"
+
+    def read(self, text: str, scope: Scope) -> str:
+        # In a file, `life` is a spelling of the maximum. Here it is the life that is left.
+        field = {"life": "life", "max": "lp"}.get(keyword(text)) or scope.field_name(text)
+        if field not in ("lp", *self.words(scope)):
+            raise unknown_word("field", text, self.words(scope))
+        return field
+
+    def words(self, scope: Scope) -> list[str]:
+        ruleset = scope.ruleset
+        basics = [name for name in BasicFields.model_fields if name not in ("count", "lp", "at")]
+        place = ["at"] if scope.fight.battlefield.has_distances else []
+        sheet = [*ruleset.sheet.model_fields, *ruleset.gear_fields]
+        return ["life", ruleset.life_unit.lower(), "status", *place, *sheet, *basics]
+
+
+class _FieldValue(Text):
+    def read(self, text: str, scope: Scope) -> str:
+        return unquote(super().read(text, scope).removeprefix("= ").strip())
+
+    def words(self, scope: Scope) -> list[str]:
+        field = str(scope.values[-1])
+        if gear := scope.ruleset.gear.get(field):
+            return sorted(scope.session.library.names(gear.section))
+        return {"status": list[str](_STATUSES), "side": scope.fight.sides()}.get(field, [])
+
+
+@step_command(
+    "set", "Change life, status or any field", WhoArgument(), _FieldName(), _FieldValue("VALUE")
+)
+def set_field(context: CommandContext, ids: Ids, field: str, value: str) -> None:
+    if field == "name" and len(ids) > 1:
+        raise Refusal("Rename one at a time.")
+    if value.startswith("+") and field not in (
+        *_MAY_START_WITH_PLUS,
+        *context.ruleset.signed_fields,
+    ):
+        raise Refusal(f"Give the new {field} itself: set does not add.")
+    for who in context.combatants(ids):
+        if field == "at":
+            context.stepper.execute(_place_command(who, value))
+        elif field in ("life", "lp", "wounds", "status"):
+            context.stepper.apply_ruling(_set_health(who, field, value))
+        elif field in BasicFields.model_fields:
+            context.stepper.apply_ruling(_set_basic(context, who, field, value))
+        else:
+            context.stepper.apply_ruling(_set_on_sheet(context, who, field, value))
+
+
+def _place_command(who: Combatant, value: str) -> RuleCommand:
+    if value.isalpha():
+        return RuleCommand("place", (who.id,), words=(keyword(value),))
+    metres = read_number("at", value.removesuffix("m"), -MAX_METRES, MAX_METRES)
+    return RuleCommand("place", (who.id,), (metres,))
+
+
+def _set_health(who: Combatant, field: str, value: str) -> list[Event]:
+    if field == "status":
+        if (status := keyword(value)) not in _STATUSES:
+            raise unknown_word("status", value, _STATUSES)
+        return life.set_status(who, status)
+    if field == "lp":
+        maximum = read_number("The maximum", value, 1, MAX_LIFE)
+        lowered = life.set_life(who, maximum) if maximum < who.life else []
+        return [Changed(who.id, "max_life", maximum), *lowered]
+    number = read_number(f"{who.name}'s {field}", value, 0, who.max_life)
+    return life.set_life(who, number if field == "life" else who.max_life - number)
+
+
+def _set_basic(context: CommandContext, who: Combatant, field: str, value: str) -> list[Event]:
+    fight = context.fight
+    is_cleared = field in ("appears", "notes") and keyword(value) in NOTHING - {"no", "unarmed"}
+    given = {} if is_cleared else {field: value}
+    new = getattr(validate_or_refuse(BasicFields, {"name": "-", "lp": 1} | given), field)
+    others = [each for each in fight.present() if each is not who]
+    also: list[Event] = []
+    if field == "name":
+        if any(fold(each.name) == fold(new) for each in others):
+            raise Refusal(f"{new} is the name of another combatant.")
+        also = [Noted(f"{who.name} is now called {new}.", by_gm=False)]
+    elif field == "side":
+        new = next((each.side for each in others if fold(each.side) == fold(new)), new)
+        allies = [each for each in who.opponents if fight.combatants[each].side == new]
+        also = [Unpaired((pair_of(who.id, ally),)) for ally in allies]
+    elif field == "appears" and new and new > fight.round and not who.hidden:
+        also = [Changed(who.id, "hidden", True)]
+    elif field == "hidden" and not new and who.appears:
+        also = [Changed(who.id, "appears", None)]
+    elif field == "player":
+        also = reorder(fight, context.ruleset.initiative_key, who, replace(who, player=new))
+    return [Changed(who.id, cast(ChangeableField, field), new), *also]
+
+
+def _set_on_sheet(context: CommandContext, who: Combatant, field: str, value: str) -> list[Event]:
+    ruleset = context.ruleset
+    given = None if keyword(value) in NOTHING else value
+    new: object = given
+    if gear_field := ruleset.gear_fields.get(field):
+        field = gear_field.slot
+        new = _with_gear_field(who, gear_field, given, ruleset.gear[field])
+    elif field in ruleset.gear:
+        new = _new_gear(getattr(who.sheet, field), value, ruleset.gear[field], context.library)
+    sheet = validate_or_refuse(ruleset.sheet, dict(who.sheet) | {field: new})
+    summary = f"{field}: {_as_text(getattr(who.sheet, field))} → {_as_text(getattr(sheet, field))}"
+    reordered = reorder(context.fight, ruleset.initiative_key, who, replace(who, sheet=sheet))
+    return [SheetChanged(who.id, sheet, summary), *reordered]
+
+
+def _with_gear_field(
+    who: Combatant, gear_field: GearField, value: str | None, kind: type[Gear]
+) -> Gear:
+    slot, field = gear_field
+    item: Gear | None = getattr(who.sheet, slot)
+    if not item and not kind.is_innate:
+        raise Refusal(f"{who.name} has no {slot} weapon. First: set #{who.id} {slot} NAME")
+    return validate_or_refuse(kind, (item.model_dump() if item else {}) | {field: value})
+
+
+def _new_gear(old: Gear | None, typed: str, kind: type[Gear], library: Library) -> Gear | None:
+    """`damage 3` changes a number of the old item; anything else replaces it."""
+    if old and library.spellings.field_name(typed.split(" ")[0]) in kind.model_fields.keys() - {
+        "name"
+    }:
+        # Of two values for one field, the first is kept.
+        typed = f"{old.name} {typed}{gear_as_text(old).removeprefix(old.name)}"
+    return read_gear(typed, {}, kind, library)
+
+
+def _as_text(value: object) -> str:
+    return gear_as_text(value) if isinstance(value, Gear) else str(value).lower()

@@ -1,0 +1,114 @@
+"""The commands on the log, the dice, the house rules and the fight as a whole."""
+
+from typing import NamedTuple
+
+from tracker.commands.argument import Argument, OneWord, Scope, Text
+from tracker.commands.spec import step_command
+from tracker.commands.words import unquote
+from tracker.config.dice_mode import DICE_MODES, DiceMode, read_dice_mode
+from tracker.dice.notation import Expression, parse
+from tracker.dice.rolling import roll
+from tracker.engine.events.bookkeeping import Configured, DiceRolled, Noted, OptionsChanged
+from tracker.engine.events.flow import Decided
+from tracker.engine.phases import DECIDED, PHASE_DONE
+from tracker.engine.state import OVER
+from tracker.errors import Refusal, unknown_word
+from tracker.files.validation import validate_or_refuse
+from tracker.session.commands import CommandContext
+from tracker.text import fold, keyword
+
+
+class _DiceExpression(Argument[Expression]):
+    label = "EXPRESSION"
+
+    def read(self, text: str, scope: Scope) -> Expression:
+        return parse(text)
+
+
+class Winner(NamedTuple):
+    side: str | None  # None for nobody.
+
+
+class _OptionalWinner(Argument[Winner | None]):
+    label = "[SIDE]"
+    min_words = 0
+
+    def read(self, text: str, scope: Scope) -> Winner | None:
+        if not (wanted := fold(unquote(text))):
+            return None
+        sides = {fold(side): side for side in scope.fight.sides()}
+        if wanted not in sides and wanted != "nobody":
+            raise unknown_word("side", text, self.words(scope))
+        return Winner(sides.get(wanted))
+
+    def words(self, scope: Scope) -> list[str]:
+        return [*scope.fight.sides(), "nobody"]
+
+
+class _DiceModeArgument(Argument[DiceMode]):
+    label = "|".join(DICE_MODES)
+
+    def read(self, text: str, scope: Scope) -> DiceMode:
+        try:
+            return read_dice_mode(text)
+        except ValueError:
+            raise scope.incomplete() from None
+
+    def words(self, scope: Scope) -> list[str]:
+        return list(DICE_MODES)
+
+
+class _HouseRuleName(OneWord[str]):
+    label = "NAME"
+
+    def split(self, text: str, scope: Scope) -> tuple[str, str]:
+        if " " not in text:
+            now = ", ".join(f"{name} {value}" for name, value in scope.fight.options)
+            raise Refusal(f"Write it as: {scope.usage}. Now: {now}.")
+        return super().split(text, scope)
+
+    def read(self, text: str, scope: Scope) -> str:
+        if keyword(text) not in self.words(scope):
+            raise unknown_word("house rule", keyword(text), self.words(scope))
+        return keyword(text)
+
+    def words(self, scope: Scope) -> list[str]:
+        return list(scope.ruleset.options.model_fields)
+
+
+@step_command("roll", "Roll any dice into the log", _DiceExpression())
+def roll_into_log(context: CommandContext, expression: Expression) -> None:
+    context.stepper.apply(DiceRolled(roll(expression, context.stepper.dice.face)))
+
+
+@step_command("note", "Write into the log", Text("TEXT"))
+def note(context: CommandContext, text: str) -> None:
+    context.stepper.apply(Noted(text))
+
+
+@step_command("end", "Decide the fight now", _OptionalWinner())
+def end(context: CommandContext, winner: Winner | None) -> None:
+    fight, machine, apply = context.fight, context.ruleset.machine, context.stepper.apply
+    if fight.phase == OVER:
+        raise Refusal("The fight is over already.")
+    if fight.decided:
+        if winner:
+            apply(Decided(winner.side))
+        apply(machine.fire(fight.phase, PHASE_DONE))
+        return
+    if not winner:
+        in_sight = {who.side for who in fight.order if who.in_play}
+        winner = Winner(in_sight.pop() if len(in_sight) == 1 else None)
+    apply(Decided(winner.side), machine.fire(fight.phase, DECIDED))
+
+
+@step_command("dice", "Say who rolls", _DiceModeArgument())
+def set_dice_mode(context: CommandContext, mode: DiceMode) -> None:
+    context.stepper.apply(Configured(mode))
+
+
+@step_command("rule", "Change a house rule", _HouseRuleName(), Text("VALUE"))
+def set_house_rule(context: CommandContext, name: str, value: str) -> None:
+    wanted = context.fight.options.model_dump() | {name: unquote(value)}
+    options = validate_or_refuse(context.ruleset.options, wanted)
+    context.stepper.apply(OptionsChanged(options, f"{name} is {getattr(options, name)}".lower()))

@@ -1,0 +1,121 @@
+"""Reads an encounter's TOML file."""
+
+from pathlib import Path
+from typing import Any
+
+from tracker.content.encounters import (
+    Encounter,
+    EncounterHeader,
+    check_size,
+    default_name,
+    identify_ruleset,
+    rulesets_identified_by,
+)
+from tracker.content.entries import Entry
+from tracker.content.entry_reader import read_entry
+from tracker.content.library import Library
+from tracker.content.spellings import COMMON_SPELLINGS, spellings_of, spellings_of_all_games
+from tracker.engine.combatant import FOES, PARTY
+from tracker.engine.limits import MAX_COMBATANTS
+from tracker.engine.ruleset import Ruleset
+from tracker.engine.sheet import Options
+from tracker.errors import Refusal, unknown_word
+from tracker.files.problems import Problems
+from tracker.files.reading import read_text
+from tracker.files.toml import TomlLines, parse_toml
+from tracker.files.validation import FieldErrors, validate_fields
+from tracker.rulesets.registry import DEFAULT_RULESET, ruleset_named
+from tracker.text import clean_text
+
+_TOP_LEVEL_KEYS = ("name", "rules", "distance", "options", PARTY, FOES)
+
+_Table = dict[str, Any]
+
+
+def read_encounter(path: Path) -> Encounter:
+    text = read_text(path)
+    document, lines, problems = parse_toml(text, path), TomlLines(text), Problems(path)
+    if not document:
+        raise Refusal(f"{path}: The file is empty.")
+    as_written = {COMMON_SPELLINGS.field_name(key): key for key in document}
+
+    errors: dict[str, str] = {}
+    top = COMMON_SPELLINGS.by_field(document, errors)
+    for key in top:
+        if key not in _TOP_LEVEL_KEYS:
+            errors[key] = str(unknown_word("field", key, _TOP_LEVEL_KEYS))
+    given = {key: top[key] for key in EncounterHeader.model_fields if top.get(key, "") != ""}
+    header = validate_fields(EncounterHeader, {"name": default_name(path)} | given, errors)
+    tables = {side: _entry_tables(top, side, errors) for side in (PARTY, FOES) if side in top}
+    ruleset = _find_ruleset(top, [table for each in tables.values() for table in each], errors)
+    for key, error in errors.items():
+        problems.error(lines.of(as_written.get(key, key)), error)
+    if not ruleset:
+        raise problems.refusal()
+
+    options = _read_options(top.get("options", {}), ruleset, lines, problems)
+    library, entries = Library(ruleset), []
+    for side, side_tables in tables.items():
+        entries += _read_entries(side_tables, side, as_written[side], library, lines, problems)
+    check_size(entries, problems)
+    if problems.errors or header is None or options is None:
+        raise problems.refusal()
+    return Encounter(header.name, ruleset, options, header.distance, entries, library.warnings)
+
+
+def _entry_tables(top: _Table, side: str, errors: dict[str, str]) -> list[_Table]:
+    tables = top[side] if isinstance(top[side], list) else [top[side]]
+    if all(isinstance(table, dict) for table in tables):
+        return tables
+    errors[side] = f"Write each entry of {side} under a line [[{side}]]."
+    return []
+
+
+def _find_ruleset(top: _Table, tables: list[_Table], errors: dict[str, str]) -> Ruleset | None:
+    try:
+        if "rules" in top:
+            return ruleset_named(str(top["rules"]))
+        spellings = spellings_of_all_games()
+        fields = {spellings.field_name(key) for table in tables for key in table}
+        return identify_ruleset(fields) if rulesets_identified_by(fields) else DEFAULT_RULESET
+    except Refusal as refusal:
+        errors["rules"] = f"rules: {refusal}"
+        return None
+
+
+def _read_options(
+    given: object, ruleset: Ruleset, lines: TomlLines, problems: Problems
+) -> Options | None:
+    if not isinstance(given, dict):
+        problems.error(lines.of("options"), "Write the house rules under a line [options].")
+        return None
+    errors: dict[str, str] = {}
+    options: Options | None = validate_fields(
+        ruleset.options, spellings_of(ruleset).by_field(given, errors), errors
+    )
+    for key, error in errors.items():
+        problems.error(lines.of(key, "options"), f"options: {error}")
+    return options
+
+
+def _read_entries(
+    tables: list[_Table],
+    side: str,
+    header: str,
+    library: Library,
+    lines: TomlLines,
+    problems: Problems,
+) -> list[Entry]:
+    entries = []
+    for index, table in enumerate(tables[: MAX_COMBATANTS + 1]):
+        try:
+            entries.append(read_entry(table, library, in_party=side == PARTY))
+        except FieldErrors as invalid:
+            as_written = {library.spellings.field_name(key): key for key in table}
+            name = (
+                table[as_written["name"]] if "name" in as_written else f"{side} entry {index + 1}"
+            )
+            for field, error in invalid.errors.items():
+                line = lines.of(as_written.get(field, field), header, index)
+                problems.error(line, f"{clean_text(str(name))[:40]}: {error}")
+    return entries

@@ -1,0 +1,81 @@
+"""Reads an entry. Encounters, rosters, the library, `add` and forms all do it in this one way."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from tracker.content.entries import BasicFields, Entry, entry_fields
+from tracker.content.gear import read_gear
+from tracker.content.library import CREATURES, Library, LibraryItem
+from tracker.errors import Refusal, unknown_word
+from tracker.files.fields import StrictModel
+from tracker.files.validation import FieldErrors, validate_fields
+
+_MAX_INHERITANCE = 50
+
+
+def read_entry(given: Mapping[str, Any], library: Library, in_party: bool = False) -> Entry:
+    ruleset = library.ruleset
+    errors: dict[str, str] = {}
+    try:
+        values, inherited_from = _inherit(library.spellings.by_field(given, errors), library)
+    except Refusal as refusal:
+        raise FieldErrors({"from": f"from: {refusal}"}) from None
+    known = entry_fields(ruleset)
+    for field in values:
+        if field not in known:
+            errors[field] = str(unknown_word("field", field, known))
+    _read_gear_slots(values, library, errors)
+    basics = validate_fields(BasicFields, _values_for(BasicFields, values), errors)
+    sheet = validate_fields(ruleset.sheet, _values_for(ruleset.sheet, values), errors)
+    if basics and isinstance(basics.lp, int) and basics.wounds > basics.lp:
+        errors["wounds"] = f"wounds: {basics.wounds} is more than its {basics.lp} life."
+    if "lp" in errors:
+        errors["lp"] = errors["lp"].replace("lp", ruleset.life_unit.lower(), 1)
+    for field in errors.keys() & inherited_from.keys():
+        errors[field] += f" It comes from the library, in {inherited_from[field]}."
+    if errors or basics is None or sheet is None:
+        raise FieldErrors(errors)
+    return Entry(basics, sheet, in_party)
+
+
+def _values_for(model: type[StrictModel], values: dict[str, Any]) -> dict[str, Any]:
+    return {field: values[field] for field in model.model_fields if values.get(field) is not None}
+
+
+def _read_gear_slots(values: dict[str, Any], library: Library, errors: dict[str, str]) -> None:
+    """Replaces what is written for each slot with the item itself."""
+    ruleset = library.ruleset
+    for slot, kind in ruleset.gear.items():
+        beside = {
+            gear_field.field: values[name]
+            for name, gear_field in ruleset.gear_fields.items()
+            if gear_field.slot == slot and name in values
+        }
+        try:
+            values[slot] = read_gear(values.get(slot), beside, kind, library)
+        except Refusal as refusal:
+            errors[slot], values[slot] = f"{slot}: {refusal}", None
+
+
+def _inherit(values: dict[str, Any], library: Library) -> tuple[dict[str, Any], dict[str, Path]]:
+    """The values with those that `from` brings, and the file that each of the latter is in."""
+    used: list[LibraryItem] = []
+    inherited_from: dict[str, Path] = {}
+    while "from" in values:
+        item: LibraryItem | None = library.find(CREATURES, str(values.pop("from")))
+        # A GM's entry may start from the one of the same name that it replaces.
+        while item and any(item is earlier for earlier in used):
+            item = item.replaces
+        if not item or len(used) > _MAX_INHERITANCE:
+            raise Refusal("The library's entries start from each other in a circle.")
+        used.append(item)
+        # With a bow of its own, it does not inherit the `ammo` of the library's.
+        replaced = {
+            name for name, each in library.ruleset.gear_fields.items() if each.slot in values
+        }
+        inherited_from |= dict.fromkeys(item.fields.keys() - values.keys(), item.path)
+        values = {
+            name: value for name, value in item.fields.items() if name not in replaced
+        } | values
+    return values, inherited_from

@@ -1,0 +1,34 @@
+"""Tells a save from an encounter or a roster, and reads the latter two."""
+
+from pathlib import Path
+
+from tracker.content.encounter_reader import read_encounter
+from tracker.content.encounters import Encounter
+from tracker.errors import Refusal
+from tracker.files import paths
+
+
+def is_save(path: Path) -> bool:
+    if path.suffix.lower() in (paths.SAVE_SUFFIX, *paths.ENCOUNTER_SUFFIXES):
+        return path.suffix.lower() == paths.SAVE_SUFFIX
+    try:
+        if not path.is_file():
+            return False
+        with path.open("rb") as file:
+            return file.read(1) == b"{"
+    except OSError:
+        return False
+
+
+def read_encounter_file(path: Path) -> Encounter:
+    if path.suffix.lower() in paths.ROSTER_SUFFIXES:
+        from tracker.content.rosters import read_roster
+
+        return read_roster(path)
+    if path.suffix.lower() != ".toml" and path.is_file():
+        raise Refusal(f"{path}: Give an encounter (.toml), a roster (.csv) or a save (.jsonl).")
+    return read_encounter(path)
+
+
+def example_files() -> list[Path]:
+    return paths.files_in(paths.BUILT_IN / "examples", ".toml")

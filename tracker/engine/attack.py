@@ -1,0 +1,30 @@
+"""Who attacks, hits or is paired with whom."""
+
+from typing import Literal, NamedTuple
+
+from tracker.engine.rolls import Modifier
+
+Pair = tuple[int, int]  # Two ids, the lower first.
+
+
+def pair_of(one: int, other: int) -> Pair:
+    return (one, other) if one < other else (other, one)
+
+
+class Attack(NamedTuple):
+    attacker: int
+    defender: int
+    # A shot or a strike is part of the attacker's turn. In a melee, either of the two may hit.
+    style: Literal["melee", "shot", "strike"]
+    difficulty: tuple[Modifier, ...] = ()
+
+    @property
+    def both(self) -> tuple[int, int]:
+        return self.attacker, self.defender
+
+
+class Blow(NamedTuple):
+    """A hit whose damage is still to be rolled."""
+
+    striker: int
+    target: int

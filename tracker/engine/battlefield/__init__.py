@@ -1,0 +1,1 @@
+"""Space. Only the modules here know what a combatant's `position` means."""

@@ -1,0 +1,80 @@
+"""A battlefield that is one line, measured in whole metres from where the party starts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from tracker.engine.battlefield.protocol import Move
+from tracker.engine.combatant import PARTY, Combatant, Place, Profile
+from tracker.engine.sheet import SheetT
+from tracker.text import format_number
+
+
+@dataclass(frozen=True)
+class LineBattlefield:
+    foes_start: int
+    reach: int
+    has_distances = True
+
+    def starting_place(self, at: int | None, with_party: bool) -> Place:
+        if at is not None:
+            return at
+        return 0 if with_party else self.foes_start
+
+    def place_of(self, who: Profile) -> Place:
+        return who.position
+
+    def distance(self, one: Profile, other: Profile) -> int:
+        return abs(one.position - other.position)
+
+    def nearest(self, who: Profile, among: Sequence[Combatant[SheetT]]) -> Combatant[SheetT] | None:
+        here = who.position
+        return min(among, key=lambda other: abs(other.position - here), default=None)
+
+    def in_reach(self, one: Profile, other: Profile) -> bool:
+        return abs(one.position - other.position) <= self.reach
+
+    def places_in_reach(self, place: Place) -> Sequence[tuple[Place, int]]:
+        return _places_within(place, self.reach)
+
+    def can_see(self, one: Profile, other: Profile) -> bool:
+        return True
+
+    def heading(self, who: Profile, enemies: Sequence[Combatant]) -> int:
+        """The way toward the nearest enemy: 1 is right, and -1 is left."""
+        enemy = self.nearest(who, enemies)
+        if enemy and enemy.position != who.position:
+            return 1 if enemy.position > who.position else -1
+        return 1 if who.side == PARTY else -1
+
+    def plan_move(
+        self, who: Profile, metres: int, enemies: Sequence[Combatant], can_pass: bool
+    ) -> Move:
+        start, length = who.position, abs(metres)
+        way = self.heading(who, enemies) * (1 if metres >= 0 else -1)
+        ahead = [enemy for enemy in enemies if (enemy.position - start) * way > 0]
+        blocker = None if can_pass else self.nearest(who, ahead)
+        if blocker and (room := max(0, self.distance(who, blocker) - self.reach)) <= length:
+            return Move(start, start + way * room, room, blocker.id)
+        return Move(start, start + way * length, length)
+
+    def place_at_distance(
+        self, who: Profile, metres: int, enemies: Sequence[Combatant], facing: Sequence[Combatant]
+    ) -> Place:
+        away = -self.heading(who, facing)
+        nearest = self.nearest(who, enemies)
+        if nearest and metres <= self.reach:
+            return nearest.position + away * metres
+        # Beyond the outermost enemy, so that no other is nearer.
+        return away * (max(away * enemy.position for enemy in enemies) + metres)
+
+    def describe(self, place: Place) -> str:
+        return f"{format_number(place)} m"
+
+    def as_json(self, who: Profile) -> dict[str, object]:
+        return {"position": who.position}
+
+
+@lru_cache(maxsize=1024)
+def _places_within(place: Place, metres: int) -> tuple[tuple[Place, int], ...]:
+    return tuple((place + offset, abs(offset)) for offset in range(-metres, metres + 1))

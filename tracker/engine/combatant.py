@@ -1,0 +1,89 @@
+"""One combatant."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from operator import attrgetter
+from typing import Annotated, Generic, Literal
+
+from typing_extensions import TypeVar
+
+from tracker.engine.conditions import Condition
+from tracker.engine.sheet import AS_RULESET_SHEET, Sheet
+from tracker.text import split_number
+
+PARTY = "party"
+FOES = "foes"
+
+Status = Literal["active", "unconscious", "dead", "fled", "surrendered"]
+Nature = Literal["sentient", "carnivore", "herbivore"]
+MarkEnd = Literal["turn ends", "status is set", "fight reopens"]
+Place = int  # Only the battlefield knows what the number means.
+
+SheetT_co = TypeVar("SheetT_co", bound=Sheet, default=Sheet, covariant=True)
+
+
+@dataclass(slots=True)
+class Profile(Generic[SheetT_co]):
+    """All that a combatant brings to a fight."""
+
+    name: str
+    side: str
+    player: bool
+    life: int
+    max_life: int
+    sheet: Annotated[SheetT_co, AS_RULESET_SHEET]
+    status: Status = "active"
+    position: Place = 0
+    hidden: bool = False
+    appears: int | None = None  # The round in which it comes out of hiding.
+    holds: bool = False  # It does not move.
+    cornered: bool = False  # It cannot flee.
+    flees_below: int = 4
+    nature: Nature = "sentient"
+    notes: str = ""
+    initiative: int | None = None  # In a game that rolls it, once it is rolled.
+
+    @property
+    def in_party(self) -> bool:
+        """PCs are the party, whatever their side is called."""
+        return self.side == PARTY or (self.player and self.side != FOES)
+
+    @property
+    def is_badly_hurt(self) -> bool:
+        return self.life * 2 <= self.max_life
+
+
+@dataclass(slots=True)
+class Combatant(Profile[SheetT_co]):
+    id: int = 0  # The number on its card, never used again.
+    rank: int = 0  # Its index in the turn order.
+    removed: bool = False
+    conditions: tuple[Condition, ...] = ()
+    # What the rules need to remember about it, each with when it is forgotten.
+    marks: Mapping[str, MarkEnd | None] = field(default_factory=dict)
+    flanking: int | None = None  # Whom it goes round the melee for.
+    last_target: int | None = None
+    opponents: tuple[int, ...] = ()
+
+    # These follow from the fields above, and are stored because the forecast reads them so often.
+    standing: bool = True  # Active, though perhaps hidden.
+    in_play: bool = True  # Active and not hidden.
+    helpless: bool = False
+    # For the ruleset to use. It is emptied when the sheet, a condition or a house rule changes.
+    cache: object = field(default=None, compare=False, repr=False)
+
+    def marks_until(self, end: MarkEnd) -> list[str]:
+        return [mark for mark, until in self.marks.items() if until == end]
+
+
+def are_like_npcs(one: Profile, other: Profile) -> bool:
+    """Such as Goblin 1 and Goblin 2."""
+    return (
+        not (one.player or other.player)
+        and one.side == other.side
+        and split_number(one.name)[0] == split_number(other.name)[0]
+    )
+
+
+profile_values = attrgetter(*(each.name for each in fields(Profile)))
+combatant_values = attrgetter(*(each.name for each in fields(Combatant)))

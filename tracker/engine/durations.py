@@ -1,0 +1,70 @@
+"""When a condition runs out: after N rounds, at the point of the round where it was set."""
+
+from tracker.engine.attack import pair_of
+from tracker.engine.conditions import Condition, RoundPoint, Stage
+from tracker.engine.events import Event
+from tracker.engine.events.combatant import ConditionEnded, ConditionSet
+from tracker.engine.phases import PhaseMachine
+from tracker.engine.state import Fight
+
+
+def starting_now(
+    fight: Fight, machine: PhaseMachine, condition: Condition, rounds: int | None
+) -> Condition:
+    point = _current_point(fight, machine)
+    return condition._replace(rounds=rounds, counted_in=max(fight.round, 1), point=point)
+
+
+def count_down(fight: Fight, machine: PhaseMachine) -> list[Event]:
+    events: list[Event] = []
+    for who in fight.order:
+        for condition in who.conditions:
+            if condition.rounds is None or who.removed or not _is_due(fight, machine, condition):
+                continue
+            if condition.rounds > 1:
+                shorter = condition._replace(
+                    rounds=condition.rounds - 1, counted_in=condition.counted_in + 1
+                )
+                events.append(ConditionSet(who.id, shorter, quietly=True))
+            else:
+                events.append(ConditionEnded(who.id, condition.name))
+    return events
+
+
+def _current_point(fight: Fight, machine: PhaseMachine) -> RoundPoint:
+    stage, in_damage = machine.phases[fight.phase].stage, bool(fight.blows)
+    if fight.turn is not None:
+        # A shot passes through the melee's phases, but belongs to the shooter's turn.
+        return RoundPoint(Stage.TURNS, (fight.turn,), in_damage)
+    if fight.attack:
+        return RoundPoint(stage, fight.attack.both, in_damage)
+    if stage is Stage.TURNS and fight.acted:
+        waiting = [who.id for who in fight.order if who.in_play and who.id not in fight.acted]
+        return RoundPoint(stage, (waiting[0],)) if waiting else RoundPoint(Stage.MELEE)
+    return RoundPoint(stage)
+
+
+def _is_due(fight: Fight, machine: PhaseMachine, condition: Condition) -> bool:
+    rounds_since = fight.round - condition.counted_in
+    if rounds_since != 1:
+        return rounds_since > 1
+    return _has_reached(fight, _current_point(fight, machine), condition.point)
+
+
+def _has_reached(fight: Fight, now: RoundPoint, point: RoundPoint) -> bool:
+    if now.stage != point.stage or not point.who:
+        return now.stage >= point.stage
+    if set(now.who) == set(point.who):
+        return now.in_damage or not point.in_damage
+    if point.stage is Stage.TURNS:
+        done = point.who[0] in fight.acted
+        still_to_come = not fight.combatants[point.who[0]].hidden
+    else:
+        done = pair_of(*point.who) in fight.fought
+        still_to_come = pair_of(*point.who) in fight.pairs
+    # If those who named the point no longer act, it is reached when play passes their place.
+    return done or (not still_to_come and _ranks(fight, now) > _ranks(fight, point))
+
+
+def _ranks(fight: Fight, point: RoundPoint) -> list[int]:
+    return sorted(fight.combatants[who_id].rank for who_id in point.who)

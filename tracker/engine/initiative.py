@@ -1,0 +1,60 @@
+"""Where someone belongs in the turn order."""
+
+from bisect import bisect
+from collections.abc import Callable
+from dataclasses import replace
+
+from tracker.engine.combatant import Combatant, Profile
+from tracker.engine.events import Event
+from tracker.engine.events.combatant import Joined
+from tracker.engine.events.flow import InitiativeSet, Reordered
+from tracker.engine.questions import Asking, RollRequest
+from tracker.engine.sheet import SheetT
+from tracker.engine.state import Fight
+
+InitiativeKey = Callable[[Profile[SheetT]], tuple[int, ...]]
+
+
+def join(fight: Fight, key: InitiativeKey, newcomers: list[Profile]) -> list[Event]:
+    """Puts the newcomers into the turn order, and numbers their cards in that order."""
+    keys = [key(profile) for profile in newcomers]
+    by_turn = sorted(range(len(keys)), key=keys.__getitem__)
+    first_id = len(fight.combatants) + 1
+    ids = {index: first_id + offset for offset, index in enumerate(by_turn)}
+    order = _searchable([key(who) for who in fight.order])
+    events: list[Event] = []
+    for index, profile in enumerate(newcomers):
+        rank = bisect(order, keys[index])
+        order.insert(rank, keys[index])
+        events.append(Joined(ids[index], rank, profile))
+    return events
+
+
+def reorder(fight: Fight, key: InitiativeKey, who: Combatant, changed: Profile) -> list[Event]:
+    """Moves a combatant whose changed profile sorts differently."""
+    if key(changed) == key(who):
+        return []
+    rank = _rank_for(fight, key, who, changed)
+    return [Reordered(who.id, rank)] if rank != who.rank else []
+
+
+def roll_initiative(
+    fight: Fight[SheetT], key: InitiativeKey[SheetT], who: Combatant[SheetT], request: RollRequest
+) -> Asking[list[Event]]:
+    """For a game whose key reads `initiative`. Its rules say when to roll, and for whom."""
+    roll = yield from request.ask()
+    rank = _rank_for(fight, key, who, replace(who, initiative=roll.total))
+    return [InitiativeSet(who.id, roll.total, rank, (roll,))]
+
+
+def _rank_for(fight: Fight, key: InitiativeKey, who: Combatant, changed: Profile) -> int:
+    entered = {who_id: index for index, who_id in enumerate(fight.combatants)}
+    others = [(*key(each), entered[each.id]) for each in fight.order if each is not who]
+    return bisect(_searchable(others), (*key(changed), entered[who.id]))
+
+
+def _searchable(keys: list[tuple[int, ...]]) -> list[tuple[int, ...]]:
+    """The GM may have moved someone up. Its key is lowered to fit, so that the list is sorted."""
+    for index in range(len(keys) - 2, -1, -1):
+        keys[index] = min(keys[index], keys[index + 1])
+    return keys

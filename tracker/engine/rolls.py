@@ -1,0 +1,36 @@
+"""Modifiers, and a finished roll with its arithmetic."""
+
+from typing import NamedTuple
+
+from tracker.dice.results import DiceResult
+
+Modifier = tuple[str, int]  # Its name in the log, and its amount.
+
+
+class Modifiers(NamedTuple):
+    named: tuple[Modifier, ...] = ()
+    total: int = 0
+
+    @staticmethod
+    def of(*candidates: Modifier) -> "Modifiers":
+        """Leaves out those that are 0."""
+        named = tuple([(name, amount) for name, amount in candidates if amount])
+        return Modifiers(named, sum([amount for _, amount in named]))
+
+    def plus(self, other: "Modifiers") -> "Modifiers":
+        if not other.named:
+            return self
+        return Modifiers(self.named + other.named, self.total + other.total)
+
+
+NO_MODIFIERS = Modifiers()
+
+
+class RollResult(NamedTuple):
+    who: int | None  # None if the GM rolled for nobody in particular.
+    purpose: str
+    dice: str
+    shown: DiceResult
+    modifiers: tuple[Modifier, ...]
+    total: int
+    label: str = ""  # What the log calls it, where `who` is None.

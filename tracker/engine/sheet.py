@@ -1,0 +1,49 @@
+"""The base classes of a ruleset's own data: sheets, gear and house rules."""
+
+from typing import Annotated, Any, ClassVar, NamedTuple
+
+from pydantic import PlainValidator, ValidationInfo
+from typing_extensions import TypeVar
+
+from tracker.files.fields import Name, StrictModel
+
+
+class Sheet(StrictModel):
+    """A combatant's stats and gear. Each ruleset declares its own fields."""
+
+
+class Options(StrictModel):
+    """House rules. Each field has a default, and a description for the builder."""
+
+
+class Gear(StrictModel):
+    section: ClassVar[str]  # Its table in a library file.
+    main_field: ClassVar[str]  # What a bare number means, as in `armour = 3`.
+    is_innate: ClassVar[bool] = True  # Like fists or hide: setting its number needs no item first.
+    name: Name
+
+
+class GearField(NamedTuple):
+    """A field of an item that may also be written beside it, as `ammo` is."""
+
+    slot: str
+    field: str
+
+
+# The defaults let code outside a game write plain `Ruleset`, and hand it any fight.
+SheetT = TypeVar("SheetT", bound=Sheet, default=Any)
+OptionsT = TypeVar("OptionsT", bound=Options, default=Any)
+
+
+def _validate_with(model: str) -> PlainValidator:
+    """Only the reader of a save knows the ruleset, so it passes the models as the context."""
+
+    def validate(value: object, info: ValidationInfo) -> object:
+        return (info.context or {})[model].model_validate(value)
+
+    return PlainValidator(validate)
+
+
+AS_RULESET_SHEET = _validate_with("sheet")
+SavedSheet = Annotated[Sheet, AS_RULESET_SHEET]
+SavedOptions = Annotated[Options, _validate_with("options")]

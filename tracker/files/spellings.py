@@ -1,0 +1,36 @@
+"""Matches a field's name as a person has written it."""
+
+import re
+from collections.abc import Mapping
+from typing import TypeVar
+
+from tracker.text import keyword
+
+ValueT = TypeVar("ValueT")
+
+_UNIT_IN_BRACKETS = re.compile(r"\s*[(\[][^()\[\]]*[)\]]\s*$")
+
+
+class Spellings:
+    def __init__(self, *tables: Mapping[str, str]) -> None:
+        """Each table gives, for a field, its other spellings set apart by spaces."""
+        self.fields_by_spelling = {
+            spelling: field
+            for table in tables
+            for field, spellings in table.items()
+            for spelling in spellings.split()
+        }
+
+    def field_name(self, written: str) -> str:
+        """`Hit Points (max)` is `lp`."""
+        word = keyword(_UNIT_IN_BRACKETS.sub("", written[:200]) or written)
+        return self.fields_by_spelling.get(word, word)
+
+    def by_field(self, values: Mapping[str, ValueT], errors: dict[str, str]) -> dict[str, ValueT]:
+        """The values under their fields' own names. A field given twice is added to `errors`."""
+        found: dict[str, ValueT] = {}
+        for written, value in values.items():
+            if (field := self.field_name(written)) in found:
+                errors[field] = f'{field} is given twice, the second time as "{written}".'
+            found[field] = value
+        return found

@@ -1,0 +1,25 @@
+"""Getting away in `adventure`: one who breaks is gone, with no parting blow."""
+
+from tracker.engine.events import Event
+from tracker.engine.events.combatant import StatusChanged
+from tracker.engine.pending import RuleCommand
+from tracker.rulesets.adventure.options import AdventureFight, AdventureOptions
+from tracker.rulesets.adventure.phases import MACHINE
+from tracker.rulesets.adventure.sheet import AdventureCombatant, AdventureSheet
+from tracker.rulesets.common.checks import named_in
+from tracker.rulesets.common.flight import Flight, check_can_flee
+
+
+class AdventureFlight(Flight[AdventureSheet, AdventureOptions]):
+    def run_away(self, who: AdventureCombatant) -> Event:
+        return StatusChanged(who.id, "fled")
+
+    def gives_quarter(self, fight: AdventureFight) -> bool:
+        return fight.options.quarter
+
+
+FLIGHT_RULES = AdventureFlight(MACHINE)
+
+
+def flee(fight: AdventureFight, command: RuleCommand) -> list[Event]:
+    return [FLIGHT_RULES.run_away(check_can_flee(who)) for who in named_in(fight, command)]

@@ -1,0 +1,71 @@
+"""The GM's say over who stands where and fights whom: place, pair, free and flank."""
+
+from tracker.engine.attack import pair_of
+from tracker.engine.combatant import Combatant, Place
+from tracker.engine.events import Event
+from tracker.engine.events.combat import Paired, Unpaired
+from tracker.engine.events.combatant import Changed, Marked, Moved
+from tracker.engine.pending import RuleCommand
+from tracker.engine.state import Fight
+from tracker.errors import Refusal
+from tracker.files.fields import MAX_METRES
+from tracker.rulesets.adventure.locks import FREE, targetable_enemies
+from tracker.rulesets.adventure.ranges import RANGES
+from tracker.rulesets.common.checks import check_enemies, check_in_play, named_in, number_in
+
+
+def place(fight: Fight, command: RuleCommand) -> list[Event]:
+    if len(command.words) + len(command.numbers) > 1:
+        raise Refusal("Give a place in metres or one band.")
+    battlefield = fight.battlefield
+    moves = [
+        Moved(who.id, battlefield.place_of(who), _destination(fight, who, command))
+        for who in named_in(fight, command)
+    ]
+    after = {who.id: battlefield.place_of(who) for who in fight.order}
+    after |= {move.who: move.after for move in moves}
+    parted = tuple(
+        (one, other)
+        for one, other in fight.pairs
+        if (one in command.who or other in command.who)
+        and after[other] not in dict(battlefield.places_in_reach(after[one]))
+    )
+    return [*moves, Unpaired(parted)] if parted else [*moves]
+
+
+def _destination(fight: Fight, who: Combatant, command: RuleCommand) -> Place:
+    band = next((band for band in RANGES.bands if band.name in command.words), None)
+    if not band:
+        return number_in(command, "a place in metres", -MAX_METRES, MAX_METRES)
+    if not (enemies := fight.enemies_of(who)):
+        raise Refusal(f"{who.name} has no enemy in sight to measure a band from. Give metres.")
+    facing = targetable_enemies(fight, who)
+    return fight.battlefield.place_at_distance(who, band.typical, enemies, facing)
+
+
+def pair(fight: Fight, command: RuleCommand) -> list[Event]:
+    both = [check_in_play(who) for who in named_in(fight, command)]
+    if fight.decided:
+        raise Refusal("The fight is decided. Add or revive an enemy to reopen it.")
+    events: list[Event] = [Marked(who.id, FREE, on=False) for who in both if FREE in who.marks]
+    events += [Changed(who.id, "flanking", None) for who in both if who.flanking is not None]
+    return [*events, Paired((pair_of(*command.who),), by_gm=True)]
+
+
+def free(fight: Fight, command: RuleCommand) -> list[Event]:
+    freed = [check_in_play(who) for who in named_in(fight, command)]
+    return [
+        *[Marked(who.id, FREE, until="turn ends") for who in freed],
+        *_unpair(fight, command.who),
+    ]
+
+
+def flank(fight: Fight, command: RuleCommand) -> list[Event]:
+    who, target = named_in(fight, command)
+    check_enemies(who, target)
+    return [Changed(who.id, "flanking", target.id), *_unpair(fight, (who.id,))]
+
+
+def _unpair(fight: Fight, ids: tuple[int, ...]) -> list[Event]:
+    pairs = tuple(pair for pair in fight.pairs if set(pair) & set(ids))
+    return [Unpaired(pairs)] if pairs else []

@@ -1,0 +1,47 @@
+"""A decided fight starts again when the GM adds or revives an enemy of the winners."""
+
+from tracker.engine.combatant import Combatant
+from tracker.engine.events import Event
+from tracker.engine.events.combatant import Changed, Joined, StatusChanged
+from tracker.engine.events.flow import Reopened
+from tracker.engine.phases import PhaseMachine
+from tracker.engine.state import Fight
+from tracker.rulesets.common.conditions import is_prisoner
+from tracker.rulesets.common.rounds import begin_round
+
+
+def reopen_if_renewed(fight: Fight, machine: PhaseMachine, ruling: list[Event]) -> list[Event]:
+    losers = losers_changed_by(fight, ruling)
+    if not any(_renews_the_fight(fight, who) for who in losers):
+        return []
+    prisoners = [
+        who for who in fight.order if who.standing and who not in losers and is_prisoner(who)
+    ]
+    left_out = [StatusChanged(who.id, "surrendered", "a prisoner") for who in prisoners]
+    return [*left_out, Reopened(), *begin_round(fight, machine)]
+
+
+def losers_changed_by(fight: Fight, ruling: list[Event]) -> list[Combatant]:
+    """In a decided fight, the losers whom a ruling added, revealed or gave a status or side."""
+    if not fight.decided:
+        return []
+    changed = []
+    for event in ruling:
+        match event:
+            case (
+                Joined(who)
+                | StatusChanged(who)
+                | Changed(who, "side")
+                | Changed(who, "hidden", False)
+            ):
+                changed.append(fight.combatants[who])
+    return [who for who in changed if who.side != fight.winner]
+
+
+def _renews_the_fight(fight: Fight, who: Combatant) -> bool:
+    """One in hiding does so when it is revealed, so that a new round does not give it away."""
+    other_sides = {each.side for each in fight.order if each.standing and each is not who}
+    # After a truce, healing a fallen PC is no new hostility.
+    is_first_aid = fight.winner is None and who.in_party and len(other_sides) > 1
+    takes_part = who.in_play or (who.standing and who.appears is not None)
+    return takes_part and bool(other_sides - {who.side}) and not is_first_aid

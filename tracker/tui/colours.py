@@ -1,0 +1,70 @@
+"""A theme's colours, for our own drawing and for Textual's widgets."""
+
+from rich.segment import Segment
+from rich.style import Style
+from rich.text import Text
+from textual.content import Content
+from textual.strip import Strip
+from textual.theme import Theme as TextualTheme
+
+from tracker.config.themes import Theme
+from tracker.text import printable
+from tracker.views.lines import Line
+
+
+class Colours:
+    def __init__(self, theme: Theme) -> None:
+        self.theme = theme
+        self._styles: dict[str, Style] = {}
+
+    def style(self, role: str) -> Style:
+        if role not in self._styles:
+            colour, *extras = role.split()
+            self._styles[role] = Style(
+                color=getattr(self.theme, colour),
+                bgcolor=self.theme.surface if "highlight" in extras else self.theme.background,
+                bold="bold" in extras or None,
+                reverse="reverse" in extras or None,
+                strike="strike" in extras or None,
+            )
+        return self._styles[role]
+
+    def strip(self, line: Line, width: int) -> Strip:
+        # The last guard: whatever a file held, no control code reaches the terminal.
+        segments = [Segment(printable(text), self.style(role)) for text, role in line if text]
+        return Strip(segments).adjust_cell_length(width, self.style("text")).simplify()
+
+    def content(self, *lines: Line) -> Content:
+        """For a stock widget, which would read a plain string as markup."""
+        text = Text("\n").join(
+            Text.assemble(*[(printable(text), self._foreground(role)) for text, role in line])
+            for line in lines
+        )
+        return Content.from_rich_text(text)
+
+    def _foreground(self, role: str) -> Style:
+        style = self.style(role)
+        return Style(color=style.color, bold=style.bold)
+
+    def for_textual(self, name: str) -> TextualTheme:
+        theme = self.theme
+        return TextualTheme(
+            name=name,
+            dark=theme.dark,
+            primary=theme.party,
+            secondary=theme.muted,
+            accent=theme.accent,
+            success=theme.good,
+            warning=theme.warning,
+            error=theme.bad,
+            foreground=theme.text,
+            background=theme.background,
+            surface=theme.surface,
+            panel=theme.surface,
+            variables={
+                "footer-background": theme.background,
+                "footer-key-foreground": theme.accent,
+                "block-cursor-background": theme.surface,
+                "block-cursor-foreground": theme.text,
+            },
+        )

@@ -1,0 +1,22 @@
+"""One row of the table of actions."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from tracker.tui.fight.model import FightModel
+
+
+def _never(model: FightModel) -> bool:
+    return False
+
+
+class Action(NamedTuple):
+    id: str  # Its name in the settings file.
+    keys: tuple[str, ...]
+    help: str
+    run: Callable[[FightModel], object]
+    in_footer: Callable[[FightModel], bool] = _never
+    needs: str = ""  # A command that the game must have.
+
+    def is_available(self, model: FightModel) -> bool:
+        return not self.needs or model.ruleset.find_command(self.needs) is not None

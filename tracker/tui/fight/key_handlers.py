@@ -1,0 +1,111 @@
+"""What the keys do, where that takes more than one command."""
+
+from collections.abc import Callable
+
+from tracker.commands.handlers import files, pacing, table
+from tracker.commands.spec import Command
+from tracker.commands.vocabulary import find_spec
+from tracker.config.dice_mode import DICE_MODES
+from tracker.engine.pending import RuleCommand
+from tracker.errors import Refusal
+from tracker.tui.fight.model import FightModel
+from tracker.tui.fight.modes.aim import AimMode
+from tracker.tui.fight.modes.card_number import CardNumberMode
+from tracker.tui.fight.modes.command_line import CommandLineMode
+from tracker.tui.fight.modes.move import MoveMode
+
+Handler = Callable[[FightModel], object]
+
+
+def run(command: Command) -> Handler:
+    return lambda model: model.run(command)
+
+
+def run_on_card(name: str) -> Handler:
+    """For a command of the ruleset. It acts at once, so the GM is told on whom."""
+
+    def handle(model: FightModel) -> None:
+        who = model.selected_card()
+        if who and model.run(RuleCommand(name, (who.id,))) and not model.messages:
+            model.tell(f"{name} {who.name}   ({model.keymap.label('undo')} undoes it)")
+
+    return handle
+
+
+def begin_command(name: str, on_card: bool = False) -> Handler:
+    """Opens the line for the rest of the command's arguments."""
+
+    def handle(model: FightModel) -> None:
+        try:
+            spec = find_spec(name, model.ruleset)
+        except Refusal as refusal:
+            model.tell(refusal, "bad")
+            return
+        if not on_card:
+            model.mode = CommandLineMode(model, spec)
+        elif who := model.selected_card():
+            model.mode = CommandLineMode(model, spec, who.id)
+
+    return handle
+
+
+def open_command_line(model: FightModel) -> None:
+    model.mode = CommandLineMode(model)
+
+
+def select_by_number(model: FightModel) -> None:
+    model.mode = CardNumberMode(model)
+
+
+def keep_card(model: FightModel) -> None:
+    if who := model.selected_card():
+        model.run(files.keep_creature((who.id,)))
+
+
+def hide_or_reveal(model: FightModel) -> None:
+    if who := model.selected_card():
+        model.run(RuleCommand("reveal" if who.hidden else "hide", (who.id,)))
+
+
+def next_dice_mode(model: FightModel) -> None:
+    index = DICE_MODES.index(model.fight.dice_mode) + 1
+    model.run(table.set_dice_mode(DICE_MODES[index % len(DICE_MODES)]))
+
+
+def play_round_or_aftermath(model: FightModel) -> None:
+    model.run(pacing.play_to_the_end() if model.fight.decided else pacing.play_round())
+
+
+def is_over(model: FightModel) -> bool:
+    return model.fight.decided and not model.session.question
+
+
+def next_fight(model: FightModel) -> None:
+    if is_over(model):
+        model.host.next_fight()
+    else:
+        model.tell("This fight is not over yet. Play it out, or type :end", "bad")
+
+
+def aim_or_pick_pair(model: FightModel) -> None:
+    if model.fight.turn is None and model.selected is not None:
+        model.run(RuleCommand("attack", (model.selected,)))
+        return
+    try:
+        model.mode = AimMode(model)
+    except Refusal as refusal:
+        model.tell(refusal, "bad")
+
+
+def open_range_selector(direction: str) -> Handler:
+    def handle(model: FightModel) -> None:
+        if not (suggested := model.suggested):
+            model.tell("The range selector works while somebody has a turn.", "muted")
+        elif ranges := model.ruleset.ranges:
+            model.mode = MoveMode(model, ranges, suggested)
+        else:
+            aim_or_pick_pair(model)
+        if model.mode:
+            model.mode.handle_key(direction)
+
+    return handle

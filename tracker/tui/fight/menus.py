@@ -1,0 +1,54 @@
+"""What the fight screen offers in the search list: the palette, and the kinds of recap."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from tracker.commands.handlers.files import RecapTarget, export
+from tracker.commands.spec import CommandSpec
+from tracker.commands.vocabulary import vocabulary
+from tracker.tui.fight.action import Action
+from tracker.tui.fight.model import FightModel
+from tracker.tui.fight.modes.command_line import CommandLineMode
+from tracker.views.lines import Line, Span, pad
+from tracker.views.recaps import FORMATS
+
+
+def open_palette(model: FightModel, actions: Sequence[Action]) -> None:
+    rows: list[tuple[Line, Callable[[], object]]] = [
+        (
+            _row(action.id, model.keymap.shortest_label(action.id), action.help),
+            partial(action.run, model),
+        )
+        for action in actions
+    ]
+    with_a_key = {action.id for action in actions}
+    rows += [
+        (_row(name, ":", spec.summary), partial(_begin, model, spec))
+        for name, spec in vocabulary(model.ruleset).items()
+        if name not in with_a_key
+    ]
+    model.host.pick("Actions and commands", rows, lambda run: run())
+
+
+def open_export_menu(model: FightModel) -> None:
+    audiences = {False: "with your notes and secrets", True: "with only what the players saw"}
+    rows = [
+        (
+            _row(name, "", f"{recap_format.purpose}, {audience}"),
+            export(name, RecapTarget(for_players)),
+        )
+        for for_players, audience in audiences.items()
+        for name, recap_format in sorted(FORMATS.items(), key=lambda item: item[0] != "html")
+    ]
+    model.host.pick("Write a recap", rows, model.run)
+
+
+def _row(name: str, key: str, help: str) -> Line:
+    return [Span(pad(name, 11), "dice"), Span(pad(key, 6) if key else "", "accent"), Span(help)]
+
+
+def _begin(model: FightModel, spec: CommandSpec[...]) -> None:
+    if spec.arguments:
+        model.mode = CommandLineMode(model, spec)
+    else:
+        model.run(spec())

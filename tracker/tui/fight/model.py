@@ -1,0 +1,145 @@
+"""The state of the fight screen. Modes, overlays and actions change it, and the panes draw it."""
+
+from collections.abc import Callable
+
+from tracker.commands.parser import run_input
+from tracker.commands.spec import Command
+from tracker.commands.vocabulary import rule_command
+from tracker.engine.combatant import Combatant
+from tracker.engine.pending import RuleCommand
+from tracker.engine.questions import Choice
+from tracker.engine.replies import Accept, Reply, TypedDice
+from tracker.engine.ruleset import Ruleset
+from tracker.engine.state import Fight
+from tracker.errors import Refusal
+from tracker.odds.forecast import ForecastStart
+from tracker.session.session import Session
+from tracker.text import printable
+from tracker.tui.fight.interfaces import Mode, Overlay
+from tracker.tui.fight.keymap import Keymap
+from tracker.tui.fight.log_view import LogView
+from tracker.tui.fight.odds_cache import OddsCache
+from tracker.tui.forecaster import Forecaster
+from tracker.tui.host import Host
+from tracker.views.lines import Span
+from tracker.views.prompt import choice_letters
+
+
+class FightModel:
+    def __init__(
+        self,
+        session: Session,
+        host: Host,
+        keymap: Keymap,
+        notices: list[str],
+        on_request: Callable[[str], None],
+    ) -> None:
+        """`on_request` carries out `status`, `help` and `quit`."""
+        self.session, self.host, self.keymap = session, host, keymap
+        self.mode: Mode | None = None
+        self.overlay: Overlay | None = None
+        self.selected: int | None = None
+        self.in_view: int | None = None  # The card to scroll to.
+        self.typed_lines: list[str] = []
+        self.notices = notices  # From the start. The help keeps them.
+        self.messages = [Span(text, "warning") for text in notices]  # Until the next key.
+        self.log = LogView(session)
+        self.odds = OddsCache(lambda: host.post(host.redraw))
+        self.forecaster = Forecaster(host.post, host.redraw)
+        self._on_request = on_request
+
+    @property
+    def fight(self) -> Fight:
+        return self.session.fight
+
+    @property
+    def ruleset(self) -> Ruleset:
+        return self.session.ruleset
+
+    @property
+    def suggested(self) -> RuleCommand | None:
+        return self.session.stepper.suggested_command
+
+    @property
+    def choice_letters(self) -> dict[str, str]:
+        """They outrank the hotkeys, except on a turn."""
+        question = self.session.question
+        return (
+            choice_letters(question)
+            if isinstance(question, Choice) and not question.command
+            else {}
+        )
+
+    @property
+    def actors(self) -> tuple[int, ...]:
+        """Those whom the open question is for."""
+        fight, question = self.fight, self.session.question
+        if isinstance(question, Choice):
+            return question.who
+        if fight.attack and not fight.pending_commands:
+            return fight.attack.both if fight.turn is None else (fight.turn,)
+        return question.involved[:1] if question else ()
+
+    def run(self, given: Command | RuleCommand | Reply, dice: TypedDice | None = None) -> bool:
+        """False if it is refused. The mode then stays, so that what was typed can be mended."""
+        try:
+            parsed = rule_command(given, self.ruleset) if isinstance(given, RuleCommand) else given
+            notice, request = run_input(self.session, parsed, dice)
+        except Refusal as refusal:
+            self.tell(refusal, "bad")
+            return False
+        self.mode = None
+        if isinstance(parsed, Command) and self.selected in parsed.targets:
+            self.in_view = self.selected
+        if notice and not (self.overlay and isinstance(parsed, Accept)):
+            self.tell(notice)
+        while self.session.library.warnings:
+            self.tell(self.session.library.warnings.pop(), "warning")
+        if request:
+            self._on_request(request)
+        return True
+
+    def tell(self, message: object, role: str = "good") -> None:
+        self.messages.append(Span(printable(str(message)), role))
+
+    def show_overlay(self, overlay: Overlay) -> None:
+        self.close_overlay()
+        self.overlay = overlay
+
+    def close_overlay(self) -> None:
+        if overlay := self.overlay:
+            self.overlay = None
+            overlay.close()
+
+    def selected_card(self) -> Combatant | None:
+        """It tells the GM if there is none."""
+        if self.selected is None:
+            self.tell("There is nobody here yet. Add somebody first.", "bad")
+            return None
+        return self.fight.combatants[self.selected]
+
+    def select(self, who_id: int | None) -> None:
+        self.selected = self.in_view = who_id
+
+    def move_selection(self, step: int) -> None:
+        ids = [who.id for who in self.fight.present()]
+        if self.selected in ids:
+            self.select(ids[(ids.index(self.selected) + step) % len(ids)])
+
+    def select_next_actor(self) -> None:
+        attack = self.fight.attack
+        if ids := list(dict.fromkeys([*self.actors, *(attack.both if attack else ())])):
+            index = ids.index(self.selected) + 1 if self.selected in ids else 0
+            self.select(ids[index % len(ids)])
+
+    def request_forecast(self) -> None:
+        if self.host.settings.forecast and self.session.question and not self.fight.decided:
+            self.forecaster.request([ForecastStart(self.fight, self.ruleset)])
+        else:
+            self.forecaster.cancel()
+
+    def close(self) -> str:
+        """Says where the fight is saved."""
+        self.close_overlay()
+        self.forecaster.close()
+        return self.session.close()

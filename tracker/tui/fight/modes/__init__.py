@@ -1,0 +1,1 @@
+"""What the next key means while something is half entered."""

@@ -1,0 +1,22 @@
+"""Everyone in full."""
+
+from tracker.tui.drawing import wrap
+from tracker.tui.fight.overlays.page import ScrollingPage
+from tracker.views.gm import status_lines
+from tracker.views.lines import Line, Span
+
+
+class StatusPage(ScrollingPage):
+    title = "Everyone in full"
+    opened_by = "info"
+    _has_scrolled = False
+
+    def content(self, width: int, height: int) -> list[Line]:
+        model = self.model
+        lines: list[Line] = []
+        for text in status_lines(model.fight, model.ruleset):
+            is_selected = text.startswith(f"#{model.selected} ")
+            if is_selected and not self._has_scrolled:
+                self.top, self._has_scrolled = len(lines) - 1, True
+            lines += wrap([Span(text, "accent bold" if is_selected else "text")], width, 4)
+        return lines

@@ -1,0 +1,92 @@
+"""The bottom rows: the prompt, the line being typed, messages and the footer."""
+
+from rich.cells import cell_len
+
+from tracker.tui.drawing import fit, truncate, width_of, wrap
+from tracker.tui.fight.actions import footer_hints, pinned_hints
+from tracker.tui.fight.model import FightModel
+from tracker.tui.fight.modes.card_number import CardNumberMode
+from tracker.tui.fight.modes.command_line import CommandLineMode
+from tracker.tui.fight.modes.text_entry import TextEntryMode
+from tracker.tui.fight.panes.command_preview import command_preview
+from tracker.tui.widgets.footer import footer_lines, hint_line
+from tracker.views.lines import Line, Span
+from tracker.views.prompt import Prompt, describe_command, prompt_for
+
+
+def prompt_rows(model: FightModel, width: int, max_rows: int) -> list[Line]:
+    prompt, mode, inner = prompt_for(model.session), model.mode, width - 1
+    entry = (
+        _typed_line(mode, inner)
+        if isinstance(mode, TextEntryMode)
+        else _offer(model, prompt, inner)
+    )
+    if model.messages:
+        last = _message_rows(model, inner, max_rows - 2)
+    elif isinstance(mode, CommandLineMode):
+        last = [command_preview(model.session, mode, inner)]
+    else:
+        last = _footer(model, inner)
+    return [
+        [Span(" "), *fit(row, inner)] for row in (_question(model, prompt, inner), entry, *last)
+    ]
+
+
+def _question(model: FightModel, prompt: Prompt, width: int) -> Line:
+    odds = model.odds.text(model.session, model.mode.command if model.mode else None)
+    about = Span(truncate(prompt.about, max(width // 3, width - cell_len(odds) - 2)), "text bold")
+    return [about, Span(f": {odds}", "dice")] if odds else [about]
+
+
+def _typed_line(mode: TextEntryMode, width: int) -> Line:
+    label = mode.label if mode.label == ":" else f"{truncate(mode.label, width // 2)}: "
+    return [Span(label, "accent bold"), *mode.editor.line(width - cell_len(label))]
+
+
+def _offer(model: FightModel, prompt: Prompt, width: int) -> Line:
+    """What Space or Enter will do."""
+    mode = model.mode
+    if isinstance(mode, CardNumberMode):
+        return [Span("Select card #", "accent bold"), Span(mode.digits), Span(" ", "text reverse")]
+    if model.overlay and model.overlay.takes_every_key:
+        return []
+    if mode and mode.command:
+        return [Span("Enter ", "accent bold"), Span(describe_command(model.session, mode.command))]
+    if not prompt.space:
+        return []
+    key = model.keymap.label("step")
+    line = [
+        Span(f"{key.capitalize() if len(key) > 1 else key} ", "accent bold"),
+        Span(prompt.space),
+    ]
+    if model.session.is_on_autopilot:
+        line.append(Span(" and play on", "muted"))
+    others = [
+        (letter, option)
+        for letter, option in model.choice_letters.items()
+        if option != prompt.space
+    ]
+    typed = [Span(f", or type {prompt.typed}", "muted")] if prompt.typed else []
+    ending = [Span("   "), *hint_line(others)] if others else []
+    return line + typed + ending if width_of(line + typed + ending) <= width else line + ending
+
+
+def _message_rows(model: FightModel, width: int, max_rows: int) -> list[Line]:
+    rows = [row for message in model.messages[: max_rows + 2] for row in wrap([message], width)]
+    if len(rows) <= max_rows:
+        return rows
+    where = ", under help" if model.notices else ""
+    return [
+        *rows[: max_rows - 1],
+        [Span(f"… {len(rows) - max_rows + 1} more lines{where}", "muted")],
+    ]
+
+
+def _footer(model: FightModel, width: int) -> list[Line]:
+    overlay = model.overlay
+    if overlay and overlay.takes_every_key:
+        return [hint_line(overlay.hints)]
+    if model.mode:
+        return [hint_line(model.mode.hints)]
+    hints = [*(overlay.hints if overlay else ()), *footer_hints(model)]
+    return footer_lines(hints, width, max_rows=1, pinned=pinned_hints(model))

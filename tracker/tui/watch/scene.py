@@ -1,0 +1,92 @@
+"""Draws the players' screen. All that it shows comes from the players' view."""
+
+from rich.cells import cell_len
+
+from tracker.saves.history import History
+from tracker.tui.drawing import (
+    Pane,
+    fit,
+    framed,
+    life_bar,
+    truncate,
+    visible_range,
+    width_of,
+    with_style,
+    wrap,
+)
+from tracker.views.lines import Line, Span, pad, shorten_name, side_role
+from tracker.views.players import PlayersLog, PlayersView, SeenCombatant, players_view
+
+_MAX_WIDTH = 110
+_HEALTH_ROLES = {"unhurt": "good", "hurt": "warning", "badly hurt": "bad", "down": "muted"}
+
+
+def draw_players_screen(history: History, width: int, height: int) -> list[Line]:
+    view = players_view(history.fight, history.ruleset)
+    margin = max(1, (width - _MAX_WIDTH) // 2)
+    inner = width - 2 * margin
+    lines = _banner(view, inner, is_tall=height >= len(view.combatants) + 16)
+    available = height - len(lines) - 2
+    is_spaced = available >= 2 * len(view.combatants) + 7
+    max_rows = max(1, available - 5 if available > 12 else available)  # Leaves room for the log.
+    rows = _turn_order(view, inner - 2, max_rows, is_spaced)
+    lines += framed(Pane("Turn order", rows), inner, len(rows) + 2, boxed=True)
+    if (log_rows := height - len(lines) - 2) > 0:
+        story = PlayersLog(history.fight, history.ruleset).last_lines(
+            list(history.events()), log_rows
+        )
+        log = [[Span(" "), *row] for line in story for row in wrap(line, inner - 4, 2)]
+        lines += framed(Pane("What happened", log[-log_rows:]), inner, log_rows + 2, boxed=True)
+    return [[Span(" " * margin), *line] for line in lines]
+
+
+def _centred(line: Line, width: int) -> Line:
+    return fit([Span(" " * max(0, (width - width_of(line)) // 2)), *line], width)
+
+
+def _banner(view: PlayersView, width: int, is_tall: bool) -> list[Line]:
+    title = [
+        Span(truncate(view.name, width - 14), "muted"),
+        Span(f" · Round {view.round}", "accent"),
+    ]
+    role = "accent bold reverse" if view.now else "text"
+    texts = ["", view.now, ""] if is_tall else [view.now]
+    band = [[Span(span.text, role) for span in _centred([Span(text)], width)] for text in texts]
+    following = [Span("Next: ", "muted"), Span(view.next, "text bold")] if view.next else []
+    return [_centred(title, width), *band, _centred(following, width)]
+
+
+def _turn_order(view: PlayersView, width: int, max_rows: int, is_spaced: bool) -> list[Line]:
+    focus = next((index for index, seen in enumerate(view.combatants) if seen.acts), 0)
+    shown = [
+        view.combatants[index] for index in visible_range(len(view.combatants), max_rows, focus)
+    ]
+    name_width = min(max([0, *(cell_len(seen.name) for seen in shown)]), width // 4)
+    rows: list[Line] = []
+    for seen in shown:
+        if is_spaced and rows:
+            rows.append([])
+        row = fit(_row(seen, view.life_unit, name_width, min(20, width // 8)), width)
+        rows.append(with_style(row, "highlight") if seen.acts else row)
+    return rows
+
+
+def _row(seen: SeenCombatant, unit: str, name_width: int, bar_width: int) -> Line:
+    is_active = seen.status == "active"
+    role = f"{side_role(seen.side)} bold" if is_active else "muted"
+    line = [Span(" ▶ " if seen.acts else "   ", "accent bold")]
+    line.append(Span(pad(shorten_name(seen.name, name_width), name_width + 2), role))
+    if seen.life:
+        life, max_life = seen.life
+        health = [
+            *life_bar(life, max_life, max(2, bar_width)),
+            Span(f" {life}/{max_life} {unit}", "text bold"),
+        ]
+    else:
+        health = [Span(seen.health, _HEALTH_ROLES[seen.health])]
+    line += fit(health, max(width_of(health), bar_width + 10))
+    if seen.place:
+        line.append(Span(f"{seen.place if is_active else '':>6}  ", "muted"))
+    states = seen.conditions if is_active else [seen.status, *seen.conditions]
+    line += [Span(f"{state}  ", "warning") for state in states]
+    return [*line, Span(f"× {', '.join(seen.opponents)}")] if seen.opponents else line

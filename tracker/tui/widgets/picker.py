@@ -1,0 +1,63 @@
+"""The search list: type to narrow it, and Enter picks."""
+
+from collections.abc import Callable, Sequence
+from typing import ClassVar, TypeVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.widgets import Input, OptionList
+
+from tracker.text import fold
+from tracker.tui.widgets.dialogs import Dialog
+from tracker.tui.widgets.value_list import ValueList
+from tracker.views.lines import Line, Span, plain
+
+T = TypeVar("T")
+
+_MAX_SHORT_LIST = 8
+
+
+class Picker(Dialog[T]):
+    # The search field keeps the focus, so the list's keys are passed on to it.
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("up", "in_list('cursor_up')", show=False),
+        Binding("down", "in_list('cursor_down')", show=False),
+        Binding("pageup", "in_list('page_up')", show=False),
+        Binding("pagedown", "in_list('page_down')", show=False),
+    ]
+    HINTS = (("↑ ↓", "choose"), ("enter", "pick"), ("esc", "cancel"))
+
+    def __init__(
+        self, title: str, rows: Sequence[tuple[Line, T | None]], then: Callable[[T], object]
+    ) -> None:
+        super().__init__(title, then)
+        self._rows = rows
+        self._list: ValueList[T] = ValueList()
+        self._list.can_focus = False
+        self.set_class(len(rows) > _MAX_SHORT_LIST, "long")
+
+    def compose_body(self) -> ComposeResult:
+        yield Input(placeholder="Type to search", compact=True, max_length=80)
+        yield self._list
+
+    def on_mount(self) -> None:
+        self._list.show(self._rows)
+
+    def on_input_changed(self, event: Input.Changed) -> None:
+        wanted = fold(event.value)
+        matches = [
+            row for row in self._rows if all(word in fold(plain(row[0])) for word in wanted.split())
+        ]
+        matches.sort(key=lambda row: not fold(plain(row[0])).startswith(wanted))
+        self._list.show(matches or [([Span("Nothing matches.", "muted")], None)])
+
+    def action_in_list(self, action: str) -> None:
+        getattr(self._list, f"action_{action}")()
+
+    def on_input_submitted(self) -> None:
+        self._list.action_select()
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        event.stop()
+        if (chosen := self._list.chosen) is not None:
+            self.finish(chosen)

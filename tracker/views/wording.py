@@ -1,0 +1,48 @@
+"""Words that the GM's screen and the players' have in common."""
+
+from tracker.engine.combatant import Profile, Status
+from tracker.engine.conditions import Condition
+from tracker.engine.events import Event
+from tracker.engine.events.flow import PhaseEntered, RoundBegan
+from tracker.engine.ruleset import Ruleset
+from tracker.engine.state import Fight
+from tracker.views.lines import Line, Span
+
+STATUS_CHANGES: dict[Status, str] = {
+    "active": "is active again",
+    "unconscious": "falls unconscious",
+    "dead": "is dead",
+    "fled": "flees",
+    "surrendered": "surrenders",
+}
+
+
+def condition_text(condition: Condition) -> str:
+    return condition.name if condition.rounds is None else f"{condition.name} ({condition.rounds})"
+
+
+def place_text(fight: Fight, who: Profile) -> str:
+    """Empty in a game without distances."""
+    return fight.battlefield.describe(fight.battlefield.place_of(who))
+
+
+def value_text(value: object) -> str:
+    """A field's value as a GM would type it."""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "" if value is None else str(value)
+
+
+def verdict(winner: str | None) -> str:
+    return "Nobody wins." if winner is None else f"Victory: {winner}."
+
+
+def chapter_title(event: Event, ruleset: Ruleset) -> str:
+    """Of the part of the log that the event begins. Most begin none."""
+    if isinstance(event, RoundBegan):
+        return f"Round {event.round}"
+    return ruleset.machine.phases[event.phase].heading if isinstance(event, PhaseEntered) else ""
+
+
+def chapter_heading(title: str) -> Line:
+    return [Span(f"── {title} ──", "accent bold")]
