@@ -123,3 +123,57 @@ def test_too_many_outcomes_are_refused(dice):
 )
 def test_typed_dice_for_any_expression(dice, typed, total):
     assert read_typed_dice(typed, dice).total == total
+
+
+@pytest.mark.parametrize(
+    ("text", "faces", "line"),
+    [
+        ("1d8+3 slashing + 2d6 fire", (5, 1, 2), "1d8 [5] + 3 slashing + 2d6 [1][2] fire = 11"),
+        ("1d8 slashing+2d6", (5, 1, 2), "1d8 [5] slashing + 2d6 [1][2] = 8"),
+        ("1d8[cold] - d4 [ward]", (5, 1), "1d8 [5] [cold] - d4 [1] [ward] = 4"),
+        ("(d6 fire + 2) * 2", (3,), "(d6 [3] fire + 2) * 2 = 10"),
+        ("1d20 attack +5", (7,), "1d20 [7] attack + 5 = 12"),
+        ("1d6 – 1", (4,), "1d6 [4] - 1 = 3"),
+        ("1d6—1", (4,), "1d6 [4] - 1 = 3"),
+        ("3d6 x 10", (1, 2, 3), "3d6 [1][2][3] * 10 = 60"),
+        ("3d6X10 gold", (1, 2, 3), "gold: 3d6 [1][2][3] * 10 = 60"),
+        ("4d6 dl1", (1, 6, 3, 4), "4d6dl1 (1)[6][3][4] = 13"),
+        ("2d20dh", (9, 4), "2d20dh (9)[4] = 4"),
+    ],
+)
+def test_every_term_counts(text, faces, line):
+    assert str(rolled(text, *faces)) == line
+
+
+@pytest.mark.parametrize(
+    "label",
+    [
+        "half-orc",
+        "STR/DEX",
+        "for Goblin 2",
+        "vs. AC 15",
+        "— fire",
+        "fire (close (very)) :)",
+        "xp",
+        "drop off",
+        '"a + 2 >= 1"',
+        "# +2 d6",
+    ],
+)
+def test_a_label_that_is_no_operation_stays_a_label(label):
+    assert rolled(f"1d6 {label}", 4)[1:] == (4, label)
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [">= 12", "> 3", "vs AC>=12", "fire 1d6", "and d4", "r1", "ro<2", "k3", "min 2", "plus 3",
+     "fire x2", "^2", "\\ 2", "drop lowest", "advantage", "orc-2", "attack (+5)"],
+)  # fmt: skip
+def test_what_looks_like_an_operation_is_never_a_label(rest):
+    with pytest.raises(Refusal):
+        parse(f"4d6 {rest}")
+
+
+def test_a_list_of_dice_is_refused_for_its_comma():
+    with pytest.raises(Refusal, match="commas"):
+        parse("(1d6, 1d6)kh1")

@@ -110,7 +110,7 @@ class Page(HTMLParser):
 def test_names_and_notes_stay_text(name):
     def fight(name):
         return Table(encounter(pc(name), foe("G"))).say(
-            f"note {name}", f"roll d1 x{name}", 12, 2, 7
+            f"note {name}", f'roll d1 "{name}"', 12, 2, 7
         )
 
     awkward, tame = fight(name), fight("Tame")

@@ -4,7 +4,7 @@ from collections import Counter
 from functools import lru_cache
 from math import comb
 
-from tracker.dice.notation import Bracketed, Negated, Pool, Term, parse
+from tracker.dice.notation import Bracketed, Labelled, Negated, Pool, Term, parse
 from tracker.dice.rolling import calculate
 from tracker.errors import Refusal
 
@@ -31,7 +31,7 @@ def _count(term: Term) -> Counts:
         return {term: 1}
     if isinstance(term, Pool):
         return _count_sum(term) if term.keep is None else _count_kept(term, term.keep)
-    if isinstance(term, Bracketed):
+    if isinstance(term, Bracketed | Labelled):
         return _count(term.term)
     if isinstance(term, Negated):
         return {-total: count for total, count in _count(term.term).items()}

@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from tracker.dice.labels import DICE, check_label, label_end
 from tracker.errors import Refusal, quoted
 from tracker.text import clean_text
 
@@ -11,11 +12,16 @@ MAX_CHARACTERS = 200
 MAX_DICE = 1_000
 MAX_SIDES = 1_000_000
 
-_DICE = re.compile(
-    r"([0-9]*) ?d ?([0-9]+|%)( ?!)?(?: ?k([hl])(?: ?([0-9]+)|(?![a-z])))?( ?!)?", re.IGNORECASE
+_POOL = re.compile(
+    r"(?P<number>[0-9]*) ?d ?(?P<sides>[0-9]+|%)(?P<explodes> ?!)?"
+    r"(?: ?(?P<select>[kd][hl])(?: ?(?P<how_many>[0-9]+)|(?![a-z])))?(?P<explodes_last> ?!)?",
+    re.IGNORECASE,
 )
 _NUMBER = re.compile(r"[0-9]+")
-_SIGNS = str.maketrans("−×÷", "-*/")
+_SIGNS = str.maketrans("−×÷＋－＊／０１２３４５６７８９", "-*/+-*/0123456789")
+# These are signs only before a term. Elsewhere they may be part of a label.
+_DASH = re.compile(rf"[‐‑‒–—](?= ?(?:[0-9(]|{DICE}))", re.IGNORECASE)
+_TIMES = re.compile(r"(?<=[0-9)%!])( ?)[x·⋅✕](?= ?[0-9(])", re.IGNORECASE)
 
 
 class Pool(NamedTuple):
@@ -35,18 +41,23 @@ class Bracketed(NamedTuple):
     term: "Term"
 
 
+class Labelled(NamedTuple):
+    term: "Term"
+    label: str
+
+
 class Operation(NamedTuple):
     left: "Term"
     sign: str
     right: "Term"
 
 
-Term = int | Pool | Negated | Bracketed | Operation
+Term = int | Pool | Negated | Bracketed | Labelled | Operation
 
 
 class Expression(NamedTuple):
     term: Term
-    label: str
+    label: str  # Of the whole: the words at its end, if no other term has any.
 
 
 @lru_cache(maxsize=512)
@@ -54,86 +65,121 @@ def parse(text: str) -> Expression:
     text = clean_text(text)
     if not text:
         raise Refusal("Give dice to roll, such as 2d6+1.")
-    parser = _Parser(text.translate(_SIGNS))
-    term = parser.sum()
-    label = text[parser.index :].strip()
-    stands_apart = text[parser.index - 1] == " "
-    if label and (not stands_apart or label[0] in "()!%.,0123456789" or _DICE.match(label)):
-        raise parser.error()
-    if len(label) > MAX_CHARACTERS:
-        raise Refusal(f"A roll's label has at most {MAX_CHARACTERS} characters.")
-    return Expression(term, label)
+    return _Parser(text).expression()
 
 
 class _Parser:
     """Recursive descent, whose depth the limit on characters bounds."""
 
-    def __init__(self, text: str) -> None:
-        self.text = text
-        self.index = 0
-        self.dice_count = 0
+    def __init__(self, typed: str) -> None:
+        self._typed = typed
+        # As long as what was typed, so that labels can be cut from that.
+        self._text = _TIMES.sub(r"\1*", _DASH.sub("-", typed.translate(_SIGNS)))
+        self._index = 0
+        self._depth = self._dice_count = 0
+        self._keeps_dice = self._has_labels = False
+        self._last_label = ""
 
-    def sum(self) -> Term:
-        term = self.product()
-        while sign := self.take("+-"):
-            term = Operation(term, sign, self.product())
+    def expression(self) -> Expression:
+        term = self._sum()
+        if self._index < len(self._text):
+            raise self._error()
+        return Expression(term, self._last_label)
+
+    def _sum(self) -> Term:
+        term = self._product()
+        while sign := self._take("+-"):
+            term = Operation(term, sign, self._product())
         return term
 
-    def product(self) -> Term:
-        term = self.factor()
-        while sign := self.take("*/"):
-            term = Operation(term, sign, self.factor())
+    def _product(self) -> Term:
+        term = self._labelled()
+        while sign := self._take("*/"):
+            term = Operation(term, sign, self._labelled())
         return term
 
-    def factor(self) -> Term:
-        if sign := self.take("+-"):
-            return Negated(self.factor()) if sign == "-" else self.factor()
-        if self.take("("):
-            inner = self.sum()
-            if not self.take(")"):
+    def _labelled(self) -> Term:
+        term, start = self._factor(), self._index
+        following = self._text[start : start + 2]
+        if not following.startswith((" ", "[")) or following.strip() in tuple("+-*/)"):
+            return term
+        end = label_end(self._text, start, in_brackets=self._depth > 0)
+        label = self._typed[start:end].strip()
+        check_label(label, self._keeps_dice)
+        if re.match(r"\w[-/][0-9]+(?![0-9d])", self._text[end - 1 :]):
+            raise Refusal(
+                f"{quoted(self._typed[start:].strip())} could be a label or arithmetic. "
+                "Put the label in quotes, or a space before the sign."
+            )
+        self._index = end
+        if end == len(self._text) and not self._has_labels:
+            self._last_label = label
+            return term
+        self._has_labels = True
+        return Labelled(term, label)
+
+    def _factor(self) -> Term:
+        if sign := self._take("+-"):
+            return Negated(self._factor()) if sign == "-" else self._factor()
+        if self._take("("):
+            self._depth += 1
+            inner = self._sum()
+            self._depth -= 1
+            if self._take(")"):
+                return Bracketed(inner)
+            if self._index == len(self._text):
                 raise Refusal("A bracket is opened and never closed.")
-            return Bracketed(inner)
-        if match := _DICE.match(self.text, self.index):
-            self.advance(match.end())
-            return self.pool(match)
-        if match := _NUMBER.match(self.text, self.index):
-            self.advance(match.end())
+            raise self._error()
+        if match := _POOL.match(self._text, self._index):
+            self._advance(match.end())
+            return self._pool(match)
+        if match := _NUMBER.match(self._text, self._index):
+            self._advance(match.end())
             return int(match[0])
-        raise self.error()
+        raise self._error()
 
-    def pool(self, match: re.Match[str]) -> Pool:
-        number = int(match[1] or 1)
-        sides = 100 if match[2] == "%" else int(match[2])
-        explodes = bool(match[3] or match[6])
-        keep = int(match[5] or 1) if match[4] else None
-        self.dice_count += number
-        if self.dice_count > MAX_DICE:
+    def _pool(self, match: re.Match[str]) -> Pool:
+        number = int(match["number"] or 1)
+        sides = 100 if match["sides"] == "%" else int(match["sides"])
+        explodes = bool(match["explodes"] or match["explodes_last"])
+        self._dice_count += number
+        if self._dice_count > MAX_DICE:
             raise Refusal(f"An expression has at most {MAX_DICE:,} dice.")
         if not 1 <= sides <= MAX_SIDES:
             raise Refusal(f"A die has 1 to {MAX_SIDES:,} sides.")
         if explodes and sides == 1:
             raise Refusal("A d1 would explode for ever.")
-        if keep is not None and not 1 <= keep <= number:
-            raise Refusal(f"Cannot keep {keep} of {number} dice.")
+        keep, select = None, (match["select"] or "").lower()
+        if select:
+            how_many, drops = int(match["how_many"] or 1), select.startswith("d")
+            keep = number - how_many if drops else how_many
+            if not 1 <= keep <= number:
+                raise Refusal(f"Cannot {'drop' if drops else 'keep'} {how_many} of {number} dice.")
+            if drops and explodes:
+                raise Refusal("Dice that explode can be kept, as in 4d6!kh3, but not dropped.")
+            self._keeps_dice = True
         notation = match[0].replace(" ", "").lower()
-        return Pool(number, sides, explodes, keep, match[4] in ("l", "L"), notation)
+        return Pool(number, sides, explodes, keep, select in ("kl", "dh"), notation)
 
-    def take(self, signs: str) -> str:
+    def _take(self, signs: str) -> str:
         """The next character if it is one of `signs`. Skips a space either way."""
-        if self.text.startswith(" ", self.index):
-            self.index += 1
-        sign = self.text[self.index : self.index + 1]
+        if self._text.startswith(" ", self._index):
+            self._index += 1
+        sign = self._text[self._index : self._index + 1]
         if not sign or sign not in signs:
             return ""
-        self.advance(self.index + 1)
+        self._advance(self._index + 1)
         return sign
 
-    def advance(self, index: int) -> None:
+    def _advance(self, index: int) -> None:
         if index > MAX_CHARACTERS:
             raise Refusal(f"An expression has at most {MAX_CHARACTERS} characters.")
-        self.index = index
+        self._index = index
 
-    def error(self) -> Refusal:
-        if rest := self.text[self.index :]:
+    def _error(self) -> Refusal:
+        rest = self._typed[self._index :]
+        if rest.startswith(","):
+            return Refusal("Dice cannot be listed with commas. Add them, or keep some: 2d6kh1.")
+        if rest:
             return Refusal(f"Cannot read {quoted(rest)} as dice. Write them like 2d6+1.")
         return Refusal("The expression ends where dice or a number should follow.")

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from tracker.dice.notation import MAX_DICE, Bracketed, Expression, Negated, Pool, Term
+from tracker.dice.notation import MAX_DICE, Bracketed, Expression, Labelled, Negated, Pool, Term
 from tracker.errors import Refusal
 
 FaceSource = Callable[[int], int]
@@ -29,6 +29,9 @@ def _evaluate(term: Term, next_face: FaceSource) -> tuple[str, int]:
         return str(term), term
     if isinstance(term, Pool):
         return _roll_pool(term, next_face)
+    if isinstance(term, Labelled):
+        working, total = _evaluate(term.term, next_face)
+        return f"{working} {term.label}", total
     if isinstance(term, Negated | Bracketed):
         working, total = _evaluate(term.term, next_face)
         return (f"-{working}", -total) if isinstance(term, Negated) else (f"({working})", total)

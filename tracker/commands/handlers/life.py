@@ -1,8 +1,11 @@
 """`damage` and `heal`."""
 
+import re
+
 from tracker.commands.argument import Argument, Scope, read_number
 from tracker.commands.spec import step_command
 from tracker.commands.who import Ids, WhoArgument
+from tracker.dice.labels import DICE
 from tracker.dice.notation import Expression, parse
 from tracker.dice.rolling import roll
 from tracker.engine.events.bookkeeping import DiceRolled, Noted
@@ -17,9 +20,15 @@ class _Amount(Argument[Expression]):
 
     def read(self, text: str, scope: Scope) -> Expression:
         expression = parse(text)
-        if expression.label:
+        # `2d6 fire` says what the dice are, but `5 half` or `2 Orc` is a slip.
+        if expression.label and not _is_dice_with_a_type(text, expression.label):
             raise Refusal(f"Cannot read {quoted(expression.label)}. Write it as: {scope.usage}")
         return expression
+
+
+def _is_dice_with_a_type(text: str, label: str) -> bool:
+    scales_it = re.search(r"\b(?:hal[fv]|doubl|twice|each|per\b)", label, re.IGNORECASE)
+    return bool(re.search(DICE, text.removesuffix(label), re.IGNORECASE)) and not scales_it
 
 
 def _roll_amount(context: CommandContext, amount: Expression) -> int:
