@@ -1,5 +1,6 @@
 """The real program, in a real terminal, ended in every rude way."""
 
+import os
 import re
 import resource
 import signal
@@ -167,3 +168,18 @@ def test_a_disk_that_fills_up_loses_nothing_that_it_took_and_says_so(saved):
     assert "70 → 69 LP" in done.stdout
     # One more step is there if the disk took all of its line but the line end.
     assert 69 + done.stderr.count("NOT SAVED") - saved().order[0].life in (0, 1)
+
+
+@pytest.mark.parametrize("variables", [{}, {"TEXTUAL_DISABLE_KITTY_KEY": "1"}])
+def test_stray_bytes_and_alt_keys_do_nothing_and_ctrl_c_ends_an_open_paste(variables, saved):
+    with playing(DUEL, **variables) as terminal:
+        terminal.send("d5\x1b")
+        terminal.drain(0.4)
+        os.write(terminal.master, b"\xe9:note the wolves\x1b[M \xa0\x30\x1b\x7f\x1bb\x1bfpack\r")
+        terminal.until("Note: thepack")
+        terminal.send("\x1b[200~flee")
+        terminal.drain(0.1)
+        terminal.send("\x03")
+        assert terminal.wait() == 0
+        assert b"Traceback" not in terminal.output
+    assert [(who.life, who.status) for who in saved().order] == [(12, "active"), (6, "active")]

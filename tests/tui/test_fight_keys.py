@@ -39,18 +39,18 @@ async def test_typed_dice_in_pool():
 
 
 @pytest.mark.parametrize(
-    ("keys", "budget", "has_happened"),
+    ("keys", "has_happened"),
     [
-        ("d7⏎", 3, lambda table: table["Hero 1"].life == 13),
-        (" ", 1, lambda table: table.at == (1, "move", "Hero 2")),
-        ("+gob x4⏎", 8, lambda table: table.names[-4:] == [f"Goblin {n}" for n in (1, 2, 3, 4)]),
-        ("R", 1, lambda table: table.at == (2, "move", "Hero 1")),
+        ("d7⏎", lambda table: table["Hero 1"].life == 13),
+        (" ", lambda table: table.at == (1, "move", "Hero 2")),
+        ("+gob x4⏎", lambda table: table.names[-4:] == [f"Goblin {n}" for n in (1, 2, 3, 4)]),
+        ("R", lambda table: table.at == (2, "move", "Hero 1")),
     ],
 )
-async def test_key_budgets(keys, budget, has_happened):
+async def test_so_few_keys_do_it_and_one_undoes_it(keys, has_happened):
     async with running(TWELVE) as ui:
+        assert not has_happened(ui.table)
         await ui.type(keys)
-        assert len(keys) <= budget
         assert has_happened(ui.table)
         await ui.type("u")
         assert not ui.table.session.history.can_undo
@@ -242,3 +242,46 @@ async def test_the_preview_names_those_who_are_not_there_yet():
     async with running(DUEL) as ui:
         await ui.type("+g")
         assert "joins at 2 m" in ui.screen
+
+
+async def test_word_keys_move_and_delete_in_the_line():
+    async with running(DUEL) as ui:
+        await ui.type([*":note the grey wolves", "ctrl+left", "ctrl+w", "ctrl+right", *" howl⏎"])
+        assert ui.table.log[-1] == "Note: the wolves howl"
+
+
+@pytest.mark.parametrize("key", ["left_shift", "caps_lock", "shift+num_lock", "ctrl+@", "f5"])
+async def test_a_key_that_means_nothing_leaves_the_selector_open(key):
+    async with running(encounter(pc("A", move=6), foe("B"), distance=30)) as ui:
+        await ui.type(["←", "←", key, "⏎"])
+        assert ui.table["A"].position == 4
+
+
+async def test_rebound_keys_work_inside_modes():
+    settings = Settings(forecast=False, keys={"left": ["y"], "down": ["v"], "step": ["z"]})
+    text = encounter(pc("A", move=6), pc("B", ranged="sling"), foe("G", count=2), distance=30)
+    async with running(text, "table", settings=settings) as ui:
+        await ui.type("yyy")
+        assert "y → metres" in ui.screen
+        await ui.type("zavz")
+        assert (ui.table["A"].position, ui.fight.attack.defender) == (3, ui.table["G 2"].id)
+
+
+@pytest.mark.parametrize("text", [DUEL, BRAWL], ids=["adventure", "pool"])
+@pytest.mark.parametrize("key", "fsxH")
+async def test_no_stray_key_takes_anyone_out_but_enter_confirms(text, key):
+    async with running(text) as ui:
+        before = ui.fight.copy()
+        await ui.type([key, key, key])
+        assert ui.fight == before
+        assert f" {before.order[0].name} " in screen_lines(ui.app)[-2]
+        await ui.type("⏎")
+        assert ui.fight != before
+
+
+async def test_a_second_f_at_the_last_flight_check_is_harmless():
+    async with running(
+        encounter(pc("A"), foe("G", wounds=15, flees_below=4), foe("H", at=90))
+    ) as ui:
+        await ui.type("nnff ")
+        assert (ui.table["G"].status, ui.table["A"].status) == ("fled", "active")

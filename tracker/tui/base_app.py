@@ -12,7 +12,7 @@ from textual.app import App
 
 from tracker.config.settings import Settings
 from tracker.config.themes import Theme, theme_or_default
-from tracker.tui import escape_key
+from tracker.tui import terminal_input
 from tracker.tui.colours import Colours
 
 _theme_numbers = count()
@@ -38,7 +38,7 @@ class BaseApp(App[None]):
 
     def run_to_the_end(self) -> tuple[int, list[str]]:
         """Runs the app. Gives the exit status, and what to say once the terminal is restored."""
-        escape_key.install()
+        terminal_input.install()
         gc.freeze()  # What is loaded by now stays, so the collector can skip it.
         try:
             self.run()

@@ -5,7 +5,7 @@ from tracker.engine.state import OVER
 from tracker.session.session import Session, Update
 from tracker.text import printable
 from tracker.tui.fight.actions import ACTIONS, DEFAULT_KEYS
-from tracker.tui.fight.keymap import Keymap
+from tracker.tui.fight.keymap import Keymap, is_modifier
 from tracker.tui.fight.model import FightModel
 from tracker.tui.fight.modes.command_line import CommandLineMode
 from tracker.tui.fight.modes.dice_entry import DiceEntryMode
@@ -29,20 +29,26 @@ class FightController:
     def handle_key(self, key: str) -> None:
         """It goes to the first that takes it: the overlay, the mode, a choice, dice, an action."""
         model = self.model
+        action_id = model.keymap.action_for(key)
+        if is_modifier(key) and not action_id:
+            return
         model.messages = []
         if model.overlay and model.overlay.handle_key(key):
             return
         if mode := model.mode:
+            is_text = isinstance(mode, TextEntryMode) and len(key) == 1
             if key == "escape":
                 mode.cancel()
-            elif mode.handle_key(key):
+            elif mode.handle_key(key if is_text else model.keymap.navigation_key(key)):
                 return
+            elif len(key) > 1 and not action_id:
+                return  # A key that means nothing here, such as F5, ends no mode.
             model.mode = None
         if key in model.choice_letters:
             model.run(PickedOption(model.choice_letters[key]))
         elif key.isdigit():
             model.mode = DiceEntryMode(model, prompt_for(model.session).typed or "dice", key)
-        elif action_id := model.keymap.action_for(key):
+        elif action_id:
             ACTIONS[action_id].run(model)
 
     def paste(self, text: str) -> None:

@@ -12,9 +12,12 @@ from tracker.tui.fight.model import FightModel
 from tracker.tui.fight.modes.aim import AimMode
 from tracker.tui.fight.modes.card_number import CardNumberMode
 from tracker.tui.fight.modes.command_line import CommandLineMode
+from tracker.tui.fight.modes.confirm import ConfirmMode
 from tracker.tui.fight.modes.move import MoveMode
 
 Handler = Callable[[FightModel], object]
+
+_TAKE_OUT_OF_THE_FIGHT = ("flee", "surrender", "remove", "hide")
 
 
 def run(command: Command) -> Handler:
@@ -22,12 +25,16 @@ def run(command: Command) -> Handler:
 
 
 def run_on_card(name: str) -> Handler:
-    """For a command of the ruleset. It acts at once, so the GM is told on whom."""
+    """For a command of the ruleset."""
 
     def handle(model: FightModel) -> None:
-        who = model.selected_card()
-        if who and model.run(RuleCommand(name, (who.id,))) and not model.messages:
-            model.tell(f"{name} {who.name}   ({model.keymap.label('undo')} undoes it)")
+        if not (who := model.selected_card()):
+            return
+        command = RuleCommand(name, (who.id,))
+        if name in _TAKE_OUT_OF_THE_FIGHT and model.ruleset.find_command(name):
+            model.mode = ConfirmMode(model, command)
+        else:
+            model.run_on_card(command)
 
     return handle
 
@@ -64,7 +71,7 @@ def keep_card(model: FightModel) -> None:
 
 def hide_or_reveal(model: FightModel) -> None:
     if who := model.selected_card():
-        model.run(RuleCommand("reveal" if who.hidden else "hide", (who.id,)))
+        run_on_card("reveal" if who.hidden else "hide")(model)
 
 
 def next_dice_mode(model: FightModel) -> None:

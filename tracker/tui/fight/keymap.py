@@ -1,5 +1,6 @@
 """Which key does what, after the GM's settings."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 from textual.keys import Keys
@@ -14,6 +15,28 @@ _NAMED_KEYS = {key.value for key in Keys if "<" not in key.value}
 _RESERVED = {"escape", "ctrl+c", *"0123456789"}
 
 
+# Some terminals report these on their own. Windows reports each as ctrl+@.
+_MODIFIER = re.compile(
+    r"(?:^|\+)(?:(?:left|right)_(?:shift|control|alt|super|hyper|meta)|iso_level._shift|\w+_lock|@)$"
+)
+# The actions whose keys also work inside modes and pages, and what they are called there.
+_NAVIGATION = {
+    "left": "left",
+    "right": "right",
+    "up": "up",
+    "down": "down",
+    "step": "enter",
+    "log-back": "pageup",
+    "log-on": "pagedown",
+    "log-start": "home",
+    "log-end": "end",
+}
+
+
+def is_modifier(key: str) -> bool:
+    return len(key) > 1 and _MODIFIER.search(key) is not None
+
+
 def key_label(key: str) -> str:
     return _LABELS.get(key, key)
 
@@ -24,6 +47,7 @@ class Keymap:
     ) -> None:
         """Both give keys by the id of their action."""
         self.warnings: list[str] = []
+        self._defaults = defaults
         self._action_by_key: dict[str, str] = {}
         rebound = set()
         for written, keys in chosen.items():
@@ -44,6 +68,12 @@ class Keymap:
 
     def action_for(self, key: str) -> str | None:
         return self._action_by_key.get(key)
+
+    def navigation_key(self, key: str) -> str:
+        """If the GM has made `y` the key for left, modes take it as ←. Others are unchanged."""
+        action = self.action_for(key) or ""
+        is_rebound = action in _NAVIGATION and key not in self._defaults[action]
+        return _NAVIGATION[action] if is_rebound else key
 
     def label(self, action: str) -> str:
         return key_label(self.keys[action][0]) if self.keys[action] else ""

@@ -21,20 +21,23 @@ class LineEditor:
         self._replace(0, len(self.text), text)
 
     def handle_key(self, key: str) -> None:
+        if len(key) == 1:
+            self.insert(key)
+            return
         cursor, end = self.cursor, len(self.text)
-        word_start = len(re.sub(r"\S*\s*$", "", self.text[:cursor])) if key == "ctrl+w" else 0
-        moves = {"left": cursor - 1, "right": cursor + 1, "home": 0, "ctrl+a": 0}
-        moves |= {"end": end, "ctrl+e": end}
+        word_start = self.text[:cursor].rstrip().rfind(" ") + 1
+        word_end = end - len(re.sub(r"^\s*\S*", "", self.text[cursor:]))
+        moves = {"left": cursor - 1, "ctrl+left": word_start, "home": 0, "ctrl+a": 0}
+        moves |= {"right": cursor + 1, "ctrl+right": word_end, "end": end, "ctrl+e": end}
         cuts = {
             "backspace": (max(0, cursor - 1), cursor),
             "delete": (cursor, cursor + 1),
             "ctrl+w": (word_start, cursor),
+            "ctrl+backspace": (word_start, cursor),
             "ctrl+u": (0, cursor),
             "ctrl+k": (cursor, end),
         }
-        if len(key) == 1:
-            self.insert(key)
-        elif key in moves:
+        if key in moves:
             self.cursor = max(0, min(moves[key], end))
         elif key in cuts:
             self._replace(*cuts[key], "")

@@ -99,6 +99,12 @@ class FightModel:
             self._on_request(request)
         return True
 
+    def run_on_card(self, command: RuleCommand) -> None:
+        """Nothing was typed, so the GM is told whom it was done to."""
+        if self.run(command) and not self.messages:
+            name = self.fight.combatants[command.who[0]].name
+            self.tell(f"{command.name} {name}   ({self.keymap.label('undo')} undoes it)")
+
     def tell(self, message: object, role: str = "good") -> None:
         self.messages.append(Span(printable(str(message)), role))
 

@@ -23,9 +23,14 @@ class AimMode(Mode):
         self._hindrance_by_key = (
             {name[0]: name for name in self._ranges.hindrances} if self._ranges else {}
         )
-        for_shots = (("← →", "band"), (" ".join(self._hindrance_by_key), "+2 each"), ("+ -", "any"))
+        label = model.keymap.label
+        for_shots = (
+            (f"{label('left')} {label('right')}", "band"),
+            (" ".join(self._hindrance_by_key), "+2 each"),
+            ("+ -", "any"),
+        )
         self.hints = (
-            ("↑ ↓", "target"),
+            (f"{label('up')} {label('down')}", "target"),
             *(for_shots if self._ranges else ()),
             ("enter", "attack"),
             ("esc", "cancel"),

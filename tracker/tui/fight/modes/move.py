@@ -18,11 +18,17 @@ def heading(fight: Fight, ranges: RangeRules, who: Combatant) -> int:
 
 
 class MoveMode(Mode):
-    hints = (("← →", "metres"), ("enter", "move"), ("g", "move the group"), ("esc", "cancel"))
     command: RuleCommand
 
     def __init__(self, model: FightModel, ranges: RangeRules, suggested: RuleCommand) -> None:
         self._model, self._ranges = model, ranges
+        label = model.keymap.label
+        self.hints = (
+            (f"{label('left')} {label('right')}", "metres"),
+            ("enter", "move"),
+            (label("group"), "move the group"),
+            ("esc", "cancel"),
+        )
         self.command = suggested if suggested.name == "move" else RuleCommand("move", numbers=(0,))
 
     def handle_key(self, key: str) -> bool:

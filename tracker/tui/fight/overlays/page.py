@@ -34,7 +34,7 @@ class ScrollingPage(Overlay):
         )
 
     def handle_key(self, key: str) -> bool:
-        page = max(1, self._height - 1)
+        key, page = self.model.keymap.navigation_key(key), max(1, self._height - 1)
         steps = {"up": -1, "k": -1, "down": 1, "j": 1, "home": -_ALL_THE_WAY, "end": _ALL_THE_WAY}
         steps |= {"pageup": -page, "[": -page, "pagedown": page, "]": page, " ": page}
         if key in steps:

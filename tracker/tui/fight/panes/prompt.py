@@ -7,6 +7,7 @@ from tracker.tui.fight.actions import footer_hints, pinned_hints
 from tracker.tui.fight.model import FightModel
 from tracker.tui.fight.modes.card_number import CardNumberMode
 from tracker.tui.fight.modes.command_line import CommandLineMode
+from tracker.tui.fight.modes.confirm import ConfirmMode
 from tracker.tui.fight.modes.text_entry import TextEntryMode
 from tracker.tui.fight.panes.command_preview import command_preview
 from tracker.tui.widgets.footer import footer_lines, hint_line
@@ -48,6 +49,8 @@ def _offer(model: FightModel, prompt: Prompt, width: int) -> Line:
     mode = model.mode
     if isinstance(mode, CardNumberMode):
         return [Span("Select card #", "accent bold"), Span(mode.digits), Span(" ", "text reverse")]
+    if isinstance(mode, ConfirmMode):
+        return [Span("Enter ", "accent bold"), Span(mode.question, "warning bold")]
     if model.overlay and model.overlay.takes_every_key:
         return []
     if mode and mode.command:
