@@ -12,6 +12,12 @@ _BREAKS = re.compile(r"[\t\n\v\f\r\x85\xa0\u2028\u2029]+")
 _UNPRINTABLE = re.compile(
     r"[\x00-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ufeff\ud800-\udfff]"
 )
+# Letters whose mark is no accent to Unicode, and marks that people leave out or type otherwise.
+_PLAIN_LETTERS = str.maketrans(
+    {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ħ": "h", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"}
+    | dict.fromkeys("'’‘ʼ`.\"“”", "")
+    | dict.fromkeys("-‐–—_()[]", " ")
+)
 _NUMBERED = re.compile(r"(.*\S) ([0-9]{1,6})")
 
 
@@ -30,6 +36,27 @@ def clean_text(text: str) -> str:
 def fold(text: str) -> str:
     """The form in which two names are compared."""
     return unicodedata.normalize("NFKC", clean_text(text)).casefold()
+
+
+@lru_cache(maxsize=16_384)
+def fold_loosely(text: str) -> str:
+    """For searching: `ogremoch` finds `Ogrémoch`, and `ohara` finds `O’Hara`."""
+    letters = unicodedata.normalize("NFKD", fold(text)).translate(_PLAIN_LETTERS)
+    return " ".join("".join(each for each in letters if not unicodedata.combining(each)).split())
+
+
+def starts_words_of(name: str, typed: str) -> bool:
+    """Whether the typed words are the starts of words in a row of the name, loosely."""
+    words, starts = fold_loosely(name).split(), fold_loosely(typed).split()
+    return any(words_start_with(words[index:], starts) for index in range(len(words)))
+
+
+def words_start_with(words: list[str], starts: list[str]) -> bool:
+    """`gob 2` starts `Goblin 2`, and not `Goblin 20`."""
+    return 0 < len(starts) <= len(words) and all(
+        word == start if word.isdigit() else word.startswith(start)
+        for word, start in zip(words, starts, strict=False)
+    )
 
 
 def keyword(text: str) -> str:

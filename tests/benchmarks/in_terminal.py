@@ -16,7 +16,7 @@ SIZE = (120, 40)
 TRACKER = Path(sys.executable).with_name("tracker")
 BARE = [sys.executable, Path(__file__).with_name("bare_app.py")]
 EXAMPLE = paths.BUILT_IN / "examples" / "ambush.toml"
-FIRST_FRAME, DICE, ESTIMATE = rb"Dice log", rb"\[\d\]", "±".encode()
+FIRST_FRAME, DICE, ESTIMATE = rb"Dice log", rb"\[\d\]", rb"\(party \d"
 
 
 def seconds_until(terminal, pattern, since):

@@ -1,12 +1,15 @@
+import errno
 import io
 import json
 import re
 import subprocess
+from pathlib import Path
 
 import pytest
 
 from tests.support import BRAWL, DUEL, SKIRMISH, TRACKER, Table, encounter, foe, pc, written
 from tracker.cli.main import run
+from tracker.commands.parser import run_line
 from tracker.files import paths
 
 
@@ -133,7 +136,7 @@ def test_where_saves_go(tracker, monkeypatch, tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        (["show", "missing.toml"], "missing.toml: No such file"),
+        (["show", "missing.toml"], "missing.toml: .*(No such file|cannot find)"),
         (["show", "."], "not a file"),
         (["play", "duel.toml"], "needs a terminal.*--plain"),
         ([], "needs a terminal.*--plain"),
@@ -158,3 +161,49 @@ def test_accents_survive_pipes_in_an_ascii_locale(monkeypatch):
     )
     assert (done.returncode, "#1  Éowyn" in done.stdout.decode()) == (0, True)
     assert "Éowyn" in next(paths.saves_folder().glob("*.jsonl")).read_text(encoding="utf-8")
+
+
+def test_export_keeps_the_recap_that_it_replaces(tracker, tmp_path):
+    table = Table(DUEL).say("export markdown players r.md")
+    with (tmp_path / "r.md").open("a") as recap:
+        recap.write("My own words.")
+    earlier = run_line(table.session, "export markdown r.md").notice.partition("is now ")[2]
+    assert Path(earlier).read_text(encoding="utf-8").endswith("My own words.")
+    tracker("export", table.session.journal.path, "--players", "-o", "r.md")
+    assert len(list((tmp_path / "earlier").iterdir())) == 2
+
+
+def test_players_in_a_files_name_is_asked_about(tmp_path):
+    table = Table(DUEL)
+    table.refuses("export markdown recap for players", "part of the name")
+    table.say('export markdown "recap for players"')
+    assert (tmp_path / "recap for players.md").exists()
+
+
+def test_csv_has_a_byte_order_mark_in_a_file_and_none_in_a_pipe(tmp_path):
+    save = Table(DUEL).say("set Warrior name Zoë;=1+1;", 7, 8).session.journal.path
+    command = [*TRACKER, "export", save, "--format", "csv"]
+    with (tmp_path / "a.csv").open("wb") as file:
+        subprocess.run(command, stdout=file, check=True)
+    piped = subprocess.check_output(command)
+    assert (tmp_path / "a.csv").read_bytes() == b"\xef\xbb\xbf" + piped
+    assert piped.startswith(b"round,") and ',"Zoë;=1+1;",'.encode() in piped
+
+
+@pytest.mark.parametrize("number", [errno.EPIPE, errno.EINVAL])
+def test_a_closed_pipe_is_no_error_worth_a_word(number):
+    script = (
+        "import sys; from tracker.cli.main import run\n"
+        f"def fail(text): raise OSError({number}, 'closed')\n"
+        "sys.stdout.write = fail; sys.exit(run(['locate']))"
+    )
+    done = subprocess.run([TRACKER[0], "-c", script], capture_output=True)
+    assert (done.returncode, done.stderr) == (1, b"")
+
+
+def test_plain_play_goes_on_after_a_failure_to_show(tracker, monkeypatch):
+    monkeypatch.setattr("tracker.cli.plain.prompt_for", lambda session: 1 / 0)
+    assert "The report is in" in tracker(
+        "play", written(DUEL), "--plain", "--save", "a.jsonl", lines="damage kob 1\n"
+    )
+    assert "5/6 LP" in tracker("show", "a.jsonl")

@@ -155,3 +155,37 @@ def test_a_duration_in_words(table):
 
 def test_the_log_keeps_the_old_name(table):
     assert table.say("set #1 name Dernhelm").log[-1] == "Éowyn is now called Dernhelm."
+
+
+@pytest.mark.parametrize(
+    ("typed", "name"),
+    [
+        ("ogremoch", "Ogrémoch"),
+        ("odo", "Sir Odo"),
+        ("soren", "Søren"),
+        ("o’hara", "O'Hara"),
+        ("ogrem*", "Ogrémoch"),
+        ("orc 2", "Half-Orc 2"),
+        ("og", "Og"),
+    ],
+)
+def test_a_name_is_found_by_any_word_and_without_its_marks(typed, name):
+    names = ("Ogrémoch", "Sir Odo", "Søren", "O'Hara", "Half-Orc 2", "Og")
+    table = Table(encounter(*map(pc, names))).say(f"damage {typed} 1")
+    assert [who.name for who in table.fight.order if who.life == 19] == [name]
+
+
+def test_a_start_of_a_name_still_outranks_a_later_word():
+    table = Table(encounter(pc("Sir Odo"), pc("Odovacar"), pc("Old Orc 2"))).say("damage odo 1")
+    assert table["Odovacar"].life == 19
+    table.refuses("damage orc 2", "damage WHO N")
+    assert complete_line(table.session, "heal orc") == ["heal Old Orc 2"]
+
+
+def test_the_library_is_searched_by_any_word(table):
+    assert "Bandit chief" in table.say("add chief").names
+
+
+def test_damage_counts_every_labelled_term(table):
+    assert table.say("damage #1 d1+3 slashing + 2d1 fire", "damage #1 d1 cold")["Éowyn"].life == 13
+    table.refuses("damage #1 2d6 halved", "Cannot read")

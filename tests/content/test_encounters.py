@@ -1,4 +1,5 @@
 import unicodedata
+from dataclasses import replace
 
 import pytest
 
@@ -31,7 +32,6 @@ FORMS = {
     "byte-order mark": CLEAN.encode("utf-8-sig"),
     "UTF-16": CLEAN.encode("utf-16"),
     "UTF-16 with no mark": CLEAN.encode("utf-16-be"),
-    "Windows-1252": CLEAN.encode("cp1252"),
     "CRLF": CLEAN.replace("\n", "\r\n"),
     "CR": CLEAN.replace("\n", "\r"),
     "decomposed accents": unicodedata.normalize("NFD", CLEAN),
@@ -144,13 +144,109 @@ def test_writing_into_the_gms_file_keeps_its_comments_and_the_old_file(tmp_path)
     path = written(text, "mine.toml")
     edited = read_encounter_file(path)
     hero, bandit = edited.entries
-    fewer = bandit._replace(basics=bandit.basics.changed(count=5))
-    edited.entries = [hero, fewer, hero._replace(in_party=False)]
+    fewer = bandit.with_basics(count=5)
+    edited.entries = [hero, fewer, replace(hero, in_party=False, table_index=None)]
     edited.options, edited.distance = edited.options.changed(quarter=False), 4
     write_encounter(edited, path)
     assert read_encounter_file(path) == edited
     assert all(comment in path.read_text("utf-8") for comment in ("# Mine.", "# Tough.", "# Weak."))
     assert (tmp_path / "earlier" / "mine.toml").read_text("utf-8") == text
     edited.entries = [fewer]
+    write_encounter(edited, path)
+    assert read_encounter_file(path) == edited
+
+
+def test_windows_1252_is_read_with_a_warning():
+    found = read_encounter_file(written(CLEAN.encode("cp1252")))
+    assert found.entries == read_encounter_file(written(CLEAN)).entries
+    assert 'Windows-1252, which gives "Été"' in found.warnings[0]
+
+
+@pytest.mark.parametrize("name", ["ÀÉÎ", "É\u00a0É", "Ã", "竜"])
+def test_valid_utf_8_is_never_taken_for_anything_else(name):
+    assert read_encounter_file(written(f'name="{name}"')).name == name.replace("\u00a0", " ")
+
+
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [
+        ('[[foes]]\nname = ""\nfrom = "Goblin"\n[foes.weapon]\nname = "club"\n', 2),
+        ('[[foes]]\nfrom = "Goblin"\n\n[foes.weapon]\ndamage = "x"\n', 4),
+        ('[[foes]]\nfrom = "Goblin"\nnotes = """\n[[foes]]\nlp = 1\n"""\nlp = 0\n', 7),
+        (
+            '[[foes]]\nfrom = "Wolf"\n[foes.armour]\nname = "fur"\n[[foes]]\nfrom = "Wolf"\nlp = 0',
+            7,
+        ),
+        ('name = "x"\nfoes = [{ from = "Goblin", lp = 0 }]\n', 2),
+    ],
+)
+def test_an_error_is_reported_at_its_own_line(text, line):
+    with pytest.raises(Refusal, match=f"line {line}: "):
+        read_encounter_file(written(text))
+
+
+@pytest.mark.parametrize("ranged", ["{ damage = 0 }", '"damage 0"', '{ name = "missile" }'])
+def test_a_weapon_that_adds_nothing_is_still_a_weapon(ranged):
+    (entry,) = read_encounter_file(written(f"{pc('A')}ranged = {ranged}")).entries
+    assert entry.sheet.ranged.damage == 0
+
+
+COMMENTED = """\
+# The den.
+name = "Den"
+rules = "adventure"
+distance = 9
+
+# Guards the door.
+[[foes]]
+from = "Goblin"
+
+# Sleeps.
+[[foes]]
+from = "Goblin"
+HP = 3 # Sickly.
+
+[foes.weapon]
+name = "ladle"
+
+# The chief.
+[[foes]]
+from = "Wolf"
+"""
+
+
+@pytest.mark.parametrize("gone", range(3))
+def test_comments_and_from_stay_with_their_entry(gone):
+    path = written(COMMENTED)
+    edited = read_encounter_file(path)
+    del edited.entries[gone]
+    write_encounter(edited, path)
+    top, *blocks = COMMENTED.replace("\n\n#", "\n\0#").split("\0")
+    del blocks[gone]
+    assert path.read_text() == "\n".join([top, *blocks])
+
+
+def test_a_changed_entry_gains_only_what_has_changed():
+    path = written(COMMENTED)
+    edited = read_encounter_file(path)
+    edited.entries[1] = edited.entries[1].with_basics(lp=4)
+    edited.entries[2] = edited.entries[2].with_basics(count=2)
+    write_encounter(edited, path)
+    assert path.read_text() == COMMENTED.replace("HP = 3", "HP = 4") + "count = 2\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'foes = [{ from = "Goblin" }, { from = "Wolf" }]\noptions = { quarter = false }\n',
+        '[Foe]\nfrom = "Goblin"\n[Foe.weapon]\nname = "ladle"\n[Options]\nQuarter = "no"\n',
+        '[[foes]]\nfrom = "Goblin"\n[[party]]\nfrom = "Guard"\n[[foes]]\nfrom = "Wolf"',
+        "[options.bonus]\n13 = 1\n[[foes]]\nfrom = “Goblin”\nhidden = True\n",
+    ],
+)
+def test_a_file_in_any_layout_takes_a_new_entry(text):
+    path = written(text)
+    edited = read_encounter_file(path)
+    edited.entries.append(replace(edited.entries[-1].with_basics(name="Imp"), table_index=None))
     write_encounter(edited, path)
     assert read_encounter_file(path) == edited

@@ -1,4 +1,5 @@
 import pytest
+from rich.color import Color, ColorSystem
 
 from tests.support import DUEL, SKIRMISH, Table, encounter, written
 from tracker.config.settings import read_settings, save_setting
@@ -110,15 +111,26 @@ def luminance(colour):
     return 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2]
 
 
+def contrast(one, other):
+    darker, lighter = sorted((luminance(one), luminance(other)))
+    return (lighter + 0.05) / (darker + 0.05)
+
+
+@pytest.mark.parametrize("system", [ColorSystem.TRUECOLOR, ColorSystem.EIGHT_BIT])
 @pytest.mark.parametrize(
     ("name", "ratio"), [("dark", 4.5), ("light", 4.5), ("colour-blind", 4.5), ("high-contrast", 7)]
 )
-def test_every_colour_of_a_theme_can_be_read(name, ratio):
-    colours = read_theme(name).model_dump(exclude={"dark", "surface"})
-    background = luminance(colours.pop("background"))
-    for colour in colours.values():
-        darker, lighter = sorted((luminance(colour), background))
-        assert (lighter + 0.05) / (darker + 0.05) >= ratio
+def test_every_colour_of_a_theme_can_be_read_and_told_apart(name, ratio, system):
+    wanted = read_theme(name).model_dump(exclude={"dark"})
+    shown = {
+        role: Color.parse(each).downgrade(system).get_truecolor().hex
+        for role, each in wanted.items()
+    }
+    assert len(set(shown.values())) == len(set(wanted.values()))
+    background, highlight = shown.pop("background"), shown.pop("surface")
+    for colour in shown.values():
+        assert contrast(colour, background) >= ratio
+        assert contrast(colour, highlight) >= 4.5
 
 
 def test_a_broken_theme_falls_back_with_a_notice():

@@ -3,6 +3,7 @@ import pytest
 from tests.support import written
 from tracker.content.sources import read_encounter_file
 from tracker.errors import Refusal
+from tracker.session.start import opening_history
 
 HEADER = "name,side,count,str,dex,lp,armour,hidden\n"
 ROWS = "Zoë,party,1,14,15,16,5,false\nThief,foes,3,11,11,9,2,true\n"
@@ -13,7 +14,6 @@ FORMS = {
         "Zoë;Party;1;14;15;16;5;\r\nThief ;Foes;3;11;11;9,0;2;TRUE\r\n;;;;;;;\r\n"
     ).encode("utf-8-sig"),
     "tabs in UTF-16": CLEAN.replace(",", "\t").encode("utf-16"),
-    "Windows-1252": CLEAN.encode("cp1252"),
     "sep line": "sep=;\n" + CLEAN.replace(",", ";"),
     "CR": CLEAN.replace("\n", "\r"),
     "doubled CR": CLEAN.replace("\n", "\r\r\n"),
@@ -21,9 +21,17 @@ FORMS = {
     "trailing separator": CLEAN.replace("\n", ",\n"),
     "empty rows": CLEAN.replace("\n", "\n \n"),
     "number formats": CLEAN.replace("14", "14.0").replace("16", "1.6E+01"),
+    "stat blocks": CLEAN.replace("16", "16 (3d8 + 3)")
+    .replace("14", "14 (+2)")
+    .replace(",5,", ",5 (hide),"),
+    "Character for name": CLEAN.replace("name", "Character"),
+    "Monster for name": CLEAN.replace("name", "Monster"),
+    "Italian": CLEAN.replace("true", "VERO").replace("false", "FALSO"),
     "units in the header": CLEAN.replace("lp", "LP (max)"),
 }
 NOISY_FORMS = {
+    "Windows-1252": CLEAN.encode("cp1252"),
+    "both a name and a monster": HEADER.replace("\n", ",Monster\n") + ROWS,
     "another column": HEADER.replace("\n", ",mount\n") + ROWS.replace("\n", ",big\n"),
     "totals": CLEAN + "Total,,4,,,25,,\n",
     "units": HEADER + ",,(number),(score),(score),(points),,\n" + ROWS,
@@ -71,7 +79,6 @@ def test_agl_means_pool_and_gear_may_come_in_columns():
         ("", "empty"),
         (HEADER, "no combatants"),
         (ROWS, "No row names the columns"),
-        (CLEAN.replace("hidden", "hiden"), 'line 1: .*Did you mean "hidden"'),
         (CLEAN.replace("dex", "dxe"), 'Did you mean "dex"'),
         (CLEAN.replace("armour", "agl"), "Cannot tell which rules"),
         (CLEAN.replace("armour", "hp"), "gives lp a second time"),
@@ -83,6 +90,7 @@ def test_agl_means_pool_and_gear_may_come_in_columns():
         ),
         (CLEAN.replace("false", '"false'), "line 2: A quote is never closed"),
         *[(CLEAN.replace("14", cell), "line 2: Zoë: str") for cell in ("NaN", "n/a", "about 1")],
+        (CLEAN.replace("false", '"a') + ROWS.replace("false", '6"'), "line 2: A quote"),
         (CLEAN.replace("Thief", ""), "line 3: The row: name is missing"),
         (CLEAN.replace("name", "who"), "no column name"),
         (CLEAN.replace("false", '"a') + ROWS.replace("false", '"b" c'), "line 2: A quote"),
@@ -93,3 +101,62 @@ def test_agl_means_pool_and_gear_may_come_in_columns():
 def test_refusals(text, cause):
     with pytest.raises(Refusal, match=cause):
         roster(text)
+
+
+@pytest.mark.parametrize(("title", "meant"), [("atk", "at"), ("hiden", "hidden")])
+def test_a_column_that_is_nearly_a_field_is_left_out_with_the_suggestion(title, meant):
+    (warning,) = roster(f"name,str,dex,lp,{title}\nOrc,9,9,9,1\n").warnings
+    assert f'left out. Did you mean "{meant}"?' in warning
+
+
+@pytest.mark.parametrize(
+    ("title", "cell", "metres"),
+    [
+        ("move", "30 ft", 9),
+        ("move", "25 feet", 8),
+        ("Move (ft)", "30", 9),
+        ("move", "6 m", 6),
+        ("move", "40' (fly)", 12),
+    ],
+)
+def test_feet_become_metres(title, cell, metres):
+    assert roster(f"name,str,dex,lp,{title}\nOrc,9,9,9,{cell}\n").entries[0].sheet.move == metres
+
+
+def test_a_count_may_be_dice():
+    path = written("name,str,dex,lp,count\nOrc,9,9,9,1d4\n", "band.csv")
+    sizes = {
+        len(opening_history(read_encounter_file(path), seed).fight.order) for seed in range(40)
+    }
+    assert sizes == {1, 2, 3, 4}
+
+
+def test_a_players_name_makes_a_pc():
+    found = roster("name,str,dex,lp,player\nZoë,9,9,9,Maria\nOrc,9,9,9,GM\nImp,9,9,9,\n")
+    assert [(each.player, each.side) for each in found.entries] == [
+        (True, "party"),
+        (False, "foes"),
+        (False, "foes"),
+    ]
+
+
+def test_a_quoted_note_may_have_lines_that_look_like_cells():
+    (orc,) = roster('name,str,dex,lp,notes\nOrc,9,9,9,"Loot:\ngold, 12, 3 gems"\n').entries
+    assert orc.basics.notes == "Loot: gold, 12, 3 gems"
+
+
+def test_a_zero_under_ranged_means_no_weapon():
+    assert roster("name,str,dex,lp,ranged\nOrc,9,9,9,0\n").entries[0].sheet.ranged is None
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"), [("Борис", "cp1251"), ("Éowyn", "mac_roman"), ("Françoise", "mac_roman")]
+)
+@pytest.mark.parametrize("padding", ["", " "])
+def test_another_old_encoding_never_passes_in_silence(name, encoding, padding):
+    try:
+        (message,) = roster(f"name,str,dex,lp\n{name},9,9,9{padding}\n".encode(encoding)).warnings
+        assert name.encode(encoding).decode("cp1252") in message
+    except Refusal as refusal:
+        message = str(refusal)
+    assert "Save it as UTF-8" in message

@@ -54,7 +54,7 @@ def test_damaged_anywhere_it_is_never_misread_or_harmed(played):
             fight = session.fight
             assert fight == states[len(data)] or session.notices
         except DamagedSave as damage:
-            fight = damage.readable and damage.readable.history.fight
+            fight = damage.recover and damage.recover().history.fight
         except Refusal as refusal:
             fight = None
             assert "Line 1" in str(refusal)

@@ -1,4 +1,7 @@
+from collections import Counter
 from functools import cache
+from math import sqrt
+from pathlib import Path
 from queue import SimpleQueue
 
 import pytest
@@ -7,8 +10,10 @@ from icepool import d
 from tests.support import DUEL, SKIRMISH, Table, encounter, foe, pc, written
 from tracker.content.sources import read_encounter_file
 from tracker.odds import jobs
-from tracker.odds.forecast import ForecastStart, play_many
+from tracker.odds.forecast import Forecast, ForecastStart, play_many
 from tracker.session.start import forecast_start
+from tracker.views.charts import chances_line
+from tracker.views.lines import plain
 
 
 def position(text):
@@ -78,5 +83,21 @@ def test_a_newer_job_cancels_the_one_in_hand_and_a_failure_is_reported():
         pass
     assert (report.job_id, report.forecast.fights) == (2, 5)
     worker.submit(jobs.Job(3, (ForecastStart(None, None),), range(5)))
-    assert reports.get(timeout=60) is None
+    (report,) = reports.get(timeout=60).message.partition("is in ")[2:]
+    assert "AttributeError: 'NoneType' object has no attribute 'copy'" in Path(report).read_text()
     worker.close()
+
+
+@pytest.mark.parametrize(("wins", "fights"), [(81, 263), (0, 20), (1, 29), (6, 6)])
+def test_the_interval_is_wilsons(wins, fights):
+    """At each bound, the share that was seen lies 1.96 deviations away."""
+    for bound in Forecast(fights).interval(wins):
+        deviation = sqrt(bound * (1 - bound) / fights)
+        assert abs(wins / fights - bound) == pytest.approx(1.96 * deviation, abs=1e-6)
+
+
+def test_a_few_fights_claim_no_certainty():
+    forecast = Forecast(6, Counter(party=6))  # The lower bound is 6 / (6 + 1.96²).
+    assert (
+        plain(chances_line(forecast, ["party", "foes"])) == "party >60% foes <40% (party 60–100%)"
+    )

@@ -1,13 +1,15 @@
 import errno
 import json
 import os
+from queue import SimpleQueue
 
 import pytest
 
-from tests.support import DUEL, FIXTURES, Table, written
+from tests.support import DUEL, FIXTURES, Table, encounter, foe, pc, written
 from tracker.commands.parser import run_line
 from tracker.content.sources import read_encounter_file
 from tracker.errors import Refusal
+from tracker.saves import records
 from tracker.saves.catalog import copy_save, delete_file, saved_fights
 from tracker.saves.loading import DamagedSave, load_save
 from tracker.session.session import Session
@@ -49,7 +51,7 @@ def test_a_newer_format_is_named_and_left_alone(save):
     save.write_bytes(newer := save.read_bytes().replace(b'"version":2', b'"version":99'))
     with pytest.raises(DamagedSave, match=r"newer tracker.*format 99") as refusal:
         Session.resume(save)
-    assert refusal.value.readable.history.fight.combatants[1].life == 6
+    assert refusal.value.recover().history.fight.combatants[1].life == 6
     assert save.read_bytes() == newer
 
 
@@ -146,3 +148,53 @@ def test_what_another_program_has_added_is_never_cut_off(save, tmp_path):
     assert "Another program" in session.journal.problem
     session.close()
     assert (life_in(save), life_in(session.journal.path)) == (1, 5)
+
+
+@pytest.mark.parametrize("other_steps", [["damage Warrior 5"], ["note x"], ["note x", "note y"]])
+@pytest.mark.parametrize("how", ["in place", "renamed over"])
+@pytest.mark.parametrize("last_step", [["damage Warrior 1"], []])
+def test_a_save_replaced_by_another_history_keeps_both(save, tmp_path, other_steps, how, last_step):
+    other = Session.resume_copy(save, tmp_path / "other.jsonl")
+    for line in other_steps:
+        run_line(other, line)
+    theirs = other.journal.path.read_bytes()
+    session = Session.resume(save)
+    run_line(session, "damage Warrior 4")
+    save.write_bytes(theirs) if how == "in place" else other.journal.path.replace(save)
+    for line in last_step:
+        run_line(session, line)
+        assert "Another program" in session.journal.problem
+    assert str(save) not in session.close()
+    assert (save.read_bytes(), life_in(session.journal.path)) == (theirs, 2 - len(last_step))
+
+
+def test_an_older_copy_of_the_same_history_is_simply_brought_up_to_date(save):
+    older = save.read_bytes()
+    session = Session.resume(save)
+    run_line(session, "damage Warrior 1")
+    save.write_bytes(older)
+    run_line(session, "damage Warrior 1")
+    assert (session.journal.problem, life_in(save)) == (None, 4)
+
+
+def test_a_step_past_the_limit_is_refused_and_a_larger_save_is_recovered(tmp_path, monkeypatch):
+    table = Table(encounter(pc("A", count=3, armour=99), foe("B", count=3, armour=99)), "app")
+    table.say(*["auto"] * 6).session.close()
+    monkeypatch.setattr(records, "MAX_SAVE_MEGABYTES", 1)
+    with pytest.raises(DamagedSave, match=r"limit of 1 MB.*--save COPY"):
+        table.restart()
+    table.session = Session.resume_copy(table.session.journal.path, tmp_path / "copy.jsonl")
+    assert table.at[0] > 1
+    with pytest.raises(Refusal, match="past its limit of 1 MB"):
+        table.say(*["auto"] * 6)
+    assert table.say("undo").restart().fight == table.fight
+
+
+def test_macos_is_asked_to_empty_the_drives_cache(save, monkeypatch):
+    fcntl = pytest.importorskip("fcntl")
+    session, asked = Session.resume(save), SimpleQueue()
+    monkeypatch.setattr("sys.platform", "darwin")
+    monkeypatch.setattr(fcntl, "F_FULLFSYNC", 51, raising=False)
+    monkeypatch.setattr(fcntl, "fcntl", lambda descriptor, request: asked.put(request))
+    run_line(session, "note x")
+    assert asked.get(timeout=60) == 51

@@ -1,5 +1,7 @@
 """What must hold after any run of commands."""
 
+import csv
+import io
 from collections import Counter
 from contextlib import suppress
 from random import Random
@@ -16,7 +18,7 @@ from tracker.odds.forecast import ForecastStart, play_many
 from tracker.rulesets.adventure.locks import is_locked
 from tracker.saves.loading import load_save
 from tracker.views.odds import odds_for_question
-from tracker.views.players import players_view
+from tracker.views.players.table import players_view
 from tracker.views.prompt import prompt_for
 from tracker.views.recaps import FORMATS
 
@@ -45,7 +47,8 @@ def test_the_state_stays_sound(text, seed):
         assert (session.question is None) == (fight.phase == "over") or fight.pending_commands
         assert len(set(table.names)) == len(table.names)
         assert prompt_for(session).about
-        assert len(players_view(fight, session.ruleset).combatants) <= len(table.names)
+        seen = [each.name for each in players_view(session.history).combatants]
+        assert len(set(seen)) == sum(not who.hidden for who in fight.present())
         if ahead := odds_for_question(session):
             assert "%" in ahead(None)
 
@@ -83,7 +86,12 @@ def test_reloading_gives_the_live_state(text, seed):
         if step % 10 == 0:
             assert load_save(table.session.journal.path).history.fight == table.fight
     history = table.session.history
-    assert all(form.write(history, players) for form in FORMATS.values() for players in (0, 1))
+    for for_players in (False, True):
+        for form in ("markdown", "html"):
+            assert f"Round {table.fight.round}" in FORMATS[form].write(history, for_players)
+    rows = csv.DictReader(io.StringIO(FORMATS["csv"].write(history, False)))
+    blows = [event for event in history.events() if event.kind == "life" and event.cause == "blow"]
+    assert sum(row["purpose"] == "damage" for row in rows) == len(blows)
 
 
 @seeds

@@ -35,7 +35,7 @@ class Driver:
 
     async def settle(self):
         await self.pilot.pause()
-        while not self.app.key_queue.is_empty and self.app.return_code is None:
+        while not self.app.key_queue.is_idle and self.app.return_code is None:
             await asyncio.sleep(0.005)
         await self.pilot.pause()
 
@@ -57,7 +57,7 @@ class Driver:
 
 
 @asynccontextmanager
-async def running(text=None, dice="app", size=(80, 24), settings=None):
+async def running(text=None, dice="app", size=(80, 24), settings=None, may_fail=False):
     """In the fight given, or else at the home screen."""
     table = text and Table(text, dice)
     app = TrackerApp(settings or Settings(forecast=False), table and table.session)
@@ -65,3 +65,4 @@ async def running(text=None, dice="app", size=(80, 24), settings=None):
         driver = Driver(app, pilot, table)
         await driver.settle()
         yield driver
+        assert may_fail or not app.fight_screen.drawing_failure

@@ -3,7 +3,7 @@ from rich.cells import cell_len
 from textual import events
 
 from tests.support import BRAWL, DUEL, MELEE, SKIRMISH, encounter, foe, pc
-from tests.tui.driver import running, screen_lines
+from tests.tui.driver import key_event, running, screen_lines
 from tracker.config.settings import Settings, read_settings
 from tracker.files import paths
 
@@ -206,6 +206,7 @@ async def test_the_forecast_comes_by_itself_and_can_be_switched_off():
         await ui.until("party >99%")
         await ui.type("F")
         await ui.until("round 1")
+        await ui.until("2,000 fights")
         for part in ("suggested moves", "±", "going down", "Ends in round"):
             assert part in ui.screen
         await ui.type("o⎋ ")
@@ -285,3 +286,48 @@ async def test_a_second_f_at_the_last_flight_check_is_harmless():
     ) as ui:
         await ui.type("nnff ")
         assert (ui.table["G"].status, ui.table["A"].status) == ("fled", "active")
+
+
+STALEMATE = encounter(
+    pc("A", count=100, agl=2, str=1, hp=9_999), foe("B", count=100, agl=2, str=1, hp=9_999)
+)
+
+
+async def test_a_long_auto_shows_progress_and_escape_stops_it():
+    async with running(STALEMATE) as ui:
+        for key in ":auto⏎":
+            ui.app.post_message(key_event(key))
+        await ui.until("Playing round 2")
+        await ui.type("⎋")
+        assert "Stopped" in ui.screen
+        assert not ui.table.session.history.can_undo
+        await ui.type("d1⏎")
+        assert ui.table["A 1"].life == 9_998
+
+
+async def test_keys_typed_during_a_long_step_follow_it_in_order(monkeypatch):
+    monkeypatch.setattr("tracker.tui.fight.model._SLICE_SECONDS", 1e-9)
+    async with running(TWELVE) as ui:
+        await ui.type("Rd3⏎")
+        assert (ui.table.at, ui.table["Hero 1"].life) == ((2, "move", "Hero 1"), 17)
+
+
+async def test_a_failure_to_draw_leaves_the_fight_playable(monkeypatch):
+    monkeypatch.setattr("tracker.tui.fight.scene.range_pane", lambda *_: 1 / 0)
+    async with running(DUEL, may_fail=True) as ui:
+        await ui.type("d3⏎")
+        assert "Warrior 9/12" in ui.screen
+        assert len(list(paths.reports_folder().iterdir())) == 1
+
+
+async def test_a_condition_named_like_a_range_is_drawn():
+    async with running(encounter(pc("A", ranged="sling"), foe("Orc"), distance=9)) as ui:
+        await ui.type(":condition Orc short range shot -2⏎")
+        assert "difficulty 3" in ui.screen
+
+
+async def test_the_card_shows_the_players_name_where_it_differs():
+    async with running(
+        encounter(pc("A"), foe("G", hidden=True, at=50), foe("G")), size=(120, 40)
+    ) as ui:
+        assert "seen as G " in ui.screen

@@ -1,3 +1,5 @@
+import os
+
 from tests.support import DUEL, Table, written
 from tests.tui.driver import running
 from tracker.content.sources import read_encounter_file
@@ -117,3 +119,35 @@ async def test_paging_a_list_that_has_just_changed():
         ui.app.screen.reload()
         ui.app.screen.choices.action_page_down()
         assert ui.app.screen.choices.chosen.path.stem == "wolves"
+
+
+async def test_the_builder_asks_before_it_replaces_an_edit_made_elsewhere():
+    path = written(DUEL, paths.encounters_folder() / "den.toml")
+    async with running() as ui:
+        await ui.type("↓e↑→")
+        path.write_text(edited := f"{DUEL}# Added elsewhere.\n")
+        await ui.type("w⏎")
+        assert "changed elsewhere" in ui.screen
+        await ui.type("n")
+        assert path.read_text() == edited
+        await ui.type("w⏎y")
+        assert read_encounter_file(path).entries[1].basics.count == 2
+        assert (path.parent / "earlier" / "den.toml").read_text() == edited
+
+
+async def test_editing_a_sheet_keeps_its_comment_and_its_from():
+    text = '# The boss.\n[[foes]]\nfrom = "Goblin"\nconditions = ["cursed"]\n'
+    path = written(f'rules = "adventure"\n{text}', paths.encounters_folder() / "den.toml")
+    async with running() as ui:
+        await ui.type("↓e↓⏎Grix⏎w⏎")
+        assert path.read_text().endswith(f'{text}name = "Grix"\n')
+
+
+async def test_old_saves_are_in_the_search_list_and_a_picker_ignores_marks():
+    data = saved().read_bytes()
+    for number in range(30):
+        os.utime(written(data, paths.saves_folder() / f"été-{number}.jsonl"), (number, number))
+    async with running(size=(80, 40)) as ui:
+        assert "Older fights… (11)" in ui.screen
+        await ui.type("↓" * 21 + "⏎ete-3⏎⏎")
+        assert ui.app.controller.model.session.journal.path.name == "été-3.jsonl"

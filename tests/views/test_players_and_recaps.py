@@ -1,13 +1,19 @@
 import csv
 import io
+from contextlib import suppress
 from html.parser import HTMLParser
+from random import Random
 
 import pytest
 from markdown_it import MarkdownIt
 
 from tests.support import DUEL, Table, encounter, foe, pc
 from tracker.cli.main import run
+from tracker.errors import Refusal
 from tracker.saves.following import Follower
+from tracker.views.lines import plain
+from tracker.views.players.story import PlayersLog
+from tracker.views.players.table import players_view
 from tracker.views.recaps import FORMATS
 from tracker.views.summary import summarize
 
@@ -145,3 +151,118 @@ def test_a_hidden_newcomer_after_the_victory_shows_nothing(capsys):
 def test_the_players_recap_however_it_is_asked_for(words, tmp_path):
     Table(DUEL).say("note secret", f"export markdown {words}")
     assert "secret" not in (tmp_path / "a.md").read_text()
+
+
+GOBLINS = encounter(pc("Ann"), foe("Goblin", count=3, lp=9), distance=20)
+
+
+def story(table):
+    return [plain(line) for line in PlayersLog(table.session.history).lines()]
+
+
+def seen_names(table):
+    return [each.name for each in players_view(table.session.history).combatants]
+
+
+@pytest.mark.parametrize(
+    ("lines", "secret"),
+    [
+        (["damage goblin* 9"], ["add Wolf hidden appears 5"]),
+        (["damage goblin* 9"], ["add Wolf hidden", "set Wolf status unconscious"]),
+        (["set goblin 1 name Guard 7"], ["add Guard hidden"]),
+        (["add Guard"], ["add Guard x2 hidden", "remove Guard 2"]),
+    ],
+)
+def test_a_secret_changes_nothing_for_the_players(lines, secret, capsys):
+    table = Table(GOBLINS).say(*lines)
+    before = seen_by_players(table, capsys)
+    assert seen_by_players(table.say(*secret), capsys) == before
+
+
+def test_what_they_have_seen_stays_as_they_saw_it():
+    table = Table(GOBLINS).say("damage goblin 3 5", "damage goblin 2 1")
+    told, summary = story(table), recap(table, "markdown", True)
+    table.say("hide goblin 2", "damage goblin 2 8")
+    assert (story(table), recap(table, "markdown", True)) == (told, summary)
+    assert seen_names(table) == ["Ann", "Goblin 1", "Goblin 3"]
+    assert story(table.say("set goblin 3 name Grix")) == [*told, "Goblin 3 is now called Grix"]
+
+
+def test_those_who_appear_are_numbered_as_they_come():
+    table = Table(encounter(pc("Ann"), foe("Ogre"), foe("Imp", count=4, hidden=True), distance=50))
+    assert seen_names(table.say("reveal Imp 3"))[2:] == ["Imp"]
+    assert seen_names(table.say("reveal Imp 1, Imp 4"))[2:] == ["Imp 2", "Imp", "Imp 3"]
+    assert seen_names(table.say("undo", "undo", "reveal imp*"))[2:] == table.names[2:]
+
+
+def test_the_players_recap_has_the_same_deeds_and_totals():
+    table = Table(DUEL).say("spell Warrior 1", 9, 2, "test Kobold dex", 2, 9, 12, 2, 12)
+    gms, theirs = (summarize(table.session.history, for_players) for for_players in (False, True))
+    assert [(who.dealt, who.taken) for who in theirs.combatants] == [(6, 0), (0, 6)]
+    assert [(who.dealt, who.taken) for who in gms.combatants] == [(6, 0), (0, 6)]
+    assert {"Warrior casts the spell", "Kobold fails (DEX test)"} <= set(story(table))
+
+
+@pytest.mark.parametrize("form", ["markdown", "html"])
+def test_a_foes_life_is_in_no_recap_for_the_players(form):
+    weak, tough = (
+        Table(encounter(pc("A"), foe("G", lp=life))).say("damage G 3", "next") for life in (30, 70)
+    )
+    assert recap(weak, form, True) == recap(tough, form, True)
+    assert recap(weak, form) != recap(tough, form)
+
+
+OPEN_LINES = [
+    "3",
+    "7",
+    "9",
+    "next",
+    "damage #2 2",
+    "set #1 notes x",
+    "condition #2 prone 2",
+    "set #3 name Sentry 3",
+]
+SECRET_LINES = [
+    "damage {} 2",
+    "heal {} 1",
+    "condition {} stunned 1",
+    "set {} name Goblin 9",
+    "set {} name Guard",
+    "set {} side party",
+    "set {} notes x",
+    "set {} nature carnivore",
+    "remove {}",
+    "order {} 1",
+]
+
+
+@pytest.mark.parametrize("sheet", [{"dex": 9}, {"agl": 3}], ids=["adventure", "pool"])
+@pytest.mark.parametrize("seed", range(15))
+def test_someone_never_seen_alters_nothing_that_they_get(sheet, seed, capsys):
+    """The table rolls all dice, and the hidden stay too far off for a reveal to be offered."""
+    random = Random(seed)
+    text = encounter(
+        pc("Ann", lp=999) if "dex" in sheet else pc("Ann", hp=999, **sheet),
+        foe("Goblin", count=2, **sheet),
+        distance=5,
+    )
+    open_table, secret_table = Table(text), Table(text)
+    stats = " ".join(f"{stat} {value}" for stat, value in sheet.items()) + " str 3 lp 99"
+    for table in (open_table, secret_table):
+        table.say("set foes lp 999", "set foes life 999")
+    for _ in range(40):
+        name = random.choice(["Goblin", "Guard", "Guard 7"])
+        line = random.choice([*OPEN_LINES, f"add '{name}' x{random.randint(1, 2)} {stats}"])
+        for table in (open_table, secret_table):
+            with suppress(Refusal):
+                table.say(line)
+        never_seen = [who.id for who in secret_table.fight.present() if who.position == 900]
+        with suppress(Refusal):
+            if never_seen and random.random() < 0.6:
+                secret_table.say(
+                    random.choice(SECRET_LINES).format(f"#{random.choice(never_seen)}")
+                )
+            elif random.random() < 0.3:
+                secret_table.say(f"add '{name}' {stats} at 900 hidden")
+    assert len(secret_table.fight.order) > len(open_table.fight.order)
+    assert seen_by_players(secret_table, capsys) == seen_by_players(open_table, capsys)

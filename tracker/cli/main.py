@@ -1,5 +1,6 @@
 """The command line. Each command imports what it needs only when it runs."""
 
+import errno
 import gc
 import os
 import sys
@@ -15,7 +16,26 @@ if TYPE_CHECKING:
     from tracker.config.dice_mode import DiceMode
 
 _OBJECTS_BEFORE_COLLECTING = 100_000
-_FILE = click.Path(path_type=Path, readable=False)
+
+
+class _PathType(click.ParamType[Path]):
+    """Windows' shells leave `~` to the program, and others do in `--save=~/x`."""
+
+    name = "path"
+
+    def __init__(self, is_new: bool) -> None:
+        self._is_new = is_new
+
+    def convert(self, value: str, param: click.Parameter | None, ctx: click.Context | None) -> Path:
+        from tracker.files.names import check_can_be_named, expand_path
+
+        path = Path(expand_path(str(value)))
+        if self._is_new:
+            check_can_be_named(path)
+        return path
+
+
+_FILE, _NEW_FILE = _PathType(is_new=False), _PathType(is_new=True)
 _SEEDS = click.IntRange(-(2**63), 2**63 - 1)
 _seed = click.option("--seed", type=_SEEDS, metavar="N", help="Makes the dice repeatable.")
 _json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
@@ -38,7 +58,7 @@ def tracker(context: click.Context) -> int:
 
 @tracker.command()
 @click.argument("file", type=_FILE)
-@click.option("--save", type=_FILE, help="The new save. It never overwrites a file.")
+@click.option("--save", type=_NEW_FILE, help="The new save. It never overwrites a file.")
 @click.option(
     "--dice", type=click.Choice(["app", "players", "table"], False), help="Who rolls the dice."
 )
@@ -129,7 +149,7 @@ def watch(save: Path, once: bool) -> int:
     type=click.Choice(["markdown", "html", "csv"], False),
     default="markdown",
 )
-@click.option("-o", "--output", type=_FILE, help="A file to write instead of standard output.")
+@click.option("-o", "--output", type=_NEW_FILE, help="A file to write instead of standard output.")
 @click.option("--players", is_flag=True, help="Only what the players may see.")
 def export(save: Path, format_name: str, output: Path | None, players: bool) -> None:
     """Write a recap of a fight."""
@@ -173,14 +193,16 @@ def run(arguments: list[str] | None = None) -> int:
         print_errors("Stopped.")
         return 130
     except OSError as error:
-        print_errors(error)
+        # Windows reports a closed pipe as an invalid argument.
+        if error.filename or error.errno not in (errno.EPIPE, errno.EINVAL):
+            print_errors(error)
         # Otherwise Python would try once more, on its way out, to write what is left.
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
         return 1
     except Exception as error:
-        from tracker.config.crash_reports import report
+        from tracker.config.crash_reports import report_error
 
-        print_errors(report(error))
+        print_errors(report_error(error))
         return 70
     return int(status or 0)
 

@@ -2,6 +2,8 @@
 
 import io
 import json
+import os
+import stat
 import sys
 from collections.abc import Iterable
 from contextlib import suppress
@@ -18,6 +20,14 @@ def prepare_streams() -> None:
         if isinstance(stream, io.TextIOWrapper):
             keeps_its_own = stream.isatty() and stream.encoding.lower() != "ascii"
             stream.reconfigure(encoding=None if keeps_its_own else "utf-8", errors="replace")
+
+
+def is_stdout_a_new_file() -> bool:
+    try:
+        details = os.fstat(sys.stdout.fileno())
+    except (OSError, ValueError):
+        return False
+    return stat.S_ISREG(details.st_mode) and details.st_size == 0
 
 
 def print_lines(lines: Iterable[str]) -> None:

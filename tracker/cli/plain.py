@@ -7,6 +7,7 @@ from contextlib import suppress
 from tracker.cli.output import print_errors, print_lines
 from tracker.commands import help
 from tracker.commands.parser import MAX_LINE, run_line
+from tracker.config.crash_reports import report_error
 from tracker.engine.events import Event
 from tracker.errors import Refusal
 from tracker.session.session import Session
@@ -30,7 +31,7 @@ def _read_and_run(session: Session) -> bool:
     unprinted: list[Event] = []
     session.subscribe(lambda update: unprinted.extend(update.events))
     print_errors(*session.notices)
-    print_lines(status_lines(session.fight, session.ruleset))
+    print_lines(status_lines(session.history))
     _print_log_and_prompt(session, [])
     has_refused = False
     for number, line in enumerate(_input_lines(), start=1):
@@ -45,7 +46,7 @@ def _read_and_run(session: Session) -> bool:
         if notice:
             print_lines([notice])
         if request == "status":
-            print_lines(status_lines(session.fight, session.ruleset))
+            print_lines(status_lines(session.history))
         elif request == "help":
             print_lines(_help_lines(session))
         _print_log_and_prompt(session, unprinted)
@@ -68,10 +69,14 @@ def _input_lines() -> Iterator[str]:
 
 
 def _print_log_and_prompt(session: Session, events: list[Event]) -> None:
-    log_writer = LogWriter(session.fight, session.ruleset)
-    print_lines(map(plain, log_writer.lines(events)))
-    print_lines(f"  so far: {plain(line)}" for line in pending_roll_lines(session, log_writer))
-    print_lines([_prompt_line(session)])
+    try:
+        log_writer = LogWriter(session.fight, session.ruleset)
+        lines = [plain(line) for line in log_writer.lines(events)]
+        lines += [f"  so far: {plain(line)}" for line in pending_roll_lines(session, log_writer)]
+        lines.append(_prompt_line(session))
+    except Exception as error:  # It must not keep the GM from playing on, or from undoing.
+        lines = report_error(error, "This cannot be shown").split("\n")
+    print_lines(lines)
     sys.stdout.flush()
     print_errors(*session.library.warnings)
     session.library.warnings.clear()

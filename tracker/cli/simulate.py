@@ -18,7 +18,7 @@ from tracker.errors import Refusal, quoted, unknown_word
 from tracker.odds import jobs
 from tracker.odds.forecast import Forecast, ForecastStart
 from tracker.session.start import forecast_start
-from tracker.text import fold
+from tracker.text import fold, starts_words_of
 from tracker.views import charts
 from tracker.views.lines import bar, pad, percent, plain
 
@@ -50,9 +50,7 @@ def run_simulate(
         print_json(results[0])
     else:
         fight, first = starts[0].fight, forecasts[0]
-        print_lines(
-            [f"{fight.name}: {fights:,} fights, {charts.margin_text(first)}. {charts.ASSUMPTION}"]
-        )
+        print_lines([f"{fight.name}: {charts.basis_text(first)}"])
         if vary:
             print_lines(["", *_comparison_table(name, counts, forecasts, fight.sides())])
         else:
@@ -78,6 +76,7 @@ def _vary_count(encounter: Encounter, vary: str) -> tuple[str, list[int], list[E
     names = [entry.basics.name for entry in entries]
     found = [i for i, name in enumerate(names) if fold(name) == wanted]
     found = found or [i for i, name in enumerate(names) if fold(name).startswith(wanted)]
+    found = found or [i for i, name in enumerate(names) if starts_words_of(name, wanted)]
     if not found:
         raise Refusal(f"--vary: {unknown_word('entry', match[1], names)}")
     if len(found) > 1:

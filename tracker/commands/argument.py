@@ -11,7 +11,7 @@ from tracker.engine.state import Fight
 from tracker.errors import IncompleteCommand, Refusal
 from tracker.files.fields import read_int
 from tracker.session.session import Session
-from tracker.text import fold
+from tracker.text import fold, fold_loosely, starts_words_of
 
 ValueT = TypeVar("ValueT")
 
@@ -92,7 +92,11 @@ def continuations(start: str, words: list[str]) -> list[str]:
     wanted = fold(start)
     if wanted and start.endswith(" "):
         wanted += " "
-    return [word for word in dict.fromkeys(words) if fold(word).startswith(wanted)]
+    words = list(dict.fromkeys(words))
+    matches = [word for word in words if fold(word).startswith(wanted)]
+    if matches or start.endswith(" ") or not fold_loosely(start)[:1].isalpha():
+        return matches
+    return [word for word in words if starts_words_of(word, start)]
 
 
 def continue_last_word(text: str, words: list[str]) -> list[str]:

@@ -4,11 +4,13 @@ import re
 from fnmatch import fnmatchcase
 
 from tracker.commands.words import WORD, unquote
+from tracker.engine.combatant import Combatant
 from tracker.engine.state import Fight
 from tracker.errors import IncompleteCommand, Refusal, join_words, nearest, quoted, unknown_word
-from tracker.text import fold
+from tracker.text import fold, fold_loosely, starts_words_of, words_start_with
 
 _LIST_ITEM = re.compile(r"""(?:"[^"]*"|“[^”]*”|^\s*'[^']*'|(?<=,)\s*'[^']*'|[^,])+""")
+_CARD_NUMBER = re.compile(r"#([0-9]{1,9})")
 _MAX_WORDS = 120
 
 
@@ -30,20 +32,25 @@ class NameIndex:
     def split(self, text: str, words_after: int, usage: str) -> tuple[list[int], str]:
         """The longest start of the text that names somebody and leaves so many words after it."""
         ends = [word.end() for word in WORD.finditer(text)]
-        cuts = ends[: min(len(ends) - words_after, _MAX_WORDS)] if len(ends) > words_after else []
+        cuts = ends[: max(0, min(len(ends) - words_after, _MAX_WORDS))]
         cuts = [cut for cut in cuts if text[cut - 1] != "," or fold(text[:cut]) in self._ids]
-        exact = [cut for cut in cuts if fold(text[:cut]) in self._ids]
+        has_exact_name = any(fold(text[:cut]) in self._ids for cut in cuts)
         # `damage Goblin 2` lacks an amount: it does not hurt the only goblin left by 2.
-        if not cuts or (words_after and not exact and fold(text) in self._ids):
+        if not cuts or (words_after and not has_exact_name and fold(text) in self._ids):
             raise IncompleteCommand(usage)
         misses = []
-        for cut in reversed(cuts):
-            try:
-                return self.resolve(text[:cut]), text[cut:].strip()
-            except _NoMatch as miss:
-                if fold(text[:cut]) in self._removed:
-                    raise
-                misses.append(miss)
+        for loosely in (False, True):
+            for cut in reversed(cuts):
+                try:
+                    return self._resolve_list(text[:cut], loosely), text[cut:].strip()
+                except _NoMatch as miss:
+                    if fold(text[:cut]) in self._removed:
+                        raise
+                    misses.append(miss)
+            if words_after and any(
+                fold_loosely(name).endswith(fold_loosely(text)) for name in self._ids
+            ):
+                raise IncompleteCommand(usage)
         raise next((miss for miss in misses if isinstance(miss, _NearMiss)), misses[-1])
 
     def resolve_two(self, text: str, usage: str) -> list[int]:
@@ -57,54 +64,68 @@ class NameIndex:
             return first + self.resolve(rest)
 
     def resolve(self, text: str) -> list[int]:
-        if (whole := fold(text)) in self._ids:
-            return [self._ids[whole]]
+        return self._resolve_list(text, loosely=True)
+
+    def _resolve_list(self, text: str, loosely: bool) -> list[int]:
+        """`loosely`: what matches no other way may match any word of a name, without its marks."""
+        if fold(text) in self._ids:
+            return [self._ids[fold(text)]]
         items = [item.strip() for item in _LIST_ITEM.findall(text) if item.strip()]
         if not items:
             raise _NoMatch("Name somebody.")
         for item in items:
             if item not in self._resolved:
-                self._resolved[item] = self._resolve_item(item)
+                found = self._find(item) or (self._find_loosely(item) if loosely else [])
+                if not found:
+                    raise self._no_match(unquote(item))
+                self._resolved[item] = found
         return list(dict.fromkeys(who_id for item in items for who_id in self._resolved[item]))
 
-    def _resolve_item(self, item: str) -> list[int]:
+    def _find(self, item: str) -> list[int]:
         wanted = fold(unquote(item))
         if wanted in self._ids:
             return [self._ids[wanted]]
         if wanted in self._removed:
             raise _NoMatch(f"{unquote(item)} has been removed from the fight.")
-        if card := re.fullmatch(r"#([0-9]{1,9})", wanted):
-            found = [who.id for who in self._present if who.id == int(card[1])]
-        elif "*" in wanted or "?" in wanted:
+        if card := _CARD_NUMBER.fullmatch(wanted):
+            return [who.id for who in self._present if who.id == int(card[1])]
+        if "*" in wanted or "?" in wanted:
             pattern = wanted.replace("[", "[[]")
-            found = [who_id for name, who_id in self._ids.items() if fnmatchcase(name, pattern)]
-        else:
-            found = self._resolve_start(item, wanted)
-        if found:
-            return found
-        if card:
-            raise _NoMatch(f"No card has the number {card[1]}.")
-        if wanted.isdigit():
-            raise _NoMatch(f"Write a card's number as #{wanted[:9]}.")
-        names = [who.name for who in self._present] if len(wanted) < 100 else []
-        miss = _NearMiss if nearest(unquote(item), names) else _NoMatch
-        raise miss(str(unknown_word("combatant", unquote(item), names)))
-
-    def _resolve_start(self, item: str, wanted: str) -> list[int]:
+            return [who_id for name, who_id in self._ids.items() if fnmatchcase(name, pattern)]
         if side := [who.id for who in self._present if wanted in ("all", fold(who.side))]:
             return side
         starts = wanted.split()
-        found = [who_id for name, who_id in self._ids.items() if _starts_with(name.split(), starts)]
-        if len(found) > 1:
-            names = [who.name for who in self._present if who.id in found[:4]]
-            more = ["more"] if len(found) > 4 else []
-            raise Refusal(f"{quoted(item)} could be {join_words([*names, *more], 'or')}.")
-        return found
+        return _at_most_one(
+            item, [who for who in self._present if words_start_with(fold(who.name).split(), starts)]
+        )
+
+    def _find_loosely(self, item: str) -> list[int]:
+        wanted = fold_loosely(unquote(item))
+        if wanted.isdigit():
+            return []
+        if "*" in wanted or "?" in wanted:
+            return [who.id for who in self._present if fnmatchcase(fold_loosely(who.name), wanted)]
+        if side := [who.id for who in self._present if wanted == fold_loosely(who.side)]:
+            return side
+        whole = [who for who in self._present if fold_loosely(who.name) == wanted]
+        return _at_most_one(
+            item, whole or [who for who in self._present if starts_words_of(who.name, wanted)]
+        )
+
+    def _no_match(self, typed: str) -> _NoMatch:
+        if card := _CARD_NUMBER.fullmatch(typed):
+            return _NoMatch(f"No card has the number {card[1]}.")
+        if typed.isdigit():
+            return _NoMatch(f"Write a card's number as #{typed[:9]}.")
+        names = [who.name for who in self._present] if len(typed) < 100 else []
+        miss = _NearMiss if nearest(typed, names) else _NoMatch
+        return miss(str(unknown_word("combatant", typed, names)))
 
 
-def _starts_with(words: list[str], starts: list[str]) -> bool:
-    """`gob 2` begins `Goblin 2`, and not `Goblin 20`."""
-    return 0 < len(starts) <= len(words) and all(
-        word == start if word.isdigit() else word.startswith(start)
-        for word, start in zip(words, starts, strict=False)
-    )
+def _at_most_one(typed: str, matches: list[Combatant]) -> list[int]:
+    if len(matches) > 1:
+        names = [who.name for who in matches[:4]]
+        if len(matches) > 4:
+            names.append("more")
+        raise Refusal(f"{quoted(typed)} could be {join_words(names, 'or')}.")
+    return [who.id for who in matches]

@@ -12,14 +12,20 @@ from tracker.files.names import unused_path
 from tracker.files.writing import write_atomically
 
 
-def report(error: BaseException) -> str:
+def report_error(
+    error: BaseException, what: str = "An unexpected error stopped the tracker"
+) -> str:
     """Writes the report, and says what happened and where it is."""
-    said = f"An unexpected error stopped the tracker: {type(error).__name__}: {error}"
-    text = f"Python {platform.python_version()} on {platform.platform()}\n"
-    text += "".join(traceback.format_exception(error))
+    details = "".join(traceback.format_exception(error))
+    return f"{what}: {type(error).__name__}: {error}\n{write_report(details)}"
+
+
+def write_report(details: str) -> str:
+    """Says where it is."""
+    text = f"Python {platform.python_version()} on {platform.platform()}\n{details}"
     for folder in (paths.reports_folder, lambda: Path(tempfile.gettempdir())):
         with suppress(Refusal, OSError):
             path = unused_path(folder(), "tracker-error", ".txt")
             write_atomically(path, text.encode(errors="replace"))
-            return f"{said}\nThe report is in {path}"
-    return f"{said}\nThe report could not be written."
+            return f"The report is in {path}"
+    return "The report could not be written."

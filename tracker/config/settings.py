@@ -55,7 +55,8 @@ def read_settings() -> Settings:
 
 
 def save_setting(name: str, value: str | bool) -> None:
-    from tracker.files.toml_editing import editing_toml
+    from tracker.files.toml_editing import read_document, write_toml
 
-    with editing_toml(paths.settings_file()) as document:
-        document[next((key for key in document if keyword(key) == name), name)] = value
+    document = read_document(paths.settings_file())
+    document[next((key for key in document if keyword(key) == name), name)] = value
+    write_toml(paths.settings_file(), document.as_string())

@@ -1,5 +1,6 @@
 """Reads an encounter's TOML file."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +23,8 @@ from tracker.engine.sheet import Options
 from tracker.errors import Refusal, unknown_word
 from tracker.files.problems import Problems
 from tracker.files.reading import read_text
-from tracker.files.toml import TomlLines, parse_toml
+from tracker.files.toml import parse_toml
+from tracker.files.toml_layout import TomlLines
 from tracker.files.validation import FieldErrors, validate_fields
 from tracker.rulesets.registry import DEFAULT_RULESET, ruleset_named
 from tracker.text import clean_text
@@ -33,7 +35,12 @@ _Table = dict[str, Any]
 
 
 def read_encounter(path: Path) -> Encounter:
-    text = read_text(path)
+    warnings: list[str] = []
+    encounter = parse_encounter(read_text(path, warnings), path)
+    return replace(encounter, warnings=warnings + encounter.warnings)
+
+
+def parse_encounter(text: str, path: Path) -> Encounter:
     document, lines, problems = parse_toml(text, path), TomlLines(text), Problems(path)
     if not document:
         raise Refusal(f"{path}: The file is empty.")
@@ -60,7 +67,9 @@ def read_encounter(path: Path) -> Encounter:
     check_size(entries, problems)
     if problems.errors or header is None or options is None:
         raise problems.refusal()
-    return Encounter(header.name, ruleset, options, header.distance, entries, library.warnings)
+    return Encounter(
+        header.name, ruleset, options, header.distance, entries, library.warnings, text
+    )
 
 
 def _entry_tables(top: _Table, side: str, errors: dict[str, str]) -> list[_Table]:
@@ -109,7 +118,9 @@ def _read_entries(
     entries = []
     for index, table in enumerate(tables[: MAX_COMBATANTS + 1]):
         try:
-            entries.append(read_entry(table, library, in_party=side == PARTY))
+            entries.append(
+                replace(read_entry(table, library, in_party=side == PARTY), table_index=index)
+            )
         except FieldErrors as invalid:
             as_written = {library.spellings.field_name(key): key for key in table}
             name = (

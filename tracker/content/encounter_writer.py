@@ -1,53 +1,129 @@
-"""Writes an encounter as a person would, into a new file or into the GM's own."""
+"""Writes an encounter as a person would, keeping all that it can of the file that it came from."""
 
+import re
 from pathlib import Path
 from typing import Any
 
 import tomlkit
-from tomlkit.items import AoT
 
-from tracker.content.encounter_reader import read_encounter
+from tracker.content.encounter_reader import parse_encounter
 from tracker.content.encounters import Encounter
 from tracker.content.entries import Entry, written_fields
+from tracker.content.entry_reader import read_entry
+from tracker.content.library import Library
 from tracker.content.spellings import COMMON_SPELLINGS
 from tracker.engine.combatant import FOES, PARTY
-from tracker.files.toml_editing import editing_toml, toml_table, update_table
+from tracker.errors import Refusal
+from tracker.files.toml_editing import (
+    check_can_be_read_back,
+    editable_text,
+    toml_value,
+    update_table,
+    write_toml,
+)
+from tracker.files.toml_layout import Block, split_into_blocks
 from tracker.files.writing import back_up
 
-
-def write_encounter(encounter: Encounter, path: Path) -> None:
-    """Entries that are unchanged stay as they were written, and comments stay with the rest."""
-    before = read_encounter(path).entries if path.exists() else []
-    if path.exists():
-        back_up(path)
-    with editing_toml(path) as document:
-        keys = {COMMON_SPELLINGS.field_name(key): key for key in document}
-        top: dict[str, Any] = {"name": encounter.name, "rules": encounter.ruleset.name}
-        if encounter.battlefield.has_distances and len(encounter.party()) < len(encounter.entries):
-            top["distance"] = encounter.distance
-        document.update({keys.get(field, field): value for field, value in top.items()})
-        options = encounter.options.model_dump(exclude_defaults=True)
-        if options or "options" in keys:
-            update_table(document.setdefault(keys.get("options", "options"), {}), options)
-        for side in (PARTY, FOES):
-            key = keys.get(side, side)
-            old = [entry for entry in before if entry.in_party == (side == PARTY)]
-            if not isinstance(document.get(key), AoT):
-                document.pop(key, None)
-                document[key], old = tomlkit.aot(), []
-            new = [entry for entry in encounter.entries if entry.in_party == (side == PARTY)]
-            _update_entries(document[key], old, new, encounter)
+_field_name = COMMON_SPELLINGS.field_name
 
 
-def _update_entries(tables: Any, old: list[Entry], new: list[Entry], encounter: Encounter) -> None:
-    waiting, gone = list(new), []
-    for index, earlier in enumerate(old):
-        later_names = {entry.basics.name for entry in old[index + 1 :]} - {earlier.basics.name}
-        if not waiting or waiting[0].basics.name in later_names:
-            gone.append(index)
-        elif (entry := waiting.pop(0)) != earlier:
-            update_table(tables[index], written_fields(entry, encounter.ruleset))
-    for index in reversed(gone):
-        del tables[index]
-    for entry in waiting:
-        tables.append(toml_table(written_fields(entry, encounter.ruleset)))
+def write_encounter(encounter: Encounter, path: Path) -> Path | None:
+    """Returns where the file that it replaces is kept."""
+    text = _as_text(encounter, path)
+    check_can_be_read_back(path, text)
+    if parse_encounter(text, path).entries != sorted(
+        encounter.entries, key=lambda e: not e.in_party
+    ):
+        raise Refusal(f"{path} is left as it was, since it would not read back the same.")
+    earlier = back_up(path) if path.exists() else None
+    write_toml(path, text)
+    return earlier
+
+
+def _as_text(encounter: Encounter, path: Path) -> str:
+    top, *blocks = split_into_blocks(editable_text(encounter.text, path))
+    options = [block for block in blocks if _field_name(block.table).startswith("options")]
+    parts = [_top_text("".join(block.text for block in (top, *options)), encounter)]
+    library = Library(encounter.ruleset)
+    for side in (PARTY, FOES):
+        old = [block for block in blocks if _field_name(block.table) == side]
+        for entry in encounter.entries:
+            if entry.in_party == (side == PARTY):
+                index = entry.table_index
+                block = old[index] if index is not None and index < len(old) else None
+                parts.append(_entry_text(entry, side, block, library))
+    return "\n".join(f"{part.strip()}\n" for part in parts)
+
+
+def _top_text(text: str, encounter: Encounter) -> str:
+    document = tomlkit.parse(text)
+    as_written = {_field_name(key): key for key in document}
+    fields: dict[str, Any] = {"name": encounter.name, "rules": encounter.ruleset.name}
+    if encounter.battlefield.has_distances and len(encounter.party()) < len(encounter.entries):
+        fields["distance"] = encounter.distance
+    for field, value in fields.items():
+        if document.get(key := as_written.get(field, field)) != value:
+            document[key] = value
+    for side in as_written.keys() & {PARTY, FOES}:  # Entries in an inline list become tables.
+        del document[as_written[side]]
+
+    table = document.get(as_written.get("options", "options"), {})
+    written = {_field_name(key): key for key in table}
+    changed = encounter.options.model_dump(exclude_defaults=True)
+    options = {
+        written.get(name, name): value
+        for name, value in encounter.options.model_dump().items()
+        if name in changed or name in written
+    }
+    if options:
+        update_table(document.setdefault(as_written.get("options", "options"), {}), options)
+    return document.as_string()
+
+
+def _entry_text(entry: Entry, side: str, block: Block | None, library: Library) -> str:
+    document: Any = tomlkit.parse(_under_header(block.text, side) if block else f"[[{side}]]\n")
+    table = document[side][0]
+    if block:
+        _change_only_what_differs(table, entry, library)
+    if _read(table, entry, library) != entry:
+        update_table(table, written_fields(entry, library.ruleset))
+    return str(document.as_string())
+
+
+def _under_header(text: str, side: str) -> str:
+    """A side's entries need one spelling: `[Foe]` and `[[foes]]` cannot stand together."""
+    own_header = rf"""(?im)^([ \t]*)\[\[?[ \t"']*{side.removesuffix("s")}s?[ \t"']*"""
+    text = re.sub(own_header + r"\]\]?", rf"\1[[{side}]]", text, count=1)
+    return re.sub(
+        rf"(?im)^([ \t]*\[\[?)[ \t]*{side.removesuffix('s')}s?(?=[ \t]*\.)", rf"\1{side}", text
+    )
+
+
+def _read(table: Any, entry: Entry, library: Library) -> Entry | None:
+    try:
+        return read_entry(table.unwrap(), library, entry.in_party)
+    except Refusal:
+        return None
+
+
+def _change_only_what_differs(table: Any, entry: Entry, library: Library) -> None:
+    """So `from` stays, and so do gear's library names and the GM's spellings."""
+    if not (old := _read(table, entry, library)):
+        return
+    ruleset, field_name = library.ruleset, library.spellings.field_name
+    before, after = (dict(each.basics) | dict(each.sheet) for each in (old, entry))
+    written = library.spellings.by_field(written_fields(entry, ruleset), {})
+    as_written = {field_name(key): key for key in table}
+    for field, value in after.items():
+        if value == before[field]:
+            continue
+        for name, gear_field in ruleset.gear_fields.items():
+            if gear_field.slot == field and name in as_written:
+                del table[as_written[name]]
+        key = as_written.get(field, ruleset.life_unit.lower() if field == "lp" else field)
+        if value is not None:
+            table[key] = toml_value(written.get(field, value))
+        elif field in ruleset.gear and "from" in as_written:
+            table[key] = "none"
+        else:
+            table.pop(key, None)

@@ -31,6 +31,7 @@ class Encounter:
     distance: int = DEFAULT_DISTANCE
     entries: list[Entry] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    text: str = field(default="", compare=False)  # Of its TOML file, whose comments are kept.
 
     @property
     def battlefield(self) -> Battlefield:
@@ -48,7 +49,7 @@ def default_name(path: Path) -> str:
 
 
 def check_size(entries: list[Entry], problems: Problems) -> None:
-    if max(len(entries), sum(entry.basics.count for entry in entries)) > MAX_COMBATANTS:
+    if max(len(entries), sum(entry.fixed_count for entry in entries)) > MAX_COMBATANTS:
         problems.error(None, f"There are more than the limit of {MAX_COMBATANTS} combatants.")
 
 

@@ -1,10 +1,12 @@
 """An entry: one kind of combatant in an encounter, with its count."""
 
 import re
-from typing import Annotated, Any, NamedTuple, get_args
+from dataclasses import dataclass, field, replace
+from typing import Annotated, Any, get_args
 
 from pydantic import BeforeValidator, Field
 
+from tracker.content.conditions import WrittenConditions
 from tracker.content.spellings import COMMON_SPELLINGS
 from tracker.dice.notation import parse
 from tracker.engine.battlefield.protocol import Battlefield
@@ -24,6 +26,7 @@ from tracker.files.fields import (
     one_of,
     read_int,
     read_name,
+    without_remark,
 )
 from tracker.text import clean_text, split_number
 
@@ -31,18 +34,23 @@ _HAS_DICE = re.compile(r"[dD]\s*[\d%]")
 _UNSAFE_DIVISION = re.compile(r"[/÷]\s*+(?!0*[1-9]\d*+(?!\s*[dD]))")
 
 
-def _read_life(value: object) -> int | str:
-    if not isinstance(value, str) or not _HAS_DICE.search(value):
-        return read_int(value, 1, MAX_LIFE)
+def _read_number_or_dice(value: object, lowest: int, highest: int) -> int | str:
+    text = without_remark(clean_text(value)) if isinstance(value, str) else ""
+    if not _HAS_DICE.search(text):
+        return read_int(value, lowest, highest)
     try:
-        label = parse(value).label
+        label = parse(text).label
     except Refusal as refusal:
         raise ValueError(str(refusal)) from None
     if label:
         raise ValueError(f"{quoted(label)} is no part of the dice")
-    if _UNSAFE_DIVISION.search(value):
+    if _UNSAFE_DIVISION.search(text):
         raise ValueError("may be divided only by a number above 0")
-    return clean_text(value)
+    return text
+
+
+def _number_or_dice(lowest: int, highest: int) -> BeforeValidator:
+    return BeforeValidator(lambda value: _read_number_or_dice(value, lowest, highest))
 
 
 def _read_side(value: object) -> str:
@@ -55,8 +63,10 @@ class BasicFields(StrictModel):
     """The fields that every game has. The builder shows their descriptions."""
 
     name: Name
-    count: Annotated[int, int_between(0, MAX_COMBATANTS)] = Field(1, description="How many like it")
-    lp: Annotated[int | str, BeforeValidator(_read_life)] = Field(
+    count: Annotated[int | str, _number_or_dice(0, MAX_COMBATANTS)] = Field(
+        1, description="How many like it"
+    )
+    lp: Annotated[int | str, _number_or_dice(1, MAX_LIFE)] = Field(
         description="The maximum: a number, or dice such as 2d6+2"
     )
     wounds: Annotated[int, int_between(0, MAX_LIFE)] = Field(
@@ -82,15 +92,19 @@ class BasicFields(StrictModel):
     holds: Flag = Field(False, description="yes if it stays where it is")
     cornered: Flag = Field(False, description="yes if it cannot flee")
     notes: Notes = Field("", description="Only you see them")
+    conditions: WrittenConditions = ()
 
 
 TRAITS = ("nature", "flees_below", "holds", "cornered")  # Basic fields that a game may not use.
 
 
-class Entry(NamedTuple):
+@dataclass(frozen=True)
+class Entry:
     basics: BasicFields
     sheet: Sheet
     in_party: bool  # It stands under [[party]].
+    # Which table of its side it was read from, so that its comments can be kept.
+    table_index: int | None = field(default=None, compare=False)
 
     @property
     def side(self) -> str:
@@ -100,11 +114,16 @@ class Entry(NamedTuple):
     def player(self) -> bool:
         return self.in_party if self.basics.player is None else self.basics.player
 
+    @property
+    def fixed_count(self) -> int:
+        """Its count, or 1 while that is still dice."""
+        return self.basics.count if isinstance(self.basics.count, int) else 1
+
     def starting_place(self, battlefield: Battlefield) -> Place:
         return battlefield.starting_place(self.basics.at, self.in_party or self.side == PARTY)
 
     def with_basics(self, **fields: object) -> "Entry":
-        return self._replace(basics=self.basics.changed(**fields))
+        return replace(self, basics=self.basics.changed(**fields))
 
 
 def entry_fields(ruleset: Ruleset) -> list[str]:
@@ -112,7 +131,7 @@ def entry_fields(ruleset: Ruleset) -> list[str]:
 
 
 def required_stats(ruleset: Ruleset) -> list[str]:
-    return [name for name, field in ruleset.sheet.model_fields.items() if field.is_required()]
+    return [name for name, info in ruleset.sheet.model_fields.items() if info.is_required()]
 
 
 def written_fields(entry: Entry, ruleset: Ruleset) -> dict[str, Any]:
@@ -121,8 +140,10 @@ def written_fields(entry: Entry, ruleset: Ruleset) -> dict[str, Any]:
     sheet = entry.sheet.model_dump(exclude_defaults=True)
     for slot in ruleset.gear.keys() & sheet.keys():
         sheet[slot] = getattr(entry.sheet, slot).model_dump(exclude_none=True)
-    first = {field: basics.pop(field) for field in ("name", "count") if field in basics}
-    stats = {field: value for field, value in sheet.items() if field not in ruleset.gear}
+    if entry.basics.conditions:
+        basics["conditions"] = [each.as_written() for each in entry.basics.conditions]
+    first = {name: basics.pop(name) for name in ("name", "count") if name in basics}
+    stats = {name: value for name, value in sheet.items() if name not in ruleset.gear}
     return first | stats | {ruleset.life_unit.lower(): basics.pop("lp")} | sheet | basics
 
 

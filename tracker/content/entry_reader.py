@@ -30,6 +30,11 @@ def read_entry(given: Mapping[str, Any], library: Library, in_party: bool = Fals
     sheet = validate_fields(ruleset.sheet, _values_for(ruleset.sheet, values), errors)
     if basics and isinstance(basics.lp, int) and basics.wounds > basics.lp:
         errors["wounds"] = f"wounds: {basics.wounds} is more than its {basics.lp} life."
+    for condition in basics.conditions if basics else ():
+        try:
+            condition.resolve(ruleset)
+        except Refusal as refusal:
+            errors["conditions"] = f"conditions: {refusal}"
     if "lp" in errors:
         errors["lp"] = errors["lp"].replace("lp", ruleset.life_unit.lower(), 1)
     for field in errors.keys() & inherited_from.keys():

@@ -6,6 +6,7 @@ from typing import Any
 from tracker.content.library import Library
 from tracker.engine.sheet import Gear
 from tracker.errors import Refusal
+from tracker.files.fields import without_remark
 from tracker.files.toml import parse_toml
 from tracker.files.validation import FieldErrors, validate_fields
 from tracker.text import clean_text, keyword
@@ -22,6 +23,8 @@ def read_gear(
     if isinstance(value, str) and value.strip().startswith("{"):
         value = parse_toml(f"item = {clean_text(value)}", "The table")["item"]
     if isinstance(value, dict):
+        if not value and not beside:
+            return None
         fields = _from_table(library.spellings.by_field(value, errors), kind, library)
     elif value is None or keyword(str(value)) in NOTHING:
         if not beside:
@@ -32,7 +35,11 @@ def read_gear(
     item = validate_fields(kind, fields | beside, errors)
     if errors or not item:
         raise FieldErrors(errors)
-    return None if item == kind.model_validate({}) else item
+    # A spreadsheet has 0 for those who carry nothing.
+    is_only_numbers = not isinstance(value, dict) and (
+        not fields or bool(_NUMBER.match(str(value)))
+    )
+    return None if is_only_numbers and item == kind.model_validate({}) else item
 
 
 def _from_table(fields: dict[str, Any], kind: type[Gear], library: Library) -> dict[str, Any]:
@@ -45,7 +52,7 @@ def _from_table(fields: dict[str, Any], kind: type[Gear], library: Library) -> d
 def _from_words(
     text: str, has_numbers_beside: bool, kind: type[Gear], library: Library
 ) -> dict[str, Any]:
-    if _NUMBER.fullmatch(text):
+    if _NUMBER.fullmatch(without_remark(text)):
         return {kind.main_field: text}
     if known := library.get(kind.section, text):
         return known.fields

@@ -9,9 +9,8 @@ from tracker.engine.ruleset import Ruleset
 from tracker.errors import Refusal, unknown_word
 from tracker.files import paths
 from tracker.files.toml import read_toml
-from tracker.files.writing import back_up
 from tracker.rulesets.registry import RULESETS, ruleset_named
-from tracker.text import clean_text, fold
+from tracker.text import clean_text, fold, fold_loosely, starts_words_of
 
 CREATURES = "creature"
 
@@ -44,41 +43,33 @@ class Library:
     def find(self, section: str, name: str) -> LibraryItem:
         if item := self.get(section, name):
             return item
+        alike = [
+            item
+            for item in self.section(section).values()
+            if fold_loosely(item.name) == fold_loosely(name)
+        ]
+        if len(alike) == 1:
+            return alike[0]
         raise unknown_word(section, name, self.names(section))
 
     def starting_with(self, section: str, start: str) -> list[LibraryItem]:
+        """The shortest name first."""
         wanted = fold(start)
         found = [item for key, item in self.section(section).items() if key.startswith(wanted)]
         return sorted(found, key=lambda item: len(item.name))
 
-    def keep(self, fields: dict[str, Any]) -> str:
-        """Saves a creature in the GM's library, in place of any of that name, and says where."""
-        import tomlkit
+    def search(self, section: str, typed: str) -> list[LibraryItem]:
+        """By any word of the name, without its marks. The shortest name first."""
+        found = [
+            item for item in self.section(section).values() if starts_words_of(item.name, typed)
+        ]
+        return sorted(found, key=lambda item: len(item.name))
 
-        from tracker.files.toml_editing import editing_toml, toml_table, update_table
-
-        name, path = fields["name"], self._file_for(fields["name"])
-        in_place = ", in place of ours" if self.get(CREATURES, name) else ""
-        message = f"{name} is kept in {path}{in_place}."
-        with editing_toml(path) as document:
-            if not any(COMMON_SPELLINGS.field_name(key) == "rules" for key in document):
-                document["rules"] = self.ruleset.name
-            key = next(
-                (key for key in document if COMMON_SPELLINGS.field_name(key) == CREATURES),
-                CREATURES,
-            )
-            creatures = document.setdefault(key, tomlkit.aot())
-            if not isinstance(creatures, list):
-                raise Refusal(f"{path}: Write each creature under [[creature]].")
-            if old := next((each for each in creatures if _name_in(each) == fold(name)), None):
-                message = f"{name} is replaced in {path}. The old file is {back_up(path)}."
-                update_table(old, fields)
-            else:
-                creatures.append(toml_table(fields, isinstance(creatures, tomlkit.items.Array)))
+    def reload(self) -> None:
         self.__dict__.pop("_sections", None)
-        return message
 
-    def _file_for(self, name: str) -> Path:
+    def file_for(self, name: str) -> Path:
+        """The GM's file that holds this creature, or would."""
         known = self.get(CREATURES, name)
         if known and known.source == "yours":
             return known.path
@@ -102,7 +93,8 @@ class Library:
         self, sections: dict[str, dict[str, LibraryItem]], path: Path, owner: str
     ) -> None:
         errors: dict[str, str] = {}
-        tables = self.spellings.by_field(read_toml(path), errors)
+        decoding: list[str] = []
+        tables = self.spellings.by_field(read_toml(path, decoding), errors)
         if "rules" not in tables and fold(path.stem) not in RULESETS:
             raise Refusal(f'{path}: Say which rules it is for, as in rules = "adventure".')
         try:
@@ -115,7 +107,7 @@ class Library:
                 errors[section] = str(unknown_word("table", section, sections))
                 continue
             for index, entry in enumerate(entries if isinstance(entries, list) else [entries], 1):
-                if not (key := _name_in(entry)):
+                if not (key := folded_name_in(entry)):
                     errors[f"{section} {index}"] = f"{section} {index} has no name."
                     continue
                 fields = self.spellings.by_field(entry, errors)
@@ -125,12 +117,10 @@ class Library:
                 sections[section][key] = LibraryItem(
                     name, fields, source, path, sections[section].get(key)
                 )
-        self.warnings += [f"{path}: {cause}" for cause in errors.values()]
+        self.warnings += [*decoding, *[f"{path}: {error}" for error in errors.values()]]
 
 
-def _name_in(entry: object) -> str:
-    return (
-        fold(str(COMMON_SPELLINGS.by_field(entry, {}).get("name", "")))
-        if isinstance(entry, dict)
-        else ""
-    )
+def folded_name_in(entry: object) -> str:
+    if not isinstance(entry, dict):
+        return ""
+    return fold(str(COMMON_SPELLINGS.by_field(entry, {}).get("name", "")))

@@ -1,45 +1,69 @@
 """A party that goes on from one fight to the next."""
 
 import os
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from tracker.content.conditions import WrittenCondition
 from tracker.content.encounters import Encounter
 from tracker.content.entries import entry_of
 from tracker.content.sources import is_save, read_encounter_file
+from tracker.content.spellings import COMMON_SPELLINGS
 from tracker.engine.combatant import PARTY
 from tracker.errors import Refusal
 from tracker.files import paths
-from tracker.files.names import file_stem
+from tracker.files.names import unused_path
+from tracker.files.toml import read_toml
 from tracker.saves.history import History
 from tracker.saves.loading import load_save
+from tracker.text import fold
 
 
 def survivors(history: History) -> Encounter:
-    """The party as it comes out of a fight, with its wounds, gear and ammunition."""
-    fight = history.fight
+    """The party as it comes out of a fight, with its wounds, gear and lasting conditions."""
+    fight, ruleset = history.fight, history.ruleset
     entries = [
         entry_of(who).with_basics(
-            wounds=who.max_life - who.life, side=None if who.side == PARTY else who.side
+            wounds=who.max_life - who.life,
+            side=None if who.side == PARTY else who.side,
+            conditions=tuple(
+                WrittenCondition.of(each)
+                for each in who.conditions
+                if ruleset.outlasts_the_fight(each)
+            ),
         )
         for who in fight.present()
         if who.in_party and who.status != "dead"
     ]
-    return Encounter(fight.name, history.ruleset, fight.options, entries=entries)
+    return Encounter(fight.name, ruleset, fight.options, entries=entries)
 
 
-def party_path(name: str) -> Path:
-    return paths.parties_folder() / f"{file_stem(name)}.toml"
+def find_party(name: str) -> Path | None:
+    """By the name inside the file, since a file's own name cannot hold every letter."""
+    for path in paths.files_in(paths.parties_folder(), ".toml"):
+        with suppress(Refusal):
+            written = COMMON_SPELLINGS.by_field(read_toml(path), {}).get("name") or path.stem
+            if fold(str(written)) == fold(name):
+                return path
+    return None
 
 
 def read_party(path: Path) -> Encounter:
     """From a file, or from the saved party of that name."""
-    if not os.path.lexists(path) and party_path(str(path)).exists():
-        path = party_path(str(path))
+    if not os.path.lexists(path):
+        by_stem = (
+            each
+            for each in paths.files_in(paths.parties_folder(), ".toml")
+            if fold(each.stem) == fold(str(path))
+        )
+        path = find_party(str(path)) or next(by_stem, path)
     found = survivors(load_save(path).history) if is_save(path) else read_encounter_file(path)
     if not found.party():
         raise Refusal(f"{path}: It has no living member of the party.")
-    return replace(found, entries=found.party())
+    return replace(
+        found, entries=[replace(entry, table_index=None) for entry in found.party()], text=""
+    )
 
 
 def with_party(encounter: Encounter, party: Encounter) -> Encounter:
@@ -53,8 +77,19 @@ def with_party(encounter: Encounter, party: Encounter) -> Encounter:
     return replace(encounter, entries=party.entries + others, warnings=warnings)
 
 
-def write_party(party: Encounter) -> Path:
+def write_party(party: Encounter) -> str:
+    """Says where it is, and where any party that it replaces is."""
     from tracker.content.encounter_writer import write_encounter
 
-    write_encounter(party, party_path(party.name))
-    return party_path(party.name)
+    path = find_party(party.name) or unused_path(paths.parties_folder(), party.name, ".toml")
+    # The old file's comments stay with the members of the same names.
+    text, tables = "", {}
+    with suppress(Refusal):
+        old = read_encounter_file(path)
+        text, tables = old.text, {entry.basics.name: entry.table_index for entry in old.party()}
+    entries = [
+        replace(entry, table_index=tables.pop(entry.basics.name, None)) for entry in party.entries
+    ]
+    if earlier := write_encounter(replace(party, entries=entries, text=text), path):
+        return f"The party is kept in {path}. It replaces the earlier one, which is now {earlier}"
+    return f"The party is kept in {path}"

@@ -1,60 +1,57 @@
-"""Turns entries into combatants: names numbered, life rolled, places taken."""
+"""Turns entries into combatants: counts and life rolled, names numbered, places taken."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 from tracker.content.entries import Entry
+from tracker.content.numbering import unique_names
 from tracker.dice.notation import parse
-from tracker.dice.rolling import FaceSource, roll
+from tracker.dice.rolling import roll
 from tracker.engine.combatant import Profile
+from tracker.engine.events.bookkeeping import DiceRolled
+from tracker.engine.initiative import join
 from tracker.engine.limits import MAX_COMBATANTS
-from tracker.engine.state import Fight
+from tracker.engine.stepper import Stepper
 from tracker.errors import Refusal
 from tracker.rulesets.common.life import rolled_life, status_at_zero
-from tracker.text import fold, split_number
+from tracker.text import fold
 
 
-def spawn(fight: Fight, entries: Sequence[Entry], next_face: FaceSource) -> list[Profile]:
-    total = len(fight.present()) + sum(entry.basics.count for entry in entries)
+def spawn(stepper: Stepper, entries: Sequence[Entry]) -> dict[int, Entry]:
+    """Has them join the fight, and returns the entry of each by its id."""
+    fight = stepper.fight
+    counts = [_roll_count(stepper, entry) for entry in entries]
+    total = len(fight.present()) + sum(counts)
     if total > MAX_COMBATANTS:
         raise Refusal(f"That makes {total:,} combatants, and the limit is {MAX_COMBATANTS}.")
-    one_each = [entry for entry in entries for _ in range(entry.basics.count)]
-    sides = {fold(side): side for side in fight.sides()}
-    return [
-        _profile(entry, name, sides.setdefault(fold(entry.side), entry.side), fight, next_face)
-        for entry, name in zip(one_each, _unique_names(fight, one_each), strict=True)
-    ]
-
-
-def _unique_names(fight: Fight, one_each: list[Entry]) -> list[str]:
-    """A name stays bare while it is the only one. A number once used is never used again."""
+    one_each = [entry for entry, count in zip(entries, counts, strict=True) for _ in range(count)]
     used = [*fight.former_names, *(who.name for who in fight.order)]
-    times_asked_for = Counter(fold(entry.basics.name) for entry in one_each)
-    taken = {fold(form) for name in used for form in (name, split_number(name)[0])}
-    highest_number: dict[str, int] = {}
-    for name in [
-        *used,
-        *(name for name in times_asked_for if split_number(name)[1] and times_asked_for[name] == 1),
-    ]:
-        stem, number = split_number(fold(name))
-        highest_number[stem] = max(highest_number.get(stem, 0), number or 1)
-    names = []
-    for entry in one_each:
-        name = entry.basics.name
-        if times_asked_for[fold(name)] > 1 or fold(name) in taken:
-            stem = split_number(name)[0]
-            highest_number[fold(stem)] = highest_number.get(fold(stem), 0) + 1
-            name = f"{stem} {highest_number[fold(stem)]}"
-        names.append(name)
-    return names
+    names = unique_names([entry.basics.name for entry in one_each], used)
+    sides = {fold(side): side for side in fight.sides()}
+    profiles = [
+        _profile(stepper, entry, name, sides.setdefault(fold(entry.side), entry.side))
+        for entry, name in zip(one_each, names, strict=True)
+    ]
+    events = join(fight, stepper.ruleset.initiative_key, profiles)
+    stepper.apply_ruling([*events])
+    return {event.who: entry for event, entry in zip(events, one_each, strict=True)}
 
 
-def _profile(entry: Entry, name: str, side: str, fight: Fight, next_face: FaceSource) -> Profile:
-    basics = entry.basics
+def _roll_count(stepper: Stepper, entry: Entry) -> int:
+    count = entry.basics.count
+    if isinstance(count, int):
+        return count
+    rolled = roll(parse(count), stepper.dice.face)
+    stepper.apply(DiceRolled(rolled._replace(label=f"{entry.basics.name}, how many")))
+    return max(0, rolled.total)
+
+
+def _profile(stepper: Stepper, entry: Entry, name: str, side: str) -> Profile:
+    basics, fight = entry.basics, stepper.fight
     if isinstance(basics.lp, int):
         max_life, life = basics.lp, basics.lp - basics.wounds
     else:
-        max_life, life = rolled_life(roll(parse(basics.lp), next_face).total, basics.wounds)
+        max_life, life = rolled_life(roll(parse(basics.lp), stepper.dice.face).total, basics.wounds)
+    conditions = {each.name: each.resolve(stepper.ruleset) for each in basics.conditions}
     return Profile(
         name=name,
         side=side,
@@ -71,4 +68,6 @@ def _profile(entry: Entry, name: str, side: str, fight: Fight, next_face: FaceSo
         flees_below=basics.flees_below,
         nature=basics.nature,
         notes=basics.notes,
+        conditions=tuple(conditions.values()),
+        entered_as=basics.name,
     )

@@ -42,6 +42,8 @@ class Profile(Generic[SheetT_co]):
     nature: Nature = "sentient"
     notes: str = ""
     initiative: int | None = None  # In a game that rolls it, once it is rolled.
+    conditions: tuple[Condition, ...] = ()
+    entered_as: str = ""  # Its name before it was numbered. Saves of format 1 lack it.
 
     @property
     def in_party(self) -> bool:
@@ -58,7 +60,6 @@ class Combatant(Profile[SheetT_co]):
     id: int = 0  # The number on its card, never used again.
     rank: int = 0  # Its index in the turn order.
     removed: bool = False
-    conditions: tuple[Condition, ...] = ()
     # What the rules need to remember about it, each with when it is forgotten.
     marks: Mapping[str, MarkEnd | None] = field(default_factory=dict)
     flanking: int | None = None  # Whom it goes round the melee for.

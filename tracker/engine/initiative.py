@@ -15,14 +15,14 @@ from tracker.engine.state import Fight
 InitiativeKey = Callable[[Profile[SheetT]], tuple[int, ...]]
 
 
-def join(fight: Fight, key: InitiativeKey, newcomers: list[Profile]) -> list[Event]:
+def join(fight: Fight, key: InitiativeKey, newcomers: list[Profile]) -> list[Joined]:
     """Puts the newcomers into the turn order, and numbers their cards in that order."""
     keys = [key(profile) for profile in newcomers]
     by_turn = sorted(range(len(keys)), key=keys.__getitem__)
     first_id = len(fight.combatants) + 1
     ids = {index: first_id + offset for offset, index in enumerate(by_turn)}
     order = _searchable([key(who) for who in fight.order])
-    events: list[Event] = []
+    events = []
     for index, profile in enumerate(newcomers):
         rank = bisect(order, keys[index])
         order.insert(rank, keys[index])

@@ -141,6 +141,10 @@ class Ruleset(ABC, Generic[SheetT, OptionsT]):
         """What a command would do on this turn, for the prompt."""
         return (f"{command.name} ", command.who) if command.who else (command.name,)
 
+    def outlasts_the_fight(self, condition: Condition) -> bool:
+        """By default, one with no end set that is not among the game's own, such as `prone`."""
+        return condition.rounds is None and condition.name not in self.conditions
+
     def new_battlefield(self, distance: int) -> Battlefield:
         return NoDistances(distance)
 

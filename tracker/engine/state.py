@@ -36,7 +36,7 @@ class Fight(Generic[SheetT_co, OptionsT_co]):
     combatants: dict[int, Combatant[SheetT_co]] = field(default_factory=dict)
     order: list[Combatant[SheetT_co]] = field(default_factory=list)
 
-    former_names: dict[str, bool] = field(default_factory=dict)  # True if given up in hiding.
+    former_names: tuple[str, ...] = ()
 
     round: int = 0
     phase: str = SETUP

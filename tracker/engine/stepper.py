@@ -5,7 +5,7 @@ run again from its start at each input.
 """
 
 from collections import Counter
-from collections.abc import Container
+from collections.abc import Callable, Container
 from typing import NamedTuple
 
 from tracker.dice.results import DiceResult, read_typed_dice, roll_dice
@@ -92,8 +92,11 @@ class Stepper:
         if self.fight.autopilot:
             self.apply(AutopilotSet(None))
 
-    def advance(self) -> None:
-        """Goes on until a question is open, or there is nothing left to do."""
+    def advance(self, must_pause: Callable[[], bool] | None = None) -> bool:
+        """Goes on until a question is open or nothing is left to do, and then returns True.
+
+        `must_pause` is asked between steps. If it says so, call this again to go on.
+        """
         question = None
         while not question and (step := self.current_step()) is not None:
             if isinstance(step, list):
@@ -101,14 +104,17 @@ class Stepper:
                 continue
             self.answered, self._times_asked = [], Counter()
             result = run_rule(step, self._answer)
-            if isinstance(result, list):
-                self._finish_step(result)
-            else:
+            if not isinstance(result, list):
                 question = result
+                continue
+            self._finish_step(result)
+            if must_pause and self.fight.autopilot and must_pause():
+                return False
         if not question:
             self.answered = []
             self.stop_autopilot()
         self._pause(question)
+        return True
 
     def current_step(self) -> Step | None:
         fight = self.fight

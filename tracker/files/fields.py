@@ -3,13 +3,13 @@
 import re
 import unicodedata
 from collections.abc import Callable
-from decimal import Decimal
+from decimal import ROUND_HALF_UP, Decimal
 from typing import Annotated, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict
 
 from tracker.errors import join_words, quoted
-from tracker.text import clean_text, keyword
+from tracker.text import clean_text, keyword, split_number
 
 MAX_NAME = 80
 MAX_NOTES = 2_000
@@ -18,13 +18,26 @@ MAX_METRES = 100_000
 
 _DECIMAL = re.compile(r"[-+]?[0-9]{1,30}(?:[.,][0-9]{0,30})?(?:e[-+]?[0-9]{1,2})?", re.IGNORECASE)
 _THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}")
-_YES = {"true", "yes", "y", "t", "on", "1", "x", "✓", "✔", "wahr", "ja", "vrai", "oui", "verdadero"}
-_NO = {"false", "no", "n", "f", "off", "0", "falsch", "nein", "faux", "non", "falso"}
+_REMARK = re.compile(r"(?<=[0-9.']) ?\([^()]*\)$|(?<=[a-z]) \([^()]*\)$")  # As in `18 (+4)`.
+_LENGTH = re.compile(r"(.*[0-9]) ?(m|metres?|meters?|ft|feet|foot|['’′])\.?", re.IGNORECASE)
+_METRES_IN_A_FOOT = Decimal("0.3")  # As games convert it: 5 ft is 1.5 m.
+# With TRUE and FALSE as spreadsheets write them in other languages.
+_YES = """true yes y t on 1 x ✓ ✔ ja oui si sí sì sim wahr vrai verdadero verdadeiro vero waar sant
+    sand sann tosi prawda pravda igaz doğru истина"""
+_NO = """false no n f off 0 nein non nee nej não falsch faux falso onwaar falskt falsk usann epätosi
+    fałsz nepravda hamis yanlış yanliş ложь"""
+_FLAGS = dict.fromkeys(_YES.split(), True) | dict.fromkeys(_NO.split(), False)
+
+
+def without_remark(text: str) -> str:
+    """Stat blocks explain a number in brackets: `22 (4d8 + 4)` is 22."""
+    return _REMARK.sub("", text) if len(text) < 200 else text
 
 
 def read_int(value: object, lowest: int, highest: int) -> int:
     if type(value) is not int:
         text = unicodedata.normalize("NFKC", clean_text(str(value))).replace("−", "-")
+        text = without_remark(text)
         if isinstance(value, str) and _THOUSANDS.fullmatch(text):
             raise ValueError(f"{quoted(text)} could be thousands or a decimal; write digits only")
         number = Decimal(text.replace(",", ".")) if _DECIMAL.fullmatch(text) else None
@@ -40,16 +53,21 @@ def int_between(lowest: int, highest: int) -> BeforeValidator:
     return BeforeValidator(lambda value: read_int(value, lowest, highest))
 
 
-def read_metres(value: object) -> int:
-    bare = re.sub(r"(?<=\d) ?m$", "", value.strip()) if isinstance(value, str) else value
-    return read_int(bare, -MAX_METRES, MAX_METRES)
+def read_metres(value: object, lowest: int = -MAX_METRES, highest: int = MAX_METRES) -> int:
+    """Feet are converted, to the nearest metre."""
+    if isinstance(value, str) and (length := _LENGTH.fullmatch(without_remark(clean_text(value)))):
+        value = length[1]
+        if not length[2].lower().startswith("m"):
+            metres = read_int(value, 4 * lowest, 4 * highest) * _METRES_IN_A_FOOT
+            value = int(metres.to_integral_value(ROUND_HALF_UP))
+    return read_int(value, lowest, highest)
 
 
 def read_flag(value: object) -> bool:
     word = re.sub(r"^([01])[.,]0+$", r"\1", keyword(str(value)))
-    if word not in _YES and word not in _NO:
+    if word not in _FLAGS:
         raise ValueError(f"{quoted(value)} is neither yes nor no")
-    return word in _YES
+    return _FLAGS[word]
 
 
 def one_of(*choices: str) -> Callable[[object], str]:
@@ -61,24 +79,33 @@ def one_of(*choices: str) -> Callable[[object], str]:
     return read
 
 
-def read_text_field(value: object, longest: int) -> str:
+def _read_text(value: object) -> str:
     if isinstance(value, dict | list | bool):
         raise ValueError("must be text")
-    if len(text := clean_text(str(value))) > longest:
-        raise ValueError(f"has at most {longest:,} characters")
+    return clean_text(str(value))
+
+
+def _read_notes(value: object) -> str:
+    if len(text := _read_text(value)) > MAX_NOTES:
+        raise ValueError(f"has at most {MAX_NOTES:,} characters")
     return text
 
 
 def read_name(value: object) -> str:
-    if not (name := read_text_field(value, MAX_NAME)):
+    """The number of `Goblin 12` does not count toward the limit, since we add it."""
+    name = _read_text(value)
+    if not name:
         raise ValueError("is empty")
+    if len(split_number(name)[0]) > MAX_NAME:
+        raise ValueError(f"has at most {MAX_NAME} characters")
     return name
 
 
 Flag = Annotated[bool, BeforeValidator(read_flag)]
 Name = Annotated[str, BeforeValidator(read_name)]
-Notes = Annotated[str, BeforeValidator(lambda value: read_text_field(value, MAX_NOTES))]
-Metres = Annotated[int, BeforeValidator(read_metres)]
+Notes = Annotated[str, BeforeValidator(_read_notes)]
+Metres = Annotated[int, BeforeValidator(lambda value: read_metres(value))]
+Length = Annotated[int, BeforeValidator(lambda value: read_metres(value, 0, 9_999))]
 Bonus = Annotated[int, int_between(-999, 999)]
 Amount = Annotated[int, int_between(0, 9_999)]
 

@@ -1,23 +1,54 @@
 """Turns a name or a typed path into the path of a file."""
 
+import ntpath
 import os
 import re
 import sys
 from itertools import count
-from pathlib import Path
+from pathlib import Path, PurePath, PureWindowsPath
 
-from tracker.errors import Refusal
+from tracker.errors import Refusal, quoted
 from tracker.text import fold
+
+_IS_WINDOWS = sys.platform == "win32"
+
+
+def expand_path(text: str) -> str:
+    """Expands `~` and variables as the platform's shell would, unless a file has that very name."""
+    # The functions of `os.path` are used because, unlike those of `Path`, they never raise.
+    if os.path.lexists(text):
+        return text
+    if _IS_WINDOWS:
+        return ntpath.expanduser(ntpath.expandvars(text))
+    # A terminal writes a dropped file's path with a backslash before each space or bracket.
+    return re.sub(r"\\(\W)", r"\1", os.path.expanduser(os.path.expandvars(text)))  # noqa: PTH111
+
+
+def check_can_be_named(path: PurePath) -> None:
+    """For a file that is to be made. Windows would hide `a: b` inside a file `a`, for one."""
+    from pathvalidate import ValidationError, validate_filename
+
+    parts = PureWindowsPath(path) if _IS_WINDOWS else path
+    for part in parts.parts[1:] if parts.anchor else parts.parts:
+        try:
+            os.fsencode(part)
+            if _IS_WINDOWS and ":" in part:  # The library would take `a:b` for a drive.
+                raise Refusal(f"This system cannot name a file {quoted(part)}: it has a colon.")
+            if part != "..":
+                validate_filename(part, platform="windows" if _IS_WINDOWS else "linux")
+        except UnicodeEncodeError:
+            raise Refusal("This system cannot name a file so. Use plain letters.") from None
+        except ValidationError as invalid:
+            why = invalid.reason.description
+            raise Refusal(f"This system cannot name a file {quoted(part)}: {why}.") from None
 
 
 def typed_path(text: str, suffix: str) -> Path:
     """A path typed in the app, where no shell has expanded it."""
-    # The functions of `os.path` are used because, unlike those of `Path`, they never raise.
-    try:
-        path = Path(os.path.expanduser(text)).absolute()  # noqa: PTH111
-        os.fsencode(path)
-    except UnicodeEncodeError:
-        raise Refusal("This system cannot name a file so. Use plain letters.") from None
+    expanded = expand_path(text)
+    if not os.path.isfile(expanded):  # noqa: PTH113
+        check_can_be_named(PurePath(expanded))
+    path = Path(expanded).absolute()
     if os.path.isdir(path):  # noqa: PTH112
         return unused_path(path, "fight", suffix)
     return path if path.suffix else path.with_name(path.name + suffix)

@@ -5,36 +5,39 @@ import stat
 from math import inf
 from pathlib import Path
 
-from tracker.errors import Refusal, reason
+from tracker.errors import Refusal, quoted, reason
 
 MEGABYTE = 1024 * 1024
 MAX_TEXT_MEGABYTES = 1
 
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_SAVE_AS_UTF_8 = 'Save it as UTF-8, which a spreadsheet calls "CSV UTF-8".'
+_ACCENTED_WORD = re.compile(r"[A-Za-z]{0,40}(?![“”‘’–—…\xa0])[^\x00-\x7f][A-Za-z\x80-\uffff]*")
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _MARKDOWN_FENCE = re.compile(r"\A(\s*)```\w*(\n.*\n)```\s*\Z", re.DOTALL)
 
 
-def check_is_readable(path: Path, max_megabytes: int) -> None:
+def file_size(path: Path) -> int:
+    """Refuses what is missing or is no ordinary file."""
     try:
         details = path.stat()
     except OSError as error:
         raise Refusal(f"{path}: {reason(error)}.") from None
     if not stat.S_ISREG(details.st_mode):
         raise Refusal(f"{path}: This is not a file.")
-    if details.st_size > max_megabytes * MEGABYTE:
-        raise Refusal(f"{path}: The file is larger than the limit of {max_megabytes} MB.")
+    return details.st_size
 
 
 def read_bytes(path: Path, max_megabytes: int = MAX_TEXT_MEGABYTES) -> bytes:
-    check_is_readable(path, max_megabytes)
+    if file_size(path) > max_megabytes * MEGABYTE:
+        raise Refusal(f"{path}: The file is larger than the limit of {max_megabytes} MB.")
     try:
         return path.read_bytes()
     except OSError as error:
         raise Refusal(f"{path}: {reason(error)}.") from None
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, warnings: list[str] | None = None) -> str:
     """The file's text, with `\\n` for every kind of line end."""
     from charset_normalizer import from_bytes
 
@@ -43,11 +46,21 @@ def read_text(path: Path) -> str:
         raise Refusal(f"{path}: This is a workbook or an archive. Save it as CSV first.")
     # Only the first bytes are judged: further on, fantasy names would look like noise.
     matches = from_bytes(data, steps=1, chunk_size=16, threshold=inf, cp_isolation=_ENCODINGS)
-    if not matches:
-        raise Refusal(f"{path}: This is not text in UTF-8, UTF-16 or Windows-1252.")
     # The library ranks by likelihood, but text that is valid UTF-8 is UTF-8.
-    best = min(matches, key=lambda match: match.encoding != "utf_8" or "\0" in str(match))
-    return _MARKDOWN_FENCE.sub(r"\1\2", _with_plain_line_ends(str(best))).rstrip("\x1a")
+    best = min(
+        matches, key=lambda match: match.encoding != "utf_8" or "\0" in str(match), default=None
+    )
+    if best is None or (b"\n" in data and "\n" not in str(best)):
+        raise Refusal(
+            f"{path}: This is not text in UTF-8, UTF-16 or Windows-1252. {_SAVE_AS_UTF_8}"
+        )
+    text = str(best)
+    if best.encoding == "cp1252" and warnings is not None and (word := _ACCENTED_WORD.search(text)):
+        warnings.append(
+            f"{path}: It is read as Windows-1252, which gives {quoted(word[0])}. "
+            f"If that is wrong: {_SAVE_AS_UTF_8}"
+        )
+    return _MARKDOWN_FENCE.sub(r"\1\2", _with_plain_line_ends(text)).rstrip("\x1a")
 
 
 def _with_plain_line_ends(text: str) -> str:

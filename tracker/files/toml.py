@@ -1,4 +1,4 @@
-"""Reads TOML, and finds the line that a key is on."""
+"""Reads TOML, as editors and chat programs leave it."""
 
 import re
 import tomllib
@@ -7,7 +7,7 @@ from typing import Any
 
 from tracker.errors import Refusal
 from tracker.files.reading import read_text
-from tracker.text import keyword, printable
+from tracker.text import printable
 
 _MAX_DOTS = 100  # The parser takes quadratic time and memory over a key with very many.
 _DOTTED_KEY = re.compile(r"""(?<![\w"'-])(?:[\w"'-]++[ \t]*+\.[ \t]*+)++""")
@@ -15,8 +15,8 @@ _CURLY_QUOTES = re.compile(r'(=\s*)[“„]([^"“”\n]*)[”“]')
 _CAPITALIZED_BOOLEAN = re.compile(r"(=[ \t]*)(true|false)\b(?=[ \t]*(?:[,}#]|$))", re.I | re.M)
 
 
-def read_toml(path: Path) -> dict[str, Any]:
-    return parse_toml(read_text(path), path)
+def read_toml(path: Path, warnings: list[str] | None = None) -> dict[str, Any]:
+    return parse_toml(read_text(path, warnings), path)
 
 
 def parse_toml(text: str, source: object) -> dict[str, Any]:
@@ -39,29 +39,3 @@ def repair_toml(text: str) -> str:
     text = "\n".join(map(printable, text.split("\n")))
     text = _CURLY_QUOTES.sub(r'\1"\2"', text)
     return _CAPITALIZED_BOOLEAN.sub(lambda match: match[1] + match[2].lower(), text)
-
-
-class TomlLines:
-    """Finds the line of a key, which the TOML parser does not keep."""
-
-    _HEADER = re.compile(r"\s*\[\[?([^\[\]=]*)\]")
-    _KEY = re.compile(r"""\s*["']?([^="'.#]{1,80})["']?\s*[=.]""")
-
-    def __init__(self, text: str) -> None:
-        self._lines: dict[tuple[str, int, str], int] = {}
-        seen: dict[str, int] = {}
-        table = ""
-        for number, line in enumerate(text.split("\n"), start=1):
-            key = self._KEY.match(line[:200])
-            if (header := self._HEADER.match(line[:200])) and "." not in header[1]:
-                table = keyword(header[1])
-                seen[table] = seen.get(table, -1) + 1
-                self._lines[table, seen[table], ""] = number
-                self._lines.setdefault(("", 0, table), number)
-            elif key:
-                self._lines[table, seen.get(table, 0), keyword(key[1])] = number
-
-    def of(self, key: str, table: str = "", index: int = 0) -> int | None:
-        table = keyword(table)
-        places = ((table, index, keyword(key)), (table, index, ""), ("", 0, table))
-        return next((self._lines[place] for place in places if place in self._lines), None)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tracker.errors import Refusal, reason
 from tracker.files.names import unused_path
-from tracker.files.reading import read_bytes
+from tracker.files.syncing import sync_file
 
 
 def write_atomically(path: Path, data: bytes) -> None:
@@ -18,7 +18,7 @@ def write_atomically(path: Path, data: bytes) -> None:
         with draft.open("wb") as file:
             file.write(data)
             file.flush()
-            os.fsync(file.fileno())
+            sync_file(file.fileno())
         if target.exists():
             shutil.copymode(target, draft)
         draft.replace(target)
@@ -31,5 +31,8 @@ def write_atomically(path: Path, data: bytes) -> None:
 def back_up(path: Path) -> Path:
     """Copies a file that is about to lose something into the folder `earlier` beside it."""
     copy = unused_path(path.parent / "earlier", path.stem, path.suffix)
-    write_atomically(copy, read_bytes(path))
+    try:
+        write_atomically(copy, path.read_bytes())
+    except OSError as error:
+        raise Refusal(f"{path}: {reason(error)}.") from None
     return copy

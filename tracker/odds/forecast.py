@@ -59,10 +59,14 @@ class Forecast:
     def mean_rounds(self) -> float:
         return sum(rounds * count for rounds, count in self.last_rounds.items()) / self.fights
 
-    @property
-    def margin(self) -> float:
-        """The 95% margin of error of any of its shares, at its widest."""
-        return _Z_95 * sqrt(0.25 / (self.fights + _Z_95**2))
+    def interval(self, count: int) -> tuple[float, float]:
+        """Wilson's 95% interval for the chance of what happened in so many of the fights."""
+        fights, z_squared = self.fights, _Z_95**2
+        centre = (count + z_squared / 2) / (fights + z_squared)
+        spread = (
+            _Z_95 * sqrt(count * (fights - count) / fights + z_squared / 4) / (fights + z_squared)
+        )
+        return max(0.0, centre - spread), min(1.0, centre + spread)
 
 
 def play_many(start: ForecastStart, seed: int, numbers: range) -> Forecast:

@@ -35,11 +35,17 @@ class Report(NamedTuple):
     done: bool
 
 
+class Failure(NamedTuple):
+    """The process has ended."""
+
+    message: str
+
+
 class Worker:
-    """A newer job cancels the one in hand. `on_report` gets None if the process has failed."""
+    """A newer job cancels the one in hand."""
 
     def __init__(
-        self, on_report: Callable[[Report | None], object], low_priority: bool = False
+        self, on_report: Callable[[Report | Failure], object], low_priority: bool = False
     ) -> None:
         self._on_report, self._low_priority = on_report, low_priority
         self._jobs: SimpleQueue[Job | None] = SimpleQueue()
@@ -68,8 +74,10 @@ class Worker:
                         pickle.dump(job, process.stdin)
                         process.stdin.flush()
                 process.kill()
-        except OSError:
-            self._fail()
+        except BrokenPipeError:
+            pass  # `_receive` reports why it has ended.
+        except OSError as error:
+            self._fail(f"The worker could not be started: {error}")
 
     def _start(self) -> "subprocess.Popen[bytes]":
         paths = [str(Path(__file__).parents[2]), *filter(None, [os.environ.get("PYTHONPATH")])]
@@ -77,7 +85,7 @@ class Worker:
             [sys.executable, "-P", "-m", "tracker.odds.worker"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
             env=os.environ | {"PYTHONPATH": os.pathsep.join(paths)},
         )
         if self._low_priority and hasattr(os, "setpriority"):
@@ -86,16 +94,20 @@ class Worker:
         return self._process
 
     def _receive(self, process: "subprocess.Popen[bytes]") -> None:
-        assert process.stdout
+        assert process.stdout and process.stderr
         try:
             while True:
                 self._on_report(pickle.load(process.stdout))
         except (EOFError, OSError, ValueError, pickle.UnpicklingError):
-            self._fail()
+            process.kill()
+            with suppress(OSError, ValueError):
+                self._fail(process.stderr.read().decode(errors="replace"))
 
-    def _fail(self) -> None:
+    def _fail(self, details: str) -> None:
+        from tracker.config.crash_reports import write_report
+
         if not self._closed.is_set():
-            self._on_report(None)
+            self._on_report(Failure(f"The forecast has failed. {write_report(details)}"))
 
 
 def simulate(
@@ -103,7 +115,7 @@ def simulate(
 ) -> Iterator[list[Forecast]]:
     """The forecasts so far, again and again, ending with the whole ones."""
     cores = max(1, min(cores, fights, fights * len(starts) // _FIGHTS_FOR_ONE_CORE))
-    reports: SimpleQueue[Report | None] = SimpleQueue()
+    reports: SimpleQueue[Report | Failure] = SimpleQueue()
     workers = [Worker(reports.put) for _ in range(cores)]
     shares = [[Forecast()] * cores for _ in starts]
     try:
@@ -113,8 +125,8 @@ def simulate(
         while unfinished:
             # The timeout lets Ctrl+C through on Windows.
             with suppress(Empty):
-                if not (report := reports.get(timeout=0.2)):
-                    raise Refusal("A worker process has failed, so the fights are not all played.")
+                if isinstance(report := reports.get(timeout=0.2), Failure):
+                    raise Refusal(report.message)
                 shares[report.start_index][report.job_id] = report.forecast
                 unfinished -= report.done
                 yield [sum(share, Forecast()) for share in shares]

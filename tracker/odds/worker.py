@@ -8,6 +8,7 @@ import signal
 import sys
 import threading
 import time
+import traceback
 from queue import SimpleQueue
 
 from tracker.odds.forecast import Forecast, play_many
@@ -32,6 +33,8 @@ def _receive(jobs: SimpleQueue[Job]) -> None:
     try:
         while True:
             jobs.put(pickle.load(sys.stdin.buffer))
+    except Exception:
+        traceback.print_exc()
     finally:
         os._exit(0)
 
@@ -58,5 +61,7 @@ def _work(job: Job, start_index: int, newer: SimpleQueue[Job]) -> None:
 if __name__ == "__main__":
     try:
         main()
+    except Exception:
+        traceback.print_exc()
     finally:
         os._exit(1)  # A normal exit would wait on the thread that is reading.

@@ -3,20 +3,22 @@
 import codecs
 import gc
 import json
-from contextlib import suppress
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from pydantic import ValidationError
 
-from tracker.errors import Refusal
-from tracker.files.reading import read_bytes
+from tracker.errors import Refusal, reason
+from tracker.files.reading import MEGABYTE, file_size, read_bytes
 from tracker.rulesets.registry import ruleset_named
 from tracker.saves import records
 from tracker.saves.history import History
 from tracker.saves.validation import first_invalid_record
 
-MAX_SAVE_MEGABYTES = 200
 _LINES_AT_ONCE = 100  # The parser's working copy of so many stays in the processor's cache.
 
 
@@ -24,8 +26,8 @@ class LoadedSave(NamedTuple):
     history: History
     data: bytes  # The whole lines that were read, in today's format.
     file_size: int = 0
+    file_checksum: int = 0
     torn_line: bytes = b""  # A last line that was cut short.
-    needs_rewrite: bool = False  # The file does not start with `data`, as in an older format.
 
     @property
     def notices(self) -> list[str]:
@@ -35,13 +37,14 @@ class LoadedSave(NamedTuple):
 
 
 class DamagedSave(Refusal):
-    def __init__(self, path: Path, cause: str, readable: LoadedSave | None) -> None:
+    def __init__(self, path: Path, cause: str, recover: Callable[[], LoadedSave] | None) -> None:
+        """`recover` gives all that can be read, if anything can."""
         message = f"{path}: {cause} The file is left as it is."
-        if readable:
+        if recover:
             command = f'tracker play "{path}" --save COPY.jsonl'
             message += f" To play on from a copy of what can be read: {command}"
         super().__init__(message)
-        self.cause, self.readable = cause, readable
+        self.cause, self.recover = cause, recover
 
 
 class _BadLine(Exception):
@@ -50,12 +53,38 @@ class _BadLine(Exception):
 
 
 def load_save(path: Path) -> LoadedSave:
-    data = read_bytes(path, MAX_SAVE_MEGABYTES)
-    # Collecting garbage among so many new objects would double the time.
+    limit = records.MAX_SAVE_MEGABYTES
+    if file_size(path) > limit * MEGABYTE:
+        cause = f"The file is larger than the limit of {limit} MB."
+        raise DamagedSave(path, cause, partial(_load_start_of, path))
+    with _garbage_collection_paused():
+        return _load(path, read_bytes(path, limit))
+
+
+def _load_start_of(path: Path) -> LoadedSave:
+    """Of a save that is too large: its first lines, leaving room to play on."""
+    size = records.MAX_SAVE_MEGABYTES * MEGABYTE * 3 // 4
+    try:
+        with path.open("rb") as file:
+            data = file.read(size)
+    except OSError as error:
+        raise Refusal(f"{path}: {reason(error)}.") from None
+    with _garbage_collection_paused():
+        try:
+            return _load(path, data[: data.rfind(b"\n") + 1] or data[:1])
+        except DamagedSave as damage:
+            if not damage.recover:
+                raise
+            return damage.recover()
+
+
+@contextmanager
+def _garbage_collection_paused() -> Iterator[None]:
+    """Collecting among so many new objects would double the time."""
     was_collecting = gc.isenabled()
     gc.disable()
     try:
-        return _load(path, data)
+        yield
     finally:
         if was_collecting:
             gc.enable()
@@ -83,8 +112,8 @@ def _load(path: Path, data: bytes) -> LoadedSave:
             del lines[bad.index :]  # Try again with the lines before it.
     readable = b"\n".join([*upgraded, b""])
     if cause:
-        raise DamagedSave(path, cause, LoadedSave(history, readable))
-    return LoadedSave(history, readable, len(data), torn_line, not data.startswith(readable))
+        raise DamagedSave(path, cause, partial(LoadedSave, history, readable))
+    return LoadedSave(history, readable, len(data), zlib.crc32(data), torn_line)
 
 
 def _is_torn(line: bytes) -> bool:

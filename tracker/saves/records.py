@@ -15,6 +15,7 @@ from tracker.engine.sheet import SavedOptions
 
 FORMAT = "tracker-save"
 VERSION = 2
+MAX_SAVE_MEGABYTES = 200
 
 CHECKSUM_START = b',"crc":"'
 _CHECKSUM = CHECKSUM_START + b'%08x"}'

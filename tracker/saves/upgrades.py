@@ -51,7 +51,7 @@ def _tested(event: Json) -> None:
 def _checked(event: Json) -> None:
     purpose, needed = event.pop("purpose"), event.pop("needed")
     event["rolls"] = _take_rolls(event, purpose)
-    event["is_public"] = purpose in ("fate", "escape")
+    event["is_public"] = purpose != "flight"
     if purpose.endswith(" test"):
         event["heading"] = purpose
     elif needed and event["rolls"]:
@@ -91,6 +91,7 @@ def _condition(event: Json) -> None:
 def _answer(event: Json) -> None:
     depth, round_number, who, purpose, dice = event.pop("topic")
     purpose = "test" if purpose == "attack" else purpose
+    who = [0, *who] if purpose == "fire" else who  # It is the GM's roll now.
     event["key"] = [depth, round_number, who, purpose, dice and f"{dice[0]}d{dice[1]}"]
 
 

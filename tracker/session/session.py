@@ -1,8 +1,10 @@
 """A fight in progress: each input is worked out, written to the journal, and only then shown."""
 
 import tempfile
+import time
 from collections.abc import Callable
 from contextlib import suppress
+from math import inf
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -19,13 +21,15 @@ from tracker.engine.stepper import AnsweredQuestion, Stepper
 from tracker.errors import Refusal
 from tracker.files import paths
 from tracker.files.names import unused_path
-from tracker.files.reading import check_is_readable
+from tracker.files.reading import file_size
 from tracker.saves.history import History
 from tracker.saves.journal import Journal
-from tracker.saves.loading import MAX_SAVE_MEGABYTES, DamagedSave, load_save
+from tracker.saves.loading import DamagedSave, load_save
 from tracker.saves.records import Record, RecordKind, encode_line
 from tracker.session.commands import CommandContext, StepCommand
 from tracker.session.start import opening_history
+
+_MAX_TORN_LINE = 100_000  # Of a longer one, only so much is kept.
 
 
 class Update(NamedTuple):
@@ -35,12 +39,22 @@ class Update(NamedTuple):
     events: list[Event]  # Those of a step or a redo. An undo has none.
 
 
+class LongStep(NamedTuple):
+    """An input such as `auto` that is still being worked out. None of it is in the journal yet."""
+
+    stepper: Stepper
+    said: str
+
+
 class Session:
     def __init__(self, history: History, journal: Journal, notices: list[str]) -> None:
         self.history, self.journal, self.notices = history, journal, notices
         self.ruleset = history.ruleset
         self.library = Library(self.ruleset)
         self.stepper = self._new_stepper()  # Paused at the open question. Each input replaces it.
+        # If this is set, an input that takes longer is left in `long_step`, to be continued.
+        self.max_seconds_at_once: float | None = None
+        self.long_step: LongStep | None = None
         self._subscribers: list[Callable[[Update], object]] = []
         self._torn_line = ""
         self._is_interrupted = history.last_record_kind != "step"
@@ -65,7 +79,7 @@ class Session:
 
     @classmethod
     def resume(cls, path: Path) -> Self:
-        check_is_readable(path, MAX_SAVE_MEGABYTES)  # Before a lock is made beside it.
+        file_size(path)  # Refuses a missing file before a lock is made beside it.
         journal = Journal(path)
         try:
             loaded = load_save(path)
@@ -84,9 +98,9 @@ class Session:
             loaded = load_save(path)
             notices = loaded.notices
         except DamagedSave as damage:
-            if not damage.readable:
+            if not damage.recover:
                 raise
-            loaded, notices = damage.readable, [f"This is the readable part of {path.name}."]
+            loaded, notices = damage.recover(), [f"This is the readable part of {path.name}."]
         journal = Journal(copy)
         journal.begin(loaded.data)
         return cls(loaded.history, journal, notices)
@@ -126,6 +140,13 @@ class Session:
         if dice:
             stepper.reply(dice)
         return self._finish(stepper, command.text)
+
+    def continue_long_step(self) -> None:
+        if long_step := self.long_step:
+            self._finish(*long_step)
+
+    def cancel_long_step(self) -> None:
+        self.long_step = None
 
     def preview(self, command: StepCommand) -> Stepper:
         """The command applied to a copy of the fight, without what would follow from it."""
@@ -172,8 +193,7 @@ class Session:
 
     def close(self) -> str:
         """Says where the fight is. If its save cannot be written, it is put somewhere that can."""
-        if self.journal.problem:
-            self.journal.flush()
+        self.journal.check()
         for folder in (paths.data_folder() / "saves", Path(tempfile.gettempdir())):
             if self.journal.problem:
                 with suppress(Refusal):
@@ -193,7 +213,11 @@ class Session:
         command.apply(CommandContext(stepper, self.library))
 
     def _finish(self, stepper: Stepper, said: str) -> bool:
-        stepper.advance()
+        self.long_step = None
+        deadline = time.monotonic() + (self.max_seconds_at_once or inf)
+        if not stepper.advance(must_pause=lambda: time.monotonic() > deadline):
+            self.long_step = LongStep(stepper, said)
+            return True
         if not stepper.events:
             return False
         self._record("step", said, stepper)
@@ -203,7 +227,7 @@ class Session:
     def _record(self, kind: RecordKind, said: str = "", stepper: Stepper | None = None) -> None:
         if torn_line := self._torn_line:
             self._torn_line = ""
-            self._record("mend", torn_line)
+            self._record("mend", torn_line[:_MAX_TORN_LINE])
         record = Record(self.history.record_count + 1, kind, said, self.history.dice_rolled)
         if stepper:
             record.rolled, record.events = stepper.dice.rolled, stepper.events

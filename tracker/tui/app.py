@@ -1,5 +1,7 @@
 """The GM's app: it routes keys in order, and moves between the fight, home and the builder."""
 
+import asyncio
+import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
@@ -18,6 +20,8 @@ from tracker.tui.host import ValueT
 from tracker.tui.key_queue import KeyQueue, Typed
 from tracker.views.lines import Line
 
+_BURST_SECONDS = 0.2
+
 
 class TrackerApp(BaseApp):
     """It is the screens' `Host`. Screens other than the fight are imported when first shown."""
@@ -28,6 +32,7 @@ class TrackerApp(BaseApp):
         self.notices = [*settings.warnings, *self.theme_notices]
         self.key_queue = KeyQueue(self, self._deliver, self._handle_exception)
         self._is_redraw_due = False
+        self._long_step_began = 0.0
         self._exit_messages: list[str] = []
         if session:
             self._enter_fight(session)
@@ -53,7 +58,9 @@ class TrackerApp(BaseApp):
             await super().on_event(event)
         elif isinstance(event, events.Key) and event.key == "ctrl+c":
             self.exit()
-        elif self.key_queue.is_empty and self.screen is self.fight_screen:
+        elif isinstance(event, events.Key) and event.key == "escape" and self._stop_long_step():
+            self.redraw()
+        elif self.key_queue.is_idle and self.screen is self.fight_screen:
             await self._deliver(event)
         else:
             self.key_queue.add(event)
@@ -68,6 +75,29 @@ class TrackerApp(BaseApp):
                 is_text = event.character and event.is_printable
                 self.controller.handle_key(str(event.character) if is_text else event.key)
             self.redraw()
+
+    def run_long_step(self) -> None:
+        self._long_step_began = time.monotonic()
+        self.key_queue.hold_until(self._continue_long_step())
+
+    async def _continue_long_step(self) -> None:
+        while (
+            self.controller and self.controller.model.session.long_step and self.return_code is None
+        ):
+            self.controller.model.continue_long_step()
+            self.redraw()
+            await asyncio.sleep(0.01)  # Lets keys in and the screen out.
+
+    def _stop_long_step(self) -> bool:
+        if not (self.controller and self.controller.model.session.long_step):
+            return False
+        # An Escape in the middle of a burst was typed for whatever comes after the step.
+        is_typed_ahead = time.monotonic() - self._long_step_began < _BURST_SECONDS
+        if is_typed_ahead and self.key_queue.has_waiting_keys:
+            return False
+        self.key_queue.drop_waiting_keys()
+        self.controller.model.cancel_long_step()
+        return True
 
     def post(self, callback: Callable[[], None]) -> None:
         with suppress(RuntimeError):

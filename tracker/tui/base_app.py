@@ -48,9 +48,9 @@ class BaseApp(App[None]):
             exit_messages = self.shutdown()
         if not self.failure:
             return self.return_code or 0, exit_messages
-        from tracker.config.crash_reports import report
+        from tracker.config.crash_reports import report_error
 
-        return 70, [report(self.failure), *exit_messages]
+        return 70, [report_error(self.failure), *exit_messages]
 
     def shutdown(self) -> list[str]:
         """Closes what is open, and returns what to print."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from tracker.odds.forecast import Forecast, ForecastStart
-from tracker.odds.jobs import Job, Report, Worker
+from tracker.odds.jobs import Failure, Job, Report, Worker
 
 _MAX_SECONDS = 4.0  # For one start, so that a huge fight does not keep a core busy.
 
@@ -20,11 +20,12 @@ class Forecaster:
         self.results: dict[int, Forecast] = {}  # By start. Until the first report, the old ones.
         self._is_fresh = False
         self.is_settled = False
-        self.has_failed = False
+        self.failure = ""
 
     def request(self, starts: list[ForecastStart], fights: int = 2_000) -> None:
         self._job_id += 1
-        self._is_fresh = self.is_settled = self.has_failed = False
+        self._is_fresh = self.is_settled = False
+        self.failure = ""
         self._last_index = len(starts) - 1
         if not self._worker:
             self._worker = Worker(
@@ -44,10 +45,10 @@ class Forecaster:
             self._worker.close()
             self._worker = None
 
-    def _on_report(self, report: Report | None) -> None:
-        if report is None:
+    def _on_report(self, report: Report | Failure) -> None:
+        if isinstance(report, Failure):
             self.close()
-            self.has_failed = True
+            self.failure = report.message
         elif report.job_id == self._job_id:
             self.results = (self.results if self._is_fresh else {}) | {
                 report.start_index: report.forecast

@@ -21,6 +21,9 @@ class Host(Protocol):
 
     def redraw(self) -> None: ...
 
+    def run_long_step(self) -> None:
+        """Continues the session's long step a slice at a time. Meanwhile, only Escape is heard."""
+
     def pick(
         self, title: str, rows: Sequence[tuple[Line, ValueT]], then: Callable[[ValueT], object]
     ) -> None:

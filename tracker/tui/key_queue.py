@@ -27,26 +27,46 @@ class KeyQueue:
     ) -> None:
         self._app, self._deliver, self._on_error = app, deliver, on_error
         self._waiting: deque[Typed] = deque()
+        self._work: Awaitable[None] | None = None
         self._task: asyncio.Task[None] | None = None
 
     @property
-    def is_empty(self) -> bool:
-        return not self._waiting
+    def is_idle(self) -> bool:
+        return self._task is None
+
+    @property
+    def has_waiting_keys(self) -> bool:
+        return bool(self._waiting)
+
+    def drop_waiting_keys(self) -> None:
+        self._waiting.clear()
+
+    def hold_until(self, work: Awaitable[None]) -> None:
+        """No key is delivered before the work is done."""
+        self._work = work
+        self._start()
 
     def add(self, event: Typed) -> None:
         self._waiting.append(event)
-        if len(self._waiting) == 1:
-            self._task = asyncio.create_task(self._drain())
+        self._start()
+
+    def _start(self) -> None:
+        self._task = self._task or asyncio.create_task(self._drain())
 
     async def _drain(self) -> None:
         try:
             await self._settle()
-            while self._waiting and self._app.return_code is None:
-                await self._deliver(self._waiting[0])
+            while self._work or (self._waiting and self._app.return_code is None):
+                if work := self._work:
+                    self._work = None
+                    await work
+                else:
+                    await self._deliver(self._waiting.popleft())
                 await self._settle()
-                self._waiting.popleft()
         except Exception as error:
             self._on_error(error)
+        finally:
+            self._task = None
 
     async def _settle(self) -> None:
         """Waits until messages have bubbled from the focus to the app, and neither has changed."""

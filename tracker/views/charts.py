@@ -2,15 +2,17 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from math import ceil, floor
 
 from rich.cells import cell_len
 
 from tracker.engine.limits import MAX_AUTOMATIC_ROUNDS
 from tracker.engine.state import Fight
 from tracker.odds.forecast import Forecast
+from tracker.text import pluralize
 from tracker.views.lines import Line, Span, bar, pad, percent, side_role
 
-ASSUMPTION = "It assumes that everyone takes the suggested moves."
+_MAX_USEFUL_MARGIN = 5  # Percent. A wider one says little of a chance near 0 or 1.
 _MAX_ROWS = 10
 
 
@@ -41,7 +43,7 @@ def histogram(
             left -= shares[last]
             if left < 0.01 and len(others) > max_rows:
                 break
-        size = -(-(last - others[0] + 1) // max_rows)
+        size = ceil((last - others[0] + 1) / max_rows)
         for low in range(others[0], last + 1, size):
             high = low + size - 1 if low + size <= last else others[-1]
             share = sum(shares[value] for value in others if low <= value <= high)
@@ -49,23 +51,50 @@ def histogram(
     return bars(rows, width, full=max(share for _, share, _ in rows))
 
 
-def margin_text(forecast: Forecast) -> str:
-    return f"±{max(1, round(forecast.margin * 100))}%"
+def basis_text(forecast: Forecast) -> str:
+    low, high = forecast.interval(forecast.fights // 2)
+    margin = max(1, round(50 * (high - low)))
+    accuracy = f"±{margin}% at most" if margin <= _MAX_USEFUL_MARGIN else "a rough guess"
+    assumption = "It assumes everyone takes the suggested moves."
+    return f"{pluralize(forecast.fights, 'fight')}, {accuracy}. {assumption}"
+
+
+def interval_text(forecast: Forecast, count: int) -> str:
+    low, high = forecast.interval(count)
+    return f"{floor(100 * low)}–{ceil(100 * high)}%"
+
+
+def _estimate_text(forecast: Forecast, count: int) -> str:
+    """What always or never happened is not certain, so its interval's bound is given."""
+    low, high = forecast.interval(count)
+    if count == forecast.fights:
+        return f">{floor(100 * low)}%"
+    return percent(count / forecast.fights) if count else f"<{ceil(100 * high)}%"
 
 
 def chances_line(forecast: Forecast, sides: list[str]) -> Line:
+    """Its last span is the first side's interval."""
     line: Line = []
     for side in sides:
-        # An estimate can never say that something is certain.
-        chance = percent(min(max(forecast.chance(side), 0.001), 0.999))
-        line += [Span(f"{side} ", side_role(side)), Span(f"{chance} ")]
+        line += [
+            Span(f"{side} ", side_role(side)),
+            Span(f"{_estimate_text(forecast, forecast.wins[side])} "),
+        ]
     if forecast.no_winner >= 0.03:
         line += [Span("nobody ", "muted"), Span(f"{percent(forecast.no_winner)} ")]
-    return [*line, Span(margin_text(forecast), "muted")]
+    first = [f"({side} {interval_text(forecast, forecast.wins[side])})" for side in sides[:1]]
+    return [*line, Span("".join(first), "muted")]
 
 
 def wins_chart(forecast: Forecast, fight: Fight, width: int) -> list[Line]:
-    rows = [(side, forecast.chance(side), side_role(side)) for side in fight.sides()]
+    rows = [
+        (
+            f"{side} ({interval_text(forecast, forecast.wins[side])})",
+            forecast.chance(side),
+            side_role(side),
+        )
+        for side in fight.sides()
+    ]
     if forecast.wins[None]:
         rows.append(("nobody", forecast.wins[None] / forecast.fights, "muted"))
     if forecast.unfinished:

@@ -5,11 +5,13 @@ from rich.cells import cell_len
 from tracker.engine.combatant import Combatant
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.state import Fight
+from tracker.saves.history import History
 from tracker.views.lines import pad
+from tracker.views.players.witness import differing_names
 from tracker.views.wording import condition_text, place_text, verdict
 
 
-def flags(who: Combatant, ruleset: Ruleset) -> list[str]:
+def flags(who: Combatant, ruleset: Ruleset, seen_as: str | None = None) -> list[str]:
     """Whatever sets it apart just now, the most important first."""
     shown: list[str] = [] if who.status == "active" else [who.status]
     if who.hidden:
@@ -19,6 +21,8 @@ def flags(who: Combatant, ruleset: Ruleset) -> list[str]:
         shown += [mark for mark in ruleset.shown_marks if mark in who.marks]
         if who.flanking is not None:
             shown.append(f"flanks #{who.flanking}")
+    if seen_as:
+        shown.append(f"seen as {seen_as}")
     return shown
 
 
@@ -31,7 +35,8 @@ def pair_names(fight: Fight, ruleset: Ruleset) -> list[list[str]]:
     return [[who.name for who in fight.in_turn_order(pair)] for pair in ruleset.facing(fight)]
 
 
-def status_lines(fight: Fight, ruleset: Ruleset) -> list[str]:
+def status_lines(history: History) -> list[str]:
+    fight, ruleset, seen_as = history.fight, history.ruleset, differing_names(history)
     turn = "" if fight.turn is None else f" · {fight.combatants[fight.turn].name}'s turn"
     lines = [f"{fight.name} · {fight.rules} · round {fight.round} · {fight.phase}{turn}"]
     if fight.decided:
@@ -39,22 +44,21 @@ def status_lines(fight: Fight, ruleset: Ruleset) -> list[str]:
     present = fight.present()
     width = min(24, max((cell_len(who.name) for who in present), default=0))
     for who in present:
-        lines.append(
-            f"#{who.id:<2} {pad(who.name, width)}  {' · '.join(_details(fight, ruleset, who))}"
-        )
+        details = " · ".join(_details(fight, ruleset, who, seen_as.get(who.id)))
+        lines.append(f"#{who.id:<2} {pad(who.name, width)}  {details}")
     if pairs := pair_names(fight, ruleset):
         lines.append(f"Pairs: {', '.join(' × '.join(pair) for pair in pairs)}")
     return lines
 
 
-def _details(fight: Fight, ruleset: Ruleset, who: Combatant) -> list[str]:
+def _details(fight: Fight, ruleset: Ruleset, who: Combatant, seen_as: str | None) -> list[str]:
     details = [
         f"{who.life}/{who.max_life} {ruleset.life_unit}",
         f"{who.side} {'PC' if who.player else 'NPC'}",
     ]
     if place := place_text(fight, who):
         details.append(f"at {place}")
-    details += flags(who, ruleset) + ruleset.card_facts(fight, who) + traits(who)
+    details += flags(who, ruleset, seen_as) + ruleset.card_facts(fight, who) + traits(who)
     return [*details, f"notes: {who.notes}"] if who.notes else details
 
 

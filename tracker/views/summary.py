@@ -1,14 +1,19 @@
 """A fight from first to last, as the summary and the recaps tell it. Undone steps are no part."""
 
-from dataclasses import dataclass, field
+from collections import Counter
+from dataclasses import dataclass, field, replace
+from math import ceil
 
-from tracker.engine.events.combatant import LifeChanged
+from tracker.engine.combatant import Combatant
+from tracker.engine.events import Event
+from tracker.engine.events.combatant import Changed, LifeChanged
 from tracker.engine.events.flow import PhaseEntered, RoundBegan
 from tracker.engine.state import Fight
 from tracker.saves.history import History
 from tracker.views.lines import Line
 from tracker.views.log import LogWriter
-from tracker.views.players import PlayersLog, health_of, seen_names, seen_verdict
+from tracker.views.players.story import PlayersLog, seen_verdict
+from tracker.views.players.table import health_of
 from tracker.views.wording import chapter_title, verdict
 
 
@@ -20,10 +25,10 @@ class CombatantSummary:
     side: str
     status: str
     life: str
-    dealt: int = 0
-    taken: int = 0
+    dealt: int
+    taken: int
     # Its share of life at the start and after each chapter. None while it is absent or secret.
-    life_shares: list[float | None] = field(default_factory=list)
+    life_shares: list[float | None]
 
 
 @dataclass
@@ -46,62 +51,90 @@ class FightSummary:
         return max([1, *(max(who.dealt, who.taken) for who in self.combatants)])
 
 
-def round_starts(history: History, most: int) -> list[Fight]:
+def round_starts(history: History, max_rounds: int) -> list[Fight]:
     """The fight at the start of its rounds, at most so many of them, evenly spread."""
-    stride = -(-max(1, history.fight.round) // most)
-    starts, due = [], False
+    every = ceil(max(1, history.fight.round) / max_rounds)
+    starts, is_due = [], False
     for event, fight in history.replay():
-        if due and not isinstance(event, PhaseEntered):
+        if is_due and not isinstance(event, PhaseEntered):
             starts.append(fight.copy())
-            due = False
-        due |= isinstance(event, RoundBegan) and (event.round - 1) % stride == 0
+            is_due = False
+        if isinstance(event, RoundBegan) and (event.round - 1) % every == 0:
+            is_due = True
     return starts
 
 
-def outcome_of(fight: Fight) -> str:
-    return verdict(fight.winner) if fight.decided else "Not yet decided."
-
-
 def summarize(history: History, for_players: bool = False, with_lines: bool = True) -> FightSummary:
-    end, ruleset = history.fight, history.ruleset
-    names = seen_names(end) if for_players else {who.id: who.name for who in end.order}
-    secret = {who.id for who in end.order if for_players and not who.in_party}
-    combatants = {
-        who.id: CombatantSummary(
-            names[who.id],
+    players_log = PlayersLog(history) if for_players else None
+    gm_log = LogWriter(history.fight, history.ruleset)
+    players_lines = players_log.events_with_lines() if players_log else iter(())
+    totals = _Totals(for_players)
+    chapters = [Chapter("Setup")]
+    for event, fight in history.replay():
+        if players_log:
+            lines = [line] if (line := next(players_lines)[1]) else []
+        else:
+            lines = gm_log.lines([event]) if with_lines else []
+        totals.note(event, fight)
+        if title := chapter_title(event, history.ruleset):
+            totals.chart(fight)
+            # What comes before round 1 is told as part of it.
+            is_first = chapters[-1].title == "Setup"
+            chapters.append(Chapter(title, chapters.pop().lines if is_first else []))
+        else:
+            chapters[-1].lines += lines
+
+    end = history.fight
+    totals.chart(end)
+    names = players_log.witness.names if players_log else {who.id: who.name for who in end.order}
+    combatants = [totals.summary_of(who, names[who.id]) for who in end.order if who.id in names]
+    outcome = "Not yet decided."
+    if end.decided:
+        outcome = (
+            seen_verdict(players_log.witness, end.winner) if players_log else verdict(end.winner)
+        )
+    return FightSummary(end.name, outcome, history.ruleset.life_unit, combatants, chapters)
+
+
+class _Totals:
+    """For the players, nothing counts that happens to someone in hiding."""
+
+    def __init__(self, for_players: bool) -> None:
+        self._for_players = for_players
+        self._dealt: Counter[int] = Counter()
+        self._taken: Counter[int] = Counter()
+        self._life_shares: list[dict[int, float]] = []
+        self._as_last_seen: dict[int, Combatant] = {}
+
+    def note(self, event: Event, fight: Fight) -> None:
+        """`fight` is as it was just before."""
+        match event:
+            case Changed(who, "hidden", True) if not fight.combatants[who].hidden:
+                self._as_last_seen[who] = replace(fight.combatants[who])
+            case LifeChanged(who, "harm", by=by) if self._is_seen(fight.combatants[who]):
+                self._taken[who] += event.before - event.after
+                if by is not None and self._is_seen(fight.combatants[by]):
+                    self._dealt[by] += event.before - event.after
+
+    def chart(self, fight: Fight) -> None:
+        charted = [who for who in fight.present() if self._is_seen(who) and self._shows_life(who)]
+        self._life_shares.append({who.id: who.life / who.max_life for who in charted})
+
+    def summary_of(self, who: Combatant, name: str) -> CombatantSummary:
+        if not self._is_seen(who):
+            who = self._as_last_seen[who.id]
+        return CombatantSummary(
+            name,
             who.side,
             "removed" if who.removed else who.status,
-            health_of(who) if who.id in secret else f"{who.life}/{who.max_life}",
+            f"{who.life}/{who.max_life}" if self._shows_life(who) else health_of(who),
+            self._dealt[who.id],
+            self._taken[who.id],
+            [shares.get(who.id) for shares in self._life_shares],
         )
-        for who in end.order
-        if who.id in names
-    }
 
-    def chart(fight: Fight) -> None:
-        for number, role in combatants.items():
-            who = None if number in secret else fight.combatants.get(number)
-            shown = who and not who.removed and not (for_players and who.hidden)
-            role.life_shares.append(who.life / who.max_life if who and shown else None)
+    def _is_seen(self, who: Combatant) -> bool:
+        return not (self._for_players and who.hidden)
 
-    teller = PlayersLog(end, history.ruleset) if for_players else LogWriter(end, ruleset)
-    chapters: list[Chapter] = []
-    before_round_one: list[Line] = []
-    for event, fight in history.replay():
-        lines = teller.lines([event]) if with_lines else []
-        if title := chapter_title(event, ruleset):
-            chart(fight)
-            chapters.append(Chapter(title, [] if chapters else before_round_one))
-            continue
-        (chapters[-1].lines if chapters else before_round_one).extend(lines)
-        if isinstance(event, LifeChanged) and event.change == "harm":
-            if isinstance(teller, PlayersLog) and teller.involves_hidden(event.who, event.by):
-                continue
-            # Life actually lost would let the players work out a foe's total.
-            lost = event.amount if for_players else event.before - event.after
-            combatants[event.who].taken += lost
-            if event.by is not None:
-                combatants[event.by].dealt += lost
-    chart(end)
-    outcome = seen_verdict(end, end.winner) if for_players and end.decided else outcome_of(end)
-    chapters = chapters or [Chapter("Setup", before_round_one)]
-    return FightSummary(end.name, outcome, ruleset.life_unit, list(combatants.values()), chapters)
+    def _shows_life(self, who: Combatant) -> bool:
+        return who.in_party or not self._for_players

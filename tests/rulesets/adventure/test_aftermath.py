@@ -99,3 +99,17 @@ def test_the_last_foe_ruled_alive_still_meets_its_fate():
 def test_healing_a_pc_after_a_truce_reopens_nothing():
     table = Table(encounter(pc("A"), pc("Down", wounds=20), foe("B"))).say("end", "heal Down 2")
     assert table.fight.decided
+
+
+def test_a_healed_prisoner_stays_out_of_it():
+    table = Table(encounter(pc("Ann"), pc("Bob"), foe("Orc"))).say(
+        "damage party 30", "bind", "heal Ann 5"
+    )
+    assert (table.at[:2], table.json["winner"]) == ((1, "aftermath"), "foes")
+
+
+def test_the_hidden_have_no_say_in_a_fate():
+    table = Table(
+        encounter(pc("Ann"), foe("Wolf", nature="carnivore"), foe("Spy", hidden=True, at=90))
+    )
+    assert table.say("damage Ann 30").session.question.options == ("eat", "leave")

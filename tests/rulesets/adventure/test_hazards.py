@@ -66,3 +66,9 @@ def test_a_fall_between_the_two_rolls_of_a_test_keeps_the_first():
     table = Table(encounter(pc("A"), foe("B"))).say(12, "fall B 4").restart().say(3)
     assert (table["B"].life, table.asked) == (17, "B test")
     assert table.say(2).asked == "A damage"
+
+
+def test_fire_is_the_gms_roll():
+    table = Table(encounter(pc("A"), foe("G")), "players").say("fire A torch")
+    assert 14 <= table["A"].life < 20
+    assert table.say("dice table", "fire A torch").asked == "GM fire"

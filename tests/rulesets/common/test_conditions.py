@@ -59,3 +59,21 @@ def test_any_word_is_a_label_and_can_be_cleared():
     assert table.json["combatants"][1]["conditions"] == ["On fire"]
     table.refuses("clear Kobold on fore", 'Did you mean "On fire"')
     assert table.say("clear Kobold on fire")["Kobold"].conditions == ()
+
+
+def test_setting_it_again_keeps_its_effects():
+    table = Table(DUEL).say(
+        "condition Kobold blessed 2 test +2", "condition Kobold Blessed 3 damage +1"
+    )
+    (blessed,) = table["Kobold"].conditions
+    assert (blessed.rounds, dict(blessed.effects)) == (3, {"test": 2, "damage": 1})
+
+
+@pytest.mark.parametrize(
+    ("name", "total"), [("short range", 5 + 2 + 1 - 2), ("GM", 5 + 2 + 1 - 2), ("dark", 5 + 1 - 2)]
+)
+def test_its_name_never_replaces_a_modifier_of_ours(name, total):
+    """Only a hindrance of the same name counts once."""
+    table = Table(encounter(pc("A", ranged="sling"), foe("Orc"), distance=9, dex_roll="target"))
+    table.say(f"condition Orc {name} shot -2", "attack Orc dark +1", 2)
+    assert any(f"needs {total} " in line for line in table.log)

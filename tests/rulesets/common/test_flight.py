@@ -54,3 +54,10 @@ def test_half_a_side_lost_is_one_check_for_each_group():
 
 def test_a_pc_flees_with_no_roll():
     assert Table(encounter(pc("A"), foe("B"))).say("flee A").json["winner"] == "foes"
+
+
+@pytest.mark.parametrize("sheet", [{}, {"agl": 2}], ids=["adventure", "pool"])
+def test_nobody_flees_from_a_decided_fight(sheet):
+    Table(encounter(pc("A", **sheet), foe("B", **sheet))).say("end party").refuses(
+        "flee A", "decided"
+    )

@@ -10,7 +10,7 @@ from tracker.content.entry_reader import read_entry
 from tracker.content.library import CREATURES
 from tracker.content.spawn import spawn
 from tracker.engine.combatant import PARTY
-from tracker.engine.initiative import join
+from tracker.engine.events.bookkeeping import Noted
 from tracker.engine.pending import RuleCommand
 from tracker.errors import Refusal, unknown_word
 from tracker.session.commands import CommandContext
@@ -61,6 +61,9 @@ def _fields_for_name(name: str, typed: dict[str, str], scope: Scope) -> dict[str
             return {"from": items[0].name, "name": items[0].name}
     if typed.keys() & {"lp", *ruleset.sheet.model_fields}:
         return {"name": name}
+    for start in singulars:
+        if items := library.search(CREATURES, start):
+            return {"from": items[0].name, "name": items[0].name}
     refusal = unknown_word("creature", name, library.names(CREATURES))
     sheet = " ".join(
         f"{field} N" for field in (*required_stats(ruleset), ruleset.life_unit.lower())
@@ -70,10 +73,9 @@ def _fields_for_name(name: str, typed: dict[str, str], scope: Scope) -> dict[str
 
 @step_command("add", "From the library, or in one line", _NewcomersArgument(), previews_dice=True)
 def add(context: CommandContext, newcomers: Newcomers) -> None:
-    fight, stepper = context.fight, context.stepper
-    profiles = spawn(fight, [newcomers.entry], stepper.dice.face)
-    first_id = len(fight.combatants) + 1
-    stepper.apply_ruling(join(fight, context.ruleset.initiative_key, profiles))
-    if newcomers.band:
-        ids = tuple(range(first_id, first_id + len(profiles)))
+    stepper = context.stepper
+    ids = tuple(sorted(spawn(stepper, [newcomers.entry])))
+    if ids and newcomers.band:
         stepper.execute(RuleCommand("place", ids, words=(newcomers.band,)))
+    if context.fight.decided and newcomers.entry.basics.appears:
+        stepper.apply(Noted("No more rounds will come. To bring it in: reveal WHO", by_gm=False))

@@ -7,11 +7,10 @@ from tracker.commands.argument import Argument, Scope, Text, continue_last_word,
 from tracker.commands.spec import step_command
 from tracker.commands.who import Ids, WhoArgument
 from tracker.commands.words import split_words, unquote
-from tracker.engine.conditions import Condition
+from tracker.content.conditions import MAX_EFFECT, WrittenCondition
 from tracker.engine.durations import starting_now
 from tracker.engine.events import Event
 from tracker.engine.events.combatant import ConditionEnded, ConditionSet
-from tracker.engine.ruleset import Ruleset
 from tracker.errors import Refusal, join_words, quoted, unknown_word
 from tracker.files.fields import read_name
 from tracker.session.commands import CommandContext
@@ -22,10 +21,8 @@ _HELPLESS = "helpless"
 
 
 class TypedCondition(NamedTuple):
-    name: str
+    condition: WrittenCondition
     rounds: int | None
-    effects: dict[str, int]
-    helpless: bool
 
 
 class _ConditionArgument(Argument[TypedCondition]):
@@ -41,13 +38,15 @@ class _ConditionArgument(Argument[TypedCondition]):
             if word == _HELPLESS:
                 helpless = True
             elif word in known and words:
-                effects[word] = read_number(word, words.pop(0), -99, 99)
+                effects[word] = read_number(word, words.pop(0), -MAX_EFFECT, MAX_EFFECT)
             elif rounds is None and _NUMBER.fullmatch(written):
                 rounds = read_number("Rounds", written, 1, 9_999)
             elif not (rounds and word in ("round", "rounds")):
                 allowed = join_words(["ROUNDS", *[f"{effect} N" for effect in known]])
                 raise Refusal(f"Cannot read {quoted(written)}. After its name come {allowed}.")
-        return TypedCondition(name, rounds, effects, helpless)
+        return TypedCondition(
+            WrittenCondition(name=name, effects=effects, helpless=helpless), rounds
+        )
 
     def complete(self, text: str, scope: Scope) -> list[str]:
         ruleset = scope.ruleset
@@ -80,24 +79,17 @@ class _ConditionName(Text):
 
 @step_command("condition", "Set a condition", WhoArgument(), _ConditionArgument())
 def set_condition(context: CommandContext, ids: Ids, typed: TypedCondition) -> None:
-    ruleset = context.ruleset
-    condition = _with_effects(
-        ruleset.conditions.get(keyword(typed.name), Condition(typed.name)), typed, ruleset
-    )
+    ruleset, wanted = context.ruleset, fold(typed.condition.name)
     events: list[Event] = []
     for who in context.combatants(ids):
-        same = [each.name for each in who.conditions if fold(each.name) == fold(condition.name)]
-        named = condition._replace(name=same[0]) if same else condition
+        existing = next((each for each in who.conditions if fold(each.name) == wanted), None)
+        condition = typed.condition.resolve(ruleset, existing)
         events.append(
-            ConditionSet(who.id, starting_now(context.fight, ruleset.machine, named, typed.rounds))
+            ConditionSet(
+                who.id, starting_now(context.fight, ruleset.machine, condition, typed.rounds)
+            )
         )
     context.stepper.apply_ruling(events)
-
-
-def _with_effects(condition: Condition, typed: TypedCondition, ruleset: Ruleset) -> Condition:
-    amounts = dict(condition.effects) | typed.effects
-    effects = tuple((effect, amounts[effect]) for effect in ruleset.effects if amounts.get(effect))
-    return condition._replace(effects=effects, helpless=condition.helpless or typed.helpless)
 
 
 @step_command("clear", "End a condition, or all", WhoArgument(), _ConditionName("NAME"))

@@ -1,5 +1,6 @@
 """The commands that write a file: a card for the library, the party, a recap or a new save."""
 
+import re
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -7,15 +8,18 @@ from tracker.commands.argument import Argument, OneWord, Scope, Text
 from tracker.commands.spec import Outcome, session_command
 from tracker.commands.who import Ids, WhoArgument
 from tracker.commands.words import split_words, unquote
+from tracker.content.encounters import EncounterHeader
 from tracker.content.entries import creature_fields
 from tracker.content.parties import survivors, write_party
 from tracker.errors import Refusal, unknown_word
 from tracker.files import paths
-from tracker.files.fields import MAX_NAME
 from tracker.files.names import typed_path, unused_path
+from tracker.files.validation import validate_or_refuse
 from tracker.session.session import Session
 from tracker.text import keyword
 from tracker.views.recaps import FORMATS, write_recap
+
+_FOR_PLAYERS = re.compile(r"-*players?", re.IGNORECASE)
 
 
 class _FormatName(OneWord[str]):
@@ -41,8 +45,15 @@ class _RecapTargetArgument(Argument[RecapTarget]):
 
     def read(self, text: str, scope: Scope) -> RecapTarget:
         words = split_words(text)
-        path = [word for word in words if word.lower().lstrip("-") not in ("players", "player")]
-        return RecapTarget(len(path) < len(words), unquote(" ".join(path)))
+        flags = [index for index, word in enumerate(words) if _FOR_PLAYERS.fullmatch(word)]
+        others = unquote(" ".join(word for index, word in enumerate(words) if index not in flags))
+        is_last = flags == [len(words) - 1] and (len(words) == 2 or "." in words[-2:][0])
+        if flags in ([], [0]) or is_last or words[flags[0]].startswith("-"):
+            return RecapTarget(bool(flags), others)
+        raise Refusal(
+            f'Is "{words[flags[0]]}" part of the name? Then put the name in quotes. For only what '
+            "the players saw, write players before the name."
+        )
 
     def write(self, value: RecapTarget) -> str:
         return f"players {value.path}".strip() if value.for_players else value.path
@@ -50,17 +61,19 @@ class _RecapTargetArgument(Argument[RecapTarget]):
 
 @session_command("keep", "Save a card in your library", WhoArgument())
 def keep_creature(session: Session, ids: Ids) -> Outcome:
+    from tracker.content.library_writer import keep_creatures
+
     creatures = [creature_fields(session.fight.combatants[each], session.ruleset) for each in ids]
-    by_name = {fields["name"]: fields for fields in creatures}
-    return Outcome(" ".join(map(session.library.keep, by_name.values())))
+    return Outcome(keep_creatures(session.library, creatures))
 
 
 @session_command("party", "Save the party as it stands, to use again", Text("NAME"))
 def keep_party(session: Session, name: str) -> Outcome:
-    party = replace(survivors(session.history), name=unquote(name)[:MAX_NAME] or "Party")
+    name = validate_or_refuse(EncounterHeader, {"name": unquote(name) or "Party"}).name
+    party = replace(survivors(session.history), name=name)
     if not party.entries:
         raise Refusal("Nobody of the party is alive.")
-    return Outcome(f"The party is kept in {write_party(party)}")
+    return Outcome(write_party(party))
 
 
 @session_command("export", "Write a recap", _FormatName(), _RecapTargetArgument())
@@ -71,9 +84,10 @@ def export(session: Session, format_name: str, target: RecapTarget) -> Outcome:
     else:
         name = f"{history.name} players" if target.for_players else history.name
         path = unused_path(paths.recaps_folder(), name, recap_format.suffix)
-    write_recap(history, recap_format, target.for_players, path)
+    earlier = write_recap(history, recap_format, target.for_players, path)
     what = "players’ recap" if target.for_players else "recap, with your secrets,"
-    return Outcome(f"The {what} is in {path}")
+    message = f"The {what} is in {path}"
+    return Outcome(f"{message}. The earlier one is now {earlier}" if earlier else message)
 
 
 @session_command("save", "Go on in a new save file", Text("PATH"))

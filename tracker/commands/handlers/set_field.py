@@ -20,7 +20,7 @@ from tracker.engine.initiative import reorder
 from tracker.engine.pending import RuleCommand
 from tracker.engine.sheet import Gear, GearField
 from tracker.errors import Refusal, unknown_word
-from tracker.files.fields import MAX_LIFE, MAX_METRES
+from tracker.files.fields import MAX_LIFE, read_metres
 from tracker.files.validation import validate_or_refuse
 from tracker.rulesets.common import life
 from tracker.session.commands import CommandContext
@@ -42,7 +42,11 @@ class _FieldName(OneWord[str]):
 
     def words(self, scope: Scope) -> list[str]:
         ruleset = scope.ruleset
-        basics = [name for name in BasicFields.model_fields if name not in ("count", "lp", "at")]
+        basics = [
+            name
+            for name in BasicFields.model_fields
+            if name not in ("count", "lp", "at", "conditions")
+        ]
         place = ["at"] if scope.fight.battlefield.has_distances else []
         sheet = [*ruleset.sheet.model_fields, *ruleset.gear_fields]
         return ["life", ruleset.life_unit.lower(), "status", *place, *sheet, *basics]
@@ -84,8 +88,10 @@ def set_field(context: CommandContext, ids: Ids, field: str, value: str) -> None
 def _place_command(who: Combatant, value: str) -> RuleCommand:
     if value.isalpha():
         return RuleCommand("place", (who.id,), words=(keyword(value),))
-    metres = read_number("at", value.removesuffix("m"), -MAX_METRES, MAX_METRES)
-    return RuleCommand("place", (who.id,), (metres,))
+    try:
+        return RuleCommand("place", (who.id,), (read_metres(value),))
+    except ValueError as error:
+        raise Refusal(f"at: {error}.") from None
 
 
 def _set_health(who: Combatant, field: str, value: str) -> list[Event]:

@@ -36,6 +36,7 @@ class Joined:
     def apply(self, fight: Fight) -> None:
         newcomer: Combatant = Combatant(*profile_values(self.profile))
         newcomer.id, newcomer.rank = self.who, self.rank
+        newcomer.helpless = any(each.helpless for each in newcomer.conditions)
         fight.combatants[self.who] = newcomer
         fight.insert_in_order(newcomer, self.rank)
         fight.refresh(newcomer)
@@ -62,7 +63,7 @@ class Changed:
     def apply(self, fight: Fight) -> None:
         who = fight.combatants[self.who]
         if self.field == "name":
-            fight.former_names = fight.former_names | {who.name: who.hidden}
+            fight.former_names += (who.name,)
         setattr(who, self.field, self.value)
         fight.refresh(who)
 

@@ -6,7 +6,7 @@ from tracker.engine.pending import RuleCommand
 from tracker.rulesets.adventure.options import AdventureFight, AdventureOptions
 from tracker.rulesets.adventure.phases import MACHINE
 from tracker.rulesets.adventure.sheet import AdventureCombatant, AdventureSheet
-from tracker.rulesets.common.checks import named_in
+from tracker.rulesets.common.checks import check_undecided, named_in
 from tracker.rulesets.common.flight import Flight, check_can_flee
 
 
@@ -22,4 +22,5 @@ FLIGHT_RULES = AdventureFlight(MACHINE)
 
 
 def flee(fight: AdventureFight, command: RuleCommand) -> list[Event]:
+    check_undecided(fight)
     return [FLIGHT_RULES.run_away(check_can_flee(who)) for who in named_in(fight, command)]

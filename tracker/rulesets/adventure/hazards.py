@@ -42,21 +42,34 @@ def action_test(fight: AdventureFight, command: RuleCommand) -> Step:
         purpose, modifiers = f"{attribute.upper()} test", attribute_modifiers(fight, who, attribute)
         request = RollRequest(who.id, purpose, "2d6", modifiers, is_check=True)
         rolls, succeeds = yield from opposed_roll(request, Modifiers.of(("difficulty", difficulty)))
-        return [Checked((who.id,), "succeeds" if succeeds else "fails", rolls, heading=purpose)]
+        return [
+            Checked(
+                (who.id,),
+                "succeeds" if succeeds else "fails",
+                rolls,
+                heading=purpose,
+                is_public=True,
+            )
+        ]
 
     return _one_after_another(map(test, named_in(fight, command)))
 
 
-def _harm(who: AdventureCombatant, cause: str, dice: int) -> Asking[list[Event]]:
-    if not dice:
-        return [Checked((who.id,), "falls less than 4 m and is unhurt")]
-    roll = yield from RollRequest(who.id, cause, f"{dice}d6").ask()
-    return hurt(who, roll.total, cause, (roll,))
+def _harm(who: AdventureCombatant, request: RollRequest) -> Asking[list[Event]]:
+    roll = yield from request.ask()
+    return hurt(who, roll.total, request.purpose, (roll,))
 
 
 def fall(fight: AdventureFight, command: RuleCommand) -> Step:
     dice = min(6, number_in(command, "the height in metres", 0, MAX_METRES) // 4)
-    return _one_after_another(_harm(who, "fall", dice) for who in named_in(fight, command))
+    if not dice:
+        return [
+            Checked((who_id,), "falls less than 4 m and is unhurt", is_public=True)
+            for who_id in command.who
+        ]
+    return _one_after_another(
+        _harm(who, RollRequest(who.id, "fall", f"{dice}d6")) for who in named_in(fight, command)
+    )
 
 
 def fire(fight: AdventureFight, command: RuleCommand) -> Step:
@@ -64,7 +77,10 @@ def fire(fight: AdventureFight, command: RuleCommand) -> Step:
         dice = FIRE_DICE[command.words[0]]
     else:
         dice = number_in(command, f"{join_words(FIRE_DICE, 'or')}, or a number of d6", 1, 50)
-    return _one_after_another(_harm(who, "fire", dice) for who in named_in(fight, command))
+    return _one_after_another(
+        _harm(who, RollRequest(None, "fire", f"{dice}d6", about=(who.id,)))
+        for who in named_in(fight, command)
+    )
 
 
 def spell(fight: AdventureFight, command: RuleCommand) -> Step:
@@ -83,9 +99,9 @@ def _cast(caster: AdventureCombatant, level: int) -> Asking[list[Event]]:
     mine = yield from request.ask()
     theirs = yield from resistance_roll(request, Modifiers.of(("spell level", level))).ask()
     outcome = "casts the spell" if mine.total >= theirs.total else "fails the spell"
-    events: list[Event] = [Checked((caster.id,), outcome, (mine, theirs))]
+    events: list[Event] = [Checked((caster.id,), outcome, (mine, theirs), is_public=True)]
     if mine.total <= theirs.total:
-        events.append(Checked((caster.id,), "cannot cast again for 8 hours"))
+        events.append(Checked((caster.id,), "cannot cast again for 8 hours", is_public=True))
         events.append(ConditionSet(caster.id, Condition(DRAINED), quietly=True))
     return events
 
@@ -96,7 +112,7 @@ def rest(fight: AdventureFight, command: RuleCommand) -> Step:
         raise Refusal("The dead do not recover.")
 
     def sleep(who: AdventureCombatant) -> Asking[list[Event]]:
-        events: list[Event] = [Checked((who.id,), "rests, unhurt")]
+        events: list[Event] = [Checked((who.id,), "rests, unhurt", is_public=True)]
         if who.life < who.max_life:
             roll = yield from RollRequest(who.id, "rest", "1d6", modifiers).ask()
             events = heal(who, roll.total, "rest", (roll,))

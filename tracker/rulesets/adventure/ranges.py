@@ -25,9 +25,12 @@ class AdventureRanges(RangeRules[AdventureSheet, AdventureOptions]):
     hindrances = {"dark": 2, "prone": 2, "shield": 2, "cover": 2}
 
     def shot_difficulty(self, fight: Fight, shot: Attack) -> tuple[Modifier, ...]:
-        # Merged by name, so that a prone target counts once whether a condition or the GM says so.
+        band, *raised = shot.difficulty
         conditions = condition_modifiers(fight.combatants[shot.defender], "shot")
-        return tuple((dict(shot.difficulty) | dict(conditions)).items())
+        # A prone target counts once, whether its condition or the GM says so.
+        covered = self.hindrances.keys() & dict(conditions).keys()
+        by_gm = [(name, amount) for name, amount in dict(raised).items() if name not in covered]
+        return band, *by_gm, *conditions
 
     def metres_left(self, fight: AdventureFight, who: AdventureCombatant) -> int:
         return max(0, derived_stats(fight, who).move - fight.moved)

@@ -5,6 +5,7 @@ from functools import partial
 from tracker.engine.battlefield.line import LineBattlefield
 from tracker.engine.battlefield.protocol import Battlefield
 from tracker.engine.combatant import Profile
+from tracker.engine.conditions import Condition
 from tracker.engine.events import Event
 from tracker.engine.pending import RuleCommand
 from tracker.engine.questions import Phrase
@@ -27,7 +28,7 @@ from tracker.rulesets.adventure.sheet import (
     Weapon,
 )
 from tracker.rulesets.common import rounds
-from tracker.rulesets.common.conditions import CONDITIONS, EFFECTS
+from tracker.rulesets.common.conditions import CONDITIONS, EFFECTS, ENSLAVED
 from tracker.rulesets.common.flight import FLIGHT_TRAITS
 from tracker.rulesets.common.gear import GEAR_FIELDS, GEAR_SPELLINGS, Armour
 from tracker.rulesets.common.reopening import reopen_if_renewed
@@ -107,6 +108,9 @@ class AdventureRules(Ruleset[AdventureSheet, AdventureOptions]):
         if command.name == "move":
             return turns.describe_move(fight, command.numbers[0])
         return super().describe(fight, command)
+
+    def outlasts_the_fight(self, condition: Condition) -> bool:
+        return condition.name != ENSLAVED.name and super().outlasts_the_fight(condition)
 
     def new_battlefield(self, distance: int) -> Battlefield:
         return LineBattlefield(distance, REACH)

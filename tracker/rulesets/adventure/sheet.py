@@ -6,7 +6,7 @@ from pydantic import Field
 
 from tracker.engine.combatant import Combatant
 from tracker.engine.sheet import Gear, Sheet
-from tracker.files.fields import Amount, Bonus, Name, int_between
+from tracker.files.fields import Amount, Bonus, Length, Name, int_between
 from tracker.rulesets.common.gear import Armour
 
 MAX_SCORE = 99
@@ -38,7 +38,7 @@ class AdventureSheet(Sheet):
     str: Score
     dex: Score
     knw: Score = 10
-    move: Amount | None = Field(None, description="Metres a turn; empty for DEX/3")
+    move: Length | None = Field(None, description="Metres a turn; empty for DEX/3")
     weapon: Weapon | None = None
     spare: Weapon | None = None
     ranged: RangedWeapon | None = None

@@ -14,9 +14,7 @@ def reopen_if_renewed(fight: Fight, machine: PhaseMachine, ruling: list[Event]) 
     losers = losers_changed_by(fight, ruling)
     if not any(_renews_the_fight(fight, who) for who in losers):
         return []
-    prisoners = [
-        who for who in fight.order if who.standing and who not in losers and is_prisoner(who)
-    ]
+    prisoners = [who for who in fight.order if who.standing and is_prisoner(who)]
     left_out = [StatusChanged(who.id, "surrendered", "a prisoner") for who in prisoners]
     return [*left_out, Reopened(), *begin_round(fight, machine)]
 
@@ -43,5 +41,5 @@ def _renews_the_fight(fight: Fight, who: Combatant) -> bool:
     other_sides = {each.side for each in fight.order if each.standing and each is not who}
     # After a truce, healing a fallen PC is no new hostility.
     is_first_aid = fight.winner is None and who.in_party and len(other_sides) > 1
-    takes_part = who.in_play or (who.standing and who.appears is not None)
+    takes_part = who.in_play and not is_prisoner(who)
     return takes_part and bool(other_sides - {who.side}) and not is_first_aid

@@ -7,7 +7,7 @@ from tracker.engine.events.combat import Checked
 from tracker.engine.events.combatant import Marked, StatusChanged
 from tracker.engine.pending import RuleCommand
 from tracker.engine.questions import Asking, Step
-from tracker.rulesets.common.checks import named_in
+from tracker.rulesets.common.checks import check_undecided, named_in
 from tracker.rulesets.common.flight import FLEEING, Flight, check_can_flee
 from tracker.rulesets.common.rounds import end_turn
 from tracker.rulesets.pool.combat import agility_roll
@@ -40,6 +40,7 @@ def escape(fight: PoolFight, who: PoolCombatant) -> Asking[list[Event]]:
 
 
 def flee(fight: PoolFight, command: RuleCommand) -> Step:
+    check_undecided(fight)
     runners = [check_can_flee(who) for who in named_in(fight, command)]
     if command.who == (fight.turn,) and not fight.attack:
         return escape(fight, runners[0])

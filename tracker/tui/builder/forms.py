@@ -44,7 +44,7 @@ def sheet_form(
     if entry:
         values |= dict(entry.basics) | dict(entry.sheet)
 
-    unused = set(TRAITS) - set(ruleset.traits)
+    unused = {*TRAITS, "conditions"} - set(ruleset.traits)
     if not ruleset.ranges:
         unused.add("at")
     stats = [key for key in ruleset.sheet.model_fields if key not in ruleset.gear]
@@ -59,7 +59,15 @@ def sheet_form(
             hint = declared[key].description or ""
             fields.append(FormField(key, value_text(values.get(key)), hint, completions, label))
     title = entry.basics.name if entry else "A new sheet"
-    return Form(title, fields, lambda given: read_entry(given, library, in_party), then)
+
+    def read(given: dict[str, str]) -> Entry:
+        new = read_entry(given, library, in_party)
+        if not entry:
+            return new
+        kept = {key: getattr(entry.basics, key) for key in unused}
+        return replace(new.with_basics(**kept), table_index=entry.table_index)
+
+    return Form(title, fields, read, then)
 
 
 def setup_form(encounter: Encounter, then: Callable[[Encounter], object]) -> Form[Encounter]:

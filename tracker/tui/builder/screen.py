@@ -13,11 +13,13 @@ from tracker.content.encounter_writer import write_encounter
 from tracker.content.encounters import Encounter, EncounterHeader
 from tracker.content.entries import Entry, written_fields
 from tracker.content.library import Library
+from tracker.content.library_writer import keep_creatures
 from tracker.engine.combatant import PARTY
 from tracker.errors import Refusal
 from tracker.files import paths
 from tracker.files.fields import MAX_METRES
 from tracker.files.names import unused_path
+from tracker.files.reading import read_text
 from tracker.files.validation import validate_or_refuse
 from tracker.session.session import Session
 from tracker.session.start import can_rest, forecast_start
@@ -63,6 +65,7 @@ class BuilderScreen(MenuScreen[int]):
         self._undo_stack: list[Encounter] = []
         self._rests = False
         self._files = {encounter.name: path} if path else {}  # Where each name is saved.
+        self._texts = {path: encounter.text} if path else {}  # What each file held when last seen.
         self._sides: list[str] = []
 
     def on_mount(self) -> None:
@@ -80,10 +83,12 @@ class BuilderScreen(MenuScreen[int]):
             return self._entry is not None and (
                 name != "shift" or self.encounter.battlefield.has_distances
             )
-        wounded = any(entry.basics.wounds for entry in self.encounter.party())
+        needs_rest = any(
+            entry.basics.wounds or entry.basics.conditions for entry in self.encounter.party()
+        )
         return {
             "undo": bool(self._undo_stack),
-            "rest": wounded and can_rest(ruleset),
+            "rest": needs_rest and can_rest(ruleset),
             "write_party": bool(self.encounter.party()),
         }.get(name, True)
 
@@ -183,8 +188,8 @@ class BuilderScreen(MenuScreen[int]):
         self._change(replace(self.encounter, entries=entries), len(entries) - 1)
 
     def action_count(self, step: int) -> None:
-        if (entry := self._entry) and entry.basics.count + step > 0:
-            self._replace_chosen(entry.with_basics(count=entry.basics.count + step))
+        if (entry := self._entry) and entry.fixed_count + step > 0:
+            self._replace_chosen(entry.with_basics(count=entry.fixed_count + step))
 
     def action_shift(self, metres: int) -> None:
         if entry := self._entry:
@@ -211,27 +216,46 @@ class BuilderScreen(MenuScreen[int]):
 
     def action_keep(self) -> None:
         if entry := self._entry:
-            alone = entry.with_basics(count=1, at=None, wounds=0)
+            alone = entry.with_basics(count=1, at=None, wounds=0, conditions=())
             with self.showing_refusals():
-                self.tell(self._library.keep(written_fields(alone, self.encounter.ruleset)))
+                self.tell(
+                    keep_creatures(self._library, [written_fields(alone, self.encounter.ruleset)])
+                )
 
     def action_write(self) -> None:
-        def write(name: str) -> None:
-            with self.showing_refusals():
-                fresh = unused_path(paths.encounters_folder(), name, ".toml")
-                path = self._files.setdefault(name, fresh)
-                write_encounter(named := replace(self.encounter, name=name), path)
-                self.encounter = self._saved = named
-                self._show_heading()
-                self.tell(f"The encounter is in {path}")
+        self._ask_name("Save the encounter", self.encounter.name, self._write_unless_changed)
 
-        self._ask_name("Save the encounter", self.encounter.name, write)
+    def _write_unless_changed(self, name: str) -> None:
+        path = self._files.get(name) or unused_path(paths.encounters_folder(), name, ".toml")
+        if path in self._texts and _text_or_none(path) not in (None, self._texts[path]):
+            question = (
+                f"{path.name} has been changed elsewhere. Replace it, and keep that version in the "
+                "folder earlier? If not, you can save under another name."
+            )
+            self.app.push_screen(
+                Confirm("Save the encounter", question, partial(self._write, name, path))
+            )
+        else:
+            self._write(name, path)
+
+    def _write(self, name: str, path: Path) -> None:
+        with self.showing_refusals():
+            named = replace(self.encounter, name=name)
+            earlier = write_encounter(named, path)
+            self.encounter = self._saved = named
+            self._files[name], self._texts[path] = path, read_text(path)
+            self._show_heading()
+            message = f"The encounter is in {path}"
+            self.tell(f"{message}. The earlier file is {earlier}" if earlier else message)
 
     def action_write_party(self) -> None:
         def write(name: str) -> None:
             with self.showing_refusals():
-                party = replace(self.encounter, name=name, entries=self.encounter.party())
-                self.tell(f"The party is kept in {parties.write_party(party)}")
+                self.tell(
+                    parties.write_party(
+                        replace(self.encounter, name=name, entries=self.encounter.party())
+                    )
+                )
 
         self._ask_name("Save the party", PARTY.capitalize(), write)
 
@@ -260,3 +284,11 @@ class BuilderScreen(MenuScreen[int]):
             self.app.push_screen(
                 Confirm("Leave", "Leave without saving the encounter?", self.app.pop_screen)
             )
+
+
+def _text_or_none(path: Path) -> str | None:
+    """None if the file is gone. One that can no longer be read counts as changed."""
+    try:
+        return read_text(path)
+    except Refusal:
+        return "" if path.exists() else None

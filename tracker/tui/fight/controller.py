@@ -12,6 +12,7 @@ from tracker.tui.fight.modes.dice_entry import DiceEntryMode
 from tracker.tui.fight.modes.text_entry import TextEntryMode
 from tracker.tui.fight.overlays.summary import SummaryPage
 from tracker.tui.host import Host
+from tracker.views.players.witness import differing_names
 from tracker.views.prompt import prompt_for
 
 _ACTION_FOR_REQUEST = {"status": "info", "help": "help", "quit": "quit"}
@@ -69,6 +70,7 @@ class FightController:
 
     def _follow_fight(self, was_over: bool) -> None:
         model, fight = self.model, self.model.fight
+        model.seen_as = differing_names(model.session.history)
         selected = fight.combatants.get(model.selected or 0)
         if not selected or selected.removed:
             present = fight.present()

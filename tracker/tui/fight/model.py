@@ -24,6 +24,8 @@ from tracker.tui.host import Host
 from tracker.views.lines import Span
 from tracker.views.prompt import choice_letters
 
+_SLICE_SECONDS = 0.05  # Of work on a long step, between looks at the keyboard.
+
 
 class FightModel:
     def __init__(
@@ -40,6 +42,7 @@ class FightModel:
         self.overlay: Overlay | None = None
         self.selected: int | None = None
         self.in_view: int | None = None  # The card to scroll to.
+        self.seen_as: dict[int, str] = {}  # The players' names, where they differ from the GM's.
         self.typed_lines: list[str] = []
         self.notices = notices  # From the start. The help keeps them.
         self.messages = [Span(text, "warning") for text in notices]  # Until the next key.
@@ -47,6 +50,7 @@ class FightModel:
         self.odds = OddsCache(lambda: host.post(host.redraw))
         self.forecaster = Forecaster(host.post, host.redraw)
         self._on_request = on_request
+        session.max_seconds_at_once = _SLICE_SECONDS
 
     @property
     def fight(self) -> Fight:
@@ -97,7 +101,19 @@ class FightModel:
             self.tell(self.session.library.warnings.pop(), "warning")
         if request:
             self._on_request(request)
+        if self.session.long_step:
+            self.host.run_long_step()
         return True
+
+    def continue_long_step(self) -> None:
+        try:
+            self.session.continue_long_step()
+        except Refusal as refusal:
+            self.tell(refusal, "bad")
+
+    def cancel_long_step(self) -> None:
+        self.session.cancel_long_step()
+        self.tell("Stopped. The fight is as it was before.", "warning")
 
     def run_on_card(self, command: RuleCommand) -> None:
         """Nothing was typed, so the GM is told whom it was done to."""

@@ -8,6 +8,7 @@ from textual.screen import Screen
 
 from tracker.tui.colours import Colours
 from tracker.tui.fight.controller import FightController
+from tracker.tui.fight.fallback import fallback_lines
 from tracker.tui.fight.scene import Scene, draw_scene
 from tracker.tui.widgets.canvas import Canvas
 from tracker.views.lines import Line
@@ -21,15 +22,25 @@ class FightScreen(Screen[None]):
         super().__init__()
         self.controller: FightController | None = None
         self.canvas = Canvas(self._draw, colours)
+        self.drawing_failure = ""  # Only the first is reported.
         self._scene = _EMPTY
 
     def compose(self) -> ComposeResult:
         yield self.canvas
 
     def _draw(self, width: int, height: int) -> list[Line]:
-        self._scene = (
-            draw_scene(self.controller.model, width, height) if self.controller else _EMPTY
-        )
+        self._scene = _EMPTY
+        if not self.controller:
+            return []
+        try:
+            self._scene = draw_scene(self.controller.model, width, height)
+        except Exception as error:
+            from tracker.config.crash_reports import report_error
+
+            self.drawing_failure = self.drawing_failure or report_error(
+                error, "This cannot be shown"
+            )
+            return fallback_lines(self.controller.model, self.drawing_failure, width, height)
         return self._scene.lines
 
     def on_mouse_down(self, event: events.MouseDown) -> None:

@@ -1,5 +1,6 @@
 """What the home screen lists."""
 
+from collections import Counter
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -16,7 +17,7 @@ _NAME_WIDTH = 28
 
 
 class HomeItem(NamedTuple):
-    kind: Literal["new", "save", "encounter", "example"]
+    kind: Literal["new", "older", "save", "encounter", "example"]
     path: Path = Path()
 
 
@@ -50,10 +51,11 @@ def summarize_encounter(path: Path) -> FileSummary:
 
 
 def _side_sizes(encounter: Encounter) -> str:
-    sizes: dict[str, int] = {}
+    sizes: Counter[str] = Counter()
     for entry in encounter.entries:
-        sizes[entry.side] = sizes.get(entry.side, 0) + entry.basics.count
-    return " v ".join(map(str, sizes.values()))
+        sizes[entry.side] += entry.fixed_count
+    rolled = {entry.side for entry in encounter.entries if isinstance(entry.basics.count, str)}
+    return " v ".join("?" if side in rolled else str(size) for side, size in sizes.items())
 
 
 def _combatant_names(encounter: Encounter) -> str:
@@ -77,8 +79,13 @@ def summary_row(summary: FileSummary, date: str = "") -> Line:
     return [name, state, Span(date, "muted")]
 
 
+def older_row(save: SaveFile) -> Line:
+    """By its file's name, since reading them all would be slow."""
+    return summary_row(FileSummary(save.path.stem), f"{save.played:%Y-%m-%d %H:%M}")
+
+
 def home_rows(
-    saves: list[SaveFile], summaries: dict[HomeItem, FileSummary]
+    saves: list[SaveFile], older: int, summaries: dict[HomeItem, FileSummary]
 ) -> list[tuple[Line, HomeItem | None]]:
     rows: list[tuple[Line, HomeItem | None]] = []
 
@@ -94,6 +101,8 @@ def home_rows(
         saved.append((summary_row(summary, f"{played:%Y-%m-%d %H:%M}"), item))
     section("Resume", saved[:1])
     section("Start", [([Span("New fight…")], HomeItem("new"))])
+    if older:
+        saved.append(([Span(f"Older fights… ({older:,})")], HomeItem("older")))
     section("Saved fights", saved[1:])
     for title, kind in (("Your encounters", "encounter"), ("Examples", "example")):
         section(

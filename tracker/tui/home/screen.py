@@ -15,11 +15,11 @@ from tracker.errors import Refusal
 from tracker.files import paths
 from tracker.files.names import typed_path, unused_path
 from tracker.files.paths import SAVE_SUFFIX
-from tracker.files.reading import check_is_readable
+from tracker.files.reading import file_size
 from tracker.files.validation import validate_or_refuse
 from tracker.rulesets.registry import RULESETS
 from tracker.saves import catalog
-from tracker.saves.loading import MAX_SAVE_MEGABYTES, DamagedSave, load_save
+from tracker.saves.loading import DamagedSave, load_save
 from tracker.session.session import Session
 from tracker.tui.builder.screen import BuilderScreen
 from tracker.tui.home import rows
@@ -31,6 +31,7 @@ from tracker.tui.widgets.form import Form, FormField
 from tracker.tui.widgets.menu_screen import MenuScreen
 from tracker.views.lines import Span, pad
 
+_MAX_LISTED_SAVES = 20
 _APPLIES_TO = {
     "rename": ("save",),
     "copy": ("save",),
@@ -58,6 +59,8 @@ class HomeScreen(MenuScreen[HomeItem]):
     def __init__(self) -> None:
         super().__init__()
         self._saves: list[catalog.SaveFile] = []
+        self._older: list[catalog.SaveFile] = []  # Those that only the search list has.
+        self._picked: set[Path] = set()  # From among them.
         self._summaries: dict[HomeItem, FileSummary] = {}
         self._described: HomeItem | None = None
 
@@ -70,7 +73,12 @@ class HomeScreen(MenuScreen[HomeItem]):
             self.tell("\n".join(self.host.notices), "warning")
 
     def reload(self, choose: HomeItem | None = None) -> None:
-        found = catalog.saved_fights()
+        everything = catalog.saved_fights()
+        picked = [save for save in everything[_MAX_LISTED_SAVES:] if save.path in self._picked]
+        found = everything[:_MAX_LISTED_SAVES] + picked
+        self._older = [
+            save for save in everything[_MAX_LISTED_SAVES:] if save.path not in self._picked
+        ]
         known = {HomeItem("save", save.path) for save in found if save in self._saves}
         self._summaries = {item: each for item, each in self._summaries.items() if item in known}
         self._summaries |= rows.encounter_summaries()
@@ -81,11 +89,10 @@ class HomeScreen(MenuScreen[HomeItem]):
         ).start()
         self._show(choose)
 
-    def _read_saves(self, post: Callable[[Callable[[], None]], None], paths: list[Path]) -> None:
-        """In a thread, and a screenful at a time, so that a long campaign opens at once."""
-        for start in range(0, len(paths), 20):
-            read = {HomeItem("save", p): rows.summarize_save(p) for p in paths[start : start + 20]}
-            post(partial(self._add_summaries, read))
+    def _read_saves(self, post: Callable[[Callable[[], None]], None], files: list[Path]) -> None:
+        """In a thread, so that a long save does not hold up the screen."""
+        summaries = {HomeItem("save", path): rows.summarize_save(path) for path in files}
+        post(partial(self._add_summaries, summaries))
 
     def _add_summaries(self, summaries: dict[HomeItem, FileSummary]) -> None:
         self._summaries |= summaries
@@ -96,7 +103,8 @@ class HomeScreen(MenuScreen[HomeItem]):
         title = [Span("tracker", "accent bold"), Span("  a combat tracker for the table", "muted")]
         self.heading.update(content_of(self, title))
         self.choices.show(
-            rows.home_rows(self._saves, self._summaries), choose or self.choices.chosen
+            rows.home_rows(self._saves, len(self._older), self._summaries),
+            choose or self.choices.chosen,
         )
         self.on_option_list_option_highlighted()
 
@@ -125,8 +133,18 @@ class HomeScreen(MenuScreen[HomeItem]):
     def action_open(self) -> None:
         if self.choices.chosen == HomeItem("new"):
             self.action_new()
+        elif self.choices.chosen == HomeItem("older"):
+            self.host.pick(
+                "Older fights",
+                [(rows.older_row(save), save.path) for save in self._older],
+                self._list_save,
+            )
         else:
             self._open(self._path)
+
+    def _list_save(self, path: Path) -> None:
+        self._picked.add(path)
+        self.reload(HomeItem("save", path))
 
     def action_resume(self) -> None:
         self._open(self._saves[0].path)
@@ -143,7 +161,7 @@ class HomeScreen(MenuScreen[HomeItem]):
         try:
             self.host.open_fight(Session.resume(path))
         except DamagedSave as damage:
-            if not damage.readable:
+            if not damage.recover:
                 raise
             question = f"{damage.cause} Play on from a copy of all that can be read?"
             self.app.push_screen(Confirm(path.name, question, lambda: self._open_copy(path)))
@@ -158,7 +176,7 @@ class HomeScreen(MenuScreen[HomeItem]):
             if not values:
                 raise Refusal("")
             path = typed_path(unquote(values["file"]), ".toml")
-            check_is_readable(path, MAX_SAVE_MEGABYTES)
+            file_size(path)
             return path
 
         here = [path.name for path in paths.files_in(Path(), ".toml", ".csv", SAVE_SUFFIX)]

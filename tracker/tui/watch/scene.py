@@ -15,14 +15,15 @@ from tracker.tui.drawing import (
     wrap,
 )
 from tracker.views.lines import Line, Span, pad, shorten_name, side_role
-from tracker.views.players import PlayersLog, PlayersView, SeenCombatant, players_view
+from tracker.views.players.story import PlayersLog
+from tracker.views.players.table import PlayersView, SeenCombatant, players_view
 
 _MAX_WIDTH = 110
 _HEALTH_ROLES = {"unhurt": "good", "hurt": "warning", "badly hurt": "bad", "down": "muted"}
 
 
 def draw_players_screen(history: History, width: int, height: int) -> list[Line]:
-    view = players_view(history.fight, history.ruleset)
+    view = players_view(history)
     margin = max(1, (width - _MAX_WIDTH) // 2)
     inner = width - 2 * margin
     lines = _banner(view, inner, is_tall=height >= len(view.combatants) + 16)
@@ -32,9 +33,7 @@ def draw_players_screen(history: History, width: int, height: int) -> list[Line]
     rows = _turn_order(view, inner - 2, max_rows, is_spaced)
     lines += framed(Pane("Turn order", rows), inner, len(rows) + 2, boxed=True)
     if (log_rows := height - len(lines) - 2) > 0:
-        story = PlayersLog(history.fight, history.ruleset).last_lines(
-            list(history.events()), log_rows
-        )
+        story = PlayersLog(history).lines(last_steps=20 * log_rows)[-log_rows:]
         log = [[Span(" "), *row] for line in story for row in wrap(line, inner - 4, 2)]
         lines += framed(Pane("What happened", log[-log_rows:]), inner, log_rows + 2, boxed=True)
     return [[Span(" " * margin), *line] for line in lines]

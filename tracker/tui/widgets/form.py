@@ -12,7 +12,7 @@ from textual.widgets import Input, Label, Static
 
 from tracker.errors import Refusal
 from tracker.files.validation import IS_MISSING, FieldErrors
-from tracker.text import fold, printable
+from tracker.text import fold_loosely, printable
 from tracker.tui.widgets.base import content_of
 from tracker.tui.widgets.dialogs import Dialog
 from tracker.views.lines import Line, Span
@@ -100,9 +100,9 @@ class Form(Dialog[T]):
     def _take_completion(self) -> None:
         """Leaving a field takes the completion that it shows."""
         field = self._focused_field
-        typed = fold(self._inputs[field.key].value)
-        matches = [each for each in field.completions if fold(each).startswith(typed)]
-        if typed and matches and typed not in map(fold, matches):
+        typed = fold_loosely(self._inputs[field.key].value)
+        matches = [each for each in field.completions if fold_loosely(each).startswith(typed)]
+        if typed and matches and typed not in map(fold_loosely, matches):
             self._inputs[field.key].value = matches[0]
 
     def _check(self) -> T | None:

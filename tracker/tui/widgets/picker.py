@@ -7,7 +7,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.widgets import Input, OptionList
 
-from tracker.text import fold
+from tracker.text import fold_loosely
 from tracker.tui.widgets.dialogs import Dialog
 from tracker.tui.widgets.value_list import ValueList
 from tracker.views.lines import Line, Span, plain
@@ -15,6 +15,7 @@ from tracker.views.lines import Line, Span, plain
 T = TypeVar("T")
 
 _MAX_SHORT_LIST = 8
+_MAX_SHOWN = 100  # Each row costs time at every key.
 
 
 class Picker(Dialog[T]):
@@ -41,15 +42,25 @@ class Picker(Dialog[T]):
         yield self._list
 
     def on_mount(self) -> None:
-        self._list.show(self._rows)
+        self._show(self._rows)
 
     def on_input_changed(self, event: Input.Changed) -> None:
-        wanted = fold(event.value)
+        wanted = fold_loosely(event.value)
         matches = [
-            row for row in self._rows if all(word in fold(plain(row[0])) for word in wanted.split())
+            row
+            for row in self._rows
+            if all(word in fold_loosely(plain(row[0])) for word in wanted.split())
         ]
-        matches.sort(key=lambda row: not fold(plain(row[0])).startswith(wanted))
-        self._list.show(matches or [([Span("Nothing matches.", "muted")], None)])
+        matches.sort(key=lambda row: not fold_loosely(plain(row[0])).startswith(wanted))
+        self._show(matches or [([Span("Nothing matches.", "muted")], None)])
+
+    def _show(self, rows: Sequence[tuple[Line, T | None]]) -> None:
+        shown = list(rows[:_MAX_SHOWN])
+        if len(rows) > _MAX_SHOWN:
+            shown.append(
+                ([Span(f"{len(rows) - _MAX_SHOWN:,} more: type to search", "muted")], None)
+            )
+        self._list.show(shown)
 
     def action_in_list(self, action: str) -> None:
         getattr(self._list, f"action_{action}")()

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tracker.errors import Refusal
-from tracker.files.writing import write_atomically
+from tracker.files.writing import back_up, write_atomically
 from tracker.saves.history import History
 from tracker.views.recaps.csv import as_csv
 from tracker.views.recaps.html import as_html
@@ -31,8 +31,10 @@ FORMATS = {
 }
 
 
-def write_recap(history: History, recap_format: RecapFormat, for_players: bool, path: Path) -> None:
-    """It replaces an earlier recap, and no other file."""
+def write_recap(
+    history: History, recap_format: RecapFormat, for_players: bool, path: Path
+) -> Path | None:
+    """It replaces only an earlier recap, and returns where that is kept."""
     if os.path.exists(path) and not os.path.isfile(path):  # noqa: PTH110, PTH113 - Never raise.
         raise Refusal(f"{path}: This is not a file.")
     try:
@@ -42,4 +44,7 @@ def write_recap(history: History, recap_format: RecapFormat, for_players: bool, 
         start = b""
     if start and not any(each.signature in start for each in FORMATS.values()):
         raise Refusal(f"{path}: The file is no recap, so it is never written over.")
-    write_atomically(path, recap_format.write(history, for_players).encode(recap_format.encoding))
+    data = recap_format.write(history, for_players).encode(recap_format.encoding)
+    earlier = back_up(path) if start and path.read_bytes() != data else None
+    write_atomically(path, data)
+    return earlier

@@ -7,7 +7,7 @@ from tracker.dice.rolling import ExpressionResult
 from tracker.engine.events import Event, bookkeeping, combat, combatant, flow
 from tracker.engine.rolls import RollResult
 from tracker.saves.history import History
-from tracker.views.players import PlayersLog, seen_names
+from tracker.views.players.witness import Witness
 
 _COLUMNS = (
     "round",
@@ -43,18 +43,18 @@ def _rolls_with_targets(event: Event) -> list[tuple[RollResult, int | None]]:
 
 
 def as_csv(history: History, for_players: bool) -> str:
-    end, log = history.fight, PlayersLog(history.fight, history.ruleset)
-    names = seen_names(end) if for_players else {who.id: who.name for who in end.order}
     output = io.StringIO()
-    writer = csv.DictWriter(output, _COLUMNS)
-    writer.writeheader()
-    for event, fight in history.replay():
-        log.lines([event])
+    output.write(",".join(_COLUMNS) + "\r\n")
+    # Quoted, since a spreadsheet in many countries would split text at a semicolon.
+    writer = csv.DictWriter(output, _COLUMNS, quoting=csv.QUOTE_NONNUMERIC)
+    witness = Witness()
+    names = witness.names if for_players else {who.id: who.name for who in history.fight.order}
+    for (event, fight), _ in zip(history.replay(), witness.watch(history.steps), strict=True):
         if isinstance(event, bookkeeping.DiceRolled) and not for_players:
             writer.writerow({"round": fight.round} | _free_roll_row(event.rolled))
         for roll, target in _rolls_with_targets(event):
-            by_party = roll.who is not None and end.combatants[roll.who].in_party
-            if for_players and (not by_party or log.involves_hidden(roll.who, target)):
+            by_party = roll.who is not None and fight.combatants[roll.who].in_party
+            if for_players and not (by_party and witness.sees(roll.who, target)):
                 continue
             row = {"round": fight.round} | _row(roll, target, names)
             # What is added to a blow tells of the armour of whoever takes it.

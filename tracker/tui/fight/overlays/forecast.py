@@ -55,10 +55,10 @@ class ForecastPage(ScrollingPage):
             return [[Span("The forecast is switched off. Press o to switch it on.")]]
         if not forecast:
             why = "There is nothing to forecast now." if model.forecaster.is_settled else "Working…"
-            if model.forecaster.has_failed:
-                why = "It has failed, and tries again at the next step."
-            return [[Span(why, "muted")], [], *self._past_chart(None, width)]
-        basis = f"{forecast.fights:,} fights, {charts.margin_text(forecast)}. {charts.ASSUMPTION}"
+            if model.forecaster.failure:
+                why = f"{model.forecaster.failure}. It tries again at the next step."
+            return [*wrap([Span(why, "muted")], width), [], *self._past_chart(None, width)]
+        basis = charts.basis_text(forecast)
         half = width // 2 - 1
         left = [
             *charts.wins_chart(forecast, model.fight, half),
@@ -78,8 +78,7 @@ class ForecastPage(ScrollingPage):
         ]
         points += [("now", now)] if now else []
         rows = [(label, forecast.chance(side), side_role(side)) for label, forecast in points]
-        margin = f" ({charts.margin_text(known[0])})" if 0 in known else ""
         return [
-            [Span(f"The chance of {side} so far{margin}", "accent bold")],
+            [Span(f"The chance of {side} so far", "accent bold")],
             *charts.bars(rows, width),
         ]

@@ -14,7 +14,7 @@ class StatusPage(ScrollingPage):
     def content(self, width: int, height: int) -> list[Line]:
         model = self.model
         lines: list[Line] = []
-        for text in status_lines(model.fight, model.ruleset):
+        for text in status_lines(model.session.history):
             is_selected = text.startswith(f"#{model.selected} ")
             if is_selected and not self._has_scrolled:
                 self.top, self._has_scrolled = len(lines) - 1, True

@@ -50,7 +50,8 @@ def _name_role(who: Combatant) -> str:
 
 
 def _flags(model: FightModel, who: Combatant) -> list[Span]:
-    return [Span(flag, "warning" if who.standing else "bad") for flag in flags(who, model.ruleset)]
+    role = "warning" if who.standing else "bad"
+    return [Span(flag, role) for flag in flags(who, model.ruleset, model.seen_as.get(who.id))]
 
 
 def _details(model: FightModel, who: Combatant) -> list[Span]:

@@ -1,5 +1,7 @@
 """The range pane of the line: where everyone stands, and the selector for a move or a shot."""
 
+from collections import Counter
+
 from tracker.engine.combatant import Combatant
 from tracker.engine.pending import RuleCommand
 from tracker.engine.ruleset import RangeRules
@@ -105,7 +107,9 @@ def _shot_row(model: FightModel, ranges: RangeRules, command: RuleCommand, width
     fight = model.fight
     shot = model.ruleset.attacks.aim(fight, command)
     difficulty = ranges.shot_difficulty(fight, shot)
-    (_, for_range), raised = difficulty[0], dict(difficulty[1:])
+    (_, for_range), raised = difficulty[0], Counter[str]()
+    for name, amount in difficulty[1:]:
+        raised[name] += amount
     band = next(each.name for each in ranges.bands[1:] if each.difficulty == for_range)
     is_aiming, is_wide = bool(model.mode and model.mode.command), width > 88
 

@@ -2,6 +2,7 @@
 
 from rich.cells import cell_len
 
+from tracker.engine.state import Fight
 from tracker.tui.drawing import fit, truncate, width_of, wrap
 from tracker.tui.fight.actions import footer_hints, pinned_hints
 from tracker.tui.fight.model import FightModel
@@ -16,6 +17,8 @@ from tracker.views.prompt import Prompt, describe_command, prompt_for
 
 
 def prompt_rows(model: FightModel, width: int, max_rows: int) -> list[Line]:
+    if long_step := model.session.long_step:
+        return _progress_rows(long_step.stepper.fight, width)
     prompt, mode, inner = prompt_for(model.session), model.mode, width - 1
     entry = (
         _typed_line(mode, inner)
@@ -30,6 +33,14 @@ def prompt_rows(model: FightModel, width: int, max_rows: int) -> list[Line]:
         last = _footer(model, inner)
     return [
         [Span(" "), *fit(row, inner)] for row in (_question(model, prompt, inner), entry, *last)
+    ]
+
+
+def _progress_rows(ahead: Fight, width: int) -> list[Line]:
+    standing = sum(who.standing for who in ahead.order)
+    progress = [Span(f"Playing round {ahead.round}, with {standing} still fighting…", "text bold")]
+    return [
+        [Span(" "), *fit(row, width - 1)] for row in (progress, [], hint_line([("esc", "stop")]))
     ]
 
 

@@ -1,0 +1,1 @@
+"""What the players may see. Nothing reaches them unless it is listed here."""

@@ -1,0 +1,92 @@
+"""Events as the lines of the players' log."""
+
+from collections.abc import Iterator
+
+from tracker.engine.events import Event, combat, combatant, flow
+from tracker.saves.history import History
+from tracker.views.lines import Line, Span, side_role
+from tracker.views.players.witness import Witness
+from tracker.views.wording import STATUS_CHANGES, chapter_heading, chapter_title, verdict
+
+
+def seen_verdict(witness: Witness, winner: str | None) -> str:
+    is_known = winner is None or any(
+        witness.side_of(who_id) == winner for who_id in witness.names if witness.sees(who_id)
+    )
+    return verdict(winner) if is_known else "The fight is decided."
+
+
+class PlayersLog:
+    def __init__(self, history: History) -> None:
+        self.witness = Witness()
+        self._history, self._ruleset = history, history.ruleset
+        self._describe_place = history.fight.battlefield.describe
+        self._has_begun = False
+
+    def lines(self, last_steps: int | None = None) -> list[Line]:
+        """Of the whole fight, or of only so many steps at its end."""
+        return [line for _, line in self.events_with_lines(last_steps) if line]
+
+    def events_with_lines(self, last_steps: int | None = None) -> Iterator[tuple[Event, Line]]:
+        """The line is empty for an event that is none of their business."""
+        steps = self._history.steps
+        start = 0 if last_steps is None else max(0, len(steps) - last_steps)
+        self.witness.skip(steps[:start])
+        self._has_begun = start > 0
+        for event in self.witness.watch(steps[start:]):
+            yield event, self._line(event)
+
+    def _name(self, who_id: int) -> Span:
+        return Span(self.witness.names[who_id], side_role(self.witness.side_of(who_id)))
+
+    def _sentence(self, who: int, text: str, role: str = "text") -> Line:
+        return [self._name(who), Span(f" {text}", role)] if self.witness.sees(who) else []
+
+    def _between(self, who: int, verb: str, whom: int, ending: str, role: str) -> Line:
+        if not self.witness.sees(who, whom):
+            return []
+        return [*self._sentence(who, f"{verb} ", role), self._name(whom), Span(ending, role)]
+
+    def _line(self, event: Event) -> Line:
+        if title := chapter_title(event, self._ruleset):
+            self._has_begun = True
+            return chapter_heading(title)
+        match event:
+            case flow.Decided(winner):
+                return [Span(seen_verdict(self.witness, winner), "accent bold")]
+            case combatant.Joined(who) | combatant.Changed(who, "hidden", False) if self._has_begun:
+                return self._sentence(who, "appears", "warning")
+            case combatant.Changed(who, "name") if self.witness.former_name:
+                return [
+                    Span(f"{self.witness.former_name} is now called ", "muted"),
+                    self._name(who),
+                ]
+            case combat.Tested(attack, blows=()) if attack.style == "melee":
+                return self._between(
+                    attack.attacker, "and", attack.defender, " trade blows in vain", "muted"
+                )
+            case combat.Tested(attack, blows=()):
+                return self._between(attack.attacker, "misses", attack.defender, "", "muted")
+            case combatant.LifeChanged(who, "harm", amount=amount, by=int(by)) if self.witness.sees(
+                by
+            ):
+                return self._between(by, "hits", who, f" for {amount}", "text")
+            case combatant.LifeChanged(who, "harm", amount=amount):
+                return self._sentence(who, f"takes {amount} damage")
+            case combatant.LifeChanged(who, "heal", amount=amount):
+                return self._sentence(who, f"recovers {amount}")
+            case combatant.StatusChanged(who, status):
+                return self._sentence(who, STATUS_CHANGES[status], "warning")
+            case combatant.Moved(who, _, after, metres) if metres:
+                return self._sentence(who, f"moves to {self._describe_place(after)}", "muted")
+            case combatant.Marked(who, mark, on=True) if mark in self._ruleset.shown_marks:
+                return self._sentence(who, self._ruleset.shown_marks[mark], "muted")
+            case combatant.ConditionSet(who, condition, quietly=False):
+                return self._sentence(who, f"is {condition.name}", "muted")
+            case combatant.ConditionEnded(who, name):
+                return self._sentence(who, f"is no longer {name}", "muted")
+            case combat.Checked((who,), outcome, heading=heading, is_public=True):
+                return self._sentence(
+                    who, f"{outcome} ({heading})" if heading else outcome, "warning"
+                )
+        return []

@@ -1,0 +1,86 @@
+"""The fight as it stands, as the players see it."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from tracker.engine.combatant import Combatant
+from tracker.saves.history import History
+from tracker.views.players.story import seen_verdict
+from tracker.views.players.witness import current_witness
+from tracker.views.wording import condition_text, place_text
+
+
+class SeenCombatant(NamedTuple):
+    name: str
+    side: str
+    life: tuple[int, int] | None  # Only the party's.
+    health: str
+    status: str
+    place: str
+    conditions: list[str]
+    opponents: list[str]
+    acts: bool
+
+
+class PlayersView(NamedTuple):
+    name: str
+    round: int
+    life_unit: str
+    now: str
+    next: str
+    combatants: list[SeenCombatant]
+
+
+def health_of(who: Combatant) -> str:
+    if not who.life or who.status in ("dead", "unconscious"):
+        return "down"
+    if who.life == who.max_life:
+        return "unhurt"
+    return "badly hurt" if who.is_badly_hurt else "hurt"
+
+
+def players_view(history: History) -> PlayersView:
+    fight, ruleset, witness = history.fight, history.ruleset, current_witness(history)
+    names = {who.id: witness.names[who.id] for who in fight.present() if not who.hidden}
+    opponents: dict[int, list[str]] = {who_id: [] for who_id in names}
+    for one, other in ruleset.facing(fight):
+        if one in names and other in names:
+            opponents[one].append(names[other])
+            opponents[other].append(names[one])
+    acting: tuple[int, ...] = fight.attack.both if fight.attack else ()
+    if fight.turn is not None:
+        acting = (fight.turn,)
+
+    def against(ids: Iterable[int]) -> str:
+        return " against ".join(names[who_id] for who_id in ids if who_id in names)
+
+    combatants = [
+        SeenCombatant(
+            names[who.id],
+            who.side,
+            (who.life, who.max_life) if who.in_party else None,
+            health_of(who),
+            who.status,
+            place_text(fight, who),
+            [condition_text(condition) for condition in who.conditions],
+            opponents[who.id],
+            who.id in acting,
+        )
+        for who in fight.order
+        if who.id in names
+    ]
+    now = seen_verdict(witness, fight.winner) if fight.decided else against(acting)
+    return PlayersView(
+        fight.name, fight.round, ruleset.life_unit, now, against(ruleset.up_next(fight)), combatants
+    )
+
+
+def describe_seen(seen: SeenCombatant, life_unit: str) -> list[str]:
+    parts = [f"{seen.life[0]}/{seen.life[1]} {life_unit}" if seen.life else seen.health]
+    if seen.status != "active":
+        parts.append(seen.status)
+    if seen.place:
+        parts.append(f"at {seen.place}")
+    if seen.opponents:
+        parts.append(f"fights {', '.join(seen.opponents)}")
+    return parts + seen.conditions

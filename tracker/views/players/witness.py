@@ -1,0 +1,128 @@
+"""Whom the players have seen, and under which names.
+
+It goes by the events alone, in order. So what they have seen stays as they saw it, and someone
+whom they have never seen changes nothing.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import takewhile
+from weakref import WeakKeyDictionary
+
+from tracker.content.numbering import unique_names
+from tracker.engine.events import Event
+from tracker.engine.events.combatant import Changed, Joined
+from tracker.saves.history import History
+from tracker.saves.records import Record
+from tracker.text import fold, split_number
+
+
+@dataclass(slots=True)
+class _Known:
+    side: str
+    gm_name: str
+    entered_as: str  # Empty in a save of format 1.
+    is_hidden: bool
+    needs_name: bool = True  # It is yet to be seen, or has been renamed in hiding.
+
+
+class Witness:
+    def __init__(self) -> None:
+        self.names: dict[int, str] = {}  # Of all whom they have seen, hidden since or not.
+        self.former_name = ""  # If the last event renamed somebody in sight.
+        self._combatants: dict[int, _Known] = {}
+        self._used_names: list[str] = []
+        self._hidden_kinds: set[str] = set()
+
+    def sees(self, *ids: int | None) -> bool:
+        return not any(who_id is not None and self._combatants[who_id].is_hidden for who_id in ids)
+
+    def side_of(self, who_id: int) -> str:
+        return self._combatants[who_id].side
+
+    def watch(self, steps: Iterable[Record]) -> Iterator[Event]:
+        """Takes note of each event, and then yields it."""
+        for step in steps:
+            for index, event in enumerate(step.events):
+                if isinstance(event, Joined | Changed):
+                    self._note(event, step.events, index)
+                yield event
+
+    def skip(self, steps: Iterable[Record]) -> None:
+        for _ in self.watch(steps):
+            pass
+
+    def _note(self, event: Joined | Changed, events: list[Event], index: int) -> None:
+        self.former_name = ""
+        if isinstance(event, Joined):
+            self._note_joined(event)
+        who = self._combatants[event.who]
+        match event:
+            case Changed(_, "side", str(side)):
+                who.side = side
+            case Changed(_, "hidden", hidden):
+                who.is_hidden = bool(hidden)
+            case Changed(_, "name", str(name)):
+                who.gm_name = who.entered_as = name
+                who.needs_name = True
+                self.former_name = "" if who.is_hidden else self.names[event.who]
+        if who.needs_name and not who.is_hidden:
+            self._give_names(list(dict.fromkeys([event.who, *self._arriving_with(events, index)])))
+
+    def _note_joined(self, event: Joined) -> None:
+        profile = event.profile
+        known = _Known(profile.side, profile.name, profile.entered_as, profile.hidden)
+        self._combatants.setdefault(event.who, known)
+        if profile.hidden:
+            self._hidden_kinds.add(fold(split_number(profile.name)[0]))
+
+    def _arriving_with(self, events: list[Event], index: int) -> Iterator[int]:
+        """Those who come into sight together are numbered together."""
+        for event in takewhile(
+            lambda each: isinstance(each, Joined | Changed), events[index + 1 :]
+        ):
+            match event:
+                case Joined(who_id, _, profile):
+                    self._note_joined(event)
+                    if not profile.hidden:
+                        yield who_id
+                case Changed(who_id, "hidden", False) if self._combatants[who_id].needs_name:
+                    yield who_id
+
+    def _give_names(self, ids: list[int]) -> None:
+        if self.former_name:  # The GM has chosen the name, so it is numbered only if it is in use.
+            used = [name for who_id, name in self.names.items() if who_id not in ids]
+            name = self._combatants[ids[0]].gm_name
+            is_free = fold(name) not in map(fold, used)
+            names = [name] if is_free else unique_names([name], self._used_names)
+            ids = ids[:1]
+        else:
+            names = unique_names([self._wanted_name(who_id) for who_id in ids], self._used_names)
+        for who_id, name in zip(ids, names, strict=True):
+            self.names[who_id], self._combatants[who_id].needs_name = name, False
+        self._used_names += names
+
+    def _wanted_name(self, who_id: int) -> str:
+        who = self._combatants[who_id]
+        kind = split_number(who.gm_name)[0]
+        return who.entered_as or (kind if fold(kind) in self._hidden_kinds else who.gm_name)
+
+
+_following: WeakKeyDictionary[History, tuple[Witness, int, Record]] = WeakKeyDictionary()
+
+
+def current_witness(history: History) -> Witness:
+    """As of the last step. It is asked at every key, so it reads only the steps that are new."""
+    steps = history.steps
+    witness, read, last = _following.get(history, (None, 0, None))
+    if not witness or read > len(steps) or steps[read - 1] is not last:
+        witness, read = Witness(), 0
+    witness.skip(steps[read:])
+    _following[history] = (witness, len(steps), steps[-1])
+    return witness
+
+
+def differing_names(history: History) -> dict[int, str]:
+    """The players' name for each whom the GM calls otherwise."""
+    combatants, names = history.fight.combatants, current_witness(history).names
+    return {who_id: name for who_id, name in names.items() if name != combatants[who_id].name}
