@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from tracker.text import join_words, nearest, quoted
+
 
 class Refusal(Exception):
     """Input that cannot be taken. The message names the cause, and nothing has changed."""
@@ -14,14 +16,6 @@ class IncompleteCommand(Refusal):
         super().__init__(f"Write it as: {usage}")
 
 
-def nearest(word: str, known: Iterable[str]) -> str | None:
-    from difflib import get_close_matches
-
-    spellings = {name.casefold(): name for name in known}
-    matches = get_close_matches(word.casefold()[:100], spellings, n=1, cutoff=0.6)
-    return spellings[matches[0]] if matches else None
-
-
 def unknown_word(kind: str, word: str, known: Iterable[str]) -> Refusal:
     """A refusal of a misspelt word that offers the nearest right one, or else a short list."""
     names = list(known)
@@ -30,16 +24,6 @@ def unknown_word(kind: str, word: str, known: Iterable[str]) -> Refusal:
     else:
         advice = f" Use {join_words(names, 'or')}." if 0 < len(names) <= 8 else ""
     return Refusal(f"Unknown {kind} {quoted(word)}.{advice}")
-
-
-def quoted(value: object) -> str:
-    text = str(value)
-    return f'"{text[:40]}…"' if len(text) > 40 else f'"{text}"'
-
-
-def join_words(words: Iterable[str], joiner: str = "and") -> str:
-    *first, last = list(words) or [""]
-    return f"{', '.join(first)} {joiner} {last}" if first else last
 
 
 def reason(error: OSError) -> str:

@@ -1,7 +1,8 @@
-"""Users' text: made harmless, compared and numbered."""
+"""Users' text: made harmless, compared, numbered and put into sentences."""
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from functools import lru_cache
 
 _TERMINAL_CODES = re.compile(
@@ -81,3 +82,22 @@ def signed(number: int) -> str:
 
 def pluralize(number: int, noun: str) -> str:
     return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
+
+
+def quoted(value: object) -> str:
+    text = str(value)
+    return f'"{text[:40]}…"' if len(text) > 40 else f'"{text}"'
+
+
+def join_words(words: Iterable[str], joiner: str = "and") -> str:
+    *first, last = list(words) or [""]
+    return f"{', '.join(first)} {joiner} {last}" if first else last
+
+
+def nearest(word: str, known: Iterable[str]) -> str | None:
+    """The known word that a misspelt one was probably meant to be."""
+    from difflib import get_close_matches
+
+    spellings = {name.casefold(): name for name in known}
+    matches = get_close_matches(word.casefold()[:100], spellings, n=1, cutoff=0.6)
+    return spellings[matches[0]] if matches else None

@@ -14,7 +14,7 @@ from tracker.views.odds import odds_for_question
 def odds_at(table, metres=None):
     ruleset = table.session.ruleset
     return attack_odds(
-        table.fight, ruleset, ruleset.attacks.between(table["A"], table["B"], metres)
+        table.fight, ruleset, ruleset.attacks.hypothetical_attack(table["A"], table["B"], metres)
     )
 
 

@@ -43,7 +43,7 @@ def test_the_state_stays_sound(text, seed):
         assert all(who.life for who in fight.present() if who.status == "active")
         assert all(fight.combatants[each].in_play for pair in fight.pairs for each in pair)
         assert fight.turn is None or fight.combatants[fight.turn].in_play or fight.blows
-        assert fight.decided or len({who.side for who in fight.order if who.standing}) > 1
+        assert fight.decided or len({who.side for who in fight.order if who.is_active}) > 1
         assert (session.question is None) == (fight.phase == "over") or fight.pending_commands
         assert len(set(table.names)) == len(table.names)
         assert prompt_for(session).about

@@ -17,7 +17,9 @@ from tracker.engine.conditions import Condition
 from tracker.engine.events import Event
 from tracker.engine.events.combat import Tested
 from tracker.engine.events.combatant import Marked
+from tracker.engine.guards import named_in, number_in
 from tracker.engine.initiative import roll_initiative
+from tracker.engine.life import heal, hurt
 from tracker.engine.pending import RuleCommand
 from tracker.engine.phases import DECIDED, ROUND_BEGINS, Phase, PhaseMachine
 from tracker.engine.questions import Asking, Choice, RollRequest, Step
@@ -27,12 +29,10 @@ from tracker.engine.sheet import Options, Sheet
 from tracker.engine.state import OVER, SETUP, Fight
 from tracker.files.fields import int_between
 from tracker.rulesets.common import rounds
-from tracker.rulesets.common.attacks import ATTACK, BACK_TO_TURNS, HIT, Attacks, damage_roll
-from tracker.rulesets.common.checks import named_in, number_in
+from tracker.rulesets.common.attacks import ATTACK, BACK_TO_TURNS, HIT, BaseAttacks, damage_roll
 from tracker.rulesets.common.commands import COMMON_COMMANDS
 from tracker.rulesets.common.conditions import condition_modifiers
-from tracker.rulesets.common.life import heal, hurt
-from tracker.rulesets.common.reopening import reopen_if_renewed
+from tracker.rulesets.common.reopening import reopen_if_needed
 
 
 class JoustSheet(Sheet):
@@ -58,7 +58,7 @@ MACHINE = PhaseMachine(
 )
 
 
-class Charges(Attacks[JoustSheet, JoustOptions]):
+class Charges(BaseAttacks[JoustSheet, JoustOptions]):
     def test(self, fight: Joust, attack: Attack) -> Asking[Tested]:
         aim = Modifiers.of(*condition_modifiers(fight.combatants[attack.attacker], "aim"))
         wording = (attack.attacker, " rides at ", attack.defender)
@@ -164,4 +164,4 @@ class JoustRules(Ruleset[JoustSheet, JoustOptions]):
         return [f"verve {who.sheet.verve}", f"lances {who.sheet.lances}"]
 
     def after_ruling(self, fight: Joust, ruling: list[Event]) -> list[Event]:
-        return reopen_if_renewed(fight, MACHINE, ruling)
+        return reopen_if_needed(fight, MACHINE, ruling)

@@ -117,7 +117,7 @@ def test_the_recaps():
 
 def test_exact_odds():
     table = on_anns_turn()
-    attack = table.session.ruleset.attacks.between(table["Ann"], table["Bors"], None)
+    attack = table.session.ruleset.attacks.hypothetical_attack(table["Ann"], table["Bors"], None)
     odds = attack_odds(table.fight, table.session.ruleset, attack)
     assert (odds.hit, odds.mean_damage, odds.defeat) == (HIT, HIT * 7, HIT * Fraction(2, 6))
     # After a 2, the second roll must be a 4: 7 in 16.

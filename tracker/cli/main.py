@@ -136,7 +136,7 @@ def simulate(
 @click.option("--once", is_flag=True, help="Print the view as text and exit.")
 def watch(save: Path, once: bool) -> int:
     """Show the players' view, following the save."""
-    from tracker.cli.show import run_watch
+    from tracker.cli.watch import run_watch
 
     return run_watch(save, once)
 
@@ -153,7 +153,7 @@ def watch(save: Path, once: bool) -> int:
 @click.option("--players", is_flag=True, help="Only what the players may see.")
 def export(save: Path, format_name: str, output: Path | None, players: bool) -> None:
     """Write a recap of a fight."""
-    from tracker.cli.show import run_export
+    from tracker.cli.export import run_export
 
     run_export(save, format_name, output, players)
 

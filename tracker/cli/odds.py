@@ -4,12 +4,13 @@ from fractions import Fraction
 from pathlib import Path
 
 from tracker.cli.output import CHART_WIDTH, print_json, print_lines
-from tracker.cli.show import read_history
-from tracker.commands.targets import NameIndex
+from tracker.cli.sources import read_history
+from tracker.commands.name_index import NameIndex
 from tracker.engine.combatant import Combatant
 from tracker.engine.state import Fight
-from tracker.errors import Refusal, quoted
+from tracker.errors import Refusal
 from tracker.odds.exact import Odds, attack_odds
+from tracker.text import quoted
 from tracker.views import charts
 from tracker.views.lines import plain
 
@@ -24,7 +25,9 @@ def run_odds(path: Path, attacker: str, defender: str, metres: int | None, as_js
             raise Refusal("Name two different combatants.")
         if metres is not None and not fight.battlefield.has_distances:
             raise Refusal(f"The {ruleset.name} rules have no distances.")
-        result = attack_odds(fight, ruleset, ruleset.attacks.between(one, other, metres))
+        result = attack_odds(
+            fight, ruleset, ruleset.attacks.hypothetical_attack(one, other, metres)
+        )
     except Refusal as refusal:
         raise Refusal(f"{path}: {refusal}") from None
     if as_json:

@@ -8,17 +8,17 @@ from pathlib import Path
 import click
 
 from tracker.cli.output import CHART_WIDTH, print_errors, print_json, print_lines
-from tracker.cli.show import read_history
+from tracker.cli.sources import read_history
 from tracker.content.encounters import Encounter
 from tracker.content.sources import is_save, read_encounter_file
 from tracker.dice.seeded import fresh_seed
 from tracker.engine.limits import MAX_COMBATANTS
 from tracker.engine.state import Fight
-from tracker.errors import Refusal, quoted, unknown_word
+from tracker.errors import Refusal, unknown_word
 from tracker.odds import jobs
 from tracker.odds.forecast import Forecast, ForecastStart
 from tracker.session.start import forecast_start
-from tracker.text import fold, starts_words_of
+from tracker.text import fold, quoted, starts_words_of
 from tracker.views import charts
 from tracker.views.lines import bar, pad, percent, plain
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Generic, TypeVar
 
-from tracker.commands.targets import NameIndex
+from tracker.commands.name_index import NameIndex
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.state import Fight
 from tracker.errors import IncompleteCommand, Refusal

@@ -6,9 +6,9 @@ from tracker.commands.vocabulary import find_spec
 from tracker.dice.results import looks_like_dice
 from tracker.engine.questions import Choice, Question
 from tracker.engine.replies import Accept, PickedOption, Reply, TypedDice
-from tracker.errors import Refusal, quoted
+from tracker.errors import Refusal
 from tracker.session.session import Session
-from tracker.text import clean_text, keyword
+from tracker.text import clean_text, keyword, quoted
 from tracker.views.prompt import choice_letters
 
 MAX_LINE = 4_000

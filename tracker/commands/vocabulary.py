@@ -7,12 +7,12 @@ from tracker.commands.handlers import (
     conditions,
     control,
     files,
+    general,
     life,
     pacing,
     set_field,
-    table,
 )
-from tracker.commands.handlers.rules import command_for_rule, spec_for_rule
+from tracker.commands.handlers.ruleset_commands import command_for_rule, spec_for_rule
 from tracker.commands.spec import Command, CommandSpec
 from tracker.engine.pending import RuleCommand
 from tracker.engine.ruleset import Ruleset
@@ -34,11 +34,11 @@ _OTHERS: list[CommandSpec[...]] = [
     add.add,
     conditions.set_condition,
     conditions.clear_condition,
-    table.roll_into_log,
-    table.note,
-    table.end,
-    table.set_dice_mode,
-    table.set_house_rule,
+    general.roll_into_log,
+    general.note,
+    general.end,
+    general.set_dice_mode,
+    general.set_house_rule,
     control.undo,
     control.redo,
     files.keep_creature,

@@ -3,7 +3,8 @@
 from tracker.commands.argument import Argument, Scope, continuations
 from tracker.commands.words import split_words
 from tracker.engine.commands import ANYONE, Who
-from tracker.errors import Refusal, join_words
+from tracker.errors import Refusal
+from tracker.text import join_words
 
 Ids = tuple[int, ...]
 

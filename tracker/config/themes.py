@@ -6,12 +6,12 @@ from typing import Annotated
 
 from pydantic import BeforeValidator
 
-from tracker.errors import Refusal, quoted, unknown_word
+from tracker.errors import Refusal, unknown_word
 from tracker.files import paths
 from tracker.files.fields import Flag, StrictModel
 from tracker.files.toml import read_toml
 from tracker.files.validation import validate_fields
-from tracker.text import clean_text, fold, keyword
+from tracker.text import clean_text, fold, keyword, quoted
 
 DEFAULT = "dark"
 

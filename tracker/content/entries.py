@@ -14,7 +14,7 @@ from tracker.engine.combatant import FOES, PARTY, Nature, Place, Profile
 from tracker.engine.limits import MAX_COMBATANTS
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.sheet import Sheet
-from tracker.errors import Refusal, quoted
+from tracker.errors import Refusal
 from tracker.files.fields import (
     MAX_LIFE,
     Flag,
@@ -28,7 +28,7 @@ from tracker.files.fields import (
     read_name,
     without_remark,
 )
-from tracker.text import clean_text, split_number
+from tracker.text import clean_text, quoted, split_number
 
 _HAS_DICE = re.compile(r"[dD]\s*[\d%]")
 _UNSAFE_DIVISION = re.compile(r"[/÷]\s*+(?!0*[1-9]\d*+(?!\s*[dD]))")

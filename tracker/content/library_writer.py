@@ -8,7 +8,7 @@ from tomlkit.items import Array
 
 from tracker.content.library import CREATURES, Library, folded_name_in
 from tracker.content.spellings import COMMON_SPELLINGS
-from tracker.errors import Refusal, join_words
+from tracker.errors import Refusal
 from tracker.files.toml_editing import (
     check_can_be_read_back,
     read_document,
@@ -17,7 +17,7 @@ from tracker.files.toml_editing import (
     write_toml,
 )
 from tracker.files.writing import back_up
-from tracker.text import fold
+from tracker.text import fold, join_words
 
 Fields = dict[str, Any]
 

@@ -9,10 +9,10 @@ from tracker.content.encounters import identify_ruleset, rulesets_identified_by
 from tracker.content.entries import entry_fields, required_stats
 from tracker.content.spellings import spellings_of_all_games
 from tracker.engine.ruleset import Ruleset
-from tracker.errors import Refusal, quoted
+from tracker.errors import Refusal
 from tracker.files.problems import Problems
 from tracker.rulesets.registry import RULESETS
-from tracker.text import clean_text
+from tracker.text import clean_text, quoted
 
 # Titles that stand for `name` in a roster that has no such column.
 _NAME_TITLES = re.compile(r"(?:character|monster|creature|combatant|npc|enemy|hero)s?(?:_name)?")

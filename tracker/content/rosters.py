@@ -11,13 +11,13 @@ from tracker.content.library import Library
 from tracker.content.roster_columns import Column, count_known_titles, read_header
 from tracker.engine.combatant import FOES, PARTY
 from tracker.engine.limits import MAX_COMBATANTS
-from tracker.errors import Refusal, nearest, quoted
+from tracker.errors import Refusal
 from tracker.files.fields import read_flag
 from tracker.files.problems import Problems
 from tracker.files.reading import read_text
 from tracker.files.spellings import Spellings
 from tracker.files.validation import FieldErrors
-from tracker.text import clean_text, fold, keyword
+from tracker.text import clean_text, fold, keyword, nearest, quoted
 
 _TOTALS = {"total", "totals", "sum", "grand_total", "subtotal", "average"}
 _EMPTY = {"", "-", "–", "—"}

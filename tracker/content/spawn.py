@@ -9,10 +9,10 @@ from tracker.dice.rolling import roll
 from tracker.engine.combatant import Profile
 from tracker.engine.events.bookkeeping import DiceRolled
 from tracker.engine.initiative import join
+from tracker.engine.life import rolled_life, status_at_zero
 from tracker.engine.limits import MAX_COMBATANTS
 from tracker.engine.stepper import Stepper
 from tracker.errors import Refusal
-from tracker.rulesets.common.life import rolled_life, status_at_zero
 from tracker.text import fold
 
 

@@ -2,7 +2,8 @@
 
 import re
 
-from tracker.errors import Refusal, quoted
+from tracker.errors import Refusal
+from tracker.text import quoted
 
 MAX_LABEL = 200
 

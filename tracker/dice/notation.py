@@ -5,8 +5,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from tracker.dice.labels import DICE, check_label, label_end
-from tracker.errors import Refusal, quoted
-from tracker.text import clean_text
+from tracker.errors import Refusal
+from tracker.text import clean_text, quoted
 
 MAX_CHARACTERS = 200
 MAX_DICE = 1_000

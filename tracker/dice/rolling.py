@@ -11,12 +11,12 @@ FaceSource = Callable[[int], int]
 
 
 class ExpressionResult(NamedTuple):
-    working: str  # The expression with its faces; a die that is not kept is in round brackets.
+    breakdown: str  # The expression with its faces; a die that is not kept is in round brackets.
     total: int
     label: str = ""
 
     def __str__(self) -> str:
-        result = f"{self.working} = {self.total}"
+        result = f"{self.breakdown} = {self.total}"
         return f"{self.label}: {result}" if self.label else result
 
 
@@ -30,14 +30,14 @@ def _evaluate(term: Term, next_face: FaceSource) -> tuple[str, int]:
     if isinstance(term, Pool):
         return _roll_pool(term, next_face)
     if isinstance(term, Labelled):
-        working, total = _evaluate(term.term, next_face)
-        return f"{working} {term.label}", total
+        breakdown, total = _evaluate(term.term, next_face)
+        return f"{breakdown} {term.label}", total
     if isinstance(term, Negated | Bracketed):
-        working, total = _evaluate(term.term, next_face)
-        return (f"-{working}", -total) if isinstance(term, Negated) else (f"({working})", total)
-    left_working, left = _evaluate(term.left, next_face)
-    right_working, right = _evaluate(term.right, next_face)
-    return f"{left_working} {term.sign} {right_working}", calculate(left, term.sign, right)
+        breakdown, total = _evaluate(term.term, next_face)
+        return (f"-{breakdown}", -total) if isinstance(term, Negated) else (f"({breakdown})", total)
+    left_breakdown, left = _evaluate(term.left, next_face)
+    right_breakdown, right = _evaluate(term.right, next_face)
+    return f"{left_breakdown} {term.sign} {right_breakdown}", calculate(left, term.sign, right)
 
 
 def calculate(left: int, sign: str, right: int) -> int:

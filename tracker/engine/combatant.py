@@ -67,7 +67,7 @@ class Combatant(Profile[SheetT_co]):
     opponents: tuple[int, ...] = ()
 
     # These follow from the fields above, and are stored because the forecast reads them so often.
-    standing: bool = True  # Active, though perhaps hidden.
+    is_active: bool = True  # Though perhaps hidden.
     in_play: bool = True  # Active and not hidden.
     helpless: bool = False
     # For the ruleset to use. It is emptied when the sheet, a condition or a house rule changes.
@@ -77,7 +77,7 @@ class Combatant(Profile[SheetT_co]):
         return [mark for mark, until in self.marks.items() if until == end]
 
 
-def are_like_npcs(one: Profile, other: Profile) -> bool:
+def are_same_npc_kind(one: Profile, other: Profile) -> bool:
     """Such as Goblin 1 and Goblin 2."""
     return (
         not (one.player or other.player)

@@ -21,7 +21,7 @@ def join(fight: Fight, key: InitiativeKey, newcomers: list[Profile]) -> list[Joi
     by_turn = sorted(range(len(keys)), key=keys.__getitem__)
     first_id = len(fight.combatants) + 1
     ids = {index: first_id + offset for offset, index in enumerate(by_turn)}
-    order = _searchable([key(who) for who in fight.order])
+    order = _made_ascending([key(who) for who in fight.order])
     events = []
     for index, profile in enumerate(newcomers):
         rank = bisect(order, keys[index])
@@ -50,10 +50,10 @@ def roll_initiative(
 def _rank_for(fight: Fight, key: InitiativeKey, who: Combatant, changed: Profile) -> int:
     entered = {who_id: index for index, who_id in enumerate(fight.combatants)}
     others = [(*key(each), entered[each.id]) for each in fight.order if each is not who]
-    return bisect(_searchable(others), (*key(changed), entered[who.id]))
+    return bisect(_made_ascending(others), (*key(changed), entered[who.id]))
 
 
-def _searchable(keys: list[tuple[int, ...]]) -> list[tuple[int, ...]]:
+def _made_ascending(keys: list[tuple[int, ...]]) -> list[tuple[int, ...]]:
     """The GM may have moved someone up. Its key is lowered to fit, so that the list is sorted."""
     for index in range(len(keys) - 2, -1, -1):
         keys[index] = min(keys[index], keys[index + 1])

@@ -30,7 +30,8 @@ class PhaseMachine:
             for phase in phases
         }
 
-    def fire(self, phase: str, trigger: str) -> PhaseEntered:
+    def transition(self, phase: str, trigger: str) -> PhaseEntered:
+        """The event that leaves the phase by this trigger."""
         return self._events[phase][trigger]
 
     def phases_of_a_round(self) -> list[str]:

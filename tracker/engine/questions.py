@@ -5,7 +5,7 @@ A rule reads the fight and returns events. One that needs dice or a choice is a 
     roll = yield from RollRequest(who.id, "damage", "2d6").ask()
 """
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterable
 from dataclasses import dataclass
 from typing import Generic, cast
 
@@ -102,3 +102,10 @@ def run_rule(
         result: ResultT = finished.value
         return result
     return question
+
+
+def one_after_another(steps: Iterable[Asking[list[Event]]]) -> Asking[list[Event]]:
+    events: list[Event] = []
+    for step in steps:
+        events += yield from step
+    return events

@@ -38,11 +38,13 @@ class AttackRules(ABC, Generic[SheetT, OptionsT]):
         """The attack that whoever has the turn would make."""
 
     @abstractmethod
-    def expected(self, fight: Fight[SheetT, OptionsT], command: RuleCommand) -> Attack | None:
+    def attack_for_command(
+        self, fight: Fight[SheetT, OptionsT], command: RuleCommand
+    ) -> Attack | None:
         """The attack that a command on this turn would lead to."""
 
     @abstractmethod
-    def between(
+    def hypothetical_attack(
         self, one: Combatant[SheetT], other: Combatant[SheetT], metres: int | None
     ) -> Attack:
         """An attack that is only imagined, for its odds. With `metres`, it is a shot."""

@@ -87,11 +87,11 @@ class Fight(Generic[SheetT_co, OptionsT_co]):
 
     def refresh(self, who: Combatant) -> None:
         """Updates what follows from a combatant's status and from whether it is hidden."""
-        who.standing = who.status == "active" and not who.removed
-        who.in_play = who.standing and not who.hidden
+        who.is_active = who.status == "active" and not who.removed
+        who.in_play = who.is_active and not who.hidden
         if self.hidden_ids or who.hidden:
             others = [each for each in self.hidden_ids if each != who.id]
-            self.hidden_ids = (*others, who.id) if who.standing and who.hidden else tuple(others)
+            self.hidden_ids = (*others, who.id) if who.is_active and who.hidden else tuple(others)
         self.needs_upkeep = True
 
     def insert_in_order(self, who: Combatant[SheetT_co], rank: int) -> None:

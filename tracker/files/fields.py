@@ -8,8 +8,7 @@ from typing import Annotated, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict
 
-from tracker.errors import join_words, quoted
-from tracker.text import clean_text, keyword, split_number
+from tracker.text import clean_text, join_words, keyword, quoted, split_number
 
 MAX_NAME = 80
 MAX_NOTES = 2_000

@@ -7,8 +7,8 @@ import sys
 from itertools import count
 from pathlib import Path, PurePath, PureWindowsPath
 
-from tracker.errors import Refusal, quoted
-from tracker.text import fold
+from tracker.errors import Refusal
+from tracker.text import fold, quoted
 
 _IS_WINDOWS = sys.platform == "win32"
 

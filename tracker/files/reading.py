@@ -5,7 +5,8 @@ import stat
 from math import inf
 from pathlib import Path
 
-from tracker.errors import Refusal, quoted, reason
+from tracker.errors import Refusal, reason
+from tracker.text import quoted
 
 MEGABYTE = 1024 * 1024
 MAX_TEXT_MEGABYTES = 1

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from tracker.dice.notation import parse
 from tracker.dice.rolling import roll
+from tracker.engine.life import rolled_life
 from tracker.engine.limits import MAX_AUTOMATIC_ROUNDS
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.state import Fight
 from tracker.odds.playout import on_suggestions, play_out, until_the_first_roll
-from tracker.rulesets.common.life import rolled_life
 
 _Z_95 = 1.96
 

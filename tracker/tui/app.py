@@ -114,12 +114,12 @@ class TrackerApp(BaseApp):
         self.fight_screen.canvas.redraw()
 
     def pick(
-        self, title: str, rows: Sequence[tuple[Line, ValueT]], then: Callable[[ValueT], object]
+        self, title: str, rows: Sequence[tuple[Line, ValueT]], on_result: Callable[[ValueT], object]
     ) -> None:
         from tracker.tui.widgets.picker import Picker
 
         def on_picked(value: ValueT) -> None:
-            then(value)
+            on_result(value)
             self.redraw()
 
         self.push_screen(Picker(title, rows, on_picked))
@@ -170,7 +170,7 @@ class TrackerApp(BaseApp):
 
     def _may_leave_fight(self) -> bool:
         if self.controller and self.controller.model.session.journal.problem:
-            self.controller.model.tell(
+            self.controller.model.show_message(
                 "The fight is not saved. First type :save PATH, or quit.", "bad"
             )
             return False

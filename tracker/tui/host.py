@@ -25,7 +25,7 @@ class Host(Protocol):
         """Continues the session's long step a slice at a time. Meanwhile, only Escape is heard."""
 
     def pick(
-        self, title: str, rows: Sequence[tuple[Line, ValueT]], then: Callable[[ValueT], object]
+        self, title: str, rows: Sequence[tuple[Line, ValueT]], on_result: Callable[[ValueT], object]
     ) -> None:
         """Opens the search list."""
 

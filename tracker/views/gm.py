@@ -17,7 +17,7 @@ def flags(who: Combatant, ruleset: Ruleset, seen_as: str | None = None) -> list[
     if who.hidden:
         shown.append("hidden" if who.appears is None else f"hidden to round {who.appears}")
     shown += map(condition_text, who.conditions)
-    if who.standing:
+    if who.is_active:
         shown += [mark for mark in ruleset.shown_marks if mark in who.marks]
         if who.flanking is not None:
             shown.append(f"flanks #{who.flanking}")

@@ -11,8 +11,7 @@ from tracker.engine.events import Event, bookkeeping, combat, combatant, flow
 from tracker.engine.rolls import RollResult
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.state import OVER, Fight
-from tracker.errors import join_words
-from tracker.text import format_number, pluralize, signed
+from tracker.text import format_number, join_words, pluralize, signed
 from tracker.views.lines import BREAK, Line, Span, pad, side_role
 from tracker.views.rolls import faces_text, modifiers_text
 from tracker.views.wording import (
@@ -25,7 +24,7 @@ from tracker.views.wording import (
 )
 
 _MAX_NAME_WIDTH = 14
-_MAX_WORKING_WIDTH = 36
+_MAX_BREAKDOWN_WIDTH = 36
 _DICE_MODES = {
     "app": "The app rolls everything.",
     "players": "The players roll their own dice.",
@@ -49,18 +48,18 @@ class LogWriter:
         who = self.fight.combatants[who_id]
         return Span(pad(who.name, width), side_role(who.side))
 
-    def roll_line(self, roll: RollResult, *result: Span, working_width: int = 0) -> Line:
-        """The working is padded to its width, so that totals stand under one another."""
+    def roll_line(self, roll: RollResult, *result: Span, breakdown_width: int = 0) -> Line:
+        """The breakdown is padded to its width, so that totals stand under one another."""
         if roll.who is None:
             name = Span(pad(roll.label or "GM", self.name_width), "muted")
         else:
             name = self.name(roll.who, self.name_width)
-        faces, modifiers = _working(roll)
+        faces, modifiers = _breakdown(roll)
         line = [name, Span(faces, "dice")]
-        is_compared = working_width and (roll.who is not None or not roll.label)
+        is_compared = breakdown_width and (roll.who is not None or not roll.label)
         if roll.modifiers or len(roll.shown.faces) > 1 or is_compared:
-            total = format_number(roll.total).rjust(2 if working_width else 0)
-            line.append(Span(pad(modifiers, working_width - len(faces)), "muted"))
+            total = format_number(roll.total).rjust(2 if breakdown_width else 0)
+            line.append(Span(pad(modifiers, breakdown_width - len(faces)), "muted"))
             line.append(Span(f" = {total}", "text bold"))
         return [*line, BREAK, *result] if result else line
 
@@ -112,7 +111,7 @@ class LogWriter:
             case bookkeeping.DiceRolled(rolled):
                 return [
                     Span(pad(rolled.label or "GM", self.name_width), "muted"),
-                    Span(f" {rolled.working}", "dice"),
+                    Span(f" {rolled.breakdown}", "dice"),
                     Span(f" = {rolled.total}", "text bold"),
                 ]
             case bookkeeping.Configured(dice_mode, seed):
@@ -186,10 +185,10 @@ class LogWriter:
         if not rolls:
             return [result]
         *earlier, last = rolls
-        widest = max(cell_len("".join(_working(roll))) for roll in rolls)
-        width = min(_MAX_WORKING_WIDTH, widest) if earlier else 0
-        lines = [self.roll_line(roll, working_width=width) for roll in earlier]
-        return [*lines, self.roll_line(last, *result, working_width=width)]
+        widest = max(cell_len("".join(_breakdown(roll))) for roll in rolls)
+        width = min(_MAX_BREAKDOWN_WIDTH, widest) if earlier else 0
+        lines = [self.roll_line(roll, breakdown_width=width) for roll in earlier]
+        return [*lines, self.roll_line(last, *result, breakdown_width=width)]
 
     def _checked(self, event: combat.Checked) -> list[Line]:
         names = self._names(*event.who)
@@ -250,7 +249,7 @@ class LogWriter:
         ]
 
 
-def _working(roll: RollResult) -> tuple[str, str]:
+def _breakdown(roll: RollResult) -> tuple[str, str]:
     return f" {faces_text(roll)}", f" {modifiers_text(roll.modifiers)}".rstrip()
 
 

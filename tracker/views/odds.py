@@ -46,7 +46,7 @@ def _find_job(now: Stepper, aimed: RuleCommand | None) -> OddsJob | None:
     if fight.attack:
         return partial(_attack_odds, now, fight.attack, answers)
     command = aimed or now.suggested_command
-    if command and (attack := now.ruleset.attacks.expected(fight, command)):
+    if command and (attack := now.ruleset.attacks.attack_for_command(fight, command)):
         return partial(_attack_odds, now, attack, [])
     return None if aimed else check
 

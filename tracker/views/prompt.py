@@ -7,9 +7,8 @@ from tracker.dice.results import DiceResult
 from tracker.engine.pending import RuleCommand
 from tracker.engine.questions import Choice, Phrase, RollRequest
 from tracker.engine.state import SETUP, Fight
-from tracker.errors import join_words
 from tracker.session.session import Session
-from tracker.text import split_number
+from tracker.text import join_words, split_number
 from tracker.views.lines import Line, shorten_name
 from tracker.views.log import LogWriter
 from tracker.views.rolls import modifiers_text

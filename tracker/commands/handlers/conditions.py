@@ -11,10 +11,10 @@ from tracker.content.conditions import MAX_EFFECT, WrittenCondition
 from tracker.engine.durations import starting_now
 from tracker.engine.events import Event
 from tracker.engine.events.combatant import ConditionEnded, ConditionSet
-from tracker.errors import Refusal, join_words, quoted, unknown_word
+from tracker.errors import Refusal, unknown_word
 from tracker.files.fields import read_name
 from tracker.session.commands import CommandContext
-from tracker.text import fold, keyword
+from tracker.text import fold, join_words, keyword, quoted
 
 _NUMBER = re.compile(r"[-+−]?\d+")
 _HELPLESS = "helpless"

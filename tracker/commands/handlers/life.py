@@ -8,11 +8,12 @@ from tracker.commands.who import Ids, WhoArgument
 from tracker.dice.labels import DICE
 from tracker.dice.notation import Expression, parse
 from tracker.dice.rolling import roll
+from tracker.engine import life
 from tracker.engine.events.bookkeeping import DiceRolled, Noted
-from tracker.errors import Refusal, quoted
+from tracker.errors import Refusal
 from tracker.files.fields import MAX_LIFE
-from tracker.rulesets.common import life
 from tracker.session.commands import CommandContext
+from tracker.text import quoted
 
 
 class _Amount(Argument[Expression]):

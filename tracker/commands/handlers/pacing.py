@@ -2,13 +2,13 @@
 
 from tracker.commands.argument import Argument, Scope, read_number
 from tracker.commands.spec import step_command
-from tracker.engine.combatant import are_like_npcs
+from tracker.engine.combatant import are_same_npc_kind
 from tracker.engine.events.bookkeeping import AutopilotSet
+from tracker.engine.guards import turn_holder
 from tracker.engine.limits import MAX_AUTOMATIC_ROUNDS
 from tracker.engine.pending import Autopilot, RuleCommand
 from tracker.errors import Refusal
 from tracker.files.fields import MAX_METRES
-from tracker.rulesets.common.checks import turn_holder
 from tracker.session.commands import CommandContext
 
 
@@ -45,7 +45,7 @@ def play_to_the_end(context: CommandContext) -> None:
 def play_group(context: CommandContext, metres: int | None) -> None:
     fight = context.fight
     leader = turn_holder(fight)
-    group = tuple(who.id for who in fight.order if who is leader or are_like_npcs(who, leader))
+    group = tuple(who.id for who in fight.order if who is leader or are_same_npc_kind(who, leader))
     if metres is None:
         context.stepper.apply(AutopilotSet(Autopilot("round", fight.round + 1, group)))
     else:

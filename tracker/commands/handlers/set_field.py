@@ -10,6 +10,7 @@ from tracker.commands.words import unquote
 from tracker.content.entries import BasicFields
 from tracker.content.gear import NOTHING, gear_as_text, read_gear
 from tracker.content.library import Library
+from tracker.engine import life
 from tracker.engine.attack import pair_of
 from tracker.engine.combatant import Combatant, Status
 from tracker.engine.events import Event
@@ -22,7 +23,6 @@ from tracker.engine.sheet import Gear, GearField
 from tracker.errors import Refusal, unknown_word
 from tracker.files.fields import MAX_LIFE, read_metres
 from tracker.files.validation import validate_or_refuse
-from tracker.rulesets.common import life
 from tracker.session.commands import CommandContext
 from tracker.text import fold, keyword
 

@@ -6,12 +6,12 @@ from tracker.engine.combatant import Combatant
 from tracker.engine.events import Event
 from tracker.engine.events.combat import Checked
 from tracker.engine.events.combatant import ConditionSet, Marked, StatusChanged
+from tracker.engine.life import heal, life_set_to
 from tracker.engine.phases import DECIDED, PHASE_DONE
 from tracker.engine.questions import Asking, Choice, RollRequest, Step
 from tracker.engine.state import OVER, Fight
 from tracker.rulesets.adventure.phases import AFTERMATH, MACHINE
 from tracker.rulesets.common.conditions import BOUND, ENSLAVED, is_prisoner
-from tracker.rulesets.common.life import heal, life_set_to
 from tracker.rulesets.common.reopening import losers_changed_by
 
 # Marks.
@@ -42,7 +42,7 @@ def aftermath_step(fight: Fight) -> Step:
         is_captive = _is_defeated(who) and not who.hidden
         if is_captive and fight.winner is not None and _JUDGED not in who.marks:
             return _decide_fate(fight, who)
-    return _recover(fight, waiting[0]) if waiting else [MACHINE.fire(AFTERMATH, PHASE_DONE)]
+    return _recover(fight, waiting[0]) if waiting else [MACHINE.transition(AFTERMATH, PHASE_DONE)]
 
 
 def resume_aftermath(fight: Fight, ruling: list[Event]) -> list[Event]:
@@ -51,7 +51,7 @@ def resume_aftermath(fight: Fight, ruling: list[Event]) -> list[Event]:
     is_owed = any(
         _is_defeated(who) and not who.hidden and _RECOVERED not in who.marks for who in losers
     )
-    return [MACHINE.fire(OVER, DECIDED)] if is_owed and fight.phase == OVER else []
+    return [MACHINE.transition(OVER, DECIDED)] if is_owed and fight.phase == OVER else []
 
 
 def _is_defeated(who: Combatant) -> bool:

@@ -4,6 +4,8 @@ from tracker.engine.attack import Attack, Blow
 from tracker.engine.events import Event
 from tracker.engine.events.combat import Tested
 from tracker.engine.events.combatant import SheetChanged
+from tracker.engine.guards import turn_holder
+from tracker.engine.life import hurt
 from tracker.engine.pending import RuleCommand
 from tracker.engine.questions import Asking, RollRequest
 from tracker.engine.rolls import Modifiers, RollResult
@@ -15,12 +17,10 @@ from tracker.rulesets.adventure.options import AdventureFight, AdventureOptions
 from tracker.rulesets.adventure.phases import DAMAGE, MACHINE, TEST
 from tracker.rulesets.adventure.ranges import RANGES
 from tracker.rulesets.adventure.sheet import AdventureCombatant, AdventureSheet
-from tracker.rulesets.common.attacks import Attacks, damage_roll
-from tracker.rulesets.common.checks import turn_holder
-from tracker.rulesets.common.life import hurt
+from tracker.rulesets.common.attacks import BaseAttacks, damage_roll
 
 
-class AdventureAttacks(Attacks[AdventureSheet, AdventureOptions]):
+class AdventureAttacks(BaseAttacks[AdventureSheet, AdventureOptions]):
     def test(self, fight: AdventureFight, attack: Attack) -> Asking[Tested]:
         return _melee_test(fight, attack) if attack.style == "melee" else _shot_test(fight, attack)
 
@@ -56,7 +56,7 @@ class AdventureAttacks(Attacks[AdventureSheet, AdventureOptions]):
         summary = "" if ranged.ammo else "is out of ammunition"
         return [SheetChanged(attack.attacker, sheet.changed(ranged=ranged), summary)]
 
-    def between(
+    def hypothetical_attack(
         self, one: AdventureCombatant, other: AdventureCombatant, metres: int | None
     ) -> Attack:
         if metres is None:
@@ -74,20 +74,20 @@ class AdventureAttacks(Attacks[AdventureSheet, AdventureOptions]):
         if len(bands) > 1:
             raise Refusal("A shot has one range band.")
         metres = bands[0].typical if bands else fight.battlefield.distance(shooter, target)
-        shot = self.between(shooter, target, metres)
+        shot = self.hypothetical_attack(shooter, target, metres)
         raised = [
             (word, RANGES.hindrances[word]) for word in command.words if word in RANGES.hindrances
         ]
         raised += [("GM", number) for number in command.numbers]
         return shot._replace(difficulty=(*shot.difficulty, *raised))
 
-    def expected(self, fight: AdventureFight, command: RuleCommand) -> Attack | None:
+    def attack_for_command(self, fight: AdventureFight, command: RuleCommand) -> Attack | None:
         if command.name == "move" and fight.turn is not None:
             enemy = RANGES.plan_move(
                 fight, fight.combatants[fight.turn], command.numbers[0]
             ).stopped_by
             return Attack(fight.turn, enemy, "melee") if enemy else None
-        return super().expected(fight, command)
+        return super().attack_for_command(fight, command)
 
 
 ATTACKS = AdventureAttacks(MACHINE, TEST, DAMAGE)

@@ -1,7 +1,7 @@
 """The commands of `adventure`."""
 
 from tracker.engine.commands import Detail, RuleCommandSpec, Who
-from tracker.rulesets.adventure import flight, hazards, melee, placing, turns
+from tracker.rulesets.adventure import action_tests, flight, hazards, magic, melee, placing, turns
 from tracker.rulesets.adventure.combat import ATTACKS
 from tracker.rulesets.adventure.options import AdventureFight
 from tracker.rulesets.adventure.ranges import RANGES
@@ -44,8 +44,8 @@ COMMANDS: list[RuleCommandSpec[AdventureFight]] = [
     ),
     RuleCommandSpec(
         "test",
-        f"An action test against difficulty N ({hazards.AVERAGE_DIFFICULTY})",
-        hazards.action_test,
+        f"An action test against difficulty N ({action_tests.AVERAGE_DIFFICULTY})",
+        action_tests.action_test,
         details=(Detail("|".join(ATTRIBUTES), ATTRIBUTES), Detail("N", number=True, optional=True)),
     ),
     RuleCommandSpec(
@@ -63,7 +63,7 @@ COMMANDS: list[RuleCommandSpec[AdventureFight]] = [
     RuleCommandSpec(
         "spell",
         "Cast a spell of that level",
-        hazards.spell,
+        magic.spell,
         Who("one"),
         details=(Detail("LEVEL", number=True),),
     ),

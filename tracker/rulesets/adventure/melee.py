@@ -26,7 +26,7 @@ def test_step(fight: AdventureFight) -> Step:
     for pair in fight.pairs:
         if pair not in fought:
             return [_engage(fight, pair)]
-    return [MACHINE.fire(TEST, PHASE_DONE)]
+    return [MACHINE.transition(TEST, PHASE_DONE)]
 
 
 def _engage(fight: AdventureFight, pair: Pair) -> Engaged:

@@ -29,7 +29,7 @@ def lock_in(fight: Fight) -> list[Event]:
             events.append(Unpaired(dropped))
         if added := tuple([pair for pair in pairing.new_pairs if pair not in needless]):
             events.append(Paired(added))
-    events.append(MACHINE.fire(LOCK_IN, PHASE_DONE))
+    events.append(MACHINE.transition(LOCK_IN, PHASE_DONE))
     return events
 
 
@@ -126,7 +126,7 @@ def end_flanking(fight: Fight) -> list[Event] | None:
         if who.flanking is not None:
             target = fight.combatants[who.flanking]
             ended = Changed(who.id, "flanking", None)
-            if not (who.standing and target.in_play) or who.side == target.side:
+            if not (who.is_active and target.in_play) or who.side == target.side:
                 return [ended]
             if who.in_play and fight.battlefield.in_reach(who, target):
                 return [ended, Paired((pair_of(who.id, target.id),), by_gm=True)]

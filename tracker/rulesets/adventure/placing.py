@@ -5,13 +5,13 @@ from tracker.engine.combatant import Combatant, Place
 from tracker.engine.events import Event
 from tracker.engine.events.combat import Paired, Unpaired
 from tracker.engine.events.combatant import Changed, Marked, Moved
+from tracker.engine.guards import check_enemies, check_in_play, named_in, number_in
 from tracker.engine.pending import RuleCommand
 from tracker.engine.state import Fight
 from tracker.errors import Refusal
 from tracker.files.fields import MAX_METRES
 from tracker.rulesets.adventure.locks import FREE, targetable_enemies
 from tracker.rulesets.adventure.ranges import RANGES
-from tracker.rulesets.common.checks import check_enemies, check_in_play, named_in, number_in
 
 
 def place(fight: Fight, command: RuleCommand) -> list[Event]:

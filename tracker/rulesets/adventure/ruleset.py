@@ -31,7 +31,7 @@ from tracker.rulesets.common import rounds
 from tracker.rulesets.common.conditions import CONDITIONS, EFFECTS, ENSLAVED
 from tracker.rulesets.common.flight import FLIGHT_TRAITS
 from tracker.rulesets.common.gear import GEAR_FIELDS, GEAR_SPELLINGS, Armour
-from tracker.rulesets.common.reopening import reopen_if_renewed
+from tracker.rulesets.common.reopening import reopen_if_needed
 
 
 class AdventureRules(Ruleset[AdventureSheet, AdventureOptions]):
@@ -98,9 +98,7 @@ class AdventureRules(Ruleset[AdventureSheet, AdventureOptions]):
         return derived_stats.card_facts(fight, who)
 
     def after_ruling(self, fight: AdventureFight, ruling: list[Event]) -> list[Event]:
-        return reopen_if_renewed(fight, MACHINE, ruling) or aftermath.resume_aftermath(
-            fight, ruling
-        )
+        return reopen_if_needed(fight, MACHINE, ruling) or aftermath.resume_aftermath(fight, ruling)
 
     def describe(self, fight: AdventureFight, command: RuleCommand) -> Phrase:
         if command.name == "attack":

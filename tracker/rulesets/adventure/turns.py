@@ -2,6 +2,7 @@
 
 from tracker.engine.events import Event
 from tracker.engine.events.combatant import Moved
+from tracker.engine.guards import turn_holder
 from tracker.engine.pending import RuleCommand
 from tracker.engine.phases import PHASE_DONE
 from tracker.engine.questions import Asking, Choice, Phrase, Step
@@ -17,7 +18,6 @@ from tracker.rulesets.adventure.options import AdventureFight
 from tracker.rulesets.adventure.phases import MACHINE, MOVE
 from tracker.rulesets.adventure.ranges import RANGES
 from tracker.rulesets.adventure.sheet import AdventureCombatant
-from tracker.rulesets.common.checks import turn_holder
 from tracker.rulesets.common.hiding import offer_reveal
 from tracker.rulesets.common.rounds import end_turn, next_turn, skip_helpless_turn
 
@@ -26,7 +26,7 @@ def move_step(fight: AdventureFight) -> Step:
     if fight.turn is None:
         if fight.hidden_ids and (offer := offer_reveal(fight, has_enemy_in_reach)):
             return offer
-        return [next_turn(fight, is_locked) or MACHINE.fire(MOVE, PHASE_DONE)]
+        return [next_turn(fight, is_locked) or MACHINE.transition(MOVE, PHASE_DONE)]
     who = fight.combatants[fight.turn]
     if is_locked(fight, who):
         return end_turn(who)

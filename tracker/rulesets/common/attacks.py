@@ -8,6 +8,7 @@ from tracker.engine.commands import RuleCommandSpec, Who
 from tracker.engine.events import Event
 from tracker.engine.events.combat import Disengaged, Engaged, Tested
 from tracker.engine.events.flow import TurnContinued
+from tracker.engine.guards import check_enemies, turn_holder
 from tracker.engine.pending import RuleCommand
 from tracker.engine.phases import PhaseMachine
 from tracker.engine.questions import Asking, RollRequest
@@ -16,7 +17,6 @@ from tracker.engine.ruleset import AttackRules
 from tracker.engine.sheet import OptionsT, SheetT
 from tracker.engine.state import Fight
 from tracker.errors import Refusal
-from tracker.rulesets.common.checks import check_enemies, turn_holder
 from tracker.rulesets.common.rounds import end_turn
 
 # The triggers that an attack fires.
@@ -26,7 +26,7 @@ BACK_TO_TURNS = "back to turns"  # From either, after a shot or a strike.
 EXCHANGE_OVER = "exchange over"  # From either, after a melee.
 
 
-class Attacks(AttackRules[SheetT, OptionsT]):
+class BaseAttacks(AttackRules[SheetT, OptionsT]):
     """A game fills in `test`, `damage` and `suggested_target`."""
 
     def __init__(self, machine: PhaseMachine, test_phase: str, damage_phase: str) -> None:
@@ -44,16 +44,18 @@ class Attacks(AttackRules[SheetT, OptionsT]):
         """What a shot or a strike uses up, whether it hits or not."""
         return []
 
-    def between(
+    def hypothetical_attack(
         self, one: Combatant[SheetT], other: Combatant[SheetT], metres: int | None
     ) -> Attack:
         return Attack(one.id, other.id, "strike")
 
     def aim(self, fight: Fight[SheetT, OptionsT], command: RuleCommand) -> Attack:
         attacker = turn_holder(fight)
-        return self.between(attacker, self.target_of(fight, attacker, command), None)
+        return self.hypothetical_attack(attacker, self.target_of(fight, attacker, command), None)
 
-    def expected(self, fight: Fight[SheetT, OptionsT], command: RuleCommand) -> Attack | None:
+    def attack_for_command(
+        self, fight: Fight[SheetT, OptionsT], command: RuleCommand
+    ) -> Attack | None:
         return self.aim(fight, command) if command.name == "attack" else None
 
     def target_of(
@@ -100,7 +102,10 @@ class Attacks(AttackRules[SheetT, OptionsT]):
             is_valid = True
         else:
             # Nothing was tried yet, so the attacker keeps the turn.
-            return [Disengaged(attack, "dropped"), self._machine.fire(fight.phase, BACK_TO_TURNS)]
+            return [
+                Disengaged(attack, "dropped"),
+                self._machine.transition(fight.phase, BACK_TO_TURNS),
+            ]
         return None if is_valid else self._finish(fight, attack, fight.phase, "dropped")
 
     def commands(self) -> list[RuleCommandSpec[Fight[SheetT, OptionsT]]]:
@@ -130,7 +135,7 @@ class Attacks(AttackRules[SheetT, OptionsT]):
         return engaged + self._after_test(fight, Tested(attack, (), blows))
 
     def _engage(self, fight: Fight, attack: Attack) -> list[Event]:
-        return [Engaged(attack), self._machine.fire(fight.phase, ATTACK)]
+        return [Engaged(attack), self._machine.transition(fight.phase, ATTACK)]
 
     def _after_test(self, fight: Fight[SheetT, OptionsT], tested: Tested) -> list[Event]:
         events: list[Event] = [tested]
@@ -139,7 +144,7 @@ class Attacks(AttackRules[SheetT, OptionsT]):
         if attack.style != "melee" and not fight.blows:
             events += self.spend(fight, attack)
         if tested.blows:
-            events.append(self._machine.fire(self._test_phase, HIT))
+            events.append(self._machine.transition(self._test_phase, HIT))
             return events
         return events + self._finish(fight, attack, self._test_phase)
 
@@ -148,11 +153,11 @@ class Attacks(AttackRules[SheetT, OptionsT]):
     ) -> list[Event]:
         over = Disengaged(attack, remark)
         if attack.style == "melee":
-            return [over, self._machine.fire(phase, EXCHANGE_OVER)]
+            return [over, self._machine.transition(phase, EXCHANGE_OVER)]
         attacker = fight.combatants[attack.attacker]
         has_another = fight.attacks_made + 1 < self.attacks_per_turn(fight, attacker)
         turn: list[Event] = [TurnContinued()] if has_another else end_turn(attacker)
-        return [over, *turn, self._machine.fire(phase, BACK_TO_TURNS)]
+        return [over, *turn, self._machine.transition(phase, BACK_TO_TURNS)]
 
 
 def damage_roll(blow: Blow, dice: str, modifiers: Modifiers, waits: bool = True) -> RollRequest:

@@ -4,10 +4,10 @@ from tracker.engine.commands import Detail, RuleCommandSpec, Who
 from tracker.engine.events import Event
 from tracker.engine.events.combatant import Changed, Removed
 from tracker.engine.events.flow import Reordered
+from tracker.engine.guards import named_in, number_in
 from tracker.engine.pending import RuleCommand
 from tracker.engine.state import Fight
 from tracker.errors import Refusal
-from tracker.rulesets.common.checks import named_in, number_in
 from tracker.rulesets.common.hiding import appear
 
 

@@ -3,19 +3,19 @@
 from abc import ABC, abstractmethod
 from typing import Generic, Literal, get_args
 
-from tracker.engine.combatant import Combatant, are_like_npcs
+from tracker.engine.combatant import Combatant, are_same_npc_kind
 from tracker.engine.commands import RuleCommandSpec
 from tracker.engine.events import Event
 from tracker.engine.events.combat import Checked
 from tracker.engine.events.combatant import Marked, StatusChanged
 from tracker.engine.events.flow import SideShaken
+from tracker.engine.guards import check_in_play, check_undecided, named_in
 from tracker.engine.pending import RuleCommand
 from tracker.engine.phases import PhaseMachine
 from tracker.engine.questions import Asking, Choice, RollRequest, Step
 from tracker.engine.sheet import OptionsT, SheetT
 from tracker.engine.state import Fight
 from tracker.errors import Refusal
-from tracker.rulesets.common.checks import check_in_play, check_undecided, named_in
 from tracker.rulesets.common.rounds import end_round
 
 FLIGHT_TRAITS = ("nature", "flees_below", "cornered")
@@ -65,7 +65,7 @@ class Flight(ABC, Generic[SheetT, OptionsT]):
             group = _first_group(wavering)
             unmarked: list[Event] = [Marked(who.id, _WAVERING, on=False) for who in group]
             return self._check(fight, group, "losses", unmarked)
-        return _shake_a_side(fight) or end_round(fight, self._machine)
+        return _mark_heavy_losses(fight) or end_round(fight, self._machine)
 
     def why_no_surrender(self, fight: Fight[SheetT, OptionsT], who: Combatant) -> str | None:
         if who.nature != "sentient":
@@ -155,16 +155,18 @@ def _first_group(among: list[Combatant[SheetT]]) -> list[Combatant[SheetT]]:
     """The first of them, and those who share its die."""
     first = among[0]
     return [
-        who for who in among if who.flees_below == first.flees_below and are_like_npcs(who, first)
+        who
+        for who in among
+        if who.flees_below == first.flees_below and are_same_npc_kind(who, first)
     ]
 
 
-def _shake_a_side(fight: Fight) -> list[Event] | None:
+def _mark_heavy_losses(fight: Fight) -> list[Event] | None:
     standing_less_lost: dict[str, int] = {}
     for who in fight.order:
         if not who.removed and who.side not in fight.shaken_sides:
             so_far = standing_less_lost.get(who.side, 0)
-            standing_less_lost[who.side] = so_far + (1 if who.standing else -1)
+            standing_less_lost[who.side] = so_far + (1 if who.is_active else -1)
     for side, balance in standing_less_lost.items():
         if balance <= 0:
             owed = [who for who in fight.order if who.side == side and _may_break(who)]

@@ -27,7 +27,7 @@ def offer_reveal(
         who
         for who in fight.order
         if who.hidden
-        and who.standing
+        and who.is_active
         and who.id not in fight.left_hidden
         and (who.side not in in_sight or (has_enemy_in_reach and has_enemy_in_reach(fight, who)))
     ]

@@ -10,11 +10,11 @@ from tracker.rulesets.common.conditions import is_prisoner
 from tracker.rulesets.common.rounds import begin_round
 
 
-def reopen_if_renewed(fight: Fight, machine: PhaseMachine, ruling: list[Event]) -> list[Event]:
+def reopen_if_needed(fight: Fight, machine: PhaseMachine, ruling: list[Event]) -> list[Event]:
     losers = losers_changed_by(fight, ruling)
-    if not any(_renews_the_fight(fight, who) for who in losers):
+    if not any(_reopens_the_fight(fight, who) for who in losers):
         return []
-    prisoners = [who for who in fight.order if who.standing and is_prisoner(who)]
+    prisoners = [who for who in fight.order if who.is_active and is_prisoner(who)]
     left_out = [StatusChanged(who.id, "surrendered", "a prisoner") for who in prisoners]
     return [*left_out, Reopened(), *begin_round(fight, machine)]
 
@@ -36,9 +36,9 @@ def losers_changed_by(fight: Fight, ruling: list[Event]) -> list[Combatant]:
     return [who for who in changed if who.side != fight.winner]
 
 
-def _renews_the_fight(fight: Fight, who: Combatant) -> bool:
+def _reopens_the_fight(fight: Fight, who: Combatant) -> bool:
     """One in hiding does so when it is revealed, so that a new round does not give it away."""
-    other_sides = {each.side for each in fight.order if each.standing and each is not who}
+    other_sides = {each.side for each in fight.order if each.is_active and each is not who}
     # After a truce, healing a fallen PC is no new hostility.
     is_first_aid = fight.winner is None and who.in_party and len(other_sides) > 1
     takes_part = who.in_play and not is_prisoner(who)

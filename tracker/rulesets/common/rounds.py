@@ -18,7 +18,7 @@ def start_if_ready(fight: Fight, machine: PhaseMachine) -> list[Event] | None:
 
 def begin_round(fight: Fight, machine: PhaseMachine) -> list[Event]:
     number = fight.round + 1
-    events: list[Event] = [RoundBegan(number), machine.fire(fight.phase, ROUND_BEGINS)]
+    events: list[Event] = [RoundBegan(number), machine.transition(fight.phase, ROUND_BEGINS)]
     for who_id in fight.hidden_ids:
         who = fight.combatants[who_id]
         if who.appears is not None and who.appears <= number:
@@ -78,7 +78,7 @@ def end_lost_turn(fight: Fight) -> list[Event] | None:
 
 def decide(fight: Fight, machine: PhaseMachine) -> list[Event] | None:
     """For upkeep: the fight is decided when at most one side is left."""
-    sides = {who.side for who in fight.order if who.standing}
+    sides = {who.side for who in fight.order if who.is_active}
     if len(sides) > 1 or not fight.round:
         return None
-    return [Decided(sides.pop() if sides else None), machine.fire(fight.phase, DECIDED)]
+    return [Decided(sides.pop() if sides else None), machine.transition(fight.phase, DECIDED)]

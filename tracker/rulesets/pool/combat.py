@@ -5,9 +5,9 @@ from collections import Counter
 from tracker.engine.attack import Attack, Blow
 from tracker.engine.events import Event
 from tracker.engine.events.combat import Tested
+from tracker.engine.life import hurt
 from tracker.engine.questions import Asking, Phrase, RollRequest
-from tracker.rulesets.common.attacks import Attacks, damage_roll
-from tracker.rulesets.common.life import hurt
+from tracker.rulesets.common.attacks import BaseAttacks, damage_roll
 from tracker.rulesets.pool import derived_stats
 from tracker.rulesets.pool.facing import faced_by
 from tracker.rulesets.pool.phases import DAMAGE, MACHINE, TEST
@@ -23,7 +23,7 @@ def agility_roll(
     return RollRequest(who.id, purpose, dice, modifiers, (against.id,), wording)
 
 
-class PoolAttacks(Attacks[PoolSheet, PoolOptions]):
+class PoolAttacks(BaseAttacks[PoolSheet, PoolOptions]):
     def test(self, fight: PoolFight, attack: Attack) -> Asking[Tested]:
         attacker, defender = fight.combatants[attack.attacker], fight.combatants[attack.defender]
         wording = (attacker.id, " attacks ", defender.id)

@@ -3,8 +3,8 @@
 from tracker.engine.attack import Pair, pair_of
 from tracker.engine.events import Event
 from tracker.engine.events.combatant import Changed
+from tracker.engine.guards import check_enemies, named_in
 from tracker.engine.pending import RuleCommand
-from tracker.rulesets.common.checks import check_enemies, named_in
 from tracker.rulesets.pool.sheet import PoolCombatant, PoolFight
 
 

@@ -15,7 +15,7 @@ from tracker.rulesets.common.commands import COMMON_COMMANDS
 from tracker.rulesets.common.conditions import CONDITIONS, EFFECTS
 from tracker.rulesets.common.flight import FLEEING, FLIGHT_TRAITS
 from tracker.rulesets.common.gear import GEAR_FIELDS, GEAR_SPELLINGS, Armour, swap_command
-from tracker.rulesets.common.reopening import reopen_if_renewed
+from tracker.rulesets.common.reopening import reopen_if_needed
 from tracker.rulesets.pool import derived_stats, facing, flight, turns
 from tracker.rulesets.pool.combat import ATTACKS
 from tracker.rulesets.pool.phases import DAMAGE, FLIGHT, LOCK_IN, MACHINE, TEST
@@ -81,7 +81,7 @@ class PoolRules(Ruleset[PoolSheet, PoolOptions]):
         return derived_stats.card_facts(who)
 
     def after_ruling(self, fight: PoolFight, ruling: list[Event]) -> list[Event]:
-        return reopen_if_renewed(fight, MACHINE, ruling)
+        return reopen_if_needed(fight, MACHINE, ruling)
 
     def facing(self, fight: PoolFight) -> list[Pair]:
         return facing.facing_pairs(fight)

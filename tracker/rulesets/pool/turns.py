@@ -23,7 +23,7 @@ def lock_in_step(fight: PoolFight) -> Step:
     if fight.turn is None:
         if fight.hidden_ids and (offer := offer_reveal(fight)):
             return offer
-        return [next_turn(fight) or MACHINE.fire(LOCK_IN, PHASE_DONE)]
+        return [next_turn(fight) or MACHINE.transition(LOCK_IN, PHASE_DONE)]
     who = fight.combatants[fight.turn]
     return skip_helpless_turn(who) if who.helpless else _take_turn(fight, who)
 

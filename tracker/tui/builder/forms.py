@@ -36,7 +36,7 @@ def _gear_field(slot: str, item: Gear | None, library: Library) -> FormField:
 
 
 def sheet_form(
-    entry: Entry | None, in_party: bool, library: Library, then: Callable[[Entry], object]
+    entry: Entry | None, in_party: bool, library: Library, on_result: Callable[[Entry], object]
 ) -> Form[Entry]:
     ruleset = library.ruleset
     declared = BasicFields.model_fields | ruleset.sheet.model_fields
@@ -67,10 +67,10 @@ def sheet_form(
         kept = {key: getattr(entry.basics, key) for key in unused}
         return replace(new.with_basics(**kept), table_index=entry.table_index)
 
-    return Form(title, fields, read, then)
+    return Form(title, fields, read, on_result)
 
 
-def setup_form(encounter: Encounter, then: Callable[[Encounter], object]) -> Form[Encounter]:
+def setup_form(encounter: Encounter, on_result: Callable[[Encounter], object]) -> Form[Encounter]:
     options = encounter.ruleset.options
     fields = [FormField("name", encounter.name)]
     if encounter.battlefield.has_distances:
@@ -95,4 +95,4 @@ def setup_form(encounter: Encounter, then: Callable[[Encounter], object]) -> For
             raise FieldErrors(errors)
         return replace(encounter, name=heading.name, distance=heading.distance, options=house_rules)
 
-    return Form("Name and house rules", fields, read, then)
+    return Form("Name and house rules", fields, read, on_result)

@@ -72,7 +72,7 @@ class BuilderScreen(MenuScreen[int]):
         self.forecaster = Forecaster(self.host.post, self._show_heading)
         self._show(_ADD_FOES if self.encounter.party() else _ADD_PARTY)
         if self.encounter.warnings:
-            self.tell("\n".join(self.encounter.warnings), "warning")
+            self.show_message("\n".join(self.encounter.warnings), "warning")
 
     def on_unmount(self) -> None:
         self.forecaster.close()
@@ -205,7 +205,9 @@ class BuilderScreen(MenuScreen[int]):
     def action_rest(self) -> None:
         self._rests = not self._rests
         self._show_heading()
-        self.tell("The party recovers 1d6 each as the fight starts." if self._rests else "No rest.")
+        self.show_message(
+            "The party recovers 1d6 each as the fight starts." if self._rests else "No rest."
+        )
 
     def action_setup(self) -> None:
         self.app.push_screen(setup_form(self.encounter, self._change))
@@ -218,7 +220,7 @@ class BuilderScreen(MenuScreen[int]):
         if entry := self._entry:
             alone = entry.with_basics(count=1, at=None, wounds=0, conditions=())
             with self.showing_refusals():
-                self.tell(
+                self.show_message(
                     keep_creatures(self._library, [written_fields(alone, self.encounter.ruleset)])
                 )
 
@@ -246,12 +248,12 @@ class BuilderScreen(MenuScreen[int]):
             self._files[name], self._texts[path] = path, read_text(path)
             self._show_heading()
             message = f"The encounter is in {path}"
-            self.tell(f"{message}. The earlier file is {earlier}" if earlier else message)
+            self.show_message(f"{message}. The earlier file is {earlier}" if earlier else message)
 
     def action_write_party(self) -> None:
         def write(name: str) -> None:
             with self.showing_refusals():
-                self.tell(
+                self.show_message(
                     parties.write_party(
                         replace(self.encounter, name=name, entries=self.encounter.party())
                     )
@@ -259,13 +261,13 @@ class BuilderScreen(MenuScreen[int]):
 
         self._ask_name("Save the party", PARTY.capitalize(), write)
 
-    def _ask_name(self, title: str, name: str, then: Callable[[str], None]) -> None:
+    def _ask_name(self, title: str, name: str, on_result: Callable[[str], None]) -> None:
         self.app.push_screen(
             Form(
                 title,
                 [FormField("name", name)],
                 lambda v: validate_or_refuse(EncounterHeader, v).name,
-                then,
+                on_result,
             )
         )
 

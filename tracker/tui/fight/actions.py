@@ -1,7 +1,7 @@
 """The one table of actions, from which keys, footer, help, palette and docs all come."""
 
 from tracker.commands.handlers import control, pacing
-from tracker.engine.combatant import are_like_npcs
+from tracker.engine.combatant import are_same_npc_kind
 from tracker.engine.replies import Accept
 from tracker.tui.fight import key_handlers as handlers
 from tracker.tui.fight.action import Action
@@ -47,7 +47,7 @@ def _is_in_group(model: FightModel) -> bool:
     fight = model.fight
     if fight.turn is None or not model.suggested or not (up_next := model.ruleset.up_next(fight)):
         return False
-    return are_like_npcs(fight.combatants[fight.turn], fight.combatants[up_next[0]])
+    return are_same_npc_kind(fight.combatants[fight.turn], fight.combatants[up_next[0]])
 
 
 def _on_card(name: str, key: str, help: str) -> Action:
@@ -203,7 +203,7 @@ _TABLE = (
         "theme",
         ("T",),
         "Switch to the next theme",
-        lambda model: model.tell(model.host.next_theme()),
+        lambda model: model.show_message(model.host.next_theme()),
     ),
     Action(
         "palette",

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from tracker.commands.handlers import files, pacing, table
+from tracker.commands.handlers import files, general, pacing
 from tracker.commands.spec import Command
 from tracker.commands.vocabulary import find_spec
 from tracker.config.dice_mode import DICE_MODES
@@ -46,7 +46,7 @@ def begin_command(name: str, on_card: bool = False) -> Handler:
         try:
             spec = find_spec(name, model.ruleset)
         except Refusal as refusal:
-            model.tell(refusal, "bad")
+            model.show_message(refusal, "bad")
             return
         if not on_card:
             model.mode = CommandLineMode(model, spec)
@@ -76,7 +76,7 @@ def hide_or_reveal(model: FightModel) -> None:
 
 def next_dice_mode(model: FightModel) -> None:
     index = DICE_MODES.index(model.fight.dice_mode) + 1
-    model.run(table.set_dice_mode(DICE_MODES[index % len(DICE_MODES)]))
+    model.run(general.set_dice_mode(DICE_MODES[index % len(DICE_MODES)]))
 
 
 def play_round_or_aftermath(model: FightModel) -> None:
@@ -91,7 +91,7 @@ def next_fight(model: FightModel) -> None:
     if is_over(model):
         model.host.next_fight()
     else:
-        model.tell("This fight is not over yet. Play it out, or type :end", "bad")
+        model.show_message("This fight is not over yet. Play it out, or type :end", "bad")
 
 
 def aim_or_pick_pair(model: FightModel) -> None:
@@ -101,13 +101,13 @@ def aim_or_pick_pair(model: FightModel) -> None:
     try:
         model.mode = AimMode(model)
     except Refusal as refusal:
-        model.tell(refusal, "bad")
+        model.show_message(refusal, "bad")
 
 
 def open_range_selector(direction: str) -> Handler:
     def handle(model: FightModel) -> None:
         if not (suggested := model.suggested):
-            model.tell("The range selector works while somebody has a turn.", "muted")
+            model.show_message("The range selector works while somebody has a turn.", "muted")
         elif ranges := model.ruleset.ranges:
             model.mode = MoveMode(model, ranges, suggested)
         else:

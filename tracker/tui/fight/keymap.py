@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 
 from textual.keys import Keys
 
-from tracker.errors import quoted, unknown_word
-from tracker.text import keyword
+from tracker.errors import unknown_word
+from tracker.text import keyword, quoted
 
 _LABELS = {" ": "space", "left": "←", "right": "→", "up": "↑", "down": "↓"}
 _ALIASES = {"space": " ", "esc": "escape", "return": "enter"}

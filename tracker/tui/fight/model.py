@@ -90,15 +90,15 @@ class FightModel:
             parsed = rule_command(given, self.ruleset) if isinstance(given, RuleCommand) else given
             notice, request = run_input(self.session, parsed, dice)
         except Refusal as refusal:
-            self.tell(refusal, "bad")
+            self.show_message(refusal, "bad")
             return False
         self.mode = None
         if isinstance(parsed, Command) and self.selected in parsed.targets:
             self.in_view = self.selected
         if notice and not (self.overlay and isinstance(parsed, Accept)):
-            self.tell(notice)
+            self.show_message(notice)
         while self.session.library.warnings:
-            self.tell(self.session.library.warnings.pop(), "warning")
+            self.show_message(self.session.library.warnings.pop(), "warning")
         if request:
             self._on_request(request)
         if self.session.long_step:
@@ -109,19 +109,19 @@ class FightModel:
         try:
             self.session.continue_long_step()
         except Refusal as refusal:
-            self.tell(refusal, "bad")
+            self.show_message(refusal, "bad")
 
     def cancel_long_step(self) -> None:
         self.session.cancel_long_step()
-        self.tell("Stopped. The fight is as it was before.", "warning")
+        self.show_message("Stopped. The fight is as it was before.", "warning")
 
     def run_on_card(self, command: RuleCommand) -> None:
         """Nothing was typed, so the GM is told whom it was done to."""
         if self.run(command) and not self.messages:
             name = self.fight.combatants[command.who[0]].name
-            self.tell(f"{command.name} {name}   ({self.keymap.label('undo')} undoes it)")
+            self.show_message(f"{command.name} {name}   ({self.keymap.label('undo')} undoes it)")
 
-    def tell(self, message: object, role: str = "good") -> None:
+    def show_message(self, message: object, role: str = "good") -> None:
         self.messages.append(Span(printable(str(message)), role))
 
     def show_overlay(self, overlay: Overlay) -> None:
@@ -136,7 +136,7 @@ class FightModel:
     def selected_card(self) -> Combatant | None:
         """It tells the GM if there is none."""
         if self.selected is None:
-            self.tell("There is nobody here yet. Add somebody first.", "bad")
+            self.show_message("There is nobody here yet. Add somebody first.", "bad")
             return None
         return self.fight.combatants[self.selected]
 

@@ -70,7 +70,7 @@ class HomeScreen(MenuScreen[HomeItem]):
     def on_mount(self) -> None:
         self.reload()
         if self.host.notices:
-            self.tell("\n".join(self.host.notices), "warning")
+            self.show_message("\n".join(self.host.notices), "warning")
 
     def reload(self, choose: HomeItem | None = None) -> None:
         everything = catalog.saved_fights()
@@ -230,7 +230,7 @@ class HomeScreen(MenuScreen[HomeItem]):
         with self.showing_refusals():
             copy = catalog.copy_save(self._path)
             self.reload(HomeItem("save", copy))
-            self.tell(f"The copy is {copy}")
+            self.show_message(f"The copy is {copy}")
 
     def action_delete(self) -> None:
         path = self._path
@@ -239,7 +239,7 @@ class HomeScreen(MenuScreen[HomeItem]):
             with self.showing_refusals():
                 moved = catalog.delete_file(path)
                 self.reload()
-                self.tell(f"Deleted. Should you want it back, it is {moved}")
+                self.show_message(f"Deleted. Should you want it back, it is {moved}")
 
         name = self._summaries.get(
             self.choices.chosen or HomeItem("new"), FileSummary(path.stem)
@@ -249,4 +249,4 @@ class HomeScreen(MenuScreen[HomeItem]):
     def action_theme(self) -> None:
         notice = self.host.next_theme()
         self._show()
-        self.tell(notice)
+        self.show_message(notice)

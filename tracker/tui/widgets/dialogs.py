@@ -18,15 +18,15 @@ T = TypeVar("T")
 
 
 class Dialog(ModalScreen[None], Generic[T]):
-    """Calls `then` with its result, once, unless it is cancelled."""
+    """Calls `on_result` with its result, once, unless it is cancelled."""
 
     CSS_PATH = STYLESHEET
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "cancel", "cancel", id="cancel")]
     HINTS: ClassVar[tuple[Hint, ...]]
 
-    def __init__(self, title: str, then: Callable[[T], object]) -> None:
+    def __init__(self, title: str, on_result: Callable[[T], object]) -> None:
         super().__init__()
-        self._title, self._then, self._is_done = title, then, False
+        self._title, self._on_result, self._is_done = title, on_result, False
 
     def compose(self) -> ComposeResult:
         with Vertical() as frame:
@@ -45,7 +45,7 @@ class Dialog(ModalScreen[None], Generic[T]):
     def finish(self, result: T) -> None:
         if not self._is_done:
             self.action_cancel()
-            self._then(result)
+            self._on_result(result)
 
 
 class Confirm(Dialog[bool]):
@@ -55,8 +55,8 @@ class Confirm(Dialog[bool]):
     ]
     HINTS = (("y", "yes"), ("n", "no"))
 
-    def __init__(self, title: str, question: str, then: Callable[[], object]) -> None:
-        super().__init__(title, lambda _: then())
+    def __init__(self, title: str, question: str, on_result: Callable[[], object]) -> None:
+        super().__init__(title, lambda _: on_result())
         self._question = question
 
     def compose_body(self) -> ComposeResult:

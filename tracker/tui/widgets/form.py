@@ -49,9 +49,9 @@ class Form(Dialog[T]):
         title: str,
         fields: Sequence[FormField],
         read: Callable[[dict[str, str]], T],
-        then: Callable[[T], object],
+        on_result: Callable[[T], object],
     ) -> None:
-        super().__init__(title, then)
+        super().__init__(title, on_result)
         self._fields, self._read = fields, read
         self._labels = {field.key: Label(field.label or field.key) for field in fields}
         self._inputs = {

@@ -66,7 +66,7 @@ class MenuScreen(Screen[None], Generic[T]):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return self.is_available(action)
 
-    def tell(self, message: object, role: str = "good") -> None:
+    def show_message(self, message: object, role: str = "good") -> None:
         self._detail.set_class(True, "message")
         self._detail.display = True
         self._detail.update(
@@ -82,4 +82,4 @@ class MenuScreen(Screen[None], Generic[T]):
         try:
             yield
         except Refusal as refusal:
-            self.tell(refusal, "bad")
+            self.show_message(refusal, "bad")

@@ -29,9 +29,9 @@ class Picker(Dialog[T]):
     HINTS = (("↑ ↓", "choose"), ("enter", "pick"), ("esc", "cancel"))
 
     def __init__(
-        self, title: str, rows: Sequence[tuple[Line, T | None]], then: Callable[[T], object]
+        self, title: str, rows: Sequence[tuple[Line, T | None]], on_result: Callable[[T], object]
     ) -> None:
-        super().__init__(title, then)
+        super().__init__(title, on_result)
         self._rows = rows
         self._list: ValueList[T] = ValueList()
         self._list.can_focus = False

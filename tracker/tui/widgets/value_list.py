@@ -26,15 +26,15 @@ class ValueList(OptionList, Generic[T]):
         index = self.highlighted
         return self._rows[index][1] if index is not None and index < len(self._rows) else None
 
-    def show(self, rows: Sequence[tuple[Line, T | None]], keep: T | None = None) -> None:
+    def show(self, rows: Sequence[tuple[Line, T | None]], preferred: T | None = None) -> None:
         self._rows, self._marked = list(rows), None
         self.set_options(
             Option(self._prompt(index), disabled=value is None)
             for index, (_, value) in enumerate(rows)
         )
         indexes = [index for index, (_, value) in enumerate(rows) if value is not None]
-        kept = [index for index in indexes if rows[index][1] == keep]
-        self.highlighted = (kept or indexes)[0] if indexes else None
+        matching = [index for index in indexes if rows[index][1] == preferred]
+        self.highlighted = (matching or indexes)[0] if indexes else None
         self._mark()
 
     def on_option_list_option_highlighted(self) -> None:

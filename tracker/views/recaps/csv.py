@@ -82,7 +82,7 @@ def _free_roll_row(rolled: ExpressionResult) -> dict[str, object]:
     return {
         "who": "GM",
         "purpose": _as_text(rolled.label or "roll"),
-        "dice": _as_text(rolled.working),
+        "dice": _as_text(rolled.breakdown),
         "total": rolled.total,
         "rolled_by": "app",
     }

@@ -17,14 +17,14 @@ def _text(text: str) -> str:
 
 
 def as_markdown(history: History, for_players: bool) -> str:
-    story = summarize(history, for_players)
-    lines = [f"# {_text(story.name)}", "", _text(story.outcome), ""]
-    lines.append(f"| Combatant | Side | {story.life_unit} | Status | Dealt | Taken |")
+    summary = summarize(history, for_players)
+    lines = [f"# {_text(summary.name)}", "", _text(summary.outcome), ""]
+    lines.append(f"| Combatant | Side | {summary.life_unit} | Status | Dealt | Taken |")
     lines.append("|---|---|--:|---|--:|--:|")
-    for role in story.combatants:
-        cells = (role.name, role.side, role.life, role.status, str(role.dealt), str(role.taken))
+    for who in summary.combatants:
+        cells = (who.name, who.side, who.life, who.status, str(who.dealt), str(who.taken))
         lines.append(f"| {' | '.join(map(_text, cells))} |")
-    for chapter in story.chapters:
+    for chapter in summary.chapters:
         lines += ["", f"## {chapter.title}", ""]
         for line in chapter.lines:
             spans = [

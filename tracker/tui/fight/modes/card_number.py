@@ -23,7 +23,7 @@ class CardNumberMode(Mode):
         if any(number.startswith(wanted) for number in numbers):
             self.digits = wanted
         else:
-            model.tell(f"No card has the number {wanted}.", "bad")
+            model.show_message(f"No card has the number {wanted}.", "bad")
         if wanted in numbers:
             model.select(int(wanted))
         return True

@@ -74,7 +74,7 @@ class CommandLineMode(TextEntryMode):
         try:
             parsed = self.parse()
         except Refusal as refusal:
-            model.tell(refusal, "bad")
+            model.show_message(refusal, "bad")
             return
         if model.run(parsed) and line not in model.typed_lines[-1:]:
             model.typed_lines.append(line)

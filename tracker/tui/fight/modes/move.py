@@ -3,10 +3,10 @@
 from tracker.commands.handlers.pacing import play_group
 from tracker.engine.battlefield.line import LineBattlefield
 from tracker.engine.combatant import Combatant
+from tracker.engine.guards import turn_holder
 from tracker.engine.pending import RuleCommand
 from tracker.engine.ruleset import RangeRules
 from tracker.engine.state import Fight
-from tracker.rulesets.common.checks import turn_holder
 from tracker.tui.fight.interfaces import Mode
 from tracker.tui.fight.model import FightModel
 

@@ -46,7 +46,7 @@ class ForecastPage(ScrollingPage):
         try:
             save_setting("forecast", settings.forecast)
         except Refusal as refusal:
-            self.model.tell(refusal, "bad")
+            self.model.show_message(refusal, "bad")
         return True
 
     def content(self, width: int, height: int) -> list[Line]:

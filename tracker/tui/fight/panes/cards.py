@@ -50,12 +50,12 @@ def _name_role(who: Combatant) -> str:
 
 
 def _flags(model: FightModel, who: Combatant) -> list[Span]:
-    role = "warning" if who.standing else "bad"
+    role = "warning" if who.is_active else "bad"
     return [Span(flag, role) for flag in flags(who, model.ruleset, model.seen_as.get(who.id))]
 
 
 def _details(model: FightModel, who: Combatant) -> list[Span]:
-    role = "text" if who.standing else "muted"
+    role = "text" if who.is_active else "muted"
     facts = [Span(fact, role) for fact in model.ruleset.card_facts(model.fight, who)]
     notes = [Span(f"“{truncate(who.notes, 60)}”", "muted")] if who.notes else []
     return [*facts[:4], *[Span(trait, "muted") for trait in traits(who)], *notes, *facts[4:]]

@@ -29,7 +29,7 @@ def line_rows(
         who, metres = fight.combatants[fight.turn], command.numbers[0] if command.numbers else 0
         goal = ranges.plan_move(fight, who, metres).end if metres else None
         selector = _move_row(fight, ranges, who, metres)
-    standing = [who for who in fight.order if who.standing]
+    standing = [who for who in fight.order if who.is_active]
     line, places = distance_line(standing, marked, goal, ranges.bands[0].up_to, width - 2)
     return [line, places, selector] if height > 2 else [line, selector]
 

@@ -37,7 +37,7 @@ def prompt_rows(model: FightModel, width: int, max_rows: int) -> list[Line]:
 
 
 def _progress_rows(ahead: Fight, width: int) -> list[Line]:
-    standing = sum(who.standing for who in ahead.order)
+    standing = sum(who.is_active for who in ahead.order)
     progress = [Span(f"Playing round {ahead.round}, with {standing} still fighting…", "text bold")]
     return [
         [Span(" "), *fit(row, width - 1)] for row in (progress, [], hint_line([("esc", "stop")]))

@@ -6,8 +6,16 @@ from fnmatch import fnmatchcase
 from tracker.commands.words import WORD, unquote
 from tracker.engine.combatant import Combatant
 from tracker.engine.state import Fight
-from tracker.errors import IncompleteCommand, Refusal, join_words, nearest, quoted, unknown_word
-from tracker.text import fold, fold_loosely, starts_words_of, words_start_with
+from tracker.errors import IncompleteCommand, Refusal, unknown_word
+from tracker.text import (
+    fold,
+    fold_loosely,
+    join_words,
+    nearest,
+    quoted,
+    starts_words_of,
+    words_start_with,
+)
 
 _LIST_ITEM = re.compile(r"""(?:"[^"]*"|“[^”]*”|^\s*'[^']*'|(?<=,)\s*'[^']*'|[^,])+""")
 _CARD_NUMBER = re.compile(r"#([0-9]{1,9})")

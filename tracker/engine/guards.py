@@ -29,7 +29,7 @@ def turn_holder(fight: Fight[SheetT]) -> Combatant[SheetT]:
 def check_in_play(who: Combatant[SheetT]) -> Combatant[SheetT]:
     if not who.in_play:
         verb = "has" if who.status in ("fled", "surrendered") else "is"
-        raise Refusal(f"{who.name} {verb} {'hidden' if who.standing else who.status}.")
+        raise Refusal(f"{who.name} {verb} {'hidden' if who.is_active else who.status}.")
     return who
 
 

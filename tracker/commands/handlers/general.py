@@ -94,12 +94,12 @@ def end(context: CommandContext, winner: Winner | None) -> None:
     if fight.decided:
         if winner:
             apply(Decided(winner.side))
-        apply(machine.fire(fight.phase, PHASE_DONE))
+        apply(machine.transition(fight.phase, PHASE_DONE))
         return
     if not winner:
         in_sight = {who.side for who in fight.order if who.in_play}
         winner = Winner(in_sight.pop() if len(in_sight) == 1 else None)
-    apply(Decided(winner.side), machine.fire(fight.phase, DECIDED))
+    apply(Decided(winner.side), machine.transition(fight.phase, DECIDED))
 
 
 @step_command("dice", "Say who rolls", _DiceModeArgument())

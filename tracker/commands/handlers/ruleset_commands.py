@@ -9,9 +9,9 @@ from tracker.commands.who import Ids, WhoArgument
 from tracker.commands.words import split_words
 from tracker.engine.commands import Detail, RuleCommandSpec
 from tracker.engine.pending import RuleCommand
-from tracker.errors import Refusal, quoted, unknown_word
+from tracker.errors import Refusal, unknown_word
 from tracker.session.commands import CommandContext
-from tracker.text import keyword
+from tracker.text import keyword, quoted
 
 _NUMBER = re.compile(r"([-+−]?\d{1,9})m?")
 

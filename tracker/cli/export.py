@@ -1,0 +1,22 @@
+"""`tracker export`."""
+
+import sys
+from pathlib import Path
+
+from tracker.cli.output import is_stdout_a_new_file, print_errors
+from tracker.cli.sources import read_history, require_save
+from tracker.views.recaps import FORMATS, write_recap
+
+
+def run_export(path: Path, format_name: str, output: Path | None, for_players: bool) -> None:
+    require_save(path)
+    history = read_history(path)
+    recap_format = FORMATS[format_name]
+    if output and str(output) not in ("-", "/dev/stdout"):
+        if earlier := write_recap(history, recap_format, for_players, output):
+            print_errors(f"The earlier {output} is now {earlier}")
+    else:
+        # A file gets the byte-order mark that Excel needs. In a pipe it would trip up scripts.
+        encoding = recap_format.encoding if is_stdout_a_new_file() else "utf-8"
+        sys.stdout.flush()
+        sys.stdout.buffer.write(recap_format.write(history, for_players).encode(encoding))

@@ -1,0 +1,31 @@
+"""`tracker watch`."""
+
+from pathlib import Path
+
+from tracker.cli.output import print_errors, print_lines, require_terminal
+from tracker.cli.sources import read_history, require_save
+from tracker.config.settings import read_settings
+from tracker.saves.following import Follower
+from tracker.views.lines import plain
+from tracker.views.players.story import PlayersLog
+from tracker.views.players.table import describe_seen, players_view
+
+
+def run_watch(path: Path, once: bool) -> int:
+    require_save(path)
+    if not once:
+        require_terminal("tracker watch SAVE --once")
+        from tracker.tui.watch.app import WatchApp
+
+        status, exit_messages = WatchApp(read_settings(), Follower(path)).run_to_the_end()
+        print_errors(*exit_messages)
+        return status
+    history = read_history(path)
+    view = players_view(history)
+    print_lines([f"{view.name} · round {view.round}"])
+    print_lines(f"{label}: {who}" for label, who in (("Now", view.now), ("Next", view.next)) if who)
+    for seen in view.combatants:
+        details = " · ".join(describe_seen(seen, view.life_unit))
+        print_lines([f"{'▶' if seen.acts else ' '} {seen.name}: {details}"])
+    print_lines(map(plain, PlayersLog(history).lines()))
+    return 0
