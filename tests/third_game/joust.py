@@ -125,7 +125,7 @@ def cheer(fight: Joust, command: RuleCommand) -> list[Event]:
 class JoustRules(Ruleset[JoustSheet, JoustOptions]):
     name = "joust"
     summary = "Riders with lances"
-    life_unit = "HP"
+    life_unit = "VP"
     sheet = JoustSheet
     options = JoustOptions
     identifying_column = "verve"

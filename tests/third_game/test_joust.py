@@ -4,6 +4,7 @@ import csv
 import io
 from contextlib import suppress
 from fractions import Fraction
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -16,6 +17,7 @@ from tests.tui.driver import running
 from tracker.commands.completion import complete_line
 from tracker.commands.help import command_rows
 from tracker.config.settings import Settings
+from tracker.content.parties import read_party
 from tracker.content.sources import read_encounter_file
 from tracker.errors import Refusal
 from tracker.odds.exact import attack_odds
@@ -164,3 +166,8 @@ def test_random_commands_leave_a_save_that_reads_back(seed):
             table.say(random_line(random))
         assert prompt_for(table.session).about
     assert load_save(table.session.journal.path).history.fight == table.fight
+
+
+def test_its_own_word_for_life_is_written_and_read():
+    on_anns_turn().say("set Ann vp 7", "party Band")
+    assert read_party(Path("Band")).entries[0].basics.lp == 7

@@ -331,3 +331,16 @@ async def test_the_card_shows_the_players_name_where_it_differs():
         encounter(pc("A"), foe("G", hidden=True, at=50), foe("G")), size=(120, 40)
     ) as ui:
         assert "seen as G " in ui.screen
+
+
+async def test_more_names_may_follow_a_cards_key():
+    async with running(DUEL) as ui:
+        await ui.type("d, ko⇥2⏎c, Kobold prone⏎")
+        assert [(who.life, len(who.conditions)) for who in ui.fight.order] == [(10, 1), (4, 1)]
+
+
+async def test_what_follows_the_key_of_a_missing_command_is_no_hotkey():
+    async with running(BRAWL) as ui:
+        await ui.type("pnnn⏎")
+        assert "The pool rules have no place." in ui.screen
+        assert not ui.table.session.history.can_undo

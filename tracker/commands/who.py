@@ -20,6 +20,9 @@ class WhoArgument(Argument[Ids]):
     def split(self, text: str, scope: Scope) -> tuple[Ids, str]:
         if self._declared.how_many == "two":
             return self._read_two(text, scope), ""
+        if scope.selected is not None and text.startswith(","):  # More names follow the card.
+            ids, rest = scope.names.split(text[1:].strip(), scope.words_after, scope.usage)
+            return tuple(dict.fromkeys((scope.selected, *ids))), rest
         if scope.selected is not None:
             if len(split_words(text)) < scope.words_after:
                 raise scope.incomplete()
@@ -33,7 +36,8 @@ class WhoArgument(Argument[Ids]):
         return tuple(ids), rest
 
     def complete(self, text: str, scope: Scope) -> list[str]:
-        if scope.selected is not None and self._declared.how_many != "two":
+        is_complete = self._declared.how_many != "two" and not text.startswith(",")
+        if scope.selected is not None and is_complete:
             return []
         listed, comma, last = text.rpartition(",")
         head = f"{listed}, " if comma else ""

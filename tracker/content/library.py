@@ -18,7 +18,7 @@ CREATURES = "creature"
 class LibraryItem(NamedTuple):
     name: str
     fields: dict[str, Any]  # Checked when the item is used.
-    source: str  # "book", "ours" or "yours".
+    is_own: bool  # It is from a file of the GM's.
     path: Path
     replaces: "LibraryItem | None"
 
@@ -71,7 +71,7 @@ class Library:
     def file_for(self, name: str) -> Path:
         """The GM's file that holds this creature, or would."""
         known = self.get(CREATURES, name)
-        if known and known.source == "yours":
+        if known and known.is_own:
             return known.path
         return paths.library_folder() / f"{self.ruleset.name}.toml"
 
@@ -81,16 +81,16 @@ class Library:
         sections |= {gear.section: {} for gear in self.ruleset.gear.values()}
         built_in = paths.BUILT_IN / "library" / f"{self.ruleset.name}.toml"
         if built_in.exists():
-            self._read_file(sections, built_in, "ours")
+            self._read_file(sections, built_in, is_own=False)
         for path in paths.files_in(paths.library_folder(), ".toml"):
             try:
-                self._read_file(sections, path, "yours")
+                self._read_file(sections, path, is_own=True)
             except Refusal as refusal:
                 self.warnings.append(f"{refusal} The file is left out of the library.")
         return sections
 
     def _read_file(
-        self, sections: dict[str, dict[str, LibraryItem]], path: Path, owner: str
+        self, sections: dict[str, dict[str, LibraryItem]], path: Path, is_own: bool
     ) -> None:
         errors: dict[str, str] = {}
         decoding: list[str] = []
@@ -111,11 +111,10 @@ class Library:
                     errors[f"{section} {index}"] = f"{section} {index} has no name."
                     continue
                 fields = self.spellings.by_field(entry, errors)
-                from_book = fields.pop("source", "") == "book" and owner == "ours"
-                source = "book" if from_book else owner
+                fields.pop("source", None)  # It only tells a reader where the numbers are from.
                 name = clean_text(str(fields["name"]))
                 sections[section][key] = LibraryItem(
-                    name, fields, source, path, sections[section].get(key)
+                    name, fields, is_own, path, sections[section].get(key)
                 )
         self.warnings += [*decoding, *[f"{path}: {error}" for error in errors.values()]]
 

@@ -72,7 +72,10 @@ def read_header(
             )
     for name in required:
         if name not in (*names, *meant.values()):
-            problems.error(header.line, f"There is no column {name}.")
+            problems.error(
+                header.line,
+                f"There is no column {ruleset.life_unit.lower() if name == 'lp' else name}.",
+            )
     problems.refuse_if_any()
     return ruleset, columns
 

@@ -1,10 +1,12 @@
 """The other spellings of the fields that every game has. A ruleset adds those of its own stats."""
 
+from collections.abc import Mapping
 from functools import cache
 
 from tracker.engine.ruleset import Ruleset
 from tracker.files.spellings import Spellings
 from tracker.rulesets.registry import RULESETS
+from tracker.text import keyword
 
 _COMMON = {
     "lp": "hp hit_points life_points max_lp max_hp max_life life health hitpoints",
@@ -19,11 +21,17 @@ _COMMON = {
 COMMON_SPELLINGS = Spellings(_COMMON)
 
 
+def _tables_of(ruleset: Ruleset) -> list[Mapping[str, str]]:
+    return [{"lp": keyword(ruleset.life_unit)}, ruleset.spellings]
+
+
 @cache
 def spellings_of(ruleset: Ruleset) -> Spellings:
-    return Spellings(_COMMON, ruleset.spellings)
+    return Spellings(_COMMON, *_tables_of(ruleset))
 
 
 def spellings_of_all_games() -> Spellings:
     """For a file that does not say which game it is for."""
-    return Spellings(_COMMON, *[ruleset.spellings for ruleset in RULESETS.values()])
+    return Spellings(
+        _COMMON, *[table for ruleset in RULESETS.values() for table in _tables_of(ruleset)]
+    )

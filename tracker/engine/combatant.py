@@ -62,7 +62,7 @@ class Combatant(Profile[SheetT_co]):
     removed: bool = False
     # What the rules need to remember about it, each with when it is forgotten.
     marks: Mapping[str, MarkEnd | None] = field(default_factory=dict)
-    flanking: int | None = None  # Whom it goes round the melee for.
+    flanking: int | None = None  # The id of the enemy that it is flanking.
     last_target: int | None = None
     opponents: tuple[int, ...] = ()
 

@@ -13,7 +13,7 @@ class Stage(IntEnum):
 
 
 class RoundPoint(NamedTuple):
-    """It is named by who acts there, so that it outlives changes to the turn order."""
+    """It holds the ids of who acts there, not an index, since the turn order can change."""
 
     stage: Stage = Stage.TURNS
     who: tuple[int, ...] = ()

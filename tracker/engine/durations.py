@@ -62,7 +62,7 @@ def _has_reached(fight: Fight, now: RoundPoint, point: RoundPoint) -> bool:
     else:
         done = pair_of(*point.who) in fight.fought
         still_to_come = pair_of(*point.who) in fight.pairs
-    # If those who named the point no longer act, it is reached when play passes their place.
+    # If the point's combatants no longer act, it is reached when play passes their rank.
     return done or (not still_to_come and _ranks(fight, now) > _ranks(fight, point))
 
 

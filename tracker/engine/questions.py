@@ -71,6 +71,7 @@ class Choice(Generic[OptionT_co]):
     command: RuleCommand | None = None  # On a turn, the suggestion in full.
     first_roll: str = ""  # The dice that the suggestion leads to, which may be typed at once.
     is_check: bool = False  # As for a roll.
+    number_hint: str = ""  # What to say if a number is typed, and it leads to no roll.
 
     def ask(self) -> "Asking[OptionT_co]":
         return cast(OptionT_co, (yield self))

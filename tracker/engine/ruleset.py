@@ -95,7 +95,7 @@ class Ruleset(ABC, Generic[SheetT, OptionsT]):
 
     name: str
     summary: str
-    life_unit: str
+    life_unit: str  # Also a spelling of the field `lp`.
 
     # What files, forms and `set` may say.
     sheet: type[SheetT]
@@ -104,7 +104,7 @@ class Ruleset(ABC, Generic[SheetT, OptionsT]):
     spellings: Mapping[str, str] = _NONE  # For a field, its other spellings, set apart by spaces.
     gear: Mapping[str, type[Gear]] = _NONE  # By field of the sheet.
     gear_fields: Mapping[str, GearField] = _NONE
-    signed_fields: tuple[str, ...] = ()  # Elsewhere, `set … +2` is a mistaken attempt to add.
+    signed_fields: tuple[str, ...] = ()  # Those whose value may start with +.
     traits: tuple[str, ...] = ()  # Which of nature, flees_below, holds and cornered it uses.
 
     effects: tuple[str, ...] = ()  # What a condition may add to.
@@ -146,6 +146,9 @@ class Ruleset(ABC, Generic[SheetT, OptionsT]):
     def outlasts_the_fight(self, condition: Condition) -> bool:
         """By default, one with no end set that is not among the game's own, such as `prone`."""
         return condition.rounds is None and condition.name not in self.conditions
+
+    def fill_caches(self, fight: Fight[SheetT, OptionsT]) -> None:
+        """Called before the forecast copies a fight, so that the copies share the work."""
 
     def new_battlefield(self, distance: int) -> Battlefield:
         return NoDistances(distance)

@@ -1,4 +1,4 @@
-"""The state of a fight. Only events change it; rules and views read it."""
+"""The state of a fight. In play only events change it, apart from its caches and hints."""
 
 from dataclasses import dataclass, field, fields
 from operator import attrgetter

@@ -117,6 +117,7 @@ class Stepper:
         return True
 
     def current_step(self) -> Step | None:
+        """The rule to run now. A pending command that no longer makes sense is dropped here."""
         fight = self.fight
         if not fight.pending_commands:
             return next_step(fight, self.ruleset)
@@ -188,7 +189,7 @@ class Stepper:
     def _roll(self, request: RollRequest) -> DiceResult | None:
         reply, self._reply = self._reply, None
         if reply is None:
-            is_automatic = self._autopilot_continues()
+            is_automatic = self._check_autopilot()
             if self._table_rolls(request) or (request.waits and not is_automatic):
                 return None
         elif not isinstance(reply, Accept):
@@ -198,11 +199,10 @@ class Stepper:
     def _choose(self, choice: Choice) -> str | None:
         reply = self._reply
         if reply is None:
-            return choice.suggestion if self._autopilot_continues() else None
+            return choice.suggestion if self._check_autopilot() else None
         if isinstance(reply, TypedDice):
             if not choice.first_roll:
-                hint = " To move so far, type move first." if "move" in choice.options else ""
-                raise Refusal(f"No roll is asked for now.{hint}")
+                raise Refusal(f"No roll is asked for now. {choice.number_hint}".strip())
             return choice.suggestion  # The dice are kept for the roll that follows.
         self._reply = None
         if isinstance(reply, Accept):
@@ -216,8 +216,8 @@ class Stepper:
             return request.who is not None and self.fight.combatants[request.who].player
         return self.fight.dice_mode == "table"
 
-    def _autopilot_continues(self) -> bool:
-        """Switches the autopilot off once it has reached its goal."""
+    def _check_autopilot(self) -> bool:
+        """Whether it goes on. It is switched off once it has reached its goal."""
         fight = self.fight
         if not (autopilot := fight.autopilot):
             return False

@@ -77,8 +77,7 @@ def play_many(start: ForecastStart, seed: int, numbers: range) -> Forecast:
     # What comes before the first roll is the same in every fight, so it is played only once.
     if not opening.pending_answers and not any(life.wounds for life in start.rolled_lives):
         play_out(opening, ruleset, until_the_first_roll, last_round)
-    for who in opening.order:
-        ruleset.card_facts(opening, who)  # Fills the combatant's cache, which the copies share.
+    ruleset.fill_caches(opening)
     random = Random()
     answer = on_suggestions(random)
     for number in numbers:

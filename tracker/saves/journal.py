@@ -1,4 +1,4 @@
-"""The one writer of a save. It appends, syncs, and keeps whatever the disk will not take."""
+"""The one writer of a save. It appends and syncs, and retries what could not be written."""
 
 import os
 import zlib

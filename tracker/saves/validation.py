@@ -36,7 +36,7 @@ _IDS_IN: dict[str, Callable[[Any], Iterable[int | None]]] = {
 
 
 def first_invalid_record(history: History) -> int | None:
-    """Its number, if there is one."""
+    """The number of the first record that does not fit, or None."""
     try:
         fight = history.fight
     except (LookupError, ValueError):

@@ -17,7 +17,7 @@ class Forecaster:
         self._post, self._on_change = post, on_change
         self._worker: Worker | None = None
         self._job_id = self._last_index = 0
-        self.results: dict[int, Forecast] = {}  # By start. Until the first report, the old ones.
+        self.results: dict[int, Forecast] = {}  # By index. Stale until a new report comes.
         self._is_fresh = False
         self.is_settled = False
         self.failure = ""

@@ -14,7 +14,7 @@ class Span(NamedTuple):
 
 
 Line = list[Span]
-BREAK = Span("  ")  # Where a line is best broken.
+BREAK = Span("  ")  # `wrap` breaks a line at the first span that equals this one.
 
 
 def plain(line: Line) -> str:

@@ -232,7 +232,7 @@ class LogWriter:
         rolled = sum(roll.total for roll in event.rolls) - sum(
             roll.total for roll in event.subtracted
         )
-        remarks = [] if event.cause == "blow" else [event.cause]
+        remarks = [event.cause] if event.by is None else []
         if rolled != event.amount:
             remarks.append(
                 f"at least {event.amount}" if event.amount > rolled else f"only {event.amount}"

@@ -15,7 +15,7 @@ from tracker.session.session import Session
 from tracker.views.lines import percent
 
 OddsJob = Callable[[int | None], str]
-"""Takes the most ways for the dice to fall that it may follow, and raises TooSlow past them."""
+"""Works out the odds as text. Given a limit on the dice paths to follow, it may raise TooSlow."""
 
 
 def odds_for_question(session: Session, aimed: RuleCommand | None = None) -> OddsJob | None:

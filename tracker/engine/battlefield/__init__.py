@@ -1,1 +1,1 @@
-"""Space. Only the modules here know what a combatant's `position` means."""
+"""Space. Only a battlefield and its pane know what a combatant's `position` means."""

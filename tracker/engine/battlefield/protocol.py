@@ -29,12 +29,12 @@ class Battlefield(Protocol):
         """In metres."""
 
     def nearest(self, who: Profile, among: Sequence[Combatant[SheetT]]) -> Combatant[SheetT] | None:
-        """Of equals, the first."""
+        """The nearest of them. A tie goes to the first."""
 
     def in_reach(self, one: Profile, other: Profile) -> bool: ...
 
     def places_in_reach(self, place: Place) -> Sequence[tuple[Place, int]]:
-        """Each with its distance. A crowd is searched by place, never pair by pair."""
+        """The places in reach and their distances, for searching a crowd place by place."""
 
     def can_see(self, one: Profile, other: Profile) -> bool: ...
 
@@ -46,7 +46,7 @@ class Battlefield(Protocol):
     def place_at_distance(
         self, who: Profile, metres: int, enemies: Sequence[Combatant], facing: Sequence[Combatant]
     ) -> Place:
-        """A place so far from the nearest enemy, on the side away from those that it faces."""
+        """A place `metres` from the nearest of `enemies`, going away from those in `facing`."""
 
     def describe(self, place: Place) -> str: ...
 

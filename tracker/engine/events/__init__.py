@@ -1,4 +1,4 @@
-"""Events are the truth: they carry outcomes, and applying one involves no rule.
+"""Events carry outcomes, so applying one asks no ruleset and rolls no dice.
 
 Their `kind`s and fields are the save format. See docs/formats.md before changing one.
 """

@@ -89,7 +89,7 @@ class LifeChanged:
     amount: int  # In full, even where life stops at 0 or at its maximum.
     before: int
     after: int
-    by: int | None = None
+    by: int | None = None  # Whose attack it was.
     rolls: tuple[RollResult, ...] = ()
     subtracted: tuple[RollResult, ...] = ()  # Rolls that count against the amount.
     kind: Literal["life"] = "life"

@@ -110,6 +110,10 @@ class AdventureRules(Ruleset[AdventureSheet, AdventureOptions]):
     def outlasts_the_fight(self, condition: Condition) -> bool:
         return condition.name != ENSLAVED.name and super().outlasts_the_fight(condition)
 
+    def fill_caches(self, fight: AdventureFight) -> None:
+        for who in fight.order:
+            derived_stats.derived_stats(fight, who)
+
     def new_battlefield(self, distance: int) -> Battlefield:
         return LineBattlefield(distance, REACH)
 

@@ -44,6 +44,7 @@ def _take_turn(fight: AdventureFight, who: AdventureCombatant) -> Asking[list[Ev
         skip="pass",
         command=suggested,
         first_roll="2d6" if suggested.name == "attack" else "",
+        number_hint="To move so far, type move first." if suggested.name == "move" else "",
     ).ask()
     if action == "pass":
         return end_turn(who, "" if fight.moved else "stays put")

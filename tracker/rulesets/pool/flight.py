@@ -32,7 +32,9 @@ def escape(fight: PoolFight, who: PoolCombatant) -> Asking[list[Event]]:
     if not chaser:
         return fled
     mine = yield from replace(agility_roll(who, "escape", chaser), is_check=True).ask()
-    pursuit = replace(agility_roll(chaser, "escape", who), label="pursuit", is_check=True)
+    pursuit = replace(
+        agility_roll(chaser, "escape", who, (who.id, " is pursued by ", chaser.id)), is_check=True
+    )
     theirs = yield from pursuit.ask()
     if mine.total > theirs.total:
         return [Checked((who.id,), "escapes", (mine, theirs), is_public=True), *fled]

@@ -206,7 +206,7 @@ class BuilderScreen(MenuScreen[int]):
         self._rests = not self._rests
         self._show_heading()
         self.show_message(
-            "The party recovers 1d6 each as the fight starts." if self._rests else "No rest."
+            "The party has a night's rest as the fight starts." if self._rests else "No rest."
         )
 
     def action_setup(self) -> None:

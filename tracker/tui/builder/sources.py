@@ -53,7 +53,7 @@ def creatures(encounter: Encounter, library: Library) -> list[tuple[Line, EntryS
         except Refusal as refusal:
             library.warnings.append(f"The library's {item.name}: {refusal}")
             continue
-        yours = [Span(" · yours", "accent")] if item.source == "yours" else []
+        yours = [Span(" · yours", "accent")] if item.is_own else []
         rows.append((entry_row(entry, encounter, placed=False) + yours, [entry]))
     return [*rows, ([Span("A new sheet…")], "blank")]
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from tracker.commands.handlers import files, general, pacing
 from tracker.commands.spec import Command
-from tracker.commands.vocabulary import find_spec
+from tracker.commands.vocabulary import vocabulary
 from tracker.config.dice_mode import DICE_MODES
 from tracker.engine.pending import RuleCommand
 from tracker.errors import Refusal
@@ -43,10 +43,9 @@ def begin_command(name: str, on_card: bool = False) -> Handler:
     """Opens the line for the rest of the command's arguments."""
 
     def handle(model: FightModel) -> None:
-        try:
-            spec = find_spec(name, model.ruleset)
-        except Refusal as refusal:
-            model.show_message(refusal, "bad")
+        if not (spec := vocabulary(model.ruleset).get(name)):
+            # The line opens all the same, so that what is typed next is not taken for hotkeys.
+            model.mode = CommandLineMode(model, text=f"{name} ")
             return
         if not on_card:
             model.mode = CommandLineMode(model, spec)

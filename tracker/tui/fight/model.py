@@ -44,7 +44,7 @@ class FightModel:
         self.in_view: int | None = None  # The card to scroll to.
         self.seen_as: dict[int, str] = {}  # The players' names, where they differ from the GM's.
         self.typed_lines: list[str] = []
-        self.notices = notices  # From the start. The help keeps them.
+        self.notices = notices  # Warnings from start-up, which the help page lists.
         self.messages = [Span(text, "warning") for text in notices]  # Until the next key.
         self.log = LogView(session)
         self.odds = OddsCache(lambda: host.post(host.redraw))
@@ -134,7 +134,7 @@ class FightModel:
             overlay.close()
 
     def selected_card(self) -> Combatant | None:
-        """It tells the GM if there is none."""
+        """The selected combatant. If there is none, the GM is shown a message."""
         if self.selected is None:
             self.show_message("There is nobody here yet. Add somebody first.", "bad")
             return None

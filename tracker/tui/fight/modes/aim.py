@@ -26,7 +26,7 @@ class AimMode(Mode):
         label = model.keymap.label
         for_shots = (
             (f"{label('left')} {label('right')}", "band"),
-            (" ".join(self._hindrance_by_key), "+2 each"),
+            (" ".join(self._hindrance_by_key), "harder"),
             ("+ -", "any"),
         )
         self.hints = (
