@@ -28,7 +28,7 @@ def check_can_be_named(path: PurePath) -> None:
     """For a file that is to be made. Windows would hide `a: b` inside a file `a`, for one."""
     from pathvalidate import ValidationError, validate_filename
 
-    parts = PureWindowsPath(path) if _IS_WINDOWS else path
+    parts = PureWindowsPath(str(path)) if _IS_WINDOWS else path
     for part in parts.parts[1:] if parts.anchor else parts.parts:
         try:
             os.fsencode(part)
