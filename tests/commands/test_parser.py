@@ -189,3 +189,11 @@ def test_the_library_is_searched_by_any_word(table):
 def test_damage_counts_every_labelled_term(table):
     assert table.say("damage #1 d1+3 slashing + 2d1 fire", "damage #1 d1 cold")["Éowyn"].life == 13
     table.refuses("damage #1 2d6 halved", "Cannot read")
+
+
+def test_a_signed_number_is_no_duration():
+    Table(DUEL).refuses("condition Kobold blessed +2", "as in: test \\+2")
+
+
+def test_a_name_may_hold_at():
+    assert "Man at Arms" in Table(DUEL).say("add Man at Arms str 9 dex 9 lp 9").names

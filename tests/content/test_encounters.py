@@ -250,3 +250,14 @@ def test_a_file_in_any_layout_takes_a_new_entry(text):
     edited.entries.append(replace(edited.entries[-1].with_basics(name="Imp"), table_index=None))
     write_encounter(edited, path)
     assert read_encounter_file(path) == edited
+
+
+def test_comments_that_stand_apart_outlive_the_entry_above_them():
+    text = encounter(
+        pc("A"), "# About G\n" + foe("G"), "# Room 2\n", foe("H"), foe("I"), "# Gold\n"
+    )
+    path = written(text)
+    read = read_encounter_file(path)
+    write_encounter(replace(read, entries=[read.entries[0], read.entries[2]]), path)
+    lines = [line for line in path.read_text().split("\n") if line[:1] == "#" or '"H"' in line]
+    assert lines == ["# Room 2", 'name = "H"', "# Gold"]

@@ -160,3 +160,15 @@ def test_another_old_encoding_never_passes_in_silence(name, encoding, padding):
     except Refusal as refusal:
         message = str(refusal)
     assert "Save it as UTF-8" in message
+
+
+@pytest.mark.parametrize("gm", ["Game Master", "G.M.", "DM (Tom)", "Monster", "me"])
+def test_the_gm_is_no_player(gm):
+    text = f"name,player,str,dex,hp\nAnn,@mary,9,9,9\nBoss,{gm},9,9,9\n"
+    entries = read_encounter_file(written(text, "r.csv")).entries
+    assert [(each.side, each.player) for each in entries] == [("party", True), ("foes", False)]
+
+
+def test_an_accent_that_is_read_as_a_quote_is_warned_of():
+    data = "name,str,dex,hp\nZoë,9,9,9\n".encode("mac_roman")
+    assert "Zo‘" in read_encounter_file(written(data, "r.csv")).warnings[0]

@@ -177,3 +177,20 @@ def test_what_looks_like_an_operation_is_never_a_label(rest):
 def test_a_list_of_dice_is_refused_for_its_comma():
     with pytest.raises(Refusal, match="commas"):
         parse("(1d6, 1d6)kh1")
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        *["slashing + STR", "with advantage", "stealth disadvantage", "attack kh1", "stats dl1"],
+        *["str drop lowest", "damage r1", "fire reroll 1s", "half", "minus one"],
+    ],
+)
+def test_nor_is_an_operation_after_a_word(rest):
+    with pytest.raises(Refusal, match="Cannot read"):
+        parse(f"4d6 {rest}")
+
+
+@pytest.mark.parametrize("text", ["1d6 #fire + 1d4 #acid", "1d6 (fire) + 1d4 (acid)"])
+def test_other_ways_to_write_a_label(text):
+    assert rolled(text, 5, 3).total == 8

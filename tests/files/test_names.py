@@ -40,3 +40,13 @@ def test_elsewhere(tmp_path):
     assert typed_path("Session 3: bridge", ".jsonl").name == "Session 3: bridge.jsonl"
     with pytest.raises(Refusal, match="cannot name a file"):
         typed_path("x" * 300, ".md")
+
+
+@pytest.mark.parametrize("typed", ["Mt. Doom", "Session 1.5", "Lvl 2.3 crypt"])
+def test_a_dot_in_a_name_is_no_suffix(typed):
+    assert typed_path(typed, ".md").name == f"{typed}.md"
+
+
+def test_an_unset_variable_makes_no_folder():
+    with pytest.raises(Refusal, match="NOT_SET is not set"):
+        typed_path("$NOT_SET/a.md", ".md")

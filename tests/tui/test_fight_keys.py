@@ -344,3 +344,19 @@ async def test_what_follows_the_key_of_a_missing_command_is_no_hotkey():
         await ui.type("pnnn⏎")
         assert "The pool rules have no place." in ui.screen
         assert not ui.table.session.history.can_undo
+
+
+async def test_a_second_f_does_not_finish_off_a_prisoner():
+    async with running(encounter(pc("A"), foe("G"), foe("H"))) as ui:
+        await ui.type(":surrender G⏎:morale H⏎ff")
+        assert "Really finish off G?" in ui.screen
+        assert (ui.table["G"].status, ui.table["H"].status) == ("surrendered", "fled")
+        await ui.type("⏎")
+        assert ui.table["G"].status == "dead"
+
+
+async def test_n_only_declines():
+    async with running(encounter(pc("A"), foe("G"), distance=20)) as ui:
+        before = ui.fight.copy()
+        await ui.type("xn")
+        assert ui.fight == before

@@ -52,7 +52,7 @@ class _EntryParser:
         if not following or _COUNT.fullmatch(word) or _CONTINUES_DICE.match(following):
             return False
         lacks_value = self._field_name(word) not in _FLAGS and self._starts_field(following)
-        return lacks_value or word.istitle()
+        return lacks_value or word.istitle() or (word == "at" and following.istitle())
 
     def _take_field(self) -> tuple[str, str]:
         written = self._words.pop(0)

@@ -21,7 +21,7 @@ from tracker.files.toml_editing import (
     update_table,
     write_toml,
 )
-from tracker.files.toml_layout import Block, split_into_blocks
+from tracker.files.toml_layout import Block, comments_below, split_into_blocks
 from tracker.files.writing import back_up
 
 _field_name = COMMON_SPELLINGS.field_name
@@ -47,12 +47,23 @@ def _as_text(encounter: Encounter, path: Path) -> str:
     library = Library(encounter.ruleset)
     for side in (PARTY, FOES):
         old = [block for block in blocks if _field_name(block.table) == side]
-        for entry in encounter.entries:
-            if entry.in_party == (side == PARTY):
-                index = entry.table_index
-                block = old[index] if index is not None and index < len(old) else None
-                parts.append(_entry_text(entry, side, block, library))
-    return "\n".join(f"{part.strip()}\n" for part in parts)
+        entries = [entry for entry in encounter.entries if entry.in_party == (side == PARTY)]
+        parts += _side_parts(entries, side, old, library)
+    return "\n".join(f"{part.strip()}\n" for part in parts if part.strip())
+
+
+def _side_parts(entries: list[Entry], side: str, old: list[Block], library: Library) -> list[str]:
+    """A comment that stands apart, below an entry that is removed, stays where it was."""
+    kept = {entry.table_index for entry in entries}
+    left_over = {
+        index: comments_below(block) for index, block in enumerate(old) if index not in kept
+    }
+    parts = []
+    for entry in entries:
+        index = len(old) if entry.table_index is None else entry.table_index
+        parts += [left_over.pop(each) for each in list(left_over) if each < index]
+        parts.append(_entry_text(entry, side, old[index] if index < len(old) else None, library))
+    return [*parts, *left_over.values()]
 
 
 def _top_text(text: str, encounter: Encounter) -> str:

@@ -17,11 +17,14 @@ from tracker.files.problems import Problems
 from tracker.files.reading import read_text
 from tracker.files.spellings import Spellings
 from tracker.files.validation import FieldErrors
-from tracker.text import clean_text, fold, keyword, nearest, quoted
+from tracker.text import clean_text, fold, fold_loosely, keyword, nearest, quoted
 
 _TOTALS = {"total", "totals", "sum", "grand_total", "subtotal", "average"}
 _EMPTY = {"", "-", "–", "—"}
-_NOT_A_PLAYER = {"gm", "dm", "npc", "mj", "sl", "none", "nobody", "n/a"}
+_NOT_A_PLAYER = re.compile(
+    r"(?:gm|dm|npc|mj|sl|none|nobody|n/a|me|monster|enemy|foe|referee|keeper|spielleiter"
+    r"|(?:game ?|dungeon ?)?master)s?\b"
+)
 
 
 def read_roster(path: Path) -> Encounter:
@@ -86,9 +89,9 @@ def _read_players_name(values: dict[str, str]) -> None:
     try:
         read_flag(cell)
     except ValueError:
-        if keyword(cell) in _NOT_A_PLAYER:
+        if _NOT_A_PLAYER.match(fold_loosely(cell)):
             values["player"] = "no"
-        elif cell[0].isalpha():
+        elif cell.lstrip("@")[:1].isalpha():
             values["player"] = "yes"
             values.setdefault("side", PARTY)
 

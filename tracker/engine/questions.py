@@ -72,6 +72,7 @@ class Choice(Generic[OptionT_co]):
     first_roll: str = ""  # The dice that the suggestion leads to, which may be typed at once.
     is_check: bool = False  # As for a roll.
     number_hint: str = ""  # What to say if a number is typed, and it leads to no roll.
+    deadly: tuple[OptionT_co, ...] = ()  # Options that one key alone must not pick.
 
     def ask(self) -> "Asking[OptionT_co]":
         return cast(OptionT_co, (yield self))

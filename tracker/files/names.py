@@ -11,6 +11,7 @@ from tracker.errors import Refusal
 from tracker.text import fold, quoted
 
 _IS_WINDOWS = sys.platform == "win32"
+_SUFFIX = re.compile(r"\.[A-Za-z]\w*")  # `Session 1.5` and `Mt. Doom` have none.
 
 
 def expand_path(text: str) -> str:
@@ -48,10 +49,13 @@ def typed_path(text: str, suffix: str) -> Path:
     expanded = expand_path(text)
     if not os.path.isfile(expanded):  # noqa: PTH113
         check_can_be_named(PurePath(expanded))
+        if variable := re.match(r"(\$\w+|%\w+%)[/\\]", expanded):
+            raise Refusal(f"The variable {variable[1]} is not set.")
     path = Path(expanded).absolute()
     if os.path.isdir(path):  # noqa: PTH112
         return unused_path(path, "fight", suffix)
-    return path if path.suffix else path.with_name(path.name + suffix)
+    has_suffix = _SUFFIX.fullmatch(path.suffix) or os.path.isfile(path)  # noqa: PTH113
+    return path if has_suffix else path.with_name(path.name + suffix)
 
 
 def file_stem(name: str) -> str:

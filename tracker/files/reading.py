@@ -13,7 +13,10 @@ MAX_TEXT_MEGABYTES = 1
 
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 _SAVE_AS_UTF_8 = 'Save it as UTF-8, which a spreadsheet calls "CSV UTF-8".'
-_ACCENTED_WORD = re.compile(r"[A-Za-z]{0,40}(?![“”‘’–—…\xa0])[^\x00-\x7f][A-Za-z\x80-\uffff]*")
+_ACCENTED_WORD = re.compile(
+    # Punctuation does not count, except an opening quote that ends a word.
+    r"[A-Za-z]{0,40}(?:(?![“”‘’–—…\xa0])[^\x00-\x7f]|(?<=[a-z])[“‘])[A-Za-z\x80-\uffff]*"
+)
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _MARKDOWN_FENCE = re.compile(r"\A(\s*)```\w*(\n.*\n)```\s*\Z", re.DOTALL)
 

@@ -2,6 +2,7 @@
 
 import re
 from functools import cached_property
+from itertools import dropwhile, takewhile
 from typing import NamedTuple
 
 from tracker.text import keyword
@@ -46,6 +47,13 @@ def split_into_blocks(text: str) -> list[Block]:
         Block(table, "".join(lines[start:end]), key_lines)
         for (table, start, key_lines), end in zip(starts, ends, strict=True)
     ]
+
+
+def comments_below(block: Block) -> str:
+    """Those at its end that an empty line sets apart from the table."""
+    lines = block.text.split("\n")
+    ending = list(takewhile(lambda line: line.strip()[:1] in ("", "#"), reversed(lines)))
+    return "\n".join(dropwhile(str.strip, reversed(ending)))
 
 
 def _blank_later_lines(match: re.Match[str]) -> str:

@@ -39,6 +39,8 @@ class _ConditionArgument(Argument[TypedCondition]):
                 helpless = True
             elif word in known and words:
                 effects[word] = read_number(word, words.pop(0), -MAX_EFFECT, MAX_EFFECT)
+            elif written[0] in "+-−" and _NUMBER.fullmatch(written) and known:
+                raise Refusal(f"Say what {written} changes, as in: {known[0]} {written}")
             elif rounds is None and _NUMBER.fullmatch(written):
                 rounds = read_number("Rounds", written, 1, 9_999)
             elif not (rounds and word in ("round", "rounds")):

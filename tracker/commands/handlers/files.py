@@ -48,6 +48,8 @@ class _RecapTargetArgument(Argument[RecapTarget]):
         flags = [index for index, word in enumerate(words) if _FOR_PLAYERS.fullmatch(word)]
         others = unquote(" ".join(word for index, word in enumerate(words) if index not in flags))
         is_last = flags == [len(words) - 1] and (len(words) == 2 or "." in words[-2:][0])
+        if is_last and others.lower() == "for":
+            return RecapTarget(for_players=True)
         if flags in ([], [0]) or is_last or words[flags[0]].startswith("-"):
             return RecapTarget(bool(flags), others)
         raise Refusal(

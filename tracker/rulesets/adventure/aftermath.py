@@ -98,7 +98,9 @@ def _decide_fate(fight: Fight, who: Combatant) -> Asking[list[Event]]:
     fate = fates[0]
     if len(fates) > 1:
         wording = ("The fate of ", who.id)
-        fate = yield from Choice((who.id,), "fate", wording, fates, fate, skip=fates[-1]).ask()
+        fate = yield from Choice(
+            (who.id,), "fate", wording, fates, fate, skip=fates[-1], deadly=("finish off",)
+        ).ask()
     events: list[Event] = [
         Marked(who.id, _JUDGED, until="fight reopens"),
         Checked((who.id,), _OUTCOMES[fate], is_public=True),

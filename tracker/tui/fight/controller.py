@@ -1,5 +1,8 @@
 """Every key of the fight screen goes through here, in order and with no waiting."""
 
+from functools import partial
+
+from tracker.engine.questions import Choice
 from tracker.engine.replies import PickedOption
 from tracker.engine.state import OVER
 from tracker.session.session import Session, Update
@@ -8,6 +11,7 @@ from tracker.tui.fight.actions import ACTIONS, DEFAULT_KEYS
 from tracker.tui.fight.keymap import Keymap, is_modifier
 from tracker.tui.fight.model import FightModel
 from tracker.tui.fight.modes.command_line import CommandLineMode
+from tracker.tui.fight.modes.confirm import ConfirmMode
 from tracker.tui.fight.modes.dice_entry import DiceEntryMode
 from tracker.tui.fight.modes.text_entry import TextEntryMode
 from tracker.tui.fight.overlays.summary import SummaryPage
@@ -46,7 +50,7 @@ class FightController:
                 return  # A key that means nothing here, such as F5, ends no mode.
             model.mode = None
         if key in model.choice_letters:
-            model.run(PickedOption(model.choice_letters[key]))
+            self._pick(model.choice_letters[key])
         elif key.isdigit():
             model.mode = DiceEntryMode(model, prompt_for(model.session).typed or "dice", key)
         elif action_id:
@@ -59,6 +63,15 @@ class FightController:
         if not isinstance(model.mode, TextEntryMode):
             model.mode = CommandLineMode(model)
         model.mode.paste(printable(text.strip("\r\n")))
+
+    def _pick(self, option: str) -> None:
+        model, choice = self.model, self.model.session.question
+        pick = partial(model.run, PickedOption(option))
+        if isinstance(choice, Choice) and option in choice.deadly:
+            name = model.fight.combatants[choice.who[0]].name
+            model.mode = ConfirmMode(model, f"Really {option} {name}?", pick)
+        else:
+            pick()
 
     def _on_request(self, request: str) -> None:
         ACTIONS[_ACTION_FOR_REQUEST[request]].run(self.model)

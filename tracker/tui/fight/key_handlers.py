@@ -32,7 +32,8 @@ def run_on_card(name: str) -> Handler:
             return
         command = RuleCommand(name, (who.id,))
         if name in _TAKE_OUT_OF_THE_FIGHT and model.ruleset.find_command(name):
-            model.mode = ConfirmMode(model, command)
+            question = f"Take {who.name} out of the fight ({name})?"
+            model.mode = ConfirmMode(model, question, lambda: model.run_on_card(command))
         else:
             model.run_on_card(command)
 

@@ -1,20 +1,22 @@
 """Waits for Enter before a key takes somebody out of the fight."""
 
-from tracker.engine.pending import RuleCommand
+from collections.abc import Callable
+
 from tracker.tui.fight.interfaces import Mode
 from tracker.tui.fight.model import FightModel
 
 
 class ConfirmMode(Mode):
-    hints = (("enter", "yes"), ("any other key", "no"))
+    hints = (("enter", "yes"), ("n esc", "no"))
 
-    def __init__(self, model: FightModel, to_confirm: RuleCommand) -> None:
-        self._model, self._to_confirm = model, to_confirm
-        self.question = f"{to_confirm.name} {model.fight.combatants[to_confirm.who[0]].name}"
+    def __init__(self, model: FightModel, question: str, on_yes: Callable[[], object]) -> None:
+        self.question = question
+        self._model, self._on_yes = model, on_yes
 
     def handle_key(self, key: str) -> bool:
-        if key != "enter":
+        if key not in ("enter", "y", "n"):
             return False
-        self._model.run_on_card(self._to_confirm)
+        if key != "n":
+            self._on_yes()
         self._model.mode = None
         return True

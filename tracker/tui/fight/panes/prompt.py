@@ -61,7 +61,7 @@ def _offer(model: FightModel, prompt: Prompt, width: int) -> Line:
     if isinstance(mode, CardNumberMode):
         return [Span("Select card #", "accent bold"), Span(mode.digits), Span(" ", "text reverse")]
     if isinstance(mode, ConfirmMode):
-        return [Span("Enter ", "accent bold"), Span(mode.question, "warning bold")]
+        return [Span(mode.question, "warning bold")]
     if model.overlay and model.overlay.takes_every_key:
         return []
     if mode and mode.command:

@@ -26,7 +26,7 @@ def top_bar(model: FightModel, width: int) -> Line:
 def save_warning(model: FightModel, width: int) -> list[Line]:
     if not (problem := model.session.journal.problem):
         return []
-    text = f" NOT SAVED: {problem}. To save elsewhere, type :save PATH"
+    text = f" NOT SAVED (to save elsewhere, type :save PATH): {problem}"
     return [fit([Span(text, "bad bold reverse")], width, role="bad reverse")]
 
 
