@@ -12,6 +12,10 @@ set {w} player yes|set {w} ranged none|set {w} ranged sling|set {w} ammo {n}|set
 set {w} notes ä [b]|set {w} cornered yes|set {w} nature herbivore|swap {w}|hit|miss|hit {w}
 test {w} dex {n}|fall {w} 1{n}|fire {w} torch|spell {w} {n}|rest {w} care|roll 4d6kh3|note hello
 dice table|dice app|dice players|rule dex_roll target|rule tie hit|rule quarter no|end|end party
+use {w} potion|use {w} fire|use {w} fire at {w}|use {w} zap damage 1d6 save str on {w}|use #3 bless
+set {w} ability potion uses {n}|set {w} abilities none|do {w} shouts|do {w} leaps test str {n}
+act {w}|act foes|delay|disengage {w}|throw {w}|throw {w}, {w}|pickup {w}|guard {w}, {w}|unguard {w}
+rule frontage {n}|rule frontage 0|rule tactics formation|set {w} tactics charge|amend {n} {n}|=1{n}
 f|s|o|r|e|p|w|{n}|{n} {n}""".replace("\n", "|").split("|")
 
 

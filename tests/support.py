@@ -25,6 +25,8 @@ _numbers = count()
 
 
 def _toml(value):
+    if isinstance(value, list):
+        return f"[{', '.join(map(_toml, value))}]"
     if isinstance(value, dict):
         return "{ " + ", ".join(f"{key} = {_toml(each)}" for key, each in value.items()) + " }"
     return json.dumps(value, ensure_ascii=False)
@@ -84,6 +86,31 @@ MELEE = encounter(
     pc("Bo", agl=2, armour=1),
     foe("Goblin", agl=3, count=3, hp=10, flees_below=4),
     foe("Wolf", agl=4, hp=9, hidden=True, nature="carnivore"),
+)
+
+
+DOORWAY = encounter(
+    pc(
+        "Ann", dex=13, level=2, weapon="sword", armour=3, lp=14, abilities=["potion uses 3", "rage"]
+    ),
+    pc("Bo", weapon="spear", spare="dagger", lp=12, wounds=2, holds=True),
+    pc("Cy", level=3, at=-3, ranged=BOW, lp=10, abilities=["fireball", "bless", "mend wounds"]),
+    foe("Goblin", count=3, lp="2d6", flees_below=5, abilities=["venom"]),
+    foe("Drake", at=12, abilities=["fire breath damage 2d6 recharge 4", "regenerate"]),
+    foe("Wolf", move=8, at=-12, appears=3, lp=9),
+    distance=6,
+    frontage=2,
+    tactics="formation",
+)
+TAVERN = encounter(
+    pc("Ann", agl=3, str=3, weapon="knife", abilities=["potion", "gut punch"]),
+    pc("Bo", agl=2, str=10, abilities=["war cry"]),
+    pc("Cy", agl=2),
+    foe("Goblin", agl=3, count=3, hp=10, flees_below=4, abilities=["sand in the eyes"]),
+    foe("Drake", agl=4, hp=19, abilities=["fire breath damage 2d6 recharge 4"]),
+    frontage=2,
+    tactics="formation",
+    large_pools="d20",
 )
 
 

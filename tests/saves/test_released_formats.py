@@ -23,7 +23,11 @@ from tracker.tui.fight.keymap import Keymap
 from tracker.views.recaps import FORMATS
 
 FORMAT_1 = FIXTURES / "format-1"
-NEW_IN_FORMAT_2 = {"initiative", "turn-continued"}
+NEW_IN_FORMAT_2 = {
+    *["initiative", "turn-continued", "turn-spent", "turn-delayed", "interrupted", "resumed"],
+    *["ability", "ability-removed", "ability-used", "amount-rolled", "recharge-tried"],
+    *["dice-kept", "kept-die-used"],
+}
 NOT_IN_POOL = {"moved", "paired", "unpaired"}
 
 

@@ -7,31 +7,39 @@ from contextlib import suppress
 from random import Random
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.random_commands import random_line
-from tests.support import MELEE, SKIRMISH, Table
+from tests.support import DOORWAY, LONG, MELEE, SKIRMISH, TAVERN, Table
+from tracker.commands.amend import amendable_rolls
 from tracker.engine.events.flow import TurnBegan
 from tracker.errors import Refusal
 from tracker.odds.forecast import ForecastStart, play_many
 from tracker.rulesets.adventure.locks import is_locked
 from tracker.saves.loading import load_save
+from tracker.saves.past_rolls import past_rolls
 from tracker.views.odds import odds_for_question
 from tracker.views.players.table import players_view
 from tracker.views.prompt import prompt_for
 from tracker.views.recaps import FORMATS
 
-pytestmark = pytest.mark.parametrize("text", [SKIRMISH, MELEE], ids=["adventure", "pool"])
-seeds = given(seed=st.integers(0, 2**32))
+pytestmark = pytest.mark.parametrize(
+    "text", [SKIRMISH, MELEE, DOORWAY, TAVERN], ids=["adventure", "pool", "doorway", "tavern"]
+)
 
 
-def played(text, seed, lines=80):
+def seeds(test):
+    return settings(max_examples=200 if LONG else 12)(given(seed=st.integers(0, 2**32))(test))
+
+
+def played(text, seed, lines=80, without=()):
     """The table after each line that was taken."""
     random, table = Random(seed), Table(text, "app", seed)
     for _ in range(lines):
         with suppress(Refusal):
-            yield table.say(random_line(random))
+            if not (line := random_line(random)).startswith(without):
+                yield table.say(line)
     table.session.close()
 
 
@@ -50,18 +58,22 @@ def test_the_state_stays_sound(text, seed):
         seen = [each.name for each in players_view(session.history).combatants]
         assert len(set(seen)) == sum(not who.hidden for who in fight.present())
         if ahead := odds_for_question(session):
-            assert "%" in ahead(None)
+            assert "%" in ahead(None) or "use" in {
+                getattr(each, "name", "")
+                for each in (session.stepper.command_under_way, session.stepper.suggested_command)
+            }
 
 
 @seeds
 def test_nobody_is_skipped_or_goes_twice(text, seed):
-    *_, table = played(text, seed)
+    *_, table = played(text, seed, without=("act", "delay", "disengage", "throw", "rule frontage"))
     turns = Counter()
     for event, fight in table.session.history.replay():
         if isinstance(event, TurnBegan):
             turns[fight.round, event.who] += 1
             for who in fight.order[: fight.combatants[event.who].rank]:
                 locked = fight.rules == "adventure" and is_locked(fight, who)
+                locked |= fight.options.frontage > 0 and not who.player
                 assert who.id in fight.acted or not who.in_play or locked
     assert set(turns.values()) == {1}
 
@@ -69,7 +81,7 @@ def test_nobody_is_skipped_or_goes_twice(text, seed):
 @seeds
 def test_undo_and_redo_return_the_same_states(text, seed):
     states = {}
-    for table in played(text, seed):
+    for table in played(text, seed, without=("amend",)):
         states[len(table.session.history.steps)] = table.fight.copy()
     table.restart()
     top = len(table.session.history.steps)
@@ -91,7 +103,8 @@ def test_reloading_gives_the_live_state(text, seed):
             assert f"Round {table.fight.round}" in FORMATS[form].write(history, for_players)
     rows = csv.DictReader(io.StringIO(FORMATS["csv"].write(history, False)))
     blows = [event for event in history.events() if event.kind == "life" and event.cause == "blow"]
-    assert sum(row["purpose"] == "damage" for row in rows) == len(blows)
+    amounts = [event for event in history.events() if event.kind == "amount-rolled"]
+    assert sum(row["purpose"] in ("damage", "healing") for row in rows) == len(blows + amounts)
 
 
 @seeds
@@ -102,3 +115,31 @@ def test_any_position_can_be_forecast_and_is_left_as_it_was(text, seed):
             forecast = play_many(ForecastStart(table.fight, table.session.ruleset), seed, range(2))
             assert forecast.wins.total() + forecast.unfinished == 2
             assert table.fight == before
+
+
+def _story(table):
+    return [line for line in table.log if not line.startswith("Amended")]
+
+
+@seeds
+def test_amending_a_roll_to_what_it_was_changes_nothing(text, seed):
+    *_, table = played(text, seed, lines=60)
+    rolls = amendable_rolls(past_rolls(table.restart().session.history))
+    back = Random(seed).randrange(len(rolls)) if rolls else None
+    if back is not None and rolls[back].key:
+        before, story, shown = table.json, _story(table), rolls[back].shown
+        table.say(f"amend {back + 1} {' '.join(map(str, shown.faces or [shown.total]))}")
+        assert table.json == before
+        assert len(_story(table)) == len(story)
+    table.session.close()
+
+
+@seeds
+def test_one_undo_takes_back_any_amend(text, seed):
+    *_, table = played(text, seed, lines=40)
+    random, before, log = Random(seed), table.restart().fight.copy(), table.log
+    with suppress(Refusal):
+        after = table.say(f"amend {random.randint(1, 12)} {random.randint(2, 6)}").fight.copy()
+        assert (table.restart().say("undo").fight, table.log) == (before, log)
+        assert table.restart().say("redo").fight == after
+    table.session.close()

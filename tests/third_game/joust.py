@@ -158,7 +158,7 @@ class JoustRules(Ruleset[JoustSheet, JoustOptions]):
         return by_initiative(who)
 
     def up_next(self, fight: Joust) -> tuple[int, ...]:
-        return rounds.next_after_turn_holder(fight)
+        return rounds.next_to_act(fight)
 
     def card_facts(self, fight: Joust, who: Rider) -> list[str]:
         return [f"verve {who.sheet.verve}", f"lances {who.sheet.lances}"]

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from rich.cells import cell_len
 from textual import events
@@ -360,3 +362,59 @@ async def test_n_only_declines():
         before = ui.fight.copy()
         await ui.type("xn")
         assert ui.fight == before
+
+
+CASTERS = encounter(
+    pc("Ann", weapon="dagger"),
+    pc("Odo", wounds=12, abilities=["potion"]),
+    pc("Wiz", level=3, abilities=["flame dart", "fireball"]),
+    foe("Orc", count=6),
+    distance=12,
+)
+
+
+async def test_a_potion_in_four_keys():
+    async with running(CASTERS, dice="table") as ui:
+        await ui.type("#2v⏎" + "7⏎")
+        assert ui.table["Odo"].life == 8 + 7
+
+
+async def test_a_spell_at_a_chosen_target_in_seven_keys():
+    async with running(CASTERS, dice="table") as ui:
+        await ui.type("#3v→→→⏎" + "9⏎2⏎=10⏎")
+        assert [who.life for who in ui.fight.order[3:]] == [20, 20, 20, 10, 20, 20]
+
+
+async def test_the_menu_shows_odds_uses_and_whom_an_area_would_catch():
+    async with running(CASTERS) as ui:
+        await ui.type("#2v")
+        assert re.search(r"potion .*heals 7\.0 +1 left", ui.screen)
+        await ui.type("⎋:place Ann 10⏎#3v2")
+        assert "use fireball on Orc 1, Orc 2" in ui.screen
+        assert "Ann" in ui.screen.partition("use fireball on")[2]
+
+
+@pytest.mark.parametrize(
+    ("keys", "logged"),
+    [
+        ("vt⏎", "Ann throws the dagger at Orc 1"),
+        ("vg→⏎", "Ann guards Wiz"),
+        ("vl", "Ann delays"),
+        ("#3va", "Out of order: Wiz"),
+        ("vsbars the door⏎", "Note: Ann: bars the door"),
+        ("vnpotion⏎", "Ann has potion (1 left): heals 2d6"),
+    ],
+)
+async def test_the_menus_other_actions(keys, logged):
+    async with running(CASTERS) as ui:
+        await ui.type(keys)
+        assert logged in ui.table.log
+
+
+async def test_amend_picks_a_roll_in_the_log_and_shows_what_would_change():
+    async with running(encounter(pc("A"), foe("G")), dice="table") as ui:
+        await ui.type("9⏎5⏎12⏎3⏎A↑2")
+        assert "Amend A's damage [12 on 2d6]" in ui.screen
+        assert "G 8 → 18 LP" in ui.screen
+        await ui.type("⏎")
+        assert (ui.table["G"].life, ui.table.asked) == (18, "G test")

@@ -107,12 +107,20 @@ def roll(expression: tuple[str, ...], seed: int | None) -> None:
 @click.argument("attacker")
 @click.argument("defender")
 @click.option("--distance", type=click.IntRange(0), metavar="M", help="A shot over so many metres.")
+@click.option("--ability", metavar="NAME", help="One of the attacker's abilities.")
 @_json
-def odds(file: Path, attacker: str, defender: str, distance: int | None, as_json: bool) -> None:
-    """Print the exact odds of one exchange or one shot."""
+def odds(
+    file: Path,
+    attacker: str,
+    defender: str,
+    distance: int | None,
+    ability: str | None,
+    as_json: bool,
+) -> None:
+    """Print the exact odds of one exchange, one shot or one ability."""
     from tracker.cli.odds import run_odds
 
-    run_odds(file, attacker, defender, distance, as_json)
+    run_odds(file, attacker, defender, distance, ability, as_json)
 
 
 @tracker.command()

@@ -7,27 +7,33 @@ from tracker.cli.output import CHART_WIDTH, print_json, print_lines
 from tracker.cli.sources import read_history
 from tracker.commands.name_index import NameIndex
 from tracker.engine.combatant import Combatant
+from tracker.engine.ruleset import Ruleset
 from tracker.engine.state import Fight
-from tracker.errors import Refusal
+from tracker.errors import Refusal, unknown_word
+from tracker.odds.abilities import ability_odds
 from tracker.odds.exact import Odds, attack_odds
 from tracker.text import quoted
 from tracker.views import charts
 from tracker.views.lines import plain
 
 
-def run_odds(path: Path, attacker: str, defender: str, metres: int | None, as_json: bool) -> None:
+def run_odds(
+    path: Path, attacker: str, defender: str, metres: int | None, ability: str | None, as_json: bool
+) -> None:
     history = read_history(path)
     fight, ruleset = history.fight.copy(), history.ruleset
-    fight.tested.clear()  # As at the start of a round.
+    fight.tested, fight.turn_spent = set(), frozenset()  # As at the start of a round.
     try:
         one, other = _find_one(fight, attacker), _find_one(fight, defender)
         if one is other:
             raise Refusal("Name two different combatants.")
         if metres is not None and not fight.battlefield.has_distances:
             raise Refusal(f"The {ruleset.name} rules have no distances.")
-        result = attack_odds(
-            fight, ruleset, ruleset.attacks.hypothetical_attack(one, other, metres)
-        )
+        if ability:
+            result = _odds_of_ability(fight, ruleset, one, other, ability)
+        else:
+            attack = ruleset.attacks.hypothetical_attack(one, other, metres)
+            result = attack_odds(fight, ruleset, attack)
     except Refusal as refusal:
         raise Refusal(f"{path}: {refusal}") from None
     if as_json:
@@ -35,8 +41,17 @@ def run_odds(path: Path, attacker: str, defender: str, metres: int | None, as_js
         print_json({name: _fraction(getattr(result, name)) for name in names})
     else:
         how = "against" if metres is None else f"shoots over {metres} m at"
+        how = f"uses {ability} on" if ability else how
         print_lines([f"{one.name} {how} {other.name} ({other.life} {ruleset.life_unit})"])
         print_lines(_report(result))
+
+
+def _odds_of_ability(
+    fight: Fight, ruleset: Ruleset, user: Combatant, target: Combatant, name: str
+) -> Odds:
+    if not (ruleset.abilities and (ability := user.find_ability(name))):
+        raise unknown_word(f"ability of {user.name}", name, [each.name for each in user.abilities])
+    return ability_odds(fight, ruleset.abilities, user, ability, [target]).targets[0].harm
 
 
 def _find_one(fight: Fight, text: str) -> Combatant:

@@ -85,7 +85,7 @@ def _print_log_and_prompt(session: Session, events: list[Event]) -> None:
 
 
 def _prompt_line(session: Session) -> str:
-    about, space, typed, options = prompt_for(session)
+    about, space, typed, options, abilities = prompt_for(session)
     if not space:
         return about
     if (job := odds_for_question(session)) and (odds := job(None)):
@@ -94,6 +94,8 @@ def _prompt_line(session: Session) -> str:
     if typed:
         offers.append(f"or type {typed}")
     offers += [f"{letter}: {option}" for letter, option in (options or {}).items()]
+    if abilities:
+        offers.append(f"can use: {abilities}")
     return f"? {about}. {' · '.join(offers)}"
 
 

@@ -2,10 +2,7 @@
 
 from pathlib import Path
 
-from tracker.cli.output import (
-    print_json,
-    print_lines,
-)
+from tracker.cli.output import print_json, print_lines
 from tracker.cli.sources import read_history
 from tracker.views import gm
 

@@ -10,7 +10,7 @@ from tracker.engine.ruleset import Ruleset
 from tracker.engine.state import Fight
 from tracker.errors import IncompleteCommand, Refusal
 from tracker.files.fields import read_int
-from tracker.session.session import Session
+from tracker.session.commands import CommandContext
 from tracker.text import fold, fold_loosely, starts_words_of
 
 ValueT = TypeVar("ValueT")
@@ -20,7 +20,7 @@ ValueT = TypeVar("ValueT")
 class Scope:
     """What an argument may look at."""
 
-    session: Session
+    context: CommandContext
     usage: str
     selected: int | None = None  # The card that a key has supplied as the first WHO.
     words_after: int = 0  # How many words the later arguments need.
@@ -28,18 +28,18 @@ class Scope:
 
     @property
     def fight(self) -> Fight:
-        return self.session.fight
+        return self.context.fight
 
     @property
     def ruleset(self) -> Ruleset:
-        return self.session.ruleset
+        return self.context.ruleset
 
     @cached_property
     def names(self) -> NameIndex:
         return NameIndex(self.fight)
 
     def field_name(self, written: str) -> str:
-        return self.session.library.spellings.field_name(written)
+        return self.context.library.spellings.field_name(written)
 
     def incomplete(self) -> IncompleteCommand:
         return IncompleteCommand(self.usage)

@@ -22,7 +22,7 @@ def complete_arguments(
     session: Session, spec: CommandSpec[...], text: str, selected: int | None = None
 ) -> list[str]:
     is_between_words = not text or text.endswith(" ")
-    scope = Scope(session, spec.usage, selected, words_after=0 if is_between_words else 1)
+    scope = Scope(session.context, spec.usage, selected, words_after=0 if is_between_words else 1)
     rest = text
     for argument in spec.arguments:
         if found := argument.complete(rest, scope):

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Container
 
-from tracker.commands.words import split_words, unquote
 from tracker.content.entries import entry_fields
 from tracker.content.spellings import spellings_of
+from tracker.content.words import split_words, unquote
+from tracker.engine.abilities import Ability
 from tracker.engine.ruleset import Ruleset
 from tracker.errors import Refusal, unknown_word
 
@@ -75,6 +76,10 @@ class _EntryParser:
             return notes
         if field in self._ruleset.gear:
             return self._take_phrase(own_fields=self._ruleset.gear[field].model_fields)
+        if field == "abilities":
+            return self._take_phrase(
+                own_fields=(*Ability.model_fields.keys() - {"name"}, "protection")
+            )
         if field in ("name", "from"):
             return self._take_phrase()
         value = unquote(words.pop(0))

@@ -7,7 +7,8 @@ WHO_HELP = (
     "WHO is a name or its start, a card's number (#3), a pattern (gob*), a side or a comma list."
 )
 ANSWERS_HELP = (
-    "A roll is answered by its total (9) or its faces (4 5), a choice by its letter or name."
+    "A roll is answered by its total (9), its faces (4 5) or its total with modifiers (=12), and a "
+    "choice by its letter or name."
 )
 
 

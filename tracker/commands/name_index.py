@@ -3,7 +3,7 @@
 import re
 from fnmatch import fnmatchcase
 
-from tracker.commands.words import WORD, unquote
+from tracker.content.words import WORD, unquote
 from tracker.engine.combatant import Combatant
 from tracker.engine.state import Fight
 from tracker.errors import IncompleteCommand, Refusal, unknown_word

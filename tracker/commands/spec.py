@@ -4,12 +4,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Concatenate, Generic, Literal, NamedTuple, ParamSpec, cast
 
-from tracker.commands.argument import Argument
+from tracker.commands.argument import Argument, Scope
 from tracker.commands.who import Ids, WhoArgument
 from tracker.engine.replies import TypedDice
 from tracker.engine.stepper import Stepper
+from tracker.errors import Refusal
 from tracker.session.commands import CommandContext
 from tracker.session.session import Session
+from tracker.text import quoted
 
 Values = ParamSpec("Values")
 
@@ -32,6 +34,8 @@ class CommandSpec(Generic[Values]):
     handler: Callable[..., Outcome | None]
     is_step: bool  # If so its handler takes a `CommandContext`, and otherwise the `Session`.
     previews_dice: bool = False  # Its preview may show dice that the app would roll.
+    is_about_open_step: bool = False  # As `next` is: at another step it would mean something else.
+    describe: Callable[..., str] | None = None  # For one that is no step: what it would do.
 
     @property
     def usage(self) -> str:
@@ -39,6 +43,23 @@ class CommandSpec(Generic[Values]):
 
     def __call__(self, *values: Values.args, **_: Values.kwargs) -> "Command":
         return Command(self, values, self.write(values))
+
+    def parse(self, context: CommandContext, text: str, selected: int | None = None) -> "Command":
+        """`selected` is a card that stands for the first WHO, as when a key has begun it."""
+        if text and not self.arguments:
+            raise Refusal(f"{self.name} takes nothing after it.")
+        scope, rest = Scope(context, self.usage, selected), text
+        for index, argument in enumerate(self.arguments):
+            scope.words_after = sum(later.min_words for later in self.arguments[index + 1 :])
+            value, rest = argument.split(rest, scope)
+            scope.values.append(value)
+        if rest:
+            raise Refusal(f"Cannot read {quoted(rest)}. Write it as: {self.usage}")
+        return Command(self, tuple(scope.values), f"{self.start(selected)} {text}".strip())
+
+    def start(self, selected: int | None) -> str:
+        """The words that a key stands for, such as `damage #3`."""
+        return self.write([] if selected is None else [(selected,)])
 
     def write(self, values: Sequence[object]) -> str:
         """The command as far as these values take it."""
@@ -77,10 +98,16 @@ class Command(NamedTuple):
 
 
 def step_command(
-    name: str, summary: str, *arguments: Argument[Any], previews_dice: bool = False
+    name: str,
+    summary: str,
+    *arguments: Argument[Any],
+    previews_dice: bool = False,
+    is_about_open_step: bool = False,
 ) -> Callable[[Callable[Concatenate[CommandContext, Values], None]], CommandSpec[Values]]:
     """Declares a command that changes the fight."""
-    return lambda handler: CommandSpec(name, summary, arguments, handler, True, previews_dice)
+    return lambda handler: CommandSpec(
+        name, summary, arguments, handler, True, previews_dice, is_about_open_step
+    )
 
 
 def session_command(

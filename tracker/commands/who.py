@@ -1,7 +1,7 @@
 """The WHO argument."""
 
 from tracker.commands.argument import Argument, Scope, continuations
-from tracker.commands.words import split_words
+from tracker.content.words import split_words
 from tracker.engine.commands import ANYONE, Who
 from tracker.errors import Refusal
 from tracker.text import join_words

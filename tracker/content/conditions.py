@@ -1,32 +1,34 @@
 """The conditions that an entry starts a fight with, as a file gives them."""
 
+from collections.abc import Mapping
 from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator
 
-from tracker.engine.conditions import Condition
+from tracker.engine.conditions import Condition, Effects
 from tracker.engine.ruleset import Ruleset
 from tracker.errors import unknown_word
-from tracker.files.fields import Flag, Name, StrictModel, int_between
+from tracker.files.fields import Flag, Name, StrictModel
 from tracker.text import keyword
 
-MAX_EFFECT = 99
+
+def known_effects(written: Mapping[str, int], ruleset: Ruleset) -> dict[str, int]:
+    """Under the game's names for them, and in its order."""
+    given = {keyword(effect): amount for effect, amount in written.items()}
+    if unknown := given.keys() - set(ruleset.effects):
+        raise unknown_word("effect", min(unknown), ruleset.effects)
+    return {effect: given[effect] for effect in ruleset.effects if effect in given}
 
 
 class WrittenCondition(StrictModel):
     name: Name
-    effects: dict[str, Annotated[int, int_between(-MAX_EFFECT, MAX_EFFECT)]] = {}  # noqa: RUF012
+    effects: Effects = {}  # noqa: RUF012
     helpless: Flag = False
 
     def resolve(self, ruleset: Ruleset, existing: Condition | None = None) -> Condition:
         """What is not written comes from the condition in force, or else from the game's own."""
-        given = {keyword(effect): amount for effect, amount in self.effects.items()}
-        if unknown := given.keys() - set(ruleset.effects):
-            raise unknown_word("effect", min(unknown), ruleset.effects)
         base = existing or ruleset.conditions.get(keyword(self.name), Condition(self.name))
-        amounts = dict(base.effects) | given
-        effects = tuple((each, amounts[each]) for each in ruleset.effects if amounts.get(each))
-        return Condition(base.name, effects=effects, helpless=base.helpless or self.helpless)
+        return base.with_effects(known_effects(self.effects, ruleset), self.helpless)
 
     @classmethod
     def of(cls, condition: Condition) -> Self:

@@ -1,20 +1,20 @@
 """An entry: one kind of combatant in an encounter, with its count."""
 
-import re
 from dataclasses import dataclass, field, replace
 from typing import Annotated, Any, get_args
 
 from pydantic import BeforeValidator, Field
 
+from tracker.content.abilities import ability_as_table
 from tracker.content.conditions import WrittenConditions
 from tracker.content.spellings import COMMON_SPELLINGS
-from tracker.dice.notation import parse
+from tracker.dice.fields import number_or_dice
+from tracker.engine.abilities import Ability
 from tracker.engine.battlefield.protocol import Battlefield
-from tracker.engine.combatant import FOES, PARTY, Nature, Place, Profile
+from tracker.engine.combatant import FOES, PARTY, Nature, Place, Profile, Tactics
 from tracker.engine.limits import MAX_COMBATANTS
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.sheet import Sheet
-from tracker.errors import Refusal
 from tracker.files.fields import (
     MAX_LIFE,
     Flag,
@@ -24,33 +24,9 @@ from tracker.files.fields import (
     StrictModel,
     int_between,
     one_of,
-    read_int,
     read_name,
-    without_remark,
 )
-from tracker.text import clean_text, quoted, split_number
-
-_HAS_DICE = re.compile(r"[dD]\s*[\d%]")
-_UNSAFE_DIVISION = re.compile(r"[/÷]\s*+(?!0*[1-9]\d*+(?!\s*[dD]))")
-
-
-def _read_number_or_dice(value: object, lowest: int, highest: int) -> int | str:
-    text = without_remark(clean_text(value)) if isinstance(value, str) else ""
-    if not _HAS_DICE.search(text):
-        return read_int(value, lowest, highest)
-    try:
-        label = parse(text).label
-    except Refusal as refusal:
-        raise ValueError(str(refusal)) from None
-    if label:
-        raise ValueError(f"{quoted(label)} is no part of the dice")
-    if _UNSAFE_DIVISION.search(text):
-        raise ValueError("may be divided only by a number above 0")
-    return text
-
-
-def _number_or_dice(lowest: int, highest: int) -> BeforeValidator:
-    return BeforeValidator(lambda value: _read_number_or_dice(value, lowest, highest))
+from tracker.text import split_number
 
 
 def _read_side(value: object) -> str:
@@ -63,10 +39,10 @@ class BasicFields(StrictModel):
     """The fields that every game has. The builder shows their descriptions."""
 
     name: Name
-    count: Annotated[int | str, _number_or_dice(0, MAX_COMBATANTS)] = Field(
+    count: Annotated[int | str, number_or_dice(0, MAX_COMBATANTS)] = Field(
         1, description="How many like it"
     )
-    lp: Annotated[int | str, _number_or_dice(1, MAX_LIFE)] = Field(
+    lp: Annotated[int | str, number_or_dice(1, MAX_LIFE)] = Field(
         description="The maximum: a number, or dice such as 2d6+2"
     )
     wounds: Annotated[int, int_between(0, MAX_LIFE)] = Field(
@@ -93,9 +69,14 @@ class BasicFields(StrictModel):
     cornered: Flag = Field(False, description="yes if it cannot flee")
     notes: Notes = Field("", description="Only you see them")
     conditions: WrittenConditions = ()
+    abilities: tuple[Ability, ...] = Field((), description="Names, set apart by commas")
+    tactics: Annotated[Tactics, BeforeValidator(one_of(*get_args(Tactics)))] | None = Field(
+        None, description="charge or formation; empty for the house rule"
+    )
 
 
-TRAITS = ("nature", "flees_below", "holds", "cornered")  # Basic fields that a game may not use.
+# The basic fields that a game may not use.
+TRAITS = ("nature", "flees_below", "holds", "cornered", "abilities", "tactics")
 
 
 @dataclass(frozen=True)
@@ -127,11 +108,16 @@ class Entry:
 
 
 def entry_fields(ruleset: Ruleset) -> list[str]:
-    return [*BasicFields.model_fields, *ruleset.sheet.model_fields, "from", *ruleset.gear_fields]
+    return [
+        *BasicFields.model_fields,
+        *ruleset.sheet.written_fields(),
+        "from",
+        *ruleset.gear_fields,
+    ]
 
 
 def required_stats(ruleset: Ruleset) -> list[str]:
-    return [name for name, info in ruleset.sheet.model_fields.items() if info.is_required()]
+    return [name for name, info in ruleset.sheet.written_fields().items() if info.is_required()]
 
 
 def written_fields(entry: Entry, ruleset: Ruleset) -> dict[str, Any]:
@@ -142,6 +128,8 @@ def written_fields(entry: Entry, ruleset: Ruleset) -> dict[str, Any]:
         sheet[slot] = getattr(entry.sheet, slot).model_dump(exclude_none=True)
     if entry.basics.conditions:
         basics["conditions"] = [each.as_written() for each in entry.basics.conditions]
+    if entry.basics.abilities:
+        basics["abilities"] = [ability_as_table(each) for each in entry.basics.abilities]
     first = {name: basics.pop(name) for name in ("name", "count") if name in basics}
     stats = {name: value for name, value in sheet.items() if name not in ruleset.gear}
     return first | stats | {ruleset.life_unit.lower(): basics.pop("lp")} | sheet | basics
@@ -157,8 +145,10 @@ def entry_of(who: Profile) -> Entry:
         flees_below=who.flees_below,
         holds=who.holds,
         notes=who.notes,
+        abilities=tuple(each.changed(ready=True) for each in who.abilities),
+        tactics=who.tactics,
     )
-    return Entry(basics, who.sheet, who.in_party)
+    return Entry(basics, who.sheet.after_fight(), who.in_party)
 
 
 def creature_fields(who: Profile, ruleset: Ruleset) -> dict[str, Any]:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from tracker.content.abilities import read_abilities
 from tracker.content.entries import BasicFields, Entry, entry_fields
 from tracker.content.gear import read_gear
 from tracker.content.library import CREATURES, Library, LibraryItem
@@ -26,6 +27,10 @@ def read_entry(given: Mapping[str, Any], library: Library, in_party: bool = Fals
         if field not in known:
             errors[field] = str(unknown_word("field", field, known))
     _read_gear_slots(values, library, errors)
+    try:
+        values["abilities"] = read_abilities(values.get("abilities", ()), library)
+    except Refusal as refusal:
+        errors["abilities"], values["abilities"] = f"abilities: {refusal}", ()
     basics = validate_fields(BasicFields, _values_for(BasicFields, values), errors)
     sheet = validate_fields(ruleset.sheet, _values_for(ruleset.sheet, values), errors)
     if basics and isinstance(basics.lp, int) and basics.wounds > basics.lp:

@@ -13,6 +13,7 @@ from tracker.rulesets.registry import RULESETS, ruleset_named
 from tracker.text import clean_text, fold, fold_loosely, starts_words_of
 
 CREATURES = "creature"
+ABILITIES = "ability"
 
 
 class LibraryItem(NamedTuple):
@@ -77,7 +78,7 @@ class Library:
 
     @cached_property
     def _sections(self) -> dict[str, dict[str, LibraryItem]]:
-        sections: dict[str, dict[str, LibraryItem]] = {CREATURES: {}}
+        sections: dict[str, dict[str, LibraryItem]] = {CREATURES: {}, ABILITIES: {}}
         sections |= {gear.section: {} for gear in self.ruleset.gear.values()}
         built_in = paths.BUILT_IN / "library" / f"{self.ruleset.name}.toml"
         if built_in.exists():
@@ -102,7 +103,8 @@ class Library:
                 return
         except Refusal as refusal:
             raise Refusal(f"{path}: {refusal}") from None
-        for section, entries in tables.items():
+        for field, entries in tables.items():
+            section = ABILITIES if field == "abilities" else field
             if section not in sections:
                 errors[section] = str(unknown_word("table", section, sections))
                 continue

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from tracker.content.entries import Entry
 from tracker.content.numbering import unique_names
 from tracker.dice.notation import parse
-from tracker.dice.rolling import roll
 from tracker.engine.combatant import Profile
 from tracker.engine.events.bookkeeping import DiceRolled
 from tracker.engine.initiative import join
@@ -40,7 +39,7 @@ def _roll_count(stepper: Stepper, entry: Entry) -> int:
     count = entry.basics.count
     if isinstance(count, int):
         return count
-    rolled = roll(parse(count), stepper.dice.face)
+    rolled = stepper.roll_expression(parse(count))
     stepper.apply(DiceRolled(rolled._replace(label=f"{entry.basics.name}, how many")))
     return max(0, rolled.total)
 
@@ -50,7 +49,7 @@ def _profile(stepper: Stepper, entry: Entry, name: str, side: str) -> Profile:
     if isinstance(basics.lp, int):
         max_life, life = basics.lp, basics.lp - basics.wounds
     else:
-        max_life, life = rolled_life(roll(parse(basics.lp), stepper.dice.face).total, basics.wounds)
+        max_life, life = rolled_life(stepper.roll_expression(parse(basics.lp)).total, basics.wounds)
     conditions = {each.name: each.resolve(stepper.ruleset) for each in basics.conditions}
     return Profile(
         name=name,
@@ -70,4 +69,6 @@ def _profile(stepper: Stepper, entry: Entry, name: str, side: str) -> Profile:
         notes=basics.notes,
         conditions=tuple(conditions.values()),
         entered_as=basics.name,
+        abilities=basics.abilities,
+        tactics=basics.tactics,
     )

@@ -12,6 +12,7 @@ _COMMON = {
     "lp": "hp hit_points life_points max_lp max_hp max_life life health hitpoints",
     "count": "quantity qty",
     "at": "position",
+    "abilities": "ability",
     "notes": "note",
     "player": "pc",
     "rules": "ruleset",

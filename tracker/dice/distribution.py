@@ -26,6 +26,13 @@ def count_totals(dice: str) -> Counts:
     return dict(sorted(_count(parse(dice).term).items()))
 
 
+@lru_cache(maxsize=4096)
+def mean_total(dice: str, bonus: int, at_least: int) -> float:
+    counts = count_totals(dice)
+    weighted = sum(max(at_least, total + bonus) * count for total, count in counts.items())
+    return weighted / sum(counts.values())
+
+
 def _count(term: Term) -> Counts:
     if isinstance(term, int):
         return {term: 1}

@@ -11,7 +11,7 @@ DICE = r"[0-9]* ?d ?(?:[0-9]+|%)"
 _NUMBER = r"[-+]? ?[0-9(]"
 # A sign ends a label if a term follows it: in `half-orc` and `STR/DEX`, none does.
 _NEXT_TERM = rf"[-+*/] ?(?:{_NUMBER}|{DICE})"
-_QUOTED = rf""""[^"]*"|“[^”]*”|\[[^\]]*\]|\([^\W\d][^()\d]*\)|# .*|#[^\W\d]\w*"""
+_QUOTED = r""""[^"]*"|“[^”]*”|\[[^\]]*\]|\([^\W\d][^()\d]*\)|# .*|#[^\W\d]\w*"""
 _LABEL = re.compile(rf"(?:{_QUOTED}|(?!{_NEXT_TERM}).)*", re.IGNORECASE)
 _LABEL_IN_BRACKETS = re.compile(rf"(?:{_QUOTED}|(?!{_NEXT_TERM})[^)])*", re.IGNORECASE)
 

@@ -68,6 +68,23 @@ def parse(text: str) -> Expression:
     return _Parser(text).expression()
 
 
+def has_dice(term: Term) -> bool:
+    if isinstance(term, Operation):
+        return has_dice(term.left) or has_dice(term.right)
+    return isinstance(term, Pool) or (not isinstance(term, int) and has_dice(term.term))
+
+
+@lru_cache(maxsize=512)
+def split_bonus(text: str) -> tuple[str, int]:
+    """`2d6+2 fire` is `2d6` and 2, so that it can be typed like any roll with a modifier."""
+    term, label = parse(text)
+    dice = clean_text(text).removesuffix(label).strip()
+    match = re.fullmatch(r"(.*[^-+ ]) ?[-+−] ?[0-9]+", dice)
+    if match and isinstance(term, Operation) and term.sign in "+-" and isinstance(term.right, int):
+        return match[1], term.right if term.sign == "+" else -term.right
+    return dice, 0
+
+
 class _Parser:
     """Recursive descent, whose depth the limit on characters bounds."""
 

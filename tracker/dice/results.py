@@ -8,6 +8,7 @@ from tracker.dice.distribution import TooManyOutcomes, count_totals
 from tracker.dice.notation import parse
 from tracker.dice.rolling import FaceSource, roll
 from tracker.errors import Refusal
+from tracker.text import signed
 
 
 class DiceResult(NamedTuple):
@@ -27,25 +28,33 @@ def roll_dice(dice: str, next_face: FaceSource) -> DiceResult:
 
 
 def looks_like_dice(text: str) -> bool:
-    return re.match(r"\s*[-+]?\d", text) is not None
+    return re.match(r"\s*(?:[=＝]|[-+]?\d)", text) is not None
 
 
-def read_typed_dice(text: str, dice: str) -> DiceResult:
-    """One number is the total of `dice`, and several are its faces."""
-    words = re.split(r"[\s,+]+", unicodedata.normalize("NFKC", text).strip(" ,+"))
+def read_typed_dice(text: str, dice: str, bonus: int = 0) -> DiceResult:
+    """One number is the total of `dice`, and several are its faces. `=17` includes the bonus."""
+    text = unicodedata.normalize("NFKC", text).replace("−", "-").strip()
+    if text.startswith("="):
+        if not re.fullmatch(r"= ?-?[0-9]{1,9}", text):
+            raise Refusal("After =, type one number: the total with its modifiers.")
+        return _from_total(int(text[1:]) - bonus, dice, bonus)
+    words = re.split(r"[\s,+]+", text.strip(" ,+"))
     if not all(re.fullmatch(r"-?[0-9]{1,9}", word) for word in words):
         raise Refusal(f"Type the total of {dice}, or its faces set apart by spaces.")
     numbers = [int(word) for word in words]
     return _from_total(numbers[0], dice) if len(numbers) == 1 else _from_faces(numbers, dice)
 
 
-def _from_total(total: int, dice: str) -> DiceResult:
+def _from_total(total: int, dice: str, bonus: int = 0) -> DiceResult:
     try:
         totals = count_totals(dice)
     except TooManyOutcomes:
         return DiceResult(total, typed=True)
     if not min(totals) <= total <= max(totals):
-        raise Refusal(f"{dice} cannot show {total}: its total is {min(totals)} to {max(totals)}.")
+        raise Refusal(
+            f"{dice}{signed(bonus) if bonus else ''} cannot show {total + bonus}: "
+            f"its total is {min(totals) + bonus} to {max(totals) + bonus}."
+        )
     is_one_die = re.fullmatch(r"1?d\d+", dice)
     return DiceResult(total, (total,) if is_one_die else (), typed=True)
 

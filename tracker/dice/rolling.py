@@ -1,9 +1,19 @@
 """Rolls a parsed expression, keeping every face."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import NamedTuple
 
-from tracker.dice.notation import MAX_DICE, Bracketed, Expression, Labelled, Negated, Pool, Term
+from tracker.dice.notation import (
+    MAX_DICE,
+    Bracketed,
+    Expression,
+    Labelled,
+    Negated,
+    Pool,
+    Term,
+    parse,
+)
 from tracker.errors import Refusal
 
 FaceSource = Callable[[int], int]
@@ -22,6 +32,15 @@ class ExpressionResult(NamedTuple):
 
 def roll(expression: Expression, next_face: FaceSource) -> ExpressionResult:
     return ExpressionResult(*_evaluate(expression.term, next_face), expression.label)
+
+
+@lru_cache(maxsize=512)
+def typical_total(dice: str) -> float:
+    """With every die in its middle: the mean of a plain sum, and a quick guess at any other."""
+    expression = parse(dice)
+    low = roll(expression, lambda sides: (sides + 1) // 2)
+    high = roll(expression, lambda sides: sides // 2 + 1 if sides > 2 else 1)
+    return (low.total + high.total) / 2
 
 
 def _evaluate(term: Term, next_face: FaceSource) -> tuple[str, int]:

@@ -17,6 +17,7 @@ class Attack(NamedTuple):
     # A shot or a strike is part of the attacker's turn. In a melee, either of the two may hit.
     style: Literal["melee", "shot", "strike"]
     difficulty: tuple[Modifier, ...] = ()
+    thrown: Modifier | None = None  # The weapon and its damage, if the shot is a throw of it.
 
     @property
     def both(self) -> tuple[int, int]:

@@ -7,15 +7,17 @@ from typing import Annotated, Generic, Literal
 
 from typing_extensions import TypeVar
 
+from tracker.engine.abilities import Ability
 from tracker.engine.conditions import Condition
 from tracker.engine.sheet import AS_RULESET_SHEET, Sheet
-from tracker.text import split_number
+from tracker.text import fold, split_number
 
 PARTY = "party"
 FOES = "foes"
 
 Status = Literal["active", "unconscious", "dead", "fled", "surrendered"]
 Nature = Literal["sentient", "carnivore", "herbivore"]
+Tactics = Literal["charge", "formation"]
 MarkEnd = Literal["turn ends", "status is set", "fight reopens"]
 Place = int  # Only the battlefield knows what the number means.
 
@@ -44,11 +46,16 @@ class Profile(Generic[SheetT_co]):
     initiative: int | None = None  # In a game that rolls it, once it is rolled.
     conditions: tuple[Condition, ...] = ()
     entered_as: str = ""  # Its name before it was numbered. Saves of format 1 lack it.
+    abilities: tuple[Ability, ...] = ()
+    tactics: Tactics | None = None  # None follows the house rule.
 
     @property
     def in_party(self) -> bool:
         """PCs are the party, whatever their side is called."""
         return self.side == PARTY or (self.player and self.side != FOES)
+
+    def find_ability(self, name: str) -> Ability | None:
+        return next((each for each in self.abilities if fold(each.name) == fold(name)), None)
 
     @property
     def is_badly_hurt(self) -> bool:
@@ -63,6 +70,7 @@ class Combatant(Profile[SheetT_co]):
     # What the rules need to remember about it, each with when it is forgotten.
     marks: Mapping[str, MarkEnd | None] = field(default_factory=dict)
     flanking: int | None = None  # The id of the enemy that it is flanking.
+    guarding: int | None = None  # The id of its ward.
     last_target: int | None = None
     opponents: tuple[int, ...] = ()
 

@@ -41,3 +41,4 @@ class RuleCommandSpec(Generic[FightT_contra]):
     rule: Callable[[FightT_contra, RuleCommand], Step]  # It refuses before it asks for any dice.
     who: Who | None = ANYONE
     details: tuple[Detail, ...] = ()
+    is_about_open_step: bool = False  # As `move` is: at another step it would mean something else.

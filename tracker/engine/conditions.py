@@ -1,7 +1,13 @@
 """A condition, such as `prone`, and the point of a round at which it runs out."""
 
+from collections.abc import Mapping
 from enum import IntEnum
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
+
+from tracker.files.fields import int_between
+
+MAX_EFFECT = 99
+Effects = dict[str, Annotated[int, int_between(-MAX_EFFECT, MAX_EFFECT)]]
 
 
 class Stage(IntEnum):
@@ -27,3 +33,9 @@ class Condition(NamedTuple):
     point: RoundPoint = RoundPoint()
     effects: tuple[tuple[str, int], ...] = ()  # Amounts, by the ruleset's names for effects.
     helpless: bool = False
+
+    def with_effects(self, effects: Mapping[str, int], helpless: bool) -> "Condition":
+        """The same condition with no end set, and with these effects on top of its own."""
+        amounts = {**dict(self.effects), **effects}
+        kept = tuple((effect, amount) for effect, amount in amounts.items() if amount)
+        return Condition(self.name, effects=kept, helpless=self.helpless or helpless)

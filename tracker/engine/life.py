@@ -23,9 +23,10 @@ def hurt(
     cause: str,
     rolls: tuple[RollResult, ...] = (),
     by: int | None = None,
+    working: str = "",
 ) -> list[Event]:
     life = max(0, who.life - amount)
-    change = LifeChanged(who.id, "harm", cause, amount, who.life, life, by, rolls)
+    change = LifeChanged(who.id, "harm", cause, amount, who.life, life, by, rolls, (), working)
     return [change] if life else [change, *_fall(who)]
 
 

@@ -2,6 +2,9 @@
 
 from typing import Literal, NamedTuple
 
+from tracker.dice.results import DiceResult
+from tracker.engine.attack import Attack, Blow
+
 
 class RuleCommand(NamedTuple):
     """An order to the ruleset, such as `fall Ann 8`, with its names turned into ids."""
@@ -21,6 +24,36 @@ class QuestionKey(NamedTuple):
     purpose: str
     dice: str | None
     repeat: int = 0  # How many questions just like it the step has asked before.
+
+
+class Interruption(NamedTuple):
+    """Who is still to act out of order, and where play goes on afterwards."""
+
+    waiting: tuple[int, ...]
+    phase: str
+    turn: int | None = None
+    moved: int = 0
+    attacks_made: int = 0
+    attack: Attack | None = None
+    blows: tuple[Blow, ...] = ()
+
+
+class RollKey(NamedTuple):
+    """Identifies a roll across two tellings of a fight, before and after an `amend`."""
+
+    round: int
+    who: int | None
+    involved: tuple[int, ...]  # In ascending order.
+    purpose: str
+    dice: str
+
+    def covers(self, asked: "RollKey") -> bool:
+        """A key that is worked out from an event may involve more than its question did."""
+        is_alike = self._replace(involved=asked.involved) == asked
+        return is_alike and set(asked.involved) <= set(self.involved)
+
+
+KeptDice = tuple[tuple[RollKey, DiceResult], ...]
 
 
 class Autopilot(NamedTuple):

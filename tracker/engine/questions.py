@@ -13,7 +13,7 @@ from typing_extensions import TypeVar
 
 from tracker.dice.results import DiceResult
 from tracker.engine.events import Event
-from tracker.engine.pending import QuestionKey, RuleCommand
+from tracker.engine.pending import QuestionKey, RollKey, RuleCommand
 from tracker.engine.rolls import NO_MODIFIERS, Modifiers, RollResult
 
 Phrase = tuple[str | int | tuple[int, ...], ...]
@@ -37,6 +37,7 @@ class RollRequest:
     label: str = ""  # What to call the roll, if not its purpose.
     skip: tuple[Event, ...] = ()  # What `next` does in its place, outside an attack.
     is_check: bool = False  # The step ends in a `Checked` event, whose odds are shown.
+    defence: int = 0  # As in `RollResult`.
 
     def ask(self) -> "Asking[RollResult]":
         shown = yield self
@@ -46,11 +47,21 @@ class RollRequest:
     def result(self, shown: DiceResult) -> RollResult:
         named, bonus = self.modifiers
         total = shown.total + bonus
-        return RollResult(self.who, self.purpose, self.dice, shown, named, total, self.label)
+        return RollResult(
+            self.who, self.purpose, self.dice, shown, named, total, self.label, self.defence
+        )
 
     @property
     def involved(self) -> tuple[int, ...]:
         return self.about if self.who is None else (self.who, *self.about)
+
+    @property
+    def own_bonus(self) -> int:
+        return self.modifiers.total - self.defence
+
+    def roll_key(self, round_number: int) -> RollKey:
+        involved = tuple(sorted(set(self.involved)))
+        return RollKey(round_number, self.who, involved, self.purpose, self.dice)
 
     def key(self, depth: int, round_number: int) -> QuestionKey:
         return QuestionKey(

@@ -34,3 +34,8 @@ class RollResult(NamedTuple):
     modifiers: tuple[Modifier, ...]
     total: int
     label: str = ""  # What the log calls it, where `who` is None.
+    defence: int = 0  # The target's part of the modifiers, which a player does not call out.
+
+    @property
+    def own_bonus(self) -> int:
+        return self.total - self.shown.total - self.defence

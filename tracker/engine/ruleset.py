@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from types import MappingProxyType
 from typing import Any, Generic, NamedTuple
 
+from tracker.engine.abilities import Ability
 from tracker.engine.attack import Attack, Blow, Pair
 from tracker.engine.battlefield.no_distances import NoDistances
 from tracker.engine.battlefield.protocol import Battlefield, Move
@@ -15,8 +16,8 @@ from tracker.engine.events import Event
 from tracker.engine.events.combat import Tested
 from tracker.engine.pending import RuleCommand
 from tracker.engine.phases import PhaseMachine
-from tracker.engine.questions import Asking, Phrase, Step
-from tracker.engine.rolls import Modifier
+from tracker.engine.questions import Asking, Phrase, RollRequest, Step
+from tracker.engine.rolls import Modifier, RollResult
 from tracker.engine.sheet import Gear, GearField, OptionsT, SheetT
 from tracker.engine.state import Fight
 
@@ -51,6 +52,74 @@ class AttackRules(ABC, Generic[SheetT, OptionsT]):
 
     @abstractmethod
     def skip(self, fight: Fight[SheetT, OptionsT], attack: Attack) -> list[Event]: ...
+
+
+class AttributeRoll(NamedTuple):
+    rolls: tuple[RollResult, ...]
+    succeeds: bool
+
+
+class Casting(NamedTuple):
+    events: list[Event]
+    works: bool
+
+
+class AbilityRules(ABC, Generic[SheetT, OptionsT]):
+    """What files, odds and screens need of abilities. `rulesets.common.abilities` has the rest."""
+
+    attributes: tuple[str, ...]  # Those that a save or a test may roll.
+    has_spells = False
+
+    @abstractmethod
+    def cast(
+        self, fight: Fight[SheetT, OptionsT], user: Combatant[SheetT], ability: Ability
+    ) -> Asking[Casting]:
+        """Whether it works at all. This, the amount and each save stay apart, for their odds."""
+
+    @abstractmethod
+    def amount_request(self, user: Combatant[SheetT], purpose: str, dice: str) -> RollRequest: ...
+
+    @abstractmethod
+    def save(
+        self, fight: Fight[SheetT, OptionsT], target: Combatant[SheetT], ability: Ability
+    ) -> Asking[AttributeRoll]: ...
+
+    @abstractmethod
+    def harm(
+        self,
+        fight: Fight[SheetT, OptionsT],
+        target: Combatant[SheetT],
+        ability: Ability,
+        rolled: int,
+        has_saved: bool,
+    ) -> tuple[int, str]:
+        """The damage that the target takes, and how it is worked out."""
+
+    @abstractmethod
+    def possible_targets(
+        self, fight: Fight[SheetT, OptionsT], user: Combatant[SheetT], ability: Ability
+    ) -> list[Combatant[SheetT]]:
+        """Those in range at whom it could be aimed, the suggested one first."""
+
+    @abstractmethod
+    def caught(
+        self,
+        fight: Fight[SheetT, OptionsT],
+        user: Combatant[SheetT],
+        ability: Ability,
+        aimed_at: Combatant[SheetT],
+    ) -> tuple[int, ...]:
+        """Its targets, if it is aimed at this one."""
+
+    @abstractmethod
+    def why_unusable(self, user: Combatant[SheetT], ability: Ability) -> str | None:
+        """With the way to overrule."""
+
+    @abstractmethod
+    def warnings(
+        self, fight: Fight[SheetT, OptionsT], user: Combatant[SheetT], ability: Ability
+    ) -> list[str]:
+        """What the book would not allow, though the GM may."""
 
 
 class RangeBand(NamedTuple):
@@ -105,7 +174,7 @@ class Ruleset(ABC, Generic[SheetT, OptionsT]):
     gear: Mapping[str, type[Gear]] = _NONE  # By field of the sheet.
     gear_fields: Mapping[str, GearField] = _NONE
     signed_fields: tuple[str, ...] = ()  # Those whose value may start with +.
-    traits: tuple[str, ...] = ()  # Which of nature, flees_below, holds and cornered it uses.
+    traits: tuple[str, ...] = ()  # The optional fields of an entry that it uses, such as `holds`.
 
     effects: tuple[str, ...] = ()  # What a condition may add to.
     conditions: Mapping[str, Condition] = _NONE  # Those that need no effects typed.
@@ -118,6 +187,7 @@ class Ruleset(ABC, Generic[SheetT, OptionsT]):
     commands: Sequence[RuleCommandSpec[Fight[SheetT, OptionsT]]]
     attacks: AttackRules[SheetT, OptionsT]
     ranges: RangeRules[SheetT, OptionsT] | None = None
+    abilities: AbilityRules[SheetT, OptionsT] | None = None
 
     @abstractmethod
     def initiative_key(self, who: Profile[SheetT]) -> tuple[int, ...]:
@@ -141,7 +211,7 @@ class Ruleset(ABC, Generic[SheetT, OptionsT]):
 
     def describe(self, fight: Fight[SheetT, OptionsT], command: RuleCommand) -> Phrase:
         """What a command would do on this turn, for the prompt."""
-        return (f"{command.name} ", command.who) if command.who else (command.name,)
+        return (f"{command.name} ", command.who[-1]) if command.who else (command.name,)
 
     def outlasts_the_fight(self, condition: Condition) -> bool:
         """By default, one with no end set that is not among the game's own, such as `prone`."""
@@ -152,6 +222,10 @@ class Ruleset(ABC, Generic[SheetT, OptionsT]):
 
     def new_battlefield(self, distance: int) -> Battlefield:
         return NoDistances(distance)
+
+    def recommended_options(self) -> OptionsT:
+        """For a new encounter. A file's defaults are those of the first release."""
+        return self.options()
 
     def new_character_dice(self) -> Mapping[str, str]:
         """For a game in which characters are rolled up: the dice for each field."""

@@ -1,8 +1,9 @@
 """The base classes of a ruleset's own data: sheets, gear and house rules."""
 
-from typing import Annotated, Any, ClassVar, NamedTuple
+from typing import Annotated, Any, ClassVar, NamedTuple, Self
 
 from pydantic import PlainValidator, ValidationInfo
+from pydantic.fields import FieldInfo
 from typing_extensions import TypeVar
 
 from tracker.files.fields import Name, StrictModel
@@ -10,6 +11,15 @@ from tracker.files.fields import Name, StrictModel
 
 class Sheet(StrictModel):
     """A combatant's stats and gear. Each ruleset declares its own fields."""
+
+    only_in_fight: ClassVar[tuple[str, ...]] = ()  # Fields that no file, form or `set` has.
+
+    @classmethod
+    def written_fields(cls) -> dict[str, FieldInfo]:
+        return {key: each for key, each in cls.model_fields.items() if key not in cls.only_in_fight}
+
+    def after_fight(self) -> Self:
+        return self
 
 
 class Options(StrictModel):

@@ -11,7 +11,7 @@ from tracker.dice.results import DiceResult
 from tracker.engine.attack import Attack, Blow, Pair
 from tracker.engine.battlefield.protocol import Battlefield
 from tracker.engine.combatant import Combatant, SheetT_co, combatant_values
-from tracker.engine.pending import Autopilot, QuestionKey, RuleCommand
+from tracker.engine.pending import Autopilot, Interruption, KeptDice, QuestionKey, RuleCommand
 from tracker.engine.sheet import Options
 
 # The first and the last phase of every game.
@@ -55,14 +55,22 @@ class Fight(Generic[SheetT_co, OptionsT_co]):
     fought: set[Pair] = field(default_factory=set)
     tested: set[int] = field(default_factory=set)
     left_hidden: set[int] = field(default_factory=set)
+    delayed: tuple[int, ...] = ()  # They go last, in this order.
+    turn_spent: frozenset[int] = frozenset()
+    used_abilities: frozenset[tuple[int, str]] = frozenset()
+    to_recharge: tuple[tuple[int, str], ...] = ()  # The rolls that are owed as the round begins.
 
     pending_commands: tuple[RuleCommand, ...] = ()  # They wait for dice. The latest is last.
     pending_answers: dict[QuestionKey, DiceResult | str] = field(default_factory=dict)
     autopilot: Autopilot | None = None
+    interruptions: tuple[Interruption, ...] = ()  # The latest is last.
+    kept_dice: KeptDice = ()
+    is_forecast: bool = False  # Then no player is there to decide when a PC uses its abilities.
 
     # Hints that spare the rules a search.
     hidden_ids: tuple[int, ...] = ()  # The active who are hidden.
     has_timed_conditions: bool = False
+    has_guards: bool = False
     needs_upkeep: bool = field(default=True, compare=False)
 
     def present(self) -> list[Combatant[SheetT_co]]:

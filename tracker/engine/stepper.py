@@ -8,13 +8,16 @@ from collections import Counter
 from collections.abc import Callable, Container
 from typing import NamedTuple
 
+from tracker.dice.notation import Expression
 from tracker.dice.results import DiceResult, read_typed_dice, roll_dice
+from tracker.dice.rolling import ExpressionResult, roll
 from tracker.dice.seeded import SeededDice
 from tracker.engine.events import Event
 from tracker.engine.events.bookkeeping import (
     AnswerRemoved,
     AnswerStored,
     AutopilotSet,
+    KeptDieUsed,
     Noted,
     PendingCommandsChanged,
 )
@@ -44,6 +47,7 @@ class Stepper:
         self.events: list[Event] = []
         self.question: Question | None = None
         self.answered: list[AnsweredQuestion] = []  # So far, in the step that is paused.
+        self.kept_expressions: list[ExpressionResult] = []  # For a step that is played again.
         self._times_asked: Counter[QuestionKey] = Counter()
         self._reply: Reply | None = None
 
@@ -51,6 +55,28 @@ class Stepper:
     def suggested_command(self) -> RuleCommand | None:
         """On a turn that is still open, what accepting would do."""
         return self.question.command if isinstance(self.question, Choice) else None
+
+    @property
+    def command_under_way(self) -> RuleCommand | None:
+        """The command whose dice are being asked for, whether typed or taken as a suggestion."""
+        if self.fight.pending_commands:
+            return self.fight.pending_commands[-1]
+        for _, question, answer in self.answered[:1]:
+            if isinstance(question, Choice) and answer == question.suggestion:
+                return question.command
+        return None
+
+    @property
+    def kept_answer(self) -> DiceResult | None:
+        """What fell for the open question before an `amend`."""
+        index = self._kept_index(self.question) if isinstance(self.question, RollRequest) else None
+        return None if index is None else self.fight.kept_dice[index][1]
+
+    def roll_expression(self, expression: Expression) -> ExpressionResult:
+        """For dice that the app rolls with no question, such as those of `roll`."""
+        if self.kept_expressions:
+            return self.kept_expressions.pop(0)
+        return roll(expression, self.dice.face)
 
     def apply(self, *events: Event) -> None:
         for event in events:
@@ -190,11 +216,25 @@ class Stepper:
         reply, self._reply = self._reply, None
         if reply is None:
             is_automatic = self._check_autopilot()
-            if self._table_rolls(request) or (request.waits and not is_automatic):
+            if self.table_rolls(request) or (request.waits and not is_automatic):
                 return None
-        elif not isinstance(reply, Accept):
-            return read_typed_dice(reply.text, request.dice)
-        return roll_dice(request.dice, self.dice.face)
+        kept = self._take_kept_dice(request)
+        if reply is None or isinstance(reply, Accept):
+            return kept or roll_dice(request.dice, self.dice.face)
+        return read_typed_dice(reply.text, request.dice, request.own_bonus)
+
+    def _take_kept_dice(self, request: RollRequest) -> DiceResult | None:
+        if (index := self._kept_index(request)) is None:
+            return None
+        _, kept = self.fight.kept_dice[index]
+        self.apply(KeptDieUsed(index))
+        return kept
+
+    def _kept_index(self, request: RollRequest) -> int | None:
+        for index, (key, _) in enumerate(self.fight.kept_dice):
+            if key.covers(request.roll_key(self.fight.round)):
+                return index
+        return None
 
     def _choose(self, choice: Choice) -> str | None:
         reply = self._reply
@@ -211,7 +251,7 @@ class Stepper:
             raise unknown_word("option", reply.text, choice.options)
         return reply.text
 
-    def _table_rolls(self, request: RollRequest) -> bool:
+    def table_rolls(self, request: RollRequest) -> bool:
         if self.fight.dice_mode == "players":
             return request.who is not None and self.fight.combatants[request.who].player
         return self.fight.dice_mode == "table"

@@ -73,6 +73,7 @@ def play_many(start: ForecastStart, seed: int, numbers: range) -> Forecast:
     """Each fight's dice depend on the seed and its number alone, however the work is shared out."""
     ruleset, forecast = start.ruleset, Forecast(len(numbers))
     opening = start.fight.copy()
+    opening.is_forecast = True
     last_round = max(1, opening.round) + MAX_AUTOMATIC_ROUNDS - 1
     # What comes before the first roll is the same in every fight, so it is played only once.
     if not opening.pending_answers and not any(life.wounds for life in start.rolled_lives):

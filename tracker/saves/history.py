@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from tracker.engine.events import Event
 from tracker.engine.state import Fight
 from tracker.rulesets.registry import ruleset_named
-from tracker.saves.records import Header, Record
+from tracker.saves.records import Amendment, Header, Record
 
 _MIN_STEPS_PER_CHECKPOINT = 128
 
@@ -17,6 +17,8 @@ class History:
         self.ruleset = ruleset_named(header.rules)
         self.steps: list[Record] = []  # The opening, and every step that is not undone.
         self.undone: list[Record] = []
+        self._inputs: list[Record] = []  # What undo takes back: steps, and whole amendments.
+        self._replaced: list[list[Record]] = []  # By each amendment among them.
         self.record_count = 0
         self.dice_rolled = 0
         self.last_record_kind = ""
@@ -45,7 +47,7 @@ class History:
 
     @property
     def can_undo(self) -> bool:
-        return len(self.steps) > 1
+        return len(self._inputs) > 1
 
     def add_record(self, record: Record) -> None:
         """Only notes the record: the fight catches up when it is next asked for."""
@@ -54,19 +56,17 @@ class History:
         if record.do == "open":
             # A copy of a large fight is large, so there are fewer of them.
             self._steps_per_checkpoint = max(self._steps_per_checkpoint, 3 * len(record.events))
-        if record.do in ("open", "step"):
-            self.steps.append(record)
+        if record.do in ("open", "step", "amend"):
+            self._push(record)
             self.undone.clear()
         elif record.do == "undo":
             if not self.can_undo:
                 raise ValueError("it undoes a step that is not there")
-            self.undone.append(self.steps.pop())
-            del self._checkpoints[len(self.steps) // self._steps_per_checkpoint + 1 :]
-            self._is_stale |= self._applied > len(self.steps)
+            self.undone.append(self._pop())
         elif record.do == "redo":
             if not self.undone:
                 raise ValueError("it redoes a step that was not undone")
-            self.steps.append(self.undone.pop())
+            self._push(self.undone.pop())
         elif record.do == "rename":
             self.name = record.said
         self.record_count, self.dice_rolled, self.last_record_kind = (
@@ -74,6 +74,42 @@ class History:
             record.rolled,
             record.do,
         )
+
+    def _push(self, record: Record) -> None:
+        if not isinstance(record, Amendment):
+            self.steps.append(record)
+        elif 0 < record.replaces < len(self.steps):
+            self._replaced.append(self._cut(record.replaces))
+            self.steps += record.steps
+        else:
+            raise ValueError("it amends steps that are not there")
+        self._inputs.append(record)
+
+    def _pop(self) -> Record:
+        record = self._inputs.pop()
+        if isinstance(record, Amendment):
+            self._cut(len(record.steps))
+            self.steps += self._replaced.pop()
+        else:
+            self._cut(1)
+        return record
+
+    def _cut(self, count: int) -> list[Record]:
+        """Takes off the last steps."""
+        left = len(self.steps) - count
+        cut, self.steps[left:] = self.steps[left:], []
+        del self._checkpoints[left // self._steps_per_checkpoint + 1 :]
+        self._is_stale |= self._applied > left
+        return cut
+
+    def fight_before(self, index: int) -> Fight:
+        """A copy of the fight as it was before that step."""
+        checkpoint = min(index // self._steps_per_checkpoint, len(self._checkpoints) - 1)
+        fight = self._checkpoints[checkpoint].copy()
+        for step in self.steps[checkpoint * self._steps_per_checkpoint : index]:
+            for event in step.events:
+                event.apply(fight)
+        return fight
 
     @property
     def fight(self) -> Fight:

@@ -167,9 +167,8 @@ def _add_records(history: History, lines: list[bytes], first_index: int) -> None
         parsed = records.parse_records(lines, history.ruleset)
     except ValidationError as invalid:
         location = invalid.errors()[0]["loc"]
-        raise _BadLine(
-            first_index + int(location[0] if location else 0), "it is not a record"
-        ) from None
+        offset = location[0] if location and isinstance(location[0], int) else 0
+        raise _BadLine(first_index + offset, "it is not a record") from None
     try:
         for record in parsed:
             history.add_record(record)

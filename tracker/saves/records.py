@@ -21,7 +21,7 @@ CHECKSUM_START = b',"crc":"'
 _CHECKSUM = CHECKSUM_START + b'%08x"}'
 _CHECKSUM_LENGTH = len(_CHECKSUM % 0)
 
-RecordKind = Literal["open", "step", "undo", "redo", "rename", "mend"]
+RecordKind = Literal["open", "step", "amend", "undo", "redo", "rename", "mend"]
 
 
 @dataclass(slots=True)
@@ -46,6 +46,14 @@ class Record:
     events: list[Annotated[Event, Field(discriminator="kind")]] = field(default_factory=list)
 
 
+@dataclass(slots=True)
+class Amendment(Record):
+    """Puts steps that were played again in place of the last ones. One undo takes it back."""
+
+    replaces: int = 0
+    steps: list[Record] = field(default_factory=list)
+
+
 def encode_line(line: Header | Record | dict[str, object]) -> bytes:
     body = to_json(line).removesuffix(b"}")
     return body + _CHECKSUM % zlib.crc32(body) + b"\n"
@@ -61,10 +69,14 @@ def parse_header(line: bytes, ruleset: Ruleset) -> Header:
 
 def parse_records(lines: list[bytes], ruleset: Ruleset) -> list[Record]:
     models = {"sheet": ruleset.sheet, "options": ruleset.options}
-    return _records_adapter().validate_json(b"[" + b",".join(lines) + b"]", context=models)
+    parsed = _records_adapter().validate_json(b"[" + b",".join(lines) + b"]", context=models)
+    for index, record in enumerate(parsed):
+        if record.do == "amend":
+            parsed[index] = _amendment_adapter().validate_json(lines[index], context=models)
+    return parsed
 
 
-# These are slow to build, and a new fight needs neither.
+# These are slow to build, and a new fight needs none.
 @cache
 def _header_adapter() -> TypeAdapter[Header]:
     return TypeAdapter(Header)
@@ -73,3 +85,8 @@ def _header_adapter() -> TypeAdapter[Header]:
 @cache
 def _records_adapter() -> TypeAdapter[list[Record]]:
     return TypeAdapter(list[Record])
+
+
+@cache
+def _amendment_adapter() -> TypeAdapter[Amendment]:
+    return TypeAdapter(Amendment)

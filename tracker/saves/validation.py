@@ -13,6 +13,7 @@ def _rollers(rolls: Iterable[RollResult]) -> list[int | None]:
     return [roll.who for roll in rolls]
 
 
+_FIELDS_WITH_IDS = ("flanking", "guarding", "last_target")
 # By kind of event, the ids that it holds. The other kinds raise when applied to an unknown id.
 _IDS_IN: dict[str, Callable[[Any], Iterable[int | None]]] = {
     "life": lambda event: [event.by, *_rollers(event.rolls + event.subtracted)],
@@ -23,6 +24,16 @@ _IDS_IN: dict[str, Callable[[Any], Iterable[int | None]]] = {
         *_rollers(event.rolls),
     ],
     "checked": lambda event: [*event.who, *_rollers(event.rolls)],
+    "amount-rolled": lambda event: [event.who, *_rollers(event.rolls)],
+    "ability-used": lambda event: [event.who, *event.targets],
+    "turn-spent": lambda event: [event.who],
+    "turn-delayed": lambda event: [event.who],
+    "interrupted": lambda event: [
+        *event.interruption.waiting,
+        event.interruption.turn,
+        *(event.interruption.attack.both if event.interruption.attack else ()),
+        *[who for blow in event.interruption.blows for who in blow],
+    ],
     "initiative": lambda event: _rollers(event.rolls),
     "engaged": lambda event: event.attack.both,
     "disengaged": lambda event: event.attack.both,
@@ -30,7 +41,7 @@ _IDS_IN: dict[str, Callable[[Any], Iterable[int | None]]] = {
     "turn-ended": lambda event: [event.who],
     "left-hidden": lambda event: [event.who],
     "errands": lambda event: [who for command in event.commands for who in command.who],
-    "changed": lambda event: [event.value] if event.field in ("flanking", "last_target") else [],
+    "changed": lambda event: [event.value] if event.field in _FIELDS_WITH_IDS else [],
     "condition": lambda event: event.condition.point.who,
 }
 
@@ -56,6 +67,7 @@ def _is_playable(fight: Fight, ruleset: Ruleset) -> bool:
     return (
         (fight.attack is not None or not ruleset.machine.phases[fight.phase].needs_attack)
         and all(ruleset.find_command(command.name) for command in fight.pending_commands)
+        and all(each.phase in ruleset.machine.phases for each in fight.interruptions)
         and list(range(1, len(fight.order) + 1)) == sorted(fight.combatants)
         and all(
             isinstance(who.name, str)

@@ -4,6 +4,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from math import inf
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -25,10 +26,11 @@ from tracker.files.reading import file_size
 from tracker.saves.history import History
 from tracker.saves.journal import Journal
 from tracker.saves.loading import DamagedSave, load_save
-from tracker.saves.records import Record, RecordKind, encode_line
+from tracker.saves.records import Amendment, Record, RecordKind, encode_line
 from tracker.session.commands import CommandContext, StepCommand
 from tracker.session.start import opening_history
 
+CONFIGURED = "dice"  # What the journal says of a step that the shell's flags made.
 _MAX_TORN_LINE = 100_000  # Of a longer one, only so much is kept.
 
 
@@ -118,6 +120,11 @@ class Session:
         return self.stepper.answered
 
     @property
+    def context(self) -> CommandContext:
+        """To read commands by. They are applied to another."""
+        return CommandContext(self.stepper, self.library)
+
+    @property
     def is_on_autopilot(self) -> bool:
         """`round` or `auto` goes on once the open question is answered."""
         return bool(self.fight.autopilot) and not self._is_interrupted
@@ -169,9 +176,19 @@ class Session:
     def redo(self) -> Record:
         if not self.history.undone:
             raise Refusal("There is nothing to redo.")
+        record = self.history.undone[-1]
         self._record("redo")
-        self._move_to(self._new_stepper(), self.history.steps[-1].events)
-        return self.history.steps[-1]
+        self._move_to(self._new_stepper(), _events_of(record))
+        return record
+
+    def amend(self, said: str, replaces: int, steps: list[Record]) -> None:
+        """Puts these steps in place of so many last ones."""
+        self._replace_torn_line()
+        number = self.history.record_count + 1
+        steps = [replace(step, n=number) for step in steps]
+        record = Amendment(number, "amend", said, steps[-1].rolled, [], replaces, steps)
+        self._append(record)
+        self._move_to(self._new_stepper(), _events_of(record))
 
     def configure(self, dice_mode: DiceMode | None, seed: int | None) -> None:
         dice_mode = None if dice_mode == self.fight.dice_mode else dice_mode
@@ -181,7 +198,7 @@ class Session:
             stepper.stop_autopilot()
             stepper.apply(Configured(dice_mode, seed))
             stepper.dice.seed = stepper.fight.seed
-            self._finish(stepper, "dice")
+            self._finish(stepper, CONFIGURED)
 
     def rename(self, name: str) -> None:
         self._record("rename", name)
@@ -225,17 +242,28 @@ class Session:
         return True
 
     def _record(self, kind: RecordKind, said: str = "", stepper: Stepper | None = None) -> None:
-        if torn_line := self._torn_line:
-            self._torn_line = ""
-            self._record("mend", torn_line[:_MAX_TORN_LINE])
+        self._replace_torn_line()
         record = Record(self.history.record_count + 1, kind, said, self.history.dice_rolled)
         if stepper:
             record.rolled, record.events = stepper.dice.rolled, stepper.events
+        self._append(record)
+
+    def _replace_torn_line(self) -> None:
+        if torn_line := self._torn_line:
+            self._torn_line = ""
+            self._record("mend", torn_line[:_MAX_TORN_LINE])
+
+    def _append(self, record: Record) -> None:
         self.journal.append(record)
         self.history.add_record(record)
-        self._is_interrupted = kind != "step"
+        self._is_interrupted = record.do != "step"
 
     def _move_to(self, stepper: Stepper, events: list[Event]) -> None:
         update, self.stepper = Update(self.fight, events), stepper
         for subscriber in self._subscribers:
             subscriber(update)
+
+
+def _events_of(record: Record) -> list[Event]:
+    steps = record.steps if isinstance(record, Amendment) else [record]
+    return [event for step in steps for event in step.events]

@@ -6,6 +6,7 @@ from tracker.engine.combatant import Combatant
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.state import Fight
 from tracker.saves.history import History
+from tracker.views.abilities import ability_label, ability_summary
 from tracker.views.lines import pad
 from tracker.views.players.witness import differing_names
 from tracker.views.wording import condition_text, place_text, verdict
@@ -21,6 +22,8 @@ def flags(who: Combatant, ruleset: Ruleset, seen_as: str | None = None) -> list[
         shown += [mark for mark in ruleset.shown_marks if mark in who.marks]
         if who.flanking is not None:
             shown.append(f"flanks #{who.flanking}")
+        if who.guarding is not None:
+            shown.append(f"guards #{who.guarding}")
     if seen_as:
         shown.append(f"seen as {seen_as}")
     return shown
@@ -59,6 +62,9 @@ def _details(fight: Fight, ruleset: Ruleset, who: Combatant, seen_as: str | None
     if place := place_text(fight, who):
         details.append(f"at {place}")
     details += flags(who, ruleset, seen_as) + ruleset.card_facts(fight, who) + traits(who)
+    details += [
+        f"{ability_label(each)}: {ability_summary(each)}".rstrip(": ") for each in who.abilities
+    ]
     return [*details, f"notes: {who.notes}"] if who.notes else details
 
 
@@ -82,7 +88,15 @@ def fight_as_json(fight: Fight, ruleset: Ruleset) -> dict[str, object]:
                 **fight.battlefield.as_json(who),
                 "hidden": who.hidden,
                 "conditions": [condition.name for condition in who.conditions],
+                **_abilities_as_json(who),
             }
             for who in fight.present()
         ],
     }
+
+
+def _abilities_as_json(who: Combatant) -> dict[str, object]:
+    listed = [
+        {"name": each.name, "uses": each.uses, "ready": each.is_available} for each in who.abilities
+    ]
+    return {"abilities": listed} if listed else {}

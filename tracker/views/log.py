@@ -7,11 +7,12 @@ from rich.cells import cell_len
 from tracker.engine.attack import Pair
 from tracker.engine.combatant import Profile
 from tracker.engine.conditions import Condition
-from tracker.engine.events import Event, bookkeeping, combat, combatant, flow
+from tracker.engine.events import Event, abilities, bookkeeping, combat, combatant, flow
 from tracker.engine.rolls import RollResult
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.state import OVER, Fight
 from tracker.text import format_number, join_words, pluralize, signed
+from tracker.views.abilities import ability_label, ability_summary
 from tracker.views.lines import BREAK, Line, Span, pad, side_role
 from tracker.views.rolls import faces_text, modifiers_text
 from tracker.views.wording import (
@@ -22,6 +23,8 @@ from tracker.views.wording import (
     value_text,
     verdict,
 )
+
+PICKED_DICE = "accent bold reverse"
 
 _MAX_NAME_WIDTH = 14
 _MAX_BREAKDOWN_WIDTH = 36
@@ -35,8 +38,9 @@ _DICE_MODES = {
 class LogWriter:
     """Uses today's names, so that a renamed combatant is the same all the way back."""
 
-    def __init__(self, fight: Fight, ruleset: Ruleset) -> None:
-        self.fight, self.ruleset = fight, ruleset
+    def __init__(self, fight: Fight, ruleset: Ruleset, picked: object = None) -> None:
+        """`picked` is what some dice showed. They are drawn in the role `PICKED_DICE`."""
+        self.fight, self.ruleset, self._picked = fight, ruleset, picked
         self.name_width = min(
             _MAX_NAME_WIDTH, max([7, *(cell_len(who.name) for who in fight.order)])
         )
@@ -55,13 +59,16 @@ class LogWriter:
         else:
             name = self.name(roll.who, self.name_width)
         faces, modifiers = _breakdown(roll)
-        line = [name, Span(faces, "dice")]
+        line = [name, Span(faces, self._dice_role(roll.shown))]
         is_compared = breakdown_width and (roll.who is not None or not roll.label)
         if roll.modifiers or len(roll.shown.faces) > 1 or is_compared:
             total = format_number(roll.total).rjust(2 if breakdown_width else 0)
             line.append(Span(pad(modifiers, breakdown_width - len(faces)), "muted"))
             line.append(Span(f" = {total}", "text bold"))
         return [*line, BREAK, *result] if result else line
+
+    def _dice_role(self, shown: object) -> str:
+        return PICKED_DICE if shown is self._picked else "dice"
 
     def _sentence(self, who: int, text: str, role: str = "muted") -> Line:
         return [self.name(who), Span(f" {text}", role)]
@@ -77,11 +84,14 @@ class LogWriter:
                 return self._life_changed(event)
             case combat.Checked():
                 return self._checked(event)
+            case abilities.AmountRolled(_, (roll,)):
+                return [self.roll_line(roll, Span(roll.label, "muted"))]
             case flow.InitiativeSet(who, value, _, rolls):
                 return self._rolls(
                     rolls, self._sentence(who, f"has initiative {format_number(value)}")
                 )
-        line = self._about_the_fight(event) or self._about_one(event) or self._bookkeeping(event)
+        line = self._about_the_fight(event) or self._about_one(event)
+        line = line or self._action(event) or self._bookkeeping(event)
         return [line] if line else []
 
     def _about_the_fight(self, event: Event) -> Line:
@@ -111,7 +121,7 @@ class LogWriter:
             case bookkeeping.DiceRolled(rolled):
                 return [
                     Span(pad(rolled.label or "GM", self.name_width), "muted"),
-                    Span(f" {rolled.breakdown}", "dice"),
+                    Span(f" {rolled.breakdown}", self._dice_role(rolled)),
                     Span(f" = {rolled.total}", "text bold"),
                 ]
             case bookkeeping.Configured(dice_mode, seed):
@@ -157,6 +167,22 @@ class LogWriter:
                 return self._sentence(who, "stays hidden")
         return []
 
+    def _action(self, event: Event) -> Line:
+        match event:
+            case abilities.AbilityUsed(who, name, targets):
+                on = f" on {self._names(*targets)}" if targets not in ((), (who,)) else ""
+                return self._sentence(who, f"uses {name}{on}", "warning")
+            case abilities.AbilitySet(who, ability, quietly=False):
+                summary = ability_summary(ability) or "no set effect"
+                return self._sentence(who, f"has {ability_label(ability)}: {summary}")
+            case abilities.AbilityRemoved(who, name):
+                return self._sentence(who, f"no longer has {name}")
+            case flow.TurnDelayed(who):
+                return self._sentence(who, "delays")
+            case flow.PlayInterrupted(interruption):
+                return [Span(f"Out of order: {self._names(*interruption.waiting)}", "muted")]
+        return []
+
     def _joined(self, profile: Profile) -> str:
         place = place_text(self.fight, profile)
         kind = "PC" if profile.player else "NPC"
@@ -166,6 +192,8 @@ class LogWriter:
         return f"joins{f' at {place}' if place else ''}: {kind} of side {profile.side}, {life}"
 
     def _changed(self, field: str, value: object) -> str:
+        if field == "guarding":
+            return f"guards {self._names(value)}" if isinstance(value, int) else "stops guarding"
         if value is None or field == "name":  # A note tells of a new name, with the old one.
             return ""
         if field in ("flanking", "last_target") and isinstance(value, int):
@@ -202,7 +230,8 @@ class LogWriter:
     def _tested(self, event: combat.Tested) -> Iterator[Line]:
         attack = event.attack
         if attack.style == "shot":
-            yield [*self._sentence(attack.attacker, "shoots at "), self.name(attack.defender)]
+            verb = f"throws the {attack.thrown[0]} at " if attack.thrown else "shoots at "
+            yield [*self._sentence(attack.attacker, verb), self.name(attack.defender)]
         outcomes = [
             f"{self._names(blow.striker)} hits {self._names(blow.target)}" for blow in event.blows
         ]
@@ -224,8 +253,9 @@ class LogWriter:
             role = "bad" if event.after < event.before else "good"
         life = Span(f" {event.before} → {event.after} {self.ruleset.life_unit}", role)
         if not event.rolls:
+            working = f" ({event.working})" if event.working else ""
             how = {
-                "harm": f" takes {event.amount} damage:",
+                "harm": f" takes {event.amount} damage{working}:",
                 "heal": f" is healed by {event.amount}:",
             }
             return [[self.name(event.who), Span(how.get(event.change, "")), life]]
@@ -242,7 +272,9 @@ class LogWriter:
         if not event.subtracted:
             return self._rolls(event.rolls, result)
         *earlier, last = map(self.roll_line, event.rolls)
-        less = [Span(f" − {faces_text(roll)}", "dice") for roll in event.subtracted]
+        less = [
+            Span(f" − {faces_text(roll)}", self._dice_role(roll.shown)) for roll in event.subtracted
+        ]
         return [
             *earlier,
             [*last, *less, Span(f" = {format_number(rolled)}  ", "text bold"), *result],

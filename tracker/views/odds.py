@@ -12,6 +12,7 @@ from tracker.engine.questions import Answer, Asking, RollRequest
 from tracker.engine.stepper import Stepper
 from tracker.odds.exact import Odds, attack_odds, damage_odds, outcome_chances
 from tracker.session.session import Session
+from tracker.views.abilities import use_odds_text
 from tracker.views.lines import percent
 
 OddsJob = Callable[[int | None], str]
@@ -19,8 +20,8 @@ OddsJob = Callable[[int | None], str]
 
 
 def odds_for_question(session: Session, aimed: RuleCommand | None = None) -> OddsJob | None:
-    """For the open step or, on a turn, for what is aimed or suggested."""
-    job = _find_job(session.stepper, aimed)
+    """For what is aimed, or else for the open step or its suggestion."""
+    job = _job_for_command(session.stepper, aimed) if aimed else _find_job(session.stepper)
     return partial(_or_nothing, job) if job else None
 
 
@@ -31,12 +32,22 @@ def _or_nothing(job: OddsJob, max_paths: int | None) -> str:
         return ""
 
 
-def _find_job(now: Stepper, aimed: RuleCommand | None) -> OddsJob | None:
+def _job_for_command(now: Stepper, command: RuleCommand) -> OddsJob | None:
+    if command.name == "use":
+        return partial(use_odds_text, now.fight, now.ruleset, command, ())
+    attack = now.ruleset.attacks.attack_for_command(now.fight, command)
+    return partial(_attack_odds, now, attack, []) if attack else None
+
+
+def _find_job(now: Stepper) -> OddsJob | None:
     fight, question = now.fight, now.question
     if not question:
         return None
     answers = [each.answer for each in now.answered]
     check = partial(_check_odds, now, answers) if question.is_check else None
+    if (command := now.command_under_way) and command.name == "use":
+        dice = [answer for answer in answers if not isinstance(answer, str)]
+        return partial(use_odds_text, fight, now.ruleset, command, dice)
     if fight.pending_commands:
         return check if len(fight.pending_commands[-1].who) == 1 else None
     if fight.blows:
@@ -45,10 +56,7 @@ def _find_job(now: Stepper, aimed: RuleCommand | None) -> OddsJob | None:
         return partial(_damage_odds, now, blow.target, answers)
     if fight.attack:
         return partial(_attack_odds, now, fight.attack, answers)
-    command = aimed or now.suggested_command
-    if command and (attack := now.ruleset.attacks.attack_for_command(fight, command)):
-        return partial(_attack_odds, now, attack, [])
-    return None if aimed else check
+    return (now.suggested_command and _job_for_command(now, now.suggested_command)) or check
 
 
 def _attack_odds(now: Stepper, attack: Attack, answers: list[Answer], max_paths: int | None) -> str:

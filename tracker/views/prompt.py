@@ -11,7 +11,7 @@ from tracker.session.session import Session
 from tracker.text import join_words, split_number
 from tracker.views.lines import Line, shorten_name
 from tracker.views.log import LogWriter
-from tracker.views.rolls import modifiers_text
+from tracker.views.rolls import faces_text, modifiers_text
 from tracker.views.wording import verdict
 
 _MAX_NAME_WIDTH = 24
@@ -22,12 +22,16 @@ class Prompt(NamedTuple):
     space: str = ""  # What Space does.
     typed: str = ""  # The dice that may be typed instead.
     options: dict[str, str] | None = None  # By letter.
+    abilities: str = ""  # Those of a PC whose turn it is, since they are never suggested.
 
 
 def prompt_for(session: Session) -> Prompt:
     fight, question = session.fight, session.question
     if isinstance(question, RollRequest):
-        return _roll_prompt(fight, question)
+        prompt, kept = _roll_prompt(fight, question), session.stepper.kept_answer
+        if kept:
+            return prompt._replace(space=f"keep the {faces_text(question.result(kept))} that fell")
+        return prompt
     if question:
         return _choice_prompt(session, question)
     if fight.phase == SETUP:
@@ -74,7 +78,10 @@ def _choice_prompt(session: Session, choice: Choice) -> Prompt:
     if choice.command:
         space = describe_command(session, choice.command)
         typed = typed and _render(session.fight, (choice.who, f"'s {typed}"))
-    return Prompt(_render(session.fight, choice.wording), space, typed, choice_letters(choice))
+    about, abilities = _render(session.fight, choice.wording), ""
+    if choice.command and (who := session.fight.combatants[choice.who[0]]).player:
+        abilities = ", ".join(each.name for each in who.abilities if each.is_available)
+    return Prompt(about, space, typed, choice_letters(choice), abilities)
 
 
 def _render(fight: Fight, phrase: Phrase) -> str:
@@ -85,6 +92,5 @@ def _names(fight: Fight, ids: int | tuple[int, ...]) -> str:
     combatants = [fight.combatants[each] for each in ((ids,) if isinstance(ids, int) else ids)]
     names = [shorten_name(who.name, _MAX_NAME_WIDTH) for who in combatants]
     kinds = {split_number(name)[0] for name in names}
-    return (
-        f"{kinds.pop()} ×{len(names)}" if len(names) > 2 and len(kinds) == 1 else join_words(names)
-    )
+    is_one_kind = len(names) > 2 and len(kinds) == 1
+    return f"{kinds.pop()} ×{len(names)}" if is_one_kind else join_words(names)

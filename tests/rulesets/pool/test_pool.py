@@ -72,3 +72,11 @@ def test_a_turn_offers_only_what_the_rules_allow():
     table = Table(encounter(pc("A", agl=1), foe("Dog", agl=2, nature="carnivore", cornered=True)))
     assert table.session.question.options == ("attack", "pass")
     assert table.say("pass").session.question.options == ("attack", "escape", "pass")
+
+
+def test_a_large_pool_may_be_a_d20_plus_the_score():
+    entries = [pc("Giant", str=10, agl=10), foe("Imp", str=9, agl=9, defense=0)]
+    table = Table(encounter(*entries, large_pools="d20")).say(15)
+    assert table.session.question.dice == "9d3"
+    assert table.say(24, 5)["Imp"].life == 20 - 15
+    assert Table(encounter(*entries)).say("").session.question.dice == "10d3"

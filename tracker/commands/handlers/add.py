@@ -34,18 +34,18 @@ class _NewcomersArgument(Argument[Newcomers]):
         band = keyword(fields.pop("at")) if keyword(fields.get("at", "")) in bands else None
         values = _fields_for_name(name, fields, scope) | fields
         is_pc = "from" not in values and scope.field_name(fields.get("side", "")) == PARTY
-        entry = read_entry(values, scope.session.library, in_party=is_pc)
+        entry = read_entry(values, scope.context.library, in_party=is_pc)
         if not entry.basics.count:
             raise Refusal("Add at least one.")
         return Newcomers(entry, band)
 
     def words(self, scope: Scope) -> list[str]:
-        return sorted(scope.session.library.names(CREATURES))
+        return sorted(scope.context.library.names(CREATURES))
 
 
 def _fields_for_name(name: str, typed: dict[str, str], scope: Scope) -> dict[str, Any]:
     """What the name stands for: a library's creature, another like one here, or only itself."""
-    ruleset, library = scope.ruleset, scope.session.library
+    ruleset, library = scope.ruleset, scope.context.library
     if "from" in typed:
         return {"name": name} if name else {}
     if typed.keys() >= {"lp", *required_stats(ruleset)}:
@@ -59,7 +59,7 @@ def _fields_for_name(name: str, typed: dict[str, str], scope: Scope) -> dict[str
     for start in filter(None, singulars):
         if items := library.starting_with(CREATURES, start):
             return {"from": items[0].name, "name": items[0].name}
-    if typed.keys() & {"lp", *ruleset.sheet.model_fields}:
+    if typed.keys() & {"lp", *ruleset.sheet.written_fields()}:
         return {"name": name}
     for start in singulars:
         if items := library.search(CREATURES, start):

@@ -6,8 +6,9 @@ from typing import NamedTuple, cast
 from tracker.commands.argument import Argument, Scope, Text, continue_last_word, read_number
 from tracker.commands.spec import step_command
 from tracker.commands.who import Ids, WhoArgument
-from tracker.commands.words import split_words, unquote
-from tracker.content.conditions import MAX_EFFECT, WrittenCondition
+from tracker.content.conditions import WrittenCondition
+from tracker.content.words import split_words, unquote
+from tracker.engine.conditions import MAX_EFFECT
 from tracker.engine.durations import starting_now
 from tracker.engine.events import Event
 from tracker.engine.events.combatant import ConditionEnded, ConditionSet

@@ -7,10 +7,10 @@ from typing import NamedTuple
 from tracker.commands.argument import Argument, OneWord, Scope, Text
 from tracker.commands.spec import Outcome, session_command
 from tracker.commands.who import Ids, WhoArgument
-from tracker.commands.words import split_words, unquote
 from tracker.content.encounters import EncounterHeader
 from tracker.content.entries import creature_fields
 from tracker.content.parties import survivors, write_party
+from tracker.content.words import split_words, unquote
 from tracker.errors import Refusal, unknown_word
 from tracker.files import paths
 from tracker.files.names import typed_path, unused_path

@@ -4,10 +4,9 @@ from typing import NamedTuple
 
 from tracker.commands.argument import Argument, OneWord, Scope, Text
 from tracker.commands.spec import step_command
-from tracker.commands.words import unquote
 from tracker.config.dice_mode import DICE_MODES, DiceMode, read_dice_mode
+from tracker.content.words import unquote
 from tracker.dice.notation import Expression, parse
-from tracker.dice.rolling import roll
 from tracker.engine.events.bookkeeping import Configured, DiceRolled, Noted, OptionsChanged
 from tracker.engine.events.flow import Decided
 from tracker.engine.phases import DECIDED, PHASE_DONE
@@ -78,7 +77,7 @@ class _HouseRuleName(OneWord[str]):
 
 @step_command("roll", "Roll any dice into the log", _DiceExpression())
 def roll_into_log(context: CommandContext, expression: Expression) -> None:
-    context.stepper.apply(DiceRolled(roll(expression, context.stepper.dice.face)))
+    context.stepper.apply(DiceRolled(context.stepper.roll_expression(expression)))
 
 
 @step_command("note", "Write into the log", Text("TEXT"))

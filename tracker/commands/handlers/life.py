@@ -6,7 +6,7 @@ from tracker.commands.argument import Argument, Scope, read_number
 from tracker.commands.spec import step_command
 from tracker.commands.who import Ids, WhoArgument
 from tracker.dice.labels import DICE
-from tracker.dice.notation import Expression, parse
+from tracker.dice.notation import Expression, has_dice, parse
 from tracker.dice.rolling import roll
 from tracker.engine import life
 from tracker.engine.events.bookkeeping import DiceRolled, Noted
@@ -33,11 +33,9 @@ def _is_dice_with_a_type(text: str, label: str) -> bool:
 
 
 def _roll_amount(context: CommandContext, amount: Expression) -> int:
-    dice = context.stepper.dice
-    rolled_before = dice.rolled
-    result = roll(amount, dice.face)
-    if dice.rolled == rolled_before:
-        return read_number("The amount", str(result.total), 0, MAX_LIFE)
+    if not has_dice(amount.term):
+        return read_number("The amount", str(roll(amount, lambda sides: 1).total), 0, MAX_LIFE)
+    result = context.stepper.roll_expression(amount)
     context.stepper.apply(DiceRolled(result))
     return min(max(0, result.total), MAX_LIFE)
 

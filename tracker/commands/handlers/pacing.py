@@ -23,7 +23,7 @@ class _OptionalMetres(Argument[int | None]):
         return "" if value is None else str(value)
 
 
-@step_command("next", "Pass the turn, or skip the step")
+@step_command("next", "Pass the turn, or skip the step", is_about_open_step=True)
 def skip(context: CommandContext) -> None:
     context.stepper.skip()
 
@@ -41,7 +41,12 @@ def play_to_the_end(context: CommandContext) -> None:
         context.stepper.apply(AutopilotSet(Autopilot("auto", until)))
 
 
-@step_command("group", "Play like NPCs' turns at once; with N, each moves N m", _OptionalMetres())
+@step_command(
+    "group",
+    "Play like NPCs' turns at once; with N, each moves N m",
+    _OptionalMetres(),
+    is_about_open_step=True,
+)
 def play_group(context: CommandContext, metres: int | None) -> None:
     fight = context.fight
     leader = turn_holder(fight)

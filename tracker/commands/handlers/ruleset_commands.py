@@ -6,7 +6,7 @@ from typing import NamedTuple
 from tracker.commands.argument import Argument, Scope, continue_last_word
 from tracker.commands.spec import Command, CommandSpec
 from tracker.commands.who import Ids, WhoArgument
-from tracker.commands.words import split_words
+from tracker.content.words import split_words
 from tracker.engine.commands import Detail, RuleCommandSpec
 from tracker.engine.pending import RuleCommand
 from tracker.errors import Refusal, unknown_word
@@ -81,7 +81,12 @@ def spec_for_rule(declared: RuleCommandSpec) -> CommandSpec[...]:
 
     who = WhoArgument(declared.who) if declared.who else _Nobody()
     return CommandSpec(
-        declared.name, declared.summary, (who, _Details(declared.details)), execute, is_step=True
+        declared.name,
+        declared.summary,
+        (who, _Details(declared.details)),
+        execute,
+        is_step=True,
+        is_about_open_step=declared.is_about_open_step,
     )
 
 

@@ -4,15 +4,16 @@ from dataclasses import replace
 from typing import cast, get_args
 
 from tracker.commands.argument import OneWord, Scope, Text, read_number
+from tracker.commands.handlers.abilities import set_abilities
 from tracker.commands.spec import step_command
 from tracker.commands.who import Ids, WhoArgument
-from tracker.commands.words import unquote
 from tracker.content.entries import BasicFields
 from tracker.content.gear import NOTHING, gear_as_text, read_gear
-from tracker.content.library import Library
+from tracker.content.library import ABILITIES, Library
+from tracker.content.words import unquote
 from tracker.engine import life
 from tracker.engine.attack import pair_of
-from tracker.engine.combatant import Combatant, Status
+from tracker.engine.combatant import Combatant, Status, Tactics
 from tracker.engine.events import Event
 from tracker.engine.events.bookkeeping import Noted
 from tracker.engine.events.combat import Unpaired
@@ -42,25 +43,32 @@ class _FieldName(OneWord[str]):
 
     def words(self, scope: Scope) -> list[str]:
         ruleset = scope.ruleset
+        unused = {"abilities", "tactics"} - set(ruleset.traits)
         basics = [
             name
             for name in BasicFields.model_fields
-            if name not in ("count", "lp", "at", "conditions")
+            if name not in ("count", "lp", "at", "conditions", *unused)
         ]
         place = ["at"] if scope.fight.battlefield.has_distances else []
-        sheet = [*ruleset.sheet.model_fields, *ruleset.gear_fields]
+        sheet = [*ruleset.sheet.written_fields(), *ruleset.gear_fields]
         return ["life", ruleset.life_unit.lower(), "status", *place, *sheet, *basics]
 
 
 class _FieldValue(Text):
     def read(self, text: str, scope: Scope) -> str:
-        return unquote(super().read(text, scope).removeprefix("= ").strip())
+        value = super().read(text, scope).removeprefix("= ").strip()
+        return value if scope.values[-1] == "abilities" else unquote(value)
 
     def words(self, scope: Scope) -> list[str]:
         field = str(scope.values[-1])
         if gear := scope.ruleset.gear.get(field):
-            return sorted(scope.session.library.names(gear.section))
-        return {"status": list[str](_STATUSES), "side": scope.fight.sides()}.get(field, [])
+            return sorted(scope.context.library.names(gear.section))
+        if field == "abilities":
+            named = scope.context.combatants(cast(Ids, scope.values[0]))
+            owned = [ability.name for who in named for ability in who.abilities]
+            return owned + sorted(scope.context.library.names(ABILITIES))
+        choices = {"status": _STATUSES, "side": scope.fight.sides(), "tactics": get_args(Tactics)}
+        return list(choices.get(field, ()))
 
 
 @step_command(
@@ -79,6 +87,8 @@ def set_field(context: CommandContext, ids: Ids, field: str, value: str) -> None
             context.stepper.execute(_place_command(who, value))
         elif field in ("life", "lp", "wounds", "status"):
             context.stepper.apply_ruling(_set_health(who, field, value))
+        elif field == "abilities":
+            context.stepper.apply(*set_abilities(who, value, context.library))
         elif field in BasicFields.model_fields:
             context.stepper.apply_ruling(_set_basic(context, who, field, value))
         else:
@@ -109,7 +119,10 @@ def _set_health(who: Combatant, field: str, value: str) -> list[Event]:
 
 def _set_basic(context: CommandContext, who: Combatant, field: str, value: str) -> list[Event]:
     fight = context.fight
-    is_cleared = field in ("appears", "notes") and keyword(value) in NOTHING - {"no", "unarmed"}
+    is_cleared = field in ("appears", "notes", "tactics") and keyword(value) in NOTHING - {
+        "no",
+        "unarmed",
+    }
     given = {} if is_cleared else {field: value}
     new = getattr(validate_or_refuse(BasicFields, {"name": "-", "lp": 1} | given), field)
     others = [each for each in fight.present() if each is not who]

@@ -3,7 +3,7 @@
 Their `kind`s and fields are the save format. See docs/formats.md before changing one.
 """
 
-from tracker.engine.events import bookkeeping, combat, combatant, flow
+from tracker.engine.events import abilities, bookkeeping, combat, combatant, flow
 
 Event = (
     combatant.Joined
@@ -23,6 +23,10 @@ Event = (
     | flow.TurnBegan
     | flow.TurnContinued
     | flow.TurnEnded
+    | flow.TurnSpent
+    | flow.TurnDelayed
+    | flow.PlayInterrupted
+    | flow.PlayResumed
     | flow.LeftHidden
     | flow.SideShaken
     | flow.Decided
@@ -33,6 +37,11 @@ Event = (
     | combat.Tested
     | combat.Disengaged
     | combat.Checked
+    | abilities.AbilitySet
+    | abilities.AbilityRemoved
+    | abilities.AbilityUsed
+    | abilities.AmountRolled
+    | abilities.RechargeTried
     | bookkeeping.Noted
     | bookkeeping.DiceRolled
     | bookkeeping.Configured
@@ -40,5 +49,7 @@ Event = (
     | bookkeeping.AnswerStored
     | bookkeeping.AnswerRemoved
     | bookkeeping.PendingCommandsChanged
+    | bookkeeping.DiceKept
+    | bookkeeping.KeptDieUsed
     | bookkeeping.AutopilotSet
 )

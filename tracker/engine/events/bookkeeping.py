@@ -6,7 +6,7 @@ from tracker.config.dice_mode import DiceMode
 from tracker.dice.results import DiceResult
 from tracker.dice.rolling import ExpressionResult
 from tracker.engine.events.base import event
-from tracker.engine.pending import Autopilot, QuestionKey, RuleCommand
+from tracker.engine.pending import Autopilot, KeptDice, QuestionKey, RuleCommand
 from tracker.engine.sheet import SavedOptions
 from tracker.engine.state import Fight
 
@@ -82,6 +82,26 @@ class PendingCommandsChanged:
 
     def apply(self, fight: Fight) -> None:
         fight.pending_commands = self.commands
+
+
+@event
+class DiceKept:
+    """After an `amend`: dice that have fallen, and count again if their questions come."""
+
+    dice: KeptDice
+    kind: Literal["dice-kept"] = "dice-kept"
+
+    def apply(self, fight: Fight) -> None:
+        fight.kept_dice = self.dice
+
+
+@event
+class KeptDieUsed:
+    index: int
+    kind: Literal["kept-die-used"] = "kept-die-used"
+
+    def apply(self, fight: Fight) -> None:
+        fight.kept_dice = fight.kept_dice[: self.index] + fight.kept_dice[self.index + 1 :]
 
 
 @event

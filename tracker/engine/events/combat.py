@@ -47,7 +47,7 @@ class Engaged:
 
     def apply(self, fight: Fight) -> None:
         attack = fight.attack = self.attack
-        if attack.style == "strike":
+        if attack.style != "melee":
             fight.combatants[attack.attacker].last_target = attack.defender
 
 

@@ -21,7 +21,9 @@ ChangeableField = Literal[
     "flees_below",
     "nature",
     "notes",
+    "tactics",
     "flanking",
+    "guarding",
     "last_target",
 ]
 
@@ -65,6 +67,7 @@ class Changed:
         if self.field == "name":
             fight.former_names += (who.name,)
         setattr(who, self.field, self.value)
+        fight.has_guards |= self.field == "guarding"
         fight.refresh(who)
 
 
@@ -92,6 +95,7 @@ class LifeChanged:
     by: int | None = None  # Whose attack it was.
     rolls: tuple[RollResult, ...] = ()
     subtracted: tuple[RollResult, ...] = ()  # Rolls that count against the amount.
+    working: str = ""  # How the amount follows from an earlier roll: "21 −6 mail, halved".
     kind: Literal["life"] = "life"
 
     def apply(self, fight: Fight) -> None:

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from tracker.engine.events.base import event
+from tracker.engine.pending import Interruption
 from tracker.engine.rolls import RollResult
 from tracker.engine.state import Fight
 
@@ -39,6 +40,15 @@ class RoundBegan:
         fight.round = self.round
         fight.needs_upkeep |= self.round == 1  # Nothing is decided during setup.
         fight.acted, fight.fought, fight.tested, fight.left_hidden = set(), set(), set(), set()
+        fight.delayed, fight.turn_spent, fight.used_abilities = (), frozenset(), frozenset()
+        fight.to_recharge = tuple(
+            [
+                (who.id, ability.name)
+                for who in fight.order
+                for ability in who.abilities
+                if not ability.ready and who.is_active
+            ]
+        )
 
 
 @event
@@ -59,6 +69,10 @@ class TurnBegan:
     def apply(self, fight: Fight) -> None:
         fight.turn, fight.moved, fight.attacks_made = self.who, 0, 0
         fight.acted.update(self.passed)
+        if fight.interruptions:
+            *earlier, latest = fight.interruptions
+            waiting = tuple(each for each in latest.waiting if each not in (self.who, *self.passed))
+            fight.interruptions = (*earlier, latest._replace(waiting=waiting))
 
 
 @event
@@ -80,6 +94,53 @@ class TurnEnded:
     def apply(self, fight: Fight) -> None:
         fight.turn, fight.moved = None, 0
         fight.acted.add(self.who)
+
+
+@event
+class TurnSpent:
+    """It has done something else in place of this round's turn, and so wounds nobody in a melee."""
+
+    who: int
+    kind: Literal["turn-spent"] = "turn-spent"
+
+    def apply(self, fight: Fight) -> None:
+        fight.acted.add(self.who)
+        fight.turn_spent |= {self.who}
+
+
+@event
+class TurnDelayed:
+    who: int
+    kind: Literal["turn-delayed"] = "turn-delayed"
+
+    def apply(self, fight: Fight) -> None:
+        fight.turn = None
+        fight.acted.discard(self.who)
+        fight.delayed = (*[each for each in fight.delayed if each != self.who], self.who)
+
+
+@event
+class PlayInterrupted:
+    """Some act out of order. What was under way is set aside until they are done."""
+
+    interruption: Interruption
+    kind: Literal["interrupted"] = "interrupted"
+
+    def apply(self, fight: Fight) -> None:
+        fight.interruptions += (self.interruption,)
+        fight.turn_spent -= set(self.interruption.waiting)
+        fight.turn, fight.attack, fight.blows = None, None, ()
+
+
+@event
+class PlayResumed:
+    kind: Literal["resumed"] = "resumed"
+
+    def apply(self, fight: Fight) -> None:
+        before, fight.interruptions = fight.interruptions[-1], fight.interruptions[:-1]
+        fight.phase, fight.turn, fight.moved = before.phase, before.turn, before.moved
+        fight.attacks_made, fight.attack = before.attacks_made, before.attack
+        fight.blows, fight.needs_upkeep = before.blows, True
 
 
 @event
@@ -111,6 +172,7 @@ class Decided:
 
     def apply(self, fight: Fight) -> None:
         fight.decided, fight.winner = True, self.winner
+        fight.interruptions = fight.to_recharge = ()
         fight.turn, fight.moved, fight.attack, fight.blows, fight.pairs = None, 0, None, (), {}
         for each in fight.order:
             each.opponents = ()

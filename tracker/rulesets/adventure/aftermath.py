@@ -10,7 +10,9 @@ from tracker.engine.life import heal, life_set_to
 from tracker.engine.phases import DECIDED, PHASE_DONE
 from tracker.engine.questions import Asking, Choice, RollRequest, Step
 from tracker.engine.state import OVER, Fight
+from tracker.rulesets.adventure.options import AdventureFight
 from tracker.rulesets.adventure.phases import AFTERMATH, MACHINE
+from tracker.rulesets.adventure.throwing import weapons_picked_up
 from tracker.rulesets.common.conditions import BOUND, ENSLAVED, is_prisoner
 from tracker.rulesets.common.reopening import losers_changed_by
 
@@ -31,7 +33,9 @@ _OUTCOMES: dict[_Fate, str] = {
 }
 
 
-def aftermath_step(fight: Fight) -> Step:
+def aftermath_step(fight: AdventureFight) -> Step:
+    if picked_up := weapons_picked_up([who for who in fight.present() if who.status != "dead"]):
+        return picked_up
     waiting = [
         who for who in fight.present() if who.status != "dead" and _RECOVERED not in who.marks
     ]

@@ -4,20 +4,22 @@ from tracker.engine.attack import Attack, Blow
 from tracker.engine.events import Event
 from tracker.engine.events.combat import Tested
 from tracker.engine.events.combatant import SheetChanged
-from tracker.engine.guards import turn_holder
+from tracker.engine.guards import named_in, turn_holder
 from tracker.engine.life import hurt
 from tracker.engine.pending import RuleCommand
 from tracker.engine.questions import Asking, RollRequest
 from tracker.engine.rolls import Modifiers, RollResult
 from tracker.errors import Refusal
-from tracker.rulesets.adventure.derived_stats import derived_stats
+from tracker.rulesets.adventure import formation
+from tracker.rulesets.adventure.derived_stats import DAMAGE_DICE, damage_modifiers, derived_stats
 from tracker.rulesets.adventure.dice import opposed_roll, tie_die
-from tracker.rulesets.adventure.locks import is_locked, targetable_enemies
+from tracker.rulesets.adventure.locks import lock_test, targetable_enemies
 from tracker.rulesets.adventure.options import AdventureFight, AdventureOptions
 from tracker.rulesets.adventure.phases import DAMAGE, MACHINE, TEST
-from tracker.rulesets.adventure.ranges import RANGES
+from tracker.rulesets.adventure.ranges import RANGES, enemy_met
 from tracker.rulesets.adventure.sheet import AdventureCombatant, AdventureSheet
 from tracker.rulesets.common.attacks import BaseAttacks, damage_roll
+from tracker.rulesets.common.options import keeps_formation
 
 
 class AdventureAttacks(BaseAttacks[AdventureSheet, AdventureOptions]):
@@ -26,12 +28,17 @@ class AdventureAttacks(BaseAttacks[AdventureSheet, AdventureOptions]):
 
     def damage(self, fight: AdventureFight, attack: Attack, blow: Blow) -> Asking[list[Event]]:
         target = fight.combatants[blow.target]
-        stats = derived_stats(fight, fight.combatants[blow.striker])
-        dealt = stats.melee_damage if attack.style == "melee" else stats.shot_damage
-        modifiers = dealt.plus(derived_stats(fight, target).protection)
+        striker = fight.combatants[blow.striker]
+        if attack.style == "melee":
+            dealt = derived_stats(fight, striker).melee_damage
+        elif attack.thrown:
+            dealt = damage_modifiers(fight, striker, attack.thrown)
+        else:
+            dealt = derived_stats(fight, striker).shot_damage
+        stopped = derived_stats(fight, target).protection
         # One key rolls both blows of a tie.
         is_first = not fight.blows or blow == fight.blows[0]
-        roll = yield from damage_roll(blow, "2d6", modifiers, waits=is_first).ask()
+        roll = yield from damage_roll(blow, DAMAGE_DICE, dealt, stopped, waits=is_first).ask()
         return hurt(
             target, max(fight.options.min_damage, roll.total), "blow", (roll,), blow.striker
         )
@@ -45,11 +52,16 @@ class AdventureAttacks(BaseAttacks[AdventureSheet, AdventureOptions]):
             each for each in targetable_enemies(fight, who) if battlefield.can_see(who, each)
         ]
         enemies.sort(key=lambda enemy: battlefield.distance(who, enemy))
+        if keeps_formation(fight, who):
+            return formation.best_shot(fight, who, enemies)
+        is_locked = lock_test(fight)
         unlocked = (enemy for enemy in enemies if not is_locked(fight, enemy))
         return next(unlocked, enemies[0] if enemies else None)
 
     def spend(self, fight: AdventureFight, attack: Attack) -> list[Event]:
         sheet = fight.combatants[attack.attacker].sheet
+        if attack.thrown:
+            return _let_go_of_weapon(fight.combatants[attack.attacker])
         if not (sheet.ranged and sheet.ranged.ammo):
             return []
         ranged = sheet.ranged.changed(ammo=sheet.ranged.ammo - 1)
@@ -62,19 +74,34 @@ class AdventureAttacks(BaseAttacks[AdventureSheet, AdventureOptions]):
         if metres is None:
             return Attack(one.id, other.id, "melee")
         _check_can_shoot(one)
-        # A shot from within reach counts as one at short range.
-        band = RANGES.band_at(max(metres, RANGES.bands[1].typical))
-        return Attack(one.id, other.id, "shot", ((f"{band.name} range", band.difficulty),))
+        return _shot(one, other, metres)
 
     def aim(self, fight: AdventureFight, command: RuleCommand) -> Attack:
         shooter = turn_holder(fight)
         _check_can_shoot(shooter)
+        return self._aim_shot(fight, shooter, command)
+
+    def aim_throw(self, fight: AdventureFight, command: RuleCommand) -> Attack:
+        """The command names the target, after the thrower if that is not the turn's holder."""
+        if len(command.who) > 2:
+            raise Refusal("Name one target.")
+        if len(command.who) == 2:
+            thrower, command = named_in(fight, command)[0], command._replace(who=command.who[1:])
+        else:
+            thrower = turn_holder(fight)
+        if not (weapon := thrower.sheet.weapon):
+            raise Refusal(f"{thrower.name} has no weapon in hand.")
+        return self._aim_shot(fight, thrower, command)._replace(thrown=(weapon.name, weapon.damage))
+
+    def _aim_shot(
+        self, fight: AdventureFight, shooter: AdventureCombatant, command: RuleCommand
+    ) -> Attack:
         target = self.target_of(fight, shooter, command)
         bands = [band for band in RANGES.bands if band.name in command.words]
         if len(bands) > 1:
             raise Refusal("A shot has one range band.")
         metres = bands[0].typical if bands else fight.battlefield.distance(shooter, target)
-        shot = self.hypothetical_attack(shooter, target, metres)
+        shot = _shot(shooter, target, metres)
         raised = [
             (word, RANGES.hindrances[word]) for word in command.words if word in RANGES.hindrances
         ]
@@ -83,14 +110,30 @@ class AdventureAttacks(BaseAttacks[AdventureSheet, AdventureOptions]):
 
     def attack_for_command(self, fight: AdventureFight, command: RuleCommand) -> Attack | None:
         if command.name == "move" and fight.turn is not None:
-            enemy = RANGES.plan_move(
-                fight, fight.combatants[fight.turn], command.numbers[0]
-            ).stopped_by
+            enemy = enemy_met(fight, fight.combatants[fight.turn], command.numbers[0])
             return Attack(fight.turn, enemy, "melee") if enemy else None
+        if command.name == "throw":
+            return self.aim_throw(fight, command)
         return super().attack_for_command(fight, command)
 
 
 ATTACKS = AdventureAttacks(MACHINE, TEST, DAMAGE)
+
+
+def _shot(shooter: AdventureCombatant, target: AdventureCombatant, metres: int) -> Attack:
+    band = RANGES.shot_band(metres)
+    return Attack(shooter.id, target.id, "shot", ((f"{band.name} range", band.difficulty),))
+
+
+def _let_go_of_weapon(who: AdventureCombatant) -> list[Event]:
+    sheet = who.sheet
+    if not sheet.weapon:
+        return []
+    summary = f"is without the {sheet.weapon.name}"
+    if sheet.spare:
+        summary += f" (swap takes up the {sheet.spare.name})"
+    thrown = (*sheet.thrown, sheet.weapon)
+    return [SheetChanged(who.id, sheet.changed(weapon=None, thrown=thrown), summary)]
 
 
 def _melee_test(fight: AdventureFight, attack: Attack) -> Asking[Tested]:
@@ -114,7 +157,8 @@ def _melee_test(fight: AdventureFight, attack: Attack) -> Asking[Tested]:
         rolls += (tie,)
         blows = (Blow(one.id, other.id), Blow(other.id, one.id)) if tie.total % 2 else ()
 
-    if not (one.helpless or other.helpless or fight.options.outnumbered == "parry"):
+    may_parry = fight.turn_spent or fight.options.outnumbered == "parry"
+    if not (may_parry or one.helpless or other.helpless):
         return Tested(attack, rolls, blows)
     parried = tuple([blow.striker for blow in blows if _can_only_parry(fight, blow.striker)])
     landed = tuple([blow for blow in blows if blow.striker not in parried])
@@ -123,13 +167,14 @@ def _melee_test(fight: AdventureFight, attack: Attack) -> Asking[Tested]:
 
 def _can_only_parry(fight: AdventureFight, who_id: int) -> bool:
     has_fought = fight.options.outnumbered == "parry" and who_id in fight.tested
-    return has_fought or fight.combatants[who_id].helpless
+    return has_fought or who_id in fight.turn_spent or fight.combatants[who_id].helpless
 
 
 def _shot_test(fight: AdventureFight, attack: Attack) -> Asking[Tested]:
     shooter, target = attack.both
     modifiers = derived_stats(fight, fight.combatants[shooter]).shot_test
-    wording = (shooter, " shoots at ", target, f" ({fight.options.dex_roll} roll)")
+    verb = f" throws the {attack.thrown[0]} at " if attack.thrown else " shoots at "
+    wording = (shooter, verb, target, f" ({fight.options.dex_roll} roll)")
     request = RollRequest(shooter, "shot", "2d6", modifiers, (target,), wording)
     difficulty = Modifiers.of(*RANGES.shot_difficulty(fight, attack))
     needed = None

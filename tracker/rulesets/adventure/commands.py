@@ -1,15 +1,23 @@
 """The commands of `adventure`."""
 
 from tracker.engine.commands import Detail, RuleCommandSpec, Who
-from tracker.rulesets.adventure import action_tests, flight, hazards, magic, melee, placing, turns
+from tracker.rulesets.adventure import flight, hazards, magic, melee, placing, throwing, turns
+from tracker.rulesets.adventure.abilities import ABILITIES
 from tracker.rulesets.adventure.combat import ATTACKS
 from tracker.rulesets.adventure.options import AdventureFight
+from tracker.rulesets.adventure.phases import MOVE
 from tracker.rulesets.adventure.ranges import RANGES
-from tracker.rulesets.adventure.sheet import ATTRIBUTES
 from tracker.rulesets.common.commands import COMMON_COMMANDS
 from tracker.rulesets.common.gear import swap_command
+from tracker.rulesets.common.guarding import GUARD_COMMANDS
+from tracker.rulesets.common.out_of_order import out_of_order_commands
 
 _BANDS = tuple(band.name for band in RANGES.bands)
+_SHOT_DETAILS = (
+    Detail("BAND", _BANDS, optional=True),
+    Detail("", tuple(RANGES.hindrances), optional=True),
+    Detail("+N", number=True, needs_sign=True, optional=True),
+)
 
 COMMANDS: list[RuleCommandSpec[AdventureFight]] = [
     RuleCommandSpec(
@@ -18,18 +26,29 @@ COMMANDS: list[RuleCommandSpec[AdventureFight]] = [
         turns.move,
         who=None,
         details=(Detail("N", number=True),),
+        is_about_open_step=True,
     ),
     RuleCommandSpec(
         "attack",
         "Shoot or throw; in the melee, pick the next pair",
         melee.attack,
         Who("one"),
-        details=(
-            Detail("BAND", _BANDS, optional=True),
-            Detail("", tuple(RANGES.hindrances), optional=True),
-            Detail("+N", number=True, needs_sign=True, optional=True),
-        ),
+        _SHOT_DETAILS,
+        is_about_open_step=True,
     ),
+    *ABILITIES.commands(),
+    RuleCommandSpec(
+        "throw",
+        "Throw the weapon in hand; out of turn, name the thrower first",
+        throwing.throw,
+        Who("any", "[WHO,] TARGET"),
+        _SHOT_DETAILS,
+        is_about_open_step=True,
+    ),
+    RuleCommandSpec("pickup", "Take up a thrown weapon again", throwing.pick_up),
+    *out_of_order_commands(MOVE),
+    RuleCommandSpec("disengage", "Lift its locks, and let it move now", turns.disengage),
+    *GUARD_COMMANDS,
     RuleCommandSpec("flee", "Leave the fight, unless cornered", flight.flee),
     RuleCommandSpec(
         "place",
@@ -41,12 +60,6 @@ COMMANDS: list[RuleCommandSpec[AdventureFight]] = [
     RuleCommandSpec("free", "Lift its locks until the end of its next turn", placing.free),
     RuleCommandSpec(
         "flank", "Send it round the melee to its target", placing.flank, Who("two", "WHO, TARGET")
-    ),
-    RuleCommandSpec(
-        "test",
-        f"An action test against difficulty N ({action_tests.AVERAGE_DIFFICULTY})",
-        action_tests.action_test,
-        details=(Detail("|".join(ATTRIBUTES), ATTRIBUTES), Detail("N", number=True, optional=True)),
     ),
     RuleCommandSpec(
         "fall",

@@ -2,12 +2,15 @@
 
 from dataclasses import dataclass
 
+from tracker.dice.distribution import mean_total
 from tracker.engine.rolls import Modifier, Modifiers
 from tracker.rulesets.adventure.options import AdventureFight, attribute_bonus
 from tracker.rulesets.adventure.sheet import AdventureCombatant, Attribute, RangedWeapon, Weapon
 from tracker.rulesets.common.conditions import condition_modifiers
 from tracker.rulesets.common.gear import armour_modifiers
 from tracker.text import signed
+
+DAMAGE_DICE = "2d6"
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,13 +40,36 @@ def attribute_modifiers(
     )
 
 
+def damage_modifiers(
+    fight: AdventureFight, who: AdventureCombatant, weapon: Modifier | None
+) -> Modifiers:
+    strength = ("STR", attribute_bonus(fight.options.bonus, who.sheet.str))
+    wielded = [weapon] if weapon else []
+    return Modifiers.of(strength, *wielded, *condition_modifiers(who, "damage"))
+
+
+def mean_melee_damage(
+    fight: AdventureFight, who: AdventureCombatant, target: AdventureCombatant
+) -> float:
+    return _mean_damage(fight, derived_stats(fight, who).melee_damage, target)
+
+
+def mean_shot_damage(
+    fight: AdventureFight, who: AdventureCombatant, target: AdventureCombatant
+) -> float:
+    return _mean_damage(fight, derived_stats(fight, who).shot_damage, target)
+
+
+def _mean_damage(fight: AdventureFight, dealt: Modifiers, target: AdventureCombatant) -> float:
+    bonus = dealt.total + derived_stats(fight, target).protection.total
+    return mean_total(DAMAGE_DICE, bonus, fight.options.min_damage)
+
+
 def _derive(fight: AdventureFight, who: AdventureCombatant) -> DerivedStats:
     sheet = who.sheet
 
     def damage_with(weapon: Weapon | RangedWeapon | None) -> Modifiers:
-        strength = ("STR", attribute_bonus(fight.options.bonus, sheet.str))
-        wielded = [(weapon.name, weapon.damage)] if weapon else []
-        return Modifiers.of(strength, *wielded, *condition_modifiers(who, "damage"))
+        return damage_modifiers(fight, who, (weapon.name, weapon.damage) if weapon else None)
 
     reach = ("reach", sheet.weapon.reach if sheet.weapon else 0)
     return DerivedStats(
@@ -67,6 +93,7 @@ def card_facts(fight: AdventureFight, who: AdventureCombatant) -> list[str]:
     if sheet.ranged:
         ammo = "" if sheet.ranged.ammo is None else f" ×{sheet.ranged.ammo}"
         facts.append(f"{sheet.ranged.name} {signed(stats.shot_damage.total)}{ammo}")
+    facts += [f"{weapon.name} thrown" for weapon in sheet.thrown]
     if sheet.armour:
         facts.append(f"{sheet.armour.name} {sheet.armour.protection}")
     facts += [f"move {stats.move}", f"level {sheet.level}"]

@@ -1,24 +1,18 @@
 """The book's opposed roll and its tie die."""
 
-from typing import NamedTuple
-
 from tracker.engine.questions import Asking, Phrase, RollRequest
-from tracker.engine.rolls import Modifiers, RollResult
+from tracker.engine.rolls import Modifiers
+from tracker.engine.ruleset import AttributeRoll
 
 
-class OpposedResult(NamedTuple):
-    rolls: tuple[RollResult, ...]
-    succeeds: bool
-
-
-def opposed_roll(request: RollRequest, difficulty: Modifiers) -> Asking[OpposedResult]:
+def opposed_roll(request: RollRequest, difficulty: Modifiers) -> Asking[AttributeRoll]:
     """An attribute roll against the GM's 2d6 + difficulty. A tie succeeds on an even die."""
     mine = yield from request.ask()
     theirs = yield from resistance_roll(request, difficulty).ask()
     if mine.total != theirs.total:
-        return OpposedResult((mine, theirs), mine.total > theirs.total)
+        return AttributeRoll((mine, theirs), mine.total > theirs.total)
     tie = yield from tie_die(request.involved, request.wording, request.is_check).ask()
-    return OpposedResult((mine, theirs, tie), tie.total % 2 == 0)
+    return AttributeRoll((mine, theirs, tie), tie.total % 2 == 0)
 
 
 def resistance_roll(against: RollRequest, modifiers: Modifiers) -> RollRequest:

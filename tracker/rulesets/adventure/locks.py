@@ -1,11 +1,14 @@
 """Who is locked in melee: anyone with an enemy in reach, unless freed or on the flank."""
 
+from collections.abc import Callable
+
 from tracker.engine.combatant import Combatant
 from tracker.engine.sheet import SheetT
 from tracker.engine.state import Fight
+from tracker.rulesets.adventure.front import can_be_locked, front, has_front
+from tracker.rulesets.adventure.options import AdventureFight
 
 REACH = 2  # Metres. The book locks enemies who are less than 3 m apart.
-FREE = "free"  # A mark: its locks are lifted until its turn ends.
 
 
 def targetable_enemies(fight: Fight[SheetT], who: Combatant) -> list[Combatant[SheetT]]:
@@ -20,11 +23,19 @@ def has_enemy_in_reach(fight: Fight, who: Combatant) -> bool:
     return any(fight.battlefield.in_reach(who, enemy) for enemy in targetable_enemies(fight, who))
 
 
-def can_be_locked(who: Combatant) -> bool:
-    return who.in_play and who.flanking is None and FREE not in who.marks
+def is_locked(fight: AdventureFight, who: Combatant) -> bool:
+    return lock_test(fight)(fight, who)
 
 
-def is_locked(fight: Fight, who: Combatant) -> bool:
+def lock_test(fight: AdventureFight) -> Callable[[Fight, Combatant], bool]:
+    """For asking about many, while nothing changes."""
+    if not has_front(fight):
+        return _is_in_reach_of_an_enemy
+    fighting = front(fight)
+    return lambda _, who: bool(who.opponents) or who.id in fighting
+
+
+def _is_in_reach_of_an_enemy(fight: Fight, who: Combatant) -> bool:
     if who.opponents:
         return True
     if can_be_locked(who):

@@ -2,12 +2,14 @@
 
 from tracker.engine.conditions import Condition
 from tracker.engine.events import Event
+from tracker.engine.events.bookkeeping import Noted
 from tracker.engine.events.combat import Checked
 from tracker.engine.events.combatant import ConditionSet
 from tracker.engine.guards import named_in, number_in
 from tracker.engine.pending import RuleCommand
 from tracker.engine.questions import Asking, RollRequest, Step
 from tracker.engine.rolls import Modifiers
+from tracker.engine.ruleset import Casting
 from tracker.errors import Refusal
 from tracker.rulesets.adventure.dice import resistance_roll
 from tracker.rulesets.adventure.options import AdventureFight
@@ -15,26 +17,47 @@ from tracker.rulesets.adventure.sheet import AdventureCombatant
 from tracker.rulesets.common.conditions import has_condition
 
 DRAINED = "drained"  # A condition: no more casting for 8 hours.
+_LEAST_LEVEL_TO_CAST = 2
 
 
 def spell(fight: AdventureFight, command: RuleCommand) -> Step:
     (caster,) = named_in(fight, command)
     level = number_in(command, "the spell's level", 0, 99)
-    if has_condition(caster, DRAINED):
-        raise Refusal(
-            f"{caster.name} cannot cast for 8 hours. To overrule: clear #{caster.id} {DRAINED}"
-        )
-    return _cast(caster, level)
+    if why := why_no_casting(caster):
+        raise Refusal(why)
+
+    def cast_with_warnings() -> Asking[list[Event]]:
+        warnings: list[Event] = [Noted(text, by_gm=False) for text in spell_warnings(caster, level)]
+        return warnings + (yield from casting_roll(caster, level)).events
+
+    return cast_with_warnings()
 
 
-def _cast(caster: AdventureCombatant, level: int) -> Asking[list[Event]]:
+def why_no_casting(caster: AdventureCombatant) -> str | None:
+    if not has_condition(caster, DRAINED):
+        return None
+    return f"{caster.name} cannot cast for 8 hours. To overrule: clear #{caster.id} {DRAINED}"
+
+
+def spell_warnings(caster: AdventureCombatant, level: int) -> list[str]:
+    own, reasons = caster.sheet.level, []
+    if own < _LEAST_LEVEL_TO_CAST:
+        reasons.append(f"casting starts at level {_LEAST_LEVEL_TO_CAST}")
+    if level > own:
+        reasons.append(f"a spell of level {level} is above its own")
+    return [f"Warning: {caster.name} is level {own}, and by the book {why}." for why in reasons]
+
+
+def casting_roll(caster: AdventureCombatant, level: int, name: str = "") -> Asking[Casting]:
     modifiers = Modifiers.of(("level", caster.sheet.level))
-    request = RollRequest(caster.id, "spell", "2d6", modifiers, is_check=True)
+    label = f"casting {name}" if name else ""
+    request = RollRequest(caster.id, "spell", "2d6", modifiers, label=label, is_check=True)
     mine = yield from request.ask()
     theirs = yield from resistance_roll(request, Modifiers.of(("spell level", level))).ask()
-    outcome = "casts the spell" if mine.total >= theirs.total else "fails the spell"
+    works = mine.total >= theirs.total
+    outcome = "casts the spell" if works else "fails the spell"
     events: list[Event] = [Checked((caster.id,), outcome, (mine, theirs), is_public=True)]
     if mine.total <= theirs.total:
         events.append(Checked((caster.id,), "cannot cast again for 8 hours", is_public=True))
         events.append(ConditionSet(caster.id, Condition(DRAINED), quietly=True))
-    return events
+    return Casting(events, works)

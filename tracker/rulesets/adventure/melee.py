@@ -10,11 +10,12 @@ from tracker.engine.phases import PHASE_DONE
 from tracker.engine.questions import Step
 from tracker.errors import Refusal
 from tracker.rulesets.adventure.combat import ATTACKS
-from tracker.rulesets.adventure.locks import has_enemy_in_reach, is_locked
+from tracker.rulesets.adventure.locks import has_enemy_in_reach
 from tracker.rulesets.adventure.options import AdventureFight
 from tracker.rulesets.adventure.phases import DAMAGE, MACHINE, MOVE, TEST
+from tracker.rulesets.adventure.turns import turn_loss_test
 from tracker.rulesets.common.hiding import offer_reveal
-from tracker.rulesets.common.rounds import next_turn
+from tracker.rulesets.common.rounds import next_to_act
 
 
 def test_step(fight: AdventureFight) -> Step:
@@ -55,8 +56,7 @@ def attack(fight: AdventureFight, command: RuleCommand) -> list[Event]:
 
 def up_next(fight: AdventureFight) -> tuple[int, ...]:
     if fight.turn is not None or fight.phase == MOVE:
-        turn = next_turn(fight, is_locked)
-        return (turn.who,) if turn else ()
+        return next_to_act(fight, turn_loss_test(fight))
     if not fight.attack:
         return ()
     current = pair_of(*fight.attack.both)

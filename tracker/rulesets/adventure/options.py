@@ -8,11 +8,11 @@ from pydantic import BeforeValidator, Field
 
 from tracker.dice.notation import parse
 from tracker.dice.rolling import roll
-from tracker.engine.sheet import Options
 from tracker.engine.state import Fight
 from tracker.errors import Refusal
 from tracker.files.fields import Amount, Flag, one_of, read_int
 from tracker.rulesets.adventure.sheet import MAX_SCORE, AdventureSheet
+from tracker.rulesets.common.options import TacticalOptions
 from tracker.text import fold
 
 _STEP = re.compile(r"([0-9]+) ?[:=] ?([-+]?[0-9]+)")
@@ -44,7 +44,7 @@ def _read_bonus(value: object) -> str:
     return rule
 
 
-class AdventureOptions(Options):
+class AdventureOptions(TacticalOptions):
     bonus: Annotated[str, BeforeValidator(_read_bonus)] = Field(
         "(score - 10) // 2", description="The bonus of an attribute's score"
     )

@@ -10,14 +10,21 @@ from tracker.engine.events.combat import Paired, Unpaired
 from tracker.engine.events.combatant import Changed
 from tracker.engine.phases import PHASE_DONE
 from tracker.engine.state import Fight
-from tracker.rulesets.adventure.locks import can_be_locked
+from tracker.rulesets.adventure.derived_stats import mean_melee_damage
+from tracker.rulesets.adventure.front import can_be_locked, can_meet, front, has_front
+from tracker.rulesets.adventure.options import AdventureFight
 from tracker.rulesets.adventure.phases import LOCK_IN, MACHINE
+from tracker.rulesets.adventure.sheet import AdventureCombatant
+from tracker.rulesets.common.options import keeps_formation
 
 # The lowest is joined first: its number of opponents, False if it is ganging up, and its rank.
 _Priority = tuple[int, bool, int]
 
 
-def lock_in(fight: Fight) -> list[Event]:
+_MAX_ENEMIES_COMPARED = 8  # At each place, by one in formation.
+
+
+def lock_in(fight: AdventureFight) -> list[Event]:
     events: list[Event] = []
     unpaired = [who for who in fight.order if not who.opponents and can_be_locked(who)]
     if unpaired or any(fight.pairs.values()):
@@ -36,9 +43,14 @@ def lock_in(fight: Fight) -> list[Event]:
 class _Pairing:
     """The pairs as they form. Heaps of enemies keep a mass melee from taking quadratic time."""
 
-    def __init__(self, fight: Fight) -> None:
+    def __init__(self, fight: AdventureFight) -> None:
         self.new_pairs: list[Pair] = []
         self._fight = fight
+        if has_front(fight):
+            self._posts = front(fight)
+        else:
+            place_of = fight.battlefield.place_of
+            self._posts = {who.id: (place_of(who),) for who in fight.order if can_be_locked(who)}
         self._opponents = {who.id: list(who.opponents) for who in fight.order}
         # An id with a side, if that combatant is one of several against a member of the side.
         self._ganging_up: set[tuple[int, str]] = {
@@ -50,7 +62,7 @@ class _Pairing:
         # For each side, its enemies by place. A heap may hold outdated entries.
         self._heaps: dict[str, dict[Place, list[_Priority]]] = {}
 
-    def find_opponent(self, who: Combatant) -> None:
+    def find_opponent(self, who: AdventureCombatant) -> None:
         if self._opponents[who.id] or not (enemy := self._best_enemy(who)):
             return
         self.new_pairs.append(pair_of(who.id, enemy.id))
@@ -82,9 +94,9 @@ class _Pairing:
     def _mark_ganging_up(self, who: Combatant, on_side: str) -> None:
         self._ganging_up.add((who.id, on_side))
         # A better priority needs a new entry. A worse one is corrected when it comes to the top.
-        if on_side in self._heaps and who.side != on_side and can_be_locked(who):
-            place = self._fight.battlefield.place_of(who)
-            heappush(self._heaps[on_side][place], self._priority(who, on_side))
+        if on_side in self._heaps and who.side != on_side:
+            for place in self._posts.get(who.id, ()):
+                heappush(self._heaps[on_side][place], self._priority(who, on_side))
 
     def _priority(self, enemy: Combatant, side: str) -> _Priority:
         return len(self._opponents[enemy.id]), (enemy.id, side) not in self._ganging_up, enemy.rank
@@ -92,29 +104,39 @@ class _Pairing:
     def _enemies_by_place(self, side: str) -> dict[Place, list[_Priority]]:
         if side not in self._heaps:
             heaps = self._heaps[side] = defaultdict(list)
-            place_of = self._fight.battlefield.place_of
             for enemy in self._fight.order:
-                if enemy.side != side and can_be_locked(enemy):
-                    heappush(heaps[place_of(enemy)], self._priority(enemy, side))
+                if enemy.side != side:
+                    for place in self._posts.get(enemy.id, ()):
+                        heappush(heaps[place], self._priority(enemy, side))
         return self._heaps[side]
 
-    def _best_enemy(self, who: Combatant) -> Combatant | None:
-        order, battlefield = self._fight.order, self._fight.battlefield
-        heaps, candidates = self._enemies_by_place(who.side), []
-        for place, distance in battlefield.places_in_reach(battlefield.place_of(who)):
-            if heap := heaps.get(place):
+    def _best_enemy(self, who: AdventureCombatant) -> AdventureCombatant | None:
+        fight, heaps, candidates = self._fight, self._enemies_by_place(who.side), []
+        order, in_formation = fight.order, keeps_formation(fight, who)
+        for post in self._posts.get(who.id, ()):
+            for place, distance in fight.battlefield.places_in_reach(post):
+                if not (heap := heaps.get(place)):
+                    continue
                 while heap[0] != (current := self._priority(order[heap[0][-1]], who.side)):
                     heapreplace(heap, current)
-                opponents, is_alone, rank = current
-                candidates.append((opponents, is_alone, distance, rank))
+                if not in_formation:
+                    opponents, is_alone, rank = current
+                    candidates.append((opponents, is_alone, 0.0, distance, rank))
+                    continue
+                for *_, rank in heap[:_MAX_ENEMIES_COMPARED]:
+                    opponents, is_alone, _ = self._priority(order[rank], who.side)
+                    damage = mean_melee_damage(fight, who, order[rank])
+                    candidates.append((opponents, is_alone, -damage, distance, rank))
         return order[min(candidates)[-1]] if candidates else None
 
 
-def drop_broken_pairs(fight: Fight) -> list[Event] | None:
+def drop_broken_pairs(fight: AdventureFight) -> list[Event] | None:
     combatants, in_reach, broken = fight.combatants, fight.battlefield.in_reach, []
+    posts = front(fight) if fight.pairs and has_front(fight) else None
     for pair, by_gm in fight.pairs.items():
         one, other = combatants[pair[0]], combatants[pair[1]]
-        holds = by_gm or (one.side != other.side and in_reach(one, other))
+        meet = in_reach(one, other) if posts is None else can_meet(fight, posts, *pair)
+        holds = by_gm or (one.side != other.side and meet)
         if not (holds and one.in_play and other.in_play):
             broken.append(pair)
     return [Unpaired(tuple(broken))] if broken else None

@@ -10,7 +10,8 @@ from tracker.engine.pending import RuleCommand
 from tracker.engine.state import Fight
 from tracker.errors import Refusal
 from tracker.files.fields import MAX_METRES
-from tracker.rulesets.adventure.locks import FREE, targetable_enemies
+from tracker.rulesets.adventure.front import FREE
+from tracker.rulesets.adventure.locks import targetable_enemies
 from tracker.rulesets.adventure.ranges import RANGES
 
 

@@ -5,11 +5,13 @@ from math import inf
 from tracker.engine.attack import Attack
 from tracker.engine.battlefield.protocol import Move
 from tracker.engine.combatant import Combatant
+from tracker.engine.events.combatant import Moved
 from tracker.engine.rolls import Modifier
 from tracker.engine.ruleset import RangeBand, RangeRules
 from tracker.engine.state import Fight
 from tracker.rulesets.adventure.derived_stats import derived_stats
-from tracker.rulesets.adventure.locks import FREE, REACH, targetable_enemies
+from tracker.rulesets.adventure.front import FREE, can_meet, front, has_front
+from tracker.rulesets.adventure.locks import REACH, targetable_enemies
 from tracker.rulesets.adventure.options import AdventureFight, AdventureOptions
 from tracker.rulesets.adventure.sheet import AdventureCombatant, AdventureSheet
 from tracker.rulesets.common.conditions import condition_modifiers
@@ -23,6 +25,10 @@ class AdventureRanges(RangeRules[AdventureSheet, AdventureOptions]):
         RangeBand("long", up_to=inf, typical=60, difficulty=10),
     )
     hindrances = {"dark": 2, "prone": 2, "shield": 2, "cover": 2}
+
+    def shot_band(self, metres: int) -> RangeBand:
+        """A shot from within reach counts as one at short range."""
+        return self.band_at(max(metres, self.bands[1].typical))
 
     def shot_difficulty(self, fight: Fight, shot: Attack) -> tuple[Modifier, ...]:
         band, *raised = shot.difficulty
@@ -44,3 +50,15 @@ class AdventureRanges(RangeRules[AdventureSheet, AdventureOptions]):
 
 
 RANGES = AdventureRanges()
+
+
+def enemy_met(fight: AdventureFight, who: AdventureCombatant, metres: int) -> int | None:
+    """With whom the move would lock it: a guard for its ward, and nobody at a full front."""
+    move = RANGES.plan_move(fight, who, metres)
+    if not (move.stopped_by and has_front(fight)):
+        return move.stopped_by
+    after = fight.copy()
+    Moved(who.id, move.start, move.end).apply(after)
+    posts = front(after)
+    enemies = (move.stopped_by, *[enemy.id for enemy in fight.enemies_of(who)])
+    return next((each for each in enemies if can_meet(after, posts, who.id, each)), None)

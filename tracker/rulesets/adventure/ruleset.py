@@ -13,10 +13,12 @@ from tracker.engine.ruleset import Ruleset
 from tracker.engine.sheet import GearField
 from tracker.engine.state import OVER, SETUP
 from tracker.rulesets.adventure import aftermath, derived_stats, melee, pairing, phases, turns
+from tracker.rulesets.adventure.abilities import ABILITIES
 from tracker.rulesets.adventure.combat import ATTACKS
 from tracker.rulesets.adventure.commands import COMMANDS
 from tracker.rulesets.adventure.flight import FLIGHT_RULES
-from tracker.rulesets.adventure.locks import FREE, REACH
+from tracker.rulesets.adventure.front import FREE
+from tracker.rulesets.adventure.locks import REACH
 from tracker.rulesets.adventure.options import AdventureFight, AdventureOptions
 from tracker.rulesets.adventure.phases import MACHINE
 from tracker.rulesets.adventure.ranges import RANGES
@@ -60,7 +62,7 @@ class AdventureRules(Ruleset[AdventureSheet, AdventureOptions]):
         **GEAR_FIELDS,
     }
     signed_fields = ("weapon", "reach", "damage", "ranged", "ranged_damage")
-    traits = (*FLIGHT_TRAITS, "holds")
+    traits = (*FLIGHT_TRAITS, "holds", "abilities", "tactics")
 
     effects = EFFECTS
     conditions = CONDITIONS
@@ -87,6 +89,7 @@ class AdventureRules(Ruleset[AdventureSheet, AdventureOptions]):
     commands = COMMANDS
     attacks = ATTACKS
     ranges = RANGES
+    abilities = ABILITIES
 
     def initiative_key(self, who: Profile) -> tuple[int, ...]:
         return (not who.player,)
@@ -102,7 +105,11 @@ class AdventureRules(Ruleset[AdventureSheet, AdventureOptions]):
 
     def describe(self, fight: AdventureFight, command: RuleCommand) -> Phrase:
         if command.name == "attack":
-            return turns.describe_shot(fight, command)
+            return turns.describe_shot(fight, ATTACKS.aim(fight, command))
+        if command.name == "throw":
+            return turns.describe_shot(fight, ATTACKS.aim_throw(fight, command))
+        if command.name == "use":
+            return ABILITIES.describe_use(command)
         if command.name == "move":
             return turns.describe_move(fight, command.numbers[0])
         return super().describe(fight, command)
@@ -116,6 +123,9 @@ class AdventureRules(Ruleset[AdventureSheet, AdventureOptions]):
 
     def new_battlefield(self, distance: int) -> Battlefield:
         return LineBattlefield(distance, REACH)
+
+    def recommended_options(self) -> AdventureOptions:
+        return self.options.model_validate({"tactics": "formation"})
 
     def new_character_dice(self) -> dict[str, str]:
         # The book gives no rule for LP, so they are rolled like the attributes.

@@ -1,6 +1,6 @@
 """The `adventure` sheet and its gear."""
 
-from typing import Annotated, Literal, get_args
+from typing import Annotated, Literal, Self, get_args
 
 from pydantic import Field
 
@@ -34,6 +34,8 @@ class RangedWeapon(Gear):
 
 
 class AdventureSheet(Sheet):
+    only_in_fight = ("thrown",)
+
     level: Score = 1
     str: Score
     dex: Score
@@ -43,6 +45,14 @@ class AdventureSheet(Sheet):
     spare: Weapon | None = None
     ranged: RangedWeapon | None = None
     armour: Armour | None = None
+    thrown: tuple[Weapon, ...] = ()  # They lie on the ground.
+
+    def after_fight(self) -> Self:
+        """With what was thrown picked up: the first in hand, and whatever is next as the spare."""
+        if not self.thrown:
+            return self
+        first, *others = [*self.thrown, *filter(None, (self.weapon, self.spare))]
+        return self.changed(weapon=first, spare=others[0] if others else None, thrown=())
 
     def score(self, attribute: Attribute) -> int:
         return {"str": self.str, "dex": self.dex, "knw": self.knw}[attribute]

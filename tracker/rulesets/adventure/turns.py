@@ -1,40 +1,71 @@
 """The move phase: one turn each for those who are not locked."""
 
+from collections.abc import Callable
+
+from tracker.engine.attack import Attack
 from tracker.engine.events import Event
 from tracker.engine.events.combatant import Moved
-from tracker.engine.guards import turn_holder
+from tracker.engine.guards import named_in, turn_holder
 from tracker.engine.pending import RuleCommand
-from tracker.engine.phases import PHASE_DONE
 from tracker.engine.questions import Asking, Choice, Phrase, Step
 from tracker.errors import Refusal
+from tracker.rulesets.adventure import placing
+from tracker.rulesets.adventure.abilities import ABILITIES
 from tracker.rulesets.adventure.combat import ATTACKS
+from tracker.rulesets.adventure.front import can_be_locked
 from tracker.rulesets.adventure.locks import (
-    REACH,
     has_enemy_in_reach,
     is_locked,
-    targetable_enemies,
+    lock_test,
 )
 from tracker.rulesets.adventure.options import AdventureFight
 from tracker.rulesets.adventure.phases import MACHINE, MOVE
-from tracker.rulesets.adventure.ranges import RANGES
+from tracker.rulesets.adventure.ranges import RANGES, enemy_met
 from tracker.rulesets.adventure.sheet import AdventureCombatant
-from tracker.rulesets.common.hiding import offer_reveal
-from tracker.rulesets.common.rounds import end_turn, next_turn, skip_helpless_turn
+from tracker.rulesets.adventure.suggestions import PASS, suggested_ability, suggested_action
+from tracker.rulesets.common.ability_suggestions import first_dice_of_use
+from tracker.rulesets.common.out_of_order import give_turns
+from tracker.rulesets.common.rounds import between_turns, end_turn, skip_helpless_turn
 
 
 def move_step(fight: AdventureFight) -> Step:
     if fight.turn is None:
-        if fight.hidden_ids and (offer := offer_reveal(fight, has_enemy_in_reach)):
-            return offer
-        return [next_turn(fight, is_locked) or MACHINE.transition(MOVE, PHASE_DONE)]
+        return between_turns(fight, MACHINE, turn_loss_test(fight), has_enemy_in_reach)
     who = fight.combatants[fight.turn]
-    if is_locked(fight, who):
+    if who.id in fight.turn_spent:
         return end_turn(who)
-    return skip_helpless_turn(who) if who.helpless else _take_turn(fight, who)
+    if not is_locked(fight, who):
+        if who.helpless:
+            return skip_helpless_turn(who)
+        return _take_turn(fight, who, suggested_action(fight, who), "stays put")
+    use = suggested_ability(fight, who)
+    is_given_turn = fight.interruptions and not (fight.moved or who.helpless)
+    return _take_turn(fight, who, use or PASS, "") if use or is_given_turn else end_turn(who)
 
 
-def _take_turn(fight: AdventureFight, who: AdventureCombatant) -> Asking[list[Event]]:
-    suggested = _suggestion(fight, who)
+def turn_loss_test(fight: AdventureFight) -> Callable[[AdventureFight, AdventureCombatant], bool]:
+    """The locked lose their turn, and so do NPCs who can only wait for a place in a melee.
+
+    Either keeps it if an ability is to be suggested.
+    """
+    is_locked, has_frontage = lock_test(fight), fight.options.frontage > 0
+
+    def loses_turn(fight: AdventureFight, who: AdventureCombatant) -> bool:
+        if not is_locked(fight, who):
+            may_be_idle = has_frontage and not (who.player or who.sheet.can_shoot)
+            if not (may_be_idle and can_be_locked(who) and has_enemy_in_reach(fight, who)):
+                return False
+        return not (who.abilities and suggested_ability(fight, who))
+
+    return loses_turn
+
+
+def _take_turn(
+    fight: AdventureFight, who: AdventureCombatant, suggested: RuleCommand, idle_remark: str
+) -> Asking[list[Event]]:
+    first_roll = "2d6" if suggested.name == "attack" else ""
+    if suggested.name == "use":
+        first_roll = first_dice_of_use(ABILITIES, who, suggested)
     action = yield from Choice(
         (who.id,),
         "turn",
@@ -43,26 +74,27 @@ def _take_turn(fight: AdventureFight, who: AdventureCombatant) -> Asking[list[Ev
         suggested.name,
         skip="pass",
         command=suggested,
-        first_roll="2d6" if suggested.name == "attack" else "",
+        first_roll=first_roll,
         number_hint="To move so far, type move first." if suggested.name == "move" else "",
     ).ask()
     if action == "pass":
-        return end_turn(who, "" if fight.moved else "stays put")
-    return move(fight, suggested) if action == "move" else ATTACKS.begin(fight, suggested)
+        return end_turn(who, "" if fight.moved else idle_remark)
+    if action == "use":
+        return (yield from ABILITIES.use(fight, suggested))
+    return _move(fight, suggested) if action == "move" else ATTACKS.begin(fight, suggested)
 
 
-def _suggestion(fight: AdventureFight, who: AdventureCombatant) -> RuleCommand:
-    may_shoot = who.sheet.can_shoot and who.flanking is None
-    if may_shoot and (target := ATTACKS.suggested_target(fight, who)):
-        return RuleCommand("attack", (target.id,))
-    if not who.holds and (enemy := fight.battlefield.nearest(who, targetable_enemies(fight, who))):
-        gap = fight.battlefield.distance(who, enemy) - REACH
-        if (metres := min(RANGES.metres_left(fight, who), gap)) > 0:
-            return RuleCommand("move", numbers=(metres,))
-    return RuleCommand("pass")
+def disengage(fight: AdventureFight, command: RuleCommand) -> list[Event]:
+    return placing.free(fight, command) + give_turns(fight, named_in(fight, command), MOVE)
 
 
 def move(fight: AdventureFight, command: RuleCommand) -> list[Event]:
+    if is_locked(fight, who := turn_holder(fight)):
+        raise Refusal(f"{who.name} is locked. To get away: disengage #{who.id}")
+    return _move(fight, command)
+
+
+def _move(fight: AdventureFight, command: RuleCommand) -> list[Event]:
     who = turn_holder(fight)
     left = RANGES.metres_left(fight, who)
     if not command.numbers:
@@ -77,14 +109,16 @@ def move(fight: AdventureFight, command: RuleCommand) -> list[Event]:
 
 def describe_move(fight: AdventureFight, metres: int) -> Phrase:
     planned = RANGES.plan_move(fight, turn_holder(fight), metres)
+    if enemy := enemy_met(fight, turn_holder(fight), metres):
+        return f"move {planned.metres} m and lock with ", enemy
     if planned.stopped_by:
-        return f"move {planned.metres} m and lock with ", planned.stopped_by
+        return (f"move {planned.metres} m and wait for a place in the melee",)
     if not metres:
         return ("stay",)
     return (f"move {abs(metres)} m {'closer' if metres > 0 else 'away'}",)
 
 
-def describe_shot(fight: AdventureFight, command: RuleCommand) -> Phrase:
-    shot = ATTACKS.aim(fight, command)
+def describe_shot(fight: AdventureFight, shot: Attack) -> Phrase:
+    verb = f"throw the {shot.thrown[0]} at " if shot.thrown else "shoot "
     difficulty = sum(amount for _, amount in RANGES.shot_difficulty(fight, shot))
-    return "shoot ", shot.defender, f" (difficulty {difficulty}, {fight.options.dex_roll} roll)"
+    return verb, shot.defender, f" (difficulty {difficulty}, {fight.options.dex_roll} roll)"

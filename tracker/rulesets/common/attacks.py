@@ -12,7 +12,7 @@ from tracker.engine.guards import check_enemies, turn_holder
 from tracker.engine.pending import RuleCommand
 from tracker.engine.phases import PhaseMachine
 from tracker.engine.questions import Asking, RollRequest
-from tracker.engine.rolls import Modifiers
+from tracker.engine.rolls import NO_MODIFIERS, Modifiers
 from tracker.engine.ruleset import AttackRules
 from tracker.engine.sheet import OptionsT, SheetT
 from tracker.engine.state import Fight
@@ -71,7 +71,7 @@ class BaseAttacks(AttackRules[SheetT, OptionsT]):
         return target
 
     def begin(self, fight: Fight[SheetT, OptionsT], command: RuleCommand) -> list[Event]:
-        return self._engage(fight, self.aim(fight, command))
+        return self.engage(fight, self.aim(fight, command))
 
     def test_step(self, fight: Fight[SheetT, OptionsT]) -> Asking[list[Event]]:
         assert fight.attack
@@ -111,8 +111,11 @@ class BaseAttacks(AttackRules[SheetT, OptionsT]):
     def commands(self) -> list[RuleCommandSpec[Fight[SheetT, OptionsT]]]:
         who = Who(optional=True)
         return [
-            RuleCommandSpec("hit", "Rule that the attack hits WHO", self._rule_hit, who),
-            RuleCommandSpec("miss", "Rule that the attack misses", self._rule_miss, who),
+            RuleCommandSpec(name, summary, rule, who, is_about_open_step=True)
+            for name, summary, rule in (
+                ("hit", "Rule that the attack hits WHO", self._rule_hit),
+                ("miss", "Rule that the attack misses", self._rule_miss),
+            )
         ]
 
     def _rule_hit(self, fight: Fight[SheetT, OptionsT], command: RuleCommand) -> list[Event]:
@@ -131,10 +134,10 @@ class BaseAttacks(AttackRules[SheetT, OptionsT]):
     def _ruled(
         self, fight: Fight[SheetT, OptionsT], attack: Attack, blows: tuple[Blow, ...]
     ) -> list[Event]:
-        engaged = [] if fight.attack else self._engage(fight, attack)
+        engaged = [] if fight.attack else self.engage(fight, attack)
         return engaged + self._after_test(fight, Tested(attack, (), blows))
 
-    def _engage(self, fight: Fight, attack: Attack) -> list[Event]:
+    def engage(self, fight: Fight, attack: Attack) -> list[Event]:
         return [Engaged(attack), self._machine.transition(fight.phase, ATTACK)]
 
     def _after_test(self, fight: Fight[SheetT, OptionsT], tested: Tested) -> list[Event]:
@@ -160,10 +163,21 @@ class BaseAttacks(AttackRules[SheetT, OptionsT]):
         return [over, *turn, self._machine.transition(phase, BACK_TO_TURNS)]
 
 
-def damage_roll(blow: Blow, dice: str, modifiers: Modifiers, waits: bool = True) -> RollRequest:
+def damage_roll(
+    blow: Blow, dice: str, dealt: Modifiers, stopped: Modifiers = NO_MODIFIERS, waits: bool = True
+) -> RollRequest:
     striker, target = blow
     wording = (striker, " has hit ", target)
-    return RollRequest(striker, "damage", dice, modifiers, (target,), wording, waits)
+    return RollRequest(
+        striker,
+        "damage",
+        dice,
+        dealt.plus(stopped),
+        (target,),
+        wording,
+        waits,
+        defence=stopped.total,
+    )
 
 
 def _can_attack(attacker: Combatant, defender: Combatant) -> bool:

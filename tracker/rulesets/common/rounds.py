@@ -5,11 +5,15 @@ from collections.abc import Callable
 from tracker.engine.combatant import Combatant
 from tracker.engine.events import Event
 from tracker.engine.events.combatant import Marked
-from tracker.engine.events.flow import Decided, RoundBegan, TurnBegan, TurnEnded
-from tracker.engine.phases import DECIDED, ROUND_BEGINS, PhaseMachine
+from tracker.engine.events.flow import Decided, PlayResumed, RoundBegan, TurnBegan, TurnEnded
+from tracker.engine.phases import DECIDED, PHASE_DONE, ROUND_BEGINS, PhaseMachine
 from tracker.engine.questions import Asking, Choice, Step
+from tracker.engine.sheet import OptionsT, SheetT
 from tracker.engine.state import Fight
-from tracker.rulesets.common.hiding import appear
+from tracker.rulesets.common.hiding import appear, offer_reveal
+from tracker.rulesets.common.recharge import roll_recharge
+
+TurnTest = Callable[[Fight[SheetT, OptionsT], Combatant[SheetT]], bool]
 
 
 def start_if_ready(fight: Fight, machine: PhaseMachine) -> list[Event] | None:
@@ -39,13 +43,32 @@ def _wait_for_a_key(fight: Fight, machine: PhaseMachine) -> Asking[list[Event]]:
     return begin_round(fight, machine)
 
 
+def between_turns(
+    fight: Fight[SheetT, OptionsT],
+    machine: PhaseMachine,
+    loses_turn: TurnTest[SheetT, OptionsT] | None = None,
+    has_enemy_in_reach: Callable[[Fight, Combatant], bool] | None = None,
+) -> Step:
+    """While nobody has the turn: whatever comes first, or else the end of the phase."""
+    if fight.interruptions:
+        return [_next_given_turn(fight) or PlayResumed()]
+    if fight.to_recharge:
+        return roll_recharge(fight)
+    if fight.hidden_ids and (offer := offer_reveal(fight, has_enemy_in_reach)):
+        return offer
+    return [next_turn(fight, loses_turn) or machine.transition(fight.phase, PHASE_DONE)]
+
+
 def next_turn(
-    fight: Fight, loses_turn: Callable[[Fight, Combatant], bool] | None = None
+    fight: Fight[SheetT, OptionsT], loses_turn: TurnTest[SheetT, OptionsT] | None = None
 ) -> TurnBegan | None:
     """For the first in the order who has not acted in this round."""
-    acted = fight.acted
+    acted, order = fight.acted, fight.order
+    if delayed := fight.delayed:
+        order = [who for who in order if who.id not in delayed]
+        order += [fight.combatants[who_id] for who_id in delayed]
     passed: list[int] = []
-    for who in fight.order:
+    for who in order:
         if who.id in acted or who.id == fight.turn or who.hidden:
             continue
         if who.in_play and not (loses_turn and loses_turn(fight, who)):
@@ -54,8 +77,20 @@ def next_turn(
     return None
 
 
-def next_after_turn_holder(fight: Fight) -> tuple[int, ...]:
-    turn = None if fight.turn is None else next_turn(fight)
+def _next_given_turn(fight: Fight) -> TurnBegan | None:
+    waiting = fight.interruptions[-1].waiting
+    return next((TurnBegan(each) for each in waiting if fight.combatants[each].in_play), None)
+
+
+def next_to_act(
+    fight: Fight[SheetT, OptionsT], loses_turn: TurnTest[SheetT, OptionsT] | None = None
+) -> tuple[int, ...]:
+    """Whose turn follows the present one."""
+    for interruption in reversed(fight.interruptions):
+        for who_id in (*interruption.waiting, interruption.turn):
+            if who_id is not None and fight.combatants[who_id].in_play:
+                return (who_id,)
+    turn = next_turn(fight, loses_turn)
     return (turn.who,) if turn else ()
 
 

@@ -1,28 +1,57 @@
 """What a sheet and its conditions come to."""
 
-from tracker.engine.rolls import NO_MODIFIERS, Modifiers
+from typing import NamedTuple
+
+from tracker.dice.rolling import typical_total
+from tracker.engine.rolls import NO_MODIFIERS, Modifier, Modifiers
 from tracker.rulesets.common.conditions import condition_modifiers
 from tracker.rulesets.common.gear import armour_modifiers
-from tracker.rulesets.pool.sheet import PoolCombatant
+from tracker.rulesets.pool.sheet import PoolCombatant, PoolFight
 from tracker.text import signed
 
-
-def agility_dice(who: PoolCombatant) -> str:
-    return f"{who.sheet.agl}d3"
-
-
-def strength_dice(who: PoolCombatant) -> str:
-    return f"{who.sheet.str}d6"
+MIN_DAMAGE = 1
+_LARGE_POOL = 10
 
 
-def test_modifiers(who: PoolCombatant) -> Modifiers:
-    return Modifiers.of(*condition_modifiers(who, "test")) if who.conditions else NO_MODIFIERS
+class PoolRoll(NamedTuple):
+    dice: str
+    modifiers: Modifiers
+
+    def __str__(self) -> str:
+        return f"{self.dice}{signed(self.modifiers.total) if self.modifiers.total else ''}"
 
 
-def damage_modifiers(who: PoolCombatant) -> Modifiers:
+def _pool(fight: PoolFight, name: str, score: int, sides: int, *others: Modifier) -> PoolRoll:
+    if score >= _LARGE_POOL and fight.options.large_pools == "d20":
+        return PoolRoll("1d20", Modifiers.of((name, score), *others))
+    return PoolRoll(f"{score}d{sides}", Modifiers.of(*others) if others else NO_MODIFIERS)
+
+
+def agility_test(fight: PoolFight, who: PoolCombatant) -> PoolRoll:
+    conditions = condition_modifiers(who, "test") if who.conditions else ()
+    return _pool(fight, "AGL", who.sheet.agl, 3, *conditions)
+
+
+def strength_test(fight: PoolFight, who: PoolCombatant) -> PoolRoll:
+    return _pool(fight, "STR", who.sheet.str, 6, *condition_modifiers(who, "test"))
+
+
+def damage_dealt(fight: PoolFight, who: PoolCombatant) -> PoolRoll:
     weapon = who.sheet.weapon
     wielded = [(weapon.name, weapon.damage)] if weapon else []
-    return Modifiers.of(*wielded, *condition_modifiers(who, "damage"))
+    return _pool(fight, "STR", who.sheet.str, 6, *wielded, *condition_modifiers(who, "damage"))
+
+
+def typical_blow(fight: PoolFight, who: PoolCombatant, target: PoolCombatant) -> float:
+    """A rough guess at what one attack takes off, misses included. It only ranks suggestions."""
+
+    def typical(roll: PoolRoll) -> float:
+        return typical_total(roll.dice) + roll.modifiers.total
+
+    lead = typical(agility_test(fight, who)) - typical(agility_test(fight, target))
+    chance = min(0.95, max(0.05, 0.4 + lead / 6))
+    damage = typical(damage_dealt(fight, who)) + defense_modifiers(target).total
+    return chance * min(target.life, max(MIN_DAMAGE, damage))
 
 
 def defense_modifiers(who: PoolCombatant) -> Modifiers:
@@ -33,11 +62,11 @@ def defense_modifiers(who: PoolCombatant) -> Modifiers:
     )
 
 
-def card_facts(who: PoolCombatant) -> list[str]:
-    sheet, bonus = who.sheet, damage_modifiers(who).total
+def card_facts(fight: PoolFight, who: PoolCombatant) -> list[str]:
+    sheet = who.sheet
     facts = [
-        f"AGL {agility_dice(who)}",
-        f"STR {strength_dice(who)}{signed(bonus) if bonus else ''}",
+        f"AGL {agility_test(fight, who)}",
+        f"STR {damage_dealt(fight, who)}",
         f"defense {-defense_modifiers(who).total}",
         *[item.name for item in (sheet.weapon, sheet.armour) if item],
     ]

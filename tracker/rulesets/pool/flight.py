@@ -31,9 +31,10 @@ def escape(fight: PoolFight, who: PoolCombatant) -> Asking[list[Event]]:
     chaser = max(fight.enemies_of(who), key=lambda enemy: enemy.sheet.agl, default=None)
     if not chaser:
         return fled
-    mine = yield from replace(agility_roll(who, "escape", chaser), is_check=True).ask()
+    mine = yield from replace(agility_roll(fight, who, "escape", chaser), is_check=True).ask()
     pursuit = replace(
-        agility_roll(chaser, "escape", who, (who.id, " is pursued by ", chaser.id)), is_check=True
+        agility_roll(fight, chaser, "escape", who, (who.id, " is pursued by ", chaser.id)),
+        is_check=True,
     )
     theirs = yield from pursuit.ask()
     if mine.total > theirs.total:

@@ -15,14 +15,20 @@ from tracker.rulesets.common.commands import COMMON_COMMANDS
 from tracker.rulesets.common.conditions import CONDITIONS, EFFECTS
 from tracker.rulesets.common.flight import FLEEING, FLIGHT_TRAITS
 from tracker.rulesets.common.gear import GEAR_FIELDS, GEAR_SPELLINGS, Armour, swap_command
+from tracker.rulesets.common.guarding import GUARD_COMMANDS
+from tracker.rulesets.common.out_of_order import out_of_order_commands
 from tracker.rulesets.common.reopening import reopen_if_needed
 from tracker.rulesets.pool import derived_stats, facing, flight, turns
+from tracker.rulesets.pool.abilities import ABILITIES
 from tracker.rulesets.pool.combat import ATTACKS
 from tracker.rulesets.pool.phases import DAMAGE, FLIGHT, LOCK_IN, MACHINE, TEST
 from tracker.rulesets.pool.sheet import PoolCombatant, PoolFight, PoolOptions, PoolSheet, PoolWeapon
 
 _COMMANDS: list[RuleCommandSpec[PoolFight]] = [
-    RuleCommandSpec("attack", "Strike", ATTACKS.begin, Who("one")),
+    RuleCommandSpec("attack", "Strike", ATTACKS.begin, Who("one"), is_about_open_step=True),
+    *ABILITIES.commands(),
+    *out_of_order_commands(LOCK_IN),
+    *GUARD_COMMANDS,
     RuleCommandSpec("flee", "Try to escape, now or on its turns", flight.flee),
     RuleCommandSpec(
         "pair", "Make two face each other", facing.face_each_other, Who("two", "WHO, WHO")
@@ -48,7 +54,7 @@ class PoolRules(Ruleset[PoolSheet, PoolOptions]):
     gear = {"weapon": PoolWeapon, "spare": PoolWeapon, "armour": Armour}
     gear_fields = GEAR_FIELDS
     signed_fields = ("weapon", "damage")
-    traits = FLIGHT_TRAITS
+    traits = (*FLIGHT_TRAITS, "abilities", "tactics")
 
     effects = EFFECTS
     conditions = CONDITIONS
@@ -70,21 +76,27 @@ class PoolRules(Ruleset[PoolSheet, PoolOptions]):
     )
     commands = _COMMANDS
     attacks = ATTACKS
+    abilities = ABILITIES
 
     def initiative_key(self, who: Profile[PoolSheet]) -> tuple[int, ...]:
         return -who.sheet.agl, not who.player
 
     def up_next(self, fight: PoolFight) -> tuple[int, ...]:
-        return rounds.next_after_turn_holder(fight)
+        return () if fight.turn is None else rounds.next_to_act(fight, turns.only_waits)
 
     def card_facts(self, fight: PoolFight, who: PoolCombatant) -> list[str]:
-        return derived_stats.card_facts(who)
+        return derived_stats.card_facts(fight, who)
 
     def after_ruling(self, fight: PoolFight, ruling: list[Event]) -> list[Event]:
         return reopen_if_needed(fight, MACHINE, ruling)
+
+    def recommended_options(self) -> PoolOptions:
+        return self.options.model_validate({"tactics": "formation"})
 
     def facing(self, fight: PoolFight) -> list[Pair]:
         return facing.facing_pairs(fight)
 
     def describe(self, fight: PoolFight, command: RuleCommand) -> Phrase:
+        if command.name == "use":
+            return ABILITIES.describe_use(command)
         return ("try to escape",) if command.name == "escape" else super().describe(fight, command)

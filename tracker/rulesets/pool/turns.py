@@ -5,42 +5,67 @@ from typing import Literal
 from tracker.engine.events import Event
 from tracker.engine.events.combatant import StatusChanged
 from tracker.engine.pending import RuleCommand
-from tracker.engine.phases import PHASE_DONE
 from tracker.engine.questions import Asking, Choice, Step
+from tracker.rulesets.common.ability_suggestions import first_dice_of_use, suggested_use
 from tracker.rulesets.common.flight import FLEEING
-from tracker.rulesets.common.hiding import offer_reveal
-from tracker.rulesets.common.rounds import end_turn, next_turn, skip_helpless_turn
+from tracker.rulesets.common.rounds import between_turns, end_turn, skip_helpless_turn
+from tracker.rulesets.pool.abilities import ABILITIES
 from tracker.rulesets.pool.combat import ATTACKS
-from tracker.rulesets.pool.derived_stats import agility_dice
+from tracker.rulesets.pool.derived_stats import agility_test, typical_blow
 from tracker.rulesets.pool.flight import FLIGHT_RULES, escape
-from tracker.rulesets.pool.phases import LOCK_IN, MACHINE
+from tracker.rulesets.pool.front import must_wait
+from tracker.rulesets.pool.phases import MACHINE
 from tracker.rulesets.pool.sheet import PoolCombatant, PoolFight
 
-_Action = Literal["attack", "escape", "surrender", "pass"]
+_Action = Literal["use", "attack", "escape", "surrender", "pass"]
 
 
 def lock_in_step(fight: PoolFight) -> Step:
     if fight.turn is None:
-        if fight.hidden_ids and (offer := offer_reveal(fight)):
-            return offer
-        return [next_turn(fight) or MACHINE.transition(LOCK_IN, PHASE_DONE)]
+        return between_turns(fight, MACHINE, only_waits if fight.options.frontage else None)
     who = fight.combatants[fight.turn]
+    if who.id in fight.turn_spent:
+        return end_turn(who)
     return skip_helpless_turn(who) if who.helpless else _take_turn(fight, who)
+
+
+def only_waits(fight: PoolFight, who: PoolCombatant) -> bool:
+    """An NPC behind a full front has no turn, unless it has something else to do."""
+    if who.player or FLEEING in who.marks or not must_wait(fight, who):
+        return False
+    return not suggested_use(ABILITIES, fight, who, _worth_of_attacking)
+
+
+def _worth_of_attacking(fight: PoolFight, who: PoolCombatant) -> float:
+    target = None if must_wait(fight, who) else ATTACKS.suggested_target(fight, who)
+    return typical_blow(fight, who, target) if target else 0
+
+
+def _suggestion(
+    fight: PoolFight, who: PoolCombatant, target: PoolCombatant | None
+) -> tuple[_Action, RuleCommand]:
+    if FLEEING in who.marks and not who.cornered:
+        return "escape", RuleCommand("escape")
+    if who.abilities and (use := suggested_use(ABILITIES, fight, who, _worth_of_attacking)):
+        return "use", use
+    if target and not must_wait(fight, who):
+        return "attack", RuleCommand("attack", (target.id,))
+    return "pass", RuleCommand("pass")
 
 
 def _take_turn(fight: PoolFight, who: PoolCombatant) -> Asking[list[Event]]:
     target = ATTACKS.suggested_target(fight, who)
-    attack = RuleCommand("attack", (target.id,) if target else ())
-    actions: list[_Action] = ["attack"] if target else []
+    suggestion, command = _suggestion(fight, who, target)
+    actions: list[_Action] = ["use"] if suggestion == "use" else []
+    if target:
+        actions.append("attack")
     if not who.cornered:
         actions.append("escape")
     if not FLIGHT_RULES.why_no_surrender(fight, who):
         actions.append("surrender")
     actions.append("pass")
 
-    suggestion: _Action = "attack" if target else "pass"
-    if FLEEING in who.marks and "escape" in actions:
-        suggestion = "escape"
+    first_roll = agility_test(fight, who).dice if target and suggestion != "pass" else ""
     action = yield from Choice(
         (who.id,),
         "turn",
@@ -48,13 +73,16 @@ def _take_turn(fight: PoolFight, who: PoolCombatant) -> Asking[list[Event]]:
         tuple(actions),
         suggestion,
         skip="pass",
-        command=attack if suggestion == "attack" else RuleCommand(suggestion),
-        first_roll=agility_dice(who) if target else "",
+        command=command,
+        first_roll=first_dice_of_use(ABILITIES, who, command)
+        if suggestion == "use"
+        else first_roll,
         is_check=suggestion == "escape" and target is not None,
     ).ask()
-
-    if action == "attack":
-        return ATTACKS.begin(fight, attack)
+    if action == "attack" and target:
+        return ATTACKS.begin(fight, RuleCommand("attack", (target.id,)))
+    if action == "use":
+        return (yield from ABILITIES.use(fight, command))
     if action == "escape":
         return (yield from escape(fight, who))
     if action == "surrender":

@@ -4,12 +4,13 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import get_args
 
+from tracker.content.abilities import ability_as_text
 from tracker.content.encounters import Encounter, EncounterHeader
 from tracker.content.entries import TRAITS, BasicFields, Entry
 from tracker.content.entry_reader import read_entry
 from tracker.content.gear import gear_as_text, read_gear
-from tracker.content.library import Library
-from tracker.engine.combatant import Nature
+from tracker.content.library import ABILITIES, Library
+from tracker.engine.combatant import Nature, Tactics
 from tracker.engine.sheet import Gear
 from tracker.errors import Refusal
 from tracker.files.validation import FieldErrors, validate_fields
@@ -39,7 +40,7 @@ def sheet_form(
     entry: Entry | None, in_party: bool, library: Library, on_result: Callable[[Entry], object]
 ) -> Form[Entry]:
     ruleset = library.ruleset
-    declared = BasicFields.model_fields | ruleset.sheet.model_fields
+    declared = BasicFields.model_fields | ruleset.sheet.written_fields()
     values = {key: field.default for key, field in declared.items() if not field.is_required()}
     if entry:
         values |= dict(entry.basics) | dict(entry.sheet)
@@ -47,15 +48,19 @@ def sheet_form(
     unused = {*TRAITS, "conditions"} - set(ruleset.traits)
     if not ruleset.ranges:
         unused.add("at")
-    stats = [key for key in ruleset.sheet.model_fields if key not in ruleset.gear]
+    stats = [key for key in ruleset.sheet.written_fields() if key not in ruleset.gear]
     keys = dict.fromkeys(("name", *stats, "lp", "wounds", *ruleset.gear, *BasicFields.model_fields))
     fields = []
     for key in keys:
         if key in ruleset.gear:
             fields.append(_gear_field(key, values.get(key), library))
+        elif key == "abilities" and key not in unused:
+            text = ", ".join(ability_as_text(each, library) for each in values[key])
+            hint = "From the library, with commas between, or your own: NAME damage 2d6 range 10"
+            fields.append(FormField(key, text, hint, sorted(library.names(ABILITIES))))
         elif key not in unused:
             label = ruleset.life_unit.lower() if key == "lp" else key
-            completions = get_args(Nature) if key == "nature" else ()
+            completions = {"nature": get_args(Nature), "tactics": get_args(Tactics)}.get(key, ())
             hint = declared[key].description or ""
             fields.append(FormField(key, value_text(values.get(key)), hint, completions, label))
     title = entry.basics.name if entry else "A new sheet"

@@ -34,7 +34,7 @@ def entry_row(entry: Entry, encounter: Encounter, placed: bool = True) -> Line:
     if placed and fight.battlefield.has_distances:
         place = f"{entry.starting_place(fight.battlefield):>4} m "
     life = f"{who.life}/{basics.lp}" if basics.wounds else basics.lp
-    facts = ruleset.card_facts(fight, who)[:4] + traits(who)
+    facts = [each.name for each in who.abilities] + ruleset.card_facts(fight, who)[:4] + traits(who)
     own_side = [who.side] if side_role(who.side) == "other" else []
     return [
         Span(pad(name, 21), side_role(who.side)),

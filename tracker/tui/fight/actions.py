@@ -35,6 +35,10 @@ def _has_card(model: FightModel) -> bool:
     return model.selected is not None and not is_over(model)
 
 
+def _has_abilities(model: FightModel) -> bool:
+    return _has_card(model) and any(who.abilities for who in model.fight.order)
+
+
 def _can_attack(model: FightModel) -> bool:
     """In a game without distances anyone may attack; with them, only a shooter."""
     suggested = model.suggested
@@ -81,6 +85,14 @@ _TABLE = (
         _can_attack,
     ),
     Action(
+        "abilities",
+        ("v",),
+        "What the card can do: abilities, throw, guard, act now and more",
+        handlers.open_action_menu,
+        _has_abilities,
+        needs="act",
+    ),
+    Action(
         "group",
         ("g",),
         "Play the turns of like NPCs at once",
@@ -97,6 +109,9 @@ _TABLE = (
         "Redo",
         run(control.redo()),
         lambda model: bool(model.session.history.undone),
+    ),
+    Action(
+        "amend", ("A",), "Pick a past roll in the log, and change it", handlers.pick_roll_to_amend
     ),
     Action(
         "next-fight",

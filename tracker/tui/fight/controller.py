@@ -51,7 +51,7 @@ class FightController:
             model.mode = None
         if key in model.choice_letters:
             self._pick(model.choice_letters[key])
-        elif key.isdigit():
+        elif key.isdigit() or (key == "=" and not action_id):
             model.mode = DiceEntryMode(model, prompt_for(model.session).typed or "dice", key)
         elif action_id:
             ACTIONS[action_id].run(model)

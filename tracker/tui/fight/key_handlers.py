@@ -6,10 +6,13 @@ from tracker.commands.handlers import files, general, pacing
 from tracker.commands.spec import Command
 from tracker.commands.vocabulary import vocabulary
 from tracker.config.dice_mode import DICE_MODES
+from tracker.engine.guards import check_in_play
 from tracker.engine.pending import RuleCommand
 from tracker.errors import Refusal
 from tracker.tui.fight.model import FightModel
+from tracker.tui.fight.modes.action_menu import ActionMenuMode
 from tracker.tui.fight.modes.aim import AimMode
+from tracker.tui.fight.modes.amend import AmendMode
 from tracker.tui.fight.modes.card_number import CardNumberMode
 from tracker.tui.fight.modes.command_line import CommandLineMode
 from tracker.tui.fight.modes.confirm import ConfirmMode
@@ -58,6 +61,21 @@ def begin_command(name: str, on_card: bool = False) -> Handler:
 
 def open_command_line(model: FightModel) -> None:
     model.mode = CommandLineMode(model)
+
+
+def open_action_menu(model: FightModel) -> None:
+    if who := model.selected_card():
+        try:
+            model.mode = ActionMenuMode(model, who if who.is_active else check_in_play(who))
+        except Refusal as refusal:
+            model.show_message(refusal, "bad")
+
+
+def pick_roll_to_amend(model: FightModel) -> None:
+    try:
+        model.mode = AmendMode(model)
+    except Refusal as refusal:
+        model.show_message(refusal, "bad")
 
 
 def select_by_number(model: FightModel) -> None:

@@ -6,7 +6,7 @@ from itertools import islice
 from tracker.session.session import Session
 from tracker.tui.drawing import Pane, wrap
 from tracker.views.lines import Line, Span
-from tracker.views.log import LogWriter
+from tracker.views.log import PICKED_DICE, LogWriter
 from tracker.views.prompt import pending_roll_lines
 
 
@@ -18,6 +18,11 @@ class LogView:
         self._earlier_rows: Iterator[Line] = iter(())
         self._scrolled_back = 0
         self._height = 1
+        self._picked: object = None
+
+    def pick(self, shown: object) -> None:
+        """Marks the dice that showed this, and keeps them in view. None ends it."""
+        self._picked, self._written_for, self._scrolled_back = shown, (None, 0), 0
 
     def scroll(self, rows_back: int) -> None:
         self._scrolled_back = max(0, self._scrolled_back + rows_back)
@@ -37,6 +42,8 @@ class LogView:
         if self._written_for != (session.stepper, width):
             self._written_for = (session.stepper, width)
             self._rows, self._earlier_rows = [], self._rows_backwards(width)
+            if self._picked is not None:
+                self._scroll_to_picked()
         self._rows += islice(
             self._earlier_rows, max(0, self._scrolled_back + height - len(self._rows))
         )
@@ -48,8 +55,15 @@ class LogView:
         ]
         return Pane("Dice log", self._rows[back : back + height][::-1], " · ".join(remarks))
 
+    def _scroll_to_picked(self) -> None:
+        for row in self._earlier_rows:
+            self._rows.append(row)
+            if any(span.role == PICKED_DICE for span in row):
+                self._scrolled_back = max(0, len(self._rows) - 1 - self._height // 2)
+                return
+
     def _rows_backwards(self, width: int) -> Iterator[Line]:
-        writer = LogWriter(self._session.fight, self._session.ruleset)
+        writer = LogWriter(self._session.fight, self._session.ruleset, self._picked)
 
         def rows(lines: list[Line]) -> list[Line]:
             wrapped = [

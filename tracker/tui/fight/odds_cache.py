@@ -15,26 +15,30 @@ _DELAY_SECONDS = 0.03  # Lets the key be drawn first, and spares the work if ano
 class OddsCache:
     def __init__(self, on_ready: Callable[[], object]) -> None:
         self._on_ready = on_ready
-        self._computed_for: tuple[object, RuleCommand | None] = (None, None)
-        self._text = ""
+        self._computed_for: object = None  # The state of the fight.
+        self._texts: dict[RuleCommand | None, str] = {}
         self._one_at_a_time = threading.Lock()
 
     def text(self, session: Session, aimed: RuleCommand | None) -> str:
-        if self._computed_for != (subject := (session.stepper, aimed)):
-            self._computed_for, self._text = subject, ""
-            if job := odds_for_question(session, aimed):
-                try:
-                    self._text = job(_MAX_PATHS_BETWEEN_KEYS)
-                except TooSlow:
-                    self._text = "…"
-                    timer = threading.Timer(_DELAY_SECONDS, self._compute_in_thread, (subject, job))
-                    timer.daemon = True
-                    timer.start()
-        return self._text
+        if self._computed_for is not session.stepper:
+            self._computed_for, self._texts = session.stepper, {}
+        if aimed not in self._texts:
+            job = odds_for_question(session, aimed)
+            try:
+                self._texts[aimed] = job(_MAX_PATHS_BETWEEN_KEYS) if job else ""
+            except TooSlow:
+                self._texts[aimed] = "…"
+                work = (self._texts, aimed, job)
+                timer = threading.Timer(_DELAY_SECONDS, self._compute_in_thread, work)
+                timer.daemon = True
+                timer.start()
+        return self._texts[aimed]
 
-    def _compute_in_thread(self, subject: object, job: OddsJob) -> None:
+    def _compute_in_thread(
+        self, texts: dict[RuleCommand | None, str], aimed: RuleCommand | None, job: OddsJob
+    ) -> None:
         with self._one_at_a_time:
-            text = job(None) if self._computed_for is subject else ""
-        if self._computed_for is subject:
-            self._text = text
-            self._on_ready()
+            if texts is not self._texts:
+                return
+            texts[aimed] = job(None)
+        self._on_ready()

@@ -8,9 +8,9 @@ from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 
-from tracker.commands.words import unquote
 from tracker.content.encounters import Encounter, EncounterHeader
 from tracker.content.sources import is_save, read_encounter_file
+from tracker.content.words import unquote
 from tracker.errors import Refusal
 from tracker.files import paths
 from tracker.files.names import typed_path, unused_path
@@ -189,7 +189,7 @@ class HomeScreen(MenuScreen[HomeItem]):
         rows = [
             (
                 [Span(pad(name, 12)), Span(ruleset.summary, "muted")],
-                Encounter("New fight", ruleset, ruleset.options()),
+                Encounter("New fight", ruleset, ruleset.recommended_options()),
             )
             for name, ruleset in RULESETS.items()
         ]

@@ -88,4 +88,6 @@ def _row(seen: SeenCombatant, unit: str, name_width: int, bar_width: int) -> Lin
         line.append(Span(f"{seen.place if is_active else '':>6}  ", "muted"))
     states = seen.conditions if is_active else [seen.status, *seen.conditions]
     line += [Span(f"{state}  ", "warning") for state in states]
-    return [*line, Span(f"× {', '.join(seen.opponents)}")] if seen.opponents else line
+    if seen.opponents:
+        line.append(Span(f"× {', '.join(seen.opponents)}  "))
+    return [*line, Span(", ".join(seen.abilities), "muted")]

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from tracker.engine.events import Event, combat, combatant, flow
+from tracker.engine.events import Event, abilities, combat, combatant, flow
 from tracker.saves.history import History
+from tracker.text import join_words
 from tracker.views.lines import Line, Span, side_role
 from tracker.views.players.witness import Witness
 from tracker.views.wording import STATUS_CHANGES, chapter_heading, chapter_title, verdict
@@ -85,6 +86,14 @@ class PlayersLog:
                 return self._sentence(who, f"is {condition.name}", "muted")
             case combatant.ConditionEnded(who, name):
                 return self._sentence(who, f"is no longer {name}", "muted")
+            case abilities.AbilityUsed(who, name, targets):
+                seen = [self.witness.names[each] for each in targets if self.witness.sees(each)]
+                on = f" on {join_words(seen)}" if seen and targets != (who,) else ""
+                return self._sentence(who, f"uses {name}{on}", "warning")
+            case combatant.Changed(who, "guarding", int(ward)):
+                return self._between(who, "guards", ward, "", "muted")
+            case flow.TurnDelayed(who):
+                return self._sentence(who, "delays", "muted")
             case combat.Checked((who,), outcome, heading=heading, is_public=True):
                 return self._sentence(
                     who, f"{outcome} ({heading})" if heading else outcome, "warning"

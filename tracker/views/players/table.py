@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from tracker.engine.combatant import Combatant
 from tracker.saves.history import History
+from tracker.views.abilities import ability_label
 from tracker.views.players.story import seen_verdict
 from tracker.views.players.witness import current_witness
 from tracker.views.wording import condition_text, place_text
@@ -18,6 +19,7 @@ class SeenCombatant(NamedTuple):
     status: str
     place: str
     conditions: list[str]
+    abilities: list[str]  # Only the party's.
     opponents: list[str]
     acts: bool
 
@@ -63,6 +65,7 @@ def players_view(history: History) -> PlayersView:
             who.status,
             place_text(fight, who),
             [condition_text(condition) for condition in who.conditions],
+            [ability_label(ability) for ability in who.abilities if who.in_party],
             opponents[who.id],
             who.id in acting,
         )
@@ -83,4 +86,4 @@ def describe_seen(seen: SeenCombatant, life_unit: str) -> list[str]:
         parts.append(f"at {seen.place}")
     if seen.opponents:
         parts.append(f"fights {', '.join(seen.opponents)}")
-    return parts + seen.conditions
+    return parts + seen.conditions + seen.abilities

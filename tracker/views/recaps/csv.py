@@ -4,9 +4,10 @@ import csv
 import io
 
 from tracker.dice.rolling import ExpressionResult
-from tracker.engine.events import Event, bookkeeping, combat, combatant, flow
+from tracker.engine.events import Event, bookkeeping, combat, combatant
 from tracker.engine.rolls import RollResult
 from tracker.saves.history import History
+from tracker.saves.past_rolls import rolls_in
 from tracker.views.players.witness import Witness
 
 _COLUMNS = (
@@ -35,11 +36,9 @@ def _rolls_with_targets(event: Event) -> list[tuple[RollResult, int | None]]:
                 (roll, attack.attacker if roll.who == attack.defender else attack.defender)
                 for roll in rolls
             ]
-        case combat.Checked(rolls=rolls) | flow.InitiativeSet(rolls=rolls):
-            return [(roll, None) for roll in rolls]
-        case combatant.LifeChanged(who, rolls=rolls, subtracted=subtracted):
-            return [(roll, who) for roll in rolls + subtracted]
-    return []
+        case combatant.LifeChanged(who):
+            return [(roll, who) for roll in rolls_in(event)[0]]
+    return [(roll, None) for roll in rolls_in(event)[0]]
 
 
 def as_csv(history: History, for_players: bool) -> str:

@@ -50,7 +50,7 @@ class AimMode(Mode):
             self._hindrances ^= {self._hindrance_by_key[key]}
         elif self._ranges and key in ("+", "-"):
             self._extra_difficulty += 1 if key == "+" else -1
-        elif key.isdigit():
+        elif key.isdigit() or key == "=":
             model.mode = DiceEntryMode(model, "the attacker's dice", key, aiming=self)
         elif len(key) == 1 and (key.isalpha() or key == "#"):
             model.mode = CommandLineMode(model, find_spec("attack", model.ruleset), text=key)

@@ -1,7 +1,7 @@
 """Typing a command, or the rest of one that a key has begun."""
 
 from tracker.commands.completion import complete_arguments, complete_line
-from tracker.commands.parser import command_start, parse_arguments, parse_line
+from tracker.commands.parser import parse_arguments, parse_line
 from tracker.commands.spec import Command, CommandSpec
 from tracker.engine.replies import Reply
 from tracker.errors import Refusal
@@ -20,7 +20,7 @@ class CommandLineMode(TextEntryMode):
         text: str = "",
     ) -> None:
         """`d` gives the spec of `damage` and the selected card, and only the amount is typed."""
-        start = f"{command_start(spec, selected)} " if spec else ""
+        start = f"{spec.start(selected)} " if spec else ""
         label = start.strip() or ":"
         if selected is not None:
             label = label.replace(f"#{selected}", model.fight.combatants[selected].name)

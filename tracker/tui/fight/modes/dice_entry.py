@@ -8,7 +8,13 @@ from tracker.tui.fight.modes.text_entry import TextEntryMode
 
 
 class DiceEntryMode(TextEntryMode):
-    hints = (("9", "a total"), ("4 5", "the faces"), ("enter", "done"), ("esc", "cancel"))
+    hints = (
+        ("9", "a total"),
+        ("4 5", "the faces"),
+        ("=12", "with modifiers"),
+        ("enter", "done"),
+        ("esc", "cancel"),
+    )
 
     def __init__(
         self, model: FightModel, label: str, text: str, aiming: Mode | None = None
@@ -22,7 +28,7 @@ class DiceEntryMode(TextEntryMode):
         was_refused, self._was_refused = self._was_refused, key == "enter"
         if key == "enter":
             self._submit(TypedDice(clean_text(self.editor.text)))
-        elif was_refused and key.isdigit():
+        elif was_refused and (key.isdigit() or key == "="):
             self.editor.set_text(key)  # The dice are typed anew; any other key edits what is there.
         else:
             self.editor.handle_key(key)

@@ -16,6 +16,7 @@ from tracker.tui.drawing import (
 )
 from tracker.tui.fight.layout import CARD_HEIGHT, Layout
 from tracker.tui.fight.model import FightModel
+from tracker.views.abilities import ability_label
 from tracker.views.gm import flags, traits
 from tracker.views.lines import Line, Span, pad, plain, shorten_name, side_role
 
@@ -58,7 +59,17 @@ def _details(model: FightModel, who: Combatant) -> list[Span]:
     role = "text" if who.is_active else "muted"
     facts = [Span(fact, role) for fact in model.ruleset.card_facts(model.fight, who)]
     notes = [Span(f"“{truncate(who.notes, 60)}”", "muted")] if who.notes else []
-    return [*facts[:4], *[Span(trait, "muted") for trait in traits(who)], *notes, *facts[4:]]
+    abilities = [
+        Span(ability_label(each), "dice" if each.is_available else "muted")
+        for each in who.abilities
+    ]
+    return [
+        *abilities,
+        *facts[:4],
+        *[Span(trait, "muted") for trait in traits(who)],
+        *notes,
+        *facts[4:],
+    ]
 
 
 def _life(model: FightModel, who: Combatant, bar_width: int, digits: int) -> Line:

@@ -8,32 +8,49 @@ from tracker.engine.events import Event
 from tracker.engine.events.combatant import LifeChanged
 from tracker.errors import IncompleteCommand, Refusal
 from tracker.session.session import Session
-from tracker.tui.drawing import join_to_fit, width_of
+from tracker.tui.drawing import join_to_fit, width_of, wrap
+from tracker.tui.fight.model import FightModel
 from tracker.tui.fight.modes.command_line import CommandLineMode
 from tracker.views.lines import Line, Span, plain
 from tracker.views.log import LogWriter
+from tracker.views.prompt import describe_command
 
 _MAX_PARTS = 40  # More never fit on a row.
 
 
-def command_preview(session: Session, mode: CommandLineMode, width: int) -> Line:
+def command_preview(model: FightModel, mode: CommandLineMode, width: int) -> list[Line]:
     error = ""
     try:
-        if result := _result(session, mode, width):
-            return [*result, Span("   "), *_completions(mode, width - width_of(result) - 3)]
+        parsed = mode.parse()
+        if isinstance(parsed, Command) and parsed.spec.describe:
+            return description_rows(model, parsed, width)
+        if isinstance(parsed, Command) and (result := _result(model, parsed, width)):
+            return [[*result, Span("   "), *_completions(mode, width - width_of(result) - 3)]]
     except IncompleteCommand:
         pass
     except Refusal as refusal:
         error = str(refusal) if mode.editor.text else ""
-    return _completions(mode, width) or [Span(error or _usage(session, mode), "muted")]
+    return [_completions(mode, width) or [Span(error or _usage(model.session, mode), "muted")]]
 
 
-def _result(session: Session, mode: CommandLineMode, width: int) -> Line:
-    parsed = mode.parse()
-    if not isinstance(parsed, Command) or not (after := parsed.preview(session)):
+def description_rows(model: FightModel, command: Command, width: int) -> list[Line]:
+    """For a command that is no step, and says itself what it would do."""
+    assert command.spec.describe
+    try:
+        return wrap([Span(command.spec.describe(model.session, *command.values), "good")], width)
+    except Refusal as refusal:
+        return wrap([Span(str(refusal), "muted")], width)
+
+
+def _result(model: FightModel, command: Command, width: int) -> Line:
+    session = model.session
+    if not (after := command.preview(session)):
         return []
     writer = LogWriter(after.fight, session.ruleset)
     parts = [_in_brief(event, writer) for event in after.events[:_MAX_PARTS]]
+    waiting = after.fight.pending_commands[len(session.fight.pending_commands) :]
+    if waiting and waiting[0].name == "use":
+        parts.insert(0, describe_command(session, waiting[0]))
     shown, rest = join_to_fit([Span(part, "good") for part in parts if part], width - 2)
     return [*shown, Span(" …", "good")] if rest else shown
 

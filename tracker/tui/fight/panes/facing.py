@@ -20,7 +20,7 @@ def facing_rows(
     if len(rows) > max_rows:  # The last row is left too long, so that it ends in an ellipsis.
         rows[max_rows - 1 :] = [[span for row in rows[max_rows - 1 :] for span in row]]
 
-    if command and command.who and fight.turn:
+    if command and command.name == "attack" and command.who and fight.turn:
         rows.append(_attack_row(model, fight.turn, command.who[0], " ◀ ", " ▶"))
     elif fight.attack:
         rows.append(_attack_row(model, *fight.attack.both, " ", ""))

@@ -20,7 +20,9 @@ def line_rows(
 ) -> list[Line]:
     fight = model.fight
     goal, marked = None, model.actors
-    if not command or fight.turn is None:
+    if command and command.name not in ("attack", "move", "pass"):
+        marked, selector = command.who, _nearest_enemy_row(model, ranges)
+    elif not command or fight.turn is None:
         selector = _nearest_enemy_row(model, ranges)
     elif command.name == "attack":
         marked += command.who

@@ -6,20 +6,30 @@ from tracker.engine.state import Fight
 from tracker.tui.drawing import fit, truncate, width_of, wrap
 from tracker.tui.fight.actions import footer_hints, pinned_hints
 from tracker.tui.fight.model import FightModel
+from tracker.tui.fight.modes.action_menu import ActionMenuMode
+from tracker.tui.fight.modes.amend import AmendMode
 from tracker.tui.fight.modes.card_number import CardNumberMode
 from tracker.tui.fight.modes.command_line import CommandLineMode
 from tracker.tui.fight.modes.confirm import ConfirmMode
 from tracker.tui.fight.modes.text_entry import TextEntryMode
-from tracker.tui.fight.panes.command_preview import command_preview
+from tracker.tui.fight.panes.action_menu import action_menu_rows
+from tracker.tui.fight.panes.command_preview import command_preview, description_rows
 from tracker.tui.widgets.footer import footer_lines, hint_line
 from tracker.views.lines import Line, Span
 from tracker.views.prompt import Prompt, describe_command, prompt_for
+
+_MORE_ROWS_FOR_THE_MENU = 2
 
 
 def prompt_rows(model: FightModel, width: int, max_rows: int) -> list[Line]:
     if long_step := model.session.long_step:
         return _progress_rows(long_step.stepper.fight, width)
     prompt, mode, inner = prompt_for(model.session), model.mode, width - 1
+    if isinstance(mode, ActionMenuMode):
+        last = _message_rows(model, inner, 2) if model.messages else _footer(model, inner)
+        menu = action_menu_rows(model, mode, inner, max_rows + _MORE_ROWS_FOR_THE_MENU - len(last))
+        return [[Span(" "), *fit(row, inner)] for row in (*menu, *last)]
+
     entry = (
         _typed_line(mode, inner)
         if isinstance(mode, TextEntryMode)
@@ -28,7 +38,9 @@ def prompt_rows(model: FightModel, width: int, max_rows: int) -> list[Line]:
     if model.messages:
         last = _message_rows(model, inner, max_rows - 2)
     elif isinstance(mode, CommandLineMode):
-        last = [command_preview(model.session, mode, inner)]
+        last = command_preview(model, mode, inner)[: max_rows - 2]
+    elif isinstance(mode, AmendMode) and mode.amendment:
+        last = description_rows(model, mode.amendment, inner)[: max_rows - 2]
     else:
         last = _footer(model, inner)
     return [
@@ -80,6 +92,8 @@ def _offer(model: FightModel, prompt: Prompt, width: int) -> Line:
         for letter, option in model.choice_letters.items()
         if option != prompt.space
     ]
+    if prompt.abilities and (menu_key := model.keymap.label("abilities")):
+        others.append((menu_key, prompt.abilities))
     typed = [Span(f", or type {prompt.typed}", "muted")] if prompt.typed else []
     ending = [Span("   "), *hint_line(others)] if others else []
     return line + typed + ending if width_of(line + typed + ending) <= width else line + ending

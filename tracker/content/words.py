@@ -1,4 +1,4 @@
-"""Splits a command into words, minding quotes."""
+"""Splits typed text into words, minding quotes."""
 
 import re
 

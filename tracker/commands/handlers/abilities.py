@@ -1,0 +1,177 @@
+"""`use` and `do`, and giving abilities."""
+
+import re
+from typing import NamedTuple, cast
+
+from tracker.commands.argument import Argument, Scope, continuations
+from tracker.commands.spec import Command, step_command
+from tracker.commands.who import Ids, WhoArgument
+from tracker.content.abilities import (
+    read_ability,
+    split_ability_list,
+    split_ability_text,
+)
+from tracker.content.library import ABILITIES, Library
+from tracker.content.words import WORD, unquote
+from tracker.engine.abilities import MAX_ABILITIES, Ability
+from tracker.engine.combatant import Combatant
+from tracker.engine.commands import Who
+from tracker.engine.events import Event
+from tracker.engine.events.abilities import AbilityRemoved, AbilitySet
+from tracker.engine.pending import RuleCommand
+from tracker.errors import Refusal, unknown_word
+from tracker.session.commands import CommandContext
+from tracker.text import fold, join_words, keyword, quoted, starts_words_of
+
+_TEST = re.compile(r"(?P<text>.*?),? test (?P<attribute>\S+)(?: (?P<difficulty>[-+]?[0-9]{1,3}))?")
+
+
+class Use(NamedTuple):
+    ability: str | Ability  # The name of one that it has, or one that is made up or changed here.
+    targets: Ids = ()
+    is_aimed: bool = False  # `at`: its area, or its other targets, follow from the one named.
+
+
+class _UseArgument(Argument[Use]):
+    label = "ABILITY [on|at WHO]"
+
+    def read(self, text: str, scope: Scope) -> Use:
+        if not text:
+            raise scope.incomplete()
+        user = _user(scope)
+        named, link, whom = _split_at_link(text, user)
+        if link and not whom:
+            raise scope.incomplete()
+        ability = _find_or_make(named, user, scope.context.library)
+        if keyword(whom) in ("self", "itself", "himself", "herself"):
+            return Use(ability, (user.id,), link == "at")
+        targets = tuple(scope.names.resolve(whom)) if whom else ()
+        if link == "at" and len(targets) > 1:
+            raise Refusal("at takes one to aim at. To name all its targets, write on.")
+        return Use(ability, targets, link == "at")
+
+    def complete(self, text: str, scope: Scope) -> list[str]:
+        user = _user(scope)
+        _, link, whom = _split_at_link(text.rstrip(), user)
+        if not link or not (whom or text.endswith(" ")):
+            return continuations(text, [ability.name for ability in user.abilities])
+        typed = text[text.rindex(whom) :] if whom else ""
+        anyone = Scope(scope.context, scope.usage)
+        return [text.removesuffix(typed) + each for each in WhoArgument().complete(typed, anyone)]
+
+    def write(self, value: Use) -> str:
+        assert isinstance(value.ability, str)
+        whom = WhoArgument().write(value.targets)
+        return f'"{value.ability}" {"at" if value.is_aimed else "on"} {whom}'.removesuffix(" on ")
+
+
+def _user(scope: Scope) -> Combatant:
+    return scope.fight.combatants[cast(Ids, scope.values[0])[0]]
+
+
+def _split_at_link(text: str, user: Combatant) -> tuple[str, str, str]:
+    """At `on` or `at`. A name may hold those words too, as `lay on hands` does."""
+    splits = [
+        (text[: word.start()].strip(), word[0].lower(), text[word.end() :].strip())
+        for word in WORD.finditer(text)
+        if word.start() and word[0].lower() in ("on", "at")
+    ]
+    for split in [(text, "", ""), *reversed(splits)]:
+        if user.find_ability(unquote(split[0])):
+            return split
+    return splits[-1] if splits else (text, "", "")
+
+
+def _find_or_make(text: str, user: Combatant, library: Library) -> str | Ability:
+    if owned := user.find_ability(unquote(text)):
+        return owned.name
+    name, fields = split_ability_text(text, library.ruleset)
+    if fields:
+        return read_ability(text, library, user.abilities)
+    alike = [each.name for each in user.abilities if starts_words_of(each.name, name)]
+    if len(alike) > 1:
+        raise Refusal(f"{quoted(name)} could be {join_words(alike, 'or')}.")
+    if alike:
+        return alike[0]
+    if known := library.get(ABILITIES, name):
+        advice = f"To give it one: set #{user.id} ability {known.name}"
+    else:
+        advice = f"To make it up: use #{user.id} {name[:40]} damage 2d6 range 10"
+    has = join_words(each.name for each in user.abilities)
+    raise Refusal(f"{user.name} has {f'{has}, but ' if has else ''}no {quoted(name)}. {advice}")
+
+
+@step_command("use", "Use an ability, or one made up here", WhoArgument(Who("one")), _UseArgument())
+def use(context: CommandContext, ids: Ids, given: Use) -> None:
+    fight, rules, (user,) = context.fight, context.ruleset.abilities, context.combatants(ids)
+    if isinstance(given.ability, Ability):
+        context.stepper.apply(_given(user, given.ability))
+    ability = user.find_ability(getattr(given.ability, "name", str(given.ability)))
+    assert rules and ability
+    if why := rules.why_unusable(user, ability):
+        raise Refusal(why)
+
+    targets = given.targets
+    if ability.has_effect and (given.is_aimed or not targets):
+        aims = context.combatants(targets) or rules.possible_targets(fight, user, ability)
+        if not aims or not (targets := rules.caught(fight, user, ability, aims[0])):
+            reach = "in reach" if ability.range is None else f"within {ability.range} m"
+            raise Refusal(
+                f"{ability.name} has no target {reach}. To overrule, name them: "
+                f"use #{user.id} {ability.name} on WHO"
+            )
+    context.stepper.execute(RuleCommand("use", (user.id, *targets), words=(ability.name,)))
+
+
+def command_for_use(command: RuleCommand) -> Command:
+    return use(command.who[:1], Use(command.words[0], command.who[1:]))
+
+
+class _Deed(Argument[RuleCommand]):
+    label = "TEXT [test ATTRIBUTE [N]]"
+
+    def read(self, text: str, scope: Scope) -> RuleCommand:
+        if not text:
+            raise scope.incomplete()
+        rules, who = scope.ruleset.abilities, cast(Ids, scope.values[0])
+        match = _TEST.fullmatch(f" {text}" if text.startswith("test ") else text)
+        if (
+            match
+            and rules
+            and (attribute := scope.field_name(match["attribute"])) in rules.attributes
+        ):
+            numbers = (int(match["difficulty"]),) if match["difficulty"] else ()
+            return RuleCommand("do", who, numbers, (unquote(match["text"]) or "a test", attribute))
+        if match and rules and match["difficulty"]:
+            raise unknown_word("attribute", match["attribute"], rules.attributes)
+        return RuleCommand("do", who, words=(unquote(text),))
+
+
+@step_command("do", "Spend the turn on something else", WhoArgument(Who("one")), _Deed())
+def do(context: CommandContext, ids: Ids, deed: RuleCommand) -> None:
+    context.stepper.execute(deed)
+
+
+def set_abilities(who: Combatant, text: str, library: Library) -> list[Event]:
+    """For `set`: gives or changes each that is listed. `NAME none` and `none` take away."""
+    if keyword(text) == "none":
+        return [AbilityRemoved(who.id, each.name) for each in who.abilities]
+    events: list[Event] = []
+    for item in split_ability_list(text):
+        name, _, last = item.rpartition(" ")
+        if keyword(last) == "none" and (owned := who.find_ability(unquote(name))):
+            events.append(AbilityRemoved(who.id, owned.name))
+        else:
+            events.append(AbilitySet(who.id, read_ability(item, library, who.abilities)))
+    _check_room(who, [event.ability for event in events if isinstance(event, AbilitySet)])
+    return events
+
+
+def _given(who: Combatant, ability: Ability) -> Event:
+    _check_room(who, [ability])
+    return AbilitySet(who.id, ability)
+
+
+def _check_room(who: Combatant, given: list[Ability]) -> None:
+    if len({fold(each.name) for each in (*who.abilities, *given)}) > MAX_ABILITIES:
+        raise Refusal(f"A combatant has at most {MAX_ABILITIES} abilities.")

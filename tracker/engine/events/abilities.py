@@ -1,0 +1,71 @@
+"""Events of giving, using and recharging abilities."""
+
+from typing import Literal
+
+from tracker.engine.abilities import Ability
+from tracker.engine.events.base import event
+from tracker.engine.rolls import RollResult
+from tracker.engine.state import Fight
+from tracker.text import fold
+
+
+@event
+class AbilitySet:
+    """Gives one, or replaces the one of its name."""
+
+    who: int
+    ability: Ability
+    quietly: bool = False  # Only its uses or its readiness have changed, by the rules.
+    kind: Literal["ability"] = "ability"
+
+    def apply(self, fight: Fight) -> None:
+        who = fight.combatants[self.who]
+        by_name = {fold(each.name): each for each in (*who.abilities, self.ability)}
+        who.abilities = tuple(by_name.values())
+
+
+@event
+class AbilityRemoved:
+    who: int
+    name: str
+    kind: Literal["ability-removed"] = "ability-removed"
+
+    def apply(self, fight: Fight) -> None:
+        who = fight.combatants[self.who]
+        who.abilities = tuple(each for each in who.abilities if each.name != self.name)
+
+
+@event
+class AbilityUsed:
+    """What it costs and what it does are events of their own."""
+
+    who: int
+    name: str
+    targets: tuple[int, ...]
+    kind: Literal["ability-used"] = "ability-used"
+
+    def apply(self, fight: Fight) -> None:
+        fight.used_abilities |= {(self.who, self.name)}
+
+
+@event
+class AmountRolled:
+    """An ability's damage or healing, rolled once for all its targets."""
+
+    who: int
+    rolls: tuple[RollResult]
+    kind: Literal["amount-rolled"] = "amount-rolled"
+
+    def apply(self, fight: Fight) -> None:
+        """It is only for the log."""
+
+
+@event
+class RechargeTried:
+    who: int
+    name: str
+    kind: Literal["recharge-tried"] = "recharge-tried"
+
+    def apply(self, fight: Fight) -> None:
+        tried = (self.who, self.name)
+        fight.to_recharge = tuple(each for each in fight.to_recharge if each != tried)

@@ -1,0 +1,67 @@
+"""What abilities need of `adventure`: its opposed roll, its armour and its casting roll."""
+
+from tracker.engine.abilities import Ability
+from tracker.engine.questions import Asking, RollRequest
+from tracker.engine.rolls import Modifiers
+from tracker.engine.ruleset import AttributeRoll, Casting
+from tracker.rulesets.adventure import formation, magic
+from tracker.rulesets.adventure.derived_stats import attribute_modifiers, derived_stats
+from tracker.rulesets.adventure.dice import opposed_roll
+from tracker.rulesets.adventure.options import AdventureFight, AdventureOptions
+from tracker.rulesets.adventure.phases import MACHINE
+from tracker.rulesets.adventure.sheet import ATTRIBUTES, AdventureCombatant, AdventureSheet
+from tracker.rulesets.common.abilities import BaseAbilities
+from tracker.rulesets.common.conditions import CONDITIONS
+from tracker.rulesets.common.options import keeps_formation
+
+
+class AdventureAbilities(BaseAbilities[AdventureSheet, AdventureOptions]):
+    attributes = ATTRIBUTES
+    has_spells = True
+
+    def attribute_roll(
+        self,
+        fight: AdventureFight,
+        who: AdventureCombatant,
+        attribute: str,
+        difficulty: int,
+        purpose: str,
+    ) -> Asking[AttributeRoll]:
+        known = next(each for each in ATTRIBUTES if each == attribute)
+        modifiers = attribute_modifiers(fight, who, known)
+        request = RollRequest(who.id, purpose, "2d6", modifiers, is_check=True)
+        return opposed_roll(request, Modifiers.of(("difficulty", difficulty)))
+
+    def protection(self, fight: AdventureFight, who: AdventureCombatant) -> Modifiers:
+        return derived_stats(fight, who).protection
+
+    def least_damage(self, fight: AdventureFight) -> int:
+        return fight.options.min_damage
+
+    def cast(
+        self, fight: AdventureFight, user: AdventureCombatant, ability: Ability
+    ) -> Asking[Casting]:
+        if ability.spell is None:
+            return super().cast(fight, user, ability)
+        return magic.casting_roll(user, ability.spell, ability.name)
+
+    def priority(
+        self, fight: AdventureFight, user: AdventureCombatant, enemy: AdventureCombatant
+    ) -> float:
+        return formation.priority(enemy) if keeps_formation(fight, user) else 1
+
+    def first_dice(self, user: AdventureCombatant, ability: Ability) -> str:
+        return super().first_dice(user, ability) if ability.spell is None else "2d6"
+
+    def why_unusable(self, user: AdventureCombatant, ability: Ability) -> str | None:
+        drained = None if ability.spell is None else magic.why_no_casting(user)
+        return super().why_unusable(user, ability) or drained
+
+    def warnings(
+        self, fight: AdventureFight, user: AdventureCombatant, ability: Ability
+    ) -> list[str]:
+        of_spell = [] if ability.spell is None else magic.spell_warnings(user, ability.spell)
+        return super().warnings(fight, user, ability) + of_spell
+
+
+ABILITIES = AdventureAbilities(MACHINE, CONDITIONS)

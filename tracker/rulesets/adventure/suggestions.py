@@ -1,0 +1,63 @@
+"""What is suggested on a turn in `adventure`."""
+
+from tracker.engine.pending import RuleCommand
+from tracker.rulesets.adventure import formation
+from tracker.rulesets.adventure.abilities import ABILITIES
+from tracker.rulesets.adventure.combat import ATTACKS
+from tracker.rulesets.adventure.derived_stats import mean_melee_damage, mean_shot_damage
+from tracker.rulesets.adventure.front import FREE
+from tracker.rulesets.adventure.locks import REACH, targetable_enemies
+from tracker.rulesets.adventure.options import AdventureFight
+from tracker.rulesets.adventure.ranges import RANGES
+from tracker.rulesets.adventure.sheet import AdventureCombatant
+from tracker.rulesets.common.ability_suggestions import suggested_use
+from tracker.rulesets.common.options import keeps_formation
+
+PASS = RuleCommand("pass")
+
+# Rough chances of landing a blow, against which an ability is weighed.
+_MELEE_HITS, _SHOT_HITS = 0.5, 0.3
+
+
+def suggested_ability(fight: AdventureFight, who: AdventureCombatant) -> RuleCommand | None:
+    return suggested_use(ABILITIES, fight, who, _worth_of_attacking) if who.abilities else None
+
+
+def suggested_action(fight: AdventureFight, who: AdventureCombatant) -> RuleCommand:
+    """For one who is not locked."""
+    battlefield = fight.battlefield
+    enemy = battlefield.nearest(who, targetable_enemies(fight, who))
+    is_disengaging = fight.interruptions and FREE in who.marks and not fight.moved
+    if is_disengaging and enemy and battlefield.in_reach(who, enemy):
+        return _move(-RANGES.metres_left(fight, who))
+    if use := suggested_ability(fight, who):
+        return use
+
+    may_move = enemy and not who.holds
+    in_formation = who.flanking is None and keeps_formation(fight, who)
+    takes_position = may_move and in_formation and not fight.moved
+    if enemy and takes_position and (metres := formation.metres_to_move(fight, who, enemy)):
+        return _move(metres)
+    may_shoot = who.sheet.can_shoot and who.flanking is None
+    if may_shoot and (target := ATTACKS.suggested_target(fight, who)):
+        return RuleCommand("attack", (target.id,))
+    if enemy and may_move and not in_formation:
+        gap = battlefield.distance(who, enemy) - REACH
+        return _move(max(0, min(RANGES.metres_left(fight, who), gap)))
+    return PASS
+
+
+def _move(metres: int) -> RuleCommand:
+    return RuleCommand("move", numbers=(metres,)) if metres else PASS
+
+
+def _worth_of_attacking(fight: AdventureFight, who: AdventureCombatant) -> float:
+    opponents = [fight.combatants[each] for each in who.opponents]
+    if not opponents and (enemy := fight.battlefield.nearest(who, fight.enemies_of(who))):
+        if fight.battlefield.in_reach(who, enemy):
+            opponents = [enemy]
+        elif who.sheet.can_shoot:
+            return _SHOT_HITS * min(enemy.life, mean_shot_damage(fight, who, enemy))
+    return _MELEE_HITS * sum(
+        min(enemy.life, mean_melee_damage(fight, who, enemy)) for enemy in opponents
+    )

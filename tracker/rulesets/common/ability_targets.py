@@ -1,0 +1,181 @@
+"""Whom an ability can reach, whom it catches, and at whom it is best aimed.
+
+Worth is a rough guess in points of life. It only ranks suggestions, and is never shown as odds.
+"""
+
+from collections.abc import Callable
+from typing import Generic
+
+from tracker.dice.rolling import typical_total
+from tracker.engine.abilities import Ability
+from tracker.engine.combatant import Combatant
+from tracker.engine.conditions import Condition
+from tracker.engine.sheet import SheetT
+from tracker.engine.state import Fight
+
+_GETS_PAST_A_SAVE = {"half": 0.75, "none": 0.5}
+_WORTH_OF_A_LOST_TURN = 4
+_WORTH_OF_WAKING = 10
+_ROUNDS_THAT_MATTER = 3
+_FRIENDLY_FIRE = 2  # Harm to a friend counts so many times.
+_NOT_NEEDED = 0.01  # It ranks the targets, but is too little to be suggested.
+_NEAR = 20  # Metres. With enemies farther off, it is too soon to ward or bless.
+_MAX_AREAS_TRIED = 12
+
+
+def can_affect(ability: Ability, who: Combatant) -> bool:
+    if who.status == "unconscious":
+        return ability.heals_targets
+    return who.status in ("active", "surrendered")
+
+
+def _typical(amount: int | str | None) -> float:
+    return typical_total(amount) if isinstance(amount, str) else amount or 0
+
+
+def _is_bad(condition: Condition, ability: Ability) -> bool:
+    if condition.helpless or condition.effects:
+        return condition.helpless or any(amount < 0 for _, amount in condition.effects)
+    return ability.save is not None
+
+
+class Targeting(Generic[SheetT]):
+    def __init__(
+        self,
+        fight: Fight[SheetT],
+        user: Combatant[SheetT],
+        ability: Ability,
+        condition: Condition | None,
+        harm: Callable[[Combatant[SheetT], int], int],
+        priority: Callable[[Combatant[SheetT]], float],
+    ) -> None:
+        """`harm` gives what is left of rolled damage after a target's armour."""
+        self._fight, self._user, self._ability = fight, user, ability
+        self._condition, self._harm, self._priority = condition, harm, priority
+        self._is_harmful = ability.damage is not None or bool(
+            condition and _is_bad(condition, ability)
+        )
+        self._everyone = [
+            who
+            for who in fight.order
+            if who.in_play
+            or who is user
+            or (who.status == "unconscious" and ability.heals_targets and not who.removed)
+        ]
+        self._worths: dict[int, float] = {}
+
+    def possible_targets(self) -> list[Combatant[SheetT]]:
+        user, ability = self._user, self._ability
+        ranked = [who for _, who in self._ranked()]
+        # Unless told otherwise, whoever is hurt drinks its own potion.
+        if ability.heals_targets and ability.range is None and user.life < user.max_life:
+            ranked.sort(key=lambda who: who is not user)
+        if self._is_harmful and not any(who.side != user.side for who in ranked):
+            return [user] if ability.range == 0 else []
+        return ranked
+
+    def best_use(self) -> tuple[float, list[Combatant[SheetT]]]:
+        """Its worth, and the targets."""
+        ranked = self._ranked()
+        return (ranked[0][0], self.caught(ranked[0][1])) if ranked else (0, [])
+
+    def caught(self, aimed_at: Combatant[SheetT]) -> list[Combatant[SheetT]]:
+        ability = self._ability
+        if ability.area is not None:
+            caught = self._in_area(aimed_at, ability.area)
+        elif ability.targets:
+            others = [
+                who for who in self._in_range() if who is not aimed_at and self._worth(who) > 0
+            ]
+            caught = [aimed_at, *sorted(others, key=self._worth, reverse=True)]
+        else:
+            return [aimed_at]
+        return caught[: ability.targets]
+
+    def _in_range(self) -> list[Combatant[SheetT]]:
+        user, metres, battlefield = self._user, self._ability.range, self._fight.battlefield
+        if metres == 0:
+            return [user]
+        if metres is None:
+            near = [who for who in self._everyone if battlefield.in_reach(user, who)]
+        else:
+            near = [who for who in self._everyone if battlefield.distance(user, who) <= metres]
+        return [who for who in near if battlefield.can_see(user, who)]
+
+    def _in_area(self, centre: Combatant[SheetT], metres: int) -> list[Combatant[SheetT]]:
+        """The nearest first."""
+        battlefield, user = self._fight.battlefield, self._user
+        others = [who for who in self._everyone if who is not user]
+        if not battlefield.has_distances:
+            is_around_user = centre is user and self._is_harmful
+            return [who for who in others if (who.side == centre.side) != is_around_user]
+        inside = [
+            who
+            for who in others
+            if battlefield.distance(centre, who) <= metres and battlefield.can_see(centre, who)
+        ]
+        return sorted(
+            inside, key=lambda who: (who is not centre, battlefield.distance(centre, who))
+        )
+
+    def _ranked(self) -> list[tuple[float, Combatant[SheetT]]]:
+        """Everyone in range with the worth of aiming at it, the best first."""
+        user, ability, distance = self._user, self._ability, self._fight.battlefield.distance
+        candidates = sorted(
+            self._in_range(),
+            key=lambda who: (
+                (who.side == user.side) == self._is_harmful,
+                -self._worth(who) * (1 if who.side == user.side else self._priority(who)),
+                who is not user,
+                distance(user, who),
+            ),
+        )
+        if ability.area is None:
+            worths = [self._worth(who) for who in candidates]
+            if candidates and ability.targets:
+                worths[0] = sum(map(self._worth, self.caught(candidates[0])))
+            return list(zip(worths, candidates, strict=True))
+        tried, others = candidates[:_MAX_AREAS_TRIED], candidates[_MAX_AREAS_TRIED:]
+        ranked = [(sum(map(self._worth, self.caught(who))), who) for who in tried]
+        return sorted(ranked, key=lambda each: -each[0]) + [(0, who) for who in others]
+
+    def _worth(self, target: Combatant[SheetT]) -> float:
+        """To the user's side."""
+        if target.id not in self._worths:
+            gain = self._gain_in_life(target) + self._gain_by_condition(target)
+            if target.side != self._user.side:
+                gain = -gain
+            elif gain < 0:
+                gain *= _FRIENDLY_FIRE
+            self._worths[target.id] = gain
+        return self._worths[target.id]
+
+    def _gain_in_life(self, target: Combatant[SheetT]) -> float:
+        ability = self._ability
+        if ability.damage is not None:
+            harm = self._harm(target, round(_typical(ability.damage)))
+            # A little more for one whom it would finish off.
+            worth = min(harm, target.life) + (harm >= target.life) * _WORTH_OF_A_LOST_TURN
+            return -worth * (_GETS_PAST_A_SAVE[ability.on_save] if ability.save else 1)
+        healed = min(_typical(ability.heal), target.max_life - target.life)
+        if target.status == "unconscious":
+            return healed + _WORTH_OF_WAKING
+        is_free = ability.quick and ability.uses is None and ability.spell is None
+        return healed if target.is_badly_hurt or is_free else healed * _NOT_NEEDED
+
+    def _gain_by_condition(self, target: Combatant[SheetT]) -> float:
+        condition, ability = self._condition, self._ability
+        if not condition or any(each.name == condition.name for each in target.conditions):
+            return 0
+        each_round = sum(abs(amount) for _, amount in condition.effects) / 2
+        if condition.helpless:
+            each_round += _WORTH_OF_A_LOST_TURN
+        worth = each_round * min(ability.rounds or _ROUNDS_THAT_MATTER, _ROUNDS_THAT_MATTER)
+        if _is_bad(condition, ability):
+            return -worth * (_GETS_PAST_A_SAVE["none"] if ability.save else 1)
+        if target.opponents:
+            return worth
+        battlefield = self._fight.battlefield
+        enemy = battlefield.nearest(target, self._fight.enemies_of(target))
+        gap = battlefield.distance(target, enemy) if enemy else _NEAR
+        return worth * max(_NOT_NEEDED, 1 - gap / _NEAR)

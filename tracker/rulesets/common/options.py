@@ -1,0 +1,30 @@
+"""The house rules on who fights and how, which `adventure` and `pool` share."""
+
+from typing import Annotated, get_args
+
+from pydantic import BeforeValidator, Field
+
+from tracker.engine.combatant import Combatant, Tactics
+from tracker.engine.limits import MAX_COMBATANTS
+from tracker.engine.sheet import Options, Sheet
+from tracker.engine.state import Fight
+from tracker.files.fields import one_of, read_int
+from tracker.text import keyword
+
+
+def _read_frontage(value: object) -> int:
+    is_off = keyword(str(value)) in ("none", "off", "no", "false")
+    return 0 if is_off else read_int(value, 0, MAX_COMBATANTS)
+
+
+class TacticalOptions(Options):
+    tactics: Annotated[Tactics, BeforeValidator(one_of(*get_args(Tactics)))] = Field(
+        "charge", description="formation: sides keep together and pick targets; charge: they rush"
+    )
+    frontage: Annotated[int, BeforeValidator(_read_frontage)] = Field(
+        0, description="How many of a side can fight in one melee; 0 for any number"
+    )
+
+
+def keeps_formation(fight: Fight[Sheet, TacticalOptions], who: Combatant) -> bool:
+    return (who.tactics or fight.options.tactics) == "formation"

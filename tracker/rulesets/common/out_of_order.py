@@ -1,0 +1,77 @@
+"""Turns out of order: `act` and `delay`. Neither changes later rounds."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from tracker.engine.combatant import Combatant
+from tracker.engine.commands import RuleCommandSpec
+from tracker.engine.events import Event
+from tracker.engine.events.flow import PhaseEntered, PlayInterrupted, TurnBegan, TurnDelayed
+from tracker.engine.guards import check_in_play, check_undecided, named_in, turn_holder
+from tracker.engine.pending import Interruption, RuleCommand
+from tracker.engine.state import Fight
+from tracker.errors import Refusal
+from tracker.rulesets.common.hiding import appear
+
+
+def give_turns(fight: Fight, actors: Sequence[Combatant], turn_phase: str) -> list[Event]:
+    """They act now, in this order. Then play goes on where it was."""
+    check_undecided(fight)
+    if not fight.round:
+        raise Refusal("The fight has not begun.")
+    if fight.pending_answers or fight.pending_commands:
+        raise Refusal("Dice are half rolled. Finish that step, skip it with next, or undo.")
+    ids = tuple(who.id for who in actors)
+    # A melee with no blow yet need not be set aside: its pair is still to fight.
+    is_at_rest = not fight.attack or (fight.attack.style == "melee" and not fight.blows)
+    if fight.turn in ids and is_at_rest and not (fight.moved or fight.attacks_made):
+        interruption = Interruption(ids, fight.phase)
+    else:
+        interruption = Interruption(
+            tuple(each for each in ids if each != fight.turn),
+            fight.phase,
+            fight.turn,
+            fight.moved,
+            fight.attacks_made,
+            None if is_at_rest else fight.attack,
+            fight.blows,
+        )
+    if not interruption.waiting:
+        return []
+    first = TurnBegan(interruption.waiting[0])
+    return [PlayInterrupted(interruption), PhaseEntered(turn_phase), first]
+
+
+def _act(fight: Fight, command: RuleCommand, turn_phase: str) -> list[Event]:
+    named = named_in(fight, command)
+    if command.who == (fight.turn,):
+        raise Refusal(f"{named[0].name} has the turn already.")
+    active = [who for who in named if who.is_active] or [check_in_play(named[0])]
+    # Of a side, those who are to appear in a later round stay hidden.
+    actors = [who for who in active if not (who.hidden and who.appears)] or active
+    revealed = [event for who in actors if who.hidden for event in appear(who)]
+    return revealed + give_turns(fight, actors, turn_phase)
+
+
+def _delay(fight: Fight, command: RuleCommand) -> list[Event]:
+    who = turn_holder(fight)
+    if fight.moved or fight.attacks_made or fight.pending_answers:
+        raise Refusal(f"{who.name} has begun its turn. Finish it, or undo.")
+    if any(each.turn is None and each.phase != fight.phase for each in fight.interruptions):
+        raise Refusal("This round's turns are over, so there is no later one to take.")
+    return [TurnDelayed(who.id)]
+
+
+def out_of_order_commands(turn_phase: str) -> list[RuleCommandSpec[Fight]]:
+    return [
+        RuleCommandSpec(
+            "act", "Give it the turn now, then go on", partial(_act, turn_phase=turn_phase)
+        ),
+        RuleCommandSpec(
+            "delay",
+            "Put whoever has the turn last in this round",
+            _delay,
+            who=None,
+            is_about_open_step=True,
+        ),
+    ]

@@ -1,0 +1,32 @@
+"""What abilities need of `pool`: a pool against a difficulty, and defense."""
+
+from tracker.engine.questions import Asking, RollRequest
+from tracker.engine.rolls import Modifiers
+from tracker.engine.ruleset import AttributeRoll
+from tracker.rulesets.common.abilities import BaseAbilities
+from tracker.rulesets.common.conditions import CONDITIONS
+from tracker.rulesets.pool import derived_stats
+from tracker.rulesets.pool.phases import MACHINE
+from tracker.rulesets.pool.sheet import PoolCombatant, PoolFight, PoolOptions, PoolSheet
+
+
+class PoolAbilities(BaseAbilities[PoolSheet, PoolOptions]):
+    attributes = ("str", "agl")
+
+    def attribute_roll(
+        self, fight: PoolFight, who: PoolCombatant, attribute: str, difficulty: int, purpose: str
+    ) -> Asking[AttributeRoll]:
+        test = derived_stats.agility_test if attribute == "agl" else derived_stats.strength_test
+        label = f"{purpose}, needs {difficulty}"
+        request = RollRequest(who.id, purpose, *test(fight, who), label=label, is_check=True)
+        roll = yield from request.ask()
+        return AttributeRoll((roll,), roll.total >= difficulty)
+
+    def protection(self, fight: PoolFight, who: PoolCombatant) -> Modifiers:
+        return derived_stats.defense_modifiers(who)
+
+    def least_damage(self, fight: PoolFight) -> int:
+        return derived_stats.MIN_DAMAGE
+
+
+ABILITIES = PoolAbilities(MACHINE, CONDITIONS)

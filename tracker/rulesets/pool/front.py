@@ -1,0 +1,36 @@
+"""Who can attack and be attacked, where there are guards or the house rule `frontage`."""
+
+from collections import Counter
+
+from tracker.rulesets.common.guarding import ward_of
+from tracker.rulesets.pool.sheet import PoolCombatant, PoolFight
+
+
+def guard_of(fight: PoolFight, who: PoolCombatant) -> PoolCombatant | None:
+    if not fight.has_guards:
+        return None
+    return next((guard for guard in fight.order if ward_of(fight, guard) is who), None)
+
+
+def front(fight: PoolFight) -> set[int]:
+    """The first of each side as they were entered, apart from wards."""
+    wards = {ward.id for guard in fight.order if (ward := ward_of(fight, guard))}
+    taken: Counter[str] = Counter()
+    fighting = set()
+    for who in fight.combatants.values():
+        if who.in_play and who.id not in wards:
+            taken[who.side] += 1
+            if not fight.options.frontage or taken[who.side] <= fight.options.frontage:
+                fighting.add(who.id)
+    return fighting
+
+
+def must_wait(fight: PoolFight, who: PoolCombatant) -> bool:
+    return fight.options.frontage > 0 and who.id not in front(fight)
+
+
+def enemies_at_hand(fight: PoolFight, who: PoolCombatant) -> list[PoolCombatant]:
+    if not (fight.has_guards or fight.options.frontage):
+        return fight.enemies_of(who)
+    fighting = front(fight)
+    return [enemy for enemy in fight.enemies_of(who) if enemy.id in fighting]

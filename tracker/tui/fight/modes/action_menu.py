@@ -1,0 +1,168 @@
+"""What the selected card can do: its abilities, and the ways to leave the usual order."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
+
+from tracker.commands.vocabulary import find_spec, rule_command
+from tracker.engine.abilities import Ability
+from tracker.engine.combatant import Combatant
+from tracker.engine.pending import RuleCommand
+from tracker.engine.ruleset import AbilityRules
+from tracker.errors import Refusal
+from tracker.tui.fight.interfaces import Mode
+from tracker.tui.fight.model import FightModel
+from tracker.tui.fight.modes.command_line import CommandLineMode
+
+
+@dataclass
+class AimedAction:
+    """A row of the menu: something that has a target."""
+
+    key: str
+    name: str
+    targets: list[Combatant]
+    command_at: Callable[[Combatant], RuleCommand]
+    index: int = 0  # Of the target.
+    ability: Ability | None = None
+    in_range: frozenset[int] | None = None
+
+    @property
+    def target(self) -> Combatant:
+        return self.targets[self.index]
+
+    @property
+    def command(self) -> RuleCommand:
+        return self.command_at(self.target)
+
+
+class Shortcut(NamedTuple):
+    """Something that its key does at once."""
+
+    key: str
+    name: str
+    run: Callable[[], object]
+
+
+class ActionMenuMode(Mode):
+    def __init__(self, model: FightModel, who: Combatant) -> None:
+        self.who, self._model = who, model
+        self.rows = [*self._ability_rows(), *self._other_rows()]
+        self.shortcuts = self._shortcuts()
+        usable = (index for index, row in enumerate(self.rows) if not self.why_not(row))
+        self.index = next(usable, 0)
+        label = model.keymap.label
+        for_rows = (
+            (f"{label('up')} {label('down')}", "choose"),
+            (f"{label('left')} {label('right')}", "target"),
+            ("enter", "do it"),
+        )
+        self.hints = (*(for_rows if self.rows else ()), ("esc", "cancel"))
+        self._update()
+
+    def why_not(self, row: AimedAction) -> str | None:
+        rules = self._model.ruleset.abilities
+        return rules.why_unusable(self.who, row.ability) if rules and row.ability else None
+
+    def handle_key(self, key: str) -> bool:
+        keys = [row.key for row in self.rows]
+        if shortcut := next((each for each in self.shortcuts if each.key == key), None):
+            shortcut.run()
+        elif key in keys:
+            self.index = keys.index(key)
+        elif self.rows and key in ("up", "down", "k", "j"):
+            self.index = (self.index + (1 if key in ("down", "j") else -1)) % len(self.rows)
+        elif self.rows and key in ("left", "right", "tab"):
+            row = self.rows[self.index]
+            row.index = (row.index + (-1 if key == "left" else 1)) % len(row.targets)
+        elif self.rows and key in ("enter", " "):
+            self._model.run(self.rows[self.index].command)
+        if self._model.mode is self:
+            self._update()
+        return True  # A slip here must not act as a hotkey.
+
+    def _update(self) -> None:
+        if self.rows:
+            self.command = self.rows[self.index].command
+            self._model.in_view = self.rows[self.index].target.id
+
+    def _ability_rows(self) -> list[AimedAction]:
+        rules = self._model.ruleset.abilities
+        keys = "123456789".ljust(len(self.who.abilities), "·")
+        return [
+            self._ability_row(rules, key, ability)
+            for key, ability in zip(keys, self.who.abilities, strict=False)
+            if rules
+        ]
+
+    def _ability_row(self, rules: AbilityRules, key: str, ability: Ability) -> AimedAction:
+        fight, user = self._model.fight, self.who
+        possible = rules.possible_targets(fight, user, ability)
+        in_range = frozenset(each.id for each in possible)
+        is_for_friends = bool(possible) and possible[0].side == user.side
+        # Those out of range are offered too, since the GM may know better.
+        targets = [
+            each
+            for each in fight.order
+            if (each.in_play or each.id in in_range)
+            and ((each.side == user.side) == is_for_friends or ability.area is not None)
+        ]
+        if ability.range == 0 or not targets:
+            targets = [user]
+        first = possible[0] if possible else fight.battlefield.nearest(user, fight.enemies_of(user))
+
+        def command_at(target: Combatant) -> RuleCommand:
+            caught = rules.caught(fight, user, ability, target)
+            return RuleCommand("use", (user.id, *(caught or [target.id])), words=(ability.name,))
+
+        index = next((index for index, each in enumerate(targets) if each is first), 0)
+        return AimedAction(key, ability.name, targets, command_at, index, ability, in_range)
+
+    def _other_rows(self) -> list[AimedAction]:
+        fight, who = self._model.fight, self.who
+        friends = [each for each in fight.order if each.in_play and each.side == who.side]
+        rows = []
+        for key, name, targets in (
+            ("t", "throw", fight.enemies_of(who)),
+            ("g", "guard", [each for each in friends if each is not who]),
+        ):
+            if nearest := fight.battlefield.nearest(who, targets):
+                command_at = partial(_between, name, who)
+                row = AimedAction(key, name, targets, command_at, targets.index(nearest))
+                rows += [row] if self._is_possible(row.command) else []
+        return rows
+
+    def _shortcuts(self) -> list[Shortcut]:
+        model, who = self._model, self.who
+        offered = [
+            ("d", "disengage", RuleCommand("disengage", (who.id,)), bool(who.opponents)),
+            ("a", "act now", RuleCommand("act", (who.id,)), True),
+            ("l", "delay", RuleCommand("delay"), model.fight.turn == who.id),
+            ("p", "pick up", RuleCommand("pickup", (who.id,)), True),
+            ("u", "stop guarding", RuleCommand("unguard", (who.id,)), who.guarding is not None),
+        ]
+        shortcuts = [
+            Shortcut(key, name, partial(model.run, command))
+            for key, name, command, applies in offered
+            if applies and self._is_possible(command)
+        ]
+        if model.ruleset.abilities:
+            shortcuts.append(Shortcut("s", "something else", partial(self._begin, "do")))
+            shortcuts.append(Shortcut("n", "new ability", partial(self._begin, "set", "ability ")))
+        return shortcuts
+
+    def _is_possible(self, command: RuleCommand) -> bool:
+        with suppress(Refusal):
+            self._model.session.preview(rule_command(command, self._model.ruleset))
+            return True
+        return False
+
+    def _begin(self, name: str, text: str = "") -> None:
+        model = self._model
+        model.mode = CommandLineMode(model, find_spec(name, model.ruleset), self.who.id, text)
+
+
+def _between(name: str, who: Combatant, other: Combatant) -> RuleCommand:
+    return RuleCommand(name, (who.id, other.id))
