@@ -17,6 +17,7 @@ PICTURES = {
     "melee": (120, 40),
     "move": (80, 24),
     "aim": (80, 24),
+    "abilities": (80, 24),
     "summary": (80, 24),
     "home": (80, 24),
     "builder": (80, 24),

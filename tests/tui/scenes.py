@@ -15,6 +15,7 @@ SCENES = {
     "move": ("ambush", "←"),
     "melee": ("ambush", "R" + " " * 10 + "#6cprone 2⏎"),
     "aim": ("ambush", "  a↓→d"),
+    "abilities": ("dragon", "RR#4v"),
     "pool": ("brawl", "R "),
     "summary": ("ambush", ":auto⏎"),
     "help": ("duel", "?"),
