@@ -5,7 +5,8 @@ from tests.support import ROOT
 MAY_READ_POSITION = {
     "engine/battlefield/line.py",
     "engine/battlefield/no_distances.py",
-    "tui/fight/panes/distance_line.py",
+    "tui/fight/panes/line_range.py",
+    "tui/fight/panes/line_labels.py",
 }
 
 

@@ -118,7 +118,7 @@ def test_an_unexpected_error_restores_the_terminal_and_says_where_things_are():
 def test_no_colour_and_an_ascii_locale(saved):
     with playing(DUEL, NO_COLOR="1", LC_ALL="C") as terminal:
         terminal.send(":set #1 name Éowyn\r")
-        terminal.until("»1•Éowyn")
+        terminal.until("▶ Éowyn")
         colours = re.findall(rb"[34]8;2;(\d+);(\d+);(\d+)[;m]", terminal.output)
         assert all(red == green == blue for red, green, blue in colours)
     assert saved().order[0].name == "Éowyn"

@@ -6,7 +6,7 @@ import pytest
 from rich.cells import cell_len
 
 from tests.random_commands import TEMPLATES, filled, random_line
-from tests.support import LONG, MELEE, SKIRMISH
+from tests.support import DOORWAY, LONG, SKIRMISH, TAVERN
 from tests.tui.driver import running
 from tracker.commands.parser import run_line
 from tracker.saves.loading import load_save
@@ -19,7 +19,7 @@ KEYS = [
     *"⎋" * 5,
     *"⌫⇥←→↑↓" * 3,
     *"0123456" * 2,
-    *"abcdefghijklmnoprstuwxyzCDEFHKLMNOPRSTU#+-*,:?/[]{}>é竜",
+    *"abcdefghijklmnoprstuvwxyzACDEFHKLMNOPRSTU#+-*,:?/[]{}>|\\=é竜",
     *["pageup", "pagedown", "home", "end", "delete", "ctrl+p", "ctrl+w", "shift+tab", "f5"],
 ]
 SIZES = [(80, 24), (120, 40), (40, 10), (100, 30), (200, 60), (61, 17), (12, 4), (96, 33)]
@@ -29,7 +29,7 @@ RUNS, KEYS_A_RUN = (100, 1_000) if LONG else (4, 300)
 @pytest.mark.parametrize("seed", range(RUNS))
 async def test_random_keys(seed):
     random = Random(seed)
-    async with running([SKIRMISH, MELEE, SKIRMISH, None][seed % 4]) as ui:
+    async with running([SKIRMISH, TAVERN, DOORWAY, None][seed % 4]) as ui:
         typed = 0
         while typed < KEYS_A_RUN:
             keys = random.choices(KEYS, k=random.randint(1, 15))
@@ -53,7 +53,7 @@ async def test_random_keys(seed):
         assert ui.app.failure is None
 
 
-@pytest.mark.parametrize("text", [SKIRMISH, MELEE], ids=["adventure", "pool"])
+@pytest.mark.parametrize("text", [DOORWAY, TAVERN], ids=["adventure", "pool"])
 async def test_every_command_drawn_after_each_of_its_keys(text):
     random = Random(1)
     async with running(text) as ui:

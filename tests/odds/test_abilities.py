@@ -53,6 +53,6 @@ def test_pool_against_icepool(capsys):
 
 def test_the_prompts_odds_count_the_dice_that_have_fallen():
     table = Table(encounter(pc("A", level=3, abilities=[BLAST]), foe("B", lp=15), distance=9))
-    assert odds_for_question(table.say("use A blast", 12, 2, 14, 2).session)(None) == (
-        "works 100%, it saves 0%, drops it 100%, 15.0 damage"
+    assert str(odds_for_question(table.say("use A blast", 12, 2, 14, 2).session)(None)) == (
+        "It is 100% likely to work, 100% to hit in full and 100% to drop B. Average damage 15.0."
     )

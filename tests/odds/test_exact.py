@@ -1,5 +1,6 @@
 """The odds against icepool, with the formulas written out again from the rules."""
 
+import re
 from fractions import Fraction
 from random import Random
 
@@ -97,29 +98,36 @@ def test_dex_13_at_level_1_hits_43_times_in_216():
 
 
 def at_the_prompt(table):
-    return odds_for_question(table.session)(None)
+    return str(odds_for_question(table.session)(None))
 
 
 def test_the_prompts_odds_count_the_dice_that_have_fallen():
     # The Kobold must roll under 9 (26 in 36), or 9 (4 in 36) and then an odd tie die.
-    assert at_the_prompt(Table(DUEL).say(9)).startswith("hits 78%, is hit 22%")
+    assert re.match(
+        "Warrior is 78% likely to hit Kobold, .* 22% to be hit", at_the_prompt(Table(DUEL).say(9))
+    )
 
 
 def test_the_odds_of_a_blow_that_has_landed():
-    assert at_the_prompt(Table(DUEL).say("hit")) == "drops it 97%, 10.0 damage"
+    assert (
+        at_the_prompt(Table(DUEL).say("hit"))
+        == "The blow is 97% likely to drop Kobold. Average damage 10.0."
+    )
 
 
 def test_a_move_that_locks_shows_the_odds_of_the_melee():
     table = Table(encounter(pc("A"), foe("B"), distance=4))
-    assert at_the_prompt(table).startswith("hits 50%, is hit 50%")
+    assert at_the_prompt(table).startswith(
+        "A is 50% likely to hit B, 0% to drop it and 50% to be hit."
+    )
 
 
 def test_checks_have_odds_too():
     table = Table(encounter(pc("A"), foe("B", wounds=10, flees_below=3)))
-    assert at_the_prompt(table.say("next")) == "breaks 33%, fights on 67%"
-    assert at_the_prompt(table.say("test A str 1")) == "fails 50%, succeeds 50%"
+    assert at_the_prompt(table.say("next")) == "33% that B breaks, 67% that it fights on."
+    assert at_the_prompt(table.say("test A str 1")) == "50% that A fails, 50% that it succeeds."
 
 
 def test_one_who_can_only_parry_is_said_to():
     table = Table(encounter(pc("A"), foe("G", count=2), outnumbered="parry")).say(7, 7, 2)
-    assert at_the_prompt(table) == "cannot wound, is hit 50%"
+    assert at_the_prompt(table) == "A cannot wound G 2, and is 50% likely to be hit."

@@ -12,7 +12,7 @@ from tracker.content.sources import read_encounter_file
 from tracker.odds import jobs
 from tracker.odds.forecast import Forecast, ForecastStart, play_many
 from tracker.session.start import forecast_start
-from tracker.views.charts import chances_line
+from tracker.views.charts import chances_line, difficulty
 from tracker.views.lines import plain
 
 
@@ -99,5 +99,14 @@ def test_the_interval_is_wilsons(wins, fights):
 def test_a_few_fights_claim_no_certainty():
     forecast = Forecast(6, Counter(party=6))  # The lower bound is 6 / (6 + 1.96²).
     assert (
-        plain(chances_line(forecast, ["party", "foes"])) == "party >60% foes <40% (party 60–100%)"
+        plain(chances_line(forecast, Table(DUEL).fight)) == "party >60% foes <40% (party 60–100%)"
     )
+
+
+@pytest.mark.parametrize(
+    ("wins", "down", "word"),
+    [(49, 51, "deadly"), (50, 50, "hard"), (80, 20, "fair"), (95, 10, "fair"), (95, 9, "easy")],
+)
+def test_the_difficulty_in_a_word(wins, down, word):
+    forecast = Forecast(100, Counter(party=wins), down=Counter({1: down}))
+    assert difficulty(forecast, Table(DUEL).fight).text == word

@@ -58,10 +58,7 @@ def test_the_state_stays_sound(text, seed):
         seen = [each.name for each in players_view(session.history).combatants]
         assert len(set(seen)) == sum(not who.hidden for who in fight.present())
         if ahead := odds_for_question(session):
-            assert "%" in ahead(None) or "use" in {
-                getattr(each, "name", "")
-                for each in (session.stepper.command_under_way, session.stepper.suggested_command)
-            }
+            assert ahead(None).sentence or any(who.abilities for who in fight.order)
 
 
 @seeds

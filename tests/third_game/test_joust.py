@@ -123,7 +123,7 @@ def test_exact_odds():
     odds = attack_odds(table.fight, table.session.ruleset, attack)
     assert (odds.hit, odds.mean_damage, odds.defeat) == (HIT, HIT * 7, HIT * Fraction(2, 6))
     # After a 2, the second roll must be a 4: 7 in 16.
-    assert odds_for_question(table.say(2).session)(None).startswith("hits 44%")
+    assert "44% likely to hit" in odds_for_question(table.say(2).session)(None).sentence
 
 
 def test_the_forecast_agrees_with_the_exact_chance():
@@ -142,7 +142,7 @@ async def test_it_is_played_by_keys_with_a_forecast_from_the_worker():
     async with running(LISTS, "table", settings=Settings()) as ui:
         await ui.until("% foes")
         await ui.type("9⏎3⏎")
-        assert f"Ann is up: hits {round(HIT * 100)}%" in ui.screen
+        assert f"Ann is {round(HIT * 100)}% likely to hit" in ui.screen
         assert "[RIDE]›clash›fall" in ui.screen
         await ui.type("a4 1⏎3⏎s")
         assert ui.table["Bors"].life == 6
@@ -154,7 +154,7 @@ async def test_it_is_played_by_keys_with_a_forecast_from_the_worker():
 
 async def test_the_builder_offers_it():
     async with running() as ui:
-        await ui.type("njoust⏎p⏎Ann↓3↓↓20⏎f⏎Bors↓1↓↓9⏎s")
+        await ui.type("njoust⏎p⏎Ann⏎3⏎20⏎f⏎Bors⏎1⏎9⏎s")
         assert [who.sheet.verve for who in ui.fight.combatants.values()] == [3, 1]
 
 

@@ -60,7 +60,9 @@ class Driver:
 async def running(text=None, dice="app", size=(80, 24), settings=None, may_fail=False):
     """In the fight given, or else at the home screen."""
     table = text and Table(text, dice)
-    app = TrackerApp(settings or Settings(forecast=False), table and table.session)
+    app = TrackerApp(
+        settings or Settings(forecast=False, has_chosen_dice=True), table and table.session
+    )
     async with app.run_test(size=size) as pilot:
         driver = Driver(app, pilot, table)
         await driver.settle()

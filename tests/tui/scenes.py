@@ -13,13 +13,13 @@ from tracker.tui.watch.app import WatchApp
 # The example to play, and the keys to press.
 SCENES = {
     "move": ("ambush", "←"),
-    "melee": ("ambush", "R" + " " * 10 + "#6cprone 2⏎"),
+    "melee": ("ambush", "R" + " " * 14 + "#b2cprone 2⏎"),
     "aim": ("ambush", "  a↓→d"),
     "abilities": ("dragon", "RR#4v"),
     "pool": ("brawl", "R "),
     "summary": ("ambush", ":auto⏎"),
     "help": ("duel", "?"),
-    "home": (None, ""),
+    "home": (None, "↓"),
     "builder": (None, "↓e↓↓↓↓↓"),
     "sheet": (None, "↓e↓⏎"),
     "watch": ("ambush", ""),

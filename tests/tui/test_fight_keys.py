@@ -66,7 +66,7 @@ async def test_a_melee_exchange_takes_two_keys():
 
 async def test_any_of_twelve_is_selected_in_three_keys_and_all_twelve_show():
     async with running(TWELVE) as ui:
-        assert all(ui.screen.count(name) >= 2 for name in ui.table.names)
+        assert all(name in ui.screen for name in ui.table.names)
         assert all(title in ui.screen for title in PANES)
         for number in range(12, 0, -1):
             await ui.type(f"#{number}")
@@ -114,7 +114,7 @@ async def test_the_range_selector_moves():
 async def test_the_range_selector_aims():
     text = encounter(pc("A", dex=13, ranged="sling"), foe("G", count=2), distance=10)
     async with running(text, "table") as ui:
-        assert "hits 20%" in ui.screen  # 43 in 216.
+        assert "20% likely to hit" in ui.screen  # 43 in 216.
         assert "opposed" in ui.screen
         await ui.type("a↓→d+4 5⏎7⏎")
         assert ui.table.log[-3] == "A shoots at G 2"
@@ -149,7 +149,7 @@ async def test_the_log_scrolls_back_to_round_one():
 
 async def test_the_mouse_selects():
     async with running(TWELVE) as ui:
-        await ui.pilot.click(offset=(40, 2 + 6))
+        await ui.pilot.click(offset=(45, 3 + 2))
         assert ui.app.controller.model.selected == 7
 
 
@@ -172,7 +172,7 @@ async def test_typed_text_outlives_a_resize_and_the_controls_stay():
         assert ":note half" in ui.screen
         await ui.type("way⏎")
         assert "Note: halfway" in ui.screen
-        assert "Space move" in ui.screen
+        assert "Space: move" in ui.screen
 
 
 async def test_a_save_that_fails_is_a_warning_that_stays():
@@ -226,7 +226,7 @@ async def test_a_forecast_that_fails_does_not_disturb_the_fight(monkeypatch):
 
 async def test_the_odds_of_huge_pools_follow_the_key():
     async with running(encounter(pc("A", agl=20, str=20), foe("B", agl=20))) as ui:
-        await ui.until("hits 46%")
+        await ui.until("46% likely to hit")
 
 
 async def test_a_key_writes_a_recap():
@@ -325,7 +325,7 @@ async def test_a_failure_to_draw_leaves_the_fight_playable(monkeypatch):
 async def test_a_condition_named_like_a_range_is_drawn():
     async with running(encounter(pc("A", ranged="sling"), foe("Orc"), distance=9)) as ui:
         await ui.type(":condition Orc short range shot -2⏎")
-        assert "difficulty 3" in ui.screen
+        assert "beat 2d6+3" in ui.screen
 
 
 async def test_the_card_shows_the_players_name_where_it_differs():
@@ -390,8 +390,7 @@ async def test_the_menu_shows_odds_uses_and_whom_an_area_would_catch():
         await ui.type("#2v")
         assert re.search(r"potion .*heals 7\.0 +1 left", ui.screen)
         await ui.type("⎋:place Ann 10⏎#3v2")
-        assert "use fireball on Orc 1, Orc 2" in ui.screen
-        assert "Ann" in ui.screen.partition("use fireball on")[2]
+        assert "use fireball on Ann and Orc 1–6  It catches Ann, of its own side." in ui.screen
 
 
 @pytest.mark.parametrize(

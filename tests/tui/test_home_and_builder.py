@@ -1,7 +1,9 @@
 import os
+import re
 
 from tests.support import DUEL, Table, written
 from tests.tui.driver import running
+from tracker.config.settings import Settings, read_settings
 from tracker.content.sources import read_encounter_file
 from tracker.files import paths
 from tracker.saves.catalog import saved_fights
@@ -25,9 +27,9 @@ async def test_one_key_resumes_and_an_unreadable_save_hides_no_other():
     written("nonsense", paths.saves_folder() / "broken [b].jsonl")
     saved("damage Kobold 2")
     async with running() as ui:
-        await ui.until("cannot be read")
+        await ui.until("unreadable")
         assert "broken [b]" in ui.screen
-        assert "round 1   in progress" in ui.screen
+        assert "round 1" in ui.screen
         await ui.type("r")
         assert ui.fight.combatants[2].life == 4
 
@@ -35,7 +37,7 @@ async def test_one_key_resumes_and_an_unreadable_save_hides_no_other():
 async def test_rename_copy_and_delete_asking_first():
     saved()
     async with running() as ui:
-        await ui.until("in progress")
+        await ui.until("round 1")
         await ui.type("eOrc [/ night⏎")
         await ui.until("Orc [/ night")
         await ui.type("cx⏎")
@@ -56,7 +58,7 @@ async def test_a_damaged_save_is_offered_as_a_copy():
 
 async def test_building_saving_playing_and_carrying_on():
     async with running() as ui:
-        await ui.type("n⏎p⏎Ida↓↓↓↓↓↓40⏎")
+        await ui.type("n⏎p⏎Ida↓↓↓↓↓40⏎")
         await ui.type("fgob⏎→→]oRaid↓20⏎w⏎")
         encounter = read_encounter_file(paths.encounters_folder() / "raid.toml")
         ida, goblins = encounter.entries
@@ -72,8 +74,8 @@ async def test_building_saving_playing_and_carrying_on():
 async def test_the_form_checks_as_you_type_and_enter_twice_adds_once():
     async with running() as ui:
         await ui.type("n↓⏎pnew⏎Bo↓x")
-        assert 'str: "x" is not a whole number' in ui.screen
-        await ui.type("⏎⌫3↓2↓↓9⏎⏎⎋")
+        assert 'Strength: "x" is not a whole number' in ui.screen
+        await ui.type("⏎⌫3⏎2⏎⏎⏎9⏎⏎⎋")
         assert [entry.basics.name for entry in ui.app.screen.encounter.entries] == ["Bo"]
 
 
@@ -151,3 +153,45 @@ async def test_old_saves_are_in_the_search_list_and_a_picker_ignores_marks():
         assert "Older fights… (11)" in ui.screen
         await ui.type("↓" * 21 + "⏎ete-3⏎⏎")
         assert ui.app.controller.model.session.journal.path.name == "été-3.jsonl"
+
+
+async def test_the_first_fight_asks_once_who_rolls():
+    async with running(settings=Settings(forecast=False)) as ui:
+        await ui.type("↓⏎")
+        assert "Who rolls the dice?" in ui.screen
+        await ui.type("↓⏎")
+        assert (ui.fight.dice_mode, "D players roll" in ui.screen) == ("players", True)
+    async with running(settings=read_settings()) as ui:
+        await ui.type("↓↓⏎")
+        assert ui.fight.dice_mode == "players"
+
+
+async def test_home_previews_the_highlighted_fight_with_its_forecast():
+    saved("damage Kobold 2", "set Warrior level 60")
+    async with running(settings=Settings()) as ui:
+        await ui.until("easy  party >99%")
+        assert "Round 1, Warrior against Kobold" in ui.screen
+        assert re.search(r"Kobold .* 4/6", ui.screen)
+
+
+async def test_a_sheet_shows_six_fields_and_takes_gear_by_any_word_or_from_a_list():
+    async with running() as ui:
+        await ui.type("n⏎pnew⏎Bo⏎14⏎12⏎axe")
+        assert "battle axe  reach 1, damage 3" in ui.screen
+        assert "Level" not in ui.screen
+        await ui.type("⏎ mail⏎⏎15↓")
+        assert "Level" in ui.screen
+        await ui.type("↓↓↓↓↓ potion⏎, wa⏎")
+        (entry,) = ui.app.screen.encounter.entries
+        assert (entry.sheet.weapon.name, entry.sheet.armour.name) == ("battle axe", "mail")
+        assert [each.name for each in entry.basics.abilities] == ["potion", "war cry"]
+        assert "battle axe 2d6+5" in ui.screen
+
+
+async def test_the_builder_offers_the_reading_of_a_shot_in_words_and_sets_formation():
+    async with running() as ui:
+        await ui.type("n⏎o" + "↓" * 7 + " ")
+        assert "just reach the difficulty" in ui.screen
+        await ui.type("↓⏎⏎")
+        options = ui.app.screen.encounter.options
+        assert (options.dex_roll, options.tactics) == ("target", "formation")

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from tracker.cli.output import CHART_WIDTH, print_json, print_lines
 from tracker.cli.sources import read_history
+from tracker.commands.handlers.abilities import ability_named
 from tracker.commands.name_index import NameIndex
 from tracker.engine.combatant import Combatant
 from tracker.engine.ruleset import Ruleset
@@ -25,33 +26,54 @@ def run_odds(
     fight.tested, fight.turn_spent = set(), frozenset()  # As at the start of a round.
     try:
         one, other = _find_one(fight, attacker), _find_one(fight, defender)
-        if one is other:
-            raise Refusal("Name two different combatants.")
         if metres is not None and not fight.battlefield.has_distances:
             raise Refusal(f"The {ruleset.name} rules have no distances.")
         if ability:
-            result = _odds_of_ability(fight, ruleset, one, other, ability)
+            figures, lines = _ability_report(fight, ruleset, one, other, ability)
         else:
-            attack = ruleset.attacks.hypothetical_attack(one, other, metres)
-            result = attack_odds(fight, ruleset, attack)
+            figures, lines = _attack_report(fight, ruleset, one, other, metres)
     except Refusal as refusal:
         raise Refusal(f"{path}: {refusal}") from None
     if as_json:
-        names = ("hit", "be_hit", "mean_damage", "defeat")
-        print_json({name: _fraction(getattr(result, name)) for name in names})
+        print_json({name: _fraction(value) for name, value in figures.items()})
     else:
-        how = "against" if metres is None else f"shoots over {metres} m at"
-        how = f"uses {ability} on" if ability else how
-        print_lines([f"{one.name} {how} {other.name} ({other.life} {ruleset.life_unit})"])
-        print_lines(_report(result))
+        print_lines(lines)
 
 
-def _odds_of_ability(
+def _attack_report(
+    fight: Fight, ruleset: Ruleset, one: Combatant, other: Combatant, metres: int | None
+) -> tuple[dict[str, Fraction], list[str]]:
+    if one is other:
+        raise Refusal("Name two different combatants.")
+    odds = attack_odds(fight, ruleset, ruleset.attacks.hypothetical_attack(one, other, metres))
+    how = "against" if metres is None else f"shoots over {metres} m at"
+    return _figures(odds), [
+        f"{one.name} {how} {other.name} ({other.life} {ruleset.life_unit})",
+        *_chances({"hits": odds.hit, "is hit": odds.be_hit}),
+        *_damage(odds),
+    ]
+
+
+def _ability_report(
     fight: Fight, ruleset: Ruleset, user: Combatant, target: Combatant, name: str
-) -> Odds:
-    if not (ruleset.abilities and (ability := user.find_ability(name))):
+) -> tuple[dict[str, Fraction], list[str]]:
+    if not (ruleset.abilities and (ability := ability_named(user, name))):
         raise unknown_word(f"ability of {user.name}", name, [each.name for each in user.abilities])
-    return ability_odds(fight, ruleset.abilities, user, ability, [target]).targets[0].harm
+    odds = ability_odds(fight, ruleset.abilities, user, ability, [target])
+    harm = odds.targets[0].harm
+    lines = [
+        f"{user.name} uses {ability.name} on {target.name} ({target.life} {ruleset.life_unit})",
+        *_chances({"works": odds.works, "works in full": harm.hit}),
+    ]
+    if ability.heal is not None:
+        lines.append(_average("healing", odds.mean_healing))
+    if ability.damage is not None:
+        lines += _damage(harm)
+    return _figures(harm) | {"mean_healing": odds.mean_healing}, lines
+
+
+def _figures(odds: Odds) -> dict[str, Fraction]:
+    return {name: getattr(odds, name) for name in ("hit", "be_hit", "mean_damage", "defeat")}
 
 
 def _find_one(fight: Fight, text: str) -> Combatant:
@@ -65,15 +87,21 @@ def _fraction(value: Fraction) -> str:
     return f"{value.numerator}/{value.denominator}"
 
 
-def _report(result: Odds) -> list[str]:
-    chances = {"hits": result.hit, "is hit": result.be_hit, "drops it": result.defeat}
-    shares = {amount: float(chance) for amount, chance in result.damage.items()}
+def _chances(chances: dict[str, Fraction]) -> list[str]:
     return [
-        *[
-            f"  {label:<15}{float(each):>7.1%}  {_fraction(each)}"
-            for label, each in chances.items()
-        ],
-        f"  average damage {float(result.mean_damage):>7.2f}  {_fraction(result.mean_damage)}",
+        f"  {label:<15}{float(each):>7.1%}  {_fraction(each)}" for label, each in chances.items()
+    ]
+
+
+def _average(what: str, mean: Fraction) -> str:
+    return f"  {f'average {what}':<15}{float(mean):>7.2f}  {_fraction(mean)}"
+
+
+def _damage(odds: Odds) -> list[str]:
+    shares = {amount: float(chance) for amount, chance in odds.damage.items()}
+    return [
+        *_chances({"drops it": odds.defeat}),
+        _average("damage", odds.mean_damage),
         "",
         "Damage (a miss is 0)",
         *map(plain, charts.histogram(shares, CHART_WIDTH, max_rows=20, alone=0)),

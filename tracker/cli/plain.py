@@ -88,15 +88,15 @@ def _prompt_line(session: Session) -> str:
     about, space, typed, options, abilities = prompt_for(session)
     if not space:
         return about
-    if (job := odds_for_question(session)) and (odds := job(None)):
-        about += f": {odds}"
+    job = odds_for_question(session)
+    about = f"{about}. {job(None) if job else ''}".strip()
     offers = [f"Enter: {space}"]
     if typed:
         offers.append(f"or type {typed}")
     offers += [f"{letter}: {option}" for letter, option in (options or {}).items()]
     if abilities:
         offers.append(f"can use: {abilities}")
-    return f"? {about}. {' · '.join(offers)}"
+    return f"? {about} {' · '.join(offers)}"
 
 
 def _help_lines(session: Session) -> list[str]:

@@ -69,7 +69,10 @@ def _replay(session: Session, rolls_back: int, value: str) -> tuple[Replay, str]
     new: DiceResult | ExpressionResult
     if isinstance(past.shown, ExpressionResult):
         total = read_number("Its total", value.removeprefix("="), -MAX_LIFE, MAX_LIFE)
-        new, new_text = ExpressionResult("amended", total, past.shown.label), str(total)
+        new, new_text = (
+            ExpressionResult(f"{past.shown.breakdown} → amended", total, past.shown.label),
+            str(total),
+        )
     else:
         old = _result_of(session, past)
         new = read_typed_dice(value, old.dice, old.own_bonus)

@@ -4,7 +4,8 @@ from tracker.commands.vocabulary import vocabulary
 from tracker.session.session import Session
 
 WHO_HELP = (
-    "WHO is a name or its start, a card's number (#3), a pattern (gob*), a side or a comma list."
+    "WHO is a name or its start, a tag (O6), a card's number (#3), a pattern (gob*), a side or a "
+    "comma list."
 )
 ANSWERS_HELP = (
     "A roll is answered by its total (9), its faces (4 5) or its total with modifiers (=12), and a "

@@ -16,6 +16,7 @@ from tracker.text import (
     starts_words_of,
     words_start_with,
 )
+from tracker.views.tags import tags_in
 
 _LIST_ITEM = re.compile(r"""(?:"[^"]*"|“[^”]*”|^\s*'[^']*'|(?<=,)\s*'[^']*'|[^,])+""")
 _CARD_NUMBER = re.compile(r"#([0-9]{1,9})")
@@ -35,6 +36,7 @@ class NameIndex:
         self._present = fight.present()
         self._ids = {fold(who.name): who.id for who in self._present}
         self._removed = {fold(who.name) for who in fight.order if who.removed} - self._ids.keys()
+        self._tags = {fold(tag): who_id for who_id, tag in tags_in(fight).items()}
         self._resolved: dict[str, list[int]] = {}
 
     def split(self, text: str, words_after: int, usage: str) -> tuple[list[int], str]:
@@ -103,9 +105,9 @@ class NameIndex:
         if side := [who.id for who in self._present if wanted in ("all", fold(who.side))]:
             return side
         starts = wanted.split()
-        return _at_most_one(
-            item, [who for who in self._present if words_start_with(fold(who.name).split(), starts)]
-        )
+        begun = [who for who in self._present if words_start_with(fold(who.name).split(), starts)]
+        tagged = [who for who in self._present if who.id == self._tags.get(wanted)]
+        return _at_most_one(item, begun if len(begun) == 1 else tagged or begun)
 
     def _find_loosely(self, item: str) -> list[int]:
         wanted = fold_loosely(unquote(item))

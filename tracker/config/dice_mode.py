@@ -8,5 +8,12 @@ DiceMode = Literal["app", "players", "table"]
 DICE_MODES: tuple[DiceMode, ...] = get_args(DiceMode)
 
 
+DICE_MODES_IN_WORDS: dict[DiceMode, str] = {
+    "app": "The app rolls everything",
+    "players": "The players roll real dice, and the app rolls for the rest",
+    "table": "Everyone rolls real dice, and you type what they show",
+}
+
+
 def read_dice_mode(value: object) -> DiceMode:
     return cast(DiceMode, one_of(*DICE_MODES)(value))

@@ -15,6 +15,7 @@ from tracker.text import keyword
 class Settings:
     theme: str = "dark"
     dice: DiceMode = "app"
+    has_chosen_dice: bool = False  # The file says who rolls.
     forecast: bool = True
     keys: dict[str, list[str]] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
@@ -49,6 +50,7 @@ def read_settings() -> Settings:
             continue
         try:
             setattr(settings, name, _READERS[name](value))
+            settings.has_chosen_dice |= name == "dice"
         except ValueError as error:
             settings.warnings.append(f"{path.name}: {name}: {error}.")
     return settings

@@ -44,10 +44,16 @@ def read_abilities(value: object, library: Library) -> tuple[Ability, ...]:
     if len(items) > MAX_ABILITIES:
         raise Refusal(f"There are more than the limit of {MAX_ABILITIES}.")
     abilities: dict[str, Ability] = {}
+    errors = []
     for item in items:
-        ability = read_ability(item, library)
-        if abilities.setdefault(fold(ability.name), ability) is not ability:
-            raise Refusal(f"{quoted(ability.name)} is given twice. For two, write uses = 2.")
+        try:
+            ability = read_ability(item, library)
+            if abilities.setdefault(fold(ability.name), ability) is not ability:
+                errors.append(f"{quoted(ability.name)} is given twice. For two, write uses = 2.")
+        except Refusal as refusal:
+            errors.append(str(refusal))
+    if errors:
+        raise Refusal(" ".join(errors))
     return tuple(abilities.values())
 
 

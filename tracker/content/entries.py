@@ -1,7 +1,7 @@
 """An entry: one kind of combatant in an encounter, with its count."""
 
 from dataclasses import dataclass, field, replace
-from typing import Annotated, Any, get_args
+from typing import Annotated, Any, ClassVar, get_args
 
 from pydantic import BeforeValidator, Field
 
@@ -11,7 +11,7 @@ from tracker.content.spellings import COMMON_SPELLINGS
 from tracker.dice.fields import number_or_dice
 from tracker.engine.abilities import Ability
 from tracker.engine.battlefield.protocol import Battlefield
-from tracker.engine.combatant import FOES, PARTY, Nature, Place, Profile, Tactics
+from tracker.engine.combatant import FOES, PARTY, TACTICS_IN_WORDS, Nature, Place, Profile, Tactics
 from tracker.engine.limits import MAX_COMBATANTS
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.sheet import Sheet
@@ -36,43 +36,45 @@ def _read_side(value: object) -> str:
 
 
 class BasicFields(StrictModel):
-    """The fields that every game has. The builder shows their descriptions."""
+    """The fields that every game has. The builder shows their titles and descriptions."""
+
+    choices: ClassVar = {
+        "nature": {
+            "sentient": "thinks, and takes prisoners",
+            "carnivore": "a beast of prey",
+            "herbivore": "a grazing beast",
+        },
+        "tactics": {"": "as the house rule says", **TACTICS_IN_WORDS},
+        "player": {"": "as its side", "yes": "yes, a PC", "no": "no, an NPC"},
+    }
 
     name: Name
-    count: Annotated[int | str, number_or_dice(0, MAX_COMBATANTS)] = Field(
-        1, description="How many like it"
-    )
+    count: Annotated[int | str, number_or_dice(0, MAX_COMBATANTS)] = Field(1, title="How many")
     lp: Annotated[int | str, number_or_dice(1, MAX_LIFE)] = Field(
-        description="The maximum: a number, or dice such as 2d6+2"
+        description="When unhurt: a number, or dice such as 2d6+2"
     )
-    wounds: Annotated[int, int_between(0, MAX_LIFE)] = Field(
-        0, description="What it has lost already"
-    )
+    wounds: Annotated[int, int_between(0, MAX_LIFE)] = Field(0, title="Life lost so far")
     side: Annotated[str, BeforeValidator(_read_side)] | None = Field(
         None, description="party, foes or any other name; empty for the usual"
     )
-    player: Flag | None = Field(None, description="yes for a PC; empty for the usual")
+    player: Flag | None = Field(None, title="Has a player")
     at: Metres | None = Field(
-        None, description="Its place on the line in metres; empty for the usual"
+        None, title="Starts at", description="Metres from the party; empty for the usual"
     )
-    nature: Annotated[Nature, BeforeValidator(one_of(*get_args(Nature)))] = Field(
-        "sentient", description="sentient, carnivore or herbivore"
-    )
+    nature: Annotated[Nature, BeforeValidator(one_of(*get_args(Nature)))] = "sentient"
     flees_below: Annotated[int, int_between(0, 7)] = Field(
-        4, description="It breaks on 1d6 below this; at 0 it never checks"
+        4, title="Flees on 1d6 under", description="When things go badly. At 0 it never does"
     )
-    hidden: Flag = Field(False, description="yes if it lies in wait")
+    hidden: Flag = Field(False, title="Lies in wait")
     appears: Annotated[int, int_between(1, 9_999)] | None = Field(
-        None, description="The round in which it comes out of hiding"
+        None, title="Appears in round", description="Until then it is hidden"
     )
-    holds: Flag = Field(False, description="yes if it stays where it is")
-    cornered: Flag = Field(False, description="yes if it cannot flee")
+    holds: Flag = Field(False, title="Holds its ground")
+    cornered: Flag = Field(False, title="Cannot flee")
     notes: Notes = Field("", description="Only you see them")
     conditions: WrittenConditions = ()
-    abilities: tuple[Ability, ...] = Field((), description="Names, set apart by commas")
-    tactics: Annotated[Tactics, BeforeValidator(one_of(*get_args(Tactics)))] | None = Field(
-        None, description="charge or formation; empty for the house rule"
-    )
+    abilities: tuple[Ability, ...] = ()
+    tactics: Annotated[Tactics, BeforeValidator(one_of(*get_args(Tactics)))] | None = None
 
 
 # The basic fields that a game may not use.

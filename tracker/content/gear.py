@@ -79,3 +79,9 @@ def gear_as_text(item: Gear) -> str:
     """The item as `read_gear` reads it back, whatever the library holds."""
     numbers = item.model_dump(exclude={"name"})
     return " ".join([item.name, *(f"{k} {'none' if v is None else v}" for k, v in numbers.items())])
+
+
+def gear_numbers(item: Gear) -> str:
+    """Such as `reach 1, damage 2`."""
+    numbers = item.model_dump(exclude={"name"}, exclude_none=True)
+    return ", ".join(f"{field} {value}" for field, value in numbers.items())

@@ -10,7 +10,7 @@ from tracker.errors import Refusal, unknown_word
 from tracker.files import paths
 from tracker.files.toml import read_toml
 from tracker.rulesets.registry import RULESETS, ruleset_named
-from tracker.text import clean_text, fold, fold_loosely, starts_words_of
+from tracker.text import clean_text, fold, fold_loosely, join_words, quoted, starts_words_of
 
 CREATURES = "creature"
 ABILITIES = "ability"
@@ -51,6 +51,10 @@ class Library:
         ]
         if len(alike) == 1:
             return alike[0]
+        if 1 < len(similar := [item.name for item in self.search(section, name)]) < 6:
+            raise Refusal(
+                f"Unknown {section} {quoted(name)}. Did you mean {join_words(similar, 'or')}?"
+            )
         raise unknown_word(section, name, self.names(section))
 
     def starting_with(self, section: str, start: str) -> list[LibraryItem]:

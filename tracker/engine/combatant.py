@@ -18,6 +18,10 @@ FOES = "foes"
 Status = Literal["active", "unconscious", "dead", "fled", "surrendered"]
 Nature = Literal["sentient", "carnivore", "herbivore"]
 Tactics = Literal["charge", "formation"]
+TACTICS_IN_WORDS = {
+    "formation": "formation: keep together, and pick targets",
+    "charge": "charge: each goes for the nearest",
+}
 MarkEnd = Literal["turn ends", "status is set", "fight reopens"]
 Place = int  # Only the battlefield knows what the number means.
 
@@ -83,6 +87,10 @@ class Combatant(Profile[SheetT_co]):
 
     def marks_until(self, end: MarkEnd) -> list[str]:
         return [mark for mark, until in self.marks.items() if until == end]
+
+
+def with_side(other_sides: tuple[str, ...], side: str) -> tuple[str, ...]:
+    return other_sides if side in (PARTY, FOES, *other_sides) else (*other_sides, side)
 
 
 def are_same_npc_kind(one: Profile, other: Profile) -> bool:

@@ -151,6 +151,12 @@ class RangeRules(ABC, Generic[SheetT, OptionsT]):
     ) -> Sequence[Combatant]: ...
 
     @abstractmethod
+    def enemy_met(
+        self, fight: Fight[SheetT, OptionsT], who: Combatant[SheetT], metres: int
+    ) -> int | None:
+        """With whom it would be paired if nobody else moved. At a full front, nobody."""
+
+    @abstractmethod
     def plan_move(
         self, fight: Fight[SheetT, OptionsT], who: Combatant[SheetT], metres: int
     ) -> Move: ...

@@ -37,6 +37,7 @@ class Fight(Generic[SheetT_co, OptionsT_co]):
     order: list[Combatant[SheetT_co]] = field(default_factory=list)
 
     former_names: tuple[str, ...] = ()
+    other_sides: tuple[str, ...] = ()  # All but party and foes, as they first came.
 
     round: int = 0
     phase: str = SETUP

@@ -2,9 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from decimal import ROUND_HALF_UP, Decimal
-from typing import Annotated, Self
+from typing import Annotated, ClassVar, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict
 
@@ -113,6 +113,8 @@ class StrictModel(BaseModel):
     """Immutable, and an unknown field is an error."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+    # For forms: by field, each value that it may have, in plain words.
+    choices: ClassVar[Mapping[str, Mapping[str, str]]] = {}
 
     def changed(self, **fields: object) -> Self:
         """A copy with other values, which are not validated."""

@@ -1,8 +1,11 @@
 """A theme's colours, for our own drawing and for Textual's widgets."""
 
+from math import cos, dist, hypot, radians, sin
+
 from rich.segment import Segment
 from rich.style import Style
 from rich.text import Text
+from textual.color import Color, Lab, lab_to_rgb, rgb_to_lab
 from textual.content import Content
 from textual.strip import Strip
 from textual.theme import Theme as TextualTheme
@@ -16,18 +19,28 @@ class Colours:
     def __init__(self, theme: Theme) -> None:
         self.theme = theme
         self._styles: dict[str, Style] = {}
+        self._sides = [theme.party, theme.foes, theme.other]  # More are made as they are needed.
 
     def style(self, role: str) -> Style:
         if role not in self._styles:
             colour, *extras = role.split()
             self._styles[role] = Style(
-                color=getattr(self.theme, colour),
+                color=self._colour(colour),
                 bgcolor=self.theme.surface if "highlight" in extras else self.theme.background,
                 bold="bold" in extras or None,
                 reverse="reverse" in extras or None,
                 strike="strike" in extras or None,
             )
         return self._styles[role]
+
+    def _colour(self, name: str) -> str:
+        if name == "shade":
+            return Color.parse(self.theme.muted).blend(Color.parse(self.theme.background), 0.55).hex
+        if not (number := name.removeprefix("other")).isdigit():
+            return str(getattr(self.theme, name))
+        while len(self._sides) < 2 + int(number):
+            self._sides.append(_unlike(self._sides, self.theme.other))
+        return self._sides[1 + int(number)]
 
     def strip(self, line: Line, width: int) -> Strip:
         # The last guard: whatever a file held, no control code reaches the terminal.
@@ -68,3 +81,16 @@ class Colours:
                 "block-cursor-foreground": theme.text,
             },
         )
+
+
+def _unlike(used: list[str], pattern: str) -> str:
+    """As light and as strong as the pattern, and so as easy to read, but far from those in use."""
+    light, a, b = rgb_to_lab(Color.parse(pattern))
+    strength, taken = hypot(a, b), [rgb_to_lab(Color.parse(each)) for each in used]
+    hues = [
+        lab_to_rgb(
+            Lab(light, strength * cos(radians(angle)), strength * sin(radians(angle)))
+        ).clamped
+        for angle in range(0, 360, 15)
+    ]
+    return max(hues, key=lambda hue: min(dist(rgb_to_lab(hue), each) for each in taken)).hex

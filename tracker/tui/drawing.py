@@ -1,6 +1,7 @@
 """Fits lines to a width, and puts frames round them. Widths are in terminal cells."""
 
 import re
+from collections.abc import Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -34,8 +35,9 @@ class ClickTarget(NamedTuple):
 class Pane(NamedTuple):
     title: str
     lines: list[Line]
-    remark: str = ""
+    remark: Sequence[Span] = ()  # At the right of its title's row.
     targets: tuple[ClickTarget, ...] = ()
+    lead: Sequence[Span] = ()  # Right after its title.
 
 
 def width_of(line: Line) -> int:
@@ -118,8 +120,10 @@ def frame_edge(corners: str, rule: str, left: Line, right: Line, width: int, rol
 
 def framed(pane: Pane, width: int, height: int, boxed: bool) -> list[Line]:
     """A box, or only a rule on top where rows are scarce."""
-    title, remark = [Span(pane.title, "text bold")], [Span(pane.remark, "muted")]
-    if not pane.remark or width_of(title + remark) + 6 > width:
+    title, remark = [Span(pane.title, "text bold")], list(pane.remark)
+    if pane.lead:
+        title += [Span("  "), *pane.lead]
+    if len(pane.title) + width_of(remark) + 6 > width:
         remark = []
     rows = (pane.lines + [[]] * height)[: max(0, height - (2 if boxed else 1))]
     if boxed:
@@ -151,12 +155,20 @@ def visible_range(count: int, room: int, focus: int) -> range:
     return range(start, min(count, start + max(0, room)))
 
 
-def life_bar(life: int, max_life: int, width: int) -> Line:
+def life_role(life: int, max_life: int) -> str:
+    if life * 2 > max_life:
+        return "good"
+    return "warning" if life * 4 > max_life else "bad"
+
+
+def life_bar(life: int, max_life: int, width: int, just_lost: int = 0) -> Line:
     """Never empty while there is life, nor full while there is a wound."""
     filled = round(width * life / max_life)
     if 0 < life < max_life:
         filled = min(max(filled, 1), width - 1)
-    role = "good"
-    if life * 2 <= max_life:
-        role = "warning" if life * 4 > max_life else "bad"
-    return [Span("▆" * filled, role), Span("▁" * (width - filled), "muted")]
+    lost = min(width - filled, max(1, round(width * just_lost / max_life))) if just_lost > 0 else 0
+    return [
+        Span("▆" * filled, life_role(life, max_life)),
+        Span("░" * lost, "bad"),
+        Span("▁" * (width - filled - lost), "muted"),
+    ]

@@ -8,9 +8,10 @@ from tracker.engine.pending import RuleCommand
 from tracker.engine.questions import Answer
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.state import Fight
-from tracker.odds.abilities import AbilityOdds, ability_odds
-from tracker.text import pluralize, signed
+from tracker.odds.abilities import ability_odds
+from tracker.text import join_words, pluralize, signed
 from tracker.views.lines import percent
+from tracker.views.wording import OddsText, average_damage, short_name
 
 
 def uses_text(ability: Ability) -> str:
@@ -70,29 +71,39 @@ def use_odds_text(
     command: RuleCommand,
     answered: Sequence[Answer],
     max_paths: int | None,
-) -> str:
+) -> OddsText:
     user, *targets = [fight.combatants[each] for each in command.who]
     if not (ruleset.abilities and (ability := user.find_ability(command.words[0]))):
-        return ""
+        return OddsText()
     odds = ability_odds(fight, ruleset.abilities, user, ability, targets, answered, max_paths)
-    parts = [] if ability.spell is None else [f"works {percent(odds.works)}"]
+    # While the saves are being rolled, only the next one's is of interest.
+    unsettled = [each for each in odds.targets if 0 < each.saves < 1]
+    if answered and 0 < len(unsettled) < len(odds.targets):
+        odds = odds._replace(targets=unsettled[:1])
+    whom = short_name(fight, odds.targets[0].who.id) if len(odds.targets) == 1 else "each target"
+    chances = [] if ability.spell is None else [(percent(odds.works), "work", "works")]
+    more = []
     if ability.save and odds.targets:
-        saves = _span([each.saves for each in odds.targets])
-        parts.append(f"{'each' if len(targets) > 1 else 'it'} saves {saves}")
+        past_save = _span([each.harm.hit for each in odds.targets])
+        if ability.damage is None:
+            chances.append((past_save, f"take hold of {whom}", "takes hold"))
+        else:
+            chances.append((past_save, "hit in full", "in full"))
     if ability.damage is not None and odds.targets:
-        parts += _harm_parts(odds)
+        harms = [each.harm for each in odds.targets]
+        chances.append((_span([harm.defeat for harm in harms]), f"drop {whom}", "drops"))
+        more.append(
+            average_damage(sum((harm.mean_damage for harm in harms), Fraction()) / len(harms))
+        )
+    brief = [f"{label} {chance}" for chance, _, label in chances]
     if ability.heal is not None:
-        parts.append(f"heals {float(odds.mean_healing):.1f}")
-    return ", ".join(parts)
-
-
-def _harm_parts(odds: AbilityOdds) -> list[str]:
-    harms = [each.harm for each in odds.targets]
-    mean = float(sum(harm.mean_damage for harm in harms)) / len(harms)
-    drops = _span([harm.defeat for harm in harms])
-    if len(harms) == 1:
-        return [f"drops it {drops}", f"{mean:.1f} damage"]
-    return [f"drops each {drops}", f"{mean:.1f} damage each"]
+        more.append(f"Average healing {float(odds.mean_healing):.1f}.")
+        brief.append(f"heals {float(odds.mean_healing):.1f}")
+    if not chances:
+        return OddsText(" ".join(more), brief=", ".join(brief))
+    (chance, verb, _), *others = chances
+    parts = [f"It is {chance} likely to {verb}", *[f"{each} to {does}" for each, does, _ in others]]
+    return OddsText(f"{join_words(parts)}.", " ".join(more), ", ".join(brief))
 
 
 def _span(chances: list[Fraction]) -> str:

@@ -14,6 +14,7 @@ from tracker.views.lines import Line, Span, bar, pad, percent, side_role
 
 _MAX_USEFUL_MARGIN = 5  # Percent. A wider one says little of a chance near 0 or 1.
 _MAX_ROWS = 10
+_MAX_SIDES_ON_A_LINE = 4
 
 
 def bars(rows: list[tuple[str, float, str]], width: int, full: float = 1.0) -> list[Line]:
@@ -72,12 +73,13 @@ def _estimate_text(forecast: Forecast, count: int) -> str:
     return percent(count / forecast.fights) if count else f"<{ceil(100 * high)}%"
 
 
-def chances_line(forecast: Forecast, sides: list[str]) -> Line:
+def chances_line(forecast: Forecast, fight: Fight) -> Line:
     """Its last span is the first side's interval."""
     line: Line = []
+    sides = fight.sides()[:_MAX_SIDES_ON_A_LINE]
     for side in sides:
         line += [
-            Span(f"{side} ", side_role(side)),
+            Span(f"{side} ", side_role(side, fight.other_sides)),
             Span(f"{_estimate_text(forecast, forecast.wins[side])} "),
         ]
     if forecast.no_winner >= 0.03:
@@ -86,12 +88,26 @@ def chances_line(forecast: Forecast, sides: list[str]) -> Line:
     return [*line, Span("".join(first), "muted")]
 
 
+def difficulty(forecast: Forecast, fight: Fight) -> Span:
+    """For the party: by its chance to win, and by how many of it go down."""
+    party = [who for who in fight.present() if who.in_party]
+    if not party:
+        return Span("")
+    wins = forecast.chance(party[0].side)
+    down = sum(forecast.down[who.id] for who in party) / forecast.fights / len(party)
+    if wins < 0.5:
+        return Span("deadly", "bad bold")
+    if wins < 0.8:
+        return Span("hard", "warning bold")
+    return Span("easy" if wins >= 0.95 and down < 0.1 else "fair", "good bold")
+
+
 def wins_chart(forecast: Forecast, fight: Fight, width: int) -> list[Line]:
     rows = [
         (
             f"{side} ({interval_text(forecast, forecast.wins[side])})",
             forecast.chance(side),
-            side_role(side),
+            side_role(side, fight.other_sides),
         )
         for side in fight.sides()
     ]
@@ -105,7 +121,7 @@ def wins_chart(forecast: Forecast, fight: Fight, width: int) -> list[Line]:
 
 def down_chart(forecast: Forecast, fight: Fight, width: int) -> list[Line]:
     rows = [
-        (who.name, forecast.down[who.id] / forecast.fights, side_role(who.side))
+        (who.name, forecast.down[who.id] / forecast.fights, side_role(who.side, fight.other_sides))
         for who in fight.present()
     ]
     return [[Span("Chance of going down", "accent bold")], *bars(rows, width)]

@@ -2,7 +2,7 @@
 
 from rich.cells import cell_len
 
-from tracker.engine.combatant import Combatant
+from tracker.engine.combatant import FOES, PARTY, Combatant
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.state import Fight
 from tracker.saves.history import History
@@ -12,7 +12,7 @@ from tracker.views.players.witness import differing_names
 from tracker.views.wording import condition_text, place_text, verdict
 
 
-def flags(who: Combatant, ruleset: Ruleset, seen_as: str | None = None) -> list[str]:
+def flags(fight: Fight, who: Combatant, ruleset: Ruleset, seen_as: str | None = None) -> list[str]:
     """Whatever sets it apart just now, the most important first."""
     shown: list[str] = [] if who.status == "active" else [who.status]
     if who.hidden:
@@ -20,10 +20,12 @@ def flags(who: Combatant, ruleset: Ruleset, seen_as: str | None = None) -> list[
     shown += map(condition_text, who.conditions)
     if who.is_active:
         shown += [mark for mark in ruleset.shown_marks if mark in who.marks]
+        if who.id in fight.turn_spent and who.opponents:
+            shown.append("only parries")
         if who.flanking is not None:
-            shown.append(f"flanks #{who.flanking}")
+            shown.append(f"flanks {fight.combatants[who.flanking].name}")
         if who.guarding is not None:
-            shown.append(f"guards #{who.guarding}")
+            shown.append(f"guards {fight.combatants[who.guarding].name}")
     if seen_as:
         shown.append(f"seen as {seen_as}")
     return shown
@@ -61,7 +63,7 @@ def _details(fight: Fight, ruleset: Ruleset, who: Combatant, seen_as: str | None
     ]
     if place := place_text(fight, who):
         details.append(f"at {place}")
-    details += flags(who, ruleset, seen_as) + ruleset.card_facts(fight, who) + traits(who)
+    details += flags(fight, who, ruleset, seen_as) + ruleset.card_facts(fight, who) + traits(who)
     details += [
         f"{ability_label(each)}: {ability_summary(each)}".rstrip(": ") for each in who.abilities
     ]
@@ -100,3 +102,19 @@ def _abilities_as_json(who: Combatant) -> dict[str, object]:
         {"name": each.name, "uses": each.uses, "ready": each.is_available} for each in who.abilities
     ]
     return {"abilities": listed} if listed else {}
+
+
+def by_side(fight: Fight) -> list[Combatant]:
+    """As the cards stand: by side, the party first, and the active of each in turn order."""
+    present = fight.present()
+    sides = {side: index for index, side in enumerate((PARTY, FOES, *fight.other_sides))}
+    return sorted(present, key=lambda who: (not who.in_party, sides[who.side], not who.is_active))
+
+
+def opponents_of_all(fight: Fight, ruleset: Ruleset) -> dict[int, list[int]]:
+    """Only those who fight somebody are in it."""
+    opponents: dict[int, list[int]] = {}
+    for one, other in ruleset.facing(fight):
+        opponents.setdefault(one, []).append(other)
+        opponents.setdefault(other, []).append(one)
+    return opponents

@@ -1,11 +1,13 @@
 """Text with roles instead of markup, so that a user's text can never be taken for styling."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
 from rich.cells import cell_len, set_cell_size
 
 from tracker.engine.combatant import FOES, PARTY, Profile
+from tracker.engine.state import Fight
 
 
 class Span(NamedTuple):
@@ -14,6 +16,7 @@ class Span(NamedTuple):
 
 
 Line = list[Span]
+_MARKS_OF_OTHERS = "■◆▼○△□◇▽"
 BREAK = Span("  ")  # `wrap` breaks a line at the first span that equals this one.
 
 
@@ -21,8 +24,19 @@ def plain(line: Line) -> str:
     return "".join([span.text for span in line])
 
 
-def side_role(side: str) -> str:
-    return side if side in (PARTY, FOES) else "other"
+def side_role(side: str, other_sides: Sequence[str]) -> str:
+    """`party`, `foes`, `other`, `other2` and so on."""
+    if side in (PARTY, FOES):
+        return side
+    index = other_sides.index(side) if side in other_sides else 0
+    return f"other{index + 1}" if index else "other"
+
+
+def side_mark(side: str, other_sides: Sequence[str]) -> str:
+    """It tells the sides apart without colour."""
+    if side in other_sides:
+        return _MARKS_OF_OTHERS[other_sides.index(side) % len(_MARKS_OF_OTHERS)]
+    return "●" if side == PARTY else "▲"
 
 
 def pad(text: str, width: int) -> str:
@@ -40,8 +54,8 @@ def shorten_name(name: str, width: int) -> str:
     return set_cell_size(name, width - cell_len(ending) - 1) + f"…{ending}"
 
 
-def name_span(who: Profile, width: int = 16) -> Span:
-    return Span(shorten_name(who.name, width), f"{side_role(who.side)} bold")
+def name_span(fight: Fight, who: Profile, width: int = 16) -> Span:
+    return Span(shorten_name(who.name, width), f"{side_role(who.side, fight.other_sides)} bold")
 
 
 def percent(share: float | Fraction) -> str:

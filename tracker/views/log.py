@@ -1,6 +1,7 @@
 """Events as the lines of the GM's log, with every face and every modifier by name."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from copy import copy
 
 from rich.cells import cell_len
 
@@ -11,10 +12,12 @@ from tracker.engine.events import Event, abilities, bookkeeping, combat, combata
 from tracker.engine.rolls import RollResult
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.state import OVER, Fight
+from tracker.saves.past_rolls import rolls_in
 from tracker.text import format_number, join_words, pluralize, signed
 from tracker.views.abilities import ability_label, ability_summary
 from tracker.views.lines import BREAK, Line, Span, pad, side_role
 from tracker.views.rolls import faces_text, modifiers_text
+from tracker.views.tags import as_ranges
 from tracker.views.wording import (
     STATUS_CHANGES,
     chapter_heading,
@@ -48,9 +51,18 @@ class LogWriter:
     def lines(self, events: Iterable[Event]) -> list[Line]:
         return [line for event in events for line in self._lines_of(event)]
 
+    def block(self, events: Sequence[Event]) -> list[Line]:
+        """Lines whose names are padded only to the longest among their own rollers."""
+        rollers = [roll.who for event in events for roll in rolls_in(event)[0] if roll.who]
+        narrow = copy(self)
+        narrow.name_width = min(
+            self.name_width, max([2, *[cell_len(self.name(who).text) for who in rollers]])
+        )
+        return narrow.lines(events)
+
     def name(self, who_id: int, width: int = 0) -> Span:
         who = self.fight.combatants[who_id]
-        return Span(pad(who.name, width), side_role(who.side))
+        return Span(pad(who.name, width), side_role(who.side, self.fight.other_sides))
 
     def roll_line(self, roll: RollResult, *result: Span, breakdown_width: int = 0) -> Line:
         """The breakdown is padded to its width, so that totals stand under one another."""
@@ -74,7 +86,7 @@ class LogWriter:
         return [self.name(who), Span(f" {text}", role)]
 
     def _names(self, *ids: int) -> str:
-        return join_words(self.fight.combatants[who_id].name for who_id in ids)
+        return join_words(as_ranges(self.fight.combatants[who_id].name for who_id in ids))
 
     def _lines_of(self, event: Event) -> Iterable[Line]:
         match event:
@@ -250,7 +262,7 @@ class LogWriter:
     def _life_changed(self, event: combatant.LifeChanged) -> list[Line]:
         role = "muted"
         if event.after != event.before:
-            role = "bad" if event.after < event.before else "good"
+            role = "bad bold" if event.after < event.before else "good bold"
         life = Span(f" {event.before} → {event.after} {self.ruleset.life_unit}", role)
         if not event.rolls:
             working = f" ({event.working})" if event.working else ""

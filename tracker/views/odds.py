@@ -10,12 +10,13 @@ from tracker.engine.events.combat import Checked
 from tracker.engine.pending import RuleCommand
 from tracker.engine.questions import Answer, Asking, RollRequest
 from tracker.engine.stepper import Stepper
-from tracker.odds.exact import Odds, attack_odds, damage_odds, outcome_chances
+from tracker.odds.exact import attack_odds, damage_odds, outcome_chances
 from tracker.session.session import Session
 from tracker.views.abilities import use_odds_text
 from tracker.views.lines import percent
+from tracker.views.wording import OddsText, average_damage, short_name
 
-OddsJob = Callable[[int | None], str]
+OddsJob = Callable[[int | None], OddsText]
 """Works out the odds as text. Given a limit on the dice paths to follow, it may raise TooSlow."""
 
 
@@ -25,11 +26,11 @@ def odds_for_question(session: Session, aimed: RuleCommand | None = None) -> Odd
     return partial(_or_nothing, job) if job else None
 
 
-def _or_nothing(job: OddsJob, max_paths: int | None) -> str:
+def _or_nothing(job: OddsJob, max_paths: int | None) -> OddsText:
     try:
         return job(max_paths)
     except TooManyOutcomes:
-        return ""
+        return OddsText()
 
 
 def _job_for_command(now: Stepper, command: RuleCommand) -> OddsJob | None:
@@ -59,13 +60,19 @@ def _find_job(now: Stepper) -> OddsJob | None:
     return (now.suggested_command and _job_for_command(now, now.suggested_command)) or check
 
 
-def _attack_odds(now: Stepper, attack: Attack, answers: list[Answer], max_paths: int | None) -> str:
+def _attack_odds(
+    now: Stepper, attack: Attack, answers: list[Answer], max_paths: int | None
+) -> OddsText:
     odds = attack_odds(now.fight, now.ruleset, attack, answers, max_paths)
-    if attack.style != "melee":
-        return f"hits {percent(odds.hit)}, {_harm_text(odds)}"
-    if not odds.hit and _may_win_without_wounding(now, attack, answers):
-        return f"cannot wound, is hit {percent(odds.be_hit)}"
-    return f"hits {percent(odds.hit)}, is hit {percent(odds.be_hit)}, {_harm_text(odds)}"
+    attacker, target = (short_name(now.fight, each) for each in attack.both)
+    hits, drops, is_hit = percent(odds.hit), percent(odds.defeat), percent(odds.be_hit)
+    sentence = f"{attacker} is {hits} likely to hit {target} and {drops} to drop it."
+    if attack.style == "melee":
+        if not odds.hit and _may_win_without_wounding(now, attack, answers):
+            return OddsText(f"{attacker} cannot wound {target}, and is {is_hit} likely to be hit.")
+        sentence = f"{attacker} is {hits} likely to hit {target}, {drops} to drop it"
+        sentence += f" and {is_hit} to be hit."
+    return OddsText(sentence, average_damage(odds.mean_damage), f"hits {hits}, drops it {drops}")
 
 
 def _may_win_without_wounding(now: Stepper, attack: Attack, answers: list[Answer]) -> bool:
@@ -73,21 +80,25 @@ def _may_win_without_wounding(now: Stepper, attack: Attack, answers: list[Answer
     return True in outcome_chances(test, lambda tested: attack.attacker in tested.parried, answers)
 
 
-def _damage_odds(now: Stepper, target: int, answers: list[Answer], max_paths: int | None) -> str:
-    return _harm_text(damage_odds(partial(_paused_rule, now), target, answers, max_paths))
+def _damage_odds(
+    now: Stepper, target: int, answers: list[Answer], max_paths: int | None
+) -> OddsText:
+    odds = damage_odds(partial(_paused_rule, now), target, answers, max_paths)
+    likely = f"is {percent(odds.defeat)} likely to" if odds.defeat else "cannot"
+    sentence = f"The blow {likely} drop {short_name(now.fight, target)}."
+    return OddsText(sentence, average_damage(odds.mean_damage))
 
 
-def _harm_text(odds: Odds) -> str:
-    return f"drops it {percent(odds.defeat)}, {float(odds.mean_damage):.1f} damage"
-
-
-def _check_odds(now: Stepper, answers: list[Answer], max_paths: int | None) -> str:
+def _check_odds(now: Stepper, answers: list[Answer], max_paths: int | None) -> OddsText:
     chances = outcome_chances(partial(_paused_rule, now), _outcome_of_check, answers, max_paths)
-    return ", ".join(f"{outcome} {percent(chance)}" for outcome, chance in sorted(chances.items()))
+    (who, outcome), chance = min(chances.items())
+    subject = "each" if len(who) > 1 else short_name(now.fight, who[0])
+    others = [f"{percent(each)} that it {text}" for (_, text), each in sorted(chances.items())[1:]]
+    return OddsText(f"{', '.join([f'{percent(chance)} that {subject} {outcome}', *others])}.")
 
 
-def _outcome_of_check(events: list[Event]) -> str:
-    return next(event.outcome for event in events if isinstance(event, Checked))
+def _outcome_of_check(events: list[Event]) -> tuple[tuple[int, ...], str]:
+    return next((event.who, event.outcome) for event in events if isinstance(event, Checked))
 
 
 def _paused_rule(now: Stepper) -> Asking[list[Event]]:

@@ -8,13 +8,12 @@ from tracker.engine.pending import RuleCommand
 from tracker.engine.questions import Choice, Phrase, RollRequest
 from tracker.engine.state import SETUP, Fight
 from tracker.session.session import Session
-from tracker.text import join_words, split_number
-from tracker.views.lines import Line, shorten_name
+from tracker.text import join_words
+from tracker.views.lines import Line
 from tracker.views.log import LogWriter
 from tracker.views.rolls import faces_text, modifiers_text
-from tracker.views.wording import verdict
-
-_MAX_NAME_WIDTH = 24
+from tracker.views.tags import as_ranges
+from tracker.views.wording import short_name, verdict
 
 
 class Prompt(NamedTuple):
@@ -79,8 +78,11 @@ def _choice_prompt(session: Session, choice: Choice) -> Prompt:
         space = describe_command(session, choice.command)
         typed = typed and _render(session.fight, (choice.who, f"'s {typed}"))
     about, abilities = _render(session.fight, choice.wording), ""
-    if choice.command and (who := session.fight.combatants[choice.who[0]]).player:
-        abilities = ", ".join(each.name for each in who.abilities if each.is_available)
+    rules = session.ruleset.abilities
+    if rules and choice.command and (who := session.fight.combatants[choice.who[0]]).player:
+        abilities = ", ".join(
+            each.name for each in who.abilities if not rules.why_unusable(who, each)
+        )
     return Prompt(about, space, typed, choice_letters(choice), abilities)
 
 
@@ -89,8 +91,5 @@ def _render(fight: Fight, phrase: Phrase) -> str:
 
 
 def _names(fight: Fight, ids: int | tuple[int, ...]) -> str:
-    combatants = [fight.combatants[each] for each in ((ids,) if isinstance(ids, int) else ids)]
-    names = [shorten_name(who.name, _MAX_NAME_WIDTH) for who in combatants]
-    kinds = {split_number(name)[0] for name in names}
-    is_one_kind = len(names) > 2 and len(kinds) == 1
-    return f"{kinds.pop()} ×{len(names)}" if is_one_kind else join_words(names)
+    in_order = (ids,) if isinstance(ids, int) else sorted(ids)
+    return join_words(as_ranges(short_name(fight, each) for each in in_order))

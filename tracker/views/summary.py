@@ -1,6 +1,7 @@
 """A fight from first to last, as the summary and the recaps tell it. Undone steps are no part."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from math import ceil
 
@@ -10,7 +11,7 @@ from tracker.engine.events.combatant import Changed, LifeChanged
 from tracker.engine.events.flow import PhaseEntered, RoundBegan
 from tracker.engine.state import Fight
 from tracker.saves.history import History
-from tracker.views.lines import Line
+from tracker.views.lines import Line, side_role
 from tracker.views.log import LogWriter
 from tracker.views.players.story import PlayersLog, seen_verdict
 from tracker.views.players.table import health_of
@@ -23,6 +24,7 @@ class CombatantSummary:
 
     name: str
     side: str
+    role: str  # Its side's colour.
     status: str
     life: str
     dealt: int
@@ -87,7 +89,10 @@ def summarize(history: History, for_players: bool = False, with_lines: bool = Tr
     end = history.fight
     totals.chart(end)
     names = players_log.witness.names if players_log else {who.id: who.name for who in end.order}
-    combatants = [totals.summary_of(who, names[who.id]) for who in end.order if who.id in names]
+    sides = players_log.witness.other_sides if players_log else end.other_sides
+    combatants = [
+        totals.summary_of(who, names[who.id], sides) for who in end.order if who.id in names
+    ]
     outcome = "Not yet decided."
     if end.decided:
         outcome = (
@@ -120,12 +125,13 @@ class _Totals:
         charted = [who for who in fight.present() if self._is_seen(who) and self._shows_life(who)]
         self._life_shares.append({who.id: who.life / who.max_life for who in charted})
 
-    def summary_of(self, who: Combatant, name: str) -> CombatantSummary:
+    def summary_of(self, who: Combatant, name: str, other_sides: Sequence[str]) -> CombatantSummary:
         if not self._is_seen(who):
             who = self._as_last_seen[who.id]
         return CombatantSummary(
             name,
             who.side,
+            side_role(who.side, other_sides),
             "removed" if who.removed else who.status,
             f"{who.life}/{who.max_life}" if self._shows_life(who) else health_of(who),
             self._dealt[who.id],

@@ -1,12 +1,17 @@
 """Words that the GM's screen and the players' have in common."""
 
+from fractions import Fraction
+from typing import NamedTuple
+
 from tracker.engine.combatant import Profile, Status
 from tracker.engine.conditions import Condition
 from tracker.engine.events import Event
 from tracker.engine.events.flow import PhaseEntered, RoundBegan
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.state import Fight
-from tracker.views.lines import Line, Span
+from tracker.views.lines import Line, Span, shorten_name
+
+_MAX_NAME_WIDTH = 24
 
 STATUS_CHANGES: dict[Status, str] = {
     "active": "is active again",
@@ -46,3 +51,20 @@ def chapter_title(event: Event, ruleset: Ruleset) -> str:
 
 def chapter_heading(title: str) -> Line:
     return [Span(f"── {title} ──", "accent bold")]
+
+
+class OddsText(NamedTuple):
+    sentence: str = ""
+    more: str = ""  # A second sentence, for where there is room.
+    brief: str = ""  # For a row that names the target already.
+
+    def __str__(self) -> str:
+        return f"{self.sentence} {self.more}".strip()
+
+
+def average_damage(mean: Fraction) -> str:
+    return f"Average damage {float(mean):.1f}."
+
+
+def short_name(fight: Fight, who_id: int) -> str:
+    return shorten_name(fight.combatants[who_id].name, _MAX_NAME_WIDTH)

@@ -2,6 +2,7 @@ from tests.support import BOW, Table, encounter, foe, pc, written
 from tracker.content.sources import read_encounter_file
 from tracker.odds.forecast import play_many
 from tracker.session.start import forecast_start
+from tracker.views.prompt import prompt_for
 
 
 def formed(*entries, distance=20):
@@ -75,3 +76,13 @@ def test_formation_beats_charge_in_a_mirrored_fight():
         start = forecast_start(read_encounter_file(written(encounter(*entries, distance=24))))
         forecast = play_many(start, 1, range(150))
         assert forecast.interval(forecast.wins[side])[0] > 0.5
+
+
+def test_a_priest_in_armour_fights_with_the_rest():
+    priest = pc("Priest", armour=5, abilities=["bless", "mend wounds"])
+    assert places(formed(pc("Ann"), priest, foe("Orc")).say("round")) == [3, 3]
+
+
+def test_a_move_names_the_enemy_with_whom_it_would_be_paired():
+    table = formed(pc("Ann", holds=True), pc("Bo", holds=True), foe("Orc", count=2), distance=5)
+    assert prompt_for(table.say("", "", "").session).space == "move 3 m and lock with Bo"

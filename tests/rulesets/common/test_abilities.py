@@ -238,6 +238,8 @@ def test_a_name_may_hold_the_word_on():
     [
         ("use Wiz potion", "To give it one: set #1 ability potion"),
         ("use Wiz zap", "has flame dart, but no .zap.. To make it up"),
+        ("use Wiz flame drat", 'Did you mean "flame dart"'),
+        ("use Wiz flame dart Orc 2", "Write on before the targets"),
         ("use Wiz flame on", "Write it as"),
         ("use Wiz flame on Troll", "Unknown combatant"),
         ("use Wiz zap damage 2d6 save luck", "Unknown attribute"),

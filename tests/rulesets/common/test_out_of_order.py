@@ -102,3 +102,7 @@ def test_or_until_the_fight_is_over(ending):
     assert table["Ann"].sheet.weapon is None
     assert survivors(table.say(ending).session.history).entries[0].sheet.weapon.name == "spear"
     assert (table["Ann"].sheet.weapon is None) == (ending != "end party")
+
+
+def test_a_throw_out_of_a_melee_costs_that_rounds_blow():
+    assert melee(weapon="spear").say("throw Ann, Orc", 2, 12, 2).log[-2].endswith("cannot wound")

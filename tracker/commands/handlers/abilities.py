@@ -21,7 +21,7 @@ from tracker.engine.events.abilities import AbilityRemoved, AbilitySet
 from tracker.engine.pending import RuleCommand
 from tracker.errors import Refusal, unknown_word
 from tracker.session.commands import CommandContext
-from tracker.text import fold, join_words, keyword, quoted, starts_words_of
+from tracker.text import fold, join_words, keyword, nearest, quoted, starts_words_of
 
 _TEST = re.compile(r"(?P<text>.*?),? test (?P<attribute>\S+)(?: (?P<difficulty>[-+]?[0-9]{1,3}))?")
 
@@ -82,22 +82,36 @@ def _split_at_link(text: str, user: Combatant) -> tuple[str, str, str]:
     return splits[-1] if splits else (text, "", "")
 
 
+def ability_named(user: Combatant, typed: str) -> Ability | None:
+    """By its name, or by the start of any of its words."""
+    if exact := user.find_ability(typed):
+        return exact
+    alike = [each for each in user.abilities if starts_words_of(each.name, typed)]
+    if len(alike) > 1:
+        raise Refusal(
+            f"{quoted(typed)} could be {join_words([each.name for each in alike], 'or')}."
+        )
+    return alike[0] if alike else None
+
+
 def _find_or_make(text: str, user: Combatant, library: Library) -> str | Ability:
     if owned := user.find_ability(unquote(text)):
         return owned.name
     name, fields = split_ability_text(text, library.ruleset)
     if fields:
         return read_ability(text, library, user.abilities)
-    alike = [each.name for each in user.abilities if starts_words_of(each.name, name)]
-    if len(alike) > 1:
-        raise Refusal(f"{quoted(name)} could be {join_words(alike, 'or')}.")
-    if alike:
-        return alike[0]
-    if known := library.get(ABILITIES, name):
+    if owned := ability_named(user, name):
+        return owned.name
+    names = [each.name for each in user.abilities]
+    if start := next((each for each in names if fold(name).startswith(f"{fold(each)} ")), None):
+        advice = f"Write on before the targets: use #{user.id} {start} on WHO"
+    elif meant := nearest(name, names):
+        advice = f'Did you mean "{meant}"?'
+    elif known := library.get(ABILITIES, name):
         advice = f"To give it one: set #{user.id} ability {known.name}"
     else:
         advice = f"To make it up: use #{user.id} {name[:40]} damage 2d6 range 10"
-    has = join_words(each.name for each in user.abilities)
+    has = join_words(names)
     raise Refusal(f"{user.name} has {f'{has}, but ' if has else ''}no {quoted(name)}. {advice}")
 
 

@@ -2,7 +2,15 @@
 
 from typing import Literal
 
-from tracker.engine.combatant import Combatant, MarkEnd, Place, Profile, Status, profile_values
+from tracker.engine.combatant import (
+    Combatant,
+    MarkEnd,
+    Place,
+    Profile,
+    Status,
+    profile_values,
+    with_side,
+)
 from tracker.engine.conditions import Condition
 from tracker.engine.events.base import event
 from tracker.engine.rolls import RollResult
@@ -41,6 +49,7 @@ class Joined:
         newcomer.helpless = any(each.helpless for each in newcomer.conditions)
         fight.combatants[self.who] = newcomer
         fight.insert_in_order(newcomer, self.rank)
+        fight.other_sides = with_side(fight.other_sides, newcomer.side)
         fight.refresh(newcomer)
 
 
@@ -67,6 +76,7 @@ class Changed:
         if self.field == "name":
             fight.former_names += (who.name,)
         setattr(who, self.field, self.value)
+        fight.other_sides = with_side(fight.other_sides, who.side)
         fight.has_guards |= self.field == "guarding"
         fight.refresh(who)
 

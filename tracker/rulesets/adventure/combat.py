@@ -16,7 +16,7 @@ from tracker.rulesets.adventure.dice import opposed_roll, tie_die
 from tracker.rulesets.adventure.locks import lock_test, targetable_enemies
 from tracker.rulesets.adventure.options import AdventureFight, AdventureOptions
 from tracker.rulesets.adventure.phases import DAMAGE, MACHINE, TEST
-from tracker.rulesets.adventure.ranges import RANGES, enemy_met
+from tracker.rulesets.adventure.ranges import RANGES
 from tracker.rulesets.adventure.sheet import AdventureCombatant, AdventureSheet
 from tracker.rulesets.common.attacks import BaseAttacks, damage_roll
 from tracker.rulesets.common.options import keeps_formation
@@ -110,7 +110,7 @@ class AdventureAttacks(BaseAttacks[AdventureSheet, AdventureOptions]):
 
     def attack_for_command(self, fight: AdventureFight, command: RuleCommand) -> Attack | None:
         if command.name == "move" and fight.turn is not None:
-            enemy = enemy_met(fight, fight.combatants[fight.turn], command.numbers[0])
+            enemy = RANGES.enemy_met(fight, fight.combatants[fight.turn], command.numbers[0])
             return Attack(fight.turn, enemy, "melee") if enemy else None
         if command.name == "throw":
             return self.aim_throw(fight, command)

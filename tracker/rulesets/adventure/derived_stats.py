@@ -7,8 +7,8 @@ from tracker.engine.rolls import Modifier, Modifiers
 from tracker.rulesets.adventure.options import AdventureFight, attribute_bonus
 from tracker.rulesets.adventure.sheet import AdventureCombatant, Attribute, RangedWeapon, Weapon
 from tracker.rulesets.common.conditions import condition_modifiers
-from tracker.rulesets.common.gear import armour_modifiers
-from tracker.text import signed
+from tracker.rulesets.common.gear import armour_modifiers, worn
+from tracker.text import format_number, signed
 
 DAMAGE_DICE = "2d6"
 
@@ -86,17 +86,28 @@ def _derive(fight: AdventureFight, who: AdventureCombatant) -> DerivedStats:
 
 def card_facts(fight: AdventureFight, who: AdventureCombatant) -> list[str]:
     sheet, stats = who.sheet, derived_stats(fight, who)
+    weapons = [_weapon_text(sheet.weapon.name if sheet.weapon else "unarmed", stats.melee_damage)]
+    if ranged := sheet.ranged:
+        text = _weapon_text(ranged.name, stats.shot_damage)
+        if ranged.ammo is not None:
+            text = f"{text}, {ranged.ammo} left" if ranged.ammo else f"{ranged.name}, none left"
+        weapons.insert(0 if sheet.can_shoot and not who.opponents else 1, text)
     facts = [
+        weapons[0],
+        f"armour {format_number(-stats.protection.total)}"
+        if stats.protection.total
+        else "no armour",
         f"test {signed(stats.melee_test.total)}",
-        f"{sheet.weapon.name if sheet.weapon else 'unarmed'} {signed(stats.melee_damage.total)}",
+        *[f"{weapon.name} thrown" for weapon in sheet.thrown],
+        *weapons[1:],
+        f"move {stats.move} m",
+        f"level {sheet.level}",
     ]
-    if sheet.ranged:
-        ammo = "" if sheet.ranged.ammo is None else f" ×{sheet.ranged.ammo}"
-        facts.append(f"{sheet.ranged.name} {signed(stats.shot_damage.total)}{ammo}")
-    facts += [f"{weapon.name} thrown" for weapon in sheet.thrown]
-    if sheet.armour:
-        facts.append(f"{sheet.armour.name} {sheet.armour.protection}")
-    facts += [f"move {stats.move}", f"level {sheet.level}"]
     if sheet.spare:
         facts.append(f"spare {sheet.spare.name}")
-    return [*facts, f"STR {sheet.str}", f"DEX {sheet.dex}", f"KNW {sheet.knw}"]
+    facts += [f"STR {sheet.str}", f"DEX {sheet.dex}", f"KNW {sheet.knw}"]
+    return facts + worn(sheet.armour)
+
+
+def _weapon_text(name: str, modifiers: Modifiers) -> str:
+    return f"{name} {DAMAGE_DICE}{signed(modifiers.total) if modifiers.total else ''}"

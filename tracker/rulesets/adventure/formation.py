@@ -4,6 +4,7 @@ from collections import Counter
 
 from tracker.rulesets.adventure.derived_stats import derived_stats, mean_shot_damage
 from tracker.rulesets.adventure.locks import REACH
+from tracker.rulesets.adventure.magic import why_no_casting
 from tracker.rulesets.adventure.options import AdventureFight
 from tracker.rulesets.adventure.ranges import RANGES
 from tracker.rulesets.adventure.sheet import AdventureCombatant
@@ -11,6 +12,7 @@ from tracker.rulesets.adventure.sheet import AdventureCombatant
 _TOGETHER = 6  # Metres. Nobody waits for a friend who is farther off.
 _BEHIND = 3  # Metres from the fighters back to the shooters and casters.
 _MAX_FRIENDS_WATCHED = 12  # So that a turn in a mass fight stays quick.
+_FIGHTERS_ARMOUR = 3
 _SHOOTERS_FIRST = 3  # They do harm for as long as they live, and risk nothing for it.
 _CROWDING = 0.5  # How much each friend who shoots at a target takes from its appeal.
 
@@ -55,10 +57,18 @@ def metres_to_move(
 
 
 def _stays_back(who: AdventureCombatant) -> bool:
-    return who.sheet.can_shoot or any(
-        each.is_available and (each.range or 0) > REACH and not (each.quick or each.recharge)
-        for each in who.abilities
-    )
+    """A shooter, one who can harm from afar, or a caster with little armour."""
+    if who.sheet.can_shoot or not who.abilities:
+        return who.sheet.can_shoot
+    armour = who.sheet.armour.protection if who.sheet.armour else 0
+    is_drained = bool(why_no_casting(who))
+    for ability in who.abilities:
+        if ability.is_available and (ability.range or 0) > REACH:
+            can_harm = ability.damage is not None and (ability.spell is None or not is_drained)
+            is_main_work = not (ability.quick or ability.recharge)
+            if is_main_work and (can_harm or armour < _FIGHTERS_ARMOUR):
+                return True
+    return False
 
 
 def _keep_back(

@@ -45,19 +45,31 @@ def _read_bonus(value: object) -> str:
 
 
 class AdventureOptions(TacticalOptions):
+    choices = {
+        **TacticalOptions.choices,
+        "dex_roll": {
+            "opposed": "opposed: beat the GM's 2d6 + difficulty (hard)",
+            "target": "target: just reach the difficulty (easy)",
+        },
+        "outnumbered": {
+            "wound": "wound every opponent that they beat",
+            "parry": "wound only the first, and parry the rest",
+        },
+    }
+
     bonus: Annotated[str, BeforeValidator(_read_bonus)] = Field(
-        "(score - 10) // 2", description="The bonus of an attribute's score"
+        "(score - 10) // 2",
+        title="Attribute bonus",
+        description="A formula, or steps: 13: 1, 14: 2",
     )
-    min_damage: Amount = Field(0, description="The least damage that a hit does")
+    min_damage: Amount = Field(0, title="Least damage", description="What a hit does at least")
     outnumbered: Annotated[Literal["wound", "parry"], BeforeValidator(one_of("wound", "parry"))] = (
-        Field("wound", description="wound: on each win; parry: only in the round's first pair")
+        Field("wound", title="The outnumbered")
     )
     dex_roll: Annotated[
         Literal["opposed", "target"], BeforeValidator(one_of("opposed", "target"))
-    ] = Field(
-        "opposed", description="opposed: a shot beats 2d6 + difficulty; target: it reaches it"
-    )
-    quarter: Flag = Field(True, description="Whether a cornered NPC can hope for mercy")
+    ] = Field("opposed", title="A shot's DEX roll", description="The book can be read either way")
+    quarter: Flag = Field(True, title="Mercy is given", description="To an NPC who is cornered")
 
 
 AdventureFight = Fight[AdventureSheet, AdventureOptions]

@@ -25,6 +25,10 @@ _MAX_ENEMIES_COMPARED = 8  # At each place, by one in formation.
 
 
 def lock_in(fight: AdventureFight) -> list[Event]:
+    return [*new_pairs(fight), MACHINE.transition(LOCK_IN, PHASE_DONE)]
+
+
+def new_pairs(fight: AdventureFight) -> list[Event]:
     events: list[Event] = []
     unpaired = [who for who in fight.order if not who.opponents and can_be_locked(who)]
     if unpaired or any(fight.pairs.values()):
@@ -36,7 +40,6 @@ def lock_in(fight: AdventureFight) -> list[Event]:
             events.append(Unpaired(dropped))
         if added := tuple([pair for pair in pairing.new_pairs if pair not in needless]):
             events.append(Paired(added))
-    events.append(MACHINE.transition(LOCK_IN, PHASE_DONE))
     return events
 
 

@@ -10,9 +10,10 @@ from tracker.engine.rolls import Modifier
 from tracker.engine.ruleset import RangeBand, RangeRules
 from tracker.engine.state import Fight
 from tracker.rulesets.adventure.derived_stats import derived_stats
-from tracker.rulesets.adventure.front import FREE, can_meet, front, has_front
+from tracker.rulesets.adventure.front import FREE, has_front
 from tracker.rulesets.adventure.locks import REACH, targetable_enemies
 from tracker.rulesets.adventure.options import AdventureFight, AdventureOptions
+from tracker.rulesets.adventure.pairing import new_pairs
 from tracker.rulesets.adventure.sheet import AdventureCombatant, AdventureSheet
 from tracker.rulesets.common.conditions import condition_modifiers
 
@@ -44,21 +45,22 @@ class AdventureRanges(RangeRules[AdventureSheet, AdventureOptions]):
     def targetable_enemies(self, fight: Fight, who: Combatant) -> list[Combatant]:
         return targetable_enemies(fight, who)
 
+    def enemy_met(self, fight: AdventureFight, who: AdventureCombatant, metres: int) -> int | None:
+        move = self.plan_move(fight, who, metres)
+        if not move.stopped_by:
+            return None
+        after = fight.copy()
+        Moved(who.id, move.start, move.end).apply(after)
+        for event in new_pairs(after):
+            event.apply(after)
+        opponents = after.combatants[who.id].opponents
+        if opponents or has_front(fight):
+            return opponents[0] if opponents else None
+        return move.stopped_by
+
     def plan_move(self, fight: Fight, who: Combatant, metres: int) -> Move:
         enemies = targetable_enemies(fight, who)
         return fight.battlefield.plan_move(who, metres, enemies, can_pass=FREE in who.marks)
 
 
 RANGES = AdventureRanges()
-
-
-def enemy_met(fight: AdventureFight, who: AdventureCombatant, metres: int) -> int | None:
-    """With whom the move would lock it: a guard for its ward, and nobody at a full front."""
-    move = RANGES.plan_move(fight, who, metres)
-    if not (move.stopped_by and has_front(fight)):
-        return move.stopped_by
-    after = fight.copy()
-    Moved(who.id, move.start, move.end).apply(after)
-    posts = front(after)
-    enemies = (move.stopped_by, *[enemy.id for enemy in fight.enemies_of(who)])
-    return next((each for each in enemies if can_meet(after, posts, who.id, each)), None)

@@ -37,13 +37,13 @@ class AdventureSheet(Sheet):
     only_in_fight = ("thrown",)
 
     level: Score = 1
-    str: Score
-    dex: Score
-    knw: Score = 10
+    str: Score = Field(title="Strength", description="8 to 18 for most people")
+    dex: Score = Field(title="Dexterity", description="8 to 18 for most people")
+    knw: Score = Field(10, title="Knowledge")
     move: Length | None = Field(None, description="Metres a turn; empty for DEX/3")
     weapon: Weapon | None = None
-    spare: Weapon | None = None
-    ranged: RangedWeapon | None = None
+    spare: Weapon | None = Field(None, title="Spare weapon")
+    ranged: RangedWeapon | None = Field(None, title="Bow or missile")
     armour: Armour | None = None
     thrown: tuple[Weapon, ...] = ()  # They lie on the ground.
 

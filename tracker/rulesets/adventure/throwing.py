@@ -3,10 +3,12 @@
 from tracker.engine.events import Event
 from tracker.engine.events.combat import Engaged
 from tracker.engine.events.combatant import SheetChanged
+from tracker.engine.events.flow import TurnSpent
 from tracker.engine.guards import named_in, turn_holder
 from tracker.engine.pending import RuleCommand
 from tracker.errors import Refusal
 from tracker.rulesets.adventure.combat import ATTACKS
+from tracker.rulesets.adventure.locks import is_locked
 from tracker.rulesets.adventure.options import AdventureFight
 from tracker.rulesets.adventure.phases import MACHINE, MOVE
 from tracker.rulesets.adventure.sheet import AdventureCombatant
@@ -20,6 +22,8 @@ def throw(fight: AdventureFight, command: RuleCommand) -> list[Event]:
     thrower = fight.combatants[attack.attacker]
     has_turn = fight.turn == thrower.id and turn_holder(fight)
     turn = [] if has_turn else give_turns(fight, [thrower], MOVE)
+    if is_locked(fight, thrower):
+        turn.append(TurnSpent(thrower.id))
     return [*turn, Engaged(attack), MACHINE.transition(MOVE, ATTACK)]
 
 

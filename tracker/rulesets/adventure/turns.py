@@ -20,12 +20,13 @@ from tracker.rulesets.adventure.locks import (
 )
 from tracker.rulesets.adventure.options import AdventureFight
 from tracker.rulesets.adventure.phases import MACHINE, MOVE
-from tracker.rulesets.adventure.ranges import RANGES, enemy_met
+from tracker.rulesets.adventure.ranges import RANGES
 from tracker.rulesets.adventure.sheet import AdventureCombatant
 from tracker.rulesets.adventure.suggestions import PASS, suggested_ability, suggested_action
 from tracker.rulesets.common.ability_suggestions import first_dice_of_use
 from tracker.rulesets.common.out_of_order import give_turns
 from tracker.rulesets.common.rounds import between_turns, end_turn, skip_helpless_turn
+from tracker.text import signed
 
 
 def move_step(fight: AdventureFight) -> Step:
@@ -109,7 +110,7 @@ def _move(fight: AdventureFight, command: RuleCommand) -> list[Event]:
 
 def describe_move(fight: AdventureFight, metres: int) -> Phrase:
     planned = RANGES.plan_move(fight, turn_holder(fight), metres)
-    if enemy := enemy_met(fight, turn_holder(fight), metres):
+    if enemy := RANGES.enemy_met(fight, turn_holder(fight), metres):
         return f"move {planned.metres} m and lock with ", enemy
     if planned.stopped_by:
         return (f"move {planned.metres} m and wait for a place in the melee",)
@@ -121,4 +122,6 @@ def describe_move(fight: AdventureFight, metres: int) -> Phrase:
 def describe_shot(fight: AdventureFight, shot: Attack) -> Phrase:
     verb = f"throw the {shot.thrown[0]} at " if shot.thrown else "shoot "
     difficulty = sum(amount for _, amount in RANGES.shot_difficulty(fight, shot))
-    return verb, shot.defender, f" (difficulty {difficulty}, {fight.options.dex_roll} roll)"
+    if fight.options.dex_roll == "opposed":
+        return verb, shot.defender, f" (opposed: beat 2d6{signed(difficulty)})"
+    return verb, shot.defender, f" (target: reach {difficulty})"

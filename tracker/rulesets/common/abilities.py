@@ -152,9 +152,11 @@ class BaseAbilities(AbilityRules[SheetT, OptionsT]):
     ) -> list[str]:
         if user.helpless:
             return [f"{user.name} is helpless."]
-        if user.id in fight.turn_spent and not (ability.quick or fight.decided):
+        if ability.quick or fight.decided:
+            return []
+        if user.id in fight.turn_spent:
             return [f"{user.name} has spent this round's turn already."]
-        return []
+        return [f"{user.name} has fought in this round already."] if user.id in fight.tested else []
 
     def commands(self) -> list[RuleCommandSpec[Fight[SheetT, OptionsT]]]:
         attribute = Detail("|".join(self.attributes), self.attributes)

@@ -35,6 +35,11 @@ def armour_modifiers(armour: Armour | None) -> list[Modifier]:
     return [(armour.name, -armour.protection)] if armour else []
 
 
+def worn(armour: Armour | None) -> list[str]:
+    """For a card, if the armour has a name of its own."""
+    return [f"in {armour.name}"] if armour and armour.name != "armour" else []
+
+
 def swap_command(
     weapon_and_spare: Callable[[SheetT], tuple[Gear | None, Gear | None]],
 ) -> RuleCommandSpec[Fight[SheetT]]:

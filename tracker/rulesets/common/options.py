@@ -4,7 +4,7 @@ from typing import Annotated, get_args
 
 from pydantic import BeforeValidator, Field
 
-from tracker.engine.combatant import Combatant, Tactics
+from tracker.engine.combatant import TACTICS_IN_WORDS, Combatant, Tactics
 from tracker.engine.limits import MAX_COMBATANTS
 from tracker.engine.sheet import Options, Sheet
 from tracker.engine.state import Fight
@@ -18,11 +18,13 @@ def _read_frontage(value: object) -> int:
 
 
 class TacticalOptions(Options):
+    choices = {"tactics": TACTICS_IN_WORDS}
+
     tactics: Annotated[Tactics, BeforeValidator(one_of(*get_args(Tactics)))] = Field(
-        "charge", description="formation: sides keep together and pick targets; charge: they rush"
+        "charge", title="Suggested tactics"
     )
     frontage: Annotated[int, BeforeValidator(_read_frontage)] = Field(
-        0, description="How many of a side can fight in one melee; 0 for any number"
+        0, title="Fight abreast", description="How many of a side fit in a melee; 0 for any number"
     )
 
 

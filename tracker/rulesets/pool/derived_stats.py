@@ -5,9 +5,9 @@ from typing import NamedTuple
 from tracker.dice.rolling import typical_total
 from tracker.engine.rolls import NO_MODIFIERS, Modifier, Modifiers
 from tracker.rulesets.common.conditions import condition_modifiers
-from tracker.rulesets.common.gear import armour_modifiers
+from tracker.rulesets.common.gear import armour_modifiers, worn
 from tracker.rulesets.pool.sheet import PoolCombatant, PoolFight
-from tracker.text import signed
+from tracker.text import format_number, signed
 
 MIN_DAMAGE = 1
 _LARGE_POOL = 10
@@ -65,9 +65,10 @@ def defense_modifiers(who: PoolCombatant) -> Modifiers:
 def card_facts(fight: PoolFight, who: PoolCombatant) -> list[str]:
     sheet = who.sheet
     facts = [
+        f"{sheet.weapon.name if sheet.weapon else 'unarmed'} {damage_dealt(fight, who)}",
+        f"defense {format_number(-defense_modifiers(who).total)}",
         f"AGL {agility_test(fight, who)}",
-        f"STR {damage_dealt(fight, who)}",
-        f"defense {-defense_modifiers(who).total}",
-        *[item.name for item in (sheet.weapon, sheet.armour) if item],
+        f"STR {sheet.str}",
+        *worn(sheet.armour),
     ]
     return [*facts, f"spare {sheet.spare.name}"] if sheet.spare else facts

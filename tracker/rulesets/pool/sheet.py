@@ -23,22 +23,30 @@ class PoolWeapon(Gear):
 
 
 class PoolSheet(Sheet):
-    str: PoolSize
-    agl: PoolSize
+    str: PoolSize = Field(title="Strength", description="How many d6 of damage: 2 to 4 for most")
+    agl: PoolSize = Field(
+        title="Agility", description="How many d3 to hit and dodge: 2 to 4 for most"
+    )
     defense: Amount = 1
     weapon: PoolWeapon | None = None
-    spare: PoolWeapon | None = None
+    spare: PoolWeapon | None = Field(None, title="Spare weapon")
     armour: Armour | None = None
 
 
 class PoolOptions(TacticalOptions):
+    choices = {
+        **TacticalOptions.choices,
+        "tie": {"miss": "the attack misses", "hit": "the attack hits"},
+        "large_pools": {"dice": "roll all the dice", "d20": "roll 1d20 and add the score"},
+    }
+
     tie: Annotated[Literal["miss", "hit"], BeforeValidator(one_of("miss", "hit"))] = Field(
-        "miss", description="What an attack does on equal totals: miss or hit"
+        "miss", title="On a tie"
     )
     large_pools: Annotated[Literal["dice", "d20"], BeforeValidator(one_of("dice", "d20"))] = Field(
-        "dice", description="d20: a STR or AGL of 10 or more rolls 1d20 and adds the score"
+        "dice", title="From 10 dice on"
     )
-    quarter: Flag = Field(True, description="Whether a cornered NPC can hope for mercy")
+    quarter: Flag = Field(True, title="Mercy is given", description="To an NPC who is cornered")
 
 
 PoolFight = Fight[PoolSheet, PoolOptions]

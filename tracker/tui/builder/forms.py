@@ -1,21 +1,25 @@
 """The forms for a sheet and for an encounter's set-up."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from typing import get_args
 
-from tracker.content.abilities import ability_as_text
+from tracker.content.abilities import ability_as_text, read_ability
 from tracker.content.encounters import Encounter, EncounterHeader
-from tracker.content.entries import TRAITS, BasicFields, Entry
+from tracker.content.entries import TRAITS, BasicFields, Entry, required_stats
 from tracker.content.entry_reader import read_entry
-from tracker.content.gear import gear_as_text, read_gear
+from tracker.content.gear import gear_as_text, gear_numbers, read_gear
 from tracker.content.library import ABILITIES, Library
-from tracker.engine.combatant import Nature, Tactics
+from tracker.engine.abilities import Ability
 from tracker.engine.sheet import Gear
 from tracker.errors import Refusal
+from tracker.files.fields import StrictModel
 from tracker.files.validation import FieldErrors, validate_fields
-from tracker.tui.widgets.form import Form, FormField
+from tracker.tui.widgets.form import Form, FormChoice, FormField
+from tracker.views.abilities import ability_summary
 from tracker.views.wording import value_text
+
+_YES_OR_NO = {"yes": "yes", "no": "no"}
 
 
 def _gear_text(item: Gear | None, library: Library) -> str:
@@ -29,41 +33,71 @@ def _gear_text(item: Gear | None, library: Library) -> str:
 
 
 def _gear_field(slot: str, item: Gear | None, library: Library) -> FormField:
-    kind = library.ruleset.gear[slot]
-    names = library.names(kind.section)
+    kind, choices = library.ruleset.gear[slot], []
+    for name in sorted(library.names(kind.section)):
+        with suppress(Refusal):
+            if known := read_gear(name, {}, kind, library):
+                choices.append(FormChoice(name, gear_numbers(known)))
     own = " ".join(f"{field} 1" for field in kind.model_fields if field != "name")
-    hint = f"From the library ({', '.join(names[:3])}…), or your own: NAME {own}"
-    return FormField(slot, _gear_text(item, library), hint, names)
+    hint = f"For your own, type NAME {own}"
+    return FormField(slot, _gear_text(item, library), hint, choices)
+
+
+def _abilities_field(abilities: Sequence[Ability], library: Library) -> FormField:
+    choices = []
+    for name in sorted(library.names(ABILITIES)):
+        with suppress(Refusal):
+            choices.append(FormChoice(name, ability_summary(read_ability({"from": name}, library))))
+    text = ", ".join(ability_as_text(each, library) for each in abilities)
+    hint = "For your own, type NAME damage 2d6 range 10"
+    return FormField("abilities", text, hint, choices, is_list=True)
+
+
+def _plain_field(model: type[StrictModel], key: str, value: object) -> FormField:
+    info = model.model_fields[key]
+    in_words = model.choices.get(key, _YES_OR_NO if info.annotation is bool else {})
+    choices = [FormChoice(text, value=each) for each, text in in_words.items()]
+    return FormField(key, value_text(value), info.description or "", choices)
+
+
+def _label(model: type[StrictModel], key: str) -> str:
+    return model.model_fields[key].title or key.replace("_", " ").capitalize()
 
 
 def sheet_form(
     entry: Entry | None, in_party: bool, library: Library, on_result: Callable[[Entry], object]
 ) -> Form[Entry]:
     ruleset = library.ruleset
-    declared = BasicFields.model_fields | ruleset.sheet.written_fields()
+    models: dict[str, type[StrictModel]] = dict.fromkeys(
+        ruleset.sheet.written_fields(), ruleset.sheet
+    )
+    models |= dict.fromkeys(BasicFields.model_fields, BasicFields)
+    declared = {key: model.model_fields[key] for key, model in models.items()}
     values = {key: field.default for key, field in declared.items() if not field.is_required()}
     if entry:
         values |= dict(entry.basics) | dict(entry.sheet)
-
     unused = {*TRAITS, "conditions"} - set(ruleset.traits)
     if not ruleset.ranges:
         unused.add("at")
-    stats = [key for key in ruleset.sheet.written_fields() if key not in ruleset.gear]
-    keys = dict.fromkeys(("name", *stats, "lp", "wounds", *ruleset.gear, *BasicFields.model_fields))
+    is_pc = entry.player if entry else in_party
+    if is_pc:
+        unused.add("flees_below")
+
+    # Life comes last, since Enter ends the form as soon as it is whole.
+    main_gear = [slot for slot in ("weapon", "armour") if slot in ruleset.gear]
+    first = ["name", *required_stats(ruleset), *main_gear, "lp"]
     fields = []
-    for key in keys:
+    for key in dict.fromkeys((*first, *ruleset.sheet.written_fields(), "abilities", *models)):
+        if key in unused:
+            continue
         if key in ruleset.gear:
-            fields.append(_gear_field(key, values.get(key), library))
-        elif key == "abilities" and key not in unused:
-            text = ", ".join(ability_as_text(each, library) for each in values[key])
-            hint = "From the library, with commas between, or your own: NAME damage 2d6 range 10"
-            fields.append(FormField(key, text, hint, sorted(library.names(ABILITIES))))
-        elif key not in unused:
-            label = ruleset.life_unit.lower() if key == "lp" else key
-            completions = {"nature": get_args(Nature), "tactics": get_args(Tactics)}.get(key, ())
-            hint = declared[key].description or ""
-            fields.append(FormField(key, value_text(values.get(key)), hint, completions, label))
-    title = entry.basics.name if entry else "A new sheet"
+            field = _gear_field(key, values.get(key), library)
+        elif key == "abilities":
+            field = _abilities_field(values[key], library)
+        else:
+            field = _plain_field(models[key], key, values.get(key))
+        label = f"Life ({ruleset.life_unit})" if key == "lp" else _label(models[key], key)
+        fields.append(field._replace(label=label, is_folded=key not in first))
 
     def read(given: dict[str, str]) -> Entry:
         new = read_entry(given, library, in_party)
@@ -72,30 +106,27 @@ def sheet_form(
         kept = {key: getattr(entry.basics, key) for key in unused}
         return replace(new.with_basics(**kept), table_index=entry.table_index)
 
-    return Form(title, fields, read, on_result)
+    return Form(entry.basics.name if entry else "A new sheet", fields, read, on_result)
 
 
 def setup_form(encounter: Encounter, on_result: Callable[[Encounter], object]) -> Form[Encounter]:
     options = encounter.ruleset.options
-    fields = [FormField("name", encounter.name)]
+    fields = [FormField("name", encounter.name, label="Name")]
     if encounter.battlefield.has_distances:
+        hint = "Metres from the party"
         fields.append(
-            FormField("distance", str(encounter.distance), "Where the foes start, in metres")
+            FormField("distance", str(encounter.distance), hint, label="The foes start at")
         )
     fields += [
-        FormField(
-            key, value_text(getattr(encounter.options, key)), f"House rule. {field.description}"
-        )
-        for key, field in options.model_fields.items()
+        _plain_field(options, key, value)._replace(label=_label(options, key))
+        for key, value in encounter.options
     ]
 
     def read(given: dict[str, str]) -> Encounter:
         errors: dict[str, str] = {}
         rules = {key: given.pop(key) for key in options.model_fields if key in given}
-        heading, house_rules = (
-            validate_fields(EncounterHeader, given, errors),
-            validate_fields(options, rules, errors),
-        )
+        heading = validate_fields(EncounterHeader, given, errors)
+        house_rules = validate_fields(options, rules, errors)
         if not (heading and house_rules):
             raise FieldErrors(errors)
         return replace(encounter, name=heading.name, distance=heading.distance, options=house_rules)

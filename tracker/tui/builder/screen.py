@@ -26,15 +26,19 @@ from tracker.session.start import can_rest, forecast_start
 from tracker.tui.builder import sources
 from tracker.tui.builder.forms import setup_form, sheet_form
 from tracker.tui.forecaster import Forecaster
+from tracker.tui.widgets import previews
 from tracker.tui.widgets.base import content_of
 from tracker.tui.widgets.dialogs import Confirm
 from tracker.tui.widgets.form import Form, FormField
 from tracker.tui.widgets.menu_screen import MenuScreen
 from tracker.tui.widgets.picker import Picker
-from tracker.views import charts
 from tracker.views.lines import Line, Span
 
 _ADD_PARTY, _ADD_FOES = -1, -2  # Rows of the list; the others are indexes of entries.
+_ABOUT_ADDING = {
+    True: "Enter adds a character, or a party that you have saved.\n\nWith foes too, s starts.",
+    False: "Enter adds foes from the library, or of your own.\n\nWith a party too, s starts.",
+}
 _ENTRY_ACTIONS = ("count", "shift", "remove", "keep")
 
 
@@ -66,7 +70,7 @@ class BuilderScreen(MenuScreen[int]):
         self._rests = False
         self._files = {encounter.name: path} if path else {}  # Where each name is saved.
         self._texts = {path: encounter.text} if path else {}  # What each file held when last seen.
-        self._sides: list[str] = []
+        self._fight = encounter.empty_fight()  # As it would start.
 
     def on_mount(self) -> None:
         self.forecaster = Forecaster(self.host.post, self._show_heading)
@@ -95,7 +99,11 @@ class BuilderScreen(MenuScreen[int]):
     @property
     def _entry(self) -> Entry | None:
         index = self.choices.chosen
-        return self.encounter.entries[index] if index is not None and index >= 0 else None
+        return (
+            self.encounter.entries[index]
+            if index is not None and 0 <= index < len(self.encounter.entries)
+            else None
+        )
 
     def _change(self, encounter: Encounter, choose: int | None = None) -> None:
         with self.showing_refusals():
@@ -122,12 +130,13 @@ class BuilderScreen(MenuScreen[int]):
             rows.append(([Span("Add…", "muted")], adder))
         self.choices.show(rows, self.choices.chosen if choose is None else choose)
         start = forecast_start(encounter)
-        self._sides = start.fight.sides()
-        if len(self._sides) > 1 and self.host.settings.forecast:
+        self._fight = start.fight
+        if len(self._fight.sides()) > 1 and self.host.settings.forecast:
             self.forecaster.request([start])
         else:
             self.forecaster.cancel()
-        self.describe()
+        self.clear_message()
+        self.preview.redraw()
         self._show_heading()
         self.show_keys()
 
@@ -142,17 +151,24 @@ class BuilderScreen(MenuScreen[int]):
             about.append("a night's rest comes first, and the forecast is without it")
         title = [Span(encounter.name, "accent bold"), Span(f"  {' · '.join(about)}", "muted")]
         forecast_line = []
-        if len(self._sides) < 2:
+        if len(self._fight.sides()) < 2:
             forecast_line = [Span("Add a party and foes to see who would win.", "muted")]
         if forecast := self.forecaster.results.get(0):
-            forecast_line = [Span("Forecast: "), *charts.chances_line(forecast, self._sides)]
-            forecast_line.append(
-                Span(f" · {forecast.mean_rounds:.1f} rounds, on the suggested moves", "muted")
-            )
+            forecast_line = previews.forecast_line(forecast, self._fight)
+            forecast_line.append(Span(f" · {forecast.mean_rounds:.1f} rounds", "muted"))
         self.heading.update(content_of(self, title, forecast_line))
+
+    def preview_lines(self, width: int, height: int) -> list[Line]:
+        if not (entry := self._entry):
+            is_party = self.choices.chosen == _ADD_PARTY
+            return previews.paragraph(_ABOUT_ADDING[is_party], width)
+        fight = sources.alone_in_a_fight(entry, self.encounter)
+        life = sources.life_text(entry)
+        return previews.sheet_preview(fight, self.encounter.ruleset, fight.order[0], life, width)
 
     def on_option_list_option_highlighted(self) -> None:
         self.show_keys()
+        self.preview.redraw()
 
     def on_option_list_option_selected(self) -> None:
         self.action_edit()
@@ -276,8 +292,7 @@ class BuilderScreen(MenuScreen[int]):
             if not self.encounter.entries:
                 raise Refusal("Nobody is here yet. Add a party and foes first.")
             rests = self._rests and self.is_available("rest")
-            session = Session.start(self.encounter, None, self.host.settings.dice, rested=rests)
-            self.host.open_fight(session)
+            self.start_fight(lambda mode: Session.start(self.encounter, None, mode, rested=rests))
 
     def action_leave(self) -> None:
         if self.encounter == self._saved:

@@ -12,35 +12,52 @@ from tracker.content.library import CREATURES, Library
 from tracker.content.sources import example_files
 from tracker.dice.results import roll_dice
 from tracker.dice.seeded import SeededDice, fresh_seed
+from tracker.engine.combatant import FOES, PARTY
+from tracker.engine.state import Fight
 from tracker.errors import Refusal
 from tracker.files import paths
 from tracker.session.start import forecast_start
-from tracker.tui.drawing import truncate
-from tracker.views.gm import flags, traits
-from tracker.views.lines import Line, Span, pad, side_role
+from tracker.views.gm import flags
+from tracker.views.lines import Line, Span, pad, shorten_name, side_role
 
 EntrySource = list[Entry] | Literal["blank", "roll up"]
 
 
+def alone_in_a_fight(entry: Entry, encounter: Encounter) -> Fight:
+    return forecast_start(replace(encounter, entries=[entry.with_basics(count=1)])).fight
+
+
+def life_text(entry: Entry) -> str:
+    basics = entry.basics
+    return f"{basics.lp} less {basics.wounds}" if basics.wounds else str(basics.lp)
+
+
 def entry_row(entry: Entry, encounter: Encounter, placed: bool = True) -> Line:
-    basics, ruleset = entry.basics, encounter.ruleset
-    single = entry.with_basics(count=1)
-    fight = forecast_start(replace(encounter, entries=[single])).fight
+    basics, ruleset, fight = entry.basics, encounter.ruleset, alone_in_a_fight(entry, encounter)
     (who,) = fight.order
-    name = truncate(basics.name, 16)
+    name = shorten_name(basics.name, 18 if basics.count == 1 else 14)
     if basics.count != 1:
         name += f" ×{basics.count}"
     place = ""
     if placed and fight.battlefield.has_distances:
         place = f"{entry.starting_place(fight.battlefield):>4} m "
     life = f"{who.life}/{basics.lp}" if basics.wounds else basics.lp
-    facts = [each.name for each in who.abilities] + ruleset.card_facts(fight, who)[:4] + traits(who)
-    own_side = [who.side] if side_role(who.side) == "other" else []
+    # In the builder's own list, the sheet is shown beside it.
+    facts = (
+        [] if placed else ruleset.card_facts(fight, who)[:3] + [each.name for each in who.abilities]
+    )
+    own_side = list(fight.other_sides)
     return [
-        Span(pad(name, 21), side_role(who.side)),
+        Span(
+            pad(name, 19),
+            side_role(
+                who.side,
+                [each.side for each in encounter.entries if each.side not in (PARTY, FOES)],
+            ),
+        ),
         Span(f"{life:>5} {ruleset.life_unit} "),
         Span(place, "dice"),
-        Span("".join(f" {flag} ·" for flag in own_side + flags(who, ruleset)), "warning"),
+        Span("".join(f" {flag} ·" for flag in own_side + flags(fight, who, ruleset)), "warning"),
         Span(f" {' · '.join(facts)}", "muted"),
     ]
 
@@ -62,7 +79,7 @@ def party_sources(encounter: Encounter) -> list[tuple[Line, EntrySource]]:
     rows: list[tuple[Line, EntrySource]] = []
     if encounter.ruleset.new_character_dice():
         rows.append(([Span("Roll up a character")], "roll up"))
-    rows.append(([Span("A new sheet…")], "blank"))
+    rows.append(([Span("A new sheet: type in a character")], "blank"))
     for path in (*paths.files_in(paths.parties_folder(), ".toml", ".csv"), *example_files()):
         with suppress(Refusal):
             party = parties.read_party(path)

@@ -129,6 +129,13 @@ _TABLE = (
         begin_command("damage", on_card=True),
         _has_card,
     ),
+    Action(
+        "dice",
+        ("D",),
+        "Switch who rolls: app, players, table",
+        handlers.next_dice_mode,
+        _has_question,
+    ),
     Action("heal", ("h",), "Heal it", begin_command("heal", on_card=True), _has_card),
     Action(
         "round",
@@ -137,7 +144,9 @@ _TABLE = (
         handlers.play_round_or_aftermath,
         _has_question,
     ),
-    Action("actor", ("tab",), "Select whoever acts", FightModel.select_next_actor, _has_question),
+    Action("actor", ("tab",), "Select whoever acts", FightModel.select_next_actor),
+    Action("down", ("down", "j"), "Select the next card", lambda model: model.move_selection(1)),
+    Action("up", ("up", "k"), "Select the card before", lambda model: model.move_selection(-1)),
     Action("add", ("+",), "Add from the library, or in one line", begin_command("add"), _always),
     Action(
         "condition",
@@ -178,12 +187,9 @@ _TABLE = (
         "Show its sheet and notes in full",
         lambda model: model.show_overlay(StatusPage(model)),
     ),
-    Action("down", ("down", "j"), "Select the next card", lambda model: model.move_selection(1)),
-    Action("up", ("up", "k"), "Select the card before", lambda model: model.move_selection(-1)),
-    Action("number", ("#",), "Select a card by its number", handlers.select_by_number),
+    Action("number", ("#",), "Select a card by its tag or number", handlers.select_by_number),
     Action("roll", ("r",), "Roll any dice into the log", begin_command("roll"), _always),
     Action("note", ("N",), "Write a note into the log", begin_command("note")),
-    Action("dice", ("D",), "Switch who rolls: app, players, table", handlers.next_dice_mode),
     Action("rule", ("O",), "Change a house rule", begin_command("rule")),
     Action(
         "forecast",
@@ -214,6 +220,8 @@ _TABLE = (
     Action(
         "log-end", ("end", "}"), "Scroll the log to now", lambda model: model.log.scroll_to_end()
     ),
+    Action("log-search", ("ctrl+f", "\\"), "Search the log", handlers.search_log),
+    Action("log-only", ("|",), "Show only the card's part of the log", handlers.filter_log_to_card),
     Action(
         "theme",
         ("T",),
@@ -251,6 +259,8 @@ def footer_hints(model: FightModel) -> list[Hint]:
     for action in _TABLE:
         if (key := keymap.label(action.id)) and key not in taken and action.in_footer(model):
             hints.append((key, action.id.replace("-", " ")))
+        if action.id == "dice" and _has_card(model):
+            hints.append((keymap.label("up") + keymap.label("down"), "select"))
     return hints
 
 

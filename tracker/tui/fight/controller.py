@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from tracker.engine.events.combatant import LifeChanged
 from tracker.engine.questions import Choice
 from tracker.engine.replies import PickedOption
 from tracker.engine.state import OVER
@@ -9,6 +10,7 @@ from tracker.session.session import Session, Update
 from tracker.text import printable
 from tracker.tui.fight.actions import ACTIONS, DEFAULT_KEYS
 from tracker.tui.fight.keymap import Keymap, is_modifier
+from tracker.tui.fight.log_view import LogFilter
 from tracker.tui.fight.model import FightModel
 from tracker.tui.fight.modes.command_line import CommandLineMode
 from tracker.tui.fight.modes.confirm import ConfirmMode
@@ -28,6 +30,7 @@ class FightController:
         self.model = FightModel(
             session, host, keymap, [*notices, *keymap.warnings], self._on_request
         )
+        self._point_of_play: object = None
         session.subscribe(self._on_update)
         self._follow_fight(was_over=False)
 
@@ -49,6 +52,8 @@ class FightController:
             elif len(key) > 1 and not action_id:
                 return  # A key that means nothing here, such as F5, ends no mode.
             model.mode = None
+        elif key == "escape":
+            model.log.show_only(LogFilter())
         if key in model.choice_letters:
             self._pick(model.choice_letters[key])
         elif key.isdigit() or (key == "=" and not action_id):
@@ -78,18 +83,30 @@ class FightController:
 
     def _on_update(self, update: Update) -> None:
         self._follow_fight(was_over=update.before.phase == OVER)
-        self.model.log.scroll_to_end()
+        self.model.log.show_only(LogFilter())
+        self._note_life_lost(update)
         self.model.request_forecast()
+
+    def _note_life_lost(self, update: Update) -> None:
+        """It shows until somebody else's life changes, or a step is undone."""
+        changes = [event for event in update.events if isinstance(event, LifeChanged)]
+        if changes or not update.events:
+            self.model.life_lost = {each.who: each.before - each.after for each in changes}
 
     def _follow_fight(self, was_over: bool) -> None:
         model, fight = self.model, self.model.fight
         model.seen_as = differing_names(model.session.history)
+        # A card that the GM has picked stays selected until play moves on.
+        point = (fight.round, fight.turn, fight.attack, bool(fight.blows), model.actors)
+        if point != self._point_of_play and model.actors:
+            model.selected = model.actors[0]
+        self._point_of_play = point
         selected = fight.combatants.get(model.selected or 0)
         if not selected or selected.removed:
             present = fight.present()
             later = [who for who in present if not selected or who.rank > selected.rank]
             model.selected = (later or present[-1:])[0].id if present else None
-        model.in_view = model.actors[0] if model.actors else model.selected
+        model.in_view = model.selected
         if fight.phase != OVER:
             model.close_overlay()
         elif not was_over:

@@ -9,6 +9,7 @@ from tracker.config.dice_mode import DICE_MODES
 from tracker.engine.guards import check_in_play
 from tracker.engine.pending import RuleCommand
 from tracker.errors import Refusal
+from tracker.tui.fight.log_view import LogFilter
 from tracker.tui.fight.model import FightModel
 from tracker.tui.fight.modes.action_menu import ActionMenuMode
 from tracker.tui.fight.modes.aim import AimMode
@@ -17,6 +18,7 @@ from tracker.tui.fight.modes.card_number import CardNumberMode
 from tracker.tui.fight.modes.command_line import CommandLineMode
 from tracker.tui.fight.modes.confirm import ConfirmMode
 from tracker.tui.fight.modes.move import MoveMode
+from tracker.tui.fight.modes.search import SearchMode
 
 Handler = Callable[[FightModel], object]
 
@@ -76,6 +78,15 @@ def pick_roll_to_amend(model: FightModel) -> None:
         model.mode = AmendMode(model)
     except Refusal as refusal:
         model.show_message(refusal, "bad")
+
+
+def search_log(model: FightModel) -> None:
+    model.mode = SearchMode(model)
+
+
+def filter_log_to_card(model: FightModel) -> None:
+    is_on = model.log.filter.who == model.selected
+    model.log.show_only(LogFilter() if is_on else LogFilter(who=model.selected))
 
 
 def select_by_number(model: FightModel) -> None:

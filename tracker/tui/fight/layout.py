@@ -1,47 +1,53 @@
-"""How the screen is shared out. It depends on nothing but its size and the number of combatants."""
+"""How the screen is shared out. It goes by sizes alone, so that nothing jumps in play."""
 
 from math import ceil
 from typing import NamedTuple
 
-CARD_HEIGHT = 4
-_MIN_CARD_WIDTH = 30
-_MAX_CARD_WIDTH = 60
+BOXED_CARD_HEIGHT = 5
+MIN_COLUMN_WIDTH = 34
+
+_MIN_WIDTH_FOR_LOG_COLUMN = 110
+_MIN_LOG_WIDTH, _MAX_LOG_WIDTH = 41, 66
 
 
 class Layout(NamedTuple):
-    boxed: bool  # Otherwise each pane has only a rule on top.
-    order_width: int
+    """Each height counts the row of the pane's title."""
+
+    main_width: int  # Of the turn order, the cards and the range.
+    log_width: int  # 0 if the log lies below them, and has the rows that are left.
+    order_height: int
     cards_height: int
-    columns: int  # Of cards; 0 if each combatant is one row.
     range_height: int
 
-    def inside(self, width: int, height: int) -> tuple[int, int]:
-        """What is left of a pane within its frame."""
-        return (width - 2, height - 2) if self.boxed else (width, height - 1)
+
+def lay_out(width: int, height: int, party: int, others: int, range_rows: int) -> Layout:
+    """`height` is what the four panes have between them. `range_rows` is the least of use."""
+    if width < _MIN_WIDTH_FOR_LOG_COLUMN:
+        return _with_log_below(width, height, party, others, range_rows)
+    log_width = max(_MIN_LOG_WIDTH, min(width - 2 * MIN_COLUMN_WIDTH - 3, _MAX_LOG_WIDTH))
+    log_width = min(log_width, max(49, width * 3 // 8))
+    main_width, order_height = width - log_width - 1, 3 if height >= 24 else 1
+    available = height - order_height
+    range_height = min(available // 2, max(range_rows + 1, min(available // 4, 3 * range_rows)))
+    wanted = _longest_column(main_width, party, others) * BOXED_CARD_HEIGHT + 2
+    cards_height = max(0, min(wanted, available - range_height))
+    return Layout(main_width, log_width, order_height, cards_height, available - cards_height)
 
 
-def lay_out(width: int, height: int, combatants: int) -> Layout:
-    """`height` is what the four panes have between them. The log gets what is left."""
-    if width < 96 or height < 28:
-        return _compact_layout(width, height, combatants)
-    return _boxed_layout(width, height, combatants)
+def _with_log_below(width: int, height: int, party: int, others: int, range_rows: int) -> Layout:
+    range_height = range_rows + 1 + max(0, height - 20) // 6 if height >= 12 else 0
+    log_height = max(5, height // 4) if height >= 16 else 2 if height >= 6 else 0
+    available = max(0, height - 1 - range_height - log_height)
+    longest = _longest_column(width, party, others)
+    fitting = [longest * size + 1 for size in (BOXED_CARD_HEIGHT, 3, 2)]
+    cards_height = next((each for each in fitting if each <= available), available)
+    return Layout(width, 0, 1, cards_height, range_height)
 
 
-def _compact_layout(width: int, height: int, combatants: int) -> Layout:
-    range_height = 3 if height >= 11 else 0
-    min_log_height = 4 if height >= 14 else 2 if height >= 5 else 0
-    cards_height = max(0, min(max(combatants, 3) + 1, height - range_height - min_log_height))
-    return Layout(False, 24 if width >= 60 else 0, cards_height, 0, range_height)
+def card_columns(width: int) -> int:
+    return max(1, width // (MIN_COLUMN_WIDTH + 1))
 
 
-def _boxed_layout(width: int, height: int, combatants: int) -> Layout:
-    order_width, range_height = (30 if width >= 140 else 26 if width >= 118 else 24), 5
-    inner_width, max_height = width - order_width - 2, height - range_height - max(8, height // 4)
-    counts = range(max(1, ceil(inner_width / _MAX_CARD_WIDTH)), inner_width // _MIN_CARD_WIDTH + 1)
-    # The fewest columns that fit, if possible with a few rows to spare for the log.
-    for limit in (max_height - 3, max_height):
-        for columns in counts:
-            needed = max(ceil(combatants / columns) * CARD_HEIGHT, combatants, CARD_HEIGHT) + 2
-            if needed <= limit:
-                return Layout(True, order_width, needed, columns, range_height)
-    return Layout(True, order_width, min(combatants + 2, max_height), 0, range_height)
+def _longest_column(width: int, party: int, others: int) -> int:
+    columns = card_columns(width)
+    return max(1, party + others if columns == 1 else max(party, ceil(others / (columns - 1))))

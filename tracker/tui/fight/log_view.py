@@ -2,27 +2,42 @@
 
 from collections.abc import Iterator
 from itertools import islice
+from typing import NamedTuple
 
 from tracker.session.session import Session
+from tracker.text import fold_loosely
 from tracker.tui.drawing import Pane, wrap
-from tracker.views.lines import Line, Span
+from tracker.views.lines import Line, Span, plain
 from tracker.views.log import PICKED_DICE, LogWriter
+from tracker.views.log_entries import LogEntry, entries_backwards
 from tracker.views.prompt import pending_roll_lines
+
+_WHO_ROLLS = {"app": "the app rolls", "players": "players roll", "table": "the table rolls"}
+
+
+class LogFilter(NamedTuple):
+    who: int | None = None
+    text: str = ""
 
 
 class LogView:
     def __init__(self, session: Session) -> None:
         self._session = session
+        self.filter = LogFilter()
+        self._picked: object = None
         self._written_for: tuple[object, int] = (None, 0)  # Which state and width.
         self._rows: list[Line] = []  # The latest first.
         self._earlier_rows: Iterator[Line] = iter(())
         self._scrolled_back = 0
         self._height = 1
-        self._picked: object = None
 
     def pick(self, shown: object) -> None:
         """Marks the dice that showed this, and keeps them in view. None ends it."""
-        self._picked, self._written_for, self._scrolled_back = shown, (None, 0), 0
+        self._picked = shown
+        self.show_only(LogFilter())
+
+    def show_only(self, log_filter: LogFilter) -> None:
+        self.filter, self._written_for, self._scrolled_back = log_filter, (None, 0), 0
 
     def scroll(self, rows_back: int) -> None:
         self._scrolled_back = max(0, self._scrolled_back + rows_back)
@@ -36,7 +51,7 @@ class LogView:
     def scroll_to_end(self) -> None:
         self._scrolled_back = 0
 
-    def pane(self, width: int, height: int) -> Pane:
+    def pane(self, width: int, height: int, dice_key: str) -> Pane:
         session = self._session
         self._height = height = max(0, height)
         if self._written_for != (session.stepper, width):
@@ -44,16 +59,27 @@ class LogView:
             self._rows, self._earlier_rows = [], self._rows_backwards(width)
             if self._picked is not None:
                 self._scroll_to_picked()
-        self._rows += islice(
-            self._earlier_rows, max(0, self._scrolled_back + height - len(self._rows))
-        )
+        wanted = self._scrolled_back + height
+        self._rows += islice(self._earlier_rows, max(0, wanted - len(self._rows)))
         back = self._scrolled_back = max(0, min(self._scrolled_back, len(self._rows) - height))
-        remarks = [f"↓ {back} more"] if back else []
-        remarks += [
-            f"dice: {session.fight.dice_mode}",
-            "NOT SAVED" if session.journal.problem else "saved",
-        ]
-        return Pane("Dice log", self._rows[back : back + height][::-1], " · ".join(remarks))
+        rows = self._rows[back : back + height][::-1]
+        if not rows and self.filter != LogFilter():
+            rows = [[Span(" Nothing matches.", "muted")]]
+        return Pane("Dice log", rows, self._remark(back, dice_key), lead=self._filter_text())
+
+    def _remark(self, rows_below: int, dice_key: str) -> Line:
+        if rows_below:
+            state = Span(f"↓ {rows_below} more", "warning")
+        else:
+            state = Span("NOT SAVED" if self._session.journal.problem else "saved", "muted")
+        mode = Span(f" {_WHO_ROLLS[self._session.fight.dice_mode]} · ", "muted")
+        return [Span(dice_key, "accent bold"), mode, state]
+
+    def _filter_text(self) -> Line:
+        who, text = self.filter
+        if who is not None:
+            return [Span(f"only {self._session.fight.combatants[who].name}", "warning")]
+        return [Span(f"only “{text}”", "warning")] if text else []
 
     def _scroll_to_picked(self) -> None:
         for row in self._earlier_rows:
@@ -63,17 +89,37 @@ class LogView:
                 return
 
     def _rows_backwards(self, width: int) -> Iterator[Line]:
-        writer = LogWriter(self._session.fight, self._session.ruleset, self._picked)
+        session = self._session
+        writer = LogWriter(session.fight, session.ruleset, self._picked)
+        if waiting := pending_roll_lines(session, writer):
+            yield from reversed(_block(waiting, width, ending="┆"))
+        for entry in self._filtered(entries_backwards(session.history.steps, writer)):
+            if entry.is_block:
+                yield from reversed(_block(entry.lines, width, ending="╰"))
+            else:
+                rows = wrap(entry.lines[0], width - 1, indent=2)
+                yield from ([Span(" "), *row] for row in reversed(rows))
 
-        def rows(lines: list[Line]) -> list[Line]:
-            wrapped = [
-                row for line in lines for row in wrap(line, width - 1, writer.name_width + 1)
-            ]
-            return [[Span(" "), *row] for row in reversed(wrapped)]
+    def _filtered(self, entries: Iterator[LogEntry]) -> Iterator[LogEntry]:
+        """With the heading of each round in which something matches."""
+        who, wanted = self.filter.who, fold_loosely(self.filter.text)
+        has_match = False
+        for entry in entries:
+            if who is not None:
+                matches = entry.concerns(who)
+            else:
+                matches = not wanted or any(wanted in _searchable(line) for line in entry.lines)
+            if matches or (entry.is_heading and has_match):
+                yield entry
+            has_match = (has_match or matches) and not entry.is_heading
 
-        yield from rows(pending_roll_lines(self._session, writer))
-        for step in reversed(self._session.history.steps):
-            for event in reversed(step.events):
-                # The cards say who was there at the start.
-                if step.do != "open" or event.kind != "joined":
-                    yield from rows(writer.lines([event]))
+
+def _searchable(line: Line) -> str:
+    return fold_loosely(plain(line))
+
+
+def _block(lines: list[Line], width: int, ending: str) -> list[Line]:
+    """With a bracket down its left side."""
+    rows = [row for line in lines for row in wrap(line, width - 3, indent=2)]
+    signs = ["╭", *"│" * (len(rows) - 2), ending] if len(rows) > 1 else [ending]
+    return [[Span(f" {sign} ", "muted"), *row] for sign, row in zip(signs, rows, strict=True)]

@@ -21,6 +21,7 @@ from tracker.tui.fight.log_view import LogView
 from tracker.tui.fight.odds_cache import OddsCache
 from tracker.tui.forecaster import Forecaster
 from tracker.tui.host import Host
+from tracker.views.gm import by_side
 from tracker.views.lines import Span
 from tracker.views.prompt import choice_letters
 
@@ -43,6 +44,7 @@ class FightModel:
         self.selected: int | None = None
         self.in_view: int | None = None  # The card to scroll to.
         self.seen_as: dict[int, str] = {}  # The players' names, where they differ from the GM's.
+        self.life_lost: dict[int, int] = {}  # In the last change of anybody's life.
         self.typed_lines: list[str] = []
         self.notices = notices  # Warnings from start-up, which the help page lists.
         self.messages = [Span(text, "warning") for text in notices]  # Until the next key.
@@ -81,7 +83,9 @@ class FightModel:
         if isinstance(question, Choice):
             return question.who
         if fight.attack and not fight.pending_commands:
-            return fight.attack.both if fight.turn is None else (fight.turn,)
+            if fight.turn is not None:
+                return (fight.turn,)
+            return tuple(blow.striker for blow in fight.blows) or fight.attack.both
         return question.involved[:1] if question else ()
 
     def run(self, given: Command | RuleCommand | Reply, dice: TypedDice | None = None) -> bool:
@@ -144,7 +148,7 @@ class FightModel:
         self.selected = self.in_view = who_id
 
     def move_selection(self, step: int) -> None:
-        ids = [who.id for who in self.fight.present()]
+        ids = [who.id for who in by_side(self.fight)]
         if self.selected in ids:
             self.select(ids[(ids.index(self.selected) + step) % len(ids)])
 

@@ -50,16 +50,16 @@ class FightScreen(Screen[None]):
         self.canvas.redraw()
 
     def on_mouse_scroll_up(self, event: events.MouseScrollUp) -> None:
-        self._on_wheel(event.screen_y, -1)
+        self._on_wheel(event, -1)
 
     def on_mouse_scroll_down(self, event: events.MouseScrollDown) -> None:
-        self._on_wheel(event.screen_y, 1)
+        self._on_wheel(event, 1)
 
-    def _on_wheel(self, row: int, direction: int) -> None:
+    def _on_wheel(self, event: events.MouseEvent, direction: int) -> None:
         if not self.controller:
             return
         model = self.controller.model
-        if row >= self._scene.log_top:
+        if event.screen_y >= self._scene.log_top and event.screen_x >= self._scene.log_left:
             model.log.scroll(-direction * _ROWS_PER_NOTCH)
         elif model.overlay:
             model.overlay.handle_key("down" if direction > 0 else "up")

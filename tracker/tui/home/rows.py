@@ -1,6 +1,8 @@
 """What the home screen lists."""
 
 from collections import Counter
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -8,12 +10,13 @@ from tracker.content.encounters import Encounter
 from tracker.content.sources import example_files, read_encounter_file
 from tracker.errors import Refusal
 from tracker.files import paths
+from tracker.odds.forecast import ForecastStart
 from tracker.saves.catalog import SaveFile
 from tracker.saves.loading import load_save
-from tracker.tui.drawing import truncate
+from tracker.session.start import forecast_start
 from tracker.views.lines import Line, Span, pad, shorten_name
 
-_NAME_WIDTH = 28
+_NAME_WIDTH = 22
 
 
 class HomeItem(NamedTuple):
@@ -24,30 +27,31 @@ class HomeItem(NamedTuple):
 class FileSummary(NamedTuple):
     name: str
     state: str = ""
-    detail: str = ""
-    is_broken: bool = False
+    start: Callable[[], ForecastStart] | None = None  # For its preview.
+    problem: str = ""
+
+
+def _unreadable(path: Path, refusal: Refusal) -> FileSummary:
+    return FileSummary(path.stem, "unreadable", problem=str(refusal))
 
 
 def summarize_save(path: Path) -> FileSummary:
     try:
-        fight = load_save(path).history.fight
+        history = load_save(path).history
     except Refusal as refusal:
-        return FileSummary(path.stem, "cannot be read", str(refusal).split("\n")[0], is_broken=True)
-    outcome = f"{fight.winner or 'nobody'} won" if fight.decided else "in progress"
-    names = ", ".join(f"{who.name} {who.life}/{who.max_life}" for who in fight.present()[:20])
-    return FileSummary(fight.name, f"round {fight.round:<3} {outcome}", names)
+        return _unreadable(path, refusal)
+    fight, start = history.fight, ForecastStart(history.fight, history.ruleset)
+    state = f"{fight.winner or 'nobody'} won" if fight.decided else f"round {fight.round}"
+    return FileSummary(fight.name, state, lambda: start)
 
 
 def summarize_encounter(path: Path) -> FileSummary:
     try:
         encounter = read_encounter_file(path)
     except Refusal as refusal:
-        return FileSummary(path.stem, "cannot be read", str(refusal).split("\n")[0], is_broken=True)
-    return FileSummary(
-        encounter.name,
-        f"{encounter.ruleset.name:<10}{_side_sizes(encounter)}",
-        _combatant_names(encounter),
-    )
+        return _unreadable(path, refusal)
+    state = f"{encounter.ruleset.name:<11} {_side_sizes(encounter)}"
+    return FileSummary(encounter.name, state, partial(forecast_start, encounter))
 
 
 def _side_sizes(encounter: Encounter) -> str:
@@ -56,13 +60,6 @@ def _side_sizes(encounter: Encounter) -> str:
         sizes[entry.side] += entry.fixed_count
     rolled = {entry.side for entry in encounter.entries if isinstance(entry.basics.count, str)}
     return " v ".join("?" if side in rolled else str(size) for side, size in sizes.items())
-
-
-def _combatant_names(encounter: Encounter) -> str:
-    basics = [entry.basics for entry in encounter.entries[:20]]
-    return ", ".join(
-        each.name if each.count == 1 else f"{each.name} ×{each.count}" for each in basics
-    )
 
 
 def encounter_summaries() -> dict[HomeItem, FileSummary]:
@@ -75,7 +72,7 @@ def encounter_summaries() -> dict[HomeItem, FileSummary]:
 
 def summary_row(summary: FileSummary, date: str = "") -> Line:
     name = Span(pad(shorten_name(summary.name, _NAME_WIDTH), _NAME_WIDTH + 1))
-    state = Span(pad(truncate(summary.state, 24), 25), "bad" if summary.is_broken else "muted")
+    state = Span(pad(f"{summary.state} ", 12), "bad" if summary.problem else "muted")
     return [name, state, Span(date, "muted")]
 
 

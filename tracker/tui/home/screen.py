@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import ClassVar
@@ -17,21 +18,30 @@ from tracker.files.names import typed_path, unused_path
 from tracker.files.paths import SAVE_SUFFIX
 from tracker.files.reading import file_size
 from tracker.files.validation import validate_or_refuse
+from tracker.odds.forecast import ForecastStart
 from tracker.rulesets.registry import RULESETS
 from tracker.saves import catalog
 from tracker.saves.loading import DamagedSave, load_save
 from tracker.session.session import Session
 from tracker.tui.builder.screen import BuilderScreen
+from tracker.tui.forecaster import Forecaster
 from tracker.tui.home import rows
 from tracker.tui.home.next_fight import ask_for_next_fight
 from tracker.tui.home.rows import FileSummary, HomeItem
+from tracker.tui.widgets import previews
 from tracker.tui.widgets.base import content_of
 from tracker.tui.widgets.dialogs import Confirm
-from tracker.tui.widgets.form import Form, FormField
+from tracker.tui.widgets.form import Form, FormChoice, FormField
 from tracker.tui.widgets.menu_screen import MenuScreen
-from tracker.views.lines import Span, pad
+from tracker.views.lines import Line, Span, pad
 
 _MAX_LISTED_SAVES = 20
+_FIGHTS_FOR_A_PREVIEW = 500
+_ABOUT: dict[str | None, str] = {
+    "new": "Pick the rules, then make a party and choose its foes.\n\n"
+    "To see how it plays first, try one of the examples.",
+    "older": "Search the fights that are not listed here.",
+}
 _APPLIES_TO = {
     "rename": ("save",),
     "copy": ("save",),
@@ -62,7 +72,17 @@ class HomeScreen(MenuScreen[HomeItem]):
         self._older: list[catalog.SaveFile] = []  # Those that only the search list has.
         self._picked: set[Path] = set()  # From among them.
         self._summaries: dict[HomeItem, FileSummary] = {}
-        self._described: HomeItem | None = None
+        self._highlighted: HomeItem | None = None
+        self._previewed: FileSummary | None = None
+        self._start: ForecastStart | None = None  # Of what is previewed.
+        self._forecaster = Forecaster(lambda call: self.host.post(call), self.preview.redraw)
+
+    def on_screen_suspend(self) -> None:
+        self._forecaster.close()
+        self._previewed = None
+
+    def on_unmount(self) -> None:
+        self._forecaster.close()
 
     def on_screen_resume(self) -> None:
         self.reload()
@@ -111,11 +131,32 @@ class HomeScreen(MenuScreen[HomeItem]):
     def on_option_list_option_highlighted(self) -> None:
         self.show_keys()
         item = self.choices.chosen
-        if item and (item != self._described or not self.has_message):
-            summary = self._summaries.get(item) or FileSummary("")
-            about = "Pick the rules, the party and the foes." if item.kind == "new" else ""
-            self.describe([Span(about or summary.detail, "bad" if summary.is_broken else "muted")])
-        self._described = item
+        summary = self._summaries.get(item) if item else None
+        if item != self._highlighted:
+            self.clear_message()
+        if (item, summary) != (self._highlighted, self._previewed):
+            self._highlighted, self._previewed, self._start = item, summary, None
+            with suppress(Refusal):
+                self._start = summary.start() if summary and summary.start else None
+            self._forecaster.cancel()
+            self.call_after_refresh(self._request_forecast)
+        self.preview.redraw()
+
+    def _request_forecast(self) -> None:
+        start = self._start
+        is_open = start and not start.fight.decided and len(start.fight.sides()) > 1
+        if start and is_open and self.host.settings.forecast and self.is_current:
+            self._forecaster.request([start], _FIGHTS_FOR_A_PREVIEW)
+
+    def preview_lines(self, width: int, height: int) -> list[Line]:
+        if self._start:
+            forecast = self._forecaster.results.get(0)
+            return previews.fight_preview(self._start.fight, forecast, width, height)
+        if self._previewed and self._previewed.problem:
+            return previews.paragraph(self._previewed.problem, width, "bad")
+        return previews.paragraph(
+            _ABOUT.get(self._highlighted and self._highlighted.kind, ""), width
+        )
 
     def is_available(self, action: str) -> bool:
         if action == "resume":
@@ -155,7 +196,7 @@ class HomeScreen(MenuScreen[HomeItem]):
                 self._resume(path)
             else:
                 encounter = read_encounter_file(path)
-                self.host.open_fight(Session.start(encounter, dice_mode=self.host.settings.dice))
+                self.start_fight(lambda mode: Session.start(encounter, dice_mode=mode))
 
     def _resume(self, path: Path) -> None:
         try:
@@ -179,7 +220,9 @@ class HomeScreen(MenuScreen[HomeItem]):
             file_size(path)
             return path
 
-        here = [path.name for path in paths.files_in(Path(), ".toml", ".csv", SAVE_SUFFIX)]
+        here = [
+            FormChoice(path.name) for path in paths.files_in(Path(), ".toml", ".csv", SAVE_SUFFIX)
+        ]
         field = FormField(
             "file", "", "An encounter (.toml), a roster (.csv) or a save (.jsonl)", here
         )

@@ -14,7 +14,7 @@ from tracker.tui.drawing import (
     with_style,
     wrap,
 )
-from tracker.views.lines import Line, Span, pad, shorten_name, side_role
+from tracker.views.lines import Line, Span, pad, shorten_name
 from tracker.views.players.story import PlayersLog
 from tracker.views.players.table import PlayersView, SeenCombatant, players_view
 
@@ -72,8 +72,8 @@ def _turn_order(view: PlayersView, width: int, max_rows: int, is_spaced: bool) -
 
 def _row(seen: SeenCombatant, unit: str, name_width: int, bar_width: int) -> Line:
     is_active = seen.status == "active"
-    role = f"{side_role(seen.side)} bold" if is_active else "muted"
-    line = [Span(" ▶ " if seen.acts else "   ", "accent bold")]
+    role = f"{seen.role} bold" if is_active else "muted"
+    line = [Span("▶" if seen.acts else " ", "accent bold"), Span(f"{seen.mark} ", seen.role)]
     line.append(Span(pad(shorten_name(seen.name, name_width), name_width + 2), role))
     if seen.life:
         life, max_life = seen.life

@@ -14,9 +14,12 @@ class Canvas(Widget):
     ALLOW_SELECT = False
 
     def __init__(
-        self, draw: Callable[[int, int], list[Line]], colours: Callable[[], Colours]
+        self,
+        draw: Callable[[int, int], list[Line]],
+        colours: Callable[[], Colours],
+        id: str | None = None,
     ) -> None:
-        super().__init__()
+        super().__init__(id=id)
         self._draw, self._colours = draw, colours
         self._lines: list[Line] = []
         self._drawn_for: tuple[int, int, Colours] | None = None

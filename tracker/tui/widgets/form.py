@@ -1,38 +1,58 @@
 """A form that checks its fields as they are typed."""
 
 from collections.abc import Callable, Sequence
-from math import ceil
 from typing import ClassVar, NamedTuple, TypeVar
 
+from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Grid
-from textual.suggester import SuggestFromList
+from textual.content import Content
+from textual.message import Message
 from textual.widgets import Input, Label, Static
 
 from tracker.errors import Refusal
 from tracker.files.validation import IS_MISSING, FieldErrors
-from tracker.text import fold_loosely, printable
+from tracker.text import fold_loosely, printable, starts_words_of
 from tracker.tui.widgets.base import content_of
 from tracker.tui.widgets.dialogs import Dialog
-from tracker.views.lines import Line, Span
+from tracker.tui.widgets.picker import Picker
+from tracker.views.lines import Line, Span, pad
 
 T = TypeVar("T")
 
-_MAX_IN_ONE_COLUMN = 10
+_MAX_MATCHES_SHOWN = 3
+
+
+class FormChoice(NamedTuple):
+    text: str  # What the field shows.
+    detail: str = ""  # Such as a weapon's numbers.
+    value: str | None = None  # What the field then gives, if that is not its text.
 
 
 class FormField(NamedTuple):
     key: str
     value: str = ""
     hint: str = ""
-    completions: Sequence[str] = ()
+    choices: Sequence[FormChoice] = ()
     label: str = ""  # If it is not the key.
+    is_list: bool = False  # Its choices are listed with commas.
+    is_folded: bool = False  # It shows only once the GM goes past the others.
 
 
 class _TextInput(Input):
+    class WantsList(Message):
+        pass
+
+    has_choices = False
+
     def replace(self, text: str, start: int, end: int) -> None:
-        super().replace(printable(text), start, end)
+        """A space in place of the whole text, or after a comma, asks for the list."""
+        is_fresh = not (self.value[:start] + self.value[end:]) or self.value[:start].endswith(", ")
+        if text == " " and self.has_choices and is_fresh:
+            self.post_message(self.WantsList())
+        else:
+            super().replace(printable(text), start, end)
 
 
 class Form(Dialog[T]):
@@ -42,7 +62,7 @@ class Form(Dialog[T]):
         Binding("down,tab", "move_focus(1)", show=False, id="next-field"),
         Binding("up,shift+tab", "move_focus(-1)", show=False, id="previous-field"),
     ]
-    HINTS = (("↑ ↓ tab", "field"), ("enter", "done"), ("esc", "cancel"))
+    HINTS = (("↑ ↓ tab", "field"), ("enter", "next field, or done"), ("esc", "cancel"))
 
     def __init__(
         self,
@@ -53,27 +73,21 @@ class Form(Dialog[T]):
     ) -> None:
         super().__init__(title, on_result)
         self._fields, self._read = fields, read
-        self._labels = {field.key: Label(field.label or field.key) for field in fields}
-        self._inputs = {
-            field.key: _TextInput(
-                field.value,
-                compact=True,
-                max_length=2_000,
-                suggester=SuggestFromList(field.completions, case_sensitive=False),
-            )
-            for field in fields
-        }
-        self._feedback = Static(id="feedback")
+        self._labels = {field.key: Label(Content(field.label or field.key)) for field in fields}
+        self._inputs = {field.key: _input_for(field) for field in fields}
+        self._is_unfolded = not any(field.is_folded for field in fields)
+        self._more, self._feedback = Static(id="more"), Static(id="feedback")
 
     def compose_body(self) -> ComposeResult:
-        keys = list(self._inputs)
-        is_wide = len(keys) > _MAX_IN_ONE_COLUMN
-        rows = ceil(len(keys) / 2) if is_wide else len(keys)
-        with Grid(classes="wide" if is_wide else ""):
-            for row in range(rows):
-                for key in keys[row::rows]:
-                    yield self._labels[key]
-                    yield self._inputs[key]
+        with Grid():
+            for field in self._fields:
+                for widget in (self._labels[field.key], self._inputs[field.key]):
+                    widget.display = not field.is_folded
+                    yield widget
+        folded = ", ".join(field.label.lower() for field in self._fields if field.is_folded)
+        self._more.update(content_of(self, [Span("↓ ", "accent bold"), Span(folded, "muted")]))
+        self._more.display = not self._is_unfolded
+        yield self._more
         yield self._feedback
 
     @property
@@ -82,9 +96,18 @@ class Form(Dialog[T]):
         return next(focused, self._fields[0])
 
     def action_move_focus(self, step: int) -> None:
-        self._take_completion()
-        index = (self._fields.index(self._focused_field) + step) % len(self._fields)
-        self.set_focus(self._inputs[self._fields[index].key])
+        self._take_match()
+        shown = [field for field in self._fields if self._is_unfolded or not field.is_folded]
+        index = self._fields.index(self._focused_field) + step
+        self._focus(self._fields[index % len(self._fields)] if index >= 0 else shown[-1])
+
+    def _focus(self, field: FormField) -> None:
+        if field.is_folded and not self._is_unfolded:
+            self._is_unfolded, self._more.display = True, False
+            for widget in (*self._labels.values(), *self._inputs.values()):
+                widget.display = True
+        self.set_focus(self._inputs[field.key])
+        self.call_after_refresh(self._inputs[field.key].scroll_visible, animate=False)
 
     def on_descendant_focus(self) -> None:
         self._check()
@@ -93,21 +116,46 @@ class Form(Dialog[T]):
         self._check()
 
     def on_input_submitted(self) -> None:
-        self._take_completion()
-        if (result := self._check()) is not None:
+        self._take_match()
+        result, errors = self._check()
+        focused = self._focused_field
+        later = self._fields[self._fields.index(focused) + 1 :]
+        if result is not None:
             self.finish(result)
+        elif focused.key not in errors:
+            wrong = [field for field in self._fields if field.key in errors]
+            self._focus(([field for field in later if not field.is_folded] + wrong + [focused])[0])
 
-    def _take_completion(self) -> None:
-        """Leaving a field takes the completion that it shows."""
+    @on(_TextInput.WantsList)
+    def _open_list(self) -> None:
         field = self._focused_field
-        typed = fold_loosely(self._inputs[field.key].value)
-        matches = [each for each in field.completions if fold_loosely(each).startswith(typed)]
-        if typed and matches and typed not in map(fold_loosely, matches):
-            self._inputs[field.key].value = matches[0]
+        text_input = self._inputs[field.key]
 
-    def _check(self) -> T | None:
+        def take(text: str) -> None:
+            earlier = text_input.value.rstrip(", ") if field.is_list else ""
+            text_input.value = f"{earlier}, {text}" if earlier else text
+            text_input.cursor_position = len(text_input.value)
+
+        width = max(len(choice.text) for choice in field.choices) + 2
+        rows = [(_choice_row(choice, width), choice.text) for choice in field.choices]
+        self.app.push_screen(Picker(field.label or field.key, rows, take))
+
+    def _take_match(self) -> None:
+        """Leaving a field takes the first choice that it shows."""
+        field = self._focused_field
+        text_input = self._inputs[field.key]
+        earlier, typed = _split_last(field, text_input.value)
+        if matches := _matches(field, typed):
+            text_input.value = earlier + matches[0].text
+
+    def _check(self) -> tuple[T | None, dict[str, str]]:
         """Shows what is wrong, and returns the result if nothing is."""
-        values = {key: each.value.strip() for key, each in self._inputs.items()}
+        focused = self._focused_field
+        texts = {key: each.value.strip() for key, each in self._inputs.items()}
+        earlier, typed = _split_last(focused, texts[focused.key])
+        if matches := _matches(focused, typed):
+            texts[focused.key] = earlier + matches[0].text
+        values = {field.key: _value_of(field, texts[field.key]) for field in self._fields}
         result, errors = None, {}
         try:
             result = self._read({key: value for key, value in values.items() if value})
@@ -116,16 +164,75 @@ class Form(Dialog[T]):
         except Refusal as refusal:
             errors = {"": str(refusal)}
         for key, label in self._labels.items():
-            label.set_class(key in errors, "wrong")
-        self._feedback.update(content_of(self, *_feedback_lines(self._focused_field, errors)))
-        return result
+            label.set_class(key in errors and IS_MISSING not in errors[key], "wrong")
+        lines = _feedback_lines(self._fields, focused, matches, errors)
+        self._feedback.update(content_of(self, *lines))
+        return result, errors
 
 
-def _feedback_lines(focused: FormField, errors: dict[str, str]) -> list[Line]:
-    missing = [error.removesuffix(IS_MISSING) for error in errors.values() if IS_MISSING in error]
+def _input_for(field: FormField) -> _TextInput:
+    shown = next((each.text for each in field.choices if each.value == field.value), field.value)
+    placeholder = "type, or space for a list" if field.choices else ""
+    text_input = _TextInput(shown, placeholder, compact=True, max_length=2_000)
+    text_input.has_choices = bool(field.choices)
+    return text_input
+
+
+def _value_of(field: FormField, text: str) -> str:
+    chosen = next((each for each in field.choices if each.text == text), None)
+    return text if not chosen or chosen.value is None else chosen.value
+
+
+def _split_last(field: FormField, text: str) -> tuple[str, str]:
+    earlier, comma, last = text.rpartition(",") if field.is_list else ("", "", text)
+    return f"{earlier}, " if comma else "", last.strip()
+
+
+def _matches(field: FormField, typed: str) -> list[FormChoice]:
+    """By any word. An exact one comes first, and then those that start so."""
+    wanted = fold_loosely(typed)
+    found = [
+        each
+        for each in field.choices
+        if typed and (starts_words_of(each.text, typed) or each.value == typed)
+    ]
+    return sorted(
+        found,
+        key=lambda each: (
+            wanted not in (fold_loosely(each.text), each.value),
+            not fold_loosely(each.text).startswith(wanted),
+        ),
+    )
+
+
+def _choice_row(choice: FormChoice, width: int) -> Line:
+    return [Span(pad(choice.text, width)), Span(choice.detail, "dice")]
+
+
+def _feedback_lines(
+    fields: Sequence[FormField],
+    focused: FormField,
+    matches: list[FormChoice],
+    errors: dict[str, str],
+) -> list[Line]:
+    shown = [each for each in matches[:_MAX_MATCHES_SHOWN] if each.detail or len(matches) > 1]
+    width = max((len(each.text) for each in shown), default=0) + 2
+    lines = [
+        [Span("  " if index else "» ", "accent bold"), *_choice_row(each, width)]
+        for index, each in enumerate(shown)
+    ]
+    if not shown:
+        hints = [focused.hint, "Space lists the choices" if focused.choices else ""]
+        lines.append([Span(". ".join(filter(None, hints)), "muted")])
+
+    labels = {field.key: field.label or field.key for field in fields}
     wrong = [key for key, error in errors.items() if IS_MISSING not in error]
     wrong.sort(key=lambda key: key != focused.key)
-    lines = [[Span(focused.hint, "muted")], *[[Span(errors[key], "bad")] for key in wrong[:3]]]
-    if missing:
+    for key in wrong[:2]:
+        _, colon, why = errors[key].partition(": ")
+        lines.append(
+            [Span(f"{labels[key]}: {why}" if colon and key in labels else errors[key], "bad")]
+        )
+    if missing := [labels[key] for key in labels if IS_MISSING in errors.get(key, "")]:
         lines.append([Span(f"Still needed: {', '.join(missing)}", "warning")])
     return lines

@@ -1,28 +1,35 @@
 """The frame that the home screen and the builder share."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import Generic, TypeVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding
+from textual.containers import Horizontal
 from textual.screen import Screen
 from textual.widgets import Static
 
+from tracker.config.dice_mode import DICE_MODES_IN_WORDS, DiceMode
+from tracker.config.settings import save_setting
 from tracker.errors import Refusal
+from tracker.session.session import Session
+from tracker.tui.drawing import fit
 from tracker.tui.host import Host
 from tracker.tui.widgets.base import STYLESHEET, content_of, host_of
+from tracker.tui.widgets.canvas import Canvas
 from tracker.tui.widgets.footer import footer_lines
 from tracker.tui.widgets.value_list import ValueList
 from tracker.views.lines import Line, Span
 
 T = TypeVar("T")
 
-_MIN_HEIGHT_FOR_DETAIL = 18  # On a lower screen, the list needs the rows.
+_MIN_WIDTH_FOR_PREVIEW = 70
+_MIN_HEIGHT_FOR_ALL_KEYS = 18
 
 
 class MenuScreen(Screen[None], Generic[T]):
-    """A heading, a list, a few lines about what is chosen, and the keys."""
+    """A heading, a list with a preview of what is chosen beside it, and the keys."""
 
     CSS_PATH = STYLESHEET
 
@@ -30,19 +37,25 @@ class MenuScreen(Screen[None], Generic[T]):
         super().__init__()
         self.heading = Static(id="heading")
         self.choices: ValueList[T] = ValueList()
-        self._detail = Static(id="detail")
+        self.preview = Canvas(self._draw_preview, lambda: self.host.colours, id="preview")
+        self._message = Static(id="message")
         self._footer = Static(id="footer")
 
     def compose(self) -> ComposeResult:
-        yield from (self.heading, self.choices, self._detail, self._footer)
+        self._message.display = False
+        yield self.heading
+        yield Horizontal(self.choices, self.preview)
+        yield from (self._message, self._footer)
+
+    def preview_lines(self, width: int, height: int) -> list[Line]:
+        raise NotImplementedError
+
+    def _draw_preview(self, width: int, height: int) -> list[Line]:
+        return [fit([Span(" "), *line], width) for line in self.preview_lines(width - 2, height)]
 
     @property
     def host(self) -> Host:
         return host_of(self)
-
-    @property
-    def has_message(self) -> bool:
-        return self._detail.has_class("message")
 
     def show_keys(self) -> None:
         hints = [
@@ -51,10 +64,10 @@ class MenuScreen(Screen[None], Generic[T]):
             if isinstance(binding, Binding) and binding.show and self.is_available(binding.action)
         ]
         width, height = self.app.size
-        is_low = height < _MIN_HEIGHT_FOR_DETAIL
+        is_low = height < _MIN_HEIGHT_FOR_ALL_KEYS
         lines = footer_lines(hints, width - 4, max_rows=2 if is_low else len(hints))
         self._footer.update(content_of(self, *lines))
-        self._detail.display = self.has_message or not is_low
+        self.preview.display = width >= _MIN_WIDTH_FOR_PREVIEW
 
     def on_resize(self) -> None:
         self.show_keys()
@@ -67,15 +80,32 @@ class MenuScreen(Screen[None], Generic[T]):
         return self.is_available(action)
 
     def show_message(self, message: object, role: str = "good") -> None:
-        self._detail.set_class(True, "message")
-        self._detail.display = True
-        self._detail.update(
+        self._message.display = True
+        self._message.update(
             content_of(self, *[[Span(line, role)] for line in str(message).split("\n")])
         )
 
-    def describe(self, *lines: Line) -> None:
-        self._detail.set_class(False, "message")
-        self._detail.update(content_of(self, *lines))
+    def clear_message(self) -> None:
+        self._message.display = False
+
+    def start_fight(self, start: Callable[[DiceMode], Session]) -> None:
+        """Before the GM's first, it asks who rolls, and remembers the answer."""
+        settings = self.host.settings
+
+        def begin(mode: DiceMode) -> None:
+            with self.showing_refusals():
+                session = start(mode)
+                if not settings.has_chosen_dice:
+                    settings.dice, settings.has_chosen_dice = mode, True
+                    with suppress(Refusal):  # It is then asked again next time.
+                        save_setting("dice", mode)
+                self.host.open_fight(session)
+
+        if settings.has_chosen_dice:
+            begin(settings.dice)
+        else:
+            rows = [([Span(text)], mode) for mode, text in DICE_MODES_IN_WORDS.items()]
+            self.host.pick("Who rolls the dice? In a fight, D changes it", rows, begin)
 
     @contextmanager
     def showing_refusals(self) -> Iterator[None]:

@@ -45,6 +45,9 @@ class Picker(Dialog[T]):
         self._show(self._rows)
 
     def on_input_changed(self, event: Input.Changed) -> None:
+        if event.value == " ":  # Space takes what is offered, here as in a fight.
+            self._list.action_select()
+            return
         wanted = fold_loosely(event.value)
         matches = [
             row

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from tracker.engine.events import Event, abilities, combat, combatant, flow
 from tracker.saves.history import History
 from tracker.text import join_words
-from tracker.views.lines import Line, Span, side_role
+from tracker.views.lines import Line, Span
 from tracker.views.players.witness import Witness
 from tracker.views.wording import STATUS_CHANGES, chapter_heading, chapter_title, verdict
 
@@ -38,7 +38,7 @@ class PlayersLog:
             yield event, self._line(event)
 
     def _name(self, who_id: int) -> Span:
-        return Span(self.witness.names[who_id], side_role(self.witness.side_of(who_id)))
+        return Span(self.witness.names[who_id], self.witness.role_of(who_id))
 
     def _sentence(self, who: int, text: str, role: str = "text") -> Line:
         return [self._name(who), Span(f" {text}", role)] if self.witness.sees(who) else []

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from tracker.engine.combatant import Combatant
 from tracker.saves.history import History
 from tracker.views.abilities import ability_label
+from tracker.views.lines import side_mark
 from tracker.views.players.story import seen_verdict
 from tracker.views.players.witness import current_witness
 from tracker.views.wording import condition_text, place_text
@@ -14,6 +15,8 @@ from tracker.views.wording import condition_text, place_text
 class SeenCombatant(NamedTuple):
     name: str
     side: str
+    role: str  # Its side's colour.
+    mark: str
     life: tuple[int, int] | None  # Only the party's.
     health: str
     status: str
@@ -60,6 +63,8 @@ def players_view(history: History) -> PlayersView:
         SeenCombatant(
             names[who.id],
             who.side,
+            witness.role_of(who.id),
+            side_mark(who.side, witness.other_sides),
             (who.life, who.max_life) if who.in_party else None,
             health_of(who),
             who.status,

@@ -10,11 +10,13 @@ from itertools import takewhile
 from weakref import WeakKeyDictionary
 
 from tracker.content.numbering import unique_names
+from tracker.engine.combatant import with_side
 from tracker.engine.events import Event
 from tracker.engine.events.combatant import Changed, Joined
 from tracker.saves.history import History
 from tracker.saves.records import Record
 from tracker.text import fold, split_number
+from tracker.views.lines import side_role
 
 
 @dataclass(slots=True)
@@ -30,6 +32,7 @@ class Witness:
     def __init__(self) -> None:
         self.names: dict[int, str] = {}  # Of all whom they have seen, hidden since or not.
         self.former_name = ""  # If the last event renamed somebody in sight.
+        self.other_sides: tuple[str, ...] = ()  # As in the fight, but as they first saw them.
         self._combatants: dict[int, _Known] = {}
         self._used_names: list[str] = []
         self._hidden_kinds: set[str] = set()
@@ -39,6 +42,9 @@ class Witness:
 
     def side_of(self, who_id: int) -> str:
         return self._combatants[who_id].side
+
+    def role_of(self, who_id: int) -> str:
+        return side_role(self.side_of(who_id), self.other_sides)
 
     def watch(self, steps: Iterable[Record]) -> Iterator[Event]:
         """Takes note of each event, and then yields it."""
@@ -66,6 +72,8 @@ class Witness:
                 who.gm_name = who.entered_as = name
                 who.needs_name = True
                 self.former_name = "" if who.is_hidden else self.names[event.who]
+        if not who.is_hidden:
+            self.other_sides = with_side(self.other_sides, who.side)
         if who.needs_name and not who.is_hidden:
             self._give_names(list(dict.fromkeys([event.who, *self._arriving_with(events, index)])))
 

@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 from tracker.files.paths import BUILT_IN
 from tracker.saves.history import History
-from tracker.views.lines import side_role
 from tracker.views.summary import CombatantSummary, summarize
 
 
@@ -28,7 +27,6 @@ def as_html(history: History, for_players: bool) -> str:
     from jinja2 import Environment, FileSystemLoader
 
     templates = Environment(loader=FileSystemLoader(BUILT_IN), autoescape=True, trim_blocks=True)
-    templates.filters["side_role"] = side_role
     summary = summarize(history, for_players)
     page = templates.get_template("recap.html.jinja").render(
         summary=summary,

@@ -77,7 +77,8 @@ class ForecastPage(ScrollingPage):
             (f"round {self._round_starts[index].round}", known[index]) for index in sorted(known)
         ]
         points += [("now", now)] if now else []
-        rows = [(label, forecast.chance(side), side_role(side)) for label, forecast in points]
+        role = side_role(side, self.model.fight.other_sides)
+        rows = [(label, forecast.chance(side), role) for label, forecast in points]
         return [
             [Span(f"The chance of {side} so far", "accent bold")],
             *charts.bars(rows, width),

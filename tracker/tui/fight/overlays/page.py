@@ -30,7 +30,9 @@ class ScrollingPage(Overlay):
         shown = lines[self.top : self.top + self._height]
         more = len(lines) - self.top - len(shown)
         return Pane(
-            self.title, [[Span(" "), *line] for line in shown], f"↓ {more} more" if more else ""
+            self.title,
+            [[Span(" "), *line] for line in shown],
+            [Span(f"↓ {more} more", "muted")] if more else [],
         )
 
     def handle_key(self, key: str) -> bool:

@@ -6,7 +6,7 @@ from tracker.text import pluralize
 from tracker.tui.drawing import fit
 from tracker.tui.fight.model import FightModel
 from tracker.tui.fight.overlays.page import ScrollingPage
-from tracker.views.lines import Line, Span, bar, pad, shorten_name, side_role
+from tracker.views.lines import Line, Span, bar, pad, shorten_name
 from tracker.views.summary import summarize
 
 
@@ -55,7 +55,7 @@ class SummaryPage(ScrollingPage):
                 [
                     Span(
                         pad(shorten_name(who.name, name_width - 2), name_width),
-                        side_role(who.side),
+                        who.role,
                     ),
                     Span(f"{who.life:>7}  "),
                     Span(f"{who.status:12}", "muted" if who.status == "active" else "bad"),

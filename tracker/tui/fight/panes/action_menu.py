@@ -2,6 +2,7 @@
 
 from rich.cells import cell_len
 
+from tracker.text import join_words
 from tracker.tui.drawing import fit, frame_edge, spread, visible_range, with_style, wrap
 from tracker.tui.fight.model import FightModel
 from tracker.tui.fight.modes.action_menu import ActionMenuMode, AimedAction
@@ -9,6 +10,7 @@ from tracker.tui.widgets.footer import footer_lines
 from tracker.views.abilities import ability_summary, uses_text
 from tracker.views.lines import Line, Span, name_span, pad, shorten_name
 from tracker.views.prompt import describe_command
+from tracker.views.tags import as_ranges
 
 _MAX_NAME_WIDTH = 18
 _TARGET_WIDTH = 12
@@ -17,7 +19,7 @@ _TARGET_WIDTH = 12
 def action_menu_rows(
     model: FightModel, menu: ActionMenuMode, width: int, height: int
 ) -> list[Line]:
-    title = [name_span(menu.who, 30), Span(" can", "text bold")]
+    title = [name_span(model.fight, menu.who, 30), Span(" can", "text bold")]
     top = frame_edge("──", "─", title, [], width, "muted")
     bottom = footer_lines([(each.key, each.name) for each in menu.shortcuts], width, max_rows=2)
     if not menu.rows:
@@ -37,8 +39,13 @@ def _row(model: FightModel, menu: ActionMenuMode, index: int, name_width: int, w
         Span(f"{row.key} ", "accent bold"),
         Span(pad(shorten_name(row.name, name_width), name_width + 1), role),
         Span(left, "accent"),
-        *fit([name_span(row.target, _TARGET_WIDTH), Span(right, "accent")], _TARGET_WIDTH + 2),
-        Span(model.odds.text(model.session, row.command), "dice"),
+        *fit(
+            [name_span(model.fight, row.target, _TARGET_WIDTH), Span(right, "accent")],
+            _TARGET_WIDTH + 2,
+        ),
+        Span("cannot be used now", "muted")
+        if menu.why_not(row)
+        else Span(model.odds.text(model.session, row.command).brief, "dice"),
     ]
     uses = uses_text(row.ability) if row.ability else ""
     line = spread(line, [Span(f" {uses} " if uses else "", "warning")], width)
@@ -56,6 +63,11 @@ def _chosen(model: FightModel, menu: ActionMenuMode, row: AimedAction) -> Line:
     warnings = rules.warnings(fight, user, row.ability)
     if row.in_range is not None and row.target.id not in row.in_range:
         warnings.append(f"Out of range: {fight.battlefield.distance(user, row.target)} m.")
+    caught = [fight.combatants[each] for each in row.command.who[1:]]
+    if row.ability.damage is not None and (
+        friends := [w.name for w in caught if w.side == user.side]
+    ):
+        warnings.insert(0, f"It catches {join_words(as_ranges(friends))}, of its own side.")
     if warnings:
         line.append(Span(f"  {' '.join(warnings)}", "warning"))
     return [*line, Span(f"  {ability_summary(row.ability)}", "muted")]

@@ -1,48 +1,51 @@
-"""The range pane of a game without distances: who faces whom."""
+"""The range pane of a game without distances: who attacks whom."""
 
 from collections.abc import Callable
 
 from tracker.engine.combatant import Combatant
-from tracker.engine.pending import RuleCommand
-from tracker.tui.drawing import wrap
-from tracker.tui.fight.model import FightModel
-from tracker.views.lines import Line, Span, name_span, side_role
+from tracker.tui.drawing import width_of
+from tracker.tui.fight.panes.frame_state import FrameState
+from tracker.views.lines import Line, Span, shorten_name
+
+_GAP = Span("    ")
 
 
-def facing_rows(
-    model: FightModel, command: RuleCommand | None, width: int, height: int
-) -> list[Line]:
-    fight, max_rows = model.fight, max(1, height - 1)
-    pairs = [fight.in_turn_order(pair) for pair in model.ruleset.facing(fight)[: width * height]]
-    rows = wrap(_arrows(pairs, name_span), width - 2)
-    if len(rows) > max_rows:
-        rows = wrap(_arrows(pairs, lambda who: Span(str(who.id), side_role(who.side))), width - 2)
-    if len(rows) > max_rows:  # The last row is left too long, so that it ends in an ellipsis.
-        rows[max_rows - 1 :] = [[span for row in rows[max_rows - 1 :] for span in row]]
-
-    if command and command.name == "attack" and command.who and fight.turn:
-        rows.append(_attack_row(model, fight.turn, command.who[0], " ◀ ", " ▶"))
-    elif fight.attack:
-        rows.append(_attack_row(model, *fight.attack.both, " ", ""))
+def facing_rows(frame: FrameState, width: int, height: int) -> list[Line]:
+    fight = frame.fight
+    pairs = [
+        fight.in_turn_order(pair) for pair in frame.model.ruleset.facing(fight)[: width * height]
+    ]
+    if not pairs:
+        return [[Span("Nobody faces anybody yet.", "muted")]]
+    rows = _rows(frame, pairs, lambda who: shorten_name(who.name, 16), width, height)
+    if len(rows) > height:
+        rows = _rows(frame, pairs, lambda who: frame.tags[who.id], width, height)
+    if len(rows) > height > 0:
+        rows[height - 1].append(Span(" …", "muted"))
     return rows
 
 
-def _attack_row(model: FightModel, attacker: int, target: int, before: str, after: str) -> Line:
-    combatants = model.fight.combatants
-    return [
-        name_span(combatants[attacker]),
-        Span(" attacks"),
-        Span(before, "accent"),
-        name_span(combatants[target]),
-        Span(after, "accent"),
-    ]
-
-
-def _arrows(pairs: list[tuple[Combatant, Combatant]], label: Callable[[Combatant], Span]) -> Line:
-    line: Line = []
+def _rows(
+    frame: FrameState,
+    pairs: list[tuple[Combatant, Combatant]],
+    label: Callable[[Combatant], str],
+    width: int,
+    height: int,
+) -> list[Line]:
+    rows: list[Line] = []
     for one, other in pairs:
+        if other.in_party:
+            one, other = other, one
         arrow = "←"
         if one.last_target == other.id:
             arrow = "↔" if other.last_target == one.id else "→"
-        line += [label(one), Span(f" {arrow} ", "warning"), label(other), Span("    ")]
-    return line[:-1] or [Span("Nobody faces anybody yet.", "muted")]
+        line = [
+            frame.label(one, label(one)),
+            Span(f" {arrow} ", "warning"),
+            frame.label(other, label(other)),
+        ]
+        if rows and len(pairs) > height and width_of([*rows[-1], _GAP, *line]) <= width - 2:
+            rows[-1] += [_GAP, *line]
+        else:
+            rows.append(line)
+    return rows

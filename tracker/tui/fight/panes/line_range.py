@@ -1,130 +1,138 @@
-"""The range pane of the line: where everyone stands, and the selector for a move or a shot."""
+"""The range pane of the line: a picture to scale, seen from whoever acts."""
 
-from collections import Counter
+from itertools import groupby
 
+from tracker.engine.battlefield.protocol import Move
 from tracker.engine.combatant import Combatant
-from tracker.engine.pending import RuleCommand
 from tracker.engine.ruleset import RangeRules
-from tracker.engine.state import Fight
-from tracker.tui.fight.model import FightModel
-from tracker.tui.fight.modes.move import heading
-from tracker.tui.fight.panes.distance_line import distance_line
-from tracker.views.lines import Line, Span, name_span
+from tracker.tui.fight.panes.frame_state import FrameState
+from tracker.tui.fight.panes.line_labels import Group, groups_on_line, label_rows
+from tracker.views.lines import Line, Span
 
-_MAX_GAUGE_CELLS = 8  # Each way.
-_ANY_DISTANCE = 10**6
+_SHADES = "█▒░·"  # Of the bands, from near to far.
+_MAX_CELLS_A_METRE = 5
+_MARGIN = 6
+_ROWS_FOR_A_ROW_OF_DISTANCES = 4
+
+
+class _Axis:
+    """The line's cells. Later drawing covers earlier, and words go only where nothing else is."""
+
+    def __init__(self, low: int, high: int, width: int) -> None:
+        self._middle, self._width = (low + high) / 2, width
+        self._scale = min(_MAX_CELLS_A_METRE, max(1, width - 2 * _MARGIN) / max(1, high - low))
+        self.cells = [Span(" ")] * width
+        self._taken: set[int] = set()
+
+    def cell_of(self, place: float) -> int:
+        cell = self._width // 2 + round((place - self._middle) * self._scale)
+        return max(0, min(cell, self._width - 1))
+
+    def place_of(self, cell: int) -> float:
+        return self._middle + (cell - self._width // 2) / self._scale
+
+    def draw(self, cell: int, span: Span) -> None:
+        self.cells[cell] = span
+        self._taken.add(cell)
+
+    def write(self, start: int, text: str, role: str) -> bool:
+        cells = range(start, start + len(text))
+        if start < 0 or cells.stop > self._width or self._taken.intersection(cells):
+            return False
+        for cell, character in zip(cells, text, strict=True):
+            self.draw(cell, Span(character, role))
+        return True
+
+    def line(self) -> Line:
+        return [
+            Span("".join(span.text for span in alike), role)
+            for role, alike in groupby(self.cells, lambda span: span.role)
+        ]
 
 
 def line_rows(
-    model: FightModel, ranges: RangeRules, command: RuleCommand | None, width: int, height: int
+    frame: FrameState,
+    ranges: RangeRules,
+    viewer: Combatant,
+    move: Move | None,
+    size: tuple[int, int],
 ) -> list[Line]:
-    fight = model.fight
-    goal, marked = None, model.actors
-    if command and command.name not in ("attack", "move", "pass"):
-        marked, selector = command.who, _nearest_enemy_row(model, ranges)
-    elif not command or fight.turn is None:
-        selector = _nearest_enemy_row(model, ranges)
-    elif command.name == "attack":
-        marked += command.who
-        selector = _shot_row(model, ranges, command, width)
-    else:
-        who, metres = fight.combatants[fight.turn], command.numbers[0] if command.numbers else 0
-        goal = ranges.plan_move(fight, who, metres).end if metres else None
-        selector = _move_row(fight, ranges, who, metres)
-    standing = [who for who in fight.order if who.is_active]
-    line, places = distance_line(standing, marked, goal, ranges.bands[0].up_to, width - 2)
-    return [line, places, selector] if height > 2 else [line, selector]
-
-
-def _bands(ranges: RangeRules, chosen: str, first: int = 0) -> Line:
-    line = []
-    for index, band in enumerate(ranges.bands[first:], first):
-        text = f"{band.name} {band.difficulty}" if index else band.name
-        line.append(
-            Span(f"[{text}]", "accent bold") if band.name == chosen else Span(f" {text} ", "muted")
-        )
-    return line
-
-
-def _distance(fight: Fight, one: Combatant, other: Combatant, name_width: int = 16) -> Line:
-    metres = Span(f" {fight.battlefield.distance(one, other)} m  ")
-    return [name_span(one, name_width), Span(" → ", "muted"), name_span(other, name_width), metres]
-
-
-def _nearest_enemy_row(model: FightModel, ranges: RangeRules) -> Line:
-    """For the attack under way, or else for the selected card."""
-    fight = model.fight
-    other: Combatant | None
-    if fight.attack:
-        one, other = (
-            fight.combatants[fight.attack.attacker],
-            fight.combatants[fight.attack.defender],
-        )
-    elif model.selected:
-        one = fight.combatants[model.selected]
-        other = fight.battlefield.nearest(one, fight.enemies_of(one))
-    else:
+    (width, height), groups = size, groups_on_line(frame)
+    if not groups or width < 12 or height < 1:
         return []
-    if not other:
-        return []
-    band = ranges.band_at(fight.battlefield.distance(one, other))
-    return _distance(fight, one, other) + _bands(ranges, band.name)
+    places = [viewer.position, *[each for group in groups for each in (group.low, group.high)]]
+    places += [move.end] if move else []
+    axis, below = (_Axis(min(places), max(places), width) for _ in range(2))
+    _shade_bands(axis, ranges, viewer)
+    _draw_arrow(axis, frame, viewer, move)
+    for who in {who.position: who for group in groups for who in group.members}.values():
+        axis.draw(axis.cell_of(who.position), frame.mark(who))
+    axis.draw(axis.cell_of(viewer.position), Span(frame.mark(viewer).text, "accent bold"))
+
+    has_row_below = height >= _ROWS_FOR_A_ROW_OF_DISTANCES
+    _write_distances(below if has_row_below else axis, groups, viewer, is_below=has_row_below)
+    _name_bands(axis, ranges, viewer)
+    bottom = [axis.line(), below.line()] if has_row_below else [axis.line()]
+    room = height - len(bottom)
+    return (label_rows(frame, groups, axis.cell_of, width, room) if room else []) + bottom
 
 
-def _gauge(cells: int, knob: int) -> str:
-    """`┃` is where it stands, and `◆` where it would go."""
-    signs = dict.fromkeys(range(-cells, cells + 1), "·")
-    signs |= dict.fromkeys(range(min(0, knob), max(0, knob)), "━")
-    signs[0] = "┃"
-    signs[knob] = "◆"
-    return "".join(signs.values())
+def _band_index(axis: _Axis, ranges: RangeRules, viewer: Combatant, cell: int) -> int:
+    metres = abs(axis.place_of(cell) - viewer.position)
+    return next(index for index, band in enumerate(ranges.bands) if metres <= band.up_to)
 
 
-def _move_row(fight: Fight, ranges: RangeRules, who: Combatant, metres: int) -> Line:
-    left, describe = ranges.metres_left(fight, who), fight.battlefield.describe
-    cells = min(left, _MAX_GAUGE_CELLS)
-    knob = round(metres * heading(fight, ranges, who) * cells / left) if left else 0
-    move = ranges.plan_move(fight, who, metres)
-    line = [
-        name_span(who),
-        Span(" ◀", "muted"),
-        Span(_gauge(cells, knob), "accent"),
-        Span("▶ ", "muted"),
-        Span(f"{move.metres} of {left} m", "text bold"),
-        Span(f", to {describe(move.end)}"),
+def _shade_bands(axis: _Axis, ranges: RangeRules, viewer: Combatant) -> None:
+    shades = [Span(shade, "shade") for shade in _SHADES]
+    for cell in range(len(axis.cells)):
+        axis.cells[cell] = shades[min(_band_index(axis, ranges, viewer, cell), len(shades) - 1)]
+
+
+def _name_bands(axis: _Axis, ranges: RangeRules, viewer: Combatant) -> None:
+    """Each once, in the widest stretch of it that has room."""
+    cells = range(len(axis.cells))
+    stretches = [
+        (index, list(alike))
+        for index, alike in groupby(cells, lambda cell: _band_index(axis, ranges, viewer, cell))
     ]
-    if move.stopped_by:
-        return [
-            *line,
-            Span(" · locks with ", "warning"),
-            name_span(fight.combatants[move.stopped_by]),
-        ]
-    farthest = ranges.plan_move(fight, who, -_ANY_DISTANCE if metres < 0 else _ANY_DISTANCE)
-    if farthest.stopped_by:
-        line.append(Span(f" · would lock at {describe(farthest.end)}", "muted"))
-    return line
+    named = {0}
+    for index, stretch in sorted(stretches, key=lambda each: -len(each[1])):
+        text = f" {ranges.bands[index].name} "
+        starts = stretch[1 : max(1, len(stretch) - len(text))]
+        from_the_middle = sorted(starts, key=lambda start: abs(start - starts[len(starts) // 2]))
+        if index not in named and any(axis.write(at, text, "muted") for at in from_the_middle):
+            named.add(index)
 
 
-def _shot_row(model: FightModel, ranges: RangeRules, command: RuleCommand, width: int) -> Line:
-    fight = model.fight
-    shot = model.ruleset.attacks.aim(fight, command)
-    difficulty = ranges.shot_difficulty(fight, shot)
-    (_, for_range), raised = difficulty[0], Counter[str]()
-    for name, amount in difficulty[1:]:
-        raised[name] += amount
-    band = next(each.name for each in ranges.bands[1:] if each.difficulty == for_range)
-    is_aiming, is_wide = bool(model.mode and model.mode.command), width > 88
-
-    shooter, target = fight.combatants[shot.attacker], fight.combatants[shot.defender]
-    line = _distance(fight, shooter, target, 13 if is_wide or not is_aiming else 10)
-    if width >= 100 or not is_aiming:
-        line += _bands(ranges, band, first=1)
+def _draw_arrow(axis: _Axis, frame: FrameState, viewer: Combatant, move: Move | None) -> None:
+    if move:
+        goal, shaft = move.end, "━"
+    elif frame.command and frame.targets:
+        aimed_at = [frame.fight.combatants[each].position for each in frame.targets]
+        goal, shaft = min(aimed_at, key=lambda place: abs(place - viewer.position)), "╌"
     else:
-        line.append(Span(f"◀{band} {for_range}▶", "accent bold"))
-    for name in {**ranges.hindrances, **raised} if is_wide or is_aiming else raised:
-        line.append(
-            Span(f" {name}{raised[name]:+}", "warning bold")
-            if name in raised
-            else Span(f" {name}", "muted")
-        )
-    return [*line, Span(f" = {sum(amount for _, amount in difficulty)}", "text bold")]
+        return
+    start, end = axis.cell_of(viewer.position), axis.cell_of(goal)
+    way = 1 if end > start else -1
+    cells = range(start + way, end + way if move else end, way)
+    for cell in cells if start != end else ():
+        head = "▶" if way > 0 else "◀"
+        axis.cells[cell] = Span(head if cell == cells[-1] else shaft, "accent bold")
+    if cells and start != end:
+        axis.draw(cells[-1], axis.cells[cells[-1]])
+
+
+def _write_distances(axis: _Axis, groups: list[Group], viewer: Combatant, is_below: bool) -> None:
+    """From the viewer to the nearest of each group, the farthest first."""
+    nearest = {
+        min((who.position for who in group.members), key=lambda at: abs(at - viewer.position))
+        for group in groups
+    }
+    for place in sorted(nearest - {viewer.position}, key=lambda at: -abs(at - viewer.position)):
+        text, cell = f" {abs(place - viewer.position)} m ", axis.cell_of(place)
+        outward, inward = cell + 1, cell - len(text)
+        if place < viewer.position:
+            outward, inward = inward, outward
+        for start in (cell - len(text) // 2, outward, inward)[0 if is_below else 1 :]:
+            if axis.write(start, text, "text"):
+                break

@@ -5,6 +5,7 @@ from rich.cells import cell_len
 from tracker.engine.state import Fight
 from tracker.tui.drawing import fit, truncate, width_of, wrap
 from tracker.tui.fight.actions import footer_hints, pinned_hints
+from tracker.tui.fight.interfaces import Mode
 from tracker.tui.fight.model import FightModel
 from tracker.tui.fight.modes.action_menu import ActionMenuMode
 from tracker.tui.fight.modes.amend import AmendMode
@@ -14,6 +15,7 @@ from tracker.tui.fight.modes.confirm import ConfirmMode
 from tracker.tui.fight.modes.text_entry import TextEntryMode
 from tracker.tui.fight.panes.action_menu import action_menu_rows
 from tracker.tui.fight.panes.command_preview import command_preview, description_rows
+from tracker.tui.fight.panes.frame_state import ACTOR
 from tracker.tui.widgets.footer import footer_lines, hint_line
 from tracker.views.lines import Line, Span
 from tracker.views.prompt import Prompt, describe_command, prompt_for
@@ -30,11 +32,6 @@ def prompt_rows(model: FightModel, width: int, max_rows: int) -> list[Line]:
         menu = action_menu_rows(model, mode, inner, max_rows + _MORE_ROWS_FOR_THE_MENU - len(last))
         return [[Span(" "), *fit(row, inner)] for row in (*menu, *last)]
 
-    entry = (
-        _typed_line(mode, inner)
-        if isinstance(mode, TextEntryMode)
-        else _offer(model, prompt, inner)
-    )
     if model.messages:
         last = _message_rows(model, inner, max_rows - 2)
     elif isinstance(mode, CommandLineMode):
@@ -43,9 +40,8 @@ def prompt_rows(model: FightModel, width: int, max_rows: int) -> list[Line]:
         last = description_rows(model, mode.amendment, inner)[: max_rows - 2]
     else:
         last = _footer(model, inner)
-    return [
-        [Span(" "), *fit(row, inner)] for row in (_question(model, prompt, inner), entry, *last)
-    ]
+    rows = (*_question_rows(model, prompt, inner), *last)
+    return [[Span(" "), *fit(row, inner)] for row in rows]
 
 
 def _progress_rows(ahead: Fight, width: int) -> list[Line]:
@@ -56,47 +52,71 @@ def _progress_rows(ahead: Fight, width: int) -> list[Line]:
     ]
 
 
-def _question(model: FightModel, prompt: Prompt, width: int) -> Line:
-    odds = model.odds.text(model.session, model.mode.command if model.mode else None)
-    about = Span(truncate(prompt.about, max(width // 3, width - cell_len(odds) - 2)), "text bold")
-    return [about, Span(f": {odds}", "dice")] if odds else [about]
+def _question_rows(model: FightModel, prompt: Prompt, width: int) -> tuple[Line, Line]:
+    """What is asked and what Space will do; then the odds, or whatever is being entered."""
+    mode = model.mode
+    about = [Span(f" {prompt.about} ", ACTOR) if prompt.space else Span(prompt.about, "text bold")]
+    odds = model.odds.text(model.session, mode.command if mode else None)
+    if entering := _entering(mode, width):
+        beside = [Span(f" {odds.sentence}", "dice")]
+        return about + (beside if width_of(about + beside) <= width else []), entering
+    if model.overlay and model.overlay.takes_every_key:
+        return about, []
+
+    offer, typed = _offer(model, prompt)
+    keys = _other_keys(model, prompt)
+    first = _first_that_fits(
+        width,
+        about + offer + typed + keys,
+        about + offer + typed,
+        about + offer,
+        fit(about, max(width // 3, width - width_of(offer))) + offer,
+    )
+    keys = [] if keys and first[-1] is keys[-1] else keys
+    second = _first_that_fits(
+        width,
+        [Span(str(odds), "dice"), *keys],
+        [Span(odds.sentence, "dice"), *keys],
+        keys[1:] if model.choice_letters else [Span(odds.sentence, "dice")],
+    )
+    return first, second if odds.sentence else keys[1:]
 
 
-def _typed_line(mode: TextEntryMode, width: int) -> Line:
+def _first_that_fits(width: int, *lines: Line) -> Line:
+    return next((line for line in lines if width_of(line) <= width), lines[-1])
+
+
+def _entering(mode: Mode | None, width: int) -> Line:
+    if isinstance(mode, CardNumberMode):
+        return [Span("Select #", "accent bold"), Span(mode.typed), Span(" ", "text reverse")]
+    if isinstance(mode, ConfirmMode):
+        return [Span(mode.question, "warning bold")]
+    if not isinstance(mode, TextEntryMode):
+        return []
     label = mode.label if mode.label == ":" else f"{truncate(mode.label, width // 2)}: "
     return [Span(label, "accent bold"), *mode.editor.line(width - cell_len(label))]
 
 
-def _offer(model: FightModel, prompt: Prompt, width: int) -> Line:
-    """What Space or Enter will do."""
-    mode = model.mode
-    if isinstance(mode, CardNumberMode):
-        return [Span("Select card #", "accent bold"), Span(mode.digits), Span(" ", "text reverse")]
-    if isinstance(mode, ConfirmMode):
-        return [Span(mode.question, "warning bold")]
-    if model.overlay and model.overlay.takes_every_key:
-        return []
-    if mode and mode.command:
-        return [Span("Enter ", "accent bold"), Span(describe_command(model.session, mode.command))]
+def _offer(model: FightModel, prompt: Prompt) -> tuple[Line, Line]:
+    """What Space or Enter will do, and the dice that may be typed instead."""
+    if model.mode and model.mode.command:
+        does = describe_command(model.session, model.mode.command)
+        return [Span("  Enter: ", "accent bold"), Span(does, "text bold")], []
     if not prompt.space:
-        return []
+        return [], []
     key = model.keymap.label("step")
-    line = [
-        Span(f"{key.capitalize() if len(key) > 1 else key} ", "accent bold"),
-        Span(prompt.space),
-    ]
+    key = key.capitalize() if len(key) > 1 else key
+    offer = [Span(f"  {key}: ", "accent bold"), Span(prompt.space, "text bold")]
     if model.session.is_on_autopilot:
-        line.append(Span(" and play on", "muted"))
-    others = [
-        (letter, option)
-        for letter, option in model.choice_letters.items()
-        if option != prompt.space
-    ]
-    if prompt.abilities and (menu_key := model.keymap.label("abilities")):
-        others.append((menu_key, prompt.abilities))
-    typed = [Span(f", or type {prompt.typed}", "muted")] if prompt.typed else []
-    ending = [Span("   "), *hint_line(others)] if others else []
-    return line + typed + ending if width_of(line + typed + ending) <= width else line + ending
+        offer.append(Span(" and play on", "muted"))
+    return offer, [Span(f", or type {prompt.typed}")] if prompt.typed else []
+
+
+def _other_keys(model: FightModel, prompt: Prompt) -> Line:
+    hints = [item for item in model.choice_letters.items() if item[1] != prompt.space]
+    if prompt.abilities and not model.mode and (menu_key := model.keymap.label("abilities")):
+        hints.append((menu_key, prompt.abilities))
+    return [Span("   "), *hint_line(hints)] if hints else []
 
 
 def _message_rows(model: FightModel, width: int, max_rows: int) -> list[Line]:

@@ -1,16 +1,89 @@
-"""The range pane, whose picture depends on the battlefield."""
+"""The range pane: a picture of the battlefield, and what is being moved or aimed."""
 
+from collections import Counter
+
+from tracker.engine.battlefield.protocol import Move
+from tracker.engine.combatant import Combatant
+from tracker.engine.pending import RuleCommand
+from tracker.engine.ruleset import RangeRules, Ruleset
 from tracker.tui.drawing import Pane
-from tracker.tui.fight.model import FightModel
+from tracker.tui.fight.modes.aim import AimMode
 from tracker.tui.fight.panes.facing import facing_rows
+from tracker.tui.fight.panes.frame_state import FrameState
 from tracker.tui.fight.panes.line_range import line_rows
-from tracker.views.lines import Span
+from tracker.views.lines import Line, Span, name_span
+from tracker.views.wording import place_text
+
+_TITLE = "Range"
 
 
-def range_pane(model: FightModel, width: int, height: int) -> Pane:
-    command = (model.mode.command if model.mode else None) or model.suggested
-    if ranges := model.ruleset.ranges:
-        rows, remark = line_rows(model, ranges, command, width, height), ""
+def least_range_rows(ruleset: Ruleset) -> int:
+    return 3 if ruleset.ranges else 1
+
+
+def range_pane(frame: FrameState, width: int, height: int) -> Pane:
+    fight, ranges, command = frame.fight, frame.model.ruleset.ranges, frame.command
+    if not ranges:
+        rows = facing_rows(frame, width - 2, height)
+        return Pane(_TITLE, _indented(rows), [Span("everyone is in reach", "muted")])
+    if not (viewer := _viewer(frame)):
+        return Pane(_TITLE, [])
+
+    move, lead = None, [Span("from ", "muted"), name_span(fight, viewer)]
+    if command and command.name == "move":
+        move = ranges.plan_move(fight, viewer, command.numbers[0])
+        lead = _move_text(frame, ranges, viewer, move, command.numbers[0])
+    elif command and command.name == "attack":
+        lead = _shot_text(frame, ranges, command)
     else:
-        rows, remark = facing_rows(model, command, width, height), "everyone is in reach"
-    return Pane("Range", [[Span(" "), *row] for row in rows], remark)
+        lead.append(Span(f", at {place_text(fight, viewer)}", "muted"))
+    rows = line_rows(frame, ranges, viewer, move, (width - 2, height))
+    return Pane(_TITLE, [[]] * min(1, height - len(rows)) + _indented(rows), lead=lead)
+
+
+def _indented(rows: list[Line]) -> list[Line]:
+    return [[Span(" "), *row] for row in rows]
+
+
+def _viewer(frame: FrameState) -> Combatant | None:
+    """Whoever is about to do something, or else the selected card."""
+    command = frame.command
+    if command and command.name in ("move", "attack"):
+        return frame.fight.combatants.get(frame.fight.turn or 0)
+    if command and command.who:
+        return frame.fight.combatants[command.who[0]]
+    return frame.fight.combatants.get(frame.model.selected or 0)
+
+
+def _move_text(
+    frame: FrameState, ranges: RangeRules, who: Combatant, move: Move, metres: int
+) -> Line:
+    fight = frame.fight
+    line = [
+        name_span(fight, who),
+        Span(f" moves {move.metres} of {ranges.metres_left(fight, who)} m", "text bold"),
+        Span(f", to {fight.battlefield.describe(move.end)}"),
+    ]
+    if enemy := ranges.enemy_met(fight, who, metres):
+        line += [Span(" · locks with ", "warning"), name_span(fight, fight.combatants[enemy])]
+    return line
+
+
+def _shot_text(frame: FrameState, ranges: RangeRules, command: RuleCommand) -> Line:
+    fight = frame.fight
+    shot = frame.model.ruleset.attacks.aim(fight, command)
+    shooter, target = (fight.combatants[each] for each in shot.both)
+    (band, for_range), *others = ranges.shot_difficulty(fight, shot)
+    raised = Counter[str]()
+    for name, amount in others:
+        raised[name] += amount
+    is_aiming = isinstance(frame.model.mode, AimMode)
+    line = [
+        name_span(fight, shooter, 12),
+        Span(" → ", "muted"),
+        name_span(fight, target, 15),
+        Span(f", {fight.battlefield.distance(shooter, target)} m: "),
+        Span(f"◀ {band} {for_range} ▶" if is_aiming else f"{band} {for_range}", "accent bold"),
+        *[Span(f" {name}{amount:+}", "warning bold") for name, amount in raised.items()],
+    ]
+    return [*line, Span(f" = {for_range + raised.total()}", "text bold")] if raised else line

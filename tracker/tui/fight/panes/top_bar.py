@@ -45,5 +45,5 @@ def _forecast_or_verdict(model: FightModel, is_wide: bool) -> Line:
         return [Span(verdict(fight.winner), "accent bold")]
     if not (forecast := forecaster.results.get(0)):
         return [Span("no forecast", "muted")] if forecaster.failure else []
-    line = chances_line(forecast, fight.sides()[:4])
+    line = chances_line(forecast, fight)
     return line if is_wide else [Span("" if forecaster.is_settled else "~", "muted"), *line[:-1]]

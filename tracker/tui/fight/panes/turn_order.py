@@ -1,61 +1,93 @@
-"""Who acts, who is next, who has acted, and who fights whom."""
+"""The rest of the round in one strip: who acts now, who follows, and then the melees."""
+
+from itertools import groupby, islice
 
 from tracker.engine.attack import pair_of
 from tracker.engine.combatant import Combatant
-from tracker.engine.state import Fight
-from tracker.tui.drawing import ClickTarget, Pane, spread, visible_range, with_style
-from tracker.tui.fight.model import FightModel
-from tracker.views.lines import Span, shorten_name, side_role
-from tracker.views.wording import place_text
+from tracker.engine.conditions import Stage
+from tracker.text import split_number
+from tracker.tui.drawing import Pane, width_of
+from tracker.tui.fight.panes.frame_state import ACTOR, FrameState
+from tracker.views.lines import Line, Span, shorten_name
+from tracker.views.tags import as_ranges
 
-_SHORT_STATUS = {"unconscious": "down", "surrendered": "yields"}
-
-
-def turn_order_pane(model: FightModel, present: list[Combatant], width: int, height: int) -> Pane:
-    fight, ruleset, actors = model.fight, model.ruleset, model.actors
-    up_next = () if fight.decided else ruleset.up_next(fight)
-    focus = next((index for index, who in enumerate(present) if who.id in actors), 0)
-    shown = [present[index] for index in visible_range(len(present), height, focus)]
-    faced: dict[int, list[int]] = {who.id: list(who.opponents) for who in shown}
-    for pair in () if fight.pairs else ruleset.facing(fight):
-        for one, other in (pair, pair[::-1]):
-            faced.get(one, []).append(other)
-    digits, lines = max(2, len(str(len(fight.combatants)))), []
-    for who in shown:
-        if who.id in actors:
-            mark = Span("▶", "accent bold")
-        elif who.id in up_next:
-            mark = Span("›", "accent")
-        else:
-            mark = Span("✓" if _is_done(fight, who) else " ", "muted")
-        whereabouts = _whereabouts(fight, who, faced[who.id])
-        room = width - digits - 4 - len(whereabouts.text)
-        name = Span(shorten_name(who.name, room), side_role(who.side) if who.in_play else "muted")
-        line = spread(
-            [mark, Span(f"{who.id:>{digits}} ", "muted"), name], [whereabouts, Span(" ")], width
-        )
-        lines.append(with_style(line, "bold highlight") if who.id in actors else line)
-    targets = tuple(ClickTarget(row, 0, width, who.id) for row, who in enumerate(shown))
-    return Pane("Turn order", lines, "", targets)
+_TITLE = "Turn order"
+_THEN = Span(" › ", "muted")
+_MAX_STEPS = 40  # More never fit.
 
 
-def _is_done(fight: Fight, who: Combatant) -> bool:
-    if not who.in_play or fight.decided:
-        return False
-    if who.opponents:
-        return all(pair_of(who.id, other) in fight.fought for other in who.opponents)
-    return who.id in fight.acted
+def turn_order_pane(frame: FrameState, width: int, height: int) -> Pane:
+    """With no rows, the strip stands beside the title."""
+    room = width - 2 if height else width - len(_TITLE) - 7
+    rows, is_whole = _strip(_steps(frame, by_tag=False), room, max(1, height))
+    if not is_whole:
+        rows, _ = _strip(_steps(frame, by_tag=True), room, max(1, height))
+    if not height:
+        return Pane(_TITLE, [], lead=rows[0])
+    return Pane(_TITLE, [[Span(" "), *row] for row in rows])
 
 
-def _whereabouts(fight: Fight, who: Combatant, opponents: list[int]) -> Span:
-    if who.status != "active":
-        return Span(_SHORT_STATUS.get(who.status, who.status), "muted")
-    if who.hidden:
-        return Span("hidden", "muted")
-    if opponents:
-        listed = ",".join(map(str, opponents[:4]))
-        return Span(
-            f"×{listed}" if len(listed) < 9 and len(opponents) < 5 else "×many",
-            "warning",
-        )
-    return Span(place_text(fight, who), "muted")
+def _strip(steps: list[Line], width: int, max_rows: int) -> tuple[list[Line], bool]:
+    """And whether all the steps fit."""
+    rows: list[Line] = [[]]
+    for index, step in enumerate(steps):
+        step = [_THEN, *step] if index else step
+        if index and width_of(rows[-1] + step) > width - 2:
+            if len(rows) == max_rows:
+                rows[-1].append(Span(" …", "muted"))
+                return rows, False
+            rows.append([])
+        rows[-1] += step
+    return rows, True
+
+
+def _steps(frame: FrameState, by_tag: bool) -> list[Line]:
+    """By tag, the first two still have their names."""
+    fight = frame.fight
+    if fight.decided or not fight.round:
+        return [_now(frame)] if frame.actors else [[Span("nobody acts", "muted")]]
+    steps = [_now(frame)] if frame.actors else []
+
+    def label(who: Combatant) -> str:
+        return frame.tags[who.id] if by_tag and len(steps) > 1 else shorten_name(who.name, 18)
+
+    for _, alike in groupby(_turns_to_come(frame), lambda who: split_number(who.name)[0]):
+        group = list(alike)
+        steps.append([Span(", ".join(as_ranges(map(label, group))), frame.role(group[0]))])
+    current = pair_of(*fight.attack.both) if fight.attack else None
+    unfought = (pair for pair in fight.pairs if pair not in fight.fought and pair != current)
+    for pair in islice(unfought, _MAX_STEPS):
+        one, other = (Span(label(who), frame.role(who)) for who in fight.in_turn_order(pair))
+        steps.append([one, Span(" vs ", "muted"), other])
+    return [*steps, [Span(f"round {fight.round + 1}", "muted")]]
+
+
+def _now(frame: FrameState) -> Line:
+    attack = frame.fight.attack
+    if attack and attack.style == "melee" and set(frame.actors) <= set(attack.both):
+        text = " vs ".join(frame.names(attack.both))
+    else:
+        text = ", ".join(as_ranges(frame.names(frame.actors)))
+    return [Span(f" ▶ {shorten_name(text, 44)} ", ACTOR)]
+
+
+def _turns_to_come(frame: FrameState) -> list[Combatant]:
+    fight = frame.fight
+    first = [
+        who_id
+        for each in reversed(fight.interruptions)
+        for who_id in (*each.waiting, each.turn)
+        if who_id
+    ]
+    phase = fight.interruptions[0].phase if fight.interruptions else fight.phase
+    is_in_turns = frame.model.ruleset.machine.phases[phase].stage is Stage.TURNS
+    later = []
+    if is_in_turns or (fight.turn is not None and not fight.interruptions):
+        in_order = [who.id for who in fight.order if who.id not in fight.delayed]
+        later = [
+            each
+            for each in (*in_order, *fight.delayed)
+            if each not in fight.acted and not fight.combatants[each].opponents
+        ]
+    ids = dict.fromkeys(each for each in (*first, *later) if each != fight.turn)
+    return [fight.combatants[each] for each in ids if fight.combatants[each].in_play]

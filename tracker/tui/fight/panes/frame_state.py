@@ -1,0 +1,47 @@
+"""What the panes of one frame have in common, worked out once."""
+
+from collections.abc import Iterable
+
+from tracker.engine.combatant import Combatant
+from tracker.tui.fight.model import FightModel
+from tracker.views.gm import by_side, opponents_of_all
+from tracker.views.lines import Span, side_mark, side_role
+from tracker.views.tags import tags_in
+
+ACTOR = "accent bold reverse"
+
+
+class FrameState:
+    def __init__(self, model: FightModel) -> None:
+        fight = self.fight = model.fight
+        self.model, self.actors = model, model.actors
+        self.present = by_side(fight)
+        self.tags = tags_in(fight)
+        self.opponents = opponents_of_all(fight, model.ruleset)
+        # What is being aimed, or else what Space would do.
+        self.command = (model.mode.command if model.mode else None) or model.suggested
+        self.targets = self._targets()
+
+    def _targets(self) -> frozenset[int]:
+        attack, command = self.fight.attack, self.command
+        if command:
+            names_the_user_first = command.name != "attack" and len(command.who) > 1
+            return frozenset(command.who[1:] if names_the_user_first else command.who)
+        return frozenset(attack.both if attack else ()) - set(self.actors)
+
+    def role(self, who: Combatant) -> str:
+        return side_role(who.side, self.fight.other_sides) if who.in_play else "muted"
+
+    def mark(self, who: Combatant) -> Span:
+        return Span(side_mark(who.side, self.fight.other_sides), self.role(who))
+
+    def label(self, who: Combatant, text: str) -> Span:
+        """Its name or tag, standing out if it acts or is aimed at."""
+        if who.id in self.actors:
+            return Span(text, ACTOR)
+        return Span(
+            text, f"{self.role(who)} bold reverse" if who.id in self.targets else self.role(who)
+        )
+
+    def names(self, ids: Iterable[int]) -> list[str]:
+        return [self.fight.combatants[each].name for each in ids]

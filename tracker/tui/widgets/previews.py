@@ -1,0 +1,100 @@
+"""What the home screen and the builder show beside their lists."""
+
+from itertools import groupby
+
+from rich.cells import cell_len
+
+from tracker.engine.combatant import Combatant
+from tracker.engine.ruleset import Ruleset
+from tracker.engine.state import Fight
+from tracker.odds.forecast import Forecast
+from tracker.text import split_number
+from tracker.tui.drawing import life_bar, wrap
+from tracker.views import charts
+from tracker.views.abilities import ability_label, ability_summary
+from tracker.views.gm import by_side, flags, traits
+from tracker.views.lines import Line, Span, pad, shorten_name, side_mark, side_role
+from tracker.views.wording import place_text, verdict
+
+
+def paragraph(text: str, width: int, role: str = "muted") -> list[Line]:
+    return [row for line in text.split("\n") for row in wrap([Span(line, role)], width)]
+
+
+def forecast_line(forecast: Forecast, fight: Fight) -> Line:
+    return [charts.difficulty(forecast, fight), Span("  "), *charts.chances_line(forecast, fight)]
+
+
+def fight_preview(fight: Fight, forecast: Forecast | None, width: int, height: int) -> list[Line]:
+    """Who is in it, how hurt, where it has stopped, and who would win."""
+    top = [*paragraph(fight.name, width, "accent bold"), *paragraph(_progress(fight), width), []]
+    bottom: list[Line] = []
+    if forecast:
+        bottom = [[], *wrap(forecast_line(forecast, fight)[:-1], width)]
+        bottom.append(
+            [Span(f"{forecast.mean_rounds:.0f} rounds or so, on the suggestions", "muted")]
+        )
+    room = max(1, height - len(top) - 4)
+    groups = [[who] for who in by_side(fight)]
+    if len(groups) > room:
+        groups = [list(alike) for _, alike in groupby(by_side(fight), _kind)]
+    name_width = min(width // 2, max((cell_len(_name(group)) for group in groups), default=0))
+    rows = [_group_row(fight, group, name_width, width) for group in groups[:room]]
+    if len(groups) > room:
+        rows[-1] = [Span(f"  and {sum(map(len, groups[room - 1 :]))} more", "muted")]
+    return top + rows + bottom
+
+
+def _progress(fight: Fight) -> str:
+    if not fight.round:
+        return f"{fight.rules} rules"
+    if fight.decided:
+        return f"{verdict(fight.winner)} It ended in round {fight.round}."
+    names = [fight.combatants[each].name for each in fight.attack.both] if fight.attack else []
+    if fight.turn is not None:
+        names = [f"{fight.combatants[fight.turn].name}'s turn"]
+    return f"Round {fight.round}, {' against '.join(names) or fight.phase}"
+
+
+def _kind(who: Combatant) -> tuple[str, str, bool]:
+    return split_number(who.name)[0], who.side, who.is_active
+
+
+def _name(group: list[Combatant]) -> str:
+    return group[0].name if len(group) == 1 else f"{_kind(group[0])[0]} ×{len(group)}"
+
+
+def _group_row(fight: Fight, group: list[Combatant], name_width: int, width: int) -> Line:
+    first = group[0]
+    role = side_role(first.side, fight.other_sides) if first.in_play else "muted"
+    name = pad(shorten_name(_name(group), name_width), name_width)
+    line = [Span(f"{side_mark(first.side, fight.other_sides)} {name} ", role)]
+    if not first.is_active:
+        return [*line, Span(first.status if len(group) == 1 else "out", "muted")]
+    life, max_life = sum(who.life for who in group), sum(who.max_life for who in group)
+    bar_width = max(2, min(20, width - name_width - 11))
+    return [*line, *life_bar(life, max_life, bar_width), Span(f" {life}/{max_life}")]
+
+
+def sheet_preview(
+    fight: Fight, ruleset: Ruleset, who: Combatant, life: str, width: int
+) -> list[Line]:
+    about = [f"{life} {ruleset.life_unit}", f"{'PC' if who.player else 'NPC'} of side {who.side}"]
+    if place := place_text(fight, who):
+        about.append(f"at {place}")
+    facts = ruleset.card_facts(fight, who)
+    lines = [
+        *paragraph(who.name, width, f"{side_role(who.side, fight.other_sides)} bold"),
+        *paragraph(" · ".join(about), width),
+        [],
+        *[[Span(fact)] for fact in facts[:3]],
+        *paragraph(" · ".join(facts[3:]), width),
+    ]
+    if marks := flags(fight, who, ruleset) + traits(who):
+        lines += paragraph(" · ".join(marks), width, "warning")
+    if who.abilities:
+        lines.append([])
+    for ability in who.abilities:
+        row = [Span(f"{ability_label(ability)} ", "dice"), Span(ability_summary(ability), "muted")]
+        lines += wrap(row, width, indent=2)
+    return [*lines, [], *paragraph(f"✎ {who.notes}", width)] if who.notes else lines

@@ -1,0 +1,108 @@
+"""The log in entries: an exchange or an ability is one block, and like moves share a line."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from tracker.engine.events import Event, abilities, bookkeeping, combat, combatant, flow
+from tracker.saves.past_rolls import rolls_in
+from tracker.saves.records import Record
+from tracker.text import join_words
+from tracker.views.lines import Line, Span
+from tracker.views.log import LogWriter
+from tracker.views.tags import as_ranges
+from tracker.views.wording import chapter_title
+
+_FOLLOW_AN_ABILITY = (
+    abilities.AbilitySet,
+    abilities.AmountRolled,
+    bookkeeping.Noted,
+    combat.Checked,
+    combatant.ConditionSet,
+    combatant.LifeChanged,
+    combatant.StatusChanged,
+    flow.TurnSpent,
+)
+_PLURALS = {"stays put": "stay put", "passes": "pass"}
+
+
+class LogEntry(NamedTuple):
+    lines: list[Line]
+    events: Sequence[Event]
+    is_block: bool = False
+    is_heading: bool = False
+
+    def concerns(self, who_id: int) -> bool:
+        return any(who_id in _ids_in(event) for event in self.events)
+
+
+def entries_backwards(steps: Sequence[Record], writer: LogWriter) -> Iterator[LogEntry]:
+    """The latest first, and worked out only as far as they are read."""
+    groups = _groups_backwards(steps, is_in_attack=writer.fight.attack is not None)
+    entries = (_entry(group, writer) for group in groups)
+    shown = (entry for entry in entries if entry.lines)
+    for deed, alike in groupby(shown, key=lambda entry: _plain_deed(entry, writer)):
+        if deed is None:
+            yield from alike
+        elif len(run := list(alike)) > 1:
+            yield _shared_line(run[::-1], deed[1])
+        else:
+            yield run[0]
+
+
+def _groups_backwards(steps: Sequence[Record], is_in_attack: bool) -> Iterator[list[Event]]:
+    """Each group is in the order of play."""
+    gathered: list[Event] = []  # The latest first.
+    for step in reversed(steps):
+        for event in reversed(step.events):
+            if step.do == "open" and isinstance(event, combatant.Joined):
+                continue  # The cards say who was there at the start.
+            if isinstance(event, combat.Disengaged | flow.RoundBegan):
+                yield from [gathered[::-1]] if is_in_attack else ([each] for each in gathered)
+                gathered, is_in_attack = [], isinstance(event, combat.Disengaged)
+            gathered.append(event)
+            if isinstance(event, combat.Engaged | abilities.AbilityUsed):
+                yield gathered[::-1]
+                gathered, is_in_attack = [], is_in_attack and not isinstance(event, combat.Engaged)
+            elif not (is_in_attack or isinstance(event, _FOLLOW_AN_ABILITY)):
+                yield from ([each] for each in gathered)
+                gathered = []
+    yield from ([each] for each in gathered)
+
+
+def _entry(events: list[Event], writer: LogWriter) -> LogEntry:
+    lines = writer.block(events)
+    is_heading = len(events) == 1 and bool(chapter_title(events[0], writer.ruleset))
+    return LogEntry(lines, events, len(lines) > 1, is_heading)
+
+
+def _plain_deed(entry: LogEntry, writer: LogWriter) -> tuple[str, str] | None:
+    """The side, and what was done as it is said of several."""
+    match entry.events:
+        case [combatant.Moved(who, _, after, int(metres))]:
+            deed = f"move {metres} m, to {writer.fight.battlefield.describe(after)}"
+        case [flow.TurnEnded(who, remark)] if remark in _PLURALS:
+            deed = _PLURALS[remark]
+        case [combatant.StatusChanged(who, "fled", "")]:
+            deed = "flee"
+        case _:
+            return None
+    return writer.fight.combatants[who].side, deed
+
+
+def _shared_line(entries: list[LogEntry], deed: str) -> LogEntry:
+    names = [entry.lines[0][0] for entry in entries]
+    subject = Span(join_words(as_ranges(name.text for name in names)), names[0].role)
+    events = [event for entry in entries for event in entry.events]
+    return LogEntry([[subject, Span(f" {deed}", "muted")]], events)
+
+
+def _ids_in(event: Event) -> Sequence[int | None]:
+    match event:
+        case combat.Paired(pairs):
+            return [who_id for pair in pairs for who_id in pair]
+        case abilities.AbilityUsed(who, _, targets):
+            return (who, *targets)
+        case flow.PlayInterrupted(interruption):
+            return interruption.waiting
+    return rolls_in(event)[1] or (getattr(event, "who", None),)
