@@ -132,3 +132,9 @@ def test_the_builder_can_change_abilities_that_are_tables_of_their_own():
         entries = [old.entries[0].with_basics(abilities=abilities), old.entries[1]]
         write_encounter(replace(old, entries=entries), path)
         assert read_encounter_file(path).entries == entries
+
+
+@pytest.mark.parametrize("typed", ["potion uses 2", "potion uses = 2", "potion x2"])
+def test_two_potions_as_people_type_them(typed):
+    table = Table(encounter(pc("Ann", abilities=typed), foe("Orc")))
+    assert [(each.name, each.uses) for each in table["Ann"].abilities] == [("potion", 2)]

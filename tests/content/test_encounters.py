@@ -261,3 +261,8 @@ def test_comments_that_stand_apart_outlive_the_entry_above_them():
     write_encounter(replace(read, entries=[read.entries[0], read.entries[2]]), path)
     lines = [line for line in path.read_text().split("\n") if line[:1] == "#" or '"H"' in line]
     assert lines == ["# Room 2", 'name = "H"', "# Gold"]
+
+
+def test_a_bow_given_as_the_weapon_is_sent_to_its_field():
+    with pytest.raises(Refusal, match=r"belongs in the field ranged \(Bow or missile\)"):
+        read_encounter_file(written(encounter(pc("Ann", weapon="bow"))))

@@ -74,7 +74,13 @@ async def test_the_selection_follows_whoever_acts_and_a_pick_holds_until_play_mo
 async def test_who_acts_who_fights_whom_and_how_far_the_archers_are(size):
     async with running(MELEE, "table", size=size) as ui:
         await ui.type("nn:damage Orc 3 18⏎")
-        for said in ("▶ Bryn vs Orc 1", "Space: roll", "likely to hit Orc 1", "2/20", "31 m"):
+        for said in (
+            "▶ Bryn vs Orc 1",
+            "Space: the app rolls",
+            "likely to hit Orc 1",
+            "2/20",
+            "31 m",
+        ):
             assert said in ui.screen
         assert "fights Orc 1, Orc 5" in ui.screen
         assert "D the table rolls" in ui.screen
@@ -137,3 +143,17 @@ def test_each_side_has_its_own_colour_and_mark(theme):
     colours, sides = Colours(read_theme(theme)), ("party", "foes", *others)
     assert len({colours.style(side_role(side, others)).color.name for side in sides}) == 7
     assert len({side_mark(side, others) for side in sides}) == 7
+
+
+async def test_with_real_dice_a_long_prompt_still_says_what_to_type():
+    archer = foe("Bandit archer of the ford", ranged=BOW, at=30)
+    async with running(encounter(pc("Wren Underbough"), archer), "table") as ui:
+        await ui.type("n ")
+        assert "Space: the app rolls" in ui.screen
+        assert "or type Bandit archer" in ui.screen
+
+
+async def test_more_duels_than_rows_stay_duels():
+    async with running(encounter(*BAND, foe("Orc", count=4))) as ui:
+        assert "Range" in ui.screen
+        assert ui.screen.partition("Range")[2].partition("Dice log")[0].count(" vs ") == 4

@@ -31,6 +31,7 @@ _SPELLINGS = Spellings(
 _FLAGS = ("armour", "helpless", "ready", "quick")
 _EFFECT_FIELDS = ("damage", "heal", "condition", "effects", "helpless")
 _LIST_ITEM = re.compile(r'(?:"[^"]*"|“[^”]*”|[^,;])+')
+_TIMES = re.compile(r"[x×]([0-9]+)")
 _SIGNED = re.compile(r"[-+−][0-9]+")
 
 _Fields = dict[str, Any]
@@ -49,7 +50,7 @@ def read_abilities(value: object, library: Library) -> tuple[Ability, ...]:
         try:
             ability = read_ability(item, library)
             if abilities.setdefault(fold(ability.name), ability) is not ability:
-                errors.append(f"{quoted(ability.name)} is given twice. For two, write uses = 2.")
+                errors.append(f"{quoted(ability.name)} is given twice. For two, give it uses = 2.")
         except Refusal as refusal:
             errors.append(str(refusal))
     if errors:
@@ -133,7 +134,9 @@ def _is_left_out(field: str, value: object) -> bool:
 
 def split_ability_text(text: str, ruleset: Ruleset) -> tuple[str, _Fields]:
     """The name, and the fields after it. An effect has a sign: `damage +2`, unlike `damage 2`."""
-    words = split_words(clean_text(text))
+    words = [word for word in split_words(clean_text(text)) if word != "="]
+    if len(words) > 1 and (times := _TIMES.fullmatch(words[-1])):
+        words[-1:] = ["uses", times[1]]
     if not words:
         raise Refusal("Name an ability.")
 

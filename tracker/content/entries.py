@@ -49,7 +49,9 @@ class BasicFields(StrictModel):
     }
 
     name: Name
-    count: Annotated[int | str, number_or_dice(0, MAX_COMBATANTS)] = Field(1, title="How many")
+    count: Annotated[int | str, number_or_dice(0, MAX_COMBATANTS)] = Field(
+        1, title="Number of these"
+    )
     lp: Annotated[int | str, number_or_dice(1, MAX_LIFE)] = Field(
         description="When unhurt: a number, or dice such as 2d6+2"
     )

@@ -9,7 +9,7 @@ from tracker.errors import Refusal
 from tracker.files.fields import without_remark
 from tracker.files.toml import parse_toml
 from tracker.files.validation import FieldErrors, validate_fields
-from tracker.text import clean_text, keyword
+from tracker.text import clean_text, keyword, quoted, starts_words_of
 
 NOTHING = {"", "_", "—", "–", "none", "no", "unarmed", "false"}
 _NUMBER = re.compile(r"[-+−]?\d[\d.,]*(?:[eE][-+]?\d+)?")
@@ -70,9 +70,23 @@ def _from_words(
     except Refusal as refusal:
         if fields or has_numbers_beside:
             return {"name": name, **fields}
+        _refuse_if_other_kind(name, kind, library)
         raise Refusal(
             f'{refusal} For one of your own, write "{name[:40]} {kind.main_field} 2".'
         ) from None
+
+
+def _refuse_if_other_kind(name: str, kind: type[Gear], library: Library) -> None:
+    """Such as a bow that is given as the weapon."""
+    ruleset = library.ruleset
+    for slot, other in ruleset.gear.items():
+        if other is not kind and any(
+            starts_words_of(n, name) for n in library.names(other.section)
+        ):
+            title = ruleset.sheet.model_fields[slot].title
+            raise Refusal(
+                f"{quoted(name)} belongs in the field {slot}{f' ({title})' if title else ''}."
+            )
 
 
 def gear_as_text(item: Gear) -> str:

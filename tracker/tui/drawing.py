@@ -9,7 +9,7 @@ from rich.cells import cell_len, chop_cells, set_cell_size
 
 from tracker.views.lines import BREAK, Line, Span
 
-_PIECES = re.compile(r"\S+\s*|\s+")
+_PIECES = re.compile(r"(?:= +)?\S+\s*|\s+")  # A total stays with its equals sign.
 
 
 class Border(NamedTuple):

@@ -68,7 +68,9 @@ def _roll_prompt(fight: Fight, request: RollRequest) -> Prompt:
     if request.who is not None:
         typed = _render(fight, (request.who, f"'s {request.dice}"))
     else:
-        typed = f"the {request.label}" if request.label else f"the GM's {request.dice}"
+        typed = (
+            f"the {request.label} ({request.dice})" if request.label else f"the GM's {request.dice}"
+        )
     return Prompt(_render(fight, request.wording or by_default), "roll", typed)
 
 

@@ -135,6 +135,8 @@ class Form(Dialog[T]):
             earlier = text_input.value.rstrip(", ") if field.is_list else ""
             text_input.value = f"{earlier}, {text}" if earlier else text
             text_input.cursor_position = len(text_input.value)
+            if not field.is_list:
+                self.action_move_focus(1)
 
         width = max(len(choice.text) for choice in field.choices) + 2
         rows = [(_choice_row(choice, width), choice.text) for choice in field.choices]

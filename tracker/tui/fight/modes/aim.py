@@ -26,13 +26,12 @@ class AimMode(Mode):
         label = model.keymap.label
         for_shots = (
             (f"{label('left')} {label('right')}", "band"),
-            (" ".join(self._hindrance_by_key), "harder"),
-            ("+ -", "any"),
+            *self._hindrance_by_key.items(),
+            ("+ -", "harder"),
         )
         self.hints = (
             (f"{label('up')} {label('down')}", "target"),
             *(for_shots if self._ranges else ()),
-            ("enter", "attack"),
             ("esc", "cancel"),
         )
         self._update()

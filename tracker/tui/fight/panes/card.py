@@ -13,10 +13,10 @@ from tracker.views.abilities import ability_label
 from tracker.views.gm import flags, traits
 from tracker.views.lines import Line, Span, pad, shorten_name
 from tracker.views.tags import as_ranges
-from tracker.views.wording import place_text
 
 _LOW_BARS = "▁▂▃▄▅▆▇█"
 _MAX_OPPONENTS_NAMED = 12
+_MAX_ENEMY_WIDTH = 10
 
 
 def card_rows(
@@ -34,9 +34,9 @@ def card_rows(
         if size == 2:
             room = width - 2 - width_of(state) - 3
             more = join_to_fit(gear, room)[0] if gear and cell_len(gear[0].text) <= room else []
-            below = [[*state, Span(" · " if more else "", "muted"), *more]]
+            below = [[*state, Span(" · " if more and state else "", "muted"), *more]]
         else:
-            below = [state, join_to_fit(gear, width - 2)[0]]
+            below = [state or _distance_to_enemy(frame, who), join_to_fit(gear, width - 2)[0]]
         rows = [head, *[[Span("  "), *row] for row in below]]
     rows = [fit(row, width) for row in rows]
     if who.id == frame.model.selected or who.id in frame.actors:
@@ -54,7 +54,7 @@ def fallen_row(frame: FrameState, who: Combatant, width: int, name_width: int) -
         _name(frame, who, name_width),
         Span(" "),
         *join_to_fit([*state, Span(life, "muted")] if life else state, width - name_width - 3)[0],
-        Span(f" −{lost}" if lost > 0 else "", "bad bold"),
+        Span(f" · lost {lost}" if lost > 0 else "", "bad"),
     ]
     line = fit(line, width)
     return drawing.with_style(line, "highlight") if who.id == frame.model.selected else line
@@ -152,14 +152,21 @@ def _state(frame: FrameState, who: Combatant, width: int, is_tight: bool = False
     if opponents := frame.opponents.get(who.id):
         room = width - sum(cell_len(each.text) + 3 for each in warnings[:1])
         parts.append(_opponents(frame, opponents, room, is_tight))
-    elif not (warnings or is_tight) and (place := place_text(frame.fight, who)):
-        parts.append(Span(f"at {place}", "muted"))
     notes = [Span(f"✎ {who.notes}" if not is_tight else "✎", "muted")] if who.notes else []
     parts += warnings + _abilities(who) + notes
     line, left_out = join_to_fit(parts, width, gap=" " if is_tight else " · ")
     if left_out and width - width_of(line) > 4:
         return [*line, Span(" " if is_tight else " · ", "muted"), left_out[0]]
     return [*line, Span("…", "warning")] if any(each in warnings for each in left_out) else line
+
+
+def _distance_to_enemy(frame: FrameState, who: Combatant) -> list[Span]:
+    battlefield = frame.fight.battlefield
+    enemy = battlefield.nearest(who, frame.fight.enemies_of(who))
+    if not (enemy and battlefield.has_distances):
+        return []
+    name = shorten_name(enemy.name, _MAX_ENEMY_WIDTH)
+    return [Span(f"{battlefield.distance(who, enemy)} m from {name}", "muted")]
 
 
 def _opponents(frame: FrameState, ids: list[int], width: int, is_tight: bool) -> Span:
@@ -190,8 +197,9 @@ def _boxed(frame: FrameState, who: Combatant, width: int) -> list[Line]:
     bottom = join_to_fit([Span(text, "muted") for text, _ in more_gear], inner)[0]
     left, right = Span(f"{border.vertical} ", role), Span(f" {border.vertical}", role)
     tag = [Span(frame.tags[who.id], "muted")]
+    state = _state(frame, who, inner) or _distance_to_enemy(frame, who)
     return [
         frame_edge(border.top_corners, border.horizontal, title, tag, width, role),
-        *[[left, *fit(row, inner), right] for row in (life, _state(frame, who, inner), gear)],
+        *[[left, *fit(row, inner), right] for row in (life, state, gear)],
         frame_edge(border.bottom_corners, border.horizontal, bottom, [], width, role),
     ]

@@ -5,7 +5,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from tracker.engine.combatant import Combatant
-from tracker.tui.drawing import fit, width_of
+from tracker.tui.drawing import fit, side_by_side, width_of
 from tracker.tui.fight.panes.frame_state import FrameState
 from tracker.views.lines import Line, Span, shorten_name
 from tracker.views.tags import as_ranges
@@ -79,14 +79,16 @@ def _forms(frame: FrameState, groups: list[Group], height: int) -> Iterator[list
     def tag(who: Combatant) -> str:
         return frame.tags[who.id]
 
-    forms = ((name, name, 1), (tag, name, 1), (tag, tag, 1), (tag, tag, height))
-    for in_melee, elsewhere, rows_a_front in forms:
-        yield [
+    def form(in_melee: _Label, elsewhere: _Label, rows_a_front: int = 0) -> list[list[Line]]:
+        return [
             _melee(frame, group, in_melee, height, rows_a_front)
             if group.is_melee
             else _stack(frame, group.members, elsewhere, height)
             for group in groups
         ]
+
+    yield from (form(*labels) for labels in ((name, name), (tag, name), (tag, tag)))
+    yield from (form(tag, tag, rows_a_front) for rows_a_front in (1, height))
     yield [[_count(frame, group)] for group in groups]
 
 
@@ -129,11 +131,26 @@ def _stack(frame: FrameState, members: list[Combatant], label: _Label, height: i
 def _melee(
     frame: FrameState, group: Group, label: _Label, height: int, rows_a_front: int
 ) -> list[Line]:
-    """A row for each knot of it if there are rows enough, and otherwise its two fronts."""
-    leftmost = min(group.members, key=_place)
-    knots = _knots(frame, group) if len(group.members) <= 8 * height else []
-    if not 0 < len(knots) <= height:
-        knots = [group.members]
+    """Knot by knot or, with `rows_a_front`, as only its two fronts."""
+    knots = [] if rows_a_front or len(group.members) > 8 * height else _knots(frame, group)
+    knots, leftmost = knots or [group.members], min(group.members, key=_place)
+    columns = [
+        _bracketed(frame, knots[start : start + height], leftmost, label, rows_a_front or 1)
+        for start in range(0, len(knots), height)
+    ]
+    rows = len(columns[0])
+    return side_by_side(
+        *[[fit([], width_of(each[0]))] * (rows - len(each)) + each for each in columns]
+    )
+
+
+def _bracketed(
+    frame: FrameState,
+    knots: list[list[Combatant]],
+    leftmost: Combatant,
+    label: _Label,
+    rows_a_front: int,
+) -> list[Line]:
     left: list[Line] = []
     right: list[Line] = []
     for knot in knots:

@@ -2,6 +2,7 @@
 
 from rich.cells import cell_len
 
+from tracker.engine.questions import RollRequest
 from tracker.engine.state import Fight
 from tracker.tui.drawing import fit, truncate, width_of, wrap
 from tracker.tui.fight.actions import footer_hints, pinned_hints
@@ -73,6 +74,12 @@ def _question_rows(model: FightModel, prompt: Prompt, width: int) -> tuple[Line,
         fit(about, max(width // 3, width - width_of(offer))) + offer,
     )
     keys = [] if keys and first[-1] is keys[-1] else keys
+    if typed and typed[0] not in first and model.fight.dice_mode != "app":
+        or_type = [Span(f" or type {prompt.typed}  ", "text bold")]
+        with_odds = [*or_type, Span(odds.sentence, "dice")]
+        return first, _first_that_fits(
+            width, with_odds + keys, or_type + keys if keys else with_odds, or_type + keys
+        )
     second = _first_that_fits(
         width,
         [Span(str(odds), "dice"), *keys],
@@ -106,10 +113,21 @@ def _offer(model: FightModel, prompt: Prompt) -> tuple[Line, Line]:
         return [], []
     key = model.keymap.label("step")
     key = key.capitalize() if len(key) > 1 else key
-    offer = [Span(f"  {key}: ", "accent bold"), Span(prompt.space, "text bold")]
+    offer = [Span(f"  {key}: ", "accent bold"), Span(_what_space_does(model, prompt), "text bold")]
     if model.session.is_on_autopilot:
         offer.append(Span(" and play on", "muted"))
     return offer, [Span(f", or type {prompt.typed}")] if prompt.typed else []
+
+
+def _what_space_does(model: FightModel, prompt: Prompt) -> str:
+    question = model.session.question
+    if prompt.space != "roll":
+        return prompt.space
+    if not isinstance(question, RollRequest):
+        return "call for the roll" if model.fight.dice_mode == "table" else "roll"
+    if model.session.stepper.table_rolls(question):
+        return "the app rolls"
+    return "roll damage" if model.fight.blows else "roll"
 
 
 def _other_keys(model: FightModel, prompt: Prompt) -> Line:

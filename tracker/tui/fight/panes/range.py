@@ -77,13 +77,15 @@ def _shot_text(frame: FrameState, ranges: RangeRules, command: RuleCommand) -> L
     raised = Counter[str]()
     for name, amount in others:
         raised[name] += amount
+    band = band.removesuffix(" range")
     is_aiming = isinstance(frame.model.mode, AimMode)
     line = [
         name_span(fight, shooter, 12),
         Span(" → ", "muted"),
         name_span(fight, target, 15),
         Span(f", {fight.battlefield.distance(shooter, target)} m: "),
-        Span(f"◀ {band} {for_range} ▶" if is_aiming else f"{band} {for_range}", "accent bold"),
+        Span(f"◀ {band} ▶" if is_aiming else band, "accent bold"),
+        Span(f", difficulty {for_range}"),
         *[Span(f" {name}{amount:+}", "warning bold") for name, amount in raised.items()],
     ]
     return [*line, Span(f" = {for_range + raised.total()}", "text bold")] if raised else line
