@@ -18,6 +18,7 @@ PICTURES = {
     "move": (80, 24),
     "aim": (80, 24),
     "abilities": (80, 24),
+    "map": (80, 24),
     "summary": (80, 24),
     "home": (80, 24),
     "builder": (80, 24),

@@ -16,6 +16,8 @@ use {w} potion|use {w} fire|use {w} fire at {w}|use {w} zap damage 1d6 save str 
 set {w} ability potion uses {n}|set {w} abilities none|do {w} shouts|do {w} leaps test str {n}
 act {w}|act foes|delay|disengage {w}|throw {w}|throw {w}, {w}|pickup {w}|guard {w}, {w}|unguard {w}
 rule frontage {n}|rule frontage 0|rule tactics formation|set {w} tactics charge|amend {n} {n}|=1{n}
+move {s}|move {s}|place {w} {s}|door F3|door M5|paint {s} wall|paint {s}:{s} floor|add goblin at {s}
+paint {s} door|attack {w} anyway|map|map players
 f|s|o|r|e|p|w|{n}|{n} {n}""".replace("\n", "|").split("|")
 
 
@@ -26,5 +28,6 @@ def random_line(random):
 def filled(line, random):
     while "{" in line:
         who = random.choice([f"#{random.randint(1, 9)}"] * 8 + ["gob*", "party"])
+        line = line.replace("{s}", f"{random.choice('BCDEFGHIJKL')}{random.randint(1, 7)}", 1)
         line = line.replace("{w}", who, 1).replace("{n}", str(random.randint(1, 6)), 1)
     return line

@@ -50,6 +50,12 @@ def _sheet(fields):
     return ({"str": 2, "hp": 20} if "agl" in fields else {"str": 10, "dex": 10, "lp": 20}) | fields
 
 
+def on_map(rows, *entries, **options):
+    """`rows` are set apart by white space."""
+    drawn = "\n".join(rows.split())
+    return f'map = """\n{drawn}\n"""\n' + encounter(*entries, distance=20, **options)
+
+
 def encounter(*entries, distance=2, **options):
     rules = "pool" if "agl =" in "".join(entries) else "adventure"
     top = f'name = "Test"\nrules = "{rules}"\ndistance = {distance}\noptions = {_toml(options)}\n'
@@ -112,6 +118,24 @@ TAVERN = encounter(
     tactics="formation",
     large_pools="d20",
 )
+CELLAR = on_map(
+    """
+    ##########.###
+    #....#.......#
+    #.%..+..~~.%.#
+    #....#..~~...#
+    ##.###.__..#S#
+    ##.........#.#
+    ##############
+    """,
+    pc("Ann", dex=13, weapon="sword", armour=3, lp=14, at="E3", abilities=["potion uses 3"]),
+    pc("Bo", weapon="spear", spare="dagger", lp=12, wounds=2),
+    pc("Cy", level=3, at="B2", ranged=BOW, lp=10, abilities=["fireball", "mend wounds"]),
+    foe("Goblin", count=3, lp="2d6", flees_below=5, at="L4"),
+    foe("Slinger", ranged="sling", at="M2", flees_below=4, lp=6),
+    foe("Wolf", nature="carnivore", move=8, at="K1", appears=3, lp=9),
+    tactics="formation",
+)
 
 
 def preview(session, line):
@@ -158,6 +182,10 @@ class Table:
     @property
     def pairs(self):
         return {" ".join(pair) for pair in self.json["pairs"]}
+
+    @property
+    def squares(self):
+        return {who["name"]: who["square"] for who in self.json["combatants"]}
 
     @property
     def names(self):

@@ -19,8 +19,9 @@ def test_links_lead_somewhere(page):
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
-def test_the_manuals_encounter_plays():
-    page = (ROOT / "docs" / "files.md").read_text(encoding="utf-8")
+@pytest.mark.parametrize("name", ["files.md", "maps.md"])
+def test_the_manuals_encounter_plays(name):
+    page = (ROOT / "docs" / name).read_text(encoding="utf-8")
     table = Table(re.search(r"```toml\n(.*?)```", page, re.DOTALL)[1], "app")
     assert table.say("auto").json["phase"] == "over"
 

@@ -1,4 +1,4 @@
-"""python -m tests.benchmarks [start keys rest latencies forecast growth]
+"""python -m tests.benchmarks [start keys rest latencies forecast growth maps]
 
 Prints a Markdown table. It needs Linux, for /proc, and a machine that is otherwise idle.
 """
@@ -10,7 +10,7 @@ import tempfile
 from pathlib import Path
 
 import tracker
-from tests.benchmarks import in_process, in_terminal
+from tests.benchmarks import in_process, in_terminal, maps
 
 MEASURES = [
     in_terminal.start,
@@ -19,6 +19,7 @@ MEASURES = [
     in_terminal.latencies,
     in_process.forecast,
     in_process.growth,
+    maps.maps,
 ]
 
 # As pip does for an install that is not editable.

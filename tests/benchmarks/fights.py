@@ -2,11 +2,27 @@
 
 import shutil
 
-from tests.support import Table, encounter, foe, pc
+from tests.support import Table, encounter, foe, on_map, pc
 
 PC = {"str": 13, "dex": 13, "weapon": {"name": "sword", "reach": 1, "damage": 2}, "armour": 3}
 FOE = {"str": 11, "dex": 12, "weapon": {"name": "club", "damage": 1}, "armour": 2}
 FOUR_AGAINST_SIX = encounter(pc("Hero", count=4, lp=14, **PC), foe("Orc", count=6, lp=9, **FOE))
+
+
+def hall(side):
+    """So many squares each way, with pillars, hard going and a wall with gaps in the middle."""
+
+    def sign(row, column):
+        if column == side // 2:
+            return "." if row % 6 in (3, 4) else "#"
+        return {(2, 2): "#", (5, 4): "%", (0, 3): "~"}.get((row % 6, column % 6), ".")
+
+    return " ".join("".join(sign(row, column) for column in range(side)) for row in range(side))
+
+
+def on_a_map(side, party=4, foes=6, lives=(14, 9), **foe_fields):
+    heroes = pc("Hero", count=party, lp=lives[0], **PC)
+    return on_map(hall(side), heroes, foe("Orc", count=foes, lp=lives[1], **FOE, **foe_fields))
 
 
 def melee(combatants, life=300):

@@ -3,7 +3,9 @@ import ast
 from tests.support import ROOT
 
 MAY_READ_POSITION = {
+    "engine/battlefield/grid.py",
     "engine/battlefield/line.py",
+    "engine/battlefield/open_ground.py",
     "engine/battlefield/no_distances.py",
     "tui/fight/panes/line_range.py",
     "tui/fight/panes/line_labels.py",

@@ -42,7 +42,7 @@ def assert_no_workers_are_left(terminal):
 
 def test_a_burst_then_kill_9_resumes_between_two_rolls(saved):
     with playing(DUEL, "--dice", "table") as terminal:
-        terminal.until("% foes")
+        terminal.until("% to win")
         assert terminal.others_in_session()
         terminal.send("d7\rh19\x7f\x7f2\rd5\x1b\x1b[Bd1\rd3\x1b4 5\r")
         terminal.until("Kobold's 2d6")

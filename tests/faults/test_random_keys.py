@@ -1,14 +1,16 @@
 """Random keys and sizes on every screen: no crash, and the save holds what was shown."""
 
+from contextlib import suppress
 from random import Random
 
 import pytest
 from rich.cells import cell_len
 
 from tests.random_commands import TEMPLATES, filled, random_line
-from tests.support import DOORWAY, LONG, SKIRMISH, TAVERN
+from tests.support import CELLAR, DOORWAY, LONG, SKIRMISH, TAVERN
 from tests.tui.driver import running
 from tracker.commands.parser import run_line
+from tracker.errors import Refusal
 from tracker.saves.loading import load_save
 from tracker.tui.fight.scene import draw_scene
 from tracker.views.lines import plain
@@ -23,13 +25,13 @@ KEYS = [
     *["pageup", "pagedown", "home", "end", "delete", "ctrl+p", "ctrl+w", "shift+tab", "f5"],
 ]
 SIZES = [(80, 24), (120, 40), (40, 10), (100, 30), (200, 60), (61, 17), (12, 4), (96, 33)]
-RUNS, KEYS_A_RUN = (100, 1_000) if LONG else (4, 300)
+RUNS, KEYS_A_RUN = (100, 1_000) if LONG else (5, 300)
 
 
 @pytest.mark.parametrize("seed", range(RUNS))
 async def test_random_keys(seed):
     random = Random(seed)
-    async with running([SKIRMISH, TAVERN, DOORWAY, None][seed % 4]) as ui:
+    async with running([SKIRMISH, TAVERN, DOORWAY, None, CELLAR][seed % 5]) as ui:
         typed = 0
         while typed < KEYS_A_RUN:
             keys = random.choices(KEYS, k=random.randint(1, 15))
@@ -53,7 +55,7 @@ async def test_random_keys(seed):
         assert ui.app.failure is None
 
 
-@pytest.mark.parametrize("text", [DOORWAY, TAVERN], ids=["adventure", "pool"])
+@pytest.mark.parametrize("text", [DOORWAY, TAVERN, CELLAR], ids=["adventure", "pool", "map"])
 async def test_every_command_drawn_after_each_of_its_keys(text):
     random = Random(1)
     async with running(text) as ui:
@@ -63,4 +65,5 @@ async def test_every_command_drawn_after_each_of_its_keys(text):
                 controller.handle_key(key)
                 assert len(draw_scene(controller.model, 80, 24).lines) == 24
             if controller.model.fight.decided:
-                run_line(controller.model.session, "add goblin side beasts")
+                with suppress(Refusal):  # A map may have been painted full.
+                    run_line(controller.model.session, "add goblin side beasts")

@@ -26,7 +26,7 @@ FORMAT_1 = FIXTURES / "format-1"
 NEW_IN_FORMAT_2 = {
     *["initiative", "turn-continued", "turn-spent", "turn-delayed", "interrupted", "resumed"],
     *["ability", "ability-removed", "ability-used", "amount-rolled", "recharge-tried"],
-    *["dice-kept", "kept-die-used"],
+    *["dice-kept", "kept-die-used", "squares"],
 }
 NOT_IN_POOL = {"moved", "paired", "unpaired"}
 

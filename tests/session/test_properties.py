@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.random_commands import random_line
-from tests.support import DOORWAY, LONG, MELEE, SKIRMISH, TAVERN, Table
+from tests.support import CELLAR, DOORWAY, LONG, MELEE, SKIRMISH, TAVERN, Table
 from tracker.commands.amend import amendable_rolls
 from tracker.engine.events.flow import TurnBegan
 from tracker.errors import Refusal
@@ -25,7 +25,9 @@ from tracker.views.prompt import prompt_for
 from tracker.views.recaps import FORMATS
 
 pytestmark = pytest.mark.parametrize(
-    "text", [SKIRMISH, MELEE, DOORWAY, TAVERN], ids=["adventure", "pool", "doorway", "tavern"]
+    "text",
+    [SKIRMISH, MELEE, DOORWAY, TAVERN, CELLAR],
+    ids=["adventure", "pool", "doorway", "tavern", "map"],
 )
 
 
@@ -56,7 +58,12 @@ def test_the_state_stays_sound(text, seed):
         assert len(set(table.names)) == len(table.names)
         assert prompt_for(session).about
         seen = [each.name for each in players_view(session.history).combatants]
-        assert len(set(seen)) == sum(not who.hidden for who in fight.present())
+        assert len(set(seen)) == len(seen)
+        assert fight.map or len(seen) == sum(not who.hidden for who in fight.present())
+        if fight.map:
+            squares = [who.position for who in fight.order if who.is_active]
+            assert len(set(squares)) == len(squares)
+            assert {fight.map.terrain.signs[square] for square in squares} <= set(".'~")
         if ahead := odds_for_question(session):
             assert ahead(None).sentence or any(who.abilities for who in fight.order)
 

@@ -140,7 +140,7 @@ def test_the_forecast_agrees_with_the_exact_chance():
 
 async def test_it_is_played_by_keys_with_a_forecast_from_the_worker():
     async with running(LISTS, "table", settings=Settings()) as ui:
-        await ui.until("% foes")
+        await ui.until("% to win")
         await ui.type("9⏎3⏎")
         assert f"Ann is {round(HIT * 100)}% likely to hit" in ui.screen
         assert "[RIDE]›clash›fall" in ui.screen

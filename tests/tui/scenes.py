@@ -16,6 +16,8 @@ SCENES = {
     "melee": ("ambush", "R" + " " * 14 + "#b2cprone 2⏎"),
     "aim": ("ambush", "  a↓→d"),
     "abilities": ("dragon", "RR#4v"),
+    "map": ("kennel", "R→→→↑"),
+    "map-editor": (None, "↓emcave⏎→→v↓→"),
     "pool": ("brawl", "R "),
     "summary": ("ambush", ":auto⏎"),
     "help": ("duel", "?"),

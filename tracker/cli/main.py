@@ -107,6 +107,7 @@ def roll(expression: tuple[str, ...], seed: int | None) -> None:
 @click.argument("attacker")
 @click.argument("defender")
 @click.option("--distance", type=click.IntRange(0), metavar="M", help="A shot over so many metres.")
+@click.option("--shot", is_flag=True, help="A shot from where the two stand.")
 @click.option("--ability", metavar="NAME", help="One of the attacker's abilities.")
 @_json
 def odds(
@@ -114,13 +115,14 @@ def odds(
     attacker: str,
     defender: str,
     distance: int | None,
+    shot: bool,
     ability: str | None,
     as_json: bool,
 ) -> None:
     """Print the exact odds of one exchange, one shot or one ability."""
     from tracker.cli.odds import run_odds
 
-    run_odds(file, attacker, defender, distance, ability, as_json)
+    run_odds(file, attacker, defender, distance, shot, ability, as_json)
 
 
 @tracker.command()

@@ -7,7 +7,9 @@ from tracker.cli.output import CHART_WIDTH, print_json, print_lines
 from tracker.cli.sources import read_history
 from tracker.commands.handlers.abilities import ability_named
 from tracker.commands.name_index import NameIndex
+from tracker.engine.attack import Attack
 from tracker.engine.combatant import Combatant
+from tracker.engine.pending import RuleCommand
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.state import Fight
 from tracker.errors import Refusal, unknown_word
@@ -19,17 +21,27 @@ from tracker.views.lines import plain
 
 
 def run_odds(
-    path: Path, attacker: str, defender: str, metres: int | None, ability: str | None, as_json: bool
+    path: Path,
+    attacker: str,
+    defender: str,
+    metres: int | None,
+    is_shot: bool,
+    ability: str | None,
+    as_json: bool,
 ) -> None:
     history = read_history(path)
     fight, ruleset = history.fight.copy(), history.ruleset
     fight.tested, fight.turn_spent = set(), frozenset()  # As at the start of a round.
     try:
         one, other = _find_one(fight, attacker), _find_one(fight, defender)
-        if metres is not None and not fight.battlefield.has_distances:
+        if metres is not None and is_shot:
+            raise Refusal("Give --shot or --distance, not both.")
+        if (metres is not None or is_shot) and not fight.battlefield.has_distances:
             raise Refusal(f"The {ruleset.name} rules have no distances.")
         if ability:
             figures, lines = _ability_report(fight, ruleset, one, other, ability)
+        elif is_shot:
+            figures, lines = _shot_report(fight, ruleset, one, other)
         else:
             figures, lines = _attack_report(fight, ruleset, one, other, metres)
     except Refusal as refusal:
@@ -45,8 +57,27 @@ def _attack_report(
 ) -> tuple[dict[str, Fraction], list[str]]:
     if one is other:
         raise Refusal("Name two different combatants.")
-    odds = attack_odds(fight, ruleset, ruleset.attacks.hypothetical_attack(one, other, metres))
     how = "against" if metres is None else f"shoots over {metres} m at"
+    return _report(fight, ruleset, ruleset.attacks.hypothetical_attack(one, other, metres), how)
+
+
+def _shot_report(
+    fight: Fight, ruleset: Ruleset, one: Combatant, other: Combatant
+) -> tuple[dict[str, Fraction], list[str]]:
+    if not fight.battlefield.can_see(one, other):
+        raise Refusal(f"{one.name} cannot see {other.name}.")
+    fight.turn, fight.attack = one.id, None
+    shot = ruleset.attacks.aim(fight, RuleCommand("attack", (other.id,)))
+    cover = " and across cover" if fight.battlefield.has_cover(one, other) else ""
+    how = f"shoots over {fight.battlefield.distance(one, other)} m{cover} at"
+    return _report(fight, ruleset, shot, how)
+
+
+def _report(
+    fight: Fight, ruleset: Ruleset, attack: Attack, how: str
+) -> tuple[dict[str, Fraction], list[str]]:
+    odds = attack_odds(fight, ruleset, attack)
+    one, other = (fight.combatants[each] for each in attack.both)
     return _figures(odds), [
         f"{one.name} {how} {other.name} ({other.life} {ruleset.life_unit})",
         *_chances({"hits": odds.hit, "is hit": odds.be_hit}),

@@ -14,7 +14,9 @@ from tracker.session.session import Session
 from tracker.views.gm import status_lines
 from tracker.views.lines import plain
 from tracker.views.log import LogWriter
+from tracker.views.maps import gm_map_lines
 from tracker.views.odds import odds_for_question
+from tracker.views.players.table import players_map_lines
 from tracker.views.prompt import pending_roll_lines, prompt_for
 
 
@@ -47,6 +49,10 @@ def _read_and_run(session: Session) -> bool:
             print_lines([notice])
         if request == "status":
             print_lines(status_lines(session.history))
+        elif request == "map":
+            print_lines(gm_map_lines(session.fight))
+        elif request == "players' map":
+            print_lines(players_map_lines(session.history))
         elif request == "help":
             print_lines(_help_lines(session))
         _print_log_and_prompt(session, unprinted)

@@ -5,6 +5,7 @@ from pathlib import Path
 from tracker.cli.output import print_json, print_lines
 from tracker.cli.sources import read_history
 from tracker.views import gm
+from tracker.views.maps import gm_map_lines
 
 
 def run_show(path: Path, as_json: bool) -> None:
@@ -12,4 +13,4 @@ def run_show(path: Path, as_json: bool) -> None:
     if as_json:
         print_json(gm.fight_as_json(history.fight, history.ruleset))
     else:
-        print_lines(gm.status_lines(history))
+        print_lines(gm.status_lines(history) + gm_map_lines(history.fight))

@@ -8,7 +8,7 @@ from tracker.config.settings import read_settings
 from tracker.saves.following import Follower
 from tracker.views.lines import plain
 from tracker.views.players.story import PlayersLog
-from tracker.views.players.table import describe_seen, players_view
+from tracker.views.players.table import describe_seen, players_map_lines, players_view
 
 
 def run_watch(path: Path, once: bool) -> int:
@@ -27,5 +27,6 @@ def run_watch(path: Path, once: bool) -> int:
     for seen in view.combatants:
         details = " · ".join(describe_seen(seen, view.life_unit))
         print_lines([f"{'▶' if seen.acts else ' '} {seen.name}: {details}"])
+    print_lines(players_map_lines(history))
     print_lines(map(plain, PlayersLog(history).lines()))
     return 0

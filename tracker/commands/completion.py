@@ -2,14 +2,14 @@
 
 from tracker.commands.argument import Scope, continuations
 from tracker.commands.spec import CommandSpec
-from tracker.commands.vocabulary import vocabulary
+from tracker.commands.vocabulary import offered_commands
 from tracker.errors import Refusal
 from tracker.session.session import Session
 
 
 def complete_line(session: Session, line: str) -> list[str]:
     """Whole lines, each of which continues the one given."""
-    specs = vocabulary(session.ruleset)
+    specs = offered_commands(session)
     name, space, text = line.partition(" ")
     if not space:
         return continuations(name, list(specs))

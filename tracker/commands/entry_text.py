@@ -7,8 +7,10 @@ from tracker.content.entries import entry_fields
 from tracker.content.spellings import spellings_of
 from tracker.content.words import split_words, unquote
 from tracker.engine.abilities import Ability
+from tracker.engine.battlefield.squares import is_square_name
 from tracker.engine.ruleset import Ruleset
 from tracker.errors import Refusal, unknown_word
+from tracker.text import keyword
 
 _COUNT = re.compile(r"[x×](\d+)|(\d+)[x×]", re.IGNORECASE)
 _FLAGS = ("hidden", "holds", "cornered", "player")
@@ -51,6 +53,8 @@ class _EntryParser:
         """It may hold a field's name, as in `Animated armour str 9` or `Dark Side Cultist`."""
         word, following = self._words[0], "".join(self._words[1:2])
         if not following or _COUNT.fullmatch(word) or _CONTINUES_DICE.match(following):
+            return False
+        if keyword(word) == "at" and is_square_name(following):
             return False
         lacks_value = self._field_name(word) not in _FLAGS and self._starts_field(following)
         return lacks_value or word.istitle() or (word == "at" and following.istitle())

@@ -1,6 +1,6 @@
 """The help that `--plain` prints and the app shows."""
 
-from tracker.commands.vocabulary import vocabulary
+from tracker.commands.vocabulary import offered_commands
 from tracker.session.session import Session
 
 WHO_HELP = (
@@ -24,4 +24,4 @@ def house_rules(session: Session) -> str:
 
 
 def command_rows(session: Session) -> list[tuple[str, str]]:
-    return [(spec.usage, spec.summary) for spec in vocabulary(session.ruleset).values()]
+    return [(spec.usage, spec.summary) for spec in offered_commands(session).values()]

@@ -16,9 +16,13 @@ from tracker.text import quoted
 Values = ParamSpec("Values")
 
 
+Request = Literal["status", "help", "quit", "map", "players' map"]
+"""What only the front end can do."""
+
+
 class Outcome(NamedTuple):
     notice: str = ""
-    request: Literal["status", "help", "quit"] | None = None  # What only the front end can do.
+    request: Request | None = None
 
 
 NOTHING_TO_DO = Outcome("Nothing to do.")
@@ -36,6 +40,7 @@ class CommandSpec(Generic[Values]):
     previews_dice: bool = False  # Its preview may show dice that the app would roll.
     is_about_open_step: bool = False  # As `next` is: at another step it would mean something else.
     describe: Callable[..., str] | None = None  # For one that is no step: what it would do.
+    needs_map: bool = False  # Without one, it is not offered.
 
     @property
     def usage(self) -> str:
@@ -103,15 +108,25 @@ def step_command(
     *arguments: Argument[Any],
     previews_dice: bool = False,
     is_about_open_step: bool = False,
+    needs_map: bool = False,
 ) -> Callable[[Callable[Concatenate[CommandContext, Values], None]], CommandSpec[Values]]:
     """Declares a command that changes the fight."""
     return lambda handler: CommandSpec(
-        name, summary, arguments, handler, True, previews_dice, is_about_open_step
+        name,
+        summary,
+        arguments,
+        handler,
+        True,
+        previews_dice,
+        is_about_open_step,
+        needs_map=needs_map,
     )
 
 
 def session_command(
-    name: str, summary: str, *arguments: Argument[Any]
+    name: str, summary: str, *arguments: Argument[Any], needs_map: bool = False
 ) -> Callable[[Callable[Concatenate[Session, Values], Outcome]], CommandSpec[Values]]:
     """Declares a command that is no step of the fight, such as `undo` or `export`."""
-    return lambda handler: CommandSpec(name, summary, arguments, handler, False)
+    return lambda handler: CommandSpec(
+        name, summary, arguments, handler, False, needs_map=needs_map
+    )

@@ -2,7 +2,16 @@
 
 from functools import cache
 
-from tracker.commands.handlers import abilities, add, conditions, general, life, pacing, set_field
+from tracker.commands.handlers import (
+    abilities,
+    add,
+    conditions,
+    general,
+    life,
+    pacing,
+    set_field,
+    terrain,
+)
 from tracker.commands.handlers.ruleset_commands import spec_for_rule
 from tracker.commands.spec import CommandSpec
 from tracker.engine.ruleset import Ruleset
@@ -22,6 +31,8 @@ _OTHERS: list[CommandSpec[...]] = [
     add.add,
     conditions.set_condition,
     conditions.clear_condition,
+    terrain.toggle_door,
+    terrain.paint,
     general.roll_into_log,
     general.note,
     general.end,

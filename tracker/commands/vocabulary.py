@@ -3,7 +3,7 @@
 from functools import cache
 
 from tracker.commands import amend
-from tracker.commands.handlers import abilities, control, files
+from tracker.commands.handlers import abilities, control, files, terrain
 from tracker.commands.handlers.ruleset_commands import command_for_rule
 from tracker.commands.spec import Command, CommandSpec
 from tracker.commands.step_commands import command_name, step_commands
@@ -11,6 +11,7 @@ from tracker.engine.pending import RuleCommand
 from tracker.engine.ruleset import Ruleset
 from tracker.errors import Refusal, unknown_word
 from tracker.rulesets.registry import RULESETS
+from tracker.session.session import Session
 
 _SESSION_COMMANDS: list[CommandSpec[...]] = [
     control.undo,
@@ -20,6 +21,7 @@ _SESSION_COMMANDS: list[CommandSpec[...]] = [
     files.keep_party,
     files.export,
     files.save_as,
+    terrain.show_map,
     control.show_status,
     control.show_help,
     control.leave,
@@ -29,6 +31,12 @@ _SESSION_COMMANDS: list[CommandSpec[...]] = [
 @cache
 def vocabulary(ruleset: Ruleset) -> dict[str, CommandSpec[...]]:
     return step_commands(ruleset) | {spec.name: spec for spec in _SESSION_COMMANDS}
+
+
+def offered_commands(session: Session) -> dict[str, CommandSpec[...]]:
+    """Those that make sense in this fight."""
+    specs = vocabulary(session.ruleset).items()
+    return {name: spec for name, spec in specs if session.fight.map or not spec.needs_map}
 
 
 def find_spec(written: str, ruleset: Ruleset) -> CommandSpec[...]:

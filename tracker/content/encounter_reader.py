@@ -11,11 +11,15 @@ from tracker.content.encounters import (
     default_name,
     identify_ruleset,
     rulesets_identified_by,
+    usual_distance,
 )
 from tracker.content.entries import Entry
-from tracker.content.entry_reader import read_entry
+from tracker.content.entry_reader import check_start, read_entry
 from tracker.content.library import Library
+from tracker.content.maps import read_map
 from tracker.content.spellings import COMMON_SPELLINGS, spellings_of, spellings_of_all_games
+from tracker.engine.battlefield.protocol import Battlefield
+from tracker.engine.battlefield.terrain import Terrain
 from tracker.engine.combatant import FOES, PARTY
 from tracker.engine.limits import MAX_COMBATANTS
 from tracker.engine.ruleset import Ruleset
@@ -29,7 +33,7 @@ from tracker.files.validation import FieldErrors, validate_fields
 from tracker.rulesets.registry import DEFAULT_RULESET, ruleset_named
 from tracker.text import clean_text
 
-_TOP_LEVEL_KEYS = ("name", "rules", "distance", "options", PARTY, FOES)
+_TOP_LEVEL_KEYS = ("name", "rules", "distance", "map", "options", PARTY, FOES)
 
 _Table = dict[str, Any]
 
@@ -52,9 +56,17 @@ def parse_encounter(text: str, path: Path) -> Encounter:
         if key not in _TOP_LEVEL_KEYS:
             errors[key] = str(unknown_word("field", key, _TOP_LEVEL_KEYS))
     given = {key: top[key] for key in EncounterHeader.model_fields if top.get(key, "") != ""}
-    header = validate_fields(EncounterHeader, {"name": default_name(path)} | given, errors)
+    terrain = _read_map(top.get("map", ""), path.parent, errors)
+    usual = {"name": default_name(path), "distance": usual_distance(terrain)}
+    header = validate_fields(EncounterHeader, usual | given, errors)
     tables = {side: _entry_tables(top, side, errors) for side in (PARTY, FOES) if side in top}
     ruleset = _find_ruleset(top, [table for each in tables.values() for table in each], errors)
+    battlefield = None
+    try:
+        if ruleset and "map" not in errors:
+            battlefield = ruleset.new_battlefield(0, terrain)
+    except Refusal as refusal:
+        errors["map"] = f"map: {refusal}"
     for key, error in errors.items():
         problems.error(lines.of(as_written.get(key, key)), error)
     if not ruleset:
@@ -63,13 +75,29 @@ def parse_encounter(text: str, path: Path) -> Encounter:
     options = _read_options(top.get("options", {}), ruleset, lines, problems)
     library, entries = Library(ruleset), []
     for side, side_tables in tables.items():
-        entries += _read_entries(side_tables, side, as_written[side], library, lines, problems)
+        entries += _read_entries(
+            side_tables, side, as_written[side], library, battlefield, lines, problems
+        )
     check_size(entries, problems)
     if problems.errors or header is None or options is None:
         raise problems.refusal()
-    return Encounter(
-        header.name, ruleset, options, header.distance, entries, library.warnings, text
+    encounter = Encounter(
+        header.name, ruleset, options, header.distance, entries, library.warnings, text, terrain
     )
+    try:
+        encounter.starting_places()
+    except Refusal as refusal:
+        problems.error(lines.of(as_written.get("map", "map")), f"map: {refusal}")
+    problems.refuse_if_any()
+    return encounter
+
+
+def _read_map(value: object, folder: Path, errors: dict[str, str]) -> Terrain | None:
+    try:
+        return None if value in ("", "none") else read_map(value, folder)
+    except Refusal as refusal:
+        errors["map"] = f"map: {refusal}"
+        return None
 
 
 def _entry_tables(top: _Table, side: str, errors: dict[str, str]) -> list[_Table]:
@@ -112,15 +140,17 @@ def _read_entries(
     side: str,
     header: str,
     library: Library,
+    battlefield: Battlefield | None,
     lines: TomlLines,
     problems: Problems,
 ) -> list[Entry]:
     entries = []
     for index, table in enumerate(tables[: MAX_COMBATANTS + 1]):
         try:
-            entries.append(
-                replace(read_entry(table, library, in_party=side == PARTY), table_index=index)
-            )
+            entry = read_entry(table, library, in_party=side == PARTY)
+            if battlefield:
+                check_start(entry, battlefield)
+            entries.append(replace(entry, table_index=index))
         except FieldErrors as invalid:
             as_written = {library.spellings.field_name(key): key for key in table}
             name = (

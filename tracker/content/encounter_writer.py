@@ -1,17 +1,20 @@
 """Writes an encounter as a person would, keeping all that it can of the file that it came from."""
 
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import tomlkit
 
 from tracker.content.encounter_reader import parse_encounter
-from tracker.content.encounters import Encounter
+from tracker.content.encounters import Encounter, usual_distance
 from tracker.content.entries import Entry, written_fields
 from tracker.content.entry_reader import read_entry
 from tracker.content.library import Library
+from tracker.content.maps import map_as_written, read_map
 from tracker.content.spellings import COMMON_SPELLINGS
+from tracker.engine.battlefield.terrain import Terrain
 from tracker.engine.combatant import FOES, PARTY
 from tracker.errors import Refusal
 from tracker.files.toml_editing import (
@@ -31,9 +34,9 @@ def write_encounter(encounter: Encounter, path: Path) -> Path | None:
     """Returns where the file that it replaces is kept."""
     text = _as_text(encounter, path)
     check_can_be_read_back(path, text)
-    if parse_encounter(text, path).entries != sorted(
-        encounter.entries, key=lambda e: not e.in_party
-    ):
+    read_back = parse_encounter(text, path)
+    entries = sorted(encounter.entries, key=lambda entry: not entry.in_party)
+    if (read_back.entries, read_back.map) != (entries, encounter.map):
         raise Refusal(f"{path} is left as it was, since it would not read back the same.")
     earlier = back_up(path) if path.exists() else None
     write_toml(path, text)
@@ -43,7 +46,7 @@ def write_encounter(encounter: Encounter, path: Path) -> Path | None:
 def _as_text(encounter: Encounter, path: Path) -> str:
     top, *blocks = split_into_blocks(editable_text(encounter.text, path))
     options = [block for block in blocks if _field_name(block.table).startswith("options")]
-    parts = [_top_text("".join(block.text for block in (top, *options)), encounter)]
+    parts = [_top_text("".join(block.text for block in (top, *options)), encounter, path.parent)]
     library = Library(encounter.ruleset)
     for side in (PARTY, FOES):
         old = [block for block in blocks if _field_name(block.table) == side]
@@ -66,15 +69,19 @@ def _side_parts(entries: list[Entry], side: str, old: list[Block], library: Libr
     return [*parts, *left_over.values()]
 
 
-def _top_text(text: str, encounter: Encounter) -> str:
+def _top_text(text: str, encounter: Encounter, folder: Path) -> str:
     document = tomlkit.parse(text)
     as_written = {_field_name(key): key for key in document}
     fields: dict[str, Any] = {"name": encounter.name, "rules": encounter.ruleset.name}
-    if encounter.battlefield.has_distances and len(encounter.party()) < len(encounter.entries):
+    if encounter.map:
+        if "distance" in as_written or encounter.distance != usual_distance(encounter.map):
+            fields["distance"] = encounter.distance
+    elif encounter.battlefield.has_distances and len(encounter.party()) < len(encounter.entries):
         fields["distance"] = encounter.distance
     for field, value in fields.items():
         if document.get(key := as_written.get(field, field)) != value:
             document[key] = value
+    _set_map(document, as_written.get("map", "map"), encounter.map, folder)
     for side in as_written.keys() & {PARTY, FOES}:  # Entries in an inline list become tables.
         del document[as_written[side]]
 
@@ -89,6 +96,18 @@ def _top_text(text: str, encounter: Encounter) -> str:
     if options:
         update_table(document.setdefault(as_written.get("options", "options"), {}), options)
     return document.as_string()
+
+
+def _set_map(document: Any, key: str, terrain: Terrain | None, folder: Path) -> None:
+    """What is written stays, if from the file's folder it still gives this map."""
+    if not terrain:
+        document.pop(key, None)
+        return
+    with suppress(Refusal):
+        if read_map(document.unwrap().get(key), folder) == terrain:
+            return
+    written = map_as_written(terrain)
+    document[key] = tomlkit.string(f"\n{written}", multiline=True) if "\n" in written else written
 
 
 def _entry_text(entry: Entry, side: str, block: Block | None, library: Library) -> str:

@@ -1,10 +1,12 @@
 """An encounter: a fight as the GM has prepared it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from tracker.content.entries import Entry
 from tracker.engine.battlefield.protocol import Battlefield
+from tracker.engine.battlefield.terrain import Terrain
+from tracker.engine.combatant import Place
 from tracker.engine.limits import MAX_COMBATANTS
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.sheet import Options
@@ -16,6 +18,7 @@ from tracker.rulesets.registry import RULESETS
 from tracker.text import clean_text
 
 DEFAULT_DISTANCE = 10
+DEFAULT_DISTANCE_ON_A_MAP = 20
 
 
 class EncounterHeader(StrictModel):
@@ -32,16 +35,31 @@ class Encounter:
     entries: list[Entry] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     text: str = field(default="", compare=False)  # Of its TOML file, whose comments are kept.
+    map: Terrain | None = None
 
     @property
     def battlefield(self) -> Battlefield:
-        return self.ruleset.new_battlefield(self.distance)
+        return self.ruleset.new_battlefield(self.distance, self.map)
 
     def empty_fight(self) -> Fight:
         return Fight(self.name, self.ruleset.name, self.options, self.battlefield)
 
+    def starting_places(self) -> list[list[Place]]:
+        """For each entry. One whose count is still dice counts as one."""
+        starts = [entry.start(entry.fixed_count) for entry in self.entries]
+        return self.battlefield.starting_places(starts, [])
+
+    def with_map(self, terrain: Terrain | None) -> "Encounter":
+        """On other ground, where the places of its entries mean nothing."""
+        entries = [entry.with_basics(at=None) for entry in self.entries]
+        return replace(self, map=terrain, distance=usual_distance(terrain), entries=entries)
+
     def party(self) -> list[Entry]:
         return [entry for entry in self.entries if entry.in_party]
+
+
+def usual_distance(terrain: Terrain | None) -> int:
+    return DEFAULT_DISTANCE_ON_A_MAP if terrain else DEFAULT_DISTANCE
 
 
 def default_name(path: Path) -> str:

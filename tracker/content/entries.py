@@ -10,29 +10,36 @@ from tracker.content.conditions import WrittenConditions
 from tracker.content.spellings import COMMON_SPELLINGS
 from tracker.dice.fields import number_or_dice
 from tracker.engine.abilities import Ability
-from tracker.engine.battlefield.protocol import Battlefield
-from tracker.engine.combatant import FOES, PARTY, TACTICS_IN_WORDS, Nature, Place, Profile, Tactics
+from tracker.engine.battlefield.protocol import Start
+from tracker.engine.battlefield.squares import is_square_name
+from tracker.engine.combatant import FOES, PARTY, TACTICS_IN_WORDS, Nature, Profile, Tactics
 from tracker.engine.limits import MAX_COMBATANTS
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.sheet import Sheet
 from tracker.files.fields import (
     MAX_LIFE,
     Flag,
-    Metres,
     Name,
     Notes,
     StrictModel,
     int_between,
     one_of,
+    read_metres,
     read_name,
 )
-from tracker.text import split_number
+from tracker.text import clean_text, split_number
 
 
 def _read_side(value: object) -> str:
     name = read_name(value)
     usual = COMMON_SPELLINGS.field_name(name)
     return usual if usual in (PARTY, FOES) else name
+
+
+def read_at(value: object) -> int | str:
+    """Metres, or the name of a square."""
+    text = clean_text(str(value)).upper()
+    return text if is_square_name(text) else read_metres(value)
 
 
 class BasicFields(StrictModel):
@@ -60,8 +67,10 @@ class BasicFields(StrictModel):
         None, description="party, foes or any other name; empty for the usual"
     )
     player: Flag | None = Field(None, title="Has a player")
-    at: Metres | None = Field(
-        None, title="Starts at", description="Metres from the party; empty for the usual"
+    at: Annotated[int | str, BeforeValidator(read_at)] | None = Field(
+        None,
+        title="Starts at",
+        description="Metres from the party, or a map's square; empty for the usual",
     )
     nature: Annotated[Nature, BeforeValidator(one_of(*get_args(Nature)))] = "sentient"
     flees_below: Annotated[int, int_between(0, 7)] = Field(
@@ -104,8 +113,8 @@ class Entry:
         """Its count, or 1 while that is still dice."""
         return self.basics.count if isinstance(self.basics.count, int) else 1
 
-    def starting_place(self, battlefield: Battlefield) -> Place:
-        return battlefield.starting_place(self.basics.at, self.in_party or self.side == PARTY)
+    def start(self, how_many: int) -> Start:
+        return Start(self.basics.at, self.side, self.in_party or self.side == PARTY, how_many)
 
     def with_basics(self, **fields: object) -> "Entry":
         return replace(self, basics=self.basics.changed(**fields))

@@ -8,6 +8,7 @@ from tracker.content.abilities import read_abilities
 from tracker.content.entries import BasicFields, Entry, entry_fields
 from tracker.content.gear import read_gear
 from tracker.content.library import CREATURES, Library, LibraryItem
+from tracker.engine.battlefield.protocol import Battlefield
 from tracker.errors import Refusal, unknown_word
 from tracker.files.fields import StrictModel
 from tracker.files.validation import FieldErrors, validate_fields
@@ -47,6 +48,14 @@ def read_entry(given: Mapping[str, Any], library: Library, in_party: bool = Fals
     if errors or basics is None or sheet is None:
         raise FieldErrors(errors)
     return Entry(basics, sheet, in_party)
+
+
+def check_start(entry: Entry, battlefield: Battlefield) -> None:
+    try:
+        if entry.basics.at is not None:
+            battlefield.read_place(entry.basics.at)
+    except Refusal as refusal:
+        raise FieldErrors({"at": f"at: {refusal}"}) from None
 
 
 def _values_for(model: type[StrictModel], values: dict[str, Any]) -> dict[str, Any]:

@@ -61,9 +61,12 @@ def read_party(path: Path) -> Encounter:
     found = survivors(load_save(path).history) if is_save(path) else read_encounter_file(path)
     if not found.party():
         raise Refusal(f"{path}: It has no living member of the party.")
-    return replace(
-        found, entries=[replace(entry, table_index=None) for entry in found.party()], text=""
-    )
+    members = [replace(entry, table_index=None) for entry in _off_the_map(found).party()]
+    return replace(_off_the_map(found), entries=members, text="")
+
+
+def _off_the_map(encounter: Encounter) -> Encounter:
+    return encounter.with_map(None) if encounter.map else encounter
 
 
 def with_party(encounter: Encounter, party: Encounter) -> Encounter:
@@ -74,13 +77,22 @@ def with_party(encounter: Encounter, party: Encounter) -> Encounter:
         )
     others = [entry for entry in encounter.entries if not entry.in_party]
     warnings = encounter.warnings + party.warnings
-    return replace(encounter, entries=party.entries + others, warnings=warnings)
+    members = party.entries
+    if encounter.map:
+        # They take the squares of those whom they replace, and any more stand beside the last.
+        squares = [entry.basics.at for entry in encounter.party()] or [None]
+        members = [
+            entry.with_basics(at=squares[min(index, len(squares) - 1)])
+            for index, entry in enumerate(members)
+        ]
+    return replace(encounter, entries=members + others, warnings=warnings)
 
 
 def write_party(party: Encounter) -> str:
     """Says where it is, and where any party that it replaces is."""
     from tracker.content.encounter_writer import write_encounter
 
+    party = _off_the_map(party)
     path = find_party(party.name) or unused_path(paths.parties_folder(), party.name, ".toml")
     # The old file's comments stay with the members of the same names.
     text, tables = "", {}

@@ -1,11 +1,12 @@
 """Turns entries into combatants: counts and life rolled, names numbered, places taken."""
 
 from collections.abc import Sequence
+from itertools import chain
 
 from tracker.content.entries import Entry
 from tracker.content.numbering import unique_names
 from tracker.dice.notation import parse
-from tracker.engine.combatant import Profile
+from tracker.engine.combatant import Place, Profile
 from tracker.engine.events.bookkeeping import DiceRolled
 from tracker.engine.initiative import join
 from tracker.engine.life import rolled_life, status_at_zero
@@ -26,9 +27,16 @@ def spawn(stepper: Stepper, entries: Sequence[Entry]) -> dict[int, Entry]:
     used = [*fight.former_names, *(who.name for who in fight.order)]
     names = unique_names([entry.basics.name for entry in one_each], used)
     sides = {fold(side): side for side in fight.sides()}
+    starts = [
+        entry.start(count)._replace(
+            side=sides.setdefault(fold(entry.side), entry.side) if count else ""
+        )
+        for entry, count in zip(entries, counts, strict=True)
+    ]
+    places = chain.from_iterable(fight.battlefield.starting_places(starts, fight.present()))
     profiles = [
-        _profile(stepper, entry, name, sides.setdefault(fold(entry.side), entry.side))
-        for entry, name in zip(one_each, names, strict=True)
+        _profile(stepper, entry, name, sides[fold(entry.side)], place)
+        for entry, name, place in zip(one_each, names, places, strict=True)
     ]
     events = join(fight, stepper.ruleset.initiative_key, profiles)
     stepper.apply_ruling([*events])
@@ -44,7 +52,7 @@ def _roll_count(stepper: Stepper, entry: Entry) -> int:
     return max(0, rolled.total)
 
 
-def _profile(stepper: Stepper, entry: Entry, name: str, side: str) -> Profile:
+def _profile(stepper: Stepper, entry: Entry, name: str, side: str, place: Place) -> Profile:
     basics, fight = entry.basics, stepper.fight
     if isinstance(basics.lp, int):
         max_life, life = basics.lp, basics.lp - basics.wounds
@@ -59,7 +67,7 @@ def _profile(stepper: Stepper, entry: Entry, name: str, side: str) -> Profile:
         max_life=max_life,
         sheet=entry.sheet,
         status="active" if life else status_at_zero(entry.player),
-        position=entry.starting_place(fight.battlefield),
+        position=place,
         hidden=basics.hidden or (basics.appears or 0) > max(fight.round, 1),
         appears=basics.appears,
         holds=basics.holds,

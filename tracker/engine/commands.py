@@ -30,6 +30,7 @@ class Detail(NamedTuple):
     label: str  # For the usage line. An empty one leaves it out of there.
     words: tuple[str, ...] = ()
     number: bool = False
+    square: bool = False  # On a map, it may be a square's name.
     needs_sign: bool = False  # So that `attack Goblin 3` never means +3.
     optional: bool = False
 

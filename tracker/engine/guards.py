@@ -6,6 +6,8 @@ from tracker.engine.sheet import SheetT
 from tracker.engine.state import Fight
 from tracker.errors import Refusal
 
+ANYWAY = "anyway"  # The word with which the GM overrules the need for sight.
+
 
 def named_in(fight: Fight[SheetT], command: RuleCommand) -> list[Combatant[SheetT]]:
     return [fight.combatants[who_id] for who_id in command.who]
@@ -38,6 +40,11 @@ def check_enemies(one: Combatant, other: Combatant) -> None:
         raise Refusal(
             f"{other.name} is no enemy of {one.name}. Use damage, or set another side first."
         )
+
+
+def check_sight(fight: Fight, who: Combatant, target: Combatant) -> None:
+    if not fight.battlefield.can_see(who, target):
+        raise Refusal(f"{who.name} cannot see {target.name}. To overrule, add the word {ANYWAY}.")
 
 
 def check_undecided(fight: Fight) -> None:

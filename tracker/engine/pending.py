@@ -32,7 +32,7 @@ class Interruption(NamedTuple):
     waiting: tuple[int, ...]
     phase: str
     turn: int | None = None
-    moved: int = 0
+    moved: int | float = 0
     attacks_made: int = 0
     attack: Attack | None = None
     blows: tuple[Blow, ...] = ()

@@ -7,19 +7,23 @@ from typing import Any, Generic, NamedTuple
 
 from tracker.engine.abilities import Ability
 from tracker.engine.attack import Attack, Blow, Pair
+from tracker.engine.battlefield.grid import MapBattlefield
 from tracker.engine.battlefield.no_distances import NoDistances
-from tracker.engine.battlefield.protocol import Battlefield, Move
+from tracker.engine.battlefield.protocol import Battlefield, Move, Mover
+from tracker.engine.battlefield.terrain import Terrain
 from tracker.engine.combatant import Combatant, Profile
 from tracker.engine.commands import RuleCommandSpec
 from tracker.engine.conditions import Condition
 from tracker.engine.events import Event
 from tracker.engine.events.combat import Tested
+from tracker.engine.movement import goal_of
 from tracker.engine.pending import RuleCommand
 from tracker.engine.phases import PhaseMachine
 from tracker.engine.questions import Asking, Phrase, RollRequest, Step
 from tracker.engine.rolls import Modifier, RollResult
 from tracker.engine.sheet import Gear, GearField, OptionsT, SheetT
 from tracker.engine.state import Fight
+from tracker.errors import Refusal
 
 
 class AttackRules(ABC, Generic[SheetT, OptionsT]):
@@ -135,7 +139,7 @@ class RangeRules(ABC, Generic[SheetT, OptionsT]):
     bands: tuple[RangeBand, ...]  # From near to far. The first is melee.
     hindrances: Mapping[str, int]  # What the GM may add to a shot's difficulty.
 
-    def band_at(self, metres: int) -> RangeBand:
+    def band_at(self, metres: float) -> RangeBand:
         return next(band for band in self.bands if metres <= band.up_to)
 
     @abstractmethod
@@ -143,23 +147,21 @@ class RangeRules(ABC, Generic[SheetT, OptionsT]):
         """The band's difficulty first, then whatever raises it."""
 
     @abstractmethod
-    def metres_left(self, fight: Fight[SheetT, OptionsT], who: Combatant[SheetT]) -> int: ...
+    def metres_left(self, fight: Fight[SheetT, OptionsT], who: Combatant[SheetT]) -> float: ...
 
     @abstractmethod
-    def targetable_enemies(
-        self, fight: Fight[SheetT, OptionsT], who: Combatant[SheetT]
-    ) -> Sequence[Combatant]: ...
+    def mover(self, fight: Fight[SheetT, OptionsT], who: Combatant[SheetT]) -> Mover: ...
 
     @abstractmethod
     def enemy_met(
-        self, fight: Fight[SheetT, OptionsT], who: Combatant[SheetT], metres: int
+        self, fight: Fight[SheetT, OptionsT], who: Combatant[SheetT], move: Move
     ) -> int | None:
         """With whom it would be paired if nobody else moved. At a full front, nobody."""
 
-    @abstractmethod
     def plan_move(
-        self, fight: Fight[SheetT, OptionsT], who: Combatant[SheetT], metres: int
-    ) -> Move: ...
+        self, fight: Fight[SheetT, OptionsT], who: Combatant[SheetT], command: RuleCommand
+    ) -> Move:
+        return fight.battlefield.plan_move(self.mover(fight, who), goal_of(command))
 
 
 _NONE: Mapping[str, Any] = MappingProxyType({})
@@ -226,8 +228,14 @@ class Ruleset(ABC, Generic[SheetT, OptionsT]):
     def fill_caches(self, fight: Fight[SheetT, OptionsT]) -> None:
         """Called before the forecast copies a fight, so that the copies share the work."""
 
-    def new_battlefield(self, distance: int) -> Battlefield:
+    def open_ground(self, distance: int) -> Battlefield:
+        """The battlefield of a fight with no map."""
         return NoDistances(distance)
+
+    def new_battlefield(self, distance: int, terrain: Terrain | None) -> Battlefield:
+        if terrain and not self.ranges:
+            raise Refusal(f"The {self.name} rules have no distances, and so no maps.")
+        return MapBattlefield(terrain, distance) if terrain else self.open_ground(distance)
 
     def recommended_options(self) -> OptionsT:
         """For a new encounter. A file's defaults are those of the first release."""

@@ -1,5 +1,6 @@
 """The state of a fight. In play only events change it, apart from its caches and hints."""
 
+from collections.abc import Container
 from dataclasses import dataclass, field, fields
 from operator import attrgetter
 from typing import Generic, Self
@@ -9,8 +10,9 @@ from typing_extensions import TypeVar
 from tracker.config.dice_mode import DiceMode
 from tracker.dice.results import DiceResult
 from tracker.engine.attack import Attack, Blow, Pair
+from tracker.engine.battlefield.grid import MapBattlefield
 from tracker.engine.battlefield.protocol import Battlefield
-from tracker.engine.combatant import Combatant, SheetT_co, combatant_values
+from tracker.engine.combatant import Combatant, Place, SheetT_co, combatant_values
 from tracker.engine.pending import Autopilot, Interruption, KeptDice, QuestionKey, RuleCommand
 from tracker.engine.sheet import Options
 
@@ -42,7 +44,7 @@ class Fight(Generic[SheetT_co, OptionsT_co]):
     round: int = 0
     phase: str = SETUP
     turn: int | None = None
-    moved: int = 0  # Metres, in this turn.
+    moved: float = 0  # Metres, in this turn.
     attacks_made: int = 0  # In this turn.
     attack: Attack | None = None
     blows: tuple[Blow, ...] = ()
@@ -73,6 +75,14 @@ class Fight(Generic[SheetT_co, OptionsT_co]):
     has_timed_conditions: bool = False
     has_guards: bool = False
     needs_upkeep: bool = field(default=True, compare=False)
+
+    @property
+    def map(self) -> MapBattlefield | None:
+        return self.battlefield if isinstance(self.battlefield, MapBattlefield) else None
+
+    def taken_places(self, but: Container[int] = ()) -> set[Place]:
+        place_of = self.battlefield.place_of
+        return {place_of(who) for who in self.order if who.is_active and who.id not in but}
 
     def present(self) -> list[Combatant[SheetT_co]]:
         """In turn order, without the removed."""

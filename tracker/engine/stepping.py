@@ -2,6 +2,7 @@
 
 from tracker.engine.durations import count_down
 from tracker.engine.events import Event
+from tracker.engine.movement import make_room
 from tracker.engine.questions import Step
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.state import Fight
@@ -10,8 +11,10 @@ from tracker.engine.state import Fight
 def upkeep(fight: Fight, ruleset: Ruleset) -> list[Event] | None:
     """The first thing that follows by itself from what has happened, such as a victory."""
     if fight.decided:
-        return None
+        return make_room(fight)
     if fight.needs_upkeep:
+        if events := make_room(fight):
+            return events
         for check in ruleset.upkeep:
             if events := check(fight):
                 return events

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from tracker.engine.battlefield.terrain import terrain_from_rows
 from tracker.engine.events import Event
 from tracker.engine.state import Fight
 from tracker.rulesets.registry import ruleset_named
@@ -15,6 +16,7 @@ class History:
         self.header = header
         self.name = header.name
         self.ruleset = ruleset_named(header.rules)
+        self.terrain = terrain_from_rows(header.map) if header.map else None  # As it began.
         self.steps: list[Record] = []  # The opening, and every step that is not undone.
         self.undone: list[Record] = []
         self._inputs: list[Record] = []  # What undo takes back: steps, and whole amendments.
@@ -30,7 +32,7 @@ class History:
 
     def empty_fight(self) -> Fight:
         header = self.header
-        battlefield = self.ruleset.new_battlefield(header.distance)
+        battlefield = self.ruleset.new_battlefield(header.distance, self.terrain)
         return Fight(
             self.name, header.rules, header.options, battlefield, header.seed, header.dice_mode
         )

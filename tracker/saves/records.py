@@ -35,6 +35,7 @@ class Header:
     seed: int
     dice_mode: DiceMode
     created: str
+    map: tuple[str, ...] = ()  # Its rows, as the fight began.
 
 
 @dataclass(slots=True)

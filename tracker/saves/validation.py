@@ -3,6 +3,9 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from tracker.engine.combatant import Place
+from tracker.engine.events import Event
+from tracker.engine.events.combatant import Joined, Moved
 from tracker.engine.rolls import RollResult
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.state import Fight
@@ -26,6 +29,7 @@ _IDS_IN: dict[str, Callable[[Any], Iterable[int | None]]] = {
     "checked": lambda event: [*event.who, *_rollers(event.rolls)],
     "amount-rolled": lambda event: [event.who, *_rollers(event.rolls)],
     "ability-used": lambda event: [event.who, *event.targets],
+    "squares": lambda event: [event.by],
     "turn-spent": lambda event: [event.who],
     "turn-delayed": lambda event: [event.who],
     "interrupted": lambda event: [
@@ -60,7 +64,15 @@ def first_invalid_record(history: History) -> int | None:
                 return step.n
             if event.kind == "phase" and event.phase not in phases:
                 return step.n
+            if fight.map and not all(map(fight.map.terrain.contains, _places_in(event, fight))):
+                return step.n
     return None if _is_playable(fight, history.ruleset) else history.steps[-1].n
+
+
+def _places_in(event: Event, fight: Fight) -> tuple[Place, ...]:
+    if isinstance(event, Moved):
+        return (event.before, event.after, *event.via)
+    return (fight.battlefield.place_of(event.profile),) if isinstance(event, Joined) else ()
 
 
 def _is_playable(fight: Fight, ruleset: Ruleset) -> bool:

@@ -45,6 +45,7 @@ def opening_history(
         seed,
         dice_mode,
         created=datetime.now(UTC).isoformat(timespec="seconds"),
+        map=encounter.map.rows if encounter.map else (),
     )
     history = History(header)
     history.add_record(Record(1, "open", "", stepper.dice.rolled, stepper.events))

@@ -26,12 +26,20 @@ class Colours:
             colour, *extras = role.split()
             self._styles[role] = Style(
                 color=self._colour(colour),
-                bgcolor=self.theme.surface if "highlight" in extras else self.theme.background,
+                bgcolor=self._background(extras),
                 bold="bold" in extras or None,
+                italic="italic" in extras or None,
                 reverse="reverse" in extras or None,
                 strike="strike" in extras or None,
             )
         return self._styles[role]
+
+    def _background(self, extras: list[str]) -> str:
+        if tint := next((each[3:] for each in extras if each.startswith("on-")), None):
+            return (
+                Color.parse(self.theme.background).blend(Color.parse(self._colour(tint)), 0.25).hex
+            )
+        return self.theme.surface if "highlight" in extras else self.theme.background
 
     def _colour(self, name: str) -> str:
         if name == "shade":

@@ -8,6 +8,7 @@ from tracker.engine.state import Fight
 from tracker.saves.history import History
 from tracker.views.abilities import ability_label, ability_summary
 from tracker.views.lines import pad
+from tracker.views.maps import position_in_words
 from tracker.views.players.witness import differing_names
 from tracker.views.wording import condition_text, place_text, verdict
 
@@ -61,7 +62,7 @@ def _details(fight: Fight, ruleset: Ruleset, who: Combatant, seen_as: str | None
         f"{who.life}/{who.max_life} {ruleset.life_unit}",
         f"{who.side} {'PC' if who.player else 'NPC'}",
     ]
-    if place := place_text(fight, who):
+    if place := position_in_words(fight, fight.map, who) if fight.map else place_text(fight, who):
         details.append(f"at {place}")
     details += flags(fight, who, ruleset, seen_as) + ruleset.card_facts(fight, who) + traits(who)
     details += [

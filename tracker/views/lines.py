@@ -12,7 +12,8 @@ from tracker.engine.state import Fight
 
 class Span(NamedTuple):
     text: str
-    role: str = "text"  # A theme's colour, then any of: bold, reverse, strike, highlight.
+    # A theme's colour, then any of: bold, italic, reverse, strike, highlight, on-COLOUR (a tint).
+    role: str = "text"
 
 
 Line = list[Span]

@@ -6,9 +6,11 @@ from copy import copy
 from rich.cells import cell_len
 
 from tracker.engine.attack import Pair
+from tracker.engine.battlefield.squares import square_name
+from tracker.engine.battlefield.terrain import sign_in_words
 from tracker.engine.combatant import Profile
 from tracker.engine.conditions import Condition
-from tracker.engine.events import Event, abilities, bookkeeping, combat, combatant, flow
+from tracker.engine.events import Event, abilities, bookkeeping, combat, combatant, flow, terrain
 from tracker.engine.rolls import RollResult
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.state import OVER, Fight
@@ -16,6 +18,7 @@ from tracker.saves.past_rolls import rolls_in
 from tracker.text import format_number, join_words, pluralize, signed
 from tracker.views.abilities import ability_label, ability_summary
 from tracker.views.lines import BREAK, Line, Span, pad, side_role
+from tracker.views.maps import describe_squares
 from tracker.views.rolls import faces_text, modifiers_text
 from tracker.views.tags import as_ranges
 from tracker.views.wording import (
@@ -141,6 +144,12 @@ class LogWriter:
                 if seed is not None:
                     changes.append("The dice have a new seed.")
                 return [Span(" ".join(changes), "muted")]
+            case terrain.SquaresChanged(places, _, int(who)):
+                return self._sentence(
+                    who, f"opens the door at {join_words(map(square_name, places))}"
+                )
+            case terrain.SquaresChanged(places, sign):
+                return [Span(f"{describe_squares(places)} is now {sign_in_words(sign)}.", "muted")]
             case bookkeeping.OptionsChanged(_, summary):
                 return [Span(f"House rule: {summary}.", "muted")]
             case bookkeeping.AnswerRemoved(key, used=False) if key.dice:

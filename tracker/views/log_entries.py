@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from tracker.engine.events import Event, abilities, bookkeeping, combat, combatant, flow
+from tracker.engine.events import Event, abilities, bookkeeping, combat, combatant, flow, terrain
 from tracker.saves.past_rolls import rolls_in
 from tracker.saves.records import Record
 from tracker.text import join_words
@@ -23,6 +23,7 @@ _FOLLOW_AN_ABILITY = (
     combatant.StatusChanged,
     flow.TurnSpent,
 )
+_MOVE_ON_MAP = "move to"  # Each one's square follows.
 _PLURALS = {"stays put": "stay put", "passes": "pass"}
 
 
@@ -45,7 +46,7 @@ def entries_backwards(steps: Sequence[Record], writer: LogWriter) -> Iterator[Lo
         if deed is None:
             yield from alike
         elif len(run := list(alike)) > 1:
-            yield _shared_line(run[::-1], deed[1])
+            yield _shared_line(run[::-1], deed[1], writer)
         else:
             yield run[0]
 
@@ -79,6 +80,8 @@ def _entry(events: list[Event], writer: LogWriter) -> LogEntry:
 def _plain_deed(entry: LogEntry, writer: LogWriter) -> tuple[str, str] | None:
     """The side, and what was done as it is said of several."""
     match entry.events:
+        case [combatant.Moved(who, metres=metres)] if metres and writer.fight.map:
+            deed = _MOVE_ON_MAP
         case [combatant.Moved(who, _, after, int(metres))]:
             deed = f"move {metres} m, to {writer.fight.battlefield.describe(after)}"
         case [flow.TurnEnded(who, remark)] if remark in _PLURALS:
@@ -90,10 +93,13 @@ def _plain_deed(entry: LogEntry, writer: LogWriter) -> tuple[str, str] | None:
     return writer.fight.combatants[who].side, deed
 
 
-def _shared_line(entries: list[LogEntry], deed: str) -> LogEntry:
+def _shared_line(entries: list[LogEntry], deed: str, writer: LogWriter) -> LogEntry:
     names = [entry.lines[0][0] for entry in entries]
     subject = Span(join_words(as_ranges(name.text for name in names)), names[0].role)
     events = [event for entry in entries for event in entry.events]
+    if deed == _MOVE_ON_MAP:
+        ends = [each.after for each in events if isinstance(each, combatant.Moved)]
+        deed += f" {', '.join(map(writer.fight.battlefield.describe, ends))}"
     return LogEntry([[subject, Span(f" {deed}", "muted")]], events)
 
 
@@ -103,6 +109,8 @@ def _ids_in(event: Event) -> Sequence[int | None]:
             return [who_id for pair in pairs for who_id in pair]
         case abilities.AbilityUsed(who, _, targets):
             return (who, *targets)
+        case terrain.SquaresChanged(by=who):
+            return (who,)
         case flow.PlayInterrupted(interruption):
             return interruption.waiting
     return rolls_in(event)[1] or (getattr(event, "who", None),)

@@ -7,7 +7,7 @@ from math import ceil
 
 from tracker.engine.combatant import Combatant
 from tracker.engine.events import Event
-from tracker.engine.events.combatant import Changed, LifeChanged
+from tracker.engine.events.combatant import LifeChanged
 from tracker.engine.events.flow import PhaseEntered, RoundBegan
 from tracker.engine.state import Fight
 from tracker.saves.history import History
@@ -15,6 +15,7 @@ from tracker.views.lines import Line, side_role
 from tracker.views.log import LogWriter
 from tracker.views.players.story import PlayersLog, seen_verdict
 from tracker.views.players.table import health_of
+from tracker.views.players.witness import Witness
 from tracker.views.wording import chapter_title, verdict
 
 
@@ -70,7 +71,7 @@ def summarize(history: History, for_players: bool = False, with_lines: bool = Tr
     players_log = PlayersLog(history) if for_players else None
     gm_log = LogWriter(history.fight, history.ruleset)
     players_lines = players_log.events_with_lines() if players_log else iter(())
-    totals = _Totals(for_players)
+    totals = _Totals(players_log.witness if players_log else None)
     chapters = [Chapter("Setup")]
     for event, fight in history.replay():
         if players_log:
@@ -102,10 +103,10 @@ def summarize(history: History, for_players: bool = False, with_lines: bool = Tr
 
 
 class _Totals:
-    """For the players, nothing counts that happens to someone in hiding."""
+    """For the players, nothing counts that happens to someone whom they do not see."""
 
-    def __init__(self, for_players: bool) -> None:
-        self._for_players = for_players
+    def __init__(self, witness: Witness | None) -> None:
+        self._witness = witness
         self._dealt: Counter[int] = Counter()
         self._taken: Counter[int] = Counter()
         self._life_shares: list[dict[int, float]] = []
@@ -113,9 +114,9 @@ class _Totals:
 
     def note(self, event: Event, fight: Fight) -> None:
         """`fight` is as it was just before."""
+        for who in self._witness.went_out_of_sight if self._witness else ():
+            self._as_last_seen[who] = replace(fight.combatants[who])
         match event:
-            case Changed(who, "hidden", True) if not fight.combatants[who].hidden:
-                self._as_last_seen[who] = replace(fight.combatants[who])
             case LifeChanged(who, "harm", by=by) if self._is_seen(fight.combatants[who]):
                 self._taken[who] += event.before - event.after
                 if by is not None and self._is_seen(fight.combatants[by]):
@@ -140,7 +141,7 @@ class _Totals:
         )
 
     def _is_seen(self, who: Combatant) -> bool:
-        return not (self._for_players and who.hidden)
+        return not self._witness or self._witness.sees(who.id)
 
     def _shows_life(self, who: Combatant) -> bool:
-        return who.in_party or not self._for_players
+        return who.in_party or not self._witness

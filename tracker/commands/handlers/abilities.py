@@ -18,7 +18,9 @@ from tracker.engine.combatant import Combatant
 from tracker.engine.commands import Who
 from tracker.engine.events import Event
 from tracker.engine.events.abilities import AbilityRemoved, AbilitySet
+from tracker.engine.guards import ANYWAY, check_sight
 from tracker.engine.pending import RuleCommand
+from tracker.engine.state import Fight
 from tracker.errors import Refusal, unknown_word
 from tracker.session.commands import CommandContext
 from tracker.text import fold, join_words, keyword, nearest, quoted, starts_words_of
@@ -30,6 +32,7 @@ class Use(NamedTuple):
     ability: str | Ability  # The name of one that it has, or one that is made up or changed here.
     targets: Ids = ()
     is_aimed: bool = False  # `at`: its area, or its other targets, follow from the one named.
+    needs_sight: bool = True
 
 
 class _UseArgument(Argument[Use]):
@@ -38,6 +41,9 @@ class _UseArgument(Argument[Use]):
     def read(self, text: str, scope: Scope) -> Use:
         if not text:
             raise scope.incomplete()
+        start, _, last = text.rpartition(" ")
+        if scope.fight.map and start and keyword(last) == ANYWAY:
+            return self.read(start, scope)._replace(needs_sight=False)
         user = _user(scope)
         named, link, whom = _split_at_link(text, user)
         if link and not whom:
@@ -126,15 +132,25 @@ def use(context: CommandContext, ids: Ids, given: Use) -> None:
         raise Refusal(why)
 
     targets = given.targets
+    if targets and given.needs_sight:
+        _check_sight(fight, user, ability, context.combatants(targets))
     if ability.has_effect and (given.is_aimed or not targets):
         aims = context.combatants(targets) or rules.possible_targets(fight, user, ability)
         if not aims or not (targets := rules.caught(fight, user, ability, aims[0])):
             reach = "in reach" if ability.range is None else f"within {ability.range} m"
+            reach += " and in sight" if fight.map and ability.range else ""
             raise Refusal(
                 f"{ability.name} has no target {reach}. To overrule, name them: "
                 f"use #{user.id} {ability.name} on WHO"
             )
     context.stepper.execute(RuleCommand("use", (user.id, *targets), words=(ability.name,)))
+
+
+def _check_sight(fight: Fight, user: Combatant, ability: Ability, named: list[Combatant]) -> None:
+    """An area needs sight only of where it lands."""
+    if ability.area is None or not any(fight.battlefield.can_see(user, who) for who in named):
+        for who in named:
+            check_sight(fight, user, who)
 
 
 def command_for_use(command: RuleCommand) -> Command:

@@ -65,7 +65,7 @@ def _move_group(context: CommandContext, group: tuple[int, ...], metres: int) ->
     while (
         fight.round == this_round and stepper.suggested_command and (mover := fight.turn) in group
     ):
-        left = ranges.metres_left(fight, fight.combatants[mover])
+        left = int(ranges.metres_left(fight, fight.combatants[mover]))
         stepper.execute(RuleCommand("move", numbers=(max(-left, min(metres, left)),)))
         stepper.advance()
         if (fight.turn, fight.round) == (mover, this_round):  # A shooter's turn is still open.

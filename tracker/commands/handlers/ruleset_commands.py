@@ -7,7 +7,9 @@ from tracker.commands.argument import Argument, Scope, continue_last_word
 from tracker.commands.spec import Command, CommandSpec
 from tracker.commands.who import Ids, WhoArgument
 from tracker.content.words import split_words
+from tracker.engine.battlefield.squares import is_square_name
 from tracker.engine.commands import Detail, RuleCommandSpec
+from tracker.engine.guards import ANYWAY
 from tracker.engine.pending import RuleCommand
 from tracker.errors import Refusal, unknown_word
 from tracker.session.commands import CommandContext
@@ -30,6 +32,7 @@ class _Details(Argument[_DetailValues]):
         self.min_words = sum(not each.optional for each in details)
         self._words = [word for each in details for word in each.words]
         self._max_numbers = sum(each.number for each in details)
+        self._takes_square = any(each.square for each in details)
         self._needs_sign = any(each.needs_sign for each in details)
 
     def read(self, text: str, scope: Scope) -> _DetailValues:
@@ -43,6 +46,8 @@ class _Details(Argument[_DetailValues]):
                 numbers.append(int(number[1].replace("−", "-")))
             elif known:
                 words.append(known[0])
+            elif self._takes_square and is_square_name(word):
+                words.append(word.upper())
             elif word == "m" and numbers:
                 continue
             elif self._words and word.isalpha():
@@ -54,7 +59,8 @@ class _Details(Argument[_DetailValues]):
         return _DetailValues(tuple(numbers), tuple(words))
 
     def complete(self, text: str, scope: Scope) -> list[str]:
-        return continue_last_word(text, self._words)
+        words = [word for word in self._words if word != ANYWAY or scope.fight.map]
+        return continue_last_word(text, words)
 
     def write(self, value: _DetailValues) -> str:
         numbers = [f"{number:+}" if self._needs_sign else str(number) for number in value.numbers]

@@ -7,7 +7,7 @@ from tracker.commands.argument import OneWord, Scope, Text, read_number
 from tracker.commands.handlers.abilities import set_abilities
 from tracker.commands.spec import step_command
 from tracker.commands.who import Ids, WhoArgument
-from tracker.content.entries import BasicFields
+from tracker.content.entries import BasicFields, read_at
 from tracker.content.gear import NOTHING, gear_as_text, read_gear
 from tracker.content.library import ABILITIES, Library
 from tracker.content.words import unquote
@@ -22,7 +22,7 @@ from tracker.engine.initiative import reorder
 from tracker.engine.pending import RuleCommand
 from tracker.engine.sheet import Gear, GearField
 from tracker.errors import Refusal, unknown_word
-from tracker.files.fields import MAX_LIFE, read_metres
+from tracker.files.fields import MAX_LIFE
 from tracker.files.validation import validate_or_refuse
 from tracker.session.commands import CommandContext
 from tracker.text import fold, keyword
@@ -99,9 +99,12 @@ def _place_command(who: Combatant, value: str) -> RuleCommand:
     if value.isalpha():
         return RuleCommand("place", (who.id,), words=(keyword(value),))
     try:
-        return RuleCommand("place", (who.id,), (read_metres(value),))
+        at = read_at(value)
     except ValueError as error:
         raise Refusal(f"at: {error}.") from None
+    if isinstance(at, str):
+        return RuleCommand("place", (who.id,), words=(at,))
+    return RuleCommand("place", (who.id,), (at,))
 
 
 def _set_health(who: Combatant, field: str, value: str) -> list[Event]:

@@ -1,25 +1,20 @@
 """A battlefield that is one line, measured in whole metres from where the party starts."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from tracker.engine.battlefield.protocol import Move
+from tracker.engine.battlefield.open_ground import OpenGround
+from tracker.engine.battlefield.protocol import Move, Mover
 from tracker.engine.combatant import PARTY, Combatant, Place, Profile
 from tracker.engine.sheet import SheetT
 from tracker.text import format_number
 
 
 @dataclass(frozen=True)
-class LineBattlefield:
-    foes_start: int
+class LineBattlefield(OpenGround):
     reach: int
     has_distances = True
-
-    def starting_place(self, at: int | None, with_party: bool) -> Place:
-        if at is not None:
-            return at
-        return 0 if with_party else self.foes_start
 
     def place_of(self, who: Profile) -> Place:
         return who.position
@@ -37,9 +32,6 @@ class LineBattlefield:
     def places_in_reach(self, place: Place) -> Sequence[tuple[Place, int]]:
         return _places_within(place, self.reach)
 
-    def can_see(self, one: Profile, other: Profile) -> bool:
-        return True
-
     def heading(self, who: Profile, enemies: Sequence[Combatant]) -> int:
         """The way toward the nearest enemy: 1 is right, and -1 is left."""
         enemy = self.nearest(who, enemies)
@@ -47,19 +39,23 @@ class LineBattlefield:
             return 1 if enemy.position > who.position else -1
         return 1 if who.side == PARTY else -1
 
-    def plan_move(
-        self, who: Profile, metres: int, enemies: Sequence[Combatant], can_pass: bool
-    ) -> Move:
+    def plan_move(self, mover: Mover, goal: int | str) -> Move:
+        who, enemies, metres = mover.who, mover.enemies, self.read_place(goal)
         start, length = who.position, abs(metres)
         way = self.heading(who, enemies) * (1 if metres >= 0 else -1)
         ahead = [enemy for enemy in enemies if (enemy.position - start) * way > 0]
-        blocker = None if can_pass else self.nearest(who, ahead)
+        blocker = None if mover.can_pass else self.nearest(who, ahead)
         if blocker and (room := max(0, self.distance(who, blocker) - self.reach)) <= length:
             return Move(start, start + way * room, room, blocker.id)
         return Move(start, start + way * length, length)
 
     def place_at_distance(
-        self, who: Profile, metres: int, enemies: Sequence[Combatant], facing: Sequence[Combatant]
+        self,
+        who: Profile,
+        metres: int,
+        enemies: Sequence[Combatant],
+        facing: Sequence[Combatant],
+        taken: Collection[Place],
     ) -> Place:
         away = -self.heading(who, facing)
         nearest = self.nearest(who, enemies)
@@ -70,9 +66,6 @@ class LineBattlefield:
 
     def describe(self, place: Place) -> str:
         return f"{format_number(place)} m"
-
-    def as_json(self, who: Profile) -> dict[str, object]:
-        return {"position": who.position}
 
 
 @lru_cache(maxsize=1024)

@@ -1,17 +1,37 @@
 """What rules and views may ask about space."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple, Protocol
 
 from tracker.engine.combatant import Combatant, Place, Profile
 from tracker.engine.sheet import SheetT
 
 
+class Start(NamedTuple):
+    """So many of one entry, who are about to join."""
+
+    at: int | str | None  # Metres, or a square's name.
+    side: str
+    with_party: bool
+    how_many: int
+
+
+class Mover(NamedTuple):
+    who: Combatant
+    enemies: Sequence[Combatant]  # Those whom it goes for, and beside whom it must stop.
+    everyone: Sequence[Combatant]
+    can_pass: bool = False  # It need not stop for them.
+    metres_left: float = 0
+    has_moved: bool = False  # In this turn.
+
+
 class Move(NamedTuple):
     start: Place
     end: Place
-    metres: int
+    metres: float
     stopped_by: int | None = None  # The enemy in whose reach it ends.
+    via: tuple[Place, ...] = ()  # On a map, the squares between the start and the end.
+    doors: tuple[Place, ...] = ()  # Those that it opens.
 
 
 class Battlefield(Protocol):
@@ -20,13 +40,20 @@ class Battlefield(Protocol):
     @property
     def has_distances(self) -> bool: ...
 
-    def starting_place(self, at: int | None, with_party: bool) -> Place:
-        """Where an entry starts, given its `at` field."""
+    def read_place(self, at: int | str) -> Place:
+        """For metres or a square's name. It refuses where nobody can stand."""
+
+    def starting_places(
+        self, starts: Sequence[Start], present: Sequence[Combatant]
+    ) -> list[list[Place]]: ...
+
+    def free_places(self, wanted: Place, count: int, taken: Collection[Place]) -> list[Place]:
+        """For so many, as near to the one wanted as there is room."""
 
     def place_of(self, who: Profile) -> Place: ...
 
-    def distance(self, one: Profile, other: Profile) -> int:
-        """In metres."""
+    def distance(self, one: Profile, other: Profile) -> float:
+        """In metres, in a straight line."""
 
     def nearest(self, who: Profile, among: Sequence[Combatant[SheetT]]) -> Combatant[SheetT] | None:
         """The nearest of them. A tie goes to the first."""
@@ -34,17 +61,24 @@ class Battlefield(Protocol):
     def in_reach(self, one: Profile, other: Profile) -> bool: ...
 
     def places_in_reach(self, place: Place) -> Sequence[tuple[Place, int]]:
-        """The places in reach and their distances, for searching a crowd place by place."""
+        """Each with a number that is lower for the nearer, for searching a crowd place by place."""
 
     def can_see(self, one: Profile, other: Profile) -> bool: ...
 
-    def plan_move(
-        self, who: Profile, metres: int, enemies: Sequence[Combatant], can_pass: bool
-    ) -> Move:
-        """A move toward the nearest enemy, or away from it if `metres` is negative."""
+    def has_cover(self, one: Profile, other: Profile) -> bool: ...
+
+    def has_way_out(self, who: Combatant, everyone: Sequence[Combatant]) -> bool: ...
+
+    def plan_move(self, mover: Mover, goal: int | str) -> Move:
+        """To a square, or so many metres toward the nearest enemy; if negative, away from it."""
 
     def place_at_distance(
-        self, who: Profile, metres: int, enemies: Sequence[Combatant], facing: Sequence[Combatant]
+        self,
+        who: Profile,
+        metres: int,
+        enemies: Sequence[Combatant],
+        facing: Sequence[Combatant],
+        taken: Collection[Place],
     ) -> Place:
         """A place `metres` from the nearest of `enemies`, going away from those in `facing`."""
 

@@ -3,7 +3,7 @@
 Their `kind`s and fields are the save format. See docs/formats.md before changing one.
 """
 
-from tracker.engine.events import abilities, bookkeeping, combat, combatant, flow
+from tracker.engine.events import abilities, bookkeeping, combat, combatant, flow, terrain
 
 Event = (
     combatant.Joined
@@ -16,6 +16,7 @@ Event = (
     | combatant.Marked
     | combatant.ConditionSet
     | combatant.ConditionEnded
+    | terrain.SquaresChanged
     | flow.Reordered
     | flow.InitiativeSet
     | flow.RoundBegan

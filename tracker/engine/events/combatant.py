@@ -130,7 +130,8 @@ class Moved:
     who: int
     before: Place
     after: Place
-    metres: int | None = None  # How far it walked. None when the GM placed it.
+    metres: int | float | None = None  # How far it walked. None when the GM placed it.
+    via: tuple[Place, ...] = ()  # On a map, the squares that it passed.
     kind: Literal["moved"] = "moved"
 
     def apply(self, fight: Fight) -> None:

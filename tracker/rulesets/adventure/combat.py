@@ -4,7 +4,7 @@ from tracker.engine.attack import Attack, Blow
 from tracker.engine.events import Event
 from tracker.engine.events.combat import Tested
 from tracker.engine.events.combatant import SheetChanged
-from tracker.engine.guards import named_in, turn_holder
+from tracker.engine.guards import ANYWAY, check_sight, named_in, turn_holder
 from tracker.engine.life import hurt
 from tracker.engine.pending import RuleCommand
 from tracker.engine.questions import Asking, RollRequest
@@ -16,7 +16,7 @@ from tracker.rulesets.adventure.dice import opposed_roll, tie_die
 from tracker.rulesets.adventure.locks import lock_test, targetable_enemies
 from tracker.rulesets.adventure.options import AdventureFight, AdventureOptions
 from tracker.rulesets.adventure.phases import DAMAGE, MACHINE, TEST
-from tracker.rulesets.adventure.ranges import RANGES
+from tracker.rulesets.adventure.ranges import COVER, RANGES
 from tracker.rulesets.adventure.sheet import AdventureCombatant, AdventureSheet
 from tracker.rulesets.common.attacks import BaseAttacks, damage_roll
 from tracker.rulesets.common.options import keeps_formation
@@ -46,7 +46,7 @@ class AdventureAttacks(BaseAttacks[AdventureSheet, AdventureOptions]):
     def suggested_target(
         self, fight: AdventureFight, who: AdventureCombatant
     ) -> AdventureCombatant | None:
-        """The nearest enemy, and if possible one who is not locked."""
+        """The nearest enemy in sight, and if possible one who is neither locked nor in cover."""
         battlefield = fight.battlefield
         enemies = [
             each for each in targetable_enemies(fight, who) if battlefield.can_see(who, each)
@@ -54,6 +54,8 @@ class AdventureAttacks(BaseAttacks[AdventureSheet, AdventureOptions]):
         enemies.sort(key=lambda enemy: battlefield.distance(who, enemy))
         if keeps_formation(fight, who):
             return formation.best_shot(fight, who, enemies)
+        if fight.map:
+            enemies.sort(key=lambda enemy: battlefield.has_cover(who, enemy))
         is_locked = lock_test(fight)
         unlocked = (enemy for enemy in enemies if not is_locked(fight, enemy))
         return next(unlocked, enemies[0] if enemies else None)
@@ -100,17 +102,21 @@ class AdventureAttacks(BaseAttacks[AdventureSheet, AdventureOptions]):
         bands = [band for band in RANGES.bands if band.name in command.words]
         if len(bands) > 1:
             raise Refusal("A shot has one range band.")
+        if ANYWAY not in command.words:
+            check_sight(fight, shooter, target)
         metres = bands[0].typical if bands else fight.battlefield.distance(shooter, target)
         shot = _shot(shooter, target, metres)
-        raised = [
-            (word, RANGES.hindrances[word]) for word in command.words if word in RANGES.hindrances
-        ]
+        words = command.words
+        if fight.battlefield.has_cover(shooter, target):
+            words = (COVER, *words)
+        raised = [(word, RANGES.hindrances[word]) for word in words if word in RANGES.hindrances]
         raised += [("GM", number) for number in command.numbers]
         return shot._replace(difficulty=(*shot.difficulty, *raised))
 
     def attack_for_command(self, fight: AdventureFight, command: RuleCommand) -> Attack | None:
         if command.name == "move" and fight.turn is not None:
-            enemy = RANGES.enemy_met(fight, fight.combatants[fight.turn], command.numbers[0])
+            who = fight.combatants[fight.turn]
+            enemy = RANGES.enemy_met(fight, who, RANGES.plan_move(fight, who, command))
             return Attack(fight.turn, enemy, "melee") if enemy else None
         if command.name == "throw":
             return self.aim_throw(fight, command)
@@ -120,7 +126,7 @@ class AdventureAttacks(BaseAttacks[AdventureSheet, AdventureOptions]):
 ATTACKS = AdventureAttacks(MACHINE, TEST, DAMAGE)
 
 
-def _shot(shooter: AdventureCombatant, target: AdventureCombatant, metres: int) -> Attack:
+def _shot(shooter: AdventureCombatant, target: AdventureCombatant, metres: float) -> Attack:
     band = RANGES.shot_band(metres)
     return Attack(shooter.id, target.id, "shot", ((f"{band.name} range", band.difficulty),))
 

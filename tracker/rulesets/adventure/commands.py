@@ -1,6 +1,7 @@
 """The commands of `adventure`."""
 
 from tracker.engine.commands import Detail, RuleCommandSpec, Who
+from tracker.engine.guards import ANYWAY
 from tracker.rulesets.adventure import flight, hazards, magic, melee, placing, throwing, turns
 from tracker.rulesets.adventure.abilities import ABILITIES
 from tracker.rulesets.adventure.combat import ATTACKS
@@ -16,16 +17,17 @@ _BANDS = tuple(band.name for band in RANGES.bands)
 _SHOT_DETAILS = (
     Detail("BAND", _BANDS, optional=True),
     Detail("", tuple(RANGES.hindrances), optional=True),
+    Detail("", (ANYWAY,), optional=True),
     Detail("+N", number=True, needs_sign=True, optional=True),
 )
 
 COMMANDS: list[RuleCommandSpec[AdventureFight]] = [
     RuleCommandSpec(
         "move",
-        "Move N m toward the nearest enemy; negative is away",
+        "Move N m toward the nearest enemy (negative is away), or to a map's square",
         turns.move,
         who=None,
-        details=(Detail("N", number=True),),
+        details=(Detail("N|SQUARE", number=True, square=True),),
         is_about_open_step=True,
     ),
     RuleCommandSpec(
@@ -52,9 +54,9 @@ COMMANDS: list[RuleCommandSpec[AdventureFight]] = [
     RuleCommandSpec("flee", "Leave the fight, unless cornered", flight.flee),
     RuleCommandSpec(
         "place",
-        "Put at N m on the line, or in a range band",
+        "Put at N m on the line, in a range band, or on a map's square",
         placing.place,
-        details=(Detail("N|BAND", _BANDS, number=True),),
+        details=(Detail("N|BAND|SQUARE", _BANDS, number=True, square=True),),
     ),
     RuleCommandSpec("pair", "Lock any two", placing.pair, Who("two", "WHO, WHO")),
     RuleCommandSpec("free", "Lift its locks until the end of its next turn", placing.free),

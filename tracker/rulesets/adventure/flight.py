@@ -23,4 +23,4 @@ FLIGHT_RULES = AdventureFlight(MACHINE)
 
 def flee(fight: AdventureFight, command: RuleCommand) -> list[Event]:
     check_undecided(fight)
-    return [FLIGHT_RULES.run_away(check_can_flee(who)) for who in named_in(fight, command)]
+    return [FLIGHT_RULES.run_away(check_can_flee(fight, who)) for who in named_in(fight, command)]

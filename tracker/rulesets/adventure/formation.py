@@ -6,10 +6,10 @@ from tracker.rulesets.adventure.derived_stats import derived_stats, mean_shot_da
 from tracker.rulesets.adventure.locks import REACH
 from tracker.rulesets.adventure.magic import why_no_casting
 from tracker.rulesets.adventure.options import AdventureFight
-from tracker.rulesets.adventure.ranges import RANGES
+from tracker.rulesets.adventure.ranges import COVER, RANGES
 from tracker.rulesets.adventure.sheet import AdventureCombatant
 
-_TOGETHER = 6  # Metres. Nobody waits for a friend who is farther off.
+TOGETHER = 6  # Metres. Nobody waits for a friend who is farther off.
 _BEHIND = 3  # Metres from the fighters back to the shooters and casters.
 _MAX_FRIENDS_WATCHED = 12  # So that a turn in a mass fight stays quick.
 _FIGHTERS_ARMOUR = 3
@@ -28,6 +28,8 @@ def best_shot(
     def appeal(enemy: AdventureCombatant) -> float:
         share_of_life = min(1, mean_shot_damage(fight, who, enemy) / enemy.life)
         difficulty = RANGES.shot_band(fight.battlefield.distance(who, enemy)).difficulty
+        if fight.battlefield.has_cover(who, enemy):
+            difficulty += RANGES.hindrances[COVER]
         crowding = 1 + _CROWDING * shooters[enemy.id]
         return share_of_life * priority(enemy) / difficulty**2 / crowding
 
@@ -35,7 +37,7 @@ def best_shot(
 
 
 def priority(enemy: AdventureCombatant) -> int:
-    return _SHOOTERS_FIRST if _stays_back(enemy) else 1
+    return _SHOOTERS_FIRST if stays_back(enemy) else 1
 
 
 def metres_to_move(
@@ -43,20 +45,27 @@ def metres_to_move(
 ) -> int:
     """Toward its nearest enemy, or away if negative."""
     left = RANGES.metres_left(fight, who)
-    friends = [
-        each for each in fight.order if each.side == who.side and each.in_play and each is not who
-    ]
-    fighters = [each for each in friends if not (each.helpless or _stays_back(each))]
-    if fighters and _stays_back(who):
+    friends = friends_of(fight, who)
+    fighters = fighters_among(friends)
+    if fighters and stays_back(who):
         metres = _keep_back(fight, who, enemy, fighters)
     elif who.sheet.can_shoot:
         metres = 0
     else:
         metres = _join_melee(fight, who, enemy, friends) or _keep_line(fight, who, enemy, fighters)
-    return max(-left, min(metres, left))
+    return int(max(-left, min(metres, left)))
 
 
-def _stays_back(who: AdventureCombatant) -> bool:
+def friends_of(fight: AdventureFight, who: AdventureCombatant) -> list[AdventureCombatant]:
+    side = who.side
+    return [each for each in fight.order if each.side == side and each.in_play and each is not who]
+
+
+def fighters_among(friends: list[AdventureCombatant]) -> list[AdventureCombatant]:
+    return [each for each in friends if not (each.helpless or stays_back(each))]
+
+
+def stays_back(who: AdventureCombatant) -> bool:
     """A shooter, one who can harm from afar, or a caster with little armour."""
     if who.sheet.can_shoot or not who.abilities:
         return who.sheet.can_shoot
@@ -76,14 +85,24 @@ def _keep_back(
     who: AdventureCombatant,
     enemy: AdventureCombatant,
     fighters: list[AdventureCombatant],
-) -> int:
-    distance = fight.battlefield.distance
-    gap, front_gap = distance(who, enemy), min(distance(each, enemy) for each in fighters)
-    is_exposed = gap <= front_gap and gap <= REACH + derived_stats(fight, enemy).move
-    to_its_place = gap - front_gap - _BEHIND
+) -> float:
+    to_its_place, is_exposed = way_behind_the_front(fight, who, enemy, fighters)
     if is_exposed:
         return to_its_place
     return 0 if who.sheet.can_shoot else max(0, to_its_place)
+
+
+def way_behind_the_front(
+    fight: AdventureFight,
+    who: AdventureCombatant,
+    enemy: AdventureCombatant,
+    fighters: list[AdventureCombatant],
+) -> tuple[float, bool]:
+    """The metres toward the enemy, and whether that enemy could get at it where it is."""
+    distance = fight.battlefield.distance
+    gap, front_gap = distance(who, enemy), min(distance(each, enemy) for each in fighters)
+    is_exposed = gap <= front_gap and gap <= REACH + derived_stats(fight, enemy).move
+    return gap - front_gap - _BEHIND, is_exposed
 
 
 def _join_melee(
@@ -91,7 +110,7 @@ def _join_melee(
     who: AdventureCombatant,
     enemy: AdventureCombatant,
     friends: list[AdventureCombatant],
-) -> int:
+) -> float:
     """0 if no friend is in one."""
     battlefield = fight.battlefield
     gap = battlefield.distance(who, enemy)
@@ -117,14 +136,15 @@ def _keep_line(
     who: AdventureCombatant,
     enemy: AdventureCombatant,
     fighters: list[AdventureCombatant],
-) -> int:
+) -> float:
     """No farther than the hindmost of the fighters beside it gets in this round."""
-    distance, goal = fight.battlefield.distance, REACH
+    distance = fight.battlefield.distance
+    goal: float = REACH
     for friend in fighters:
-        if distance(who, friend) > _TOGETHER:
+        if distance(who, friend) > TOGETHER:
             continue
-        if _never_moves(fight, friend):
-            if _will_all_come(fight, who):
+        if never_moves(fight, friend):
+            if will_all_come(fight, who):
                 goal = max(goal, distance(friend, enemy))
         else:
             to_come = 0 if friend.id in fight.acted else derived_stats(fight, friend).move
@@ -132,12 +152,12 @@ def _keep_line(
     return max(0, distance(who, enemy) - goal)
 
 
-def _never_moves(fight: AdventureFight, who: AdventureCombatant) -> bool:
+def never_moves(fight: AdventureFight, who: AdventureCombatant) -> bool:
     return who.holds or not derived_stats(fight, who).move
 
 
-def _will_all_come(fight: AdventureFight, who: AdventureCombatant) -> bool:
+def will_all_come(fight: AdventureFight, who: AdventureCombatant) -> bool:
     """If its enemies will not, to wait for them could last for ever."""
     return not any(
-        _never_moves(fight, enemy) or _stays_back(enemy) for enemy in fight.enemies_of(who)
+        never_moves(fight, enemy) or stays_back(enemy) for enemy in fight.enemies_of(who)
     )

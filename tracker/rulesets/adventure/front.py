@@ -48,7 +48,8 @@ def _all_posts(fight: AdventureFight) -> Posts:
     posts: Posts = {who.id: (battlefield.place_of(who),) for who in lockable}
     for guard in lockable if fight.has_guards else ():
         ward = ward_of(fight, guard)
-        if ward and battlefield.distance(guard, ward) <= derived_stats(fight, guard).move:
+        is_near = ward and battlefield.distance(guard, ward) <= derived_stats(fight, guard).move
+        if ward and is_near and battlefield.can_see(guard, ward):
             posts.pop(ward.id, None)
             posts[guard.id] = tuple({*posts[guard.id], battlefield.place_of(ward)})
     return posts

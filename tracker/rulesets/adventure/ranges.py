@@ -3,9 +3,9 @@
 from math import inf
 
 from tracker.engine.attack import Attack
-from tracker.engine.battlefield.protocol import Move
-from tracker.engine.combatant import Combatant
-from tracker.engine.events.combatant import Moved
+from tracker.engine.battlefield.protocol import Move, Mover
+from tracker.engine.battlefield.squares import in_decimetres, in_metres
+from tracker.engine.movement import walk
 from tracker.engine.rolls import Modifier
 from tracker.engine.ruleset import RangeBand, RangeRules
 from tracker.engine.state import Fight
@@ -17,6 +17,8 @@ from tracker.rulesets.adventure.pairing import new_pairs
 from tracker.rulesets.adventure.sheet import AdventureCombatant, AdventureSheet
 from tracker.rulesets.common.conditions import condition_modifiers
 
+COVER = "cover"
+
 
 class AdventureRanges(RangeRules[AdventureSheet, AdventureOptions]):
     bands = (
@@ -25,9 +27,9 @@ class AdventureRanges(RangeRules[AdventureSheet, AdventureOptions]):
         RangeBand("medium", up_to=50, typical=35, difficulty=7),
         RangeBand("long", up_to=inf, typical=60, difficulty=10),
     )
-    hindrances = {"dark": 2, "prone": 2, "shield": 2, "cover": 2}
+    hindrances = {"dark": 2, "prone": 2, "shield": 2, COVER: 2}
 
-    def shot_band(self, metres: int) -> RangeBand:
+    def shot_band(self, metres: float) -> RangeBand:
         """A shot from within reach counts as one at short range."""
         return self.band_at(max(metres, self.bands[1].typical))
 
@@ -39,28 +41,26 @@ class AdventureRanges(RangeRules[AdventureSheet, AdventureOptions]):
         by_gm = [(name, amount) for name, amount in dict(raised).items() if name not in covered]
         return band, *by_gm, *conditions
 
-    def metres_left(self, fight: AdventureFight, who: AdventureCombatant) -> int:
-        return max(0, derived_stats(fight, who).move - fight.moved)
+    def metres_left(self, fight: AdventureFight, who: AdventureCombatant) -> float:
+        move = derived_stats(fight, who).move
+        return max(0, in_metres(in_decimetres(move - fight.moved))) if fight.moved else move
 
-    def targetable_enemies(self, fight: Fight, who: Combatant) -> list[Combatant]:
-        return targetable_enemies(fight, who)
+    def mover(self, fight: AdventureFight, who: AdventureCombatant) -> Mover:
+        enemies, left = targetable_enemies(fight, who), self.metres_left(fight, who)
+        return Mover(who, enemies, fight.order, FREE in who.marks, left, fight.moved > 0)
 
-    def enemy_met(self, fight: AdventureFight, who: AdventureCombatant, metres: int) -> int | None:
-        move = self.plan_move(fight, who, metres)
+    def enemy_met(self, fight: AdventureFight, who: AdventureCombatant, move: Move) -> int | None:
         if not move.stopped_by:
             return None
         after = fight.copy()
-        Moved(who.id, move.start, move.end).apply(after)
+        for event in walk(who, move):
+            event.apply(after)
         for event in new_pairs(after):
             event.apply(after)
         opponents = after.combatants[who.id].opponents
         if opponents or has_front(fight):
             return opponents[0] if opponents else None
         return move.stopped_by
-
-    def plan_move(self, fight: Fight, who: Combatant, metres: int) -> Move:
-        enemies = targetable_enemies(fight, who)
-        return fight.battlefield.plan_move(who, metres, enemies, can_pass=FREE in who.marks)
 
 
 RANGES = AdventureRanges()

@@ -111,7 +111,7 @@ class AdventureRules(Ruleset[AdventureSheet, AdventureOptions]):
         if command.name == "use":
             return ABILITIES.describe_use(command)
         if command.name == "move":
-            return turns.describe_move(fight, command.numbers[0])
+            return turns.describe_move(fight, command)
         return super().describe(fight, command)
 
     def outlasts_the_fight(self, condition: Condition) -> bool:
@@ -121,7 +121,7 @@ class AdventureRules(Ruleset[AdventureSheet, AdventureOptions]):
         for who in fight.order:
             derived_stats.derived_stats(fight, who)
 
-    def new_battlefield(self, distance: int) -> Battlefield:
+    def open_ground(self, distance: int) -> Battlefield:
         return LineBattlefield(distance, REACH)
 
     def recommended_options(self) -> AdventureOptions:

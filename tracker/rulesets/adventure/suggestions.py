@@ -1,5 +1,6 @@
 """What is suggested on a turn in `adventure`."""
 
+from tracker.engine.movement import move_to
 from tracker.engine.pending import RuleCommand
 from tracker.rulesets.adventure import formation
 from tracker.rulesets.adventure.abilities import ABILITIES
@@ -7,6 +8,7 @@ from tracker.rulesets.adventure.combat import ATTACKS
 from tracker.rulesets.adventure.derived_stats import mean_melee_damage, mean_shot_damage
 from tracker.rulesets.adventure.front import FREE
 from tracker.rulesets.adventure.locks import REACH, targetable_enemies
+from tracker.rulesets.adventure.map_tactics import suggested_square
 from tracker.rulesets.adventure.options import AdventureFight
 from tracker.rulesets.adventure.ranges import RANGES
 from tracker.rulesets.adventure.sheet import AdventureCombatant
@@ -29,22 +31,37 @@ def suggested_action(fight: AdventureFight, who: AdventureCombatant) -> RuleComm
     enemy = battlefield.nearest(who, targetable_enemies(fight, who))
     is_disengaging = fight.interruptions and FREE in who.marks and not fight.moved
     if is_disengaging and enemy and battlefield.in_reach(who, enemy):
-        return _move(-RANGES.metres_left(fight, who))
+        return _move(-int(RANGES.metres_left(fight, who)))
     if use := suggested_ability(fight, who):
         return use
 
     may_move = enemy and not who.holds
     in_formation = who.flanking is None and keeps_formation(fight, who)
-    takes_position = may_move and in_formation and not fight.moved
-    if enemy and takes_position and (metres := formation.metres_to_move(fight, who, enemy)):
-        return _move(metres)
+    takes_position = may_move and not fight.moved
+    if (
+        enemy
+        and takes_position
+        and (move := _take_position(fight, who, enemy, in_formation)) != PASS
+    ):
+        return move
     may_shoot = who.sheet.can_shoot and who.flanking is None
     if may_shoot and (target := ATTACKS.suggested_target(fight, who)):
         return RuleCommand("attack", (target.id,))
-    if enemy and may_move and not in_formation:
+    if enemy and may_move and not (in_formation or fight.map):
         gap = battlefield.distance(who, enemy) - REACH
-        return _move(max(0, min(RANGES.metres_left(fight, who), gap)))
+        return _move(int(max(0, min(RANGES.metres_left(fight, who), gap))))
     return PASS
+
+
+def _take_position(
+    fight: AdventureFight, who: AdventureCombatant, enemy: AdventureCombatant, in_formation: bool
+) -> RuleCommand:
+    if not (ground := fight.map):
+        return _move(formation.metres_to_move(fight, who, enemy)) if in_formation else PASS
+    if formation.never_moves(fight, who):
+        return PASS
+    square = suggested_square(fight, ground, who, enemy, in_formation)
+    return PASS if square == ground.place_of(who) else move_to(square)
 
 
 def _move(metres: int) -> RuleCommand:
@@ -56,7 +73,7 @@ def _worth_of_attacking(fight: AdventureFight, who: AdventureCombatant) -> float
     if not opponents and (enemy := fight.battlefield.nearest(who, fight.enemies_of(who))):
         if fight.battlefield.in_reach(who, enemy):
             opponents = [enemy]
-        elif who.sheet.can_shoot:
+        elif who.sheet.can_shoot and fight.battlefield.can_see(who, enemy):
             return _SHOT_HITS * min(enemy.life, mean_shot_damage(fight, who, enemy))
     return _MELEE_HITS * sum(
         min(enemy.life, mean_melee_damage(fight, who, enemy)) for enemy in opponents

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from tracker.engine.attack import Attack
 from tracker.engine.events import Event
-from tracker.engine.events.combatant import Moved
 from tracker.engine.guards import named_in, turn_holder
+from tracker.engine.movement import walk
 from tracker.engine.pending import RuleCommand
 from tracker.engine.questions import Asking, Choice, Phrase, Step
 from tracker.errors import Refusal
@@ -98,25 +98,30 @@ def move(fight: AdventureFight, command: RuleCommand) -> list[Event]:
 def _move(fight: AdventureFight, command: RuleCommand) -> list[Event]:
     who = turn_holder(fight)
     left = RANGES.metres_left(fight, who)
-    if not command.numbers:
-        raise Refusal(f"Give the metres to move, from −{left} to {left}.")
-    if abs(command.numbers[0]) > left:
-        more = " more" if fight.moved else ""
-        raise Refusal(f"{who.name} can move {left} m{more}. To overrule: place #{who.id} N")
-    planned = RANGES.plan_move(fight, who, command.numbers[0])
-    moved = Moved(who.id, planned.start, planned.end, planned.metres)
-    return [moved] if who.sheet.can_shoot else [moved, *end_turn(who)]
+    if len(command.words) + len(command.numbers) != 1:
+        square = "a square, or " if fight.map else ""
+        raise Refusal(f"Give {square}the metres to move, from −{int(left)} to {int(left)}.")
+    if command.numbers and abs(command.numbers[0]) > left:
+        more, where = " more" if fight.moved else "", "SQUARE" if fight.map else "N"
+        raise Refusal(f"{who.name} can move {left} m{more}. To overrule: place #{who.id} {where}")
+    events = walk(who, RANGES.plan_move(fight, who, command))
+    return events if who.sheet.can_shoot else events + end_turn(who)
 
 
-def describe_move(fight: AdventureFight, metres: int) -> Phrase:
-    planned = RANGES.plan_move(fight, turn_holder(fight), metres)
-    if enemy := RANGES.enemy_met(fight, turn_holder(fight), metres):
-        return f"move {planned.metres} m and lock with ", enemy
+def describe_move(fight: AdventureFight, command: RuleCommand) -> Phrase:
+    who = turn_holder(fight)
+    planned = RANGES.plan_move(fight, who, command)
+    doing = f"move {planned.metres} m"
+    if fight.map:
+        door = "open the door, " if planned.doors else ""
+        doing = f"{door}move to {fight.map.describe(planned.end)}"
+    if enemy := RANGES.enemy_met(fight, who, planned):
+        return f"{doing} and lock with ", enemy
     if planned.stopped_by:
-        return (f"move {planned.metres} m and wait for a place in the melee",)
-    if not metres:
+        return (f"{doing} and wait for a place in the melee",)
+    if not planned.metres:
         return ("stay",)
-    return (f"move {abs(metres)} m {'closer' if metres > 0 else 'away'}",)
+    return (doing if fight.map else f"{doing} {'closer' if command.numbers[0] > 0 else 'away'}",)
 
 
 def describe_shot(fight: AdventureFight, shot: Attack) -> Phrase:

@@ -134,15 +134,19 @@ class Flight(ABC, Generic[SheetT, OptionsT]):
         return [*marks, checked, *[self._break(fight, who) for who in group if breaks]]
 
     def _break(self, fight: Fight[SheetT, OptionsT], who: Combatant[SheetT]) -> Event:
-        if not who.cornered:
+        if not _is_cornered(fight, who):
             return self.run_away(who)
         if self.why_no_surrender(fight, who):
             return Checked((who.id,), "is cornered without hope of mercy: fights on")
         return StatusChanged(who.id, "surrendered", "cornered")
 
 
-def check_can_flee(who: Combatant[SheetT]) -> Combatant[SheetT]:
-    if check_in_play(who).cornered:
+def _is_cornered(fight: Fight, who: Combatant) -> bool:
+    return who.cornered or not fight.battlefield.has_way_out(who, fight.order)
+
+
+def check_can_flee(fight: Fight, who: Combatant[SheetT]) -> Combatant[SheetT]:
+    if _is_cornered(fight, check_in_play(who)):
         raise Refusal(f"{who.name} is cornered. To overrule: set #{who.id} status fled")
     return who
 

@@ -44,7 +44,7 @@ def escape(fight: PoolFight, who: PoolCombatant) -> Asking[list[Event]]:
 
 def flee(fight: PoolFight, command: RuleCommand) -> Step:
     check_undecided(fight)
-    runners = [check_can_flee(who) for who in named_in(fight, command)]
+    runners = [check_can_flee(fight, who) for who in named_in(fight, command)]
     if command.who == (fight.turn,) and not fight.attack:
         return escape(fight, runners[0])
     return [FLIGHT_RULES.run_away(who) for who in runners]

@@ -113,7 +113,7 @@ def setup_form(encounter: Encounter, on_result: Callable[[Encounter], object]) -
     options = encounter.ruleset.options
     fields = [FormField("name", encounter.name, label="Name")]
     if encounter.battlefield.has_distances:
-        hint = "Metres from the party"
+        hint = "Metres from the party" + (", unless they have squares" if encounter.map else "")
         fields.append(
             FormField("distance", str(encounter.distance), hint, label="The foes start at")
         )

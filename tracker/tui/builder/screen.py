@@ -14,6 +14,7 @@ from tracker.content.encounters import Encounter, EncounterHeader
 from tracker.content.entries import Entry, written_fields
 from tracker.content.library import Library
 from tracker.content.library_writer import keep_creatures
+from tracker.engine.battlefield.terrain import Terrain
 from tracker.engine.combatant import PARTY
 from tracker.errors import Refusal
 from tracker.files import paths
@@ -25,6 +26,8 @@ from tracker.session.session import Session
 from tracker.session.start import can_rest, forecast_start
 from tracker.tui.builder import sources
 from tracker.tui.builder.forms import setup_form, sheet_form
+from tracker.tui.builder.map_choice import ask_for_map
+from tracker.tui.builder.map_editor import MapEditor
 from tracker.tui.forecaster import Forecaster
 from tracker.tui.widgets import previews
 from tracker.tui.widgets.base import content_of
@@ -53,6 +56,7 @@ class BuilderScreen(MenuScreen[int]):
         Binding("right_square_bracket", "shift(2)", "distance", key_display="[ ]", id="farther"),
         Binding("left_square_bracket", "shift(-2)", show=False, id="nearer"),
         Binding("x,delete", "remove", "remove", key_display="x", id="remove"),
+        Binding("m", "map", "map", id="map"),
         Binding("z", "rest", "night's rest", id="rest"),
         Binding("o", "setup", "name and house rules", id="setup"),
         Binding("w", "write", "save encounter", id="write"),
@@ -70,7 +74,7 @@ class BuilderScreen(MenuScreen[int]):
         self._rests = False
         self._files = {encounter.name: path} if path else {}  # Where each name is saved.
         self._texts = {path: encounter.text} if path else {}  # What each file held when last seen.
-        self._fight = encounter.empty_fight()  # As it would start.
+        self.fight = encounter.empty_fight()  # As it would start.
 
     def on_mount(self) -> None:
         self.forecaster = Forecaster(self.host.post, self._show_heading)
@@ -84,13 +88,13 @@ class BuilderScreen(MenuScreen[int]):
     def is_available(self, action: str) -> bool:
         name, ruleset = action.partition("(")[0], self.encounter.ruleset
         if name in _ENTRY_ACTIONS:
-            return self._entry is not None and (
-                name != "shift" or self.encounter.battlefield.has_distances
-            )
+            is_on_line = ruleset.ranges is not None and not self.encounter.map
+            return self._entry is not None and (name != "shift" or is_on_line)
         needs_rest = any(
             entry.basics.wounds or entry.basics.conditions for entry in self.encounter.party()
         )
         return {
+            "map": ruleset.ranges is not None,
             "undo": bool(self._undo_stack),
             "rest": needs_rest and can_rest(ruleset),
             "write_party": bool(self.encounter.party()),
@@ -107,10 +111,13 @@ class BuilderScreen(MenuScreen[int]):
 
     def _change(self, encounter: Encounter, choose: int | None = None) -> None:
         with self.showing_refusals():
-            forecast_start(encounter)  # Refuses more combatants than the limit.
-            self._undo_stack.append(self.encounter)
-            self.encounter = encounter
-            self._show(choose)
+            self.change(encounter, choose)
+
+    def change(self, encounter: Encounter, choose: int | None = None) -> None:
+        forecast_start(encounter)  # Refuses more combatants than the limit, or than have room.
+        self._undo_stack.append(self.encounter)
+        self.encounter = encounter
+        self._show(choose)
 
     def _replace_chosen(self, *entries: Entry) -> None:
         """In place of the chosen entry."""
@@ -130,8 +137,8 @@ class BuilderScreen(MenuScreen[int]):
             rows.append(([Span("Add…", "muted")], adder))
         self.choices.show(rows, self.choices.chosen if choose is None else choose)
         start = forecast_start(encounter)
-        self._fight = start.fight
-        if len(self._fight.sides()) > 1 and self.host.settings.forecast:
+        self.fight = start.fight
+        if len(self.fight.sides()) > 1 and self.host.settings.forecast:
             self.forecaster.request([start])
         else:
             self.forecaster.cancel()
@@ -141,30 +148,38 @@ class BuilderScreen(MenuScreen[int]):
         self.show_keys()
 
     def _show_heading(self) -> None:
+        self.heading.update(content_of(self, *self.heading_lines()))
+        if isinstance(self.app.screen, MapEditor):
+            self.app.screen.canvas.redraw()
+
+    def heading_lines(self) -> list[Line]:
         encounter = self.encounter
         changed = encounter.options.model_dump(exclude_defaults=True)
         about = [
             encounter.ruleset.name,
+            *(["on a map"] if encounter.map else []),
             *(f"{key} {value}".lower() for key, value in changed.items()),
         ]
         if self._rests:
             about.append("a night's rest comes first, and the forecast is without it")
         title = [Span(encounter.name, "accent bold"), Span(f"  {' · '.join(about)}", "muted")]
         forecast_line = []
-        if len(self._fight.sides()) < 2:
+        if len(self.fight.sides()) < 2:
             forecast_line = [Span("Add a party and foes to see who would win.", "muted")]
         if forecast := self.forecaster.results.get(0):
-            forecast_line = previews.forecast_line(forecast, self._fight)
+            forecast_line = previews.forecast_line(forecast, self.fight)
             forecast_line.append(Span(f" · {forecast.mean_rounds:.1f} rounds", "muted"))
-        self.heading.update(content_of(self, title, forecast_line))
+        return [title, forecast_line]
 
     def preview_lines(self, width: int, height: int) -> list[Line]:
         if not (entry := self._entry):
             is_party = self.choices.chosen == _ADD_PARTY
-            return previews.paragraph(_ABOUT_ADDING[is_party], width)
+            lines = previews.paragraph(_ABOUT_ADDING[is_party], width)
+            return lines + previews.map_preview(self.fight, width, height - len(lines))
         fight = sources.alone_in_a_fight(entry, self.encounter)
         life = sources.life_text(entry)
-        return previews.sheet_preview(fight, self.encounter.ruleset, fight.order[0], life, width)
+        place = sources.place_text(entry, self.encounter)
+        return previews.sheet_preview(fight, self.encounter.ruleset, life, place, width)
 
     def on_option_list_option_highlighted(self) -> None:
         self.show_keys()
@@ -200,6 +215,10 @@ class BuilderScreen(MenuScreen[int]):
             self.app.push_screen(sheet_form(entry, in_party, self._library, self._add))
 
     def _add(self, *added: Entry) -> None:
+        if self.encounter.map:  # A party's places on the line mean nothing here.
+            added = tuple(
+                e.with_basics(at=None) if isinstance(e.basics.at, int) else e for e in added
+            )
         entries = [*self.encounter.entries, *added]
         self._change(replace(self.encounter, entries=entries), len(entries) - 1)
 
@@ -209,11 +228,26 @@ class BuilderScreen(MenuScreen[int]):
 
     def action_shift(self, metres: int) -> None:
         if entry := self._entry:
-            at = max(
-                -MAX_METRES,
-                min(entry.starting_place(self.encounter.battlefield) + metres, MAX_METRES),
-            )
+            ((start,),) = self.encounter.battlefield.starting_places([entry.start(1)], [])
+            at = max(-MAX_METRES, min(start + metres, MAX_METRES))
             self._replace_chosen(entry.with_basics(at=at))
+
+    def action_map(self) -> None:
+        if self.encounter.map:
+            index = (self.choices.chosen or 0) if self._entry else 0
+            self.app.push_screen(MapEditor(self, index, self._choose_map))
+        else:
+            self._choose_map()
+
+    def _choose_map(self) -> None:
+        ask_for_map(self.app, self._take_map)
+
+    def _take_map(self, terrain: Terrain | None) -> None:
+        with self.showing_refusals():
+            if terrain != self.encounter.map:
+                self.change(self.encounter.with_map(terrain))
+            if terrain:
+                self.action_map()
 
     def action_remove(self) -> None:
         self._replace_chosen()

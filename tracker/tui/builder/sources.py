@@ -24,7 +24,16 @@ EntrySource = list[Entry] | Literal["blank", "roll up"]
 
 
 def alone_in_a_fight(entry: Entry, encounter: Encounter) -> Fight:
-    return forecast_start(replace(encounter, entries=[entry.with_basics(count=1)])).fight
+    alone = entry.with_basics(count=1, at=None)
+    return forecast_start(replace(encounter, entries=[alone], map=None)).fight
+
+
+def place_text(entry: Entry, encounter: Encounter) -> str:
+    """Empty on a map, unless it has a square of its own."""
+    if encounter.map:
+        return str(entry.basics.at or "")
+    ((start,),) = encounter.battlefield.starting_places([entry.start(1)], [])
+    return encounter.battlefield.describe(start)
 
 
 def life_text(entry: Entry) -> str:
@@ -38,9 +47,7 @@ def entry_row(entry: Entry, encounter: Encounter, placed: bool = True) -> Line:
     name = shorten_name(basics.name, 18 if basics.count == 1 else 14)
     if basics.count != 1:
         name += f" ×{basics.count}"
-    place = ""
-    if placed and fight.battlefield.has_distances:
-        place = f"{entry.starting_place(fight.battlefield):>4} m "
+    place = f"{place_text(entry, encounter):>6} " if placed and ruleset.ranges else ""
     life = f"{who.life}/{basics.lp}" if basics.wounds else basics.lp
     # In the builder's own list, the sheet is shown beside it.
     facts = (

@@ -17,6 +17,9 @@ class Action(NamedTuple):
     run: Callable[[FightModel], object]
     in_footer: Callable[[FightModel], bool] = _never
     needs: str = ""  # A command that the game must have.
+    needs_map: bool = False
 
     def is_available(self, model: FightModel) -> bool:
+        if self.needs_map and not model.fight.map:
+            return False
         return not self.needs or model.ruleset.find_command(self.needs) is not None

@@ -8,6 +8,7 @@ from tracker.tui.fight.action import Action
 from tracker.tui.fight.key_handlers import begin_command, is_over, run, run_on_card
 from tracker.tui.fight.menus import open_export_menu, open_palette
 from tracker.tui.fight.model import FightModel
+from tracker.tui.fight.modes.map_cursor import free_mover
 from tracker.tui.fight.overlays.forecast import ForecastPage
 from tracker.tui.fight.overlays.help import HelpPage
 from tracker.tui.fight.overlays.status import StatusPage
@@ -68,13 +69,13 @@ _TABLE = (
     Action(
         "left",
         ("left",),
-        "Range selector: move left on the line",
+        "Range selector: left on the line or the map",
         handlers.open_range_selector("left"),
     ),
     Action(
         "right",
         ("right",),
-        "Range selector: move right on the line",
+        "Range selector: right on the line or the map",
         handlers.open_range_selector("right"),
     ),
     Action(
@@ -144,6 +145,9 @@ _TABLE = (
         handlers.play_round_or_aftermath,
         _has_question,
     ),
+    Action(
+        "map", ("Z",), "Enlarge the map, or shrink it", handlers.toggle_map_size, needs_map=True
+    ),
     Action("actor", ("tab",), "Select whoever acts", FightModel.select_next_actor),
     Action("down", ("down", "j"), "Select the next card", lambda model: model.move_selection(1)),
     Action("up", ("up", "k"), "Select the card before", lambda model: model.move_selection(-1)),
@@ -169,7 +173,7 @@ _TABLE = (
     Action(
         "place",
         ("p",),
-        "Place it by metres or band",
+        "Place it by metres, band or square",
         begin_command("place", on_card=True),
         needs="place",
     ),
@@ -253,14 +257,17 @@ def footer_hints(model: FightModel) -> list[Hint]:
     """The keys that apply now, the most useful first."""
     keymap, taken = model.keymap, model.choice_letters
     hints = []
-    if model.suggested:
+    if model.fight.map and _has_question(model):
+        hints.append(("←↑↓→", "move") if free_mover(model) else ("←→", "cursor"))
+    elif model.suggested:
         arrows = keymap.label("left") + keymap.label("right")
         hints.append((arrows, "move" if model.ruleset.ranges else "target"))
     for action in _TABLE:
         if (key := keymap.label(action.id)) and key not in taken and action.in_footer(model):
             hints.append((key, action.id.replace("-", " ")))
         if action.id == "dice" and _has_card(model):
-            hints.append((keymap.label("up") + keymap.label("down"), "select"))
+            label = keymap.last_label if model.fight.map else keymap.label
+            hints.append((label("up") + label("down"), "select"))
     return hints
 
 

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from tracker.engine.combatant import Place
 from tracker.engine.events.combatant import LifeChanged
 from tracker.engine.questions import Choice
 from tracker.engine.replies import PickedOption
@@ -9,19 +10,23 @@ from tracker.engine.state import OVER
 from tracker.session.session import Session, Update
 from tracker.text import printable
 from tracker.tui.fight.actions import ACTIONS, DEFAULT_KEYS
+from tracker.tui.fight.key_handlers import open_range_selector
 from tracker.tui.fight.keymap import Keymap, is_modifier
 from tracker.tui.fight.log_view import LogFilter
 from tracker.tui.fight.model import FightModel
+from tracker.tui.fight.modes.aim import AimMode
 from tracker.tui.fight.modes.command_line import CommandLineMode
 from tracker.tui.fight.modes.confirm import ConfirmMode
 from tracker.tui.fight.modes.dice_entry import DiceEntryMode
+from tracker.tui.fight.modes.map_cursor import MapCursorMode, free_mover
 from tracker.tui.fight.modes.text_entry import TextEntryMode
+from tracker.tui.fight.overlays.players_map import PlayersMapPage
 from tracker.tui.fight.overlays.summary import SummaryPage
 from tracker.tui.host import Host
 from tracker.views.players.witness import differing_names
 from tracker.views.prompt import prompt_for
 
-_ACTION_FOR_REQUEST = {"status": "info", "help": "help", "quit": "quit"}
+_ACTION_FOR_REQUEST = {"status": "info", "help": "help", "quit": "quit", "map": "map"}
 
 
 class FightController:
@@ -58,6 +63,8 @@ class FightController:
             self._pick(model.choice_letters[key])
         elif key.isdigit() or (key == "=" and not action_id):
             model.mode = DiceEntryMode(model, prompt_for(model.session).typed or "dice", key)
+        elif key in ("up", "down") and model.fight.map and free_mover(model):
+            open_range_selector(key)(model)
         elif action_id:
             ACTIONS[action_id].run(model)
 
@@ -69,6 +76,20 @@ class FightController:
             model.mode = CommandLineMode(model)
         model.mode.paste(printable(text.strip("\r\n")))
 
+    def click_square(self, place: Place) -> None:
+        """A first click points at it, and a second does what Enter would."""
+        model = self.model
+        if not model.fight.map or not isinstance(model.mode, MapCursorMode | AimMode | None):
+            return
+        model.messages = []
+        if isinstance(model.mode, MapCursorMode) and model.mode.place == place:
+            model.mode.confirm()
+            return
+        cursor = model.mode = MapCursorMode(model, model.fight.map)
+        cursor.point_at(place)
+        if occupant := cursor.occupant:
+            model.select(occupant.id)
+
     def _pick(self, option: str) -> None:
         model, choice = self.model, self.model.session.question
         pick = partial(model.run, PickedOption(option))
@@ -79,7 +100,10 @@ class FightController:
             pick()
 
     def _on_request(self, request: str) -> None:
-        ACTIONS[_ACTION_FOR_REQUEST[request]].run(self.model)
+        if request == "players' map":
+            self.model.show_overlay(PlayersMapPage(self.model))
+        else:
+            ACTIONS[_ACTION_FOR_REQUEST[request]].run(self.model)
 
     def _on_update(self, update: Update) -> None:
         self._follow_fight(was_over=update.before.phase == OVER)
@@ -95,7 +119,8 @@ class FightController:
 
     def _follow_fight(self, was_over: bool) -> None:
         model, fight = self.model, self.model.fight
-        model.seen_as = differing_names(model.session.history)
+        # On a map most foes are numbered otherwise by the players, which would crowd every card.
+        model.seen_as = {} if fight.map else differing_names(model.session.history)
         # A card that the GM has picked stays selected until play moves on.
         point = (fight.round, fight.turn, fight.attack, bool(fight.blows), model.actors)
         if point != self._point_of_play and model.actors:

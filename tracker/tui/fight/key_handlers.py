@@ -17,6 +17,7 @@ from tracker.tui.fight.modes.amend import AmendMode
 from tracker.tui.fight.modes.card_number import CardNumberMode
 from tracker.tui.fight.modes.command_line import CommandLineMode
 from tracker.tui.fight.modes.confirm import ConfirmMode
+from tracker.tui.fight.modes.map_cursor import MapCursorMode
 from tracker.tui.fight.modes.move import MoveMode
 from tracker.tui.fight.modes.search import SearchMode
 
@@ -133,9 +134,17 @@ def aim_or_pick_pair(model: FightModel) -> None:
         model.show_message(refusal, "bad")
 
 
+def toggle_map_size(model: FightModel) -> None:
+    if model.fight.map:
+        model.is_map_enlarged = not model.is_map_enlarged
+        model.close_overlay()
+
+
 def open_range_selector(direction: str) -> Handler:
     def handle(model: FightModel) -> None:
-        if not (suggested := model.suggested):
+        if model.fight.map:
+            model.mode = MapCursorMode(model, model.fight.map)
+        elif not (suggested := model.suggested):
             model.show_message("The range selector works while somebody has a turn.", "muted")
         elif ranges := model.ruleset.ranges:
             model.mode = MoveMode(model, ranges, suggested)

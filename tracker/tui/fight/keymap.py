@@ -78,6 +78,9 @@ class Keymap:
     def label(self, action: str) -> str:
         return key_label(self.keys[action][0]) if self.keys[action] else ""
 
+    def last_label(self, action: str) -> str:
+        return key_label(self.keys[action][-1]) if self.keys[action] else ""
+
     def shortest_label(self, action: str) -> str:
         return min(map(key_label, self.keys[action]), key=len, default="")
 

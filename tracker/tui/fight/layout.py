@@ -3,11 +3,17 @@
 from math import ceil
 from typing import NamedTuple
 
+from tracker.engine.battlefield.terrain import Terrain
+from tracker.tui.map_drawing import drawn_size
+
 BOXED_CARD_HEIGHT = 5
 MIN_COLUMN_WIDTH = 34
 
 _MIN_WIDTH_FOR_LOG_COLUMN = 110
 _MIN_LOG_WIDTH, _MAX_LOG_WIDTH = 41, 66
+_MIN_LOG_HEIGHT = 5
+_MIN_MAP_WIDTH = 40
+_ROWS_ROUND_A_MAP = 2  # Its title and its caption.
 
 
 class Layout(NamedTuple):
@@ -18,6 +24,7 @@ class Layout(NamedTuple):
     order_height: int
     cards_height: int
     range_height: int
+    map_width: int = 0  # If not 0, the map stands beside the cards, and is as high.
 
 
 def lay_out(width: int, height: int, party: int, others: int, range_rows: int) -> Layout:
@@ -42,6 +49,38 @@ def _with_log_below(width: int, height: int, party: int, others: int, range_rows
     fitting = [longest * size + 1 for size in (BOXED_CARD_HEIGHT, 3, 2)]
     cards_height = next((each for each in fitting if each <= available), available)
     return Layout(width, 0, 1, cards_height, range_height)
+
+
+def with_map(
+    usual: Layout, width: int, height: int, party: int, others: int, terrain: Terrain
+) -> Layout:
+    """The map gets what it can use, as long as the cards keep a row or two each."""
+    map_width, map_height = drawn_size(terrain.height, terrain.width)
+    available = height - usual.order_height
+    if not usual.log_width:
+        most = max(0, available - min(_MIN_LOG_HEIGHT, available // 3))
+        for_cards = [size * (party + others) + 1 for size in (3, 2, 1)]
+        for_cards = [rows for rows in for_cards if rows <= most] or [most]
+        rows = min(most, max(map_height + _ROWS_ROUND_A_MAP, for_cards[0]))
+        map_width = min(max(map_width + 1, _MIN_MAP_WIDTH), width - MIN_COLUMN_WIDTH - 2)
+        if map_width < _MIN_MAP_WIDTH // 2:
+            return Layout(width, 0, usual.order_height, rows // 3, rows - rows // 3)
+        return Layout(width, 0, usual.order_height, rows, rows, map_width)
+    longest = _longest_column(usual.main_width, party, others)
+    most = available - min(2 * longest + 1, available * 2 // 5)
+    large_width, large_height = drawn_size(terrain.height, terrain.width, scale=2)
+    if large_width <= usual.main_width and large_height + _ROWS_ROUND_A_MAP <= most:
+        map_height = large_height
+    rows = min(most, map_height + _ROWS_ROUND_A_MAP)
+    return usual._replace(cards_height=available - rows, range_height=rows)
+
+
+def with_enlarged_map(width: int, height: int, terrain: Terrain) -> Layout:
+    log_height = _MIN_LOG_HEIGHT if height >= 30 else 0
+    _, large_height = drawn_size(terrain.height, terrain.width, scale=2)
+    rows = min(large_height + 1, height - log_height)
+    order_height = min(1, max(0, height - log_height - rows))
+    return Layout(width, 0, order_height, 0, max(0, rows))
 
 
 def card_columns(width: int) -> int:

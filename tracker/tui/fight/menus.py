@@ -5,7 +5,7 @@ from functools import partial
 
 from tracker.commands.handlers.files import RecapTarget, export
 from tracker.commands.spec import CommandSpec
-from tracker.commands.vocabulary import vocabulary
+from tracker.commands.vocabulary import offered_commands
 from tracker.tui.fight.action import Action
 from tracker.tui.fight.model import FightModel
 from tracker.tui.fight.modes.command_line import CommandLineMode
@@ -24,7 +24,7 @@ def open_palette(model: FightModel, actions: Sequence[Action]) -> None:
     with_a_key = {action.id for action in actions}
     rows += [
         (_row(name, ":", spec.summary), partial(_begin, model, spec))
-        for name, spec in vocabulary(model.ruleset).items()
+        for name, spec in offered_commands(model.session).items()
         if name not in with_a_key
     ]
     model.host.pick("Actions and commands", rows, lambda run: run())

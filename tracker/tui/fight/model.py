@@ -21,6 +21,7 @@ from tracker.tui.fight.log_view import LogView
 from tracker.tui.fight.odds_cache import OddsCache
 from tracker.tui.forecaster import Forecaster
 from tracker.tui.host import Host
+from tracker.tui.map_drawing import Viewport
 from tracker.views.gm import by_side
 from tracker.views.lines import Span
 from tracker.views.prompt import choice_letters
@@ -37,7 +38,7 @@ class FightModel:
         notices: list[str],
         on_request: Callable[[str], None],
     ) -> None:
-        """`on_request` carries out `status`, `help` and `quit`."""
+        """`on_request` carries out what only the screen can, such as `help`."""
         self.session, self.host, self.keymap = session, host, keymap
         self.mode: Mode | None = None
         self.overlay: Overlay | None = None
@@ -45,6 +46,8 @@ class FightModel:
         self.in_view: int | None = None  # The card to scroll to.
         self.seen_as: dict[int, str] = {}  # The players' names, where they differ from the GM's.
         self.life_lost: dict[int, int] = {}  # In the last change of anybody's life.
+        self.is_map_enlarged = False
+        self.map_view: Viewport | None = None  # As last drawn.
         self.typed_lines: list[str] = []
         self.notices = notices  # Warnings from start-up, which the help page lists.
         self.messages = [Span(text, "warning") for text in notices]  # Until the next key.

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from tracker.tui.drawing import ClickTarget, fit, framed, side_by_side
-from tracker.tui.fight.layout import Layout, lay_out
+from tracker.tui.fight.layout import Layout, lay_out, with_enlarged_map, with_map
 from tracker.tui.fight.model import FightModel
 from tracker.tui.fight.panes.cards import cards_pane
 from tracker.tui.fight.panes.frame_state import FrameState
@@ -21,6 +21,7 @@ class Scene(NamedTuple):
     targets: list[ClickTarget]
     log_top: int
     log_left: int = 0
+    map_corner: tuple[int, int] | None = None  # The cell at which a map's drawing starts.
 
 
 def draw_scene(model: FightModel, width: int, height: int) -> Scene:
@@ -28,30 +29,37 @@ def draw_scene(model: FightModel, width: int, height: int) -> Scene:
     top = [top_bar(model, width), *save_warning(model, width)]
     bottom = prompt_rows(model, width, max_rows=max(_PROMPT_HEIGHT, height // 3))
     available = max(0, height - len(top) - len(bottom))
-    party = sum(who.in_party for who in frame.present)
     # A long message covers what is just above it, so that nothing else jumps.
-    layout = lay_out(
-        width,
-        max(0, height - len(top) - _PROMPT_HEIGHT),
-        party,
-        len(frame.present) - party,
-        least_range_rows(model.ruleset),
-    )
+    layout = _layout(frame, width, max(0, height - len(top) - _PROMPT_HEIGHT))
+    map_corner = None
     targets: list[ClickTarget] = []
     if overlay := model.overlay:
         rows = overlay.height(available)
         upper = framed(overlay.pane(width - 2, rows - 2), width, rows, boxed=True)
     else:
-        upper, targets = _main_panes(frame, layout, len(top))
+        upper, targets, map_corner = _main_panes(frame, layout, len(top))
     upper = upper[:available]
 
     if layout.log_width and not overlay:
         upper += [fit([], layout.main_width)] * (available - len(upper))
         divider = [[Span("│" if y else "┬", "muted")] for y in range(len(upper))]
         lines = side_by_side(upper, divider, _log(model, layout.log_width, len(upper)))
-        return Scene([*top, *lines, *bottom][-height:], targets, len(top), layout.main_width)
+        return Scene(
+            [*top, *lines, *bottom][-height:], targets, len(top), layout.main_width, map_corner
+        )
     log = _log(model, width, available - len(upper))
-    return Scene([*top, *upper, *log, *bottom][-height:], targets, len(top) + len(upper))
+    return Scene(
+        [*top, *upper, *log, *bottom][-height:], targets, len(top) + len(upper), 0, map_corner
+    )
+
+
+def _layout(frame: FrameState, width: int, height: int) -> Layout:
+    party, ground = sum(who.in_party for who in frame.present), frame.fight.map
+    others = len(frame.present) - party
+    if ground and frame.model.is_map_enlarged:
+        return with_enlarged_map(width, height, ground.terrain)
+    layout = lay_out(width, height, party, others, least_range_rows(frame.model.ruleset))
+    return with_map(layout, width, height, party, others, ground.terrain) if ground else layout
 
 
 def _log(model: FightModel, width: int, height: int) -> list[Line]:
@@ -61,18 +69,29 @@ def _log(model: FightModel, width: int, height: int) -> list[Line]:
 
 def _main_panes(
     frame: FrameState, layout: Layout, top: int
-) -> tuple[list[Line], list[ClickTarget]]:
+) -> tuple[list[Line], list[ClickTarget], tuple[int, int] | None]:
     """Rows that the cards do not need go to the range, and then to a log that lies below."""
     width, targets = layout.main_width, list[ClickTarget]()
-    order = turn_order_pane(frame, width, layout.order_height - 1)
+    order = turn_order_pane(frame, width, max(0, layout.order_height - 1))
     lines = framed(order, width, layout.order_height, boxed=False)
-    spare = layout.cards_height
+    cards_width, card_rows = width - layout.map_width, list[Line]()
     if layout.cards_height:
-        cards = cards_pane(frame, width, layout.cards_height - 1)
+        cards = cards_pane(frame, cards_width, layout.cards_height - 1)
         targets = [each._replace(row=top + len(lines) + 1 + each.row) for each in cards.targets]
-        lines += framed(cards, width, min(layout.cards_height, len(cards.lines) + 1), boxed=False)
-        spare = max(0, spare - len(cards.lines) - 1)
+        used = layout.cards_height if layout.map_width else len(cards.lines) + 1
+        card_rows = framed(cards, cards_width, min(layout.cards_height, used), boxed=False)
+    if layout.map_width:
+        corner = cards_width, top + len(lines) + 1
+        beside = _range(frame, layout.map_width, layout.range_height)
+        return lines + side_by_side(card_rows, beside), targets, corner
+
+    lines += card_rows
+    corner, spare = (0, top + len(lines) + 1), layout.cards_height - len(card_rows)
     if layout.range_height:
         rows = layout.range_height + (spare if layout.log_width else min(spare, 1))
-        lines += framed(range_pane(frame, width, rows - 1), width, rows, boxed=False)
-    return lines, targets
+        lines += _range(frame, width, rows)
+    return lines, targets, corner if frame.fight.map and layout.range_height else None
+
+
+def _range(frame: FrameState, width: int, height: int) -> list[Line]:
+    return framed(range_pane(frame, width, max(0, height - 1)), width, height, boxed=False)

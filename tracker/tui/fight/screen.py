@@ -47,6 +47,10 @@ class FightScreen(Screen[None]):
         for row, left, right, who in self._scene.targets:
             if self.controller and row == event.screen_y and left <= event.screen_x < right:
                 self.controller.model.select(who)
+        if self.controller and (corner := self._scene.map_corner):
+            view = self.controller.model.map_view
+            if view and (place := view.square_at(event.x - corner[0], event.y - corner[1])):
+                self.controller.click_square(place)
         self.canvas.redraw()
 
     def on_mouse_scroll_up(self, event: events.MouseScrollUp) -> None:

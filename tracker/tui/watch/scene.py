@@ -14,9 +14,11 @@ from tracker.tui.drawing import (
     with_style,
     wrap,
 )
+from tracker.tui.map_drawing import Overlays, map_rows, viewport_for
 from tracker.views.lines import Line, Span, pad, shorten_name
+from tracker.views.maps import MapPicture
 from tracker.views.players.story import PlayersLog
-from tracker.views.players.table import PlayersView, SeenCombatant, players_view
+from tracker.views.players.table import PlayersView, SeenCombatant, players_picture, players_view
 
 _MAX_WIDTH = 110
 _HEALTH_ROLES = {"unhurt": "good", "hurt": "warning", "badly hurt": "bad", "down": "muted"}
@@ -27,6 +29,8 @@ def draw_players_screen(history: History, width: int, height: int) -> list[Line]
     margin = max(1, (width - _MAX_WIDTH) // 2)
     inner = width - 2 * margin
     lines = _banner(view, inner, is_tall=height >= len(view.combatants) + 16)
+    if picture := players_picture(history):
+        lines += _ground(picture, inner, (height - len(lines)) // 2)
     available = height - len(lines) - 2
     is_spaced = available >= 2 * len(view.combatants) + 7
     max_rows = max(1, available - 5 if available > 12 else available)  # Leaves room for the log.
@@ -37,6 +41,12 @@ def draw_players_screen(history: History, width: int, height: int) -> list[Line]
         log = [[Span(" "), *row] for line in story for row in wrap(line, inner - 4, 2)]
         lines += framed(Pane("What happened", log[-log_rows:]), inner, log_rows + 2, boxed=True)
     return [[Span(" " * margin), *line] for line in lines]
+
+
+def _ground(picture: MapPicture, width: int, height: int) -> list[Line]:
+    focus = next((at for at, tag in picture.tokens.items() if tag.role == "party bold"), 0)
+    rows = map_rows(picture, viewport_for(picture, focus, (width, height)), Overlays())
+    return [_centred(row, width) for row in rows]
 
 
 def _centred(line: Line, width: int) -> Line:

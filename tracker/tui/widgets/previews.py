@@ -10,11 +10,15 @@ from tracker.engine.state import Fight
 from tracker.odds.forecast import Forecast
 from tracker.text import split_number
 from tracker.tui.drawing import life_bar, wrap
+from tracker.tui.map_drawing import Overlays, map_rows, viewport_for
 from tracker.views import charts
 from tracker.views.abilities import ability_label, ability_summary
 from tracker.views.gm import by_side, flags, traits
 from tracker.views.lines import Line, Span, pad, shorten_name, side_mark, side_role
-from tracker.views.wording import place_text, verdict
+from tracker.views.maps import gm_picture
+from tracker.views.wording import verdict
+
+_MIN_MAP_HEIGHT = 6
 
 
 def paragraph(text: str, width: int, role: str = "muted") -> list[Line]:
@@ -42,7 +46,16 @@ def fight_preview(fight: Fight, forecast: Forecast | None, width: int, height: i
     rows = [_group_row(fight, group, name_width, width) for group in groups[:room]]
     if len(groups) > room:
         rows[-1] = [Span(f"  and {sum(map(len, groups[room - 1 :]))} more", "muted")]
-    return top + rows + bottom
+    lines = top + rows + bottom
+    return lines + map_preview(fight, width, height - len(lines))
+
+
+def map_preview(fight: Fight, width: int, height: int) -> list[Line]:
+    if not fight.map or height < _MIN_MAP_HEIGHT:
+        return []
+    picture = gm_picture(fight, fight.map)
+    view = viewport_for(picture, next(iter(picture.tokens), 0), (width, height - 1))
+    return [[], *map_rows(picture, view, Overlays())]
 
 
 def _progress(fight: Fight) -> str:
@@ -76,11 +89,11 @@ def _group_row(fight: Fight, group: list[Combatant], name_width: int, width: int
     return [*line, *life_bar(life, max_life, bar_width), Span(f" {life}/{max_life}")]
 
 
-def sheet_preview(
-    fight: Fight, ruleset: Ruleset, who: Combatant, life: str, width: int
-) -> list[Line]:
+def sheet_preview(fight: Fight, ruleset: Ruleset, life: str, place: str, width: int) -> list[Line]:
+    """Of the one combatant in the fight."""
+    (who,) = fight.order
     about = [f"{life} {ruleset.life_unit}", f"{'PC' if who.player else 'NPC'} of side {who.side}"]
-    if place := place_text(fight, who):
+    if place:
         about.append(f"at {place}")
     facts = ruleset.card_facts(fight, who)
     lines = [

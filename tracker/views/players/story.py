@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 
-from tracker.engine.events import Event, abilities, combat, combatant, flow
+from tracker.engine.combatant import Place
+from tracker.engine.events import Event, abilities, combat, combatant, flow, terrain
 from tracker.saves.history import History
 from tracker.text import join_words
 from tracker.views.lines import Line, Span
 from tracker.views.players.witness import Witness
+from tracker.views.tags import as_ranges
 from tracker.views.wording import STATUS_CHANGES, chapter_heading, chapter_title, verdict
 
 
@@ -19,7 +21,7 @@ def seen_verdict(witness: Witness, winner: str | None) -> str:
 
 class PlayersLog:
     def __init__(self, history: History) -> None:
-        self.witness = Witness()
+        self.witness = Witness(history)
         self._history, self._ruleset = history, history.ruleset
         self._describe_place = history.fight.battlefield.describe
         self._has_begun = False
@@ -35,10 +37,21 @@ class PlayersLog:
         self.witness.skip(steps[:start])
         self._has_begun = start > 0
         for event in self.witness.watch(steps[start:]):
-            yield event, self._line(event)
+            yield event, self._with_sightings(event, self._line(event))
+
+    def _with_sightings(self, event: Event, line: Line) -> Line:
+        witness = self.witness
+        if not (witness.came_into_sight and self._has_begun) or isinstance(event, combatant.Joined):
+            return line
+        names = [witness.names[each] for each in witness.came_into_sight]
+        text = f"{join_words(as_ranges(names))} {'come' if len(names) > 1 else 'comes'} into sight"
+        return [*line, Span(f". {text}" if line else text, "warning")]
 
     def _name(self, who_id: int) -> Span:
         return Span(self.witness.names[who_id], self.witness.role_of(who_id))
+
+    def _sees_square(self, place: Place) -> bool:
+        return bool(self.witness.sight and self.witness.sight.sees_square(place))
 
     def _sentence(self, who: int, text: str, role: str = "text") -> Line:
         return [self._name(who), Span(f" {text}", role)] if self.witness.sees(who) else []
@@ -80,6 +93,10 @@ class PlayersLog:
                 return self._sentence(who, STATUS_CHANGES[status], "warning")
             case combatant.Moved(who, _, after, metres) if metres:
                 return self._sentence(who, f"moves to {self._describe_place(after)}", "muted")
+            case terrain.SquaresChanged((door, *_), _, int(who)) if self._sees_square(door):
+                return self._sentence(
+                    who, f"opens the door at {self._describe_place(door)}", "muted"
+                )
             case combatant.Marked(who, mark, on=True) if mark in self._ruleset.shown_marks:
                 return self._sentence(who, self._ruleset.shown_marks[mark], "muted")
             case combatant.ConditionSet(who, condition, quietly=False):

@@ -3,12 +3,15 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from tracker.engine.battlefield.squares import ROW, place_at
 from tracker.engine.combatant import Combatant
 from tracker.saves.history import History
 from tracker.views.abilities import ability_label
 from tracker.views.lines import side_mark
+from tracker.views.maps import UNKNOWN, MapPicture, picture_as_text, token
 from tracker.views.players.story import seen_verdict
-from tracker.views.players.witness import current_witness
+from tracker.views.players.witness import Witness, current_witness
+from tracker.views.tags import tags_for
 from tracker.views.wording import condition_text, place_text
 
 
@@ -46,7 +49,7 @@ def health_of(who: Combatant) -> str:
 
 def players_view(history: History) -> PlayersView:
     fight, ruleset, witness = history.fight, history.ruleset, current_witness(history)
-    names = {who.id: witness.names[who.id] for who in fight.present() if not who.hidden}
+    names = {who.id: witness.names[who.id] for who in fight.present() if witness.sees(who.id)}
     opponents: dict[int, list[str]] = {who_id: [] for who_id in names}
     for one, other in ruleset.facing(fight):
         if one in names and other in names:
@@ -81,6 +84,34 @@ def players_view(history: History) -> PlayersView:
     return PlayersView(
         fight.name, fight.round, ruleset.life_unit, now, against(ruleset.up_next(fight)), combatants
     )
+
+
+def players_picture(history: History) -> MapPicture | None:
+    """None without a map, and until a PC has seen some of it. It is cut to what they know."""
+    witness = current_witness(history)
+    if not (witness.sight and (known := witness.sight.known_squares())):
+        return None
+    top, bottom = min(known) // ROW, max(known) // ROW
+    left, right = min(place % ROW for place in known), max(place % ROW for place in known)
+    signs = [
+        "".join(known.get(place_at(row, column), UNKNOWN) for column in range(left, right + 1))
+        for row in range(top, bottom + 1)
+    ]
+    tags, tokens = _tags(witness), {}
+    for who in sorted(history.fight.present(), key=lambda who: who.is_active):
+        if witness.sees(who.id) and who.status != "fled":
+            role = witness.role_of(who.id)
+            tokens[witness.sight.place_of(who.id)] = token(tags[who.id], role, who.status)
+    return MapPicture(signs, tokens, top, left)
+
+
+def players_map_lines(history: History) -> list[str]:
+    picture = players_picture(history)
+    return picture_as_text(picture) if picture else []
+
+
+def _tags(witness: Witness) -> dict[int, str]:
+    return dict(zip(witness.names, tags_for(tuple(witness.names.values())), strict=True))
 
 
 def describe_seen(seen: SeenCombatant, life_unit: str) -> list[str]:

@@ -17,6 +17,7 @@ from tracker.saves.history import History
 from tracker.saves.records import Record
 from tracker.text import fold, split_number
 from tracker.views.lines import side_role
+from tracker.views.players.sight import PartySight
 
 
 @dataclass(slots=True)
@@ -29,16 +30,29 @@ class _Known:
 
 
 class Witness:
-    def __init__(self) -> None:
+    def __init__(self, history: History) -> None:
+        ground = history.empty_fight().map
+        self.sight = PartySight(ground) if ground else None
+        # By the last event.
+        self.came_into_sight: list[int] = []
+        self.went_out_of_sight: list[int] = []
         self.names: dict[int, str] = {}  # Of all whom they have seen, hidden since or not.
         self.former_name = ""  # If the last event renamed somebody in sight.
         self.other_sides: tuple[str, ...] = ()  # As in the fight, but as they first saw them.
         self._combatants: dict[int, _Known] = {}
         self._used_names: list[str] = []
         self._hidden_kinds: set[str] = set()
+        self._sight_changes: list[int] = []  # From those who join in or after the event in hand.
 
     def sees(self, *ids: int | None) -> bool:
-        return not any(who_id is not None and self._combatants[who_id].is_hidden for who_id in ids)
+        return all(
+            not self._combatants[who_id].is_hidden and self._is_in_line_of_sight(who_id)
+            for who_id in ids
+            if who_id is not None
+        )
+
+    def _is_in_line_of_sight(self, who_id: int) -> bool:
+        return not self.sight or self.sight.sees(who_id)
 
     def side_of(self, who_id: int) -> str:
         return self._combatants[who_id].side
@@ -50,8 +64,12 @@ class Witness:
         """Takes note of each event, and then yields it."""
         for step in steps:
             for index, event in enumerate(step.events):
+                self.went_out_of_sight = []
                 if isinstance(event, Joined | Changed):
                     self._note(event, step.events, index)
+                if self.sight:
+                    self._note_sight(self._sight_changes + self.sight.note(event))
+                    self._sight_changes = []
                 yield event
 
     def skip(self, steps: Iterable[Record]) -> None:
@@ -67,20 +85,33 @@ class Witness:
             case Changed(_, "side", str(side)):
                 who.side = side
             case Changed(_, "hidden", hidden):
+                self.went_out_of_sight = [event.who] if hidden and self.sees(event.who) else []
                 who.is_hidden = bool(hidden)
             case Changed(_, "name", str(name)):
                 who.gm_name = who.entered_as = name
                 who.needs_name = True
-                self.former_name = "" if who.is_hidden else self.names[event.who]
-        if not who.is_hidden:
+                self.former_name = self.names[event.who] if self.sees(event.who) else ""
+        if self.sees(event.who):
             self.other_sides = with_side(self.other_sides, who.side)
-        if who.needs_name and not who.is_hidden:
+        if who.needs_name and self.sees(event.who):
             self._give_names(list(dict.fromkeys([event.who, *self._arriving_with(events, index)])))
+
+    def _note_sight(self, changed: list[int]) -> None:
+        unhidden = sorted(each for each in set(changed) if not self._combatants[each].is_hidden)
+        self.came_into_sight = [each for each in unhidden if self.sees(each)]
+        self.went_out_of_sight += [each for each in unhidden if not self.sees(each)]
+        for who_id in self.came_into_sight:
+            self.other_sides = with_side(self.other_sides, self.side_of(who_id))
+        if unnamed := [each for each in self.came_into_sight if self._combatants[each].needs_name]:
+            self.former_name = ""
+            self._give_names(unnamed)
 
     def _note_joined(self, event: Joined) -> None:
         profile = event.profile
         known = _Known(profile.side, profile.name, profile.entered_as, profile.hidden)
         self._combatants.setdefault(event.who, known)
+        if self.sight:
+            self._sight_changes += self.sight.note(event)
         if profile.hidden:
             self._hidden_kinds.add(fold(split_number(profile.name)[0]))
 
@@ -90,12 +121,12 @@ class Witness:
             lambda each: isinstance(each, Joined | Changed), events[index + 1 :]
         ):
             match event:
-                case Joined(who_id, _, profile):
+                case Joined(who_id):
                     self._note_joined(event)
-                    if not profile.hidden:
+                    if self.sees(who_id):
                         yield who_id
                 case Changed(who_id, "hidden", False) if self._combatants[who_id].needs_name:
-                    yield who_id
+                    yield from [who_id] if self._is_in_line_of_sight(who_id) else ()
 
     def _give_names(self, ids: list[int]) -> None:
         if self.former_name:  # The GM has chosen the name, so it is numbered only if it is in use.
@@ -124,7 +155,7 @@ def current_witness(history: History) -> Witness:
     steps = history.steps
     witness, read, last = _following.get(history, (None, 0, None))
     if not witness or read > len(steps) or steps[read - 1] is not last:
-        witness, read = Witness(), 0
+        witness, read = Witness(history), 0
     witness.skip(steps[read:])
     _following[history] = (witness, len(steps), steps[-1])
     return witness

@@ -46,7 +46,7 @@ def as_csv(history: History, for_players: bool) -> str:
     output.write(",".join(_COLUMNS) + "\r\n")
     # Quoted, since a spreadsheet in many countries would split text at a semicolon.
     writer = csv.DictWriter(output, _COLUMNS, quoting=csv.QUOTE_NONNUMERIC)
-    witness = Witness()
+    witness = Witness(history)
     names = witness.names if for_players else {who.id: who.name for who in history.fight.order}
     for (event, fight), _ in zip(history.replay(), witness.watch(history.steps), strict=True):
         if isinstance(event, bookkeeping.DiceRolled) and not for_players:

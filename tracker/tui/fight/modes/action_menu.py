@@ -107,6 +107,7 @@ class ActionMenuMode(Mode):
             each
             for each in fight.order
             if (each.in_play or each.id in in_range)
+            and fight.battlefield.can_see(user, each)
             and ((each.side == user.side) == is_for_friends or ability.area is not None)
         ]
         if ability.range == 0 or not targets:
@@ -125,7 +126,11 @@ class ActionMenuMode(Mode):
         friends = [each for each in fight.order if each.in_play and each.side == who.side]
         rows = []
         for key, name, targets in (
-            ("t", "throw", fight.enemies_of(who)),
+            (
+                "t",
+                "throw",
+                [at for at in fight.enemies_of(who) if fight.battlefield.can_see(who, at)],
+            ),
             ("g", "guard", [each for each in friends if each is not who]),
         ):
             if nearest := fight.battlefield.nearest(who, targets):

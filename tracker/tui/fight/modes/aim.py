@@ -60,7 +60,10 @@ class AimMode(Mode):
 
     def _shift_target(self, step: int) -> None:
         fight = self._model.fight
-        ids = [who.id for who in fight.enemies_of(fight.combatants[self._attacker])]
+        attacker = fight.combatants[self._attacker]
+        ids = [
+            who.id for who in fight.enemies_of(attacker) if fight.battlefield.can_see(attacker, who)
+        ]
         self._target, self._band = ids[(ids.index(self._target) + step) % len(ids)], None
 
     def _shift_band(self, ranges: RangeRules, step: int) -> None:

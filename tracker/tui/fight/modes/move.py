@@ -14,7 +14,7 @@ from tracker.tui.fight.model import FightModel
 def heading(fight: Fight, ranges: RangeRules, who: Combatant) -> int:
     """The way toward its nearest enemy: 1 is right, and -1 is left."""
     assert isinstance(fight.battlefield, LineBattlefield)
-    return fight.battlefield.heading(who, ranges.targetable_enemies(fight, who))
+    return fight.battlefield.heading(who, ranges.mover(fight, who).enemies)
 
 
 class MoveMode(Mode):
@@ -46,6 +46,7 @@ class MoveMode(Mode):
         fight, ranges = self._model.fight, self._ranges
         who = turn_holder(fight)
         metres = self.command.numbers[0] + direction * heading(fight, ranges, who)
-        gets_there = ranges.plan_move(fight, who, metres).metres == abs(metres)
+        command = RuleCommand("move", numbers=(metres,))
+        gets_there = ranges.plan_move(fight, who, command).metres == abs(metres)
         if gets_there and abs(metres) <= ranges.metres_left(fight, who):
-            self.command = RuleCommand("move", numbers=(metres,))
+            self.command = command

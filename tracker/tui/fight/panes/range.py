@@ -11,7 +11,9 @@ from tracker.tui.fight.modes.aim import AimMode
 from tracker.tui.fight.panes.facing import facing_rows
 from tracker.tui.fight.panes.frame_state import FrameState
 from tracker.tui.fight.panes.line_range import line_rows
+from tracker.tui.fight.panes.map_range import map_pane
 from tracker.views.lines import Line, Span, name_span
+from tracker.views.maps import position_in_words
 from tracker.views.wording import place_text
 
 _TITLE = "Range"
@@ -26,18 +28,24 @@ def range_pane(frame: FrameState, width: int, height: int) -> Pane:
     if not ranges:
         rows = facing_rows(frame, width - 2, height)
         return Pane(_TITLE, _indented(rows), [Span("everyone is in reach", "muted")])
-    if not (viewer := _viewer(frame)):
-        return Pane(_TITLE, [])
-
-    move, lead = None, [Span("from ", "muted"), name_span(fight, viewer)]
-    if command and command.name == "move":
-        move = ranges.plan_move(fight, viewer, command.numbers[0])
-        lead = _move_text(frame, ranges, viewer, move, command.numbers[0])
+    viewer = _viewer(frame)
+    move, lead = None, []
+    if viewer and command and command.name == "move":
+        move = ranges.plan_move(fight, viewer, command)
+        lead = _move_text(frame, ranges, viewer, move)
     elif command and command.name == "attack":
         lead = _shot_text(frame, ranges, command)
-    else:
-        lead.append(Span(f", at {place_text(fight, viewer)}", "muted"))
-    rows = line_rows(frame, ranges, viewer, move, (width - 2, height))
+    elif viewer and fight.map:
+        lead = [
+            name_span(fight, viewer),
+            Span(f" {position_in_words(fight, fight.map, viewer)}", "muted"),
+        ]
+    elif viewer:
+        at = Span(f", at {place_text(fight, viewer)}", "muted")
+        lead = [Span("from ", "muted"), name_span(fight, viewer), at]
+    if fight.map:
+        return map_pane(frame, fight.map, viewer, move, lead, (width, height))
+    rows = line_rows(frame, ranges, viewer, move, (width - 2, height)) if viewer else []
     return Pane(_TITLE, [[]] * min(1, height - len(rows)) + _indented(rows), lead=lead)
 
 
@@ -55,16 +63,14 @@ def _viewer(frame: FrameState) -> Combatant | None:
     return frame.fight.combatants.get(frame.model.selected or 0)
 
 
-def _move_text(
-    frame: FrameState, ranges: RangeRules, who: Combatant, move: Move, metres: int
-) -> Line:
+def _move_text(frame: FrameState, ranges: RangeRules, who: Combatant, move: Move) -> Line:
     fight = frame.fight
     line = [
         name_span(fight, who),
         Span(f" moves {move.metres} of {ranges.metres_left(fight, who)} m", "text bold"),
         Span(f", to {fight.battlefield.describe(move.end)}"),
     ]
-    if enemy := ranges.enemy_met(fight, who, metres):
+    if enemy := ranges.enemy_met(fight, who, move):
         line += [Span(" · locks with ", "warning"), name_span(fight, fight.combatants[enemy])]
     return line
 

@@ -16,7 +16,7 @@ def top_bar(model: FightModel, width: int) -> Line:
     phases = _phases(model, model.ruleset.machine.phases_of_a_round(), " › " if is_wide else "›")
     if width_of([round_text, *phases, *right]) + 5 > width:
         phases = _phases(model, (), "")
-    room = width - width_of([round_text, *phases]) - max(width_of(right), 44 if is_wide else 25) - 7
+    room = width - width_of([round_text, *phases]) - max(width_of(right), 44 if is_wide else 20) - 7
     name = [Span(truncate(fight.name, room), "text bold"), Span(" · ", "muted")] if room > 3 else []
     return spread(
         [Span(" "), *name, round_text, Span("   " if is_wide else "  "), *phases], right, width
@@ -48,4 +48,7 @@ def _forecast_or_verdict(model: FightModel, is_wide: bool) -> Line:
     line = chances_line(forecast, fight)
     if is_wide:
         return [Span("to win: ", "muted"), *line]
-    return [Span("win: ", "muted"), Span("" if forecaster.is_settled else "~", "muted"), *line[:-1]]
+    chances = line[:-1]
+    if len(chances) == 4:  # Of two sides, the second has the rest.
+        chances = chances[:2]
+    return [Span("" if forecaster.is_settled else "~", "muted"), *chances, Span("to win", "muted")]

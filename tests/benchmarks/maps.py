@@ -1,0 +1,78 @@
+"""What a map costs, against the line and against a smaller map."""
+
+import gc
+import sys
+from functools import partial
+
+from tests.benchmarks import fights
+from tests.benchmarks.in_process import best_seconds, peak_bytes
+from tests.benchmarks.in_terminal import FIRST_FRAME, TRACKER, compared, key_times
+from tests.support import BOW, Table, encounter, foe, on_map, pc, written
+from tracker.content.sources import read_encounter_file
+from tracker.engine.battlefield.squares import column_name
+from tracker.odds.forecast import play_many
+from tracker.session.start import forecast_start
+from tracker.views.players.table import players_picture
+
+PROMPT = rb"Space|likely|Hero|Orc"
+
+
+def maps():
+    yield from _keys()
+    yield from _forecast()
+    yield from _growth()
+
+
+def _forget():
+    """Empties the caches of paths and sight, so that no run gains from the one before."""
+    for name, module in list(sys.modules.items()):
+        for value in vars(module).values() if name.startswith("tracker.engine.battlefield") else ():
+            if hasattr(value, "cache_clear"):
+                value.cache_clear()
+    gc.collect()
+
+
+def _keys():
+    sides = pc("Hero", count=4, lp=300, **fights.PC), foe("Orc", count=8, lp=300, **fights.FOE)
+    texts = on_map(fights.hall(40), *sides), encounter(*sides, distance=20)
+    for name, steps in (("closing in", 0), ("in the melee", 150)):
+        tables, times = [fights.played(text, steps) for text in texts], ([], [])
+        for _ in range(3):
+            for table, measured in zip(tables, times, strict=True):
+                command = [TRACKER, "play", fights.fresh_copy(table)]
+                measured.extend(key_times(command, FIRST_FRAME, PROMPT, presses=25))
+        yield compared(f"Key on a 40×40 map, 12 combatants {name}, to the line", *times, 1.5)
+
+
+def _forecast(count=2_000):
+    party, orcs = pc("Hero", count=4, lp=14, **fights.PC), partial(foe, "Orc", lp=9, **fights.FOE)
+    archers = foe("Archer", count=2, lp=9, ranged=BOW, **fights.FOE)
+    for name, sides in (
+        ("", (party, orcs(count=6))),
+        (", two with bows", (party, orcs(count=4), archers)),
+    ):
+        texts = on_map(fights.hall(20), *sides), encounter(*sides, distance=20)
+        starts = [forecast_start(read_encounter_file(written(text))) for text in texts]
+
+        def play(start):
+            _forget()
+            play_many(start, 1, range(count))
+
+        on_the_map, on_the_line = best_seconds(*[partial(play, each) for each in starts], runs=3)
+        figures = f"{count / on_the_map:,.0f} against {count / on_the_line:,.0f} a second"
+        name = f"Forecast of four against six{name}, 20×20 map to the line"
+        yield name, f"{on_the_line / on_the_map:.2f}× ({figures})", "≥ 0.2×"
+
+
+def _growth():
+    def three_rounds(side):
+        _forget()
+        far = f"{column_name(side)}{side - 1}"
+        table = Table(fights.on_a_map(side, at=far), "app").say("round", "round", "round")
+        players_picture(table.session.history)
+        table.session.close()
+
+    works = [partial(three_rounds, side) for side in (63, 200)]
+    (small, large), (less, more) = best_seconds(*works, runs=3), map(peak_bytes, works)
+    figures = f"time {large / small:.1f}× ({large:.2f} s), memory {more / less:.1f}×"
+    yield "63×63 → 200×200 squares: opening, three rounds, the players' map", figures, "≤ 10×"

@@ -1,0 +1,119 @@
+"""Paths against networkx, and sight by its properties and against exact geometry."""
+
+from fractions import Fraction
+from itertools import product
+from random import Random
+
+import networkx
+import pytest
+
+from tests.support import LONG
+from tracker.engine.battlefield import routes
+from tracker.engine.battlefield.search import Obstacles, Search, step_costs
+from tracker.engine.battlefield.sight import can_see, field_of_view, has_cover
+from tracker.engine.battlefield.squares import parse_square, place_at, square_name
+from tracker.engine.battlefield.terrain import terrain_from_rows
+
+pytestmark = pytest.mark.parametrize("seed", range(200 if LONG else 6))
+
+
+def random_map(seed, signs="........##~%_+'S"):
+    random = Random(seed)
+    height, width = random.randint(4, 12), random.randint(4, 12)
+    rows = ["".join(random.choices(signs, k=width)) for _ in range(height)]
+    ground = {(y, x): sign for y, row in enumerate(rows, 1) for x, sign in enumerate(row, 1)}
+    return random, terrain_from_rows(rows), ground, [at for at in ground if ground[at] in ".~'"]
+
+
+def is_clear_of_corners(ground, one, other):
+    corners = {(one[0], other[1]), (other[0], one[1])} - {one, other}
+    return all(ground[corner] not in "#+S" for corner in corners)
+
+
+def are_neighbours(one, other):
+    return max(abs(one[0] - other[0]), abs(one[1] - other[1])) == 1
+
+
+def graph_of(ground, opens_doors):
+    graph = networkx.DiGraph()
+    graph.add_nodes_from(ground)
+    for one, other in product(ground, repeat=2):
+        can_enter = ground[other] in (".~'+" if opens_doors else ".~'")
+        if can_enter and are_neighbours(one, other) and is_clear_of_corners(ground, one, other):
+            cost = 21 if one[0] != other[0] and one[1] != other[1] else 15
+            extra = {"~": cost, "+": 15}.get(ground[other], 0)
+            graph.add_edge(one, other, weight=cost + extra)
+    return graph
+
+
+@pytest.mark.parametrize("opens_doors", [True, False])
+def test_costs_are_those_that_networkx_finds(seed, opens_doors):
+    random, terrain, ground, floor = random_map(seed)
+    start, friend, enemy = random.sample(floor, 3)
+    graph = graph_of(ground, opens_doors)
+    graph.remove_node(enemy)
+    for at in set(graph) - {start}:  # A move ends beside an enemy.
+        if are_neighbours(at, enemy) and is_clear_of_corners(ground, at, enemy):
+            graph.remove_edges_from(list(graph.out_edges(at)))
+    expected = networkx.single_source_dijkstra_path_length(graph, start)
+    expected = {place_at(*at): cost for at, cost in expected.items()}
+
+    enemies = frozenset([place_at(*enemy)])
+    obstacles = Obstacles(enemies | {place_at(*friend)}, enemies, enemies, opens_doors)
+    walker = routes.Walker(terrain, place_at(*start), obstacles)
+    assert dict(iter(Search(terrain, [walker.start], obstacles))) == expected
+    for goal, cost in expected.items():
+        path, arrives = routes.route_to_square(walker, goal)
+        assert (arrives, sum(step_costs(terrain, walker.start, path))) == (True, cost)
+    within = {at: cost for at, cost in expected.items() if cost <= 50 and at != place_at(*friend)}
+    assert routes.reachable(walker, routes.Allowance(50, has_free_step=False)) == within
+
+
+def goes_through(one, other, square):
+    """Whether the line between two centres has a point strictly inside the square."""
+    low, high = Fraction(0), Fraction(1)
+    for start, end, centre in zip(one, other, square, strict=True):
+        if start == end:
+            if start != centre:
+                return False
+        else:
+            edges = sorted((centre - start + Fraction(half, 2)) / (end - start) for half in (-1, 1))
+            low, high = max(low, edges[0]), min(high, edges[1])
+    return low < high
+
+
+def test_sight_is_symmetric_and_stops_at_walls(seed):
+    random, terrain, ground, floor = random_map(seed)
+    for one, other in (random.sample(floor, 2) for _ in range(60)):
+        places = place_at(*one), place_at(*other)
+        crossed = {ground[at] for at in ground if goes_through(one, other, at)}
+        assert can_see(terrain, *places) == can_see(terrain, *places[::-1])
+        assert has_cover(terrain, *places) == has_cover(terrain, *places[::-1])
+        assert not (crossed & set("#+S") and can_see(terrain, *places))
+        assert has_cover(terrain, *places) or "%" not in crossed
+
+
+def test_only_walls_and_closed_doors_stop_sight(seed):
+    _, terrain, ground, floor = random_map(seed, signs="..~%_'")
+    assert field_of_view(terrain, place_at(*floor[0])) == {place_at(*at) for at in ground}
+
+
+def test_a_lone_pillar_hides_just_what_lies_behind_it(seed):
+    random, terrain, ground, floor = random_map(seed, signs=".")
+    eye, pillar = random.sample(floor, 2)
+    terrain = terrain.with_sign((place_at(*pillar),), "#")
+    expected = {place_at(*at) for at in ground if not goes_through(eye, at, pillar)}
+    assert field_of_view(terrain, place_at(*eye)) == expected
+
+
+def test_the_field_of_view_is_all_that_can_be_seen(seed):
+    _, terrain, _, floor = random_map(seed, signs="......#")
+    for eye in (place_at(*at) for at in floor[::3]):
+        expected = {place_at(*at) for at in floor if can_see(terrain, eye, place_at(*at))}
+        assert field_of_view(terrain, eye) == expected
+
+
+def test_squares_are_named_as_in_a_spreadsheet(seed):
+    names = [square_name(place_at(seed + 1, column)) for column in (1, 26, 27, 52, 53, 200)]
+    assert names == [f"{letters}{seed + 1}" for letters in ("A", "Z", "AA", "AZ", "BA", "GR")]
+    assert parse_square(names[-1].lower()) == (seed + 1, 200)

@@ -1,0 +1,119 @@
+"""`door` and `paint`, which change the map, and `map`, which shows it."""
+
+from tracker.commands.argument import Argument, OneWord, Scope
+from tracker.commands.spec import Outcome, session_command, step_command
+from tracker.engine.battlefield.grid import MapBattlefield
+from tracker.engine.battlefield.squares import rectangle, square_name
+from tracker.engine.battlefield.terrain import (
+    CLOSED_DOOR,
+    OPEN_DOOR,
+    SECRET_DOOR,
+    SIGN_NAMES,
+    STANDABLE,
+    sign_in_words,
+)
+from tracker.engine.combatant import Place
+from tracker.engine.events.terrain import SquaresChanged
+from tracker.engine.state import Fight
+from tracker.errors import Refusal, unknown_word
+from tracker.session.commands import CommandContext
+from tracker.session.session import Session
+from tracker.text import fold
+from tracker.views.maps import describe_squares
+
+_TOGGLED = {CLOSED_DOOR: OPEN_DOOR, SECRET_DOOR: OPEN_DOOR, OPEN_DOOR: CLOSED_DOOR}
+_SIGNS = (
+    {name: sign for sign, name in SIGN_NAMES.items()}
+    | {name.split()[0]: sign for sign, name in SIGN_NAMES.items()}
+    | {fold(sign): sign for sign in SIGN_NAMES}
+    | {"door": CLOSED_DOOR}
+)
+
+
+def _map_of(fight: Fight) -> MapBattlefield:
+    if not fight.map:
+        raise Refusal("This fight has no map. An encounter's file or the builder gives it one.")
+    return fight.map
+
+
+class _Square(OneWord[Place]):
+    label = "SQUARE"
+
+    def read(self, text: str, scope: Scope) -> Place:
+        return _map_of(scope.fight).terrain.find_square(text)
+
+    def write(self, value: Place) -> str:
+        return square_name(value)
+
+
+class _Door(_Square):
+    def words(self, scope: Scope) -> list[str]:
+        signs = scope.fight.map.terrain.signs if scope.fight.map else ""
+        return [square_name(place) for place, sign in enumerate(signs) if sign in _TOGGLED]
+
+
+class _Squares(OneWord[tuple[Place, ...]]):
+    label = "SQUARE[:SQUARE]"
+
+    def read(self, text: str, scope: Scope) -> tuple[Place, ...]:
+        first, _, last = text.replace("-", ":").replace("–", ":").partition(":")
+        terrain = _map_of(scope.fight).terrain
+        return rectangle(terrain.find_square(first), terrain.find_square(last or first))
+
+    def write(self, value: tuple[Place, ...]) -> str:
+        return describe_squares(value)
+
+
+class _Sign(Argument[str]):
+    label = "GROUND"
+
+    def read(self, text: str, scope: Scope) -> str:
+        if not text:
+            raise scope.incomplete()
+        if fold(text) not in _SIGNS:
+            raise unknown_word("ground", text, SIGN_NAMES.values())
+        return _SIGNS[fold(text)]
+
+    def words(self, scope: Scope) -> list[str]:
+        return list(SIGN_NAMES.values())
+
+
+@step_command("door", "Open or close a door of the map, a secret one too", _Door(), needs_map=True)
+def toggle_door(context: CommandContext, place: Place) -> None:
+    sign, square = _map_of(context.fight).terrain.signs[place], square_name(place)
+    if sign not in _TOGGLED:
+        raise Refusal(f"{square} is {sign_in_words(sign)}. To make it a door: paint {square} door")
+    _change(context, (place,), _TOGGLED[sign])
+
+
+@step_command("paint", "Change squares of the map", _Squares(), _Sign(), needs_map=True)
+def paint(context: CommandContext, places: tuple[Place, ...], sign: str) -> None:
+    _change(context, places, sign)
+
+
+def _change(context: CommandContext, places: tuple[Place, ...], sign: str) -> None:
+    ground = _map_of(context.fight)
+    for who in () if sign in STANDABLE else context.fight.order:
+        if who.is_active and (place := ground.place_of(who)) in places:
+            raise Refusal(f"{who.name} stands on {square_name(place)}. Place it elsewhere first.")
+    if any(ground.terrain.signs[place] != sign for place in places):
+        context.stepper.apply(SquaresChanged(places, sign))
+
+
+class _Audience(Argument[bool]):
+    label = "[players]"
+    min_words = 0
+
+    def read(self, text: str, scope: Scope) -> bool:
+        if fold(text) not in ("", "players"):
+            raise unknown_word("word", text, ["players"])
+        return bool(text)
+
+    def words(self, scope: Scope) -> list[str]:
+        return ["players"]
+
+
+@session_command("map", "Show the whole map, or what the players know", _Audience(), needs_map=True)
+def show_map(session: Session, for_players: bool) -> Outcome:
+    _map_of(session.fight)
+    return Outcome(request="players' map" if for_players else "map")

@@ -1,0 +1,240 @@
+"""A battlefield that is a map of squares."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from tracker.engine.battlefield import routes, sight
+from tracker.engine.battlefield.protocol import Move, Mover, Start
+from tracker.engine.battlefield.routes import Allowance, Route, Walker
+from tracker.engine.battlefield.search import Obstacles, Path, Search, places_beside, step_costs
+from tracker.engine.battlefield.squares import (
+    STEP,
+    in_decimetres,
+    in_metres,
+    row_and_column,
+    square_name,
+    straight_length,
+)
+from tracker.engine.battlefield.starts import fill_squares, starting_squares
+from tracker.engine.battlefield.terrain import (
+    CLOSED_DOOR,
+    NEIGHBOURS,
+    STANDABLE,
+    Terrain,
+    sign_in_words,
+)
+from tracker.engine.combatant import Combatant, Place, Profile
+from tracker.engine.sheet import SheetT
+from tracker.errors import Refusal
+
+
+@dataclass(frozen=True)
+class MapBattlefield:
+    """The active hold their squares, hidden or not. The fallen can be stepped over and on."""
+
+    terrain: Terrain
+    sides_apart: int  # Metres of walking, for those who have no square of their own.
+    has_distances = True
+
+    def read_place(self, at: int | str) -> Place:
+        if isinstance(at, int):
+            raise Refusal(f"On a map, give a square such as B2 in place of {at} m.")
+        return self.terrain.check_standable(self.terrain.find_square(at))
+
+    def starting_places(
+        self, starts: Sequence[Start], present: Sequence[Combatant]
+    ) -> list[list[Place]]:
+        for start in starts:
+            if start.at is not None:
+                self.read_place(start.at)
+        sides = {who.position: who.side for who in present if who.is_active}
+        return starting_squares(self.terrain, starts, in_decimetres(abs(self.sides_apart)), sides)
+
+    def with_sign(self, places: tuple[Place, ...], sign: str) -> "MapBattlefield":
+        return MapBattlefield(self.terrain.with_sign(places, sign), self.sides_apart)
+
+    def without_a_square(self, everyone: Sequence[Combatant]) -> list[Combatant]:
+        """The active who share one, or are inside a wall. Whoever is fighting there keeps it."""
+        active, signs = [who for who in everyone if who.is_active], self.terrain.signs
+        if len({who.position for who in active if signs[who.position] in STANDABLE}) == len(active):
+            return []
+        active.sort(key=lambda who: (bool(who.opponents), not who.hidden, who.life))
+        holders = {who.position: who for who in active if signs[who.position] in STANDABLE}
+        return [who for who in active if holders.get(who.position) is not who]
+
+    def free_places(self, wanted: Place, count: int, taken: Collection[Place]) -> list[Place]:
+        return fill_squares(self.terrain, wanted, count, taken)
+
+    def place_of(self, who: Profile) -> Place:
+        return who.position
+
+    def distance(self, one: Profile, other: Profile) -> float:
+        return in_metres(straight_length(one.position, other.position))
+
+    def nearest(self, who: Profile, among: Sequence[Combatant[SheetT]]) -> Combatant[SheetT] | None:
+        here = who.position
+        return min(among, key=lambda other: straight_length(here, other.position), default=None)
+
+    def in_reach(self, one: Profile, other: Profile) -> bool:
+        return self.terrain.are_beside(one.position, other.position)
+
+    def places_in_reach(self, place: Place) -> Sequence[tuple[Place, int]]:
+        return _places_in_reach(self.terrain, place)
+
+    def can_see(self, one: Profile, other: Profile) -> bool:
+        return sight.can_see(self.terrain, one.position, other.position)
+
+    def has_cover(self, one: Profile, other: Profile) -> bool:
+        return sight.has_cover(self.terrain, one.position, other.position)
+
+    def has_way_out(self, who: Combatant, everyone: Sequence[Combatant]) -> bool:
+        enemies = [each for each in everyone if each.in_play and each.side != who.side]
+        return routes.has_way_out(self._walker(Mover(who, enemies, everyone)))
+
+    def plan_move(self, mover: Mover, goal: int | str) -> Move:
+        if isinstance(goal, str):
+            return self._move_to(mover, self.terrain.find_square(goal))
+        if goal < 0:
+            return self.move_toward(mover, self.place_to_back_off_to(mover, -goal))
+        return self.advance(mover, goal)
+
+    def advance(self, mover: Mover, metres: float) -> Move:
+        """Along the way to the nearest enemy."""
+        walker = self._walker(mover)
+        path = routes.route_to_enemy(walker, _places(mover.enemies)).path if metres else ()
+        return self._move(
+            mover, walker, *routes.progress_along(walker, path, _allowance(mover, metres))
+        )
+
+    def advance_to_a_view(self, mover: Mover) -> Move | None:
+        """None if no square within walking shows an enemy."""
+        walker, allowance = self._walker(mover), _allowance(mover, mover.metres_left)
+        path, arrives = routes.route_to_a_view(walker, _places(mover.enemies))
+        progress = routes.progress_along(walker, path, allowance)
+        return self._move(mover, walker, *progress) if arrives else None
+
+    def can_get_at_an_enemy(self, mover: Mover) -> bool:
+        return routes.route_to_enemy(self._walker(mover), _places(mover.enemies)).arrives
+
+    def move_toward(self, mover: Mover, goal: Place) -> Move:
+        """As far as it gets in this turn."""
+        walker = self._walker(mover)
+        return self._along(mover, walker, self._route(walker, goal).path)
+
+    def way_to(self, mover: Mover, goal: Place) -> tuple[Path, float]:
+        """The whole of it, however many turns it takes, and its metres."""
+        walker = self._walker(mover)
+        path = self._route(walker, goal).path
+        return path, in_metres(sum(step_costs(self.terrain, walker.start, path)))
+
+    def reachable(self, mover: Mover) -> Mapping[Place, int]:
+        return routes.reachable(self._walker(mover), _allowance(mover, mover.metres_left))
+
+    def place_to_back_off_to(self, mover: Mover, metres: float) -> Place:
+        allowance = _allowance(mover, metres)
+        return routes.farthest_from(self._walker(mover), allowance, _places(mover.enemies))
+
+    def place_to_shoot_from(self, mover: Mover, backs_off: bool) -> Place | None:
+        allowance, enemies = _allowance(mover, mover.metres_left), _places(mover.enemies)
+        return routes.place_to_shoot_from(self._walker(mover), allowance, enemies, backs_off)
+
+    def place_at_distance(
+        self,
+        who: Profile,
+        metres: int,
+        enemies: Sequence[Combatant],
+        facing: Sequence[Combatant],
+        taken: Collection[Place],
+    ) -> Place:
+        """Of those to which it could walk, the one that comes nearest to that distance."""
+        terrain, wanted = self.terrain, in_decimetres(metres)
+        nearest = sorted(enemies, key=lambda enemy: self.distance(who, enemy))[:12]
+        beside = places_beside(terrain, _places(enemies))
+
+        def misfit(place: Place) -> tuple[bool, int]:
+            gap = min(straight_length(place, enemy.position) for enemy in nearest)
+            return (place in beside) != (wanted < 2 * STEP), abs(gap - wanted) // STEP
+
+        free = [
+            place
+            for place, _ in Search(terrain, [who.position])
+            if terrain.signs[place] in STANDABLE and place not in taken
+        ]
+        return min(free, key=misfit, default=who.position)
+
+    def describe(self, place: Place) -> str:
+        return square_name(place)
+
+    def as_json(self, who: Profile) -> dict[str, object]:
+        _, column = row_and_column(who.position)
+        return {"position": (column - 1) * STEP // 10, "square": square_name(who.position)}
+
+    def _walker(self, mover: Mover) -> Walker:
+        who = mover.who
+        others = [each for each in mover.everyone if each.is_active and each is not who]
+        obstacles = Obstacles(
+            _places(others),
+            _places([each for each in others if each.in_play and each.side != who.side]),
+            _places(() if mover.can_pass else mover.enemies),
+            opens_doors=who.nature == "sentient",
+        )
+        return Walker(self.terrain, who.position, obstacles)
+
+    def _route(self, walker: Walker, goal: Place) -> Route:
+        if goal in walker.obstacles.blocked:
+            return routes.route_to_enemy(walker, frozenset([goal]))
+        if self.terrain.signs[goal] not in STANDABLE + CLOSED_DOOR:
+            return Route((), arrives=False)
+        return routes.route_to_square(walker, goal)
+
+    def _along(self, mover: Mover, walker: Walker, path: Path) -> Move:
+        allowance = _allowance(mover, mover.metres_left)
+        return self._move(mover, walker, *routes.affordable_part(walker, path, allowance))
+
+    def _move(self, mover: Mover, walker: Walker, path: Path, cost: int) -> Move:
+        end, stopped_by = path[-1] if path else walker.start, None
+        if end in walker.threatened:
+            beside = (each for each in mover.enemies if self.terrain.are_beside(end, each.position))
+            stopped_by = next(beside).id
+        doors = tuple([place for place in path if self.terrain.signs[place] == CLOSED_DOOR])
+        return Move(walker.start, end, in_metres(cost), stopped_by, path[:-1], doors)
+
+    def _move_to(self, mover: Mover, goal: Place) -> Move:
+        """It may stop short, beside an enemy who is on that square or bars the way."""
+        who, walker, square = mover.who, self._walker(mover), square_name(goal)
+        route = self._route(walker, goal)
+        move = self._along(mover, walker, route.path)
+        if move.end == goal or (move.stopped_by and route.path and move.end == route.path[-1]):
+            return move
+        sign = self.terrain.signs[goal]
+        if sign not in STANDABLE + CLOSED_DOOR:
+            raise Refusal(f"{square} is {sign_in_words(sign)}.")
+        if goal in walker.obstacles.taken - walker.obstacles.blocked:
+            holder = next(at for at in mover.everyone if at.is_active and at.position == goal)
+            raise Refusal(f"{holder.name} stands on {square}.")
+        overrule = f"To overrule: place #{who.id} {square}"
+        if route.arrives and not route.path:
+            raise Refusal(f"{who.name} is beside {square} already.")
+        if not route.arrives:
+            why = "" if walker.obstacles.opens_doors else ", and cannot open doors"
+            raise Refusal(f"{who.name} has no way to {square}{why}. {overrule}")
+        more = " more" if mover.has_moved else ""
+        raise Refusal(
+            f"The way to {square} is {self.way_to(mover, goal)[1]} m, "
+            f"and {who.name} can move {mover.metres_left} m{more}. {overrule}"
+        )
+
+
+def _places(among: Sequence[Combatant]) -> frozenset[Place]:
+    return frozenset([who.position for who in among])
+
+
+def _allowance(mover: Mover, metres: float) -> Allowance:
+    return Allowance(in_decimetres(min(metres, mover.metres_left)), not mover.has_moved)
+
+
+@lru_cache(maxsize=4096)
+def _places_in_reach(terrain: Terrain, place: Place) -> tuple[tuple[Place, int], ...]:
+    around = [place + offset for offset in (0, *NEIGHBOURS)]
+    return tuple((at, straight_length(place, at)) for at in around if terrain.are_beside(place, at))

@@ -1,0 +1,43 @@
+"""What the battlefields without a map share: room for all, and nothing in the way."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from tracker.engine.battlefield.protocol import Start
+from tracker.engine.combatant import Combatant, Place, Profile
+from tracker.errors import Refusal
+
+
+@dataclass(frozen=True)
+class OpenGround:
+    foes_start: int
+
+    def read_place(self, at: int | str) -> Place:
+        if isinstance(at, str):
+            raise Refusal(f"{at} is a square, and this fight has no map. Give metres.")
+        return at
+
+    def starting_places(
+        self, starts: Sequence[Start], present: Sequence[Combatant]
+    ) -> list[list[Place]]:
+        return [[self._starting_place(start)] * start.how_many for start in starts]
+
+    def _starting_place(self, start: Start) -> Place:
+        if start.at is not None:
+            return self.read_place(start.at)
+        return 0 if start.with_party else self.foes_start
+
+    def free_places(self, wanted: Place, count: int, taken: Collection[Place]) -> list[Place]:
+        return [wanted] * count
+
+    def can_see(self, one: Profile, other: Profile) -> bool:
+        return True
+
+    def has_cover(self, one: Profile, other: Profile) -> bool:
+        return False
+
+    def has_way_out(self, who: Combatant, everyone: Sequence[Combatant]) -> bool:
+        return True
+
+    def as_json(self, who: Profile) -> dict[str, object]:
+        return {"position": who.position}

@@ -1,0 +1,185 @@
+"""Where a mover on a map can go, and by which way.
+
+These are functions of immutable values, and are cached: the forecast meets the same positions in
+fight after fight.
+"""
+
+from collections.abc import Mapping
+from functools import lru_cache
+from itertools import accumulate, takewhile
+from math import inf
+from typing import NamedTuple
+
+from tracker.engine.battlefield.search import Obstacles, Path, Search, places_beside, step_costs
+from tracker.engine.battlefield.sight import can_see, field_of_view, has_cover
+from tracker.engine.battlefield.squares import DIAGONAL_STEP, STEP, straight_length
+from tracker.engine.battlefield.terrain import Terrain
+from tracker.engine.combatant import Place
+
+_CACHED = 2048
+# In decimetres.
+_PASSING_A_FRIEND = 2 * (DIAGONAL_STEP - STEP) + 1  # Just more than it costs to step round one.
+_LONGEST_DETOUR = 300  # With a longer way round, it is better to queue.
+_CLEAR_OF_ENEMIES = 60
+_MAX_TARGETS_TRIED = 8
+_MAX_VIEWS_TRIED = 4
+
+
+class Walker(NamedTuple):
+    terrain: Terrain
+    start: Place
+    obstacles: Obstacles
+
+    @property
+    def threatened(self) -> frozenset[Place]:
+        return places_beside(self.terrain, self.obstacles.threats)
+
+
+class Allowance(NamedTuple):
+    length: int
+    has_free_step: bool  # One step is then allowed, whatever it costs.
+
+
+class Route(NamedTuple):
+    path: Path
+    arrives: bool  # If not, it leads to the back of a queue, or as near as the ground allows.
+
+
+@lru_cache(maxsize=_CACHED)
+def route_to_square(walker: Walker, goal: Place) -> Route:
+    """If enemies bar every way, it is the way that would be taken without them, as far as one."""
+    terrain, start, obstacles = walker
+    for among in (obstacles, Obstacles(opens_doors=obstacles.opens_doors)):
+        search = Search(terrain, [start], among, [goal])
+        if any(place == goal for place, _ in search):
+            path = tuple(takewhile(lambda at: at not in obstacles.blocked, search.path_to(goal)))
+            stops = [index for index, place in enumerate(path, 1) if place in walker.threatened]
+            path = path[: stops[0]] if stops else path
+            return Route(path, arrives=(path[-1] if path else start) == goal)
+    return Route((), arrives=False)
+
+
+@lru_cache(maxsize=_CACHED)
+def route_to_enemy(walker: Walker, enemies: frozenset[Place]) -> Route:
+    """To the nearest free square beside one of them."""
+    terrain, start, obstacles = walker
+    if not enemies:
+        return Route((), arrives=False)
+    goals = places_beside(terrain, enemies)
+    search = Search(terrain, [start], obstacles, goals, _PASSING_A_FRIEND)
+    queue_head, longest, entered = None, inf, []
+    for place, cost in search:
+        if cost + search.least_left(place) > longest:
+            break
+        if place in goals and place not in obstacles.taken:
+            return Route(search.path_to(place), arrives=True)
+        if place in goals and queue_head is None:
+            queue_head, longest = place, cost + _LONGEST_DETOUR
+        entered.append(place)
+    if queue_head is None:
+        nearest = _nearest(start, enemies)[0]
+        queue_head = min(entered, key=lambda place: straight_length(place, nearest))
+    return Route(search.path_to(queue_head), arrives=False)
+
+
+@lru_cache(maxsize=_CACHED)
+def route_to_a_view(walker: Walker, enemies: frozenset[Place]) -> Route:
+    """To the nearest free square from which one of them is in sight, without being locked."""
+    terrain, start, obstacles = walker
+    views = [field_of_view(terrain, enemy) for enemy in _nearest(start, enemies)[:_MAX_VIEWS_TRIED]]
+    search = Search(terrain, [start], obstacles, cost_of_passing=_PASSING_A_FRIEND)
+    unfit = obstacles.taken | walker.threatened
+    for place, _ in search:
+        if place not in unfit and any(place in view for view in views):
+            return Route(search.path_to(place), arrives=True)
+    return Route((), arrives=False)
+
+
+@lru_cache(maxsize=_CACHED)
+def progress_along(walker: Walker, path: Path, allowance: Allowance) -> tuple[Path, int]:
+    """As `affordable_part`, but if friends fill that stretch of the path, it steps aside."""
+    terrain, start, obstacles = walker
+    part = affordable_part(walker, path, allowance)
+    ahead = next((place for place in path if place not in obstacles.taken), None)
+    if part[0] or ahead is None:
+        return part
+    options = [
+        place
+        for place in reachable(walker, allowance)
+        if place not in walker.threatened and can_see(terrain, place, ahead)
+    ]
+    aside = min([start, *options], key=lambda place: straight_length(place, ahead))
+    return affordable_part(walker, route_to_square(walker, aside).path, allowance)
+
+
+@lru_cache(maxsize=_CACHED)
+def affordable_part(walker: Walker, path: Path, allowance: Allowance) -> tuple[Path, int]:
+    """The path as far as the last free square within the allowance, and what that costs."""
+    best: tuple[Path, int] = (), 0
+    for count, cost in enumerate(accumulate(step_costs(walker.terrain, walker.start, path)), 1):
+        if cost > allowance.length and not (count == 1 and allowance.has_free_step):
+            break
+        if path[count - 1] not in walker.obstacles.taken:
+            best = path[:count], cost
+    return best
+
+
+@lru_cache(maxsize=256)
+def reachable(walker: Walker, allowance: Allowance) -> Mapping[Place, int]:
+    """The squares on which its move can end, with their costs. Its own is one."""
+    terrain, start, obstacles = walker
+    search = Search(terrain, [start], obstacles)
+    costs = dict(takewhile(lambda found: found[1] <= allowance.length, search))
+    for offset, cost, is_door in terrain.steps(start) if allowance.has_free_step else ():
+        if obstacles.opens_doors or not is_door:
+            costs.setdefault(start + offset, cost)
+    return {place: cost for place, cost in costs.items() if place not in obstacles.taken}
+
+
+@lru_cache(maxsize=_CACHED)
+def farthest_from(walker: Walker, allowance: Allowance, enemies: frozenset[Place]) -> Place:
+    costs, beside = reachable(walker, allowance), places_beside(walker.terrain, enemies)
+    return min(costs, key=lambda place: (place in beside, -_gap(place, enemies), costs[place]))
+
+
+@lru_cache(maxsize=_CACHED)
+def place_to_shoot_from(
+    walker: Walker, allowance: Allowance, enemies: frozenset[Place], backs_off: bool
+) -> Place | None:
+    """The nearest within its move that has a clear shot, or else one with a shot across cover."""
+    terrain, start, _ = walker
+    targets = _nearest(start, enemies)
+    ranked = []
+    for place, cost in reachable(walker, allowance).items():
+        if place != start and place in walker.threatened:
+            continue
+        tried = targets if place == start else targets[:_MAX_TARGETS_TRIED]
+        if seen := [target for target in tried if can_see(terrain, place, target)]:
+            is_hindered = all(has_cover(terrain, place, target) for target in seen)
+            if not (is_hindered or backs_off):
+                return place
+            ranked.append((-_gap(place, enemies) if backs_off else 0, is_hindered, cost, place))
+    return min(ranked)[-1] if ranked else None
+
+
+@lru_cache(maxsize=_CACHED)
+def has_way_out(walker: Walker) -> bool:
+    """Off the map's edge. Where the ground has no such exit, it is enough to get well clear."""
+    terrain, start, obstacles = walker
+    has_exit = any(
+        terrain.is_on_edge(place)
+        for place, _ in Search(terrain, [start], Obstacles(opens_doors=obstacles.opens_doors))
+    )
+    # One who runs away stops for nobody, so only the enemies' own squares bar it.
+    running = Search(terrain, [start], obstacles._replace(threats=frozenset()))
+    if has_exit:
+        return any(terrain.is_on_edge(place) for place, _ in running)
+    return any(_gap(place, obstacles.threats) >= _CLEAR_OF_ENEMIES for place, _ in running)
+
+
+def _nearest(start: Place, enemies: frozenset[Place]) -> list[Place]:
+    return sorted(enemies, key=lambda enemy: (straight_length(start, enemy), enemy))
+
+
+def _gap(place: Place, enemies: frozenset[Place]) -> float:
+    return min((straight_length(place, enemy) for enemy in enemies), default=inf)

@@ -1,0 +1,101 @@
+"""The search for cheapest paths over a map, among those who stand on it."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator
+from functools import lru_cache
+from heapq import heappop, heappush
+from typing import NamedTuple
+
+from tracker.engine.battlefield.squares import ROW, walking_length
+from tracker.engine.battlefield.terrain import NEIGHBOURS, Terrain
+from tracker.engine.combatant import Place
+
+Path = tuple[Place, ...]  # The squares entered, in order.
+
+
+class Obstacles(NamedTuple):
+    """What is in one mover's way, apart from the ground."""
+
+    taken: frozenset[Place] = frozenset()  # No move ends on these.
+    blocked: frozenset[Place] = frozenset()  # No move passes these.
+    threats: frozenset[Place] = frozenset()  # A move ends beside these.
+    opens_doors: bool = True
+
+
+NO_OBSTACLES = Obstacles()
+
+
+@lru_cache(maxsize=1024)
+def places_beside(terrain: Terrain, places: frozenset[Place]) -> frozenset[Place]:
+    return frozenset(
+        place + offset
+        for place in places
+        for offset in NEIGHBOURS
+        if terrain.are_beside(place, place + offset)
+    )
+
+
+class Search:
+    """Iterating it gives each square that can be entered with its cost, the cheapest first."""
+
+    def __init__(
+        self,
+        terrain: Terrain,
+        starts: Iterable[Place],
+        obstacles: Obstacles = NO_OBSTACLES,
+        goals: Collection[Place] = (),
+        cost_of_passing: int = 0,
+    ) -> None:
+        """With `goals`, the order is by the least that a path on to one of them could cost (A*)."""
+        self._terrain, self._obstacles, self._cost_of_passing = terrain, obstacles, cost_of_passing
+        self._costs = dict.fromkeys(starts, 0)
+        self._came_from: dict[Place, Place] = {}
+        self.least_left = _least_length_to(goals) if goals else lambda place: 0
+
+    def __iter__(self) -> Iterator[tuple[Place, int]]:
+        terrain, costs, least_left = self._terrain, self._costs, self.least_left
+        taken, blocked, threats, opens_doors = self._obstacles
+        ends_moves = places_beside(terrain, threats)
+        # Of two equal prospects, the one that has got farther is tried first.
+        queue = sorted((least_left(start), 0, start) for start in costs)
+        while queue:
+            _, negative_cost, place = heappop(queue)
+            if (cost := -negative_cost) > costs[place]:
+                continue
+            yield place, cost
+            if cost and place in ends_moves:
+                continue
+            if cost and place in taken:
+                cost += self._cost_of_passing
+            for offset, step_cost, is_door in terrain.steps(place):
+                entered, total = place + offset, cost + step_cost
+                if entered in blocked or (is_door and not opens_doors):
+                    continue
+                if total < costs.get(entered, total + 1):
+                    costs[entered], self._came_from[entered] = total, place
+                    heappush(queue, (total + least_left(entered), -total, entered))
+
+    def path_to(self, place: Place) -> Path:
+        backwards = []
+        while place in self._came_from:
+            backwards.append(place)
+            place = self._came_from[place]
+        return tuple(reversed(backwards))
+
+
+def _least_length_to(goals: Collection[Place]) -> Callable[[Place], int]:
+    """It measures to the rectangle round the goals, which takes no longer however many they are."""
+    top, bottom = min(goals) // ROW, max(goals) // ROW
+    left, right = min(goal % ROW for goal in goals), max(goal % ROW for goal in goals)
+
+    def least_length(place: Place) -> int:
+        row, column = divmod(place, ROW)
+        return walking_length(
+            max(top - row, row - bottom, 0), max(left - column, column - right, 0)
+        )
+
+    return least_length
+
+
+def step_costs(terrain: Terrain, start: Place, path: Path) -> Iterator[int]:
+    for before, place in zip((start, *path), path, strict=False):
+        yield next(cost for offset, cost, _ in terrain.steps(before) if before + offset == place)

@@ -1,0 +1,79 @@
+"""The squares of a map: their names, and the distances between them."""
+
+import re
+from functools import lru_cache
+from math import hypot
+
+from tracker.engine.combatant import Place
+
+MAX_MAP_SIDE = 200
+ROW = 256  # A square's place is its row times this, plus its column. Both count from 1.
+
+# Lengths on a map are whole decimetres, so that they add up exactly.
+STEP, DIAGONAL_STEP = 15, 21
+
+_NAME = re.compile(r"([a-z]{1,2})([0-9]{1,3})", re.IGNORECASE | re.ASCII)
+
+
+def place_at(row: int, column: int) -> Place:
+    return row * ROW + column
+
+
+def row_and_column(place: Place) -> tuple[int, int]:
+    return divmod(place, ROW)
+
+
+def column_name(column: int) -> str:
+    first, second = divmod(column - 1, 26)
+    return (column_name(first) if first else "") + chr(ord("A") + second)
+
+
+@lru_cache(maxsize=4096)
+def square_name(place: Place) -> str:
+    row, column = row_and_column(place)
+    return f"{column_name(column)}{row}"
+
+
+def is_square_name(text: str) -> bool:
+    return _NAME.fullmatch(text) is not None
+
+
+@lru_cache(maxsize=4096)
+def parse_square(name: str) -> tuple[int, int]:
+    """The row and the column of a text for which `is_square_name` holds."""
+    letters = name.upper().rstrip("0123456789")
+    column = 0
+    for letter in letters:
+        column = 26 * column + ord(letter) - ord("A") + 1
+    return int(name[len(letters) :]), column
+
+
+def square_in_full(row: int, column: int) -> str:
+    """For an error."""
+    return f"{column_name(column)}{row} (row {row}, column {column})"
+
+
+def straight_length(one: Place, other: Place) -> int:
+    return round(STEP * hypot(one // ROW - other // ROW, one % ROW - other % ROW))
+
+
+def walking_length(rows: int, columns: int) -> int:
+    """Over open floor."""
+    return STEP * max(rows, columns) + (DIAGONAL_STEP - STEP) * min(rows, columns)
+
+
+def in_metres(length: int) -> float:
+    """A whole number is an int, so that it prints as `3` and not as `3.0`."""
+    return length / 10 if length % 10 else length // 10
+
+
+def in_decimetres(metres: float) -> int:
+    return round(metres * 10)
+
+
+def rectangle(one: Place, other: Place) -> tuple[Place, ...]:
+    """From its top left corner to its bottom right."""
+    top, bottom = sorted((one // ROW, other // ROW))
+    left, right = sorted((one % ROW, other % ROW))
+    columns = range(left, right + 1)
+    return tuple(place_at(row, column) for row in range(top, bottom + 1) for column in columns)

@@ -1,0 +1,163 @@
+"""What is on each square of a map, and which steps that allows."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from tracker.engine.battlefield.squares import (
+    DIAGONAL_STEP,
+    MAX_MAP_SIDE,
+    ROW,
+    STEP,
+    is_square_name,
+    parse_square,
+    place_at,
+    row_and_column,
+    square_in_full,
+    square_name,
+)
+from tracker.engine.combatant import Place
+from tracker.errors import Refusal
+from tracker.text import quoted
+
+FLOOR, WALL, CLOSED_DOOR, OPEN_DOOR, SECRET_DOOR = ".", "#", "+", "'", "S"
+HARD_GOING, COVER, DROP = "~", "%", "_"
+
+SIGN_NAMES = {
+    FLOOR: "floor",
+    WALL: "wall",
+    CLOSED_DOOR: "closed door",
+    OPEN_DOOR: "open door",
+    SECRET_DOOR: "secret door",
+    HARD_GOING: "hard going",
+    COVER: "cover",
+    DROP: "drop",
+}
+OPAQUE = WALL + CLOSED_DOOR + SECRET_DOOR
+STANDABLE = FLOOR + OPEN_DOOR + HARD_GOING
+
+Steps = tuple[tuple[int, int, bool], ...]
+"""For each step from a square: what it adds to the place, its cost, and whether it opens a door."""
+
+
+class Terrain(NamedTuple):
+    """Immutable and quick to hash, so that what is worked out about it can be cached."""
+
+    signs: str  # By place, with wall all round.
+    height: int
+    width: int
+
+    @property
+    def rows(self) -> tuple[str, ...]:
+        return tuple(self.row(number) for number in range(1, self.height + 1))
+
+    def row(self, number: int) -> str:
+        start = place_at(number, 1)
+        return self.signs[start : start + self.width]
+
+    def contains(self, place: Place) -> bool:
+        row, column = row_and_column(place)
+        return 1 <= row <= self.height and 1 <= column <= self.width
+
+    def standable_places(self) -> Iterator[Place]:
+        for row, signs in enumerate(self.rows, 1):
+            yield from (place_at(row, at) for at, sign in enumerate(signs, 1) if sign in STANDABLE)
+
+    def is_on_edge(self, place: Place) -> bool:
+        row, column = row_and_column(place)
+        return row in (1, self.height) or column in (1, self.width)
+
+    def find_square(self, name: str) -> Place:
+        last = square_name(place_at(self.height, self.width))
+        if not is_square_name(name):
+            raise Refusal(f"{quoted(name)} is no square. Give one from A1 to {last}.")
+        row, column = parse_square(name)
+        if not (1 <= row <= self.height and column <= self.width):
+            raise Refusal(f"{square_in_full(row, column)} is off the map, which ends at {last}.")
+        return place_at(row, column)
+
+    def check_standable(self, place: Place) -> Place:
+        if (sign := self.signs[place]) not in STANDABLE:
+            square = square_in_full(*row_and_column(place))
+            raise Refusal(f"Nobody can stand on {square}: it is {sign_in_words(sign)}.")
+        return place
+
+    def with_sign(self, places: tuple[Place, ...], sign: str) -> "Terrain":
+        return _with_sign(self, places, sign)
+
+    def steps(self, place: Place) -> Steps:
+        signs = self.signs
+        above, below = place - ROW, place + ROW
+        return _steps_from_centre(
+            signs[above - 1 : above + 2]
+            + signs[place - 1 : place + 2]
+            + signs[below - 1 : below + 2]
+        )
+
+    def are_beside(self, one: Place, other: Place) -> bool:
+        """Neighbours, with no wall's corner between them. A square is beside itself."""
+        corners = _CORNERS_PASSED.get(other - one)
+        if not corners:
+            return corners is not None
+        signs = self.signs
+        return signs[one + corners[0]] not in OPAQUE and signs[one + corners[1]] not in OPAQUE
+
+
+_DIRECTIONS = ((0, 1), (0, -1), (1, 0), (-1, 0), (1, 1), (-1, 1), (1, -1), (-1, -1))
+NEIGHBOURS = tuple(place_at(down, right) for down, right in _DIRECTIONS)
+_CORNERS_PASSED: dict[int, tuple[int, ...]] = {0: ()} | {
+    place_at(down, right): (place_at(down, 0), right) if down and right else ()
+    for down, right in _DIRECTIONS
+}
+
+
+def sign_in_words(sign: str) -> str:
+    if sign in (FLOOR, HARD_GOING, COVER):
+        return SIGN_NAMES[sign]
+    return f"{'an' if sign == OPEN_DOOR else 'a'} {SIGN_NAMES[sign]}"
+
+
+def terrain_from_rows(rows: Sequence[str]) -> Terrain:
+    """A space is a wall, and so is whatever lies past the end of a short row."""
+    limit = f"A map has at most {MAX_MAP_SIDE}×{MAX_MAP_SIDE} squares"
+    for row, signs in enumerate(rows, 1):
+        if row > MAX_MAP_SIDE or len(signs) > MAX_MAP_SIDE:
+            size = f"{len(rows):,} rows and {max(map(len, rows)):,} columns"
+            column = 1 if row > MAX_MAP_SIDE else MAX_MAP_SIDE + 1
+            raise Refusal(f"{limit}. This has {size}, and {square_in_full(row, column)} is over.")
+        for column, sign in enumerate(signs, 1):
+            if sign not in SIGN_NAMES and sign != " ":
+                raise Refusal(
+                    f"Unknown sign {sign!r} at {square_in_full(row, column)}. "
+                    f"Use one of: {' '.join(SIGN_NAMES)}"
+                )
+    padded = "".join(f" {signs}".ljust(ROW) for signs in ("", *rows, ""))
+    return Terrain(padded.replace(" ", WALL), len(rows), max(map(len, rows), default=0))
+
+
+@lru_cache(maxsize=64)  # The forecast opens the same doors in fight after fight.
+def _with_sign(terrain: Terrain, places: tuple[Place, ...], sign: str) -> Terrain:
+    if sign not in SIGN_NAMES or not all(map(terrain.contains, places)):
+        raise ValueError("no such sign or square")
+    signs = list(terrain.signs)
+    for place in places:
+        signs[place] = sign
+    return terrain._replace(signs="".join(signs))
+
+
+@lru_cache(maxsize=4096)
+def _steps_from_centre(nine_signs: str) -> Steps:
+    def sign_at(down: int, right: int) -> str:
+        return nine_signs[4 + 3 * down + right]
+
+    steps = []
+    for down, right in _DIRECTIONS:
+        sign, is_diagonal = sign_at(down, right), down and right
+        if is_diagonal and (sign_at(down, 0) in OPAQUE or sign_at(0, right) in OPAQUE):
+            continue
+        cost = DIAGONAL_STEP if is_diagonal else STEP
+        if sign == CLOSED_DOOR:
+            steps.append((place_at(down, right), cost + STEP, True))
+        elif sign in STANDABLE:
+            steps.append((place_at(down, right), 2 * cost if sign == HARD_GOING else cost, False))
+    return tuple(steps)

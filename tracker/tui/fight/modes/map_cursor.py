@@ -1,0 +1,111 @@
+"""The cursor on a map. On a turn, Enter goes toward its square, or shoots whoever is there."""
+
+from contextlib import suppress
+
+from tracker.commands.handlers import terrain
+from tracker.commands.vocabulary import find_spec
+from tracker.engine.battlefield.grid import MapBattlefield
+from tracker.engine.battlefield.protocol import Mover
+from tracker.engine.battlefield.squares import ROW, square_name
+from tracker.engine.combatant import Combatant, Place
+from tracker.engine.movement import move_to
+from tracker.engine.pending import RuleCommand
+from tracker.errors import Refusal
+from tracker.tui.fight.interfaces import Mode
+from tracker.tui.fight.model import FightModel
+from tracker.tui.fight.modes.command_line import CommandLineMode
+
+ARROWS = {"left": -1, "right": 1, "up": -ROW, "down": ROW}
+_LEAP = 5  # Squares, with Shift.
+
+
+def free_mover(model: FightModel) -> Mover | None:
+    """Whoever has the turn, if it is able to move."""
+    fight, ranges = model.fight, model.ruleset.ranges
+    if not (ranges and model.suggested and fight.turn):
+        return None
+    mover = ranges.mover(fight, fight.combatants[fight.turn])
+    return None if mover.who.opponents else mover
+
+
+class MapCursorMode(Mode):
+    def __init__(self, model: FightModel, ground: MapBattlefield) -> None:
+        self._model, self._ground, self.mover = model, ground, free_mover(model)
+        start = self.mover.who if self.mover else model.fight.combatants.get(model.selected or 0)
+        self.hints = (
+            ("←↑↓→", "point"),
+            ("tab", "enemy"),
+            ("enter", "go" if self.mover else "select"),
+            ("o", "door"),
+            ("t", "terrain"),
+            ("p", "place"),
+            ("esc", "cancel"),
+        )
+        self.point_at(ground.place_of(start) if start else ROW + 1)
+
+    @property
+    def occupant(self) -> Combatant | None:
+        there = [
+            who for who in self._model.fight.present() if self._ground.place_of(who) == self.place
+        ]
+        return max(there, key=lambda who: who.is_active, default=None)
+
+    def point_at(self, place: Place) -> None:
+        self.place = place
+        self.command = self._command_for_square()
+
+    def handle_key(self, key: str) -> bool:
+        model, square = self._model, square_name(self.place)
+        if step := ARROWS.get(key.removeprefix("shift+")):
+            place = self.place
+            for _ in range(_LEAP if key.startswith("shift+") else 1):
+                place += step if self._ground.terrain.contains(place + step) else 0
+            self.point_at(place)
+        elif key == "tab":
+            self._point_at_next_enemy()
+        elif key in ("enter", " "):
+            self.confirm()
+        elif key == "o":
+            model.run(terrain.toggle_door(self.place))
+        elif key == "t":
+            model.mode = CommandLineMode(
+                model, find_spec("paint", model.ruleset), text=f"{square} "
+            )
+        elif key == "p":
+            if who := model.selected_card():
+                model.run(RuleCommand("place", (who.id,), words=(square,)))
+        elif key in model.keymap.keys["map"]:
+            model.is_map_enlarged = not model.is_map_enlarged
+        else:
+            return False
+        return True
+
+    def confirm(self) -> None:
+        if self.command:
+            self._model.run(self.command)
+        elif self.mover:
+            self._model.run(move_to(self.place))  # It is refused, with the reason.
+        else:
+            self._model.mode = None
+            if occupant := self.occupant:
+                self._model.select(occupant.id)
+
+    def _command_for_square(self) -> RuleCommand | None:
+        if not (mover := self.mover):
+            return None
+        if (occupant := self.occupant) and any(occupant is each for each in mover.enemies):
+            with suppress(Refusal):
+                attack = RuleCommand("attack", (occupant.id,))
+                self._model.ruleset.attacks.aim(self._model.fight, attack)
+                return attack
+        move = self._ground.move_toward(mover, self.place)
+        return move_to(move.end) if move.metres or move.end == self.place else None
+
+    def _point_at_next_enemy(self) -> None:
+        fight, ground = self._model.fight, self._ground
+        who = self.mover.who if self.mover else fight.combatants.get(self._model.selected or 0)
+        if who and (enemies := fight.enemies_of(who)):
+            enemies.sort(key=lambda enemy: ground.distance(who, enemy))
+            places = [ground.place_of(enemy) for enemy in enemies]
+            index = places.index(self.place) + 1 if self.place in places else 0
+            self.point_at(places[index % len(places)])

@@ -1,0 +1,177 @@
+"""Draws a map. A square is two cells wide, so that it looks square, or four by two if all fit."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+from itertools import groupby
+from typing import NamedTuple
+
+from rich.cells import cell_len
+
+from tracker.engine.battlefield import terrain
+from tracker.engine.battlefield.squares import column_name, place_at, row_and_column
+from tracker.engine.combatant import Place
+from tracker.views.lines import Line, Span, pad
+from tracker.views.maps import UNKNOWN, MapPicture
+
+_GUTTER = 3  # For the numbers of the rows.
+_MARGIN = 4  # Squares kept in view round the focus.
+_LOOKS = {
+    UNKNOWN: Span("  ", "shade"),
+    terrain.FLOOR: Span("· ", "muted"),
+    terrain.WALL: Span("██", "shade"),
+    terrain.CLOSED_DOOR: Span("++", "warning bold reverse"),
+    terrain.OPEN_DOOR: Span("''", "warning bold"),
+    terrain.SECRET_DOOR: Span("▚▚", "warning"),
+    terrain.HARD_GOING: Span("~~", "dice"),
+    terrain.COVER: Span("%%", "good bold"),
+    terrain.DROP: Span("░░", "shade"),
+}
+
+
+class Viewport(NamedTuple):
+    """The squares that are shown."""
+
+    rows: range
+    columns: range
+    scale: int = 1
+
+    def square_at(self, x: int, y: int) -> Place | None:
+        """For a cell, counted from the top left corner of the drawing."""
+        row, column = (y - 1) // self.scale, (x - _GUTTER) // (2 * self.scale)
+        if 0 <= row < len(self.rows) and 0 <= column < len(self.columns):
+            return place_at(self.rows[row], self.columns[column])
+        return None
+
+
+class Overlays(NamedTuple):
+    """What is drawn over the ground, by place."""
+
+    tints: Mapping[Place, str] = {}
+    marks: Mapping[Place, Span] = {}  # On open ground where nobody stands.
+    cursor: Place | None = None
+
+
+def drawn_size(rows: int, columns: int, scale: int = 1) -> tuple[int, int]:
+    """The width and the height in cells, with the names of the rows and columns."""
+    return _GUTTER + 2 * scale * columns, 1 + scale * rows
+
+
+def viewport_for(
+    picture: MapPicture, focus: Place, size: tuple[int, int], earlier: Viewport | None = None
+) -> Viewport:
+    """It scrolls from the earlier one only as far as the focus needs."""
+    width, height = size
+    large_width, large_height = drawn_size(len(picture.rows), len(picture.columns), 2)
+    if large_width <= width and large_height <= height:
+        return Viewport(picture.rows, picture.columns, 2)
+    row, column = row_and_column(focus)
+    return Viewport(
+        _window(picture.rows, height - 1, row, earlier.rows if earlier else None),
+        _window(
+            picture.columns, (width - _GUTTER) // 2, column, earlier.columns if earlier else None
+        ),
+    )
+
+
+def _window(whole: range, room: int, focus: int, earlier: range | None) -> range:
+    room = max(1, min(room, len(whole)))
+    margin = min(_MARGIN, (room - 1) // 2)
+    start = earlier.start if earlier and focus in earlier else focus - room // 2
+    start = min(max(start, focus + margin + 1 - room), focus - margin)
+    start = max(whole.start, min(start, whole.stop - room))
+    return range(start, start + room)
+
+
+def map_rows(picture: MapPicture, view: Viewport, overlays: Overlays) -> list[Line]:
+    special = [*picture.tokens, *overlays.tints, *overlays.marks, overlays.cursor or 0]
+    busy_rows = {row_and_column(place)[0] for place in special}
+    first = view.columns.start - picture.left
+    cursor_row, cursor_column = row_and_column(overlays.cursor or 0)
+    lines = [_column_names(view, cursor_column)]
+    for row in view.rows:
+        signs = picture.signs[row - picture.top][first : first + len(view.columns)]
+        start = place_at(row, view.columns.start)
+        for is_lower in (False, True)[: view.scale]:
+            number = "" if is_lower else str(row)
+            gutter = Span(
+                f"{number:>2}".ljust(_GUTTER), "accent bold" if row == cursor_row else "muted"
+            )
+            if row in busy_rows:
+                cells = [
+                    _cell(picture, overlays, place, _look(sign, view.scale, is_lower), is_lower)
+                    for place, sign in enumerate(signs, start)
+                ]
+                lines.append([gutter, *_merged(cells)])
+            else:
+                lines.append([gutter, *_bare_row(signs, view.scale, is_lower)])
+    return lines
+
+
+def legend_rows(picture: MapPicture) -> list[Line]:
+    everything = "".join(picture.signs)
+    return [
+        [_LOOKS[sign], Span(f" {name}", "muted")]
+        for sign, name in terrain.SIGN_NAMES.items()
+        if sign in everything and sign != terrain.FLOOR
+    ]
+
+
+def hidden_sides(picture: MapPicture, view: Viewport) -> str:
+    """Arrows toward whatever is scrolled out of view."""
+    has_more = {
+        "←": view.columns.start > picture.columns.start,
+        "↑": view.rows.start > picture.rows.start,
+        "↓": view.rows.stop < picture.rows.stop,
+        "→": view.columns.stop < picture.columns.stop,
+    }
+    return "".join(arrow for arrow, is_true in has_more.items() if is_true)
+
+
+def _column_names(view: Viewport, cursor_column: int) -> Line:
+    cells = [Span(" " * _GUTTER, "muted")]
+    for column in view.columns:
+        name = column_name(column)
+        is_crowded = len(name) > 1 and view.scale == 1 and (column - cursor_column) % 2
+        text = ("" if is_crowded else name).center(2 * view.scale)
+        cells.append(Span(text, "accent bold" if column == cursor_column else "muted"))
+    return _merged(cells)
+
+
+@lru_cache(maxsize=64)
+def _look(sign: str, scale: int, is_lower: bool) -> Span:
+    text, role = _LOOKS[sign]
+    if sign == terrain.FLOOR:
+        return Span(("" if is_lower else "·").center(2 * scale), role)
+    return Span(text * scale, role)
+
+
+@lru_cache(maxsize=512)
+def _bare_row(signs: str, scale: int, is_lower: bool) -> Line:
+    return _merged([_look(sign, scale, is_lower) for sign in signs])
+
+
+def _cell(
+    picture: MapPicture, overlays: Overlays, place: Place, look: Span, is_lower: bool
+) -> Span:
+    text, role = look
+    if shown := picture.tokens.get(place) or overlays.marks.get(place):
+        text, role = _fit_tag("" if is_lower else shown.text, len(text)), shown.role
+    if place == overlays.cursor:
+        return Span(text, "text bold reverse")
+    if (tint := overlays.tints.get(place)) and "reverse" not in role:
+        return Span(text, f"{role} on-{tint}")
+    return Span(text, role)
+
+
+def _fit_tag(tag: str, width: int) -> str:
+    """A tag that is too long keeps its end, which tells it from others of its kind."""
+    while cell_len(tag) > width:
+        tag = tag[1:]
+    return pad(" " * ((width - cell_len(tag)) // 2) + tag, width)
+
+
+def _merged(cells: list[Span]) -> Line:
+    return [
+        Span("".join([cell.text for cell in alike]), role)
+        for role, alike in groupby(cells, lambda cell: cell.role)
+    ]
