@@ -19,7 +19,7 @@ _LOOKS = {
     UNKNOWN: Span("  ", "shade"),
     terrain.FLOOR: Span("· ", "muted"),
     terrain.WALL: Span("██", "shade"),
-    terrain.CLOSED_DOOR: Span("++", "warning bold reverse"),
+    terrain.CLOSED_DOOR: Span("++", "warning bold on-warning"),
     terrain.OPEN_DOOR: Span("''", "warning bold"),
     terrain.SECRET_DOOR: Span("▚▚", "warning"),
     terrain.HARD_GOING: Span("~~", "dice"),
@@ -154,12 +154,13 @@ def _cell(
     picture: MapPicture, overlays: Overlays, place: Place, look: Span, is_lower: bool
 ) -> Span:
     text, role = look
-    if shown := picture.tokens.get(place) or overlays.marks.get(place):
+    mark = None if text.startswith(terrain.CLOSED_DOOR) else overlays.marks.get(place)
+    if shown := picture.tokens.get(place) or mark:
         text, role = _fit_tag("" if is_lower else shown.text, len(text)), shown.role
     if place == overlays.cursor:
         return Span(text, "text bold reverse")
     if (tint := overlays.tints.get(place)) and "reverse" not in role:
-        return Span(text, f"{role} on-{tint}")
+        return Span(text, f"{role.partition(' on-')[0]} on-{tint}")
     return Span(text, role)
 
 

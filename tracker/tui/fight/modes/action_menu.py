@@ -107,12 +107,15 @@ class ActionMenuMode(Mode):
             each
             for each in fight.order
             if (each.in_play or each.id in in_range)
-            and fight.battlefield.can_see(user, each)
             and ((each.side == user.side) == is_for_friends or ability.area is not None)
         ]
+        in_sight = [each for each in targets if fight.battlefield.can_see(user, each)]
+        if is_for_friends or any(each.side != user.side for each in in_sight):
+            targets = in_sight
         if ability.range == 0 or not targets:
             targets = [user]
-        first = possible[0] if possible else fight.battlefield.nearest(user, fight.enemies_of(user))
+        enemies = [each for each in targets if each.side != user.side]
+        first = possible[0] if possible else fight.battlefield.nearest(user, enemies)
 
         def command_at(target: Combatant) -> RuleCommand:
             caught = rules.caught(fight, user, ability, target)

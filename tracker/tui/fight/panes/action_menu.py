@@ -61,7 +61,9 @@ def _chosen(model: FightModel, menu: ActionMenuMode, row: AimedAction) -> Line:
         return line
     fight, user = model.fight, menu.who
     warnings = rules.warnings(fight, user, row.ability)
-    if row.in_range is not None and row.target.id not in row.in_range:
+    if not fight.battlefield.can_see(user, row.target):
+        warnings.insert(0, f"{row.target.name} is out of sight.")
+    elif row.in_range is not None and row.target.id not in row.in_range:
         warnings.append(f"Out of range: {fight.battlefield.distance(user, row.target)} m.")
     caught = [fight.combatants[each] for each in row.command.who[1:]]
     if row.ability.damage is not None and (
