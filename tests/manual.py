@@ -8,7 +8,7 @@ import tempfile
 from tests.support import ROOT
 from tests.tui.scenes import staged
 from tracker.commands.vocabulary import vocabulary
-from tracker.rulesets.registry import RULESETS
+from tracker.content.games import all_rulesets
 from tracker.tui.fight.actions import ACTIONS
 from tracker.tui.fight.keymap import key_label
 
@@ -18,6 +18,7 @@ PICTURES = {
     "move": (80, 24),
     "aim": (80, 24),
     "abilities": (80, 24),
+    "d20": (80, 24),
     "map": (80, 24),
     "summary": (80, 24),
     "home": (80, 24),
@@ -43,11 +44,13 @@ def _keys():
 
 def _commands():
     owners = {}
-    for ruleset in RULESETS.values():
+    rulesets = all_rulesets([])
+    for ruleset in rulesets:
         for word in vocabulary(ruleset).values():
             owners.setdefault((f"`{word.usage}`", word.summary), []).append(ruleset.name)
     rows = [
-        (*row, "" if len(names) == len(RULESETS) else names[0]) for row, names in owners.items()
+        (*row, "" if len(names) == len(rulesets) else ", ".join(names))
+        for row, names in owners.items()
     ]
     return _table(("Command", "Does", "Only in"), rows)
 

@@ -18,6 +18,9 @@ act {w}|act foes|delay|disengage {w}|throw {w}|throw {w}, {w}|pickup {w}|guard {
 rule frontage {n}|rule frontage 0|rule tactics formation|set {w} tactics charge|amend {n} {n}|=1{n}
 move {s}|move {s}|place {w} {s}|door F3|door M5|paint {s} wall|paint {s}:{s} floor|add goblin at {s}
 paint {s} door|attack {w} anyway|map|map players
+temp {w} {n}|crit|damage {w} {n} fire|attack {w} adv|attack {w} bow dis
+legendary {w}|legendary #6, {w}
+deathsave {w}|stabilize {w}|set {w} initiative 1{n}|set {w} attacks none|condition {w} paralyzed 2
 f|s|o|r|e|p|w|{n}|{n} {n}""".replace("\n", "|").split("|")
 
 

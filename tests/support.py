@@ -62,6 +62,27 @@ def encounter(*entries, distance=2, **options):
     return top + "\n".join(entries)
 
 
+def entry(table, name, **fields):
+    """With nothing but what is given."""
+    return _entry(table, name, fields)
+
+
+def d20_pc(name, **fields):
+    return _entry("party", name, {"hp": 30, "ac": 15} | fields)
+
+
+def d20_foe(name, **fields):
+    return _entry("foes", name, {"hp": 30, "ac": 15} | fields)
+
+
+def d20(*entries, rules="d20", **top):
+    lines = [
+        f"{key} = {_toml(value)}\n"
+        for key, value in {"name": "Test", "rules": rules, **top}.items()
+    ]
+    return "".join(lines) + "\n".join(entries)
+
+
 def written(text, name=None):
     path = Path(name or f"fight-{next(_numbers)}.toml").absolute()
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -135,6 +156,34 @@ CELLAR = on_map(
     foe("Slinger", ranged="sling", at="M2", flees_below=4, lp=6),
     foe("Wolf", nature="carnivore", move=8, at="K1", appears=3, lp=9),
     tactics="formation",
+)
+HOARD = d20(
+    d20_pc(
+        "Ann",
+        hp=16,
+        attacks=["sword +5 1d8+3 slashing", "bow +4 1d6 range 80"],
+        abilities=["potion heal 2d4 uses 2"],
+    ),
+    d20_pc(
+        "Bo",
+        hp=12,
+        initiative=9,
+        conditions=["concentrating"],
+        attacks=["spark +5 1d10 fire range 60"],
+        at=-10,
+    ),
+    d20_foe("Goblin", count=3, hp="2d6", ac=12, attacks=["spear +3 1d6 piercing reach 5 range 20"]),
+    d20_foe(
+        "Drake",
+        legendary=2,
+        resists=["fire"],
+        attacks=["bite +4 1d8 piercing + 1d4 fire", "tail +4 1d4 x0 reach 10 extra"],
+        abilities=[
+            "fire breath damage 2d6 fire range 15 area 10 save dex difficulty 12 recharge 5"
+        ],
+    ),
+    d20_foe("Wolf", hp=9, appears=3, attacks=["bite +2 1d4"]),
+    distance=30,
 )
 
 

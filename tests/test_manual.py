@@ -3,7 +3,7 @@ import re
 import pytest
 
 from tests.manual import KEYS_PAGE, with_current_tables
-from tests.support import ROOT, Table
+from tests.support import ROOT, Table, d20, entry, written
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -24,6 +24,13 @@ def test_the_manuals_encounter_plays(name):
     page = (ROOT / "docs" / name).read_text(encoding="utf-8")
     table = Table(re.search(r"```toml\n(.*?)```", page, re.DOTALL)[1], "app")
     assert table.say("auto").json["phase"] == "over"
+
+
+def test_the_manuals_game_plays():
+    page = (ROOT / "docs" / "games.md").read_text(encoding="utf-8")
+    written("".join(re.findall(r"```toml\n(.*?)```", page, re.DOTALL)), "delve.toml")
+    sides = entry("party", "Ann", grit=9), entry("foes", "Imp", grit=5, conditions="winded")
+    assert Table(d20(*sides, rules="delve.toml"), "app").say("auto").json["phase"] == "over"
 
 
 def test_ci_runs_the_readmes_test_command():

@@ -19,6 +19,7 @@ _PLAIN_LETTERS = str.maketrans(
     | dict.fromkeys("'’‘ʼ`.\"“”", "")
     | dict.fromkeys("-‐–—_()[]", " ")
 )
+_MAX_COMPARED = 300  # Comparing a misspelt word with more would hold up a key.
 _NUMBERED = re.compile(r"(.*\S) ([0-9]{1,6})")
 
 
@@ -33,13 +34,13 @@ def clean_text(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", printable(text)).split())
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=32_768)
 def fold(text: str) -> str:
     """The form in which two names are compared."""
     return unicodedata.normalize("NFKC", clean_text(text)).casefold()
 
 
-@lru_cache(maxsize=16_384)
+@lru_cache(maxsize=32_768)
 def fold_loosely(text: str) -> str:
     """For searching: `ogremoch` finds `Ogrémoch`, and `ohara` finds `O’Hara`."""
     letters = unicodedata.normalize("NFKD", fold(text)).translate(_PLAIN_LETTERS)
@@ -99,5 +100,9 @@ def nearest(word: str, known: Iterable[str]) -> str | None:
     from difflib import get_close_matches
 
     spellings = {name.casefold(): name for name in known}
+    if len(spellings) > _MAX_COMPARED:
+        alike = [name for name in spellings if name[:1] == word[:1].casefold()]
+        alike.sort(key=lambda name: abs(len(name) - len(word)))
+        spellings = {name: spellings[name] for name in alike[:_MAX_COMPARED]}
     matches = get_close_matches(word.casefold()[:100], spellings, n=1, cutoff=0.6)
     return spellings[matches[0]] if matches else None

@@ -2,11 +2,15 @@
 
 import shutil
 
-from tests.support import Table, encounter, foe, on_map, pc
+from tests.support import Table, d20, d20_foe, d20_pc, encounter, foe, on_map, pc
 
 PC = {"str": 13, "dex": 13, "weapon": {"name": "sword", "reach": 1, "damage": 2}, "armour": 3}
 FOE = {"str": 11, "dex": 12, "weapon": {"name": "club", "damage": 1}, "armour": 2}
 FOUR_AGAINST_SIX = encounter(pc("Hero", count=4, lp=14, **PC), foe("Orc", count=6, lp=9, **FOE))
+D20_FOUR_AGAINST_SIX = d20(
+    d20_pc("Hero", count=4, hp=14, ac=15, attacks=["sword +5 1d8+3 slashing"]),
+    d20_foe("Orc", count=6, hp=9, ac=12, attacks=["club +3 1d6+1 bludgeoning"]),
+)
 
 
 def hall(side):

@@ -7,7 +7,7 @@ import pytest
 from rich.cells import cell_len
 
 from tests.random_commands import TEMPLATES, filled, random_line
-from tests.support import CELLAR, DOORWAY, LONG, SKIRMISH, TAVERN
+from tests.support import CELLAR, DOORWAY, HOARD, LONG, SKIRMISH, TAVERN
 from tests.tui.driver import running
 from tracker.commands.parser import run_line
 from tracker.errors import Refusal
@@ -25,13 +25,13 @@ KEYS = [
     *["pageup", "pagedown", "home", "end", "delete", "ctrl+p", "ctrl+w", "shift+tab", "f5"],
 ]
 SIZES = [(80, 24), (120, 40), (40, 10), (100, 30), (200, 60), (61, 17), (12, 4), (96, 33)]
-RUNS, KEYS_A_RUN = (100, 1_000) if LONG else (5, 300)
+RUNS, KEYS_A_RUN = (100, 1_000) if LONG else (6, 250)
 
 
 @pytest.mark.parametrize("seed", range(RUNS))
 async def test_random_keys(seed):
     random = Random(seed)
-    async with running([SKIRMISH, TAVERN, DOORWAY, None, CELLAR][seed % 5]) as ui:
+    async with running([SKIRMISH, TAVERN, DOORWAY, None, CELLAR, HOARD][seed % 6]) as ui:
         typed = 0
         while typed < KEYS_A_RUN:
             keys = random.choices(KEYS, k=random.randint(1, 15))
@@ -55,7 +55,9 @@ async def test_random_keys(seed):
         assert ui.app.failure is None
 
 
-@pytest.mark.parametrize("text", [DOORWAY, TAVERN, CELLAR], ids=["adventure", "pool", "map"])
+@pytest.mark.parametrize(
+    "text", [DOORWAY, TAVERN, CELLAR, HOARD], ids=["adventure", "pool", "map", "d20"]
+)
 async def test_every_command_drawn_after_each_of_its_keys(text):
     random = Random(1)
     async with running(text) as ui:

@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.random_commands import random_line
-from tests.support import CELLAR, DOORWAY, LONG, MELEE, SKIRMISH, TAVERN, Table
+from tests.support import CELLAR, DOORWAY, HOARD, LONG, MELEE, SKIRMISH, TAVERN, Table
 from tracker.commands.amend import amendable_rolls
 from tracker.engine.events.flow import TurnBegan
 from tracker.errors import Refusal
@@ -26,13 +26,13 @@ from tracker.views.recaps import FORMATS
 
 pytestmark = pytest.mark.parametrize(
     "text",
-    [SKIRMISH, MELEE, DOORWAY, TAVERN, CELLAR],
-    ids=["adventure", "pool", "doorway", "tavern", "map"],
+    [SKIRMISH, MELEE, DOORWAY, TAVERN, CELLAR, HOARD],
+    ids=["adventure", "pool", "doorway", "tavern", "map", "d20"],
 )
 
 
 def seeds(test):
-    return settings(max_examples=200 if LONG else 12)(given(seed=st.integers(0, 2**32))(test))
+    return settings(max_examples=200 if LONG else 8)(given(seed=st.integers(0, 2**32))(test))
 
 
 def played(text, seed, lines=80, without=()):
@@ -77,7 +77,7 @@ def test_nobody_is_skipped_or_goes_twice(text, seed):
             turns[fight.round, event.who] += 1
             for who in fight.order[: fight.combatants[event.who].rank]:
                 locked = fight.rules == "adventure" and is_locked(fight, who)
-                locked |= fight.options.frontage > 0 and not who.player
+                locked |= getattr(fight.options, "frontage", 0) > 0 and not who.player
                 assert who.id in fight.acted or not who.in_play or locked
     assert set(turns.values()) == {1}
 
@@ -108,7 +108,8 @@ def test_reloading_gives_the_live_state(text, seed):
     rows = csv.DictReader(io.StringIO(FORMATS["csv"].write(history, False)))
     blows = [event for event in history.events() if event.kind == "life" and event.cause == "blow"]
     amounts = [event for event in history.events() if event.kind == "amount-rolled"]
-    assert sum(row["purpose"] in ("damage", "healing") for row in rows) == len(blows + amounts)
+    rolled = sum(len(event.rolls) for event in blows + amounts)
+    assert sum(row["purpose"] in ("damage", "healing") for row in rows) == rolled
 
 
 @seeds

@@ -82,8 +82,8 @@ class Charges(BaseAttacks[JoustSheet, JoustOptions]):
     def suggested_target(self, fight: Joust, who: Rider) -> Rider | None:
         return min(fight.enemies_of(who), key=lambda enemy: enemy.life, default=None)
 
-    def attacks_per_turn(self, fight: Joust, who: Rider) -> int:
-        return who.sheet.lances
+    def attacks_per_turn(self, fight: Joust, attack: Attack) -> int:
+        return fight.combatants[attack.attacker].sheet.lances
 
 
 CHARGES = Charges(MACHINE, CLASH, FALL)

@@ -18,6 +18,8 @@ SCENES = {
     "abilities": ("dragon", "RR#4v"),
     "map": ("kennel", "R→→→↑"),
     "map-editor": (None, "↓emcave⏎→→v↓→"),
+    "d20": ("raiders", "R    "),
+    "basic": ("seance", " "),
     "pool": ("brawl", "R "),
     "summary": ("ambush", ":auto⏎"),
     "help": ("duel", "?"),

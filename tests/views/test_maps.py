@@ -73,3 +73,10 @@ def test_somebody_never_in_sight_changes_nothing_that_they_get(seed):
         assert players_map_lines(alone.session.history) == players_map_lines(
             watched.session.history
         )
+
+
+def test_one_whom_a_pc_walks_past_is_glimpsed():
+    rows = "....... ###.### ###.### ###.###"
+    table = Table(on_map(rows, pc("Ann", at="A1", move=9), foe("Orc", at="D4"))).say("move G1")
+    assert "Ann moves to G1, and glimpses Orc at D4" in all_they_get(table)
+    assert [each.name for each in players_view(table.session.history).combatants] == ["Ann"]

@@ -39,6 +39,9 @@ _FILE, _NEW_FILE = _PathType(is_new=False), _PathType(is_new=True)
 _SEEDS = click.IntRange(-(2**63), 2**63 - 1)
 _seed = click.option("--seed", type=_SEEDS, metavar="N", help="Makes the dice repeatable.")
 _json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+_rules = click.option(
+    "--rules", metavar="NAME", help="A game's name or file, in place of the file's own."
+)
 
 
 @click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
@@ -47,7 +50,7 @@ _json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 def tracker(context: click.Context) -> int:
     """A combat tracker for tabletop role-playing games. With no command, the home screen.
 
-    FILE is an encounter (.toml), a roster (.csv) or a save (.jsonl).
+    FILE is an encounter (.toml), a roster (.csv, .xlsx, .ods) or a save (.jsonl).
     """
     if context.invoked_subcommand:
         return 0
@@ -65,6 +68,7 @@ def tracker(context: click.Context) -> int:
 @_seed
 @click.option("--party", type=_FILE, help="A file or saved party to use as the party.")
 @click.option("--rest", is_flag=True, help="Give the party a night's rest first.")
+@_rules
 @click.option("--plain", is_flag=True, help="Read commands and print lines; no full screen.")
 def play(
     file: Path,
@@ -73,22 +77,24 @@ def play(
     seed: int | None,
     party: Path | None,
     rest: bool,
+    rules: str | None,
     plain: bool,
 ) -> int:
     """Start an encounter in a new save, or resume a save."""
     from tracker.cli.play import PlayRequest, play_file
 
-    return play_file(PlayRequest(file, save, dice, seed, party, rest), plain)
+    return play_file(PlayRequest(file, save, dice, seed, party, rest, rules), plain)
 
 
 @tracker.command()
 @click.argument("file", type=_FILE)
+@_rules
 @_json
-def show(file: Path, as_json: bool) -> None:
+def show(file: Path, rules: str | None, as_json: bool) -> None:
     """Print what a file holds."""
     from tracker.cli.show import run_show
 
-    run_show(file, as_json)
+    run_show(file, as_json, rules)
 
 
 @tracker.command(context_settings={"ignore_unknown_options": True})
@@ -109,6 +115,7 @@ def roll(expression: tuple[str, ...], seed: int | None) -> None:
 @click.option("--distance", type=click.IntRange(0), metavar="M", help="A shot over so many metres.")
 @click.option("--shot", is_flag=True, help="A shot from where the two stand.")
 @click.option("--ability", metavar="NAME", help="One of the attacker's abilities.")
+@_rules
 @_json
 def odds(
     file: Path,
@@ -117,12 +124,13 @@ def odds(
     distance: int | None,
     shot: bool,
     ability: str | None,
+    rules: str | None,
     as_json: bool,
 ) -> None:
     """Print the exact odds of one exchange, one shot or one ability."""
     from tracker.cli.odds import run_odds
 
-    run_odds(file, attacker, defender, distance, shot, ability, as_json)
+    run_odds(file, attacker, defender, distance, shot, ability, as_json, rules)
 
 
 @tracker.command()
@@ -131,14 +139,21 @@ def odds(
 @_seed
 @click.option("--vary", metavar='"Goblin=2..8"', help="Try each of these counts of one entry.")
 @click.option("--cores", type=click.IntRange(1, 256), metavar="N", help="[all of them]")
+@_rules
 @_json
 def simulate(
-    file: Path, fights: int, seed: int | None, vary: str | None, cores: int | None, as_json: bool
+    file: Path,
+    fights: int,
+    seed: int | None,
+    vary: str | None,
+    cores: int | None,
+    rules: str | None,
+    as_json: bool,
 ) -> None:
     """Play a fight out many times on the suggestions."""
     from tracker.cli.simulate import run_simulate
 
-    run_simulate(file, fights, seed, vary, cores or os.cpu_count() or 1, as_json)
+    run_simulate(file, fights, seed, vary, cores or os.cpu_count() or 1, as_json, rules)
 
 
 @tracker.command()
@@ -168,6 +183,20 @@ def export(save: Path, format_name: str, output: Path | None, players: bool) -> 
     run_export(save, format_name, output, players)
 
 
+@tracker.command("import")
+@click.argument("file", type=_FILE)
+@click.option("--rules", metavar="NAME", required=True, help="The game that they are for.")
+@click.option(
+    "--column", "columns", metavar="THEIRS=OURS", multiple=True, help="Which field a column holds."
+)
+@click.option("--roll-life", is_flag=True, help="Take the dice for life, and not the fixed number.")
+def import_creatures(file: Path, rules: str, columns: tuple[str, ...], roll_life: bool) -> None:
+    """Add a bestiary (.csv, .xlsx, .ods or .json) to your library."""
+    from tracker.cli.import_creatures import run_import
+
+    run_import(file, rules, columns, roll_life)
+
+
 @tracker.command()
 def locate() -> None:
     """Print where saves, library, themes and settings are."""
@@ -176,6 +205,7 @@ def locate() -> None:
     for name, path in (
         ("saves", paths.saves_folder()),
         ("library", paths.library_folder()),
+        ("games", paths.games_folder()),
         ("themes", paths.themes_folder()),
         ("settings", paths.settings_file()),
         ("encounters", paths.encounters_folder()),

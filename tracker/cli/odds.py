@@ -24,26 +24,29 @@ def run_odds(
     path: Path,
     attacker: str,
     defender: str,
-    metres: int | None,
+    length: int | None,
     is_shot: bool,
     ability: str | None,
     as_json: bool,
+    rules: str | None,
 ) -> None:
-    history = read_history(path)
+    history = read_history(path, rules)
     fight, ruleset = history.fight.copy(), history.ruleset
     fight.tested, fight.turn_spent = set(), frozenset()  # As at the start of a round.
     try:
         one, other = _find_one(fight, attacker), _find_one(fight, defender)
-        if metres is not None and is_shot:
+        if length is not None and is_shot:
             raise Refusal("Give --shot or --distance, not both.")
-        if (metres is not None or is_shot) and not fight.battlefield.has_distances:
+        if not ruleset.has_odds:
+            raise Refusal(f"The {ruleset.name} rules resolve no attacks, and so have no odds.")
+        if (length is not None or is_shot) and not ruleset.ranges:
             raise Refusal(f"The {ruleset.name} rules have no distances.")
         if ability:
             figures, lines = _ability_report(fight, ruleset, one, other, ability)
         elif is_shot:
             figures, lines = _shot_report(fight, ruleset, one, other)
         else:
-            figures, lines = _attack_report(fight, ruleset, one, other, metres)
+            figures, lines = _attack_report(fight, ruleset, one, other, length)
     except Refusal as refusal:
         raise Refusal(f"{path}: {refusal}") from None
     if as_json:
@@ -53,12 +56,12 @@ def run_odds(
 
 
 def _attack_report(
-    fight: Fight, ruleset: Ruleset, one: Combatant, other: Combatant, metres: int | None
+    fight: Fight, ruleset: Ruleset, one: Combatant, other: Combatant, length: int | None
 ) -> tuple[dict[str, Fraction], list[str]]:
     if one is other:
         raise Refusal("Name two different combatants.")
-    how = "against" if metres is None else f"shoots over {metres} m at"
-    return _report(fight, ruleset, ruleset.attacks.hypothetical_attack(one, other, metres), how)
+    how = "against" if length is None else f"shoots over {length} {fight.unit} at"
+    return _report(fight, ruleset, ruleset.attacks.hypothetical_attack(one, other, length), how)
 
 
 def _shot_report(
@@ -69,7 +72,7 @@ def _shot_report(
     fight.turn, fight.attack = one.id, None
     shot = ruleset.attacks.aim(fight, RuleCommand("attack", (other.id,)))
     cover = " and across cover" if fight.battlefield.has_cover(one, other) else ""
-    how = f"shoots over {fight.battlefield.distance(one, other)} m{cover} at"
+    how = f"shoots over {fight.battlefield.distance(one, other)} {fight.unit}{cover} at"
     return _report(fight, ruleset, shot, how)
 
 
@@ -90,6 +93,8 @@ def _ability_report(
 ) -> tuple[dict[str, Fraction], list[str]]:
     if not (ruleset.abilities and (ability := ability_named(user, name))):
         raise unknown_word(f"ability of {user.name}", name, [each.name for each in user.abilities])
+    if fight.map and not fight.map.can_see(user, target):
+        raise Refusal(f"{user.name} cannot see {target.name}.")
     odds = ability_odds(fight, ruleset.abilities, user, ability, [target])
     harm = odds.targets[0].harm
     lines = [

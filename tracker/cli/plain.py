@@ -92,13 +92,13 @@ def _print_log_and_prompt(session: Session, events: list[Event]) -> None:
 
 def _prompt_line(session: Session) -> str:
     about, space, typed, options, abilities = prompt_for(session)
-    if not space:
+    if not (space or typed):
         return about
     job = odds_for_question(session)
     about = f"{about}. {job(None) if job else ''}".strip()
-    offers = [f"Enter: {space}"]
+    offers = [f"Enter: {space}"] if space else []
     if typed:
-        offers.append(f"or type {typed}")
+        offers.append(f"{'or type' if space else 'Type'} {typed}")
     offers += [f"{letter}: {option}" for letter, option in (options or {}).items()]
     if abilities:
         offers.append(f"can use: {abilities}")

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tracker.cli.output import print_errors, require_terminal
+from tracker.cli.sources import check_no_rules
 from tracker.config.dice_mode import DiceMode
 from tracker.config.settings import Settings, read_settings
 from tracker.content.parties import read_party, with_party
@@ -21,6 +22,7 @@ class PlayRequest(NamedTuple):
     seed: int | None
     party: Path | None
     rest: bool
+    rules: str | None
 
 
 def open_home() -> int:
@@ -41,6 +43,7 @@ def play_file(request: PlayRequest, plain: bool) -> int:
 
 def _open(request: PlayRequest, settings: Settings) -> Session:
     if is_save(request.file):
+        check_no_rules(request.file, request.rules)
         if request.party or request.rest:
             raise Refusal(f"{request.file}: --party and --rest are for a new fight, not a save.")
         if request.save and request.save.absolute() != request.file.absolute():
@@ -49,9 +52,9 @@ def _open(request: PlayRequest, settings: Settings) -> Session:
             session = Session.resume(request.file)
         session.configure(request.dice_mode, request.seed)
         return session
-    encounter = read_encounter_file(request.file)
+    encounter = read_encounter_file(request.file, request.rules)
     if request.party:
-        encounter = with_party(encounter, read_party(request.party))
+        encounter = with_party(encounter, read_party(request.party, request.rules))
     dice_mode = request.dice_mode or settings.dice
     return Session.start(encounter, request.save, dice_mode, request.seed, request.rest)
 

@@ -8,8 +8,8 @@ from tracker.views import gm
 from tracker.views.maps import gm_map_lines
 
 
-def run_show(path: Path, as_json: bool) -> None:
-    history = read_history(path)
+def run_show(path: Path, as_json: bool, rules: str | None) -> None:
+    history = read_history(path, rules)
     if as_json:
         print_json(gm.fight_as_json(history.fight, history.ruleset))
     else:

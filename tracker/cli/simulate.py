@@ -26,22 +26,32 @@ _RANGE = re.compile(r"(.+)=\s*([0-9]{1,9})\s*(?:(?:\.\.|-|–)\s*([0-9]{1,9}))?\
 
 
 def run_simulate(
-    path: Path, fights: int, seed: int | None, vary: str | None, cores: int, as_json: bool
+    path: Path,
+    fights: int,
+    seed: int | None,
+    vary: str | None,
+    cores: int,
+    as_json: bool,
+    rules: str | None,
 ) -> None:
     name, counts = "", [0]
     if is_save(path):
         if vary:
             raise Refusal(f"{path}: --vary needs an encounter or a roster, not a save.")
-        history = read_history(path)
+        history = read_history(path, rules)
         starts = [ForecastStart(history.fight, history.ruleset)]
     else:
-        encounter = read_encounter_file(path)
+        encounter = read_encounter_file(path, rules)
         print_errors(*encounter.warnings)
         name, counts, encounters = _vary_count(encounter, vary) if vary else ("", [0], [encounter])
         starts = [forecast_start(each) for each in encounters]
     if any(len(start.fight.sides()) < 2 for start in starts):
         raise Refusal(f"{path}: A fight needs two sides.")
+    if why := starts[0].ruleset.why_no_forecast(starts[0].fight):
+        raise Refusal(f"{path}: There is no forecast: {why}.")
     forecasts = _play(starts, fights, fresh_seed() if seed is None else seed, cores)
+    if problem := next(filter(None, [each.problem for each in forecasts]), ""):
+        raise Refusal(f"{path}: There is no forecast. {problem}")
     results = [_as_json(*each) for each in zip(forecasts, starts, strict=True)]
     if as_json and vary:
         rows = [{"count": count} | result for count, result in zip(counts, results, strict=True)]

@@ -64,6 +64,8 @@ class _EntryParser:
         field = self._field_name(written)
         if count := _COUNT.fullmatch(written):
             return "count", count[1] or count[2]
+        if field not in self._known and self._ruleset.sheet.takes_further_fields and self._words:
+            return unquote(written), unquote(self._words.pop(0))
         if field not in self._known:
             raise unknown_word("field", written, self._known)
         if field in _FLAGS and (not self._words or self._starts_field(self._words[0])):
@@ -74,6 +76,8 @@ class _EntryParser:
 
     def _take_value(self, field: str) -> str:
         words = self._words
+        if field in self._ruleset.sheet.long_fields:
+            return self._take_phrase(own_fields=("count",), is_list=True)
         if field == "notes":
             notes = unquote(" ".join(words))
             words.clear()
@@ -96,12 +100,14 @@ class _EntryParser:
             value += f" {words.pop(0)}"
         return value
 
-    def _take_phrase(self, own_fields: Container[str] = ()) -> str:
-        """The words up to the next field."""
+    def _take_phrase(self, own_fields: Container[str] = (), is_list: bool = False) -> str:
+        """The words up to the next field. In a list, `x2` belongs to an item."""
         words = self._words
         phrase = [words.pop(0)]
         while words and (
-            not self._starts_field(words[0]) or self._field_name(words[0]) in own_fields
+            not self._starts_field(words[0])
+            or self._field_name(words[0]) in own_fields
+            or (is_list and _COUNT.fullmatch(words[0]))
         ):
             phrase.append(words.pop(0))
         return unquote(" ".join(phrase))

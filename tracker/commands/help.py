@@ -20,7 +20,7 @@ def phase_rule(session: Session) -> str:
 def house_rules(session: Session) -> str:
     options = session.fight.options.model_dump()
     rules = ", ".join(f"{name} {str(value).lower()}" for name, value in options.items())
-    return f"Dice: {session.fight.dice_mode}. House rules: {rules}."
+    return f"Dice: {session.fight.dice_mode}." + (f" House rules: {rules}." if rules else "")
 
 
 def command_rows(session: Session) -> list[tuple[str, str]]:

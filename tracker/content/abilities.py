@@ -8,6 +8,7 @@ from tracker.content.conditions import known_effects
 from tracker.content.gear import NOTHING
 from tracker.content.library import ABILITIES, Library
 from tracker.content.words import split_words, unquote
+from tracker.dice.damage_types import split_by_type
 from tracker.engine.abilities import MAX_ABILITIES, Ability
 from tracker.engine.ruleset import Ruleset
 from tracker.errors import Refusal, unknown_word
@@ -18,6 +19,7 @@ from tracker.text import clean_text, fold, keyword, quoted
 _SPELLINGS = Spellings(
     {
         "damage": "dmg",
+        "type": "damage_type",
         "armour": "armor",
         "heal": "healing heals",
         "rounds": "duration",
@@ -32,6 +34,7 @@ _FLAGS = ("armour", "helpless", "ready", "quick")
 _EFFECT_FIELDS = ("damage", "heal", "condition", "effects", "helpless")
 _LIST_ITEM = re.compile(r'(?:"[^"]*"|“[^”]*”|[^,;])+')
 _TIMES = re.compile(r"[x×]([0-9]+)")
+_NUMBER = re.compile(r"[-+−]?[0-9]")
 _SIGNED = re.compile(r"[-+−][0-9]+")
 
 _Fields = dict[str, Any]
@@ -100,6 +103,9 @@ def _validate(given: _Fields, ruleset: Ruleset) -> Ability:
     fields = {key: value for key, value in given.items() if not _is_left_out(key, value)}
     if keyword(str(fields.get("range"))) == "self":
         fields["range"] = 0
+    fields |= {
+        key: ruleset.unit.converted(fields[key]) for key in ("range", "area") if key in fields
+    }
     if isinstance(effects := fields.get("effects"), dict) and "helpless" in effects:
         fields["effects"] = dict(effects)
         fields["helpless"] = fields["effects"].pop("helpless")
@@ -109,6 +115,10 @@ def _validate(given: _Fields, ruleset: Ruleset) -> Ability:
         if not (ability := validate_fields(Ability, fields, errors)):
             raise FieldErrors(errors)
         save = ability.save and Spellings(ruleset.spellings).field_name(ability.save)
+        if save and not rules.attributes:
+            raise Refusal(f"The {ruleset.name} rules have no saves.")
+        if ruleset.damage_types:
+            ability = _with_known_type(ability, ruleset.damage_types)
         if save and save not in rules.attributes:
             raise unknown_word("attribute to save with", ability.save or "", rules.attributes)
         if ability.spell is not None and not rules.has_spells:
@@ -123,6 +133,15 @@ def _validate(given: _Fields, ruleset: Ruleset) -> Ability:
     except Refusal as refusal:
         raise Refusal(f"{clean_text(str(given.get('name', 'One')))[:40]}: {refusal}") from None
     return ability.changed(save=save, condition=condition, effects=effects)
+
+
+def _with_known_type(ability: Ability, known: tuple[str, ...]) -> Ability:
+    kinds = {kind for _, kind in split_by_type(str(ability.damage))} | {keyword(ability.type or "")}
+    for kind in kinds - {"", *known}:
+        raise unknown_word("type of damage", kind, known)
+    if len(kinds - {""}) > 1:
+        raise Refusal("An ability's damage has one type. For another, add a quick ability.")
+    return ability.changed(type=ability.type and keyword(ability.type))
 
 
 def _is_left_out(field: str, value: object) -> bool:
@@ -144,7 +163,11 @@ def split_ability_text(text: str, ruleset: Ruleset) -> tuple[str, _Fields]:
         field = _SPELLINGS.field_name(words[0])
         if field in _FLAGS:
             return True
-        return len(words) > 1 and field in (*Ability.model_fields, *ruleset.effects)
+        if field == "type" and not ruleset.damage_types:
+            return False
+        # In `save dex difficulty 13`, dex is no effect, though a condition may change it.
+        is_effect = field in ruleset.effects and bool(_NUMBER.match("".join(words[1:2])))
+        return len(words) > 1 and (field in Ability.model_fields or is_effect)
 
     def take_phrase() -> str:
         phrase = [words.pop(0)]
@@ -157,7 +180,9 @@ def split_ability_text(text: str, ruleset: Ruleset) -> tuple[str, _Fields]:
         field = _SPELLINGS.field_name(words.pop(0))
         if field in _FLAGS and (not words or starts_field()):
             fields[field] = True
-        elif field in ruleset.effects and (_SIGNED.fullmatch(words[0]) or field != "damage"):
+        elif field in ruleset.effects and (
+            _SIGNED.fullmatch(words[0]) or field not in Ability.model_fields
+        ):
             fields.setdefault("effects", {})[field] = take_phrase()
         elif field != "effects":
             fields[field] = unquote(take_phrase())

@@ -1,12 +1,15 @@
-"""Finds the table in a CSV file: its separator, its header and its rows."""
+"""Finds the table in a CSV file or a workbook: its header and its rows."""
 
 import csv
 import io
 import re
 from collections.abc import Callable
+from pathlib import Path
 from typing import NamedTuple
 
 from tracker.errors import Refusal
+from tracker.files.paths import WORKBOOK_SUFFIXES
+from tracker.files.reading import MAX_TEXT_MEGABYTES, read_text
 
 MAX_COLUMNS = 200
 _MAX_TITLE_ROWS = 50
@@ -20,19 +23,40 @@ class Row(NamedTuple):
     has_open_quote: bool = False  # A quote is never closed, and has taken in the rows below.
 
 
-def find_table(text: str, source: object, count_known: Callable[[list[str]], int]) -> list[Row]:
-    """The rows from the header on, split by whichever separator gives the most known columns."""
-    separators = _SEPARATORS
-    if declared := _SEPARATOR_LINE.match(text):
-        separators = declared[1] if declared[1] not in '"\n' else separators
-        text = "\n" * declared[0].count("\n") + text[declared.end() :]
+def read_table(
+    path: Path,
+    count_known: Callable[[list[str]], int],
+    warnings: list[str],
+    max_megabytes: int = MAX_TEXT_MEGABYTES,
+) -> list[Row]:
+    """The rows from the header on, by whichever sheet or separator gives the most known columns."""
+    if path.suffix.lower() in WORKBOOK_SUFFIXES:
+        from tracker.files.workbooks import read_sheets
+
+        candidates = [
+            [Row(line, cells) for line, cells in enumerate(sheet, 1) if any(map(str.strip, cells))]
+            for sheet in read_sheets(path, max_megabytes)
+        ]
+        is_empty = not any(candidates)
+    else:
+        text = read_text(path, warnings, max_megabytes)
+        candidates, is_empty = _ways_to_split(text, path), not text.strip()
+    if is_empty:
+        raise Refusal(f"{path}: The file is empty.")
     most_known, table = 1, []
-    for separator in (each for each in separators if each in text):
-        rows = _split_rows(text, separator, source)
+    for rows in candidates:
         for index, row in enumerate(rows[:_MAX_TITLE_ROWS]):
             if (known := count_known(row.cells[:MAX_COLUMNS])) > most_known:
                 most_known, table = known, rows[index:]
     return table
+
+
+def _ways_to_split(text: str, source: object) -> list[list[Row]]:
+    separators = _SEPARATORS
+    if declared := _SEPARATOR_LINE.match(text):
+        separators = declared[1] if declared[1] not in '"\n' else separators
+        text = "\n" * declared[0].count("\n") + text[declared.end() :]
+    return [_split_rows(text, separator, source) for separator in separators if separator in text]
 
 
 def _split_rows(text: str, separator: str, source: object) -> list[Row]:

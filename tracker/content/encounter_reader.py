@@ -15,6 +15,7 @@ from tracker.content.encounters import (
 )
 from tracker.content.entries import Entry
 from tracker.content.entry_reader import check_start, read_entry
+from tracker.content.games import find_ruleset
 from tracker.content.library import Library
 from tracker.content.maps import read_map
 from tracker.content.spellings import COMMON_SPELLINGS, spellings_of, spellings_of_all_games
@@ -30,7 +31,7 @@ from tracker.files.reading import read_text
 from tracker.files.toml import parse_toml
 from tracker.files.toml_layout import TomlLines
 from tracker.files.validation import FieldErrors, validate_fields
-from tracker.rulesets.registry import DEFAULT_RULESET, ruleset_named
+from tracker.rulesets.registry import DEFAULT_RULESET
 from tracker.text import clean_text
 
 _TOP_LEVEL_KEYS = ("name", "rules", "distance", "map", "options", PARTY, FOES)
@@ -38,13 +39,13 @@ _TOP_LEVEL_KEYS = ("name", "rules", "distance", "map", "options", PARTY, FOES)
 _Table = dict[str, Any]
 
 
-def read_encounter(path: Path) -> Encounter:
+def read_encounter(path: Path, chosen: Ruleset | None = None) -> Encounter:
     warnings: list[str] = []
-    encounter = parse_encounter(read_text(path, warnings), path)
+    encounter = parse_encounter(read_text(path, warnings), path, chosen)
     return replace(encounter, warnings=warnings + encounter.warnings)
 
 
-def parse_encounter(text: str, path: Path) -> Encounter:
+def parse_encounter(text: str, path: Path, chosen: Ruleset | None = None) -> Encounter:
     document, lines, problems = parse_toml(text, path), TomlLines(text), Problems(path)
     if not document:
         raise Refusal(f"{path}: The file is empty.")
@@ -57,10 +58,12 @@ def parse_encounter(text: str, path: Path) -> Encounter:
             errors[key] = str(unknown_word("field", key, _TOP_LEVEL_KEYS))
     given = {key: top[key] for key in EncounterHeader.model_fields if top.get(key, "") != ""}
     terrain = _read_map(top.get("map", ""), path.parent, errors)
-    usual = {"name": default_name(path), "distance": usual_distance(terrain)}
-    header = validate_fields(EncounterHeader, usual | given, errors)
     tables = {side: _entry_tables(top, side, errors) for side in (PARTY, FOES) if side in top}
-    ruleset = _find_ruleset(top, [table for each in tables.values() for table in each], errors)
+    all_tables = [table for each in tables.values() for table in each]
+    ruleset = chosen or _find_ruleset(top, all_tables, path.parent, errors)
+    if ruleset and "distance" in given:
+        given["distance"] = ruleset.unit.converted(given["distance"])
+    header = validate_fields(EncounterHeader, {"name": default_name(path)} | given, errors)
     battlefield = None
     try:
         if ruleset and "map" not in errors:
@@ -81,8 +84,9 @@ def parse_encounter(text: str, path: Path) -> Encounter:
     check_size(entries, problems)
     if problems.errors or header is None or options is None:
         raise problems.refusal()
+    distance = header.distance if "distance" in given else usual_distance(ruleset, terrain, entries)
     encounter = Encounter(
-        header.name, ruleset, options, header.distance, entries, library.warnings, text, terrain
+        header.name, ruleset, options, distance, entries, library.warnings, text, terrain
     )
     try:
         encounter.starting_places()
@@ -108,10 +112,12 @@ def _entry_tables(top: _Table, side: str, errors: dict[str, str]) -> list[_Table
     return []
 
 
-def _find_ruleset(top: _Table, tables: list[_Table], errors: dict[str, str]) -> Ruleset | None:
+def _find_ruleset(
+    top: _Table, tables: list[_Table], folder: Path, errors: dict[str, str]
+) -> Ruleset | None:
     try:
         if "rules" in top:
-            return ruleset_named(str(top["rules"]))
+            return find_ruleset(str(top["rules"]), folder)
         spellings = spellings_of_all_games()
         fields = {spellings.field_name(key) for table in tables for key in table}
         return identify_ruleset(fields) if rulesets_identified_by(fields) else DEFAULT_RULESET

@@ -11,6 +11,7 @@ from tracker.content.encounter_reader import parse_encounter
 from tracker.content.encounters import Encounter, usual_distance
 from tracker.content.entries import Entry, written_fields
 from tracker.content.entry_reader import read_entry
+from tracker.content.games import name_to_write
 from tracker.content.library import Library
 from tracker.content.maps import map_as_written, read_map
 from tracker.content.spellings import COMMON_SPELLINGS
@@ -34,7 +35,7 @@ def write_encounter(encounter: Encounter, path: Path) -> Path | None:
     """Returns where the file that it replaces is kept."""
     text = _as_text(encounter, path)
     check_can_be_read_back(path, text)
-    read_back = parse_encounter(text, path)
+    read_back = parse_encounter(text, path, encounter.ruleset)
     entries = sorted(encounter.entries, key=lambda entry: not entry.in_party)
     if (read_back.entries, read_back.map) != (entries, encounter.map):
         raise Refusal(f"{path} is left as it was, since it would not read back the same.")
@@ -72,9 +73,14 @@ def _side_parts(entries: list[Entry], side: str, old: list[Block], library: Libr
 def _top_text(text: str, encounter: Encounter, folder: Path) -> str:
     document = tomlkit.parse(text)
     as_written = {_field_name(key): key for key in document}
-    fields: dict[str, Any] = {"name": encounter.name, "rules": encounter.ruleset.name}
-    if encounter.map:
-        if "distance" in as_written or encounter.distance != usual_distance(encounter.map):
+    written_rules = document.unwrap().get(as_written.get("rules", "rules"))
+    fields: dict[str, Any] = {
+        "name": encounter.name,
+        "rules": name_to_write(encounter.ruleset, written_rules, folder),
+    }
+    if encounter.map or encounter.ruleset.definition:
+        usual = usual_distance(encounter.ruleset, encounter.map, encounter.entries)
+        if "distance" in as_written or encounter.distance != usual:
             fields["distance"] = encounter.distance
     elif encounter.battlefield.has_distances and len(encounter.party()) < len(encounter.entries):
         fields["distance"] = encounter.distance
@@ -145,7 +151,7 @@ def _change_only_what_differs(table: Any, entry: Entry, library: Library) -> Non
     written = library.spellings.by_field(written_fields(entry, ruleset), {})
     as_written = {field_name(key): key for key in table}
     for field, value in after.items():
-        if value == before[field]:
+        if value == before[field] or field in entry.sheet.only_in_fight:
             continue
         for name, gear_field in ruleset.gear_fields.items():
             if gear_field.slot == field and name in as_written:

@@ -1,5 +1,6 @@
 """An encounter: a fight as the GM has prepared it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -18,7 +19,8 @@ from tracker.rulesets.registry import RULESETS
 from tracker.text import clean_text
 
 DEFAULT_DISTANCE = 10
-DEFAULT_DISTANCE_ON_A_MAP = 20
+_APART_ON_A_MAP = 200  # Decimetres.
+_APART_ON_THE_LINE = 90
 
 
 class EncounterHeader(StrictModel):
@@ -52,14 +54,22 @@ class Encounter:
     def with_map(self, terrain: Terrain | None) -> "Encounter":
         """On other ground, where the places of its entries mean nothing."""
         entries = [entry.with_basics(at=None) for entry in self.entries]
-        return replace(self, map=terrain, distance=usual_distance(terrain), entries=entries)
+        return replace(
+            self, map=terrain, distance=usual_distance(self.ruleset, terrain), entries=entries
+        )
 
     def party(self) -> list[Entry]:
         return [entry for entry in self.entries if entry.in_party]
 
 
-def usual_distance(terrain: Terrain | None) -> int:
-    return DEFAULT_DISTANCE_ON_A_MAP if terrain else DEFAULT_DISTANCE
+def usual_distance(ruleset: Ruleset, terrain: Terrain | None, entries: Sequence[Entry] = ()) -> int:
+    """A game in which everyone is usually in reach gets a line if anybody has a place."""
+    if terrain:
+        return round(ruleset.unit.from_map(_APART_ON_A_MAP))
+    has_places = any(entry.basics.at is not None for entry in entries)
+    return ruleset.usual_distance or (
+        round(ruleset.unit.from_map(_APART_ON_THE_LINE)) if has_places else 0
+    )
 
 
 def default_name(path: Path) -> str:

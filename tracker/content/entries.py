@@ -27,7 +27,7 @@ from tracker.files.fields import (
     read_metres,
     read_name,
 )
-from tracker.text import clean_text, split_number
+from tracker.text import clean_text, keyword, split_number
 
 
 def _read_side(value: object) -> str:
@@ -37,7 +37,7 @@ def _read_side(value: object) -> str:
 
 
 def read_at(value: object) -> int | str:
-    """Metres, or the name of a square."""
+    """A length, or the name of a square."""
     text = clean_text(str(value)).upper()
     return text if is_square_name(text) else read_metres(value)
 
@@ -70,7 +70,7 @@ class BasicFields(StrictModel):
     at: Annotated[int | str, BeforeValidator(read_at)] | None = Field(
         None,
         title="Starts at",
-        description="Metres from the party, or a map's square; empty for the usual",
+        description="How far from the party, or a map's square; empty for the usual",
     )
     nature: Annotated[Nature, BeforeValidator(one_of(*get_args(Nature)))] = "sentient"
     flees_below: Annotated[int, int_between(0, 7)] = Field(
@@ -136,16 +136,18 @@ def required_stats(ruleset: Ruleset) -> list[str]:
 def written_fields(entry: Entry, ruleset: Ruleset) -> dict[str, Any]:
     """The entry as a person would write it: the name first, and no defaults."""
     basics = entry.basics.model_dump(exclude_defaults=True)
-    sheet = entry.sheet.model_dump(exclude_defaults=True)
+    sheet = entry.sheet.model_dump(exclude_defaults=True, exclude=set(entry.sheet.only_in_fight))
     for slot in ruleset.gear.keys() & sheet.keys():
         sheet[slot] = getattr(entry.sheet, slot).model_dump(exclude_none=True)
+    sheet = {name: list(each) if isinstance(each, tuple) else each for name, each in sheet.items()}
     if entry.basics.conditions:
         basics["conditions"] = [each.as_written() for each in entry.basics.conditions]
     if entry.basics.abilities:
         basics["abilities"] = [ability_as_table(each) for each in entry.basics.abilities]
     first = {name: basics.pop(name) for name in ("name", "count") if name in basics}
     stats = {name: value for name, value in sheet.items() if name not in ruleset.gear}
-    return first | stats | {ruleset.life_unit.lower(): basics.pop("lp")} | sheet | basics
+    life = {keyword(ruleset.life_unit): basics.pop("lp")}
+    return first | stats | life | sheet | basics | dict(entry.sheet.further_fields)
 
 
 def entry_of(who: Profile) -> Entry:

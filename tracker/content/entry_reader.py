@@ -10,9 +10,10 @@ from tracker.content.gear import read_gear
 from tracker.content.library import CREATURES, Library, LibraryItem
 from tracker.engine.battlefield.protocol import Battlefield
 from tracker.errors import Refusal, unknown_word
-from tracker.files.fields import StrictModel
+from tracker.files.fields import StrictModel, read_name, read_notes
 from tracker.files.validation import FieldErrors, validate_fields
 
+MAX_FURTHER_FIELDS = 200
 _MAX_INHERITANCE = 50
 
 
@@ -24,16 +25,22 @@ def read_entry(given: Mapping[str, Any], library: Library, in_party: bool = Fals
     except Refusal as refusal:
         raise FieldErrors({"from": f"from: {refusal}"}) from None
     known = entry_fields(ruleset)
-    for field in values:
-        if field not in known:
-            errors[field] = str(unknown_word("field", field, known))
+    further = {field: values[field] for field in values if field not in known}
+    if not ruleset.sheet.takes_further_fields:
+        errors |= {field: str(unknown_word("field", field, known)) for field in further}
+    if "at" in values:
+        values["at"] = ruleset.unit.converted(values["at"])
     _read_gear_slots(values, library, errors)
     try:
         values["abilities"] = read_abilities(values.get("abilities", ()), library)
     except Refusal as refusal:
         errors["abilities"], values["abilities"] = f"abilities: {refusal}", ()
     basics = validate_fields(BasicFields, _values_for(BasicFields, values), errors)
-    sheet = validate_fields(ruleset.sheet, _values_for(ruleset.sheet, values), errors)
+    own = {field: value for field, value in values.items() if field not in further}
+    sheet = validate_fields(ruleset.sheet, _values_for(ruleset.sheet, own), errors)
+    if sheet and further and ruleset.sheet.takes_further_fields:
+        titles = {library.spellings.field_name(title): title for title in given}
+        sheet = sheet.with_further_fields(_read_further(further, titles, errors))
     if basics and isinstance(basics.lp, int) and basics.wounds > basics.lp:
         errors["wounds"] = f"wounds: {basics.wounds} is more than its {basics.lp} life."
     for condition in basics.conditions if basics else ():
@@ -48,6 +55,22 @@ def read_entry(given: Mapping[str, Any], library: Library, in_party: bool = Fals
     if errors or basics is None or sheet is None:
         raise FieldErrors(errors)
     return Entry(basics, sheet, in_party)
+
+
+def _read_further(
+    values: dict[str, Any], titles: dict[str, str], errors: dict[str, str]
+) -> dict[str, str]:
+    further = {}
+    for field, value in values.items():
+        try:
+            further[read_name(titles.get(field, field))] = read_notes(
+                ("yes" if value else "no") if isinstance(value, bool) else value
+            )
+        except ValueError as error:
+            errors[field] = f"{field[:40]}: {error}."
+    if len(further) > MAX_FURTHER_FIELDS:
+        errors[field] = f"It has more than the limit of {MAX_FURTHER_FIELDS} further fields."
+    return further
 
 
 def check_start(entry: Entry, battlefield: Battlefield) -> None:

@@ -7,10 +7,13 @@ from pathlib import Path
 
 from tracker.content.conditions import WrittenCondition
 from tracker.content.encounters import Encounter
-from tracker.content.entries import entry_of
+from tracker.content.entries import Entry, entry_of, written_fields
+from tracker.content.entry_reader import read_entry
+from tracker.content.library import Library
 from tracker.content.sources import is_save, read_encounter_file
 from tracker.content.spellings import COMMON_SPELLINGS
 from tracker.engine.combatant import PARTY
+from tracker.engine.ruleset import Ruleset
 from tracker.errors import Refusal
 from tracker.files import paths
 from tracker.files.names import unused_path
@@ -36,7 +39,7 @@ def survivors(history: History) -> Encounter:
         for who in fight.present()
         if who.in_party and who.status != "dead"
     ]
-    return Encounter(fight.name, ruleset, fight.options, entries=entries)
+    return Encounter(fight.name, ruleset, fight.options, ruleset.usual_distance, entries)
 
 
 def find_party(name: str) -> Path | None:
@@ -49,7 +52,7 @@ def find_party(name: str) -> Path | None:
     return None
 
 
-def read_party(path: Path) -> Encounter:
+def read_party(path: Path, rules: str | None = None) -> Encounter:
     """From a file, or from the saved party of that name."""
     if not os.path.lexists(path):
         by_stem = (
@@ -58,7 +61,9 @@ def read_party(path: Path) -> Encounter:
             if fold(each.stem) == fold(str(path))
         )
         path = find_party(str(path)) or next(by_stem, path)
-    found = survivors(load_save(path).history) if is_save(path) else read_encounter_file(path)
+    found = (
+        survivors(load_save(path).history) if is_save(path) else read_encounter_file(path, rules)
+    )
     if not found.party():
         raise Refusal(f"{path}: It has no living member of the party.")
     members = [replace(entry, table_index=None) for entry in _off_the_map(found).party()]
@@ -70,14 +75,14 @@ def _off_the_map(encounter: Encounter) -> Encounter:
 
 
 def with_party(encounter: Encounter, party: Encounter) -> Encounter:
-    if party.ruleset is not encounter.ruleset:
+    if party.ruleset.name != encounter.ruleset.name:
         raise Refusal(
             f"The party {party.name} plays {party.ruleset.name}, "
             f"and the encounter plays {encounter.ruleset.name}."
         )
     others = [entry for entry in encounter.entries if not entry.in_party]
     warnings = encounter.warnings + party.warnings
-    members = party.entries
+    members = members_for(party, encounter.ruleset)
     if encounter.map:
         # They take the squares of those whom they replace, and any more stand beside the last.
         squares = [entry.basics.at for entry in encounter.party()] or [None]
@@ -86,6 +91,16 @@ def with_party(encounter: Encounter, party: Encounter) -> Encounter:
             for index, entry in enumerate(members)
         ]
     return replace(encounter, entries=members + others, warnings=warnings)
+
+
+def members_for(party: Encounter, ruleset: Ruleset) -> list[Entry]:
+    """They are read anew if their game's file has changed since they were stored."""
+    if party.ruleset is ruleset:
+        return party.entries
+    library = Library(ruleset)
+    return [
+        read_entry(written_fields(each, party.ruleset), library, True) for each in party.entries
+    ]
 
 
 def write_party(party: Encounter) -> str:

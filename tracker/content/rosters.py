@@ -1,20 +1,21 @@
 """Reads a spreadsheet of combatants."""
 
 import re
+from functools import partial
 from pathlib import Path
 
-from tracker.content.csv_table import Row, find_table
-from tracker.content.encounters import Encounter, check_size, default_name
+from tracker.content.csv_table import Row, read_table
+from tracker.content.encounters import Encounter, check_size, default_name, usual_distance
 from tracker.content.entries import Entry
 from tracker.content.entry_reader import read_entry
 from tracker.content.library import Library
 from tracker.content.roster_columns import Column, count_known_titles, read_header
 from tracker.engine.combatant import FOES, PARTY
 from tracker.engine.limits import MAX_COMBATANTS
+from tracker.engine.ruleset import Ruleset
 from tracker.errors import Refusal
 from tracker.files.fields import read_flag
 from tracker.files.problems import Problems
-from tracker.files.reading import read_text
 from tracker.files.spellings import Spellings
 from tracker.files.validation import FieldErrors
 from tracker.text import clean_text, fold, fold_loosely, keyword, nearest, quoted
@@ -27,14 +28,13 @@ _NOT_A_PLAYER = re.compile(
 )
 
 
-def read_roster(path: Path) -> Encounter:
+def read_roster(path: Path, chosen: Ruleset | None = None) -> Encounter:
+    """Unless its rules are chosen, its columns tell them."""
     problems = Problems(path)
-    text = read_text(path, problems.warnings)
-    if not (table := find_table(text, path, count_known_titles)):
-        cause = "No row names the columns, such as name, str, dex and lp."
-        raise Refusal(f"{path}: {cause if text.strip() else 'The file is empty.'}")
+    if not (table := read_table(path, partial(count_known_titles, chosen), problems.warnings)):
+        raise Refusal(f"{path}: No row names the columns, such as name, str, dex and lp.")
     header, *rows = table
-    ruleset, columns = read_header(header, rows, problems)
+    ruleset, columns = read_header(header, rows, chosen, problems)
     library, entries = Library(ruleset), []
     for row in rows:
         if entry := _read_row(row, header, columns, library, problems):
@@ -46,9 +46,8 @@ def read_roster(path: Path) -> Encounter:
     check_size(entries, problems)
     problems.refuse_if_any()
     warnings = problems.warnings + library.warnings
-    return Encounter(
-        default_name(path), ruleset, ruleset.options(), entries=entries, warnings=warnings
-    )
+    distance = usual_distance(ruleset, None, entries)
+    return Encounter(default_name(path), ruleset, ruleset.options(), distance, entries, warnings)
 
 
 def _read_row(

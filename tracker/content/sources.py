@@ -4,6 +4,7 @@ from pathlib import Path
 
 from tracker.content.encounter_reader import read_encounter
 from tracker.content.encounters import Encounter
+from tracker.content.games import find_ruleset
 from tracker.errors import Refusal
 from tracker.files import paths
 
@@ -20,14 +21,18 @@ def is_save(path: Path) -> bool:
         return False
 
 
-def read_encounter_file(path: Path) -> Encounter:
+def read_encounter_file(path: Path, rules: str | None = None) -> Encounter:
+    """`rules` overrides what the file says or implies."""
+    chosen = find_ruleset(rules, Path()) if rules else None
     if path.suffix.lower() in paths.ROSTER_SUFFIXES:
         from tracker.content.rosters import read_roster
 
-        return read_roster(path)
+        return read_roster(path, chosen)
     if path.suffix.lower() != ".toml" and path.is_file():
-        raise Refusal(f"{path}: Give an encounter (.toml), a roster (.csv) or a save (.jsonl).")
-    return read_encounter(path)
+        raise Refusal(
+            f"{path}: Give an encounter (.toml), a roster (.csv, .xlsx, .ods) or a save (.jsonl)."
+        )
+    return read_encounter(path, chosen)
 
 
 def example_files() -> list[Path]:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from contextlib import suppress
 from typing import NamedTuple
 
 from tracker.dice.distribution import TooManyOutcomes, count_totals
@@ -31,9 +32,20 @@ def looks_like_dice(text: str) -> bool:
     return re.match(r"\s*(?:[=＝]|[-+]?\d)", text) is not None
 
 
-def read_typed_dice(text: str, dice: str, bonus: int = 0) -> DiceResult:
-    """One number is the total of `dice`, and several are its faces. `=17` includes the bonus."""
+def read_typed_dice(
+    text: str, dice: str, bonus: int = 0, takes_any_total: bool = False
+) -> DiceResult:
+    """One number is the total of `dice`, and several are its faces. `=17` includes the bonus.
+
+    With no `dice`, it is whatever total a player calls out.
+    """
     text = unicodedata.normalize("NFKC", text).replace("−", "-").strip()
+    if (takes_any_total or not dice) and (called := re.fullmatch(r"=? ?(-?[0-9]{1,6})", text)):
+        with suppress(Refusal):
+            return _from_total(int(called[1]), dice)
+        return DiceResult(int(called[1]), typed=True)
+    if not dice:
+        raise Refusal("Type one number: the total that its player calls out.")
     if text.startswith("="):
         if not re.fullmatch(r"= ?-?[0-9]{1,9}", text):
             raise Refusal("After =, type one number: the total with its modifiers.")

@@ -28,6 +28,7 @@ class Ability(StrictModel):
     name: Name
 
     damage: _NumberOrDice | None = None
+    type: Name | None = None  # Of the damage.
     armour: Flag = False  # Whether armour counts against the damage.
     heal: _NumberOrDice | None = None  # Together with damage, it is the user who is healed.
     condition: Name | None = None

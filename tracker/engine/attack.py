@@ -18,6 +18,8 @@ class Attack(NamedTuple):
     style: Literal["melee", "shot", "strike"]
     difficulty: tuple[Modifier, ...] = ()
     thrown: Modifier | None = None  # The weapon and its damage, if the shot is a throw of it.
+    weapon: str = ""  # Which of the attacker's, in a game where it may list several.
+    circumstances: tuple[Modifier, ...] = ()  # Such as cover. The game says what each does.
 
     @property
     def both(self) -> tuple[int, int]:
@@ -29,3 +31,4 @@ class Blow(NamedTuple):
 
     striker: int
     target: int
+    is_critical: bool = False

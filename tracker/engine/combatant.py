@@ -76,6 +76,7 @@ class Combatant(Profile[SheetT_co]):
     flanking: int | None = None  # The id of the enemy that it is flanking.
     guarding: int | None = None  # The id of its ward.
     last_target: int | None = None
+    initiative_round: int = 0  # In which it last rolled its initiative.
     opponents: tuple[int, ...] = ()
 
     # These follow from the fields above, and are stored because the forecast reads them so often.

@@ -31,6 +31,7 @@ class Detail(NamedTuple):
     words: tuple[str, ...] = ()
     number: bool = False
     square: bool = False  # On a map, it may be a square's name.
+    any_words: bool = False  # The rule makes sense of them, as of a weapon's name.
     needs_sign: bool = False  # So that `attack Goblin 3` never means +3.
     optional: bool = False
 

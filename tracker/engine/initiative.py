@@ -2,13 +2,13 @@
 
 from bisect import bisect
 from collections.abc import Callable
-from dataclasses import replace
 
-from tracker.engine.combatant import Combatant, Profile
+from tracker.engine.combatant import Combatant, Profile, profile_values
 from tracker.engine.events import Event
 from tracker.engine.events.combatant import Joined
 from tracker.engine.events.flow import InitiativeSet, Reordered
 from tracker.engine.questions import Asking, RollRequest
+from tracker.engine.rolls import RollResult
 from tracker.engine.sheet import SheetT
 from tracker.engine.state import Fight
 
@@ -43,8 +43,20 @@ def roll_initiative(
 ) -> Asking[list[Event]]:
     """For a game whose key reads `initiative`. Its rules say when to roll, and for whom."""
     roll = yield from request.ask()
-    rank = _rank_for(fight, key, who, replace(who, initiative=roll.total))
-    return [InitiativeSet(who.id, roll.total, rank, (roll,))]
+    return set_initiative(fight, key, who, roll.total, (roll,))
+
+
+def set_initiative(
+    fight: Fight[SheetT],
+    key: InitiativeKey[SheetT],
+    who: Combatant[SheetT],
+    value: int,
+    rolls: tuple[RollResult, ...] = (),
+) -> list[Event]:
+    changed: Profile[SheetT] = Profile(*profile_values(who))
+    changed.initiative = value
+    rank = _rank_for(fight, key, who, changed)
+    return [InitiativeSet(who.id, value, rank, rolls)]
 
 
 def _rank_for(fight: Fight, key: InitiativeKey, who: Combatant, changed: Profile) -> int:

@@ -21,6 +21,8 @@ Phrase = tuple[str | int | tuple[int, ...], ...]
 
 Answer = DiceResult | str
 
+CALLED_TOTAL = ""  # In place of dice that only the player knows. The app cannot roll them.
+
 ResultT = TypeVar("ResultT")
 OptionT_co = TypeVar("OptionT_co", bound=str, default=str, covariant=True)
 
@@ -29,7 +31,7 @@ OptionT_co = TypeVar("OptionT_co", bound=str, default=str, covariant=True)
 class RollRequest:
     who: int | None  # None when the GM rolls for nobody in particular.
     purpose: str  # A word or two, for the CSV recap.
-    dice: str  # Any dice expression.
+    dice: str  # Any dice expression, or `CALLED_TOTAL`.
     modifiers: Modifiers = NO_MODIFIERS
     about: tuple[int, ...] = ()  # The others whom it concerns.
     wording: Phrase = ()  # By default: who rolls, the label and the modifiers.
@@ -38,6 +40,7 @@ class RollRequest:
     skip: tuple[Event, ...] = ()  # What `next` does in its place, outside an attack.
     is_check: bool = False  # The step ends in a `Checked` event, whose odds are shown.
     defence: int = 0  # As in `RollResult`.
+    takes_any_total: bool = False  # The sheet may not know all that its player adds.
 
     def ask(self) -> "Asking[RollResult]":
         shown = yield self

@@ -11,11 +11,13 @@ from tracker.engine.battlefield.grid import MapBattlefield
 from tracker.engine.battlefield.no_distances import NoDistances
 from tracker.engine.battlefield.protocol import Battlefield, Move, Mover
 from tracker.engine.battlefield.terrain import Terrain
+from tracker.engine.battlefield.units import METRES, Unit
 from tracker.engine.combatant import Combatant, Profile
 from tracker.engine.commands import RuleCommandSpec
 from tracker.engine.conditions import Condition
 from tracker.engine.events import Event
 from tracker.engine.events.combat import Tested
+from tracker.engine.life import hurt
 from tracker.engine.movement import goal_of
 from tracker.engine.pending import RuleCommand
 from tracker.engine.phases import PhaseMachine
@@ -25,9 +27,17 @@ from tracker.engine.sheet import Gear, GearField, OptionsT, SheetT
 from tracker.engine.state import Fight
 from tracker.errors import Refusal
 
+_NONE: Mapping[str, Any] = MappingProxyType({})
+
 
 class AttackRules(ABC, Generic[SheetT, OptionsT]):
     """What odds and screens need of attacks. `rulesets.common.attacks` supplies most of it."""
+
+    switches: tuple[str, ...] = ()  # Words for `attack` that one key each turns on and off.
+
+    def weapon_names(self, who: Combatant[SheetT]) -> list[str]:
+        """Those among which `attack` may choose."""
+        return []
 
     @abstractmethod
     def test(self, fight: Fight[SheetT, OptionsT], attack: Attack) -> Asking[Tested]:
@@ -50,9 +60,9 @@ class AttackRules(ABC, Generic[SheetT, OptionsT]):
 
     @abstractmethod
     def hypothetical_attack(
-        self, one: Combatant[SheetT], other: Combatant[SheetT], metres: int | None
+        self, one: Combatant[SheetT], other: Combatant[SheetT], length: int | None
     ) -> Attack:
-        """An attack that is only imagined, for its odds. With `metres`, it is a shot."""
+        """An attack that is only imagined, for its odds. With `length`, it is a shot."""
 
     @abstractmethod
     def skip(self, fight: Fight[SheetT, OptionsT], attack: Attack) -> list[Event]: ...
@@ -99,6 +109,10 @@ class AbilityRules(ABC, Generic[SheetT, OptionsT]):
     ) -> tuple[int, str]:
         """The damage that the target takes, and how it is worked out."""
 
+    def life_to_lose(self, target: Combatant[SheetT]) -> int:
+        """The damage that drops it."""
+        return target.life
+
     @abstractmethod
     def possible_targets(
         self, fight: Fight[SheetT, OptionsT], user: Combatant[SheetT], ability: Ability
@@ -137,26 +151,27 @@ class RangeRules(ABC, Generic[SheetT, OptionsT]):
     """What the range selector needs of a game that has distances."""
 
     bands: tuple[RangeBand, ...]  # From near to far. The first is melee.
-    hindrances: Mapping[str, int]  # What the GM may add to a shot's difficulty.
+    is_aimed_by_band = False  # A shot's difficulty goes by its band, which the GM may shift.
+    hindrances: Mapping[str, int] = _NONE  # What the GM may add to that difficulty.
 
-    def band_at(self, metres: float) -> RangeBand:
-        return next(band for band in self.bands if metres <= band.up_to)
+    def band_at(self, length: float) -> RangeBand:
+        return next(band for band in self.bands if length <= band.up_to)
 
-    @abstractmethod
     def shot_difficulty(self, fight: Fight[SheetT, OptionsT], shot: Attack) -> tuple[Modifier, ...]:
         """The band's difficulty first, then whatever raises it."""
+        return ()
 
     @abstractmethod
-    def metres_left(self, fight: Fight[SheetT, OptionsT], who: Combatant[SheetT]) -> float: ...
+    def move_left(self, fight: Fight[SheetT, OptionsT], who: Combatant[SheetT]) -> float: ...
 
     @abstractmethod
     def mover(self, fight: Fight[SheetT, OptionsT], who: Combatant[SheetT]) -> Mover: ...
 
-    @abstractmethod
     def enemy_met(
         self, fight: Fight[SheetT, OptionsT], who: Combatant[SheetT], move: Move
     ) -> int | None:
         """With whom it would be paired if nobody else moved. At a full front, nobody."""
+        return None
 
     def plan_move(
         self, fight: Fight[SheetT, OptionsT], who: Combatant[SheetT], command: RuleCommand
@@ -164,21 +179,24 @@ class RangeRules(ABC, Generic[SheetT, OptionsT]):
         return fight.battlefield.plan_move(self.mover(fight, who), goal_of(command))
 
 
-_NONE: Mapping[str, Any] = MappingProxyType({})
-
-
 class Ruleset(ABC, Generic[SheetT, OptionsT]):
-    """Its class is importable and its instance has no state, so the forecast can pickle it."""
+    """It never changes, and can be pickled for the forecast."""
 
     name: str
     summary: str
     life_unit: str  # Also a spelling of the field `lp`.
+    unit: Unit = METRES
+    usual_distance = 10  # Between the sides, on the line.
+    has_odds = True  # If not, it resolves no attacks.
+    definition = ""  # Of a game from a file: all of it as JSON, which a save holds.
 
     # What files, forms and `set` may say.
     sheet: type[SheetT]
     options: type[OptionsT]
     identifying_column: str  # The roster column that only this game has.
     spellings: Mapping[str, str] = _NONE  # For a field, its other spellings, set apart by spaces.
+    main_fields: tuple[str, ...] = ()  # Those that a form shows first, with the required ones.
+    damage_types: tuple[str, ...] = ()
     gear: Mapping[str, type[Gear]] = _NONE  # By field of the sheet.
     gear_fields: Mapping[str, GearField] = _NONE
     signed_fields: tuple[str, ...] = ()  # Those whose value may start with +.
@@ -213,6 +231,24 @@ class Ruleset(ABC, Generic[SheetT, OptionsT]):
     def after_ruling(self, fight: Fight[SheetT, OptionsT], ruling: list[Event]) -> list[Event]:
         """What follows at once from a command of the GM's, such as a decided fight reopening."""
 
+    def card_flags(self, fight: Fight[SheetT, OptionsT], who: Combatant[SheetT]) -> list[str]:
+        """What a card shows beside its conditions."""
+        return []
+
+    def stats_as_json(self, who: Combatant[SheetT]) -> dict[str, object]:
+        """Further fields for `show --json`."""
+        return {}
+
+    def take_damage(self, who: Combatant[SheetT], parts: Sequence[tuple[int, str]]) -> list[Event]:
+        """For the `damage` command: each amount comes with its type, which may be empty."""
+        return hurt(who, sum(amount for amount, _ in parts), "damage")
+
+    def why_no_forecast(self, fight: Fight[SheetT, OptionsT]) -> str | None:
+        return None
+
+    def ranges_in(self, fight: Fight[SheetT, OptionsT]) -> RangeRules[SheetT, OptionsT] | None:
+        return self.ranges if fight.battlefield.has_distances else None
+
     def facing(self, fight: Fight[SheetT, OptionsT]) -> list[Pair]:
         """Who fights whom."""
         return list(fight.pairs)
@@ -230,12 +266,14 @@ class Ruleset(ABC, Generic[SheetT, OptionsT]):
 
     def open_ground(self, distance: int) -> Battlefield:
         """The battlefield of a fight with no map."""
-        return NoDistances(distance)
+        return NoDistances(distance, self.unit)
 
     def new_battlefield(self, distance: int, terrain: Terrain | None) -> Battlefield:
         if terrain and not self.ranges:
             raise Refusal(f"The {self.name} rules have no distances, and so no maps.")
-        return MapBattlefield(terrain, distance) if terrain else self.open_ground(distance)
+        return (
+            MapBattlefield(terrain, distance, self.unit) if terrain else self.open_ground(distance)
+        )
 
     def recommended_options(self) -> OptionsT:
         """For a new encounter. A file's defaults are those of the first release."""

@@ -1,5 +1,6 @@
 """The base classes of a ruleset's own data: sheets, gear and house rules."""
 
+from collections.abc import Mapping
 from typing import Annotated, Any, ClassVar, NamedTuple, Self
 
 from pydantic import PlainValidator, ValidationInfo
@@ -13,6 +14,8 @@ class Sheet(StrictModel):
     """A combatant's stats and gear. Each ruleset declares its own fields."""
 
     only_in_fight: ClassVar[tuple[str, ...]] = ()  # Fields that no file, form or `set` has.
+    long_fields: ClassVar[tuple[str, ...]] = ()  # Lists, whose text has several words.
+    takes_further_fields: ClassVar[bool] = False  # Any that an entry gives, as text.
 
     @classmethod
     def written_fields(cls) -> dict[str, FieldInfo]:
@@ -20,6 +23,18 @@ class Sheet(StrictModel):
 
     def after_fight(self) -> Self:
         return self
+
+    @property
+    def further_fields(self) -> Mapping[str, str]:
+        """By their titles, as they were written."""
+        return {}
+
+    def with_further_fields(self, fields: Mapping[str, str]) -> Self:
+        return self
+
+    def field_text(self, name: str) -> str | None:
+        """As it is typed, for a field whose value is not simply that."""
+        return None
 
 
 class Options(StrictModel):

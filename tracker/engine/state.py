@@ -44,7 +44,7 @@ class Fight(Generic[SheetT_co, OptionsT_co]):
     round: int = 0
     phase: str = SETUP
     turn: int | None = None
-    moved: float = 0  # Metres, in this turn.
+    moved: float = 0  # How far, in this turn.
     attacks_made: int = 0  # In this turn.
     attack: Attack | None = None
     blows: tuple[Blow, ...] = ()
@@ -79,6 +79,10 @@ class Fight(Generic[SheetT_co, OptionsT_co]):
     @property
     def map(self) -> MapBattlefield | None:
         return self.battlefield if isinstance(self.battlefield, MapBattlefield) else None
+
+    @property
+    def unit(self) -> str:
+        return self.battlefield.unit.name
 
     def taken_places(self, but: Container[int] = ()) -> set[Place]:
         place_of = self.battlefield.place_of

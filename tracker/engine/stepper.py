@@ -23,7 +23,15 @@ from tracker.engine.events.bookkeeping import (
 )
 from tracker.engine.limits import MAX_AUTOMATIC_ROUNDS
 from tracker.engine.pending import QuestionKey, RuleCommand
-from tracker.engine.questions import Answer, Choice, Question, RollRequest, Step, run_rule
+from tracker.engine.questions import (
+    CALLED_TOTAL,
+    Answer,
+    Choice,
+    Question,
+    RollRequest,
+    Step,
+    run_rule,
+)
 from tracker.engine.replies import Accept, PickedOption, Reply, TypedDice
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.state import Fight
@@ -220,8 +228,10 @@ class Stepper:
                 return None
         kept = self._take_kept_dice(request)
         if reply is None or isinstance(reply, Accept):
+            if request.dice == CALLED_TOTAL and not kept:
+                raise Refusal("Type the total that its player calls out.")
             return kept or roll_dice(request.dice, self.dice.face)
-        return read_typed_dice(reply.text, request.dice, request.own_bonus)
+        return read_typed_dice(reply.text, request.dice, request.own_bonus, request.takes_any_total)
 
     def _take_kept_dice(self, request: RollRequest) -> DiceResult | None:
         if (index := self._kept_index(request)) is None:
@@ -252,6 +262,8 @@ class Stepper:
         return reply.text
 
     def table_rolls(self, request: RollRequest) -> bool:
+        if request.dice == CALLED_TOTAL:
+            return True
         if self.fight.dice_mode == "players":
             return request.who is not None and self.fight.combatants[request.who].player
         return self.fight.dice_mode == "table"

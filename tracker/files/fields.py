@@ -84,7 +84,7 @@ def _read_text(value: object) -> str:
     return clean_text(str(value))
 
 
-def _read_notes(value: object) -> str:
+def read_notes(value: object) -> str:
     if len(text := _read_text(value)) > MAX_NOTES:
         raise ValueError(f"has at most {MAX_NOTES:,} characters")
     return text
@@ -102,7 +102,7 @@ def read_name(value: object) -> str:
 
 Flag = Annotated[bool, BeforeValidator(read_flag)]
 Name = Annotated[str, BeforeValidator(read_name)]
-Notes = Annotated[str, BeforeValidator(_read_notes)]
+Notes = Annotated[str, BeforeValidator(read_notes)]
 Metres = Annotated[int, BeforeValidator(lambda value: read_metres(value))]
 Length = Annotated[int, BeforeValidator(lambda value: read_metres(value, 0, 9_999))]
 Bonus = Annotated[int, int_between(-999, 999)]

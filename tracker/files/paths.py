@@ -6,7 +6,8 @@ from pathlib import Path
 from platformdirs import user_config_path, user_data_path
 
 SAVE_SUFFIX = ".jsonl"
-ROSTER_SUFFIXES = (".csv", ".tsv")
+WORKBOOK_SUFFIXES = (".xlsx", ".ods")
+ROSTER_SUFFIXES = (".csv", ".tsv", *WORKBOOK_SUFFIXES)
 ENCOUNTER_SUFFIXES = (".toml", *ROSTER_SUFFIXES)  # The suffixes that are never read as a save.
 BUILT_IN = Path(__file__).parent.parent / "data"
 
@@ -44,6 +45,10 @@ def reports_folder() -> Path:
 
 def library_folder() -> Path:
     return config_folder() / "library"
+
+
+def games_folder() -> Path:
+    return config_folder() / "games"
 
 
 def themes_folder() -> Path:

@@ -41,13 +41,15 @@ def read_bytes(path: Path, max_megabytes: int = MAX_TEXT_MEGABYTES) -> bytes:
         raise Refusal(f"{path}: {reason(error)}.") from None
 
 
-def read_text(path: Path, warnings: list[str] | None = None) -> str:
+def read_text(
+    path: Path, warnings: list[str] | None = None, max_megabytes: int = MAX_TEXT_MEGABYTES
+) -> str:
     """The file's text, with `\\n` for every kind of line end."""
     from charset_normalizer import from_bytes
 
-    data = read_bytes(path)
+    data = read_bytes(path, max_megabytes)
     if data.startswith(_WORKBOOK_SIGNATURES):
-        raise Refusal(f"{path}: This is a workbook or an archive. Save it as CSV first.")
+        raise Refusal(f"{path}: This is a workbook or an archive. Save it as .xlsx, .ods or CSV.")
     # Only the first bytes are judged: further on, fantasy names would look like noise.
     matches = from_bytes(data, steps=1, chunk_size=16, threshold=inf, cp_isolation=_ENCODINGS)
     # The library ranks by likelihood, but text that is valid UTF-8 is UTF-8.

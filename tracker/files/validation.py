@@ -1,6 +1,6 @@
 """Checks values against a pydantic model, and words what is wrong for the GM."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
@@ -17,6 +17,14 @@ class FieldErrors(Refusal):
     def __init__(self, errors: Mapping[str, str]) -> None:
         super().__init__(" ".join(errors.values()))
         self.errors = dict(errors)
+
+
+class NestedErrors(Refusal):
+    """What is wrong, each with the keys that lead to it."""
+
+    def __init__(self, errors: Iterable[tuple[tuple[str, ...], str]]) -> None:
+        self.errors = [(keys, f"{'.'.join(keys)}: {message}") for keys, message in errors]
+        super().__init__(" ".join(message for _, message in self.errors))
 
 
 def validate_fields(

@@ -60,7 +60,8 @@ def ability_odds(
                 amount, _ = rules.harm(fight, target, ability, rolled, has_saved)
                 taken[amount if ability.damage is not None else 0] += works * chance * share
         defeat = sum(
-            (each for amount, each in taken.items() if amount >= target.life > 0), Fraction()
+            (each for amount, each in taken.items() if amount >= rules.life_to_lose(target) > 0),
+            Fraction(),
         )
         possible = {amount: taken[amount] for amount in sorted(taken) if taken[amount]}
         harm = Odds(works * (1 - saves), Fraction(), defeat, possible)

@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import partial
 from typing import NamedTuple, TypeVar
 
-from tracker.dice.distribution import count_totals
+from tracker.dice.distribution import TooManyOutcomes, count_totals
 from tracker.dice.results import DiceResult
 from tracker.engine.attack import Attack, Blow
 from tracker.engine.events import Event
@@ -24,6 +24,8 @@ from tracker.engine.ruleset import Ruleset
 from tracker.engine.state import Fight
 
 OutcomeT = TypeVar("OutcomeT", bound=Hashable)
+
+_MAX_PATHS = 300_000  # A few seconds of work.
 
 
 class Odds(NamedTuple):
@@ -72,6 +74,8 @@ def outcome_chances(
             opened += len(totals)
             if max_paths and opened > max_paths:
                 raise TooSlow
+            if opened > _MAX_PATHS:
+                raise TooManyOutcomes
             out_of = path.out_of * sum(totals.values())
             paths += [
                 _Path((*path.answers, DiceResult(total)), path.ways * count, out_of)
@@ -92,21 +96,29 @@ def attack_odds(
     answered: Sequence[Answer] = (),
     max_paths: int | None = None,
 ) -> Odds:
-    blow, return_blow = (
-        Blow(attack.attacker, attack.defender),
-        Blow(attack.defender, attack.attacker),
-    )
     test = partial(ruleset.attacks.test, fight, attack)
-    results = outcome_chances(test, lambda tested: tested.blows, answered, max_paths)
-    hit = sum((chance for blows, chance in results.items() if blow in blows), Fraction())
-    be_hit = sum((chance for blows, chance in results.items() if return_blow in blows), Fraction())
-    if_hit = damage_odds(
-        partial(ruleset.attacks.damage, fight, attack, blow), blow.target, (), max_paths
+    hit = be_hit = defeat = Fraction()
+    chances: dict[Blow, Fraction] = defaultdict(Fraction)  # A critical blow is another one.
+    for blows, chance in outcome_chances(
+        test, lambda tested: tested.blows, answered, max_paths
+    ).items():
+        for blow in blows:
+            if blow.striker == attack.attacker:
+                chances[blow] += chance
+            else:
+                be_hit += chance
+    damage: dict[int, Fraction] = defaultdict(Fraction)
+    for blow, chance in chances.items():
+        if_hit = damage_odds(
+            partial(ruleset.attacks.damage, fight, attack, blow), blow.target, (), max_paths
+        )
+        hit, defeat = hit + chance, defeat + chance * if_hit.defeat
+        for amount, share in if_hit.damage.items():
+            damage[amount] += chance * share
+    damage[0] += 1 - hit
+    return Odds(
+        hit, be_hit, defeat, {amount: damage[amount] for amount in sorted(damage) if damage[amount]}
     )
-    damage = {amount: hit * chance for amount, chance in if_hit.damage.items()}
-    damage[0] = damage.get(0, Fraction()) + 1 - hit
-    damage = {amount: damage[amount] for amount in sorted(damage) if damage[amount]}
-    return Odds(hit, be_hit, hit * if_hit.defeat, damage)
 
 
 def damage_odds(

@@ -12,7 +12,8 @@ from tracker.engine.life import rolled_life
 from tracker.engine.limits import MAX_AUTOMATIC_ROUNDS
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.state import Fight
-from tracker.odds.playout import on_suggestions, play_out, until_the_first_roll
+from tracker.errors import Refusal
+from tracker.odds.playout import Answerer, on_suggestions, play_out, until_the_first_roll
 
 _Z_95 = 1.96
 
@@ -38,6 +39,7 @@ class Forecast:
     unfinished: int = 0
     last_rounds: Counter[int] = field(default_factory=Counter)
     down: Counter[int] = field(default_factory=Counter)
+    problem: str = ""  # Why some of the unfinished could not be played on.
 
     def __add__(self, other: "Forecast") -> "Forecast":
         return Forecast(
@@ -46,6 +48,7 @@ class Forecast:
             self.unfinished + other.unfinished,
             self.last_rounds + other.last_rounds,
             self.down + other.down,
+            self.problem or other.problem,
         )
 
     def chance(self, side: str) -> float:
@@ -77,7 +80,7 @@ def play_many(start: ForecastStart, seed: int, numbers: range) -> Forecast:
     last_round = max(1, opening.round) + MAX_AUTOMATIC_ROUNDS - 1
     # What comes before the first roll is the same in every fight, so it is played only once.
     if not opening.pending_answers and not any(life.wounds for life in start.rolled_lives):
-        play_out(opening, ruleset, until_the_first_roll, last_round)
+        forecast.problem = _play(opening, ruleset, until_the_first_roll, last_round)
     ruleset.fill_caches(opening)
     random = Random()
     answer = on_suggestions(random)
@@ -88,7 +91,7 @@ def play_many(start: ForecastStart, seed: int, numbers: range) -> Forecast:
             who = fight.combatants[life.who]
             total = roll(parse(life.dice), lambda sides: random.randint(1, sides)).total
             who.max_life, who.life = rolled_life(total, life.wounds)
-        play_out(fight, ruleset, answer, last_round)
+        forecast.problem = _play(fight, ruleset, answer, last_round) or forecast.problem
         if fight.decided:
             forecast.wins[fight.winner] += 1
         else:
@@ -96,3 +99,12 @@ def play_many(start: ForecastStart, seed: int, numbers: range) -> Forecast:
         forecast.last_rounds[min(fight.round, last_round)] += 1
         forecast.down.update([who.id for who in fight.order if not who.life])
     return forecast
+
+
+def _play(fight: Fight, ruleset: Ruleset, answer: Answerer, last_round: int) -> str:
+    """Returns why it had to stop, if a game's formula has failed."""
+    try:
+        play_out(fight, ruleset, answer, last_round)
+    except Refusal as refusal:
+        return str(refusal)
+    return ""

@@ -1,4 +1,4 @@
-"""The rulesets by name."""
+"""The rulesets that are written in Python, by name, and the way to those from files."""
 
 from tracker.engine.ruleset import Ruleset
 from tracker.errors import unknown_word
@@ -17,3 +17,10 @@ def ruleset_named(name: str) -> Ruleset:
         return RULESETS[keyword(name)]
     except KeyError:
         raise unknown_word("ruleset", name, RULESETS) from None
+
+
+def ruleset_defined_by(definition: str) -> Ruleset:
+    """A game from a file, given as JSON. Its rules are imported only when one is played."""
+    from tracker.rulesets.from_file.ruleset import game_from_json
+
+    return game_from_json(definition)

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from tracker.engine.battlefield.terrain import terrain_from_rows
 from tracker.engine.events import Event
 from tracker.engine.state import Fight
-from tracker.rulesets.registry import ruleset_named
-from tracker.saves.records import Amendment, Header, Record
+from tracker.saves.records import Amendment, Header, Record, ruleset_of
 
 _MIN_STEPS_PER_CHECKPOINT = 128
 
@@ -15,7 +14,7 @@ class History:
     def __init__(self, header: Header) -> None:
         self.header = header
         self.name = header.name
-        self.ruleset = ruleset_named(header.rules)
+        self.ruleset = ruleset_of(header.rules, header.game)
         self.terrain = terrain_from_rows(header.map) if header.map else None  # As it began.
         self.steps: list[Record] = []  # The opening, and every step that is not undone.
         self.undone: list[Record] = []

@@ -14,7 +14,6 @@ from pydantic import ValidationError
 
 from tracker.errors import Refusal, reason
 from tracker.files.reading import MEGABYTE, file_size, read_bytes
-from tracker.rulesets.registry import ruleset_named
 from tracker.saves import records
 from tracker.saves.history import History
 from tracker.saves.validation import first_invalid_record
@@ -125,7 +124,7 @@ def _read_version(path: Path, lines: list[bytes]) -> int:
     if not lines:
         raise Refusal(f"{path}: The file is empty.")
     with suppress(ValueError, KeyError, TypeError, RecursionError):
-        header = json.loads(lines[0][:100_000])
+        header = json.loads(lines[0][:MEGABYTE])
         if header["format"] == records.FORMAT and type(header["version"]) is int:
             return header["version"]
     raise Refusal(f"{path}: Line 1 is not the header of a tracker save, or is damaged.")
@@ -140,9 +139,10 @@ def _replay(lines: list[bytes], version: int) -> tuple[History, list[bytes]]:
     if version != records.VERSION:
         lines = [_upgrade(index, line, version) for index, line in enumerate(lines)]
     try:
-        ruleset = ruleset_named(str(json.loads(lines[0])["rules"]))
+        header = json.loads(lines[0])
+        ruleset = records.ruleset_of(str(header["rules"]), str(header.get("game", "")))
         history = History(records.parse_header(lines[0], ruleset))
-    except (ValueError, KeyError, TypeError, Refusal):
+    except (ValueError, KeyError, TypeError, RecursionError, Refusal):
         raise _BadLine(0, "the header is not one that this tracker knows") from None
     if len(lines) < 2:
         raise _BadLine(1, "the fight's opening is missing")

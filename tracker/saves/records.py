@@ -12,6 +12,7 @@ from tracker.config.dice_mode import DiceMode
 from tracker.engine.events import Event
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.sheet import SavedOptions
+from tracker.rulesets.registry import ruleset_defined_by, ruleset_named
 
 FORMAT = "tracker-save"
 VERSION = 2
@@ -36,6 +37,7 @@ class Header:
     dice_mode: DiceMode
     created: str
     map: tuple[str, ...] = ()  # Its rows, as the fight began.
+    game: str = ""  # The definition of a game from a file, as JSON.
 
 
 @dataclass(slots=True)
@@ -53,6 +55,10 @@ class Amendment(Record):
 
     replaces: int = 0
     steps: list[Record] = field(default_factory=list)
+
+
+def ruleset_of(rules: str, game: str) -> Ruleset:
+    return ruleset_defined_by(game) if game else ruleset_named(rules)
 
 
 def encode_line(line: Header | Record | dict[str, object]) -> bytes:

@@ -69,7 +69,7 @@ def _life(event: Json) -> None:
 
 
 def _moved(event: Json) -> None:
-    event["metres"] = abs(event["after"] - event["before"]) if event.pop("on_foot") else None
+    event["length"] = abs(event["after"] - event["before"]) if event.pop("on_foot") else None
 
 
 def _marked(event: Json) -> None:

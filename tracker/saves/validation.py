@@ -23,7 +23,7 @@ _IDS_IN: dict[str, Callable[[Any], Iterable[int | None]]] = {
     "tested": lambda event: [
         *event.attack.both,
         *event.parried,
-        *[who for blow in event.blows for who in blow],
+        *[who for blow in event.blows for who in (blow.striker, blow.target)],
         *_rollers(event.rolls),
     ],
     "checked": lambda event: [*event.who, *_rollers(event.rolls)],
@@ -36,7 +36,7 @@ _IDS_IN: dict[str, Callable[[Any], Iterable[int | None]]] = {
         *event.interruption.waiting,
         event.interruption.turn,
         *(event.interruption.attack.both if event.interruption.attack else ()),
-        *[who for blow in event.interruption.blows for who in blow],
+        *[who for blow in event.interruption.blows for who in (blow.striker, blow.target)],
     ],
     "initiative": lambda event: _rollers(event.rolls),
     "engaged": lambda event: event.attack.both,

@@ -46,6 +46,7 @@ def opening_history(
         dice_mode,
         created=datetime.now(UTC).isoformat(timespec="seconds"),
         map=encounter.map.rows if encounter.map else (),
+        game=encounter.ruleset.definition,
     )
     history = History(header)
     history.add_record(Record(1, "open", "", stepper.dice.rolled, stepper.events))

@@ -30,19 +30,20 @@ def ability_label(ability: Ability) -> str:
     return f"{ability.name} ({uses})" if uses else ability.name
 
 
-def ability_summary(ability: Ability) -> str:
+def ability_summary(ability: Ability, unit: str) -> str:
     """Such as `6d6 damage, 10 m, area 4 m, DEX 6 halves, recharge 5`."""
     parts = [] if ability.spell is None else [f"spell {ability.spell}"]
     if ability.damage is not None:
-        parts.append(f"{ability.damage} damage{' less armour' if ability.armour else ''}")
+        kind = f" {ability.type}" if ability.type else ""
+        parts.append(f"{ability.damage}{kind} damage{' less armour' if ability.armour else ''}")
     if ability.heal is not None:
         parts.append(f"heals {'' if ability.heals_targets else 'its user '}{ability.heal}")
     if ability.condition:
         parts.append(_condition_text(ability))
     if ability.range is not None:
-        parts.append(f"{ability.range} m" if ability.range else "itself")
+        parts.append(f"{ability.range} {unit}" if ability.range else "itself")
     if ability.area is not None:
-        parts.append(f"area {ability.area} m")
+        parts.append(f"area {ability.area} {unit}")
     if ability.targets:
         parts.append(f"up to {ability.targets}")
     if ability.save:

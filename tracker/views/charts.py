@@ -83,7 +83,7 @@ def chances_line(forecast: Forecast, fight: Fight) -> Line:
             Span(f"{_estimate_text(forecast, forecast.wins[side])} "),
         ]
     if forecast.no_winner >= 0.03:
-        line += [Span("nobody ", "muted"), Span(f"{percent(forecast.no_winner)} ")]
+        line += [Span("no winner ", "muted"), Span(f"{percent(forecast.no_winner)} ")]
     first = [f"({side} {interval_text(forecast, forecast.wins[side])})" for side in sides[:1]]
     return [*line, Span("".join(first), "muted")]
 

@@ -18,6 +18,7 @@ def flags(fight: Fight, who: Combatant, ruleset: Ruleset, seen_as: str | None = 
     shown: list[str] = [] if who.status == "active" else [who.status]
     if who.hidden:
         shown.append("hidden" if who.appears is None else f"hidden to round {who.appears}")
+    shown += ruleset.card_flags(fight, who)
     shown += map(condition_text, who.conditions)
     if who.is_active:
         shown += [mark for mark in ruleset.shown_marks if mark in who.marks]
@@ -66,7 +67,8 @@ def _details(fight: Fight, ruleset: Ruleset, who: Combatant, seen_as: str | None
         details.append(f"at {place}")
     details += flags(fight, who, ruleset, seen_as) + ruleset.card_facts(fight, who) + traits(who)
     details += [
-        f"{ability_label(each)}: {ability_summary(each)}".rstrip(": ") for each in who.abilities
+        f"{ability_label(each)}: {ability_summary(each, fight.unit)}".rstrip(": ")
+        for each in who.abilities
     ]
     return [*details, f"notes: {who.notes}"] if who.notes else details
 
@@ -92,6 +94,7 @@ def fight_as_json(fight: Fight, ruleset: Ruleset) -> dict[str, object]:
                 "hidden": who.hidden,
                 "conditions": [condition.name for condition in who.conditions],
                 **_abilities_as_json(who),
+                **ruleset.stats_as_json(who),
             }
             for who in fight.present()
         ],

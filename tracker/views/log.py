@@ -131,6 +131,8 @@ class LogWriter:
 
     def _bookkeeping(self, event: Event) -> Line:
         match event:
+            case bookkeeping.Noted(text, is_reminder=True):
+                return [Span(text, "warning bold")]
             case bookkeeping.Noted(text, by_gm):
                 return [Span("Note: ", "accent"), Span(text)] if by_gm else [Span(text, "muted")]
             case bookkeeping.DiceRolled(rolled):
@@ -162,10 +164,12 @@ class LogWriter:
             case combatant.StatusChanged(who, status, cause):
                 text = f"{STATUS_CHANGES[status]} ({cause})" if cause else STATUS_CHANGES[status]
                 return self._sentence(who, text, "good" if status == "active" else "bad bold")
-            case combatant.Moved(who, before, after, metres=None):
+            case combatant.Moved(who, before, after, length=None):
                 return self._sentence(who, f"is placed: {describe(before)} → {describe(after)}")
-            case combatant.Moved(who, _, after, metres):
-                return self._sentence(who, f"moves {metres} m, to {describe(after)}")
+            case combatant.Moved(who, _, after, length):
+                return self._sentence(
+                    who, f"moves {length} {self.fight.unit}, to {describe(after)}"
+                )
             case combatant.Joined(who, _, profile):
                 return self._sentence(who, self._joined(profile))
             case combatant.Removed(who):
@@ -194,7 +198,7 @@ class LogWriter:
                 on = f" on {self._names(*targets)}" if targets not in ((), (who,)) else ""
                 return self._sentence(who, f"uses {name}{on}", "warning")
             case abilities.AbilitySet(who, ability, quietly=False):
-                summary = ability_summary(ability) or "no set effect"
+                summary = ability_summary(ability, self.fight.unit) or "no set effect"
                 return self._sentence(who, f"has {ability_label(ability)}: {summary}")
             case abilities.AbilityRemoved(who, name):
                 return self._sentence(who, f"no longer has {name}")
@@ -253,19 +257,35 @@ class LogWriter:
         if attack.style == "shot":
             verb = f"throws the {attack.thrown[0]} at " if attack.thrown else "shoots at "
             yield [*self._sentence(attack.attacker, verb), self.name(attack.defender)]
+        elif attack.weapon:
+            yield [
+                *self._sentence(attack.attacker, "attacks "),
+                self.name(attack.defender),
+                Span(f" ({attack.weapon})", "muted"),
+            ]
         outcomes = [
-            f"{self._names(blow.striker)} hits {self._names(blow.target)}" for blow in event.blows
+            f"{self._names(blow.striker)} hits {self._names(blow.target)}"
+            + (" critically" if blow.is_critical else "")
+            for blow in event.blows
         ]
         outcomes += [f"{self._names(who)} wins but cannot wound" for who in event.parried]
         missed = (
             "nobody is hit" if attack.style == "melee" else f"{self._names(attack.attacker)} misses"
         )
+        if event.is_fumble:
+            missed += " outright"
         result = [Span(", ".join(outcomes) or missed, "warning" if event.blows else "muted")]
-        if not event.rolls:
+        if not (event.rolls or event.is_automatic):
             result.insert(0, Span("The GM rules: ", "muted"))
         if event.needed is not None:
             made_of = f" ({modifiers_text(attack.difficulty)})" if attack.difficulty else ""
-            result.insert(0, Span(f"needs {event.needed}{made_of}: ", "muted"))
+            result.insert(
+                0,
+                Span(
+                    f"needs {event.needed}{' or less' if event.needs_at_most else ''}{made_of}: ",
+                    "muted",
+                ),
+            )
         yield from self._rolls(event.rolls, result)
 
     def _life_changed(self, event: combatant.LifeChanged) -> list[Line]:
@@ -284,7 +304,9 @@ class LogWriter:
             roll.total for roll in event.subtracted
         )
         remarks = [event.cause] if event.by is None else []
-        if rolled != event.amount:
+        if event.working:
+            remarks.append(event.working)
+        elif rolled != event.amount:
             remarks.append(
                 f"at least {event.amount}" if event.amount > rolled else f"only {event.amount}"
             )

@@ -80,10 +80,12 @@ def _entry(events: list[Event], writer: LogWriter) -> LogEntry:
 def _plain_deed(entry: LogEntry, writer: LogWriter) -> tuple[str, str] | None:
     """The side, and what was done as it is said of several."""
     match entry.events:
-        case [combatant.Moved(who, metres=metres)] if metres and writer.fight.map:
+        case [combatant.Moved(who, length=length)] if length and writer.fight.map:
             deed = _MOVE_ON_MAP
-        case [combatant.Moved(who, _, after, int(metres))]:
-            deed = f"move {metres} m, to {writer.fight.battlefield.describe(after)}"
+        case [combatant.Moved(who, _, after, int(length))]:
+            deed = (
+                f"move {length} {writer.fight.unit}, to {writer.fight.battlefield.describe(after)}"
+            )
         case [flow.TurnEnded(who, remark)] if remark in _PLURALS:
             deed = _PLURALS[remark]
         case [combatant.StatusChanged(who, "fled", "")]:

@@ -98,7 +98,7 @@ def position_in_words(fight: Fight, ground: MapBattlefield, who: Combatant) -> s
     if ground.in_reach(who, enemy):
         return f"{words}, beside {enemy.name}"
     direction = _direction(ground.place_of(enemy), place)
-    words += f", {ground.distance(who, enemy)} m {direction} of {enemy.name}"
+    words += f", {ground.distance(who, enemy)} {fight.unit} {direction} of {enemy.name}"
     if not ground.can_see(who, enemy):
         return f"{words} and out of its sight"
     return f"{words}, with cover between them" if ground.has_cover(who, enemy) else words

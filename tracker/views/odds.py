@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from functools import partial
 
-from tracker.dice.distribution import TooManyOutcomes
 from tracker.engine.attack import Attack
 from tracker.engine.events import Event
 from tracker.engine.events.combat import Checked
 from tracker.engine.pending import RuleCommand
 from tracker.engine.questions import Answer, Asking, RollRequest
 from tracker.engine.stepper import Stepper
+from tracker.errors import Refusal
 from tracker.odds.exact import attack_odds, damage_odds, outcome_chances
 from tracker.session.session import Session
 from tracker.views.abilities import use_odds_text
@@ -22,14 +22,23 @@ OddsJob = Callable[[int | None], OddsText]
 
 def odds_for_question(session: Session, aimed: RuleCommand | None = None) -> OddsJob | None:
     """For what is aimed, or else for the open step or its suggestion."""
-    job = _job_for_command(session.stepper, aimed) if aimed else _find_job(session.stepper)
+    if not session.ruleset.has_odds:
+        return None
+    try:
+        job = _job_for_command(session.stepper, aimed) if aimed else _find_job(session.stepper)
+    except Refusal as refusal:  # Such as a target that is out of range.
+        return partial(_instead, str(refusal))
     return partial(_or_nothing, job) if job else None
+
+
+def _instead(why: str, max_paths: int | None) -> OddsText:
+    return OddsText(why)
 
 
 def _or_nothing(job: OddsJob, max_paths: int | None) -> OddsText:
     try:
         return job(max_paths)
-    except TooManyOutcomes:
+    except Refusal:  # Too many outcomes, dice that only a player knows, or a formula that fails.
         return OddsText()
 
 

@@ -66,12 +66,14 @@ def _roll_prompt(fight: Fight, request: RollRequest) -> Prompt:
     modifiers = f" ({modifiers_text(request.modifiers.named)})" if request.modifiers.named else ""
     by_default = (request.involved[:1], f": {request.label or request.purpose}{modifiers}")
     if request.who is not None:
-        typed = _render(fight, (request.who, f"'s {request.dice}"))
+        typed = _render(fight, (request.who, f"'s {request.dice or 'total'}"))
     else:
         typed = (
             f"the {request.label} ({request.dice})" if request.label else f"the GM's {request.dice}"
         )
-    return Prompt(_render(fight, request.wording or by_default), "roll", typed)
+    return Prompt(
+        _render(fight, request.wording or by_default), "roll" if request.dice else "", typed
+    )
 
 
 def _choice_prompt(session: Session, choice: Choice) -> Prompt:

@@ -10,7 +10,7 @@ def faces_text(roll: RollResult) -> str:
     """With the dice named, unless the faces simply add up to what they showed."""
     shown = roll.shown
     if not shown.faces:
-        return f"[{shown.total} on {roll.dice}]"
+        return f"[{shown.total} on {roll.dice}]" if roll.dice else f"[{shown.total}]"
     faces = "".join(f"[{face}]" for face in shown.faces)
     return faces if sum(shown.faces) == shown.total else f"{faces} ({shown.total} on {roll.dice})"
 

@@ -127,13 +127,16 @@ class _Totals:
         self._life_shares.append({who.id: who.life / who.max_life for who in charted})
 
     def summary_of(self, who: Combatant, name: str, other_sides: Sequence[str]) -> CombatantSummary:
-        if not self._is_seen(who):
+        if is_unseen := not self._is_seen(who):
             who = self._as_last_seen[who.id]
+        status: str = "removed" if who.removed else who.status
+        if is_unseen and status == "active" and self._witness and self._witness.sight:
+            status = "out of sight"
         return CombatantSummary(
             name,
             who.side,
             side_role(who.side, other_sides),
-            "removed" if who.removed else who.status,
+            status,
             f"{who.life}/{who.max_life}" if self._shows_life(who) else health_of(who),
             self._dealt[who.id],
             self._taken[who.id],

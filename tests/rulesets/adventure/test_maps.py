@@ -216,3 +216,20 @@ def test_on_connected_ground_the_suggestions_always_finish_the_fight(seed):
     ]
     table = Table(on_map(rows, *entries, tactics=random.choice(["charge", "formation"])))
     assert forecast(table, fights=10).unfinished == 0
+
+
+def test_an_archer_in_formation_opens_a_door_that_the_fighter_cannot_get_to():
+    party = pc("Bob", at="A1", move=4), pc("Ann", at="B1", ranged=BOW)
+    text = on_map("..+.", *party, foe("Wolf", at="D1", nature="carnivore"), tactics="formation")
+    assert forecast(Table(text)).unfinished == 0
+
+
+def test_the_outnumbered_in_formation_hold_a_door():
+    sides = pc("Ann", at="F3", lp=999), foe("Orc", at="J3", count=4, lp=999)
+    table = Table(on_map(DOOR, *sides, tactics="formation"), "app").say(*["round"] * 4)
+    assert (table.squares["Ann"], len(table.pairs)) == ("F3", 1)
+
+
+def test_too_little_floor_counts_them_all():
+    table = Table(on_map("......", pc("Ann", at="A1"), foe("Orc", at="F1")))
+    table.refuses("add goblin x9", "9 must stand there, and it has room for 4")

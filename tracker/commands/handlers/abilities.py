@@ -137,7 +137,7 @@ def use(context: CommandContext, ids: Ids, given: Use) -> None:
     if ability.has_effect and (given.is_aimed or not targets):
         aims = context.combatants(targets) or rules.possible_targets(fight, user, ability)
         if not aims or not (targets := rules.caught(fight, user, ability, aims[0])):
-            reach = "in reach" if ability.range is None else f"within {ability.range} m"
+            reach = "in reach" if ability.range is None else f"within {ability.range} {fight.unit}"
             reach += " and in sight" if fight.map and ability.range else ""
             raise Refusal(
                 f"{ability.name} has no target {reach}. To overrule, name them: "

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from tracker.commands.argument import Argument, Scope
+from tracker.commands.argument import Argument, Scope, continuations
 from tracker.commands.entry_text import read_entry_text
 from tracker.commands.spec import step_command
 from tracker.content.entries import Entry, creature_fields, required_stats
@@ -15,6 +15,8 @@ from tracker.engine.pending import RuleCommand
 from tracker.errors import Refusal, unknown_word
 from tracker.session.commands import CommandContext
 from tracker.text import fold, keyword, split_number
+
+_MAX_COMPLETIONS = 100
 
 
 class Newcomers(NamedTuple):
@@ -29,7 +31,7 @@ class _NewcomersArgument(Argument[Newcomers]):
         name, fields = read_entry_text(text, scope.ruleset)
         if not name and "from" not in fields:
             raise scope.incomplete()
-        ranges = scope.ruleset.ranges
+        ranges = scope.ruleset.ranges_in(scope.fight)
         bands = [band.name for band in ranges.bands] if ranges else []
         band = keyword(fields.pop("at")) if keyword(fields.get("at", "")) in bands else None
         values = _fields_for_name(name, fields, scope) | fields
@@ -39,8 +41,10 @@ class _NewcomersArgument(Argument[Newcomers]):
             raise Refusal("Add at least one.")
         return Newcomers(entry, band)
 
-    def words(self, scope: Scope) -> list[str]:
-        return sorted(scope.context.library.names(CREATURES))
+    def complete(self, text: str, scope: Scope) -> list[str]:
+        library = scope.context.library
+        items = library.starting_with(CREATURES, text) or library.search(CREATURES, text)
+        return continuations(text, sorted(item.name for item in items[:_MAX_COMPLETIONS]))
 
 
 def _fields_for_name(name: str, typed: dict[str, str], scope: Scope) -> dict[str, Any]:

@@ -61,6 +61,10 @@ class _HouseRuleName(OneWord[str]):
     label = "NAME"
 
     def split(self, text: str, scope: Scope) -> tuple[str, str]:
+        if not self.words(scope):
+            raise Refusal(
+                f"The {scope.ruleset.name} rules have no house rules. Their file says all."
+            )
         if " " not in text:
             now = ", ".join(f"{name} {value}" for name, value in scope.fight.options)
             raise Refusal(f"Write it as: {scope.usage}. Now: {now}.")

@@ -2,29 +2,43 @@
 
 import re
 
-from tracker.commands.argument import Argument, Scope, read_number
+from tracker.commands.argument import Argument, Scope, continue_last_word, read_number
 from tracker.commands.spec import step_command
 from tracker.commands.who import Ids, WhoArgument
+from tracker.dice.damage_types import split_by_type
 from tracker.dice.labels import DICE
 from tracker.dice.notation import Expression, has_dice, parse
 from tracker.dice.rolling import roll
 from tracker.engine import life
 from tracker.engine.events.bookkeeping import DiceRolled, Noted
-from tracker.errors import Refusal
+from tracker.errors import Refusal, unknown_word
 from tracker.files.fields import MAX_LIFE
 from tracker.session.commands import CommandContext
 from tracker.text import quoted
 
+Amount = list[tuple[Expression, str]]  # Each part with its type of damage, in a game that has them.
 
-class _Amount(Argument[Expression]):
+
+class _Amount(Argument[Amount]):
     label = "N"
 
-    def read(self, text: str, scope: Scope) -> Expression:
+    def read(self, text: str, scope: Scope) -> Amount:
+        known, parts = scope.ruleset.damage_types, split_by_type(text)
+        if not known:
+            return [(self._read_part(text, scope), "")]
+        for kind in {kind for _, kind in parts} - {"", *known}:
+            raise unknown_word("type of damage", kind, known)
+        return [(self._read_part(amount, scope), kind) for amount, kind in parts]
+
+    def _read_part(self, text: str, scope: Scope) -> Expression:
         expression = parse(text)
         # `2d6 fire` says what the dice are, but `5 half` or `2 Orc` is a slip.
         if expression.label and not _is_dice_with_a_type(text, expression.label):
             raise Refusal(f"Cannot read {quoted(expression.label)}. Write it as: {scope.usage}")
         return expression
+
+    def complete(self, text: str, scope: Scope) -> list[str]:
+        return continue_last_word(text, list(scope.ruleset.damage_types)) if " " in text else []
 
 
 def _is_dice_with_a_type(text: str, label: str) -> bool:
@@ -41,15 +55,18 @@ def _roll_amount(context: CommandContext, amount: Expression) -> int:
 
 
 @step_command("damage", "Take exact life, with no armour; N may be dice", WhoArgument(), _Amount())
-def damage(context: CommandContext, ids: Ids, amount: Expression) -> None:
-    total = _roll_amount(context, amount)
-    events = [event for who in context.combatants(ids) for event in life.hurt(who, total, "damage")]
+def damage(context: CommandContext, ids: Ids, amount: Amount) -> None:
+    parts, take = (
+        [(_roll_amount(context, each), kind) for each, kind in amount],
+        context.ruleset.take_damage,
+    )
+    events = [event for who in context.combatants(ids) for event in take(who, parts)]
     context.stepper.apply_ruling(events)
 
 
 @step_command("heal", "Give life back; N may be dice", WhoArgument(), _Amount())
-def heal(context: CommandContext, ids: Ids, amount: Expression) -> None:
-    total, named = _roll_amount(context, amount), context.combatants(ids)
+def heal(context: CommandContext, ids: Ids, amount: Amount) -> None:
+    total, named = sum(_roll_amount(context, each) for each, _ in amount), context.combatants(ids)
     living = [who for who in named if who.status != "dead"]
     events = [event for who in living or named for event in life.heal(who, total, "heal")]
     if not living:

@@ -12,12 +12,12 @@ from tracker.files.fields import MAX_METRES
 from tracker.session.commands import CommandContext
 
 
-class _OptionalMetres(Argument[int | None]):
+class _OptionalLength(Argument[int | None]):
     label = "[N]"
     min_words = 0
 
     def read(self, text: str, scope: Scope) -> int | None:
-        return read_number("The metres", text, -MAX_METRES, MAX_METRES) if text else None
+        return read_number("How far", text, -MAX_METRES, MAX_METRES) if text else None
 
     def write(self, value: int | None) -> str:
         return "" if value is None else str(value)
@@ -36,6 +36,8 @@ def play_round(context: CommandContext) -> None:
 
 @step_command("auto", "Take the suggestions to the very end")
 def play_to_the_end(context: CommandContext) -> None:
+    if not context.ruleset.has_odds:
+        raise Refusal(f"The {context.ruleset.name} rules resolve nothing, so no end would come.")
     if context.stepper.question:
         until = context.fight.round + MAX_AUTOMATIC_ROUNDS
         context.stepper.apply(AutopilotSet(Autopilot("auto", until)))
@@ -43,30 +45,30 @@ def play_to_the_end(context: CommandContext) -> None:
 
 @step_command(
     "group",
-    "Play like NPCs' turns at once; with N, each moves N m",
-    _OptionalMetres(),
+    "Play like NPCs' turns at once; with N, each moves that far",
+    _OptionalLength(),
     is_about_open_step=True,
 )
-def play_group(context: CommandContext, metres: int | None) -> None:
+def play_group(context: CommandContext, length: int | None) -> None:
     fight = context.fight
     leader = turn_holder(fight)
     group = tuple(who.id for who in fight.order if who is leader or are_same_npc_kind(who, leader))
-    if metres is None:
+    if length is None:
         context.stepper.apply(AutopilotSet(Autopilot("round", fight.round + 1, group)))
     else:
-        _move_group(context, group, metres)
+        _move_group(context, group, length)
 
 
-def _move_group(context: CommandContext, group: tuple[int, ...], metres: int) -> None:
+def _move_group(context: CommandContext, group: tuple[int, ...], length: int) -> None:
     stepper, fight = context.stepper, context.fight
-    if not (ranges := context.ruleset.ranges):
-        raise Refusal(f"The {fight.rules} rules have no distances.")
+    if not (ranges := context.ruleset.ranges_in(fight)):
+        raise Refusal("This fight has no distances: everyone is in reach.")
     this_round = fight.round
     while (
         fight.round == this_round and stepper.suggested_command and (mover := fight.turn) in group
     ):
-        left = int(ranges.metres_left(fight, fight.combatants[mover]))
-        stepper.execute(RuleCommand("move", numbers=(max(-left, min(metres, left)),)))
+        left = int(ranges.move_left(fight, fight.combatants[mover]))
+        stepper.execute(RuleCommand("move", numbers=(max(-left, min(length, left)),)))
         stepper.advance()
         if (fight.turn, fight.round) == (mover, this_round):  # A shooter's turn is still open.
             stepper.skip()

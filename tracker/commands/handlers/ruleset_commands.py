@@ -6,16 +6,16 @@ from typing import NamedTuple
 from tracker.commands.argument import Argument, Scope, continue_last_word
 from tracker.commands.spec import Command, CommandSpec
 from tracker.commands.who import Ids, WhoArgument
-from tracker.content.words import split_words
+from tracker.content.words import split_words, unquote
 from tracker.engine.battlefield.squares import is_square_name
 from tracker.engine.commands import Detail, RuleCommandSpec
 from tracker.engine.guards import ANYWAY
 from tracker.engine.pending import RuleCommand
 from tracker.errors import Refusal, unknown_word
 from tracker.session.commands import CommandContext
-from tracker.text import keyword, quoted
+from tracker.text import fold, keyword, quoted
 
-_NUMBER = re.compile(r"([-+−]?\d{1,9})m?")
+_NUMBER = re.compile(r"([-+−]?\d{1,9})(m|ft)?")
 
 
 class _DetailValues(NamedTuple):
@@ -32,6 +32,7 @@ class _Details(Argument[_DetailValues]):
         self.min_words = sum(not each.optional for each in details)
         self._words = [word for each in details for word in each.words]
         self._max_numbers = sum(each.number for each in details)
+        self._takes_any_words = any(each.any_words for each in details)
         self._takes_square = any(each.square for each in details)
         self._needs_sign = any(each.needs_sign for each in details)
 
@@ -42,14 +43,18 @@ class _Details(Argument[_DetailValues]):
             known = [
                 name for name in (keyword(word), scope.field_name(word)) if name in self._words
             ]
+            if number and number[2] not in (None, scope.fight.unit):
+                raise Refusal(f"These rules measure in {scope.fight.unit}.")
             if number and (word[0] in "+-−" or not self._needs_sign):
                 numbers.append(int(number[1].replace("−", "-")))
             elif known:
                 words.append(known[0])
             elif self._takes_square and is_square_name(word):
                 words.append(word.upper())
-            elif word == "m" and numbers:
+            elif word == scope.fight.unit and numbers:
                 continue
+            elif self._takes_any_words and not number:
+                words.append(fold(unquote(word)))
             elif self._words and word.isalpha():
                 raise unknown_word("word", word, self._words)
             else:

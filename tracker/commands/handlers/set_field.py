@@ -1,15 +1,18 @@
 """`set WHO FIELD VALUE`."""
 
+import re
 from dataclasses import replace
+from difflib import SequenceMatcher
 from typing import cast, get_args
 
 from tracker.commands.argument import OneWord, Scope, Text, read_number
 from tracker.commands.handlers.abilities import set_abilities
 from tracker.commands.spec import step_command
 from tracker.commands.who import Ids, WhoArgument
-from tracker.content.entries import BasicFields, read_at
+from tracker.content.entries import BasicFields, entry_fields, read_at
 from tracker.content.gear import NOTHING, gear_as_text, read_gear
 from tracker.content.library import ABILITIES, Library
+from tracker.content.spellings import COMMON_SPELLINGS
 from tracker.content.words import unquote
 from tracker.engine import life
 from tracker.engine.attack import pair_of
@@ -20,24 +23,39 @@ from tracker.engine.events.combat import Unpaired
 from tracker.engine.events.combatant import ChangeableField, Changed, SheetChanged
 from tracker.engine.initiative import reorder
 from tracker.engine.pending import RuleCommand
-from tracker.engine.sheet import Gear, GearField
+from tracker.engine.sheet import Gear, GearField, Sheet
+from tracker.engine.state import Fight
 from tracker.errors import Refusal, unknown_word
-from tracker.files.fields import MAX_LIFE
+from tracker.files.fields import MAX_LIFE, MAX_NAME, MAX_NOTES
 from tracker.files.validation import validate_or_refuse
 from tracker.session.commands import CommandContext
 from tracker.text import fold, keyword
 
 _STATUSES: tuple[Status, ...] = get_args(Status)
 _MAY_START_WITH_PLUS = ("at", "notes", "name")
+_CHANGE = re.compile(r"[-+−][0-9]{1,9}")
+_FIRST_NUMBER = re.compile(r"[-−]?[0-9]{1,9}(?![0-9.,]|d[0-9])")
 
 
 class _FieldName(OneWord[str]):
     label = "FIELD"
 
+    def split(self, text: str, scope: Scope) -> tuple[str, str]:
+        """A further field's title may have several words."""
+        for title in sorted(_further_titles(scope.fight), key=len, reverse=True):
+            if " " in title and fold(text).startswith(f"{fold(title)} "):
+                return title, text.split(" ", title.count(" ") + 1)[-1]
+        return super().split(text, scope)
+
     def read(self, text: str, scope: Scope) -> str:
+        for title in _further_titles(scope.fight):
+            if keyword(title) == keyword(text):
+                return title
         # In a file, `life` is a spelling of the maximum. Here it is the life that is left.
         field = {"life": "life", "max": "lp"}.get(keyword(text)) or scope.field_name(text)
         if field not in ("lp", *self.words(scope)):
+            if scope.ruleset.sheet.takes_further_fields and _is_new_title(text, self.words(scope)):
+                return text
             raise unknown_word("field", text, self.words(scope))
         return field
 
@@ -51,7 +69,26 @@ class _FieldName(OneWord[str]):
         ]
         place = ["at"] if scope.fight.battlefield.has_distances else []
         sheet = [*ruleset.sheet.written_fields(), *ruleset.gear_fields]
-        return ["life", ruleset.life_unit.lower(), "status", *place, *sheet, *basics]
+        return [
+            "life",
+            ruleset.life_unit.lower(),
+            "status",
+            *place,
+            *sheet,
+            *_further_titles(scope.fight),
+            *basics,
+        ]
+
+
+def _further_titles(fight: Fight) -> list[str]:
+    return list(dict.fromkeys(title for who in fight.order for title in who.sheet.further_fields))
+
+
+def _is_new_title(text: str, known: list[str]) -> bool:
+    """Not if it is a slip for a known one, nor one of those that `set` leaves out."""
+    is_slip = any(SequenceMatcher(None, fold(text), fold(each)).ratio() >= 0.8 for each in known)
+    is_reserved = COMMON_SPELLINGS.field_name(text) in (*BasicFields.model_fields, "from")
+    return text.isidentifier() and len(text) <= MAX_NAME and not (is_slip or is_reserved)
 
 
 class _FieldValue(Text):
@@ -75,6 +112,11 @@ class _FieldValue(Text):
     "set", "Change life, status or any field", WhoArgument(), _FieldName(), _FieldValue("VALUE")
 )
 def set_field(context: CommandContext, ids: Ids, field: str, value: str) -> None:
+    known = ("life", "status", *entry_fields(context.ruleset))
+    if field not in known:
+        for who in context.combatants(ids):
+            context.stepper.apply_ruling([_set_further(who, field, value)])
+        return
     if field == "name" and len(ids) > 1:
         raise Refusal("Rename one at a time.")
     if value.startswith("+") and field not in (
@@ -84,7 +126,7 @@ def set_field(context: CommandContext, ids: Ids, field: str, value: str) -> None
         raise Refusal(f"Give the new {field} itself: set does not add.")
     for who in context.combatants(ids):
         if field == "at":
-            context.stepper.execute(_place_command(who, value))
+            context.stepper.execute(_place_command(who, str(context.ruleset.unit.converted(value))))
         elif field in ("life", "lp", "wounds", "status"):
             context.stepper.apply_ruling(_set_health(who, field, value))
         elif field == "abilities":
@@ -93,6 +135,24 @@ def set_field(context: CommandContext, ids: Ids, field: str, value: str) -> None
             context.stepper.apply_ruling(_set_basic(context, who, field, value))
         else:
             context.stepper.apply_ruling(_set_on_sheet(context, who, field, value))
+
+
+def _set_further(who: Combatant, title: str, value: str) -> Event:
+    """With a sign, it changes the number that is there. `=-3` sets it."""
+    fields = dict(who.sheet.further_fields)
+    old, new = (
+        fields.get(title, ""),
+        "" if keyword(value) == "none" else value.removeprefix("=").strip(),
+    )
+    if _CHANGE.fullmatch(value):
+        if not (number := _FIRST_NUMBER.match(old)):
+            raise Refusal(f"{who.name} has no number for {title}. Give the number itself.")
+        total = sum(int(each.replace("−", "-")) for each in (number[0], value))
+        new = f"{total}{old[number.end() :]}"
+    if len(new) > MAX_NOTES:
+        raise Refusal(f"{title}: It has at most {MAX_NOTES:,} characters.")
+    sheet = who.sheet.with_further_fields(fields | {title: new})
+    return SheetChanged(who.id, sheet, f"{title}: {old or 'none'} → {new or 'none'}")
 
 
 def _place_command(who: Combatant, value: str) -> RuleCommand:
@@ -157,7 +217,7 @@ def _set_on_sheet(context: CommandContext, who: Combatant, field: str, value: st
     elif field in ruleset.gear:
         new = _new_gear(getattr(who.sheet, field), value, ruleset.gear[field], context.library)
     sheet = validate_or_refuse(ruleset.sheet, dict(who.sheet) | {field: new})
-    summary = f"{field}: {_as_text(getattr(who.sheet, field))} → {_as_text(getattr(sheet, field))}"
+    summary = f"{field}: {_as_text(who.sheet, field)} → {_as_text(sheet, field)}"
     reordered = reorder(context.fight, ruleset.initiative_key, who, replace(who, sheet=sheet))
     return [SheetChanged(who.id, sheet, summary), *reordered]
 
@@ -182,5 +242,8 @@ def _new_gear(old: Gear | None, typed: str, kind: type[Gear], library: Library) 
     return read_gear(typed, {}, kind, library)
 
 
-def _as_text(value: object) -> str:
+def _as_text(sheet: Sheet, field: str) -> str:
+    if (text := sheet.field_text(field)) is not None:
+        return text or "none"
+    value = getattr(sheet, field)
     return gear_as_text(value) if isinstance(value, Gear) else str(value).lower()

@@ -10,8 +10,6 @@ from tracker.engine.battlefield.routes import Allowance, Route, Walker
 from tracker.engine.battlefield.search import Obstacles, Path, Search, places_beside, step_costs
 from tracker.engine.battlefield.squares import (
     STEP,
-    in_decimetres,
-    in_metres,
     row_and_column,
     square_name,
     straight_length,
@@ -24,6 +22,7 @@ from tracker.engine.battlefield.terrain import (
     Terrain,
     sign_in_words,
 )
+from tracker.engine.battlefield.units import Unit
 from tracker.engine.combatant import Combatant, Place, Profile
 from tracker.engine.sheet import SheetT
 from tracker.errors import Refusal
@@ -34,12 +33,13 @@ class MapBattlefield:
     """The active hold their squares, hidden or not. The fallen can be stepped over and on."""
 
     terrain: Terrain
-    sides_apart: int  # Metres of walking, for those who have no square of their own.
+    sides_apart: int  # On foot, for those who have no square of their own.
+    unit: Unit
     has_distances = True
 
     def read_place(self, at: int | str) -> Place:
         if isinstance(at, int):
-            raise Refusal(f"On a map, give a square such as B2 in place of {at} m.")
+            raise Refusal(f"On a map, give a square such as B2 in place of {at}.")
         return self.terrain.check_standable(self.terrain.find_square(at))
 
     def starting_places(
@@ -49,10 +49,12 @@ class MapBattlefield:
             if start.at is not None:
                 self.read_place(start.at)
         sides = {who.position: who.side for who in present if who.is_active}
-        return starting_squares(self.terrain, starts, in_decimetres(abs(self.sides_apart)), sides)
+        return starting_squares(
+            self.terrain, starts, self.unit.to_map(abs(self.sides_apart)), sides
+        )
 
     def with_sign(self, places: tuple[Place, ...], sign: str) -> "MapBattlefield":
-        return MapBattlefield(self.terrain.with_sign(places, sign), self.sides_apart)
+        return MapBattlefield(self.terrain.with_sign(places, sign), self.sides_apart, self.unit)
 
     def without_a_square(self, everyone: Sequence[Combatant]) -> list[Combatant]:
         """The active who share one, or are inside a wall. Whoever is fighting there keeps it."""
@@ -70,7 +72,7 @@ class MapBattlefield:
         return who.position
 
     def distance(self, one: Profile, other: Profile) -> float:
-        return in_metres(straight_length(one.position, other.position))
+        return self.unit.from_map(straight_length(one.position, other.position))
 
     def nearest(self, who: Profile, among: Sequence[Combatant[SheetT]]) -> Combatant[SheetT] | None:
         here = who.position
@@ -99,17 +101,17 @@ class MapBattlefield:
             return self.move_toward(mover, self.place_to_back_off_to(mover, -goal))
         return self.advance(mover, goal)
 
-    def advance(self, mover: Mover, metres: float) -> Move:
+    def advance(self, mover: Mover, length: float) -> Move:
         """Along the way to the nearest enemy."""
         walker = self._walker(mover)
-        path = routes.route_to_enemy(walker, _places(mover.enemies)).path if metres else ()
+        path = routes.route_to_enemy(walker, _places(mover.enemies)).path if length else ()
         return self._move(
-            mover, walker, *routes.progress_along(walker, path, _allowance(mover, metres))
+            mover, walker, *routes.progress_along(walker, path, self._allowance(mover, length))
         )
 
     def advance_to_a_view(self, mover: Mover) -> Move | None:
         """None if no square within walking shows an enemy."""
-        walker, allowance = self._walker(mover), _allowance(mover, mover.metres_left)
+        walker, allowance = self._walker(mover), self._allowance(mover, mover.move_left)
         path, arrives = routes.route_to_a_view(walker, _places(mover.enemies))
         progress = routes.progress_along(walker, path, allowance)
         return self._move(mover, walker, *progress) if arrives else None
@@ -123,32 +125,32 @@ class MapBattlefield:
         return self._along(mover, walker, self._route(walker, goal).path)
 
     def way_to(self, mover: Mover, goal: Place) -> tuple[Path, float]:
-        """The whole of it, however many turns it takes, and its metres."""
+        """The whole of it, however many turns it takes, and its length."""
         walker = self._walker(mover)
         path = self._route(walker, goal).path
-        return path, in_metres(sum(step_costs(self.terrain, walker.start, path)))
+        return path, self.unit.from_map(sum(step_costs(self.terrain, walker.start, path)))
 
     def reachable(self, mover: Mover) -> Mapping[Place, int]:
-        return routes.reachable(self._walker(mover), _allowance(mover, mover.metres_left))
+        return routes.reachable(self._walker(mover), self._allowance(mover, mover.move_left))
 
-    def place_to_back_off_to(self, mover: Mover, metres: float) -> Place:
-        allowance = _allowance(mover, metres)
+    def place_to_back_off_to(self, mover: Mover, length: float) -> Place:
+        allowance = self._allowance(mover, length)
         return routes.farthest_from(self._walker(mover), allowance, _places(mover.enemies))
 
     def place_to_shoot_from(self, mover: Mover, backs_off: bool) -> Place | None:
-        allowance, enemies = _allowance(mover, mover.metres_left), _places(mover.enemies)
+        allowance, enemies = self._allowance(mover, mover.move_left), _places(mover.enemies)
         return routes.place_to_shoot_from(self._walker(mover), allowance, enemies, backs_off)
 
     def place_at_distance(
         self,
         who: Profile,
-        metres: int,
+        length: int,
         enemies: Sequence[Combatant],
         facing: Sequence[Combatant],
         taken: Collection[Place],
     ) -> Place:
         """Of those to which it could walk, the one that comes nearest to that distance."""
-        terrain, wanted = self.terrain, in_decimetres(metres)
+        terrain, wanted = self.terrain, self.unit.to_map(length)
         nearest = sorted(enemies, key=lambda enemy: self.distance(who, enemy))[:12]
         beside = places_beside(terrain, _places(enemies))
 
@@ -181,6 +183,9 @@ class MapBattlefield:
         )
         return Walker(self.terrain, who.position, obstacles)
 
+    def _allowance(self, mover: Mover, length: float) -> Allowance:
+        return Allowance(self.unit.to_map(min(length, mover.move_left)), not mover.has_moved)
+
     def _route(self, walker: Walker, goal: Place) -> Route:
         if goal in walker.obstacles.blocked:
             return routes.route_to_enemy(walker, frozenset([goal]))
@@ -189,7 +194,7 @@ class MapBattlefield:
         return routes.route_to_square(walker, goal)
 
     def _along(self, mover: Mover, walker: Walker, path: Path) -> Move:
-        allowance = _allowance(mover, mover.metres_left)
+        allowance = self._allowance(mover, mover.move_left)
         return self._move(mover, walker, *routes.affordable_part(walker, path, allowance))
 
     def _move(self, mover: Mover, walker: Walker, path: Path, cost: int) -> Move:
@@ -198,7 +203,7 @@ class MapBattlefield:
             beside = (each for each in mover.enemies if self.terrain.are_beside(end, each.position))
             stopped_by = next(beside).id
         doors = tuple([place for place in path if self.terrain.signs[place] == CLOSED_DOOR])
-        return Move(walker.start, end, in_metres(cost), stopped_by, path[:-1], doors)
+        return Move(walker.start, end, self.unit.from_map(cost), stopped_by, path[:-1], doors)
 
     def _move_to(self, mover: Mover, goal: Place) -> Move:
         """It may stop short, beside an enemy who is on that square or bars the way."""
@@ -213,7 +218,10 @@ class MapBattlefield:
         if goal in walker.obstacles.taken - walker.obstacles.blocked:
             holder = next(at for at in mover.everyone if at.is_active and at.position == goal)
             raise Refusal(f"{holder.name} stands on {square}.")
-        overrule = f"To overrule: place #{who.id} {square}"
+        is_an_enemys = goal in walker.obstacles.blocked and route.path
+        overrule = (
+            f"To overrule: place #{who.id} {square_name(route.path[-1] if is_an_enemys else goal)}"
+        )
         if route.arrives and not route.path:
             raise Refusal(f"{who.name} is beside {square} already.")
         if not route.arrives:
@@ -221,17 +229,13 @@ class MapBattlefield:
             raise Refusal(f"{who.name} has no way to {square}{why}. {overrule}")
         more = " more" if mover.has_moved else ""
         raise Refusal(
-            f"The way to {square} is {self.way_to(mover, goal)[1]} m, "
-            f"and {who.name} can move {mover.metres_left} m{more}. {overrule}"
+            f"The way to {square} is {self.way_to(mover, goal)[1]} {self.unit.name}, "
+            f"and {who.name} can move {mover.move_left} {self.unit.name}{more}. {overrule}"
         )
 
 
 def _places(among: Sequence[Combatant]) -> frozenset[Place]:
     return frozenset([who.position for who in among])
-
-
-def _allowance(mover: Mover, metres: float) -> Allowance:
-    return Allowance(in_decimetres(min(metres, mover.metres_left)), not mover.has_moved)
 
 
 @lru_cache(maxsize=4096)

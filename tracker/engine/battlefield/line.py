@@ -1,4 +1,4 @@
-"""A battlefield that is one line, measured in whole metres from where the party starts."""
+"""A battlefield that is one line, measured in whole units from where the party starts."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -40,34 +40,34 @@ class LineBattlefield(OpenGround):
         return 1 if who.side == PARTY else -1
 
     def plan_move(self, mover: Mover, goal: int | str) -> Move:
-        who, enemies, metres = mover.who, mover.enemies, self.read_place(goal)
-        start, length = who.position, abs(metres)
-        way = self.heading(who, enemies) * (1 if metres >= 0 else -1)
+        who, enemies, length = mover.who, mover.enemies, self.read_place(goal)
+        start, farthest = who.position, abs(length)
+        way = self.heading(who, enemies) * (1 if length >= 0 else -1)
         ahead = [enemy for enemy in enemies if (enemy.position - start) * way > 0]
         blocker = None if mover.can_pass else self.nearest(who, ahead)
-        if blocker and (room := max(0, self.distance(who, blocker) - self.reach)) <= length:
+        if blocker and (room := max(0, self.distance(who, blocker) - self.reach)) <= farthest:
             return Move(start, start + way * room, room, blocker.id)
-        return Move(start, start + way * length, length)
+        return Move(start, start + way * farthest, farthest)
 
     def place_at_distance(
         self,
         who: Profile,
-        metres: int,
+        length: int,
         enemies: Sequence[Combatant],
         facing: Sequence[Combatant],
         taken: Collection[Place],
     ) -> Place:
         away = -self.heading(who, facing)
         nearest = self.nearest(who, enemies)
-        if nearest and metres <= self.reach:
-            return nearest.position + away * metres
+        if nearest and length <= self.reach:
+            return nearest.position + away * length
         # Beyond the outermost enemy, so that no other is nearer.
-        return away * (max(away * enemy.position for enemy in enemies) + metres)
+        return away * (max(away * enemy.position for enemy in enemies) + length)
 
     def describe(self, place: Place) -> str:
-        return f"{format_number(place)} m"
+        return f"{format_number(place)} {self.unit.name}"
 
 
 @lru_cache(maxsize=1024)
-def _places_within(place: Place, metres: int) -> tuple[tuple[Place, int], ...]:
-    return tuple((place + offset, abs(offset)) for offset in range(-metres, metres + 1))
+def _places_within(place: Place, length: int) -> tuple[tuple[Place, int], ...]:
+    return tuple((place + offset, abs(offset)) for offset in range(-length, length + 1))

@@ -38,7 +38,7 @@ class NoDistances(OpenGround):
     def place_at_distance(
         self,
         who: Profile,
-        metres: int,
+        length: int,
         enemies: Sequence[Combatant],
         facing: Sequence[Combatant],
         taken: Collection[Place],

@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from tracker.engine.battlefield.protocol import Start
+from tracker.engine.battlefield.units import Unit
 from tracker.engine.combatant import Combatant, Place, Profile
 from tracker.errors import Refusal
 
@@ -11,10 +12,11 @@ from tracker.errors import Refusal
 @dataclass(frozen=True)
 class OpenGround:
     foes_start: int
+    unit: Unit
 
     def read_place(self, at: int | str) -> Place:
         if isinstance(at, str):
-            raise Refusal(f"{at} is a square, and this fight has no map. Give metres.")
+            raise Refusal(f"{at} is a square, and this fight has no map. Give a number.")
         return at
 
     def starting_places(

@@ -1,8 +1,9 @@
-"""What rules and views may ask about space."""
+"""What rules and views may ask about space. Lengths are in the game's unit."""
 
 from collections.abc import Collection, Sequence
 from typing import NamedTuple, Protocol
 
+from tracker.engine.battlefield.units import Unit
 from tracker.engine.combatant import Combatant, Place, Profile
 from tracker.engine.sheet import SheetT
 
@@ -10,7 +11,7 @@ from tracker.engine.sheet import SheetT
 class Start(NamedTuple):
     """So many of one entry, who are about to join."""
 
-    at: int | str | None  # Metres, or a square's name.
+    at: int | str | None  # A length, or a square's name.
     side: str
     with_party: bool
     how_many: int
@@ -21,14 +22,14 @@ class Mover(NamedTuple):
     enemies: Sequence[Combatant]  # Those whom it goes for, and beside whom it must stop.
     everyone: Sequence[Combatant]
     can_pass: bool = False  # It need not stop for them.
-    metres_left: float = 0
+    move_left: float = 0
     has_moved: bool = False  # In this turn.
 
 
 class Move(NamedTuple):
     start: Place
     end: Place
-    metres: float
+    length: float
     stopped_by: int | None = None  # The enemy in whose reach it ends.
     via: tuple[Place, ...] = ()  # On a map, the squares between the start and the end.
     doors: tuple[Place, ...] = ()  # Those that it opens.
@@ -40,8 +41,11 @@ class Battlefield(Protocol):
     @property
     def has_distances(self) -> bool: ...
 
+    @property
+    def unit(self) -> Unit: ...
+
     def read_place(self, at: int | str) -> Place:
-        """For metres or a square's name. It refuses where nobody can stand."""
+        """For a length or a square's name. It refuses where nobody can stand."""
 
     def starting_places(
         self, starts: Sequence[Start], present: Sequence[Combatant]
@@ -53,7 +57,7 @@ class Battlefield(Protocol):
     def place_of(self, who: Profile) -> Place: ...
 
     def distance(self, one: Profile, other: Profile) -> float:
-        """In metres, in a straight line."""
+        """In a straight line."""
 
     def nearest(self, who: Profile, among: Sequence[Combatant[SheetT]]) -> Combatant[SheetT] | None:
         """The nearest of them. A tie goes to the first."""
@@ -70,17 +74,17 @@ class Battlefield(Protocol):
     def has_way_out(self, who: Combatant, everyone: Sequence[Combatant]) -> bool: ...
 
     def plan_move(self, mover: Mover, goal: int | str) -> Move:
-        """To a square, or so many metres toward the nearest enemy; if negative, away from it."""
+        """To a square, or so far toward the nearest enemy; if negative, away from it."""
 
     def place_at_distance(
         self,
         who: Profile,
-        metres: int,
+        length: int,
         enemies: Sequence[Combatant],
         facing: Sequence[Combatant],
         taken: Collection[Place],
     ) -> Place:
-        """A place `metres` from the nearest of `enemies`, going away from those in `facing`."""
+        """A place `length` from the nearest of `enemies`, going away from those in `facing`."""
 
     def describe(self, place: Place) -> str: ...
 

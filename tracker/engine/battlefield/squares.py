@@ -62,15 +62,6 @@ def walking_length(rows: int, columns: int) -> int:
     return STEP * max(rows, columns) + (DIAGONAL_STEP - STEP) * min(rows, columns)
 
 
-def in_metres(length: int) -> float:
-    """A whole number is an int, so that it prints as `3` and not as `3.0`."""
-    return length / 10 if length % 10 else length // 10
-
-
-def in_decimetres(metres: float) -> int:
-    return round(metres * 10)
-
-
 def rectangle(one: Place, other: Place) -> tuple[Place, ...]:
     """From its top left corner to its bottom right."""
     top, bottom = sorted((one // ROW, other // ROW))

@@ -30,12 +30,14 @@ def free_squares_near(
 
 
 def fill_squares(
-    terrain: Terrain, wanted: Place, count: int, taken: Collection[Place]
+    terrain: Terrain, wanted: Place, count: int, taken: Collection[Place], placed: int = 0
 ) -> list[Place]:
-    if len(found := free_squares_near(terrain, wanted, count, taken)) < count:
+    """For those of `count` who are not `placed` yet."""
+    found = free_squares_near(terrain, wanted, count - placed, taken)
+    if placed + len(found) < count:
         raise Refusal(
             f"There is too little floor at {square_in_full(*row_and_column(wanted))}: "
-            f"{count:,} must stand there, and it has room for {len(found):,}."
+            f"{count:,} must stand there, and it has room for {placed + len(found):,}."
         )
     return found
 
@@ -62,7 +64,7 @@ def starting_squares(
         take(index, [] if place in sides else [place])
     for index, place in named.items():
         take(
-            index, fill_squares(terrain, place, starts[index].how_many - len(squares[index]), sides)
+            index, fill_squares(terrain, place, starts[index].how_many, sides, len(squares[index]))
         )
 
     unplaced = [index for index, start in enumerate(starts) if start.at is None and start.how_many]
@@ -73,7 +75,7 @@ def starting_squares(
             centres[side] = _place_apart(terrain, enemies, apart)
         unsafe = sides.keys() | places_beside(terrain, enemies)
         take(index, free_squares_near(terrain, centres[side], count, unsafe))
-        take(index, fill_squares(terrain, centres[side], count - len(squares[index]), sides))
+        take(index, fill_squares(terrain, centres[side], count, sides, len(squares[index])))
     return squares
 
 

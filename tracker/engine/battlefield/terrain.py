@@ -18,7 +18,7 @@ from tracker.engine.battlefield.squares import (
 )
 from tracker.engine.combatant import Place
 from tracker.errors import Refusal
-from tracker.text import quoted
+from tracker.text import pluralize, quoted
 
 FLOOR, WALL, CLOSED_DOOR, OPEN_DOOR, SECRET_DOOR = ".", "#", "+", "'", "S"
 HARD_GOING, COVER, DROP = "~", "%", "_"
@@ -122,7 +122,7 @@ def terrain_from_rows(rows: Sequence[str]) -> Terrain:
     limit = f"A map has at most {MAX_MAP_SIDE}×{MAX_MAP_SIDE} squares"
     for row, signs in enumerate(rows, 1):
         if row > MAX_MAP_SIDE or len(signs) > MAX_MAP_SIDE:
-            size = f"{len(rows):,} rows and {max(map(len, rows)):,} columns"
+            size = f"{pluralize(len(rows), 'row')} and {pluralize(max(map(len, rows)), 'column')}"
             column = 1 if row > MAX_MAP_SIDE else MAX_MAP_SIDE + 1
             raise Refusal(f"{limit}. This has {size}, and {square_in_full(row, column)} is over.")
         for column, sign in enumerate(signs, 1):

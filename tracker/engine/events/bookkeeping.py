@@ -15,6 +15,7 @@ from tracker.engine.state import Fight
 class Noted:
     text: str
     by_gm: bool = True  # False for the tracker's own remarks.
+    is_reminder: bool = False  # Of something that the GM must now do.
     kind: Literal["noted"] = "noted"
 
     def apply(self, fight: Fight) -> None:

@@ -56,10 +56,15 @@ class Tested:
     """Whether an attack has hit."""
 
     attack: Attack
-    rolls: tuple[RollResult, ...]  # In the order rolled. Empty if the GM ruled the result.
+    rolls: tuple[
+        RollResult, ...
+    ]  # In the order rolled. Unless it is automatic, none means a ruling.
     blows: tuple[Blow, ...]
     parried: tuple[int, ...] = ()  # Those who won but could not wound.
     needed: int | None = None  # The number to reach, where nobody rolls against it.
+    needs_at_most: bool = False  # That number is one to stay at or under.
+    is_automatic: bool = False  # The rules settle it with no dice.
+    is_fumble: bool = False
     kind: Literal["tested"] = "tested"
 
     def apply(self, fight: Fight) -> None:

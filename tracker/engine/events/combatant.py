@@ -130,13 +130,13 @@ class Moved:
     who: int
     before: Place
     after: Place
-    metres: int | float | None = None  # How far it walked. None when the GM placed it.
+    length: int | float | None = None  # How far it walked. None when the GM placed it.
     via: tuple[Place, ...] = ()  # On a map, the squares that it passed.
     kind: Literal["moved"] = "moved"
 
     def apply(self, fight: Fight) -> None:
         fight.combatants[self.who].position = self.after
-        fight.moved += self.metres or 0
+        fight.moved += self.length or 0
         fight.needs_upkeep = True
 
 

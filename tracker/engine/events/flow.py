@@ -27,7 +27,8 @@ class InitiativeSet:
     kind: Literal["initiative"] = "initiative"
 
     def apply(self, fight: Fight) -> None:
-        fight.combatants[self.who].initiative = self.value
+        who = fight.combatants[self.who]
+        who.initiative, who.initiative_round = self.value, fight.round
         Reordered(self.who, self.rank).apply(fight)
 
 

@@ -71,12 +71,12 @@ class AdventureAttacks(BaseAttacks[AdventureSheet, AdventureOptions]):
         return [SheetChanged(attack.attacker, sheet.changed(ranged=ranged), summary)]
 
     def hypothetical_attack(
-        self, one: AdventureCombatant, other: AdventureCombatant, metres: int | None
+        self, one: AdventureCombatant, other: AdventureCombatant, length: int | None
     ) -> Attack:
-        if metres is None:
+        if length is None:
             return Attack(one.id, other.id, "melee")
         _check_can_shoot(one)
-        return _shot(one, other, metres)
+        return _shot(one, other, length)
 
     def aim(self, fight: AdventureFight, command: RuleCommand) -> Attack:
         shooter = turn_holder(fight)

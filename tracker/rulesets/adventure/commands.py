@@ -12,6 +12,7 @@ from tracker.rulesets.common.commands import COMMON_COMMANDS
 from tracker.rulesets.common.gear import swap_command
 from tracker.rulesets.common.guarding import GUARD_COMMANDS
 from tracker.rulesets.common.out_of_order import out_of_order_commands
+from tracker.rulesets.common.placing import place_command
 
 _BANDS = tuple(band.name for band in RANGES.bands)
 _SHOT_DETAILS = (
@@ -52,12 +53,7 @@ COMMANDS: list[RuleCommandSpec[AdventureFight]] = [
     RuleCommandSpec("disengage", "Lift its locks, and let it move now", turns.disengage),
     *GUARD_COMMANDS,
     RuleCommandSpec("flee", "Leave the fight, unless cornered", flight.flee),
-    RuleCommandSpec(
-        "place",
-        "Put at N m on the line, in a range band, or on a map's square",
-        placing.place,
-        details=(Detail("N|BAND|SQUARE", _BANDS, number=True, square=True),),
-    ),
+    place_command(RANGES),
     RuleCommandSpec("pair", "Lock any two", placing.pair, Who("two", "WHO, WHO")),
     RuleCommandSpec("free", "Lift its locks until the end of its next turn", placing.free),
     RuleCommandSpec(

@@ -44,7 +44,7 @@ def metres_to_move(
     fight: AdventureFight, who: AdventureCombatant, enemy: AdventureCombatant
 ) -> int:
     """Toward its nearest enemy, or away if negative."""
-    left = RANGES.metres_left(fight, who)
+    left = RANGES.move_left(fight, who)
     friends = friends_of(fight, who)
     fighters = fighters_among(friends)
     if fighters and stays_back(who):

@@ -9,6 +9,8 @@ from tracker.rulesets.adventure.options import AdventureFight
 from tracker.rulesets.adventure.ranges import RANGES
 from tracker.rulesets.adventure.sheet import AdventureCombatant
 
+_WAYS_FROM_A_NARROW = 2
+
 
 def suggested_square(
     fight: AdventureFight,
@@ -20,8 +22,10 @@ def suggested_square(
     """`enemy` is the nearest. Its own square means that it stays."""
     mover = RANGES.mover(fight, who)
     fighters = formation.fighters_among(formation.friends_of(fight, who)) if in_formation else []
-    stays_back = bool(fighters) and formation.stays_back(who)
-    to_its_place, is_exposed = mover.metres_left, False
+    stays_back = formation.stays_back(who) and any(
+        _is_of_use(fight, ground, each) for each in fighters
+    )
+    to_its_place, is_exposed = mover.move_left, False
     if stays_back and ground.can_see(who, enemy):
         to_its_place, is_exposed = formation.way_behind_the_front(fight, who, enemy, fighters)
 
@@ -35,7 +39,36 @@ def suggested_square(
     if stays_back:
         move = ground.advance(mover, max(0, to_its_place))
         return move.start if move.stopped_by else move.end
+    if in_formation and _should_hold_the_narrows(fight, ground, mover, who, enemy):
+        return ground.place_of(who)
     return _advance_with(fight, ground, mover, who, enemy, fighters)
+
+
+def _is_of_use(fight: AdventureFight, ground: MapBattlefield, fighter: AdventureCombatant) -> bool:
+    """To wait behind one who cannot get past could last for ever."""
+    if fighter.opponents or formation.never_moves(fight, fighter):
+        return True
+    mover = RANGES.mover(fight, fighter)._replace(
+        move_left=derived_stats(fight, fighter).move, has_moved=False
+    )
+    move = ground.advance(mover, mover.move_left)
+    return bool(move.length or move.stopped_by)
+
+
+def _should_hold_the_narrows(
+    fight: AdventureFight,
+    ground: MapBattlefield,
+    mover: Mover,
+    who: AdventureCombatant,
+    enemy: AdventureCombatant,
+) -> bool:
+    """The outnumbered do not step out of a door or a passage to meet those who are coming."""
+    steps = ground.terrain.steps
+    if len(steps(ground.place_of(who))) > _WAYS_FROM_A_NARROW:
+        return False
+    is_outnumbered = len(mover.enemies) > 1 + len(formation.friends_of(fight, who))
+    leaves_it = len(steps(ground.advance(mover, mover.move_left).end)) > _WAYS_FROM_A_NARROW
+    return is_outnumbered and leaves_it and _can_wait_for(fight, ground, who, enemy)
 
 
 def _advance_with(
@@ -47,10 +80,10 @@ def _advance_with(
     fighters: list[AdventureCombatant],
 ) -> Place:
     """Until the melee begins, it keeps the pace of the fighters beside it."""
-    at_full_speed = ground.advance(mover, mover.metres_left)
+    at_full_speed = ground.advance(mover, mover.move_left)
     if not fighters or any(friend.opponents for friend in fighters):
         return at_full_speed.end
-    pace = mover.metres_left
+    pace = mover.move_left
     for friend in fighters:
         if ground.distance(who, friend) > formation.TOGETHER or not ground.can_see(who, friend):
             continue
@@ -58,10 +91,10 @@ def _advance_with(
             pace = min(pace, derived_stats(fight, friend).move)
         elif _can_wait_for(fight, ground, who, enemy):
             return at_full_speed.start
-    if at_full_speed.stopped_by or pace == mover.metres_left:
+    if at_full_speed.stopped_by or pace == mover.move_left:
         return at_full_speed.end
     slowly = ground.advance(mover, pace)
-    return slowly.end if slowly.metres else at_full_speed.end
+    return slowly.end if slowly.length else at_full_speed.end
 
 
 def _can_wait_for(

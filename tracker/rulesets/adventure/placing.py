@@ -1,61 +1,14 @@
-"""The GM's say over who stands where and fights whom: place, pair, free and flank."""
+"""The GM's say over who fights whom: pair, free and flank."""
 
 from tracker.engine.attack import pair_of
-from tracker.engine.combatant import Combatant, Place
 from tracker.engine.events import Event
 from tracker.engine.events.combat import Paired, Unpaired
-from tracker.engine.events.combatant import Changed, Marked, Moved
-from tracker.engine.guards import check_enemies, check_in_play, named_in, number_in
-from tracker.engine.movement import goal_of
+from tracker.engine.events.combatant import Changed, Marked
+from tracker.engine.guards import check_enemies, check_in_play, named_in
 from tracker.engine.pending import RuleCommand
 from tracker.engine.state import Fight
 from tracker.errors import Refusal
-from tracker.files.fields import MAX_METRES
 from tracker.rulesets.adventure.front import FREE
-from tracker.rulesets.adventure.locks import targetable_enemies
-from tracker.rulesets.adventure.ranges import RANGES
-
-
-def place(fight: Fight, command: RuleCommand) -> list[Event]:
-    if len(command.words) + len(command.numbers) != 1:
-        raise Refusal(f"Give {'a square' if fight.map else 'a place in metres'} or one band.")
-    battlefield, named = fight.battlefield, named_in(fight, command)
-    moves = [
-        Moved(who.id, battlefield.place_of(who), destination)
-        for who, destination in zip(named, _destinations(fight, named, command), strict=True)
-    ]
-    after = {who.id: battlefield.place_of(who) for who in fight.order}
-    after |= {move.who: move.after for move in moves}
-    parted = tuple(
-        (one, other)
-        for one, other in fight.pairs
-        if (one in command.who or other in command.who)
-        and after[other] not in dict(battlefield.places_in_reach(after[one]))
-    )
-    return [*moves, Unpaired(parted)] if parted else [*moves]
-
-
-def _destinations(fight: Fight, named: list[Combatant], command: RuleCommand) -> list[Place]:
-    battlefield, taken = fight.battlefield, fight.taken_places(but=command.who)
-    if not (band := next((band for band in RANGES.bands if band.name in command.words), None)):
-        if command.numbers:
-            number_in(command, "a place in metres", -MAX_METRES, MAX_METRES)
-        wanted = battlefield.read_place(goal_of(command))
-        places = battlefield.free_places(wanted, len(named), taken)
-        if len(named) == 1 and places != [wanted]:
-            there = (who for who in fight.order if battlefield.place_of(who) == wanted)
-            holder = next(who for who in there if who.is_active and who.id not in command.who)
-            raise Refusal(f"{holder.name} stands on {battlefield.describe(wanted)}.")
-        return places
-    places = []
-    for who in named:
-        if not (enemies := fight.enemies_of(who)):
-            give = "a square" if fight.map else "metres"
-            raise Refusal(f"{who.name} has no enemy in sight to measure a band from. Give {give}.")
-        facing = targetable_enemies(fight, who)
-        places.append(battlefield.place_at_distance(who, band.typical, enemies, facing, taken))
-        taken.add(places[-1])
-    return places
 
 
 def pair(fight: Fight, command: RuleCommand) -> list[Event]:

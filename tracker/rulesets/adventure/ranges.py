@@ -4,7 +4,7 @@ from math import inf
 
 from tracker.engine.attack import Attack
 from tracker.engine.battlefield.protocol import Move, Mover
-from tracker.engine.battlefield.squares import in_decimetres, in_metres
+from tracker.engine.battlefield.units import to_tenths
 from tracker.engine.movement import walk
 from tracker.engine.rolls import Modifier
 from tracker.engine.ruleset import RangeBand, RangeRules
@@ -27,6 +27,7 @@ class AdventureRanges(RangeRules[AdventureSheet, AdventureOptions]):
         RangeBand("medium", up_to=50, typical=35, difficulty=7),
         RangeBand("long", up_to=inf, typical=60, difficulty=10),
     )
+    is_aimed_by_band = True
     hindrances = {"dark": 2, "prone": 2, "shield": 2, COVER: 2}
 
     def shot_band(self, metres: float) -> RangeBand:
@@ -41,12 +42,12 @@ class AdventureRanges(RangeRules[AdventureSheet, AdventureOptions]):
         by_gm = [(name, amount) for name, amount in dict(raised).items() if name not in covered]
         return band, *by_gm, *conditions
 
-    def metres_left(self, fight: AdventureFight, who: AdventureCombatant) -> float:
+    def move_left(self, fight: AdventureFight, who: AdventureCombatant) -> float:
         move = derived_stats(fight, who).move
-        return max(0, in_metres(in_decimetres(move - fight.moved))) if fight.moved else move
+        return max(0, to_tenths(move - fight.moved)) if fight.moved else move
 
     def mover(self, fight: AdventureFight, who: AdventureCombatant) -> Mover:
-        enemies, left = targetable_enemies(fight, who), self.metres_left(fight, who)
+        enemies, left = targetable_enemies(fight, who), self.move_left(fight, who)
         return Mover(who, enemies, fight.order, FREE in who.marks, left, fight.moved > 0)
 
     def enemy_met(self, fight: AdventureFight, who: AdventureCombatant, move: Move) -> int | None:

@@ -122,7 +122,7 @@ class AdventureRules(Ruleset[AdventureSheet, AdventureOptions]):
             derived_stats.derived_stats(fight, who)
 
     def open_ground(self, distance: int) -> Battlefield:
-        return LineBattlefield(distance, REACH)
+        return LineBattlefield(distance, self.unit, REACH)
 
     def recommended_options(self) -> AdventureOptions:
         return self.options.model_validate({"tactics": "formation"})

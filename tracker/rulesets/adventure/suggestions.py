@@ -31,7 +31,7 @@ def suggested_action(fight: AdventureFight, who: AdventureCombatant) -> RuleComm
     enemy = battlefield.nearest(who, targetable_enemies(fight, who))
     is_disengaging = fight.interruptions and FREE in who.marks and not fight.moved
     if is_disengaging and enemy and battlefield.in_reach(who, enemy):
-        return _move(-int(RANGES.metres_left(fight, who)))
+        return _move(-int(RANGES.move_left(fight, who)))
     if use := suggested_ability(fight, who):
         return use
 
@@ -49,7 +49,7 @@ def suggested_action(fight: AdventureFight, who: AdventureCombatant) -> RuleComm
         return RuleCommand("attack", (target.id,))
     if enemy and may_move and not (in_formation or fight.map):
         gap = battlefield.distance(who, enemy) - REACH
-        return _move(int(max(0, min(RANGES.metres_left(fight, who), gap))))
+        return _move(int(max(0, min(RANGES.move_left(fight, who), gap))))
     return PASS
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from tracker.engine.attack import Attack
 from tracker.engine.events import Event
 from tracker.engine.guards import named_in, turn_holder
-from tracker.engine.movement import walk
+from tracker.engine.movement import checked_move, walk
 from tracker.engine.pending import RuleCommand
 from tracker.engine.questions import Asking, Choice, Phrase, Step
 from tracker.errors import Refusal
@@ -97,21 +97,14 @@ def move(fight: AdventureFight, command: RuleCommand) -> list[Event]:
 
 def _move(fight: AdventureFight, command: RuleCommand) -> list[Event]:
     who = turn_holder(fight)
-    left = RANGES.metres_left(fight, who)
-    if len(command.words) + len(command.numbers) != 1:
-        square = "a square, or " if fight.map else ""
-        raise Refusal(f"Give {square}the metres to move, from −{int(left)} to {int(left)}.")
-    if command.numbers and abs(command.numbers[0]) > left:
-        more, where = " more" if fight.moved else "", "SQUARE" if fight.map else "N"
-        raise Refusal(f"{who.name} can move {left} m{more}. To overrule: place #{who.id} {where}")
-    events = walk(who, RANGES.plan_move(fight, who, command))
+    events = walk(who, checked_move(fight, RANGES.mover(fight, who), command))
     return events if who.sheet.can_shoot else events + end_turn(who)
 
 
 def describe_move(fight: AdventureFight, command: RuleCommand) -> Phrase:
     who = turn_holder(fight)
     planned = RANGES.plan_move(fight, who, command)
-    doing = f"move {planned.metres} m"
+    doing = f"move {planned.length} m"
     if fight.map:
         door = "open the door, " if planned.doors else ""
         doing = f"{door}move to {fight.map.describe(planned.end)}"
@@ -119,7 +112,7 @@ def describe_move(fight: AdventureFight, command: RuleCommand) -> Phrase:
         return f"{doing} and lock with ", enemy
     if planned.stopped_by:
         return (f"{doing} and wait for a place in the melee",)
-    if not planned.metres:
+    if not planned.length:
         return ("stay",)
     return (doing if fight.map else f"{doing} {'closer' if command.numbers[0] > 0 else 'away'}",)
 

@@ -104,6 +104,11 @@ class BaseAbilities(AbilityRules[SheetT, OptionsT]):
             return 0, ""
         return amount, f"{rolled}{working}" if working else ""
 
+    def wound(
+        self, target: Combatant[SheetT], amount: int, cause: str, by: int, working: str
+    ) -> list[Event]:
+        return hurt(target, amount, cause, by=by, working=working)
+
     def condition_of(self, ability: Ability) -> Condition | None:
         if ability.condition is None:
             return None
@@ -160,16 +165,17 @@ class BaseAbilities(AbilityRules[SheetT, OptionsT]):
 
     def commands(self) -> list[RuleCommandSpec[Fight[SheetT, OptionsT]]]:
         attribute = Detail("|".join(self.attributes), self.attributes)
+        test = RuleCommandSpec(
+            "test",
+            f"An action test against difficulty N ({AVERAGE_DIFFICULTY})",
+            self._test_each,
+            details=(attribute, Detail("N", number=True, optional=True)),
+        )
         return [
-            # The language has its own way to read the first two.
+            # The language has its own way to read these two.
             RuleCommandSpec("use", "Use an ability, or one made up here", self.use),
             RuleCommandSpec("do", "Spend the turn on something else", self._do_something_else),
-            RuleCommandSpec(
-                "test",
-                f"An action test against difficulty N ({AVERAGE_DIFFICULTY})",
-                self._test_each,
-                details=(attribute, Detail("N", number=True, optional=True)),
-            ),
+            *([test] if self.attributes else []),
         ]
 
     def describe_use(self, command: RuleCommand) -> Phrase:
@@ -254,10 +260,10 @@ class BaseAbilities(AbilityRules[SheetT, OptionsT]):
         amount = 0
         if ability.damage is not None and not (has_saved and ability.on_save == "none"):
             amount, working = self.harm(fight, target, ability, damage, has_saved)
-            events += hurt(target, amount, ability.name, by=user.id, working=working)
+            events += self.wound(target, amount, ability.name, user.id, working)
         elif ability.heals_targets:
             events += heal(target, healing, ability.name)
-        is_felled = amount and amount >= target.life
+        is_felled = amount and amount >= self.life_to_lose(target)
         if (condition := self.condition_of(ability)) and not (has_saved or is_felled):
             timed = starting_now(fight, self._machine, condition, ability.rounds)
             events.append(ConditionSet(target.id, timed))
@@ -292,7 +298,11 @@ class BaseAbilities(AbilityRules[SheetT, OptionsT]):
         purpose = f"{attribute.upper()} test"
         rolls, succeeds = yield from self.attribute_roll(fight, who, attribute, difficulty, purpose)
         outcome = "succeeds" if succeeds else "fails"
-        return [Checked((who.id,), outcome, rolls, _heading(rolls[0]), is_public=True)]
+        return [
+            Checked(
+                (who.id,), outcome, rolls, _heading(rolls[0]) if rolls else purpose, is_public=True
+            )
+        ]
 
 
 def _heading(roll: RollResult) -> str:

@@ -17,11 +17,14 @@ def suggested_use(
     fight: Fight[SheetT, OptionsT],
     who: Combatant[SheetT],
     worth_of_attacking: Callable[[Fight[SheetT, OptionsT], Combatant[SheetT]], float],
+    after_moving: bool = False,
 ) -> RuleCommand | None:
     """Any quick one that is worth using, and then the best, if it beats what it would cost."""
     if (who.player and not fight.is_forecast) or who.helpless:
         return None
-    has_begun_turn = who.id == fight.turn and bool(fight.moved or fight.attacks_made)
+    has_begun_turn = who.id == fight.turn and bool(
+        (fight.moved and not after_moving) or fight.attacks_made
+    )
     best, best_worth = None, 0.0
     for ability in who.abilities:
         if abilities.why_unusable(who, ability) or (who.id, ability.name) in fight.used_abilities:

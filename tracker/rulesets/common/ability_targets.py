@@ -93,16 +93,16 @@ class Targeting(Generic[SheetT]):
         return caught[: ability.targets]
 
     def _in_range(self) -> list[Combatant[SheetT]]:
-        user, metres, battlefield = self._user, self._ability.range, self._fight.battlefield
-        if metres == 0:
+        user, length, battlefield = self._user, self._ability.range, self._fight.battlefield
+        if length == 0:
             return [user]
-        if metres is None:
+        if length is None:
             near = [who for who in self._everyone if battlefield.in_reach(user, who)]
         else:
-            near = [who for who in self._everyone if battlefield.distance(user, who) <= metres]
+            near = [who for who in self._everyone if battlefield.distance(user, who) <= length]
         return [who for who in near if battlefield.can_see(user, who)]
 
-    def _in_area(self, centre: Combatant[SheetT], metres: int) -> list[Combatant[SheetT]]:
+    def _in_area(self, centre: Combatant[SheetT], length: int) -> list[Combatant[SheetT]]:
         """The nearest first."""
         battlefield, user = self._fight.battlefield, self._user
         others = [who for who in self._everyone if who is not user]
@@ -112,7 +112,7 @@ class Targeting(Generic[SheetT]):
         inside = [
             who
             for who in others
-            if battlefield.distance(centre, who) <= metres and battlefield.can_see(centre, who)
+            if battlefield.distance(centre, who) <= length and battlefield.can_see(centre, who)
         ]
         return sorted(
             inside, key=lambda who: (who is not centre, battlefield.distance(centre, who))

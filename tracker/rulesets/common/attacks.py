@@ -37,7 +37,7 @@ class BaseAttacks(AttackRules[SheetT, OptionsT]):
         self, fight: Fight[SheetT, OptionsT], who: Combatant[SheetT]
     ) -> Combatant[SheetT] | None: ...
 
-    def attacks_per_turn(self, fight: Fight[SheetT, OptionsT], who: Combatant[SheetT]) -> int:
+    def attacks_per_turn(self, fight: Fight[SheetT, OptionsT], attack: Attack) -> int:
         return 1
 
     def spend(self, fight: Fight[SheetT, OptionsT], attack: Attack) -> list[Event]:
@@ -45,7 +45,7 @@ class BaseAttacks(AttackRules[SheetT, OptionsT]):
         return []
 
     def hypothetical_attack(
-        self, one: Combatant[SheetT], other: Combatant[SheetT], metres: int | None
+        self, one: Combatant[SheetT], other: Combatant[SheetT], length: int | None
     ) -> Attack:
         return Attack(one.id, other.id, "strike")
 
@@ -126,12 +126,12 @@ class BaseAttacks(AttackRules[SheetT, OptionsT]):
         struck = set(command.who or [attack.defender])
         if outsiders := struck - {blow.target for blow in blows}:
             raise Refusal(f"{fight.combatants[min(outsiders)].name} is no target of this attack.")
-        return self._ruled(fight, attack, tuple(blow for blow in blows if blow.target in struck))
+        return self.ruled(fight, attack, tuple(blow for blow in blows if blow.target in struck))
 
     def _rule_miss(self, fight: Fight[SheetT, OptionsT], command: RuleCommand) -> list[Event]:
-        return self._ruled(fight, fight.attack or self.aim(fight, command), ())
+        return self.ruled(fight, fight.attack or self.aim(fight, command), ())
 
-    def _ruled(
+    def ruled(
         self, fight: Fight[SheetT, OptionsT], attack: Attack, blows: tuple[Blow, ...]
     ) -> list[Event]:
         engaged = [] if fight.attack else self.engage(fight, attack)
@@ -158,7 +158,7 @@ class BaseAttacks(AttackRules[SheetT, OptionsT]):
         if attack.style == "melee":
             return [over, self._machine.transition(phase, EXCHANGE_OVER)]
         attacker = fight.combatants[attack.attacker]
-        has_another = fight.attacks_made + 1 < self.attacks_per_turn(fight, attacker)
+        has_another = fight.attacks_made + 1 < self.attacks_per_turn(fight, attack)
         turn: list[Event] = [TurnContinued()] if has_another else end_turn(attacker)
         return [over, *turn, self._machine.transition(phase, BACK_TO_TURNS)]
 
@@ -166,8 +166,8 @@ class BaseAttacks(AttackRules[SheetT, OptionsT]):
 def damage_roll(
     blow: Blow, dice: str, dealt: Modifiers, stopped: Modifiers = NO_MODIFIERS, waits: bool = True
 ) -> RollRequest:
-    striker, target = blow
-    wording = (striker, " has hit ", target)
+    striker, target, _ = blow
+    wording = (striker, " has hit ", target, " critically" if blow.is_critical else "")
     return RollRequest(
         striker,
         "damage",

@@ -1,6 +1,6 @@
 """The conditions that `adventure` and `pool` share, and what a condition adds to a roll."""
 
-from tracker.engine.combatant import Combatant
+from tracker.engine.combatant import Combatant, Profile
 from tracker.engine.conditions import Condition
 from tracker.engine.rolls import Modifier
 
@@ -19,7 +19,7 @@ CONDITIONS = {
 }
 
 
-def condition_modifiers(who: Combatant, effect: str, sign: int = 1) -> list[Modifier]:
+def condition_modifiers(who: Profile, effect: str, sign: int = 1) -> list[Modifier]:
     """Each under its condition's name."""
     return [
         (condition.name, sign * amount)

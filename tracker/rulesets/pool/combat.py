@@ -10,9 +10,9 @@ from tracker.engine.life import hurt
 from tracker.engine.pending import RuleCommand
 from tracker.engine.questions import Asking, Phrase, RollRequest
 from tracker.rulesets.common.attacks import BaseAttacks, damage_roll
+from tracker.rulesets.common.facing import faced_by
 from tracker.rulesets.common.options import keeps_formation
 from tracker.rulesets.pool import derived_stats
-from tracker.rulesets.pool.facing import faced_by
 from tracker.rulesets.pool.front import enemies_at_hand, guard_of
 from tracker.rulesets.pool.phases import DAMAGE, MACHINE, TEST
 from tracker.rulesets.pool.sheet import PoolCombatant, PoolFight, PoolOptions, PoolSheet

@@ -13,6 +13,7 @@ from tracker.engine.state import OVER, SETUP
 from tracker.rulesets.common import rounds
 from tracker.rulesets.common.commands import COMMON_COMMANDS
 from tracker.rulesets.common.conditions import CONDITIONS, EFFECTS
+from tracker.rulesets.common.facing import facing_pairs
 from tracker.rulesets.common.flight import FLEEING, FLIGHT_TRAITS
 from tracker.rulesets.common.gear import GEAR_FIELDS, GEAR_SPELLINGS, Armour, swap_command
 from tracker.rulesets.common.guarding import GUARD_COMMANDS
@@ -94,7 +95,7 @@ class PoolRules(Ruleset[PoolSheet, PoolOptions]):
         return self.options.model_validate({"tactics": "formation"})
 
     def facing(self, fight: PoolFight) -> list[Pair]:
-        return facing.facing_pairs(fight)
+        return facing_pairs(fight)
 
     def describe(self, fight: PoolFight, command: RuleCommand) -> Phrase:
         if command.name == "use":

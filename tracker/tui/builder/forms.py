@@ -47,7 +47,8 @@ def _abilities_field(abilities: Sequence[Ability], library: Library) -> FormFiel
     choices = []
     for name in sorted(library.names(ABILITIES)):
         with suppress(Refusal):
-            choices.append(FormChoice(name, ability_summary(read_ability({"from": name}, library))))
+            ability = read_ability({"from": name}, library)
+            choices.append(FormChoice(name, ability_summary(ability, library.ruleset.unit.name)))
     text = ", ".join(ability_as_text(each, library) for each in abilities)
     hint = "For your own, type NAME damage 2d6 range 10"
     return FormField("abilities", text, hint, choices, is_list=True)
@@ -76,6 +77,9 @@ def sheet_form(
     values = {key: field.default for key, field in declared.items() if not field.is_required()}
     if entry:
         values |= dict(entry.basics) | dict(entry.sheet)
+    values |= {
+        key: entry.sheet.field_text(key) if entry else "" for key in ruleset.sheet.long_fields
+    }
     unused = {*TRAITS, "conditions"} - set(ruleset.traits)
     if not ruleset.ranges:
         unused.add("at")
@@ -85,7 +89,7 @@ def sheet_form(
 
     # Life comes last, since Enter ends the form as soon as it is whole.
     main_gear = [slot for slot in ("weapon", "armour") if slot in ruleset.gear]
-    first = ["name", *required_stats(ruleset), *main_gear, "lp"]
+    first = ["name", *required_stats(ruleset), *ruleset.main_fields, *main_gear, "lp"]
     fields = []
     for key in dict.fromkeys((*first, *ruleset.sheet.written_fields(), "abilities", *models)):
         if key in unused:
@@ -98,6 +102,10 @@ def sheet_form(
             field = _plain_field(models[key], key, values.get(key))
         label = f"Life ({ruleset.life_unit})" if key == "lp" else _label(models[key], key)
         fields.append(field._replace(label=label, is_folded=key not in first))
+    further = entry.sheet.further_fields if entry else {}
+    fields += [
+        FormField(title, value, is_folded=True, label=title) for title, value in further.items()
+    ]
 
     def read(given: dict[str, str]) -> Entry:
         new = read_entry(given, library, in_party)
@@ -112,8 +120,12 @@ def sheet_form(
 def setup_form(encounter: Encounter, on_result: Callable[[Encounter], object]) -> Form[Encounter]:
     options = encounter.ruleset.options
     fields = [FormField("name", encounter.name, label="Name")]
-    if encounter.battlefield.has_distances:
-        hint = "Metres from the party" + (", unless they have squares" if encounter.map else "")
+    if encounter.ruleset.ranges:
+        hint = f"How far from the party, in {encounter.ruleset.unit.name}"
+        if encounter.map:
+            hint += ", unless they have squares"
+        elif not encounter.ruleset.usual_distance:
+            hint += ". At 0, everyone is in reach"
         fields.append(
             FormField("distance", str(encounter.distance), hint, label="The foes start at")
         )
@@ -125,6 +137,11 @@ def setup_form(encounter: Encounter, on_result: Callable[[Encounter], object]) -
     def read(given: dict[str, str]) -> Encounter:
         errors: dict[str, str] = {}
         rules = {key: given.pop(key) for key in options.model_fields if key in given}
+        given |= {
+            key: str(encounter.ruleset.unit.converted(given[key]))
+            for key in given
+            if key == "distance"
+        }
         heading = validate_fields(EncounterHeader, given, errors)
         house_rules = validate_fields(options, rules, errors)
         if not (heading and house_rules):

@@ -139,7 +139,7 @@ class MapEditor(Screen[None]):
         rows = map_rows(picture, view, Overlays(dict.fromkeys(marked, "accent"), {}, self._cursor))
         rows += [[]] * (room - len(rows))
         status = [*self._status(), Span(f"  {hidden_sides(picture, view)}", "muted")]
-        lines = [*self._builder.heading_lines(), *rows, status, *bottom]
+        lines = [*[*self._builder.heading_lines(), []][:_HEADING_ROWS], *rows, status, *bottom]
         return [fit([Span(" "), *line], width) for line in lines]
 
     def _status(self) -> Line:

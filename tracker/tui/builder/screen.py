@@ -12,7 +12,8 @@ from tracker.content import parties
 from tracker.content.encounter_writer import write_encounter
 from tracker.content.encounters import Encounter, EncounterHeader
 from tracker.content.entries import Entry, written_fields
-from tracker.content.library import Library
+from tracker.content.entry_reader import read_entry
+from tracker.content.library import Library, LibraryItem
 from tracker.content.library_writer import keep_creatures
 from tracker.engine.battlefield.terrain import Terrain
 from tracker.engine.combatant import PARTY
@@ -53,8 +54,8 @@ class BuilderScreen(MenuScreen[int]):
         Binding("e", "edit", "edit", key_display="enter", id="edit"),
         Binding("right", "count(1)", "count", key_display="← →", priority=True, id="more"),
         Binding("left", "count(-1)", show=False, priority=True, id="fewer"),
-        Binding("right_square_bracket", "shift(2)", "distance", key_display="[ ]", id="farther"),
-        Binding("left_square_bracket", "shift(-2)", show=False, id="nearer"),
+        Binding("right_square_bracket", "shift(1)", "distance", key_display="[ ]", id="farther"),
+        Binding("left_square_bracket", "shift(-1)", show=False, id="nearer"),
         Binding("x,delete", "remove", "remove", key_display="x", id="remove"),
         Binding("m", "map", "map", id="map"),
         Binding("z", "rest", "night's rest", id="rest"),
@@ -88,7 +89,7 @@ class BuilderScreen(MenuScreen[int]):
     def is_available(self, action: str) -> bool:
         name, ruleset = action.partition("(")[0], self.encounter.ruleset
         if name in _ENTRY_ACTIONS:
-            is_on_line = ruleset.ranges is not None and not self.encounter.map
+            is_on_line = self.encounter.battlefield.has_distances and not self.encounter.map
             return self._entry is not None and (name != "shift" or is_on_line)
         needs_rest = any(
             entry.basics.wounds or entry.basics.conditions for entry in self.encounter.party()
@@ -138,7 +139,8 @@ class BuilderScreen(MenuScreen[int]):
         self.choices.show(rows, self.choices.chosen if choose is None else choose)
         start = forecast_start(encounter)
         self.fight = start.fight
-        if len(self.fight.sides()) > 1 and self.host.settings.forecast:
+        is_ready = len(self.fight.sides()) > 1 and not encounter.ruleset.why_no_forecast(self.fight)
+        if is_ready and self.host.settings.forecast:
             self.forecaster.request([start])
         else:
             self.forecaster.cancel()
@@ -164,7 +166,11 @@ class BuilderScreen(MenuScreen[int]):
             about.append("a night's rest comes first, and the forecast is without it")
         title = [Span(encounter.name, "accent bold"), Span(f"  {' · '.join(about)}", "muted")]
         forecast_line = []
-        if len(self.fight.sides()) < 2:
+        if not encounter.ruleset.has_odds:
+            return [title]
+        if why := encounter.ruleset.why_no_forecast(self.fight):
+            forecast_line = [Span(f"No forecast: {why}.", "muted")]
+        elif len(self.fight.sides()) < 2:
             forecast_line = [Span("Add a party and foes to see who would win.", "muted")]
         if forecast := self.forecaster.results.get(0):
             forecast_line = previews.forecast_line(forecast, self.fight)
@@ -198,16 +204,25 @@ class BuilderScreen(MenuScreen[int]):
 
     def action_add(self, in_party: bool) -> None:
         encounter, library = self.encounter, self._library
-        rows = (
-            sources.party_sources(encounter) if in_party else sources.creatures(encounter, library)
-        )
+        creatures = sources.LibraryRows(library)
+        rows = sources.party_sources(encounter) if in_party else creatures.rows()
         broken = [([Span(text, "warning")], None) for text in dict.fromkeys(library.warnings)]
         title = "Add to the party" if in_party else "Add foes"
-        self.app.push_screen(Picker(title, [*broken, *rows], partial(self._add_from, in_party)))
+        self.app.push_screen(
+            Picker(
+                title,
+                [*broken, *rows],
+                partial(self._add_from, in_party),
+                partial(creatures.in_full, encounter),
+            )
+        )
 
     def _add_from(self, in_party: bool, source: sources.EntrySource) -> None:
         if isinstance(source, list):
             self._add(*source)
+        elif isinstance(source, LibraryItem):
+            with self.showing_refusals():
+                self._add(read_entry({"from": source.name}, self._library))
         else:
             entry = (
                 sources.rolled_up(self.encounter, self._library) if source == "roll up" else None
@@ -226,10 +241,11 @@ class BuilderScreen(MenuScreen[int]):
         if (entry := self._entry) and entry.fixed_count + step > 0:
             self._replace_chosen(entry.with_basics(count=entry.fixed_count + step))
 
-    def action_shift(self, metres: int) -> None:
+    def action_shift(self, direction: int) -> None:
         if entry := self._entry:
             ((start,),) = self.encounter.battlefield.starting_places([entry.start(1)], [])
-            at = max(-MAX_METRES, min(start + metres, MAX_METRES))
+            step = direction * self.encounter.ruleset.unit.reach
+            at = max(-MAX_METRES, min(start + step, MAX_METRES))
             self._replace_chosen(entry.with_basics(at=at))
 
     def action_map(self) -> None:

@@ -2,13 +2,14 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 from typing import Literal
 
 from tracker.content import parties
 from tracker.content.encounters import Encounter
 from tracker.content.entries import Entry
 from tracker.content.entry_reader import read_entry
-from tracker.content.library import CREATURES, Library
+from tracker.content.library import CREATURES, Library, LibraryItem
 from tracker.content.sources import example_files
 from tracker.dice.results import roll_dice
 from tracker.dice.seeded import SeededDice, fresh_seed
@@ -20,7 +21,9 @@ from tracker.session.start import forecast_start
 from tracker.views.gm import flags
 from tracker.views.lines import Line, Span, pad, shorten_name, side_role
 
-EntrySource = list[Entry] | Literal["blank", "roll up"]
+EntrySource = list[Entry] | LibraryItem | Literal["blank", "roll up"]
+
+_LONG_LIST = 50
 
 
 def alone_in_a_fight(entry: Entry, encounter: Encounter) -> Fight:
@@ -44,10 +47,15 @@ def life_text(entry: Entry) -> str:
 def entry_row(entry: Entry, encounter: Encounter, placed: bool = True) -> Line:
     basics, ruleset, fight = entry.basics, encounter.ruleset, alone_in_a_fight(entry, encounter)
     (who,) = fight.order
-    name = shorten_name(basics.name, 18 if basics.count == 1 else 14)
+    name_width = 19 if placed else 25
+    name = shorten_name(basics.name, name_width - 1 if basics.count == 1 else name_width - 5)
     if basics.count != 1:
         name += f" ×{basics.count}"
-    place = f"{place_text(entry, encounter):>6} " if placed and ruleset.ranges else ""
+    place = (
+        f"{place_text(entry, encounter):>6} "
+        if placed and encounter.battlefield.has_distances
+        else ""
+    )
     life = f"{who.life}/{basics.lp}" if basics.wounds else basics.lp
     # In the builder's own list, the sheet is shown beside it.
     facts = (
@@ -56,7 +64,7 @@ def entry_row(entry: Entry, encounter: Encounter, placed: bool = True) -> Line:
     own_side = list(fight.other_sides)
     return [
         Span(
-            pad(name, 19),
+            pad(name, name_width),
             side_role(
                 who.side,
                 [each.side for each in encounter.entries if each.side not in (PARTY, FOES)],
@@ -69,17 +77,32 @@ def entry_row(entry: Entry, encounter: Encounter, placed: bool = True) -> Line:
     ]
 
 
-def creatures(encounter: Encounter, library: Library) -> list[tuple[Line, EntrySource]]:
-    rows: list[tuple[Line, EntrySource]] = []
-    for item in sorted(library.section(CREATURES).values(), key=lambda item: item.name.casefold()):
-        try:
-            entry = read_entry({"from": item.name}, library)
-        except Refusal as refusal:
-            library.warnings.append(f"The library's {item.name}: {refusal}")
-            continue
-        yours = [Span(" · yours", "accent")] if item.is_own else []
-        rows.append((entry_row(entry, encounter, placed=False) + yours, [entry]))
-    return [*rows, ([Span("A new sheet…")], "blank")]
+class LibraryRows:
+    """The library's creatures. There may be thousands, so each is read only when it is shown."""
+
+    def __init__(self, library: Library) -> None:
+        self._library, self._lines = library, dict[tuple[str, Path], Line]()
+
+    def rows(self) -> list[tuple[Line, EntrySource]]:
+        items = sorted(
+            self._library.section(CREATURES).values(), key=lambda item: item.name.casefold()
+        )
+        rows: list[tuple[Line, EntrySource]] = [([Span(item.name)], item) for item in items]
+        blank: tuple[Line, EntrySource] = ([Span("A new sheet…")], "blank")
+        return [*rows, blank] if len(rows) < _LONG_LIST else [blank, *rows]
+
+    def in_full(self, encounter: Encounter, source: EntrySource) -> Line | None:
+        if not isinstance(source, LibraryItem):
+            return None
+        if (key := (source.name, source.path)) not in self._lines:
+            try:
+                line = entry_row(
+                    read_entry({"from": source.name}, self._library), encounter, placed=False
+                )
+            except Refusal as refusal:
+                line = [Span(f"The library's {source.name}: {refusal}", "warning")]
+            self._lines[key] = [*line, Span(" · yours", "accent")] if source.is_own else line
+        return self._lines[key]
 
 
 def party_sources(encounter: Encounter) -> list[tuple[Line, EntrySource]]:
@@ -87,14 +110,18 @@ def party_sources(encounter: Encounter) -> list[tuple[Line, EntrySource]]:
     if encounter.ruleset.new_character_dice():
         rows.append(([Span("Roll up a character")], "roll up"))
     rows.append(([Span("A new sheet: type in a character")], "blank"))
-    for path in (*paths.files_in(paths.parties_folder(), ".toml", ".csv"), *example_files()):
+    for path in (
+        *paths.files_in(paths.parties_folder(), *paths.ENCOUNTER_SUFFIXES),
+        *example_files(),
+    ):
         with suppress(Refusal):
             party = parties.read_party(path)
             names = ", ".join(entry.basics.name for entry in party.entries)
             is_own = path.parent == paths.parties_folder()
             label = f"Party: {party.name}" if is_own else f"From {party.name}"
-            if party.ruleset is encounter.ruleset:
-                rows.append(([Span(pad(f"{label} ", 30)), Span(names, "muted")], party.entries))
+            if party.ruleset.name == encounter.ruleset.name:
+                members = parties.members_for(party, encounter.ruleset)
+                rows.append(([Span(pad(f"{label} ", 30)), Span(names, "muted")], members))
     return rows
 
 

@@ -29,7 +29,7 @@ def _has_question(model: FightModel) -> bool:
 
 
 def _is_undecided(model: FightModel) -> bool:
-    return _has_question(model) and not model.fight.decided
+    return _has_question(model) and not model.fight.decided and model.ruleset.has_odds
 
 
 def _has_card(model: FightModel) -> bool:
@@ -45,7 +45,7 @@ def _can_attack(model: FightModel) -> bool:
     suggested = model.suggested
     if not suggested or suggested.name == "pass":
         return False
-    return suggested.name == "attack" or not model.ruleset.ranges
+    return suggested.name == "attack" or not model.ranges
 
 
 def _is_in_group(model: FightModel) -> bool:
@@ -173,7 +173,7 @@ _TABLE = (
     Action(
         "place",
         ("p",),
-        "Place it by metres, band or square",
+        "Place it by distance, band or square",
         begin_command("place", on_card=True),
         needs="place",
     ),
@@ -259,9 +259,9 @@ def footer_hints(model: FightModel) -> list[Hint]:
     hints = []
     if model.fight.map and _has_question(model):
         hints.append(("←↑↓→", "move") if free_mover(model) else ("←→", "cursor"))
-    elif model.suggested:
+    elif model.suggested and (model.ranges or model.ruleset.has_odds):
         arrows = keymap.label("left") + keymap.label("right")
-        hints.append((arrows, "move" if model.ruleset.ranges else "target"))
+        hints.append((arrows, "move" if model.ranges else "target"))
     for action in _TABLE:
         if (key := keymap.label(action.id)) and key not in taken and action.in_footer(model):
             hints.append((key, action.id.replace("-", " ")))

@@ -146,7 +146,7 @@ def open_range_selector(direction: str) -> Handler:
             model.mode = MapCursorMode(model, model.fight.map)
         elif not (suggested := model.suggested):
             model.show_message("The range selector works while somebody has a turn.", "muted")
-        elif ranges := model.ruleset.ranges:
+        elif ranges := model.ranges:
             model.mode = MoveMode(model, ranges, suggested)
         else:
             aim_or_pick_pair(model)

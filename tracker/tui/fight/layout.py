@@ -36,13 +36,15 @@ def lay_out(width: int, height: int, party: int, others: int, range_rows: int) -
     main_width, order_height = width - log_width - 1, 3 if height >= 24 else 1
     available = height - order_height
     range_height = min(available // 2, max(range_rows + 1, min(available // 4, 3 * range_rows)))
+    if not range_rows:
+        return Layout(main_width, log_width, order_height, available, 0)
     wanted = _longest_column(main_width, party, others) * BOXED_CARD_HEIGHT + 2
     cards_height = max(0, min(wanted, available - range_height))
     return Layout(main_width, log_width, order_height, cards_height, available - cards_height)
 
 
 def _with_log_below(width: int, height: int, party: int, others: int, range_rows: int) -> Layout:
-    range_height = range_rows + 1 + max(0, height - 20) // 6 if height >= 12 else 0
+    range_height = range_rows + 1 + max(0, height - 20) // 6 if height >= 12 and range_rows else 0
     log_height = max(5, height // 4) if height >= 16 else 2 if height >= 6 else 0
     available = max(0, height - 1 - range_height - log_height)
     longest = _longest_column(width, party, others)
@@ -61,7 +63,7 @@ def with_map(
         most = max(0, available - min(_MIN_LOG_HEIGHT, available // 3))
         for_cards = [size * (party + others) + 1 for size in (3, 2, 1)]
         for_cards = [rows for rows in for_cards if rows <= most] or [most]
-        rows = min(most, max(map_height + _ROWS_ROUND_A_MAP, for_cards[0]))
+        rows = min(most, max(map_height + _ROWS_ROUND_A_MAP + 1, for_cards[0]))
         map_width = min(max(map_width + 1, _MIN_MAP_WIDTH), width - MIN_COLUMN_WIDTH - 2)
         if map_width < _MIN_MAP_WIDTH // 2:
             return Layout(width, 0, usual.order_height, rows // 3, rows - rows // 3)

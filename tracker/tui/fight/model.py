@@ -9,7 +9,7 @@ from tracker.engine.combatant import Combatant
 from tracker.engine.pending import RuleCommand
 from tracker.engine.questions import Choice
 from tracker.engine.replies import Accept, Reply, TypedDice
-from tracker.engine.ruleset import Ruleset
+from tracker.engine.ruleset import RangeRules, Ruleset
 from tracker.engine.state import Fight
 from tracker.errors import Refusal
 from tracker.odds.forecast import ForecastStart
@@ -64,6 +64,10 @@ class FightModel:
     @property
     def ruleset(self) -> Ruleset:
         return self.session.ruleset
+
+    @property
+    def ranges(self) -> RangeRules | None:
+        return self.ruleset.ranges_in(self.fight)
 
     @property
     def suggested(self) -> RuleCommand | None:
@@ -162,7 +166,8 @@ class FightModel:
             self.select(ids[index % len(ids)])
 
     def request_forecast(self) -> None:
-        if self.host.settings.forecast and self.session.question and not self.fight.decided:
+        is_open = self.session.question and not self.fight.decided
+        if self.host.settings.forecast and is_open and not self.ruleset.why_no_forecast(self.fight):
             self.forecaster.request([ForecastStart(self.fight, self.ruleset)])
         else:
             self.forecaster.cancel()

@@ -29,8 +29,9 @@ def draw_scene(model: FightModel, width: int, height: int) -> Scene:
     top = [top_bar(model, width), *save_warning(model, width)]
     bottom = prompt_rows(model, width, max_rows=max(_PROMPT_HEIGHT, height // 3))
     available = max(0, height - len(top) - len(bottom))
+    prompt_height = _PROMPT_HEIGHT - (not model.ruleset.has_odds)
     # A long message covers what is just above it, so that nothing else jumps.
-    layout = _layout(frame, width, max(0, height - len(top) - _PROMPT_HEIGHT))
+    layout = _layout(frame, width, max(0, height - len(top) - prompt_height))
     map_corner = None
     targets: list[ClickTarget] = []
     if overlay := model.overlay:
@@ -58,7 +59,7 @@ def _layout(frame: FrameState, width: int, height: int) -> Layout:
     others = len(frame.present) - party
     if ground and frame.model.is_map_enlarged:
         return with_enlarged_map(width, height, ground.terrain)
-    layout = lay_out(width, height, party, others, least_range_rows(frame.model.ruleset))
+    layout = lay_out(width, height, party, others, least_range_rows(frame.model))
     return with_map(layout, width, height, party, others, ground.terrain) if ground else layout
 
 

@@ -63,7 +63,7 @@ def _side_sizes(encounter: Encounter) -> str:
 
 
 def encounter_summaries() -> dict[HomeItem, FileSummary]:
-    own = paths.files_in(paths.encounters_folder(), ".toml", ".csv")
+    own = paths.files_in(paths.encounters_folder(), *paths.ENCOUNTER_SUFFIXES)
     found = [HomeItem("encounter", path) for path in own] + [
         HomeItem("example", path) for path in example_files()
     ]

@@ -10,6 +10,7 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 
 from tracker.content.encounters import Encounter, EncounterHeader
+from tracker.content.games import all_rulesets
 from tracker.content.sources import is_save, read_encounter_file
 from tracker.content.words import unquote
 from tracker.errors import Refusal
@@ -19,13 +20,13 @@ from tracker.files.paths import SAVE_SUFFIX
 from tracker.files.reading import file_size
 from tracker.files.validation import validate_or_refuse
 from tracker.odds.forecast import ForecastStart
-from tracker.rulesets.registry import RULESETS
 from tracker.saves import catalog
 from tracker.saves.loading import DamagedSave, load_save
 from tracker.session.session import Session
 from tracker.tui.builder.screen import BuilderScreen
 from tracker.tui.forecaster import Forecaster
 from tracker.tui.home import rows
+from tracker.tui.home.importing import ask_what_to_import
 from tracker.tui.home.next_fight import ask_for_next_fight
 from tracker.tui.home.rows import FileSummary, HomeItem
 from tracker.tui.widgets import previews
@@ -62,6 +63,7 @@ class HomeScreen(MenuScreen[HomeItem]):
         Binding("c", "copy", "copy", id="copy"),
         Binding("x,delete", "delete", "delete", key_display="x", id="delete"),
         Binding("o", "open_file", "open a file", id="open-file"),
+        Binding("i", "import", "import creatures", id="import"),
         Binding("T", "theme", "theme", id="theme"),
         Binding("q", "app.quit", "quit", id="quit"),
     ]
@@ -145,6 +147,8 @@ class HomeScreen(MenuScreen[HomeItem]):
     def _request_forecast(self) -> None:
         start = self._start
         is_open = start and not start.fight.decided and len(start.fight.sides()) > 1
+        if start and start.ruleset.why_no_forecast(start.fight):
+            return
         if start and is_open and self.host.settings.forecast and self.is_current:
             self._forecaster.request([start], _FIGHTS_FOR_A_PREVIEW)
 
@@ -221,21 +225,33 @@ class HomeScreen(MenuScreen[HomeItem]):
             return path
 
         here = [
-            FormChoice(path.name) for path in paths.files_in(Path(), ".toml", ".csv", SAVE_SUFFIX)
+            FormChoice(path.name)
+            for path in paths.files_in(Path(), *paths.ENCOUNTER_SUFFIXES, SAVE_SUFFIX)
         ]
         field = FormField(
-            "file", "", "An encounter (.toml), a roster (.csv) or a save (.jsonl)", here
+            "file",
+            "",
+            "An encounter (.toml), a roster (.csv, .xlsx, .ods) or a save (.jsonl)",
+            here,
         )
         self.app.push_screen(Form("Open a file", [field], existing, self._open))
 
+    def action_import(self) -> None:
+        ask_what_to_import(self.app, self.show_message)
+
     def action_new(self) -> None:
+        warnings: list[str] = []
         rows = [
             (
-                [Span(pad(name, 12)), Span(ruleset.summary, "muted")],
-                Encounter("New fight", ruleset, ruleset.recommended_options()),
+                [Span(pad(f"{ruleset.name} ", 12)), Span(ruleset.summary, "muted")],
+                Encounter(
+                    "New fight", ruleset, ruleset.recommended_options(), ruleset.usual_distance
+                ),
             )
-            for name, ruleset in RULESETS.items()
+            for ruleset in all_rulesets(warnings)
         ]
+        if warnings:
+            self.show_message("\n".join(warnings), "warning")
         self.host.pick("Which rules?", rows, self._build)
 
     def _build(self, encounter: Encounter) -> None:

@@ -60,7 +60,7 @@ class Confirm(Dialog[bool]):
         self._question = question
 
     def compose_body(self) -> ComposeResult:
-        yield Static(Content(printable(self._question)))
+        yield Static(Content("\n".join(map(printable, self._question.split("\n")))))
 
     def action_yes(self) -> None:
         self.finish(True)

@@ -15,7 +15,7 @@ from tracker.views.lines import Line, Span, plain
 T = TypeVar("T")
 
 _MAX_SHORT_LIST = 8
-_MAX_SHOWN = 100  # Each row costs time at every key.
+_MAX_SHOWN = 60  # Each row costs time at every key.
 
 
 class Picker(Dialog[T]):
@@ -29,10 +29,16 @@ class Picker(Dialog[T]):
     HINTS = (("↑ ↓", "choose"), ("enter", "pick"), ("esc", "cancel"))
 
     def __init__(
-        self, title: str, rows: Sequence[tuple[Line, T | None]], on_result: Callable[[T], object]
+        self,
+        title: str,
+        rows: Sequence[tuple[Line, T | None]],
+        on_result: Callable[[T], object],
+        in_full: Callable[[T], Line | None] = lambda value: None,
     ) -> None:
+        """`in_full` may give a longer line for a row. It is asked only about those shown."""
         super().__init__(title, on_result)
-        self._rows = rows
+        self._rows, self._in_full = rows, in_full
+        self._texts = [fold_loosely(plain(line)) for line, _ in rows]
         self._list: ValueList[T] = ValueList()
         self._list.can_focus = False
         self.set_class(len(rows) > _MAX_SHORT_LIST, "long")
@@ -49,16 +55,18 @@ class Picker(Dialog[T]):
             self._list.action_select()
             return
         wanted = fold_loosely(event.value)
-        matches = [
-            row
-            for row in self._rows
-            if all(word in fold_loosely(plain(row[0])) for word in wanted.split())
-        ]
-        matches.sort(key=lambda row: not fold_loosely(plain(row[0])).startswith(wanted))
+        texts, indexes = self._texts, list(range(len(self._rows)))
+        for word in wanted.split():
+            indexes = [index for index in indexes if word in texts[index]]
+        indexes.sort(key=lambda index: not texts[index].startswith(wanted))
+        matches = [self._rows[index] for index in indexes]
         self._show(matches or [([Span("Nothing matches.", "muted")], None)])
 
     def _show(self, rows: Sequence[tuple[Line, T | None]]) -> None:
-        shown = list(rows[:_MAX_SHOWN])
+        shown = [
+            (line if value is None else self._in_full(value) or line, value)
+            for line, value in rows[:_MAX_SHOWN]
+        ]
         if len(rows) > _MAX_SHOWN:
             shown.append(
                 ([Span(f"{len(rows) - _MAX_SHOWN:,} more: type to search", "muted")], None)

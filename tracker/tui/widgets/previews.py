@@ -108,6 +108,9 @@ def sheet_preview(fight: Fight, ruleset: Ruleset, life: str, place: str, width: 
     if who.abilities:
         lines.append([])
     for ability in who.abilities:
-        row = [Span(f"{ability_label(ability)} ", "dice"), Span(ability_summary(ability), "muted")]
+        row = [
+            Span(f"{ability_label(ability)} ", "dice"),
+            Span(ability_summary(ability, fight.unit), "muted"),
+        ]
         lines += wrap(row, width, indent=2)
     return [*lines, [], *paragraph(f"✎ {who.notes}", width)] if who.notes else lines

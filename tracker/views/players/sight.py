@@ -28,6 +28,7 @@ class PartySight:
         self._ground = ground
         self._figures: dict[int, _Figure] = {}
         self._in_sight: set[int] = set()
+        self.glimpsed: list[int] = []  # By a PC on its way, in the last event.
         self._eyes: list[Place] = []
         # Their fields of view are worked out only when somebody asks for the known squares.
         self._viewpoints: list[tuple[Terrain, Place]] = []
@@ -44,7 +45,7 @@ class PartySight:
 
     def note(self, event: Event) -> list[int]:
         """Returns those whom it brings into sight, or takes out of it."""
-        figures = self._figures
+        figures, self.glimpsed = self._figures, []
         match event:
             case SquaresChanged(places, sign):
                 self._ground = self._ground.with_sign(places, sign)
@@ -56,6 +57,7 @@ class PartySight:
                 figures[who].place = after
                 if figures[who].looks:
                     self._viewpoints += [(self._ground.terrain, place) for place in via]
+                    self.glimpsed = self._seen_from(via)
             case StatusChanged(who, status):
                 figures[who].status = status
             case Removed(who):
@@ -80,6 +82,15 @@ class PartySight:
                         self._known[border] = signs[border].replace(SECRET_DOOR, WALL)
         self._viewpoints.clear()
         return self._known
+
+    def _seen_from(self, places: tuple[Place, ...]) -> list[int]:
+        return [
+            who_id
+            for who_id, figure in self._figures.items()
+            if not self.sees(who_id)
+            and figure.status == "active"
+            and any(can_see(self._ground.terrain, place, figure.place) for place in places)
+        ]
 
     def _look_round(self) -> list[int]:
         self._eyes = [figure.place for figure in self._figures.values() if figure.looks]

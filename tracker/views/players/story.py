@@ -41,6 +41,12 @@ class PlayersLog:
 
     def _with_sightings(self, event: Event, line: Line) -> Line:
         witness = self.witness
+        if witness.sight and witness.glimpsed:
+            where = [
+                f"{witness.names[each]} at {self._describe_place(witness.sight.place_of(each))}"
+                for each in witness.glimpsed
+            ]
+            line = [*line, Span(f", and glimpses {join_words(where)}", "warning")]
         if not (witness.came_into_sight and self._has_begun) or isinstance(event, combatant.Joined):
             return line
         names = [witness.names[each] for each in witness.came_into_sight]
@@ -91,7 +97,7 @@ class PlayersLog:
                 return self._sentence(who, f"recovers {amount}")
             case combatant.StatusChanged(who, status):
                 return self._sentence(who, STATUS_CHANGES[status], "warning")
-            case combatant.Moved(who, _, after, metres) if metres:
+            case combatant.Moved(who, _, after, length) if length:
                 return self._sentence(who, f"moves to {self._describe_place(after)}", "muted")
             case terrain.SquaresChanged((door, *_), _, int(who)) if self._sees_square(door):
                 return self._sentence(

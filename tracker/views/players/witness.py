@@ -36,6 +36,7 @@ class Witness:
         # By the last event.
         self.came_into_sight: list[int] = []
         self.went_out_of_sight: list[int] = []
+        self.glimpsed: list[int] = []
         self.names: dict[int, str] = {}  # Of all whom they have seen, hidden since or not.
         self.former_name = ""  # If the last event renamed somebody in sight.
         self.other_sides: tuple[str, ...] = ()  # As in the fight, but as they first saw them.
@@ -100,9 +101,15 @@ class Witness:
         unhidden = sorted(each for each in set(changed) if not self._combatants[each].is_hidden)
         self.came_into_sight = [each for each in unhidden if self.sees(each)]
         self.went_out_of_sight += [each for each in unhidden if not self.sees(each)]
-        for who_id in self.came_into_sight:
+        passed = self.sight.glimpsed if self.sight else []
+        self.glimpsed = [
+            each for each in passed if not (self._combatants[each].is_hidden or self.sees(each))
+        ]
+        self.went_out_of_sight += self.glimpsed
+        met = self.came_into_sight + self.glimpsed
+        for who_id in met:
             self.other_sides = with_side(self.other_sides, self.side_of(who_id))
-        if unnamed := [each for each in self.came_into_sight if self._combatants[each].needs_name]:
+        if unnamed := [each for each in met if self._combatants[each].needs_name]:
             self.former_name = ""
             self._give_names(unnamed)
 

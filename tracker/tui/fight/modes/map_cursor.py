@@ -21,7 +21,7 @@ _LEAP = 5  # Squares, with Shift.
 
 def free_mover(model: FightModel) -> Mover | None:
     """Whoever has the turn, if it is able to move."""
-    fight, ranges = model.fight, model.ruleset.ranges
+    fight, ranges = model.fight, model.ranges
     if not (ranges and model.suggested and fight.turn):
         return None
     mover = ranges.mover(fight, fight.combatants[fight.turn])
@@ -99,7 +99,7 @@ class MapCursorMode(Mode):
                 self._model.ruleset.attacks.aim(self._model.fight, attack)
                 return attack
         move = self._ground.move_toward(mover, self.place)
-        return move_to(move.end) if move.metres or move.end == self.place else None
+        return move_to(move.end) if move.length or move.end == self.place else None
 
     def _point_at_next_enemy(self) -> None:
         fight, ground = self._model.fight, self._ground

@@ -24,7 +24,7 @@ class MoveMode(Mode):
         self._model, self._ranges = model, ranges
         label = model.keymap.label
         self.hints = (
-            (f"{label('left')} {label('right')}", "metres"),
+            (f"{label('left')} {label('right')}", "how far"),
             ("enter", "move"),
             (label("group"), "move the group"),
             ("esc", "cancel"),
@@ -45,8 +45,10 @@ class MoveMode(Mode):
     def _shift(self, direction: int) -> None:
         fight, ranges = self._model.fight, self._ranges
         who = turn_holder(fight)
-        metres = self.command.numbers[0] + direction * heading(fight, ranges, who)
-        command = RuleCommand("move", numbers=(metres,))
-        gets_there = ranges.plan_move(fight, who, command).metres == abs(metres)
-        if gets_there and abs(metres) <= ranges.metres_left(fight, who):
+        length = self.command.numbers[0] + direction * heading(fight, ranges, who) * int(
+            fight.battlefield.unit.square
+        )
+        command = RuleCommand("move", numbers=(length,))
+        gets_there = ranges.plan_move(fight, who, command).length == abs(length)
+        if gets_there and abs(length) <= ranges.move_left(fight, who):
             self.command = command

@@ -27,7 +27,8 @@ class ForecastPage(ScrollingPage):
         self._request_past()
 
     def _request_past(self) -> None:
-        if self.model.host.settings.forecast and self._round_starts:
+        can_forecast = not self.model.ruleset.why_no_forecast(self.model.fight)
+        if self.model.host.settings.forecast and self._round_starts and can_forecast:
             starts = [ForecastStart(fight, self.model.ruleset) for fight in self._round_starts]
             self._past.request(starts, _FIGHTS_A_ROUND)
 
@@ -53,6 +54,8 @@ class ForecastPage(ScrollingPage):
         model, forecast = self.model, self.model.forecaster.results.get(0)
         if not model.host.settings.forecast:
             return [[Span("The forecast is switched off. Press o to switch it on.")]]
+        if why := model.ruleset.why_no_forecast(model.fight) or (forecast and forecast.problem):
+            return wrap([Span(f"There is no forecast: {why.rstrip('.')}.")], width)
         if not forecast:
             why = "There is nothing to forecast now." if model.forecaster.is_settled else "Working…"
             if model.forecaster.failure:

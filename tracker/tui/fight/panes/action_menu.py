@@ -64,7 +64,9 @@ def _chosen(model: FightModel, menu: ActionMenuMode, row: AimedAction) -> Line:
     if not fight.battlefield.can_see(user, row.target):
         warnings.insert(0, f"{row.target.name} is out of sight.")
     elif row.in_range is not None and row.target.id not in row.in_range:
-        warnings.append(f"Out of range: {fight.battlefield.distance(user, row.target)} m.")
+        warnings.append(
+            f"Out of range: {fight.battlefield.distance(user, row.target)} {fight.unit}."
+        )
     caught = [fight.combatants[each] for each in row.command.who[1:]]
     if row.ability.damage is not None and (
         friends := [w.name for w in caught if w.side == user.side]
@@ -72,4 +74,4 @@ def _chosen(model: FightModel, menu: ActionMenuMode, row: AimedAction) -> Line:
         warnings.insert(0, f"It catches {join_words(as_ranges(friends))}, of its own side.")
     if warnings:
         line.append(Span(f"  {' '.join(warnings)}", "warning"))
-    return [*line, Span(f"  {ability_summary(row.ability)}", "muted")]
+    return [*line, Span(f"  {ability_summary(row.ability, fight.unit)}", "muted")]

@@ -166,7 +166,7 @@ def _distance_to_enemy(frame: FrameState, who: Combatant) -> list[Span]:
     if not (enemy and battlefield.has_distances):
         return []
     name = shorten_name(enemy.name, _MAX_ENEMY_WIDTH)
-    return [Span(f"{battlefield.distance(who, enemy)} m from {name}", "muted")]
+    return [Span(f"{battlefield.distance(who, enemy)} {frame.fight.unit} from {name}", "muted")]
 
 
 def _opponents(frame: FrameState, ids: list[int], width: int, is_tight: bool) -> Span:

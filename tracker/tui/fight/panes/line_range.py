@@ -70,7 +70,9 @@ def line_rows(
     axis.draw(axis.cell_of(viewer.position), Span(frame.mark(viewer).text, "accent bold"))
 
     has_row_below = height >= _ROWS_FOR_A_ROW_OF_DISTANCES
-    _write_distances(below if has_row_below else axis, groups, viewer, is_below=has_row_below)
+    _write_distances(
+        below if has_row_below else axis, groups, viewer, frame.fight.unit, is_below=has_row_below
+    )
     _name_bands(axis, ranges, viewer)
     bottom = [axis.line(), below.line()] if has_row_below else [axis.line()]
     room = height - len(bottom)
@@ -78,8 +80,8 @@ def line_rows(
 
 
 def _band_index(axis: _Axis, ranges: RangeRules, viewer: Combatant, cell: int) -> int:
-    metres = abs(axis.place_of(cell) - viewer.position)
-    return next(index for index, band in enumerate(ranges.bands) if metres <= band.up_to)
+    length = abs(axis.place_of(cell) - viewer.position)
+    return next(index for index, band in enumerate(ranges.bands) if length <= band.up_to)
 
 
 def _shade_bands(axis: _Axis, ranges: RangeRules, viewer: Combatant) -> None:
@@ -122,14 +124,16 @@ def _draw_arrow(axis: _Axis, frame: FrameState, viewer: Combatant, move: Move | 
         axis.draw(cells[-1], axis.cells[cells[-1]])
 
 
-def _write_distances(axis: _Axis, groups: list[Group], viewer: Combatant, is_below: bool) -> None:
+def _write_distances(
+    axis: _Axis, groups: list[Group], viewer: Combatant, unit: str, is_below: bool
+) -> None:
     """From the viewer to the nearest of each group, the farthest first."""
     nearest = {
         min((who.position for who in group.members), key=lambda at: abs(at - viewer.position))
         for group in groups
     }
     for place in sorted(nearest - {viewer.position}, key=lambda at: -abs(at - viewer.position)):
-        text, cell = f" {abs(place - viewer.position)} m ", axis.cell_of(place)
+        text, cell = f" {abs(place - viewer.position)} {unit} ", axis.cell_of(place)
         outward, inward = cell + 1, cell - len(text)
         if place < viewer.position:
             outward, inward = inward, outward

@@ -3,7 +3,7 @@
 from tracker.engine.battlefield.grid import MapBattlefield
 from tracker.engine.battlefield.protocol import Move
 from tracker.engine.battlefield.sight import field_of_view, squares_crossed
-from tracker.engine.battlefield.squares import in_decimetres, square_name, straight_length
+from tracker.engine.battlefield.squares import square_name, straight_length
 from tracker.engine.battlefield.terrain import FLOOR, SIGN_NAMES
 from tracker.engine.combatant import Combatant, Place
 from tracker.engine.pending import RuleCommand
@@ -20,6 +20,7 @@ _PATH = Span("•", "accent bold")
 _LATER = Span("•", "muted")  # The part of a path that is for later turns.
 _SIGHT = Span("∗", "warning bold")
 _LEGEND_WIDTH = 18
+_WIDTH_FOR_ONE_ROW = 60
 
 
 def map_pane(
@@ -34,7 +35,8 @@ def map_pane(
     cursor = model.mode if isinstance(model.mode, MapCursorMode) else None
     if cursor:
         caption = _cursor_caption(frame, ground, cursor, caption)
-    caption_rows = 0 if model.is_map_enlarged else 1  # Then it has room beside the title.
+    # Enlarged, it has room beside the title.
+    caption_rows = 0 if model.is_map_enlarged else 1 if width >= _WIDTH_FOR_ONE_ROW else 2
     picture = _picture(frame, ground)
     focus = cursor.place if cursor else _focus(frame, ground, viewer)
     view = model.map_view = viewport_for(
@@ -52,7 +54,7 @@ def map_pane(
         marks = {at: _IN_REACH for at in reachable if ground.terrain.signs[at] == FLOOR} | marks
         if cursor and not frame.targets:
             marks |= dict.fromkeys(ground.way_to(mover, cursor.place)[0], _LATER)
-    if move and move.metres:
+    if move and move.length:
         marks |= dict.fromkeys(move.via, _PATH) | {move.end: _PATH._replace(text="◎")}
 
     rows = map_rows(picture, view, Overlays(tints, marks, cursor.place if cursor else None))
@@ -107,7 +109,7 @@ def _aim(
     line = {place: _SIGHT for place in crossed if signs[place] == FLOOR}
     if not ability or ability.area is None:
         return line, []
-    reach = in_decimetres(ability.area)
+    reach = ground.unit.to_map(ability.area)
     in_view = field_of_view(ground.terrain, centre)
     return line, [place for place in in_view if straight_length(centre, place) <= reach]
 
@@ -124,9 +126,9 @@ def _cursor_caption(
         line.append(Span(SIGN_NAMES[ground.terrain.signs[cursor.place]], "muted"))
     if not cursor.mover:
         return line
-    path, metres = ground.way_to(cursor.mover, cursor.place)
+    path, length = ground.way_to(cursor.mover, cursor.place)
     if not cursor.command:
         return [*line, Span(" · no way there now", "warning")]
     if path and cursor.command.words != (square_name(path[-1]),):
-        return [*line, Span(f" · {metres} m away ·", "warning"), *usual[1:]]
+        return [*line, Span(f" · {length} {ground.unit.name} on foot ·", "warning"), *usual[1:]]
     return [*line, Span(" ·", "muted"), *usual[1:]]

@@ -41,7 +41,8 @@ def prompt_rows(model: FightModel, width: int, max_rows: int) -> list[Line]:
         last = description_rows(model, mode.amendment, inner)[: max_rows - 2]
     else:
         last = _footer(model, inner)
-    rows = (*_question_rows(model, prompt, inner), *last)
+    first, second = _question_rows(model, prompt, inner)
+    rows = (first, second, *last) if second or model.ruleset.has_odds else (first, *last)
     return [[Span(" "), *fit(row, inner)] for row in rows]
 
 
@@ -56,7 +57,11 @@ def _progress_rows(ahead: Fight, width: int) -> list[Line]:
 def _question_rows(model: FightModel, prompt: Prompt, width: int) -> tuple[Line, Line]:
     """What is asked and what Space will do; then the odds, or whatever is being entered."""
     mode = model.mode
-    about = [Span(f" {prompt.about} ", ACTOR) if prompt.space else Span(prompt.about, "text bold")]
+    about = [
+        Span(f" {prompt.about} ", ACTOR)
+        if model.session.question
+        else Span(prompt.about, "text bold")
+    ]
     odds = model.odds.text(model.session, mode.command if mode else None)
     if entering := _entering(mode, width):
         beside = [Span(f" {odds.sentence}", "dice")]
@@ -110,7 +115,7 @@ def _offer(model: FightModel, prompt: Prompt) -> tuple[Line, Line]:
         does = describe_command(model.session, model.mode.command)
         return [Span("  Enter: ", "accent bold"), Span(does, "text bold")], []
     if not prompt.space:
-        return [], []
+        return [Span(f"  Type {prompt.typed}", "text bold")] if prompt.typed else [], []
     key = model.keymap.label("step")
     key = key.capitalize() if len(key) > 1 else key
     offer = [Span(f"  {key}: ", "accent bold"), Span(_what_space_does(model, prompt), "text bold")]

@@ -1,12 +1,15 @@
 """The range pane: a picture of the battlefield, and what is being moved or aimed."""
 
 from collections import Counter
+from contextlib import suppress
 
 from tracker.engine.battlefield.protocol import Move
 from tracker.engine.combatant import Combatant
 from tracker.engine.pending import RuleCommand
-from tracker.engine.ruleset import RangeRules, Ruleset
+from tracker.engine.ruleset import RangeRules
+from tracker.errors import Refusal
 from tracker.tui.drawing import Pane
+from tracker.tui.fight.model import FightModel
 from tracker.tui.fight.modes.aim import AimMode
 from tracker.tui.fight.panes.facing import facing_rows
 from tracker.tui.fight.panes.frame_state import FrameState
@@ -19,12 +22,13 @@ from tracker.views.wording import place_text
 _TITLE = "Range"
 
 
-def least_range_rows(ruleset: Ruleset) -> int:
-    return 3 if ruleset.ranges else 1
+def least_range_rows(model: FightModel) -> int:
+    """None are needed where there are no distances, and no attacks to show."""
+    return 3 if model.ranges else int(model.ruleset.has_odds)
 
 
 def range_pane(frame: FrameState, width: int, height: int) -> Pane:
-    fight, ranges, command = frame.fight, frame.model.ruleset.ranges, frame.command
+    fight, ranges, command = frame.fight, frame.model.ranges, frame.command
     if not ranges:
         rows = facing_rows(frame, width - 2, height)
         return Pane(_TITLE, _indented(rows), [Span("everyone is in reach", "muted")])
@@ -34,7 +38,8 @@ def range_pane(frame: FrameState, width: int, height: int) -> Pane:
         move = ranges.plan_move(fight, viewer, command)
         lead = _move_text(frame, ranges, viewer, move)
     elif command and command.name == "attack":
-        lead = _shot_text(frame, ranges, command)
+        with suppress(Refusal):  # The target may be out of range, which the prompt says.
+            lead = _shot_text(frame, ranges, command)
     elif viewer and fight.map:
         lead = [
             name_span(fight, viewer),
@@ -67,7 +72,7 @@ def _move_text(frame: FrameState, ranges: RangeRules, who: Combatant, move: Move
     fight = frame.fight
     line = [
         name_span(fight, who),
-        Span(f" moves {move.metres} of {ranges.metres_left(fight, who)} m", "text bold"),
+        Span(f" moves {move.length} of {ranges.move_left(fight, who)} {fight.unit}", "text bold"),
         Span(f", to {fight.battlefield.describe(move.end)}"),
     ]
     if enemy := ranges.enemy_met(fight, who, move):
@@ -79,17 +84,23 @@ def _shot_text(frame: FrameState, ranges: RangeRules, command: RuleCommand) -> L
     fight = frame.fight
     shot = frame.model.ruleset.attacks.aim(fight, command)
     shooter, target = (fight.combatants[each] for each in shot.both)
+    gap = f"{fight.battlefield.distance(shooter, target)} {fight.unit}"
+    line = [
+        name_span(fight, shooter, 12),
+        Span(" → ", "muted"),
+        name_span(fight, target, 15),
+        Span(f", {gap}"),
+    ]
+    if not ranges.is_aimed_by_band:
+        return line
     (band, for_range), *others = ranges.shot_difficulty(fight, shot)
     raised = Counter[str]()
     for name, amount in others:
         raised[name] += amount
     band = band.removesuffix(" range")
     is_aiming = isinstance(frame.model.mode, AimMode)
-    line = [
-        name_span(fight, shooter, 12),
-        Span(" → ", "muted"),
-        name_span(fight, target, 15),
-        Span(f", {fight.battlefield.distance(shooter, target)} m: "),
+    line += [
+        Span(": "),
         Span(f"◀ {band} ▶" if is_aiming else band, "accent bold"),
         Span(f", difficulty {for_range}"),
         *[Span(f" {name}{amount:+}", "warning bold") for name, amount in raised.items()],

@@ -43,12 +43,24 @@ def _forecast_or_verdict(model: FightModel, is_wide: bool) -> Line:
     fight, forecaster = model.fight, model.forecaster
     if fight.decided:
         return [Span(verdict(fight.winner), "accent bold")]
-    if not (forecast := forecaster.results.get(0)):
-        return [Span("no forecast", "muted")] if forecaster.failure else []
+    forecast, why_not = forecaster.results.get(0), model.ruleset.why_no_forecast(fight)
+    if model.ruleset.has_odds and (
+        why_not or forecaster.failure or (forecast and forecast.problem)
+    ):
+        why = (
+            f": {why_not}"
+            if why_not and is_wide
+            else f" ({model.keymap.label('forecast')} says why)"
+        )
+        return [Span(truncate(f"no forecast{why}", 50), "muted")]
+    if not forecast:
+        return []
+    if forecast.unfinished == forecast.fights:
+        return [Span("stalemate: no end in sight", "warning")]
     line = chances_line(forecast, fight)
     if is_wide:
         return [Span("to win: ", "muted"), *line]
     chances = line[:-1]
-    if len(chances) == 4:  # Of two sides, the second has the rest.
+    if len(fight.sides()) == 2:  # The second has the rest, or nearly.
         chances = chances[:2]
     return [Span("" if forecaster.is_settled else "~", "muted"), *chances, Span("to win", "muted")]

@@ -89,5 +89,9 @@ def _turns_to_come(frame: FrameState) -> list[Combatant]:
             for each in (*in_order, *fight.delayed)
             if each not in fight.acted and not fight.combatants[each].opponents
         ]
-    ids = dict.fromkeys(each for each in (*first, *later) if each != fight.turn)
+    ids = dict.fromkeys(
+        each
+        for each in (*first, *later)
+        if each != fight.turn and (fight.turn or each not in frame.actors)
+    )
     return [fight.combatants[each] for each in ids if fight.combatants[each].in_play]

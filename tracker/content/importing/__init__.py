@@ -1,0 +1,1 @@
+"""Brings other people's bestiaries into the GM's library."""

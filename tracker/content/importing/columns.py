@@ -1,0 +1,80 @@
+"""Which field each column of a bestiary holds."""
+
+from collections.abc import Sequence
+
+from tracker.content.csv_table import MAX_COLUMNS
+from tracker.content.entries import entry_fields
+from tracker.content.roster_columns import field_names
+from tracker.content.spellings import spellings_of
+from tracker.engine.ruleset import Ruleset
+from tracker.errors import Refusal, unknown_word
+from tracker.text import keyword, quoted
+
+LIFE_DICE = "hit_dice"
+NOTES, IGNORED = "notes", "none"
+
+# A bestiary's columns of these names mean something else, or nothing that a library could keep.
+_OF_ONE_FIGHT = {
+    "count",
+    "wounds",
+    "side",
+    "player",
+    "at",
+    "hidden",
+    "appears",
+    "conditions",
+    "from",
+    "initiative",
+    "temp",
+}
+_USUAL = {
+    "attack_parameters": "attacks",
+    "hit_points_roll": LIFE_DICE,
+    "hp_dice": LIFE_DICE,
+    "hp_formula": LIFE_DICE,
+    "avg_hp": "lp",
+    "average_hp": "lp",
+    "init": "initiative_bonus",
+    "initiative": "initiative_bonus",
+}
+
+
+class Columns:
+    def __init__(self, ruleset: Ruleset, settled: Sequence[str]) -> None:
+        """Each of `settled` is `THEIRS=OURS`."""
+        self._ruleset = ruleset
+        self._known = [
+            *[each for each in entry_fields(ruleset) if each not in _OF_ONE_FIGHT],
+            LIFE_DICE,
+        ]
+        self._settled: dict[str, str] = {}
+        self._by_titles: dict[tuple[str, ...], list[str | None]] = {}
+        for pair in settled:
+            theirs, equals, ours = pair.rpartition("=")
+            if not (equals and theirs.strip()):
+                raise Refusal(
+                    f"Cannot read {quoted(pair)}. Write a column as THEIRS=OURS, such as Health=hp."
+                )
+            field = spellings_of(ruleset).field_name(ours.strip())
+            if field not in (*self._known, IGNORED):
+                raise unknown_word("field", ours.strip(), self._known)
+            self._settled[keyword(theirs)] = field
+
+    def count_known(self, titles: list[str]) -> int:
+        return sum(field is not None for field in self.fields(tuple(titles[:MAX_COLUMNS])))
+
+    def fields(self, titles: tuple[str, ...]) -> list[str | None]:
+        """None for a column that goes into the notes. Of two for one field, the first counts."""
+        if titles not in self._by_titles:
+            taken, fields = set(self._settled.values()) - {NOTES}, list[str | None]()
+            for title, name in zip(titles, field_names(self._ruleset, list(titles)), strict=True):
+                name = name if name in self._known else _USUAL.get(name, name)
+                is_free = name in self._known and name not in taken
+                fields.append(self._settled.get(keyword(title), name if is_free else None))
+                taken |= {name} - {NOTES} if fields[-1] == name else set()
+            self._by_titles[titles] = fields
+        return self._by_titles[titles]
+
+    def check_all_were_met(self, titles: set[str]) -> None:
+        for theirs in self._settled.keys() - set(map(keyword, titles)):
+            raise unknown_word("column", theirs, sorted(titles))

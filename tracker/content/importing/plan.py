@@ -1,0 +1,115 @@
+"""Works out what an import would do, and then does it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from tracker.content import imported
+from tracker.content.importing.columns import IGNORED, NOTES, Columns
+from tracker.content.importing.creatures import Fields, creature_from
+from tracker.content.importing.sources import SourceRow, read_rows
+from tracker.content.library import CREATURES, Library
+from tracker.engine.ruleset import Ruleset
+from tracker.errors import Refusal
+from tracker.text import clean_text, fold, join_words, pluralize
+
+_MAX_NAMED = 5
+
+
+@dataclass
+class ImportPlan:
+    ruleset: Ruleset
+    added: list[Fields] = field(default_factory=list)
+    updated: list[Fields] = field(default_factory=list)
+    unchanged: list[str] = field(default_factory=list)
+    kept: list[str] = field(default_factory=list)  # The GM has its own version of these.
+    warnings: list[str] = field(default_factory=list)
+    skipped: list[str] = field(default_factory=list)
+    matched: dict[str, str] = field(default_factory=dict)  # Fields, by their columns' titles.
+    in_notes: list[str] = field(default_factory=list)
+
+    def summary(self) -> list[str]:
+        counts = {
+            "updated": len(self.updated),
+            "there already": len(self.unchanged),
+            "skipped": len(self.skipped),
+        }
+        others = [f"{count:,} {label}" for label, count in counts.items() if count]
+        tally = ", ".join([pluralize(len(self.added), "new creature"), *others])
+        lines = [f"{tally}, for {self.ruleset.name}."]
+        if self.added:
+            lines.append(f"New: {_some([each['name'] for each in self.added])}.")
+        if self.kept:
+            lines.append(f"Your own version stays of {_some(self.kept)}.")
+        life = self.ruleset.life_unit.lower()
+        matched = {title: life if name == "lp" else name for title, name in self.matched.items()}
+        used = [
+            title if fold(title) == name else f"{title} as {name}"
+            for title, name in matched.items()
+        ]
+        lines.append(f"Columns: {', '.join(used)}.")
+        return [*lines, f"Into the notes: {_some(self.in_notes, 12)}."] if self.in_notes else lines
+
+    def write(self) -> Path:
+        return imported.add_creatures(self.ruleset.name, self.added + self.updated)
+
+
+def _some(names: list[str], most: int = _MAX_NAMED) -> str:
+    return join_words(
+        names if len(names) <= most else [*names[:most], f"{len(names) - most:,} more"]
+    )
+
+
+def plan_import(
+    path: Path, ruleset: Ruleset, settled: Sequence[str], rolls_life: bool
+) -> ImportPlan:
+    plan, columns, library = ImportPlan(ruleset), Columns(ruleset, settled), Library(ruleset)
+    rows = read_rows(path, columns.count_known, plan.warnings)
+    _note_columns(plan, rows, columns)
+    stored, seen = imported.read_creatures(ruleset.name), set[str]()
+    for row in rows:
+        try:
+            creature = creature_from(row, columns, library, rolls_life)
+            if (key := fold(creature["name"])) in seen:
+                raise Refusal("An earlier row has that name.")
+        except Refusal as refusal:
+            plan.skipped.append(
+                f"{path}, {row.where}: {_name_in(row, columns)} is skipped. {refusal}"
+            )
+            continue
+        seen.add(key)
+        old, own = stored.get(key), library.get(CREATURES, key)
+        if (own and own.is_own) or (old and imported.is_changed_by_hand(old)):
+            plan.kept.append(creature["name"])
+        if not old:
+            plan.added.append(creature)
+        elif imported.is_changed_by_hand(old) or imported.is_same(old, creature):
+            plan.unchanged.append(creature["name"])
+        else:
+            plan.updated.append(creature)
+    if not seen:
+        advice = "No row makes a creature. To say what a column holds, add --column THEIRS=OURS."
+        raise Refusal("\n".join([*plan.skipped[:_MAX_NAMED], f"{path}: {advice}"]))
+    return plan
+
+
+def _note_columns(plan: ImportPlan, rows: list[SourceRow], columns: Columns) -> None:
+    by_title: dict[str, str | None] = {}
+    for titles in dict.fromkeys(tuple(title for title, _ in row.cells) for row in rows):
+        by_title = dict(zip(titles, columns.fields(titles), strict=True)) | by_title
+    columns.check_all_were_met(set(by_title))
+    plan.matched = {
+        title: name for title, name in by_title.items() if name and name not in (IGNORED, NOTES)
+    }
+    if not plan.ruleset.sheet.takes_further_fields:
+        plan.in_notes = [title for title, name in by_title.items() if title and name is None]
+
+
+def _name_in(row: SourceRow, columns: Columns) -> str:
+    fields = columns.fields(tuple(title for title, _ in row.cells))
+    names = [
+        value
+        for (_, value), name in zip(row.cells, fields, strict=True)
+        if name == "name" and value
+    ]
+    return clean_text(str(names[0]))[:40] if names else "The row"

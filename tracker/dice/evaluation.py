@@ -1,0 +1,184 @@
+"""Puts numbers into a formula, and sorts it into the dice to roll and what is added to them."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from math import inf
+from typing import NamedTuple
+
+from tracker.dice.formulas import (
+    Call,
+    Dice,
+    Formula,
+    Name,
+    Node,
+    Operation,
+    Value,
+    has_dice,
+    nodes_of,
+)
+from tracker.dice.notation import parse
+from tracker.dice.rolling import calculate, typical_total
+from tracker.errors import Refusal
+from tracker.text import quoted
+
+MAX_VALUE = 10**9
+MAX_PARTS = 300
+MAX_SEPARATE_ROLLS = 10
+
+_SELECTION = re.compile(r"([kd])[hl]([0-9]*)")
+
+
+class RollPlan(NamedTuple):
+    """Most formulas are dice plus numbers, perhaps within bounds. Those are one roll."""
+
+    dice: tuple[str, ...]  # Each is asked for on its own.
+    modifiers: tuple[tuple[str, int], ...] = ()
+    bonus: int = 0  # Their sum.
+    lowest: float = -inf
+    highest: float = inf
+    tree: Node | None = None  # If it is no plain sum.
+
+    def total(self, rolled: list[int]) -> int:
+        if self.tree is not None:
+            return _evaluate(self.tree, iter(rolled))
+        return int(max(self.lowest, min(sum(rolled) + self.bonus, self.highest)))
+
+    @property
+    def typical(self) -> int:
+        return self.total([round(typical_total(dice)) for dice in self.dice])
+
+    def working(self, rolled: list[int]) -> str:
+        """For one that is no plain sum: the formula with its numbers."""
+        return "" if self.tree is None else _text(self.tree, iter(rolled))
+
+
+@lru_cache(maxsize=8192)
+def plan_roll(formula: Formula, values: tuple[Node, ...], dice_times: int = 1) -> RollPlan:
+    """`values` are those of the formula's names. `dice_times` multiplies the number of all dice."""
+    try:
+        return _plan(
+            _fill_in(formula.tree, dict(zip(formula.names, values, strict=True)), dice_times)
+        )
+    except Refusal as refusal:
+        raise Refusal(f"In {quoted(formula.text)}: {refusal}") from None
+
+
+def value_of(formula: Formula, values: tuple[Node, ...]) -> Node:
+    """A number, or if it has dice, the formula with its names filled in."""
+    plan = plan_roll(formula, values)
+    if not plan.dice:
+        return plan.total([])
+    return _fill_in(formula.tree, dict(zip(formula.names, values, strict=True)), 1)
+
+
+def _fill_in(node: Node, values: dict[str, Node], dice_times: int) -> Node:
+    match node:
+        case Name(name):
+            value = values[name]
+            return Value(name, value) if isinstance(value, int) else _fill_in(value, {}, dice_times)
+        case Dice(number, sides):
+            filled = _fill_in(number, values, 1)
+            if has_dice(filled):
+                raise Refusal("The number of dice cannot itself be dice.")
+            return _so_many_dice(dice_times * _evaluate(filled, iter(())), sides)
+        case Call(function, arguments):
+            return Call(function, tuple(_fill_in(each, values, dice_times) for each in arguments))
+        case Operation(left, sign, right):
+            return Operation(
+                _fill_in(left, values, dice_times), sign, _fill_in(right, values, dice_times)
+            )
+    return node
+
+
+def _so_many_dice(number: int, sides: str) -> Node:
+    """Of too few dice, all are kept, or all are dropped."""
+    if (selection := _SELECTION.search(sides)) and int(selection[2] or 1) >= number:
+        number, sides = number if selection[1] == "k" else 0, _SELECTION.sub("", sides)
+    return Dice(number, sides) if number > 0 else 0
+
+
+def _plan(tree: Node) -> RollPlan:
+    if len(nodes := nodes_of(tree)) > MAX_PARTS:
+        raise Refusal(f"Written out, it has more than {MAX_PARTS} parts.")
+    inner, lowest, highest = tree, -inf, inf
+    while isinstance(inner, Call) and len(with_dice := [*filter(has_dice, inner.arguments)]) == 1:
+        fixed = [_evaluate(each, iter(())) for each in inner.arguments if not has_dice(each)]
+        if inner.function == "max":
+            lowest = max(lowest, min(max(fixed), highest))
+        else:
+            highest = min(highest, max(min(fixed), lowest))
+        inner = with_dice[0]
+    terms = list(_terms(inner, 1))
+    if any(has_dice(term) and not isinstance(term, Dice) for _, term in terms):
+        dice = tuple(_notation(each) for each in nodes if isinstance(each, Dice))
+        if len(dice) > MAX_SEPARATE_ROLLS:
+            raise Refusal(f"It needs more than {MAX_SEPARATE_ROLLS} separate rolls.")
+        return RollPlan(dice, tree=tree)
+    joined = "".join(
+        f"{'+' if sign > 0 else '-'}{_notation(term)}"
+        for sign, term in terms
+        if isinstance(term, Dice)
+    ).removeprefix("+")
+    if joined:
+        parse(joined)  # Refuses too many dice.
+    amounts = [
+        (_label(term), sign * _evaluate(term, iter(())))
+        for sign, term in terms
+        if not has_dice(term)
+    ]
+    modifiers = tuple((label, amount) for label, amount in amounts if amount)
+    bonus = sum(amount for _, amount in modifiers)
+    return RollPlan((joined,) if joined else (), modifiers, bonus, lowest, highest)
+
+
+def _terms(node: Node, sign: int) -> Iterator[tuple[int, Node]]:
+    if isinstance(node, Operation) and node.sign in "+-":
+        yield from _terms(node.left, sign)
+        yield from _terms(node.right, sign if node.sign == "+" else -sign)
+    else:
+        yield sign, node
+
+
+def _notation(dice: Dice) -> str:
+    parse(notation := f"{dice.number}{dice.sides}")
+    return notation
+
+
+def _label(node: Node) -> str:
+    return "bonus" if isinstance(node, int) else _text(node, None)
+
+
+def _evaluate(node: Node, rolled: Iterator[int]) -> int:
+    match node:
+        case int(amount) | Value(_, amount):
+            pass
+        case Dice():
+            amount = next(rolled)
+        case Call(function, arguments):
+            amount = (min if function == "min" else max)(
+                _evaluate(each, rolled) for each in arguments
+            )
+        case Operation(left, sign, right):
+            amount = calculate(_evaluate(left, rolled), sign, _evaluate(right, rolled))
+    if abs(amount) > MAX_VALUE:
+        raise Refusal(f"A number passes the limit of {MAX_VALUE:,}.")
+    return amount
+
+
+def _text(node: Node, rolled: Iterator[int] | None) -> str:
+    """With numbers for its dice and names or, without `rolled`, with its names."""
+    match node:
+        case Value(name, amount):
+            return str(amount) if rolled else name
+        case Dice():
+            return str(next(rolled)) if rolled else _notation(node)
+        case Call(function, arguments):
+            return f"{function}({', '.join(_text(each, rolled) for each in arguments)})"
+        case Operation(left, sign, right):
+            one, other = (
+                f"({_text(each, rolled)})" if isinstance(each, Operation) else _text(each, rolled)
+                for each in (left, right)
+            )
+            return f"{one} {sign} {other}"
+    return str(node)

@@ -1,0 +1,1 @@
+"""The rules of any game that is defined in a file, such as `d20` and `basic`."""

@@ -1,0 +1,84 @@
+"""What abilities need of a game from a file: its saves, its armour and its types of damage."""
+
+from collections.abc import Mapping
+
+from tracker.dice.damage_types import split_by_type
+from tracker.engine.abilities import Ability
+from tracker.engine.conditions import Condition
+from tracker.engine.events import Event
+from tracker.engine.phases import PhaseMachine
+from tracker.engine.questions import Asking, RollRequest
+from tracker.engine.rolls import Modifiers
+from tracker.engine.ruleset import AttributeRoll
+from tracker.engine.sheet import Options
+from tracker.rulesets.common.abilities import BaseAbilities
+from tracker.rulesets.common.conditions import condition_modifiers
+from tracker.rulesets.from_file.definition import Definition
+from tracker.rulesets.from_file.harm import Harm
+from tracker.rulesets.from_file.sheet import Fighter, GameFight, GameSheet
+from tracker.rulesets.from_file.values import (
+    Values,
+    in_favour,
+    is_as_good_as,
+    least_success,
+    roll_plan,
+)
+
+
+class GameAbilities(BaseAbilities[GameSheet, Options]):
+    def __init__(
+        self,
+        game: Definition,
+        machine: PhaseMachine,
+        conditions: Mapping[str, Condition],
+        values: Values,
+        harm: Harm,
+    ) -> None:
+        super().__init__(machine, conditions)
+        self._game, self._values, self._harm = game, values, harm
+        self.attributes = tuple(game.save.stats) if game.save else ()
+
+    def attribute_roll(
+        self, fight: GameFight, who: Fighter, attribute: str, difficulty: int, purpose: str
+    ) -> Asking[AttributeRoll]:
+        rule = self._game.save
+        assert rule
+        given = {"stat": self._values.value(rule.stats[attribute], who), "difficulty": difficulty}
+        plan = self._values.plan(rule.roll, who, given=given)
+        named = tuple(
+            (attribute.upper() if name == "stat" else name, each) for name, each in plan.modifiers
+        )
+        extra = in_favour(
+            rule.hits, condition_modifiers(who, "test") + condition_modifiers(who, "save")
+        )
+        request = RollRequest(who.id, purpose, "", is_check=True)
+        request.takes_any_total = who.player and not (named or extra)
+        mine = yield from roll_plan(plan._replace(modifiers=named), request, *extra)
+        against = RollRequest(None, "resistance", "", about=(who.id,), is_check=True)
+        theirs = yield from roll_plan(self._values.plan(rule.against, who, given=given), against)
+        needed = least_success(rule.hits, theirs.total)
+        rolls = mine.shown_rolls + theirs.shown_rolls
+        if mine.rolls and not theirs.rolls:
+            rolls = (rolls[0]._replace(label=f"{purpose} against {needed}"), *rolls[1:])
+        return AttributeRoll(rolls, is_as_good_as(rule.hits, mine.total, needed))
+
+    def protection(self, fight: GameFight, who: Fighter) -> Modifiers:
+        armour = ("armour", -self._values.number(self._game.armour, who))
+        return Modifiers.of(armour, *condition_modifiers(who, "protection", -1))
+
+    def least_damage(self, fight: GameFight) -> int:
+        return 0
+
+    def harm(
+        self, fight: GameFight, target: Fighter, ability: Ability, rolled: int, has_saved: bool
+    ) -> tuple[int, str]:
+        amount, working = super().harm(fight, target, ability, rolled, has_saved)
+        kind = ability.type or split_by_type(str(ability.damage))[0][1]
+        amount, defences = self._harm.after_defences(target, [(amount, kind)], is_magical=True)
+        return amount, ", ".join(filter(None, (working, defences)))
+
+    def life_to_lose(self, target: Fighter) -> int:
+        return target.life and target.life + self._harm.temporary_life(target)
+
+    def wound(self, target: Fighter, amount: int, cause: str, by: int, working: str) -> list[Event]:
+        return self._harm.wound(target, amount, cause, (), by, working)

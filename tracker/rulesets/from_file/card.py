@@ -1,0 +1,56 @@
+"""What a card says in a game from a file."""
+
+from contextlib import suppress
+
+from tracker.dice.evaluation import RollPlan
+from tracker.errors import Refusal
+from tracker.rulesets.from_file.definition import Definition, stat_kind
+from tracker.rulesets.from_file.sheet import DEFENCES, Fighter, stat_label
+from tracker.rulesets.from_file.values import Values
+from tracker.rulesets.from_file.weapons import Weapon
+from tracker.text import format_number, signed
+
+
+def card_facts(game: Definition, values: Values, who: Fighter, initiative: int | None) -> list[str]:
+    sheet = who.sheet
+    names = list(game.stats if game.card is None else game.card)
+    stats = [
+        f"{_label(name)} {text}" for name in names if (text := stat_text(game, values, who, name))
+    ]
+    weapons = [_weapon_text(each) for each in sheet.attacks] if game.lists_attacks else []
+    columns = [f"{title} {value}" for title, value in sheet.columns.items() if value]
+    defences = [
+        f"{name} {', '.join(getattr(sheet, name))}"
+        for name in DEFENCES
+        if game.damage_types and getattr(sheet, name)
+    ]
+    order = (
+        []
+        if initiative is None or game.initiative.roll in names
+        else [f"initiative {format_number(initiative)}"]
+    )
+    return [*stats[:1], *weapons, *columns, *defences, *stats[1:], *order]
+
+
+def stat_text(game: Definition, values: Values, who: Fighter, name: str) -> str:
+    if name in game.stats and stat_kind(game.stats[name]) == "text":
+        return str(getattr(who.sheet, name))
+    with suppress(Refusal):
+        return _plan_text(values.plan(name, who))
+    return "?"
+
+
+def _label(name: str) -> str:
+    return stat_label(name) if len(name) <= 3 else name.replace("_", " ")
+
+
+def _plan_text(plan: RollPlan) -> str:
+    if not plan.dice:
+        return format_number(plan.total([]))
+    return f"{', '.join(plan.dice)}{signed(plan.bonus) if plan.bonus else ''}"
+
+
+def _weapon_text(weapon: Weapon) -> str:
+    damage = " + ".join(dice.replace(" ", "") for dice, _ in weapon.parts)
+    times = f" ×{weapon.count}" if weapon.count > 1 else ""
+    return f"{weapon.name} {signed(weapon.bonus)} {damage}{times}"

@@ -1,0 +1,77 @@
+"""The commands of a game from a file. It has those for which its file gives it a use."""
+
+from functools import partial
+
+from tracker.engine.combatant import Status
+from tracker.engine.commands import Detail, RuleCommandSpec, Who
+from tracker.engine.events import Event
+from tracker.engine.events.combatant import StatusChanged
+from tracker.engine.guards import ANYWAY, check_in_play, check_undecided, named_in
+from tracker.engine.pending import RuleCommand
+from tracker.rulesets.common.placing import place_command
+from tracker.rulesets.from_file.aiming import COVER
+from tracker.rulesets.from_file.attacks import GameAttacks
+from tracker.rulesets.from_file.dying import DeathSaves
+from tracker.rulesets.from_file.extra_actions import ExtraActions
+from tracker.rulesets.from_file.harm import give_temporary_life
+from tracker.rulesets.from_file.movement import GameRanges
+from tracker.rulesets.from_file.sheet import GameFight
+
+Commands = list[RuleCommandSpec[GameFight]]
+
+_WEAPON = Detail("ATTACK", optional=True, any_words=True)
+
+
+def attack_commands(attacks: GameAttacks, lists_attacks: bool) -> Commands:
+    details = (
+        *([_WEAPON] if lists_attacks else []),
+        Detail("|".join(attacks.switches), attacks.switches, optional=True),
+        Detail("", (COVER, ANYWAY), optional=True),
+        Detail("+N", number=True, needs_sign=True, optional=True),
+    )
+    summary = "Make the turn's next attack; +N is added in its favour"
+    attack = RuleCommandSpec(
+        "attack", summary, attacks.begin, Who("one"), details, is_about_open_step=True
+    )
+    return [attack, *attacks.commands()]
+
+
+def movement_commands(ranges: GameRanges) -> Commands:
+    summary = "Move N toward the nearest enemy (negative is away), or to a map's square"
+    goal = Detail("N|SQUARE", number=True, square=True)
+    return [
+        RuleCommandSpec("move", summary, ranges.move, None, (goal,), is_about_open_step=True),
+        place_command(ranges),
+        RuleCommandSpec("flee", "Leave the fight", partial(_leave, "fled")),
+        RuleCommandSpec("surrender", "Give up", partial(_leave, "surrendered")),
+    ]
+
+
+def _leave(status: Status, fight: GameFight, command: RuleCommand) -> list[Event]:
+    check_undecided(fight)
+    return [StatusChanged(check_in_play(who).id, status) for who in named_in(fight, command)]
+
+
+TEMP: RuleCommandSpec[GameFight] = RuleCommandSpec(
+    "temp",
+    "Give temporary life; the higher stays, and 0 takes it away",
+    give_temporary_life,
+    details=(Detail("N", number=True),),
+)
+
+
+def dying_commands(saves: DeathSaves) -> Commands:
+    return [
+        RuleCommandSpec("deathsave", "Roll one now, as after the fight", saves.roll_now),
+        RuleCommandSpec("stabilize", "End its death saves", saves.stabilize),
+    ]
+
+
+def extra_action_command(extra: ExtraActions) -> RuleCommandSpec[GameFight]:
+    return RuleCommandSpec(
+        extra.name,
+        "Spend N of this round's uses; with a target, on an attack",
+        extra.spend,
+        Who("any", "WHO[, TARGET]"),
+        (_WEAPON, Detail("N", number=True, optional=True)),
+    )

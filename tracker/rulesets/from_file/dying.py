@@ -1,0 +1,101 @@
+"""Death saves, for a PC who is at 0 life."""
+
+from tracker.engine.events import Event
+from tracker.engine.events.combat import Checked
+from tracker.engine.events.combatant import SheetChanged, StatusChanged
+from tracker.engine.events.flow import TurnEnded
+from tracker.engine.guards import named_in
+from tracker.engine.life import heal
+from tracker.engine.pending import RuleCommand
+from tracker.engine.questions import Asking, RollRequest, Step, one_after_another
+from tracker.errors import Refusal
+from tracker.rulesets.from_file.definition import DyingRule
+from tracker.rulesets.from_file.sheet import Fighter, GameFight, GameSheet
+from tracker.rulesets.from_file.values import Values, roll_plan
+
+
+def is_down(who: Fighter) -> bool:
+    return who.player and not who.life and who.status == "unconscious" and not who.removed
+
+
+def is_dying(rule: DyingRule | None, who: Fighter) -> bool:
+    return rule is not None and is_down(who) and who.sheet.saves_made < rule.needed
+
+
+def count_saves(
+    rule: DyingRule, who: Fighter, sheet: GameSheet, made: int = 0, failed: int = 0
+) -> list[Event]:
+    """One who was stable and is hurt starts again."""
+    if sheet.saves_made >= rule.needed:
+        sheet = sheet.changed(saves_made=0, saves_failed=0)
+    sheet = sheet.changed(
+        saves_made=sheet.saves_made + made, saves_failed=sheet.saves_failed + failed
+    )
+    if sheet.saves_failed >= rule.needed:
+        return [SheetChanged(who.id, sheet, ""), StatusChanged(who.id, "dead", "death saves")]
+    state = tally(rule, sheet)
+    return [SheetChanged(who.id, sheet, f"is {state}")]
+
+
+def tally(rule: DyingRule, sheet: GameSheet) -> str:
+    if sheet.saves_made >= rule.needed:
+        return "stable"
+    return f"dying: {sheet.saves_made} made, {sheet.saves_failed} failed"
+
+
+def forget_saves(fight: GameFight) -> list[Event] | None:
+    """For upkeep: one who is up again starts afresh."""
+    for who in fight.order:
+        if who.life and (who.sheet.saves_made or who.sheet.saves_failed):
+            return [SheetChanged(who.id, who.sheet.changed(saves_made=0, saves_failed=0), "")]
+    return None
+
+
+class DeathSaves:
+    def __init__(self, rule: DyingRule, values: Values) -> None:
+        self._rule, self._values = rule, values
+
+    def due(self, fight: GameFight) -> Step | None:
+        """Between turns: the save of one whose place in the order has come."""
+        for who in fight.order:
+            if who.id not in fight.acted and who.id not in fight.delayed:
+                if who.in_play:
+                    return None
+                if is_dying(self._rule, who):
+                    return self._roll(who, TurnEnded(who.id))
+        return None
+
+    def roll_now(self, fight: GameFight, command: RuleCommand) -> Step:
+        return one_after_another([self._roll(who) for who in self._dying(fight, command)])
+
+    def stabilize(self, fight: GameFight, command: RuleCommand) -> list[Event]:
+        return [
+            event
+            for who in self._dying(fight, command)
+            for event in count_saves(self._rule, who, who.sheet, made=self._rule.needed)
+        ]
+
+    def _dying(self, fight: GameFight, command: RuleCommand) -> list[Fighter]:
+        named = named_in(fight, command)
+        if not (dying := [who for who in named if is_dying(self._rule, who)]):
+            raise Refusal(f"{named[0].name} is not dying.")
+        return dying
+
+    def _roll(self, who: Fighter, *turn: Event) -> Asking[list[Event]]:
+        """`turn` ends its turn, which one who wakes keeps."""
+        rule = self._rule
+        request = RollRequest(who.id, "death save", "", waits=True, skip=turn, is_check=True)
+        rolled = yield from roll_plan(self._values.plan(rule.roll, who), request)
+        natural = rolled.total if rolled.natural is None else rolled.natural
+        if rule.wakes is not None and natural >= rule.wakes:
+            outcome, after = "wakes", heal(who, 1, "death save")
+        elif rule.fails_twice is not None and natural <= rule.fails_twice:
+            outcome, after = "fails twice", [*count_saves(rule, who, who.sheet, failed=2), *turn]
+        elif rolled.total >= rule.succeeds:
+            outcome, after = "succeeds", [*count_saves(rule, who, who.sheet, made=1), *turn]
+        else:
+            outcome, after = "fails", [*count_saves(rule, who, who.sheet, failed=1), *turn]
+        return [
+            Checked((who.id,), outcome, rolled.shown_rolls, "death save", is_public=True),
+            *after,
+        ]

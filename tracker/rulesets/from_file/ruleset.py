@@ -1,0 +1,213 @@
+"""A game from a file, put together."""
+
+import json
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import lru_cache, partial
+from typing import Any
+
+from tracker.engine.attack import Pair
+from tracker.engine.battlefield.line import LineBattlefield
+from tracker.engine.battlefield.no_distances import NoDistances
+from tracker.engine.battlefield.protocol import Battlefield
+from tracker.engine.combatant import Profile
+from tracker.engine.conditions import Condition
+from tracker.engine.events import Event
+from tracker.engine.guards import turn_holder
+from tracker.engine.pending import RuleCommand
+from tracker.engine.questions import Phrase, Step
+from tracker.engine.ruleset import Ruleset
+from tracker.engine.sheet import Options
+from tracker.engine.state import OVER, SETUP
+from tracker.errors import Refusal
+from tracker.rulesets.common import rounds
+from tracker.rulesets.common.commands import COMMON_COMMANDS
+from tracker.rulesets.common.facing import facing_pairs
+from tracker.rulesets.common.out_of_order import out_of_order_commands
+from tracker.rulesets.common.reopening import reopen_if_needed
+from tracker.rulesets.from_file import card, commands, dying, phases
+from tracker.rulesets.from_file.abilities import GameAbilities
+from tracker.rulesets.from_file.attacks import GameAttacks
+from tracker.rulesets.from_file.checking import checked_definition
+from tracker.rulesets.from_file.extra_actions import ExtraActions
+from tracker.rulesets.from_file.harm import Harm
+from tracker.rulesets.from_file.initiative import Initiative
+from tracker.rulesets.from_file.movement import GameRanges
+from tracker.rulesets.from_file.sheet import Fighter, GameFight, GameSheet, sheet_class
+from tracker.rulesets.from_file.turns import Turns
+from tracker.rulesets.from_file.values import Values
+from tracker.text import join_words, keyword
+
+_SPELLINGS = {
+    "attacks": "attack weapon weapons",
+    "resists": "resist resistance resistances damage_resistances",
+    "immune": "immunity immunities immune_to damage_immunities",
+    "vulnerable": "vulnerability vulnerabilities vulnerable_to damage_vulnerabilities",
+    "initiative": "init",
+    "temp": "temp_hp temporary_hp",
+}
+
+
+@lru_cache(maxsize=64)
+def game_from_json(definition: str) -> "GameRules":
+    """One definition gives one object, and so one class of sheet."""
+    return GameRules(definition)
+
+
+def _rebuild_sheet(definition: str, fields: dict[str, Any]) -> GameSheet:
+    return game_from_json(definition).sheet.model_construct(**fields)
+
+
+class GameRules(Ruleset[GameSheet, Options]):
+    options = Options
+    identifying_column = ""
+    traits = ("holds", "nature", "abilities")
+    usual_distance = 0  # With none given, everyone is in reach.
+
+    def __init__(self, definition: str) -> None:
+        game = self._game = checked_definition(json.loads(definition))
+        self.definition, self.name, self.summary = definition, game.name, game.summary
+        self.life_unit, self.unit = game.life, game.movement.measure
+        self.has_odds, self.damage_types = game.attack is not None, game.damage_types
+        self.sheet = sheet_class(game, partial(_rebuild_sheet, definition))
+        fields = self.sheet.written_fields()
+        self.spellings = {
+            name: " ".join(
+                each
+                for each in (*_SPELLINGS.get(name, "").split(), *game.spellings.get(name, ()))
+                if each not in fields
+            )
+            for name in fields
+        }
+        self.main_fields = (*game.required, "attacks") if game.lists_attacks else (*game.stats,)[:6]
+        self.effects = game.effects
+        self.signed_fields = tuple(game.derived)
+        self.conditions = {
+            spelling: Condition(name, effects=tuple(each.effects.items()), helpless=each.helpless)
+            for name, each in game.conditions.items()
+            for spelling in (keyword(name), *each.spellings)
+        }
+
+        machine = self.machine = phases.machine_for(game)
+        values = self._values = Values(game)
+        self._harm = Harm(game, values)
+        self._initiative = Initiative(game, values)
+        attacks = self.attacks = self._attacks = GameAttacks(game, machine, values, self._harm)
+        abilities = self.abilities = GameAbilities(
+            game, machine, self.conditions, values, self._harm
+        )
+        ranges = self.ranges = self._ranges = GameRanges(game, values, attacks.arsenal.reach)
+        self._turns, self._describe_use = Turns(attacks, abilities, ranges), abilities.describe_use
+        self._saves = dying.DeathSaves(game.dying, values) if game.dying else None
+        self._extra = (
+            ExtraActions(game.extra_actions, values, attacks) if game.extra_actions else None
+        )
+
+        self.steps = {
+            SETUP: partial(rounds.start_if_ready, machine=machine),
+            phases.TURN: self._turn_step,
+            phases.TEST: attacks.test_step,
+            phases.DAMAGE: attacks.damage_step,
+            phases.ROUND_END: partial(rounds.end_round, machine=machine),
+            OVER: lambda fight: None,
+        }
+        self.upkeep = (
+            *([dying.forget_saves] if game.dying else []),
+            attacks.drop_if_invalid,
+            rounds.end_lost_turn,
+            partial(rounds.decide, machine=machine),
+        )
+        self.commands = [
+            *(commands.attack_commands(attacks, game.lists_attacks) if game.attack else []),
+            *abilities.commands(),
+            *([commands.TEMP] if game.temporary_life else []),
+            *(commands.dying_commands(self._saves) if self._saves else []),
+            *commands.movement_commands(ranges),
+            *out_of_order_commands(phases.TURN),
+            *COMMON_COMMANDS,
+        ]
+        if self._extra and not self.find_command(self._extra.name):
+            self.commands.append(commands.extra_action_command(self._extra))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return game_from_json, (self.definition,)
+
+    def _turn_step(self, fight: GameFight) -> Step:
+        if fight.turn is not None:
+            return self._turns.step(fight, fight.combatants[fight.turn])
+        step = None
+        if not fight.interruptions:
+            step = self._initiative.due(fight)
+            step = step or (self._extra.offer(fight) if self._extra else None)
+            step = step or (self._saves.due(fight) if self._saves else None)
+        return step or rounds.between_turns(fight, self.machine)
+
+    def initiative_key(self, who: Profile[GameSheet]) -> tuple[int, ...]:
+        return self._initiative.key(who)
+
+    def up_next(self, fight: GameFight) -> tuple[int, ...]:
+        return () if fight.turn is None else rounds.next_to_act(fight)
+
+    def facing(self, fight: GameFight) -> list[Pair]:
+        return facing_pairs(fight)
+
+    def open_ground(self, distance: int) -> Battlefield:
+        return (
+            LineBattlefield(distance, self.unit, self._attacks.arsenal.reach)
+            if distance
+            else NoDistances(0, self.unit)
+        )
+
+    def card_facts(self, fight: GameFight, who: Fighter) -> list[str]:
+        return card.card_facts(self._game, self._values, who, self._initiative.value(who))
+
+    def card_flags(self, fight: GameFight, who: Fighter) -> list[str]:
+        flags = []
+        if self._game.dying and dying.is_down(who):
+            flags.append(dying.tally(self._game.dying, who.sheet))
+        if temp := self._harm.temporary_life(who):
+            flags.append(f"+{temp} temporary")
+        with suppress(Refusal):
+            if self._extra and who.is_active and self._extra.each_round(who):
+                flags.append(f"{self._extra.left(fight, who)} {self._extra.name} left")
+        return flags
+
+    def stats_as_json(self, who: Fighter) -> dict[str, object]:
+        stats = who.sheet.model_dump(include=set(who.sheet.written_fields()), exclude_none=True)
+        return {"initiative": self._initiative.value(who), "stats": stats | who.sheet.columns}
+
+    def take_damage(self, who: Fighter, parts: Sequence[tuple[int, str]]) -> list[Event]:
+        amount, working = self._harm.after_defences(who, parts, is_magical=False)
+        return self._harm.wound(who, amount, "damage", working=working)
+
+    def why_no_forecast(self, fight: GameFight) -> str | None:
+        if not self.has_odds:
+            return f"the {self.name} rules resolve no attacks"
+        lacking = [
+            who.name
+            for who in fight.order
+            if who.is_active and self._attacks.arsenal.calls_totals(who)
+        ]
+        return f"it lacks the attacks of {join_words(lacking)}" if lacking else None
+
+    def fill_caches(self, fight: GameFight) -> None:
+        for who in fight.order:
+            with suppress(Refusal):
+                self._attacks.arsenal.routines(who)
+
+    def after_ruling(self, fight: GameFight, ruling: list[Event]) -> list[Event]:
+        return reopen_if_needed(fight, self.machine, ruling)
+
+    def describe(self, fight: GameFight, command: RuleCommand) -> Phrase:
+        if command.name == "use":
+            return self._describe_use(command)
+        if command.name == "move":
+            move = self._ranges.plan_move(fight, turn_holder(fight), command)
+            return (f"move {move.length} {fight.unit}, to {fight.battlefield.describe(move.end)}",)
+        with suppress(Refusal):
+            if command.name == "attack":
+                attack = self._attacks.aim(fight, command)
+                how = [attack.weapon, *[name for name, _ in attack.circumstances if name != "GM"]]
+                details = ", ".join(filter(None, how))
+                return "attack ", attack.defender, f" ({details})" if details else ""
+        return ("end the turn",) if command.name == "pass" else super().describe(fight, command)

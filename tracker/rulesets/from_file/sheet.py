@@ -1,0 +1,144 @@
+"""The sheet of a game from a file. Each game's class adds its own stats to this one."""
+
+import re
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Annotated, Any, ClassVar, Self
+
+from pydantic import BeforeValidator, Field, create_model
+
+from tracker.dice.fields import number_or_dice
+from tracker.engine.combatant import Combatant
+from tracker.engine.sheet import Options, Sheet
+from tracker.engine.state import Fight
+from tracker.errors import unknown_word
+from tracker.files.fields import MAX_LIFE, Notes, int_between, read_int
+from tracker.rulesets.from_file.definition import Definition, stat_kind
+from tracker.rulesets.from_file.weapons import Weapon, read_weapons
+from tracker.text import fold
+
+MAX_STAT = 1_000_000
+NONMAGICAL = "nonmagical "  # Before a type of damage: it counts only against such attacks.
+DEFENCES = ("resists", "immune", "vulnerable")
+
+_Stat = Annotated[int, int_between(-MAX_STAT, MAX_STAT)]
+_FROM_NONMAGICAL = re.compile(r"non-?magic")
+
+
+class GameSheet(Sheet):
+    rebuild: ClassVar[Callable[[dict[str, Any]], "GameSheet"]]  # A pickle cannot name the class.
+    only_for_one_fight: ClassVar[tuple[str, ...]] = ()  # Written fields that no party keeps.
+
+    attacks: tuple[Weapon, ...] = ()
+    resists: tuple[str, ...] = ()
+    immune: tuple[str, ...] = ()
+    vulnerable: tuple[str, ...] = ()
+    initiative: _Stat | None = Field(None, description="If it is known already")
+    temp: Annotated[int, int_between(0, MAX_LIFE)] = Field(0, title="Temporary life")
+    columns: dict[str, Notes] = {}
+
+    saves_made: int = 0  # While it is dying.
+    saves_failed: int = 0
+    extra_round: int = 0  # The round to which the next two belong.
+    extra_spent: int = 0
+    extra_offered_at: int = 0  # How many had acted when one was last offered.
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self).rebuild, (dict(self),)
+
+    @property
+    def further_fields(self) -> Mapping[str, str]:
+        return self.columns
+
+    def with_further_fields(self, fields: Mapping[str, str]) -> Self:
+        return self.changed(columns=dict(fields))
+
+    def after_fight(self) -> Self:
+        lasting = self.written_fields().keys() - self.only_for_one_fight
+        fields = type(self).model_fields
+        return self.changed(
+            **{name: fields[name].default for name in fields.keys() - lasting - {"columns"}}
+        )
+
+    def field_text(self, name: str) -> str | None:
+        if not isinstance(value := getattr(self, name), tuple):
+            return None
+        return ", ".join(each.in_words() if isinstance(each, Weapon) else each for each in value)
+
+
+Fighter = Combatant[GameSheet]
+GameFight = Fight[GameSheet, Options]
+
+
+def fields_in_use(game: Definition) -> set[str]:
+    """Of the fields that any such sheet has, those that an entry of this game may give."""
+    fields = {"initiative", *(DEFENCES if game.damage_types else ())}
+    fields |= {"attacks"} if game.lists_attacks else set()
+    return fields | {"temp"} if game.temporary_life else fields
+
+
+def sheet_class(
+    game: Definition, rebuild: Callable[[dict[str, Any]], GameSheet]
+) -> type[GameSheet]:
+    fields: dict[str, Any] = {}
+    for name, default in game.stats.items():
+        required = Field(title=stat_label(name))
+        optional = Field(default, title=stat_label(name))
+        fields[name] = (_stat_type(game, name), required if name in game.required else optional)
+    for name, formula in game.derived.items():
+        described = Field(None, title=stat_label(name), description=f"Empty for {formula}")
+        fields[name] = (_Stat | None, described)
+    if game.lists_attacks:
+        read = partial(read_weapons, damage_types=game.damage_types, unit=game.movement.measure)
+        hint = "Such as: sword +5 1d8+3 slashing x2, bow +4 1d6 piercing range 80"
+        fields["attacks"] = (
+            Annotated[tuple[Weapon, ...], BeforeValidator(read)],
+            Field((), description=hint),
+        )
+    for name in DEFENCES if game.damage_types else ():
+        read_types = BeforeValidator(partial(_read_types, known=game.damage_types))
+        fields[name] = (
+            Annotated[tuple[str, ...], read_types],
+            Field((), description="Types of damage"),
+        )
+    sheet = create_model("Sheet", __base__=GameSheet, **fields)
+    own = {*game.stats, *game.derived}
+    sheet.only_in_fight = tuple(GameSheet.model_fields.keys() - fields_in_use(game) - own)
+    sheet.only_for_one_fight = tuple({"initiative"} - own)
+    sheet.long_fields = tuple(fields_in_use(game) & {"attacks", *DEFENCES})
+    sheet.takes_further_fields, sheet.rebuild = game.further_columns, rebuild
+    return sheet
+
+
+def stat_label(name: str) -> str:
+    return name.upper() if len(name) <= 3 else name.replace("_", " ").capitalize()
+
+
+def _stat_type(game: Definition, name: str) -> Any:
+    kind, unit = stat_kind(game.stats[name]), game.movement.measure
+    if kind != "number":
+        return (
+            Notes if kind == "text" else Annotated[int | str, number_or_dice(-MAX_STAT, MAX_STAT)]
+        )
+    if name != game.movement.move:
+        return _Stat
+    return Annotated[
+        int, BeforeValidator(lambda value: read_int(unit.converted(value), 0, MAX_STAT))
+    ]
+
+
+def _read_types(value: object, known: tuple[str, ...]) -> tuple[str, ...]:
+    """As stat blocks give them: `fire; piercing and slashing from nonmagical attacks`."""
+    groups = value if isinstance(value, list | tuple) else str(value or "").split(";")
+    found: list[str] = []
+    for group in (fold(str(each)) for each in groups):
+        named, _, condition = group.partition(" from ")
+        if condition and not _FROM_NONMAGICAL.match(condition):
+            raise ValueError(
+                f'Only "from nonmagical attacks" is known, and not "from {condition[:40]}"'
+            )
+        for kind in filter(None, re.split(r"\s*(?:,|/|\band\b)\s*", named.strip())):
+            if kind.removeprefix(NONMAGICAL) not in known:
+                raise ValueError(str(unknown_word("type of damage", kind, known)))
+            found.append(NONMAGICAL + kind if condition else kind)
+    return tuple(dict.fromkeys(found))
