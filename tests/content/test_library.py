@@ -8,6 +8,7 @@ from tracker.content import parties
 from tracker.content.entry_reader import read_entry
 from tracker.content.gear import read_gear
 from tracker.content.library import Library
+from tracker.content.saved_parties import with_party
 from tracker.content.sources import example_files, read_encounter_file
 from tracker.errors import Refusal
 from tracker.files import paths
@@ -84,7 +85,7 @@ def test_the_party_lasts_with_its_wounds_gear_and_ammunition():
 
 def test_a_party_of_other_rules_is_refused():
     with pytest.raises(Refusal, match="plays adventure"):
-        parties.with_party(
+        with_party(
             read_encounter_file(written('rules = "pool"')),
             parties.read_party(written(DUEL)),
         )

@@ -10,6 +10,7 @@ from tests.support import Table, encounter, foe, on_map, pc, written
 from tracker.content import parties
 from tracker.content.encounter_writer import write_encounter
 from tracker.content.maps import stock_maps
+from tracker.content.saved_parties import with_party
 from tracker.content.sources import read_encounter_file
 from tracker.errors import Refusal
 
@@ -146,6 +147,6 @@ def test_the_writer_keeps_how_a_map_was_given_while_that_is_still_true():
 def test_a_party_brings_no_places_to_a_map_and_takes_none_away():
     on_line = parties.read_party(written(encounter(pc("Bo", at=-5), pc("Cy"))))
     mapped = read(on_map("......", pc("Ann", at="B1"), foe("Orc", at="F1")))
-    assert [each.basics.at for each in parties.with_party(mapped, on_line).party()] == ["B1", "B1"]
+    assert [each.basics.at for each in with_party(mapped, on_line).party()] == ["B1", "B1"]
     from_map = parties.read_party(written(on_map("......", pc("Ann", at="B1"))))
     assert (from_map.map, from_map.entries[0].basics.at) == (None, None)

@@ -4,7 +4,8 @@ import pytest
 
 from tests.support import DUEL, Table, encounter, foe, pc, written
 from tracker.commands.parser import run_line
-from tracker.content.parties import read_party, with_party
+from tracker.content.parties import read_party
+from tracker.content.saved_parties import with_party
 from tracker.content.sources import read_encounter_file
 from tracker.errors import Refusal
 from tracker.files import paths

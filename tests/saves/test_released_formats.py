@@ -87,7 +87,7 @@ def test_pool():
 def test_they_export_and_undo_to_their_start(rules):
     table = resumed(rules)
     assert all(
-        "A note" in FORMATS[form].write(table.session.history, False)
+        "A note" in FORMATS[form].write([table.session.history], False)
         for form in ("markdown", "html")
     )
     while table.session.history.can_undo:

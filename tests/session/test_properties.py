@@ -104,8 +104,8 @@ def test_reloading_gives_the_live_state(text, seed):
     history = table.session.history
     for for_players in (False, True):
         for form in ("markdown", "html"):
-            assert f"Round {table.fight.round}" in FORMATS[form].write(history, for_players)
-    rows = csv.DictReader(io.StringIO(FORMATS["csv"].write(history, False)))
+            assert f"Round {table.fight.round}" in FORMATS[form].write([history], for_players)
+    rows = csv.DictReader(io.StringIO(FORMATS["csv"].write([history], False)))
     blows = [event for event in history.events() if event.kind == "life" and event.cause == "blow"]
     amounts = [event for event in history.events() if event.kind == "amount-rolled"]
     rolled = sum(len(event.rolls) for event in blows + amounts)

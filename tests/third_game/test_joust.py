@@ -105,7 +105,7 @@ def test_a_roster_is_known_by_its_column():
 
 def test_the_recaps():
     history = on_anns_turn().say(4, 4, "", 10).session.history
-    rows = csv.DictReader(io.StringIO(FORMATS["csv"].write(history, False)))
+    rows = csv.DictReader(io.StringIO(FORMATS["csv"].write([history], False)))
     assert [(row["purpose"], row["dice"], row["total"]) for row in rows] == [
         ("initiative", "1d10", "10"),
         ("initiative", "1d10", "5"),
@@ -113,8 +113,8 @@ def test_the_recaps():
         ("charge", "2d4kh1", "4"),
         ("damage", "1d6*2", "10"),
     ]
-    assert "Ann hits Bors for 10" in FORMATS["markdown"].write(history, True)
-    assert "Victory: party." in FORMATS["html"].write(history, False)
+    assert "Ann hits Bors for 10" in FORMATS["markdown"].write([history], True)
+    assert "Victory: party." in FORMATS["html"].write([history], False)
 
 
 def test_exact_odds():

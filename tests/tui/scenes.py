@@ -5,7 +5,7 @@ from tracker.commands.parser import run_line
 from tracker.config.settings import Settings
 from tracker.content.sources import read_encounter_file
 from tracker.files import paths
-from tracker.saves.following import Follower
+from tracker.saves.following import EveningFollower
 from tracker.session.session import Session
 from tracker.tui.app import TrackerApp
 from tracker.tui.watch.app import WatchApp
@@ -53,4 +53,4 @@ def _watching(session, settings):
     for line in ("round", "round", *[""] * 8):
         run_line(session, line)
     session.close()
-    return WatchApp(settings, Follower(session.journal.path))
+    return WatchApp(settings, EveningFollower(session.journal.path))

@@ -21,7 +21,7 @@ AWKWARD = ["=1+1", "<b>Bold</b>", "*Star* _x_", "Pipe | `tick`", "[a](b) &amp;",
 
 
 def recap(table, form, for_players=False):
-    return FORMATS[form].write(table.session.history, for_players)
+    return FORMATS[form].write([table.session.history], for_players)
 
 
 def seen_by_players(table, capsys):

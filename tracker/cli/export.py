@@ -1,6 +1,7 @@
 """`tracker export`."""
 
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 from tracker.cli.output import is_stdout_a_new_file, print_errors
@@ -8,15 +9,18 @@ from tracker.cli.sources import read_history, require_save
 from tracker.views.recaps import FORMATS, write_recap
 
 
-def run_export(path: Path, format_name: str, output: Path | None, for_players: bool) -> None:
-    require_save(path)
-    history = read_history(path)
+def run_export(
+    paths: Sequence[Path], format_name: str, output: Path | None, for_players: bool
+) -> None:
+    for path in paths:
+        require_save(path)
+    histories = [read_history(path) for path in paths]
     recap_format = FORMATS[format_name]
     if output and str(output) not in ("-", "/dev/stdout"):
-        if earlier := write_recap(history, recap_format, for_players, output):
+        if earlier := write_recap(histories, recap_format, for_players, output):
             print_errors(f"The earlier {output} is now {earlier}")
     else:
         # A file gets the byte-order mark that Excel needs. In a pipe it would trip up scripts.
         encoding = recap_format.encoding if is_stdout_a_new_file() else "utf-8"
         sys.stdout.flush()
-        sys.stdout.buffer.write(recap_format.write(history, for_players).encode(encoding))
+        sys.stdout.buffer.write(recap_format.write(histories, for_players).encode(encoding))

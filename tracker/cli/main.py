@@ -69,6 +69,13 @@ def tracker(context: click.Context) -> int:
 @click.option("--party", type=_FILE, help="A file or saved party to use as the party.")
 @click.option("--rest", is_flag=True, help="Give the party a night's rest first.")
 @_rules
+@click.option(
+    "--share",
+    is_flag=False,
+    flag_value="",
+    metavar="[HOST:PORT]",
+    help="Serve the players' page to this machine or, with the host `network`, to phones.",
+)
 @click.option("--plain", is_flag=True, help="Read commands and print lines; no full screen.")
 def play(
     file: Path,
@@ -78,12 +85,13 @@ def play(
     party: Path | None,
     rest: bool,
     rules: str | None,
+    share: str | None,
     plain: bool,
 ) -> int:
     """Start an encounter in a new save, or resume a save."""
     from tracker.cli.play import PlayRequest, play_file
 
-    return play_file(PlayRequest(file, save, dice, seed, party, rest, rules), plain)
+    return play_file(PlayRequest(file, save, dice, seed, party, rest, rules, share), plain)
 
 
 @tracker.command()
@@ -134,7 +142,7 @@ def odds(
 
 
 @tracker.command()
-@click.argument("file", type=_FILE)
+@click.argument("files", type=_FILE, nargs=-1, required=True, metavar="FILE...")
 @click.option("--fights", type=click.IntRange(1, 10**9), default=2000, metavar="N", help="[2000]")
 @_seed
 @click.option("--vary", metavar='"Goblin=2..8"', help="Try each of these counts of one entry.")
@@ -142,7 +150,7 @@ def odds(
 @_rules
 @_json
 def simulate(
-    file: Path,
+    files: tuple[Path, ...],
     fights: int,
     seed: int | None,
     vary: str | None,
@@ -150,37 +158,55 @@ def simulate(
     rules: str | None,
     as_json: bool,
 ) -> None:
-    """Play a fight out many times on the suggestions."""
+    """Play a fight many times on the suggestions; or several in a row, carrying wounds on."""
     from tracker.cli.simulate import run_simulate
 
-    run_simulate(file, fights, seed, vary, cores or os.cpu_count() or 1, as_json, rules)
+    run_simulate(files, fights, seed, vary, cores or os.cpu_count() or 1, as_json, rules)
 
 
 @tracker.command()
-@click.argument("save", type=_FILE)
+@click.argument("save", type=_FILE, required=False)
 @click.option("--once", is_flag=True, help="Print the view as text and exit.")
-def watch(save: Path, once: bool) -> int:
-    """Show the players' view, following the save."""
+def watch(save: Path | None, once: bool) -> int:
+    """Show the players' view, following the save or whatever is being played."""
     from tracker.cli.watch import run_watch
 
     return run_watch(save, once)
 
 
 @tracker.command()
-@click.argument("save", type=_FILE)
+@click.argument("save", type=_FILE, required=False)
+@click.option(
+    "--host",
+    default="127.0.0.1",
+    metavar="H",
+    help="`network` for the table's. [this machine only]",
+)
+@click.option(
+    "--port", type=click.IntRange(0, 65_535), default=0, metavar="N", help="[any that is free]"
+)
+def serve(save: Path | None, host: str, port: int) -> None:
+    """Serve the players' view as a page, and print its address."""
+    from tracker.cli.serve import run_serve
+
+    run_serve(save, host, port)
+
+
+@tracker.command()
+@click.argument("saves", type=_FILE, nargs=-1, required=True, metavar="SAVE...")
 @click.option(
     "--format",
     "format_name",
-    type=click.Choice(["markdown", "html", "csv"], False),
+    type=click.Choice(["markdown", "html", "csv", "bbcode"], False),
     default="markdown",
 )
 @click.option("-o", "--output", type=_NEW_FILE, help="A file to write instead of standard output.")
 @click.option("--players", is_flag=True, help="Only what the players may see.")
-def export(save: Path, format_name: str, output: Path | None, players: bool) -> None:
-    """Write a recap of a fight."""
+def export(saves: tuple[Path, ...], format_name: str, output: Path | None, players: bool) -> None:
+    """Write one recap of a fight, or of several."""
     from tracker.cli.export import run_export
 
-    run_export(save, format_name, output, players)
+    run_export(saves, format_name, output, players)
 
 
 @tracker.command("import")

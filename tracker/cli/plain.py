@@ -1,8 +1,10 @@
 """`--plain`: commands from standard input, and the log as lines."""
 
 import sys
+import threading
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 
 from tracker.cli.output import print_errors, print_lines
 from tracker.commands import help
@@ -11,53 +13,64 @@ from tracker.config.crash_reports import report_error
 from tracker.engine.events import Event
 from tracker.errors import Refusal
 from tracker.session.session import Session
+from tracker.sharing.address import Address
 from tracker.views.gm import status_lines
 from tracker.views.lines import plain
 from tracker.views.log import LogWriter
 from tracker.views.maps import gm_map_lines
 from tracker.views.odds import odds_for_question
+from tracker.views.players.post import post_parts
 from tracker.views.players.table import players_map_lines
 from tracker.views.prompt import pending_roll_lines, prompt_for
 
 
-def play_plain(session: Session) -> int:
+def play_plain(session: Session, share: Address | None = None) -> int:
+    unprinted: list[Event] = []
+    session.subscribe(lambda update: unprinted.extend(update.events))
+    lock, sharing, has_refused = threading.Lock(), None, False
+    print_news = partial(_print_log_and_prompt, session, unprinted)
     try:
-        has_refused = _read_and_run(session)
+        with lock:
+            if share:
+                from tracker.cli.plain_sharing import PlainSharing
+
+                sharing = PlainSharing(session, share, lock, print_news)
+            print_errors(*session.notices)
+            print_lines(status_lines(session.history))
+            print_news()
+        for number, line in enumerate(_input_lines(), start=1):
+            with lock:
+                try:
+                    if not _run(session, line):
+                        break
+                except Refusal as refusal:
+                    print_errors(refusal if sys.stdin.isatty() else f"Line {number}: {refusal}")
+                    has_refused = True
+                else:
+                    print_news()
     finally:
+        if sharing:
+            sharing.close()
         print_lines([session.close()])
     return int(bool(session.journal.problem) or (has_refused and not sys.stdin.isatty()))
 
 
-def _read_and_run(session: Session) -> bool:
-    """True if any line was refused."""
-    unprinted: list[Event] = []
-    session.subscribe(lambda update: unprinted.extend(update.events))
-    print_errors(*session.notices)
-    print_lines(status_lines(session.history))
-    _print_log_and_prompt(session, [])
-    has_refused = False
-    for number, line in enumerate(_input_lines(), start=1):
-        try:
-            notice, request = run_line(session, line)
-        except Refusal as refusal:
-            print_errors(refusal if sys.stdin.isatty() else f"Line {number}: {refusal}")
-            has_refused = True
-            continue
-        if request == "quit":
-            break
-        if notice:
-            print_lines([notice])
-        if request == "status":
-            print_lines(status_lines(session.history))
-        elif request == "map":
-            print_lines(gm_map_lines(session.fight))
-        elif request == "players' map":
-            print_lines(players_map_lines(session.history))
-        elif request == "help":
-            print_lines(_help_lines(session))
-        _print_log_and_prompt(session, unprinted)
-        unprinted.clear()
-    return has_refused
+def _run(session: Session, line: str) -> bool:
+    """False if it is to quit."""
+    notice, request, post = run_line(session, line)
+    if notice:
+        print_lines([notice])
+    if request == "status":
+        print_lines(status_lines(session.history))
+    elif request == "map":
+        print_lines(gm_map_lines(session.fight))
+    elif request == "players' map":
+        print_lines(players_map_lines(session.history))
+    elif request == "post":
+        print_lines("\n\n".join(post_parts(session.history, post)).split("\n"))
+    elif request == "help":
+        print_lines(_help_lines(session))
+    return request != "quit"
 
 
 def _input_lines() -> Iterator[str]:
@@ -82,6 +95,7 @@ def _print_log_and_prompt(session: Session, events: list[Event]) -> None:
         lines.append(_prompt_line(session))
     except Exception as error:  # It must not keep the GM from playing on, or from undoing.
         lines = report_error(error, "This cannot be shown").split("\n")
+    events.clear()
     print_lines(lines)
     sys.stdout.flush()
     print_errors(*session.library.warnings)

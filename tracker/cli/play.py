@@ -4,13 +4,16 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tracker.cli.output import print_errors, require_terminal
+from tracker.cli.servers import open_server
 from tracker.cli.sources import check_no_rules
 from tracker.config.dice_mode import DiceMode
 from tracker.config.settings import Settings, read_settings
-from tracker.content.parties import read_party, with_party
+from tracker.content.parties import read_party
+from tracker.content.saved_parties import with_party
 from tracker.content.sources import is_save, read_encounter_file
 from tracker.errors import Refusal
 from tracker.session.session import Session
+from tracker.sharing.address import Address, read_address
 
 _INSTEAD = "tracker play FILE --plain"
 
@@ -23,6 +26,7 @@ class PlayRequest(NamedTuple):
     party: Path | None
     rest: bool
     rules: str | None
+    share: str | None
 
 
 def open_home() -> int:
@@ -32,13 +36,14 @@ def open_home() -> int:
 
 def play_file(request: PlayRequest, plain: bool) -> int:
     settings = read_settings()
+    address = None if request.share is None else read_address(request.share)
     if not plain:
         require_terminal(_INSTEAD)
-        return _full_screen(_open(request, settings), settings)
+        return _full_screen(_open(request, settings), settings, address)
     from tracker.cli.plain import play_plain
 
     print_errors(*settings.warnings)
-    return play_plain(_open(request, settings))
+    return play_plain(_open(request, settings), address)
 
 
 def _open(request: PlayRequest, settings: Settings) -> Session:
@@ -59,10 +64,10 @@ def _open(request: PlayRequest, settings: Settings) -> Session:
     return Session.start(encounter, request.save, dice_mode, request.seed, request.rest)
 
 
-def _full_screen(session: Session | None, settings: Settings) -> int:
+def _full_screen(session: Session | None, settings: Settings, share: Address | None = None) -> int:
     from tracker.tui.app import TrackerApp
 
-    app = TrackerApp(settings, session)
+    app = TrackerApp(settings, session, open_server, share)
     status, exit_messages = app.run_to_the_end()
     print_errors(*exit_messages)
     return status

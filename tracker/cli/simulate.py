@@ -2,12 +2,14 @@
 
 import re
 import sys
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import click
 
 from tracker.cli.output import CHART_WIDTH, print_errors, print_json, print_lines
+from tracker.cli.simulate_evening import chained, evening_starts, print_evening
 from tracker.cli.sources import read_history
 from tracker.content.encounters import Encounter
 from tracker.content.sources import is_save, read_encounter_file
@@ -26,7 +28,7 @@ _RANGE = re.compile(r"(.+)=\s*([0-9]{1,9})\s*(?:(?:\.\.|-|–)\s*([0-9]{1,9}))?\
 
 
 def run_simulate(
-    path: Path,
+    paths: Sequence[Path],
     fights: int,
     seed: int | None,
     vary: str | None,
@@ -35,7 +37,12 @@ def run_simulate(
     rules: str | None,
 ) -> None:
     name, counts = "", [0]
-    if is_save(path):
+    path = paths[0]
+    if len(paths) > 1:
+        if vary:
+            raise Refusal("--vary takes one file.")
+        starts = evening_starts(paths, rules)
+    elif is_save(path):
         if vary:
             raise Refusal(f"{path}: --vary needs an encounter or a roster, not a save.")
         history = read_history(path, rules)
@@ -49,9 +56,13 @@ def run_simulate(
         raise Refusal(f"{path}: A fight needs two sides.")
     if why := starts[0].ruleset.why_no_forecast(starts[0].fight):
         raise Refusal(f"{path}: There is no forecast: {why}.")
-    forecasts = _play(starts, fights, fresh_seed() if seed is None else seed, cores)
+    played = [chained(starts)] if len(paths) > 1 else starts
+    forecasts = _play(played, fights, fresh_seed() if seed is None else seed, cores)
     if problem := next(filter(None, [each.problem for each in forecasts]), ""):
         raise Refusal(f"{path}: There is no forecast. {problem}")
+    if len(paths) > 1:
+        print_evening(starts, forecasts[0], as_json)
+        return
     results = [_as_json(*each) for each in zip(forecasts, starts, strict=True)]
     if as_json and vary:
         rows = [{"count": count} | result for count, result in zip(counts, results, strict=True)]

@@ -5,22 +5,26 @@ from pathlib import Path
 from tracker.cli.output import print_errors, print_lines, require_terminal
 from tracker.cli.sources import read_history, require_save
 from tracker.config.settings import read_settings
-from tracker.saves.following import Follower
+from tracker.errors import Refusal
+from tracker.files import paths
+from tracker.saves.following import EveningFollower
 from tracker.views.lines import plain
 from tracker.views.players.story import PlayersLog
 from tracker.views.players.table import describe_seen, players_map_lines, players_view
 
 
-def run_watch(path: Path, once: bool) -> int:
-    require_save(path)
+def run_watch(path: Path | None, once: bool) -> int:
+    if path:
+        require_save(path)
     if not once:
         require_terminal("tracker watch SAVE --once")
         from tracker.tui.watch.app import WatchApp
 
-        status, exit_messages = WatchApp(read_settings(), Follower(path)).run_to_the_end()
+        status, exit_messages = WatchApp(read_settings(), EveningFollower(path)).run_to_the_end()
         print_errors(*exit_messages)
         return status
-    history = read_history(path)
+    if not (history := read_history(path) if path else EveningFollower(None).history):
+        raise Refusal(f"There is no saved fight in {paths.saves_folder()}.")
     view = players_view(history)
     print_lines([f"{view.name} · round {view.round}"])
     print_lines(f"{label}: {who}" for label, who in (("Now", view.now), ("Next", view.next)) if who)

@@ -88,6 +88,13 @@ class Text(Argument[str]):
         return text
 
 
+class OptionalText(Text):
+    min_words = 0
+
+    def read(self, text: str, scope: Scope) -> str:
+        return text
+
+
 def continuations(start: str, words: list[str]) -> list[str]:
     wanted = fold(start)
     if wanted and start.endswith(" "):

@@ -2,8 +2,8 @@
 
 from tracker.commands.replies import parse_reply
 from tracker.commands.spec import NOTHING_TO_DO, Command, CommandSpec, Outcome
-from tracker.commands.vocabulary import find_spec
-from tracker.engine.replies import Reply, TypedDice
+from tracker.commands.vocabulary import find_spec, rule_command
+from tracker.engine.replies import Accept, Reply, TypedDice
 from tracker.errors import Refusal
 from tracker.session.session import Session
 from tracker.text import clean_text
@@ -16,6 +16,9 @@ def run_line(session: Session, line: str) -> Outcome:
 
 
 def run_input(session: Session, parsed: Command | Reply, dice: TypedDice | None = None) -> Outcome:
+    if session.proposal and isinstance(parsed, Accept | TypedDice):
+        typed = parsed if isinstance(parsed, TypedDice) else None
+        return rule_command(session.proposal, session.ruleset).run(session, typed)
     if isinstance(parsed, Command):
         return parsed.run(session, dice)
     return Outcome() if session.reply(parsed) else NOTHING_TO_DO

@@ -12,17 +12,19 @@ from tracker.errors import Refusal
 from tracker.session.commands import CommandContext
 from tracker.session.session import Session
 from tracker.text import quoted
+from tracker.views.players.post import PostKind
 
 Values = ParamSpec("Values")
 
 
-Request = Literal["status", "help", "quit", "map", "players' map"]
+Request = Literal["status", "help", "quit", "map", "players' map", "post"]
 """What only the front end can do."""
 
 
 class Outcome(NamedTuple):
     notice: str = ""
     request: Request | None = None
+    post: PostKind = PostKind()  # What a request for a post is for.
 
 
 NOTHING_TO_DO = Outcome("Nothing to do.")

@@ -35,6 +35,7 @@ _OTHERS: list[CommandSpec[...]] = [
     terrain.paint,
     general.roll_into_log,
     general.note,
+    general.say,
     general.end,
     general.set_dice_mode,
     general.set_house_rule,

@@ -3,7 +3,7 @@
 from functools import cache
 
 from tracker.commands import amend
-from tracker.commands.handlers import abilities, control, files, terrain
+from tracker.commands.handlers import abilities, control, files, pacing, table, terrain
 from tracker.commands.handlers.ruleset_commands import command_for_rule
 from tracker.commands.spec import Command, CommandSpec
 from tracker.commands.step_commands import command_name, step_commands
@@ -20,6 +20,9 @@ _SESSION_COMMANDS: list[CommandSpec[...]] = [
     files.keep_creature,
     files.keep_party,
     files.export,
+    table.post,
+    table.admit,
+    table.drop,
     files.save_as,
     terrain.show_map,
     control.show_status,
@@ -36,7 +39,12 @@ def vocabulary(ruleset: Ruleset) -> dict[str, CommandSpec[...]]:
 def offered_commands(session: Session) -> dict[str, CommandSpec[...]]:
     """Those that make sense in this fight."""
     specs = vocabulary(session.ruleset).items()
-    return {name: spec for name, spec in specs if session.fight.map or not spec.needs_map}
+    unused = (table.admit, table.drop) if session.seats is None else ()
+    return {
+        name: spec
+        for name, spec in specs
+        if spec not in unused and (session.fight.map or not spec.needs_map)
+    }
 
 
 def find_spec(written: str, ruleset: Ruleset) -> CommandSpec[...]:
@@ -49,6 +57,8 @@ def find_spec(written: str, ruleset: Ruleset) -> CommandSpec[...]:
 
 
 def rule_command(command: RuleCommand, ruleset: Ruleset) -> Command:
+    if command.name == "pass":
+        return pacing.skip()
     if command.name == "use":
         return abilities.command_for_use(command)
     return command_for_rule(find_spec(command.name, ruleset), command)

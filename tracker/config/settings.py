@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from tracker.config.dice_mode import DiceMode, read_dice_mode
 from tracker.errors import Refusal, unknown_word
 from tracker.files import paths
-from tracker.files.fields import read_flag, read_name
+from tracker.files.fields import one_of, read_flag, read_name
 from tracker.files.toml import read_toml
 from tracker.text import keyword
 
@@ -17,6 +17,7 @@ class Settings:
     dice: DiceMode = "app"
     has_chosen_dice: bool = False  # The file says who rolls.
     forecast: bool = True
+    post: str = "markdown"
     keys: dict[str, list[str]] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
 
@@ -34,6 +35,7 @@ _READERS: dict[str, Callable[[object], object]] = {
     "theme": read_name,
     "dice": read_dice_mode,
     "forecast": read_flag,
+    "post": one_of("markdown", "bbcode", "plain"),
     "keys": _read_keys,
 }
 

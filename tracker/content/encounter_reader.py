@@ -13,7 +13,7 @@ from tracker.content.encounters import (
     rulesets_identified_by,
     usual_distance,
 )
-from tracker.content.entries import Entry
+from tracker.content.entries import Entry, read_at
 from tracker.content.entry_reader import check_start, read_entry
 from tracker.content.games import find_ruleset
 from tracker.content.library import Library
@@ -34,7 +34,7 @@ from tracker.files.validation import FieldErrors, validate_fields
 from tracker.rulesets.registry import DEFAULT_RULESET
 from tracker.text import clean_text
 
-_TOP_LEVEL_KEYS = ("name", "rules", "distance", "map", "options", PARTY, FOES)
+_TOP_LEVEL_KEYS = ("name", "rules", "distance", "map", "options", PARTY, "party_at", FOES)
 
 _Table = dict[str, Any]
 
@@ -58,6 +58,7 @@ def parse_encounter(text: str, path: Path, chosen: Ruleset | None = None) -> Enc
             errors[key] = str(unknown_word("field", key, _TOP_LEVEL_KEYS))
     given = {key: top[key] for key in EncounterHeader.model_fields if top.get(key, "") != ""}
     terrain = _read_map(top.get("map", ""), path.parent, errors)
+    party_name = clean_text(top.pop(PARTY)) if isinstance(top.get(PARTY), str) else ""
     tables = {side: _entry_tables(top, side, errors) for side in (PARTY, FOES) if side in top}
     all_tables = [table for each in tables.values() for table in each]
     ruleset = chosen or _find_ruleset(top, all_tables, path.parent, errors)
@@ -70,6 +71,7 @@ def parse_encounter(text: str, path: Path, chosen: Ruleset | None = None) -> Enc
             battlefield = ruleset.new_battlefield(0, terrain)
     except Refusal as refusal:
         errors["map"] = f"map: {refusal}"
+    party_at = _read_party_at(top.get("party_at", []), party_name, battlefield, errors)
     for key, error in errors.items():
         problems.error(lines.of(as_written.get(key, key)), error)
     if not ruleset:
@@ -86,7 +88,16 @@ def parse_encounter(text: str, path: Path, chosen: Ruleset | None = None) -> Enc
         raise problems.refusal()
     distance = header.distance if "distance" in given else usual_distance(ruleset, terrain, entries)
     encounter = Encounter(
-        header.name, ruleset, options, distance, entries, library.warnings, text, terrain
+        header.name,
+        ruleset,
+        options,
+        distance,
+        entries,
+        library.warnings,
+        text,
+        terrain,
+        party_name,
+        party_at,
     )
     try:
         encounter.starting_places()
@@ -94,6 +105,24 @@ def parse_encounter(text: str, path: Path, chosen: Ruleset | None = None) -> Enc
         problems.error(lines.of(as_written.get("map", "map")), f"map: {refusal}")
     problems.refuse_if_any()
     return encounter
+
+
+def _read_party_at(
+    value: object, party_name: str, battlefield: Battlefield | None, errors: dict[str, str]
+) -> tuple[int | str, ...]:
+    written = value if isinstance(value, list) else [value]
+    if not battlefield:
+        return ()
+    try:
+        if written and not party_name:
+            raise Refusal('It goes with party = "NAME". Give each [[party]] its own at.')
+        places = tuple(read_at(battlefield.unit.converted(each)) for each in written)
+        for place in places:
+            battlefield.read_place(place)
+    except (Refusal, ValueError) as problem:
+        errors["party_at"] = f"party_at: {problem}"
+        return ()
+    return places
 
 
 def _read_map(value: object, folder: Path, errors: dict[str, str]) -> Terrain | None:

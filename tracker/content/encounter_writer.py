@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,9 @@ from tracker.content.entry_reader import read_entry
 from tracker.content.games import name_to_write
 from tracker.content.library import Library
 from tracker.content.maps import map_as_written, read_map
+from tracker.content.saved_parties import members_for, saved_party
 from tracker.content.spellings import COMMON_SPELLINGS
+from tracker.engine.battlefield.squares import square_name
 from tracker.engine.battlefield.terrain import Terrain
 from tracker.engine.combatant import FOES, PARTY
 from tracker.errors import Refusal
@@ -33,6 +36,7 @@ _field_name = COMMON_SPELLINGS.field_name
 
 def write_encounter(encounter: Encounter, path: Path) -> Path | None:
     """Returns where the file that it replaces is kept."""
+    encounter = _with_party_by_name(encounter)
     text = _as_text(encounter, path)
     check_can_be_read_back(path, text)
     read_back = parse_encounter(text, path, encounter.ruleset)
@@ -42,6 +46,33 @@ def write_encounter(encounter: Encounter, path: Path) -> Path | None:
     earlier = back_up(path) if path.exists() else None
     write_toml(path, text)
     return earlier
+
+
+def _with_party_by_name(encounter: Encounter) -> Encounter:
+    """A saved party is written as its name, unless it has been changed for this encounter."""
+    members = encounter.party()
+    with suppress(Refusal):
+        saved = (
+            members_for(saved_party(encounter.party_name), encounter.ruleset)
+            if encounter.party_name
+            else []
+        )
+        if saved and [each.with_basics(at=None) for each in saved] == [
+            each.with_basics(at=None) for each in members
+        ]:
+            places = [each.basics.at for each in members]
+            usual = [None if encounter.map else each.basics.at for each in saved]
+            starts = zip(encounter.entries, encounter.starting_places(), strict=True)
+            party_at = [
+                square_name(at[0]) if encounter.map else at[0]
+                for each, at in starts
+                if each.in_party and at
+            ]
+            foes = [each for each in encounter.entries if not each.in_party]
+            return replace(
+                encounter, entries=foes, party_at=() if places == usual else tuple(party_at)
+            )
+    return replace(encounter, party_name="", party_at=())
 
 
 def _as_text(encounter: Encounter, path: Path) -> str:
@@ -88,8 +119,16 @@ def _top_text(text: str, encounter: Encounter, folder: Path) -> str:
         if document.get(key := as_written.get(field, field)) != value:
             document[key] = value
     _set_map(document, as_written.get("map", "map"), encounter.map, folder)
-    for side in as_written.keys() & {PARTY, FOES}:  # Entries in an inline list become tables.
+    keeps_name = encounter.party_name and isinstance(document.get(PARTY), str)
+    for side in as_written.keys() & (
+        {FOES} if keeps_name else {PARTY, FOES}
+    ):  # Entries in an inline list become tables.
         del document[as_written[side]]
+    document.pop(as_written.get("party_at", "party_at"), None)
+    if encounter.party_name:
+        document[PARTY] = encounter.party_name
+    if encounter.party_at:
+        document["party_at"] = list(encounter.party_at)
 
     table = document.get(as_written.get("options", "options"), {})
     written = {_field_name(key): key for key in table}

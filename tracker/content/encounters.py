@@ -38,6 +38,8 @@ class Encounter:
     warnings: list[str] = field(default_factory=list)
     text: str = field(default="", compare=False)  # Of its TOML file, whose comments are kept.
     map: Terrain | None = None
+    party_name: str = ""  # Of the saved party that it takes, and that a fight can write back to.
+    party_at: tuple[int | str, ...] = field(default=(), compare=False)  # As its file places them.
 
     @property
     def battlefield(self) -> Battlefield:
@@ -55,7 +57,11 @@ class Encounter:
         """On other ground, where the places of its entries mean nothing."""
         entries = [entry.with_basics(at=None) for entry in self.entries]
         return replace(
-            self, map=terrain, distance=usual_distance(self.ruleset, terrain), entries=entries
+            self,
+            party_at=(),
+            map=terrain,
+            distance=usual_distance(self.ruleset, terrain),
+            entries=entries,
         )
 
     def party(self) -> list[Entry]:

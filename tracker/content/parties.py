@@ -7,17 +7,13 @@ from pathlib import Path
 
 from tracker.content.conditions import WrittenCondition
 from tracker.content.encounters import Encounter
-from tracker.content.entries import Entry, entry_of, written_fields
-from tracker.content.entry_reader import read_entry
-from tracker.content.library import Library
+from tracker.content.entries import entry_of
+from tracker.content.saved_parties import as_party, find_party, members_for, saved_party
 from tracker.content.sources import is_save, read_encounter_file
-from tracker.content.spellings import COMMON_SPELLINGS
 from tracker.engine.combatant import PARTY
-from tracker.engine.ruleset import Ruleset
 from tracker.errors import Refusal
 from tracker.files import paths
 from tracker.files.names import unused_path
-from tracker.files.toml import read_toml
 from tracker.saves.history import History
 from tracker.saves.loading import load_save
 from tracker.text import fold
@@ -39,75 +35,52 @@ def survivors(history: History) -> Encounter:
         for who in fight.present()
         if who.in_party and who.status != "dead"
     ]
-    return Encounter(fight.name, ruleset, fight.options, ruleset.usual_distance, entries)
-
-
-def find_party(name: str) -> Path | None:
-    """By the name inside the file, since a file's own name cannot hold every letter."""
-    for path in paths.files_in(paths.parties_folder(), ".toml"):
-        with suppress(Refusal):
-            written = COMMON_SPELLINGS.by_field(read_toml(path), {}).get("name") or path.stem
-            if fold(str(written)) == fold(name):
-                return path
-    return None
+    return Encounter(
+        fight.name,
+        ruleset,
+        fight.options,
+        ruleset.usual_distance,
+        entries,
+        party_name=history.header.party,
+    )
 
 
 def read_party(path: Path, rules: str | None = None) -> Encounter:
     """From a file, or from the saved party of that name."""
     if not os.path.lexists(path):
-        by_stem = (
-            each
-            for each in paths.files_in(paths.parties_folder(), ".toml")
-            if fold(each.stem) == fold(str(path))
-        )
-        path = find_party(str(path)) or next(by_stem, path)
+        path = find_party(str(path), or_by_file=True) or path
     found = (
         survivors(load_save(path).history) if is_save(path) else read_encounter_file(path, rules)
     )
-    if not found.party():
-        raise Refusal(f"{path}: It has no living member of the party.")
-    members = [replace(entry, table_index=None) for entry in _off_the_map(found).party()]
-    return replace(_off_the_map(found), entries=members, text="")
+    return as_party(found, path)
 
 
-def _off_the_map(encounter: Encounter) -> Encounter:
-    return encounter.with_map(None) if encounter.map else encounter
-
-
-def with_party(encounter: Encounter, party: Encounter) -> Encounter:
-    if party.ruleset.name != encounter.ruleset.name:
-        raise Refusal(
-            f"The party {party.name} plays {party.ruleset.name}, "
-            f"and the encounter plays {encounter.ruleset.name}."
-        )
-    others = [entry for entry in encounter.entries if not entry.in_party]
-    warnings = encounter.warnings + party.warnings
-    members = members_for(party, encounter.ruleset)
-    if encounter.map:
-        # They take the squares of those whom they replace, and any more stand beside the last.
-        squares = [entry.basics.at for entry in encounter.party()] or [None]
-        members = [
-            entry.with_basics(at=squares[min(index, len(squares) - 1)])
-            for index, entry in enumerate(members)
+def write_back(history: History, name: str) -> str:
+    """Members who were not in the fight stay as they are, and all keep their usual places."""
+    party = replace(survivors(history), name=name)
+    if not party.entries:
+        raise Refusal("Nobody of the party is alive.")
+    if fold(name) == fold(history.header.party) and find_party(name):
+        before = {
+            fold(each.basics.name): each for each in members_for(saved_party(name), party.ruleset)
+        }
+        fought = {fold(each) for who in history.fight.order for each in (who.name, who.entered_as)}
+        fought |= set(map(fold, history.fight.former_names))
+        places = {key: each.basics.at for key, each in before.items()}
+        entries = [
+            each.with_basics(at=places.get(fold(each.basics.name))) for each in party.entries
         ]
-    return replace(encounter, entries=members + others, warnings=warnings)
-
-
-def members_for(party: Encounter, ruleset: Ruleset) -> list[Entry]:
-    """They are read anew if their game's file has changed since they were stored."""
-    if party.ruleset is ruleset:
-        return party.entries
-    library = Library(ruleset)
-    return [
-        read_entry(written_fields(each, party.ruleset), library, True) for each in party.entries
-    ]
+        party = replace(
+            party, entries=entries + [each for key, each in before.items() if key not in fought]
+        )
+    return write_party(party)
 
 
 def write_party(party: Encounter) -> str:
     """Says where it is, and where any party that it replaces is."""
     from tracker.content.encounter_writer import write_encounter
 
-    party = _off_the_map(party)
+    party = replace(party.with_map(None) if party.map else party, party_name="", party_at=())
     path = find_party(party.name) or unused_path(paths.parties_folder(), party.name, ".toml")
     # The old file's comments stay with the members of the same names.
     text, tables = "", {}

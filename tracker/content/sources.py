@@ -5,6 +5,7 @@ from pathlib import Path
 from tracker.content.encounter_reader import read_encounter
 from tracker.content.encounters import Encounter
 from tracker.content.games import find_ruleset
+from tracker.content.saved_parties import with_named_party
 from tracker.errors import Refusal
 from tracker.files import paths
 
@@ -32,7 +33,11 @@ def read_encounter_file(path: Path, rules: str | None = None) -> Encounter:
         raise Refusal(
             f"{path}: Give an encounter (.toml), a roster (.csv, .xlsx, .ods) or a save (.jsonl)."
         )
-    return read_encounter(path, chosen)
+    encounter = read_encounter(path, chosen)
+    try:
+        return with_named_party(encounter)
+    except Refusal as refusal:
+        raise Refusal(f"{path}: party: {refusal}") from None
 
 
 def example_files() -> list[Path]:

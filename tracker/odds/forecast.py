@@ -13,6 +13,7 @@ from tracker.engine.limits import MAX_AUTOMATIC_ROUNDS
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.state import Fight
 from tracker.errors import Refusal
+from tracker.odds.evening import carry_over, party_has_won
 from tracker.odds.playout import Answerer, on_suggestions, play_out, until_the_first_roll
 
 _Z_95 = 1.96
@@ -30,6 +31,7 @@ class ForecastStart(NamedTuple):
     fight: Fight
     ruleset: Ruleset
     rolled_lives: tuple[RolledLife, ...] = ()
+    then: "ForecastStart | None" = None  # What the party meets next, if it wins.
 
 
 @dataclass
@@ -40,6 +42,7 @@ class Forecast:
     last_rounds: Counter[int] = field(default_factory=Counter)
     down: Counter[int] = field(default_factory=Counter)
     problem: str = ""  # Why some of the unfinished could not be played on.
+    then: "Forecast | None" = None  # Of the next fight, as often as the party got to it.
 
     def __add__(self, other: "Forecast") -> "Forecast":
         return Forecast(
@@ -49,6 +52,7 @@ class Forecast:
             self.last_rounds + other.last_rounds,
             self.down + other.down,
             self.problem or other.problem,
+            self.then + other.then if self.then and other.then else self.then or other.then,
         )
 
     def chance(self, side: str) -> float:
@@ -74,8 +78,7 @@ class Forecast:
 
 def play_many(start: ForecastStart, seed: int, numbers: range) -> Forecast:
     """Each fight's dice depend on the seed and its number alone, however the work is shared out."""
-    ruleset, forecast = start.ruleset, Forecast(len(numbers))
-    opening = start.fight.copy()
+    ruleset, forecast, opening = start.ruleset, Forecast(), start.fight.copy()
     opening.is_forecast = True
     last_round = max(1, opening.round) + MAX_AUTOMATIC_ROUNDS - 1
     # What comes before the first roll is the same in every fight, so it is played only once.
@@ -86,25 +89,47 @@ def play_many(start: ForecastStart, seed: int, numbers: range) -> Forecast:
     answer = on_suggestions(random)
     for number in numbers:
         random.seed(seed % 2**64 << 32 | number)
-        fight = opening.copy()
-        for life in start.rolled_lives:
-            who = fight.combatants[life.who]
-            total = roll(parse(life.dice), lambda sides: random.randint(1, sides)).total
-            who.max_life, who.life = rolled_life(total, life.wounds)
-        forecast.problem = _play(fight, ruleset, answer, last_round) or forecast.problem
-        if fight.decided:
-            forecast.wins[fight.winner] += 1
-        else:
-            forecast.unfinished += 1
-        forecast.last_rounds[min(fight.round, last_round)] += 1
-        forecast.down.update([who.id for who in fight.order if not who.life])
+        fight = _with_lives_rolled(opening, start, random)
+        _play_and_count(fight, ruleset, answer, last_round, forecast)
+        stage, tally = start, forecast
+        while stage.then and party_has_won(fight):
+            _play(fight, ruleset, answer, fight.round, with_aftermath=True)
+            stage, tally.then = stage.then, tally.then or Forecast()
+            ended, fight, tally = fight, _with_lives_rolled(stage.fight, stage, random), tally.then
+            fight.is_forecast = True
+            carry_over(ended, fight, ruleset)
+            _play_and_count(fight, ruleset, answer, MAX_AUTOMATIC_ROUNDS, tally)
     return forecast
 
 
-def _play(fight: Fight, ruleset: Ruleset, answer: Answerer, last_round: int) -> str:
+def _with_lives_rolled(opening: Fight, start: ForecastStart, random: Random) -> Fight:
+    fight = opening.copy()
+    for life in start.rolled_lives:
+        who = fight.combatants[life.who]
+        total = roll(parse(life.dice), lambda sides: random.randint(1, sides)).total
+        who.max_life, who.life = rolled_life(total, life.wounds)
+    return fight
+
+
+def _play_and_count(
+    fight: Fight, ruleset: Ruleset, answer: Answerer, last_round: int, tally: Forecast
+) -> None:
+    tally.problem = _play(fight, ruleset, answer, last_round) or tally.problem
+    tally.fights += 1
+    if fight.decided:
+        tally.wins[fight.winner] += 1
+    else:
+        tally.unfinished += 1
+    tally.last_rounds[min(fight.round, last_round)] += 1
+    tally.down.update([who.id for who in fight.order if not who.life])
+
+
+def _play(
+    fight: Fight, ruleset: Ruleset, answer: Answerer, last_round: int, with_aftermath: bool = False
+) -> str:
     """Returns why it had to stop, if a game's formula has failed."""
     try:
-        play_out(fight, ruleset, answer, last_round)
+        play_out(fight, ruleset, answer, last_round, with_aftermath)
     except Refusal as refusal:
         return str(refusal)
     return ""

@@ -53,11 +53,13 @@ def until_the_first_roll(question: Question) -> str | None:
     return question.suggestion if isinstance(question, Choice) else None
 
 
-def play_out(fight: Fight, ruleset: Ruleset, answer: Answerer, last_round: int) -> None:
+def play_out(
+    fight: Fight, ruleset: Ruleset, answer: Answerer, last_round: int, with_aftermath: bool = False
+) -> None:
     """It stops sooner at a question that gets no answer."""
     if fight.pending_answers:
         answer = _with_pending_answers(fight, answer)
-    while not fight.decided and fight.round <= last_round:
+    while (with_aftermath or not fight.decided) and fight.round <= last_round:
         step = next_step(fight, ruleset)
         if isinstance(step, list):
             events = step

@@ -1,11 +1,17 @@
 """Follows a save as another process writes it. It takes no lock and never writes."""
 
+import time
+from contextlib import suppress
+from math import inf
 from pathlib import Path
 
 from tracker.errors import Refusal
+from tracker.files import paths
 from tracker.saves import records
 from tracker.saves.history import History
 from tracker.saves.loading import load_save
+
+_SECONDS_BETWEEN_LOOKS = 0.2  # For a newer save.
 
 
 class Follower:
@@ -58,3 +64,49 @@ class Follower:
         except (OSError, ValueError):
             return False
         return True
+
+
+class EveningFollower:
+    """Follows the fight that is being played, and goes on to the next."""
+
+    def __init__(self, path: Path | None) -> None:
+        """A save that is given is kept to until its fight is decided."""
+        self._folders = {paths.saves_folder(), *([path.parent] if path else [])}
+        self._follower = Follower(path) if path else None
+        self._is_given = path is not None
+        self._changed = self._change_times() if path else {}  # Of each save, when last looked at.
+        self._looked_at = -inf
+        self.catch_up()
+
+    @property
+    def history(self) -> History | None:
+        return self._follower.history if self._follower else None
+
+    def catch_up(self) -> bool:
+        has_changed = bool(self._follower and self._follower.catch_up())
+        if time.monotonic() - self._looked_at < _SECONDS_BETWEEN_LOOKS:
+            return has_changed
+        self._looked_at = time.monotonic()
+        return self._go_on() or has_changed
+
+    def _go_on(self) -> bool:
+        if self._is_given and self.history and not self.history.fight.decided:
+            self._changed = self._change_times()
+            return False
+        before, self._changed = self._changed, self._change_times()
+        played = [path for path, when in self._changed.items() if before.get(path) != when]
+        for path in sorted(played, key=self._changed.__getitem__, reverse=True):
+            if self._follower and path == self._follower.path.absolute():
+                return False
+            with suppress(Refusal):
+                self._follower = Follower(path)
+                return True
+        return False
+
+    def _change_times(self) -> dict[Path, int]:
+        times = {}
+        for folder in self._folders:
+            for path in paths.files_in(folder, paths.SAVE_SUFFIX):
+                with suppress(OSError):
+                    times[path.absolute()] = path.stat().st_mtime_ns
+        return times

@@ -38,6 +38,7 @@ class Header:
     created: str
     map: tuple[str, ...] = ()  # Its rows, as the fight began.
     game: str = ""  # The definition of a game from a file, as JSON.
+    party: str = ""  # The saved party that it began with.
 
 
 @dataclass(slots=True)

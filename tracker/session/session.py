@@ -15,6 +15,7 @@ from tracker.content.library import Library
 from tracker.dice.seeded import fresh_seed
 from tracker.engine.events import Event
 from tracker.engine.events.bookkeeping import Configured
+from tracker.engine.pending import RuleCommand
 from tracker.engine.questions import Question
 from tracker.engine.replies import Reply, TypedDice
 from tracker.engine.state import Fight
@@ -28,6 +29,7 @@ from tracker.saves.journal import Journal
 from tracker.saves.loading import DamagedSave, load_save
 from tracker.saves.records import Amendment, Record, RecordKind, encode_line
 from tracker.session.commands import CommandContext, StepCommand
+from tracker.session.seats import Seats
 from tracker.session.start import opening_history
 
 CONFIGURED = "dice"  # What the journal says of a step that the shell's flags made.
@@ -57,6 +59,8 @@ class Session:
         # If this is set, an input that takes longer is left in `long_step`, to be continued.
         self.max_seconds_at_once: float | None = None
         self.long_step: LongStep | None = None
+        self.seats: Seats | None = None  # While the fight is shared.
+        self.proposal: RuleCommand | None = None  # A player's. It is suggested until the next step.
         self._subscribers: list[Callable[[Update], object]] = []
         self._torn_line = ""
         self._is_interrupted = history.last_record_kind != "step"
@@ -116,6 +120,10 @@ class Session:
         return self.stepper.question
 
     @property
+    def suggested_command(self) -> RuleCommand | None:
+        return self.proposal or self.stepper.suggested_command
+
+    @property
     def answered(self) -> list[AnsweredQuestion]:
         return self.stepper.answered
 
@@ -131,6 +139,9 @@ class Session:
 
     def subscribe(self, subscriber: Callable[[Update], object]) -> None:
         self._subscribers.append(subscriber)
+
+    def unsubscribe(self, subscriber: Callable[[Update], object]) -> None:
+        self._subscribers.remove(subscriber)
 
     def reply(self, reply: Reply) -> bool:
         """Answers the open question. False if there was nothing to do."""
@@ -259,7 +270,7 @@ class Session:
         self._is_interrupted = record.do != "step"
 
     def _move_to(self, stepper: Stepper, events: list[Event]) -> None:
-        update, self.stepper = Update(self.fight, events), stepper
+        update, self.stepper, self.proposal = Update(self.fight, events), stepper, None
         for subscriber in self._subscribers:
             subscriber(update)
 

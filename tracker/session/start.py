@@ -46,6 +46,7 @@ def opening_history(
         dice_mode,
         created=datetime.now(UTC).isoformat(timespec="seconds"),
         map=encounter.map.rows if encounter.map else (),
+        party=encounter.party_name,
         game=encounter.ruleset.definition,
     )
     history = History(header)

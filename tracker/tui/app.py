@@ -12,12 +12,16 @@ from tracker.config import themes
 from tracker.config.settings import Settings, save_setting
 from tracker.errors import Refusal
 from tracker.session.session import Session
+from tracker.sharing.address import Address, OpenServer
 from tracker.text import fold
 from tracker.tui.base_app import BaseApp
 from tracker.tui.fight.controller import FightController
+from tracker.tui.fight.model import FightModel
+from tracker.tui.fight.overlays.sharing import show_sharing
 from tracker.tui.fight.screen import FightScreen
 from tracker.tui.host import ValueT
 from tracker.tui.key_queue import KeyQueue, Typed
+from tracker.tui.sharing import AppSharing
 from tracker.views.lines import Line
 
 _BURST_SECONDS = 0.2
@@ -26,11 +30,18 @@ _BURST_SECONDS = 0.2
 class TrackerApp(BaseApp):
     """It is the screens' `Host`. Screens other than the fight are imported when first shown."""
 
-    def __init__(self, settings: Settings, session: Session | None = None) -> None:
+    def __init__(
+        self,
+        settings: Settings,
+        session: Session | None = None,
+        open_server: OpenServer | None = None,
+        share: Address | None = None,
+    ) -> None:
         super().__init__(settings)
         self.fight_screen = FightScreen(lambda: self.colours)
         self.notices = [*settings.warnings, *self.theme_notices]
         self.key_queue = KeyQueue(self, self._deliver, self._handle_exception)
+        self.sharing, self._share_at = AppSharing(self, open_server), share
         self._is_redraw_due = False
         self._long_step_began = 0.0
         self._exit_messages: list[str] = []
@@ -47,10 +58,30 @@ class TrackerApp(BaseApp):
     def on_mount(self) -> None:
         if self.controller:
             self.call_after_refresh(self.controller.model.request_forecast)
+            if self._share_at:
+                self.call_after_refresh(self._start_sharing, self.controller.model, self._share_at)
         else:
             self.go_home()
 
+    def _start_sharing(self, model: FightModel, address: Address) -> None:
+        show_sharing(model, address)
+        self.redraw()
+
+    def try_for_player(self, work: Callable[[], None]) -> bool:
+        if not self.controller:
+            work()
+        elif not self.controller.run_for_player(work):
+            return False
+        self.redraw()
+        return True
+
+    def report(self, message: str) -> None:
+        if self.controller:
+            self.controller.model.show_message(message, "bad")
+            self.redraw()
+
     def on_unmount(self) -> None:
+        self.sharing.stop()
         self._leave_fight()
 
     async def on_event(self, event: events.Event) -> None:
@@ -110,6 +141,7 @@ class TrackerApp(BaseApp):
             self.call_later(self._redraw_now)
 
     def _redraw_now(self) -> None:
+        self.sharing.run_held()
         self._is_redraw_due = False
         self.fight_screen.canvas.redraw()
 
@@ -160,12 +192,14 @@ class TrackerApp(BaseApp):
         return f"Theme: {name}"
 
     def shutdown(self) -> list[str]:
+        self.sharing.stop()
         self._leave_fight()
         return self._exit_messages
 
     def _enter_fight(self, session: Session) -> FightController:
         notices, self.notices = [*self.notices, *session.notices], []
         self.fight_screen.controller = FightController(session, self, notices)
+        self.sharing.follow(session)
         return self.fight_screen.controller
 
     def _may_leave_fight(self) -> bool:
@@ -178,5 +212,6 @@ class TrackerApp(BaseApp):
 
     def _leave_fight(self) -> None:
         if controller := self.controller:
+            self.sharing.follow(None)
             self.fight_screen.controller = None
             self._exit_messages = [controller.model.close()]

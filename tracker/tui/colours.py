@@ -18,7 +18,9 @@ from tracker.views.lines import Line
 class Colours:
     def __init__(self, theme: Theme) -> None:
         self.theme = theme
-        self._styles: dict[str, Style] = {}
+        self._styles = {
+            "ink": Style(color="#000000", bgcolor="#ffffff")
+        }  # For a camera, in any theme.
         self._sides = [theme.party, theme.foes, theme.other]  # More are made as they are needed.
 
     def style(self, role: str) -> Style:

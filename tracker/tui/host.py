@@ -6,6 +6,7 @@ from typing import Protocol, TypeVar
 from tracker.config.settings import Settings
 from tracker.session.session import Session
 from tracker.tui.colours import Colours
+from tracker.tui.sharing import AppSharing
 from tracker.views.lines import Line
 
 ValueT = TypeVar("ValueT")
@@ -14,6 +15,7 @@ ValueT = TypeVar("ValueT")
 class Host(Protocol):
     settings: Settings
     colours: Colours
+    sharing: AppSharing
     notices: list[str]  # From the start, and not yet shown.
 
     def post(self, callback: Callable[[], None]) -> None:
@@ -31,6 +33,9 @@ class Host(Protocol):
 
     def next_theme(self) -> str:
         """Returns what to tell the GM."""
+
+    def copy_to_clipboard(self, text: str) -> None:
+        """It asks the terminal, which may not oblige and does not say."""
 
     def open_fight(self, session: Session) -> None: ...
     def next_fight(self) -> None: ...

@@ -6,6 +6,7 @@ from math import ceil, floor
 
 from rich.cells import cell_len
 
+from tracker.engine.combatant import PARTY
 from tracker.engine.limits import MAX_AUTOMATIC_ROUNDS
 from tracker.engine.state import Fight
 from tracker.odds.forecast import Forecast
@@ -76,7 +77,7 @@ def _estimate_text(forecast: Forecast, count: int) -> str:
 def chances_line(forecast: Forecast, fight: Fight) -> Line:
     """Its last span is the first side's interval."""
     line: Line = []
-    sides = fight.sides()[:_MAX_SIDES_ON_A_LINE]
+    sides = sorted(fight.sides(), key=lambda side: side != PARTY)[:_MAX_SIDES_ON_A_LINE]
     for side in sides:
         line += [
             Span(f"{side} ", side_role(side, fight.other_sides)),

@@ -16,9 +16,9 @@ from tracker.views.wording import condition_text, place_text, verdict
 def flags(fight: Fight, who: Combatant, ruleset: Ruleset, seen_as: str | None = None) -> list[str]:
     """Whatever sets it apart just now, the most important first."""
     shown: list[str] = [] if who.status == "active" else [who.status]
+    shown[:0] = ruleset.card_flags(fight, who)
     if who.hidden:
         shown.append("hidden" if who.appears is None else f"hidden to round {who.appears}")
-    shown += ruleset.card_flags(fight, who)
     shown += map(condition_text, who.conditions)
     if who.is_active:
         shown += [mark for mark in ruleset.shown_marks if mark in who.marks]

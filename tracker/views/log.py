@@ -133,6 +133,8 @@ class LogWriter:
         match event:
             case bookkeeping.Noted(text, is_reminder=True):
                 return [Span(text, "warning bold")]
+            case bookkeeping.Noted(text, is_public=True):
+                return [Span("Said: ", "accent"), Span(text, "text italic")]
             case bookkeeping.Noted(text, by_gm):
                 return [Span("Note: ", "accent"), Span(text)] if by_gm else [Span(text, "muted")]
             case bookkeeping.DiceRolled(rolled):

@@ -24,6 +24,7 @@ def odds_for_question(session: Session, aimed: RuleCommand | None = None) -> Odd
     """For what is aimed, or else for the open step or its suggestion."""
     if not session.ruleset.has_odds:
         return None
+    aimed = aimed or session.proposal
     try:
         job = _job_for_command(session.stepper, aimed) if aimed else _find_job(session.stepper)
     except Refusal as refusal:  # Such as a target that is out of range.

@@ -82,6 +82,12 @@ def _choice_prompt(session: Session, choice: Choice) -> Prompt:
         space = describe_command(session, choice.command)
         typed = typed and _render(session.fight, (choice.who, f"'s {typed}"))
     about, abilities = _render(session.fight, choice.wording), ""
+    if session.proposal:
+        about, space, typed = (
+            f"{about}, as its player proposes",
+            describe_command(session, session.proposal),
+            "",
+        )
     rules = session.ruleset.abilities
     if rules and choice.command and (who := session.fight.combatants[choice.who[0]]).player:
         abilities = ", ".join(

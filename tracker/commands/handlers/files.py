@@ -1,15 +1,14 @@
 """The commands that write a file: a card for the library, the party, a recap or a new save."""
 
 import re
-from dataclasses import replace
 from typing import NamedTuple
 
-from tracker.commands.argument import Argument, OneWord, Scope, Text
+from tracker.commands.argument import Argument, OneWord, OptionalText, Scope, Text
 from tracker.commands.spec import Outcome, session_command
 from tracker.commands.who import Ids, WhoArgument
 from tracker.content.encounters import EncounterHeader
 from tracker.content.entries import creature_fields
-from tracker.content.parties import survivors, write_party
+from tracker.content.parties import write_back
 from tracker.content.words import split_words, unquote
 from tracker.errors import Refusal, unknown_word
 from tracker.files import paths
@@ -69,13 +68,17 @@ def keep_creature(session: Session, ids: Ids) -> Outcome:
     return Outcome(keep_creatures(session.library, creatures))
 
 
-@session_command("party", "Save the party as it stands, to use again", Text("NAME"))
+@session_command(
+    "party",
+    "Save the party as it stands; with no name, back where it came from",
+    OptionalText("[NAME]"),
+)
 def keep_party(session: Session, name: str) -> Outcome:
-    name = validate_or_refuse(EncounterHeader, {"name": unquote(name) or "Party"}).name
-    party = replace(survivors(session.history), name=name)
-    if not party.entries:
-        raise Refusal("Nobody of the party is alive.")
-    return Outcome(write_party(party))
+    if not (name := unquote(name) or session.history.header.party):
+        raise Refusal("This party is not a saved one. Give it a name: party NAME")
+    return Outcome(
+        write_back(session.history, validate_or_refuse(EncounterHeader, {"name": name}).name)
+    )
 
 
 @session_command("export", "Write a recap", _FormatName(), _RecapTargetArgument())
@@ -86,7 +89,7 @@ def export(session: Session, format_name: str, target: RecapTarget) -> Outcome:
     else:
         name = f"{history.name} players" if target.for_players else history.name
         path = unused_path(paths.recaps_folder(), name, recap_format.suffix)
-    earlier = write_recap(history, recap_format, target.for_players, path)
+    earlier = write_recap([history], recap_format, target.for_players, path)
     what = "players’ recap" if target.for_players else "recap, with your secrets,"
     message = f"The {what} is in {path}"
     return Outcome(f"{message}. The earlier one is now {earlier}" if earlier else message)

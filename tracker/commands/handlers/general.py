@@ -84,9 +84,14 @@ def roll_into_log(context: CommandContext, expression: Expression) -> None:
     context.stepper.apply(DiceRolled(context.stepper.roll_expression(expression)))
 
 
-@step_command("note", "Write into the log", Text("TEXT"))
+@step_command("note", "Write into the log, for your eyes alone", Text("TEXT"))
 def note(context: CommandContext, text: str) -> None:
     context.stepper.apply(Noted(text))
+
+
+@step_command("say", "Narrate, for the players' log and for posts too", Text("TEXT"))
+def say(context: CommandContext, text: str) -> None:
+    context.stepper.apply(Noted(text, is_public=True))
 
 
 @step_command("end", "Decide the fight now", _OptionalWinner())

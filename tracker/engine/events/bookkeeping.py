@@ -16,6 +16,7 @@ class Noted:
     text: str
     by_gm: bool = True  # False for the tracker's own remarks.
     is_reminder: bool = False  # Of something that the GM must now do.
+    is_public: bool = False  # The GM's narration, for the players too.
     kind: Literal["noted"] = "noted"
 
     def apply(self, fight: Fight) -> None:

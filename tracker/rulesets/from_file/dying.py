@@ -40,7 +40,7 @@ def count_saves(
 def tally(rule: DyingRule, sheet: GameSheet) -> str:
     if sheet.saves_made >= rule.needed:
         return "stable"
-    return f"dying: {sheet.saves_made} made, {sheet.saves_failed} failed"
+    return f"dying {sheet.saves_made}✓ {sheet.saves_failed}✗"
 
 
 def forget_saves(fight: GameFight) -> list[Event] | None:

@@ -15,6 +15,7 @@ from tracker.content.entries import Entry, written_fields
 from tracker.content.entry_reader import read_entry
 from tracker.content.library import Library, LibraryItem
 from tracker.content.library_writer import keep_creatures
+from tracker.content.saved_parties import members_for, with_party
 from tracker.engine.battlefield.terrain import Terrain
 from tracker.engine.combatant import PARTY
 from tracker.errors import Refusal
@@ -218,8 +219,12 @@ class BuilderScreen(MenuScreen[int]):
         )
 
     def _add_from(self, in_party: bool, source: sources.EntrySource) -> None:
-        if isinstance(source, list):
-            self._add(*source)
+        if isinstance(source, Encounter):
+            with self.showing_refusals():
+                if self.encounter.party():
+                    self._add(*members_for(source, self.encounter.ruleset))
+                else:  # It then stays that party, and is not copied.
+                    self.change(with_party(self.encounter, source), 0)
         elif isinstance(source, LibraryItem):
             with self.showing_refusals():
                 self._add(read_entry({"from": source.name}, self._library))
@@ -319,13 +324,13 @@ class BuilderScreen(MenuScreen[int]):
     def action_write_party(self) -> None:
         def write(name: str) -> None:
             with self.showing_refusals():
-                self.show_message(
-                    parties.write_party(
-                        replace(self.encounter, name=name, entries=self.encounter.party())
-                    )
+                message = parties.write_party(
+                    replace(self.encounter, name=name, entries=self.encounter.party())
                 )
+                self.encounter = replace(self.encounter, party_name=name)
+                self.show_message(message)
 
-        self._ask_name("Save the party", PARTY.capitalize(), write)
+        self._ask_name("Save the party", self.encounter.party_name or PARTY.capitalize(), write)
 
     def _ask_name(self, title: str, name: str, on_result: Callable[[str], None]) -> None:
         self.app.push_screen(

@@ -21,7 +21,7 @@ from tracker.session.start import forecast_start
 from tracker.views.gm import flags
 from tracker.views.lines import Line, Span, pad, shorten_name, side_role
 
-EntrySource = list[Entry] | LibraryItem | Literal["blank", "roll up"]
+EntrySource = Encounter | LibraryItem | Literal["blank", "roll up"]
 
 _LONG_LIST = 50
 
@@ -120,8 +120,7 @@ def party_sources(encounter: Encounter) -> list[tuple[Line, EntrySource]]:
             is_own = path.parent == paths.parties_folder()
             label = f"Party: {party.name}" if is_own else f"From {party.name}"
             if party.ruleset.name == encounter.ruleset.name:
-                members = parties.members_for(party, encounter.ruleset)
-                rows.append(([Span(pad(f"{label} ", 30)), Span(names, "muted")], members))
+                rows.append(([Span(pad(f"{label} ", 30)), Span(names, "muted")], party))
     return rows
 
 

@@ -1,6 +1,6 @@
 """The one table of actions, from which keys, footer, help, palette and docs all come."""
 
-from tracker.commands.handlers import control, pacing
+from tracker.commands.handlers import control, pacing, table
 from tracker.engine.combatant import are_same_npc_kind
 from tracker.engine.replies import Accept
 from tracker.tui.fight import key_handlers as handlers
@@ -11,6 +11,7 @@ from tracker.tui.fight.model import FightModel
 from tracker.tui.fight.modes.map_cursor import free_mover
 from tracker.tui.fight.overlays.forecast import ForecastPage
 from tracker.tui.fight.overlays.help import HelpPage
+from tracker.tui.fight.overlays.sharing import show_sharing
 from tracker.tui.fight.overlays.status import StatusPage
 from tracker.tui.fight.overlays.summary import SummaryPage
 from tracker.tui.widgets.footer import Hint
@@ -121,6 +122,13 @@ _TABLE = (
         handlers.next_fight,
         is_over,
     ),
+    Action(
+        "write-back",
+        ("B",),
+        "Write the party back, as it stands",
+        handlers.write_party_back,
+        is_over,
+    ),
     Action("export", ("E",), "Write a recap", open_export_menu, is_over),
     Action("home", ("M",), "Go to the home screen", lambda model: model.host.go_home(), is_over),
     Action(
@@ -193,7 +201,13 @@ _TABLE = (
     ),
     Action("number", ("#",), "Select a card by its tag or number", handlers.select_by_number),
     Action("roll", ("r",), "Roll any dice into the log", begin_command("roll"), _always),
-    Action("note", ("N",), "Write a note into the log", begin_command("note")),
+    Action("note", ("N",), "Write a note into the log, for you alone", begin_command("note")),
+    Action("say", ("t",), "Narrate, for the players too", begin_command("say")),
+    Action(
+        "post", ("P",), "Copy the last exchange or round for a chat or a forum", handlers.copy_post
+    ),
+    Action("share", ("W",), "Share the fight with the players' phones", show_sharing),
+    Action("admit", ("Y",), "Let in the phone that asks to play", run(table.admit(""))),
     Action("rule", ("O",), "Change a house rule", begin_command("rule")),
     Action(
         "forecast",

@@ -1,7 +1,9 @@
 """Every key of the fight screen goes through here, in order and with no waiting."""
 
+from collections.abc import Callable
 from functools import partial
 
+from tracker.commands.spec import Outcome
 from tracker.engine.combatant import Place
 from tracker.engine.events.combatant import LifeChanged
 from tracker.engine.questions import Choice
@@ -21,6 +23,7 @@ from tracker.tui.fight.modes.dice_entry import DiceEntryMode
 from tracker.tui.fight.modes.map_cursor import MapCursorMode, free_mover
 from tracker.tui.fight.modes.text_entry import TextEntryMode
 from tracker.tui.fight.overlays.players_map import PlayersMapPage
+from tracker.tui.fight.overlays.post import PostPage
 from tracker.tui.fight.overlays.summary import SummaryPage
 from tracker.tui.host import Host
 from tracker.views.players.witness import differing_names
@@ -36,6 +39,7 @@ class FightController:
             session, host, keymap, [*notices, *keymap.warnings], self._on_request
         )
         self._point_of_play: object = None
+        self._is_players_input = False
         session.subscribe(self._on_update)
         self._follow_fight(was_over=False)
 
@@ -59,6 +63,7 @@ class FightController:
             model.mode = None
         elif key == "escape":
             model.log.show_only(LogFilter())
+            model.session.proposal = None
         if key in model.choice_letters:
             self._pick(model.choice_letters[key])
         elif key.isdigit() or (key == "=" and not action_id):
@@ -75,6 +80,23 @@ class FightController:
         if not isinstance(model.mode, TextEntryMode):
             model.mode = CommandLineMode(model)
         model.mode.paste(printable(text.strip("\r\n")))
+
+    def run_for_player(self, work: Callable[[], None]) -> bool:
+        """False if it must wait. It leaves the GM's page, search and picked card as they are."""
+        model = self.model
+        if model.session.long_step or (model.mode and model.mode.is_about_open_step):
+            return False
+        picked = None if model.selected in model.actors else model.selected
+        self._is_players_input = True
+        try:
+            work()
+        finally:
+            self._is_players_input = False
+        if picked:
+            model.select(picked)
+        if model.session.long_step:
+            model.host.run_long_step()
+        return True
 
     def click_square(self, place: Place) -> None:
         """A first click points at it, and a second does what Enter would."""
@@ -99,15 +121,19 @@ class FightController:
         else:
             pick()
 
-    def _on_request(self, request: str) -> None:
-        if request == "players' map":
+    def _on_request(self, outcome: Outcome) -> None:
+        request = str(outcome.request)
+        if request == "post":
+            self.model.show_overlay(PostPage(self.model, outcome.post))
+        elif request == "players' map":
             self.model.show_overlay(PlayersMapPage(self.model))
         else:
             ACTIONS[_ACTION_FOR_REQUEST[request]].run(self.model)
 
     def _on_update(self, update: Update) -> None:
         self._follow_fight(was_over=update.before.phase == OVER)
-        self.model.log.show_only(LogFilter())
+        if not self._is_players_input:
+            self.model.log.show_only(LogFilter())
         self._note_life_lost(update)
         self.model.request_forecast()
 
@@ -132,7 +158,7 @@ class FightController:
             later = [who for who in present if not selected or who.rank > selected.rank]
             model.selected = (later or present[-1:])[0].id if present else None
         model.in_view = model.selected
-        if fight.phase != OVER:
+        if fight.phase != OVER and not self._is_players_input:
             model.close_overlay()
-        elif not was_over:
+        elif fight.phase == OVER and not was_over:
             model.show_overlay(SummaryPage(model))

@@ -13,6 +13,11 @@ class Mode(ABC):
     hints: tuple[Hint, ...] = ()
     command: RuleCommand | None = None  # What Enter would do on this turn.
 
+    @property
+    def is_about_open_step(self) -> bool:
+        """If so, it would mean something else once a player had answered."""
+        return True
+
     @abstractmethod
     def handle_key(self, key: str) -> bool:
         """False ends the mode, and the key then counts as usual."""
@@ -26,6 +31,7 @@ class Overlay(ABC):
 
     hints: tuple[Hint, ...] = ()
     takes_every_key = True
+    is_boxed = True
 
     @abstractmethod
     def pane(self, width: int, height: int) -> Pane: ...

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from tracker.commands.handlers import files, general, pacing
+from tracker.commands.handlers import files, general, pacing, table
 from tracker.commands.spec import Command
 from tracker.commands.vocabulary import vocabulary
 from tracker.config.dice_mode import DICE_MODES
@@ -20,6 +20,7 @@ from tracker.tui.fight.modes.confirm import ConfirmMode
 from tracker.tui.fight.modes.map_cursor import MapCursorMode
 from tracker.tui.fight.modes.move import MoveMode
 from tracker.tui.fight.modes.search import SearchMode
+from tracker.views.players.post import PostKind
 
 Handler = Callable[[FightModel], object]
 
@@ -122,6 +123,21 @@ def next_fight(model: FightModel) -> None:
         model.host.next_fight()
     else:
         model.show_message("This fight is not over yet. Play it out, or type :end", "bad")
+
+
+def write_party_back(model: FightModel) -> None:
+    if not model.fight.decided:
+        model.show_message(
+            "This fight is not over yet. To save the party as it stands, type :party", "bad"
+        )
+    elif model.session.history.header.party:
+        model.run(files.keep_party(""))
+    else:
+        begin_command("party")(model)
+
+
+def copy_post(model: FightModel) -> None:
+    model.run(table.post(PostKind(markup=model.host.settings.post)))
 
 
 def aim_or_pick_pair(model: FightModel) -> None:

@@ -9,8 +9,8 @@ from tracker.commands.vocabulary import offered_commands
 from tracker.tui.fight.action import Action
 from tracker.tui.fight.model import FightModel
 from tracker.tui.fight.modes.command_line import CommandLineMode
+from tracker.tui.widgets.recap_rows import recap_rows
 from tracker.views.lines import Line, Span, pad
-from tracker.views.recaps import FORMATS
 
 
 def open_palette(model: FightModel, actions: Sequence[Action]) -> None:
@@ -31,16 +31,9 @@ def open_palette(model: FightModel, actions: Sequence[Action]) -> None:
 
 
 def open_export_menu(model: FightModel) -> None:
-    audiences = {False: "with your notes and secrets", True: "with only what the players saw"}
-    rows = [
-        (
-            _row(name, "", f"{recap_format.purpose}, {audience}"),
-            export(name, RecapTarget(for_players)),
-        )
-        for for_players, audience in audiences.items()
-        for name, recap_format in sorted(FORMATS.items(), key=lambda item: item[0] != "html")
-    ]
-    model.host.pick("Write a recap", rows, model.run)
+    model.host.pick(
+        "Write a recap", recap_rows(), lambda kind: model.run(export(kind[0], RecapTarget(kind[1])))
+    )
 
 
 def _row(name: str, key: str, help: str) -> Line:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from tracker.commands.parser import run_input
-from tracker.commands.spec import Command
+from tracker.commands.spec import Command, Outcome
 from tracker.commands.vocabulary import rule_command
 from tracker.engine.combatant import Combatant
 from tracker.engine.pending import RuleCommand
@@ -36,7 +36,7 @@ class FightModel:
         host: Host,
         keymap: Keymap,
         notices: list[str],
-        on_request: Callable[[str], None],
+        on_request: Callable[[Outcome], None],
     ) -> None:
         """`on_request` carries out what only the screen can, such as `help`."""
         self.session, self.host, self.keymap = session, host, keymap
@@ -71,7 +71,7 @@ class FightModel:
 
     @property
     def suggested(self) -> RuleCommand | None:
-        return self.session.stepper.suggested_command
+        return self.session.suggested_command
 
     @property
     def choice_letters(self) -> dict[str, str]:
@@ -99,19 +99,19 @@ class FightModel:
         """False if it is refused. The mode then stays, so that what was typed can be mended."""
         try:
             parsed = rule_command(given, self.ruleset) if isinstance(given, RuleCommand) else given
-            notice, request = run_input(self.session, parsed, dice)
+            outcome = run_input(self.session, parsed, dice)
         except Refusal as refusal:
             self.show_message(refusal, "bad")
             return False
         self.mode = None
         if isinstance(parsed, Command) and self.selected in parsed.targets:
             self.in_view = self.selected
-        if notice and not (self.overlay and isinstance(parsed, Accept)):
-            self.show_message(notice)
+        if outcome.notice and not (self.overlay and isinstance(parsed, Accept)):
+            self.show_message(outcome.notice)
         while self.session.library.warnings:
             self.show_message(self.session.library.warnings.pop(), "warning")
-        if request:
-            self._on_request(request)
+        if outcome.request:
+            self._on_request(outcome)
         if self.session.long_step:
             self.host.run_long_step()
         return True

@@ -23,6 +23,7 @@ class OddsCache:
     def text(self, session: Session, aimed: RuleCommand | None) -> OddsText:
         if self._computed_for is not session.stepper:
             self._computed_for, self._texts = session.stepper, {}
+        aimed = aimed or session.proposal
         if aimed not in self._texts:
             job = odds_for_question(session, aimed)
             try:

@@ -9,7 +9,7 @@ from tracker.tui.fight.panes.cards import cards_pane
 from tracker.tui.fight.panes.frame_state import FrameState
 from tracker.tui.fight.panes.prompt import prompt_rows
 from tracker.tui.fight.panes.range import least_range_rows, range_pane
-from tracker.tui.fight.panes.top_bar import save_warning, top_bar
+from tracker.tui.fight.panes.top_bar import phone_notice, save_warning, top_bar
 from tracker.tui.fight.panes.turn_order import turn_order_pane
 from tracker.views.lines import Line, Span
 
@@ -26,7 +26,8 @@ class Scene(NamedTuple):
 
 def draw_scene(model: FightModel, width: int, height: int) -> Scene:
     frame = FrameState(model)
-    top = [top_bar(model, width), *save_warning(model, width)]
+    # The notice takes the bar's place, so that nothing moves under the GM's eyes.
+    top = [*(phone_notice(model, width) or [top_bar(model, width)]), *save_warning(model, width)]
     bottom = prompt_rows(model, width, max_rows=max(_PROMPT_HEIGHT, height // 3))
     available = max(0, height - len(top) - len(bottom))
     prompt_height = _PROMPT_HEIGHT - (not model.ruleset.has_odds)
@@ -36,7 +37,7 @@ def draw_scene(model: FightModel, width: int, height: int) -> Scene:
     targets: list[ClickTarget] = []
     if overlay := model.overlay:
         rows = overlay.height(available)
-        upper = framed(overlay.pane(width - 2, rows - 2), width, rows, boxed=True)
+        upper = framed(overlay.pane(width - 2, rows - 2), width, rows, overlay.is_boxed)
     else:
         upper, targets, map_corner = _main_panes(frame, layout, len(top))
     upper = upper[:available]

@@ -8,6 +8,7 @@ from textual.app import App
 
 from tracker.content import parties
 from tracker.content.encounters import Encounter
+from tracker.content.saved_parties import with_party
 from tracker.content.sources import read_encounter_file
 from tracker.errors import Refusal
 from tracker.files.fields import MAX_NAME
@@ -26,7 +27,7 @@ def ask_for_next_fight(app: App[Any], history: History) -> None:
     rows: list[tuple[Line, Encounter]] = [([Span("New foes…")], sequel)]
     for item, summary in encounter_summaries().items():
         with suppress(Refusal):
-            encounter = parties.with_party(read_encounter_file(item.path), party)
+            encounter = with_party(read_encounter_file(item.path), party)
             rows.append((summary_row(summary), encounter))
     title = f"After {party.name}: what do the survivors meet?"
     app.push_screen(Picker(title, rows, lambda chosen: app.push_screen(BuilderScreen(chosen))))

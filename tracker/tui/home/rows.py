@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
+from datetime import timedelta
 from functools import partial
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -17,10 +18,11 @@ from tracker.session.start import forecast_start
 from tracker.views.lines import Line, Span, pad, shorten_name
 
 _NAME_WIDTH = 22
+_LONGEST_BREAK = timedelta(hours=6)
 
 
 class HomeItem(NamedTuple):
-    kind: Literal["new", "older", "save", "encounter", "example"]
+    kind: Literal["new", "older", "save", "evening", "party", "encounter", "example"]
     path: Path = Path()
 
 
@@ -70,6 +72,23 @@ def encounter_summaries() -> dict[HomeItem, FileSummary]:
     return {item: summarize_encounter(item.path) for item in found}
 
 
+def party_summaries() -> dict[HomeItem, FileSummary]:
+    return {
+        HomeItem("party", path): summarize_encounter(path)
+        for path in paths.files_in(paths.parties_folder(), ".toml")
+    }
+
+
+def evenings(saves: list[SaveFile]) -> list[list[SaveFile]]:
+    """Fights with no long break between them. All keep their order, the last played first."""
+    groups: list[list[SaveFile]] = []
+    for save in saves:
+        if not groups or groups[-1][-1].played - save.played > _LONGEST_BREAK:
+            groups.append([])
+        groups[-1].append(save)
+    return groups
+
+
 def summary_row(summary: FileSummary, date: str = "") -> Line:
     name = Span(pad(shorten_name(summary.name, _NAME_WIDTH), _NAME_WIDTH + 1))
     state = Span(pad(f"{summary.state} ", 12), "bad" if summary.problem else "muted")
@@ -92,16 +111,30 @@ def home_rows(
                 rows.append(([], None))
             rows.extend([([Span(title, "accent bold")], None), *members])
 
+    def save_row(save: SaveFile, indent: str = "") -> tuple[Line, HomeItem]:
+        summary = summaries.get(item := HomeItem("save", save.path), FileSummary(save.path.stem))
+        return [Span(indent), *summary_row(summary, f"{save.played:%Y-%m-%d %H:%M}")], item
+
     saved = []
-    for path, played in saves:
-        summary = summaries.get(item := HomeItem("save", path), FileSummary(path.stem))
-        saved.append((summary_row(summary, f"{played:%Y-%m-%d %H:%M}"), item))
-    section("Resume", saved[:1])
+    for evening in evenings(saves):
+        if len(evening) > 1:
+            title = f"{evening[-1].played:%a %d %b %Y}: {len(evening)} fights"
+            saved.append(([Span(title, "dice")], HomeItem("evening", evening[0].path)))
+        saved += [
+            save_row(save, " " if len(evening) > 1 else "")
+            for save in evening
+            if save is not saves[0]
+        ]
+    section("Resume", [save_row(save) for save in saves[:1]])
     section("Start", [([Span("New fight…")], HomeItem("new"))])
     if older:
         saved.append(([Span(f"Older fights… ({older:,})")], HomeItem("older")))
-    section("Saved fights", saved[1:])
-    for title, kind in (("Your encounters", "encounter"), ("Examples", "example")):
+    section("Saved fights", saved)
+    for title, kind in (
+        ("Your parties", "party"),
+        ("Your encounters", "encounter"),
+        ("Examples", "example"),
+    ):
         section(
             title,
             [(summary_row(each), item) for item, each in summaries.items() if item.kind == kind],

@@ -23,6 +23,7 @@ from tracker.odds.forecast import ForecastStart
 from tracker.saves import catalog
 from tracker.saves.loading import DamagedSave, load_save
 from tracker.session.session import Session
+from tracker.tui.builder.party_screen import PartyScreen
 from tracker.tui.builder.screen import BuilderScreen
 from tracker.tui.forecaster import Forecaster
 from tracker.tui.home import rows
@@ -34,7 +35,9 @@ from tracker.tui.widgets.base import content_of
 from tracker.tui.widgets.dialogs import Confirm
 from tracker.tui.widgets.form import Form, FormChoice, FormField
 from tracker.tui.widgets.menu_screen import MenuScreen
+from tracker.tui.widgets.recap_rows import recap_rows
 from tracker.views.lines import Line, Span, pad
+from tracker.views.recaps import FORMATS, write_recap
 
 _MAX_LISTED_SAVES = 20
 _FIGHTS_FOR_A_PREVIEW = 500
@@ -48,7 +51,7 @@ _APPLIES_TO = {
     "copy": ("save",),
     "next_fight": ("save",),
     "edit": ("encounter", "example"),
-    "delete": ("save", "encounter"),
+    "delete": ("save", "encounter", "party"),
 }
 
 
@@ -103,7 +106,7 @@ class HomeScreen(MenuScreen[HomeItem]):
         ]
         known = {HomeItem("save", save.path) for save in found if save in self._saves}
         self._summaries = {item: each for item, each in self._summaries.items() if item in known}
-        self._summaries |= rows.encounter_summaries()
+        self._summaries |= rows.party_summaries() | rows.encounter_summaries()
         self._saves = found
         unread = [save.path for save in found if HomeItem("save", save.path) not in known]
         threading.Thread(
@@ -153,6 +156,8 @@ class HomeScreen(MenuScreen[HomeItem]):
             self._forecaster.request([start], _FIGHTS_FOR_A_PREVIEW)
 
     def preview_lines(self, width: int, height: int) -> list[Line]:
+        if self._highlighted and self._highlighted.kind == "evening":
+            return self._evening_preview(width)
         if self._start:
             forecast = self._forecaster.results.get(0)
             return previews.fight_preview(self._start.fight, forecast, width, height)
@@ -161,6 +166,37 @@ class HomeScreen(MenuScreen[HomeItem]):
         return previews.paragraph(
             _ABOUT.get(self._highlighted and self._highlighted.kind, ""), width
         )
+
+    def _evening(self) -> list[catalog.SaveFile]:
+        """The chosen one's fights, as they were played."""
+        return next(
+            (each[::-1] for each in rows.evenings(self._saves) if each[0].path == self._path), []
+        )
+
+    def _evening_preview(self, width: int) -> list[Line]:
+        summaries = [
+            self._summaries.get(HomeItem("save", each.path), FileSummary(each.path.stem))
+            for each in self._evening()
+        ]
+        about = previews.paragraph("Enter writes one recap of them all.", width)
+        return [*map(rows.summary_row, summaries), [], *about]
+
+    def _ask_for_recap(self) -> None:
+        def write(choice: tuple[str, bool]) -> None:
+            recap_format, for_players = FORMATS[choice[0]], choice[1]
+            name = f"evening {saves[0].played:%Y-%m-%d}{' players' if for_players else ''}"
+            path = unused_path(paths.recaps_folder(), name, recap_format.suffix)
+            with self.showing_refusals():
+                write_recap(
+                    [load_save(each.path).history for each in saves],
+                    recap_format,
+                    for_players,
+                    path,
+                )
+                self.show_message(f"The recap is in {path}")
+
+        saves = self._evening()
+        self.host.pick("Write a recap of the evening", recap_rows(), write)
 
     def is_available(self, action: str) -> bool:
         if action == "resume":
@@ -184,6 +220,11 @@ class HomeScreen(MenuScreen[HomeItem]):
                 [(rows.older_row(save), save.path) for save in self._older],
                 self._list_save,
             )
+        elif self.choices.chosen == HomeItem("evening", self._path):
+            self._ask_for_recap()
+        elif self.choices.chosen == HomeItem("party", self._path):
+            with self.showing_refusals():
+                self.app.push_screen(PartyScreen(self._path))
         else:
             self._open(self._path)
 

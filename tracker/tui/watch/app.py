@@ -6,11 +6,11 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
 from tracker.config.settings import Settings
-from tracker.saves.following import Follower
+from tracker.saves.following import EveningFollower
 from tracker.tui.base_app import BaseApp
 from tracker.tui.watch.scene import draw_players_screen
 from tracker.tui.widgets.canvas import Canvas
-from tracker.views.lines import Line
+from tracker.views.lines import Line, Span
 
 _POLL_SECONDS = 0.1
 
@@ -18,7 +18,7 @@ _POLL_SECONDS = 0.1
 class WatchApp(BaseApp):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("q,ctrl+c", "quit", "quit", id="quit")]
 
-    def __init__(self, settings: Settings, follower: Follower) -> None:
+    def __init__(self, settings: Settings, follower: EveningFollower) -> None:
         super().__init__(settings)
         self._follower = follower
         self.canvas = Canvas(self._draw, lambda: self.colours)
@@ -34,4 +34,6 @@ class WatchApp(BaseApp):
             self.canvas.redraw()
 
     def _draw(self, width: int, height: int) -> list[Line]:
-        return draw_players_screen(self._follower.history, width, height)
+        if not (history := self._follower.history):
+            return [[], [Span("  Waiting for a fight. q quits.", "muted")]]
+        return draw_players_screen(history, width, height)

@@ -17,10 +17,13 @@ from tracker.tui.drawing import (
 from tracker.tui.map_drawing import Overlays, map_rows, viewport_for
 from tracker.views.lines import Line, Span, pad, shorten_name
 from tracker.views.maps import MapPicture
+from tracker.views.players.ground import stacks_on_line
 from tracker.views.players.story import PlayersLog
 from tracker.views.players.table import PlayersView, SeenCombatant, players_picture, players_view
 
 _MAX_WIDTH = 110
+_STACK_WIDTH, _STACK_HEIGHT = 7, 3
+_ROWS_BESIDES_THE_LINE = 16
 _HEALTH_ROLES = {"unhurt": "good", "hurt": "warning", "badly hurt": "bad", "down": "muted"}
 
 
@@ -31,6 +34,8 @@ def draw_players_screen(history: History, width: int, height: int) -> list[Line]
     lines = _banner(view, inner, is_tall=height >= len(view.combatants) + 16)
     if picture := players_picture(history):
         lines += _ground(picture, inner, (height - len(lines)) // 2)
+    elif height >= len(view.combatants) + _ROWS_BESIDES_THE_LINE:
+        lines += _line_picture(view, inner)
     available = height - len(lines) - 2
     is_spaced = available >= 2 * len(view.combatants) + 7
     max_rows = max(1, available - 5 if available > 12 else available)  # Leaves room for the log.
@@ -47,6 +52,38 @@ def _ground(picture: MapPicture, width: int, height: int) -> list[Line]:
     focus = next((at for at, tag in picture.tokens.items() if tag.role == "party bold"), 0)
     rows = map_rows(picture, viewport_for(picture, focus, (width, height)), Overlays())
     return [_centred(row, width) for row in rows]
+
+
+def _line_picture(view: PlayersView, width: int) -> list[Line]:
+    if not (stacks := stacks_on_line(view, width, _STACK_WIDTH)):
+        return []
+    rows: list[Line] = [[] for _ in range(_STACK_HEIGHT + 2)]
+    room = min(_STACK_WIDTH, width // len(stacks))
+    for x, place, members in stacks:
+        tags = [
+            Span(each.tag, "accent bold reverse" if each.acts else f"{each.role} bold")
+            for each in members
+        ]
+        if len(tags) > _STACK_HEIGHT:
+            tags[_STACK_HEIGHT - 1 :] = [
+                Span(f"+{len(tags) - _STACK_HEIGHT + 1}", members[-1].role)
+            ]
+        column = [
+            *[Span("")] * (_STACK_HEIGHT - len(tags)),
+            *tags,
+            Span(members[0].mark, members[0].role),
+            Span(place, "muted"),
+        ]
+        for row, span in zip(rows, column, strict=True):
+            filler = Span("─", "muted") if row is rows[-2] else Span(" ")
+            span = span._replace(text=truncate(span.text, room))
+            row += [
+                filler._replace(
+                    text=filler.text * (int(x) - cell_len(span.text) // 2 - width_of(row))
+                ),
+                span,
+            ]
+    return [fit(row, width, "─" if row is rows[-2] else " ", "muted") for row in rows]
 
 
 def _centred(line: Line, width: int) -> Line:

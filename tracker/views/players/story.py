@@ -1,15 +1,20 @@
 """Events as the lines of the players' log."""
 
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Iterator, Sequence
 
 from tracker.engine.combatant import Place
-from tracker.engine.events import Event, abilities, combat, combatant, flow, terrain
+from tracker.engine.events import Event, abilities, bookkeeping, combat, combatant, flow, terrain
 from tracker.saves.history import History
+from tracker.saves.records import Record
 from tracker.text import join_words
 from tracker.views.lines import Line, Span
 from tracker.views.players.witness import Witness
 from tracker.views.tags import as_ranges
 from tracker.views.wording import STATUS_CHANGES, chapter_heading, chapter_title, verdict
+
+NARRATION = "text italic"
+_STEPS_A_LINE = 20  # At most, as a rule.
 
 
 def seen_verdict(witness: Witness, winner: str | None) -> str:
@@ -36,7 +41,11 @@ class PlayersLog:
         start = 0 if last_steps is None else max(0, len(steps) - last_steps)
         self.witness.skip(steps[:start])
         self._has_begun = start > 0
-        for event in self.witness.watch(steps[start:]):
+        yield from self.follow(steps[start:])
+
+    def follow(self, steps: Sequence[Record]) -> Iterator[tuple[Event, Line]]:
+        """For the steps that come after those that it has read."""
+        for event in self.witness.watch(steps):
             yield event, self._with_sightings(event, self._line(event))
 
     def _with_sightings(self, event: Event, line: Line) -> Line:
@@ -72,6 +81,8 @@ class PlayersLog:
             self._has_begun = True
             return chapter_heading(title)
         match event:
+            case bookkeeping.Noted(text, is_public=True):
+                return [Span(text, NARRATION)]
             case flow.Decided(winner):
                 return [Span(seen_verdict(self.witness, winner), "accent bold")]
             case combatant.Joined(who) | combatant.Changed(who, "hidden", False) if self._has_begun:
@@ -122,3 +133,25 @@ class PlayersLog:
                     who, f"{outcome} ({heading})" if heading else outcome, "warning"
                 )
         return []
+
+
+class RunningStory:
+    """The last lines of a fight that is going on. It reads only the steps that are new."""
+
+    def __init__(self, history: History, max_lines: int) -> None:
+        self._history, self._lines = history, deque[Line](maxlen=max_lines)
+        self._log: PlayersLog | None = None
+        self._last_read: Record | None = None
+        self._count = 0  # Of the steps read.
+
+    def lines(self) -> list[Line]:
+        steps = self._history.steps
+        if self._log and self._count <= len(steps) and steps[self._count - 1] is self._last_read:
+            told = self._log.follow(steps[self._count :])
+        else:
+            self._log = PlayersLog(self._history)
+            self._lines.clear()
+            told = self._log.events_with_lines(_STEPS_A_LINE * (self._lines.maxlen or 0))
+        self._lines.extend(line for _, line in told if line)
+        self._last_read, self._count = steps[-1], len(steps)
+        return list(self._lines)

@@ -28,6 +28,8 @@ class SeenCombatant(NamedTuple):
     abilities: list[str]  # Only the party's.
     opponents: list[str]
     acts: bool
+    tag: str
+    spot: int | None  # Where it stands, if on the line.
 
 
 class PlayersView(NamedTuple):
@@ -62,6 +64,7 @@ def players_view(history: History) -> PlayersView:
     def against(ids: Iterable[int]) -> str:
         return " against ".join(names[who_id] for who_id in ids if who_id in names)
 
+    tags, is_on_line = _tags(witness), fight.battlefield.has_distances and not fight.map
     combatants = [
         SeenCombatant(
             names[who.id],
@@ -76,6 +79,8 @@ def players_view(history: History) -> PlayersView:
             [ability_label(ability) for ability in who.abilities if who.in_party],
             opponents[who.id],
             who.id in acting,
+            tags[who.id],
+            fight.battlefield.place_of(who) if is_on_line else None,
         )
         for who in fight.order
         if who.id in names

@@ -1,13 +1,14 @@
-"""Recaps of a fight, by format."""
+"""Recaps of a fight or of several, by format."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from tracker.errors import Refusal
 from tracker.files.writing import back_up, write_atomically
 from tracker.saves.history import History
+from tracker.views.recaps.bbcode import as_bbcode
 from tracker.views.recaps.csv import as_csv
 from tracker.views.recaps.html import as_html
 from tracker.views.recaps.markdown import as_markdown
@@ -16,7 +17,7 @@ from tracker.views.recaps.markdown import as_markdown
 class RecapFormat(NamedTuple):
     purpose: str
     suffix: str
-    write: Callable[[History, bool], str]  # True: only what the players may see.
+    write: Callable[[Sequence[History], bool], str]  # True: only what the players may see.
     signature: bytes  # What every recap of this format holds near its start.
     encoding: str = "utf-8"
 
@@ -28,11 +29,12 @@ FORMATS = {
     ),
     # Without the byte-order mark, Excel misreads accents.
     "csv": RecapFormat("A row for each roll", ".csv", as_csv, b"round,who,purpose,", "utf-8-sig"),
+    "bbcode": RecapFormat("For a forum", ".bbcode", as_bbcode, b"\n[b]Combatants[/b]\n[list]"),
 }
 
 
 def write_recap(
-    history: History, recap_format: RecapFormat, for_players: bool, path: Path
+    histories: Sequence[History], recap_format: RecapFormat, for_players: bool, path: Path
 ) -> Path | None:
     """It replaces only an earlier recap, and returns where that is kept."""
     if os.path.exists(path) and not os.path.isfile(path):  # noqa: PTH110, PTH113 - Never raise.
@@ -44,7 +46,7 @@ def write_recap(
         start = b""
     if start and not any(each.signature in start for each in FORMATS.values()):
         raise Refusal(f"{path}: The file is no recap, so it is never written over.")
-    data = recap_format.write(history, for_players).encode(recap_format.encoding)
+    data = recap_format.write(histories, for_players).encode(recap_format.encoding)
     earlier = back_up(path) if start and path.read_bytes() != data else None
     write_atomically(path, data)
     return earlier

@@ -2,6 +2,7 @@
 
 import csv
 import io
+from collections.abc import Iterator, Sequence
 
 from tracker.dice.rolling import ExpressionResult
 from tracker.engine.events import Event, bookkeeping, combat, combatant
@@ -41,16 +42,24 @@ def _rolls_with_targets(event: Event) -> list[tuple[RollResult, int | None]]:
     return [(roll, None) for roll in rolls_in(event)[0]]
 
 
-def as_csv(history: History, for_players: bool) -> str:
-    output = io.StringIO()
-    output.write(",".join(_COLUMNS) + "\r\n")
+def as_csv(histories: Sequence[History], for_players: bool) -> str:
+    output, columns = io.StringIO(), (*_COLUMNS, "fight") if len(histories) > 1 else _COLUMNS
+    output.write(",".join(columns) + "\r\n")
     # Quoted, since a spreadsheet in many countries would split text at a semicolon.
-    writer = csv.DictWriter(output, _COLUMNS, quoting=csv.QUOTE_NONNUMERIC)
+    writer = csv.DictWriter(output, columns, quoting=csv.QUOTE_NONNUMERIC, extrasaction="ignore")
+    for history in histories:
+        writer.writerows(
+            row | {"fight": _as_text(history.name)} for row in _rows(history, for_players)
+        )
+    return output.getvalue()
+
+
+def _rows(history: History, for_players: bool) -> Iterator[dict[str, object]]:
     witness = Witness(history)
     names = witness.names if for_players else {who.id: who.name for who in history.fight.order}
     for (event, fight), _ in zip(history.replay(), witness.watch(history.steps), strict=True):
         if isinstance(event, bookkeeping.DiceRolled) and not for_players:
-            writer.writerow({"round": fight.round} | _free_roll_row(event.rolled))
+            yield {"round": fight.round} | _free_roll_row(event.rolled)
         for roll, target in _rolls_with_targets(event):
             by_party = roll.who is not None and fight.combatants[roll.who].in_party
             if for_players and not (by_party and witness.sees(roll.who, target)):
@@ -59,8 +68,7 @@ def as_csv(history: History, for_players: bool) -> str:
             # What is added to a blow tells of the armour of whoever takes it.
             if for_players and isinstance(event, combatant.LifeChanged) and event.by is not None:
                 del row["modifiers"], row["total"]
-            writer.writerow(row)
-    return output.getvalue()
+            yield row
 
 
 def _row(roll: RollResult, target: int | None, names: dict[int, str]) -> dict[str, object]:

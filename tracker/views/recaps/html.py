@@ -1,5 +1,6 @@
 """The recap as one page that needs no other file, script or network."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from tracker.files.paths import BUILT_IN
@@ -23,17 +24,13 @@ _CHART = _Box(left=5, top=5, right=195, bottom=59)
 _MAX_CHAPTERS_WITH_DOTS = 23
 
 
-def as_html(history: History, for_players: bool) -> str:
+def as_html(histories: Sequence[History], for_players: bool) -> str:
     from jinja2 import Environment, FileSystemLoader
 
     templates = Environment(loader=FileSystemLoader(BUILT_IN), autoescape=True, trim_blocks=True)
-    summary = summarize(history, for_players)
+    summaries = [summarize(history, for_players) for history in histories]
     page = templates.get_template("recap.html.jinja").render(
-        summary=summary,
-        box=_CHART,
-        charts=[(who, _life_points(who)) for who in summary.combatants if any(who.life_shares)],
-        has_room_for_dots=len(summary.chapters) <= _MAX_CHAPTERS_WITH_DOTS,
-        most_damage=summary.most_damage,
+        summaries=summaries, box=_CHART, life_points=_life_points, max_dots=_MAX_CHAPTERS_WITH_DOTS
     )
     return page + "\n"
 

@@ -1,10 +1,11 @@
 """The recap for campaign notes."""
 
 import re
+from collections.abc import Sequence
 
 from tracker.saves.history import History
-from tracker.views.lines import plain
-from tracker.views.summary import summarize
+from tracker.views.lines import Line, plain
+from tracker.views.summary import FightSummary, summarize
 
 _MARKUP = re.compile(r"[\\`*_\[\]|~#$^{}!]|==|%%|:(?=//|\w+:)|(?<=www)\.|@")
 _LIST_START = re.compile(r"^(\d*)([-+.)=])")
@@ -16,8 +17,11 @@ def _text(text: str) -> str:
     return _LIST_START.sub(r"\1\\\2", escaped.translate(_ENTITIES))
 
 
-def as_markdown(history: History, for_players: bool) -> str:
-    summary = summarize(history, for_players)
+def as_markdown(histories: Sequence[History], for_players: bool) -> str:
+    return "\n".join(_fight(summarize(history, for_players)) for history in histories)
+
+
+def _fight(summary: FightSummary) -> str:
     lines = [f"# {_text(summary.name)}", "", _text(summary.outcome), ""]
     lines.append(f"| Combatant | Side | {summary.life_unit} | Status | Dealt | Taken |")
     lines.append("|---|---|--:|---|--:|--:|")
@@ -26,15 +30,16 @@ def as_markdown(history: History, for_players: bool) -> str:
         lines.append(f"| {' | '.join(map(_text, cells))} |")
     for chapter in summary.chapters:
         lines += ["", f"## {chapter.title}", ""]
-        for line in chapter.lines:
-            spans = [
-                span._replace(text=_faces(span.text)) if span.role == "dice" else span
-                for span in line
-            ]
-            lines.append(f"- {_text(' '.join(plain(spans).split()))}")
+        lines += [f"- {_text(without_square_brackets(line))}" for line in chapter.lines]
     return "\n".join(lines) + "\n"
 
 
-def _faces(text: str) -> str:
-    """Square brackets would need escaping, which is hard on the eye in a plain editor."""
-    return text.replace("][", " ").replace("[", "⟨").replace("]", "⟩")
+def without_square_brackets(line: Line) -> str:
+    """Those round dice would need escaping, which is hard on the eye in a plain editor."""
+    spans = [
+        span._replace(text=span.text.replace("][", " ").replace("[", "⟨").replace("]", "⟩"))
+        if span.role == "dice"
+        else span
+        for span in line
+    ]
+    return " ".join(plain(spans).split())

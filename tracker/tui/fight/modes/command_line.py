@@ -3,6 +3,8 @@
 from tracker.commands.completion import complete_arguments, complete_line
 from tracker.commands.parser import parse_arguments, parse_line
 from tracker.commands.spec import Command, CommandSpec
+from tracker.commands.step_commands import command_name
+from tracker.commands.vocabulary import vocabulary
 from tracker.engine.replies import Reply
 from tracker.errors import Refusal
 from tracker.tui.fight.model import FightModel
@@ -30,6 +32,13 @@ class CommandLineMode(TextEntryMode):
         self._history_index = len(model.typed_lines)
         self._draft = ""  # What was typed before ↑ was pressed.
         self._cycling: list[str] = []  # The completions that Tab is going through.
+
+    @property
+    def is_about_open_step(self) -> bool:
+        """A line whose first word is unfinished might yet be."""
+        name, space, _ = self.editor.text.lstrip(": ").partition(" ")
+        spec = self.spec or vocabulary(self._model.ruleset).get(command_name(name) if space else "")
+        return not spec or spec.is_about_open_step or spec.name in ("undo", "redo", "amend")
 
     def parse(self) -> Command | Reply:
         session, text = self._model.session, self.editor.text

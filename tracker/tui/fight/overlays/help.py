@@ -35,6 +35,12 @@ class HelpPage(ScrollingPage):
         lines += section(f"This phase: {session.fight.phase}", help.phase_rule(session))
         lines += [*section("Keys at a glance"), *self._keys_at_a_glance(width), []]
         lines += [*section("This table", help.house_rules(session), help.ANSWERS_HELP), []]
+        share = self.model.keymap.label("share")
+        for_players = (
+            f"{share} shares a page for phones or a TV. "
+            "In another terminal, tracker watch shows the same."
+        )
+        lines += [*section("For the players", for_players), []]
         lines += [*section("Keys"), *self._keys_in_full(width), []]
         lines += section("Commands, after a colon", help.WHO_HELP)
         for usage, summary in help.command_rows(session):

@@ -30,6 +30,17 @@ def save_warning(model: FightModel, width: int) -> list[Line]:
     return [fit([Span(text, "bad bold reverse")], width, role="bad reverse")]
 
 
+def phone_notice(model: FightModel, width: int) -> list[Line]:
+    seats = model.session.seats
+    if not (seats and seats.waiting):
+        return []
+    name, *others = seats.waiting.values()
+    more = f" ({len(others)} more)" if others else ""
+    key = model.keymap.label("admit")
+    text = f" A phone asks to play {name}{more}. {key} admits it, :drop turns it away."
+    return [fit([Span(text, "party bold reverse")], width, role="party reverse")]
+
+
 def _phases(model: FightModel, phases: Sequence[str], gap: str) -> Line:
     current = model.fight.phase
     line: Line = []

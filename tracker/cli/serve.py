@@ -1,0 +1,44 @@
+"""`tracker serve`."""
+
+import sys
+import time
+from pathlib import Path
+
+from tracker.cli.output import print_errors, print_lines
+from tracker.cli.servers import open_server
+from tracker.cli.sources import require_save
+from tracker.errors import Refusal
+from tracker.saves.following import EveningFollower
+from tracker.saves.history import History
+from tracker.sharing.address import PLAIN_HTTP, Server, address_at
+from tracker.sharing.snapshot import Snapshots
+
+_POLL_SECONDS = 0.05
+
+
+def run_serve(path: Path | None, host: str, port: int) -> None:
+    if path:
+        require_save(path)
+    follower = EveningFollower(path)
+    server = open_server(address_at(host, port), "", None)
+    try:
+        snapshots = _publish(server, follower.history, None)
+        print_lines([server.url])  # Only now, so that the first response holds the view.
+        sys.stdout.flush()
+        print_errors(PLAIN_HTTP)
+        while server.is_running:
+            time.sleep(_POLL_SECONDS)
+            if follower.catch_up():
+                snapshots = _publish(server, follower.history, snapshots)
+    finally:
+        server.close()
+    raise Refusal("The server has stopped.")
+
+
+def _publish(
+    server: Server, history: History | None, snapshots: Snapshots | None
+) -> Snapshots | None:
+    if history:
+        snapshots = snapshots if snapshots and snapshots.history is history else Snapshots(history)
+        server.publish(snapshots.take())
+    return snapshots

@@ -1,0 +1,91 @@
+"""`tracker simulate` with several files: will the party get through the evening?"""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from tracker.cli.output import print_errors, print_json, print_lines
+from tracker.cli.sources import read_history
+from tracker.content.parties import survivors
+from tracker.content.saved_parties import as_party, with_party
+from tracker.content.sources import is_save, read_encounter_file
+from tracker.engine.state import Fight
+from tracker.errors import Refusal
+from tracker.odds.forecast import Forecast, ForecastStart
+from tracker.session.start import forecast_start
+from tracker.views.lines import bar, pad, percent, shorten_name
+
+MAX_FIGHTS_IN_A_ROW = 20
+
+
+def evening_starts(paths: Sequence[Path], rules: str | None) -> list[ForecastStart]:
+    """The party of the first, which may be a save, meets the others' foes."""
+    if len(paths) > MAX_FIGHTS_IN_A_ROW:
+        raise Refusal(f"An evening has at most {MAX_FIGHTS_IN_A_ROW} fights.")
+    first, *later = paths
+    if is_save(first):
+        history = read_history(first, rules)
+        opening, starts = survivors(history), [ForecastStart(history.fight, history.ruleset)]
+    else:
+        opening = read_encounter_file(first, rules)
+        print_errors(*opening.warnings)
+        starts = [forecast_start(opening)]
+    party = as_party(opening, first)
+    for path in later:
+        if is_save(path):
+            raise Refusal(f"{path}: Only the first of an evening's files can be a save.")
+        encounter = read_encounter_file(path, rules)
+        print_errors(*encounter.warnings)
+        if encounter.ruleset is not party.ruleset:
+            raise Refusal(
+                f"{path}: It plays {encounter.ruleset.name}, "
+                f"and the first fight {party.ruleset.name}."
+            )
+        starts.append(forecast_start(with_party(encounter, party)))
+    return starts
+
+
+def chained(starts: list[ForecastStart]) -> ForecastStart:
+    first, *later = starts
+    return first._replace(then=chained(later)) if later else first
+
+
+class _Door(NamedTuple):
+    """The party's chances at one fight. The fields are those of the JSON."""
+
+    name: str
+    reached: float
+    won_if_reached: float | None
+    through: float
+
+
+def print_evening(starts: list[ForecastStart], forecast: Forecast, as_json: bool) -> None:
+    evenings, doors, tally = forecast.fights, [], forecast
+    for start in starts:
+        wins = _party_wins(start.fight, tally)
+        if_reached = wins / tally.fights if tally.fights else None
+        doors.append(_Door(start.fight.name, tally.fights / evenings, if_reached, wins / evenings))
+        tally = tally.then or Forecast()
+    through = doors[-1].through
+    if as_json:
+        encounters = [door._asdict() for door in doors]
+        print_json({"fights": evenings, "through": through, "encounters": encounters})
+        return
+    print_lines(
+        [
+            f"The party gets through in {percent(through)} of {evenings:,} evenings, with no rest.",
+            "",
+            f"{'':26}{'gets there':>11}{'then wins':>11}{'is through':>12}",
+            *map(_row, doors),
+        ]
+    )
+
+
+def _row(door: _Door) -> str:
+    wins = "" if door.won_if_reached is None else percent(door.won_if_reached)
+    shares = f"{percent(door.reached):>11}{wins:>11}{percent(door.through):>12}"
+    return f"{pad(shorten_name(door.name, 25), 26)}{shares} {bar(door.through, 16)}"
+
+
+def _party_wins(fight: Fight, forecast: Forecast) -> int:
+    return sum(forecast.wins[side] for side in {who.side for who in fight.order if who.in_party})

@@ -1,0 +1,32 @@
+"""Several fights in a row, into each of which the party carries what the last has done to it."""
+
+from tracker.engine.life import status_at_zero
+from tracker.engine.ruleset import Ruleset
+from tracker.engine.state import Fight
+
+
+def party_has_won(fight: Fight) -> bool:
+    return fight.decided and any(who.in_party and who.side == fight.winner for who in fight.order)
+
+
+def carry_over(ended: Fight, coming: Fight, ruleset: Ruleset) -> None:
+    """Its members are known by their names."""
+    survivors = {who.name: who for who in ended.order if who.in_party}
+    for who in coming.order:
+        if not (who.in_party and (old := survivors.get(who.name))):
+            continue
+        who.life, who.max_life, who.sheet, who.cache = (
+            old.life,
+            old.max_life,
+            old.sheet.after_fight(),
+            None,
+        )
+        who.status = (
+            "dead" if old.status == "dead" else "active" if old.life else status_at_zero(old.player)
+        )
+        who.abilities = tuple(
+            each if each.ready else each.changed(ready=True) for each in old.abilities
+        )
+        who.conditions = tuple(filter(ruleset.outlasts_the_fight, old.conditions))
+        who.helpless = any(each.helpless for each in who.conditions)
+        coming.refresh(who)

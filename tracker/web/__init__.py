@@ -1,0 +1,1 @@
+"""The players' page. It is imported only when sharing starts."""

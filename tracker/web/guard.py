@@ -1,0 +1,68 @@
+"""Decides whether a request may be answered at all."""
+
+import ipaddress
+import secrets
+import time
+from urllib.parse import urlsplit
+
+from aiohttp import web
+
+SECURITY_HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
+    "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cache-Control": "no-store",
+    "Cross-Origin-Resource-Policy": "same-origin",
+}
+
+_MAX_CLIENTS_COUNTED = 1_000
+
+
+class RateLimit:
+    """Each client may make `burst` requests at once, and then `per_second`."""
+
+    def __init__(self, per_second: float, burst: int) -> None:
+        self._per_second, self._burst = per_second, burst
+        self._allowances: dict[str, tuple[float, float]] = {}  # Each with when it was counted.
+
+    def check(self, client: str) -> None:
+        now = time.monotonic()
+        allowance, then = self._allowances.pop(client, (self._burst, now))
+        allowance = min(self._burst, allowance + (now - then) * self._per_second)
+        if len(self._allowances) >= _MAX_CLIENTS_COUNTED:
+            del self._allowances[next(iter(self._allowances))]
+        self._allowances[client] = max(0, allowance - 1), now
+        if allowance < 1:
+            raise web.HTTPTooManyRequests(text="Too many requests. Wait a moment.")
+
+
+class Guard:
+    def __init__(self, token: str, host: str) -> None:
+        self._token, self._host = token, host.lower()
+        self._all_requests, self._inputs = RateLimit(50, 200), RateLimit(10, 40)
+
+    def check(self, request: web.BaseRequest) -> None:
+        client = request.remote or ""
+        self._all_requests.check(client)
+        host = request.headers.get("Host", "")
+        if not self._is_our_host(host):
+            raise web.HTTPForbidden(text="Unknown host.")
+        if request.headers.get("Origin", f"http://{host}").lower() != f"http://{host}".lower():
+            raise web.HTTPForbidden(text="Unknown origin.")
+        token = request.raw_path.removeprefix("/").partition("/")[0].partition("?")[0]
+        if not (token.isascii() and secrets.compare_digest(token, self._token)):
+            raise web.HTTPNotFound(text="Nothing is here. Ask your GM for the address.")
+        if request.method not in ("GET", "HEAD"):
+            self._inputs.check(client)
+
+    def _is_our_host(self, header: str) -> bool:
+        """Any other name may be one that an attacker's site has pointed at this machine."""
+        try:
+            name = urlsplit(f"//{header}").hostname or ""
+            if name in ("localhost", self._host):
+                return "@" not in header
+            is_loopback = ipaddress.ip_address(name).is_loopback
+        except ValueError:
+            return False
+        return is_loopback or self._host in ("0.0.0.0", "::")
