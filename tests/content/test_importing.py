@@ -215,6 +215,7 @@ def test_importing_twice_makes_no_duplicates_and_keeps_the_gms_changes():
         (("Vitalty=hp",), 'Did you mean "Vitality"'),
         (("Vitality",), "THEIRS=OURS"),
         (("Vitality=spede",), '"speed"'),
+        (("Vitality=unknown",), "Use .*hp, .*speed, .* or none"),
     ],
 )
 def test_columns_that_cannot_be_settled(columns, why):
@@ -262,7 +263,104 @@ async def test_the_home_screen_previews_an_import_and_the_builder_finds_it():
     async with running() as ui:
         await ui.type("iall.json⏎d20⏎")
         assert ("New: Bog Wyrm" in ui.screen, imported.file_of("d20").exists()) == (True, False)
-        await ui.type("ynd20⏎fwyr")
+        await ui.type("⏎nd20⏎fwyr")
         assert "fangs +6" in ui.screen
         await ui.type("⏎p⏎Ann⏎17⏎axe +5 1d12⏎30⏎s")
         assert sorted(who.name for who in ui.fight.order) == ["Ann", "Bog Wyrm"]
+
+
+def imported_from_json(fields):
+    run_import(written(json.dumps([{"name": "Thing"} | fields]), "one.json"))
+    return creature("Thing")
+
+
+def strikes(name, hit="4 (1d6 + 1) slashing damage"):
+    return {"name": name, "desc": f"Melee: +3 to hit, reach 5 ft. Hit: {hit}."}
+
+
+def test_the_text_of_a_breath_or_a_hit_makes_up_for_its_fields():
+    breath = WYRM["actions"][-1] | {"desc": "A 30-foot cone; half as much if it saves."}
+    breath["dc"] = breath["dc"] | {"success_type": "none"}
+    horn = strikes("Horn", "3 (1d6) piercing damage plus 7 (2d6) cold damage")
+    horn |= {"attack_bonus": 3, "damage": [hurts("1d6", "piercing")]}
+    wyrm = imported_from_json(WYRM | {"name": "Thing", "actions": [horn, breath]})
+    assert wyrm.basics.abilities[0].on_save == "half"
+    assert wyrm.sheet.attacks[0].damage == "1d6 piercing + 2d6 cold"
+
+
+@pytest.mark.parametrize(
+    ("text", "listed", "counts"),
+    [
+        ("Two fin attacks, and also a horn attack.", {"Fin": 2, "Horn": 2}, [2, 1]),
+        ("Both.", {"Fin (Wet Only)": 1, "Horn (Dry Only)": 1}, [1, 1]),
+        ("One for each.", {"Fin": "Number of Fins"}, [4, 0]),
+        ("It makes three attacks: one with its horn and two with its fins.", {}, [2, 1]),
+        ("It makes two melee attacks.", {}, [2, 0]),
+    ],
+)
+def test_multiattack(text, listed, counts):
+    routine = [{"action_name": name, "count": count} for name, count in listed.items()]
+    actions = [{"name": "Multiattack", "desc": text, "actions": routine}]
+    actions += [strikes("Fin (Wet Only)"), strikes("Horn")]
+    traits = [{"name": "Finny", "desc": "It has four fins."}]
+    thing = imported_from_json(
+        WYRM | {"name": "Thing", "actions": actions, "special_abilities": traits}
+    )
+    assert [each.count for each in thing.sheet.attacks] == counts
+
+
+@pytest.mark.parametrize(
+    ("speed", "feet"),
+    [
+        ("10 ft., fly 80 ft. (hover)", 80),
+        ({"walk": 40, "fly": 20, "hover": True}, 40),
+        ({"walk": "20 ft.", "swim": "50 ft."}, 20),
+        ("0 ft., swim 50 ft.", 50),
+        ("swim", 30),
+    ],
+)
+def test_speed_is_the_best_of_walking_and_flying(speed, feet):
+    thing = imported_from_json({"hp": 5, "ac": 10, "speed": speed, "legendary": "Legendary"})
+    assert (thing.sheet.speed, "legendary: Legendary" in thing.basics.notes) == (feet, True)
+
+
+@pytest.mark.parametrize(
+    ("fields", "attack"),
+    [
+        ({"actions": [strikes("Fin")]}, "fin +3 1d6+1 slashing"),
+        (
+            {
+                "actions": [
+                    {"name": "Fin", "attack_bonus": 3, "damage_dice": "1d6", "damage_bonus": 1}
+                ]
+            },
+            "fin +3 1d6+1",
+        ),
+        (
+            {"Actions": "<p><b>Fin.</b> +3 to hit. Hit:&nbsp;4 (1d6 + 1) cold damage.</p>"},
+            "fin +3 1d6+1 cold",
+        ),
+        ({"Attacks": "+3 to hit, reach 5 ft. Hit: 1 cold damage"}, "attack +3 1 cold"),
+        ({"Attack Bonus": "+3", "Damage": "1d6+1"}, "attack +3 1d6+1"),
+        ({"Attacks": 2, "To hit": 3, "Damage": "1d6"}, "attack +3 1d6 x2"),
+        ({"actions": [{"name": "Odd", "damage": [7], "attack_bonus": 1}, None, [3]]}, ""),
+    ],
+)
+def test_attacks_in_other_shapes_and_notes_in_plain_text(fields, attack):
+    more = {"hp": 5, "ac": 10, "dexterity_save": 4, "skills": {"hiding": [2, {"wet": True}]}}
+    thing = imported_from_json(more | fields)
+    assert (thing.sheet.field_text("attacks"), thing.sheet.dex_save) == (attack, 4)
+    assert not set("<>{}[]&'") & set(thing.basics.notes)
+
+
+def test_a_second_bestiary_replaces_nothing_of_the_first():
+    first = written("name,hp,ac,attacks\nImp,5,11,jab +1 2\n", "one/book.csv")
+    run_import(first)
+    plan = run_import(written("name,hp,ac\nImp,9,9\nElf,6,12\n", "two/book.csv"))
+    assert {"The version from another file stays of Imp.", "1 has no attack: Elf."} <= {
+        *plan.summary()
+    }
+    assert creature("Imp").basics.lp == 5
+    first.unlink()
+    run_import(written("name,hp,ac\nImp,7,11\n", "moved/book.csv"))
+    assert creature("Imp").basics.lp == 7

@@ -14,6 +14,8 @@ from tracker.text import fold
 
 MAX_MEGABYTES = 50
 CHECKSUM = "imported"  # The field that tells whether a creature has been edited since.
+SOURCE = "imported_from"  # The path of the bestiary that it came from.
+BOOKKEEPING = (CHECKSUM, SOURCE)
 
 Fields = dict[str, Any]
 
@@ -35,7 +37,7 @@ def read_creatures(rules: str) -> dict[str, Fields]:
 def _checksum(creature: Fields) -> int:
     return zlib.crc32(
         json.dumps(
-            {key: each for key, each in creature.items() if key != CHECKSUM}, sort_keys=True
+            {key: each for key, each in creature.items() if key not in BOOKKEEPING}, sort_keys=True
         ).encode()
     )
 
@@ -48,10 +50,22 @@ def is_same(stored: Fields, creature: Fields) -> bool:
     return _checksum(stored) == _checksum(creature)
 
 
-def add_creatures(rules: str, creatures: list[Fields]) -> Path:
+def is_from(stored: Fields, bestiary: Path) -> bool:
+    """A file of the same name counts as it, once it has gone from where it was."""
+    source = str(stored.get(SOURCE, ""))
+    has_moved = Path(source).name == bestiary.name and not Path(source).exists()
+    return has_moved or source == _path_text(bestiary)
+
+
+def _path_text(bestiary: Path) -> str:
+    return str(bestiary.resolve()).encode(errors="replace").decode()
+
+
+def add_creatures(rules: str, creatures: list[Fields], bestiary: Path) -> Path:
     """Each takes the place of any of its name, and the old file is then kept."""
     path, stored = file_of(rules), read_creatures(rules)
-    new = {fold(each["name"]): each | {CHECKSUM: _checksum(each)} for each in creatures}
+    source = {SOURCE: _path_text(bestiary)}
+    new = {fold(each["name"]): each | source | {CHECKSUM: _checksum(each)} for each in creatures}
     rows = ",\n".join(json.dumps(each, ensure_ascii=False) for each in (stored | new).values())
     if len(data := f"[\n{rows}\n]\n".encode()) > MAX_MEGABYTES * MEGABYTE:
         raise Refusal(f"{path} is left as it was: it would pass the limit of {MAX_MEGABYTES} MB.")

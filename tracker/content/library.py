@@ -125,7 +125,8 @@ class Library:
         path = imported.file_of(self.ruleset.name) if found else Path()
         life = keyword(self.ruleset.life_unit)
         for key, fields in found.items():
-            fields.pop(imported.CHECKSUM, None)
+            for name in imported.BOOKKEEPING:
+                fields.pop(name, None)
             fields |= {"lp": fields.pop(life)} if life in fields else {}
             creatures[key] = LibraryItem(
                 clean_text(fields["name"]), fields, False, path, creatures.get(key)

@@ -8,9 +8,11 @@ from tracker.content.roster_columns import field_names
 from tracker.content.spellings import spellings_of
 from tracker.engine.ruleset import Ruleset
 from tracker.errors import Refusal, unknown_word
-from tracker.text import keyword, quoted
+from tracker.text import join_words, keyword, nearest, quoted
 
 LIFE_DICE = "hit_dice"
+# Columns of which attacks are made, in a game that lists them.
+ACTIONS, ATTACK_BONUS, ATTACK_DAMAGE = "actions", "attack_bonus", "attack_damage"
 NOTES, IGNORED = "notes", "none"
 
 # A bestiary's columns of these names mean something else, or nothing that a library could keep.
@@ -32,6 +34,9 @@ _USUAL = {
     "hit_points_roll": LIFE_DICE,
     "hp_dice": LIFE_DICE,
     "hp_formula": LIFE_DICE,
+    "to_hit": ATTACK_BONUS,
+    "damage": ATTACK_DAMAGE,
+    "dmg": ATTACK_DAMAGE,
     "avg_hp": "lp",
     "average_hp": "lp",
     "init": "initiative_bonus",
@@ -47,6 +52,8 @@ class Columns:
             *[each for each in entry_fields(ruleset) if each not in _OF_ONE_FIGHT],
             LIFE_DICE,
         ]
+        if "attacks" in self._known:
+            self._known += [ACTIONS, ATTACK_BONUS, ATTACK_DAMAGE]
         self._settled: dict[str, str] = {}
         self._by_titles: dict[tuple[str, ...], list[str | None]] = {}
         for pair in settled:
@@ -57,8 +64,14 @@ class Columns:
                 )
             field = spellings_of(ruleset).field_name(ours.strip())
             if field not in (*self._known, IGNORED):
-                raise unknown_word("field", ours.strip(), self._known)
+                raise self._unknown_field(ours.strip())
             self._settled[keyword(theirs)] = field
+
+    def _unknown_field(self, name: str) -> Refusal:
+        life = keyword(self._ruleset.life_unit)
+        names = [*[life if each == "lp" else each for each in self._known], IGNORED]
+        advice = f'Did you mean "{match}"? ' if (match := nearest(name, names)) else ""
+        return Refusal(f"Unknown field {quoted(name)}. {advice}Use {join_words(names, 'or')}.")
 
     def count_known(self, titles: list[str]) -> int:
         return sum(field is not None for field in self.fields(tuple(titles[:MAX_COLUMNS])))
@@ -68,7 +81,11 @@ class Columns:
         if titles not in self._by_titles:
             taken, fields = set(self._settled.values()) - {NOTES}, list[str | None]()
             for title, name in zip(titles, field_names(self._ruleset, list(titles)), strict=True):
-                name = name if name in self._known else _USUAL.get(name, name)
+                name = (
+                    name
+                    if name in self._known
+                    else _USUAL.get(keyword(title), _USUAL.get(name, name))
+                )
                 is_free = name in self._known and name not in taken
                 fields.append(self._settled.get(keyword(title), name if is_free else None))
                 taken |= {name} - {NOTES} if fields[-1] == name else set()

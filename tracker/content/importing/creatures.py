@@ -8,7 +8,17 @@ from typing import Any
 
 from tracker.content.entries import required_stats, written_fields
 from tracker.content.entry_reader import read_entry
-from tracker.content.importing.columns import IGNORED, LIFE_DICE, NOTES, Columns
+from tracker.content.importing.actions import attacks_of, read_actions
+from tracker.content.importing.columns import (
+    ACTIONS,
+    ATTACK_BONUS,
+    ATTACK_DAMAGE,
+    IGNORED,
+    LIFE_DICE,
+    NOTES,
+    Columns,
+)
+from tracker.content.importing.prose import best_speed, in_words, tells_of_a_hit
 from tracker.content.importing.sources import SourceRow
 from tracker.content.library import Library
 from tracker.errors import Refusal
@@ -19,7 +29,6 @@ from tracker.text import clean_text
 Fields = dict[str, Any]
 
 _DICE_IN_BRACKETS = re.compile(r"\(([^()]*[0-9]d[0-9][^()]*)\)")
-_FIRST_LENGTH = re.compile(r"[0-9]+(?: ?(?:ft|feet|m)\b)?")
 _LENGTHS = ("speed", "move")
 
 
@@ -32,14 +41,16 @@ def creature_from(row: SourceRow, columns: Columns, library: Library, rolls_life
         if value in ("", None, [], {}) or field == IGNORED:
             continue
         if field == NOTES:
-            notes += map(str, value) if isinstance(value, list) else [str(value)]
+            notes += map(in_words, value if isinstance(value, list) else [value])
         elif field:
             fields[field] = _tidied(field, value, notes)
-        elif title and ruleset.sheet.takes_further_fields and len(str(value)) < 40:
-            fields[title] = str(value)
+        elif title and ruleset.sheet.takes_further_fields and len(in_words(value)) < 40:
+            fields[title] = in_words(value)
         elif value not in ("0", 0):
-            notes.append(f"{title}: {value}".removeprefix(": "))
+            notes.append(f"{title}: {in_words(value)}".removeprefix(": "))
     _choose_life(fields, rolls_life)
+    if "attacks" in ruleset.sheet.written_fields():
+        _make_attacks(fields, notes)
     try:
         entry = read_entry(fields, library)
     except FieldErrors as invalid:
@@ -52,9 +63,16 @@ def creature_from(row: SourceRow, columns: Columns, library: Library, rolls_life
             "nature",
             "tactics",
         }
+        wordy |= {
+            field
+            for field in fields.keys() & ruleset.sheet.written_fields().keys()
+            if not re.search("[0-9]", in_words(fields[field]))
+        }
         if invalid.errors.keys() - (wordy - set(required_stats(ruleset))):
             raise
-        notes[:0] = [f"{field}: {fields.pop(field)}" for field in invalid.errors if field in fields]
+        notes[:0] = [
+            f"{field}: {in_words(fields.pop(field))}" for field in invalid.errors if field in fields
+        ]
         entry = read_entry(fields, library)
     return written_fields(entry.with_basics(notes=_fitted(notes)), ruleset)
 
@@ -63,13 +81,36 @@ def _tidied(field: str, value: Any, notes: list[str]) -> Any:
     if field == "attacks" and isinstance(value, str) and value.startswith("[["):
         with suppress(ValueError, TypeError, RecursionError):
             return _listed_attacks(json.loads(value))
-    if field in _LENGTHS and isinstance(value, dict):
-        value = str(value.get("walk") or next(iter(value.values())))
-    if field in _LENGTHS and isinstance(value, str) and (first := _FIRST_LENGTH.search(value)):
-        if value[first.end() :].strip(". ") or first.start():
-            notes.append(f"{field}: {value}")
-        return first[0]
+    if field in _LENGTHS and isinstance(value, str | dict):
+        text = in_words(value)
+        if speed := best_speed(text):
+            if text.removeprefix("walk ").strip(". ") != speed:
+                notes.append(f"{field}: {text}")
+            return speed
     return value
+
+
+def _make_attacks(fields: Fields, notes: list[str]) -> None:
+    """From its actions, or else from a bonus and damage. A column of attacks comes before both."""
+    actions, bonus, damage = (
+        fields.pop(each, None) for each in (ACTIONS, ATTACK_BONUS, ATTACK_DAMAGE)
+    )
+    if not actions and isinstance(text := fields.get("attacks"), str) and tells_of_a_hit(text):
+        actions = fields.pop("attacks")
+    if actions:
+        notes += map(in_words, actions if isinstance(actions, list) else [actions])
+        with suppress(AttributeError, LookupError, TypeError, ValueError):  # The notes have them.
+            if "attacks" not in fields and (attacks := attacks_of(read_actions(actions))):
+                fields["attacks"] = attacks
+    given = {"bonus": bonus, "damage": damage}
+    given = {key: each for key, each in given.items() if each is not None}
+    # Beside such columns, one of attacks holds only the weapon's name, or how many are made.
+    beside = in_words(fields.get("attacks", ""))
+    if damage is not None and (beside.isdecimal() or not re.search("[0-9]", beside)):
+        own = {"count": beside} if beside.isdecimal() else {"name": beside or "attack"}
+        fields["attacks"] = [{"name": "attack"} | own | given]
+    elif given:
+        notes.append(f"attack: {in_words(given)}")
 
 
 def _listed_attacks(rows: list[list[Any]]) -> list[Fields]:

@@ -19,10 +19,12 @@ _MAX_NAMED = 5
 @dataclass
 class ImportPlan:
     ruleset: Ruleset
+    bestiary: Path
     added: list[Fields] = field(default_factory=list)
     updated: list[Fields] = field(default_factory=list)
     unchanged: list[str] = field(default_factory=list)
     kept: list[str] = field(default_factory=list)  # The GM has its own version of these.
+    taken: list[str] = field(default_factory=list)  # Another bestiary has given these names.
     warnings: list[str] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)
     matched: dict[str, str] = field(default_factory=dict)  # Fields, by their columns' titles.
@@ -32,6 +34,7 @@ class ImportPlan:
         counts = {
             "updated": len(self.updated),
             "there already": len(self.unchanged),
+            "kept from another file": len(self.taken),
             "skipped": len(self.skipped),
         }
         others = [f"{count:,} {label}" for label, count in counts.items() if count]
@@ -41,6 +44,15 @@ class ImportPlan:
             lines.append(f"New: {_some([each['name'] for each in self.added])}.")
         if self.kept:
             lines.append(f"Your own version stays of {_some(self.kept)}.")
+        if self.taken:
+            lines.append(f"The version from another file stays of {_some(self.taken)}.")
+        if "attacks" in self.ruleset.sheet.written_fields() and (
+            unarmed := [
+                each["name"] for each in self.added + self.updated if not each.get("attacks")
+            ]
+        ):
+            verb = "has" if len(unarmed) == 1 else "have"
+            lines.append(f"{len(unarmed):,} {verb} no attack: {_some(unarmed)}.")
         life = self.ruleset.life_unit.lower()
         matched = {title: life if name == "lp" else name for title, name in self.matched.items()}
         used = [
@@ -51,7 +63,7 @@ class ImportPlan:
         return [*lines, f"Into the notes: {_some(self.in_notes, 12)}."] if self.in_notes else lines
 
     def write(self) -> Path:
-        return imported.add_creatures(self.ruleset.name, self.added + self.updated)
+        return imported.add_creatures(self.ruleset.name, self.added + self.updated, self.bestiary)
 
 
 def _some(names: list[str], most: int = _MAX_NAMED) -> str:
@@ -63,7 +75,7 @@ def _some(names: list[str], most: int = _MAX_NAMED) -> str:
 def plan_import(
     path: Path, ruleset: Ruleset, settled: Sequence[str], rolls_life: bool
 ) -> ImportPlan:
-    plan, columns, library = ImportPlan(ruleset), Columns(ruleset, settled), Library(ruleset)
+    plan, columns, library = ImportPlan(ruleset, path), Columns(ruleset, settled), Library(ruleset)
     rows = read_rows(path, columns.count_known, plan.warnings)
     _note_columns(plan, rows, columns)
     stored, seen = imported.read_creatures(ruleset.name), set[str]()
@@ -85,8 +97,10 @@ def plan_import(
             plan.added.append(creature)
         elif imported.is_changed_by_hand(old) or imported.is_same(old, creature):
             plan.unchanged.append(creature["name"])
-        else:
+        elif imported.is_from(old, path):
             plan.updated.append(creature)
+        else:
+            plan.taken.append(creature["name"])
     if not seen:
         advice = "No row makes a creature. To say what a column holds, add --column THEIRS=OURS."
         raise Refusal("\n".join([*plan.skipped[:_MAX_NAMED], f"{path}: {advice}"]))

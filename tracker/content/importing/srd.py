@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from tracker.content.importing.actions import attacks_of, damage_parts, is_attack
 from tracker.engine.abilities import MAX_ABILITIES
 
 Json = dict[str, Any]
@@ -16,8 +17,6 @@ _SECTIONS = {
     "legendary_actions": "Legendary",
 }
 _LEGENDARY_USES = 3  # The data does not say how many, and nearly all have three.
-_REACH = re.compile(r"reach (\d+) ft")
-_RANGE = re.compile(r"ranged? (\d+)(?:/\d+)? ft")
 _SHAPE = re.compile(
     r"(\d+)[- ](?:foot|ft\.?)[- ](cone|line|radius)|line (?:of \w+ )?that is (\d+) f"
 )
@@ -37,7 +36,7 @@ def as_row(monster: Json) -> Json:
         if name in monster
     }
     row["ac"] = monster["armor_class"][0]["value"]
-    row["speed"] = _speed(monster.get("speed", {}))
+    row["speed"] = monster.get("speed") or 0
     for each in monster.get("proficiencies", []):
         if (index := each["proficiency"]["index"]).startswith("saving-throw-"):
             row[f"{index.removeprefix('saving-throw-')}_save"] = each["value"]
@@ -61,7 +60,7 @@ def as_row(monster: Json) -> Json:
             f"{label} {each['name']}: {each['desc']}".strip()
             for each in monster.get(section, [])
             if not (
-                _is_attack(each)
+                is_attack(each)
                 and _ONLY_HIT_DAMAGE.search(each["desc"])
                 and "must" not in each["desc"]
             )
@@ -69,83 +68,14 @@ def as_row(monster: Json) -> Json:
     return row | {"notes": notes}
 
 
-def _speed(speeds: Json) -> int:
-    """On foot, or if it does not walk, its fastest."""
-    feet = {way: int(text.split()[0]) for way, text in speeds.items() if isinstance(text, str)}
-    return feet.get("walk") or max(feet.values(), default=0)
-
-
-def _first_option(choice: Json) -> Json:
-    return dict(choice["from"]["options"][0])
-
-
-def _damage_parts(action: Json) -> list[str]:
-    """Without what takes a save of its own, or comes only later."""
-    parts = [_first_option(each) if "from" in each else each for each in action.get("damage", [])]
-    on_hit = action.get("desc", "").partition("Hit:")[2].split(". ")[0].replace(" ", "")
-    parts = [
-        each
-        for index, each in enumerate(parts)
-        if "damage_dice" in each
-        and not (index and ("dc" in each or (on_hit and each["damage_dice"] not in on_hit)))
-    ]
-    return [f"{each['damage_dice']} {each['damage_type']['index']}" for each in parts]
-
-
-def _is_attack(action: Json) -> bool:
-    return "attack_bonus" in action and bool(_damage_parts(action))
-
-
-def _counts(actions: list[Json]) -> dict[str, int]:
-    """By name, from its multiattack. Of several ways, the first of each kind counts."""
-    counts: dict[str, int] = {}
-    for action in actions:
-        options = action.get("action_options", {}).get("from", {}).get("options", [])
-        routines = [each.get("items", [each]) for each in options] or [action.get("actions", [])]
-        kinds: set[str] = set()
-        for routine in routines:
-            if not kinds & (own := {each.get("type", "melee") for each in routine} - {"ability"}):
-                kinds |= own
-                for each in routine:
-                    count = str(each["count"])
-                    counts.setdefault(
-                        each["action_name"].lower(), int(count) if count.isdigit() else 1
-                    )
-    return counts
-
-
 def _attacks(monster: Json) -> list[Json]:
-    actions = monster.get("actions", [])
-    counts = _counts(actions)
     free = " ".join(
         each["name"].lower()
         for each in monster.get("legendary_actions", [])
         if "Costs" not in each["name"]
     )
-    attacks: dict[str, Json] = {}
-    for action in filter(_is_attack, actions):
-        name = action["name"].lower().partition(" (")[0]
-        attack = {
-            "name": name,
-            "bonus": action["attack_bonus"],
-            "damage": " + ".join(_damage_parts(action)),
-        }
-        reach, far = _REACH.search(action["desc"]), _RANGE.search(action["desc"])
-        attack |= {"reach": int(reach[1])} if reach and (far or int(reach[1]) > 5) else {}
-        attack |= {"range": int(far[1])} if far else {}
-        attack["count"] = (
-            counts.get(name) or counts.get(action["name"].lower()) or counts.get(f"{name}s") or 0
-        )
-        attacks.setdefault(name, attack | ({"extra": True} if name in free else {}))
-    for is_close in (True, False):  # With no multiattack, it makes one: its first.
-        alike = [
-            each
-            for each in attacks.values()
-            if ("range" not in each or "reach" in each) == is_close
-        ]
-        if alike and not any(each["count"] for each in alike):
-            alike[0]["count"] = 1
-    return list(attacks.values())
+    traits = " ".join(each["desc"] for each in monster.get("special_abilities", []))
+    return attacks_of(monster.get("actions", []), traits, free)
 
 
 def _abilities(actions: list[Json]) -> list[Json]:
@@ -158,17 +88,19 @@ def _abilities(actions: list[Json]) -> list[Json]:
                 usage
                 and "dc" in each
                 and "attack_bonus" not in each
-                and (parts := _damage_parts(each))
+                and (parts := damage_parts(each))
             ):
                 limit = (
                     {"recharge": usage["min_value"]}
                     if "min_value" in usage
                     else {"uses": usage.get("times", 1)}
                 )
+                # The data has slips in `success_type`, which the text does not have.
+                halves = each["dc"]["success_type"] == "half" or "half as much" in action["desc"]
                 save = {
                     "save": each["dc"]["dc_type"]["index"],
                     "difficulty": each["dc"]["dc_value"],
-                    "on_save": "half" if each["dc"]["success_type"] == "half" else "none",
+                    "on_save": "half" if halves else "none",
                 }
                 abilities.append(
                     {"name": each["name"].lower(), "damage": parts[0]}

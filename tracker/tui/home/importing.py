@@ -15,7 +15,7 @@ from tracker.files import paths
 from tracker.files.names import typed_path
 from tracker.files.reading import file_size
 from tracker.files.validation import IS_MISSING, FieldErrors
-from tracker.tui.widgets.dialogs import Confirm
+from tracker.tui.widgets.dialogs import Proceed
 from tracker.tui.widgets.form import Form, FormChoice, FormField
 
 _Report = Callable[[object, str], None]  # A message, and its colour.
@@ -75,4 +75,4 @@ def _preview(app: App[Any], report: _Report, request: _Request) -> None:
         return
     problems = [each.replace(f"{request.path}, ", "") for each in (*plan.warnings, *plan.skipped)]
     lines = [*plan.summary(), *problems[:_MAX_SKIPPED_SHOWN], "", "Import them?"]
-    app.push_screen(Confirm(request.path.name, "\n".join(lines), write))
+    app.push_screen(Proceed(request.path.name, "\n".join(lines), write))

@@ -64,3 +64,10 @@ class Confirm(Dialog[bool]):
 
     def action_yes(self) -> None:
         self.finish(True)
+
+
+class Proceed(Confirm):
+    """For what does no harm, so that Enter may say yes."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "yes", "yes")]
+    HINTS = (("enter y", "yes"), ("n", "no"))
