@@ -75,7 +75,8 @@ def _replay(session: Session, rolls_back: int, value: str) -> tuple[Replay, str]
         )
     else:
         old = _result_of(session, past)
-        new = read_typed_dice(value, old.dice, old.own_bonus)
+        types = session.ruleset.damage_types if old.purpose == "damage" else ()
+        new = read_typed_dice(value, old.dice, old.own_bonus, damage_types=types)
         new_text = faces_text(old._replace(shown=new))
     return Replay(session, rolls, past, new), f"{roll_text(session, past)} → {new_text}"
 

@@ -32,7 +32,7 @@ from tracker.files.toml import parse_toml
 from tracker.files.toml_layout import TomlLines
 from tracker.files.validation import FieldErrors, validate_fields
 from tracker.rulesets.registry import DEFAULT_RULESET
-from tracker.text import clean_text
+from tracker.text import clean_text, keyword
 
 _TOP_LEVEL_KEYS = ("name", "rules", "distance", "map", "options", PARTY, "party_at", FOES)
 
@@ -53,6 +53,11 @@ def parse_encounter(text: str, path: Path, chosen: Ruleset | None = None) -> Enc
 
     errors: dict[str, str] = {}
     top = COMMON_SPELLINGS.by_field(document, errors)
+    if _is_a_game(document, top):
+        raise Refusal(
+            f"{path}: This is a game, not an encounter. To play it, give an encounter the line "
+            f'rules = "{path.name}", or open a roster with --rules {path.name}'
+        )
     for key in top:
         if key not in _TOP_LEVEL_KEYS:
             errors[key] = str(unknown_word("field", key, _TOP_LEVEL_KEYS))
@@ -105,6 +110,14 @@ def parse_encounter(text: str, path: Path, chosen: Ruleset | None = None) -> Enc
         problems.error(lines.of(as_written.get("map", "map")), f"map: {refusal}")
     problems.refuse_if_any()
     return encounter
+
+
+def _is_a_game(document: _Table, top: _Table) -> bool:
+    if top.keys() & set(_TOP_LEVEL_KEYS) - {"name"}:
+        return False
+    from tracker.rulesets.from_file.definition import Definition
+
+    return any(keyword(key) in Definition.model_fields.keys() - {"name"} for key in document)
 
 
 def _read_party_at(

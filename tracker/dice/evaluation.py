@@ -38,10 +38,14 @@ class RollPlan(NamedTuple):
     lowest: float = -inf
     highest: float = inf
     tree: Node | None = None  # If it is no plain sum.
+    formula: str = ""  # As it is written, for errors.
 
     def total(self, rolled: list[int]) -> int:
         if self.tree is not None:
-            return _evaluate(self.tree, iter(rolled))
+            try:
+                return _evaluate(self.tree, iter(rolled))
+            except Refusal as refusal:
+                raise _naming(self.formula, refusal) from None
         return int(max(self.lowest, min(sum(rolled) + self.bonus, self.highest)))
 
     @property
@@ -57,11 +61,14 @@ class RollPlan(NamedTuple):
 def plan_roll(formula: Formula, values: tuple[Node, ...], dice_times: int = 1) -> RollPlan:
     """`values` are those of the formula's names. `dice_times` multiplies the number of all dice."""
     try:
-        return _plan(
-            _fill_in(formula.tree, dict(zip(formula.names, values, strict=True)), dice_times)
-        )
+        filled = _fill_in(formula.tree, dict(zip(formula.names, values, strict=True)), dice_times)
+        return _plan(filled)._replace(formula=formula.text)
     except Refusal as refusal:
-        raise Refusal(f"In {quoted(formula.text)}: {refusal}") from None
+        raise _naming(formula.text, refusal) from None
+
+
+def _naming(formula: str, refusal: Refusal) -> Refusal:
+    return Refusal(f"In {quoted(formula)}: {refusal}")
 
 
 def value_of(formula: Formula, values: tuple[Node, ...]) -> Node:

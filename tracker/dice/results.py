@@ -2,9 +2,11 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
+from tracker.dice.damage_types import split_by_known_type
 from tracker.dice.distribution import TooManyOutcomes, count_totals
 from tracker.dice.notation import parse
 from tracker.dice.rolling import FaceSource, roll
@@ -16,6 +18,7 @@ class DiceResult(NamedTuple):
     total: int
     faces: tuple[int, ...] = ()  # Empty when only the total was typed.
     typed: bool = False
+    by_type: tuple[tuple[int, str], ...] = ()  # Of damage that was called out with its types.
 
 
 def roll_dice(dice: str, next_face: FaceSource) -> DiceResult:
@@ -33,17 +36,23 @@ def looks_like_dice(text: str) -> bool:
 
 
 def read_typed_dice(
-    text: str, dice: str, bonus: int = 0, takes_any_total: bool = False
+    text: str,
+    dice: str,
+    bonus: int = 0,
+    takes_any_total: bool = False,
+    damage_types: Sequence[str] = (),
 ) -> DiceResult:
     """One number is the total of `dice`, and several are its faces. `=17` includes the bonus.
 
-    With no `dice`, it is whatever total a player calls out.
+    With no `dice`, it is whatever total a player calls out, and may name `damage_types`.
     """
     text = unicodedata.normalize("NFKC", text).replace("−", "-").strip()
     if (takes_any_total or not dice) and (called := re.fullmatch(r"=? ?(-?[0-9]{1,6})", text)):
         with suppress(Refusal):
             return _from_total(int(called[1]), dice)
         return DiceResult(int(called[1]), typed=True)
+    if not dice and damage_types:
+        return _from_called_damage(text.lstrip("= "), damage_types)
     if not dice:
         raise Refusal("Type one number: the total that its player calls out.")
     if text.startswith("="):
@@ -55,6 +64,14 @@ def read_typed_dice(
         raise Refusal(f"Type the total of {dice}, or its faces set apart by spaces.")
     numbers = [int(word) for word in words]
     return _from_total(numbers[0], dice) if len(numbers) == 1 else _from_faces(numbers, dice)
+
+
+def _from_called_damage(text: str, known: Sequence[str]) -> DiceResult:
+    parts = split_by_known_type(text, known)
+    if not all(re.fullmatch(r"[0-9]{1,6}", amount) for amount, _ in parts):
+        raise Refusal(f"Type the damage that its player calls out, such as 9 or 9 {known[0]}.")
+    by_type = tuple((int(amount), kind) for amount, kind in parts)
+    return DiceResult(sum(amount for amount, _ in by_type), typed=True, by_type=by_type)
 
 
 def _from_total(total: int, dice: str, bonus: int = 0) -> DiceResult:

@@ -11,7 +11,7 @@ from typing import Generic, cast
 
 from typing_extensions import TypeVar
 
-from tracker.dice.results import DiceResult
+from tracker.dice.results import DiceResult, read_typed_dice
 from tracker.engine.events import Event
 from tracker.engine.pending import QuestionKey, RollKey, RuleCommand
 from tracker.engine.rolls import NO_MODIFIERS, Modifiers, RollResult
@@ -22,6 +22,7 @@ Phrase = tuple[str | int | tuple[int, ...], ...]
 Answer = DiceResult | str
 
 CALLED_TOTAL = ""  # In place of dice that only the player knows. The app cannot roll them.
+TOTAL = "total"  # What a prompt calls them.
 
 ResultT = TypeVar("ResultT")
 OptionT_co = TypeVar("OptionT_co", bound=str, default=str, covariant=True)
@@ -41,6 +42,13 @@ class RollRequest:
     is_check: bool = False  # The step ends in a `Checked` event, whose odds are shown.
     defence: int = 0  # As in `RollResult`.
     takes_any_total: bool = False  # The sheet may not know all that its player adds.
+    called: str = ""  # What its player always calls out, such as `TOTAL`, in the prompt's words.
+    damage_types: tuple[str, ...] = ()  # Those that called damage may name.
+
+    def read(self, text: str) -> DiceResult:
+        return read_typed_dice(
+            text, self.dice, self.own_bonus, self.takes_any_total, self.damage_types
+        )
 
     def ask(self) -> "Asking[RollResult]":
         shown = yield self

@@ -26,6 +26,7 @@ from tracker.engine.rolls import Modifier, RollResult
 from tracker.engine.sheet import Gear, GearField, OptionsT, SheetT
 from tracker.engine.state import Fight
 from tracker.errors import Refusal
+from tracker.text import signed
 
 _NONE: Mapping[str, Any] = MappingProxyType({})
 
@@ -82,6 +83,7 @@ class AbilityRules(ABC, Generic[SheetT, OptionsT]):
     """What files, odds and screens need of abilities. `rulesets.common.abilities` has the rest."""
 
     attributes: tuple[str, ...]  # Those that a save or a test may roll.
+    has_difficulty = True  # Whether a save reads the ability's `difficulty`.
     has_spells = False
 
     @abstractmethod
@@ -234,6 +236,10 @@ class Ruleset(ABC, Generic[SheetT, OptionsT]):
     def card_flags(self, fight: Fight[SheetT, OptionsT], who: Combatant[SheetT]) -> list[str]:
         """What a card shows beside its conditions."""
         return []
+
+    def describe_effects(self, effects: Mapping[str, int]) -> list[str]:
+        """Those of a condition, for the log and the sheet."""
+        return [f"{effect} {signed(amount)}" for effect, amount in effects.items()]
 
     def stats_as_json(self, who: Combatant[SheetT]) -> dict[str, object]:
         """Further fields for `show --json`."""

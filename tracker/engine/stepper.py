@@ -9,7 +9,7 @@ from collections.abc import Callable, Container
 from typing import NamedTuple
 
 from tracker.dice.notation import Expression
-from tracker.dice.results import DiceResult, read_typed_dice, roll_dice
+from tracker.dice.results import DiceResult, roll_dice
 from tracker.dice.rolling import ExpressionResult, roll
 from tracker.dice.seeded import SeededDice
 from tracker.engine.events import Event
@@ -231,7 +231,7 @@ class Stepper:
             if request.dice == CALLED_TOTAL and not kept:
                 raise Refusal("Type the total that its player calls out.")
             return kept or roll_dice(request.dice, self.dice.face)
-        return read_typed_dice(reply.text, request.dice, request.own_bonus, request.takes_any_total)
+        return request.read(reply.text)
 
     def _take_kept_dice(self, request: RollRequest) -> DiceResult | None:
         if (index := self._kept_index(request)) is None:
@@ -262,7 +262,7 @@ class Stepper:
         return reply.text
 
     def table_rolls(self, request: RollRequest) -> bool:
-        if request.dice == CALLED_TOTAL:
+        if request.called:
             return True
         if self.fight.dice_mode == "players":
             return request.who is not None and self.fight.combatants[request.who].player

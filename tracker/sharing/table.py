@@ -6,7 +6,6 @@ from functools import partial
 from typing import Protocol
 
 from tracker.config.crash_reports import report_error
-from tracker.dice.results import read_typed_dice
 from tracker.engine.combatant import Combatant
 from tracker.engine.events import bookkeeping, combatant
 from tracker.engine.questions import RollRequest
@@ -188,9 +187,7 @@ def _has_turn(session: Session, who: Combatant) -> bool:
 
 def _answer(session: Session, roll: RollRequest, dice: str) -> None:
     if dice or not roll.dice:
-        read_typed_dice(
-            dice, roll.dice, roll.own_bonus, roll.takes_any_total
-        )  # Its refusal is fit to show.
+        roll.read(dice)  # Its refusal is fit to show.
     try:
         session.reply(TypedDice(dice) if dice else Accept())
     except Refusal:

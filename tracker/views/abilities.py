@@ -9,7 +9,7 @@ from tracker.engine.questions import Answer
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.state import Fight
 from tracker.odds.abilities import ability_odds
-from tracker.text import join_words, pluralize, signed
+from tracker.text import join_words, pluralize
 from tracker.views.lines import percent
 from tracker.views.wording import OddsText, average_damage, short_name
 
@@ -30,8 +30,9 @@ def ability_label(ability: Ability) -> str:
     return f"{ability.name} ({uses})" if uses else ability.name
 
 
-def ability_summary(ability: Ability, unit: str) -> str:
+def ability_summary(ability: Ability, ruleset: Ruleset) -> str:
     """Such as `6d6 damage, 10 m, area 4 m, DEX 6 halves, recharge 5`."""
+    unit = ruleset.unit.name
     parts = [] if ability.spell is None else [f"spell {ability.spell}"]
     if ability.damage is not None:
         kind = f" {ability.type}" if ability.type else ""
@@ -39,7 +40,7 @@ def ability_summary(ability: Ability, unit: str) -> str:
     if ability.heal is not None:
         parts.append(f"heals {'' if ability.heals_targets else 'its user '}{ability.heal}")
     if ability.condition:
-        parts.append(_condition_text(ability))
+        parts.append(_condition_text(ability, ruleset))
     if ability.range is not None:
         parts.append(f"{ability.range} {unit}" if ability.range else "itself")
     if ability.area is not None:
@@ -48,19 +49,19 @@ def ability_summary(ability: Ability, unit: str) -> str:
         parts.append(f"up to {ability.targets}")
     if ability.save:
         halves = ability.on_save == "half" and ability.damage is not None
-        parts.append(
-            f"{ability.save.upper()} {ability.difficulty} {'halves' if halves else 'avoids'}"
-        )
+        is_read = ruleset.abilities and ruleset.abilities.has_difficulty
+        difficulty = f" {ability.difficulty}" if is_read else ""
+        parts.append(f"{ability.save.upper()}{difficulty} {'halves' if halves else 'avoids'}")
     if ability.recharge:
         parts.append(f"recharge {ability.recharge}")
     return ", ".join([*parts, "quick"] if ability.quick else parts)
 
 
-def _condition_text(ability: Ability) -> str:
+def _condition_text(ability: Ability, ruleset: Ruleset) -> str:
     words = [str(ability.condition)]
     if ability.rounds:
         words.append(f"for {pluralize(ability.rounds, 'round')}")
-    effects = [f"{effect} {signed(amount)}" for effect, amount in ability.effects.items()]
+    effects = ruleset.describe_effects(ability.effects)
     if ability.helpless:
         effects.append("cannot act")
     return " ".join([*words, f"({', '.join(effects)})"] if effects else words)

@@ -67,7 +67,7 @@ def _details(fight: Fight, ruleset: Ruleset, who: Combatant, seen_as: str | None
         details.append(f"at {place}")
     details += flags(fight, who, ruleset, seen_as) + ruleset.card_facts(fight, who) + traits(who)
     details += [
-        f"{ability_label(each)}: {ability_summary(each, fight.unit)}".rstrip(": ")
+        f"{ability_label(each)}: {ability_summary(each, ruleset)}".rstrip(": ")
         for each in who.abilities
     ]
     return [*details, f"notes: {who.notes}"] if who.notes else details

@@ -15,7 +15,7 @@ from tracker.engine.rolls import RollResult
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.state import OVER, Fight
 from tracker.saves.past_rolls import rolls_in
-from tracker.text import format_number, join_words, pluralize, signed
+from tracker.text import format_number, join_words, pluralize
 from tracker.views.abilities import ability_label, ability_summary
 from tracker.views.lines import BREAK, Line, Span, pad, side_role
 from tracker.views.maps import describe_squares
@@ -185,7 +185,9 @@ class LogWriter:
             case combatant.Marked(who, mark, on=True) if mark in self.ruleset.shown_marks:
                 return self._sentence(who, self.ruleset.shown_marks[mark], "warning")
             case combatant.ConditionSet(who, condition, quietly=False):
-                return self._sentence(who, f"is {_condition_in_full(condition)}", "warning")
+                return self._sentence(
+                    who, f"is {_condition_in_full(condition, self.ruleset)}", "warning"
+                )
             case combatant.ConditionEnded(who, name):
                 return self._sentence(who, f"is no longer {name}")
             case flow.Reordered(who):
@@ -200,7 +202,7 @@ class LogWriter:
                 on = f" on {self._names(*targets)}" if targets not in ((), (who,)) else ""
                 return self._sentence(who, f"uses {name}{on}", "warning")
             case abilities.AbilitySet(who, ability, quietly=False):
-                summary = ability_summary(ability, self.fight.unit) or "no set effect"
+                summary = ability_summary(ability, self.ruleset) or "no set effect"
                 return self._sentence(who, f"has {ability_label(ability)}: {summary}")
             case abilities.AbilityRemoved(who, name):
                 return self._sentence(who, f"no longer has {name}")
@@ -330,11 +332,11 @@ def _breakdown(roll: RollResult) -> tuple[str, str]:
     return f" {faces_text(roll)}", f" {modifiers_text(roll.modifiers)}".rstrip()
 
 
-def _condition_in_full(condition: Condition) -> str:
+def _condition_in_full(condition: Condition, ruleset: Ruleset) -> str:
     text = condition.name
     if condition.rounds is not None:
         text += f" for {pluralize(condition.rounds, 'round')}"
-    effects = [f"{effect} {signed(amount)}" for effect, amount in condition.effects]
+    effects = ruleset.describe_effects(dict(condition.effects))
     if condition.helpless:
         effects.append("cannot act")
     return f"{text} ({', '.join(effects)})" if effects else text

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from tracker.dice.results import DiceResult
 from tracker.engine.pending import RuleCommand
-from tracker.engine.questions import Choice, Phrase, RollRequest
+from tracker.engine.questions import TOTAL, Choice, Phrase, RollRequest
 from tracker.engine.state import SETUP, Fight
 from tracker.session.session import Session
 from tracker.text import join_words
@@ -34,8 +34,22 @@ def prompt_for(session: Session) -> Prompt:
     if question:
         return _choice_prompt(session, question)
     if fight.phase == SETUP:
-        return Prompt("The fight waits for two sides. Add combatants, as in: add goblin x2")
+        return Prompt(f"The fight waits for two sides. {_how_to_get_two_sides(fight)}")
     return Prompt(verdict(fight.winner))
+
+
+def _how_to_get_two_sides(fight: Fight) -> str:
+    present = fight.present()
+    if len(present) > 1 and not any(who.in_party for who in present):
+        return "Use set NAME side party, or a side column"
+    return "Add combatants, as in: add goblin x2"
+
+
+def wants_called_total(session: Session) -> bool:
+    """Whether what is typed next is a player's own total, which has no faces or modifiers."""
+    if isinstance(question := session.question, RollRequest):
+        return bool(question.called)
+    return question is not None and question.first_roll == TOTAL
 
 
 def describe_command(session: Session, command: RuleCommand) -> str:
@@ -66,7 +80,7 @@ def _roll_prompt(fight: Fight, request: RollRequest) -> Prompt:
     modifiers = f" ({modifiers_text(request.modifiers.named)})" if request.modifiers.named else ""
     by_default = (request.involved[:1], f": {request.label or request.purpose}{modifiers}")
     if request.who is not None:
-        typed = _render(fight, (request.who, f"'s {request.dice or 'total'}"))
+        typed = _render(fight, (request.who, f"'s {request.called or request.dice}"))
     else:
         typed = (
             f"the {request.label} ({request.dice})" if request.label else f"the GM's {request.dice}"

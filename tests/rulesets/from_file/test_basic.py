@@ -7,6 +7,7 @@ from tests.tui.driver import running, screen_lines
 from tracker.content.sources import read_encounter_file
 from tracker.errors import Refusal
 from tracker.session.session import Session
+from tracker.views.prompt import prompt_for
 
 ROSTER = """Character,Side,Health,AC,Init,Sanity,Spell slots
 Vera,party,11,12,14,55,3/4
@@ -36,6 +37,9 @@ def test_a_roster_of_any_game_plays_with_initiative_typed_or_rolled():
     [
         ("sanity -3", "Sanity", "52"),
         ("Sanity +5", "Sanity", "60"),
+        ("Sanity -2d1+1", "Sanity", "52"),
+        ("Sanity +d1", "Sanity", "56"),
+        ("Gear +1 sword", "Gear", "+1 sword"),
         ("Sanity 7", "Sanity", "7"),
         ("Sanity =-3", "Sanity", "-3"),
         ("spell slots -1", "Spell slots", "2/4"),
@@ -50,6 +54,8 @@ def test_set_changes_further_columns(typed, title, value):
 def test_what_it_refuses():
     table = from_roster().say(1)
     table.refuses("set Ghoul Sanity -3", "Ghoul has no number for Sanity")
+    table.refuses("set Vera Sanity -3 or so", "Cannot read")
+    table.refuses("set Vera Health -3", "damage WHO 3")
     table.refuses("set Vera Santy 3", 'Did you mean "Sanity"')
     table.refuses("attack Vera", "The basic rules have no attack")
 
@@ -70,3 +76,9 @@ async def test_it_shows_its_columns_and_no_room_for_odds():
             False,
         )
         assert "Space: end the turn" in screen_lines(ui.app)[-2]
+
+
+def test_a_roster_with_no_sides_is_told_how_to_get_them():
+    path = written("name,hp,ac,init\nAnn,10,12,3\nOrc,5,11,9\n", "flat.csv")
+    session = Session.start(read_encounter_file(path), None, "table")
+    assert "set NAME side party, or a side column" in prompt_for(session).about

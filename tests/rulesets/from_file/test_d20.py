@@ -6,8 +6,10 @@ import pytest
 from icepool import d
 
 from tests.support import Table, d20, d20_foe, d20_pc
+from tests.tui.driver import running
 from tracker.odds.exact import attack_odds
 from tracker.views.odds import odds_for_question
+from tracker.views.prompt import prompt_for
 
 SWORD, CLUB = "sword +5 1d8+3 slashing", "club +6 2d6+4 bludgeoning"
 
@@ -210,3 +212,71 @@ def test_attacks_can_be_typed_in_one_line():
         [("bite", 1), ("claw", 2)],
         20,
     )
+
+
+HIDE = {"resists": ["fire"], "immune": ["nonmagical slashing"], "vulnerable": ["cold"]}
+
+
+@pytest.mark.parametrize(
+    ("typed", "lost"),
+    [
+        ("9", 9),
+        ("9 fire", 4),
+        ("9 slashing", 0),
+        ("9 magical slashing", 9),
+        ("9 magical fire", 4),
+        ("9 slashing + 3 cold", 6),
+    ],
+)
+def test_types_count_in_called_damage_as_in_the_command(typed, lost):
+    assert duel(ogre=HIDE).say(f"damage Ogre {typed}")["Ogre"].life == 30 - lost
+    table = duel({"attacks": []}, HIDE).say(20, typed).restart()
+    assert table["Ogre"].life == 30 - lost
+    assert table.say("amend 2 19")["Ogre"].life == 30 - lost
+    assert table.say("amend 1 5 cold")["Ogre"].life == 20
+
+
+def test_what_a_pc_without_attacks_is_asked_for():
+    table = duel({"attacks": []}, {"abilities": ["spit damage 8 save dex difficulty 22"]})
+    assert prompt_for(table.session).typed == "Ann's total"
+    table.refuses("20 fire", "Type one number")
+    assert prompt_for(table.say(20).session).typed == "Ann's damage"
+    assert "its type" in prompt_for(table.say("set Ogre resists fire").session).typed
+    table.refuses("9 fier", 'Did you mean "fire"')
+    table.refuses("4 5", "such as 9 or 9 acid")
+    table.say(1, "dice app", "use Ogre spit on Ann")
+    assert prompt_for(table.session).typed == "Ann's total"
+    assert table.say(22)["Ann"].life == 26
+
+
+def test_a_pc_without_attacks_can_have_several_a_turn():
+    table = duel({"attacks": []})
+    table.refuses("set Ann attacks 2", "attack_count 2")
+    assert table.say("set Ann attack_count 2", 20, 3).at[2] == "Ann"
+    assert (table.say(20, 4)["Ogre"].life, table.at[2]) == (23, "Ogre")
+
+
+@pytest.mark.parametrize(
+    ("condition", "words"),
+    [
+        ("poisoned", "attacks with disadvantage"),
+        ("grappled", "cannot move"),
+        ("stunned", "attacked with advantage, fails STR and DEX saves, cannot act"),
+        ("slow initiative_bonus -2", "initiative bonus −2"),
+    ],
+)
+def test_the_log_has_a_conditions_effects_in_plain_words(condition, words):
+    assert duel().say(f"condition Ogre {condition}").log[-1].endswith(f"({words})")
+
+
+async def test_small_cards_keep_their_armour_and_a_called_total_has_no_faces():
+    foes = [
+        d20_foe(name, initiative=1, ac=13, attacks=[CLUB], notes="A long story. " * 20)
+        for name in ("Ogre", "Imp", "Orc", "Rat", "Elf")
+    ]
+    async with running(d20(d20_pc("Ann", initiative=20), *foes), size=(80, 24)) as ui:
+        assert "AC 13 · club +6" in ui.screen
+        await ui.type("2")
+        assert ("calls out" in ui.screen, "the faces" in ui.screen) == (True, False)
+        await ui.type("0⏎9 fire⏎")
+        assert ui.fight.order[1].life == 21

@@ -17,6 +17,7 @@ from tracker.errors import Refusal
 from tracker.files import paths
 from tracker.odds.exact import attack_odds
 from tracker.odds.forecast import ForecastStart, play_many
+from tracker.views.abilities import ability_summary
 
 BRAWL = """
 initiative = "speed"
@@ -206,6 +207,7 @@ def test_a_fight_can_be_sent_to_the_forecasts_process():
         ('[attack]\ndamage = 1\ncount = "1d4"', "line 3: attack.count: It cannot have dice"),
         ('[attack]\ndamage = 1\nhits = "over"', "line 3: .*at least, above, at most or below"),
         ("[stats]\nside = 1", "line 2: stats.side: The tracker has its own use"),
+        ('[stats]\nwits = 1\nskill = "wits * 2"', r"line 3: stats.skill: .*under \[derived\]"),
         ("[stats]\nd6 = 1", "line 2: stats.d6: A name is"),
         ("[stats]\nluck = 1.5", "line 2: stats.luck: A default is"),
         ('[stats]\nclan = "none"\n[attack]\ndamage = "clan"', "line 4: .* is text"),
@@ -227,3 +229,33 @@ def test_a_fight_can_be_sent_to_the_forecasts_process():
 def test_errors_come_with_their_line(game, why):
     with pytest.raises(Refusal, match=why):
         read_game(written(game, "game.toml"))
+
+
+def test_a_division_by_dice_that_show_zero_names_the_formula():
+    table_for('[attack]\ndamage = "6 / (1d6 - 1)"').refuses("1", r"In .6 / .*divide by zero")
+
+
+def test_a_game_is_not_taken_for_an_encounter():
+    with pytest.raises(Refusal, match="This is a game, not an encounter"):
+        read_encounter_file(written(BRAWL, "game.toml"))
+
+
+def test_dice_for_a_stat_that_is_a_number_say_how_to_allow_them():
+    with pytest.raises(Refusal, match='soak = "0"'):
+        table_for(BRAWL, {"soak": "1d4"})
+    assert table_for(BRAWL.replace("soak = 0", 'soak = "0"'), {"soak": "1d4"})
+
+
+@pytest.mark.parametrize(("against", "shown"), [("stat", "SOAK"), ("difficulty", "SOAK 9")])
+def test_a_difficulty_is_shown_only_where_a_save_reads_it(against, shown):
+    game = f'{BRAWL}[save]\nstats = ["soak"]\nroll = "1d20"\nagainst = "{against}"'
+    table = table_for(game, {"abilities": ["blast damage 4 save soak difficulty 9"]})
+    assert f"{shown} halves" in ability_summary(table["Ann"].abilities[0], table.session.ruleset)
+
+
+def test_there_are_no_odds_beyond_an_attacks_range():
+    table = table_for(BRAWL + "range = 15")
+    attacks = table.session.ruleset.attacks
+    assert attacks.hypothetical_attack(table["Ann"], table["Orc"], 15)
+    with pytest.raises(Refusal, match="out of range: Ann attacks up to 15 m"):
+        attacks.hypothetical_attack(table["Ann"], table["Orc"], 16)

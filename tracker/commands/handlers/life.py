@@ -5,13 +5,13 @@ import re
 from tracker.commands.argument import Argument, Scope, continue_last_word, read_number
 from tracker.commands.spec import step_command
 from tracker.commands.who import Ids, WhoArgument
-from tracker.dice.damage_types import split_by_type
+from tracker.dice.damage_types import split_by_known_type
 from tracker.dice.labels import DICE
 from tracker.dice.notation import Expression, has_dice, parse
 from tracker.dice.rolling import roll
 from tracker.engine import life
 from tracker.engine.events.bookkeeping import DiceRolled, Noted
-from tracker.errors import Refusal, unknown_word
+from tracker.errors import Refusal
 from tracker.files.fields import MAX_LIFE
 from tracker.session.commands import CommandContext
 from tracker.text import quoted
@@ -23,11 +23,9 @@ class _Amount(Argument[Amount]):
     label = "N"
 
     def read(self, text: str, scope: Scope) -> Amount:
-        known, parts = scope.ruleset.damage_types, split_by_type(text)
-        if not known:
+        if not (known := scope.ruleset.damage_types):
             return [(self._read_part(text, scope), "")]
-        for kind in {kind for _, kind in parts} - {"", *known}:
-            raise unknown_word("type of damage", kind, known)
+        parts = split_by_known_type(text, known)
         return [(self._read_part(amount, scope), kind) for amount, kind in parts]
 
     def _read_part(self, text: str, scope: Scope) -> Expression:
@@ -46,7 +44,7 @@ def _is_dice_with_a_type(text: str, label: str) -> bool:
     return bool(re.search(DICE, text.removesuffix(label), re.IGNORECASE)) and not scales_it
 
 
-def _roll_amount(context: CommandContext, amount: Expression) -> int:
+def roll_amount(context: CommandContext, amount: Expression) -> int:
     if not has_dice(amount.term):
         return read_number("The amount", str(roll(amount, lambda sides: 1).total), 0, MAX_LIFE)
     result = context.stepper.roll_expression(amount)
@@ -57,7 +55,7 @@ def _roll_amount(context: CommandContext, amount: Expression) -> int:
 @step_command("damage", "Take exact life, with no armour; N may be dice", WhoArgument(), _Amount())
 def damage(context: CommandContext, ids: Ids, amount: Amount) -> None:
     parts, take = (
-        [(_roll_amount(context, each), kind) for each, kind in amount],
+        [(roll_amount(context, each), kind) for each, kind in amount],
         context.ruleset.take_damage,
     )
     events = [event for who in context.combatants(ids) for event in take(who, parts)]
@@ -66,7 +64,7 @@ def damage(context: CommandContext, ids: Ids, amount: Amount) -> None:
 
 @step_command("heal", "Give life back; N may be dice", WhoArgument(), _Amount())
 def heal(context: CommandContext, ids: Ids, amount: Amount) -> None:
-    total, named = sum(_roll_amount(context, each) for each, _ in amount), context.combatants(ids)
+    total, named = sum(roll_amount(context, each) for each, _ in amount), context.combatants(ids)
     living = [who for who in named if who.status != "dead"]
     events = [event for who in living or named for event in life.heal(who, total, "heal")]
     if not living:

@@ -7,6 +7,7 @@ from typing import cast, get_args
 
 from tracker.commands.argument import OneWord, Scope, Text, read_number
 from tracker.commands.handlers.abilities import set_abilities
+from tracker.commands.handlers.life import roll_amount
 from tracker.commands.spec import step_command
 from tracker.commands.who import Ids, WhoArgument
 from tracker.content.entries import BasicFields, entry_fields, read_at
@@ -14,6 +15,7 @@ from tracker.content.gear import NOTHING, gear_as_text, read_gear
 from tracker.content.library import ABILITIES, Library
 from tracker.content.spellings import COMMON_SPELLINGS
 from tracker.content.words import unquote
+from tracker.dice.notation import parse
 from tracker.engine import life
 from tracker.engine.attack import pair_of
 from tracker.engine.combatant import Combatant, Status, Tactics
@@ -29,11 +31,11 @@ from tracker.errors import Refusal, unknown_word
 from tracker.files.fields import MAX_LIFE, MAX_NAME, MAX_NOTES
 from tracker.files.validation import validate_or_refuse
 from tracker.session.commands import CommandContext
-from tracker.text import fold, keyword
+from tracker.text import fold, keyword, quoted
 
 _STATUSES: tuple[Status, ...] = get_args(Status)
 _MAY_START_WITH_PLUS = ("at", "notes", "name")
-_CHANGE = re.compile(r"[-+−][0-9]{1,9}")
+_CHANGE = re.compile(r"[-+−] ?[0-9(]|[-+−] ?d[0-9%]", re.IGNORECASE)
 _FIRST_NUMBER = re.compile(r"[-−]?[0-9]{1,9}(?![0-9.,]|d[0-9])")
 
 
@@ -114,11 +116,16 @@ class _FieldValue(Text):
 def set_field(context: CommandContext, ids: Ids, field: str, value: str) -> None:
     known = ("life", "status", *entry_fields(context.ruleset))
     if field not in known:
-        for who in context.combatants(ids):
-            context.stepper.apply_ruling([_set_further(who, field, value)])
+        named = context.combatants(ids)
+        change = _change_by(context, named, field, value)
+        for who in named:
+            context.stepper.apply_ruling([_set_further(who, field, value, change)])
         return
     if field == "name" and len(ids) > 1:
         raise Refusal("Rename one at a time.")
+    if field in ("life", "lp") and _CHANGE.match(value):
+        command = "heal" if value.startswith("+") else "damage"
+        raise Refusal(f"set does not add or subtract. Use: {command} WHO {value[1:].strip()[:20]}")
     if value.startswith("+") and field not in (
         *_MAY_START_WITH_PLUS,
         *context.ruleset.signed_fields,
@@ -137,17 +144,34 @@ def set_field(context: CommandContext, ids: Ids, field: str, value: str) -> None
             context.stepper.apply_ruling(_set_on_sheet(context, who, field, value))
 
 
-def _set_further(who: Combatant, title: str, value: str) -> Event:
-    """With a sign, it changes the number that is there. `=-3` sets it."""
+def _change_by(
+    context: CommandContext, named: list[Combatant], title: str, value: str
+) -> int | None:
+    """A sign adds or takes off all that follows it, which may be dice. `=-3` is no change."""
+    if not _CHANGE.match(value):
+        return None
+    has_number = any(_FIRST_NUMBER.match(who.sheet.further_fields.get(title, "")) for who in named)
+    try:
+        if (amount := parse(value[1:])).label:
+            raise Refusal(f"Cannot read {quoted(amount.label)}.")
+    except Refusal as refusal:
+        if not has_number:
+            return None  # It is text, such as `+1 sword`.
+        raise Refusal(f"{refusal} To put text in place of the number, start it with =") from None
+    size = amount.term if isinstance(amount.term, int) else roll_amount(context, amount)
+    return size if value.startswith("+") else -size
+
+
+def _set_further(who: Combatant, title: str, value: str, change: int | None) -> Event:
     fields = dict(who.sheet.further_fields)
     old, new = (
         fields.get(title, ""),
         "" if keyword(value) == "none" else value.removeprefix("=").strip(),
     )
-    if _CHANGE.fullmatch(value):
+    if change is not None:
         if not (number := _FIRST_NUMBER.match(old)):
             raise Refusal(f"{who.name} has no number for {title}. Give the number itself.")
-        total = sum(int(each.replace("−", "-")) for each in (number[0], value))
+        total = int(number[0].replace("−", "-")) + change
         new = f"{total}{old[number.end() :]}"
     if len(new) > MAX_NOTES:
         raise Refusal(f"{title}: It has at most {MAX_NOTES:,} characters.")

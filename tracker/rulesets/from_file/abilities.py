@@ -3,11 +3,12 @@
 from collections.abc import Mapping
 
 from tracker.dice.damage_types import split_by_type
+from tracker.dice.formulas import parse_formula
 from tracker.engine.abilities import Ability
 from tracker.engine.conditions import Condition
 from tracker.engine.events import Event
 from tracker.engine.phases import PhaseMachine
-from tracker.engine.questions import Asking, RollRequest
+from tracker.engine.questions import TOTAL, Asking, RollRequest
 from tracker.engine.rolls import Modifiers
 from tracker.engine.ruleset import AttributeRoll
 from tracker.engine.sheet import Options
@@ -15,6 +16,7 @@ from tracker.rulesets.common.abilities import BaseAbilities
 from tracker.rulesets.common.conditions import condition_modifiers
 from tracker.rulesets.from_file.definition import Definition
 from tracker.rulesets.from_file.harm import Harm
+from tracker.rulesets.from_file.routines import Arsenal
 from tracker.rulesets.from_file.sheet import Fighter, GameFight, GameSheet
 from tracker.rulesets.from_file.values import (
     Values,
@@ -33,10 +35,13 @@ class GameAbilities(BaseAbilities[GameSheet, Options]):
         conditions: Mapping[str, Condition],
         values: Values,
         harm: Harm,
+        arsenal: Arsenal,
     ) -> None:
         super().__init__(machine, conditions)
-        self._game, self._values, self._harm = game, values, harm
+        self._game, self._values, self._harm, self._arsenal = game, values, harm, arsenal
         self.attributes = tuple(game.save.stats) if game.save else ()
+        formulas = (game.save.roll, game.save.against) if game.save else ()
+        self.has_difficulty = any("difficulty" in parse_formula(each).names for each in formulas)
 
     def attribute_roll(
         self, fight: GameFight, who: Fighter, attribute: str, difficulty: int, purpose: str
@@ -53,6 +58,8 @@ class GameAbilities(BaseAbilities[GameSheet, Options]):
         )
         request = RollRequest(who.id, purpose, "", is_check=True)
         request.takes_any_total = who.player and not (named or extra)
+        if request.takes_any_total and self._arsenal.calls_totals(who):
+            request.called = TOTAL
         mine = yield from roll_plan(plan._replace(modifiers=named), request, *extra)
         against = RollRequest(None, "resistance", "", about=(who.id,), is_check=True)
         theirs = yield from roll_plan(self._values.plan(rule.against, who, given=given), against)

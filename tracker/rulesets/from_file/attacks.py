@@ -10,7 +10,7 @@ from tracker.engine.events.combat import Tested
 from tracker.engine.guards import turn_holder
 from tracker.engine.pending import RuleCommand
 from tracker.engine.phases import PhaseMachine
-from tracker.engine.questions import CALLED_TOTAL, Asking, Phrase, RollRequest
+from tracker.engine.questions import CALLED_TOTAL, TOTAL, Asking, Phrase, RollRequest
 from tracker.engine.rolls import NO_MODIFIERS, Modifiers, RollResult
 from tracker.engine.sheet import Options
 from tracker.errors import Refusal
@@ -81,6 +81,11 @@ class GameAttacks(BaseAttacks[GameSheet, Options]):
             raise Refusal(
                 f"{one.name} has no {'' if length is None else 'such '}attack on its sheet."
             )
+        if length is not None and length > self.arsenal.reach:
+            farthest = max(each.range or 0 for each in routine)
+            if not (routine := tuple(each for each in routine if length <= (each.range or 0))):
+                unit = self._game.movement.measure.name
+                raise Refusal(f"That is out of range: {one.name} attacks up to {farthest} {unit}.")
         return aiming.attack_with(one, other, routine[0])
 
     def attacks_per_turn(self, fight: GameFight, attack: Attack) -> int:
@@ -93,7 +98,7 @@ class GameAttacks(BaseAttacks[GameSheet, Options]):
     def first_dice(self, fight: GameFight, attack: Attack) -> str:
         """Those that may be typed as soon as the attack is suggested."""
         if self.arsenal.calls_totals(fight.combatants[attack.attacker]):
-            return "total"
+            return TOTAL
         plans = self._plans(fight, attack)
         plan = plans.roll if self._rule.roll else plans.damage[0][0]
         return plan.dice[0] if plan.dice else ""
@@ -109,7 +114,7 @@ class GameAttacks(BaseAttacks[GameSheet, Options]):
         request = RollRequest(who, "test", CALLED_TOTAL, NO_MODIFIERS, (target,), wording)
         if self.arsenal.calls_totals(fight.combatants[who]):
             request.modifiers = Modifiers.of(*plans.circumstances)
-            request.defence = request.modifiers.total
+            request.defence, request.called = request.modifiers.total, TOTAL
             called = yield from request.ask()
             mine = Rolled(called.total, (called,))
         else:
@@ -139,8 +144,7 @@ class GameAttacks(BaseAttacks[GameSheet, Options]):
     def damage(self, fight: GameFight, attack: Attack, blow: Blow) -> Asking[list[Event]]:
         who, target = fight.combatants[blow.striker], fight.combatants[blow.target]
         if self.arsenal.calls_totals(who):
-            called = yield from damage_roll(blow, CALLED_TOTAL, NO_MODIFIERS).ask()
-            return self._harm.wound(target, max(0, called.total), "blow", (called,), who.id)
+            return (yield from self._called_damage(blow, target))
         plans = self._plans(fight, attack)
         parts: list[tuple[int, str]] = []
         rolls: tuple[RollResult, ...] = ()
@@ -161,6 +165,17 @@ class GameAttacks(BaseAttacks[GameSheet, Options]):
         return self._harm.wound(
             target, amount, "blow", rolls, who.id, working and f"{working} = {amount}"
         )
+
+    def _called_damage(self, blow: Blow, target: Fighter) -> Asking[list[Event]]:
+        request = damage_roll(blow, CALLED_TOTAL, NO_MODIFIERS)
+        request.called, request.damage_types = "damage", self._game.damage_types
+        if self._harm.heeds_types(target):
+            request.called += f" and its type, as in 9 {request.damage_types[0]}"
+        called = yield from request.ask()
+        parts = called.shown.by_type or [(max(0, called.total), "")]
+        amount, defences = self._harm.after_defences(target, parts, is_magical=False)
+        working = defences and f"{defences} = {amount}"
+        return self._harm.wound(target, amount, "blow", (called,), blow.striker, working)
 
     def commands(self) -> list[RuleCommandSpec[GameFight]]:
         critical = RuleCommandSpec(

@@ -10,7 +10,7 @@ from tracker.dice.evaluation import MAX_PARTS
 from tracker.dice.formulas import Dice, Name, is_name, nodes_of, parse_formula
 from tracker.engine.combatant import Profile
 from tracker.engine.sheet import Sheet
-from tracker.errors import unknown_word
+from tracker.errors import Refusal, unknown_word
 from tracker.files.validation import NestedErrors
 from tracker.rulesets.from_file import definition as models
 from tracker.rulesets.from_file.definition import DOUBLE, DOUBLE_DICE, Definition, stat_kind
@@ -92,6 +92,17 @@ def _name_errors(game: Definition) -> Iterator[tuple[Location, str]]:
     for name, default in game.stats.items():
         if not isinstance(default, str) and not (type(default) is int and abs(default) <= MAX_STAT):
             yield ("stats", name), f"A default is a whole number up to {MAX_STAT:,}, dice or text."
+        elif _reads_other_stats(game, name):
+            yield ("stats", name), "A default cannot read other stats. Put it under [derived]."
+
+
+def _reads_other_stats(game: Definition, name: str) -> bool:
+    """Text such as `half-orc` parses as a formula too, but names no stat."""
+    try:
+        names = parse_formula(str(game.stats[name])).names
+    except Refusal:
+        return False
+    return bool(names) and set(names) <= set(game.number_names)
 
 
 def _cycles(game: Definition) -> Iterator[tuple[Location, str]]:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from tracker.dice.damage_types import MAGICAL
 from tracker.engine.events import Event
 from tracker.engine.events.bookkeeping import Noted
 from tracker.engine.events.combatant import ConditionEnded, LifeChanged, SheetChanged, StatusChanged
@@ -27,22 +28,24 @@ class Harm:
             fold(name): each for name, each in game.conditions.items() if each.reminder
         }
 
+    def heeds_types(self, who: Fighter) -> bool:
+        sheet = who.sheet
+        return bool(self._game.damage_types and (sheet.resists or sheet.immune or sheet.vulnerable))
+
     def after_defences(
         self, who: Fighter, parts: TypedAmounts, is_magical: bool
     ) -> tuple[int, str]:
         """The damage, and if a defence has changed it, how. Each type is halved on its own."""
         sheet = who.sheet
-        if not (self._game.damage_types and (sheet.resists or sheet.immune or sheet.vulnerable)):
+        if not self.heeds_types(who):
             return sum([amount for amount, _ in parts]), ""
         by_type: dict[str, int] = {}
         for amount, kind in parts:
             by_type[kind] = by_type.get(kind, 0) + amount
         total, texts, is_changed = 0, [], False
         for kind, amount in by_type.items():
-            names, text = (
-                {kind} if is_magical else {kind, NONMAGICAL + kind},
-                f"{amount} {kind}".strip(),
-            )
+            plain, text = kind.removeprefix(MAGICAL), f"{amount} {kind}".strip()
+            names = {plain} if is_magical or plain != kind else {plain, NONMAGICAL + plain}
             if names & {*sheet.immune}:
                 amount, text = 0, f"{text} ignored"
             if amount and names & {*sheet.resists}:

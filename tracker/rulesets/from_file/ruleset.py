@@ -1,7 +1,7 @@
 """A game from a file, put together."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache, partial
 from typing import Any
@@ -29,6 +29,7 @@ from tracker.rulesets.from_file import card, commands, dying, phases
 from tracker.rulesets.from_file.abilities import GameAbilities
 from tracker.rulesets.from_file.attacks import GameAttacks
 from tracker.rulesets.from_file.checking import checked_definition
+from tracker.rulesets.from_file.effects import effects_in_words
 from tracker.rulesets.from_file.extra_actions import ExtraActions
 from tracker.rulesets.from_file.harm import Harm
 from tracker.rulesets.from_file.initiative import Initiative
@@ -94,7 +95,7 @@ class GameRules(Ruleset[GameSheet, Options]):
         self._initiative = Initiative(game, values)
         attacks = self.attacks = self._attacks = GameAttacks(game, machine, values, self._harm)
         abilities = self.abilities = GameAbilities(
-            game, machine, self.conditions, values, self._harm
+            game, machine, self.conditions, values, self._harm, attacks.arsenal
         )
         ranges = self.ranges = self._ranges = GameRanges(game, values, attacks.arsenal.reach)
         self._turns, self._describe_use = Turns(attacks, abilities, ranges), abilities.describe_use
@@ -171,6 +172,9 @@ class GameRules(Ruleset[GameSheet, Options]):
             if self._extra and who.is_active and self._extra.each_round(who):
                 flags.append(f"{self._extra.left(fight, who)} {self._extra.name} left")
         return flags
+
+    def describe_effects(self, effects: Mapping[str, int]) -> list[str]:
+        return effects_in_words(self._game, effects)
 
     def stats_as_json(self, who: Fighter) -> dict[str, object]:
         stats = who.sheet.model_dump(include=set(who.sheet.written_fields()), exclude_none=True)

@@ -8,6 +8,7 @@ from typing import Annotated, Any, ClassVar, Self
 from pydantic import BeforeValidator, Field, create_model
 
 from tracker.dice.fields import number_or_dice
+from tracker.dice.labels import DICE
 from tracker.engine.combatant import Combatant
 from tracker.engine.sheet import Options, Sheet
 from tracker.engine.state import Fight
@@ -89,7 +90,7 @@ def sheet_class(
         described = Field(None, title=stat_label(name), description=f"Empty for {formula}")
         fields[name] = (_Stat | None, described)
     if game.lists_attacks:
-        read = partial(read_weapons, damage_types=game.damage_types, unit=game.movement.measure)
+        read = partial(_read_attacks, game=game)
         hint = "Such as: sword +5 1d8+3 slashing x2, bow +4 1d6 piercing range 80"
         fields["attacks"] = (
             Annotated[tuple[Weapon, ...], BeforeValidator(read)],
@@ -121,10 +122,31 @@ def _stat_type(game: Definition, name: str) -> Any:
             Notes if kind == "text" else Annotated[int | str, number_or_dice(-MAX_STAT, MAX_STAT)]
         )
     if name != game.movement.move:
-        return _Stat
+        return Annotated[int, BeforeValidator(partial(_read_number, name=name, game=game))]
     return Annotated[
         int, BeforeValidator(lambda value: read_int(unit.converted(value), 0, MAX_STAT))
     ]
+
+
+def _read_number(value: object, name: str, game: Definition) -> int:
+    try:
+        return read_int(value, -MAX_STAT, MAX_STAT)
+    except ValueError as error:
+        if not (isinstance(value, str) and re.match(rf"[-+]?{DICE}", value)):
+            raise
+        advice = (
+            f'For dice, the game must give its default in quotes: {name} = "{game.stats[name]}"'
+        )
+        raise ValueError(f"{error}. {advice}") from None
+
+
+def _read_attacks(value: object, game: Definition) -> tuple[Weapon, ...]:
+    is_count = isinstance(value, int | str) and str(value).isdecimal()
+    if is_count and game.attack and game.attack.count in game.stats:
+        raise ValueError(
+            f"For so many a turn by a PC who lists none, give it: {game.attack.count} {value}"
+        )
+    return read_weapons(value, game.damage_types, game.movement.measure)
 
 
 def _read_types(value: object, known: tuple[str, ...]) -> tuple[str, ...]:

@@ -159,8 +159,11 @@ def roll_plan(plan: RollPlan, request: RollRequest, *extra: Modifier) -> Asking[
 
 @lru_cache(maxsize=4096)
 def _labelled(modifiers: tuple[Modifier, ...]) -> tuple[Modifier, ...]:
-    """`target.soak` is `soak` in the log."""
-    return tuple((re.sub(r"\b(?:target|attack)\.", "", name), amount) for name, amount in modifiers)
+    """`target.soak_bonus` is `soak bonus` in the log."""
+    return tuple(
+        (re.sub(r"\b(?:target|attack)\.", "", name).replace("_", " "), amount)
+        for name, amount in modifiers
+    )
 
 
 @lru_cache(maxsize=4096)

@@ -48,7 +48,7 @@ def _abilities_field(abilities: Sequence[Ability], library: Library) -> FormFiel
     for name in sorted(library.names(ABILITIES)):
         with suppress(Refusal):
             ability = read_ability({"from": name}, library)
-            choices.append(FormChoice(name, ability_summary(ability, library.ruleset.unit.name)))
+            choices.append(FormChoice(name, ability_summary(ability, library.ruleset)))
     text = ", ".join(ability_as_text(each, library) for each in abilities)
     hint = "For your own, type NAME damage 2d6 range 10"
     return FormField("abilities", text, hint, choices, is_list=True)

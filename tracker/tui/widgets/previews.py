@@ -110,7 +110,7 @@ def sheet_preview(fight: Fight, ruleset: Ruleset, life: str, place: str, width: 
     for ability in who.abilities:
         row = [
             Span(f"{ability_label(ability)} ", "dice"),
-            Span(ability_summary(ability, fight.unit), "muted"),
+            Span(ability_summary(ability, ruleset), "muted"),
         ]
         lines += wrap(row, width, indent=2)
     return [*lines, [], *paragraph(f"✎ {who.notes}", width)] if who.notes else lines

@@ -74,4 +74,4 @@ def _chosen(model: FightModel, menu: ActionMenuMode, row: AimedAction) -> Line:
         warnings.insert(0, f"It catches {join_words(as_ranges(friends))}, of its own side.")
     if warnings:
         line.append(Span(f"  {' '.join(warnings)}", "warning"))
-    return [*line, Span(f"  {ability_summary(row.ability, fight.unit)}", "muted")]
+    return [*line, Span(f"  {ability_summary(row.ability, model.ruleset)}", "muted")]

@@ -30,7 +30,9 @@ def card_rows(
         rows = [[*line, Span(" "), *_state(frame, who, width - width_of(line) - 1, is_tight=True)]]
     else:
         head = _head(frame, who, width, name_width, bar_width=None)
-        state, gear = _state(frame, who, width - 2), gear_parts(frame, who)
+        # An imported creature's notes are long, and would push its armour and attacks off the row.
+        marks_notes = size == 2 and bool(frame.model.ruleset.definition)
+        state, gear = _state(frame, who, width - 2, marks_notes=marks_notes), gear_parts(frame, who)
         if size == 2:
             room = width - 2 - width_of(state) - 3
             more = join_to_fit(gear, room)[0] if gear and cell_len(gear[0].text) <= room else []
@@ -145,14 +147,18 @@ def _head(
     return spread(line + _life(frame, who, min(room, 24)), [tag], width)
 
 
-def _state(frame: FrameState, who: Combatant, width: int, is_tight: bool = False) -> Line:
+def _state(
+    frame: FrameState, who: Combatant, width: int, is_tight: bool = False, marks_notes: bool = False
+) -> Line:
     """Whom it fights, its conditions and its abilities. What does not fit is marked."""
     warnings = [Span(flag, "warning") for flag in _flags(frame, who)]
     parts = []
     if opponents := frame.opponents.get(who.id):
         room = width - sum(cell_len(each.text) + 3 for each in warnings[:1])
         parts.append(_opponents(frame, opponents, room, is_tight))
-    notes = [Span(f"✎ {who.notes}" if not is_tight else "✎", "muted")] if who.notes else []
+    notes = (
+        [Span("✎" if is_tight or marks_notes else f"✎ {who.notes}", "muted")] if who.notes else []
+    )
     parts += warnings + _abilities(who) + notes
     line, left_out = join_to_fit(parts, width, gap=" " if is_tight else " · ")
     if left_out and width - width_of(line) > 4:
