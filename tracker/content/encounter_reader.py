@@ -31,7 +31,7 @@ from tracker.files.reading import read_text
 from tracker.files.toml import parse_toml
 from tracker.files.toml_layout import TomlLines
 from tracker.files.validation import FieldErrors, validate_fields
-from tracker.rulesets.registry import DEFAULT_RULESET
+from tracker.rulesets.registry import DEFAULT_RULESET, game_file_keys
 from tracker.text import clean_text, keyword
 
 _TOP_LEVEL_KEYS = ("name", "rules", "distance", "map", "options", PARTY, "party_at", FOES)
@@ -115,9 +115,7 @@ def parse_encounter(text: str, path: Path, chosen: Ruleset | None = None) -> Enc
 def _is_a_game(document: _Table, top: _Table) -> bool:
     if top.keys() & set(_TOP_LEVEL_KEYS) - {"name"}:
         return False
-    from tracker.rulesets.from_file.definition import Definition
-
-    return any(keyword(key) in Definition.model_fields.keys() - {"name"} for key in document)
+    return any(keyword(key) in game_file_keys() - {"name"} for key in document)
 
 
 def _read_party_at(

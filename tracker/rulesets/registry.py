@@ -24,3 +24,10 @@ def ruleset_defined_by(definition: str) -> Ruleset:
     from tracker.rulesets.from_file.ruleset import game_from_json
 
     return game_from_json(definition)
+
+
+def game_file_keys() -> set[str]:
+    """What a game's file may have at its top."""
+    from tracker.rulesets.from_file.definition import Definition
+
+    return set(Definition.model_fields)
