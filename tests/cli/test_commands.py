@@ -1,5 +1,4 @@
 import errno
-import io
 import json
 import re
 import subprocess
@@ -8,20 +7,8 @@ from pathlib import Path
 import pytest
 
 from tests.support import BRAWL, DUEL, SKIRMISH, TRACKER, Table, encounter, foe, pc, written
-from tracker.cli.main import run
 from tracker.commands.parser import run_line
 from tracker.files import paths
-
-
-@pytest.fixture
-def tracker(capsys, monkeypatch):
-    def call(*arguments, lines="", status=0):
-        monkeypatch.setattr("sys.stdin", io.StringIO(lines))
-        assert run([*map(str, arguments)]) == status
-        printed = capsys.readouterr()
-        return printed.err if status else printed.out
-
-    return call
 
 
 def test_plain_play_then_show_json(tracker):

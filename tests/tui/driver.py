@@ -7,6 +7,7 @@ from textual import events
 from textual.keys import _character_to_key
 
 from tests.support import Table
+from tracker.cli.servers import open_server
 from tracker.config.settings import Settings
 from tracker.tui.app import TrackerApp
 
@@ -61,7 +62,9 @@ async def running(text=None, dice="app", size=(80, 24), settings=None, may_fail=
     """In the fight given, or else at the home screen."""
     table = text and Table(text, dice)
     app = TrackerApp(
-        settings or Settings(forecast=False, has_chosen_dice=True), table and table.session
+        settings or Settings(forecast=False, has_chosen_dice=True),
+        table and table.session,
+        open_server,
     )
     async with app.run_test(size=size) as pilot:
         driver = Driver(app, pilot, table)

@@ -265,7 +265,7 @@ async def test_rebound_keys_work_inside_modes():
     text = encounter(pc("A", move=6), pc("B", ranged="sling"), foe("G", count=2), distance=30)
     async with running(text, "table", settings=settings) as ui:
         await ui.type("yyy")
-        assert "y → metres" in ui.screen
+        assert "y → how far" in ui.screen
         await ui.type("zavz")
         assert (ui.table["A"].position, ui.fight.attack.defender) == (3, ui.table["G 2"].id)
 

@@ -151,7 +151,7 @@ async def test_old_saves_are_in_the_search_list_and_a_picker_ignores_marks():
         os.utime(written(data, paths.saves_folder() / f"été-{number}.jsonl"), (number, number))
     async with running(size=(80, 40)) as ui:
         assert "Older fights… (11)" in ui.screen
-        await ui.type("↓" * 21 + "⏎ete-3⏎⏎")
+        await ui.type("↓" * 22 + "⏎ete-3⏎⏎")
         assert ui.app.controller.model.session.journal.path.name == "été-3.jsonl"
 
 

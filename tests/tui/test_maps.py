@@ -29,7 +29,7 @@ async def test_the_cursor_shows_the_metres_the_lock_and_the_odds_and_enter_moves
 async def test_toward_a_far_square_it_goes_as_far_as_it_gets():
     async with running(on_map(HALL, pc("Ann", at="A1", move=4), foe("Orc", at="I5"))) as ui:
         await ui.type(["right", "shift+right"])
-        assert "9 m away" in ui.screen
+        assert "9 m on foot" in ui.screen
         await ui.type("⏎")
         assert ui.table.squares["Ann"] == "C1"
 

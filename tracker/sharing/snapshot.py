@@ -16,6 +16,7 @@ class AskedRoll(NamedTuple):
     about: str
     dice: str  # Empty if only the player knows them.
     bonus: int
+    wants_total: bool  # With all that the player adds.
 
 
 class Offer(NamedTuple):

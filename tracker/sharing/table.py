@@ -125,6 +125,7 @@ class SharedTable:
                 f"{about} against {join_words(others)}" if others else about,
                 request.dice,
                 request.own_bonus,
+                request.takes_any_total or not request.dice,
             )
             return seat._replace(question=self._question, roll=roll)
         if _has_turn(session, who):
