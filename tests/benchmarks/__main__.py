@@ -1,4 +1,4 @@
-"""python -m tests.benchmarks [start keys rest latencies forecast growth maps]
+"""python -m tests.benchmarks [NAME…], with names from `MEASURES`.
 
 Prints a Markdown table. It needs Linux, for /proc, and a machine that is otherwise idle.
 """
@@ -10,7 +10,7 @@ import tempfile
 from pathlib import Path
 
 import tracker
-from tests.benchmarks import in_process, in_terminal, maps
+from tests.benchmarks import in_process, in_terminal, library, maps, pages
 
 MEASURES = [
     in_terminal.start,
@@ -18,8 +18,11 @@ MEASURES = [
     in_terminal.rest,
     in_terminal.latencies,
     in_process.forecast,
+    in_process.long_save,
     in_process.growth,
     maps.maps,
+    pages.pages,
+    library.library,
 ]
 
 # As pip does for an install that is not editable.

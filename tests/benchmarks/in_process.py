@@ -1,13 +1,14 @@
 """The forecast's speed, and how costs grow with the size of a fight."""
 
 import gc
+import subprocess
 import time
 import tracemalloc
 from functools import partial
-from random import Random
 
 from tests.benchmarks import fights
-from tests.support import written
+from tests.benchmarks.in_terminal import EARLIER, TRACKER
+from tests.support import DOORWAY, written
 from tracker.commands.parser import run_line
 from tracker.content.sources import read_encounter_file
 from tracker.odds.forecast import play_many
@@ -37,46 +38,33 @@ def peak_bytes(work):
     return peak
 
 
-def bare_melee(two_dice):
-    """The tests and damage of FOUR_AGAINST_SIX and nothing else. True if the party wins."""
-    party, foes = [[14] for _ in range(4)], [[9] for _ in range(6)]
-    while party and foes:
-        for index in range(max(len(party), len(foes))):
-            hero, orc = party[index % len(party)], foes[index % len(foes)]
-            if hero[0] <= 0 or orc[0] <= 0:
-                continue
-            lead = (two_dice() + 3) - (two_dice() + 2)
-            both = lead == 0 and two_dice() % 2
-            if lead > 0 or both:
-                orc[0] -= max(0, two_dice() + 3 - 2)
-            if lead < 0 or both:
-                hero[0] -= max(0, two_dice() + 1 - 3)
-        party, foes = (
-            [each for each in party if each[0] > 0],
-            [each for each in foes if each[0] > 0],
-        )
-    return bool(party)
+def forecast(count=300):
+    texts = {
+        "`adventure`": fights.FOUR_AGAINST_SIX,
+        "`d20`": fights.D20_FOUR_AGAINST_SIX,
+        "a doorway, with abilities": DOORWAY,
+    }
+    starts = [forecast_start(read_encounter_file(written(text))) for text in texts.values()]
+    works = [partial(play_many, start, 1, range(count)) for start in starts]
+    for name, seconds in zip(texts, best_seconds(*works, runs=7), strict=True):
+        yield f"Forecast of {name}, one core", f"{count / seconds:,.0f} fights a second", "none"
+    for name, target in (("`adventure`", "≥ 1×"), ("`d20`", "≥ 0.5×")) if EARLIER else ():
+        runs = [_simulate(TRACKER, texts[name]), _simulate(EARLIER, fights.FOUR_AGAINST_SIX)]
+        ours, earlier = best_seconds(*runs, runs=2)
+        label = f"`simulate` of {name}, to the earlier release's `adventure`"
+        yield label, f"{earlier / ours:.2f}× as fast", target
 
 
-def forecast():
-    position = forecast_start(read_encounter_file(written(fights.FOUR_AGAINST_SIX)))
-    random, count = Random(1), 500
-    totals = [one + other for one in range(1, 7) for other in range(1, 7)]
+def _simulate(tracker, text):
+    command = [tracker, "simulate", written(text), "--fights", "5000", "--cores", "1"]
+    return partial(subprocess.run, command, check=True, capture_output=True)
 
-    def bare(two_dice):
-        return lambda: [bare_melee(two_dice) for _ in range(count)]
 
-    ours, plain, tuned = best_seconds(
-        lambda: play_many(position, 1, range(count)),
-        bare(lambda: random.randint(1, 6) + random.randint(1, 6)),
-        bare(lambda: totals[int(random.random() * 36)]),
-    )
-    yield "Four-against-six melees a second, one core", f"{count / ours:,.0f}", "≥ 1,000"
-    for name, seconds, target in (
-        ("Their time, to a bare loop with `randint`", plain, "≤ 10×"),
-        ("The same, to that loop with a table of totals", tuned, "none"),
-    ):
-        yield name, f"{ours / seconds:.1f}× ({count / seconds:,.0f} a second)", target
+def long_save():
+    path = fights.played(fights.melee(12, life=10**5), 10_000).session.journal.path
+    load_save(path)  # Builds the parsers.
+    ratio = peak_bytes(partial(load_save, path)) / path.stat().st_size
+    yield "Peak memory of opening 10,000 steps, to the file", f"{ratio:.1f}×", "≤ 8×"
 
 
 def _growth(texts, steps):

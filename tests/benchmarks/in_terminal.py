@@ -4,6 +4,8 @@ import os
 import re
 import sys
 import time
+from collections import defaultdict
+from contextlib import ExitStack, nullcontext
 from pathlib import Path
 from statistics import median
 
@@ -15,7 +17,9 @@ from tracker.files import paths
 SIZE = (120, 40)
 TRACKER = Path(sys.executable).with_name("tracker")
 BARE = [sys.executable, Path(__file__).with_name("bare_app.py")]
-EXAMPLE = paths.BUILT_IN / "examples" / "ambush.toml"
+EXAMPLES = paths.BUILT_IN / "examples"
+EXAMPLE = EXAMPLES / "ambush.toml"
+EARLIER = os.environ.get("TRACKER_EARLIER")  # The `tracker` of an earlier release, to compare with.
 FIRST_FRAME, DICE, ESTIMATE = rb"Dice log", rb"\[\d\]", rb"\(party \d"
 
 
@@ -33,9 +37,10 @@ def seconds_to_start(command, pattern):
         return seconds_until(terminal, pattern, began)
 
 
-def key_times(command, ready, repainted, presses=40):
-    with Terminal(command, SIZE) as terminal:
+def key_times(command, ready, repainted, presses=40, prepare=lambda terminal: nullcontext()):
+    with Terminal(command, SIZE) as terminal, ExitStack() as stack:
         seconds_until(terminal, ready, time.perf_counter())
+        stack.enter_context(prepare(terminal))
         terminal.drain(0.5)
         times = []
         for _ in range(presses):
@@ -58,19 +63,24 @@ def start():
         fights.played(fights.melee(12, life=10**5), 10_000),
         fights.played(fights.melee(12), 0),
     )
-    runs = [
-        (
-            seconds_to_start(BARE, rb"Ready"),
-            seconds_to_start([TRACKER, "play", EXAMPLE], FIRST_FRAME),
-            seconds_to_start([TRACKER, "play", fights.fresh_copy(new)], FIRST_FRAME),
-            seconds_to_start([TRACKER, "play", fights.fresh_copy(long)], FIRST_FRAME),
-        )
-        for _ in range(15)
-    ]
-    bare, encounter, short_save, long_save = zip(*runs, strict=True)
-    yield compared("Start of an encounter, to the bare app", encounter, bare, 1.8)
-    yield compared("Start of a new save, to the bare app", short_save, bare, 1.8)
-    yield compared("Opening 10,000 steps, to a new save", long_save, short_save, 2)
+    examples = {"`adventure`": "ambush", "`pool`": "brawl", "a map": "bridge", "`d20`": "raiders"}
+    commands = {
+        name: [TRACKER, "play", EXAMPLES / f"{file}.toml"] for name, file in examples.items()
+    }
+    if EARLIER:
+        duel = written(fights.FOUR_AGAINST_SIX)
+        commands["the earlier release"] = [EARLIER, "play", duel]
+    times = defaultdict(list)
+    for _ in range(9):
+        times["bare"].append(seconds_to_start(BARE, rb"Ready"))
+        for name, command in commands.items():
+            times[name].append(seconds_to_start(command, FIRST_FRAME))
+        for name, table in (("new", new), ("long", long)):
+            command = [TRACKER, "play", fights.fresh_copy(table)]
+            times[name].append(seconds_to_start(command, FIRST_FRAME))
+    for name in commands:
+        yield compared(f"Start of {name}, to the bare app", times[name], times["bare"], 1.5)
+    yield compared("Opening 10,000 steps, to a new save", times["long"], times["new"], 2)
 
 
 def keys():
@@ -81,7 +91,7 @@ def keys():
         bare += key_times(BARE, rb"Ready", rb"Pressed")
         few += key_times([TRACKER, "play", fights.fresh_copy(small)], FIRST_FRAME, DICE)
         many += key_times([TRACKER, "play", fights.fresh_copy(large)], FIRST_FRAME, DICE)
-    yield compared("Key to repaint, 12 combatants, to the bare app", few, bare, 4)
+    yield compared("Key to repaint, 12 combatants, to the bare app", few, bare, 2.5)
     yield compared("The same with 200 and 10,000 log lines, to 12", many, few, 1.3)
 
 
@@ -100,7 +110,7 @@ def _at_rest(command, ready):
         for _ in range(30):
             terminal.send(" ")
             terminal.drain(0.03)
-        terminal.drain(5)
+        terminal.drain(8)
         pids = [terminal.process.pid, *terminal.others_in_session()]
         before = _cpu_seconds(pids)
         time.sleep(10)
@@ -109,15 +119,16 @@ def _at_rest(command, ready):
 
 def rest():
     (bare,), bare_cpu = _at_rest(BARE, rb"Ready")
-    (app, worker), cpu = _at_rest([TRACKER, "play", EXAMPLE, "--seed", 1], FIRST_FRAME)
-    yield compared("Memory of the app, to the bare app", [app], [bare], 2, "MB")
-    yield compared("The same with the forecast's process", [app + worker], [bare], 2, "MB")
+    sizes, cpu = _at_rest([TRACKER, "play", EXAMPLE, "--seed", 1], FIRST_FRAME)
+    yield compared(
+        "Memory of all processes at rest, to the bare app", [sum(sizes)], [bare], 2, "MB"
+    )
     yield "CPU in 10 idle seconds", f"{cpu:.2f} s (the bare app: {bare_cpu:.2f} s)", "none"
 
 
 def latencies():
     first, after_step, watched = [], [], []
-    for number in range(9):
+    for number in range(5):
         save = f"watched-{number}.jsonl"
         with Terminal(
             [TRACKER, "play", written(fights.FOUR_AGAINST_SIX), "--save", save], SIZE
@@ -126,7 +137,7 @@ def latencies():
             first.append(seconds_until(gm, ESTIMATE, time.perf_counter()))
             with Terminal([TRACKER, "watch", save], SIZE) as players:
                 seconds_until(players, rb"Turn order", time.perf_counter())
-                gm.drain(1 + number / 90)
+                gm.drain(5 + number / 90)  # The forecast's process has ended by then.
                 began = time.perf_counter()
                 gm.send("d13\r")
                 watched.append(seconds_until(players, rb"1/14", began))

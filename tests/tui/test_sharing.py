@@ -32,7 +32,7 @@ async def test_a_players_roll_leaves_what_the_gm_is_typing_alone():
 
 async def test_one_key_copies_the_last_exchange_and_shows_it():
     async with running(DUEL, "table") as gm:
-        await gm.type("5 5⏎4 4⏎1⏎P")
+        await gm.type("5 5⏎4 4⏎2⏎P")
         assert "Warrior 5+5" in gm.app.clipboard
         assert "Warrior 5+5" in gm.screen
 

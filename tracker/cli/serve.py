@@ -10,7 +10,8 @@ from tracker.cli.sources import require_save
 from tracker.errors import Refusal
 from tracker.saves.following import EveningFollower
 from tracker.saves.history import History
-from tracker.sharing.address import PLAIN_HTTP, Server, address_at
+from tracker.sharing.address import PLAIN_HTTP, address_at
+from tracker.sharing.protocol import Server
 from tracker.sharing.snapshot import Snapshots
 
 _POLL_SECONDS = 0.05

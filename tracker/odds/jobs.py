@@ -64,11 +64,13 @@ class Worker:
             self._process.wait()
 
     def _send(self) -> None:
+        delay = _DEBOUNCE_SECONDS if self._low_priority else 0
+        if self._closed.wait(delay):
+            return
         try:
             with self._start() as process:
                 assert process.stdin
                 threading.Thread(target=self._receive, args=(process,), daemon=True).start()
-                delay = _DEBOUNCE_SECONDS if self._low_priority else 0
                 while (job := self._jobs.get()) and not self._closed.wait(delay):
                     if self._jobs.empty():
                         pickle.dump(job, process.stdin)

@@ -1,13 +1,10 @@
-"""Where the page is served, and what a server must be able to do."""
+"""Where the page is served."""
 
 import ipaddress
 import re
-from collections.abc import Callable
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from tracker.errors import Refusal
-from tracker.sharing.requests import PlayerRequest
-from tracker.sharing.snapshot import Snapshot
 from tracker.text import quoted
 
 LOOPBACK, EVERY_NETWORK = "127.0.0.1", "0.0.0.0"
@@ -17,9 +14,6 @@ _ADDRESS = re.compile(
     r"(?:(?P<host>\[[0-9a-f:]+\]|[\w.-]*[a-z.][\w.-]*))?(?:(?(host):|:?)(?P<port>[0-9]{1,5}))?",
     re.IGNORECASE,
 )
-
-RequestHandler = Callable[[str, PlayerRequest, Callable[[str], object]], object]
-"""Takes a phone's secret, its request, and what to call with a refusal or with an empty text."""
 
 
 class Address(NamedTuple):
@@ -43,21 +37,3 @@ def is_loopback(host: str) -> bool:
         return ipaddress.ip_address(host).is_loopback
     except ValueError:
         return host == "localhost"
-
-
-class Server(Protocol):
-    url: str
-    address: Address  # With the port that it got.
-    token: str
-
-    def publish(self, snapshot: Snapshot) -> None:
-        """It returns at once."""
-
-    @property
-    def is_running(self) -> bool: ...
-
-    def close(self) -> None: ...
-
-
-OpenServer = Callable[[Address, str, RequestHandler | None], Server]
-"""It takes a token to keep or an empty text, and a handler unless the page is only to watch."""

@@ -15,7 +15,8 @@ from tracker.saves.past_rolls import rolls_in
 from tracker.session.seats import Seats
 from tracker.session.session import Session, Update
 from tracker.sharing import proposals
-from tracker.sharing.address import Address, OpenServer
+from tracker.sharing.address import Address
+from tracker.sharing.protocol import OpenServer
 from tracker.sharing.requests import Answer, PlayerRequest, Proposal, SeatRequest
 from tracker.sharing.snapshot import AskedRoll, SeatView, Snapshot, Snapshots
 from tracker.text import clean_text, join_words

@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from textual import events
 from textual.screen import Screen
@@ -12,7 +13,7 @@ from tracker.config import themes
 from tracker.config.settings import Settings, save_setting
 from tracker.errors import Refusal
 from tracker.session.session import Session
-from tracker.sharing.address import Address, OpenServer
+from tracker.sharing.address import Address
 from tracker.text import fold
 from tracker.tui.base_app import BaseApp
 from tracker.tui.fight.controller import FightController
@@ -24,6 +25,9 @@ from tracker.tui.key_queue import KeyQueue, Typed
 from tracker.tui.sharing import AppSharing
 from tracker.views.lines import Line
 
+if TYPE_CHECKING:
+    from tracker.sharing.protocol import OpenServer
+
 _BURST_SECONDS = 0.2
 
 
@@ -34,7 +38,7 @@ class TrackerApp(BaseApp):
         self,
         settings: Settings,
         session: Session | None = None,
-        open_server: OpenServer | None = None,
+        open_server: "OpenServer | None" = None,
         share: Address | None = None,
     ) -> None:
         super().__init__(settings)

@@ -1,11 +1,13 @@
 """Keeps a forecast coming from a worker process."""
 
+import threading
 from collections.abc import Callable
 
 from tracker.odds.forecast import Forecast, ForecastStart
 from tracker.odds.jobs import Failure, Job, Report, Worker
 
 _MAX_SECONDS = 4.0  # For one start, so that a huge fight does not keep a core busy.
+_IDLE_SECONDS = 3.0  # Then the worker ends, since it takes half as much memory as the app.
 
 
 class Forecaster:
@@ -37,13 +39,29 @@ class Forecaster:
         if self._worker and not self.is_settled:
             self.request([])
         self.results, self.is_settled = {}, True
+        self._end_worker_when_idle()
 
     def close(self) -> None:
         self._job_id += 1
         self.results = {}
+        self._end_worker()
+
+    def _end_worker(self) -> None:
         if self._worker:
             self._worker.close()
             self._worker = None
+
+    def _end_worker_when_idle(self) -> None:
+        job_id = self._job_id
+
+        def end_if_idle() -> None:
+            if job_id == self._job_id:
+                self._end_worker()
+
+        if self._worker:
+            timer = threading.Timer(_IDLE_SECONDS, self._post, [end_if_idle])
+            timer.daemon = True
+            timer.start()
 
     def _on_report(self, report: Report | Failure) -> None:
         if isinstance(report, Failure):
@@ -53,10 +71,10 @@ class Forecaster:
             self.results = (self.results if self._is_fresh else {}) | {
                 report.start_index: report.forecast
             }
-            self._is_fresh, self.is_settled = (
-                True,
-                report.done and report.start_index == self._last_index,
-            )
+            self._is_fresh = True
+            self.is_settled = report.done and report.start_index == self._last_index
+            if self.is_settled:
+                self._end_worker_when_idle()
         else:
             return
         self._on_change()

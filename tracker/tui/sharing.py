@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Protocol
 
 from tracker.errors import Refusal
 from tracker.session.session import Session
-from tracker.sharing.address import Address, OpenServer
+from tracker.sharing.address import Address
 
 if TYPE_CHECKING:
+    from tracker.sharing.protocol import OpenServer
     from tracker.sharing.table import SharedTable
 
 _SECONDS_AFTER_A_KEY = 0.04
@@ -24,7 +25,7 @@ class SharingApp(Protocol):
 
 
 class AppSharing:
-    def __init__(self, app: SharingApp, open_server: OpenServer | None) -> None:
+    def __init__(self, app: SharingApp, open_server: "OpenServer | None") -> None:
         self._app, self._open_server = app, open_server
         self.table: SharedTable | None = None
         self._held: deque[Callable[[], None]] = deque()

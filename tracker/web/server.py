@@ -12,7 +12,8 @@ from typing import Any
 from aiohttp import web
 
 from tracker.errors import Refusal, reason
-from tracker.sharing.address import LOOPBACK, Address, RequestHandler, is_loopback
+from tracker.sharing.address import LOOPBACK, Address, is_loopback
+from tracker.sharing.protocol import RequestHandler
 from tracker.sharing.snapshot import Snapshot
 from tracker.web.site import MAX_BODY, Site
 

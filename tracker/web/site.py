@@ -10,7 +10,7 @@ from typing import Annotated
 from aiohttp import web
 from pydantic import Field, TypeAdapter, ValidationError
 
-from tracker.sharing.address import RequestHandler
+from tracker.sharing.protocol import RequestHandler
 from tracker.sharing.requests import PlayerRequest
 from tracker.sharing.snapshot import Snapshot
 from tracker.web.guard import SECURITY_HEADERS, Guard
