@@ -1,8 +1,8 @@
 """What 5,000 imported creatures cost."""
 
-from pathlib import Path
 import subprocess
 import time
+from pathlib import Path
 from statistics import median
 
 from tests.benchmarks import fights

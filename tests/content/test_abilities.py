@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 
 from tests.support import Table, encounter, foe, pc, written
 from tracker.content.abilities import ability_as_table, ability_as_text, read_abilities
+from tracker.content.encounter_files import read_encounter_file
 from tracker.content.encounter_writer import write_encounter
 from tracker.content.library import Library
 from tracker.content.parties import read_party
-from tracker.content.sources import read_encounter_file
 from tracker.errors import Refusal
 from tracker.rulesets.registry import RULESETS
 

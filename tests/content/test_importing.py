@@ -11,11 +11,11 @@ from odf import opendocument, table, text
 from tests.support import Table, d20, d20_pc, entry, written
 from tests.tui.driver import running
 from tracker.content import imported
+from tracker.content.encounter_files import read_encounter_file
 from tracker.content.entry_reader import read_entry
 from tracker.content.games import find_ruleset
 from tracker.content.importing.plan import plan_import
 from tracker.content.library import CREATURES, Library
-from tracker.content.sources import read_encounter_file
 from tracker.errors import Refusal
 
 

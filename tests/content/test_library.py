@@ -5,11 +5,11 @@ from tests.support import DUEL, SKIRMISH, Table, encounter, written
 from tracker.config.settings import read_settings, save_setting
 from tracker.config.themes import read_theme, theme_files, theme_or_default
 from tracker.content import parties
+from tracker.content.encounter_files import example_files, read_encounter_file
 from tracker.content.entry_reader import read_entry
 from tracker.content.gear import read_gear
 from tracker.content.library import Library
 from tracker.content.saved_parties import with_party
-from tracker.content.sources import example_files, read_encounter_file
 from tracker.errors import Refusal
 from tracker.files import paths
 from tracker.odds.forecast import play_many

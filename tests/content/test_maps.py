@@ -8,10 +8,10 @@ import pytest
 
 from tests.support import Table, encounter, foe, on_map, pc, written
 from tracker.content import parties
+from tracker.content.encounter_files import read_encounter_file
 from tracker.content.encounter_writer import write_encounter
 from tracker.content.maps import stock_maps
 from tracker.content.saved_parties import with_party
-from tracker.content.sources import read_encounter_file
 from tracker.errors import Refusal
 
 TWO = pc("Ann"), foe("Orc")

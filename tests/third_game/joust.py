@@ -18,7 +18,7 @@ from tracker.engine.events import Event
 from tracker.engine.events.combat import Tested
 from tracker.engine.events.combatant import Marked
 from tracker.engine.guards import named_in, number_in
-from tracker.engine.initiative import roll_initiative
+from tracker.engine.initiative import set_initiative
 from tracker.engine.life import heal, hurt
 from tracker.engine.pending import RuleCommand
 from tracker.engine.phases import DECIDED, ROUND_BEGINS, Phase, PhaseMachine
@@ -93,12 +93,19 @@ def by_initiative(who: Profile[JoustSheet]) -> tuple[int, ...]:
     return (-(who.initiative or 0),)
 
 
+def roll_initiative(
+    fight: Fight[JoustSheet], who: Combatant[JoustSheet], request: RollRequest
+) -> Asking[list[Event]]:
+    roll = yield from request.ask()
+    return set_initiative(fight, by_initiative, who, roll.total, (roll,))
+
+
 def ride_step(fight: Joust) -> Step:
     for who in fight.order:
         if who.in_play and who.initiative is None:
             verve = Modifiers.of(("verve", who.sheet.verve))
             request = RollRequest(who.id, "initiative", "1d10", verve)
-            return roll_initiative(fight, by_initiative, who, request)
+            return roll_initiative(fight, who, request)
     if fight.turn is not None:
         return take_turn(fight, fight.combatants[fight.turn])
     turn = rounds.next_turn(fight)

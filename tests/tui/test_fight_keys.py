@@ -1,3 +1,4 @@
+import asyncio
 import re
 
 import pytest
@@ -214,6 +215,16 @@ async def test_the_forecast_comes_by_itself_and_can_be_switched_off():
         await ui.type("o⎋ ")
         assert "party >99%" not in ui.screen
         assert not read_settings().forecast
+
+
+async def test_the_forecasts_process_ends_when_idle_and_comes_back(monkeypatch):
+    monkeypatch.setattr("tracker.tui.forecaster._IDLE_SECONDS", 0)
+    async with running(encounter(pc("A", dex=60), foe("B")), settings=Settings()) as ui:
+        await ui.until("party >99%")
+        process = ui.app.controller.model.forecaster._worker._process
+        await asyncio.to_thread(process.wait, 30)
+        await ui.type(":set B level 50⏎")
+        await ui.until("party <1%")
 
 
 async def test_a_forecast_that_fails_does_not_disturb_the_fight(monkeypatch):

@@ -22,7 +22,7 @@ class AtOnce:
     def run_for_player(self, work):
         work()
 
-    after_the_key = run_for_player
+    run_after_redraw = run_for_player
 
     def report(self, message):
         self.reports.append(message)

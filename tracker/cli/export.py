@@ -4,8 +4,8 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from tracker.cli.file_arguments import read_history, require_save
 from tracker.cli.output import is_stdout_a_new_file, print_errors
-from tracker.cli.sources import read_history, require_save
 from tracker.views.recaps import FORMATS, write_recap
 
 

@@ -3,8 +3,8 @@
 from fractions import Fraction
 from pathlib import Path
 
+from tracker.cli.file_arguments import read_history
 from tracker.cli.output import CHART_WIDTH, print_json, print_lines
-from tracker.cli.sources import read_history
 from tracker.commands.handlers.abilities import ability_named
 from tracker.commands.name_index import NameIndex
 from tracker.engine.attack import Attack

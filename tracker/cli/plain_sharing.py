@@ -51,7 +51,7 @@ class PlainSharing:
                 self._print_news()
             sys.stdout.flush()
 
-    def after_the_key(self, work: Callable[[], None]) -> None:
+    def run_after_redraw(self, work: Callable[[], None]) -> None:
         work()
 
     def report(self, message: str) -> None:

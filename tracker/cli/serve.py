@@ -4,9 +4,9 @@ import sys
 import time
 from pathlib import Path
 
+from tracker.cli.file_arguments import require_save
 from tracker.cli.output import print_errors, print_lines
 from tracker.cli.servers import open_server
-from tracker.cli.sources import require_save
 from tracker.errors import Refusal
 from tracker.saves.following import EveningFollower
 from tracker.saves.history import History

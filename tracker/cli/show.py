@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from tracker.cli.file_arguments import read_history
 from tracker.cli.output import print_json, print_lines
-from tracker.cli.sources import read_history
 from tracker.views import gm
 from tracker.views.maps import gm_map_lines
 

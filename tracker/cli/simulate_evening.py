@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from tracker.cli.file_arguments import read_history
 from tracker.cli.output import print_errors, print_json, print_lines
-from tracker.cli.sources import read_history
+from tracker.content.encounter_files import is_save, read_encounter_file
 from tracker.content.parties import survivors
 from tracker.content.saved_parties import as_party, with_party
-from tracker.content.sources import is_save, read_encounter_file
 from tracker.engine.state import Fight
 from tracker.errors import Refusal
 from tracker.odds.forecast import Forecast, ForecastStart

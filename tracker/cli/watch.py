@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from tracker.cli.file_arguments import read_history, require_save
 from tracker.cli.output import print_errors, print_lines, require_terminal
-from tracker.cli.sources import read_history, require_save
 from tracker.config.settings import read_settings
 from tracker.errors import Refusal
 from tracker.files import paths

@@ -19,7 +19,7 @@ from tracker.errors import Refusal
 from tracker.saves.past_rolls import PastRoll
 from tracker.saves.records import Record
 from tracker.session.commands import CommandContext
-from tracker.session.session import CONFIGURED, Session
+from tracker.session.session import CONFIGURE_STEP_TEXT, Session
 from tracker.text import quoted
 
 AMENDED = "amend"  # What the journal says of the steps that open and close a replay.
@@ -105,7 +105,7 @@ class Replay:
 
     def _play(self, given: _Input, step_index: int, to_come: list[QuestionKey | None]) -> None:
         step, ruleset = given.step, self._session.ruleset
-        if step.said in (CONFIGURED, AMENDED):
+        if step.said in (CONFIGURE_STEP_TEXT, AMENDED):
             lasting = Configured | Noted | AutopilotSet
             self._take_step(step.said, *[each for each in step.events if isinstance(each, lasting)])
             return

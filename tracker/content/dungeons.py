@@ -9,8 +9,8 @@ from tracker.engine.battlefield.squares import MAX_MAP_SIDE
 from tracker.engine.battlefield.terrain import (
     CLOSED_DOOR,
     COVER,
+    DIFFICULT_GROUND,
     FLOOR,
-    HARD_GOING,
     SECRET_DOOR,
     WALL,
 )
@@ -77,7 +77,7 @@ def dungeon_rows(text: str) -> list[str]:
     }
     for point in dungeon.water:
         if (square := (floor(point.x), floor(point.y))) in signs:
-            signs[square] = HARD_GOING
+            signs[square] = DIFFICULT_GROUND
     doors = {(door.x, door.y): _DOORS.get(door.type, FLOOR) for door in dungeon.doors}
     for column in dungeon.columns:
         x, y = _square_of_column(column, rooms)

@@ -6,10 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from tracker.content.conditions import WrittenCondition
+from tracker.content.encounter_files import is_save, read_encounter_file
 from tracker.content.encounters import Encounter
 from tracker.content.entries import entry_of
 from tracker.content.saved_parties import as_party, find_party, members_for, saved_party
-from tracker.content.sources import is_save, read_encounter_file
 from tracker.engine.combatant import PARTY
 from tracker.errors import Refusal
 from tracker.files import paths

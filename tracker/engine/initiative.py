@@ -7,7 +7,6 @@ from tracker.engine.combatant import Combatant, Profile, profile_values
 from tracker.engine.events import Event
 from tracker.engine.events.combatant import Joined
 from tracker.engine.events.flow import InitiativeSet, Reordered
-from tracker.engine.questions import Asking, RollRequest
 from tracker.engine.rolls import RollResult
 from tracker.engine.sheet import SheetT
 from tracker.engine.state import Fight
@@ -36,14 +35,6 @@ def reorder(fight: Fight, key: InitiativeKey, who: Combatant, changed: Profile) 
         return []
     rank = _rank_for(fight, key, who, changed)
     return [Reordered(who.id, rank)] if rank != who.rank else []
-
-
-def roll_initiative(
-    fight: Fight[SheetT], key: InitiativeKey[SheetT], who: Combatant[SheetT], request: RollRequest
-) -> Asking[list[Event]]:
-    """For a game whose key reads `initiative`. Its rules say when to roll, and for whom."""
-    roll = yield from request.ask()
-    return set_initiative(fight, key, who, roll.total, (roll,))
 
 
 def set_initiative(

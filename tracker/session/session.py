@@ -32,7 +32,7 @@ from tracker.session.commands import CommandContext, StepCommand
 from tracker.session.seats import Seats
 from tracker.session.start import opening_history
 
-CONFIGURED = "dice"  # What the journal says of a step that the shell's flags made.
+CONFIGURE_STEP_TEXT = "dice"  # What the journal says of a step that the shell's flags made.
 _MAX_TORN_LINE = 100_000  # Of a longer one, only so much is kept.
 
 
@@ -129,7 +129,7 @@ class Session:
 
     @property
     def context(self) -> CommandContext:
-        """To read commands by. They are applied to another."""
+        """For parsing only. A command is applied to a fresh copy."""
         return CommandContext(self.stepper, self.library)
 
     @property
@@ -193,7 +193,7 @@ class Session:
         return record
 
     def amend(self, said: str, replaces: int, steps: list[Record]) -> None:
-        """Puts these steps in place of so many last ones."""
+        """Replaces the last `replaces` steps with `steps`."""
         self._replace_torn_line()
         number = self.history.record_count + 1
         steps = [replace(step, n=number) for step in steps]
@@ -209,7 +209,7 @@ class Session:
             stepper.stop_autopilot()
             stepper.apply(Configured(dice_mode, seed))
             stepper.dice.seed = stepper.fight.seed
-            self._finish(stepper, CONFIGURED)
+            self._finish(stepper, CONFIGURE_STEP_TEXT)
 
     def rename(self, name: str) -> None:
         self._record("rename", name)

@@ -22,7 +22,7 @@ class Address(NamedTuple):
 
 
 def read_address(text: str) -> Address:
-    """`HOST:PORT`, either of them, or nothing. The host `network` is the table's."""
+    """`HOST:PORT`, either of them, or nothing. The host `network` means 0.0.0.0."""
     if not (match := _ADDRESS.fullmatch(text.strip())) or int(match["port"] or 0) > 65_535:
         raise Refusal(f"Cannot read {quoted(text)} as HOST:PORT, such as network:8000.")
     return address_at(match["host"] or LOOPBACK, int(match["port"] or 0))
@@ -30,6 +30,10 @@ def read_address(text: str) -> Address:
 
 def address_at(host: str, port: int) -> Address:
     return Address(EVERY_NETWORK if host.lower() == "network" else host.strip("[]"), port)
+
+
+def is_every_network(host: str) -> bool:
+    return host in (EVERY_NETWORK, "::")
 
 
 def is_loopback(host: str) -> bool:

@@ -1,4 +1,4 @@
-"""The GM's side of sharing. But for `_submit`, all of it runs where the session does."""
+"""The GM's side of sharing. All but `_submit` runs on the session's thread, or under its lock."""
 
 import secrets
 from collections.abc import Callable
@@ -32,9 +32,9 @@ class FrontEnd(Protocol):
     """What sharing needs of the app, or of `--plain`."""
 
     def run_for_player(self, work: Callable[[], None]) -> None:
-        """Where the session runs, as soon as that disturbs nothing. Any thread may ask."""
+        """Queues `work` until it will not interrupt the GM. Any thread may call this."""
 
-    def after_the_key(self, work: Callable[[], None]) -> None:
+    def run_after_redraw(self, work: Callable[[], None]) -> None:
         """Once the GM has been shown what has changed."""
 
     def report(self, message: str) -> None: ...
@@ -46,13 +46,13 @@ class SharedTable:
         self.seats = Seats(self.publish_soon)
         self._session: Session | None = None
         self._snapshots: Snapshots | None = None
-        self._question = ""  # A new secret for each question, so that no answer fits two.
-        self._asked: object = None
+        self._question_id = ""  # New for each question, so that no answer fits two.
+        self._question: object = None
         self._is_publishing_due = False
         self.server = open_server(address, "", self._submit)
 
     def move_to(self, address: Address) -> None:
-        """The token and the seats stay. If the address cannot be had, so does the old one."""
+        """The token and the seats stay. If the address is refused, it reopens the old one."""
         old = self.server
         old.close()
         try:
@@ -69,11 +69,11 @@ class SharedTable:
             self._publish()
             self._session.unsubscribe(self._on_update)
             self._session.seats = self._session.proposal = None
-        self._session, self._question = session, secrets.token_urlsafe(9)
+        self._session, self._question_id = session, secrets.token_urlsafe(9)
         if session:
             session.subscribe(self._on_update)
             session.seats, self._snapshots = self.seats, Snapshots(session.history)
-            self._asked = session.question
+            self._question = session.question
         self._publish()
 
     def close(self) -> None:
@@ -82,18 +82,18 @@ class SharedTable:
 
     def _on_update(self, update: Update) -> None:
         asked = self._session.question if self._session else None
-        is_aside = update.events and all(
+        keeps_it_open = update.events and all(
             isinstance(event, _LEAVE_A_QUESTION_OPEN) and not rolls_in(event)[0]
             for event in update.events
         )
-        if asked != self._asked or not is_aside:
-            self._question, self._asked = secrets.token_urlsafe(9), asked
+        if asked != self._question or not keeps_it_open:
+            self._question_id, self._question = secrets.token_urlsafe(9), asked
         self.publish_soon()
 
     def publish_soon(self) -> None:
         if not self._is_publishing_due:
             self._is_publishing_due = True
-            self._front_end.after_the_key(self._publish)
+            self._front_end.run_after_redraw(self._publish)
 
     def _publish(self) -> None:
         self._is_publishing_due = False
@@ -128,10 +128,10 @@ class SharedTable:
                 request.own_bonus,
                 request.takes_any_total or not request.dice,
             )
-            return seat._replace(question=self._question, roll=roll)
+            return seat._replace(question=self._question_id, roll=roll)
         if _has_turn(session, who):
             return seat._replace(
-                question=self._question,
+                question=self._question_id,
                 offers=proposals.offers_for(session, who),
                 may_pick_square=bool(session.fight.map) and proposals.can_move(session, who),
                 has_proposed=session.proposal is not None,
@@ -146,7 +146,7 @@ class SharedTable:
             if isinstance(request, SeatRequest):
                 self._seat(phone, request.name)
             else:
-                self._take(phone, request)
+                self._answer_or_propose(phone, request)
         except Refusal as refusal:
             reply(str(refusal))
         except Exception as error:
@@ -163,11 +163,11 @@ class SharedTable:
         else:
             raise Refusal("There is no such PC.")
 
-    def _take(self, phone: str, request: Answer | Proposal) -> None:
+    def _answer_or_propose(self, phone: str, request: Answer | Proposal) -> None:
         session, who = self._session, self._pcs().get(self.seats.admitted.get(phone, ""))
         if not (session and who):
             raise Refusal("The GM has not given you a PC in this fight.")
-        if request.question != self._question or session.long_step:
+        if request.question != self._question_id or session.long_step:
             raise Refusal(_LATE)
         if isinstance(request, Proposal) and _has_turn(session, who):
             session.proposal = proposals.command_for(session, who, request)

@@ -78,3 +78,9 @@ class Forecaster:
         else:
             return
         self._on_change()
+
+
+def can_forecast(start: ForecastStart) -> bool:
+    fight = start.fight
+    is_open = not fight.decided and len(fight.sides()) > 1
+    return is_open and not start.ruleset.why_no_forecast(fight)

@@ -22,7 +22,7 @@ _LOOKS = {
     terrain.CLOSED_DOOR: Span("++", "warning bold on-warning"),
     terrain.OPEN_DOOR: Span("''", "warning bold"),
     terrain.SECRET_DOOR: Span("▚▚", "warning"),
-    terrain.HARD_GOING: Span("~~", "dice"),
+    terrain.DIFFICULT_GROUND: Span("~~", "dice"),
     terrain.COVER: Span("%%", "good bold"),
     terrain.DROP: Span("░░", "shade"),
 }

@@ -59,7 +59,7 @@ class AppSharing:
         while self._held and self._app.try_for_player(self._held[0]):
             self._held.popleft()
 
-    def after_the_key(self, work: Callable[[], None]) -> None:
+    def run_after_redraw(self, work: Callable[[], None]) -> None:
         self._app.set_timer(_SECONDS_AFTER_A_KEY, work)
 
     def report(self, message: str) -> None:

@@ -8,7 +8,7 @@ from rich.cells import cell_len
 
 from tracker.engine.battlefield.grid import MapBattlefield
 from tracker.engine.battlefield.squares import column_name, place_at, row_and_column, square_name
-from tracker.engine.battlefield.terrain import HARD_GOING, OPEN_DOOR, SIGN_NAMES
+from tracker.engine.battlefield.terrain import DIFFICULT_GROUND, OPEN_DOOR, SIGN_NAMES
 from tracker.engine.combatant import Combatant, Place
 from tracker.engine.state import Fight
 from tracker.views.lines import Span, pad, side_role
@@ -27,7 +27,7 @@ _DIRECTIONS = (
     "south",
     "south-east",
 )
-_UNDERFOOT = {OPEN_DOOR: ", in a doorway", HARD_GOING: ", on hard going"}
+_UNDERFOOT = {OPEN_DOOR: ", in a doorway", DIFFICULT_GROUND: ", on hard going"}
 
 
 class MapPicture(NamedTuple):

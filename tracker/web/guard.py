@@ -7,6 +7,8 @@ from urllib.parse import urlsplit
 
 from aiohttp import web
 
+from tracker.sharing.address import is_every_network
+
 SECURITY_HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
     "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
@@ -65,4 +67,4 @@ class Guard:
             is_loopback = ipaddress.ip_address(name).is_loopback
         except ValueError:
             return False
-        return is_loopback or self._host in ("0.0.0.0", "::")
+        return is_loopback or is_every_network(self._host)

@@ -12,7 +12,7 @@ from typing import Any
 from aiohttp import web
 
 from tracker.errors import Refusal, reason
-from tracker.sharing.address import LOOPBACK, Address, is_loopback
+from tracker.sharing.address import LOOPBACK, Address, is_every_network, is_loopback
 from tracker.sharing.protocol import RequestHandler
 from tracker.sharing.snapshot import Snapshot
 from tracker.web.site import MAX_BODY, Site
@@ -108,7 +108,7 @@ class _Refuse(asyncio.Protocol):
 
 def _host_to_show(host: str) -> str:
     """For a server on every network: this machine's address on the likeliest of them."""
-    if host not in ("0.0.0.0", "::"):
+    if not is_every_network(host):
         return f"[{host}]" if ":" in host else host
     import ifaddr
 

@@ -27,8 +27,8 @@ _REQUESTS: TypeAdapter[PlayerRequest] = TypeAdapter(
 )
 # In seconds.
 _HEARTBEAT = 10
-_PATIENCE_WITH_A_PHONE = 10
-_PATIENCE_WITH_THE_GM = 2
+_PHONE_TIMEOUT = 10
+_GM_REPLY_TIMEOUT = 2
 _MAX_WAITING_INPUTS = 50
 
 
@@ -114,7 +114,7 @@ class Site:
 
     async def _send(self, response: web.StreamResponse, parts: dict[str, str]) -> None:
         message = f"retry: 1000\ndata: {json.dumps(parts)}\n\n"
-        await asyncio.wait_for(response.write(message.encode()), _PATIENCE_WITH_A_PHONE)
+        await asyncio.wait_for(response.write(message.encode()), _PHONE_TIMEOUT)
 
     async def _take_input(
         self, request: web.BaseRequest, phone: str, on_request: RequestHandler
@@ -124,26 +124,26 @@ class Site:
         if request.content_type != "application/json":
             raise web.HTTPUnsupportedMediaType
         try:
-            body = await asyncio.wait_for(request.read(), _PATIENCE_WITH_A_PHONE)
+            body = await asyncio.wait_for(request.read(), _PHONE_TIMEOUT)
             parsed = _REQUESTS.validate_json(body)
         except (TimeoutError, ValidationError):
             raise web.HTTPBadRequest(text="That is no request of this page.") from None
         if self._waiting_inputs >= _MAX_WAITING_INPUTS:
             raise web.HTTPTooManyRequests(text="The GM is busy. Wait a moment.")
         loop = asyncio.get_running_loop()
-        refusal: asyncio.Future[str] = loop.create_future()
-        refusal.add_done_callback(self._count_input_done)
+        error_text: asyncio.Future[str] = loop.create_future()
+        error_text.add_done_callback(self._count_input_done)
         self._waiting_inputs += 1
 
         def reply(text: str) -> None:
             with suppress(RuntimeError):  # The server has stopped meanwhile.
-                loop.call_soon_threadsafe(refusal.set_result, text)
+                loop.call_soon_threadsafe(error_text.set_result, text)
 
         on_request(phone, parsed, reply)
-        await asyncio.wait([refusal], timeout=_PATIENCE_WITH_THE_GM)
-        if not refusal.done():
+        await asyncio.wait([error_text], timeout=_GM_REPLY_TIMEOUT)
+        if not error_text.done():
             return web.Response(status=202, text="Sent. The GM is busy for a moment.")
-        return web.Response(status=409 if refusal.result() else 200, text=refusal.result())
+        return web.Response(status=409 if error_text.result() else 200, text=error_text.result())
 
     def _count_input_done(self, _: object) -> None:
         self._waiting_inputs -= 1

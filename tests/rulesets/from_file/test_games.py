@@ -11,8 +11,8 @@ from icepool import d
 
 from tests.support import Table, d20, encounter, entry, foe, pc, written
 from tracker.content import parties
+from tracker.content.encounter_files import read_encounter_file
 from tracker.content.games import all_rulesets, read_game
-from tracker.content.sources import read_encounter_file
 from tracker.errors import Refusal
 from tracker.files import paths
 from tracker.odds.exact import attack_odds

@@ -9,6 +9,7 @@ from typing import Any
 from tracker.content.entries import required_stats, written_fields
 from tracker.content.entry_reader import read_entry
 from tracker.content.importing.actions import attacks_of, read_actions
+from tracker.content.importing.bestiary_files import SourceRow
 from tracker.content.importing.columns import (
     ACTIONS,
     ATTACK_BONUS,
@@ -19,7 +20,6 @@ from tracker.content.importing.columns import (
     Columns,
 )
 from tracker.content.importing.prose import best_speed, in_words, tells_of_a_hit
-from tracker.content.importing.sources import SourceRow
 from tracker.content.library import Library
 from tracker.errors import Refusal
 from tracker.files.fields import MAX_NOTES

@@ -9,7 +9,7 @@ from tracker.engine.sheet import SheetT
 
 
 class Start(NamedTuple):
-    """So many of one entry, who are about to join."""
+    """A group from one entry, waiting to be placed."""
 
     at: int | str | None  # A length, or a square's name.
     side: str
@@ -52,7 +52,7 @@ class Battlefield(Protocol):
     ) -> list[list[Place]]: ...
 
     def free_places(self, wanted: Place, count: int, taken: Collection[Place]) -> list[Place]:
-        """For so many, as near to the one wanted as there is room."""
+        """The `count` free places nearest to `wanted`."""
 
     def place_of(self, who: Profile) -> Place: ...
 
@@ -65,7 +65,7 @@ class Battlefield(Protocol):
     def in_reach(self, one: Profile, other: Profile) -> bool: ...
 
     def places_in_reach(self, place: Place) -> Sequence[tuple[Place, int]]:
-        """Each with a number that is lower for the nearer, for searching a crowd place by place."""
+        """Pairs of a place and its rank, lower being nearer. For searching a crowd."""
 
     def can_see(self, one: Profile, other: Profile) -> bool: ...
 

@@ -47,7 +47,7 @@ class Route(NamedTuple):
 
 @lru_cache(maxsize=_CACHED)
 def route_to_square(walker: Walker, goal: Place) -> Route:
-    """If enemies bar every way, it is the way that would be taken without them, as far as one."""
+    """If enemies block every way, it ignores them and stops at the first."""
     terrain, start, obstacles = walker
     for among in (obstacles, Obstacles(opens_doors=obstacles.opens_doors)):
         search = Search(terrain, [start], among, [goal])
@@ -69,7 +69,7 @@ def route_to_enemy(walker: Walker, enemies: frozenset[Place]) -> Route:
     search = Search(terrain, [start], obstacles, goals, _PASSING_A_FRIEND)
     queue_head, longest, entered = None, inf, []
     for place, cost in search:
-        if cost + search.least_left(place) > longest:
+        if cost + search.heuristic(place) > longest:
             break
         if place in goals and place not in obstacles.taken:
             return Route(search.path_to(place), arrives=True)

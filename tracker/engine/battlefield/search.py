@@ -5,7 +5,7 @@ from functools import lru_cache
 from heapq import heappop, heappush
 from typing import NamedTuple
 
-from tracker.engine.battlefield.squares import ROW, walking_length
+from tracker.engine.battlefield.squares import ROW_STRIDE, walking_length
 from tracker.engine.battlefield.terrain import NEIGHBOURS, Terrain
 from tracker.engine.combatant import Place
 
@@ -49,14 +49,14 @@ class Search:
         self._terrain, self._obstacles, self._cost_of_passing = terrain, obstacles, cost_of_passing
         self._costs = dict.fromkeys(starts, 0)
         self._came_from: dict[Place, Place] = {}
-        self.least_left = _least_length_to(goals) if goals else lambda place: 0
+        self.heuristic = _least_length_to(goals) if goals else lambda place: 0
 
     def __iter__(self) -> Iterator[tuple[Place, int]]:
-        terrain, costs, least_left = self._terrain, self._costs, self.least_left
+        terrain, costs, heuristic = self._terrain, self._costs, self.heuristic
         taken, blocked, threats, opens_doors = self._obstacles
         ends_moves = places_beside(terrain, threats)
         # Of two equal prospects, the one that has got farther is tried first.
-        queue = sorted((least_left(start), 0, start) for start in costs)
+        queue = sorted((heuristic(start), 0, start) for start in costs)
         while queue:
             _, negative_cost, place = heappop(queue)
             if (cost := -negative_cost) > costs[place]:
@@ -72,7 +72,7 @@ class Search:
                     continue
                 if total < costs.get(entered, total + 1):
                     costs[entered], self._came_from[entered] = total, place
-                    heappush(queue, (total + least_left(entered), -total, entered))
+                    heappush(queue, (total + heuristic(entered), -total, entered))
 
     def path_to(self, place: Place) -> Path:
         backwards = []
@@ -84,11 +84,11 @@ class Search:
 
 def _least_length_to(goals: Collection[Place]) -> Callable[[Place], int]:
     """It measures to the rectangle round the goals, which takes no longer however many they are."""
-    top, bottom = min(goals) // ROW, max(goals) // ROW
-    left, right = min(goal % ROW for goal in goals), max(goal % ROW for goal in goals)
+    top, bottom = min(goals) // ROW_STRIDE, max(goals) // ROW_STRIDE
+    left, right = min(goal % ROW_STRIDE for goal in goals), max(goal % ROW_STRIDE for goal in goals)
 
     def least_length(place: Place) -> int:
-        row, column = divmod(place, ROW)
+        row, column = divmod(place, ROW_STRIDE)
         return walking_length(
             max(top - row, row - bottom, 0), max(left - column, column - right, 0)
         )

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from math import ceil, floor
 
-from tracker.engine.battlefield.squares import ROW
+from tracker.engine.battlefield.squares import ROW_STRIDE
 from tracker.engine.battlefield.terrain import COVER, OPAQUE, Terrain
 from tracker.engine.combatant import Place
 
@@ -42,8 +42,8 @@ def _is_crossed(terrain: Terrain, one: Place, other: Place, obstacles: str) -> b
 
 def _walk(one: Place, other: Place) -> Iterator[tuple[Place, tuple[Place, Place] | None]]:
     """Each square that the line enters and, if it enters by a corner, the two that it grazes."""
-    down, right = other // ROW - one // ROW, other % ROW - one % ROW
-    row_step, column_step = ROW if down > 0 else -ROW, 1 if right > 0 else -1
+    down, right = other // ROW_STRIDE - one // ROW_STRIDE, other % ROW_STRIDE - one % ROW_STRIDE
+    row_step, column_step = ROW_STRIDE if down > 0 else -ROW_STRIDE, 1 if right > 0 else -1
     rows, columns = abs(down), abs(right)
     place, lead = one, columns - rows  # Above 0, the next column's edge comes before the row's.
     while place != other:
@@ -63,7 +63,7 @@ def _walk(one: Place, other: Place) -> Iterator[tuple[Place, tuple[Place, Place]
 def field_of_view(terrain: Terrain, origin: Place) -> frozenset[Place]:
     """Every open square for which `can_see` holds, found in one sweep."""
     seen = {origin}
-    for row_step in (ROW, -ROW):
+    for row_step in (ROW_STRIDE, -ROW_STRIDE):
         for column_step in (1, -1):
             seen.update(_sweep(terrain, origin, row_step, column_step))
             seen.update(_sweep(terrain, origin, column_step, row_step))

@@ -7,20 +7,21 @@ from math import hypot
 from tracker.engine.combatant import Place
 
 MAX_MAP_SIDE = 200
-ROW = 256  # A square's place is its row times this, plus its column. Both count from 1.
+# A square's place is its row times this, plus its column. Both count from 1.
+ROW_STRIDE = 256
 
-# Lengths on a map are whole decimetres, so that they add up exactly.
+# Inside a map a square is 15 long, whatever the game's unit, so that lengths add up exactly.
 STEP, DIAGONAL_STEP = 15, 21
 
 _NAME = re.compile(r"([a-z]{1,2})([0-9]{1,3})", re.IGNORECASE | re.ASCII)
 
 
 def place_at(row: int, column: int) -> Place:
-    return row * ROW + column
+    return row * ROW_STRIDE + column
 
 
 def row_and_column(place: Place) -> tuple[int, int]:
-    return divmod(place, ROW)
+    return divmod(place, ROW_STRIDE)
 
 
 def column_name(column: int) -> str:
@@ -54,7 +55,9 @@ def square_in_full(row: int, column: int) -> str:
 
 
 def straight_length(one: Place, other: Place) -> int:
-    return round(STEP * hypot(one // ROW - other // ROW, one % ROW - other % ROW))
+    return round(
+        STEP * hypot(one // ROW_STRIDE - other // ROW_STRIDE, one % ROW_STRIDE - other % ROW_STRIDE)
+    )
 
 
 def walking_length(rows: int, columns: int) -> int:
@@ -64,7 +67,7 @@ def walking_length(rows: int, columns: int) -> int:
 
 def rectangle(one: Place, other: Place) -> tuple[Place, ...]:
     """From its top left corner to its bottom right."""
-    top, bottom = sorted((one // ROW, other // ROW))
-    left, right = sorted((one % ROW, other % ROW))
+    top, bottom = sorted((one // ROW_STRIDE, other // ROW_STRIDE))
+    left, right = sorted((one % ROW_STRIDE, other % ROW_STRIDE))
     columns = range(left, right + 1)
     return tuple(place_at(row, column) for row in range(top, bottom + 1) for column in columns)

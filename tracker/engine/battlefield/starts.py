@@ -6,7 +6,12 @@ from itertools import islice, takewhile
 
 from tracker.engine.battlefield.protocol import Start
 from tracker.engine.battlefield.search import Obstacles, Search, places_beside
-from tracker.engine.battlefield.squares import ROW, row_and_column, square_in_full, straight_length
+from tracker.engine.battlefield.squares import (
+    ROW_STRIDE,
+    row_and_column,
+    square_in_full,
+    straight_length,
+)
 from tracker.engine.battlefield.terrain import STANDABLE, Terrain
 from tracker.engine.combatant import Place
 from tracker.errors import Refusal
@@ -104,6 +109,6 @@ def _left_end(terrain: Terrain) -> Place:
     if not largest:
         raise Refusal("There is too little floor: from row 1, column 1 on, the map has none.")
     standable = sorted(place for place in largest if terrain.signs[place] in STANDABLE)
-    first_column = min(place % ROW for place in standable)
-    leftmost = [place for place in standable if place % ROW == first_column]
+    first_column = min(place % ROW_STRIDE for place in standable)
+    leftmost = [place for place in standable if place % ROW_STRIDE == first_column]
     return leftmost[len(leftmost) // 2]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tracker.engine.battlefield.squares import (
     DIAGONAL_STEP,
     MAX_MAP_SIDE,
-    ROW,
+    ROW_STRIDE,
     STEP,
     is_square_name,
     parse_square,
@@ -21,7 +21,7 @@ from tracker.errors import Refusal
 from tracker.text import pluralize, quoted
 
 FLOOR, WALL, CLOSED_DOOR, OPEN_DOOR, SECRET_DOOR = ".", "#", "+", "'", "S"
-HARD_GOING, COVER, DROP = "~", "%", "_"
+DIFFICULT_GROUND, COVER, DROP = "~", "%", "_"
 
 SIGN_NAMES = {
     FLOOR: "floor",
@@ -29,12 +29,12 @@ SIGN_NAMES = {
     CLOSED_DOOR: "closed door",
     OPEN_DOOR: "open door",
     SECRET_DOOR: "secret door",
-    HARD_GOING: "hard going",
+    DIFFICULT_GROUND: "hard going",
     COVER: "cover",
     DROP: "drop",
 }
 OPAQUE = WALL + CLOSED_DOOR + SECRET_DOOR
-STANDABLE = FLOOR + OPEN_DOOR + HARD_GOING
+STANDABLE = FLOOR + OPEN_DOOR + DIFFICULT_GROUND
 
 Steps = tuple[tuple[int, int, bool], ...]
 """For each step from a square: what it adds to the place, its cost, and whether it opens a door."""
@@ -87,7 +87,7 @@ class Terrain(NamedTuple):
 
     def steps(self, place: Place) -> Steps:
         signs = self.signs
-        above, below = place - ROW, place + ROW
+        above, below = place - ROW_STRIDE, place + ROW_STRIDE
         return _steps_from_centre(
             signs[above - 1 : above + 2]
             + signs[place - 1 : place + 2]
@@ -112,7 +112,7 @@ _CORNERS_PASSED: dict[int, tuple[int, ...]] = {0: ()} | {
 
 
 def sign_in_words(sign: str) -> str:
-    if sign in (FLOOR, HARD_GOING, COVER):
+    if sign in (FLOOR, DIFFICULT_GROUND, COVER):
         return SIGN_NAMES[sign]
     return f"{'an' if sign == OPEN_DOOR else 'a'} {SIGN_NAMES[sign]}"
 
@@ -131,7 +131,7 @@ def terrain_from_rows(rows: Sequence[str]) -> Terrain:
                     f"Unknown sign {sign!r} at {square_in_full(row, column)}. "
                     f"Use one of: {' '.join(SIGN_NAMES)}"
                 )
-    padded = "".join(f" {signs}".ljust(ROW) for signs in ("", *rows, ""))
+    padded = "".join(f" {signs}".ljust(ROW_STRIDE) for signs in ("", *rows, ""))
     return Terrain(padded.replace(" ", WALL), len(rows), max(map(len, rows), default=0))
 
 
@@ -159,5 +159,7 @@ def _steps_from_centre(nine_signs: str) -> Steps:
         if sign == CLOSED_DOOR:
             steps.append((place_at(down, right), cost + STEP, True))
         elif sign in STANDABLE:
-            steps.append((place_at(down, right), 2 * cost if sign == HARD_GOING else cost, False))
+            steps.append(
+                (place_at(down, right), 2 * cost if sign == DIFFICULT_GROUND else cost, False)
+            )
     return tuple(steps)

@@ -14,17 +14,13 @@ from tracker.engine.ruleset import AttributeRoll
 from tracker.engine.sheet import Options
 from tracker.rulesets.common.abilities import BaseAbilities
 from tracker.rulesets.common.conditions import condition_modifiers
+from tracker.rulesets.from_file.arsenal import Arsenal
+from tracker.rulesets.from_file.comparisons import in_favour, is_as_good_as, worst_success
 from tracker.rulesets.from_file.definition import Definition
 from tracker.rulesets.from_file.harm import Harm
-from tracker.rulesets.from_file.routines import Arsenal
+from tracker.rulesets.from_file.rolling import roll_plan
 from tracker.rulesets.from_file.sheet import Fighter, GameFight, GameSheet
-from tracker.rulesets.from_file.values import (
-    Values,
-    in_favour,
-    is_as_good_as,
-    least_success,
-    roll_plan,
-)
+from tracker.rulesets.from_file.values import Values
 
 
 class GameAbilities(BaseAbilities[GameSheet, Options]):
@@ -63,7 +59,7 @@ class GameAbilities(BaseAbilities[GameSheet, Options]):
         mine = yield from roll_plan(plan._replace(modifiers=named), request, *extra)
         against = RollRequest(None, "resistance", "", about=(who.id,), is_check=True)
         theirs = yield from roll_plan(self._values.plan(rule.against, who, given=given), against)
-        needed = least_success(rule.hits, theirs.total)
+        needed = worst_success(rule.hits, theirs.total)
         rolls = mine.shown_rolls + theirs.shown_rolls
         if mine.rolls and not theirs.rolls:
             rolls = (rolls[0]._replace(label=f"{purpose} against {needed}"), *rolls[1:])

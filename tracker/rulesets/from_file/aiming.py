@@ -6,7 +6,7 @@ from tracker.engine.attack import Attack
 from tracker.engine.guards import ANYWAY, check_sight
 from tracker.engine.rolls import Modifier
 from tracker.errors import Refusal, unknown_word
-from tracker.rulesets.from_file.routines import Arsenal
+from tracker.rulesets.from_file.arsenal import Arsenal
 from tracker.rulesets.from_file.sheet import Fighter, GameFight
 from tracker.rulesets.from_file.weapons import Weapon
 from tracker.text import fold, starts_words_of

@@ -10,10 +10,11 @@ from tracker.engine.attack import Attack
 from tracker.engine.rolls import Modifier
 from tracker.rulesets.common.conditions import condition_modifiers
 from tracker.rulesets.from_file.aiming import ADVANTAGES, COVER
+from tracker.rulesets.from_file.arsenal import Arsenal
+from tracker.rulesets.from_file.comparisons import in_favour, is_roll_under
 from tracker.rulesets.from_file.definition import DOUBLE, DOUBLE_DICE, AttackRule
-from tracker.rulesets.from_file.routines import Arsenal
 from tracker.rulesets.from_file.sheet import GameFight
-from tracker.rulesets.from_file.values import Values, in_favour, is_roll_under
+from tracker.rulesets.from_file.values import Values
 
 _PLAIN_DICE = re.compile(r"([0-9]+)(d(?:[0-9]+|%))")
 
@@ -56,7 +57,7 @@ class AttackPlans:
 
     @cached_property
     def circumstances(self) -> list[Modifier]:
-        """What is added to the roll, and no player counts in."""
+        """Cover and the GM's bonus, which a total that a player calls out lacks."""
         changes = dict(self._attack.circumstances)
         amounts = [(COVER, -self._rule.cover * changes.get(COVER, 0)), ("GM", changes.get("GM", 0))]
         return in_favour(self._rule.hits, [each for each in amounts if each[1]])

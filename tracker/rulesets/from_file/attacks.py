@@ -16,21 +16,15 @@ from tracker.engine.sheet import Options
 from tracker.errors import Refusal
 from tracker.rulesets.common.attacks import BaseAttacks, damage_roll
 from tracker.rulesets.from_file import aiming
+from tracker.rulesets.from_file.arsenal import Arsenal
 from tracker.rulesets.from_file.attack_plans import AttackPlans
+from tracker.rulesets.from_file.comparisons import is_as_good_as, is_roll_under, worst_success
 from tracker.rulesets.from_file.definition import DOUBLE, AttackRule, Definition
 from tracker.rulesets.from_file.harm import Harm
 from tracker.rulesets.from_file.phases import DAMAGE, TEST
-from tracker.rulesets.from_file.routines import Arsenal
+from tracker.rulesets.from_file.rolling import FormulaResult, roll_plan
 from tracker.rulesets.from_file.sheet import Fighter, GameFight, GameSheet
-from tracker.rulesets.from_file.values import (
-    Rolled,
-    Values,
-    cache_of,
-    is_as_good_as,
-    is_roll_under,
-    least_success,
-    roll_plan,
-)
+from tracker.rulesets.from_file.values import Values, cache_of
 from tracker.text import keyword
 
 
@@ -116,7 +110,7 @@ class GameAttacks(BaseAttacks[GameSheet, Options]):
             request.modifiers = Modifiers.of(*plans.circumstances)
             request.defence, request.called = request.modifiers.total, TOTAL
             called = yield from request.ask()
-            mine = Rolled(called.total, (called,))
+            mine = FormulaResult(called.total, (called,))
         else:
             mine = yield from roll_plan(plans.roll, request, *plans.added_to_roll)
 
@@ -129,9 +123,9 @@ class GameAttacks(BaseAttacks[GameSheet, Options]):
         if plans.against.dice:
             defence = RollRequest(target, "defence", "", about=(who,), wording=wording)
             theirs = yield from roll_plan(plans.against, defence)
-            rolls, mark = rolls + theirs.shown_rolls, least_success(rule.hits, theirs.total)
+            rolls, mark = rolls + theirs.shown_rolls, worst_success(rule.hits, theirs.total)
         else:
-            mark = needed = least_success(rule.hits, plans.against.total([]))
+            mark = needed = worst_success(rule.hits, plans.against.total([]))
         blows = (
             (Blow(who, target, plans.is_always_critical),)
             if is_as_good_as(rule.hits, mine.total, mark)

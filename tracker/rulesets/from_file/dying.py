@@ -10,8 +10,9 @@ from tracker.engine.pending import RuleCommand
 from tracker.engine.questions import Asking, RollRequest, Step, one_after_another
 from tracker.errors import Refusal
 from tracker.rulesets.from_file.definition import DyingRule
+from tracker.rulesets.from_file.rolling import roll_plan
 from tracker.rulesets.from_file.sheet import Fighter, GameFight, GameSheet
-from tracker.rulesets.from_file.values import Values, roll_plan
+from tracker.rulesets.from_file.values import Values
 
 
 def is_down(who: Fighter) -> bool:

@@ -7,8 +7,9 @@ from tracker.engine.initiative import set_initiative
 from tracker.engine.questions import Asking, RollRequest, Step
 from tracker.rulesets.from_file.definition import Definition
 from tracker.rulesets.from_file.dying import is_dying
+from tracker.rulesets.from_file.rolling import roll_plan
 from tracker.rulesets.from_file.sheet import Fighter, GameFight, GameSheet
-from tracker.rulesets.from_file.values import Values, roll_plan
+from tracker.rulesets.from_file.values import Values
 
 
 class Initiative:

@@ -18,6 +18,7 @@ MAX_ATTACKS = 30
 _MAX_TYPES_IN_ONE = 4
 
 _SPELLINGS = Spellings({"bonus": "to_hit attack_bonus", "damage": "dmg", "type": "damage_type"})
+# A comma or a semicolon, unless more of the same attack's damage follows.
 _NEXT_ATTACK = re.compile(
     r"[;,](?! *[0-9]*d?[0-9]+(?: *[-+] *[0-9]+)? +[a-z]+ *(?:[;,]|$))", re.IGNORECASE
 )
@@ -49,9 +50,8 @@ class Weapon(StrictModel):
     bonus: Bonus = 0
     damage: Annotated[str, BeforeValidator(_read_damage)]
     type: Annotated[str, BeforeValidator(lambda value: keyword(str(value)))] = ""
-    count: Annotated[int, int_between(0, 20)] = (
-        1  # A turn. At 0, it is made only in another's place.
-    )
+    # Attacks a turn. At 0, it is only made in place of another.
+    count: Annotated[int, int_between(0, 20)] = 1
     reach: Length | None = None
     range: Length | None = None
     magical: Flag = False

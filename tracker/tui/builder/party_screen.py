@@ -7,15 +7,15 @@ from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 
+from tracker.content.encounter_files import read_encounter_file
 from tracker.content.encounter_writer import write_encounter
 from tracker.content.entries import Entry
 from tracker.content.gear import gear_numbers, read_gear
 from tracker.content.library import ABILITIES, Library
-from tracker.content.sources import read_encounter_file
 from tracker.errors import Refusal
 from tracker.files.reading import read_text
 from tracker.session import between_fights
-from tracker.tui.builder import sources
+from tracker.tui.builder import entry_rows
 from tracker.tui.builder.forms import sheet_form
 from tracker.tui.widgets import previews
 from tracker.tui.widgets.base import content_of
@@ -63,7 +63,9 @@ class PartyScreen(MenuScreen[int]):
             Span(f"  {party.ruleset.name} · each change is saved", "muted"),
         ]
         self.heading.update(content_of(self, title))
-        rows = [(sources.entry_row(each, party), index) for index, each in enumerate(party.entries)]
+        rows = [
+            (entry_rows.entry_row(each, party), index) for index, each in enumerate(party.entries)
+        ]
         self.choices.show(rows, self.choices.chosen)
         self.preview.redraw()
         self.show_keys()
@@ -71,9 +73,9 @@ class PartyScreen(MenuScreen[int]):
     def preview_lines(self, width: int, height: int) -> list[Line]:
         if not self._party.entries:
             return []
-        fight = sources.alone_in_a_fight(self._member, self._party)
+        fight = entry_rows.alone_in_a_fight(self._member, self._party)
         return previews.sheet_preview(
-            fight, self._party.ruleset, sources.life_text(self._member), "", width
+            fight, self._party.ruleset, entry_rows.life_text(self._member), "", width
         )
 
     def on_option_list_option_highlighted(self) -> None:

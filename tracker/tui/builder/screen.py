@@ -26,11 +26,11 @@ from tracker.files.reading import read_text
 from tracker.files.validation import validate_or_refuse
 from tracker.session.session import Session
 from tracker.session.start import can_rest, forecast_start
-from tracker.tui.builder import sources
+from tracker.tui.builder import entry_rows, sources
 from tracker.tui.builder.forms import setup_form, sheet_form
 from tracker.tui.builder.map_choice import ask_for_map
 from tracker.tui.builder.map_editor import MapEditor
-from tracker.tui.forecaster import Forecaster
+from tracker.tui.forecaster import Forecaster, can_forecast
 from tracker.tui.widgets import previews
 from tracker.tui.widgets.base import content_of
 from tracker.tui.widgets.dialogs import Confirm
@@ -111,7 +111,7 @@ class BuilderScreen(MenuScreen[int]):
             else None
         )
 
-    def _change(self, encounter: Encounter, choose: int | None = None) -> None:
+    def _try_change(self, encounter: Encounter, choose: int | None = None) -> None:
         with self.showing_refusals():
             self.change(encounter, choose)
 
@@ -124,7 +124,9 @@ class BuilderScreen(MenuScreen[int]):
     def _replace_chosen(self, *entries: Entry) -> None:
         """In place of the chosen entry."""
         index, old = self.choices.chosen or 0, self.encounter.entries
-        self._change(replace(self.encounter, entries=[*old[:index], *entries, *old[index + 1 :]]))
+        self._try_change(
+            replace(self.encounter, entries=[*old[:index], *entries, *old[index + 1 :]])
+        )
 
     def _show(self, choose: int | None = None) -> None:
         encounter = self.encounter
@@ -132,7 +134,7 @@ class BuilderScreen(MenuScreen[int]):
         for title, in_party, adder in (("Party", True, _ADD_PARTY), ("Foes", False, _ADD_FOES)):
             rows.append(([Span(title, "accent bold")], None))
             rows += [
-                (sources.entry_row(entry, encounter), index)
+                (entry_rows.entry_row(entry, encounter), index)
                 for index, entry in enumerate(encounter.entries)
                 if entry.in_party == in_party
             ]
@@ -140,8 +142,7 @@ class BuilderScreen(MenuScreen[int]):
         self.choices.show(rows, self.choices.chosen if choose is None else choose)
         start = forecast_start(encounter)
         self.fight = start.fight
-        is_ready = len(self.fight.sides()) > 1 and not encounter.ruleset.why_no_forecast(self.fight)
-        if is_ready and self.host.settings.forecast:
+        if self.host.settings.forecast and can_forecast(start):
             self.forecaster.request([start])
         else:
             self.forecaster.cancel()
@@ -183,9 +184,9 @@ class BuilderScreen(MenuScreen[int]):
             is_party = self.choices.chosen == _ADD_PARTY
             lines = previews.paragraph(_ABOUT_ADDING[is_party], width)
             return lines + previews.map_preview(self.fight, width, height - len(lines))
-        fight = sources.alone_in_a_fight(entry, self.encounter)
-        life = sources.life_text(entry)
-        place = sources.place_text(entry, self.encounter)
+        fight = entry_rows.alone_in_a_fight(entry, self.encounter)
+        life = entry_rows.life_text(entry)
+        place = entry_rows.place_text(entry, self.encounter)
         return previews.sheet_preview(fight, self.encounter.ruleset, life, place, width)
 
     def on_option_list_option_highlighted(self) -> None:
@@ -240,7 +241,7 @@ class BuilderScreen(MenuScreen[int]):
                 e.with_basics(at=None) if isinstance(e.basics.at, int) else e for e in added
             )
         entries = [*self.encounter.entries, *added]
-        self._change(replace(self.encounter, entries=entries), len(entries) - 1)
+        self._try_change(replace(self.encounter, entries=entries), len(entries) - 1)
 
     def action_count(self, step: int) -> None:
         if (entry := self._entry) and entry.fixed_count + step > 0:
@@ -281,7 +282,7 @@ class BuilderScreen(MenuScreen[int]):
         )
 
     def action_setup(self) -> None:
-        self.app.push_screen(setup_form(self.encounter, self._change))
+        self.app.push_screen(setup_form(self.encounter, self._try_change))
 
     def action_undo(self) -> None:
         self.encounter = self._undo_stack.pop()

@@ -19,7 +19,7 @@ from tracker.tui.fight.interfaces import Mode, Overlay
 from tracker.tui.fight.keymap import Keymap
 from tracker.tui.fight.log_view import LogView
 from tracker.tui.fight.odds_cache import OddsCache
-from tracker.tui.forecaster import Forecaster
+from tracker.tui.forecaster import Forecaster, can_forecast
 from tracker.tui.host import Host
 from tracker.tui.map_drawing import Viewport
 from tracker.views.gm import by_side
@@ -166,9 +166,9 @@ class FightModel:
             self.select(ids[index % len(ids)])
 
     def request_forecast(self) -> None:
-        is_open = self.session.question and not self.fight.decided
-        if self.host.settings.forecast and is_open and not self.ruleset.why_no_forecast(self.fight):
-            self.forecaster.request([ForecastStart(self.fight, self.ruleset)])
+        start = ForecastStart(self.fight, self.ruleset)
+        if self.host.settings.forecast and self.session.question and can_forecast(start):
+            self.forecaster.request([start])
         else:
             self.forecaster.cancel()
 

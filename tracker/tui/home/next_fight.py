@@ -7,9 +7,9 @@ from typing import Any
 from textual.app import App
 
 from tracker.content import parties
+from tracker.content.encounter_files import read_encounter_file
 from tracker.content.encounters import Encounter
 from tracker.content.saved_parties import with_party
-from tracker.content.sources import read_encounter_file
 from tracker.errors import Refusal
 from tracker.files.fields import MAX_NAME
 from tracker.saves.history import History

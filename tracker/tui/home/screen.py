@@ -9,9 +9,9 @@ from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 
+from tracker.content.encounter_files import is_save, read_encounter_file
 from tracker.content.encounters import Encounter, EncounterHeader
 from tracker.content.games import all_rulesets
-from tracker.content.sources import is_save, read_encounter_file
 from tracker.content.words import unquote
 from tracker.errors import Refusal
 from tracker.files import paths
@@ -25,7 +25,7 @@ from tracker.saves.loading import DamagedSave, load_save
 from tracker.session.session import Session
 from tracker.tui.builder.party_screen import PartyScreen
 from tracker.tui.builder.screen import BuilderScreen
-from tracker.tui.forecaster import Forecaster
+from tracker.tui.forecaster import Forecaster, can_forecast
 from tracker.tui.home import rows
 from tracker.tui.home.importing import ask_what_to_import
 from tracker.tui.home.next_fight import ask_for_next_fight
@@ -75,7 +75,7 @@ class HomeScreen(MenuScreen[HomeItem]):
         super().__init__()
         self._saves: list[catalog.SaveFile] = []
         self._older: list[catalog.SaveFile] = []  # Those that only the search list has.
-        self._picked: set[Path] = set()  # From among them.
+        self._picked: set[Path] = set()  # Older saves that the GM picked, now listed.
         self._summaries: dict[HomeItem, FileSummary] = {}
         self._highlighted: HomeItem | None = None
         self._previewed: FileSummary | None = None
@@ -149,10 +149,7 @@ class HomeScreen(MenuScreen[HomeItem]):
 
     def _request_forecast(self) -> None:
         start = self._start
-        is_open = start and not start.fight.decided and len(start.fight.sides()) > 1
-        if start and start.ruleset.why_no_forecast(start.fight):
-            return
-        if start and is_open and self.host.settings.forecast and self.is_current:
+        if start and self.host.settings.forecast and self.is_current and can_forecast(start):
             self._forecaster.request([start], _FIGHTS_FOR_A_PREVIEW)
 
     def preview_lines(self, width: int, height: int) -> list[Line]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from tracker.engine.battlefield.squares import ROW, place_at
+from tracker.engine.battlefield.squares import ROW_STRIDE, place_at
 from tracker.engine.combatant import Combatant
 from tracker.saves.history import History
 from tracker.views.abilities import ability_label
@@ -96,8 +96,11 @@ def players_picture(history: History) -> MapPicture | None:
     witness = current_witness(history)
     if not (witness.sight and (known := witness.sight.known_squares())):
         return None
-    top, bottom = min(known) // ROW, max(known) // ROW
-    left, right = min(place % ROW for place in known), max(place % ROW for place in known)
+    top, bottom = min(known) // ROW_STRIDE, max(known) // ROW_STRIDE
+    left, right = (
+        min(place % ROW_STRIDE for place in known),
+        max(place % ROW_STRIDE for place in known),
+    )
     signs = [
         "".join(known.get(place_at(row, column), UNKNOWN) for column in range(left, right + 1))
         for row in range(top, bottom + 1)

@@ -6,7 +6,7 @@ from tracker.commands.handlers import terrain
 from tracker.commands.vocabulary import find_spec
 from tracker.engine.battlefield.grid import MapBattlefield
 from tracker.engine.battlefield.protocol import Mover
-from tracker.engine.battlefield.squares import ROW, square_name
+from tracker.engine.battlefield.squares import ROW_STRIDE, square_name
 from tracker.engine.combatant import Combatant, Place
 from tracker.engine.movement import move_to
 from tracker.engine.pending import RuleCommand
@@ -15,7 +15,7 @@ from tracker.tui.fight.interfaces import Mode
 from tracker.tui.fight.model import FightModel
 from tracker.tui.fight.modes.command_line import CommandLineMode
 
-ARROWS = {"left": -1, "right": 1, "up": -ROW, "down": ROW}
+ARROWS = {"left": -1, "right": 1, "up": -ROW_STRIDE, "down": ROW_STRIDE}
 _LEAP = 5  # Squares, with Shift.
 
 
@@ -41,7 +41,7 @@ class MapCursorMode(Mode):
             ("p", "place"),
             ("esc", "cancel"),
         )
-        self.point_at(ground.place_of(start) if start else ROW + 1)
+        self.point_at(ground.place_of(start) if start else ROW_STRIDE + 1)
 
     @property
     def occupant(self) -> Combatant | None:

@@ -21,13 +21,13 @@ class Routines(NamedTuple):
 
 class Arsenal:
     def __init__(self, game: Definition, values: Values) -> None:
-        self._rule, self._values, self._is_listed = game.attack, values, game.lists_attacks
+        self._rule, self._values, self._game_lists_attacks = game.attack, values, game.lists_attacks
         self.reach = (
             game.movement.measure.reach if game.movement.reach is None else game.movement.reach
         )
 
     def listed(self, who: Fighter) -> tuple[Weapon, ...]:
-        return who.sheet.attacks if self._is_listed else ()
+        return who.sheet.attacks if self._game_lists_attacks else ()
 
     def weapon_of(self, who: Fighter, name: str) -> Weapon:
         for weapon in self.listed(who):
@@ -36,7 +36,7 @@ class Arsenal:
         return UNNAMED if name else (*self.routines(who).far, UNNAMED)[0]
 
     def calls_totals(self, who: Fighter) -> bool:
-        return self._is_listed and who.player and not who.sheet.attacks
+        return self._game_lists_attacks and who.player and not who.sheet.attacks
 
     def routines(self, who: Fighter) -> Routines:
         cache = cache_of(who)
@@ -53,7 +53,7 @@ class Arsenal:
             return Routines(
                 _routine(close), _routine(far or [each for each in close if each.range])
             )
-        if self._is_listed and not who.player:
+        if self._game_lists_attacks and not who.player:
             return Routines((), ())
         count = max(0, min(self._values.number(self._rule.count, who), _MAX_ATTACKS_A_TURN))
         reach = self._values.number(self._rule.range, who)
