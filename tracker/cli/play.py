@@ -1,5 +1,6 @@
 """`tracker` and `tracker play`."""
 
+import gc
 from pathlib import Path
 from typing import NamedTuple
 
@@ -65,9 +66,12 @@ def _open(request: PlayRequest, settings: Settings) -> Session:
 
 
 def _full_screen(session: Session | None, settings: Settings, share: Address | None = None) -> int:
+    # What the start has made lasts, so the garbage collector need never look through it.
+    gc.freeze()
     from tracker.tui.app import TrackerApp
 
     app = TrackerApp(settings, session, open_server, share)
+    gc.freeze()
     status, exit_messages = app.run_to_the_end()
     print_errors(*exit_messages)
     return status
