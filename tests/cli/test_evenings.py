@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import BOW, DUEL, Table, encounter, foe, pc, written
+from tests.support import BOW, DUEL, Table, encounter, foe, on_map, pc, written
 from tracker.content.parties import read_party
 from tracker.files import paths
 from tracker.saves import following
@@ -19,7 +19,7 @@ def test_an_encounter_takes_its_party_as_it_stands_and_writes_it_back():
     table = Table(NAMED)
     assert (table.names, table["Ann"].life) == (["Ann", "Bo", "Rat"], 17)
     table.say("use Ann potion", "2", "set Ann ammo 2", "condition Bo cursed", "damage Bo 6")
-    table.say("damage Rat 99").restart().say("party")
+    table.say("damage Rat 99").restart().say("party", "party")
     after = Table(NAMED)
     assert (after["Ann"].life, after["Bo"].life) == (table["Ann"].life, 14)
     assert (after["Ann"].abilities[0].uses, after["Ann"].sheet.ranged.ammo) == (1, 2)
@@ -66,6 +66,12 @@ def test_wounds_are_carried_from_door_to_door(tracker):
     evening = tracker("simulate", duel, duel, "--fights", 500, "--seed", 1, "--json")
     first, second = json.loads(evening)["encounters"]
     assert second["won_if_reached"] < first["won_if_reached"] - 0.15
+
+
+def test_a_stalemate_is_named(tracker):
+    walled_in = written(on_map(".#.", pc("Ann", at="A1"), foe("Orc", at="C1")))
+    printed = tracker("simulate", walled_in, walled_in, "--fights", 2)
+    assert "In 100% of evenings Test has no end" in printed
 
 
 def test_the_players_screen_follows_on_to_the_next_fight(monkeypatch):

@@ -33,8 +33,8 @@ async def test_a_players_roll_leaves_what_the_gm_is_typing_alone():
 async def test_one_key_copies_the_last_exchange_and_shows_it():
     async with running(DUEL, "table") as gm:
         await gm.type("5 5⏎4 4⏎2⏎P")
-        assert "Warrior 5+5" in gm.app.clipboard
-        assert "Warrior 5+5" in gm.screen
+        assert "Warrior, test: (5, 5) +3 = 13" in gm.app.clipboard
+        assert "Warrior, test: (5, 5) +3 = 13" in gm.screen
 
 
 async def test_the_party_is_rested_and_the_rest_undone_from_the_home_screen():

@@ -15,7 +15,7 @@ def test_a_post_has_public_narration_the_dice_and_what_was_lost():
     (post,) = posted(table, markup="plain")
     assert "bribed" not in post
     assert "It leaps." in post
-    assert "Kobold 6+6" in post
+    assert "Kobold, test: (6, 6) = 12" in post
     assert f"({table['Warrior'].life}/12 LP left)" in post
 
 
@@ -23,7 +23,9 @@ def test_an_exchange_is_the_last_one_and_a_round_is_all_of_them():
     table = Table(encounter(pc("Ann", dex=12), pc("Bo", dex=11), foe("Orc", count=2)))
     table.say("6 6", "1 1", "3", "6 5", "1 1", "4")
     assert "Ann" not in posted(table)[0]
-    assert re.search("Ann 6\\+6.*Bo 6\\+5", posted(table, "round")[0], re.DOTALL)
+    assert re.search(
+        r"Ann, test: \(6, 6\).*Bo, test: \(6, 5\)", posted(table, "round")[0], re.DOTALL
+    )
 
 
 @pytest.mark.parametrize(

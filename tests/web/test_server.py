@@ -138,10 +138,18 @@ def test_a_proposal_is_only_the_gms_suggestion():
         assert table.asked.startswith("Ann heal")
 
 
+def test_players_with_phones_roll_in_the_next_fight_too():
+    with shared(DUEL, "app") as table:
+        seated(table, "Warrior")
+        table.sharing.follow((second := Table(DUEL, "app")).session)
+        assert table.fight.dice_mode == second.fight.dice_mode == "players"
+
+
 def test_a_player_picks_a_square():
     room = on_map("..... ..... .....", pc("Ann", dex=14, at="A1"), foe("Orc", at="E3"))
     with shared(room) as table:
-        assert seated(table, "Ann").propose("square", target="A3") == (200, "")
+        assert (phone := seated(table, "Ann")).propose("square", target="A3") == (200, "")
+        assert "move toward A3" in phone.words
         assert table.say("").squares["Ann"] == "A3"
 
 

@@ -9,6 +9,7 @@ from tracker.cli.output import print_errors, print_json, print_lines
 from tracker.content.encounter_files import is_save, read_encounter_file
 from tracker.content.parties import survivors
 from tracker.content.saved_parties import as_party, with_party
+from tracker.engine.limits import MAX_AUTOMATIC_ROUNDS
 from tracker.engine.state import Fight
 from tracker.errors import Refusal
 from tracker.odds.forecast import Forecast, ForecastStart
@@ -57,6 +58,7 @@ class _Door(NamedTuple):
     reached: float
     won_if_reached: float | None
     through: float
+    unfinished: float  # Given up after too many rounds, and so not won.
 
 
 def print_evening(starts: list[ForecastStart], forecast: Forecast, as_json: bool) -> None:
@@ -64,7 +66,8 @@ def print_evening(starts: list[ForecastStart], forecast: Forecast, as_json: bool
     for start in starts:
         wins = _party_wins(start.fight, tally)
         if_reached = wins / tally.fights if tally.fights else None
-        doors.append(_Door(start.fight.name, tally.fights / evenings, if_reached, wins / evenings))
+        shares = tally.fights / evenings, if_reached, wins / evenings, tally.unfinished / evenings
+        doors.append(_Door(start.fight.name, *shares))
         tally = tally.then or Forecast()
     through = doors[-1].through
     if as_json:
@@ -77,7 +80,15 @@ def print_evening(starts: list[ForecastStart], forecast: Forecast, as_json: bool
             "",
             f"{'':26}{'gets there':>11}{'then wins':>11}{'is through':>12}",
             *map(_row, doors),
+            *[_stalemate(door) for door in doors if door.unfinished],
         ]
+    )
+
+
+def _stalemate(door: _Door) -> str:
+    return (
+        f"In {percent(door.unfinished)} of evenings {door.name} has no end in "
+        f"{MAX_AUTOMATIC_ROUNDS} rounds, which counts as not won. Can the sides reach each other?"
     )
 
 

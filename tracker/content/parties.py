@@ -90,6 +90,8 @@ def write_party(party: Encounter) -> str:
     entries = [
         replace(entry, table_index=tables.pop(entry.basics.name, None)) for entry in party.entries
     ]
+    if text and entries == old.entries:
+        return f"The party in {path} is up to date."
     if earlier := write_encounter(replace(party, entries=entries, text=text), path):
         return f"The party is kept in {path}. It replaces the earlier one, which is now {earlier}"
     return f"The party is kept in {path}"

@@ -192,6 +192,12 @@ class Session:
         self._move_to(self._new_stepper(), _events_of(record))
         return record
 
+    def let_players_roll(self) -> bool:
+        """For when phones play. True if that is a change."""
+        if is_change := self.fight.dice_mode == "app" and not self.fight.decided:
+            self.configure("players", None)
+        return is_change
+
     def amend(self, said: str, replaces: int, steps: list[Record]) -> None:
         """Replaces the last `replaces` steps with `steps`."""
         self._replace_torn_line()

@@ -107,3 +107,14 @@ def _as_command(session: Session, who: Combatant, proposal: Proposal) -> RuleCom
             ):
                 return move_to(move.end)
     raise Refusal("It is not on offer.")
+
+
+def in_words(proposal: Proposal) -> str:
+    return {
+        "attack": f"attack {proposal.target}",
+        "use": f"{proposal.ability} on {proposal.target}".removesuffix(" on "),
+        "closer": "move closer",
+        "away": "move away",
+        "square": f"move toward {proposal.target}",
+        "pass": "pass",
+    }[proposal.kind]

@@ -35,7 +35,7 @@ class SeatView(NamedTuple):
     roll: AskedRoll | None = None
     offers: tuple[Offer, ...] = ()
     may_pick_square: bool = False
-    has_proposed: bool = False
+    proposed: str = ""
 
 
 class Snapshot(NamedTuple):

@@ -48,6 +48,7 @@ class SharedTable:
         self._snapshots: Snapshots | None = None
         self._question_id = ""  # New for each question, so that no answer fits two.
         self._question: object = None
+        self._proposed = ""  # The last proposal, as its player put it.
         self._is_publishing_due = False
         self.server = open_server(address, "", self._submit)
 
@@ -71,6 +72,8 @@ class SharedTable:
             self._session.seats = self._session.proposal = None
         self._session, self._question_id = session, secrets.token_urlsafe(9)
         if session:
+            if self.seats.admitted:
+                session.let_players_roll()
             session.subscribe(self._on_update)
             session.seats, self._snapshots = self.seats, Snapshots(session.history)
             self._question = session.question
@@ -134,7 +137,7 @@ class SharedTable:
                 question=self._question_id,
                 offers=proposals.offers_for(session, who),
                 may_pick_square=bool(session.fight.map) and proposals.can_move(session, who),
-                has_proposed=session.proposal is not None,
+                proposed=self._proposed if session.proposal else "",
             )
         return seat
 
@@ -171,6 +174,7 @@ class SharedTable:
             raise Refusal(_LATE)
         if isinstance(request, Proposal) and _has_turn(session, who):
             session.proposal = proposals.command_for(session, who, request)
+            self._proposed = proposals.in_words(request)
             self.publish_soon()
         elif isinstance(request, Answer) and (roll := _roll_of(session, who)):
             _answer(session, roll, clean_text(request.dice))

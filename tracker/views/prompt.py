@@ -98,7 +98,7 @@ def _choice_prompt(session: Session, choice: Choice) -> Prompt:
     about, abilities = _render(session.fight, choice.wording), ""
     if session.proposal:
         about, space, typed = (
-            f"{about}, as its player proposes",
+            f"Player proposes: {about}",
             describe_command(session, session.proposal),
             "",
         )

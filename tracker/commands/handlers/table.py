@@ -41,9 +41,8 @@ def _seats_of(session: Session) -> Seats:
 @session_command("admit", "Let in the phone that asks to play a PC", OptionalText("[NAME]"))
 def admit(session: Session, name: str) -> Outcome:
     admitted = _seats_of(session).admit(name)
-    if session.fight.dice_mode != "app":
+    if not session.let_players_roll():
         return Outcome(f"{admitted} now plays by phone.")
-    session.configure("players", None)
     return Outcome(f"{admitted} now plays by phone, and the players roll their own dice.")
 
 

@@ -69,7 +69,7 @@ def _told(history: History) -> list[_Told]:
         # Dice go with what they led to, so those of a secret check stay secret too.
         is_told = line or isinstance(event, combat.Tested | abilities.AmountRolled)
         lines = (
-            [_dice_line(rolls, fight, log.witness, event)]
+            [_dice_line(rolls, fight, log.witness)]
             if rolls and is_told and log.witness.sees(*concerned)
             else []
         )
@@ -87,17 +87,19 @@ def _told(history: History) -> list[_Told]:
     return told
 
 
-def _dice_line(rolls: tuple[RollResult, ...], fight: Fight, witness: Witness, event: Event) -> Line:
-    """Only the party's modifiers are shown, and none of a blow, which would tell of armour."""
+def _dice_line(rolls: tuple[RollResult, ...], fight: Fight, witness: Witness) -> Line:
+    """Only the party's own modifiers are shown."""
     line = [Span("🎲 ")]
     for roll in rolls:
         name = "GM" if roll.who is None else witness.names[roll.who]
-        text = f"{name} {'+'.join(map(str, roll.shown.faces)) or roll.shown.total}"
-        if len(roll.shown.faces) > 1 and sum(roll.shown.faces) != roll.shown.total:
-            text = f"{name} {', '.join(map(str, roll.shown.faces))} ({roll.shown.total})"
+        faces, total = roll.shown.faces, roll.shown.total
+        shown = ", ".join(map(str, faces)) if faces else total
+        text = f"{name}, {roll.purpose}: ({shown})"
         is_open = roll.who is not None and fight.combatants[roll.who].in_party
-        if is_open and roll.own_bonus and not isinstance(event, combatant.LifeChanged):
-            text += f" {roll.own_bonus:+} = {format_number(roll.shown.total + roll.own_bonus)}"
+        if is_open and roll.own_bonus:
+            text += f" {roll.own_bonus:+} = {format_number(total + roll.own_bonus)}"
+        elif len(faces) > 1:
+            text += f" = {format_number(total)}"
         line.append(Span(f"{text}{'' if roll is rolls[-1] else ' · '}"))
     return line
 
