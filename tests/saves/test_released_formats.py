@@ -11,18 +11,21 @@ from typing import get_args
 
 import pytest
 
-from tests.support import DUEL, FIXTURES, Table
+from tests.support import DUEL, FIXTURES, Table, d20, d20_pc, entry
 from tracker.config.settings import read_settings
 from tracker.config.themes import read_theme
 from tracker.content.encounter_files import read_encounter_file
 from tracker.engine.events import Event
 from tracker.files import paths
+from tracker.saves.records import RecordKind
 from tracker.session.session import Session
 from tracker.tui.fight.actions import DEFAULT_KEYS
 from tracker.tui.fight.keymap import Keymap
 from tracker.views.recaps import FORMATS
 
-FORMAT_1 = FIXTURES / "format-1"
+FORMAT_1, FORMAT_2 = FIXTURES / "format-1", FIXTURES / "format-2"
+SAVES_2 = ["line", "map", "d20", "delve"]
+EVENT_KINDS = {each.__dataclass_fields__["kind"].default for each in get_args(Event)}
 NEW_IN_FORMAT_2 = {
     *["initiative", "turn-continued", "turn-spent", "turn-delayed", "interrupted", "resumed"],
     *["ability", "ability-removed", "ability-used", "amount-rolled", "recharge-tried"],
@@ -31,9 +34,9 @@ NEW_IN_FORMAT_2 = {
 NOT_IN_POOL = {"moved", "paired", "unpaired"}
 
 
-def resumed(rules):
+def resumed(name, folder=FORMAT_1):
     table = Table(DUEL)
-    table.session = Session.resume(Path(shutil.copy(FORMAT_1 / f"{rules}.jsonl", ".")))
+    table.session = Session.resume(Path(shutil.copy(folder / f"{name}.jsonl", ".")))
     return table
 
 
@@ -45,9 +48,7 @@ def cards(table):
 def test_the_saves_hold_every_kind_of_event(rules, lacking):
     lines = (FORMAT_1 / f"{rules}.jsonl").read_bytes().splitlines()
     kinds = {event["kind"] for line in lines[1:] for event in json.loads(line)["events"]}
-    assert {
-        each.__dataclass_fields__["kind"].default for each in get_args(Event)
-    } - kinds == lacking | NEW_IN_FORMAT_2
+    assert EVENT_KINDS - kinds == lacking | NEW_IN_FORMAT_2
 
 
 def test_adventure():
@@ -109,3 +110,113 @@ def test_the_gms_own_files():
         1,
         3,
     ]
+
+
+def lives(table):
+    return [(card["name"], card["life"], card["status"]) for card in table.json["combatants"]]
+
+
+def install_format_2():
+    shutil.copytree(FORMAT_2 / "config", paths.config_folder())
+    shutil.copytree(FORMAT_2 / "data", paths.data_folder(), dirs_exist_ok=True)
+
+
+def test_format_2_holds_every_kind_of_event_and_record():
+    records = [
+        json.loads(line)
+        for name in SAVES_2
+        for line in (FORMAT_2 / f"{name}.jsonl").read_bytes().splitlines()[1:]
+    ]
+    steps = records + [step for record in records for step in record.get("steps", [])]
+    assert {record["do"] for record in records} == set(get_args(RecordKind))
+    assert {event["kind"] for step in steps for event in step["events"]} == EVENT_KINDS
+
+
+def test_format_2_on_the_line():
+    table = resumed("line", FORMAT_2)
+    assert (table.fight.name, table.at, table.asked) == (
+        "Renamed",
+        (3, "move", None),
+        "Wolf reveal",
+    )
+    assert lives(table) == [
+        ("Brook", 20, "active"),
+        ("Goblin 1", 8 - 8, "dead"),
+        ("Goblin 2", 8 - (6 + 2), "dead"),
+        ("Wolf", 9, "active"),
+        ("Ogre", 30, "active"),
+    ]
+    assert (table["Wolf"].hidden, table.say("reveal")["Wolf"].hidden) == (True, False)
+
+
+def test_format_2_on_a_map():
+    table = resumed("map", FORMAT_2)
+    assert table.at == (2, "move", "Drake")
+    assert table.fight.map.terrain.rows[1:3] == ("#..#%..#", "#..'.~.#")
+    assert table.squares == {"Drake": "G3", "Éowyn": "C3", "Goblin 1": "G2", "Goblin 2": "E3"}
+    assert lives(table) == [
+        ("Drake", 20, "active"),
+        ("Éowyn", 20 - 5 + 3, "active"),
+        ("Goblin 1", 0, "dead"),
+        ("Goblin 2", 8, "active"),
+    ]
+    drake, eowyn, *_ = table.json["combatants"]
+    assert drake["abilities"] == [{"name": "spit", "uses": None, "ready": False}]
+    assert (eowyn["conditions"], table["Éowyn"].abilities) == (["blessed"], ())
+    assert table.say("move G4").squares["Drake"] == "G4"
+
+
+def test_format_2_in_d20():
+    table = resumed("d20", FORMAT_2)
+    assert table.at == (2, "turn", "Hild")
+    assert lives(table) == [
+        ("Hild", 20, "active"),
+        ("Wyrm", 40 - (5 + 3) // 2, "active"),
+        ("Bo", 0, "unconscious"),
+    ]
+    assert (table["Hild"].sheet.temp, table["Bo"].sheet.saves_failed) == (4, 1)
+    assert table.say("attack Wyrm", 7, 8)["Wyrm"].life == 36 - (8 + 3) // 2
+
+
+def test_format_2_in_a_game_whose_file_has_gone():
+    table = resumed("delve", FORMAT_2)
+    assert (table.at, table.session.ruleset.life_unit) == ((2, "turn", "Vera"), "Grit")
+    # The Ghoul's hit was amended to a miss.
+    assert lives(table) == [("Vera", 12, "active"), ("Ghoul", 30 - (4 + 3), "active")]
+    assert table.say("attack Ghoul", 5, 6)["Ghoul"].life == 23 - (6 + 3)
+
+
+@pytest.mark.parametrize("name", SAVES_2)
+def test_format_2_opens_whole_exports_and_undoes_to_its_start(name):
+    table = resumed(name, FORMAT_2)
+    assert not table.session.notices
+    for form in FORMATS.values():
+        assert table.names[0] in form.write([table.session.history], False)
+    while table.session.history.can_undo:
+        table.say("undo")
+    install_format_2()
+    fresh = Table((FORMAT_2 / f"{name}.toml").read_bytes())
+    assert table.json == fresh.json | {"name": table.fight.name}
+
+
+def test_the_gms_own_files_of_format_2():
+    install_format_2()
+    settings = read_settings()
+    assert (settings.theme, settings.dice, settings.post) == ("light", "table", "bbcode")
+    cellar = paths.encounters_folder() / "cellar.toml"
+    assert settings.warnings + read_encounter_file(cellar).warnings == []
+
+    table = Table(cellar.read_bytes())
+    assert table.fight.map.terrain.rows == ("#######", "#..+.~#", "#######")
+    assert table.squares == {"Éowyn": "B2", "Ash drake": "E2"}
+    assert (table["Éowyn"].life, table["Éowyn"].sheet.weapon.damage) == (19, 2)
+    abilities = [(each.name, each.uses) for who in table.fight.order for each in who.abilities]
+    assert abilities == [("salve", 1), ("thorns", None)]
+
+    table = Table(DUEL).say("add ash drake", "set Warrior ability thorns")
+    assert table["Ash drake"].abilities[0].recharge == 5
+    assert table["Warrior"].abilities[0].damage == "2d6"
+
+    imp = Table(d20(d20_pc("Ann"), entry("foes", "Imp", **{"from": "Mud imp"})))["Imp"]
+    assert (imp.life, imp.sheet.ac, imp.sheet.resists) == (9, 12, ("fire",))
+    assert imp.sheet.field_text("attacks") == "slap +3 1d6+1 bludgeoning x2"
