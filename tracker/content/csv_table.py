@@ -1,19 +1,20 @@
 """Finds the table in a CSV file or a workbook: its header and its rows."""
 
 import csv
-import io
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 from tracker.errors import Refusal
 from tracker.files.paths import WORKBOOK_SUFFIXES
-from tracker.files.reading import MAX_TEXT_MEGABYTES, read_text
+from tracker.files.reading import MAX_CELLS, MAX_TEXT_MEGABYTES, read_text
 
 MAX_COLUMNS = 200
 _MAX_TITLE_ROWS = 50
 _SEPARATORS = ",;\t|"
+_LINE = re.compile(r".*\n|.+")
 _SEPARATOR_LINE = re.compile(r'\A\s*"?sep=(.)"?[^\n]*', re.IGNORECASE)
 
 
@@ -28,8 +29,12 @@ def read_table(
     count_known: Callable[[list[str]], int],
     warnings: list[str],
     max_megabytes: int = MAX_TEXT_MEGABYTES,
+    max_rows: int | None = None,
 ) -> list[Row]:
-    """The rows from the header on, by whichever sheet or separator gives the most known columns."""
+    """The rows from the header on, by whichever sheet or separator gives the most known columns.
+
+    Of text with more than `max_rows`, only enough is split to show that it has more.
+    """
     if path.suffix.lower() in WORKBOOK_SUFFIXES:
         from tracker.files.workbooks import read_sheets
 
@@ -40,7 +45,8 @@ def read_table(
         is_empty = not any(candidates)
     else:
         text = read_text(path, warnings, max_megabytes)
-        candidates, is_empty = _ways_to_split(text, path), not text.strip()
+        enough = max_rows and max_rows + _MAX_TITLE_ROWS + 1
+        candidates, is_empty = _ways_to_split(text, path, enough), not text.strip()
     if is_empty:
         raise Refusal(f"{path}: The file is empty.")
     most_known, table = 1, []
@@ -51,29 +57,39 @@ def read_table(
     return table
 
 
-def _ways_to_split(text: str, source: object) -> list[list[Row]]:
+def _ways_to_split(text: str, source: object, enough: int | None) -> list[list[Row]]:
     separators = _SEPARATORS
     if declared := _SEPARATOR_LINE.match(text):
         separators = declared[1] if declared[1] not in '"\n' else separators
         text = "\n" * declared[0].count("\n") + text[declared.end() :]
-    return [_split_rows(text, separator, source) for separator in separators if separator in text]
+    if text.count("\n") + max(map(text.count, separators)) > MAX_CELLS:
+        raise Refusal(f"{source}: It has more than the limit of {MAX_CELLS:,} cells.")
+    return [
+        list(islice(_split_rows(text, separator, source), enough))
+        for separator in separators
+        if separator in text
+    ]
 
 
-def _split_rows(text: str, separator: str, source: object) -> list[Row]:
-    lines = io.StringIO(text).readlines()
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=separator != " ")
-    rows: list[Row] = []
-    start = 0
+def _split_rows(text: str, separator: str, source: object) -> Iterator[Row]:
+    lines: list[str] = []  # Those of the row that is being read.
+
+    def next_lines() -> Iterator[str]:
+        for line in _LINE.finditer(text):
+            lines.append(line[0])
+            yield line[0]
+
+    reader = csv.reader(next_lines(), delimiter=separator, skipinitialspace=separator != " ")
+    start = width = 0
     try:
         for cells in reader:
             if any(cell.strip() for cell in cells):
-                width = len(rows[-1].cells) if rows else 0
-                is_open = _has_open_quote(lines[start : reader.line_num], separator, width)
-                rows.append(Row(start + 1, cells, is_open))
+                yield Row(start + 1, cells, _has_open_quote(lines, separator, width))
+                width = len(cells)
             start = reader.line_num
+            lines.clear()
     except csv.Error as error:
         raise Refusal(f"{source}, line {start + 1}: This is not CSV: {error}.") from None
-    return rows
 
 
 def _has_open_quote(lines: list[str], separator: str, width: int) -> bool:

@@ -76,6 +76,8 @@ def read_game(path: Path) -> Ruleset:
 def _parse_game(text: str, path: Path) -> Ruleset:
     if len(text) > MAX_GAME_CHARACTERS:
         raise Refusal(f"{path}: A game's file has at most {MAX_GAME_CHARACTERS:,} characters.")
+    if not text.strip():
+        raise Refusal(f"{path}: The file is empty.")
     document = {"name": path.stem} | _with_keywords(parse_toml(text, path))
     lines, problems = TomlLines(text), Problems(path)
     if keyword(str(document["name"])) in RULESETS:

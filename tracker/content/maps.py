@@ -41,6 +41,8 @@ def read_map(value: object, folder: Path) -> Terrain:
 def read_map_file(path: Path) -> Terrain:
     text = read_text(path)
     try:
+        if not text.strip():
+            raise Refusal("The file is empty.")
         if path.suffix.lower() != ".json" and not text.lstrip().startswith("{"):
             return drawn_map(text)
         from tracker.content.dungeons import dungeon_rows

@@ -28,6 +28,18 @@ def saved_parties() -> dict[str, Path]:
     return found
 
 
+def _unreadable_parties() -> list[str]:
+    """Why, for each. The name that is sought may be inside any of them."""
+    causes = []
+    for path in paths.files_in(paths.parties_folder(), ".toml"):
+        try:
+            if not read_toml(path):
+                causes.append(f"{path}: The file is empty.")
+        except Refusal as refusal:
+            causes.append(str(refusal))
+    return causes
+
+
 def find_party(name: str, or_by_file: bool = False) -> Path | None:
     named = [path for each, path in saved_parties().items() if fold(each) == fold(name)]
     files = paths.files_in(paths.parties_folder(), ".toml") if or_by_file else []
@@ -51,7 +63,8 @@ def as_party(encounter: Encounter, path: Path) -> Encounter:
 
 def saved_party(name: str) -> Encounter:
     if not (path := find_party(name, or_by_file=True)):
-        raise unknown_word("party", name, saved_parties())
+        unknown = unknown_word("party", name, saved_parties())
+        raise Refusal(" ".join([str(unknown), *_unreadable_parties()]))
     return as_party(read_encounter(path), path)
 
 

@@ -10,6 +10,7 @@ from tracker.text import quoted
 
 MEGABYTE = 1024 * 1024
 MAX_TEXT_MEGABYTES = 1
+MAX_CELLS = 2_000_000  # Or values of JSON. Each takes room when read, even an empty one.
 
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 _SAVE_AS_UTF_8 = 'Save it as UTF-8, which a spreadsheet calls "CSV UTF-8".'

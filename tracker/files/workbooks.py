@@ -7,10 +7,10 @@ import zlib
 from pathlib import Path
 
 from tracker.errors import Refusal
-from tracker.files.reading import MEGABYTE, read_bytes
+from tracker.files.reading import MAX_CELLS, MEGABYTE, read_bytes
 
 _MARKUP_PER_CHARACTER = 40  # A workbook's XML is so many times as long as its text, at most.
-_MAX_CELLS = 2_000_000  # The reader makes room for every cell up to the last that is filled.
+_MAX_MARKUP_MEGABYTES = 100  # A part of it is held in memory whole.
 
 _XLSX_CELL = re.compile(
     rb"""<(?:\w+:)?c\b[^<>]*?\br=["']([A-Z]{1,3})([0-9]{1,9})["'][^<>]*(?<!/)>"""
@@ -30,14 +30,18 @@ def read_sheets(path: Path, max_megabytes: int) -> list[list[list[str]]]:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             parts = archive.infolist()
-            if (
-                sum(part.file_size for part in parts)
-                > _MARKUP_PER_CHARACTER * max_megabytes * MEGABYTE
-            ):
+            unpacked = sum(part.file_size for part in parts) / MEGABYTE
+            if unpacked > _MARKUP_PER_CHARACTER * max_megabytes:
                 raise too_large
-            if sum(_extent(archive.read(part)) for part in parts) > _MAX_CELLS:
+            if unpacked > _MAX_MARKUP_MEGABYTES:
                 raise Refusal(
-                    f"{path}: Its cells spread over more than the limit of {_MAX_CELLS:,}."
+                    f"{path}: Unpacked, its markup is larger than the limit of "
+                    f"{_MAX_MARKUP_MEGABYTES} MB. Save it as CSV."
+                )
+            # The reader makes room for every cell up to the last that is filled.
+            if sum(_extent(archive.read(part)) for part in parts) > MAX_CELLS:
+                raise Refusal(
+                    f"{path}: Its cells spread over more than the limit of {MAX_CELLS:,}."
                 )
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets, room = [], max_megabytes * MEGABYTE
@@ -67,13 +71,13 @@ def _as_text(cell: object) -> str:
 def _extent(xml: bytes) -> int:
     """Rows times columns, as far as any cell is filled."""
     rows = columns = 0
-    for letters, row in _XLSX_CELL.findall(xml):
+    for letters, row in map(re.Match.groups, _XLSX_CELL.finditer(xml)):
         rows = max(rows, int(row))
         columns = max(
             columns, sum(26**place * (letter - 64) for place, letter in enumerate(letters[::-1]))
         )
     row = column = 0
-    for kind, attributes in _ODS_PART.findall(xml):
+    for kind, attributes in map(re.Match.groups, _ODS_PART.finditer(xml)):
         repeats = int(times[1]) if (times := _REPEATED.search(attributes)) else 1
         if kind == b"table":
             row = 0

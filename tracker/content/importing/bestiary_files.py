@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from tracker.content.csv_table import MAX_COLUMNS, read_table
 from tracker.content.importing import srd
 from tracker.errors import Refusal
-from tracker.files.reading import read_text
+from tracker.files.reading import MAX_CELLS, read_text
 from tracker.text import clean_text
 
 MAX_MEGABYTES = 20
@@ -28,7 +28,7 @@ def read_rows(
 ) -> list[SourceRow]:
     if path.suffix.lower() == ".json":
         return list(_json_rows(path, warnings))
-    if not (table := read_table(path, count_known, warnings, MAX_MEGABYTES)):
+    if not (table := read_table(path, count_known, warnings, MAX_MEGABYTES, MAX_ROWS)):
         raise Refusal(
             f"{path}: No row names the columns. "
             f"Say which hold the name and the life, as in --column Title=name."
@@ -53,8 +53,11 @@ def read_rows(
 
 
 def _json_rows(path: Path, warnings: list[str]) -> Iterator[SourceRow]:
+    text = read_text(path, warnings, MAX_MEGABYTES)
+    if sum(map(text.count, ",[{")) > MAX_CELLS:
+        raise Refusal(f"{path}: It has more than the limit of {MAX_CELLS:,} values.")
     try:
-        items = json.loads(read_text(path, warnings, MAX_MEGABYTES))
+        items = json.loads(text)
     except (ValueError, RecursionError) as error:
         raise Refusal(f"{path}: This is not valid JSON: {error}.") from None
     if isinstance(items, dict):  # One creature, or a list under some name such as `results`.

@@ -14,7 +14,7 @@ from tracker.errors import Refusal, unknown_word
 from tracker.files.validation import NestedErrors
 from tracker.rulesets.from_file import definition as models
 from tracker.rulesets.from_file.definition import DOUBLE, DOUBLE_DICE, Definition, stat_kind
-from tracker.rulesets.from_file.sheet import MAX_STAT, fields_in_use
+from tracker.rulesets.from_file.sheet import MAX_STAT, default_as_read, fields_in_use
 from tracker.text import keyword, quoted
 
 Location = tuple[str, ...]  # The keys that lead to a value.
@@ -94,6 +94,11 @@ def _name_errors(game: Definition) -> Iterator[tuple[Location, str]]:
             yield ("stats", name), f"A default is a whole number up to {MAX_STAT:,}, dice or text."
         elif _reads_other_stats(game, name):
             yield ("stats", name), "A default cannot read other stats. Put it under [derived]."
+        else:
+            try:
+                default_as_read(game, name)
+            except ValidationError as invalid:
+                yield ("stats", name), _in_words(invalid.errors()[0])[1]
 
 
 def _reads_other_stats(game: Definition, name: str) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Annotated, Any, ClassVar, Self
 
-from pydantic import BeforeValidator, Field, create_model
+from pydantic import BeforeValidator, Field, TypeAdapter, create_model
 
 from tracker.dice.fields import number_or_dice
 from tracker.dice.labels import DICE
@@ -82,9 +82,9 @@ def sheet_class(
     game: Definition, rebuild: Callable[[dict[str, Any]], GameSheet]
 ) -> type[GameSheet]:
     fields: dict[str, Any] = {}
-    for name, default in game.stats.items():
+    for name in game.stats:
         required = Field(title=stat_label(name))
-        optional = Field(default, title=stat_label(name))
+        optional = Field(default_as_read(game, name), title=stat_label(name))
         fields[name] = (_stat_type(game, name), required if name in game.required else optional)
     for name, formula in game.derived.items():
         described = Field(None, title=stat_label(name), description=f"Empty for {formula}")
@@ -113,6 +113,13 @@ def sheet_class(
 
 def stat_label(name: str) -> str:
     return name.upper() if len(name) <= 3 else name.replace("_", " ").capitalize()
+
+
+def default_as_read(game: Definition, name: str) -> Any:
+    """As if an entry gave it, since a save's sheets are read in that way."""
+    if not isinstance(default := game.stats[name], str):
+        return default
+    return TypeAdapter(_stat_type(game, name)).validate_python(default)
 
 
 def _stat_type(game: Definition, name: str) -> Any:
@@ -159,7 +166,7 @@ def _read_types(value: object, known: tuple[str, ...]) -> tuple[str, ...]:
             raise ValueError(
                 f'Only "from nonmagical attacks" is known, and not "from {condition[:40]}"'
             )
-        for kind in filter(None, re.split(r"\s*(?:,|/|\band\b)\s*", named.strip())):
+        for kind in filter(None, re.split(r"\s*(?:,|/|\band\b)\s*", named.strip(". "))):
             if kind.removeprefix(NONMAGICAL) not in known:
                 raise ValueError(str(unknown_word("type of damage", kind, known)))
             found.append(NONMAGICAL + kind if condition else kind)
