@@ -22,10 +22,18 @@ temp {w} {n}|crit|damage {w} {n} fire|attack {w} adv|attack {w} bow dis
 legendary {w}|legendary #6, {w}
 deathsave {w}|stabilize {w}|set {w} initiative 1{n}|set {w} attacks none|condition {w} paralyzed 2
 f|s|o|r|e|p|w|{n}|{n} {n}""".replace("\n", "|").split("|")
+# These write files or are for the players, and decide nothing in the fight.
+BESIDE_THE_FIGHT = """\
+say @all *{n}* [b]|post|post round|post round bbcode|post plain|party|party Band {n}|keep {w}
+admit|admit Ann|drop|drop Ann|status|help""".replace("\n", "|").split("|")
 
 
 def random_line(random):
     return "" if random.random() < 0.55 else filled(random.choice(TEMPLATES), random)
+
+
+def any_line(random):
+    return filled(random.choice(TEMPLATES + BESIDE_THE_FIGHT * 2), random)
 
 
 def filled(line, random):

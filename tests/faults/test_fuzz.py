@@ -7,8 +7,19 @@ from random import Random
 
 import pytest
 
-from tests.random_commands import random_line
-from tests.support import LONG, MELEE, SKIRMISH, Table, preview, written
+from tests.random_commands import any_line
+from tests.support import (
+    CELLAR,
+    DOORWAY,
+    FIXTURES,
+    HOARD,
+    LONG,
+    MELEE,
+    SKIRMISH,
+    Table,
+    preview,
+    written,
+)
 from tracker.cli.main import run
 from tracker.commands.completion import complete_line
 from tracker.dice.notation import parse
@@ -43,6 +54,7 @@ SCRAPS = [
 ROSTER = (
     "name,side,count,str,dex,lp,weapon,hidden\nZoë,party,1,14,15,16,sword,no\nG,foes,3,9,9,2d6,,x\n"
 )
+JSON_ATOM = re.compile(r'"(?:[^"\\]|\\.)*"|-?[\d.]+|null|true|false')
 
 
 def mangled(text, random):
@@ -64,13 +76,15 @@ def test_dice():
     assert results > 100
 
 
-@pytest.mark.parametrize("text", [SKIRMISH, MELEE], ids=["adventure", "pool"])
+@pytest.mark.parametrize(
+    "text", [DOORWAY, MELEE, CELLAR, HOARD], ids=["adventure", "pool", "map", "d20"]
+)
 def test_commands(text):
     random = Random(2)
-    for _ in range(10 * TIMES):
+    for _ in range(4 * TIMES):
         table = Table(text, "app")
         for _ in range(150):
-            line = mangled(random_line(random) or random_line(random), random)
+            line = mangled(any_line(random), random) if random.random() < 0.7 else ""
             complete_line(table.session, line[:200])
             with suppress(Refusal):
                 preview(table.session, line)
@@ -83,12 +97,12 @@ def test_commands(text):
 
 @pytest.mark.parametrize(
     ("text", "name"),
-    [(SKIRMISH, "a.toml"), (MELEE, "a.toml"), (ROSTER, "a.csv")],
-    ids=["adventure", "pool", "roster"],
+    [*[(text, "a.toml") for text in (DOORWAY, MELEE, CELLAR, HOARD)], (ROSTER, "a.csv")],
+    ids=["adventure", "pool", "map", "d20", "roster"],
 )
 def test_encounters_and_rosters(text, name, capsys):
     random, statuses = Random(3), set()
-    for _ in range(300 * TIMES):
+    for _ in range(150 * TIMES):
         statuses.add(run(["show", str(written(mangled(text, random), name))]))
         printed = capsys.readouterr()
         assert statuses <= {0, 1}, printed.err
@@ -96,16 +110,17 @@ def test_encounters_and_rosters(text, name, capsys):
     assert statuses == {0, 1}
 
 
-def test_saves_that_are_sealed_but_wrong(capsys):
+@pytest.mark.parametrize("name", ["played", "line", "map", "d20", "delve"])
+def test_saves_that_are_sealed_but_wrong(name, capsys):
     """As if another program had written them."""
-    random = Random(4)
-    table = Table(SKIRMISH, "app").say(
-        "round", "condition #1 prone 2", "round", "dice table", "fall #1 9", ""
-    )
-    lines = table.session.journal.path.read_text(encoding="utf-8").splitlines()
-    for _ in range(300 * TIMES):
+    random, save = Random(4), FIXTURES / "format-2" / f"{name}.jsonl"
+    if name == "played":
+        inputs = ("round", "condition #1 prone 2", "round", "dice table", "fall #1 9", "")
+        save = Table(SKIRMISH, "app").say(*inputs).session.journal.path
+    lines = save.read_text(encoding="utf-8").splitlines()
+    for _ in range(60 * TIMES):
         changed, at = list(lines), random.randrange(len(lines))
-        values = list(re.finditer(r'(?<=[:,\[])(-?\d+|null|true|false|"[^"]*"(?!:))', lines[at]))
+        values = [each for each in JSON_ATOM.finditer(lines[at]) if lines[at][each.end()] != ":"]
         value = random.choice(values)
         other = random.choice(["0", "-1", "99", "null", '"x"', "[]", random.choice(values)[0]])
         changed[at] = lines[at][: value.start()] + other + lines[at][value.end() :]

@@ -58,13 +58,15 @@ class Driver:
 
 
 @asynccontextmanager
-async def running(text=None, dice="app", size=(80, 24), settings=None, may_fail=False):
+async def running(
+    text=None, dice="app", size=(80, 24), settings=None, may_fail=False, server=open_server
+):
     """In the fight given, or else at the home screen."""
     table = text and Table(text, dice)
     app = TrackerApp(
         settings or Settings(forecast=False, has_chosen_dice=True),
         table and table.session,
-        open_server,
+        server,
     )
     async with app.run_test(size=size) as pilot:
         driver = Driver(app, pilot, table)
