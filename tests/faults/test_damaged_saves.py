@@ -2,18 +2,18 @@ from random import Random
 
 import pytest
 
-from tests.support import LONG, SKIRMISH, Table, written
+from tests.support import CELLAR, HOARD, LONG, SKIRMISH, Table, written
 from tracker.commands.parser import run_line
 from tracker.errors import Refusal
 from tracker.saves.loading import DamagedSave, load_save
 from tracker.session.session import Session
 
 
-@pytest.fixture
-def played():
+@pytest.fixture(params=[SKIRMISH, CELLAR, HOARD], ids=["line", "map", "d20"])
+def played(request):
     """The save's bytes, and the fight as it was when the file had each of its lengths."""
-    table, states = Table(SKIRMISH, "app"), {}
-    for line in ("note é", "", "", "round", "damage #1 2", "undo", "", "note 竜"):
+    table, states = Table(request.param, "app"), {}
+    for line in ("note é", "", "", "round", "roll 2d6", "amend 1 7", "undo", "say 竜", "note 竜"):
         states[table.session.journal.path.stat().st_size] = table.fight.copy()
         table.say(line)
     table.session.close()
@@ -44,7 +44,7 @@ def test_cut_within_its_opening_it_names_the_cause(played):
 def test_damaged_anywhere_it_is_never_misread_or_harmed(played):
     data, states = played
     random = Random(1)
-    for _ in range(20_000 if LONG else 300):
+    for _ in range(7_000 if LONG else 100):
         at, length = random.randrange(len(data)), random.choice([0, 1, 1, 8, 300])
         damaged = data[:at] + random.randbytes(random.choice([0, 1, length])) + data[at + length :]
         path = written(damaged, "damaged.jsonl")

@@ -11,7 +11,20 @@ from random import Random
 
 import pytest
 
-from tests.support import DUEL, LONG, SKIRMISH, TRACKER, encounter, foe, pc, written
+from tests.support import (
+    DUEL,
+    LONG,
+    SKIRMISH,
+    TRACKER,
+    d20,
+    d20_foe,
+    d20_pc,
+    encounter,
+    foe,
+    on_map,
+    pc,
+    written,
+)
 from tests.terminal import Terminal
 from tracker.commands.parser import run_line
 from tracker.files import paths
@@ -67,7 +80,12 @@ def test_escape_then_enter_at_once_cancels(saved):
 @pytest.mark.parametrize("seed", range(200 if LONG else 4))
 def test_killed_at_a_random_moment_every_step_shown_is_in_the_save(seed, saved, tmp_path):
     random = Random(seed)
-    with playing(encounter(pc("A", lp=9_000), foe("B", lp=5))) as terminal:
+    text = [
+        encounter(pc("A", lp=9_000), foe("B", lp=5)),
+        on_map("......... ..#..~...", pc("A", lp=9_000), foe("B", lp=5)),
+        d20(d20_pc("A", hp=9_000, initiative=20), d20_foe("B", initiative=1)),
+    ][seed % 3]
+    with playing(text) as terminal:
         for _ in range(random.randint(1, 40)):
             terminal.send("d1\r" * random.randint(1, 4))
             terminal.read(random.random() / 100)
