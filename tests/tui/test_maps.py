@@ -92,3 +92,10 @@ async def test_the_builder_paints_places_undoes_and_saves():
         assert saved.entries[0].basics.at == "E4"
         await ui.type("s")
         assert ui.fight.map.terrain == saved.map
+
+
+async def test_a_menu_with_nothing_to_aim_opens_while_a_shot_is_suggested():
+    text = on_map(HALL, pc("Cy", ranged=BOW, at="A1"), foe("Orc", at="I1"))
+    async with running(text) as ui:
+        await ui.type("v")
+        assert "something else" in ui.screen

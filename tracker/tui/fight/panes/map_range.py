@@ -100,7 +100,7 @@ def _aim(
     """The line of sight, and the squares of an ability's area."""
     mode, target = frame.model.mode, frame.fight.combatants[command.who[-1]]
     ability = viewer.find_ability(command.words[0]) if command.name == "use" else None
-    if isinstance(mode, ActionMenuMode):
+    if isinstance(mode, ActionMenuMode) and mode.rows:
         target = mode.rows[mode.index].target
     elif ability and len(command.who) > 1:
         target = viewer if ability.range == 0 else frame.fight.combatants[command.who[1]]
