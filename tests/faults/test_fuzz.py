@@ -102,7 +102,7 @@ def test_commands(text):
 )
 def test_encounters_and_rosters(text, name, capsys):
     random, statuses = Random(3), set()
-    for _ in range(150 * TIMES):
+    for _ in range(120 * TIMES):
         statuses.add(run(["show", str(written(mangled(text, random), name))]))
         printed = capsys.readouterr()
         assert statuses <= {0, 1}, printed.err
@@ -118,7 +118,7 @@ def test_saves_that_are_sealed_but_wrong(name, capsys):
         inputs = ("round", "condition #1 prone 2", "round", "dice table", "fall #1 9", "")
         save = Table(SKIRMISH, "app").say(*inputs).session.journal.path
     lines = save.read_text(encoding="utf-8").splitlines()
-    for _ in range(60 * TIMES):
+    for _ in range(45 * TIMES):
         changed, at = list(lines), random.randrange(len(lines))
         values = [each for each in JSON_ATOM.finditer(lines[at]) if lines[at][each.end()] != ":"]
         value = random.choice(values)

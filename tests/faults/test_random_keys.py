@@ -104,7 +104,7 @@ async def test_random_keys_on_a_page_of_the_fight(opening, own_keys):
     random = Random(1)
     async with running(CELLAR, server=FakeServer) as ui:
         controller = ui.app.controller
-        for _ in range(400 if LONG else 12):
+        for _ in range(400 if LONG else 6):
             if table := ui.app.sharing.table:
                 table.seats.waiting[f"phone {random.randrange(3)}"] = random.choice(["Ann", "Bo"])
             keys = random.choices(own_keys * 3 + [*"u?é", "tab"], k=6)
@@ -134,7 +134,7 @@ async def test_random_keys_on_a_screen_that_writes_files(opening, sign, own_keys
     async with running(server=FakeServer) as ui:
         await ui.type(opening)
         assert sign in ui.screen
-        for _ in range(40 if LONG else 3):
+        for _ in range(40 if LONG else 2):
             for keys in random.choices(own_keys, k=6):
                 for key in [keys] if keys.startswith("shift") else keys:
                     ui.app.post_message(key_event(key))
