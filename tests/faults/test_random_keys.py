@@ -12,7 +12,7 @@ from tests.support import CELLAR, DOORWAY, FIXTURES, HOARD, LONG, SKIRMISH, TAVE
 from tests.tui.driver import key_event, running
 from tracker.commands.parser import run_line
 from tracker.content import imported
-from tracker.content.sources import read_encounter_file
+from tracker.content.encounter_files import read_encounter_file
 from tracker.errors import Refusal
 from tracker.files import paths
 from tracker.saves.loading import load_save
