@@ -18,6 +18,7 @@ class Forecaster:
     ) -> None:
         self._post, self._on_change = post, on_change
         self._worker: Worker | None = None
+        self._idle_timer: threading.Timer | None = None
         self._job_id = self._last_index = 0
         self.results: dict[int, Forecast] = {}  # By index. Stale until a new report comes.
         self._is_fresh = False
@@ -47,6 +48,7 @@ class Forecaster:
         self._end_worker()
 
     def _end_worker(self) -> None:
+        self._cancel_idle_timer()
         if self._worker:
             self._worker.close()
             self._worker = None
@@ -58,10 +60,15 @@ class Forecaster:
             if job_id == self._job_id:
                 self._end_worker()
 
+        self._cancel_idle_timer()
         if self._worker:
-            timer = threading.Timer(_IDLE_SECONDS, self._post, [end_if_idle])
-            timer.daemon = True
-            timer.start()
+            self._idle_timer = threading.Timer(_IDLE_SECONDS, self._post, [end_if_idle])
+            self._idle_timer.daemon = True
+            self._idle_timer.start()
+
+    def _cancel_idle_timer(self) -> None:
+        if self._idle_timer:
+            self._idle_timer.cancel()
 
     def _on_report(self, report: Report | Failure) -> None:
         if isinstance(report, Failure):

@@ -80,7 +80,7 @@ class HomeScreen(MenuScreen[HomeItem]):
         self._highlighted: HomeItem | None = None
         self._previewed: FileSummary | None = None
         self._start: ForecastStart | None = None  # Of what is previewed.
-        self._forecaster = Forecaster(lambda call: self.host.post(call), self.preview.redraw)
+        self._forecaster = Forecaster(self.host.post, self.preview.redraw)
 
     def on_screen_suspend(self) -> None:
         self._forecaster.close()
