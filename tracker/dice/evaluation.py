@@ -29,6 +29,10 @@ MAX_SEPARATE_ROLLS = 10
 _SELECTION = re.compile(r"([kd])[hl]([0-9]*)")
 
 
+class TooManyRolls(Refusal):
+    """A formula needs more separate rolls than the limit."""
+
+
 class RollPlan(NamedTuple):
     """Most formulas are dice plus numbers, perhaps within bounds. Those are one roll."""
 
@@ -68,7 +72,7 @@ def plan_roll(formula: Formula, values: tuple[Node, ...], dice_times: int = 1) -
 
 
 def _naming(formula: str, refusal: Refusal) -> Refusal:
-    return Refusal(f"In {quoted(formula)}: {refusal}")
+    return type(refusal)(f"In {quoted(formula)}: {refusal}")
 
 
 def value_of(formula: Formula, values: tuple[Node, ...]) -> Node:
@@ -120,7 +124,7 @@ def _plan(tree: Node) -> RollPlan:
     if any(has_dice(term) and not isinstance(term, Dice) for _, term in terms):
         dice = tuple(_notation(each) for each in nodes if isinstance(each, Dice))
         if len(dice) > MAX_SEPARATE_ROLLS:
-            raise Refusal(f"It needs more than {MAX_SEPARATE_ROLLS} separate rolls.")
+            raise TooManyRolls(f"It needs more than {MAX_SEPARATE_ROLLS} separate rolls.")
         return RollPlan(dice, tree=tree)
     joined = "".join(
         f"{'+' if sign > 0 else '-'}{_notation(term)}"

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from rich.cells import cell_len, chop_cells, set_cell_size
 from tracker.views.lines import BREAK, Line, Span
 
 _PIECES = re.compile(r"(?:= +)?\S+\s*|\s+")  # A total stays with its equals sign.
+_cached_width = lru_cache(maxsize=4096)(cell_len)  # A frame measures the same texts many times.
 
 
 class Border(NamedTuple):
@@ -41,7 +43,7 @@ class Pane(NamedTuple):
 
 
 def width_of(line: Line) -> int:
-    return sum([cell_len(span.text) for span in line])
+    return sum([_cached_width(text) for text, _ in line])
 
 
 def truncate(text: str, width: int) -> str:

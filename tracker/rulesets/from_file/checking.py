@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from pydantic import ValidationError
 
-from tracker.dice.evaluation import MAX_PARTS
+from tracker.dice.evaluation import MAX_PARTS, MAX_SEPARATE_ROLLS, TooManyRolls, plan_roll
 from tracker.dice.formulas import Dice, Name, is_name, nodes_of, parse_formula
 from tracker.engine.combatant import Profile
 from tracker.engine.sheet import Sheet
@@ -176,6 +176,17 @@ def _formula_errors(game: Definition) -> Iterator[tuple[Location, str]]:
             yield where, "It cannot have dice."
         elif size_with_dice(text) > MAX_PARTS:
             yield where, f"Written out, it has more than the limit of {MAX_PARTS} parts."
+        elif _needs_too_many_rolls(text):
+            yield where, f"It needs more than the limit of {MAX_SEPARATE_ROLLS} separate rolls."
+
+
+def _needs_too_many_rolls(text: str) -> bool:
+    formula = parse_formula(text)
+    try:
+        plan_roll(formula, (1,) * len(formula.names))
+    except Refusal as refusal:  # Any other may be due to these made-up values.
+        return isinstance(refusal, TooManyRolls)
+    return False
 
 
 def _other_errors(game: Definition) -> Iterator[tuple[Location, str]]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Iterator
 from enum import IntEnum
-from itertools import groupby
+from itertools import groupby, islice
 from typing import Literal, NamedTuple
 
 from tracker.engine.combatant import Combatant
@@ -75,10 +75,13 @@ class CardPlanner:
     def _first_fit(
         self, members: list[Combatant], columns: int, choices: list[tuple[int, Folding]]
     ) -> list[Column] | None:
-        active = sum(who.is_active for who in members)
+        active, rows = sum(who.is_active for who in members), columns * self._height
         for size, folding in choices:
-            if folding >= Folding.IDLE or active * size <= columns * self._height:
-                items = list(self._items(members, size, folding))
+            if folding >= Folding.IDLE or active * size <= rows:
+                # One item more than there are rows already shows that they do not fit.
+                items = list(islice(self._items(members, size, folding), rows + 1))
+                if len(items) > rows:
+                    continue
                 # As few columns as will do, so that each is wide.
                 for count in range(1, columns + 1):
                     flowed = _flow(items, count)
