@@ -66,6 +66,7 @@ def keyword(text: str) -> str:
     return re.sub(r"[\s_-]+", "_", fold(text).rstrip(".:"))
 
 
+@lru_cache(maxsize=4096)
 def split_number(name: str) -> tuple[str, int | None]:
     """`Goblin 2` is the second of the kind `Goblin`."""
     match = _NUMBERED.fullmatch(name)

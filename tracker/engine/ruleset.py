@@ -268,7 +268,7 @@ class Ruleset(ABC, Generic[SheetT, OptionsT]):
         return condition.rounds is None and condition.name not in self.conditions
 
     def fill_caches(self, fight: Fight[SheetT, OptionsT]) -> None:
-        """Called before the forecast copies a fight, so that the copies share the work."""
+        """Called before a fight is copied again and again, so that the copies share the work."""
 
     def open_ground(self, distance: int) -> Battlefield:
         """The battlefield of a fight with no map."""

@@ -1,9 +1,9 @@
 """Exact odds: the rules' own test and damage, run once for every total that the dice can show."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Sequence
 from fractions import Fraction
-from functools import partial
+from functools import lru_cache, partial
 from typing import NamedTuple, TypeVar
 
 from tracker.dice.distribution import TooManyOutcomes, count_totals
@@ -43,16 +43,19 @@ class TooSlow(Exception):
     """There are more ways for the dice to fall than the caller has time for."""
 
 
-class _Path(NamedTuple):
-    """One way for the dice to fall, whose chance is `ways` in `out_of`."""
-
-    answers: tuple[Answer, ...]
-    ways: int = 1
-    out_of: int = 1
+# One way for the dice to fall: the answers, and its chance as so many ways out of so many.
+_Path = tuple[tuple[Answer, ...], int, int]
 
 
-def _replay(answers: Iterator[Answer], question: Question) -> Answer | None:
-    return next(answers, None)
+@lru_cache(maxsize=64)
+def _results_of(dice: str) -> list[tuple[DiceResult, int]]:
+    return [(DiceResult(total), count) for total, count in count_totals(dice).items()]
+
+
+def _replay(rule: Asking[ResultT], answers: Sequence[Answer]) -> ResultT | Question:
+    """The rule's result, or the question that follows the answers."""
+    remaining = iter(answers)
+    return run_rule(rule, lambda _: next(remaining, None))
 
 
 def outcome_chances(
@@ -62,30 +65,29 @@ def outcome_chances(
     max_paths: int | None = None,
 ) -> dict[OutcomeT, Fraction]:
     """The chance of each outcome, given the answers so far. Open choices take their suggestion."""
-    ways: Counter[tuple[OutcomeT, int]] = Counter()  # By denominator, since fractions add slowly.
-    paths, opened = [_Path(tuple(answered))], 0
+    # By denominator, since fractions add slowly.
+    counted: dict[tuple[OutcomeT, int], int] = defaultdict(int)
+    paths: list[_Path] = [(tuple(answered), 1, 1)]
+    opened = 0
     while paths:
-        path = paths.pop()
-        result = run_rule(rule(), partial(_replay, iter(path.answers)))
-        if isinstance(result, Choice):
-            paths.append(path._replace(answers=(*path.answers, result.suggestion)))
-        elif isinstance(result, RollRequest):
-            totals = count_totals(result.dice)
-            opened += len(totals)
+        answers, ways, out_of = paths.pop()
+        result = _replay(rule(), answers)
+        if isinstance(result, RollRequest):
+            results = _results_of(result.dice)
+            opened += len(results)
             if max_paths and opened > max_paths:
                 raise TooSlow
             if opened > _MAX_PATHS:
                 raise TooManyOutcomes
-            out_of = path.out_of * sum(totals.values())
-            paths += [
-                _Path((*path.answers, DiceResult(total)), path.ways * count, out_of)
-                for total, count in totals.items()
-            ]
+            out_of *= sum(count_totals(result.dice).values())
+            paths += [((*answers, shown), ways * count, out_of) for shown, count in results]
+        elif isinstance(result, Choice):
+            paths.append(((*answers, result.suggestion), ways, out_of))
         else:
-            ways[outcome_of(result), path.out_of] += path.ways
+            counted[outcome_of(result), out_of] += ways
     chances: dict[OutcomeT, Fraction] = defaultdict(Fraction)
-    for (outcome, out_of), count in ways.items():
-        chances[outcome] += Fraction(count, out_of)
+    for (outcome, out_of), ways in counted.items():
+        chances[outcome] += Fraction(ways, out_of)
     return chances
 
 

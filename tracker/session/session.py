@@ -238,6 +238,7 @@ class Session:
         return f"The fight is saved in {self.journal.path}"
 
     def _new_stepper(self) -> Stepper:
+        self.ruleset.fill_caches(self.history.fight)
         stepper = Stepper(self.history.fight, self.ruleset, self.history.dice_rolled)
         stepper.advance()
         return stepper

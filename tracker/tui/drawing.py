@@ -11,7 +11,7 @@ from rich.cells import cell_len, chop_cells, set_cell_size
 from tracker.views.lines import BREAK, Line, Span
 
 _PIECES = re.compile(r"(?:= +)?\S+\s*|\s+")  # A total stays with its equals sign.
-_cached_width = lru_cache(maxsize=4096)(cell_len)  # A frame measures the same texts many times.
+text_width = lru_cache(maxsize=4096)(cell_len)  # A frame measures the same texts many times.
 
 
 class Border(NamedTuple):
@@ -43,7 +43,10 @@ class Pane(NamedTuple):
 
 
 def width_of(line: Line) -> int:
-    return sum([_cached_width(text) for text, _ in line])
+    width = 0
+    for span in line:
+        width += text_width(span.text)
+    return width
 
 
 def truncate(text: str, width: int) -> str:

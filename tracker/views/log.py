@@ -47,9 +47,15 @@ class LogWriter:
     def __init__(self, fight: Fight, ruleset: Ruleset, picked: object = None) -> None:
         """`picked` is what some dice showed. They are drawn in the role `PICKED_DICE`."""
         self.fight, self.ruleset, self._picked = fight, ruleset, picked
-        self.name_width = min(
-            _MAX_NAME_WIDTH, max([7, *(cell_len(who.name) for who in fight.order)])
-        )
+        names = [who.name for who in fight.combatants.values()]
+        sides = [who.side for who in fight.combatants.values()]
+        # All that it may read of the fight.
+        self._wording = (names, sides, fight.other_sides, fight.battlefield)
+        self.name_width = min(_MAX_NAME_WIDTH, max([7, *map(cell_len, names)]))
+
+    def writes_like(self, other: "LogWriter") -> bool:
+        """Whether the two word every event alike."""
+        return self._picked is other._picked and self._wording == other._wording
 
     def lines(self, events: Iterable[Event]) -> list[Line]:
         return [line for event in events for line in self._lines_of(event)]

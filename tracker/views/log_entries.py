@@ -24,6 +24,7 @@ _FOLLOW_AN_ABILITY = (
     flow.TurnSpent,
 )
 _MOVE_ON_MAP = "move to"  # Each one's square follows.
+_MAX_KEPT = 1_000
 _PLURALS = {"stays put": "stay put", "passes": "pass"}
 
 
@@ -37,18 +38,37 @@ class LogEntry(NamedTuple):
         return any(who_id in _ids_in(event) for event in self.events)
 
 
-def entries_backwards(steps: Sequence[Record], writer: LogWriter) -> Iterator[LogEntry]:
-    """The latest first, and worked out only as far as they are read."""
-    groups = _groups_backwards(steps, is_in_attack=writer.fight.attack is not None)
-    entries = (_entry(group, writer) for group in groups)
-    shown = (entry for entry in entries if entry.lines)
-    for deed, alike in groupby(shown, key=lambda entry: _plain_deed(entry, writer)):
-        if deed is None:
-            yield from alike
-        elif len(run := list(alike)) > 1:
-            yield _shared_line(run[::-1], deed[1], writer)
-        else:
-            yield run[0]
+class LogEntries:
+    """Keeps the entries that it has written, since a step adds only a few."""
+
+    def __init__(self) -> None:
+        self._writer: LogWriter | None = None
+        self._written: dict[tuple[int, ...], LogEntry] = {}  # By the identity of its events.
+
+    def backwards(self, steps: Sequence[Record], writer: LogWriter) -> Iterator[LogEntry]:
+        """The latest first, and worked out only as far as they are read."""
+        if len(self._written) > _MAX_KEPT or not (
+            self._writer and self._writer.writes_like(writer)
+        ):
+            self._writer, self._written = writer, {}
+        groups = _groups_backwards(steps, is_in_attack=writer.fight.attack is not None)
+        entries = (self._entry(group, writer) for group in groups)
+        shown = (entry for entry in entries if entry.lines)
+        for deed, alike in groupby(shown, key=lambda entry: _plain_deed(entry, writer)):
+            if deed is None:
+                yield from alike
+            elif len(run := list(alike)) > 1:
+                yield _shared_line(run[::-1], deed[1], writer)
+            else:
+                yield run[0]
+
+    def _entry(self, events: list[Event], writer: LogWriter) -> LogEntry:
+        key = tuple(map(id, events))
+        if key not in self._written:
+            lines = writer.block(events)
+            is_heading = len(events) == 1 and bool(chapter_title(events[0], writer.ruleset))
+            self._written[key] = LogEntry(lines, events, len(lines) > 1, is_heading)
+        return self._written[key]
 
 
 def _groups_backwards(steps: Sequence[Record], is_in_attack: bool) -> Iterator[list[Event]]:
@@ -69,12 +89,6 @@ def _groups_backwards(steps: Sequence[Record], is_in_attack: bool) -> Iterator[l
                 yield from ([each] for each in gathered)
                 gathered = []
     yield from ([each] for each in gathered)
-
-
-def _entry(events: list[Event], writer: LogWriter) -> LogEntry:
-    lines = writer.block(events)
-    is_heading = len(events) == 1 and bool(chapter_title(events[0], writer.ruleset))
-    return LogEntry(lines, events, len(lines) > 1, is_heading)
 
 
 def _plain_deed(entry: LogEntry, writer: LogWriter) -> tuple[str, str] | None:

@@ -61,7 +61,11 @@ def _candidates(kind: str, is_numbered: bool) -> Iterator[str]:
 
 def as_ranges(labels: Iterable[str]) -> list[str]:
     """`O1`, `O2` and `O3` become `O1–3`, and likewise `Orc 1` to `Orc 3`."""
+    return list(_ranges(tuple(labels)))
 
+
+@lru_cache(maxsize=512)  # Each frame asks for much the same.
+def _ranges(labels: tuple[str, ...]) -> tuple[str, ...]:
     def run_of(item: tuple[int, str]) -> tuple[str, int | None]:
         index, label = item
         stem = label.rstrip("0123456789")
@@ -71,4 +75,4 @@ def as_ranges(labels: Iterable[str]) -> list[str]:
     for (stem, _), items in groupby(enumerate(labels), run_of):
         run = [label for _, label in items]
         ranges += [f"{run[0]}–{run[-1][len(stem) :]}"] if len(run) >= _MIN_RUN else run
-    return ranges
+    return tuple(ranges)

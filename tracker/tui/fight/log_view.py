@@ -9,7 +9,7 @@ from tracker.text import fold_loosely
 from tracker.tui.drawing import Pane, wrap
 from tracker.views.lines import Line, Span, plain
 from tracker.views.log import PICKED_DICE, LogWriter
-from tracker.views.log_entries import LogEntry, entries_backwards
+from tracker.views.log_entries import LogEntries, LogEntry
 from tracker.views.prompt import pending_roll_lines
 
 _WHO_ROLLS = {"app": "the app rolls", "players": "players roll", "table": "the table rolls"}
@@ -24,6 +24,7 @@ class LogView:
     def __init__(self, session: Session) -> None:
         self._session = session
         self.filter = LogFilter()
+        self._entries = LogEntries()
         self._picked: object = None
         self._written_for: tuple[object, int] = (None, 0)  # Which state and width.
         self._rows: list[Line] = []  # The latest first.
@@ -93,7 +94,7 @@ class LogView:
         writer = LogWriter(session.fight, session.ruleset, self._picked)
         if waiting := pending_roll_lines(session, writer):
             yield from reversed(_block(waiting, width, ending="┆"))
-        for entry in self._filtered(entries_backwards(session.history.steps, writer)):
+        for entry in self._filtered(self._entries.backwards(session.history.steps, writer)):
             if entry.is_block:
                 yield from reversed(_block(entry.lines, width, ending="╰"))
             else:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from textual.filter import ANSIToTruecolor
 from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
@@ -22,6 +23,7 @@ class Canvas(Widget):
         super().__init__(id=id)
         self._draw, self._colours = draw, colours
         self._lines: list[Line] = []
+        self._strips: dict[int, Strip] = {}  # By row.
         self._drawn_for: tuple[int, int, Colours] | None = None
 
     def redraw(self) -> None:
@@ -31,11 +33,24 @@ class Canvas(Widget):
             return
         old, self._lines = self._lines, self._draw(width, height)
         changed = [y for y in range(height) if old[y : y + 1] != self._lines[y : y + 1]]
+        for y in changed:
+            self._strips.pop(y, None)
         if changed:
             self.refresh(*[Region(0, y, width, 1) for y in changed])
 
-    def render_line(self, y: int) -> Strip:
+    def render_lines(self, crop: Region) -> list[Strip]:
+        """Textual's own adds borders, padding and tints, which takes a fifth of a key's time."""
         width, height = self.size
         if self._drawn_for != (wanted := (width, height, self._colours())):
-            self._lines, self._drawn_for = self._draw(width, height), wanted
-        return self._colours().strip(self._lines[y] if y < len(self._lines) else [], width)
+            self._lines, self._strips, self._drawn_for = self._draw(width, height), {}, wanted
+        for y in crop.line_range:
+            if y not in self._strips:
+                self._strips[y] = self._strip(self._lines[y] if y < len(self._lines) else [], width)
+        return [self._strips[y].crop(crop.x, crop.right) for y in crop.line_range]
+
+    def _strip(self, line: Line, width: int) -> Strip:
+        strip = self._colours().strip(line, width)
+        for line_filter in self.get_line_filters():  # Such as the one for NO_COLOR.
+            if not isinstance(line_filter, ANSIToTruecolor):  # A theme has no ANSI colours.
+                strip = strip.apply_filter(line_filter, self.background_colors[1])
+        return strip

@@ -1,6 +1,7 @@
 """The row of keys at the bottom of every screen and dialog."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from tracker.tui.drawing import width_of
 from tracker.views.lines import Line, Span
@@ -25,7 +26,7 @@ def footer_lines(
     rows: list[list[Hint]] = [[]]
     for hint in hints:
         is_last_row = len(rows) == max_rows
-        if width_of(hint_line([*rows[-1], hint, *(pinned if is_last_row else ())])) <= width:
+        if _width((*rows[-1], hint, *(pinned if is_last_row else ()))) <= width:
             rows[-1].append(hint)
         elif is_last_row:
             break
@@ -33,3 +34,8 @@ def footer_lines(
             rows.append([hint])
     rows[-1] += pinned
     return [hint_line(row) for row in rows]
+
+
+@lru_cache(maxsize=256)
+def _width(hints: tuple[Hint, ...]) -> int:
+    return width_of(hint_line(hints))

@@ -1,5 +1,6 @@
 """Decides how large the cards are, which of them fold into one row, and where each stands."""
 
+from collections import defaultdict
 from collections.abc import Container, Iterator
 from enum import IntEnum
 from itertools import groupby, islice
@@ -97,11 +98,10 @@ class CardPlanner:
             side = list(of_side)
             if self._has_headings:
                 yield Item("heading", side)
-            groups: dict[object, list[Combatant]] = {}
-            has_many_fallen = sum(not who.is_active for who in side) > _MAX_FALLEN_LISTED
-            least = max(folding, Folding.FALLEN) if has_many_fallen else folding
-            for who in side:
-                groups.setdefault(self._group_of(who, least), []).append(who)
+            has_many_fallen = len([who for who in side if not who.is_active]) > _MAX_FALLEN_LISTED
+            groups = self._groups(
+                side, max(folding, Folding.FALLEN) if has_many_fallen else folding
+            )
             fallen = groups.pop("fallen", [])
             for group in groups.values():
                 if len(group) >= _MIN_TO_FOLD:
@@ -111,15 +111,20 @@ class CardPlanner:
             if fallen:
                 yield Item("all fallen", fallen) if len(fallen) > 1 else _single(fallen[0], size)
 
-    def _group_of(self, who: Combatant, folding: Folding) -> object:
-        if folding is Folding.NONE or who.player or who.id in self._kept_apart:
-            return who.id
-        if not who.is_active:
-            return "fallen"
-        is_idle = who.id not in self._fighting and not who.conditions
-        if folding is Folding.ALIKE or (folding is Folding.IDLE and is_idle):
-            return split_number(who.name)[0], who.hidden
-        return who.id
+    def _groups(self, side: list[Combatant], folding: Folding) -> dict[object, list[Combatant]]:
+        folds_fallen, folds_idle = folding >= Folding.FALLEN, folding >= Folding.IDLE
+        folds_alike = folding >= Folding.ALIKE
+        groups: dict[object, list[Combatant]] = defaultdict(list)
+        for who in side:
+            key: object = who.id
+            if not who.player and who.id not in self._kept_apart:
+                is_idle = who.id not in self._fighting and not who.conditions
+                if not who.is_active:
+                    key = "fallen" if folds_fallen else who.id
+                elif folds_alike or (folds_idle and is_idle):
+                    key = split_number(who.name)[0], who.hidden
+            groups[key].append(who)
+        return groups
 
 
 def _single(who: Combatant, size: int) -> Item:

@@ -5,9 +5,11 @@ from rich.cells import cell_len
 from tracker.text import split_number
 from tracker.tui.drawing import ClickTarget, Pane, fit, join_to_fit, side_by_side, visible_range
 from tracker.tui.fight.layout import card_columns
-from tracker.tui.fight.panes import card
+from tracker.tui.fight.panes.card import card_rows, fallen_row, gear_parts
+from tracker.tui.fight.panes.card_content import card_content
 from tracker.tui.fight.panes.card_plan import CardPlanner, Column, Item
 from tracker.tui.fight.panes.frame_state import FrameState
+from tracker.tui.fight.panes.shared_rows import all_fallen_row, folded_row
 from tracker.views.lines import Line, Span, name_span, side_mark, side_role
 
 _TITLE = "Combatants"
@@ -61,12 +63,14 @@ def _rows_of(frame: FrameState, item: Item, width: int, name_width: int) -> list
             role = f"{side_role(first.side, sides)} bold"
             return [[Span(f"{side_mark(first.side, sides)} {first.side.upper()}", role)]]
         case "card":
-            return card.card_rows(frame, first, item.height, width, name_width)
+            return card_rows(
+                card_content(frame, first, item.height), item.height, width, name_width
+            )
         case "fallen":
-            return [card.fallen_row(frame, first, width, name_width)]
+            return [fallen_row(card_content(frame, first, 1), width, name_width)]
         case "all fallen":
-            return [card.all_fallen_row(frame, item.members, width)]
-    return [card.folded_row(frame, item.members, split_number(first.name)[0], width)]
+            return [all_fallen_row(frame, item.members, width)]
+    return [folded_row(frame, item.members, split_number(first.name)[0], width)]
 
 
 def _selected_gear(frame: FrameState, columns: list[Column], width: int) -> Line:
@@ -75,9 +79,6 @@ def _selected_gear(frame: FrameState, columns: list[Column], width: int) -> Line
         if item.members[0].id == frame.model.selected and item.height < _MIN_SIZE_WITH_GEAR:
             name = name_span(frame.fight, item.members[0])
             room = width - len(_TITLE) - cell_len(name.text) - 10
-            return [
-                name,
-                Span(": ", "muted"),
-                *join_to_fit(card.gear_parts(frame, item.members[0]), room)[0],
-            ]
+            gear = gear_parts(card_content(frame, item.members[0], _MIN_SIZE_WITH_GEAR))
+            return [name, Span(": ", "muted"), *join_to_fit(gear, room)[0]]
     return []

@@ -35,13 +35,14 @@ class FrameState:
     def mark(self, who: Combatant) -> Span:
         return Span(side_mark(who.side, self.fight.other_sides), self.role(who))
 
-    def label(self, who: Combatant, text: str) -> Span:
-        """Its name or tag, standing out if it acts or is aimed at."""
+    def label_role(self, who: Combatant) -> str:
+        """For its name or tag, which stands out if it acts or is aimed at."""
         if who.id in self.actors:
-            return Span(text, ACTOR)
-        return Span(
-            text, f"{self.role(who)} bold reverse" if who.id in self.targets else self.role(who)
-        )
+            return ACTOR
+        return f"{self.role(who)} bold reverse" if who.id in self.targets else self.role(who)
+
+    def label(self, who: Combatant, text: str) -> Span:
+        return Span(text, self.label_role(who))
 
     def names(self, ids: Iterable[int]) -> list[str]:
         return [self.fight.combatants[each].name for each in ids]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from itertools import groupby
+from operator import itemgetter
 from typing import NamedTuple
 
 from tracker.engine.combatant import Combatant
@@ -27,19 +28,17 @@ class Group(NamedTuple):
 
 def groups_on_line(frame: FrameState) -> list[Group]:
     """From left to right."""
-    fight, melees = frame.fight, list[Group]()
-    spans = sorted(
-        (*sorted(fight.combatants[each].position for each in pair), *pair) for pair in fight.pairs
-    )
-    for low, high, *ids in spans:
-        if not melees or low > melees[-1].high:
-            melees.append(Group(low, high, [], is_melee=True))
-        melees[-1] = melees[-1]._replace(high=max(high, melees[-1].high))
-        melees[-1].members.extend(fight.combatants[each] for each in ids)
-    groups = [
-        melee._replace(members=sorted({w.id: w for w in melee.members}.values(), key=_rank))
-        for melee in melees
-    ]
+    fight, groups = frame.fight, list[Group]()
+    places = {who.id: who.position for who in fight.order}
+    spans = {(places[one], places[other]) for one, other in fight.pairs}
+    for low, high in sorted(map(sorted, spans)):
+        if groups and low <= groups[-1].high:
+            groups[-1] = groups[-1]._replace(high=max(high, groups[-1].high))
+        else:
+            groups.append(Group(low, high, [], is_melee=True))
+    fighting = [who for who in fight.order if who.opponents]
+    for melee in groups:
+        melee.members.extend([who for who in fighting if melee.low <= who.position <= melee.high])
     others = sorted((who for who in fight.order if who.is_active and not who.opponents), key=_place)
     groups += [Group(place, place, list(there)) for place, there in groupby(others, _place)]
     return sorted(groups, key=lambda group: group.low + group.high)
@@ -107,13 +106,14 @@ def _spread_out(centres: list[int], widths: list[int], width: int) -> list[int]:
 
 def _spans(frame: FrameState, members: list[Combatant], label: _Label, as_runs: bool) -> list[Span]:
     """Like ones in a row become a range, unless one of them stands out."""
-    spans = [frame.label(who, f"({label(who)})" if who.hidden else label(who)) for who in members]
+    labels = [f"({label(who)})" if who.hidden else label(who) for who in members]
+    roles = map(frame.label_role, members)
     if not as_runs:
-        return spans
+        return list(map(Span, labels, roles))
     return [
         Span(text, role)
-        for role, alike in groupby(spans, lambda span: span.role)
-        for text in as_ranges(span.text for span in alike)
+        for role, alike in groupby(zip(roles, labels, strict=True), itemgetter(0))
+        for text in as_ranges([text for _, text in alike])
     ]
 
 

@@ -1,6 +1,8 @@
 """The range pane of the line: a picture to scale, seen from whoever acts."""
 
+from bisect import bisect_left
 from itertools import groupby
+from operator import attrgetter
 
 from tracker.engine.battlefield.protocol import Move
 from tracker.engine.combatant import Combatant
@@ -13,6 +15,8 @@ _SHADES = "█▒░·"  # Of the bands, from near to far.
 _MAX_CELLS_A_METRE = 5
 _MARGIN = 6
 _ROWS_FOR_A_ROW_OF_DISTANCES = 4
+
+_Stretch = tuple[int, list[int]]  # A band's index, and cells in a row that lie in it.
 
 
 class _Axis:
@@ -45,8 +49,8 @@ class _Axis:
 
     def line(self) -> Line:
         return [
-            Span("".join(span.text for span in alike), role)
-            for role, alike in groupby(self.cells, lambda span: span.role)
+            Span("".join([span.text for span in alike]), role)
+            for role, alike in groupby(self.cells, attrgetter("role"))
         ]
 
 
@@ -63,7 +67,8 @@ def line_rows(
     places = [viewer.position, *[each for group in groups for each in (group.low, group.high)]]
     places += [move.end] if move else []
     axis, below = (_Axis(min(places), max(places), width) for _ in range(2))
-    _shade_bands(axis, ranges, viewer)
+    stretches = _band_stretches(axis, ranges, viewer)
+    _shade_bands(axis, stretches)
     _draw_arrow(axis, frame, viewer, move)
     for who in {who.position: who for group in groups for who in group.members}.values():
         axis.draw(axis.cell_of(who.position), frame.mark(who))
@@ -73,30 +78,29 @@ def line_rows(
     _write_distances(
         below if has_row_below else axis, groups, viewer, frame.fight.unit, is_below=has_row_below
     )
-    _name_bands(axis, ranges, viewer)
+    _name_bands(axis, ranges, stretches)
     bottom = [axis.line(), below.line()] if has_row_below else [axis.line()]
     room = height - len(bottom)
     return (label_rows(frame, groups, axis.cell_of, width, room) if room else []) + bottom
 
 
-def _band_index(axis: _Axis, ranges: RangeRules, viewer: Combatant, cell: int) -> int:
-    length = abs(axis.place_of(cell) - viewer.position)
-    return next(index for index, band in enumerate(ranges.bands) if length <= band.up_to)
+def _band_stretches(axis: _Axis, ranges: RangeRules, viewer: Combatant) -> list[_Stretch]:
+    limits = [band.up_to for band in ranges.bands]
+
+    def band_index(cell: int) -> int:
+        return bisect_left(limits, abs(axis.place_of(cell) - viewer.position))
+
+    return [(index, list(cells)) for index, cells in groupby(range(len(axis.cells)), band_index)]
 
 
-def _shade_bands(axis: _Axis, ranges: RangeRules, viewer: Combatant) -> None:
-    shades = [Span(shade, "shade") for shade in _SHADES]
-    for cell in range(len(axis.cells)):
-        axis.cells[cell] = shades[min(_band_index(axis, ranges, viewer, cell), len(shades) - 1)]
+def _shade_bands(axis: _Axis, stretches: list[_Stretch]) -> None:
+    axis.cells = []
+    for index, cells in stretches:
+        axis.cells += [Span(_SHADES[min(index, len(_SHADES) - 1)], "shade")] * len(cells)
 
 
-def _name_bands(axis: _Axis, ranges: RangeRules, viewer: Combatant) -> None:
+def _name_bands(axis: _Axis, ranges: RangeRules, stretches: list[_Stretch]) -> None:
     """Each once, in the widest stretch of it that has room."""
-    cells = range(len(axis.cells))
-    stretches = [
-        (index, list(alike))
-        for index, alike in groupby(cells, lambda cell: _band_index(axis, ranges, viewer, cell))
-    ]
     named = {0}
     for index, stretch in sorted(stretches, key=lambda each: -len(each[1])):
         text = f" {ranges.bands[index].name} "

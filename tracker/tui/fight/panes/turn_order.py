@@ -13,15 +13,16 @@ from tracker.views.tags import as_ranges
 
 _TITLE = "Turn order"
 _THEN = Span(" › ", "muted")
-_MAX_STEPS = 40  # More never fit.
+_MIN_MELEE_WIDTH = len(" › A vs B")
 
 
 def turn_order_pane(frame: FrameState, width: int, height: int) -> Pane:
     """With no rows, the strip stands beside the title."""
     room = width - 2 if height else width - len(_TITLE) - 7
-    rows, is_whole = _strip(_steps(frame, by_tag=False), room, max(1, height))
+    max_melees = max(0, room) * max(1, height) // _MIN_MELEE_WIDTH + 1  # More never fit.
+    rows, is_whole = _strip(_steps(frame, max_melees, by_tag=False), room, max(1, height))
     if not is_whole:
-        rows, _ = _strip(_steps(frame, by_tag=True), room, max(1, height))
+        rows, _ = _strip(_steps(frame, max_melees, by_tag=True), room, max(1, height))
     if not height:
         return Pane(_TITLE, [], lead=rows[0])
     return Pane(_TITLE, [[Span(" "), *row] for row in rows])
@@ -41,7 +42,7 @@ def _strip(steps: list[Line], width: int, max_rows: int) -> tuple[list[Line], bo
     return rows, True
 
 
-def _steps(frame: FrameState, by_tag: bool) -> list[Line]:
+def _steps(frame: FrameState, max_melees: int, by_tag: bool) -> list[Line]:
     """By tag, the first two still have their names."""
     fight = frame.fight
     if fight.decided or not fight.round:
@@ -56,7 +57,7 @@ def _steps(frame: FrameState, by_tag: bool) -> list[Line]:
         steps.append([Span(", ".join(as_ranges(map(label, group))), frame.role(group[0]))])
     current = pair_of(*fight.attack.both) if fight.attack else None
     unfought = (pair for pair in fight.pairs if pair not in fight.fought and pair != current)
-    for pair in islice(unfought, _MAX_STEPS):
+    for pair in islice(unfought, max_melees):
         one, other = (Span(label(who), frame.role(who)) for who in fight.in_turn_order(pair))
         steps.append([one, Span(" vs ", "muted"), other])
     return [*steps, [Span(f"round {fight.round + 1}", "muted")]]

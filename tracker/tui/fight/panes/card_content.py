@@ -1,0 +1,103 @@
+"""What a card says, apart from how it is laid out."""
+
+from typing import NamedTuple
+
+from tracker.engine.combatant import Combatant
+from tracker.tui.fight.modes.card_number import CardNumberMode
+from tracker.tui.fight.panes.frame_state import ACTOR, FrameState
+from tracker.views.abilities import ability_label
+from tracker.views.gm import flags, traits
+from tracker.views.lines import Span, shorten_name
+
+_MAX_ENEMY_WIDTH = 10
+
+
+class Opponents(NamedTuple):
+    names: tuple[str, ...]
+    tags: tuple[str, ...]
+    role: str
+
+
+class CardContent(NamedTuple):
+    gutter: Span
+    name: Span
+    number: str  # It stands before the name while the GM picks a card by its number.
+    tag: str
+    acts: bool
+    is_selected: bool
+    is_player: bool
+    life: int
+    max_life: int
+    life_lost: int
+    life_unit: str
+    flags: tuple[str, ...]
+    opponents: Opponents | None
+    abilities: tuple[Span, ...]
+    notes: str
+    # An imported creature's notes are long, and would push its armour and attacks off their row.
+    has_long_notes: bool
+    facts: tuple[str, ...]  # The weapon in use and the armour come first.
+    traits: tuple[str, ...]
+    distance: str  # To the nearest enemy.
+
+
+def card_content(frame: FrameState, who: Combatant, size: int) -> CardContent:
+    """Without what a card of so many rows has no place for."""
+    fight, model, tag = frame.fight, frame.model, frame.tags[who.id]
+    acts = who.id in frame.actors
+    name_role = f"{frame.role(who)} bold" if who.in_play else "muted"
+    opponents = _opponents(frame, who)
+    return CardContent(
+        gutter=_gutter(frame, who),
+        name=Span(who.name, ACTOR if acts else name_role),
+        number=f"{tag} {who.id} " if isinstance(model.mode, CardNumberMode) else "",
+        tag=tag,
+        acts=acts,
+        is_selected=who.id == model.selected,
+        is_player=who.player,
+        life=who.life,
+        max_life=who.max_life,
+        life_lost=model.life_lost.get(who.id, 0),
+        life_unit=model.ruleset.life_unit,
+        flags=tuple(flags(fight, who, model.ruleset, model.seen_as.get(who.id))),
+        opponents=opponents,
+        abilities=_abilities(who),
+        notes=who.notes,
+        has_long_notes=bool(model.ruleset.definition),
+        facts=tuple(model.ruleset.card_facts(fight, who)) if size > 1 else (),
+        traits=tuple(traits(who)),
+        distance=_distance_to_enemy(frame, who) if size > 2 and not opponents else "",
+    )
+
+
+def _gutter(frame: FrameState, who: Combatant) -> Span:
+    if who.id in frame.actors:
+        return Span("▶", "accent bold")
+    if who.id == frame.model.selected:
+        return Span("»", "text bold")
+    return frame.mark(who) if who.is_active else Span("✗" if not who.life else "·", "muted")
+
+
+def _opponents(frame: FrameState, who: Combatant) -> Opponents | None:
+    if not (ids := frame.opponents.get(who.id)):
+        return None
+    role, ids = frame.role(frame.fight.combatants[ids[0]]), sorted(ids)
+    return Opponents(tuple(frame.names(ids)), tuple([frame.tags[each] for each in ids]), role)
+
+
+def _abilities(who: Combatant) -> tuple[Span, ...]:
+    return tuple(
+        [
+            Span(ability_label(each), "dice" if each.is_available else "muted")
+            for each in who.abilities
+        ]
+    )
+
+
+def _distance_to_enemy(frame: FrameState, who: Combatant) -> str:
+    battlefield = frame.fight.battlefield
+    enemy = battlefield.nearest(who, frame.fight.enemies_of(who))
+    if not (enemy and battlefield.has_distances):
+        return ""
+    name = shorten_name(enemy.name, _MAX_ENEMY_WIDTH)
+    return f"{battlefield.distance(who, enemy)} {frame.fight.unit} from {name}"
