@@ -1,5 +1,6 @@
 """Modifiers, and a finished roll with its arithmetic."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from tracker.dice.results import DiceResult
@@ -12,6 +13,7 @@ class Modifiers(NamedTuple):
     total: int = 0
 
     @staticmethod
+    @lru_cache(maxsize=4096)
     def of(*candidates: Modifier) -> "Modifiers":
         """Leaves out those that are 0."""
         named = tuple([(name, amount) for name, amount in candidates if amount])

@@ -124,7 +124,8 @@ class Fight(Generic[SheetT_co, OptionsT_co]):
         self.sort_pairs()
 
     def sort_pairs(self) -> None:
-        self.pairs = {pair: self.pairs[pair] for pair in sorted(self.pairs, key=self.ranks)}
+        if len(self.pairs) > 1:
+            self.pairs = {pair: self.pairs[pair] for pair in sorted(self.pairs, key=self.ranks)}
 
     def copy(self) -> Self:
         copy = type(self)(*_fight_values(self))

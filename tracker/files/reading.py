@@ -14,7 +14,7 @@ MAX_CELLS = 2_000_000  # Or values of JSON. Each takes room when read, even an e
 
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 _SAVE_AS_UTF_8 = 'Save it as UTF-8, which a spreadsheet calls "CSV UTF-8".'
-_ACCENTED_WORD = re.compile(
+_ACCENTED_WORD = (  # Seldom needed, and slow to compile.
     # Punctuation does not count, except an opening quote that ends a word.
     r"[A-Za-z]{0,40}(?:(?![“”‘’–—…\xa0])[^\x00-\x7f]|(?<=[a-z])[“‘])[A-Za-z\x80-\uffff]*"
 )
@@ -62,7 +62,11 @@ def read_text(
             f"{path}: This is not text in UTF-8, UTF-16 or Windows-1252. {_SAVE_AS_UTF_8}"
         )
     text = str(best)
-    if best.encoding == "cp1252" and warnings is not None and (word := _ACCENTED_WORD.search(text)):
+    if (
+        best.encoding == "cp1252"
+        and warnings is not None
+        and (word := re.search(_ACCENTED_WORD, text))
+    ):
         warnings.append(
             f"{path}: It is read as Windows-1252, which gives {quoted(word[0])}. "
             f"If that is wrong: {_SAVE_AS_UTF_8}"

@@ -18,7 +18,6 @@ from tracker.engine.questions import (
     Question,
     ResultT,
     RollRequest,
-    run_rule,
 )
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.state import Fight
@@ -54,8 +53,14 @@ def _results_of(dice: str) -> list[tuple[DiceResult, int]]:
 
 def _replay(rule: Asking[ResultT], answers: Sequence[Answer]) -> ResultT | Question:
     """The rule's result, or the question that follows the answers."""
-    remaining = iter(answers)
-    return run_rule(rule, lambda _: next(remaining, None))
+    try:
+        question = next(rule)
+        for answer in answers:
+            question = rule.send(answer)
+    except StopIteration as finished:
+        result: ResultT = finished.value
+        return result
+    return question
 
 
 def outcome_chances(

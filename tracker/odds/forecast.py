@@ -78,13 +78,13 @@ class Forecast:
 
 def play_many(start: ForecastStart, seed: int, numbers: range) -> Forecast:
     """Each fight's dice depend on the seed and its number alone, however the work is shared out."""
+    start.ruleset.fill_caches(start.fight)
     ruleset, forecast, opening = start.ruleset, Forecast(), start.fight.copy()
     opening.is_forecast = True
     last_round = max(1, opening.round) + MAX_AUTOMATIC_ROUNDS - 1
     # What comes before the first roll is the same in every fight, so it is played only once.
     if not opening.pending_answers and not any(life.wounds for life in start.rolled_lives):
         forecast.problem = _play(opening, ruleset, until_the_first_roll, last_round)
-    ruleset.fill_caches(opening)
     random = Random()
     answer = on_suggestions(random)
     for number in numbers:
@@ -121,7 +121,9 @@ def _play_and_count(
     else:
         tally.unfinished += 1
     tally.last_rounds[min(fight.round, last_round)] += 1
-    tally.down.update([who.id for who in fight.order if not who.life])
+    for who in fight.order:
+        if not who.life:
+            tally.down[who.id] += 1
 
 
 def _play(

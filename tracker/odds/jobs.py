@@ -5,19 +5,22 @@ import pickle
 import subprocess
 import sys
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+import time
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing, suppress
 from math import inf
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import NamedTuple
 
 from tracker.errors import Refusal
-from tracker.odds.forecast import Forecast, ForecastStart
+from tracker.odds.forecast import Forecast, ForecastStart, play_many
 
 _FIGHTS_FOR_ONE_CORE = 200  # Fewer do not pay for starting another process.
 # Lets the key that caused a job be drawn first, and a burst of keys cause one job.
 _DEBOUNCE_SECONDS = 0.03
+_FIRST_REPORT_SECONDS = 0.06
+_REPORT_EVERY_SECONDS = 0.4
 
 
 class Job(NamedTuple):
@@ -39,6 +42,25 @@ class Failure(NamedTuple):
     """The process has ended."""
 
     message: str
+
+
+def play_job(
+    job: Job, is_wanted: Callable[[], bool] = lambda: True
+) -> Generator[Report, None, None]:
+    for index, start in enumerate(job.starts):
+        forecast, started = Forecast(), time.monotonic()
+        report_at, batch, done = started + _FIRST_REPORT_SECONDS, 1, False
+        while not done and is_wanted():
+            numbers = job.numbers[forecast.fights : forecast.fights + batch]
+            began = time.monotonic()
+            forecast += play_many(start, job.seed, numbers)
+            now = time.monotonic()
+            # Batches stay short, so that a newer job never waits long.
+            batch = batch * 2 if now - began < 0.01 else batch
+            done = forecast.fights == len(job.numbers) or now - started > job.seconds
+            if done or now > report_at:
+                yield Report(job.job_id, index, forecast, done)
+                report_at = now + _REPORT_EVERY_SECONDS
 
 
 class Worker:
@@ -117,21 +139,28 @@ def simulate(
 ) -> Iterator[list[Forecast]]:
     """The forecasts so far, again and again, ending with the whole ones."""
     cores = max(1, min(cores, fights, fights * len(starts) // _FIGHTS_FOR_ONE_CORE))
-    reports: SimpleQueue[Report | Failure] = SimpleQueue()
-    workers = [Worker(reports.put) for _ in range(cores)]
+    jobs = [Job(core, tuple(starts), range(core, fights, cores), seed) for core in range(cores)]
     shares = [[Forecast()] * cores for _ in starts]
+    with closing(_from_workers(jobs) if cores > 1 else play_job(jobs[0])) as reports:
+        for report in reports:
+            shares[report.start_index][report.job_id] = report.forecast
+            yield [sum(share, Forecast()) for share in shares]
+
+
+def _from_workers(jobs: list[Job]) -> Generator[Report, None, None]:
+    reports: SimpleQueue[Report | Failure] = SimpleQueue()
+    workers = [Worker(reports.put) for _ in jobs]
     try:
-        for core, worker in enumerate(workers):
-            worker.submit(Job(core, tuple(starts), range(core, fights, cores), seed))
-        unfinished = cores * len(starts)
+        for worker, job in zip(workers, jobs, strict=True):
+            worker.submit(job)
+        unfinished = sum(len(job.starts) for job in jobs)
         while unfinished:
             # The timeout lets Ctrl+C through on Windows.
             with suppress(Empty):
                 if isinstance(report := reports.get(timeout=0.2), Failure):
                     raise Refusal(report.message)
-                shares[report.start_index][report.job_id] = report.forecast
                 unfinished -= report.done
-                yield [sum(share, Forecast()) for share in shares]
+                yield report
     finally:
         for worker in workers:
             worker.close()

@@ -2,6 +2,7 @@
 
 from bisect import bisect
 from collections.abc import Callable
+from functools import cache
 from itertools import accumulate
 from random import Random
 
@@ -18,6 +19,7 @@ Answerer = Callable[[Question], Answer | None]
 _Table = tuple[list[DiceResult], list[float]]
 
 
+@cache
 def _table_for(dice: str) -> _Table | None:
     try:
         counts = count_totals(dice)
@@ -28,9 +30,6 @@ def _table_for(dice: str) -> _Table | None:
     return results, [ways / all_ways for ways in accumulate(counts.values())]
 
 
-_tables: dict[str, _Table | None] = {}
-
-
 def on_suggestions(random: Random) -> Answerer:
     """Takes every suggestion, and rolls every die."""
     next_random = random.random
@@ -38,13 +37,10 @@ def on_suggestions(random: Random) -> Answerer:
     def answer(question: Question) -> Answer:
         if not isinstance(question, RollRequest):
             return question.suggestion
-        dice = question.dice
-        if dice not in _tables:
-            _tables[dice] = _table_for(dice)
-        if table := _tables[dice]:
+        if table := _table_for(question.dice):
             results, cumulative = table
             return results[bisect(cumulative, next_random())]
-        return roll_dice(dice, lambda sides: random.randint(1, sides))
+        return roll_dice(question.dice, lambda sides: random.randint(1, sides))
 
     return answer
 

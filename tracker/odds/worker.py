@@ -7,15 +7,10 @@ import pickle
 import signal
 import sys
 import threading
-import time
 import traceback
 from queue import SimpleQueue
 
-from tracker.odds.forecast import Forecast, play_many
-from tracker.odds.jobs import Job, Report
-
-_FIRST_REPORT_SECONDS = 0.06
-_REPORT_EVERY_SECONDS = 0.4
+from tracker.odds.jobs import Job, play_job
 
 
 def main() -> None:
@@ -24,9 +19,7 @@ def main() -> None:
     jobs: SimpleQueue[Job] = SimpleQueue()
     threading.Thread(target=_receive, args=(jobs,), daemon=True).start()
     while True:
-        job = jobs.get()
-        for start_index in range(len(job.starts)):
-            _work(job, start_index, jobs)
+        _work(jobs.get(), jobs)
 
 
 def _receive(jobs: SimpleQueue[Job]) -> None:
@@ -39,23 +32,10 @@ def _receive(jobs: SimpleQueue[Job]) -> None:
         os._exit(0)
 
 
-def _work(job: Job, start_index: int, newer: SimpleQueue[Job]) -> None:
-    forecast, started = Forecast(), time.monotonic()
-    report_at, batch = started + _FIRST_REPORT_SECONDS, 1
-    while newer.empty():
-        numbers = job.numbers[forecast.fights : forecast.fights + batch]
-        began = time.monotonic()
-        forecast += play_many(job.starts[start_index], job.seed, numbers)
-        now = time.monotonic()
-        # Batches stay short, so that a newer job never waits long.
-        batch = batch * 2 if now - began < 0.01 else batch
-        done = forecast.fights == len(job.numbers) or now - started > job.seconds
-        if done or now > report_at:
-            pickle.dump(Report(job.job_id, start_index, forecast, done), sys.stdout.buffer)
-            sys.stdout.buffer.flush()
-            report_at = now + _REPORT_EVERY_SECONDS
-        if done:
-            return
+def _work(job: Job, newer: SimpleQueue[Job]) -> None:
+    for report in play_job(job, is_wanted=newer.empty):
+        pickle.dump(report, sys.stdout.buffer)
+        sys.stdout.buffer.flush()
 
 
 if __name__ == "__main__":

@@ -1,6 +1,5 @@
 """A theme's colours, for our own drawing and for Textual's widgets."""
 
-from collections.abc import Iterator
 from functools import lru_cache
 from math import cos, dist, hypot, radians, sin
 
@@ -14,8 +13,7 @@ from textual.theme import Theme as TextualTheme
 
 from tracker.config.themes import Theme
 from tracker.text import printable
-from tracker.tui.drawing import text_width
-from tracker.views.lines import Line
+from tracker.views.lines import Line, Span
 
 
 class Colours:
@@ -25,7 +23,7 @@ class Colours:
             "ink": Style(color="#000000", bgcolor="#ffffff")
         }  # For a camera, in any theme.
         self._sides = [theme.party, theme.foes, theme.other]  # More are made as they are needed.
-        self._segment = lru_cache(maxsize=4096)(self._new_segment)
+        self._measured_segment = lru_cache(maxsize=4096)(self._measure_segment)
 
     def style(self, role: str) -> Style:
         if role not in self._styles:
@@ -57,16 +55,15 @@ class Colours:
         return self._sides[1 + int(number)]
 
     def strip(self, line: Line, width: int) -> Strip:
-        segments, length = [], 0
-        for text, role in _merged(line):
-            segments.append(segment := self._segment(text, role))
-            length += text_width(segment.text)
-        strip = Strip(segments, length)
+        measured = [self._measured_segment(span) for span in line if span.text]
+        length = sum([cells for _, cells in measured])
+        strip = Strip([segment for segment, _ in measured], length)
         return strip if length == width else strip.adjust_cell_length(width, self.style("text"))
 
-    def _new_segment(self, text: str, role: str) -> Segment:
+    def _measure_segment(self, span: Span) -> tuple[Segment, int]:
         # The last guard: whatever a file held, no control code reaches the terminal.
-        return Segment(printable(text), self.style(role))
+        segment = Segment(printable(span.text), self.style(span.role))
+        return segment, segment.cell_length
 
     def content(self, *lines: Line) -> Content:
         """For a stock widget, which would read a plain string as markup."""
@@ -102,26 +99,6 @@ class Colours:
                 "block-cursor-foreground": theme.text,
             },
         )
-
-
-def _merged(line: Line) -> Iterator[tuple[str, str]]:
-    """Texts and roles in few runs, since each run costs the terminal 40 bytes of colour codes."""
-    run, run_role = "", ""
-    for text, role in line:
-        if role == run_role or (not text.strip(" ") and _is_plain(role) and _is_plain(run_role)):
-            run += text
-        elif text:
-            if run:
-                yield run, run_role
-            run, run_role = text, role
-    if run:
-        yield run, run_role
-
-
-@lru_cache(maxsize=256)
-def _is_plain(role: str) -> bool:
-    """Whether a space in this role shows only the background."""
-    return role not in ("", "ink") and set(role.split()[1:]) <= {"bold", "italic"}
 
 
 def _unlike(used: list[str], pattern: str) -> str:

@@ -11,7 +11,7 @@ from rich.cells import cell_len, chop_cells, set_cell_size
 from tracker.views.lines import BREAK, Line, Span
 
 _PIECES = re.compile(r"(?:= +)?\S+\s*|\s+")  # A total stays with its equals sign.
-text_width = lru_cache(maxsize=4096)(cell_len)  # A frame measures the same texts many times.
+_cached_width = lru_cache(maxsize=4096)(cell_len)  # A frame measures the same texts many times.
 
 
 class Border(NamedTuple):
@@ -45,7 +45,7 @@ class Pane(NamedTuple):
 def width_of(line: Line) -> int:
     width = 0
     for span in line:
-        width += text_width(span.text)
+        width += _cached_width(span.text)
     return width
 
 

@@ -69,8 +69,10 @@ class Tested:
 
     def apply(self, fight: Fight) -> None:
         fight.blows = self.blows
-        if self.attack.style == "melee":
-            fight.tested.update(self.attack.both)
+        attack = self.attack
+        if attack.style == "melee":
+            fight.tested.add(attack.attacker)
+            fight.tested.add(attack.defender)
 
 
 @event

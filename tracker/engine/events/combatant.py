@@ -75,6 +75,8 @@ class Changed:
         who = fight.combatants[self.who]
         if self.field == "name":
             fight.former_names += (who.name,)
+        if self.field == "player":
+            who.cache = None
         setattr(who, self.field, self.value)
         fight.other_sides = with_side(fight.other_sides, who.side)
         fight.has_guards |= self.field == "guarding"

@@ -9,16 +9,21 @@ from tracker.engine.life import hurt
 from tracker.engine.pending import RuleCommand
 from tracker.engine.questions import Asking, RollRequest
 from tracker.engine.rolls import Modifiers, RollResult
+from tracker.engine.rule_cache import cached_rule
 from tracker.errors import Refusal
 from tracker.rulesets.adventure import formation
-from tracker.rulesets.adventure.derived_stats import DAMAGE_DICE, damage_modifiers, derived_stats
+from tracker.rulesets.adventure.derived_stats import (
+    DAMAGE_DICE,
+    damage_modifiers,
+    derived_stats,
+)
 from tracker.rulesets.adventure.dice import opposed_roll, tie_die
 from tracker.rulesets.adventure.locks import lock_test, targetable_enemies
 from tracker.rulesets.adventure.options import AdventureFight, AdventureOptions
 from tracker.rulesets.adventure.phases import DAMAGE, MACHINE, TEST
 from tracker.rulesets.adventure.ranges import COVER, RANGES
 from tracker.rulesets.adventure.sheet import AdventureCombatant, AdventureSheet
-from tracker.rulesets.common.attacks import BaseAttacks, damage_roll
+from tracker.rulesets.common.attacks import BaseAttacks, ask_for_damage
 from tracker.rulesets.common.options import keeps_formation
 
 
@@ -38,7 +43,7 @@ class AdventureAttacks(BaseAttacks[AdventureSheet, AdventureOptions]):
         stopped = derived_stats(fight, target).protection
         # One key rolls both blows of a tie.
         is_first = not fight.blows or blow == fight.blows[0]
-        roll = yield from damage_roll(blow, DAMAGE_DICE, dealt, stopped, waits=is_first).ask()
+        roll = yield from ask_for_damage(blow, DAMAGE_DICE, dealt, stopped, is_first)
         return hurt(
             target, max(fight.options.min_damage, roll.total), "blow", (roll,), blow.striker
         )
@@ -144,29 +149,36 @@ def _let_go_of_weapon(who: AdventureCombatant) -> list[Event]:
 
 def _melee_test(fight: AdventureFight, attack: Attack) -> Asking[Tested]:
     one, other = fight.combatants[attack.attacker], fight.combatants[attack.defender]
-    wording = (one.id, " against ", other.id)
-    modifiers = derived_stats(fight, one).melee_test
-    mine = yield from RollRequest(
-        one.id, "test", "2d6", modifiers, (other.id,), wording, waits=True
-    ).ask()
-    modifiers = derived_stats(fight, other).melee_test
-    theirs = yield from RollRequest(other.id, "test", "2d6", modifiers, (one.id,), wording).ask()
+    parrying: tuple[int, ...] = ()
+    if fight.turn_spent or fight.options.outnumbered == "parry" or one.helpless or other.helpless:
+        parrying = tuple([who for who in attack.both if _can_only_parry(fight, who)])
+    mine, theirs = derived_stats(fight, one).melee_test, derived_stats(fight, other).melee_test
+    return _exchange(attack, mine, theirs, parrying)
+
+
+@cached_rule
+def _exchange(
+    attack: Attack, my_bonus: Modifiers, their_bonus: Modifiers, parrying: tuple[int, ...]
+) -> Asking[Tested]:
+    one, other = attack.both
+    wording = (one, " against ", other)
+    mine = yield from RollRequest(one, "test", "2d6", my_bonus, (other,), wording, waits=True).ask()
+    theirs = yield from RollRequest(other, "test", "2d6", their_bonus, (one,), wording).ask()
 
     rolls: tuple[RollResult, ...] = (mine, theirs)
     blows: tuple[Blow, ...]
     if mine.total > theirs.total:
-        blows = (Blow(one.id, other.id),)
+        blows = (Blow(one, other),)
     elif mine.total < theirs.total:
-        blows = (Blow(other.id, one.id),)
+        blows = (Blow(other, one),)
     else:
         tie = yield from tie_die(attack.both, wording).ask()
         rolls += (tie,)
-        blows = (Blow(one.id, other.id), Blow(other.id, one.id)) if tie.total % 2 else ()
+        blows = (Blow(one, other), Blow(other, one)) if tie.total % 2 else ()
 
-    may_parry = fight.turn_spent or fight.options.outnumbered == "parry"
-    if not (may_parry or one.helpless or other.helpless):
+    if not parrying:
         return Tested(attack, rolls, blows)
-    parried = tuple([blow.striker for blow in blows if _can_only_parry(fight, blow.striker)])
+    parried = tuple([blow.striker for blow in blows if blow.striker in parrying])
     landed = tuple([blow for blow in blows if blow.striker not in parried])
     return Tested(attack, rolls, landed, parried)
 
@@ -177,14 +189,21 @@ def _can_only_parry(fight: AdventureFight, who_id: int) -> bool:
 
 
 def _shot_test(fight: AdventureFight, attack: Attack) -> Asking[Tested]:
-    shooter, target = attack.both
-    modifiers = derived_stats(fight, fight.combatants[shooter]).shot_test
-    verb = f" throws the {attack.thrown[0]} at " if attack.thrown else " shoots at "
-    wording = (shooter, verb, target, f" ({fight.options.dex_roll} roll)")
-    request = RollRequest(shooter, "shot", "2d6", modifiers, (target,), wording)
+    modifiers = derived_stats(fight, fight.combatants[attack.attacker]).shot_test
     difficulty = Modifiers.of(*RANGES.shot_difficulty(fight, attack))
+    return _shot_rolls(attack, modifiers, difficulty, fight.options.dex_roll)
+
+
+@cached_rule
+def _shot_rolls(
+    attack: Attack, bonus: Modifiers, difficulty: Modifiers, dex_roll: str
+) -> Asking[Tested]:
+    shooter, target = attack.both
+    verb = f" throws the {attack.thrown[0]} at " if attack.thrown else " shoots at "
+    wording = (shooter, verb, target, f" ({dex_roll} roll)")
+    request = RollRequest(shooter, "shot", "2d6", bonus, (target,), wording)
     needed = None
-    if fight.options.dex_roll == "opposed":
+    if dex_roll == "opposed":
         rolls, hits = yield from opposed_roll(request, difficulty)
     else:
         roll, needed = (yield from request.ask()), difficulty.total

@@ -138,10 +138,12 @@ def drop_broken_pairs(fight: AdventureFight) -> list[Event] | None:
     posts = front(fight) if fight.pairs and has_front(fight) else None
     for pair, by_gm in fight.pairs.items():
         one, other = combatants[pair[0]], combatants[pair[1]]
-        meet = in_reach(one, other) if posts is None else can_meet(fight, posts, *pair)
-        holds = by_gm or (one.side != other.side and meet)
-        if not (holds and one.in_play and other.in_play):
+        if not (one.in_play and other.in_play):
             broken.append(pair)
+        elif not by_gm:
+            meet = can_meet(fight, posts, *pair) if posts is not None else in_reach(one, other)
+            if not meet or one.side == other.side:
+                broken.append(pair)
     return [Unpaired(tuple(broken))] if broken else None
 
 

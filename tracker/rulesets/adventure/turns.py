@@ -52,7 +52,7 @@ def turn_loss_test(fight: AdventureFight) -> Callable[[AdventureFight, Adventure
     is_locked, has_frontage = lock_test(fight), fight.options.frontage > 0
 
     def loses_turn(fight: AdventureFight, who: AdventureCombatant) -> bool:
-        if not is_locked(fight, who):
+        if not (who.opponents or is_locked(fight, who)):
             may_be_idle = has_frontage and not (who.player or who.sheet.can_shoot)
             if not (may_be_idle and can_be_locked(who) and has_enemy_in_reach(fight, who)):
                 return False

@@ -12,7 +12,8 @@ from tracker.engine.guards import check_enemies, turn_holder
 from tracker.engine.pending import RuleCommand
 from tracker.engine.phases import PhaseMachine
 from tracker.engine.questions import Asking, RollRequest
-from tracker.engine.rolls import NO_MODIFIERS, Modifiers
+from tracker.engine.rolls import NO_MODIFIERS, Modifiers, RollResult
+from tracker.engine.rule_cache import cached_rule
 from tracker.engine.ruleset import AttackRules
 from tracker.engine.sheet import OptionsT, SheetT
 from tracker.engine.state import Fight
@@ -178,6 +179,13 @@ def damage_roll(
         waits,
         defence=stopped.total,
     )
+
+
+@cached_rule
+def ask_for_damage(
+    blow: Blow, dice: str, dealt: Modifiers, stopped: Modifiers, waits: bool
+) -> Asking[RollResult]:
+    return damage_roll(blow, dice, dealt, stopped, waits).ask()
 
 
 def _can_attack(attacker: Combatant, defender: Combatant) -> bool:

@@ -70,9 +70,10 @@ class Flight(ABC, Generic[SheetT, OptionsT]):
     def why_no_surrender(self, fight: Fight[SheetT, OptionsT], who: Combatant) -> str | None:
         if who.nature != "sentient":
             return "it is an animal"
-        if not any(enemy.nature == "sentient" for enemy in fight.enemies_of(who)):
-            return "no enemy here is more than an animal"
-        return None if who.player or self.gives_quarter(fight) else "no quarter is given"
+        for other in fight.order:
+            if other.side != who.side and other.in_play and other.nature == "sentient":
+                return None if who.player or self.gives_quarter(fight) else "no quarter is given"
+        return "no enemy here is more than an animal"
 
     def commands(self) -> list[RuleCommandSpec[Fight[SheetT, OptionsT]]]:
         return [
@@ -166,13 +167,10 @@ def _first_group(among: list[Combatant[SheetT]]) -> list[Combatant[SheetT]]:
 
 
 def _mark_heavy_losses(fight: Fight) -> list[Event] | None:
-    standing_less_lost: dict[str, int] = {}
-    for who in fight.order:
-        if not who.removed and who.side not in fight.shaken_sides:
-            so_far = standing_less_lost.get(who.side, 0)
-            standing_less_lost[who.side] = so_far + (1 if who.is_active else -1)
-    for side, balance in standing_less_lost.items():
-        if balance <= 0:
+    sides = [who.side for who in fight.order if not who.removed]
+    standing = [who.side for who in fight.order if who.is_active]
+    for side in dict.fromkeys(sides):
+        if side not in fight.shaken_sides and 2 * standing.count(side) <= sides.count(side):
             owed = [who for who in fight.order if who.side == side and _may_break(who)]
             return [SideShaken(side), *[Marked(who.id, _WAVERING) for who in owed]]
     return None

@@ -95,8 +95,10 @@ def next_to_act(
 
 
 def end_turn(who: Combatant, remark: str = "") -> list[Event]:
-    expired = [Marked(who.id, mark, on=False) for mark in who.marks_until("turn ends")]
-    return [TurnEnded(who.id, remark), *expired]
+    events: list[Event] = [TurnEnded(who.id, remark)]
+    if who.marks:
+        events += [Marked(who.id, mark, on=False) for mark in who.marks_until("turn ends")]
+    return events
 
 
 def skip_helpless_turn(who: Combatant) -> list[Event]:

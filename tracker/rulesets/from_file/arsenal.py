@@ -1,6 +1,6 @@
 """Which attacks a turn holds, and whom each can reach."""
 
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from tracker.rulesets.from_file.definition import Definition
 from tracker.rulesets.from_file.sheet import Fighter, GameFight
@@ -39,10 +39,10 @@ class Arsenal:
         return self._game_lists_attacks and who.player and not who.sheet.attacks
 
     def routines(self, who: Fighter) -> Routines:
-        cache = cache_of(who)
+        cache: dict[str, Routines] = cache_of(who)
         if "(routines)" not in cache:
             cache["(routines)"] = self._work_out(who)
-        return cast(Routines, cache["(routines)"])
+        return cache["(routines)"]
 
     def _work_out(self, who: Fighter) -> Routines:
         if not self._rule:

@@ -25,11 +25,12 @@ class AttackPlans:
     def __init__(
         self, rule: AttackRule, values: Values, arsenal: Arsenal, fight: GameFight, attack: Attack
     ) -> None:
-        self._rule, self._values, self._attack = rule, values, attack
+        self.rule, self._values, self.attack = rule, values, attack
         who, target = (fight.combatants[each] for each in attack.both)
         # Copies, since the plans are worked out later and outlive this copy of the fight.
         self._who, self._target = replace(who), replace(target)
         self.weapon = arsenal.weapon_of(self._who, attack.weapon)
+        self.is_called_out = arsenal.calls_totals(who)
         self._distance = int(fight.battlefield.distance(self._who, self._target))
         # Where there are no distances, it goes by the weapon.
         is_in_reach = fight.battlefield.in_reach(who, target)
@@ -37,44 +38,44 @@ class AttackPlans:
 
     @cached_property
     def roll(self) -> RollPlan:
-        plan = self._plan(self._rule.roll or "0")
+        plan = self._plan(self.rule.roll or "0")
         exposed = "exposed_near" if self.is_near else "exposed_far"
         reasons = [
             *condition_modifiers(self._who, "advantage"),
             *condition_modifiers(self._target, exposed),
         ]
-        reasons += [each for each in self._attack.circumstances if each[0] in ADVANTAGES]
+        reasons += [each for each in self.attack.circumstances if each[0] in ADVANTAGES]
         edge = any(amount > 0 for _, amount in reasons) - any(amount < 0 for _, amount in reasons)
         if not (
             edge
-            and self._rule.advantage
+            and self.rule.advantage
             and plan.dice
             and (dice := _PLAIN_DICE.fullmatch(plan.dice[0]))
         ):
             return plan
-        keep = "kh" if (edge > 0) != is_roll_under(self._rule.hits) else "kl"
+        keep = "kh" if (edge > 0) != is_roll_under(self.rule.hits) else "kl"
         return plan._replace(dice=(f"{int(dice[1]) + 1}{dice[2]}{keep}{dice[1]}", *plan.dice[1:]))
 
     @cached_property
     def circumstances(self) -> list[Modifier]:
         """Cover and the GM's bonus, which a total that a player calls out lacks."""
-        changes = dict(self._attack.circumstances)
-        amounts = [(COVER, -self._rule.cover * changes.get(COVER, 0)), ("GM", changes.get("GM", 0))]
-        return in_favour(self._rule.hits, [each for each in amounts if each[1]])
+        changes = dict(self.attack.circumstances)
+        amounts = [(COVER, -self.rule.cover * changes.get(COVER, 0)), ("GM", changes.get("GM", 0))]
+        return in_favour(self.rule.hits, [each for each in amounts if each[1]])
 
     @cached_property
     def added_to_roll(self) -> list[Modifier]:
         return (
-            in_favour(self._rule.hits, condition_modifiers(self._who, "test")) + self.circumstances
+            in_favour(self.rule.hits, condition_modifiers(self._who, "test")) + self.circumstances
         )
 
     @cached_property
     def against(self) -> RollPlan:
-        return self._plan(self._rule.against or "0")
+        return self._plan(self.rule.against or "0")
 
     @cached_property
     def critical(self) -> int | None:
-        return self._plan(self._rule.critical).total([]) if self._rule.critical else None
+        return self._plan(self.rule.critical).total([]) if self.rule.critical else None
 
     @cached_property
     def is_always_critical(self) -> bool:
@@ -91,17 +92,17 @@ class AttackPlans:
 
     @cached_property
     def fumble(self) -> int | None:
-        return self._plan(self._rule.fumble).total([]) if self._rule.fumble else None
+        return self._plan(self.rule.fumble).total([]) if self.rule.fumble else None
 
     @cached_property
     def damage(self) -> list[tuple[RollPlan, str]]:
-        return self._by_type(self._rule.damage, 1)
+        return self._by_type(self.rule.damage, 1)
 
     @cached_property
     def critical_damage(self) -> list[tuple[RollPlan, str]]:
         """Damage that is simply doubled is rolled as usual."""
-        how = self._rule.critical_damage
-        formula = self._rule.damage if how in (DOUBLE, DOUBLE_DICE) else how
+        how = self.rule.critical_damage
+        formula = self.rule.damage if how in (DOUBLE, DOUBLE_DICE) else how
         return self._by_type(formula, 2 if how == DOUBLE_DICE else 1)
 
     @cached_property

@@ -1,7 +1,6 @@
 """The test and the damage of an attack, by the game's formulas."""
 
 import re
-from typing import cast
 
 from tracker.engine.attack import Attack, Blow
 from tracker.engine.commands import RuleCommandSpec, Who
@@ -10,19 +9,19 @@ from tracker.engine.events.combat import Tested
 from tracker.engine.guards import turn_holder
 from tracker.engine.pending import RuleCommand
 from tracker.engine.phases import PhaseMachine
-from tracker.engine.questions import CALLED_TOTAL, TOTAL, Asking, Phrase, RollRequest
-from tracker.engine.rolls import NO_MODIFIERS, Modifiers, RollResult
+from tracker.engine.questions import CALLED_TOTAL, TOTAL, Asking
+from tracker.engine.rolls import NO_MODIFIERS
 from tracker.engine.sheet import Options
 from tracker.errors import Refusal
 from tracker.rulesets.common.attacks import BaseAttacks, damage_roll
+from tracker.rulesets.common.facing import faced_by
 from tracker.rulesets.from_file import aiming
 from tracker.rulesets.from_file.arsenal import Arsenal
 from tracker.rulesets.from_file.attack_plans import AttackPlans
-from tracker.rulesets.from_file.comparisons import is_as_good_as, is_roll_under, worst_success
-from tracker.rulesets.from_file.definition import DOUBLE, AttackRule, Definition
+from tracker.rulesets.from_file.attack_rolls import roll_damage, roll_test
+from tracker.rulesets.from_file.definition import AttackRule, Definition
 from tracker.rulesets.from_file.harm import Harm
 from tracker.rulesets.from_file.phases import DAMAGE, TEST
-from tracker.rulesets.from_file.rolling import FormulaResult, roll_plan
 from tracker.rulesets.from_file.sheet import Fighter, GameFight, GameSheet
 from tracker.rulesets.from_file.values import Values, cache_of
 from tracker.text import keyword
@@ -50,6 +49,9 @@ class GameAttacks(BaseAttacks[GameSheet, Options]):
         return [each.name for each in self.arsenal.listed(who)]
 
     def suggested_target(self, fight: GameFight, who: Fighter) -> Fighter | None:
+        faced = faced_by(fight, who)
+        if faced and (not fight.battlefield.has_distances or self.can_attack(fight, who, faced)):
+            return faced
         enemies = fight.enemies_of(who)
         if fight.battlefield.has_distances:
             enemies = [each for each in enemies if self.can_attack(fight, who, each)] or enemies
@@ -68,6 +70,15 @@ class GameAttacks(BaseAttacks[GameSheet, Options]):
             self.arsenal, fight, who, target, command.words, sum(command.numbers)
         )
 
+    def usual_attack(self, fight: GameFight, who: Fighter, target: Fighter) -> Attack:
+        """As `aim` gives it for the turn's holder, with nothing typed but the target."""
+        if fight.battlefield.has_distances:
+            return aiming.aimed_attack(self.arsenal, fight, who, target, (), 0)
+        kept: dict[tuple[int, int], Attack] = cache_of(who)
+        if (key := (target.id, fight.attacks_made)) not in kept:
+            kept[key] = aiming.aimed_attack(self.arsenal, fight, who, target, (), 0)
+        return kept[key]
+
     def hypothetical_attack(self, one: Fighter, other: Fighter, length: int | None) -> Attack:
         (close, far), _ = self.arsenal.routines(one), self._rule
         routine = (close or far) if length is None or length <= self.arsenal.reach else far
@@ -85,6 +96,8 @@ class GameAttacks(BaseAttacks[GameSheet, Options]):
     def attacks_per_turn(self, fight: GameFight, attack: Attack) -> int:
         who, target = fight.combatants[attack.attacker], fight.combatants[attack.defender]
         close, far = self.arsenal.routines(who)
+        if len(close) <= 1 and len(far) <= 1:
+            return 1
         if not self.arsenal.weapon_of(who, attack.weapon).is_close:
             return len(far)
         return len(aiming.routine_against(self.arsenal, fight, who, target) or close)
@@ -101,63 +114,17 @@ class GameAttacks(BaseAttacks[GameSheet, Options]):
         return self._plans(fight, attack).typical_damage
 
     def test(self, fight: GameFight, attack: Attack) -> Asking[Tested]:
-        rule, (who, target) = self._rule, attack.both
-        if rule.roll is None:
-            return Tested(attack, (), (Blow(who, target),), is_automatic=True)
-        plans, wording = self._plans(fight, attack), _wording(attack)
-        request = RollRequest(who, "test", CALLED_TOTAL, NO_MODIFIERS, (target,), wording)
-        if self.arsenal.calls_totals(fight.combatants[who]):
-            request.modifiers = Modifiers.of(*plans.circumstances)
-            request.defence, request.called = request.modifiers.total, TOTAL
-            called = yield from request.ask()
-            mine = FormulaResult(called.total, (called,))
-        else:
-            mine = yield from roll_plan(plans.roll, request, *plans.added_to_roll)
-
-        if (natural := mine.natural) is not None:
-            if plans.fumble is not None and is_as_good_as(rule.hits, plans.fumble, natural):
-                return Tested(attack, mine.shown_rolls, (), is_fumble=True)
-            if plans.critical is not None and is_as_good_as(rule.hits, natural, plans.critical):
-                return Tested(attack, mine.shown_rolls, (Blow(who, target, is_critical=True),))
-        rolls, needed = mine.shown_rolls, None
-        if plans.against.dice:
-            defence = RollRequest(target, "defence", "", about=(who,), wording=wording)
-            theirs = yield from roll_plan(plans.against, defence)
-            rolls, mark = rolls + theirs.shown_rolls, worst_success(rule.hits, theirs.total)
-        else:
-            mark = needed = worst_success(rule.hits, plans.against.total([]))
-        blows = (
-            (Blow(who, target, plans.is_always_critical),)
-            if is_as_good_as(rule.hits, mine.total, mark)
-            else ()
-        )
-        return Tested(
-            attack, rolls, blows, (), needed, is_roll_under(rule.hits), is_automatic=not rolls
-        )
+        return roll_test(self._plans(fight, attack))
 
     def damage(self, fight: GameFight, attack: Attack, blow: Blow) -> Asking[list[Event]]:
-        who, target = fight.combatants[blow.striker], fight.combatants[blow.target]
-        if self.arsenal.calls_totals(who):
+        plans, target = self._plans(fight, attack), fight.combatants[blow.target]
+        if plans.is_called_out:
             return (yield from self._called_damage(blow, target))
-        plans = self._plans(fight, attack)
-        parts: list[tuple[int, str]] = []
-        rolls: tuple[RollResult, ...] = ()
-        workings = []
-        is_doubled = blow.is_critical and self._rule.critical_damage == DOUBLE
-        for plan, kind in plans.critical_damage if blow.is_critical else plans.damage:
-            request = damage_roll(blow, "", NO_MODIFIERS, waits=not parts)
-            if parts:
-                request.wording += (f" ({kind})",)
-            else:
-                request.defence = sum([amount for _, amount in plans.stopped])
-            rolled = yield from roll_plan(plan, request, *([] if parts else plans.added_to_damage))
-            parts.append((max(0, rolled.total) * (2 if is_doubled else 1), kind))
-            rolls += rolled.rolls
-            workings.append(rolled.working)
+        parts, rolls, working = yield from roll_damage(plans, blow)
         amount, defences = self._harm.after_defences(target, parts, plans.weapon.magical)
-        working = ", ".join(filter(None, [*workings, "doubled" if is_doubled else "", defences]))
+        working = f"{working}, {defences}" if working and defences else working or defences
         return self._harm.wound(
-            target, amount, "blow", rolls, who.id, working and f"{working} = {amount}"
+            target, amount, "blow", rolls, blow.striker, working and f"{working} = {amount}"
         )
 
     def _called_damage(self, blow: Blow, target: Fighter) -> Asking[list[Event]]:
@@ -192,17 +159,9 @@ class GameAttacks(BaseAttacks[GameSheet, Options]):
             return AttackPlans(self._rule, self._values, self.arsenal, fight, attack)
         kept, theirs = cache_of(who), cache_of(target)
         key = attack, fight.battlefield.in_reach(who, target)
+        plans: AttackPlans
         plans, kept_for = kept.get(key, (None, None))
         if kept_for is not theirs:
             plans = AttackPlans(self._rule, self._values, self.arsenal, fight, attack)
             kept[key] = plans, theirs
-        return cast(AttackPlans, plans)
-
-
-def _wording(attack: Attack) -> Phrase:
-    return (
-        attack.attacker,
-        " attacks ",
-        attack.defender,
-        f" ({attack.weapon})" if attack.weapon else "",
-    )
+        return plans

@@ -1,15 +1,17 @@
 """The turn order of a game from a file: by a stat, by a roll, or as the GM has typed it."""
 
+from tracker.dice.evaluation import RollPlan
 from tracker.dice.formulas import Dice, nodes_of, parse_formula
 from tracker.engine.combatant import Profile, are_same_npc_kind
 from tracker.engine.events import Event
 from tracker.engine.initiative import set_initiative
 from tracker.engine.questions import Asking, RollRequest, Step
+from tracker.engine.rule_cache import cached_rule
 from tracker.rulesets.from_file.definition import Definition
 from tracker.rulesets.from_file.dying import is_dying
-from tracker.rulesets.from_file.rolling import roll_plan
+from tracker.rulesets.from_file.rolling import FormulaResult, roll_plan
 from tracker.rulesets.from_file.sheet import Fighter, GameFight, GameSheet
-from tracker.rulesets.from_file.values import Values
+from tracker.rulesets.from_file.values import Values, cache_of
 
 
 class Initiative:
@@ -45,25 +47,31 @@ class Initiative:
 
     def due(self, fight: GameFight) -> Step | None:
         """Between turns: the next roll that is owed."""
-        for who in fight.combatants.values():
-            if not self._has_rolled(fight, who) and self._must_roll(who):
-                mates = (each for each in fight.order if self._share_a_roll(who, each))
-                if mate := next((each for each in mates if self._has_rolled(fight, each)), None):
-                    return set_initiative(fight, self.key, who, mate.initiative or 0)
+        waiting = self._yet_to_roll(fight)
+        for who in waiting.values():
+            if self._must_roll(who):
+                for mate in fight.order:
+                    if mate.id not in waiting and self._share_a_roll(who, mate):
+                        return set_initiative(fight, self.key, who, mate.initiative or 0)
                 return self._roll(fight, who)
         return None
 
-    def _has_rolled(self, fight: GameFight, who: Fighter) -> bool:
-        return (
-            who.initiative_round == fight.round
-            if self._rule.each_round
-            else who.initiative is not None
-        )
+    def _yet_to_roll(self, fight: GameFight) -> dict[int, Fighter]:
+        everyone = fight.combatants.values()
+        if self._rule.each_round:
+            return {who.id: who for who in everyone if who.initiative_round != fight.round}
+        return {who.id: who for who in everyone if who.initiative is None}
 
     def _must_roll(self, who: Fighter) -> bool:
         is_typed = self._may_be_typed and who.sheet.initiative is not None
         takes_turns = who.in_play or is_dying(self._dying, who)
-        return takes_turns and not is_typed and bool(self._values.plan(self._rule.roll, who).dice)
+        return takes_turns and not is_typed and bool(self._plan(who).dice)
+
+    def _plan(self, who: Fighter) -> RollPlan:
+        cache: dict[str, RollPlan] = cache_of(who)
+        if "(initiative)" not in cache:
+            cache["(initiative)"] = self._values.plan(self._rule.roll, who)
+        return cache["(initiative)"]
 
     def _share_a_roll(self, one: Fighter, other: Fighter) -> bool:
         if self._rule.by == "side":
@@ -71,10 +79,14 @@ class Initiative:
         return self._rule.by == "kind" and are_same_npc_kind(one, other)
 
     def _roll(self, fight: GameFight, who: Fighter) -> Asking[list[Event]]:
-        plan = self._values.plan(self._rule.roll, who)
-        request = RollRequest(who.id, "initiative", "", takes_any_total=not plan.modifiers)
-        rolled = yield from roll_plan(plan, request)
+        rolled = yield from _roll_initiative(who.id, self._plan(who))
         return set_initiative(fight, self.key, who, rolled.total, rolled.shown_rolls)
+
+
+@cached_rule
+def _roll_initiative(who_id: int, plan: RollPlan) -> Asking[FormulaResult]:
+    request = RollRequest(who_id, "initiative", "", takes_any_total=not plan.modifiers)
+    return roll_plan(plan, request)
 
 
 def _unconditioned(who: Profile[GameSheet]) -> Profile[GameSheet]:

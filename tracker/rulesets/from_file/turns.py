@@ -1,7 +1,5 @@
 """A turn in a game from a file, and what is suggested on it."""
 
-from contextlib import suppress
-
 from tracker.engine.battlefield.protocol import Move
 from tracker.engine.events import Event
 from tracker.engine.movement import move_to
@@ -33,15 +31,17 @@ class Turns:
 
     def _take_turn(self, fight: GameFight, who: Fighter) -> Asking[list[Event]]:
         command, first_roll, attack = PASS, "", None
-        # A formula that cannot be worked out is refused when it is used, and holds up no turn.
-        with suppress(Refusal):
+        try:
             command = self._suggestion(fight, who)
             if command.name == "use":
                 first_roll = first_dice_of_use(self._abilities, who, command)
             elif command.name == "attack":
                 first_roll = "dice"
-                attack = self._attacks.aim(fight, command)
-                first_roll = self._attacks.first_dice(fight, attack)
+                attack = self._attacks.usual_attack(fight, who, fight.combatants[command.who[0]])
+                if not fight.is_forecast:  # Only a prompt names them.
+                    first_roll = self._attacks.first_dice(fight, attack)
+        except Refusal:
+            pass  # A formula that fails is refused when it is used, and holds up no turn.
         action = yield from Choice(
             (who.id,),
             "turn",

@@ -94,8 +94,9 @@ class _Cache(dict[Any, Any]):
 
 
 def cache_of(who: Profile) -> dict[Any, Any]:
-    if not isinstance(who, Combatant):
-        return {}
-    if not isinstance(who.cache, _Cache):
-        who.cache = _Cache()
-    return who.cache
+    if isinstance(cache := getattr(who, "cache", None), _Cache):
+        return cache
+    cache = _Cache()
+    if isinstance(who, Combatant):
+        who.cache = cache
+    return cache

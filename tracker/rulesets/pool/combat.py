@@ -9,10 +9,10 @@ from tracker.engine.events.combat import Tested
 from tracker.engine.life import hurt
 from tracker.engine.pending import RuleCommand
 from tracker.engine.questions import Asking, Phrase, RollRequest
-from tracker.rulesets.common.attacks import BaseAttacks, damage_roll
-from tracker.rulesets.common.facing import faced_by
+from tracker.engine.rule_cache import cached_rule
+from tracker.rulesets.common.attacks import BaseAttacks, ask_for_damage
 from tracker.rulesets.common.options import keeps_formation
-from tracker.rulesets.pool import derived_stats
+from tracker.rulesets.pool.derived_stats import MIN_DAMAGE, PoolRoll, derived_stats, typical_blow
 from tracker.rulesets.pool.front import enemies_at_hand, guard_of
 from tracker.rulesets.pool.phases import DAMAGE, MACHINE, TEST
 from tracker.rulesets.pool.sheet import PoolCombatant, PoolFight, PoolOptions, PoolSheet
@@ -23,32 +23,29 @@ _CROWDING = 0.25  # How much each friend who attacks a target takes from its app
 def agility_roll(
     fight: PoolFight, who: PoolCombatant, purpose: str, against: PoolCombatant, wording: Phrase = ()
 ) -> RollRequest:
-    dice, modifiers = derived_stats.agility_test(fight, who)
+    dice, modifiers = derived_stats(fight, who).agility_test
     return RollRequest(who.id, purpose, dice, modifiers, (against.id,), wording)
 
 
 class PoolAttacks(BaseAttacks[PoolSheet, PoolOptions]):
     def test(self, fight: PoolFight, attack: Attack) -> Asking[Tested]:
         attacker, defender = fight.combatants[attack.attacker], fight.combatants[attack.defender]
-        wording = (attacker.id, " attacks ", defender.id)
-        mine = yield from agility_roll(fight, attacker, "test", defender, wording).ask()
-        theirs = yield from agility_roll(fight, defender, "test", attacker, wording).ask()
-        lead = mine.total - theirs.total
-        hits = lead > 0 or (lead == 0 and fight.options.tie == "hit")
-        return Tested(attack, (mine, theirs), (Blow(attacker.id, defender.id),) if hits else ())
+        mine = derived_stats(fight, attacker).agility_test
+        theirs = derived_stats(fight, defender).agility_test
+        return _test(attack, mine, theirs, fight.options.tie == "hit")
 
     def damage(self, fight: PoolFight, attack: Attack, blow: Blow) -> Asking[list[Event]]:
         striker, target = fight.combatants[blow.striker], fight.combatants[blow.target]
-        dice, dealt = derived_stats.damage_dealt(fight, striker)
-        stopped = derived_stats.defense_modifiers(target)
-        roll = yield from damage_roll(blow, dice, dealt, stopped).ask()
-        return hurt(target, max(derived_stats.MIN_DAMAGE, roll.total), "blow", (roll,), striker.id)
+        dice, dealt = derived_stats(fight, striker).damage
+        stopped = derived_stats(fight, target).defense
+        roll = yield from ask_for_damage(blow, dice, dealt, stopped, True)
+        return hurt(target, max(MIN_DAMAGE, roll.total), "blow", (roll,), striker.id)
 
     def suggested_target(self, fight: PoolFight, who: PoolCombatant) -> PoolCombatant | None:
         enemies = enemies_at_hand(fight, who)
-        faced = faced_by(fight, who)
-        if faced and any(enemy is faced for enemy in enemies):
-            return faced
+        for enemy in enemies:
+            if enemy.id == who.last_target and who.in_play:
+                return enemy
         attackers = Counter(each.last_target for each in fight.order if each.in_play)
         if keeps_formation(fight, who):
             return max(enemies, key=partial(_appeal, fight, who, attackers), default=None)
@@ -61,12 +58,25 @@ class PoolAttacks(BaseAttacks[PoolSheet, PoolOptions]):
         return guard_of(fight, target) or target
 
 
+@cached_rule
+def _test(
+    attack: Attack, my_pool: PoolRoll, their_pool: PoolRoll, tie_hits: bool
+) -> Asking[Tested]:
+    attacker, defender = attack.both
+    wording = (attacker, " attacks ", defender)
+    mine = yield from RollRequest(attacker, "test", *my_pool, (defender,), wording).ask()
+    theirs = yield from RollRequest(defender, "test", *their_pool, (attacker,), wording).ask()
+    lead = mine.total - theirs.total
+    hits = lead > 0 or (lead == 0 and tie_hits)
+    return Tested(attack, (mine, theirs), (Blow(attacker, defender),) if hits else ())
+
+
 def _appeal(
     fight: PoolFight, who: PoolCombatant, attackers: Counter[int | None], enemy: PoolCombatant
 ) -> float:
     """A dangerous enemy whom it can bring down soon, and whom few of its friends attack."""
-    share_of_life = derived_stats.typical_blow(fight, who, enemy) / enemy.life
-    danger = derived_stats.typical_blow(fight, enemy, who)
+    share_of_life = typical_blow(fight, who, enemy) / enemy.life
+    danger = typical_blow(fight, enemy, who)
     return share_of_life * danger / (1 + _CROWDING * attackers[enemy.id])
 
 

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from tracker.dice.rolling import typical_total
-from tracker.engine.rolls import NO_MODIFIERS, Modifier, Modifiers
+from tracker.engine.rolls import Modifier, Modifiers
 from tracker.rulesets.common.conditions import condition_modifiers
 from tracker.rulesets.common.gear import armour_modifiers, worn
 from tracker.rulesets.pool.sheet import PoolCombatant, PoolFight
@@ -24,22 +24,37 @@ class PoolRoll(NamedTuple):
 def _pool(fight: PoolFight, name: str, score: int, sides: int, *others: Modifier) -> PoolRoll:
     if score >= _LARGE_POOL and fight.options.large_pools == "d20":
         return PoolRoll("1d20", Modifiers.of((name, score), *others))
-    return PoolRoll(f"{score}d{sides}", Modifiers.of(*others) if others else NO_MODIFIERS)
+    return PoolRoll(f"{score}d{sides}", Modifiers.of(*others))
 
 
-def agility_test(fight: PoolFight, who: PoolCombatant) -> PoolRoll:
-    conditions = condition_modifiers(who, "test") if who.conditions else ()
-    return _pool(fight, "AGL", who.sheet.agl, 3, *conditions)
+class DerivedStats(NamedTuple):
+    agility_test: PoolRoll
+    damage: PoolRoll
+    defense: Modifiers
+
+
+def derived_stats(fight: PoolFight, who: PoolCombatant) -> DerivedStats:
+    if not isinstance(who.cache, DerivedStats):
+        who.cache = _derive(fight, who)
+    return who.cache
+
+
+def _derive(fight: PoolFight, who: PoolCombatant) -> DerivedStats:
+    sheet = who.sheet
+    wielded = [(sheet.weapon.name, sheet.weapon.damage)] if sheet.weapon else []
+    return DerivedStats(
+        agility_test=_pool(fight, "AGL", sheet.agl, 3, *condition_modifiers(who, "test")),
+        damage=_pool(fight, "STR", sheet.str, 6, *wielded, *condition_modifiers(who, "damage")),
+        defense=Modifiers.of(
+            ("defense", -sheet.defense),
+            *armour_modifiers(sheet.armour),
+            *condition_modifiers(who, "protection", -1),
+        ),
+    )
 
 
 def strength_test(fight: PoolFight, who: PoolCombatant) -> PoolRoll:
     return _pool(fight, "STR", who.sheet.str, 6, *condition_modifiers(who, "test"))
-
-
-def damage_dealt(fight: PoolFight, who: PoolCombatant) -> PoolRoll:
-    weapon = who.sheet.weapon
-    wielded = [(weapon.name, weapon.damage)] if weapon else []
-    return _pool(fight, "STR", who.sheet.str, 6, *wielded, *condition_modifiers(who, "damage"))
 
 
 def typical_blow(fight: PoolFight, who: PoolCombatant, target: PoolCombatant) -> float:
@@ -48,26 +63,20 @@ def typical_blow(fight: PoolFight, who: PoolCombatant, target: PoolCombatant) ->
     def typical(roll: PoolRoll) -> float:
         return typical_total(roll.dice) + roll.modifiers.total
 
-    lead = typical(agility_test(fight, who)) - typical(agility_test(fight, target))
-    chance = min(0.95, max(0.05, 0.4 + lead / 6))
-    damage = typical(damage_dealt(fight, who)) + defense_modifiers(target).total
-    return chance * min(target.life, max(MIN_DAMAGE, damage))
-
-
-def defense_modifiers(who: PoolCombatant) -> Modifiers:
-    return Modifiers.of(
-        ("defense", -who.sheet.defense),
-        *armour_modifiers(who.sheet.armour),
-        *condition_modifiers(who, "protection", -1),
+    lead = typical(derived_stats(fight, who).agility_test) - typical(
+        derived_stats(fight, target).agility_test
     )
+    chance = min(0.95, max(0.05, 0.4 + lead / 6))
+    damage = typical(derived_stats(fight, who).damage) + derived_stats(fight, target).defense.total
+    return chance * min(target.life, max(MIN_DAMAGE, damage))
 
 
 def card_facts(fight: PoolFight, who: PoolCombatant) -> list[str]:
     sheet = who.sheet
     facts = [
-        f"{sheet.weapon.name if sheet.weapon else 'unarmed'} {damage_dealt(fight, who)}",
-        f"defense {format_number(-defense_modifiers(who).total)}",
-        f"AGL {agility_test(fight, who)}",
+        f"{sheet.weapon.name if sheet.weapon else 'unarmed'} {derived_stats(fight, who).damage}",
+        f"defense {format_number(-derived_stats(fight, who).defense.total)}",
+        f"AGL {derived_stats(fight, who).agility_test}",
         f"STR {sheet.str}",
         *worn(sheet.armour),
     ]

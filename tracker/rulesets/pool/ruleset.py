@@ -88,6 +88,10 @@ class PoolRules(Ruleset[PoolSheet, PoolOptions]):
     def card_facts(self, fight: PoolFight, who: PoolCombatant) -> list[str]:
         return derived_stats.card_facts(fight, who)
 
+    def fill_caches(self, fight: PoolFight) -> None:
+        for who in fight.order:
+            derived_stats.derived_stats(fight, who)
+
     def after_ruling(self, fight: PoolFight, ruling: list[Event]) -> list[Event]:
         return reopen_if_needed(fight, MACHINE, ruling)
 

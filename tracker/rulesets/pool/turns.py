@@ -11,7 +11,7 @@ from tracker.rulesets.common.flight import FLEEING
 from tracker.rulesets.common.rounds import between_turns, end_turn, skip_helpless_turn
 from tracker.rulesets.pool.abilities import ABILITIES
 from tracker.rulesets.pool.combat import ATTACKS
-from tracker.rulesets.pool.derived_stats import agility_test, typical_blow
+from tracker.rulesets.pool.derived_stats import derived_stats, typical_blow
 from tracker.rulesets.pool.flight import FLIGHT_RULES, escape
 from tracker.rulesets.pool.front import must_wait
 from tracker.rulesets.pool.phases import MACHINE
@@ -65,7 +65,9 @@ def _take_turn(fight: PoolFight, who: PoolCombatant) -> Asking[list[Event]]:
         actions.append("surrender")
     actions.append("pass")
 
-    first_roll = agility_test(fight, who).dice if target and suggestion != "pass" else ""
+    first_roll = (
+        derived_stats(fight, who).agility_test.dice if target and suggestion != "pass" else ""
+    )
     action = yield from Choice(
         (who.id,),
         "turn",
@@ -80,7 +82,9 @@ def _take_turn(fight: PoolFight, who: PoolCombatant) -> Asking[list[Event]]:
         is_check=suggestion == "escape" and target is not None,
     ).ask()
     if action == "attack" and target:
-        return ATTACKS.begin(fight, RuleCommand("attack", (target.id,)))
+        return ATTACKS.begin(
+            fight, command if suggestion == "attack" else RuleCommand("attack", (target.id,))
+        )
     if action == "use":
         return (yield from ABILITIES.use(fight, command))
     if action == "escape":

@@ -38,19 +38,31 @@ class Canvas(Widget):
         if changed:
             self.refresh(*[Region(0, y, width, 1) for y in changed])
 
+    def render_line(self, y: int) -> Strip:
+        self._draw_if_stale()
+        return self._strip(y, self.size.width)
+
     def render_lines(self, crop: Region) -> list[Strip]:
-        """Textual's own adds borders, padding and tints, which takes a fifth of a key's time."""
+        """With no border, it skips Textual's styling of each row, which slows a key by a fifth."""
+        if self.gutter.width:
+            return super().render_lines(crop)
+        self._draw_if_stale()
+        width, background = self.size.width, self.background_colors[1]
+        # Such as the one for NO_COLOR. A theme has no ANSI colours to convert.
+        filters = [
+            each for each in self.get_line_filters() if not isinstance(each, ANSIToTruecolor)
+        ]
+        for y in crop.line_range:
+            if y not in self._strips:
+                self._strips[y] = self._strip(y, width)
+                for line_filter in filters:
+                    self._strips[y] = self._strips[y].apply_filter(line_filter, background)
+        return [self._strips[y].crop(crop.x, crop.right) for y in crop.line_range]
+
+    def _strip(self, y: int, width: int) -> Strip:
+        return self._colours().strip(self._lines[y] if y < len(self._lines) else [], width)
+
+    def _draw_if_stale(self) -> None:
         width, height = self.size
         if self._drawn_for != (wanted := (width, height, self._colours())):
             self._lines, self._strips, self._drawn_for = self._draw(width, height), {}, wanted
-        for y in crop.line_range:
-            if y not in self._strips:
-                self._strips[y] = self._strip(self._lines[y] if y < len(self._lines) else [], width)
-        return [self._strips[y].crop(crop.x, crop.right) for y in crop.line_range]
-
-    def _strip(self, line: Line, width: int) -> Strip:
-        strip = self._colours().strip(line, width)
-        for line_filter in self.get_line_filters():  # Such as the one for NO_COLOR.
-            if not isinstance(line_filter, ANSIToTruecolor):  # A theme has no ANSI colours.
-                strip = strip.apply_filter(line_filter, self.background_colors[1])
-        return strip
