@@ -138,6 +138,7 @@ def test_no_colour_and_an_ascii_locale(saved):
         terminal.send(":set #1 name Éowyn\r")
         terminal.until("▶ Éowyn")
         colours = re.findall(rb"[34]8;2;(\d+);(\d+);(\d+)[;m]", terminal.output)
+        assert colours
         assert all(red == green == blue for red, green, blue in colours)
     assert saved().order[0].name == "Éowyn"
 
@@ -155,10 +156,12 @@ def test_the_players_screen_follows_and_outlives_the_gms_app(tmp_path):
         assert players.wait() == 0
 
 
-def test_simulate_shows_progress_and_stops_cleanly_on_ctrl_c():
-    with Terminal([*TRACKER, "simulate", written(SKIRMISH), "--fights", 10**8]) as terminal:
+@pytest.mark.parametrize("cores", [1, 2])
+def test_simulate_shows_progress_and_stops_cleanly_on_ctrl_c(cores):
+    command = [*TRACKER, "simulate", written(SKIRMISH), "--fights", 10**8, "--cores", cores]
+    with Terminal(command) as terminal:
         terminal.until("Fighting")
-        while not terminal.others_in_session():
+        while cores > 1 and not terminal.others_in_session():
             terminal.read(0.05)
         terminal.send("\x03")
         assert terminal.wait() == 130

@@ -19,6 +19,9 @@ from tracker.odds.forecast import ForecastStart, play_many
 from tracker.rulesets.adventure.locks import is_locked
 from tracker.saves.loading import load_save
 from tracker.saves.past_rolls import past_rolls
+from tracker.session.session import Session
+from tracker.tui.fight.log_view import LogView
+from tracker.views.gm import status_lines
 from tracker.views.odds import odds_for_question
 from tracker.views.players.table import players_view
 from tracker.views.prompt import prompt_for
@@ -148,3 +151,19 @@ def test_one_undo_takes_back_any_amend(text, seed):
         assert (table.restart().say("undo").fight, table.log) == (before, log)
         assert table.restart().say("redo").fight == after
     table.session.close()
+
+
+@seeds
+def test_nothing_that_is_kept_between_steps_goes_stale(text, seed):
+    """Beside a copy of the save that is opened afresh, and so has kept nothing."""
+    log = None
+    for table in played(text, seed, lines=40):
+        session = table.session
+        log = log or LogView(session)
+        history = load_save(session.journal.path).history
+        fresh = Session(history, session.journal, [])
+        assert log.pane(70, 60, "D").lines == LogView(fresh).pane(70, 60, "D").lines
+        assert status_lines(session.history) == status_lines(history)
+        assert session.question == fresh.question
+        kept_odds, fresh_odds = odds_for_question(session), odds_for_question(fresh)
+        assert (kept_odds and kept_odds(None)) == (fresh_odds and fresh_odds(None))

@@ -280,3 +280,10 @@ async def test_small_cards_keep_their_armour_and_a_called_total_has_no_faces():
         assert ("calls out" in ui.screen, "the faces" in ui.screen) == (True, False)
         await ui.type("0⏎9 fire⏎")
         assert ui.fight.order[1].life == 21
+
+
+def test_one_with_no_attacks_calls_out_totals_only_while_it_has_a_player():
+    table = duel(ann={"attacks": []})
+    assert table.session.suggested_command.name == "attack"
+    assert table.say("set Ann player no").session.suggested_command.name == "pass"
+    assert table.say("set Ann player yes").session.suggested_command.name == "attack"
