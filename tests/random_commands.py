@@ -25,7 +25,10 @@ f|s|o|r|e|p|w|{n}|{n} {n}""".replace("\n", "|").split("|")
 # These write files or are for the players, and decide nothing in the fight.
 BESIDE_THE_FIGHT = """\
 say @all *{n}* [b]|post|post round|post round bbcode|post plain|party|party Band {n}|keep {w}
-admit|admit Ann|drop|drop Ann|status|help""".replace("\n", "|").split("|")
+admit|admit Ann|drop|drop Ann|status|help
+export markdown|export html players|export csv recap {n}|export bbcode""".replace("\n", "|").split(
+    "|"
+)
 
 
 def random_line(random):

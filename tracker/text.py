@@ -20,6 +20,7 @@ _PLAIN_LETTERS = str.maketrans(
     | dict.fromkeys("-‐–—_()[]", " ")
 )
 _MAX_COMPARED = 300  # Comparing a misspelt word with more would hold up a key.
+_QUOTED = re.compile(r""""(.*)"|“(.*)”|'(.*)'""")
 _NUMBERED = re.compile(r"(.*\S) ([0-9]{1,6})")
 
 
@@ -89,6 +90,11 @@ def pluralize(number: int, noun: str) -> str:
 def quoted(value: object) -> str:
     text = str(value)
     return f'"{text[:40]}…"' if len(text) > 40 else f'"{text}"'
+
+
+def unquote(text: str) -> str:
+    match = _QUOTED.fullmatch(text)
+    return match[match.lastindex or 0] if match else text
 
 
 def join_words(words: Iterable[str], joiner: str = "and") -> str:

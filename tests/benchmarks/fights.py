@@ -16,12 +16,12 @@ D20_FOUR_AGAINST_SIX = d20(
 def hall(side):
     """So many squares each way, with pillars, hard going and a wall with gaps in the middle."""
 
-    def sign(row, column):
+    def tile(row, column):
         if column == side // 2:
             return "." if row % 6 in (3, 4) else "#"
         return {(2, 2): "#", (5, 4): "%", (0, 3): "~"}.get((row % 6, column % 6), ".")
 
-    return " ".join("".join(sign(row, column) for column in range(side)) for row in range(side))
+    return " ".join("".join(tile(row, column) for column in range(side)) for row in range(side))
 
 
 def on_a_map(side, party=4, foes=6, lives=(14, 9), **foe_fields):

@@ -5,6 +5,7 @@ import subprocess
 import time
 import tracemalloc
 from functools import partial
+from pathlib import Path
 
 from tests.benchmarks import fights
 from tests.benchmarks.in_terminal import EARLIER, TRACKER
@@ -50,7 +51,7 @@ def forecast(count=300):
         yield f"Forecast of {name}, one core", f"{count / seconds:,.0f} fights a second", "none"
     for name, target in (("`adventure`", "≥ 1×"), ("`d20`", "≥ 0.5×")) if EARLIER else ():
         runs = [_simulate(TRACKER, texts[name]), _simulate(EARLIER, fights.FOUR_AGAINST_SIX)]
-        ours, earlier = best_seconds(*runs, runs=2)
+        ours, earlier = best_seconds(*runs, runs=5)
         label = f"`simulate` of {name}, to the earlier release's `adventure`"
         yield label, f"{earlier / ours:.2f}× as fast", target
 
@@ -61,10 +62,16 @@ def _simulate(tracker, text):
 
 
 def long_save():
-    path = fights.played(fights.melee(12, life=10**5), 10_000).session.journal.path
-    load_save(path)  # Builds the parsers.
-    ratio = peak_bytes(partial(load_save, path)) / path.stat().st_size
-    yield "Peak memory of opening 10,000 steps, to the file", f"{ratio:.1f}×", "≤ 8×"
+    text = fights.melee(12, life=10**5)
+    saves = {"": fights.played(text, 10_000).session.journal.path}
+    if EARLIER:
+        earlier = saves[" that the earlier release saved"] = Path("earlier.jsonl")
+        command = [EARLIER, "play", written(text), "--plain", "--dice", "app", "--save", earlier]
+        subprocess.run(command, input=b"\n" * 10_000, check=True, capture_output=True)
+    for name, path in saves.items():
+        load_save(path)  # Builds the parsers.
+        ratio = peak_bytes(partial(load_save, path)) / path.stat().st_size
+        yield f"Peak memory of opening 10,000 steps{name}, to the file", f"{ratio:.1f}×", "≤ 8×"
 
 
 def _growth(texts, steps):

@@ -33,11 +33,19 @@ def library():
     with Terminal([*full, *play], SIZE) as terminal:
         seconds_until(terminal, FIRST_FRAME, time.perf_counter())
         terminal.send(":add ")
-        times = []
-        for letter in "beast 4321 of kind":
-            terminal.drain(0.3)
-            began = time.perf_counter()
-            terminal.send(letter)
-            times.append(seconds_until(terminal, rb"add", began))
-    figures = f"{median(times) * 1_000:.0f} ms, at worst {max(times) * 1_000:.0f}"
-    yield "A key of `add NAME` among them", figures, "none"
+        yield "A key of `add NAME` among them", _typing(terminal, rb"add"), "none"
+    with Terminal([*full, TRACKER], SIZE) as terminal:
+        for keys, shown in (("", "New fight"), ("nd20\r", "Add a party"), ("f", "Type to search")):
+            terminal.send(keys)
+            terminal.until(shown)
+        yield "A key in the builder's list of them", _typing(terminal, rb"Beast"), "none"
+
+
+def _typing(terminal, repainted):
+    times = []
+    for letter in "beast 4321":
+        terminal.drain(0.3)
+        began = time.perf_counter()
+        terminal.send(letter)
+        times.append(seconds_until(terminal, repainted, began))
+    return f"{median(times) * 1_000:.0f} ms, at worst {max(times) * 1_000:.0f}"

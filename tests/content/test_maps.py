@@ -134,7 +134,7 @@ def test_the_writer_keeps_how_a_map_was_given_while_that_is_still_true():
     before = read(with_map("two.json"))
     write_encounter(before, Path("beside.toml"))
     assert 'map = "two.json"' in Path("beside.toml").read_text()
-    painted = replace(before, map=before.map.with_sign((2 * 256 + 2,), "'"))
+    painted = replace(before, map=before.map.with_tile((2 * 256 + 2,), "'"))
     for changed, path in ((before, Path("far/off.toml")), (painted, Path("beside.toml"))):
         write_encounter(changed, path)
         assert read_encounter_file(path).map == changed.map

@@ -17,11 +17,11 @@ from tracker.engine.battlefield.terrain import terrain_from_rows
 pytestmark = pytest.mark.parametrize("seed", range(200 if LONG else 6))
 
 
-def random_map(seed, signs="........##~%_+'S"):
+def random_map(seed, tiles="........##~%_+'S"):
     random = Random(seed)
     height, width = random.randint(4, 12), random.randint(4, 12)
-    rows = ["".join(random.choices(signs, k=width)) for _ in range(height)]
-    ground = {(y, x): sign for y, row in enumerate(rows, 1) for x, sign in enumerate(row, 1)}
+    rows = ["".join(random.choices(tiles, k=width)) for _ in range(height)]
+    ground = {(y, x): tile for y, row in enumerate(rows, 1) for x, tile in enumerate(row, 1)}
     return random, terrain_from_rows(rows), ground, [at for at in ground if ground[at] in ".~'"]
 
 
@@ -94,20 +94,20 @@ def test_sight_is_symmetric_and_stops_at_walls(seed):
 
 
 def test_only_walls_and_closed_doors_stop_sight(seed):
-    _, terrain, ground, floor = random_map(seed, signs="..~%_'")
+    _, terrain, ground, floor = random_map(seed, tiles="..~%_'")
     assert field_of_view(terrain, place_at(*floor[0])) == {place_at(*at) for at in ground}
 
 
 def test_a_lone_pillar_hides_just_what_lies_behind_it(seed):
-    random, terrain, ground, floor = random_map(seed, signs=".")
+    random, terrain, ground, floor = random_map(seed, tiles=".")
     eye, pillar = random.sample(floor, 2)
-    terrain = terrain.with_sign((place_at(*pillar),), "#")
+    terrain = terrain.with_tile((place_at(*pillar),), "#")
     expected = {place_at(*at) for at in ground if not goes_through(eye, at, pillar)}
     assert field_of_view(terrain, place_at(*eye)) == expected
 
 
 def test_the_field_of_view_is_all_that_can_be_seen(seed):
-    _, terrain, _, floor = random_map(seed, signs="......#")
+    _, terrain, _, floor = random_map(seed, tiles="......#")
     for eye in (place_at(*at) for at in floor[::3]):
         expected = {place_at(*at) for at in floor if can_see(terrain, eye, place_at(*at))}
         assert field_of_view(terrain, eye) == expected

@@ -9,6 +9,7 @@ import zipfile
 import pytest
 
 from tests.support import DUEL, TRACKER, d20, d20_foe, encounter, entry, foe, pc, written
+from tracker.content import imported
 from tracker.files import paths
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Only Linux enforces the caps.")
@@ -65,6 +66,13 @@ def test_the_gms_own_files_past_1_mb():
     assert (done.returncode, done.stderr.count("1 MB")) == (0, 2)
 
 
+def test_imported_creatures_past_50_mb():
+    with (store := written("", imported.file_of("d20"))).open("wb") as file:
+        file.truncate(5 << 30)
+    done = capped("import", written("name,hp,ac\nG,1,10\n", "a.csv"), "--rules", "d20")
+    assert (done.returncode, "50 MB" in done.stderr, store.stat().st_size) == (1, True, 5 << 30)
+
+
 def test_expressions():
     assert "200 characters" in capped("roll", "1+" * 50_000 + "1").stderr
 
@@ -106,6 +114,8 @@ def test_maps_abilities_and_evenings():
     def having(**fields):
         return ["show", written(d20(d20_foe("G", **fields)))]
 
+    further = {"hp": 5} | {f"skill_{n}": 1 for n in range(40_000)}
+
     assert_each_is_refused(
         [
             (on("wide.txt", "." * 900_000), "200×200"),
@@ -118,6 +128,7 @@ def test_maps_abilities_and_evenings():
             (having(abilities=[f"zap{n} damage 1" for n in range(20_000)]), "limit of 30"),
             (having(abilities=[{"name": "zap", "damage": "1001d6"}]), "1,000 dice"),
             (having(attacks=[f"jab{n} +1 1d4" for n in range(20_000)]), "limit of 30"),
+            (["show", written(d20(entry("foes", "G", **further), rules="basic"))], "200 further"),
             (["simulate", *[written(DUEL)] * 21], "at most 20 fights"),
         ]
     )

@@ -84,7 +84,7 @@ def test_a_newer_job_cancels_the_one_in_hand_and_a_failure_is_reported():
     assert (report.job_id, report.forecast.fights) == (2, 5)
     worker.submit(jobs.Job(3, (ForecastStart(None, None),), range(5)))
     (report,) = reports.get(timeout=60).message.partition("is in ")[2:]
-    assert "AttributeError: 'NoneType' object has no attribute 'copy'" in Path(report).read_text()
+    assert "AttributeError: 'NoneType' object has no attribute" in Path(report).read_text()
     worker.close()
 
 

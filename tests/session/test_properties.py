@@ -66,7 +66,7 @@ def test_the_state_stays_sound(text, seed):
         if fight.map:
             squares = [who.position for who in fight.order if who.is_active]
             assert len(set(squares)) == len(squares)
-            assert {fight.map.terrain.signs[square] for square in squares} <= set(".'~")
+            assert {fight.map.terrain.tiles[square] for square in squares} <= set(".'~")
         if ahead := odds_for_question(session):
             assert ahead(None).sentence or any(who.abilities for who in fight.order)
 

@@ -37,9 +37,9 @@ def test_the_map_and_the_positions_in_words():
 
 def test_they_know_only_what_a_pc_has_seen_and_a_secret_door_is_a_wall():
     table = Table(on_map(VAULT, pc("Ann", at="C3"), foe("Ghoul", at="I3")))
-    assert players_picture(table.session.history).signs == ["####", "#..#", "#..+", "####"]
+    assert players_picture(table.session.history).tiles == ["####", "#..#", "#..+", "####"]
     assert "Ghoul" not in all_they_get(table.say("damage Ghoul 3"))
-    assert players_picture(table.say("door D3").session.history).signs[2] == "#..'..%..#"
+    assert players_picture(table.say("door D3").session.history).tiles[2] == "#..'..%..#"
     assert "Ghoul comes into sight" in all_they_get(table)
 
 
@@ -49,7 +49,7 @@ def test_a_foe_is_shown_only_while_in_sight_and_the_ground_is_remembered():
     )
     before = all_they_get(table)
     assert [each.name for each in players_view(table.session.history).combatants] == ["Ann"]
-    assert players_picture(table.session.history).signs[2] == "#..+..%..#"
+    assert players_picture(table.session.history).tiles[2] == "#..+..%..#"
     table.say("damage Ghoul 15", "place Ghoul F2", "paint G3 floor", "condition Ghoul prone")
     assert all_they_get(table) == before
     assert "Ghoul" not in all_they_get(table.say(*["undo"] * 6))

@@ -3,7 +3,7 @@
 import re
 from fnmatch import fnmatchcase
 
-from tracker.content.words import WORD, unquote
+from tracker.content.words import WORD
 from tracker.engine.combatant import Combatant
 from tracker.engine.state import Fight
 from tracker.errors import IncompleteCommand, Refusal, unknown_word
@@ -14,6 +14,7 @@ from tracker.text import (
     nearest,
     quoted,
     starts_words_of,
+    unquote,
     words_start_with,
 )
 from tracker.views.tags import tags_in

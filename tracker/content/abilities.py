@@ -7,14 +7,14 @@ from typing import Any
 from tracker.content.conditions import known_effects
 from tracker.content.gear import NOTHING
 from tracker.content.library import ABILITIES, Library
-from tracker.content.words import split_words, unquote
+from tracker.content.words import split_words
 from tracker.dice.damage_types import split_by_type
 from tracker.engine.abilities import MAX_ABILITIES, Ability
 from tracker.engine.ruleset import Ruleset
 from tracker.errors import Refusal, unknown_word
 from tracker.files.spellings import Spellings
 from tracker.files.validation import FieldErrors, validate_fields
-from tracker.text import clean_text, fold, keyword, quoted
+from tracker.text import clean_text, fold, keyword, quoted, unquote
 
 _SPELLINGS = Spellings(
     {

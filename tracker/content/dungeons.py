@@ -69,24 +69,24 @@ def dungeon_rows(text: str) -> list[str]:
         )
     if sum(room.w * room.h for room in rooms) > 2 * width * height:
         raise Refusal("Its rooms lie on top of one another.")
-    signs = {
+    tiles = {
         (x, y): FLOOR
         for room in rooms
         for y in range(room.y, room.y + room.h)
         for x in room.columns_in_row(y)
     }
     for point in dungeon.water:
-        if (square := (floor(point.x), floor(point.y))) in signs:
-            signs[square] = DIFFICULT_GROUND
+        if (square := (floor(point.x), floor(point.y))) in tiles:
+            tiles[square] = DIFFICULT_GROUND
     doors = {(door.x, door.y): _DOORS.get(door.type, FLOOR) for door in dungeon.doors}
     for column in dungeon.columns:
         x, y = _square_of_column(column, rooms)
         is_in_the_way = doors.keys() & {(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)}
-        if (x, y) in signs and not is_in_the_way:
-            signs[x, y] = COVER
-    signs |= doors
+        if (x, y) in tiles and not is_in_the_way:
+            tiles[x, y] = COVER
+    tiles |= doors
     return [
-        "".join(signs.get((x, y), WALL) for x in range(left, left + width))
+        "".join(tiles.get((x, y), WALL) for x in range(left, left + width))
         for y in range(top, top + height)
     ]
 

@@ -1,6 +1,6 @@
 """An encounter: a fight as the GM has prepared it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -15,6 +15,7 @@ from tracker.engine.state import Fight
 from tracker.errors import Refusal
 from tracker.files.fields import MAX_NAME, Metres, Name, StrictModel
 from tracker.files.problems import Problems
+from tracker.files.validation import validate_or_refuse
 from tracker.rulesets.registry import RULESETS
 from tracker.text import clean_text
 
@@ -26,6 +27,11 @@ _APART_ON_THE_LINE = 90
 class EncounterHeader(StrictModel):
     name: Name
     distance: Metres = DEFAULT_DISTANCE
+
+
+def read_title(fields: Mapping[str, object]) -> str:
+    """The `name` of a fight, an encounter or a party."""
+    return validate_or_refuse(EncounterHeader, dict(fields)).name
 
 
 @dataclass

@@ -47,7 +47,7 @@ def read_map_file(path: Path) -> Terrain:
             return drawn_map(text)
         from tracker.content.dungeons import dungeon_rows
 
-        return _with_floor(terrain_from_rows(dungeon_rows(text)))
+        return terrain_from_rows(dungeon_rows(text)).check_has_floor()
     except Refusal as refusal:
         raise Refusal(f"{path.name}: {refusal}") from None
 
@@ -56,13 +56,7 @@ def drawn_map(text: str) -> Terrain:
     """Empty rows above and below do not count. Word processors' quotes and dots are undone."""
     plain = unicodedata.normalize("NFKC", text.translate(_AS_TYPED))
     rows = [row.rstrip() for row in plain.rstrip().split("\n")]
-    return _with_floor(terrain_from_rows(list(dropwhile(lambda row: not row, rows))))
-
-
-def _with_floor(terrain: Terrain) -> Terrain:
-    if not any(terrain.standable_places()):
-        raise Refusal("There is too little floor: from row 1, column 1 on, the map has none.")
-    return terrain
+    return terrain_from_rows(list(dropwhile(lambda row: not row, rows))).check_has_floor()
 
 
 def map_as_written(terrain: Terrain) -> str:

@@ -8,7 +8,8 @@ from itertools import count
 from pathlib import Path, PurePath, PureWindowsPath
 
 from tracker.errors import Refusal
-from tracker.text import fold, quoted
+from tracker.files.reading import check_is_file
+from tracker.text import fold, quoted, unquote
 
 _IS_WINDOWS = sys.platform == "win32"
 _SUFFIX = re.compile(r"\.[A-Za-z]\w*")  # `Session 1.5` and `Mt. Doom` have none.
@@ -46,7 +47,7 @@ def check_can_be_named(path: PurePath) -> None:
 
 def typed_path(text: str, suffix: str) -> Path:
     """A path typed in the app, where no shell has expanded it."""
-    expanded = expand_path(text)
+    expanded = expand_path(unquote(text))
     if not os.path.isfile(expanded):  # noqa: PTH113
         check_can_be_named(PurePath(expanded))
         if variable := re.match(r"(\$\w+|%\w+%)[/\\]", expanded):
@@ -56,6 +57,12 @@ def typed_path(text: str, suffix: str) -> Path:
         return unused_path(path, "fight", suffix)
     has_suffix = _SUFFIX.fullmatch(path.suffix) or os.path.isfile(path)  # noqa: PTH113
     return path if has_suffix else path.with_name(path.name + suffix)
+
+
+def typed_file(text: str, suffix: str) -> Path:
+    """Likewise, of a file that must be there."""
+    check_is_file(path := typed_path(text, suffix))
+    return path
 
 
 def file_stem(name: str) -> str:

@@ -1,5 +1,6 @@
 """Reads files as editors and spreadsheets save them."""
 
+import os
 import re
 import stat
 from math import inf
@@ -22,15 +23,18 @@ _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _MARKDOWN_FENCE = re.compile(r"\A(\s*)```\w*(\n.*\n)```\s*\Z", re.DOTALL)
 
 
-def file_size(path: Path) -> int:
-    """Refuses what is missing or is no ordinary file."""
+def check_is_file(path: Path) -> os.stat_result:
     try:
         details = path.stat()
     except OSError as error:
         raise Refusal(f"{path}: {reason(error)}.") from None
     if not stat.S_ISREG(details.st_mode):
         raise Refusal(f"{path}: This is not a file.")
-    return details.st_size
+    return details
+
+
+def file_size(path: Path) -> int:
+    return check_is_file(path).st_size
 
 
 def read_bytes(path: Path, max_megabytes: int = MAX_TEXT_MEGABYTES) -> bytes:

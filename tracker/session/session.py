@@ -23,7 +23,7 @@ from tracker.engine.stepper import AnsweredQuestion, Stepper
 from tracker.errors import Refusal
 from tracker.files import paths
 from tracker.files.names import unused_path
-from tracker.files.reading import file_size
+from tracker.files.reading import check_is_file
 from tracker.saves.history import History
 from tracker.saves.journal import Journal
 from tracker.saves.loading import DamagedSave, load_save
@@ -85,7 +85,7 @@ class Session:
 
     @classmethod
     def resume(cls, path: Path) -> Self:
-        file_size(path)  # Refuses a missing file before a lock is made beside it.
+        check_is_file(path)  # Before a lock is made beside it.
         journal = Journal(path)
         try:
             loaded = load_save(path)

@@ -89,7 +89,7 @@ def map_rows(picture: MapPicture, view: Viewport, overlays: Overlays) -> list[Li
     cursor_row, cursor_column = row_and_column(overlays.cursor or 0)
     lines = [_column_names(view, cursor_column)]
     for row in view.rows:
-        signs = picture.signs[row - picture.top][first : first + len(view.columns)]
+        tiles = picture.tiles[row - picture.top][first : first + len(view.columns)]
         start = place_at(row, view.columns.start)
         for is_lower in (False, True)[: view.scale]:
             number = "" if is_lower else str(row)
@@ -98,21 +98,21 @@ def map_rows(picture: MapPicture, view: Viewport, overlays: Overlays) -> list[Li
             )
             if row in busy_rows:
                 cells = [
-                    _cell(picture, overlays, place, _look(sign, view.scale, is_lower), is_lower)
-                    for place, sign in enumerate(signs, start)
+                    _cell(picture, overlays, place, _look(tile, view.scale, is_lower), is_lower)
+                    for place, tile in enumerate(tiles, start)
                 ]
                 lines.append([gutter, *_merged(cells)])
             else:
-                lines.append([gutter, *_bare_row(signs, view.scale, is_lower)])
+                lines.append([gutter, *_bare_row(tiles, view.scale, is_lower)])
     return lines
 
 
 def legend_rows(picture: MapPicture) -> list[Line]:
-    everything = "".join(picture.signs)
+    everything = "".join(picture.tiles)
     return [
-        [_LOOKS[sign], Span(f" {name}", "muted")]
-        for sign, name in terrain.SIGN_NAMES.items()
-        if sign in everything and sign != terrain.FLOOR
+        [_LOOKS[tile], Span(f" {name}", "muted")]
+        for tile, name in terrain.TILE_NAMES.items()
+        if tile in everything and tile != terrain.FLOOR
     ]
 
 
@@ -138,16 +138,16 @@ def _column_names(view: Viewport, cursor_column: int) -> Line:
 
 
 @lru_cache(maxsize=64)
-def _look(sign: str, scale: int, is_lower: bool) -> Span:
-    text, role = _LOOKS[sign]
-    if sign == terrain.FLOOR:
+def _look(tile: str, scale: int, is_lower: bool) -> Span:
+    text, role = _LOOKS[tile]
+    if tile == terrain.FLOOR:
         return Span(("" if is_lower else "·").center(2 * scale), role)
     return Span(text * scale, role)
 
 
 @lru_cache(maxsize=512)
-def _bare_row(signs: str, scale: int, is_lower: bool) -> Line:
-    return _merged([_look(sign, scale, is_lower) for sign in signs])
+def _bare_row(tiles: str, scale: int, is_lower: bool) -> Line:
+    return _merged([_look(tile, scale, is_lower) for tile in tiles])
 
 
 def _cell(

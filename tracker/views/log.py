@@ -7,7 +7,7 @@ from rich.cells import cell_len
 
 from tracker.engine.attack import Pair
 from tracker.engine.battlefield.squares import square_name
-from tracker.engine.battlefield.terrain import sign_in_words
+from tracker.engine.battlefield.terrain import tile_in_words
 from tracker.engine.combatant import Profile
 from tracker.engine.conditions import Condition
 from tracker.engine.events import Event, abilities, bookkeeping, combat, combatant, flow, terrain
@@ -158,8 +158,8 @@ class LogWriter:
                 return self._sentence(
                     who, f"opens the door at {join_words(map(square_name, places))}"
                 )
-            case terrain.SquaresChanged(places, sign):
-                return [Span(f"{describe_squares(places)} is now {sign_in_words(sign)}.", "muted")]
+            case terrain.SquaresChanged(places, tile):
+                return [Span(f"{describe_squares(places)} is now {tile_in_words(tile)}.", "muted")]
             case bookkeeping.OptionsChanged(_, summary):
                 return [Span(f"House rule: {summary}.", "muted")]
             case bookkeeping.AnswerRemoved(key, used=False) if key.dice:

@@ -8,7 +8,7 @@ from rich.cells import cell_len
 
 from tracker.engine.battlefield.grid import MapBattlefield
 from tracker.engine.battlefield.squares import column_name, place_at, row_and_column, square_name
-from tracker.engine.battlefield.terrain import DIFFICULT_GROUND, OPEN_DOOR, SIGN_NAMES
+from tracker.engine.battlefield.terrain import DIFFICULT_GROUND, OPEN_DOOR, TILE_NAMES
 from tracker.engine.combatant import Combatant, Place
 from tracker.engine.state import Fight
 from tracker.views.lines import Span, pad, side_role
@@ -31,18 +31,18 @@ _UNDERFOOT = {OPEN_DOOR: ", in a doorway", DIFFICULT_GROUND: ", on hard going"}
 
 
 class MapPicture(NamedTuple):
-    signs: Sequence[str]  # By row, all of one length.
+    tiles: Sequence[str]  # By row, all of one length.
     tokens: Mapping[Place, Span]  # The tags of those who stand there.
     top: int = 1  # The number of its first row.
     left: int = 1
 
     @property
     def rows(self) -> range:
-        return range(self.top, self.top + len(self.signs))
+        return range(self.top, self.top + len(self.tiles))
 
     @property
     def columns(self) -> range:
-        return range(self.left, self.left + len(self.signs[0]))
+        return range(self.left, self.left + len(self.tiles[0]))
 
 
 def gm_picture(fight: Fight, ground: MapBattlefield) -> MapPicture:
@@ -66,14 +66,14 @@ def token(tag: str, role: str, status: str, is_hidden: bool = False) -> Span:
 def picture_as_text(picture: MapPicture) -> list[str]:
     width = 1 + max([2, *(cell_len(each.text) for each in picture.tokens.values())])
     lines = ["    " + "".join(pad(column_name(column), width) for column in picture.columns)]
-    for row, signs in zip(picture.rows, picture.signs, strict=True):
+    for row, tiles in zip(picture.rows, picture.tiles, strict=True):
         cells = [
-            picture.tokens.get(place_at(row, column), Span(sign)).text
-            for column, sign in zip(picture.columns, signs, strict=True)
+            picture.tokens.get(place_at(row, column), Span(tile)).text
+            for column, tile in zip(picture.columns, tiles, strict=True)
         ]
         lines.append(f"{row:>3} {''.join(pad(cell, width) for cell in cells)}")
-    used = set("".join(picture.signs))
-    lines.append(" · ".join(f"{sign} {name}" for sign, name in SIGN_NAMES.items() if sign in used))
+    used = set("".join(picture.tiles))
+    lines.append(" · ".join(f"{tile} {name}" for tile, name in TILE_NAMES.items() if tile in used))
     return [line.rstrip() for line in lines]
 
 
@@ -92,7 +92,7 @@ def gm_map_lines(fight: Fight) -> list[str]:
 def position_in_words(fight: Fight, ground: MapBattlefield, who: Combatant) -> str:
     """Such as `G4, in a doorway, 4.5 m west of Orc 2`."""
     place = ground.place_of(who)
-    words = square_name(place) + _UNDERFOOT.get(ground.terrain.signs[place], "")
+    words = square_name(place) + _UNDERFOOT.get(ground.terrain.tiles[place], "")
     if not (who.is_active and (enemy := ground.nearest(who, fight.enemies_of(who)))):
         return words
     if ground.in_reach(who, enemy):

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from tracker.engine.battlefield.squares import column_name, row_and_column
-from tracker.engine.battlefield.terrain import SIGN_NAMES
+from tracker.engine.battlefield.terrain import TILE_NAMES
 from tracker.files.paths import BUILT_IN
 from tracker.sharing.snapshot import Snapshot
 from tracker.views.maps import UNKNOWN, MapPicture
@@ -87,13 +87,13 @@ def _map(picture: MapPicture) -> str:
     rows, columns = _around(picture.rows, middle[0]), _around(picture.columns, middle[1])
     stretches = []
     for row in rows:
-        column, signs = columns.start, picture.signs[row - picture.top]
-        for sign, alike in groupby(
-            signs[columns.start - picture.left : columns.stop - picture.left]
+        column, tiles = columns.start, picture.tiles[row - picture.top]
+        for tile, alike in groupby(
+            tiles[columns.start - picture.left : columns.stop - picture.left]
         ):
             length = len(list(alike))
-            if sign != UNKNOWN:
-                stretches.append(_Stretch(row, column, length, SIGN_NAMES[sign].replace(" ", "-")))
+            if tile != UNKNOWN:
+                stretches.append(_Stretch(row, column, length, TILE_NAMES[tile].replace(" ", "-")))
             column += length
     return _render(
         "map",

@@ -12,7 +12,7 @@ from tracker.content.abilities import (
     split_ability_text,
 )
 from tracker.content.library import ABILITIES, Library
-from tracker.content.words import WORD, unquote
+from tracker.content.words import WORD
 from tracker.engine.abilities import MAX_ABILITIES, Ability
 from tracker.engine.combatant import Combatant
 from tracker.engine.commands import Who
@@ -23,7 +23,7 @@ from tracker.engine.pending import RuleCommand
 from tracker.engine.state import Fight
 from tracker.errors import Refusal, unknown_word
 from tracker.session.commands import CommandContext
-from tracker.text import fold, join_words, keyword, nearest, quoted, starts_words_of
+from tracker.text import fold, join_words, keyword, nearest, quoted, starts_words_of, unquote
 
 _TEST = re.compile(r"(?P<text>.*?),? test (?P<attribute>\S+)(?: (?P<difficulty>[-+]?[0-9]{1,3}))?")
 

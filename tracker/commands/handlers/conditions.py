@@ -7,7 +7,7 @@ from tracker.commands.argument import Argument, Scope, Text, continue_last_word,
 from tracker.commands.spec import step_command
 from tracker.commands.who import Ids, WhoArgument
 from tracker.content.conditions import WrittenCondition
-from tracker.content.words import split_words, unquote
+from tracker.content.words import split_words
 from tracker.engine.conditions import MAX_EFFECT
 from tracker.engine.durations import starting_now
 from tracker.engine.events import Event
@@ -15,7 +15,7 @@ from tracker.engine.events.combatant import ConditionEnded, ConditionSet
 from tracker.errors import Refusal, unknown_word
 from tracker.files.fields import read_name
 from tracker.session.commands import CommandContext
-from tracker.text import fold, join_words, keyword, quoted
+from tracker.text import fold, join_words, keyword, quoted, unquote
 
 _NUMBER = re.compile(r"[-+−]?\d+")
 _HELPLESS = "helpless"

@@ -6,16 +6,15 @@ from typing import NamedTuple
 from tracker.commands.argument import Argument, OneWord, OptionalText, Scope, Text
 from tracker.commands.spec import Outcome, session_command
 from tracker.commands.who import Ids, WhoArgument
-from tracker.content.encounters import EncounterHeader
+from tracker.content.encounters import read_title
 from tracker.content.entries import creature_fields
 from tracker.content.parties import write_back
-from tracker.content.words import split_words, unquote
+from tracker.content.words import split_words
 from tracker.errors import Refusal, unknown_word
 from tracker.files import paths
 from tracker.files.names import typed_path, unused_path
-from tracker.files.validation import validate_or_refuse
 from tracker.session.session import Session
-from tracker.text import keyword
+from tracker.text import keyword, unquote
 from tracker.views.recaps import FORMATS, write_recap
 
 _FOR_PLAYERS = re.compile(r"-*players?", re.IGNORECASE)
@@ -76,9 +75,7 @@ def keep_creature(session: Session, ids: Ids) -> Outcome:
 def keep_party(session: Session, name: str) -> Outcome:
     if not (name := unquote(name) or session.history.header.party):
         raise Refusal("This party is not a saved one. Give it a name: party NAME")
-    return Outcome(
-        write_back(session.history, validate_or_refuse(EncounterHeader, {"name": name}).name)
-    )
+    return Outcome(write_back(session.history, read_title({"name": name})))
 
 
 @session_command("export", "Write a recap", _FormatName(), _RecapTargetArgument())
@@ -97,5 +94,5 @@ def export(session: Session, format_name: str, target: RecapTarget) -> Outcome:
 
 @session_command("save", "Go on in a new save file", Text("PATH"))
 def save_as(session: Session, path: str) -> Outcome:
-    session.save_as(typed_path(unquote(path), paths.SAVE_SUFFIX))
+    session.save_as(typed_path(path, paths.SAVE_SUFFIX))
     return Outcome(f"The fight goes on in {session.journal.path}")

@@ -5,7 +5,6 @@ from typing import NamedTuple
 from tracker.commands.argument import Argument, OneWord, Scope, Text
 from tracker.commands.spec import step_command
 from tracker.config.dice_mode import DICE_MODES, DiceMode, read_dice_mode
-from tracker.content.words import unquote
 from tracker.dice.notation import Expression, parse
 from tracker.engine.events.bookkeeping import Configured, DiceRolled, Noted, OptionsChanged
 from tracker.engine.events.flow import Decided
@@ -14,7 +13,7 @@ from tracker.engine.state import OVER
 from tracker.errors import Refusal, unknown_word
 from tracker.files.validation import validate_or_refuse
 from tracker.session.commands import CommandContext
-from tracker.text import fold, keyword
+from tracker.text import fold, keyword, unquote
 
 
 class _DiceExpression(Argument[Expression]):

@@ -14,7 +14,6 @@ from tracker.content.entries import BasicFields, entry_fields, read_at
 from tracker.content.gear import NOTHING, gear_as_text, read_gear
 from tracker.content.library import ABILITIES, Library
 from tracker.content.spellings import COMMON_SPELLINGS
-from tracker.content.words import unquote
 from tracker.dice.notation import parse
 from tracker.engine import life
 from tracker.engine.attack import pair_of
@@ -31,7 +30,7 @@ from tracker.errors import Refusal, unknown_word
 from tracker.files.fields import MAX_LIFE, MAX_NAME, MAX_NOTES
 from tracker.files.validation import validate_or_refuse
 from tracker.session.commands import CommandContext
-from tracker.text import fold, keyword, quoted
+from tracker.text import fold, keyword, quoted, unquote
 
 _STATUSES: tuple[Status, ...] = get_args(Status)
 _MAY_START_WITH_PLUS = ("at", "notes", "name")

@@ -8,9 +8,9 @@ from tracker.engine.battlefield.terrain import (
     CLOSED_DOOR,
     OPEN_DOOR,
     SECRET_DOOR,
-    SIGN_NAMES,
     STANDABLE,
-    sign_in_words,
+    TILE_NAMES,
+    tile_in_words,
 )
 from tracker.engine.combatant import Place
 from tracker.engine.events.terrain import SquaresChanged
@@ -22,10 +22,10 @@ from tracker.text import fold
 from tracker.views.maps import describe_squares
 
 _TOGGLED = {CLOSED_DOOR: OPEN_DOOR, SECRET_DOOR: OPEN_DOOR, OPEN_DOOR: CLOSED_DOOR}
-_SIGNS = (
-    {name: sign for sign, name in SIGN_NAMES.items()}
-    | {name.split()[0]: sign for sign, name in SIGN_NAMES.items()}
-    | {fold(sign): sign for sign in SIGN_NAMES}
+_TILES = (
+    {name: tile for tile, name in TILE_NAMES.items()}
+    | {name.split()[0]: tile for tile, name in TILE_NAMES.items()}
+    | {fold(tile): tile for tile in TILE_NAMES}
     | {"door": CLOSED_DOOR}
 )
 
@@ -48,8 +48,8 @@ class _Square(OneWord[Place]):
 
 class _Door(_Square):
     def words(self, scope: Scope) -> list[str]:
-        signs = scope.fight.map.terrain.signs if scope.fight.map else ""
-        return [square_name(place) for place, sign in enumerate(signs) if sign in _TOGGLED]
+        tiles = scope.fight.map.terrain.tiles if scope.fight.map else ""
+        return [square_name(place) for place, tile in enumerate(tiles) if tile in _TOGGLED]
 
 
 class _Squares(OneWord[tuple[Place, ...]]):
@@ -64,40 +64,40 @@ class _Squares(OneWord[tuple[Place, ...]]):
         return describe_squares(value)
 
 
-class _Sign(Argument[str]):
+class _Tile(Argument[str]):
     label = "GROUND"
 
     def read(self, text: str, scope: Scope) -> str:
         if not text:
             raise scope.incomplete()
-        if fold(text) not in _SIGNS:
-            raise unknown_word("ground", text, SIGN_NAMES.values())
-        return _SIGNS[fold(text)]
+        if fold(text) not in _TILES:
+            raise unknown_word("ground", text, TILE_NAMES.values())
+        return _TILES[fold(text)]
 
     def words(self, scope: Scope) -> list[str]:
-        return list(SIGN_NAMES.values())
+        return list(TILE_NAMES.values())
 
 
 @step_command("door", "Open or close a door of the map, a secret one too", _Door(), needs_map=True)
 def toggle_door(context: CommandContext, place: Place) -> None:
-    sign, square = _map_of(context.fight).terrain.signs[place], square_name(place)
-    if sign not in _TOGGLED:
-        raise Refusal(f"{square} is {sign_in_words(sign)}. To make it a door: paint {square} door")
-    _change(context, (place,), _TOGGLED[sign])
+    tile, square = _map_of(context.fight).terrain.tiles[place], square_name(place)
+    if tile not in _TOGGLED:
+        raise Refusal(f"{square} is {tile_in_words(tile)}. To make it a door: paint {square} door")
+    _change(context, (place,), _TOGGLED[tile])
 
 
-@step_command("paint", "Change squares of the map", _Squares(), _Sign(), needs_map=True)
-def paint(context: CommandContext, places: tuple[Place, ...], sign: str) -> None:
-    _change(context, places, sign)
+@step_command("paint", "Change squares of the map", _Squares(), _Tile(), needs_map=True)
+def paint(context: CommandContext, places: tuple[Place, ...], tile: str) -> None:
+    _change(context, places, tile)
 
 
-def _change(context: CommandContext, places: tuple[Place, ...], sign: str) -> None:
+def _change(context: CommandContext, places: tuple[Place, ...], tile: str) -> None:
     ground = _map_of(context.fight)
-    for who in () if sign in STANDABLE else context.fight.order:
+    for who in () if tile in STANDABLE else context.fight.order:
         if who.is_active and (place := ground.place_of(who)) in places:
             raise Refusal(f"{who.name} stands on {square_name(place)}. Place it elsewhere first.")
-    if any(ground.terrain.signs[place] != sign for place in places):
-        context.stepper.apply(SquaresChanged(places, sign))
+    if any(ground.terrain.tiles[place] != tile for place in places):
+        context.stepper.apply(SquaresChanged(places, tile))
 
 
 class _Audience(Argument[bool]):

@@ -20,7 +20,7 @@ from tracker.engine.battlefield.terrain import (
     NEIGHBOURS,
     STANDABLE,
     Terrain,
-    sign_in_words,
+    tile_in_words,
 )
 from tracker.engine.battlefield.units import Unit
 from tracker.engine.combatant import Combatant, Place, Profile
@@ -53,16 +53,16 @@ class MapBattlefield:
             self.terrain, starts, self.unit.to_map(abs(self.sides_apart)), sides
         )
 
-    def with_sign(self, places: tuple[Place, ...], sign: str) -> "MapBattlefield":
-        return MapBattlefield(self.terrain.with_sign(places, sign), self.sides_apart, self.unit)
+    def with_tile(self, places: tuple[Place, ...], tile: str) -> "MapBattlefield":
+        return MapBattlefield(self.terrain.with_tile(places, tile), self.sides_apart, self.unit)
 
     def without_a_square(self, everyone: Sequence[Combatant]) -> list[Combatant]:
         """The active who share one, or are inside a wall. Whoever is fighting there keeps it."""
-        active, signs = [who for who in everyone if who.is_active], self.terrain.signs
-        if len({who.position for who in active if signs[who.position] in STANDABLE}) == len(active):
+        active, tiles = [who for who in everyone if who.is_active], self.terrain.tiles
+        if len({who.position for who in active if tiles[who.position] in STANDABLE}) == len(active):
             return []
         active.sort(key=lambda who: (bool(who.opponents), not who.hidden, who.life))
-        holders = {who.position: who for who in active if signs[who.position] in STANDABLE}
+        holders = {who.position: who for who in active if tiles[who.position] in STANDABLE}
         return [who for who in active if holders.get(who.position) is not who]
 
     def free_places(self, wanted: Place, count: int, taken: Collection[Place]) -> list[Place]:
@@ -161,7 +161,7 @@ class MapBattlefield:
         free = [
             place
             for place, _ in Search(terrain, [who.position])
-            if terrain.signs[place] in STANDABLE and place not in taken
+            if terrain.tiles[place] in STANDABLE and place not in taken
         ]
         return min(free, key=misfit, default=who.position)
 
@@ -189,7 +189,7 @@ class MapBattlefield:
     def _route(self, walker: Walker, goal: Place) -> Route:
         if goal in walker.obstacles.blocked:
             return routes.route_to_enemy(walker, frozenset([goal]))
-        if self.terrain.signs[goal] not in STANDABLE + CLOSED_DOOR:
+        if self.terrain.tiles[goal] not in STANDABLE + CLOSED_DOOR:
             return Route((), arrives=False)
         return routes.route_to_square(walker, goal)
 
@@ -202,7 +202,7 @@ class MapBattlefield:
         if end in walker.threatened:
             beside = (each for each in mover.enemies if self.terrain.are_beside(end, each.position))
             stopped_by = next(beside).id
-        doors = tuple([place for place in path if self.terrain.signs[place] == CLOSED_DOOR])
+        doors = tuple([place for place in path if self.terrain.tiles[place] == CLOSED_DOOR])
         return Move(walker.start, end, self.unit.from_map(cost), stopped_by, path[:-1], doors)
 
     def _move_to(self, mover: Mover, goal: Place) -> Move:
@@ -212,9 +212,9 @@ class MapBattlefield:
         move = self._along(mover, walker, route.path)
         if move.end == goal or (move.stopped_by and route.path and move.end == route.path[-1]):
             return move
-        sign = self.terrain.signs[goal]
-        if sign not in STANDABLE + CLOSED_DOOR:
-            raise Refusal(f"{square} is {sign_in_words(sign)}.")
+        tile = self.terrain.tiles[goal]
+        if tile not in STANDABLE + CLOSED_DOOR:
+            raise Refusal(f"{square} is {tile_in_words(tile)}.")
         if goal in walker.obstacles.taken - walker.obstacles.blocked:
             holder = next(at for at in mover.everyone if at.is_active and at.position == goal)
             raise Refusal(f"{holder.name} stands on {square}.")

@@ -30,12 +30,12 @@ def has_cover(terrain: Terrain, one: Place, other: Place) -> bool:
 
 
 def _is_crossed(terrain: Terrain, one: Place, other: Place, obstacles: str) -> bool:
-    signs, on_one_side, on_the_other = terrain.signs, False, False
+    tiles, on_one_side, on_the_other = terrain.tiles, False, False
     for place, grazed in _walk(one, other):
         if grazed:
-            on_one_side |= signs[grazed[0]] in obstacles
-            on_the_other |= signs[grazed[1]] in obstacles
-        if (on_one_side and on_the_other) or (signs[place] in obstacles and place != other):
+            on_one_side |= tiles[grazed[0]] in obstacles
+            on_the_other |= tiles[grazed[1]] in obstacles
+        if (on_one_side and on_the_other) or (tiles[place] in obstacles and place != other):
             return True
     return False
 
@@ -68,7 +68,7 @@ def field_of_view(terrain: Terrain, origin: Place) -> frozenset[Place]:
             seen.update(_sweep(terrain, origin, row_step, column_step))
             seen.update(_sweep(terrain, origin, column_step, row_step))
             place = origin + row_step + column_step
-            while terrain.signs[place] not in OPAQUE and can_see(terrain, origin, place):
+            while terrain.tiles[place] not in OPAQUE and can_see(terrain, origin, place):
                 seen.add(place)
                 place += row_step + column_step
     return frozenset(seen)
@@ -76,7 +76,7 @@ def field_of_view(terrain: Terrain, origin: Place) -> frozenset[Place]:
 
 def _sweep(terrain: Terrain, origin: Place, forward: int, sideways: int) -> Iterator[Place]:
     """One eighth of the view, from straight ahead up to the diagonal, which it leaves out."""
-    signs, depth = terrain.signs, 0
+    tiles, depth = terrain.tiles, 0
     lit: _Slopes = [(0, 1)]
     while lit:
         depth += 1
@@ -86,7 +86,7 @@ def _sweep(terrain: Terrain, origin: Place, forward: int, sideways: int) -> Iter
             first = max(0, floor(low * (depth - 0.5) + 0.5))
             for across in range(first, ceil(high * (depth + 0.5) + 0.5)):
                 place = origin + depth * forward + across * sideways
-                if not 0 <= place < len(signs) or signs[place] in OPAQUE:
+                if not 0 <= place < len(tiles) or tiles[place] in OPAQUE:
                     still_lit.append((start, min(high, (2 * across - 1) / (2 * depth + 1))))
                     start = max(start, (2 * across + 1) / (2 * depth - 1))
                 elif across < depth and low <= across / depth <= high:

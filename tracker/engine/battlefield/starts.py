@@ -28,7 +28,7 @@ def free_squares_near(
         free = (
             place
             for place, _ in search
-            if terrain.signs[place] in STANDABLE and place not in taken and place not in used
+            if terrain.tiles[place] in STANDABLE and place not in taken and place not in used
         )
         found += islice(free, count - len(found))
     return found
@@ -89,7 +89,7 @@ def _place_apart(terrain: Terrain, enemies: frozenset[Place], apart: int) -> Pla
     if not enemies:
         return _left_end(terrain)
     near = takewhile(lambda found: found[1] <= apart, Search(terrain, enemies))
-    places = [place for place, _ in near if terrain.signs[place] in STANDABLE]
+    places = [place for place, _ in near if terrain.tiles[place] in STANDABLE]
     if not (places := [place for place in places if place not in enemies]):
         places = list(terrain.standable_places())
     some = sorted(enemies)[:: 1 + len(enemies) // 20]
@@ -101,14 +101,12 @@ def _left_end(terrain: Terrain) -> Place:
     """Of the largest stretch of connected ground."""
     largest: list[Place] = []
     visited: set[Place] = set()
-    for first in terrain.standable_places():
+    for first in terrain.check_has_floor().standable_places():
         if first not in visited:
             region = [place for place, _ in Search(terrain, [first])]
             visited.update(region)
             largest = max(largest, region, key=len)
-    if not largest:
-        raise Refusal("There is too little floor: from row 1, column 1 on, the map has none.")
-    standable = sorted(place for place in largest if terrain.signs[place] in STANDABLE)
+    standable = sorted(place for place in largest if terrain.tiles[place] in STANDABLE)
     first_column = min(place % ROW_STRIDE for place in standable)
     leftmost = [place for place in standable if place % ROW_STRIDE == first_column]
     return leftmost[len(leftmost) // 2]

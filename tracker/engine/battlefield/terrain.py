@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from tracker.engine.battlefield.squares import (
     DIAGONAL_STEP,
@@ -23,7 +23,7 @@ from tracker.text import pluralize, quoted
 FLOOR, WALL, CLOSED_DOOR, OPEN_DOOR, SECRET_DOOR = ".", "#", "+", "'", "S"
 DIFFICULT_GROUND, COVER, DROP = "~", "%", "_"
 
-SIGN_NAMES = {
+TILE_NAMES = {
     FLOOR: "floor",
     WALL: "wall",
     CLOSED_DOOR: "closed door",
@@ -43,7 +43,7 @@ Steps = tuple[tuple[int, int, bool], ...]
 class Terrain(NamedTuple):
     """Immutable and quick to hash, so that what is worked out about it can be cached."""
 
-    signs: str  # By place, with wall all round.
+    tiles: str  # By place, with wall all round.
     height: int
     width: int
 
@@ -53,15 +53,20 @@ class Terrain(NamedTuple):
 
     def row(self, number: int) -> str:
         start = place_at(number, 1)
-        return self.signs[start : start + self.width]
+        return self.tiles[start : start + self.width]
 
     def contains(self, place: Place) -> bool:
         row, column = row_and_column(place)
         return 1 <= row <= self.height and 1 <= column <= self.width
 
     def standable_places(self) -> Iterator[Place]:
-        for row, signs in enumerate(self.rows, 1):
-            yield from (place_at(row, at) for at, sign in enumerate(signs, 1) if sign in STANDABLE)
+        for row, tiles in enumerate(self.rows, 1):
+            yield from (place_at(row, at) for at, tile in enumerate(tiles, 1) if tile in STANDABLE)
+
+    def check_has_floor(self) -> Self:
+        if not any(self.standable_places()):
+            raise Refusal("There is too little floor: from row 1, column 1 on, the map has none.")
+        return self
 
     def is_on_edge(self, place: Place) -> bool:
         row, column = row_and_column(place)
@@ -77,21 +82,21 @@ class Terrain(NamedTuple):
         return place_at(row, column)
 
     def check_standable(self, place: Place) -> Place:
-        if (sign := self.signs[place]) not in STANDABLE:
+        if (tile := self.tiles[place]) not in STANDABLE:
             square = square_in_full(*row_and_column(place))
-            raise Refusal(f"Nobody can stand on {square}: it is {sign_in_words(sign)}.")
+            raise Refusal(f"Nobody can stand on {square}: it is {tile_in_words(tile)}.")
         return place
 
-    def with_sign(self, places: tuple[Place, ...], sign: str) -> "Terrain":
-        return _with_sign(self, places, sign)
+    def with_tile(self, places: tuple[Place, ...], tile: str) -> "Terrain":
+        return _with_tile(self, places, tile)
 
     def steps(self, place: Place) -> Steps:
-        signs = self.signs
+        tiles = self.tiles
         above, below = place - ROW_STRIDE, place + ROW_STRIDE
         return _steps_from_centre(
-            signs[above - 1 : above + 2]
-            + signs[place - 1 : place + 2]
-            + signs[below - 1 : below + 2]
+            tiles[above - 1 : above + 2]
+            + tiles[place - 1 : place + 2]
+            + tiles[below - 1 : below + 2]
         )
 
     def are_beside(self, one: Place, other: Place) -> bool:
@@ -99,8 +104,8 @@ class Terrain(NamedTuple):
         corners = _CORNERS_PASSED.get(other - one)
         if not corners:
             return corners is not None
-        signs = self.signs
-        return signs[one + corners[0]] not in OPAQUE and signs[one + corners[1]] not in OPAQUE
+        tiles = self.tiles
+        return tiles[one + corners[0]] not in OPAQUE and tiles[one + corners[1]] not in OPAQUE
 
 
 _DIRECTIONS = ((0, 1), (0, -1), (1, 0), (-1, 0), (1, 1), (-1, 1), (1, -1), (-1, -1))
@@ -111,55 +116,55 @@ _CORNERS_PASSED: dict[int, tuple[int, ...]] = {0: ()} | {
 }
 
 
-def sign_in_words(sign: str) -> str:
-    if sign in (FLOOR, DIFFICULT_GROUND, COVER):
-        return SIGN_NAMES[sign]
-    return f"{'an' if sign == OPEN_DOOR else 'a'} {SIGN_NAMES[sign]}"
+def tile_in_words(tile: str) -> str:
+    if tile in (FLOOR, DIFFICULT_GROUND, COVER):
+        return TILE_NAMES[tile]
+    return f"{'an' if tile == OPEN_DOOR else 'a'} {TILE_NAMES[tile]}"
 
 
 def terrain_from_rows(rows: Sequence[str]) -> Terrain:
     """A space is a wall, and so is whatever lies past the end of a short row."""
     limit = f"A map has at most {MAX_MAP_SIDE}×{MAX_MAP_SIDE} squares"
-    for row, signs in enumerate(rows, 1):
-        if row > MAX_MAP_SIDE or len(signs) > MAX_MAP_SIDE:
+    for row, tiles in enumerate(rows, 1):
+        if row > MAX_MAP_SIDE or len(tiles) > MAX_MAP_SIDE:
             size = f"{pluralize(len(rows), 'row')} and {pluralize(max(map(len, rows)), 'column')}"
             column = 1 if row > MAX_MAP_SIDE else MAX_MAP_SIDE + 1
             raise Refusal(f"{limit}. This has {size}, and {square_in_full(row, column)} is over.")
-        for column, sign in enumerate(signs, 1):
-            if sign not in SIGN_NAMES and sign != " ":
+        for column, tile in enumerate(tiles, 1):
+            if tile not in TILE_NAMES and tile != " ":
                 raise Refusal(
-                    f"Unknown sign {sign!r} at {square_in_full(row, column)}. "
-                    f"Use one of: {' '.join(SIGN_NAMES)}"
+                    f"Unknown sign {tile!r} at {square_in_full(row, column)}. "
+                    f"Use one of: {' '.join(TILE_NAMES)}"
                 )
-    padded = "".join(f" {signs}".ljust(ROW_STRIDE) for signs in ("", *rows, ""))
+    padded = "".join(f" {tiles}".ljust(ROW_STRIDE) for tiles in ("", *rows, ""))
     return Terrain(padded.replace(" ", WALL), len(rows), max(map(len, rows), default=0))
 
 
 @lru_cache(maxsize=64)  # The forecast opens the same doors in fight after fight.
-def _with_sign(terrain: Terrain, places: tuple[Place, ...], sign: str) -> Terrain:
-    if sign not in SIGN_NAMES or not all(map(terrain.contains, places)):
-        raise ValueError("no such sign or square")
-    signs = list(terrain.signs)
+def _with_tile(terrain: Terrain, places: tuple[Place, ...], tile: str) -> Terrain:
+    if tile not in TILE_NAMES or not all(map(terrain.contains, places)):
+        raise ValueError("no such tile or square")
+    tiles = list(terrain.tiles)
     for place in places:
-        signs[place] = sign
-    return terrain._replace(signs="".join(signs))
+        tiles[place] = tile
+    return terrain._replace(tiles="".join(tiles))
 
 
 @lru_cache(maxsize=4096)
-def _steps_from_centre(nine_signs: str) -> Steps:
-    def sign_at(down: int, right: int) -> str:
-        return nine_signs[4 + 3 * down + right]
+def _steps_from_centre(nine_tiles: str) -> Steps:
+    def tile_at(down: int, right: int) -> str:
+        return nine_tiles[4 + 3 * down + right]
 
     steps = []
     for down, right in _DIRECTIONS:
-        sign, is_diagonal = sign_at(down, right), down and right
-        if is_diagonal and (sign_at(down, 0) in OPAQUE or sign_at(0, right) in OPAQUE):
+        tile, is_diagonal = tile_at(down, right), down and right
+        if is_diagonal and (tile_at(down, 0) in OPAQUE or tile_at(0, right) in OPAQUE):
             continue
         cost = DIAGONAL_STEP if is_diagonal else STEP
-        if sign == CLOSED_DOOR:
+        if tile == CLOSED_DOOR:
             steps.append((place_at(down, right), cost + STEP, True))
-        elif sign in STANDABLE:
+        elif tile in STANDABLE:
             steps.append(
-                (place_at(down, right), 2 * cost if sign == DIFFICULT_GROUND else cost, False)
+                (place_at(down, right), 2 * cost if tile == DIFFICULT_GROUND else cost, False)
             )
     return tuple(steps)

@@ -10,12 +10,12 @@ from tracker.engine.state import Fight
 @event
 class SquaresChanged:
     places: tuple[Place, ...]
-    sign: str
+    tile: str
     by: int | None = None  # Who opened the door on its way.
     kind: Literal["squares"] = "squares"
 
     def apply(self, fight: Fight) -> None:
         if not (fight.map and self.places):
             raise ValueError("there is no such square")
-        fight.battlefield = fight.map.with_sign(self.places, self.sign)
+        fight.battlefield = fight.map.with_tile(self.places, self.tile)
         fight.needs_upkeep = True

@@ -15,12 +15,12 @@ from tracker.engine.sheet import Options
 from tracker.rulesets.common.abilities import BaseAbilities
 from tracker.rulesets.common.conditions import condition_modifiers
 from tracker.rulesets.from_file.arsenal import Arsenal
+from tracker.rulesets.from_file.calculator import Calculator
 from tracker.rulesets.from_file.comparisons import in_favour, is_as_good_as, worst_success
 from tracker.rulesets.from_file.definition import Definition
 from tracker.rulesets.from_file.harm import Harm
 from tracker.rulesets.from_file.rolling import roll_plan
 from tracker.rulesets.from_file.sheet import Fighter, GameFight, GameSheet
-from tracker.rulesets.from_file.values import Values
 
 
 class GameAbilities(BaseAbilities[GameSheet, Options]):
@@ -29,12 +29,12 @@ class GameAbilities(BaseAbilities[GameSheet, Options]):
         game: Definition,
         machine: PhaseMachine,
         conditions: Mapping[str, Condition],
-        values: Values,
+        calculator: Calculator,
         harm: Harm,
         arsenal: Arsenal,
     ) -> None:
         super().__init__(machine, conditions)
-        self._game, self._values, self._harm, self._arsenal = game, values, harm, arsenal
+        self._game, self._calculator, self._harm, self._arsenal = game, calculator, harm, arsenal
         self.attributes = tuple(game.save.stats) if game.save else ()
         formulas = (game.save.roll, game.save.against) if game.save else ()
         self.has_difficulty = any("difficulty" in parse_formula(each).names for each in formulas)
@@ -44,8 +44,11 @@ class GameAbilities(BaseAbilities[GameSheet, Options]):
     ) -> Asking[AttributeRoll]:
         rule = self._game.save
         assert rule
-        given = {"stat": self._values.value(rule.stats[attribute], who), "difficulty": difficulty}
-        plan = self._values.plan(rule.roll, who, given=given)
+        given = {
+            "stat": self._calculator.value(rule.stats[attribute], who),
+            "difficulty": difficulty,
+        }
+        plan = self._calculator.plan(rule.roll, who, given=given)
         named = tuple(
             (attribute.upper() if name == "stat" else name, each) for name, each in plan.modifiers
         )
@@ -58,7 +61,9 @@ class GameAbilities(BaseAbilities[GameSheet, Options]):
             request.called = TOTAL
         mine = yield from roll_plan(plan._replace(modifiers=named), request, *extra)
         against = RollRequest(None, "resistance", "", about=(who.id,), is_check=True)
-        theirs = yield from roll_plan(self._values.plan(rule.against, who, given=given), against)
+        theirs = yield from roll_plan(
+            self._calculator.plan(rule.against, who, given=given), against
+        )
         needed = worst_success(rule.hits, theirs.total)
         rolls = mine.shown_rolls + theirs.shown_rolls
         if mine.rolls and not theirs.rolls:
@@ -66,7 +71,7 @@ class GameAbilities(BaseAbilities[GameSheet, Options]):
         return AttributeRoll(rolls, is_as_good_as(rule.hits, mine.total, needed))
 
     def protection(self, fight: GameFight, who: Fighter) -> Modifiers:
-        armour = ("armour", -self._values.number(self._game.armour, who))
+        armour = ("armour", -self._calculator.number(self._game.armour, who))
         return Modifiers.of(armour, *condition_modifiers(who, "protection", -1))
 
     def least_damage(self, fight: GameFight) -> int:

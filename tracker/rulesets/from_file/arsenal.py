@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
+from tracker.rulesets.from_file.calculator import Calculator, cache_of
 from tracker.rulesets.from_file.definition import Definition
 from tracker.rulesets.from_file.sheet import Fighter, GameFight
-from tracker.rulesets.from_file.values import Values, cache_of
 from tracker.rulesets.from_file.weapons import Weapon
 
 _MAX_ATTACKS_A_TURN = 20
@@ -20,8 +20,12 @@ class Routines(NamedTuple):
 
 
 class Arsenal:
-    def __init__(self, game: Definition, values: Values) -> None:
-        self._rule, self._values, self._game_lists_attacks = game.attack, values, game.lists_attacks
+    def __init__(self, game: Definition, calculator: Calculator) -> None:
+        self._rule, self._calculator, self._game_lists_attacks = (
+            game.attack,
+            calculator,
+            game.lists_attacks,
+        )
         self.reach = (
             game.movement.measure.reach if game.movement.reach is None else game.movement.reach
         )
@@ -55,8 +59,8 @@ class Arsenal:
             )
         if self._game_lists_attacks and not who.player:
             return Routines((), ())
-        count = max(0, min(self._values.number(self._rule.count, who), _MAX_ATTACKS_A_TURN))
-        reach = self._values.number(self._rule.range, who)
+        count = max(0, min(self._calculator.number(self._rule.count, who), _MAX_ATTACKS_A_TURN))
+        reach = self._calculator.number(self._rule.range, who)
         far_one = (UNNAMED.changed(range=reach),) if reach > self.reach else ()
         return Routines(() if far_one else (UNNAMED,) * count, far_one * count)
 

@@ -11,10 +11,10 @@ from tracker.engine.rolls import Modifier
 from tracker.rulesets.common.conditions import condition_modifiers
 from tracker.rulesets.from_file.aiming import ADVANTAGES, COVER
 from tracker.rulesets.from_file.arsenal import Arsenal
+from tracker.rulesets.from_file.calculator import Calculator
 from tracker.rulesets.from_file.comparisons import in_favour, is_roll_under
 from tracker.rulesets.from_file.definition import DOUBLE, DOUBLE_DICE, AttackRule
 from tracker.rulesets.from_file.sheet import GameFight
-from tracker.rulesets.from_file.values import Values
 
 _PLAIN_DICE = re.compile(r"([0-9]+)(d(?:[0-9]+|%))")
 
@@ -23,9 +23,14 @@ class AttackPlans:
     """Each is worked out when first asked for, so that one that fails holds up no other."""
 
     def __init__(
-        self, rule: AttackRule, values: Values, arsenal: Arsenal, fight: GameFight, attack: Attack
+        self,
+        rule: AttackRule,
+        calculator: Calculator,
+        arsenal: Arsenal,
+        fight: GameFight,
+        attack: Attack,
     ) -> None:
-        self.rule, self._values, self.attack = rule, values, attack
+        self.rule, self._calculator, self.attack = rule, calculator, attack
         who, target = (fight.combatants[each] for each in attack.both)
         # Copies, since the plans are worked out later and outlive this copy of the fight.
         self._who, self._target = replace(who), replace(target)
@@ -113,7 +118,7 @@ class AttackPlans:
         """The game's formula covers the first type of damage. Any others are simply added."""
         (_, kind), *others = self.weapon.parts
         added = [
-            (self._values.plan(dice, self._who, dice_times=dice_times), each)
+            (self._calculator.plan(dice, self._who, dice_times=dice_times), each)
             for dice, each in others
         ]
         return [(self._plan(formula, dice_times), kind), *added]
@@ -124,4 +129,4 @@ class AttackPlans:
             "attack.damage": parse_formula(self.weapon.parts[0][0]).tree,
             "distance": self._distance,
         }
-        return self._values.plan(formula, self._who, self._target, given, dice_times)
+        return self._calculator.plan(formula, self._who, self._target, given, dice_times)

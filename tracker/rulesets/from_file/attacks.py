@@ -19,19 +19,21 @@ from tracker.rulesets.from_file import aiming
 from tracker.rulesets.from_file.arsenal import Arsenal
 from tracker.rulesets.from_file.attack_plans import AttackPlans
 from tracker.rulesets.from_file.attack_rolls import roll_damage, roll_test
+from tracker.rulesets.from_file.calculator import Calculator, cache_of
 from tracker.rulesets.from_file.definition import AttackRule, Definition
 from tracker.rulesets.from_file.harm import Harm
 from tracker.rulesets.from_file.phases import DAMAGE, TEST
 from tracker.rulesets.from_file.sheet import Fighter, GameFight, GameSheet
-from tracker.rulesets.from_file.values import Values, cache_of
 from tracker.text import keyword
 
 
 class GameAttacks(BaseAttacks[GameSheet, Options]):
-    def __init__(self, game: Definition, machine: PhaseMachine, values: Values, harm: Harm) -> None:
+    def __init__(
+        self, game: Definition, machine: PhaseMachine, calculator: Calculator, harm: Harm
+    ) -> None:
         super().__init__(machine, TEST, DAMAGE)
-        self._game, self._values, self._harm = game, values, harm
-        self.arsenal = Arsenal(game, values)
+        self._game, self._calculator, self._harm = game, calculator, harm
+        self.arsenal = Arsenal(game, calculator)
         texts = game.attack.model_dump().values() if game.attack else ()
         words = set(re.findall(r"\w+", " ".join(map(str, texts)).lower()))
         self._reads_life_or_distance = bool(
@@ -156,12 +158,12 @@ class GameAttacks(BaseAttacks[GameSheet, Options]):
         """Kept for as long as neither's stats change, since the forecast asks again and again."""
         who, target = fight.combatants[attack.attacker], fight.combatants[attack.defender]
         if self._reads_life_or_distance:
-            return AttackPlans(self._rule, self._values, self.arsenal, fight, attack)
+            return AttackPlans(self._rule, self._calculator, self.arsenal, fight, attack)
         kept, theirs = cache_of(who), cache_of(target)
         key = attack, fight.battlefield.in_reach(who, target)
         plans: AttackPlans
         plans, kept_for = kept.get(key, (None, None))
         if kept_for is not theirs:
-            plans = AttackPlans(self._rule, self._values, self.arsenal, fight, attack)
+            plans = AttackPlans(self._rule, self._calculator, self.arsenal, fight, attack)
             kept[key] = plans, theirs
         return plans

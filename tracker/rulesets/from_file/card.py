@@ -4,18 +4,22 @@ from contextlib import suppress
 
 from tracker.dice.evaluation import RollPlan
 from tracker.errors import Refusal
+from tracker.rulesets.from_file.calculator import Calculator
 from tracker.rulesets.from_file.definition import Definition, stat_kind
 from tracker.rulesets.from_file.sheet import DEFENCES, Fighter, stat_label
-from tracker.rulesets.from_file.values import Values
 from tracker.rulesets.from_file.weapons import Weapon
 from tracker.text import format_number, signed
 
 
-def card_facts(game: Definition, values: Values, who: Fighter, initiative: int | None) -> list[str]:
+def card_facts(
+    game: Definition, calculator: Calculator, who: Fighter, initiative: int | None
+) -> list[str]:
     sheet = who.sheet
     names = list(game.stats if game.card is None else game.card)
     stats = [
-        f"{_label(name)} {text}" for name in names if (text := stat_text(game, values, who, name))
+        f"{_label(name)} {text}"
+        for name in names
+        if (text := stat_text(game, calculator, who, name))
     ]
     weapons = [_weapon_text(each) for each in sheet.attacks] if game.lists_attacks else []
     columns = [f"{title} {value}" for title, value in sheet.columns.items() if value]
@@ -32,11 +36,11 @@ def card_facts(game: Definition, values: Values, who: Fighter, initiative: int |
     return [*stats[:1], *weapons, *columns, *defences, *stats[1:], *order]
 
 
-def stat_text(game: Definition, values: Values, who: Fighter, name: str) -> str:
+def stat_text(game: Definition, calculator: Calculator, who: Fighter, name: str) -> str:
     if name in game.stats and stat_kind(game.stats[name]) == "text":
         return str(getattr(who.sheet, name))
     with suppress(Refusal):
-        return _plan_text(values.plan(name, who))
+        return _plan_text(calculator.plan(name, who))
     return "?"
 
 

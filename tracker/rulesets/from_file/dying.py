@@ -9,10 +9,10 @@ from tracker.engine.life import heal
 from tracker.engine.pending import RuleCommand
 from tracker.engine.questions import Asking, RollRequest, Step, one_after_another
 from tracker.errors import Refusal
+from tracker.rulesets.from_file.calculator import Calculator
 from tracker.rulesets.from_file.definition import DyingRule
 from tracker.rulesets.from_file.rolling import roll_plan
 from tracker.rulesets.from_file.sheet import Fighter, GameFight, GameSheet
-from tracker.rulesets.from_file.values import Values
 
 
 def is_down(who: Fighter) -> bool:
@@ -53,8 +53,8 @@ def forget_saves(fight: GameFight) -> list[Event] | None:
 
 
 class DeathSaves:
-    def __init__(self, rule: DyingRule, values: Values) -> None:
-        self._rule, self._values = rule, values
+    def __init__(self, rule: DyingRule, calculator: Calculator) -> None:
+        self._rule, self._calculator = rule, calculator
 
     def due(self, fight: GameFight) -> Step | None:
         """Between turns: the save of one whose place in the order has come."""
@@ -86,7 +86,7 @@ class DeathSaves:
         """`turn` ends its turn, which one who wakes keeps."""
         rule = self._rule
         request = RollRequest(who.id, "death save", "", waits=True, skip=turn, is_check=True)
-        rolled = yield from roll_plan(self._values.plan(rule.roll, who), request)
+        rolled = yield from roll_plan(self._calculator.plan(rule.roll, who), request)
         natural = rolled.total if rolled.natural is None else rolled.natural
         if rule.wakes is not None and natural >= rule.wakes:
             outcome, after = "wakes", heal(who, 1, "death save")

@@ -10,17 +10,17 @@ from tracker.engine.questions import Asking, Choice, Step
 from tracker.errors import Refusal
 from tracker.rulesets.from_file import aiming
 from tracker.rulesets.from_file.attacks import GameAttacks
+from tracker.rulesets.from_file.calculator import Calculator
 from tracker.rulesets.from_file.sheet import Fighter, GameFight, GameSheet
-from tracker.rulesets.from_file.values import Values
 
 
 class ExtraActions:
-    def __init__(self, name: str, values: Values, attacks: GameAttacks) -> None:
+    def __init__(self, name: str, calculator: Calculator, attacks: GameAttacks) -> None:
         """`name` is that of the stat which says how many."""
-        self.name, self._values, self._attacks = name, values, attacks
+        self.name, self._calculator, self._attacks = name, calculator, attacks
 
     def each_round(self, who: Fighter) -> int:
-        value = self._values.stat(who, self.name)
+        value = self._calculator.stat(who, self.name)
         return value if isinstance(value, int) else 0
 
     def left(self, fight: GameFight, who: Fighter) -> int:

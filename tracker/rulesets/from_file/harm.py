@@ -12,18 +12,18 @@ from tracker.engine.life import hurt
 from tracker.engine.pending import RuleCommand
 from tracker.engine.rolls import RollResult
 from tracker.files.fields import MAX_LIFE
+from tracker.rulesets.from_file.calculator import Calculator
 from tracker.rulesets.from_file.definition import Definition
 from tracker.rulesets.from_file.dying import count_saves, is_down
 from tracker.rulesets.from_file.sheet import NONMAGICAL, Fighter, GameFight
-from tracker.rulesets.from_file.values import Values
 from tracker.text import fold
 
 TypedAmounts = Sequence[tuple[int, str]]
 
 
 class Harm:
-    def __init__(self, game: Definition, values: Values) -> None:
-        self._game, self._values = game, values
+    def __init__(self, game: Definition, calculator: Calculator) -> None:
+        self._game, self._calculator = game, calculator
         self._reminders = {
             fold(name): each for name, each in game.conditions.items() if each.reminder
         }
@@ -102,9 +102,8 @@ class Harm:
                 continue
             text = f"{who.name} is {condition.name}: {rule.reminder}"
             if rule.reminder_number:
-                text += (
-                    f" {self._values.number(rule.reminder_number, who, given={'damage': amount})}"
-                )
+                given = {"damage": amount}
+                text += f" {self._calculator.number(rule.reminder_number, who, given=given)}"
             events.append(Noted(f"{text}.", by_gm=False, is_reminder=True))
         return events
 

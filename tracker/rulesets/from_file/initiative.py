@@ -7,16 +7,16 @@ from tracker.engine.events import Event
 from tracker.engine.initiative import set_initiative
 from tracker.engine.questions import Asking, RollRequest, Step
 from tracker.engine.rule_cache import cached_rule
+from tracker.rulesets.from_file.calculator import Calculator, cache_of
 from tracker.rulesets.from_file.definition import Definition
 from tracker.rulesets.from_file.dying import is_dying
 from tracker.rulesets.from_file.rolling import FormulaResult, roll_plan
 from tracker.rulesets.from_file.sheet import Fighter, GameFight, GameSheet
-from tracker.rulesets.from_file.values import Values, cache_of
 
 
 class Initiative:
-    def __init__(self, game: Definition, values: Values) -> None:
-        self._rule, self._dying, self._values = game.initiative, game.dying, values
+    def __init__(self, game: Definition, calculator: Calculator) -> None:
+        self._rule, self._dying, self._calculator = game.initiative, game.dying, calculator
         nodes = nodes_of(parse_formula(game.initiative.roll).tree)
         self._is_always_rolled = any(
             isinstance(each, Dice) and isinstance(each.number, int) and each.number > 0
@@ -32,7 +32,7 @@ class Initiative:
             return who.initiative
         if self._is_always_rolled:
             return None
-        plan = self._values.plan(self._rule.roll, _unconditioned(who))
+        plan = self._calculator.plan(self._rule.roll, _unconditioned(who))
         return None if plan.dice else plan.total([])
 
     def key(self, who: Profile[GameSheet]) -> tuple[int, ...]:
@@ -41,7 +41,7 @@ class Initiative:
         ties = (
             0
             if self._rule.ties == "0"
-            else self._values.number(self._rule.ties, _unconditioned(who))
+            else self._calculator.number(self._rule.ties, _unconditioned(who))
         )
         return 0, value if self._rule.lowest_first else -value, -ties
 
@@ -70,7 +70,7 @@ class Initiative:
     def _plan(self, who: Fighter) -> RollPlan:
         cache: dict[str, RollPlan] = cache_of(who)
         if "(initiative)" not in cache:
-            cache["(initiative)"] = self._values.plan(self._rule.roll, who)
+            cache["(initiative)"] = self._calculator.plan(self._rule.roll, who)
         return cache["(initiative)"]
 
     def _share_a_roll(self, one: Fighter, other: Fighter) -> bool:

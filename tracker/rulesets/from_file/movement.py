@@ -10,16 +10,19 @@ from tracker.engine.movement import checked_move, walk
 from tracker.engine.pending import RuleCommand
 from tracker.engine.ruleset import RangeBand, RangeRules
 from tracker.engine.sheet import Options
+from tracker.rulesets.from_file.calculator import Calculator
 from tracker.rulesets.from_file.definition import Definition
 from tracker.rulesets.from_file.sheet import Fighter, GameFight, GameSheet
-from tracker.rulesets.from_file.values import Values
 
 USUAL_MOVE = 6  # Squares.
 
 
 class GameRanges(RangeRules[GameSheet, Options]):
-    def __init__(self, game: Definition, values: Values, reach: int) -> None:
-        self._values, self.usual_move = values, round(USUAL_MOVE * game.movement.measure.square)
+    def __init__(self, game: Definition, calculator: Calculator, reach: int) -> None:
+        self._calculator, self.usual_move = (
+            calculator,
+            round(USUAL_MOVE * game.movement.measure.square),
+        )
         self._move = game.movement.move or str(self.usual_move)
         self.bands = (
             RangeBand("reach", reach, reach, 0),
@@ -28,7 +31,7 @@ class GameRanges(RangeRules[GameSheet, Options]):
         )
 
     def move_of(self, who: Fighter) -> int:
-        return max(0, self._values.number(self._move, who))
+        return max(0, self._calculator.number(self._move, who))
 
     def move_left(self, fight: GameFight, who: Fighter) -> float:
         return max(0, to_tenths(self.move_of(who) - fight.moved))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from tracker.dice.evaluation import RollPlan
 from tracker.engine.questions import Asking, RollRequest
 from tracker.engine.rolls import Modifier, Modifiers, RollResult
-from tracker.rulesets.from_file.values import TARGET
+from tracker.rulesets.from_file.calculator import TARGET
 from tracker.text import signed
 
 

@@ -28,6 +28,7 @@ from tracker.rulesets.common.reopening import reopen_if_needed
 from tracker.rulesets.from_file import card, commands, dying, phases
 from tracker.rulesets.from_file.abilities import GameAbilities
 from tracker.rulesets.from_file.attacks import GameAttacks
+from tracker.rulesets.from_file.calculator import Calculator
 from tracker.rulesets.from_file.checking import checked_definition
 from tracker.rulesets.from_file.effects import effects_in_words
 from tracker.rulesets.from_file.extra_actions import ExtraActions
@@ -36,7 +37,6 @@ from tracker.rulesets.from_file.initiative import Initiative
 from tracker.rulesets.from_file.movement import GameRanges
 from tracker.rulesets.from_file.sheet import Fighter, GameFight, GameSheet, sheet_class
 from tracker.rulesets.from_file.turns import Turns
-from tracker.rulesets.from_file.values import Values
 from tracker.text import join_words, keyword
 
 _SPELLINGS = {
@@ -90,18 +90,18 @@ class GameRules(Ruleset[GameSheet, Options]):
         }
 
         machine = self.machine = phases.machine_for(game)
-        values = self._values = Values(game)
-        self._harm = Harm(game, values)
-        self._initiative = Initiative(game, values)
-        attacks = self.attacks = self._attacks = GameAttacks(game, machine, values, self._harm)
+        calculator = self._calculator = Calculator(game)
+        self._harm = Harm(game, calculator)
+        self._initiative = Initiative(game, calculator)
+        attacks = self.attacks = self._attacks = GameAttacks(game, machine, calculator, self._harm)
         abilities = self.abilities = GameAbilities(
-            game, machine, self.conditions, values, self._harm, attacks.arsenal
+            game, machine, self.conditions, calculator, self._harm, attacks.arsenal
         )
-        ranges = self.ranges = self._ranges = GameRanges(game, values, attacks.arsenal.reach)
+        ranges = self.ranges = self._ranges = GameRanges(game, calculator, attacks.arsenal.reach)
         self._turns, self._describe_use = Turns(attacks, abilities, ranges), abilities.describe_use
-        self._saves = dying.DeathSaves(game.dying, values) if game.dying else None
+        self._saves = dying.DeathSaves(game.dying, calculator) if game.dying else None
         self._extra = (
-            ExtraActions(game.extra_actions, values, attacks) if game.extra_actions else None
+            ExtraActions(game.extra_actions, calculator, attacks) if game.extra_actions else None
         )
 
         self.steps = {
@@ -160,7 +160,7 @@ class GameRules(Ruleset[GameSheet, Options]):
         )
 
     def card_facts(self, fight: GameFight, who: Fighter) -> list[str]:
-        return card.card_facts(self._game, self._values, who, self._initiative.value(who))
+        return card.card_facts(self._game, self._calculator, who, self._initiative.value(who))
 
     def card_flags(self, fight: GameFight, who: Fighter) -> list[str]:
         flags = []

@@ -8,7 +8,6 @@ from typing import Any
 from textual.app import App
 
 from tracker.content.maps import read_map_file, stock_maps
-from tracker.content.words import unquote
 from tracker.engine.battlefield.terrain import FLOOR, WALL, Terrain, terrain_from_rows
 from tracker.errors import Refusal
 from tracker.files import paths
@@ -40,7 +39,7 @@ def _file_form(on_result: Callable[[Terrain], object]) -> Form[Terrain]:
     def read(values: dict[str, str]) -> Terrain:
         if not values:
             raise Refusal("")
-        return read_map_file(typed_path(unquote(values["file"]), ".json"))
+        return read_map_file(typed_path(values["file"], ".json"))
 
     here = [FormChoice(path.name) for path in paths.files_in(Path(), ".json", ".txt")]
     return Form("A map's file", [FormField("file", "", "Its path", here)], read, on_result)

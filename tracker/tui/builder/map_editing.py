@@ -10,11 +10,11 @@ from tracker.errors import Refusal
 
 
 def painted(
-    encounter: Encounter, terrain: Terrain, places: tuple[Place, ...], sign: str
+    encounter: Encounter, terrain: Terrain, places: tuple[Place, ...], tile: str
 ) -> Encounter:
     """Painting past its right or lower edge makes the map larger."""
     names = set(map(square_name, places))
-    for entry in () if sign in STANDABLE else encounter.entries:
+    for entry in () if tile in STANDABLE else encounter.entries:
         if entry.basics.at in names:
             raise Refusal(
                 f"{entry.basics.name} starts on {entry.basics.at}. Put it elsewhere first."
@@ -22,7 +22,7 @@ def painted(
     last_row, last_column = row_and_column(places[-1])
     rows = [*terrain.rows, *[""] * (last_row - terrain.height)]
     larger = terrain_from_rows([row.ljust(last_column) for row in rows])
-    return replace(encounter, map=larger.with_sign(places, sign))
+    return replace(encounter, map=larger.with_tile(places, tile))
 
 
 def placed(encounter: Encounter, index: int, place: Place | None) -> Encounter:

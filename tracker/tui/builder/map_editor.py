@@ -15,7 +15,7 @@ from tracker.engine.battlefield.squares import (
     row_and_column,
     square_name,
 )
-from tracker.engine.battlefield.terrain import SIGN_NAMES, WALL, Terrain
+from tracker.engine.battlefield.terrain import TILE_NAMES, WALL, Terrain
 from tracker.engine.combatant import Place
 from tracker.engine.state import Fight
 from tracker.errors import Refusal
@@ -53,7 +53,7 @@ class MapEditor(Screen[None]):
         self.canvas = Canvas(self._draw, lambda: host_of(self).colours)
         self._cursor = next(self._terrain.standable_places(), place_at(1, 1))
         self._corner: Place | None = None  # Of a rectangle that is being marked.
-        self._last_sign = WALL
+        self._last_tile = WALL
         self._changes = 0
         self._message = ""
         self._view: Viewport | None = None
@@ -85,10 +85,10 @@ class MapEditor(Screen[None]):
         encounter = self._builder.encounter
         if step := _ARROWS.get(key.removeprefix("shift+")):
             self._move_cursor(*step, _LEAP if key.startswith("shift+") else 1)
-        elif key in SIGN_NAMES or key == " ":
-            self._last_sign = self._last_sign if key == " " else key
+        elif key in TILE_NAMES or key == " ":
+            self._last_tile = self._last_tile if key == " " else key
             places = rectangle(self._corner or self._cursor, self._cursor)
-            self._change(painted(encounter, self._terrain, places, self._last_sign))
+            self._change(painted(encounter, self._terrain, places, self._last_tile))
             self._corner = None
         elif key == "v":
             self._corner = None if self._corner else self._cursor
@@ -125,9 +125,9 @@ class MapEditor(Screen[None]):
         assert fight.map
         picture = gm_picture(fight, fight.map)
         row, column = row_and_column(self._cursor)
-        rows = [*picture.signs, *[""] * (row - len(picture.signs))]
+        rows = [*picture.tiles, *[""] * (row - len(picture.tiles))]
         width = max(column, self._terrain.width)
-        return picture._replace(signs=[each.ljust(width, UNKNOWN) for each in rows])
+        return picture._replace(tiles=[each.ljust(width, UNKNOWN) for each in rows])
 
     def _draw(self, width: int, height: int) -> list[Line]:
         if not self._builder.encounter.map:
@@ -151,7 +151,7 @@ class MapEditor(Screen[None]):
             ]
         is_on_map = terrain.contains(self._cursor)
         ground = (
-            SIGN_NAMES[terrain.signs[self._cursor]] if is_on_map else "paint to enlarge the map"
+            TILE_NAMES[terrain.tiles[self._cursor]] if is_on_map else "paint to enlarge the map"
         )
         return [Span(f"{where} ", "accent bold"), Span(ground, "muted")]
 
@@ -165,4 +165,4 @@ class MapEditor(Screen[None]):
         keys = footer_lines(hints, width, max_rows=2)
         if self._message:
             keys = [*wrap([Span(self._message, "bad")], width), []][: len(keys)]
-        return footer_lines(list(SIGN_NAMES.items()), width, max_rows=2) + keys
+        return footer_lines(list(TILE_NAMES.items()), width, max_rows=2) + keys

@@ -10,7 +10,7 @@ from textual.binding import Binding, BindingType
 
 from tracker.content import parties
 from tracker.content.encounter_writer import write_encounter
-from tracker.content.encounters import Encounter, EncounterHeader
+from tracker.content.encounters import Encounter, read_title
 from tracker.content.entries import Entry, written_fields
 from tracker.content.entry_reader import read_entry
 from tracker.content.library import Library, LibraryItem
@@ -23,7 +23,6 @@ from tracker.files import paths
 from tracker.files.fields import MAX_METRES
 from tracker.files.names import unused_path
 from tracker.files.reading import read_text
-from tracker.files.validation import validate_or_refuse
 from tracker.session.session import Session
 from tracker.session.start import can_rest, forecast_start
 from tracker.tui.builder import entry_rows, sources
@@ -44,7 +43,7 @@ _ABOUT_ADDING = {
     True: "Enter adds a character, or a party that you have saved.\n\nWith foes too, s starts.",
     False: "Enter adds foes from the library, or of your own.\n\nWith a party too, s starts.",
 }
-_ENTRY_ACTIONS = ("count", "shift", "remove", "keep")
+_ENTRY_ACTIONS = ("count", "shift", "remove", "save_to_library")
 
 
 class BuilderScreen(MenuScreen[int]):
@@ -63,7 +62,7 @@ class BuilderScreen(MenuScreen[int]):
         Binding("o", "setup", "name and house rules", id="setup"),
         Binding("w", "write", "save encounter", id="write"),
         Binding("P", "write_party", "save party", id="write-party"),
-        Binding("K", "keep", "to library", id="keep"),
+        Binding("K", "save_to_library", "to library", id="keep"),
         Binding("u", "undo", "undo", id="undo"),
         Binding("escape,q", "leave", "back", key_display="esc", id="leave"),
     ]
@@ -288,7 +287,7 @@ class BuilderScreen(MenuScreen[int]):
         self.encounter = self._undo_stack.pop()
         self._show()
 
-    def action_keep(self) -> None:
+    def action_save_to_library(self) -> None:
         if entry := self._entry:
             alone = entry.with_basics(count=1, at=None, wounds=0, conditions=())
             with self.showing_refusals():
@@ -334,14 +333,7 @@ class BuilderScreen(MenuScreen[int]):
         self._ask_name("Save the party", self.encounter.party_name or PARTY.capitalize(), write)
 
     def _ask_name(self, title: str, name: str, on_result: Callable[[str], None]) -> None:
-        self.app.push_screen(
-            Form(
-                title,
-                [FormField("name", name)],
-                lambda v: validate_or_refuse(EncounterHeader, v).name,
-                on_result,
-            )
-        )
+        self.app.push_screen(Form(title, [FormField("name", name)], read_title, on_result))
 
     def action_start(self) -> None:
         with self.showing_refusals():

@@ -8,12 +8,10 @@ from typing import Any, NamedTuple
 from textual.app import App
 
 from tracker.content.games import find_ruleset, game_names
-from tracker.content.words import unquote
 from tracker.engine.ruleset import Ruleset
 from tracker.errors import Refusal
 from tracker.files import paths
-from tracker.files.names import typed_path
-from tracker.files.reading import file_size
+from tracker.files.names import typed_file
 from tracker.files.validation import IS_MISSING, FieldErrors
 from tracker.tui.widgets.dialogs import Proceed
 from tracker.tui.widgets.form import Form, FormChoice, FormField
@@ -52,7 +50,7 @@ def ask_what_to_import(app: App[Any], report: _Report) -> None:
 def _read(values: dict[str, str]) -> _Request:
     if missing := {key: key + IS_MISSING for key in ("file", "rules") if key not in values}:
         raise FieldErrors(missing)
-    file_size(path := typed_path(unquote(values["file"]), ".csv"))
+    path = typed_file(values["file"], ".csv")
     columns = [each for each in values.get("columns", "").split(",") if each.strip()]
     return _Request(
         path, find_ruleset(values["rules"], Path()), columns, values.get("life") == "dice"

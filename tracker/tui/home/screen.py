@@ -10,15 +10,12 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 
 from tracker.content.encounter_files import is_save, read_encounter_file
-from tracker.content.encounters import Encounter, EncounterHeader
+from tracker.content.encounters import Encounter, read_title
 from tracker.content.games import all_rulesets
-from tracker.content.words import unquote
 from tracker.errors import Refusal
 from tracker.files import paths
-from tracker.files.names import typed_path, unused_path
+from tracker.files.names import typed_file, unused_path
 from tracker.files.paths import SAVE_SUFFIX
-from tracker.files.reading import file_size
-from tracker.files.validation import validate_or_refuse
 from tracker.odds.forecast import ForecastStart
 from tracker.saves import catalog
 from tracker.saves.loading import DamagedSave, load_save
@@ -26,7 +23,7 @@ from tracker.session.session import Session
 from tracker.tui.builder.party_screen import PartyScreen
 from tracker.tui.builder.screen import BuilderScreen
 from tracker.tui.forecaster import Forecaster, can_forecast
-from tracker.tui.home import rows
+from tracker.tui.home import evening, rows
 from tracker.tui.home.importing import ask_what_to_import
 from tracker.tui.home.next_fight import ask_for_next_fight
 from tracker.tui.home.rows import FileSummary, HomeItem
@@ -37,7 +34,6 @@ from tracker.tui.widgets.form import Form, FormChoice, FormField
 from tracker.tui.widgets.menu_screen import MenuScreen
 from tracker.tui.widgets.recap_rows import recap_rows
 from tracker.views.lines import Line, Span, pad
-from tracker.views.recaps import FORMATS, write_recap
 
 _MAX_LISTED_SAVES = 20
 _FIGHTS_FOR_A_PREVIEW = 500
@@ -154,7 +150,7 @@ class HomeScreen(MenuScreen[HomeItem]):
 
     def preview_lines(self, width: int, height: int) -> list[Line]:
         if self._highlighted and self._highlighted.kind == "evening":
-            return self._evening_preview(width)
+            return evening.preview(self._evening(), self._summaries, width)
         if self._start:
             forecast = self._forecaster.results.get(0)
             return previews.fight_preview(self._start.fight, forecast, width, height)
@@ -165,32 +161,12 @@ class HomeScreen(MenuScreen[HomeItem]):
         )
 
     def _evening(self) -> list[catalog.SaveFile]:
-        """The chosen one's fights, as they were played."""
-        return next(
-            (each[::-1] for each in rows.evenings(self._saves) if each[0].path == self._path), []
-        )
-
-    def _evening_preview(self, width: int) -> list[Line]:
-        summaries = [
-            self._summaries.get(HomeItem("save", each.path), FileSummary(each.path.stem))
-            for each in self._evening()
-        ]
-        about = previews.paragraph("Enter writes one recap of them all.", width)
-        return [*map(rows.summary_row, summaries), [], *about]
+        return evening.fights_of(self._path, self._saves)
 
     def _ask_for_recap(self) -> None:
         def write(choice: tuple[str, bool]) -> None:
-            recap_format, for_players = FORMATS[choice[0]], choice[1]
-            name = f"evening {saves[0].played:%Y-%m-%d}{' players' if for_players else ''}"
-            path = unused_path(paths.recaps_folder(), name, recap_format.suffix)
             with self.showing_refusals():
-                write_recap(
-                    [load_save(each.path).history for each in saves],
-                    recap_format,
-                    for_players,
-                    path,
-                )
-                self.show_message(f"The recap is in {path}")
+                self.show_message(f"The recap is in {evening.export(saves, *choice)}")
 
         saves = self._evening()
         self.host.pick("Write a recap of the evening", recap_rows(), write)
@@ -258,9 +234,7 @@ class HomeScreen(MenuScreen[HomeItem]):
         def existing(values: dict[str, str]) -> Path:
             if not values:
                 raise Refusal("")
-            path = typed_path(unquote(values["file"]), ".toml")
-            file_size(path)
-            return path
+            return typed_file(values["file"], ".toml")
 
         here = [
             FormChoice(path.name)
@@ -319,9 +293,7 @@ class HomeScreen(MenuScreen[HomeItem]):
                 self.reload()
 
         field = FormField("name", self._summaries.get(HomeItem("save", path), FileSummary("")).name)
-        self.app.push_screen(
-            Form("Rename", [field], lambda v: validate_or_refuse(EncounterHeader, v).name, rename)
-        )
+        self.app.push_screen(Form("Rename", [field], read_title, rename))
 
     def action_copy(self) -> None:
         with self.showing_refusals():

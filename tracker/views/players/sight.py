@@ -47,8 +47,8 @@ class PartySight:
         """Returns those whom it brings into sight, or takes out of it."""
         figures, self.glimpsed = self._figures, []
         match event:
-            case SquaresChanged(places, sign):
-                self._ground = self._ground.with_sign(places, sign)
+            case SquaresChanged(places, tile):
+                self._ground = self._ground.with_tile(places, tile)
                 return self._look_round()
             case Joined(who, _, profile) if who not in figures:
                 place = self._ground.place_of(profile)
@@ -74,12 +74,12 @@ class PartySight:
     def known_squares(self) -> dict[Place, str]:
         """Each as they last saw it, with the walls and doors that border on what they saw."""
         for terrain, eye in reversed(dict.fromkeys(reversed(self._viewpoints))):
-            signs = terrain.signs
+            tiles = terrain.tiles
             for place in field_of_view(terrain, eye):
-                self._known[place] = signs[place]
+                self._known[place] = tiles[place]
                 for border in (place + offset for offset in NEIGHBOURS):
-                    if signs[border] in OPAQUE and terrain.contains(border):
-                        self._known[border] = signs[border].replace(SECRET_DOOR, WALL)
+                    if tiles[border] in OPAQUE and terrain.contains(border):
+                        self._known[border] = tiles[border].replace(SECRET_DOOR, WALL)
         self._viewpoints.clear()
         return self._known
 

@@ -101,7 +101,7 @@ def players_picture(history: History) -> MapPicture | None:
         min(place % ROW_STRIDE for place in known),
         max(place % ROW_STRIDE for place in known),
     )
-    signs = [
+    tiles = [
         "".join(known.get(place_at(row, column), UNKNOWN) for column in range(left, right + 1))
         for row in range(top, bottom + 1)
     ]
@@ -110,7 +110,7 @@ def players_picture(history: History) -> MapPicture | None:
         if witness.sees(who.id) and who.status != "fled":
             role = witness.role_of(who.id)
             tokens[witness.sight.place_of(who.id)] = token(tags[who.id], role, who.status)
-    return MapPicture(signs, tokens, top, left)
+    return MapPicture(tiles, tokens, top, left)
 
 
 def players_map_lines(history: History) -> list[str]:

@@ -4,7 +4,7 @@ from tracker.engine.battlefield.grid import MapBattlefield
 from tracker.engine.battlefield.protocol import Move
 from tracker.engine.battlefield.sight import field_of_view, squares_crossed
 from tracker.engine.battlefield.squares import square_name, straight_length
-from tracker.engine.battlefield.terrain import FLOOR, SIGN_NAMES
+from tracker.engine.battlefield.terrain import FLOOR, TILE_NAMES
 from tracker.engine.combatant import Combatant, Place
 from tracker.engine.pending import RuleCommand
 from tracker.tui.drawing import Pane, two_columns, width_of, wrap
@@ -51,7 +51,7 @@ def map_pane(
     if (mover := free_mover(model)) and not isinstance(model.mode, ActionMenuMode):
         reachable = ground.reachable(mover)
         tints = dict.fromkeys(reachable, "party") | tints
-        marks = {at: _IN_REACH for at in reachable if ground.terrain.signs[at] == FLOOR} | marks
+        marks = {at: _IN_REACH for at in reachable if ground.terrain.tiles[at] == FLOOR} | marks
         if cursor and not frame.targets:
             marks |= dict.fromkeys(ground.way_to(mover, cursor.place)[0], _LATER)
     if move and move.length:
@@ -104,9 +104,9 @@ def _aim(
         target = mode.rows[mode.index].target
     elif ability and len(command.who) > 1:
         target = viewer if ability.range == 0 else frame.fight.combatants[command.who[1]]
-    centre, signs = ground.place_of(target), ground.terrain.signs
+    centre, tiles = ground.place_of(target), ground.terrain.tiles
     crossed = squares_crossed(ground.place_of(viewer), centre)
-    line = {place: _SIGHT for place in crossed if signs[place] == FLOOR}
+    line = {place: _SIGHT for place in crossed if tiles[place] == FLOOR}
     if not ability or ability.area is None:
         return line, []
     reach = ground.unit.to_map(ability.area)
@@ -123,7 +123,7 @@ def _cursor_caption(
     if occupant := cursor.occupant:
         line.append(name_span(frame.fight, occupant))
     else:
-        line.append(Span(SIGN_NAMES[ground.terrain.signs[cursor.place]], "muted"))
+        line.append(Span(TILE_NAMES[ground.terrain.tiles[cursor.place]], "muted"))
     if not cursor.mover:
         return line
     path, length = ground.way_to(cursor.mover, cursor.place)

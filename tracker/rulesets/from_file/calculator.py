@@ -16,7 +16,7 @@ NO_NAMES: Mapping[str, Node] = MappingProxyType({})
 TARGET = "target."
 
 
-class Values:
+class Calculator:
     def __init__(self, game: Definition) -> None:
         self._derived = {name: parse_formula(text) for name, text in game.derived.items()}
         self._life_names = ("life", keyword(game.life))
@@ -39,7 +39,7 @@ class Values:
         dice_times: int = 1,
     ) -> RollPlan:
         formula = parse_formula(text)
-        return plan_roll(formula, self._values(formula, who, target, given), dice_times)
+        return plan_roll(formula, self._filled_in(formula, who, target, given), dice_times)
 
     def number(
         self,
@@ -53,9 +53,9 @@ class Values:
 
     def value(self, text: str, who: Profile[GameSheet]) -> Node:
         formula = parse_formula(text)
-        return value_of(formula, self._values(formula, who, None, NO_NAMES))
+        return value_of(formula, self._filled_in(formula, who, None, NO_NAMES))
 
-    def _values(
+    def _filled_in(
         self,
         formula: Formula,
         who: Profile[GameSheet],
