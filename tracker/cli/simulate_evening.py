@@ -51,7 +51,7 @@ def chained(starts: list[ForecastStart]) -> ForecastStart:
     return first._replace(then=chained(later)) if later else first
 
 
-class _Door(NamedTuple):
+class _FightChances(NamedTuple):
     """The party's chances at one fight. The fields are those of the JSON."""
 
     name: str
@@ -62,16 +62,16 @@ class _Door(NamedTuple):
 
 
 def print_evening(starts: list[ForecastStart], forecast: Forecast, as_json: bool) -> None:
-    evenings, doors, tally = forecast.fights, [], forecast
+    evenings, all_chances, tally = forecast.fights, [], forecast
     for start in starts:
         wins = _party_wins(start.fight, tally)
         if_reached = wins / tally.fights if tally.fights else None
         shares = tally.fights / evenings, if_reached, wins / evenings, tally.unfinished / evenings
-        doors.append(_Door(start.fight.name, *shares))
+        all_chances.append(_FightChances(start.fight.name, *shares))
         tally = tally.then or Forecast()
-    through = doors[-1].through
+    through = all_chances[-1].through
     if as_json:
-        encounters = [door._asdict() for door in doors]
+        encounters = [chances._asdict() for chances in all_chances]
         print_json({"fights": evenings, "through": through, "encounters": encounters})
         return
     print_lines(
@@ -79,23 +79,23 @@ def print_evening(starts: list[ForecastStart], forecast: Forecast, as_json: bool
             f"The party gets through in {percent(through)} of {evenings:,} evenings, with no rest.",
             "",
             f"{'':26}{'gets there':>11}{'then wins':>11}{'is through':>12}",
-            *map(_row, doors),
-            *[_stalemate(door) for door in doors if door.unfinished],
+            *map(_row, all_chances),
+            *[_stalemate(chances) for chances in all_chances if chances.unfinished],
         ]
     )
 
 
-def _stalemate(door: _Door) -> str:
+def _stalemate(chances: _FightChances) -> str:
     return (
-        f"In {percent(door.unfinished)} of evenings {door.name} has no end in "
+        f"In {percent(chances.unfinished)} of evenings {chances.name} has no end in "
         f"{MAX_AUTOMATIC_ROUNDS} rounds, which counts as not won. Can the sides reach each other?"
     )
 
 
-def _row(door: _Door) -> str:
-    wins = "" if door.won_if_reached is None else percent(door.won_if_reached)
-    shares = f"{percent(door.reached):>11}{wins:>11}{percent(door.through):>12}"
-    return f"{pad(shorten_name(door.name, 25), 26)}{shares} {bar(door.through, 16)}"
+def _row(chances: _FightChances) -> str:
+    wins = "" if chances.won_if_reached is None else percent(chances.won_if_reached)
+    shares = f"{percent(chances.reached):>11}{wins:>11}{percent(chances.through):>12}"
+    return f"{pad(shorten_name(chances.name, 25), 26)}{shares} {bar(chances.through, 16)}"
 
 
 def _party_wins(fight: Fight, forecast: Forecast) -> int:

@@ -83,7 +83,8 @@ class Combatant(Profile[SheetT_co]):
     is_active: bool = True  # Though perhaps hidden.
     in_play: bool = True  # Active and not hidden.
     helpless: bool = False
-    # For the ruleset. It is emptied when the sheet, `player`, a condition or a house rule changes.
+    # For the ruleset, and shared with the fight's copies. It is set to None, never cleared in
+    # place, when the sheet, `player`, a condition or a house rule changes.
     cache: object = field(default=None, compare=False, repr=False)
 
     def marks_until(self, end: MarkEnd) -> list[str]:

@@ -62,3 +62,6 @@ class Autopilot(NamedTuple):
     goal: Literal["round", "auto"]
     until_round: int
     group: tuple[int, ...] = ()  # If given, it runs only during their turns.
+
+
+PASS = RuleCommand("pass")

@@ -10,61 +10,65 @@ from tracker.engine.questions import Answer, Asking, Question, ResultT
 
 Arguments = ParamSpec("Arguments")
 
-_MAX_CALLS_KEPT = 128  # Of each rule. One with two rolls of 2d6 may grow to 150 kB.
+_MAX_TREES = 128  # For each rule. The tree of two rolls of 2d6 grows to about 150 kB.
 
 
 @dataclass(slots=True)
-class _Point:
+class _Node:
     """Where some answers have led: to a question, or else to the result."""
 
     answers: tuple[Answer, ...]
     question: Question | None = None
     result: Any = None
-    following: dict[Answer, "_Point"] = field(default_factory=dict)
+    following: dict[Answer, "_Node"] = field(default_factory=dict)
 
 
 def cached_rule(rule: Callable[Arguments, Asking[ResultT]]) -> Callable[Arguments, Asking[ResultT]]:
-    """For a rule that reads only its arguments. Nobody may change its questions or its result."""
+    """For a rule that reads only its arguments, which are hashable and given by position.
+
+    Each set of arguments has a tree of answers. Its questions and results are shared between
+    callers, so none may change them.
+    """
     start = cast(Callable[..., Asking[ResultT]], rule)
 
-    @lru_cache(maxsize=_MAX_CALLS_KEPT)
-    def first_point(*arguments: Any) -> _Point:
+    @lru_cache(maxsize=_MAX_TREES)
+    def first_node(*arguments: Any) -> _Node:
         return _advance(start(*arguments), ())
 
     @wraps(rule)
     def cached(*arguments: Any) -> Asking[Any]:
-        point = first_point(*arguments)
-        while point.question is not None:
-            answer = yield point.question
-            if (following := point.following.get(answer)) is None:
-                return (yield from _run_on(start(*arguments), point, answer))
-            point = following
-        return point.result
+        node = first_node(*arguments)
+        while node.question is not None:
+            answer = yield node.question
+            if (following := node.following.get(answer)) is None:
+                return (yield from _resume_uncached(start(*arguments), node, answer))
+            node = following
+        return node.result
 
     return cast(Callable[Arguments, Asking[ResultT]], cached)
 
 
-def _run_on(rule: Asking[Any], point: _Point, answer: Answer) -> Asking[Any]:
-    """From a point at which this answer is new."""
+def _resume_uncached(rule: Asking[Any], node: _Node, answer: Answer) -> Asking[Any]:
+    """From a node at which this answer is new."""
     next(rule)
-    for earlier in point.answers:
+    for earlier in node.answers:
         rule.send(earlier)
     while True:
-        following = _advance(rule, (*point.answers, answer))
+        following = _advance(rule, (*node.answers, answer))
         if _is_bare_total(answer):
-            point.following[answer] = following
-        point = following
-        if point.question is None:
-            return point.result
-        answer = yield point.question
+            node.following[answer] = following
+        node = following
+        if node.question is None:
+            return node.result
+        answer = yield node.question
 
 
-def _advance(rule: Asking[Any], answers: tuple[Answer, ...]) -> _Point:
+def _advance(rule: Asking[Any], answers: tuple[Answer, ...]) -> _Node:
     """Gives the rule the last of the answers, or starts it."""
     try:
-        return _Point(answers, rule.send(answers[-1]) if answers else next(rule))
+        return _Node(answers, rule.send(answers[-1]) if answers else next(rule))
     except StopIteration as finished:
-        return _Point(answers, result=finished.value)
+        return _Node(answers, result=finished.value)
 
 
 def _is_bare_total(answer: Answer) -> bool:

@@ -221,6 +221,9 @@ class Ruleset(ABC, Generic[SheetT, OptionsT]):
     def initiative_key(self, who: Profile[SheetT]) -> tuple[int, ...]:
         """Sorts the turn order, lowest first. Ties go to the order entered."""
 
+    def takes_turns(self, who: Combatant[SheetT]) -> bool:
+        return who.in_play
+
     @abstractmethod
     def up_next(self, fight: Fight[SheetT, OptionsT]) -> tuple[int, ...]:
         """Who acts after whoever does now."""

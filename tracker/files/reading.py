@@ -23,7 +23,11 @@ _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _MARKDOWN_FENCE = re.compile(r"\A(\s*)```\w*(\n.*\n)```\s*\Z", re.DOTALL)
 
 
-def check_is_file(path: Path) -> os.stat_result:
+def check_is_file(path: Path) -> None:
+    _stat_of_file(path)
+
+
+def _stat_of_file(path: Path) -> os.stat_result:
     try:
         details = path.stat()
     except OSError as error:
@@ -34,7 +38,7 @@ def check_is_file(path: Path) -> os.stat_result:
 
 
 def file_size(path: Path) -> int:
-    return check_is_file(path).st_size
+    return _stat_of_file(path).st_size
 
 
 def read_bytes(path: Path, max_megabytes: int = MAX_TEXT_MEGABYTES) -> bytes:

@@ -15,12 +15,8 @@ def carry_over(ended: Fight, coming: Fight, ruleset: Ruleset) -> None:
     for who in coming.order:
         if not (who.in_party and (old := survivors.get(who.name))):
             continue
-        who.life, who.max_life, who.sheet, who.cache = (
-            old.life,
-            old.max_life,
-            old.sheet.after_fight(),
-            None,
-        )
+        who.life, who.max_life = old.life, old.max_life
+        who.sheet, who.cache = old.sheet.after_fight(), None
         who.status = (
             "dead" if old.status == "dead" else "active" if old.life else status_at_zero(old.player)
         )

@@ -18,6 +18,7 @@ from tracker.engine.questions import (
     Question,
     ResultT,
     RollRequest,
+    run_rule,
 )
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.state import Fight
@@ -53,14 +54,8 @@ def _results_of(dice: str) -> list[tuple[DiceResult, int]]:
 
 def _replay(rule: Asking[ResultT], answers: Sequence[Answer]) -> ResultT | Question:
     """The rule's result, or the question that follows the answers."""
-    try:
-        question = next(rule)
-        for answer in answers:
-            question = rule.send(answer)
-    except StopIteration as finished:
-        result: ResultT = finished.value
-        return result
-    return question
+    remaining = iter(answers)
+    return run_rule(rule, lambda _: next(remaining, None))
 
 
 def outcome_chances(

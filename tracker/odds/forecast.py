@@ -129,7 +129,7 @@ def _play_and_count(
 def _play(
     fight: Fight, ruleset: Ruleset, answer: Answerer, last_round: int, with_aftermath: bool = False
 ) -> str:
-    """Returns why it had to stop, if a game's formula has failed."""
+    """Returns why it had to stop, as when a game's formula has failed."""
     try:
         play_out(fight, ruleset, answer, last_round, with_aftermath)
     except Refusal as refusal:

@@ -12,6 +12,9 @@ from tracker.engine.questions import Answer, Choice, Question, RollRequest, run_
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.state import Fight
 from tracker.engine.stepping import next_step
+from tracker.errors import Refusal
+
+_MAX_STEPS_EACH = 200  # For a combatant in a round. Twenty attacks take 60.
 
 Answerer = Callable[[Question], Answer | None]
 
@@ -55,7 +58,10 @@ def play_out(
     """It stops sooner at a question that gets no answer."""
     if fight.pending_answers:
         answer = _with_pending_answers(fight, answer)
-    while (with_aftermath or not fight.decided) and fight.round <= last_round:
+    most_steps = max(1, last_round - fight.round + 2) * (len(fight.order) + 1) * _MAX_STEPS_EACH
+    for _ in range(most_steps):
+        if fight.round > last_round or (fight.decided and not with_aftermath):
+            return
         step = next_step(fight, ruleset)
         if isinstance(step, list):
             events = step
@@ -65,6 +71,7 @@ def play_out(
             return
         for event in events:
             event.apply(fight)
+    raise Refusal(f"On the suggestions, round {fight.round} never ends.")
 
 
 def _with_pending_answers(fight: Fight, answer: Answerer) -> Answerer:

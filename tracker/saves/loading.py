@@ -109,7 +109,7 @@ def _load(path: Path, data: bytes) -> LoadedSave:
             if bad.index < 2:
                 raise DamagedSave(path, cause, None) from None
             del lines[bad.index :]  # Try again with the lines before it.
-    del all_lines, lines  # An upgraded save would otherwise be in memory four times.
+    del all_lines, lines  # Frees an older format's lines before the next copy is made.
     readable = b"\n".join([*upgraded, b""])
     if cause:
         raise DamagedSave(path, cause, partial(LoadedSave, history, readable))

@@ -5,7 +5,7 @@ from contextlib import suppress
 from tracker.commands.vocabulary import rule_command
 from tracker.engine.combatant import Combatant
 from tracker.engine.movement import move_to
-from tracker.engine.pending import RuleCommand
+from tracker.engine.pending import PASS, RuleCommand
 from tracker.errors import Refusal
 from tracker.session.session import Session
 from tracker.sharing.requests import Proposal
@@ -82,7 +82,7 @@ def _as_command(session: Session, who: Combatant, proposal: Proposal) -> RuleCom
     fight, ruleset = session.fight, session.ruleset
     target, ranges = _in_sight(session, who).get(proposal.target), ruleset.ranges
     if proposal.kind == "pass":
-        return RuleCommand("pass")
+        return PASS
     if proposal.kind == "attack" and target:
         return RuleCommand("attack", (target.id,))
     if (

@@ -49,13 +49,13 @@ class LogWriter:
         self.fight, self.ruleset, self._picked = fight, ruleset, picked
         names = [who.name for who in fight.combatants.values()]
         sides = [who.side for who in fight.combatants.values()]
-        # All that it may read of the fight.
-        self._wording = (names, sides, fight.other_sides, fight.battlefield)
+        # Add here anything else that a line reads of the fight, or kept entries go stale.
+        self._facts = (names, sides, fight.other_sides, fight.battlefield)
         self.name_width = min(_MAX_NAME_WIDTH, max([7, *map(cell_len, names)]))
 
     def writes_like(self, other: "LogWriter") -> bool:
         """Whether the two word every event alike."""
-        return self._picked is other._picked and self._wording == other._wording
+        return self._picked is other._picked and self._facts == other._facts
 
     def lines(self, events: Iterable[Event]) -> list[Line]:
         return [line for event in events for line in self._lines_of(event)]

@@ -287,3 +287,17 @@ def test_one_with_no_attacks_calls_out_totals_only_while_it_has_a_player():
     assert table.session.suggested_command.name == "attack"
     assert table.say("set Ann player no").session.suggested_command.name == "pass"
     assert table.say("set Ann player yes").session.suggested_command.name == "attack"
+
+
+def test_one_who_is_hidden_during_its_first_attack_has_no_second():
+    table = duel(ann={"attacks": ["sword +5 1d8 x2"]}, more=[d20_pc("Bo", initiative=12)])
+    assert table.say(15, "hide Ann", 3).at[2] == "Bo"
+
+
+async def test_the_turn_order_shows_the_dying_and_keeps_sides_apart():
+    orcs = d20_foe("Orc", count=3, initiative=10, attacks=[CLUB])
+    async with running(d20(d20_pc("Ann", initiative=15), orcs, d20_pc("Bo", initiative=5))) as ui:
+        await ui.type(":damage Bo 30⏎")
+        assert "Orc 1–3 › Bo › round 2" in ui.screen
+        await ui.type(":set Orc 3 side party⏎")
+        assert "Orc 1, Orc 2 › Orc 3 › Bo" in ui.screen

@@ -44,7 +44,7 @@ class _RecapTargetArgument(Argument[RecapTarget]):
     def read(self, text: str, scope: Scope) -> RecapTarget:
         words = split_words(text)
         flags = [index for index, word in enumerate(words) if _FOR_PLAYERS.fullmatch(word)]
-        others = unquote(" ".join(word for index, word in enumerate(words) if index not in flags))
+        others = " ".join(word for index, word in enumerate(words) if index not in flags)
         is_last = flags == [len(words) - 1] and (len(words) == 2 or "." in words[-2:][0])
         if is_last and others.lower() == "for":
             return RecapTarget(for_players=True)

@@ -226,7 +226,9 @@ def _set_basic(context: CommandContext, who: Combatant, field: str, value: str) 
     elif field == "hidden" and not new and who.appears:
         also = [Changed(who.id, "appears", None)]
     elif field == "player":
-        also = reorder(fight, context.ruleset.initiative_key, who, replace(who, player=new))
+        also = reorder(
+            fight, context.ruleset.initiative_key, who, replace(who, player=new, cache=None)
+        )
     return [Changed(who.id, cast(ChangeableField, field), new), *also]
 
 
@@ -241,7 +243,9 @@ def _set_on_sheet(context: CommandContext, who: Combatant, field: str, value: st
         new = _new_gear(getattr(who.sheet, field), value, ruleset.gear[field], context.library)
     sheet = validate_or_refuse(ruleset.sheet, dict(who.sheet) | {field: new})
     summary = f"{field}: {_as_text(who.sheet, field)} → {_as_text(sheet, field)}"
-    reordered = reorder(context.fight, ruleset.initiative_key, who, replace(who, sheet=sheet))
+    reordered = reorder(
+        context.fight, ruleset.initiative_key, who, replace(who, sheet=sheet, cache=None)
+    )
     return [SheetChanged(who.id, sheet, summary), *reordered]
 
 

@@ -56,9 +56,8 @@ class Tested:
     """Whether an attack has hit."""
 
     attack: Attack
-    rolls: tuple[
-        RollResult, ...
-    ]  # In the order rolled. Unless it is automatic, none means a ruling.
+    # In the order rolled. Unless it is automatic, none means a ruling.
+    rolls: tuple[RollResult, ...]
     blows: tuple[Blow, ...]
     parried: tuple[int, ...] = ()  # Those who won but could not wound.
     needed: int | None = None  # The number to reach, where nobody rolls against it.

@@ -84,6 +84,7 @@ class TurnContinued:
 
     def apply(self, fight: Fight) -> None:
         fight.attacks_made += 1
+        fight.needs_upkeep = True  # It may have left the fight during that attack.
 
 
 @event

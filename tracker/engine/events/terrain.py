@@ -10,12 +10,12 @@ from tracker.engine.state import Fight
 @event
 class SquaresChanged:
     places: tuple[Place, ...]
-    tile: str
+    sign: str  # The new tile, as a map's text writes it.
     by: int | None = None  # Who opened the door on its way.
     kind: Literal["squares"] = "squares"
 
     def apply(self, fight: Fight) -> None:
         if not (fight.map and self.places):
             raise ValueError("there is no such square")
-        fight.battlefield = fight.map.with_tile(self.places, self.tile)
+        fight.battlefield = fight.map.with_tile(self.places, self.sign)
         fight.needs_upkeep = True

@@ -150,6 +150,7 @@ def _let_go_of_weapon(who: AdventureCombatant) -> list[Event]:
 def _melee_test(fight: AdventureFight, attack: Attack) -> Asking[Tested]:
     one, other = fight.combatants[attack.attacker], fight.combatants[attack.defender]
     parrying: tuple[int, ...] = ()
+    # Seldom so, and the forecast is faster for not asking about each.
     if fight.turn_spent or fight.options.outnumbered == "parry" or one.helpless or other.helpless:
         parrying = tuple([who for who in attack.both if _can_only_parry(fight, who)])
     mine, theirs = derived_stats(fight, one).melee_test, derived_stats(fight, other).melee_test
@@ -158,7 +159,7 @@ def _melee_test(fight: AdventureFight, attack: Attack) -> Asking[Tested]:
 
 @cached_rule
 def _exchange(
-    attack: Attack, my_bonus: Modifiers, their_bonus: Modifiers, parrying: tuple[int, ...]
+    attack: Attack, my_bonus: Modifiers, their_bonus: Modifiers, parrying: tuple[int, ...], /
 ) -> Asking[Tested]:
     one, other = attack.both
     wording = (one, " against ", other)
@@ -196,7 +197,7 @@ def _shot_test(fight: AdventureFight, attack: Attack) -> Asking[Tested]:
 
 @cached_rule
 def _shot_rolls(
-    attack: Attack, bonus: Modifiers, difficulty: Modifiers, dex_roll: str
+    attack: Attack, bonus: Modifiers, difficulty: Modifiers, dex_roll: str, /
 ) -> Asking[Tested]:
     shooter, target = attack.both
     verb = f" throws the {attack.thrown[0]} at " if attack.thrown else " shoots at "

@@ -41,11 +41,6 @@ def _is_in_reach_of_an_enemy(fight: Fight, who: Combatant) -> bool:
     if can_be_locked(who):
         side, in_reach = who.side, fight.battlefield.in_reach
         for other in fight.order:
-            if (
-                other.side != side
-                and other.in_play
-                and in_reach(who, other)
-                and can_be_locked(other)
-            ):
+            if other.side != side and in_reach(who, other) and can_be_locked(other):
                 return True
     return False

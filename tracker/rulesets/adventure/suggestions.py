@@ -1,7 +1,7 @@
 """What is suggested on a turn in `adventure`."""
 
 from tracker.engine.movement import move_to
-from tracker.engine.pending import RuleCommand
+from tracker.engine.pending import PASS, RuleCommand
 from tracker.rulesets.adventure import formation
 from tracker.rulesets.adventure.abilities import ABILITIES
 from tracker.rulesets.adventure.combat import ATTACKS
@@ -14,8 +14,6 @@ from tracker.rulesets.adventure.ranges import RANGES
 from tracker.rulesets.adventure.sheet import AdventureCombatant
 from tracker.rulesets.common.ability_suggestions import suggested_use
 from tracker.rulesets.common.options import keeps_formation
-
-PASS = RuleCommand("pass")
 
 # Rough chances of landing a blow, against which an ability is weighed.
 _MELEE_HITS, _SHOT_HITS = 0.5, 0.3
@@ -31,7 +29,7 @@ def suggested_action(fight: AdventureFight, who: AdventureCombatant) -> RuleComm
     enemy = battlefield.nearest(who, targetable_enemies(fight, who))
     is_disengaging = fight.interruptions and FREE in who.marks and not fight.moved
     if is_disengaging and enemy and battlefield.in_reach(who, enemy):
-        return _move(-int(RANGES.move_left(fight, who)))
+        return _move(fight, who, -int(RANGES.move_left(fight, who)))
     if use := suggested_ability(fight, who):
         return use
 
@@ -49,7 +47,7 @@ def suggested_action(fight: AdventureFight, who: AdventureCombatant) -> RuleComm
         return RuleCommand("attack", (target.id,))
     if enemy and may_move and not (in_formation or fight.map):
         gap = battlefield.distance(who, enemy) - REACH
-        return _move(int(max(0, min(RANGES.move_left(fight, who), gap))))
+        return _move(fight, who, int(max(0, min(RANGES.move_left(fight, who), gap))))
     return PASS
 
 
@@ -57,15 +55,26 @@ def _take_position(
     fight: AdventureFight, who: AdventureCombatant, enemy: AdventureCombatant, in_formation: bool
 ) -> RuleCommand:
     if not (ground := fight.map):
-        return _move(formation.metres_to_move(fight, who, enemy)) if in_formation else PASS
+        return (
+            _move(fight, who, formation.metres_to_move(fight, who, enemy)) if in_formation else PASS
+        )
     if formation.never_moves(fight, who):
         return PASS
     square = suggested_square(fight, ground, who, enemy, in_formation)
-    return PASS if square == ground.place_of(who) else move_to(square)
+    return PASS if square == ground.place_of(who) else _unless_blocked(fight, who, move_to(square))
 
 
-def _move(metres: int) -> RuleCommand:
-    return RuleCommand("move", numbers=(metres,)) if metres else PASS
+def _move(fight: AdventureFight, who: AdventureCombatant, metres: int) -> RuleCommand:
+    return _unless_blocked(fight, who, RuleCommand("move", numbers=(metres,))) if metres else PASS
+
+
+def _unless_blocked(
+    fight: AdventureFight, who: AdventureCombatant, move: RuleCommand
+) -> RuleCommand:
+    """A shooter keeps its turn after a move, so a blocked one would be suggested for ever."""
+    if who.sheet.can_shoot and not RANGES.plan_move(fight, who, move).length:
+        return PASS
+    return move
 
 
 def _worth_of_attacking(fight: AdventureFight, who: AdventureCombatant) -> float:

@@ -6,7 +6,7 @@ from tracker.engine.attack import Attack
 from tracker.engine.events import Event
 from tracker.engine.guards import named_in, turn_holder
 from tracker.engine.movement import checked_move, walk
-from tracker.engine.pending import RuleCommand
+from tracker.engine.pending import PASS, RuleCommand
 from tracker.engine.questions import Asking, Choice, Phrase, Step
 from tracker.errors import Refusal
 from tracker.rulesets.adventure import placing
@@ -22,7 +22,7 @@ from tracker.rulesets.adventure.options import AdventureFight
 from tracker.rulesets.adventure.phases import MACHINE, MOVE
 from tracker.rulesets.adventure.ranges import RANGES
 from tracker.rulesets.adventure.sheet import AdventureCombatant
-from tracker.rulesets.adventure.suggestions import PASS, suggested_ability, suggested_action
+from tracker.rulesets.adventure.suggestions import suggested_ability, suggested_action
 from tracker.rulesets.common.ability_suggestions import first_dice_of_use
 from tracker.rulesets.common.out_of_order import give_turns
 from tracker.rulesets.common.rounds import between_turns, end_turn, skip_helpless_turn
@@ -52,7 +52,7 @@ def turn_loss_test(fight: AdventureFight) -> Callable[[AdventureFight, Adventure
     is_locked, has_frontage = lock_test(fight), fight.options.frontage > 0
 
     def loses_turn(fight: AdventureFight, who: AdventureCombatant) -> bool:
-        if not (who.opponents or is_locked(fight, who)):
+        if not is_locked(fight, who):
             may_be_idle = has_frontage and not (who.player or who.sheet.can_shoot)
             if not (may_be_idle and can_be_locked(who) and has_enemy_in_reach(fight, who)):
                 return False

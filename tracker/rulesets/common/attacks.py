@@ -183,7 +183,7 @@ def damage_roll(
 
 @cached_rule
 def ask_for_damage(
-    blow: Blow, dice: str, dealt: Modifiers, stopped: Modifiers, waits: bool
+    blow: Blow, dice: str, dealt: Modifiers, stopped: Modifiers, waits: bool = True, /
 ) -> Asking[RollResult]:
     return damage_roll(blow, dice, dealt, stopped, waits).ask()
 

@@ -1,31 +1,20 @@
 """Which attacks a turn holds, and whom each can reach."""
 
-from typing import NamedTuple
-
-from tracker.rulesets.from_file.calculator import Calculator, cache_of
+from tracker.rulesets.from_file.cache import cache_of
+from tracker.rulesets.from_file.calculator import Calculator
 from tracker.rulesets.from_file.definition import Definition
 from tracker.rulesets.from_file.sheet import Fighter, GameFight
-from tracker.rulesets.from_file.weapons import Weapon
+from tracker.rulesets.from_file.weapons import Routines, Weapon
 
 _MAX_ATTACKS_A_TURN = 20
 # For one who lists none: the game's own attack, or whatever its player calls out.
 UNNAMED = Weapon.model_construct(name="", damage="0")
 
 
-class Routines(NamedTuple):
-    """A turn is spent on one of the two. An attack stands in it as often as it is made."""
-
-    close: tuple[Weapon, ...]
-    far: tuple[Weapon, ...]
-
-
 class Arsenal:
     def __init__(self, game: Definition, calculator: Calculator) -> None:
-        self._rule, self._calculator, self._game_lists_attacks = (
-            game.attack,
-            calculator,
-            game.lists_attacks,
-        )
+        self._rule, self._calculator = game.attack, calculator
+        self._game_lists_attacks = game.lists_attacks
         self.reach = (
             game.movement.measure.reach if game.movement.reach is None else game.movement.reach
         )
@@ -43,10 +32,9 @@ class Arsenal:
         return self._game_lists_attacks and who.player and not who.sheet.attacks
 
     def routines(self, who: Fighter) -> Routines:
-        cache: dict[str, Routines] = cache_of(who)
-        if "(routines)" not in cache:
-            cache["(routines)"] = self._work_out(who)
-        return cache["(routines)"]
+        cache = cache_of(who)
+        cache.routines = cache.routines or self._work_out(who)
+        return cache.routines
 
     def _work_out(self, who: Fighter) -> Routines:
         if not self._rule:

@@ -23,7 +23,7 @@ class RolledDamage(NamedTuple):
 
 
 @cached_rule
-def roll_test(plans: AttackPlans) -> Asking[Tested]:
+def roll_test(plans: AttackPlans, /) -> Asking[Tested]:
     rule, attack = plans.rule, plans.attack
     who, target = attack.both
     if rule.roll is None:
@@ -58,7 +58,7 @@ def roll_test(plans: AttackPlans) -> Asking[Tested]:
 
 
 @cached_rule
-def roll_damage(plans: AttackPlans, blow: Blow) -> Asking[RolledDamage]:
+def roll_damage(plans: AttackPlans, blow: Blow, /) -> Asking[RolledDamage]:
     parts: list[tuple[int, str]] = []
     rolls: tuple[RollResult, ...] = ()
     workings = []

@@ -19,7 +19,8 @@ from tracker.rulesets.from_file import aiming
 from tracker.rulesets.from_file.arsenal import Arsenal
 from tracker.rulesets.from_file.attack_plans import AttackPlans
 from tracker.rulesets.from_file.attack_rolls import roll_damage, roll_test
-from tracker.rulesets.from_file.calculator import Calculator, cache_of
+from tracker.rulesets.from_file.cache import cache_of
+from tracker.rulesets.from_file.calculator import Calculator
 from tracker.rulesets.from_file.definition import AttackRule, Definition
 from tracker.rulesets.from_file.harm import Harm
 from tracker.rulesets.from_file.phases import DAMAGE, TEST
@@ -73,10 +74,10 @@ class GameAttacks(BaseAttacks[GameSheet, Options]):
         )
 
     def usual_attack(self, fight: GameFight, who: Fighter, target: Fighter) -> Attack:
-        """As `aim` gives it for the turn's holder, with nothing typed but the target."""
+        """That of the turn's holder on an enemy, with the weapon that is due."""
         if fight.battlefield.has_distances:
             return aiming.aimed_attack(self.arsenal, fight, who, target, (), 0)
-        kept: dict[tuple[int, int], Attack] = cache_of(who)
+        kept = cache_of(who).usual_attacks
         if (key := (target.id, fight.attacks_made)) not in kept:
             kept[key] = aiming.aimed_attack(self.arsenal, fight, who, target, (), 0)
         return kept[key]
@@ -98,7 +99,7 @@ class GameAttacks(BaseAttacks[GameSheet, Options]):
     def attacks_per_turn(self, fight: GameFight, attack: Attack) -> int:
         who, target = fight.combatants[attack.attacker], fight.combatants[attack.defender]
         close, far = self.arsenal.routines(who)
-        if len(close) <= 1 and len(far) <= 1:
+        if len(close) <= 1 and len(far) <= 1:  # As for most, so the forecast is spared the rest.
             return 1
         if not self.arsenal.weapon_of(who, attack.weapon).is_close:
             return len(far)
@@ -159,7 +160,7 @@ class GameAttacks(BaseAttacks[GameSheet, Options]):
         who, target = fight.combatants[attack.attacker], fight.combatants[attack.defender]
         if self._reads_life_or_distance:
             return AttackPlans(self._rule, self._calculator, self.arsenal, fight, attack)
-        kept, theirs = cache_of(who), cache_of(target)
+        kept, theirs = cache_of(who).attack_plans, cache_of(target)
         key = attack, fight.battlefield.in_reach(who, target)
         plans: AttackPlans
         plans, kept_for = kept.get(key, (None, None))

@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 from types import MappingProxyType
-from typing import Any
 
 from tracker.dice.evaluation import RollPlan, plan_roll, value_of
 from tracker.dice.formulas import Formula, Node, Operation, Value, parse_formula
-from tracker.engine.combatant import Combatant, Profile
+from tracker.engine.combatant import Profile
 from tracker.rulesets.common.conditions import condition_modifiers
+from tracker.rulesets.from_file.cache import cache_of
 from tracker.rulesets.from_file.definition import Definition
 from tracker.rulesets.from_file.sheet import Fighter, GameSheet
 from tracker.text import keyword
@@ -23,7 +23,7 @@ class Calculator:
 
     def stat(self, who: Profile[GameSheet], name: str) -> Node:
         """With its conditions. It is a number unless it has dice."""
-        cache: dict[str, Node] = cache_of(who)
+        cache = cache_of(who).stats
         if name not in cache:
             if name in self._life_names or name == "max_life":
                 return who.max_life if name == "max_life" else who.life
@@ -86,17 +86,3 @@ class Calculator:
                 else Operation(value, "+", Value(condition, amount))
             )
         return value
-
-
-class _Cache(dict[Any, Any]):
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _Cache, ()  # The forecast's process fills its own.
-
-
-def cache_of(who: Profile) -> dict[Any, Any]:
-    if isinstance(cache := getattr(who, "cache", None), _Cache):
-        return cache
-    cache = _Cache()
-    if isinstance(who, Combatant):
-        who.cache = cache
-    return cache

@@ -23,6 +23,11 @@ def is_dying(rule: DyingRule | None, who: Fighter) -> bool:
     return rule is not None and is_down(who) and who.sheet.saves_made < rule.needed
 
 
+def takes_turns(rule: DyingRule | None, who: Fighter) -> bool:
+    """The turn of one who is dying is its save."""
+    return who.in_play or is_dying(rule, who)
+
+
 def count_saves(
     rule: DyingRule, who: Fighter, sheet: GameSheet, made: int = 0, failed: int = 0
 ) -> list[Event]:

@@ -7,9 +7,10 @@ from tracker.engine.events import Event
 from tracker.engine.initiative import set_initiative
 from tracker.engine.questions import Asking, RollRequest, Step
 from tracker.engine.rule_cache import cached_rule
-from tracker.rulesets.from_file.calculator import Calculator, cache_of
+from tracker.rulesets.from_file.cache import cache_of
+from tracker.rulesets.from_file.calculator import Calculator
 from tracker.rulesets.from_file.definition import Definition
-from tracker.rulesets.from_file.dying import is_dying
+from tracker.rulesets.from_file.dying import takes_turns
 from tracker.rulesets.from_file.rolling import FormulaResult, roll_plan
 from tracker.rulesets.from_file.sheet import Fighter, GameFight, GameSheet
 
@@ -64,14 +65,12 @@ class Initiative:
 
     def _must_roll(self, who: Fighter) -> bool:
         is_typed = self._may_be_typed and who.sheet.initiative is not None
-        takes_turns = who.in_play or is_dying(self._dying, who)
-        return takes_turns and not is_typed and bool(self._plan(who).dice)
+        return takes_turns(self._dying, who) and not is_typed and bool(self._plan(who).dice)
 
     def _plan(self, who: Fighter) -> RollPlan:
-        cache: dict[str, RollPlan] = cache_of(who)
-        if "(initiative)" not in cache:
-            cache["(initiative)"] = self._calculator.plan(self._rule.roll, who)
-        return cache["(initiative)"]
+        cache = cache_of(who)
+        cache.initiative = cache.initiative or self._calculator.plan(self._rule.roll, who)
+        return cache.initiative
 
     def _share_a_roll(self, one: Fighter, other: Fighter) -> bool:
         if self._rule.by == "side":
@@ -84,7 +83,7 @@ class Initiative:
 
 
 @cached_rule
-def _roll_initiative(who_id: int, plan: RollPlan) -> Asking[FormulaResult]:
+def _roll_initiative(who_id: int, plan: RollPlan, /) -> Asking[FormulaResult]:
     request = RollRequest(who_id, "initiative", "", takes_any_total=not plan.modifiers)
     return roll_plan(plan, request)
 

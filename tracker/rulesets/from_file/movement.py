@@ -19,10 +19,8 @@ USUAL_MOVE = 6  # Squares.
 
 class GameRanges(RangeRules[GameSheet, Options]):
     def __init__(self, game: Definition, calculator: Calculator, reach: int) -> None:
-        self._calculator, self.usual_move = (
-            calculator,
-            round(USUAL_MOVE * game.movement.measure.square),
-        )
+        self._calculator = calculator
+        self.usual_move = round(USUAL_MOVE * game.movement.measure.square)
         self._move = game.movement.move or str(self.usual_move)
         self.bands = (
             RangeBand("reach", reach, reach, 0),

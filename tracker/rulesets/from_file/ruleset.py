@@ -146,6 +146,9 @@ class GameRules(Ruleset[GameSheet, Options]):
     def initiative_key(self, who: Profile[GameSheet]) -> tuple[int, ...]:
         return self._initiative.key(who)
 
+    def takes_turns(self, who: Fighter) -> bool:
+        return dying.takes_turns(self._game.dying, who)
+
     def up_next(self, fight: GameFight) -> tuple[int, ...]:
         return () if fight.turn is None else rounds.next_to_act(fight)
 

@@ -3,7 +3,7 @@
 from tracker.engine.battlefield.protocol import Move
 from tracker.engine.events import Event
 from tracker.engine.movement import move_to
-from tracker.engine.pending import RuleCommand
+from tracker.engine.pending import PASS, RuleCommand
 from tracker.engine.questions import Asking, Choice, Step
 from tracker.errors import Refusal
 from tracker.rulesets.common.ability_suggestions import first_dice_of_use, suggested_use
@@ -14,8 +14,6 @@ from tracker.rulesets.from_file.attacks import GameAttacks
 from tracker.rulesets.from_file.movement import GameRanges
 from tracker.rulesets.from_file.sheet import Fighter, GameFight
 from tracker.rulesets.from_file.weapons import Weapon
-
-PASS = RuleCommand("pass")
 
 _CHANCE_TO_HIT = 0.6  # A rough one, against which an ability is weighed.
 
@@ -46,7 +44,7 @@ class Turns:
             (who.id,),
             "turn",
             (who.id, "'s next attack" if fight.attacks_made else "'s turn"),
-            ("pass",) if command is PASS else (command.name, "pass"),
+            ("pass",) if command == PASS else (command.name, "pass"),
             command.name,
             skip="pass",
             command=command,

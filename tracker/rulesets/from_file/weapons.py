@@ -1,7 +1,7 @@
 """The `attacks` that a combatant lists, as tables or in words."""
 
 import re
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 from pydantic import BeforeValidator
 
@@ -118,3 +118,10 @@ def _from_words(text: str) -> dict[str, Any]:
     if not (match := _IN_WORDS.fullmatch(_OPTION.sub("", text))):
         raise Refusal(f"Cannot read {quoted(text)}. Write it like: sword +5 1d8+3 slashing")
     return fields | {key: value for key, value in match.groupdict().items() if value}
+
+
+class Routines(NamedTuple):
+    """A turn is spent on one of the two. An attack stands in it as often as it is made."""
+
+    close: tuple[Weapon, ...]
+    far: tuple[Weapon, ...]

@@ -11,6 +11,7 @@ from tracker.engine.pending import RuleCommand
 from tracker.engine.questions import Asking, Phrase, RollRequest
 from tracker.engine.rule_cache import cached_rule
 from tracker.rulesets.common.attacks import BaseAttacks, ask_for_damage
+from tracker.rulesets.common.facing import faced_by
 from tracker.rulesets.common.options import keeps_formation
 from tracker.rulesets.pool.derived_stats import MIN_DAMAGE, PoolRoll, derived_stats, typical_blow
 from tracker.rulesets.pool.front import enemies_at_hand, guard_of
@@ -38,14 +39,14 @@ class PoolAttacks(BaseAttacks[PoolSheet, PoolOptions]):
         striker, target = fight.combatants[blow.striker], fight.combatants[blow.target]
         dice, dealt = derived_stats(fight, striker).damage
         stopped = derived_stats(fight, target).defense
-        roll = yield from ask_for_damage(blow, dice, dealt, stopped, True)
+        roll = yield from ask_for_damage(blow, dice, dealt, stopped)
         return hurt(target, max(MIN_DAMAGE, roll.total), "blow", (roll,), striker.id)
 
     def suggested_target(self, fight: PoolFight, who: PoolCombatant) -> PoolCombatant | None:
         enemies = enemies_at_hand(fight, who)
-        for enemy in enemies:
-            if enemy.id == who.last_target and who.in_play:
-                return enemy
+        faced = faced_by(fight, who)
+        if faced and faced.id in [enemy.id for enemy in enemies]:
+            return faced
         attackers = Counter(each.last_target for each in fight.order if each.in_play)
         if keeps_formation(fight, who):
             return max(enemies, key=partial(_appeal, fight, who, attackers), default=None)
@@ -60,7 +61,7 @@ class PoolAttacks(BaseAttacks[PoolSheet, PoolOptions]):
 
 @cached_rule
 def _test(
-    attack: Attack, my_pool: PoolRoll, their_pool: PoolRoll, tie_hits: bool
+    attack: Attack, my_pool: PoolRoll, their_pool: PoolRoll, tie_hits: bool, /
 ) -> Asking[Tested]:
     attacker, defender = attack.both
     wording = (attacker, " attacks ", defender)

@@ -64,7 +64,7 @@ class PoolRules(Ruleset[PoolSheet, PoolOptions]):
     machine = MACHINE
     steps = {
         SETUP: partial(rounds.start_if_ready, machine=MACHINE),
-        LOCK_IN: turns.lock_in_step,
+        LOCK_IN: turns.turn_step,
         TEST: ATTACKS.test_step,
         DAMAGE: ATTACKS.damage_step,
         FLIGHT: flight.FLIGHT_RULES.step,

@@ -4,7 +4,7 @@ from typing import Literal
 
 from tracker.engine.events import Event
 from tracker.engine.events.combatant import StatusChanged
-from tracker.engine.pending import RuleCommand
+from tracker.engine.pending import PASS, RuleCommand
 from tracker.engine.questions import Asking, Choice, Step
 from tracker.rulesets.common.ability_suggestions import first_dice_of_use, suggested_use
 from tracker.rulesets.common.flight import FLEEING
@@ -20,7 +20,7 @@ from tracker.rulesets.pool.sheet import PoolCombatant, PoolFight
 _Action = Literal["use", "attack", "escape", "surrender", "pass"]
 
 
-def lock_in_step(fight: PoolFight) -> Step:
+def turn_step(fight: PoolFight) -> Step:
     if fight.turn is None:
         return between_turns(fight, MACHINE, only_waits if fight.options.frontage else None)
     who = fight.combatants[fight.turn]
@@ -50,7 +50,7 @@ def _suggestion(
         return "use", use
     if target and not must_wait(fight, who):
         return "attack", RuleCommand("attack", (target.id,))
-    return "pass", RuleCommand("pass")
+    return "pass", PASS
 
 
 def _take_turn(fight: PoolFight, who: PoolCombatant) -> Asking[list[Event]]:
@@ -82,9 +82,7 @@ def _take_turn(fight: PoolFight, who: PoolCombatant) -> Asking[list[Event]]:
         is_check=suggestion == "escape" and target is not None,
     ).ask()
     if action == "attack" and target:
-        return ATTACKS.begin(
-            fight, command if suggestion == "attack" else RuleCommand("attack", (target.id,))
-        )
+        return ATTACKS.begin(fight, RuleCommand("attack", (target.id,)))
     if action == "use":
         return (yield from ABILITIES.use(fight, command))
     if action == "escape":

@@ -156,7 +156,9 @@ _TABLE = (
     Action(
         "map", ("Z",), "Enlarge the map, or shrink it", handlers.toggle_map_size, needs_map=True
     ),
-    Action("actor", ("tab",), "Select whoever acts", FightModel.select_next_actor),
+    Action(
+        "actor", ("tab",), "Select whoever acts; again, its opponent", FightModel.select_next_actor
+    ),
     Action("down", ("down", "j"), "Select the next card", lambda model: model.move_selection(1)),
     Action("up", ("up", "k"), "Select the card before", lambda model: model.move_selection(-1)),
     Action("add", ("+",), "Add from the library, or in one line", begin_command("add"), _always),

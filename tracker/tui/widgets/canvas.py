@@ -43,7 +43,7 @@ class Canvas(Widget):
         return self._strip(y, self.size.width)
 
     def render_lines(self, crop: Region) -> list[Strip]:
-        """With no border, it skips Textual's styling of each row, which slows a key by a fifth."""
+        """With no border, the rows need none of Textual's styling, which is slow."""
         if self.gutter.width:
             return super().render_lines(crop)
         self._draw_if_stale()

@@ -50,7 +50,7 @@ def card_content(frame: FrameState, who: Combatant, size: int) -> CardContent:
     return CardContent(
         gutter=_gutter(frame, who),
         name=Span(who.name, ACTOR if acts else name_role),
-        number=f"{tag} {who.id} " if isinstance(model.mode, CardNumberMode) else "",
+        number=card_number(frame, who),
         tag=tag,
         acts=acts,
         is_selected=who.id == model.selected,
@@ -68,6 +68,11 @@ def card_content(frame: FrameState, who: Combatant, size: int) -> CardContent:
         traits=tuple(traits(who)),
         distance=_distance_to_enemy(frame, who) if size > 2 and not opponents else "",
     )
+
+
+def card_number(frame: FrameState, who: Combatant) -> str:
+    is_picking = isinstance(frame.model.mode, CardNumberMode)
+    return f"{frame.tags[who.id]} {who.id} " if is_picking else ""
 
 
 def _gutter(frame: FrameState, who: Combatant) -> Span:

@@ -6,7 +6,7 @@ from tracker.text import split_number
 from tracker.tui.drawing import ClickTarget, Pane, fit, join_to_fit, side_by_side, visible_range
 from tracker.tui.fight.layout import card_columns
 from tracker.tui.fight.panes.card import card_rows, fallen_row, gear_parts
-from tracker.tui.fight.panes.card_content import card_content
+from tracker.tui.fight.panes.card_content import card_content, card_number
 from tracker.tui.fight.panes.card_plan import CardPlanner, Column, Item
 from tracker.tui.fight.panes.frame_state import FrameState
 from tracker.tui.fight.panes.shared_rows import all_fallen_row, folded_row
@@ -34,6 +34,8 @@ def cards_pane(frame: FrameState, width: int, height: int) -> Pane:
         items = _scrolled(column, height, model.in_view)
         longest = max(cell_len(item.members[0].name) for item in items)
         name_width = max(5, min(longest, column_width * 2 // 5))
+        numbers = [len(card_number(frame, item.members[0])) for item in items]
+        name_width = min(name_width + max(numbers), max(5, column_width * 3 // 5))
         for item in items:
             item_rows = _rows_of(frame, item, column_width - 1, name_width)
             left, who = index * column_width, item.members[0]

@@ -8,15 +8,22 @@ from tracker.views.charts import chances_line
 from tracker.views.lines import Line, Span
 from tracker.views.wording import verdict
 
+_FIGHTS_FOR_A_STALEMATE = 20  # The first few may all be unfinished by chance.
+
 
 def top_bar(model: FightModel, width: int) -> Line:
     fight, is_wide = model.fight, width >= 110
     round_text = Span(f"Round {fight.round}" if fight.round else "", "accent bold")
-    right = [*_forecast_or_verdict(model, is_wide), Span(" ")]
+    right = [Span(" "), *_forecast_or_verdict(model, is_wide), Span(" ")]
     phases = _phases(model, model.ruleset.machine.phases_of_a_round(), " › " if is_wide else "›")
-    if width_of([round_text, *phases, *right]) + 5 > width:
+    if width_of([round_text, *phases, *right]) + 4 > width:
         phases = _phases(model, (), "")
-    room = width - width_of([round_text, *phases]) - max(width_of(right), 44 if is_wide else 20) - 7
+    room = (
+        width
+        - width_of([round_text, *phases])
+        - max(width_of(right) - 1, 44 if is_wide else 20)
+        - 7
+    )
     name = [Span(truncate(fight.name, room), "text bold"), Span(" · ", "muted")] if room > 3 else []
     return spread(
         [Span(" "), *name, round_text, Span("   " if is_wide else "  "), *phases], right, width
@@ -67,7 +74,8 @@ def _forecast_or_verdict(model: FightModel, is_wide: bool) -> Line:
     if not forecast:
         return []
     if forecast.unfinished == forecast.fights:
-        return [Span("stalemate: no end in sight", "warning")]
+        is_sure = forecaster.is_settled or forecast.fights >= _FIGHTS_FOR_A_STALEMATE
+        return [Span("stalemate: no end in sight", "warning")] if is_sure else []
     line = chances_line(forecast, fight)
     if is_wide:
         return [Span("to win: ", "muted"), *line]

@@ -52,7 +52,7 @@ def _steps(frame: FrameState, max_melees: int, by_tag: bool) -> list[Line]:
     def label(who: Combatant) -> str:
         return frame.tags[who.id] if by_tag and len(steps) > 1 else shorten_name(who.name, 18)
 
-    for _, alike in groupby(_turns_to_come(frame), lambda who: split_number(who.name)[0]):
+    for _, alike in groupby(_turns_to_come(frame), _kind):
         group = list(alike)
         steps.append([Span(", ".join(as_ranges(map(label, group))), frame.role(group[0]))])
     current = pair_of(*fight.attack.both) if fight.attack else None
@@ -61,6 +61,11 @@ def _steps(frame: FrameState, max_melees: int, by_tag: bool) -> list[Line]:
         one, other = (Span(label(who), frame.role(who)) for who in fight.in_turn_order(pair))
         steps.append([one, Span(" vs ", "muted"), other])
     return [*steps, [Span(f"round {fight.round + 1}", "muted")]]
+
+
+def _kind(who: Combatant) -> object:
+    """Like NPCs in a row share a step."""
+    return who.id if who.player else (split_number(who.name)[0], who.side)
 
 
 def _now(frame: FrameState) -> Line:
@@ -95,4 +100,4 @@ def _turns_to_come(frame: FrameState) -> list[Combatant]:
         for each in (*first, *later)
         if each != fight.turn and (fight.turn or each not in frame.actors)
     )
-    return [fight.combatants[each] for each in ids if fight.combatants[each].in_play]
+    return list(filter(frame.model.ruleset.takes_turns, [fight.combatants[each] for each in ids]))
