@@ -157,3 +157,10 @@ async def test_more_duels_than_rows_stay_duels():
     async with running(encounter(*BAND, foe("Orc", count=4))) as ui:
         assert "Range" in ui.screen
         assert ui.screen.partition("Range")[2].partition("Dice log")[0].count(" vs ") == 4
+
+
+async def test_picking_a_card_by_its_number_leaves_names_and_life_readable():
+    text = encounter(pc("Adair", count=4, lp=16), foe("Bandit archer", count=6, lp=10))
+    async with running(text, size=(120, 40)) as ui:
+        await ui.type("#")
+        assert re.search(r"A1 1 Adair 1 +▆+ 16/16 .* B1 5 Bandit archer 1 +▆+ 10/10", ui.screen)

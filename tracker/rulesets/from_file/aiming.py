@@ -1,7 +1,5 @@
 """Turns `attack WHO …` into an attack: its target, its weapon, and any advantage."""
 
-from collections import Counter
-
 from tracker.engine.attack import Attack
 from tracker.engine.guards import ANYWAY, check_sight
 from tracker.engine.rolls import Modifier
@@ -40,9 +38,14 @@ def preferred_target(fight: GameFight, who: Fighter, enemies: list[Fighter]) -> 
     for enemy in enemies:
         if enemy.id == who.last_target:
             return enemy
-    attackers = Counter([each.last_target for each in fight.order if each.in_play])
-    distance = fight.battlefield.distance
-    return min(enemies, key=lambda enemy: (attackers[enemy.id], distance(who, enemy)), default=None)
+    attackers = {enemy.id: 0 for enemy in enemies}
+    for each in fight.order:
+        if each.in_play and each.last_target in attackers:
+            attackers[each.last_target] += 1
+    fewest = min(attackers.values(), default=0)
+    return fight.battlefield.nearest(
+        who, [each for each in enemies if attackers[each.id] == fewest]
+    )
 
 
 def aimed_attack(

@@ -80,7 +80,7 @@ def _head(card: CardContent, width: int, name_width: int, bar_width: int | None)
     line = [card.gutter, Span(" "), _name(card, name_width), Span(" ")]
     if bar_width is not None:
         return line + _life(card, bar_width)
-    tag = Span(f" {card.tag:<3}", "muted")
+    tag = Span("" if card.number else f" {card.tag:<3}", "muted")
     room = width - width_of(line) - width_of([*_life(card, 2), tag]) + 2
     return spread(line + _life(card, min(room, 24)), [tag], width)
 
