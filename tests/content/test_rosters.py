@@ -18,6 +18,7 @@ FORMS = {
     "CR": CLEAN.replace("\n", "\r"),
     "doubled CR": CLEAN.replace("\n", "\r\r\n"),
     "all quoted": "".join('"' + line.replace(",", '", "') + '"\n' for line in CLEAN.split()),
+    "a name on two lines": CLEAN.replace("Zoë", '"Zoë\n"').replace("Thief", '"\nThief"'),
     "trailing separator": CLEAN.replace("\n", ",\n"),
     "empty rows": CLEAN.replace("\n", "\n \n"),
     "number formats": CLEAN.replace("14", "14.0").replace("16", "1.6E+01"),

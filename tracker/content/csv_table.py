@@ -98,9 +98,14 @@ def _has_open_quote(lines: list[str], separator: str, width: int) -> bool:
     if not later:
         return False
     try:
-        list(csv.reader(lines, delimiter=separator, skipinitialspace=separator != " ", strict=True))
+        reader = csv.reader(
+            lines, delimiter=separator, skipinitialspace=separator != " ", strict=True
+        )
+        quoted = "".join(cell for row in reader for cell in row if "\n" in cell)
     except csv.Error:
         return True
+    if quoted.count(separator) < width - 1:
+        return False
     # A stray quote further down, as in 6", closes it properly. Then whole rows lie within.
     split = [line.split(separator) for line in later]
     return any(len(cells) == width and sum(cell.isdigit() for cell in cells) > 1 for cells in split)
