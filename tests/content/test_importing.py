@@ -364,3 +364,9 @@ def test_a_second_bestiary_replaces_nothing_of_the_first():
     first.unlink()
     run_import(written("name,hp,ac\nImp,7,11\n", "moved/book.csv"))
     assert creature("Imp").basics.lp == 7
+
+
+def test_a_row_of_totals_is_no_creature():
+    plan = run_import(written("name,hp,ac\nRat,2,10\nBat,1,12\nTotal,3,22\n", "pests.csv"))
+    assert [each["name"] for each in plan.added] == ["Rat", "Bat"]
+    assert ["row of totals" in each for each in plan.skipped] == [True]

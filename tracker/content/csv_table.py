@@ -10,10 +10,12 @@ from typing import NamedTuple
 from tracker.errors import Refusal
 from tracker.files.paths import WORKBOOK_SUFFIXES
 from tracker.files.reading import MAX_CELLS, MAX_TEXT_MEGABYTES, read_text
+from tracker.text import keyword
 
 MAX_COLUMNS = 200
 _MAX_TITLE_ROWS = 50
 _SEPARATORS = ",;\t|"
+_TOTALS = {"total", "totals", "sum", "grand_total", "subtotal", "average"}
 _LINE = re.compile(r".*\n|.+")
 _SEPARATOR_LINE = re.compile(r'\A\s*"?sep=(.)"?[^\n]*', re.IGNORECASE)
 
@@ -22,6 +24,10 @@ class Row(NamedTuple):
     line: int
     cells: list[str]
     has_open_quote: bool = False  # A quote is never closed, and has taken in the rows below.
+
+
+def is_label_of_totals(cell: str) -> bool:
+    return keyword(cell) in _TOTALS
 
 
 def read_table(

@@ -4,7 +4,7 @@ import re
 from functools import partial
 from pathlib import Path
 
-from tracker.content.csv_table import Row, read_table
+from tracker.content.csv_table import Row, is_label_of_totals, read_table
 from tracker.content.encounters import Encounter, check_size, default_name, usual_distance
 from tracker.content.entries import Entry
 from tracker.content.entry_reader import read_entry
@@ -18,9 +18,8 @@ from tracker.files.fields import read_flag
 from tracker.files.problems import Problems
 from tracker.files.spellings import Spellings
 from tracker.files.validation import FieldErrors
-from tracker.text import clean_text, fold, fold_loosely, keyword, nearest, quoted
+from tracker.text import clean_text, fold, fold_loosely, nearest, quoted
 
-_TOTALS = {"total", "totals", "sum", "grand_total", "subtotal", "average"}
 _EMPTY = {"", "-", "–", "—"}
 _NOT_A_PLAYER = re.compile(
     r"(?:gm|dm|npc|mj|sl|none|nobody|n/a|me|monster|enemy|foe|referee|keeper|spielleiter"
@@ -101,7 +100,7 @@ def _other_kind_of_row(
     filled = [cell for cell in cells if cell]
     if not filled or (filled[0].startswith("#") and len(filled) == 1):
         return "a comment"
-    if keyword(values.get("name", filled[0])) in _TOTALS:
+    if is_label_of_totals(values.get("name", filled[0])):
         return "a row of totals"
     if sum(spellings.field_name(value) == field for field, value in values.items()) > 2:
         return "a second header"

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from tracker.content.csv_table import MAX_COLUMNS, read_table
+from tracker.content.csv_table import MAX_COLUMNS, is_label_of_totals, read_table
 from tracker.content.importing import srd
 from tracker.errors import Refusal
 from tracker.files.reading import MAX_CELLS, read_text
@@ -42,6 +42,8 @@ def read_rows(
         problem = (
             "A quote is never closed, and takes in the rows below it." if row.has_open_quote else ""
         )
+        if is_label_of_totals(next(filter(None, cells), "")):
+            problem = "This looks like a row of totals."
         if any(cells[len(header.cells) :]):
             problem = "The row has more cells than the header."
         filled = [
