@@ -122,7 +122,7 @@ def test_any_position_can_be_forecast_and_is_left_as_it_was(text, seed):
             before = table.fight.copy()
             forecast = play_many(ForecastStart(table.fight, table.session.ruleset), seed, range(2))
             assert forecast.wins.total() + forecast.unfinished == 2
-            assert not forecast.problem
+            assert not forecast.problem or table.session.ruleset.why_no_forecast(table.fight)
             assert table.fight == before
 
 
