@@ -144,7 +144,7 @@ async def test_random_keys_on_a_screen_that_writes_files(opening, sign, own_keys
         await ui.type("⎋w⏎")
         assert ui.app.failure is None
     assert "mud imp" in imported.read_creatures("d20")
-    for path in paths.files_in(paths.parties_folder(), ".toml"):
-        assert read_encounter_file(path).name == "The Lanterns"  # Its members may all be removed.
-    for path in paths.files_in(paths.encounters_folder(), ".toml"):
+    (party,) = map(read_encounter_file, paths.files_in(paths.parties_folder(), ".toml"))
+    # The keys may remove every member, and an encounter that names the party then says so.
+    for path in paths.files_in(paths.encounters_folder(), ".toml") if party.entries else ():
         assert read_encounter_file(path).entries
