@@ -177,8 +177,6 @@ def _exchange(
         rolls += (tie,)
         blows = (Blow(one, other), Blow(other, one)) if tie.total % 2 else ()
 
-    if not parrying:
-        return Tested(attack, rolls, blows)
     parried = tuple([blow.striker for blow in blows if blow.striker in parrying])
     landed = tuple([blow for blow in blows if blow.striker not in parried])
     return Tested(attack, rolls, landed, parried)

@@ -70,10 +70,9 @@ class Flight(ABC, Generic[SheetT, OptionsT]):
     def why_no_surrender(self, fight: Fight[SheetT, OptionsT], who: Combatant) -> str | None:
         if who.nature != "sentient":
             return "it is an animal"
-        for other in fight.order:
-            if other.side != who.side and other.in_play and other.nature == "sentient":
-                return None if who.player or self.gives_quarter(fight) else "no quarter is given"
-        return "no enemy here is more than an animal"
+        if not any(enemy.nature == "sentient" for enemy in fight.enemies_of(who)):
+            return "no enemy here is more than an animal"
+        return None if who.player or self.gives_quarter(fight) else "no quarter is given"
 
     def commands(self) -> list[RuleCommandSpec[Fight[SheetT, OptionsT]]]:
         return [

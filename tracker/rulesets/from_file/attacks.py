@@ -125,7 +125,7 @@ class GameAttacks(BaseAttacks[GameSheet, Options]):
             return (yield from self._called_damage(blow, target))
         parts, rolls, working = yield from roll_damage(plans, blow)
         amount, defences = self._harm.after_defences(target, parts, plans.weapon.magical)
-        working = f"{working}, {defences}" if working and defences else working or defences
+        working = ", ".join(filter(None, [working, defences]))
         return self._harm.wound(
             target, amount, "blow", rolls, blow.striker, working and f"{working} = {amount}"
         )

@@ -18,12 +18,7 @@ def top_bar(model: FightModel, width: int) -> Line:
     phases = _phases(model, model.ruleset.machine.phases_of_a_round(), " › " if is_wide else "›")
     if width_of([round_text, *phases, *right]) + 4 > width:
         phases = _phases(model, (), "")
-    room = (
-        width
-        - width_of([round_text, *phases])
-        - max(width_of(right) - 1, 44 if is_wide else 20)
-        - 7
-    )
+    room = width - width_of([round_text, *phases]) - max(width_of(right), 45 if is_wide else 21) - 6
     name = [Span(truncate(fight.name, room), "text bold"), Span(" · ", "muted")] if room > 3 else []
     return spread(
         [Span(" "), *name, round_text, Span("   " if is_wide else "  "), *phases], right, width
