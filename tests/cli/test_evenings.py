@@ -1,10 +1,8 @@
 import json
-from pathlib import Path
 
 import pytest
 
 from tests.support import BOW, DUEL, Table, encounter, foe, on_map, pc, written
-from tracker.content.parties import read_party
 from tracker.files import paths
 from tracker.saves import following
 
@@ -26,14 +24,6 @@ def test_an_encounter_takes_its_party_as_it_stands_and_writes_it_back():
     assert [each.name for each in after["Bo"].conditions] == ["cursed"]
     kept = [path for path in paths.parties_folder().rglob("*") if path.is_file()]
     assert len(kept) == 2
-
-
-def test_a_member_who_stayed_at_home_stays_in_the_party():
-    Table(HEROES).say("party Heroes")
-    table = Table(NAMED)
-    Table(HEROES).say("set Bo name Cy", "party Heroes")
-    table.say("party")
-    assert {each.basics.name for each in read_party(Path("Heroes")).entries} == {"Ann", "Bo", "Cy"}
 
 
 def test_an_unknown_party_is_named(tracker):

@@ -41,14 +41,14 @@ def test_a_party_that_the_first_release_saved_is_found_by_its_name_or_its_files(
 
 
 def test_replacing_is_announced_and_keeps_the_comments_and_the_old_file():
-    table = Table(TWO).say("party Band")
+    Table(TWO).say("party Band")
     path = paths.parties_folder() / "band.toml"
     path.write_text(
         old := path.read_text().replace(
             '[[party]]\nname = "Bob"', '# Owes us.\n[[party]]\nname = "Bob"'
         )
     )
-    notice = run_line(table.say("remove Ann").session, "party BAND").notice
+    notice = run_line(Table(TWO).say("remove Ann").session, "party BAND").notice
     assert Path(notice.partition("earlier one, which is now ")[2]).read_text() == old
     assert '# Owes us.\n[[party]]\nname = "Bob"' in path.read_text()
 

@@ -48,7 +48,7 @@ def test_a_damaged_or_missing_line_is_named_and_a_copy_offered(save, tmp_path, h
 
 
 def test_a_newer_format_is_named_and_left_alone(save):
-    save.write_bytes(newer := save.read_bytes().replace(b'"version":2', b'"version":99'))
+    save.write_bytes(newer := save.read_bytes().replace(b'"version":3', b'"version":99'))
     with pytest.raises(DamagedSave, match=r"newer tracker.*format 99") as refusal:
         Session.resume(save)
     assert refusal.value.recover().history.fight.combatants[1].life == 6
@@ -60,7 +60,7 @@ def test_an_older_format_is_rewritten_only_when_play_goes_on():
     session = Session.resume(save := written(old, "old.jsonl"))
     assert save.read_bytes() == old
     run_line(session, "note on")
-    assert json.loads(save.read_bytes().splitlines()[0])["version"] == 2
+    assert json.loads(save.read_bytes().splitlines()[0])["version"] == 3
     assert load_save(save).history.fight == session.fight
 
 

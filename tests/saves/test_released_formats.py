@@ -128,7 +128,7 @@ def test_format_2_holds_every_kind_of_event_and_record():
         for line in (FORMAT_2 / f"{name}.jsonl").read_bytes().splitlines()[1:]
     ]
     steps = records + [step for record in records for step in record.get("steps", [])]
-    assert {record["do"] for record in records} == set(get_args(RecordKind))
+    assert {record["do"] for record in records} == set(get_args(RecordKind)) - {"party"}
     assert {event["kind"] for step in steps for event in step["events"]} == EVENT_KINDS
 
 

@@ -8,8 +8,7 @@ from pathlib import Path
 
 from tracker.errors import Refusal
 from tracker.files import paths
-from tracker.files.names import unused_path
-from tracker.files.writing import write_atomically
+from tracker.files.writing import write_new_file
 
 
 def report_error(
@@ -25,7 +24,6 @@ def write_report(details: str) -> str:
     text = f"Python {platform.python_version()} on {platform.platform()}\n{details}"
     for folder in (paths.reports_folder, lambda: Path(tempfile.gettempdir())):
         with suppress(Refusal, OSError):
-            path = unused_path(folder(), "tracker-error", ".txt")
-            write_atomically(path, text.encode(errors="replace"))
+            path = write_new_file(folder(), "tracker-error", ".txt", text.encode(errors="replace"))
             return f"The report is in {path}"
     return "The report could not be written."

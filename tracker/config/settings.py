@@ -8,6 +8,7 @@ from tracker.errors import Refusal, unknown_word
 from tracker.files import paths
 from tracker.files.fields import one_of, read_flag, read_name
 from tracker.files.toml import read_toml
+from tracker.files.writing import folder_lock
 from tracker.text import keyword
 
 
@@ -61,6 +62,8 @@ def read_settings() -> Settings:
 def save_setting(name: str, value: str | bool) -> None:
     from tracker.files.toml_editing import read_document, write_toml
 
-    document = read_document(paths.settings_file())
-    document[next((key for key in document if keyword(key) == name), name)] = value
-    write_toml(paths.settings_file(), document.as_string())
+    path = paths.settings_file()
+    with folder_lock(path.parent):
+        document = read_document(path)
+        document[next((key for key in document if keyword(key) == name), name)] = value
+        write_toml(path, document.as_string())

@@ -29,7 +29,7 @@ from tracker.files.toml_editing import (
     write_toml,
 )
 from tracker.files.toml_layout import Block, comments_below, split_into_blocks
-from tracker.files.writing import back_up
+from tracker.files.writing import back_up, folder_lock
 
 _field_name = COMMON_SPELLINGS.field_name
 
@@ -43,8 +43,9 @@ def write_encounter(encounter: Encounter, path: Path) -> Path | None:
     entries = sorted(encounter.entries, key=lambda entry: not entry.in_party)
     if (read_back.entries, read_back.map) != (entries, encounter.map):
         raise Refusal(f"{path} is left as it was, since it would not read back the same.")
-    earlier = back_up(path) if path.exists() else None
-    write_toml(path, text)
+    with folder_lock(path.parent):
+        earlier = back_up(path) if path.exists() else None
+        write_toml(path, text)
     return earlier
 
 

@@ -46,6 +46,8 @@ class Encounter:
     map: Terrain | None = None
     party_name: str = ""  # Of the saved party that it takes, and that a fight can write back to.
     party_at: tuple[int | str, ...] = field(default=(), compare=False)  # As its file places them.
+    # By folded name, each member as that saved party holds it. A fight's changes count from these.
+    saved_members: Mapping[str, Entry] = field(default_factory=dict, compare=False)
 
     @property
     def battlefield(self) -> Battlefield:

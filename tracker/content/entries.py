@@ -1,5 +1,6 @@
 """An entry: one kind of combatant in an encounter, with its count."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Annotated, Any, ClassVar, get_args
 
@@ -27,7 +28,7 @@ from tracker.files.fields import (
     read_metres,
     read_name,
 )
-from tracker.text import clean_text, keyword, split_number
+from tracker.text import clean_text, fold, keyword, split_number
 
 
 def _read_side(value: object) -> str:
@@ -119,6 +120,13 @@ class Entry:
     def with_basics(self, **fields: object) -> "Entry":
         return replace(self, basics=self.basics.changed(**fields))
 
+    def healed(self) -> "Entry":
+        return replace(self.with_basics(wounds=0), sheet=self.sheet.healed())
+
+
+def by_name(entries: Iterable[Entry]) -> dict[str, Entry]:
+    return {fold(entry.basics.name): entry for entry in entries}
+
 
 def entry_fields(ruleset: Ruleset) -> list[str]:
     return [
@@ -169,5 +177,5 @@ def entry_of(who: Profile) -> Entry:
 def creature_fields(who: Profile, ruleset: Ruleset) -> dict[str, Any]:
     """A combatant as the library would hold it: `Goblin 2` is a `Goblin`."""
     return written_fields(
-        entry_of(who).with_basics(name=split_number(who.name)[0], player=None), ruleset
+        entry_of(who).healed().with_basics(name=split_number(who.name)[0], player=None), ruleset
     )

@@ -11,13 +11,13 @@ from typing import Any
 from tracker.engine.ruleset import Ruleset
 from tracker.errors import Refusal, unknown_word
 from tracker.files import paths
-from tracker.files.names import expand_path, unused_path
+from tracker.files.names import expand_path
 from tracker.files.problems import Problems
 from tracker.files.reading import read_text
 from tracker.files.toml import parse_toml
 from tracker.files.toml_layout import TomlLines
 from tracker.files.validation import NestedErrors
-from tracker.files.writing import write_atomically
+from tracker.files.writing import write_new_file
 from tracker.rulesets.registry import RULESETS, ruleset_defined_by
 from tracker.text import clean_text, keyword
 
@@ -110,6 +110,5 @@ def name_to_write(ruleset: Ruleset, written: object, folder: Path) -> str:
                 return name
     import tomlkit
 
-    path = unused_path(paths.games_folder(), ruleset.name, ".toml")
-    write_atomically(path, tomlkit.dumps(json.loads(ruleset.definition)).encode())
-    return path.stem
+    text = tomlkit.dumps(json.loads(ruleset.definition))
+    return write_new_file(paths.games_folder(), ruleset.name, ".toml", text.encode()).stem

@@ -9,6 +9,7 @@ from tomlkit.items import Array
 from tracker.content.library import CREATURES, Library, folded_name_in
 from tracker.content.spellings import COMMON_SPELLINGS
 from tracker.errors import Refusal
+from tracker.files import paths
 from tracker.files.toml_editing import (
     check_can_be_read_back,
     read_document,
@@ -16,7 +17,7 @@ from tracker.files.toml_editing import (
     update_table,
     write_toml,
 )
-from tracker.files.writing import back_up
+from tracker.files.writing import back_up, folder_lock
 from tracker.text import fold, join_words
 
 Fields = dict[str, Any]
@@ -26,6 +27,12 @@ _MAX_NAMES_SHOWN = 4
 
 def keep_creatures(library: Library, creatures: list[Fields]) -> str:
     """Each takes the place of any of its name. Says what went where."""
+    with folder_lock(paths.library_folder()):
+        library.reload()  # Another tracker may have put one of these names into another file.
+        return _write(library, creatures)
+
+
+def _write(library: Library, creatures: list[Fields]) -> str:
     by_file: dict[Path, list[Fields]] = {}
     for fields in {fold(each["name"]): each for each in creatures}.values():
         by_file.setdefault(library.file_for(fields["name"]), []).append(fields)

@@ -8,40 +8,52 @@ from pathlib import Path
 from tracker.content.conditions import WrittenCondition
 from tracker.content.encounter_files import is_save, read_encounter_file
 from tracker.content.encounters import Encounter
-from tracker.content.entries import entry_of
-from tracker.content.saved_parties import as_party, find_party, members_for, saved_party
-from tracker.engine.combatant import PARTY
+from tracker.content.entries import Entry, entry_of
+from tracker.content.entry_reader import read_entry
+from tracker.content.library import Library
+from tracker.content.saved_parties import as_party, find_party
+from tracker.engine.combatant import PARTY, Combatant, Profile
+from tracker.engine.ruleset import Ruleset
 from tracker.errors import Refusal
 from tracker.files import paths
 from tracker.files.names import unused_path
+from tracker.files.writing import folder_lock
 from tracker.saves.history import History
 from tracker.saves.loading import load_save
 from tracker.text import fold
 
 
+def is_survivor(who: Combatant) -> bool:
+    return who.in_party and who.status != "dead" and not who.removed
+
+
+def carried_entry(who: Profile, ruleset: Ruleset) -> Entry:
+    """Returns a member as it comes out of a fight, with its wounds and lasting conditions."""
+    lasting = filter(ruleset.outlasts_the_fight, who.conditions)
+    return entry_of(who).with_basics(
+        wounds=who.max_life - who.life,
+        side=None if who.side == PARTY else who.side,
+        conditions=tuple(map(WrittenCondition.of, lasting)),
+    )
+
+
 def survivors(history: History) -> Encounter:
-    """The party as it comes out of a fight, with its wounds, gear and lasting conditions."""
-    fight, ruleset = history.fight, history.ruleset
-    entries = [
-        entry_of(who).with_basics(
-            wounds=who.max_life - who.life,
-            side=None if who.side == PARTY else who.side,
-            conditions=tuple(
-                WrittenCondition.of(each)
-                for each in who.conditions
-                if ruleset.outlasts_the_fight(each)
-            ),
-        )
-        for who in fight.present()
-        if who.in_party and who.status != "dead"
-    ]
+    """Returns the party as it comes out of a fight."""
+    fight, ruleset, name = history.fight, history.ruleset, history.header.party
+    members, library = history.parties[fold(name)], Library(ruleset)
+    alive = list(filter(is_survivor, fight.order))
+    saved_members = {}
+    for who in alive:
+        with suppress(KeyError, Refusal):  # The next fight then counts from its own start.
+            saved_members[fold(who.name)] = read_entry(members[who.id], library, in_party=True)
     return Encounter(
         fight.name,
         ruleset,
         fight.options,
         ruleset.usual_distance,
-        entries,
-        party_name=history.header.party,
+        [carried_entry(who, ruleset) for who in alive],
+        party_name=name,
+        saved_members=saved_members,
     )
 
 
@@ -55,29 +67,13 @@ def read_party(path: Path, rules: str | None = None) -> Encounter:
     return as_party(found, path)
 
 
-def write_back(history: History, name: str) -> str:
-    """Members who were not in the fight stay as they are, and all keep their usual places."""
-    party = replace(survivors(history), name=name)
-    if not party.entries:
-        raise Refusal("Nobody of the party is alive.")
-    if fold(name) == fold(history.header.party) and find_party(name):
-        before = {
-            fold(each.basics.name): each for each in members_for(saved_party(name), party.ruleset)
-        }
-        fought = {fold(each) for who in history.fight.order for each in (who.name, who.entered_as)}
-        fought |= set(map(fold, history.fight.former_names))
-        places = {key: each.basics.at for key, each in before.items()}
-        entries = [
-            each.with_basics(at=places.get(fold(each.basics.name))) for each in party.entries
-        ]
-        party = replace(
-            party, entries=entries + [each for key, each in before.items() if key not in fought]
-        )
-    return write_party(party)
-
-
 def write_party(party: Encounter) -> str:
     """Says where it is, and where any party that it replaces is."""
+    with folder_lock(paths.parties_folder()):
+        return _replace_party(party)
+
+
+def _replace_party(party: Encounter) -> str:
     from tracker.content.encounter_writer import write_encounter
 
     party = replace(party.with_map(None) if party.map else party, party_name="", party_at=())

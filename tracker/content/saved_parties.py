@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tracker.content.encounter_reader import read_encounter
 from tracker.content.encounters import Encounter
-from tracker.content.entries import Entry, written_fields
+from tracker.content.entries import Entry, by_name, written_fields
 from tracker.content.entry_reader import read_entry
 from tracker.content.library import Library
 from tracker.content.spellings import COMMON_SPELLINGS
@@ -28,7 +28,7 @@ def saved_parties() -> dict[str, Path]:
     return found
 
 
-def _unreadable_parties() -> list[str]:
+def unreadable_parties() -> list[str]:
     """Why, for each. The name that is sought may be inside any of them."""
     causes = []
     for path in paths.files_in(paths.parties_folder(), ".toml"):
@@ -51,20 +51,17 @@ def as_party(encounter: Encounter, path: Path) -> Encounter:
     if not encounter.party():
         raise Refusal(f"{path}: It has no living member of the party.")
     encounter = encounter.with_map(None) if encounter.map else encounter
-    is_saved = path.parent == paths.parties_folder()
     members = [replace(entry, table_index=None) for entry in encounter.party()]
-    return replace(
-        encounter,
-        entries=members,
-        text="",
-        party_name=encounter.name if is_saved else encounter.party_name,
-    )
+    party = replace(encounter, entries=members, text="")
+    if path.parent.resolve() != paths.parties_folder().resolve():
+        return party
+    return replace(party, party_name=encounter.name, saved_members=by_name(members))
 
 
 def saved_party(name: str) -> Encounter:
     if not (path := find_party(name, or_by_file=True)):
         unknown = unknown_word("party", name, saved_parties())
-        raise Refusal(" ".join([str(unknown), *_unreadable_parties()]))
+        raise Refusal(" ".join([str(unknown), *unreadable_parties()]))
     return as_party(read_encounter(path), path)
 
 
@@ -96,7 +93,11 @@ def with_party(encounter: Encounter, party: Encounter) -> Encounter:
             for index, entry in enumerate(members)
         ]
     return replace(
-        encounter, entries=members + others, warnings=warnings, party_name=party.party_name
+        encounter,
+        entries=members + others,
+        warnings=warnings,
+        party_name=party.party_name,
+        saved_members=party.saved_members,
     )
 
 

@@ -24,6 +24,10 @@ class Sheet(StrictModel):
     def after_fight(self) -> Self:
         return self
 
+    def healed(self) -> Self:
+        """Returns the sheet without what only a wounded combatant has, such as death saves."""
+        return self
+
     @property
     def further_fields(self) -> Mapping[str, str]:
         """By their titles, as they were written."""

@@ -10,8 +10,6 @@ from tracker.engine.state import Fight
 
 def upkeep(fight: Fight, ruleset: Ruleset) -> list[Event] | None:
     """The first thing that follows by itself from what has happened, such as a victory."""
-    if fight.decided:
-        return make_room(fight)
     if fight.needs_upkeep:
         if events := make_room(fight):
             return events
@@ -19,7 +17,8 @@ def upkeep(fight: Fight, ruleset: Ruleset) -> list[Event] | None:
             if events := check(fight):
                 return events
         fight.needs_upkeep = False  # Only a hint, so no event records it.
-    return count_down(fight, ruleset.machine) if fight.has_timed_conditions else None
+    is_counting = fight.has_timed_conditions and not fight.decided
+    return count_down(fight, ruleset.machine) if is_counting else None
 
 
 def next_step(fight: Fight, ruleset: Ruleset) -> Step | None:

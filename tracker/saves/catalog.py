@@ -10,7 +10,8 @@ from tracker.files import paths
 from tracker.files.fields import MAX_NAME
 from tracker.files.names import unused_path
 from tracker.files.paths import SAVE_SUFFIX
-from tracker.saves.journal import Journal
+from tracker.files.writing import folder_lock
+from tracker.saves.journal import Journal, new_journal
 from tracker.saves.loading import load_save
 from tracker.saves.records import Record
 
@@ -33,8 +34,7 @@ def copy_save(path: Path) -> Path:
     loaded = load_save(path)
     history = loaded.history
     name = f"{history.name[: MAX_NAME - 7]} (copy)"
-    journal = Journal(unused_path(path.parent, name, SAVE_SUFFIX))
-    journal.begin(loaded.data)
+    journal = new_journal(path.parent, name, loaded.data)
     journal.append(Record(history.record_count + 1, "rename", name, history.dice_rolled))
     journal.close()
     if journal.problem:
@@ -46,9 +46,10 @@ def delete_file(path: Path) -> Path:
     """Moves it into the folder `deleted` beside it, so that even this can be taken back."""
     journal = Journal(path)  # Refuses a fight that is being played.
     try:
-        target = unused_path(path.parent / "deleted", path.stem, path.suffix)
-        target.parent.mkdir(exist_ok=True)
-        return path.rename(target)
+        with folder_lock(path.parent):
+            target = unused_path(path.parent / "deleted", path.stem, path.suffix)
+            target.parent.mkdir(exist_ok=True)
+            return path.rename(target)
     except OSError as error:
         raise Refusal(f"{path}: {reason(error)}.") from None
     finally:

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from tracker.engine.battlefield.terrain import terrain_from_rows
 from tracker.engine.events import Event
 from tracker.engine.state import Fight
-from tracker.saves.records import Amendment, Header, Record, ruleset_of
+from tracker.saves.records import Amendment, Header, Members, PartyWritten, Record, ruleset_of
+from tracker.text import fold
 
 _MIN_STEPS_PER_CHECKPOINT = 128
 
@@ -20,6 +21,9 @@ class History:
         self.undone: list[Record] = []
         self._inputs: list[Record] = []  # What undo takes back: steps, and whole amendments.
         self._replaced: list[list[Record]] = []  # By each amendment among them.
+        # By the saved party's folded name, its members as this fight last read or wrote them.
+        self.parties: dict[str, Members] = {fold(header.party): header.members}
+        self.has_written_a_party = False
         self.record_count = 0
         self.dice_rolled = 0
         self.last_record_kind = ""
@@ -70,6 +74,8 @@ class History:
             self._push(self.undone.pop())
         elif record.do == "rename":
             self.name = record.said
+        elif isinstance(record, PartyWritten):
+            self.parties[fold(record.said)], self.has_written_a_party = record.members, True
         self.record_count, self.dice_rolled, self.last_record_kind = (
             record.n,
             record.rolled,

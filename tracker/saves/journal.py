@@ -8,10 +8,11 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from tracker.errors import Refusal, reason
-from tracker.files.paths import ENCOUNTER_SUFFIXES
+from tracker.files.names import unused_path
+from tracker.files.paths import ENCOUNTER_SUFFIXES, SAVE_SUFFIX
 from tracker.files.reading import MEGABYTE
 from tracker.files.syncing import sync_file, sync_folder
-from tracker.files.writing import write_atomically
+from tracker.files.writing import folder_lock, write_atomically
 from tracker.saves import records
 from tracker.saves.loading import LoadedSave
 from tracker.saves.records import Record, encode_line
@@ -148,6 +149,14 @@ class Journal:
         if _size_and_checksum(found) == self._as_opened:
             return None  # It is in an older format, say, or its last line is torn.
         raise Refusal("Another program has added to the save or replaced it")
+
+
+def new_journal(folder: Path, name: str, data: bytes) -> Journal:
+    """Starts a save under a free name that is made from `name`."""
+    with folder_lock(folder):
+        journal = Journal(unused_path(folder, name, SAVE_SUFFIX))
+        journal.begin(data)
+    return journal
 
 
 def _state_of(path: Path) -> tuple[int, ...]:

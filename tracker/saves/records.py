@@ -3,7 +3,7 @@
 import zlib
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field, TypeAdapter
 from pydantic_core import to_json
@@ -15,14 +15,17 @@ from tracker.engine.sheet import SavedOptions
 from tracker.rulesets.registry import ruleset_defined_by, ruleset_named
 
 FORMAT = "tracker-save"
-VERSION = 2
+VERSION = 3
 MAX_SAVE_MEGABYTES = 200
 
 CHECKSUM_START = b',"crc":"'
 _CHECKSUM = CHECKSUM_START + b'%08x"}'
 _CHECKSUM_LENGTH = len(_CHECKSUM % 0)
 
-RecordKind = Literal["open", "step", "amend", "undo", "redo", "rename", "mend"]
+RecordKind = Literal["open", "step", "amend", "undo", "redo", "rename", "mend", "party"]
+
+Members = dict[int, dict[str, Any]]
+"""By combatant's id, the entry of each member of a saved party, as its file would write it."""
 
 
 @dataclass(slots=True)
@@ -39,6 +42,7 @@ class Header:
     map: tuple[str, ...] = ()  # Its rows, as the fight began.
     game: str = ""  # The definition of a game from a file, as JSON.
     party: str = ""  # The saved party that it began with.
+    members: Members = field(default_factory=dict)  # As that party held them.
 
 
 @dataclass(slots=True)
@@ -56,6 +60,16 @@ class Amendment(Record):
 
     replaces: int = 0
     steps: list[Record] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class PartyWritten(Record):
+    """Says that the fight was written to the saved party `said`. No undo takes that back."""
+
+    members: Members = field(default_factory=dict)  # As the fight had them then.
+
+
+_RECORDS_WITH_MORE: dict[RecordKind, type[Record]] = {"amend": Amendment, "party": PartyWritten}
 
 
 def ruleset_of(rules: str, game: str) -> Ruleset:
@@ -79,8 +93,8 @@ def parse_records(lines: list[bytes], ruleset: Ruleset) -> list[Record]:
     models = {"sheet": ruleset.sheet, "options": ruleset.options}
     parsed = _records_adapter().validate_json(b"[" + b",".join(lines) + b"]", context=models)
     for index, record in enumerate(parsed):
-        if record.do == "amend":
-            parsed[index] = _amendment_adapter().validate_json(lines[index], context=models)
+        if record.do in _RECORDS_WITH_MORE:
+            parsed[index] = _record_adapter(record.do).validate_json(lines[index], context=models)
     return parsed
 
 
@@ -96,5 +110,5 @@ def _records_adapter() -> TypeAdapter[list[Record]]:
 
 
 @cache
-def _amendment_adapter() -> TypeAdapter[Amendment]:
-    return TypeAdapter(Amendment)
+def _record_adapter(kind: RecordKind) -> TypeAdapter[Record]:
+    return TypeAdapter(_RECORDS_WITH_MORE[kind])

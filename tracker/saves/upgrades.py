@@ -14,10 +14,12 @@ Json = dict[str, Any]
 
 def upgrade_line(line: bytes, version: int) -> bytes:
     """A newer format's line only gets today's version, so that as much as possible can be read."""
+    if line.startswith(b'{"n":') and max(_UPGRADES) < version < records.VERSION:
+        return line
     fields = json.loads(line)
     del fields["crc"]
     for older in range(version, records.VERSION):
-        fields = _UPGRADES[older](fields)
+        fields = _UPGRADES[older](fields) if older in _UPGRADES else fields
     if "format" in fields:
         fields["version"] = records.VERSION
     return records.encode_line(fields).rstrip(b"\n")
@@ -112,4 +114,7 @@ _FORMAT_1_EVENTS: dict[str, Callable[[Json], None]] = {
 }
 
 _UPGRADES: dict[int, Callable[[Json], Json]] = {1: _from_format_1}
-"""By version: turns any line of that version into a line of the next."""
+"""By version: turns any line of that version into a line of the next.
+
+A version is missing where the next one only adds to it.
+"""

@@ -16,7 +16,7 @@ from tracker.text import fold
 def rested(entry: Entry, encounter: Encounter) -> Entry:
     """By the game's rule for a night's rest. In a game without one, all wounds heal."""
     if not can_rest(encounter.ruleset):
-        return entry.with_basics(wounds=0)
+        return entry.healed()
     alone = replace(encounter, entries=[entry.with_basics(count=1, at=None)], map=None)
     if not (after := survivors(opening_history(alone, fresh_seed(), rested=True)).entries):
         return entry

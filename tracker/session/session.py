@@ -25,9 +25,9 @@ from tracker.files import paths
 from tracker.files.names import unused_path
 from tracker.files.reading import check_is_file
 from tracker.saves.history import History
-from tracker.saves.journal import Journal
+from tracker.saves.journal import Journal, new_journal
 from tracker.saves.loading import DamagedSave, load_save
-from tracker.saves.records import Amendment, Record, RecordKind, encode_line
+from tracker.saves.records import Amendment, Members, PartyWritten, Record, RecordKind, encode_line
 from tracker.session.commands import CommandContext, StepCommand
 from tracker.session.seats import Seats
 from tracker.session.start import opening_history
@@ -77,10 +77,12 @@ class Session:
         history = opening_history(
             encounter, fresh_seed() if seed is None else seed, dice_mode, rested
         )
-        journal = Journal(
-            path or unused_path(paths.saves_folder(), encounter.name, paths.SAVE_SUFFIX)
-        )
-        journal.begin(encode_line(history.header) + encode_line(history.steps[0]))
+        data = encode_line(history.header) + encode_line(history.steps[0])
+        if path:
+            journal = Journal(path)
+            journal.begin(data)
+        else:
+            journal = new_journal(paths.saves_folder(), encounter.name, data)
         return cls(history, journal, list(encounter.warnings))
 
     @classmethod
@@ -220,6 +222,12 @@ class Session:
     def rename(self, name: str) -> None:
         self._record("rename", name)
         self._move_to(self._new_stepper(), [])
+
+    def note_party_written(self, name: str, members: Members) -> None:
+        """Records what the saved party now has of this fight, so that nothing is merged twice."""
+        self._replace_torn_line()
+        number, rolled = self.history.record_count + 1, self.history.dice_rolled
+        self._append(PartyWritten(number, "party", name, rolled, [], members))
 
     def save_as(self, path: Path) -> None:
         old, self.journal = self.journal, self.journal.copied_to(path)

@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 
 from tracker.config.dice_mode import DiceMode
 from tracker.content.encounters import Encounter
+from tracker.content.entries import written_fields
 from tracker.content.spawn import spawn
 from tracker.engine.pending import RuleCommand
 from tracker.engine.ruleset import Ruleset
@@ -12,6 +13,7 @@ from tracker.errors import Refusal
 from tracker.odds.forecast import ForecastStart, RolledLife
 from tracker.saves.history import History
 from tracker.saves.records import FORMAT, VERSION, Header, Record
+from tracker.text import fold
 
 
 def _empty_fight(encounter: Encounter, seed: int, dice_mode: DiceMode) -> Stepper:
@@ -28,7 +30,11 @@ def opening_history(
     encounter: Encounter, seed: int = 0, dice_mode: DiceMode = "app", rested: bool = False
 ) -> History:
     stepper = _empty_fight(encounter, seed, dice_mode)
-    spawn(stepper, encounter.entries)
+    members = {
+        who_id: written_fields(saved, encounter.ruleset)
+        for who_id, entry in spawn(stepper, encounter.entries).items()
+        if entry.in_party and (saved := encounter.saved_members.get(fold(entry.basics.name)))
+    }
     if rested and not can_rest(encounter.ruleset):
         raise Refusal(f"The {encounter.ruleset.name} rules have no night's rest.")
     party = [who.id for who in stepper.fight.order if who.in_party and who.status != "dead"]
@@ -47,6 +53,7 @@ def opening_history(
         created=datetime.now(UTC).isoformat(timespec="seconds"),
         map=encounter.map.rows if encounter.map else (),
         party=encounter.party_name,
+        members=members,
         game=encounter.ruleset.definition,
     )
     history = History(header)

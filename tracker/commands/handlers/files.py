@@ -8,7 +8,6 @@ from tracker.commands.spec import Outcome, session_command
 from tracker.commands.who import Ids, WhoArgument
 from tracker.content.encounters import read_title
 from tracker.content.entries import creature_fields
-from tracker.content.parties import write_back
 from tracker.content.words import split_words
 from tracker.errors import Refusal, unknown_word
 from tracker.files import paths
@@ -73,9 +72,13 @@ def keep_creature(session: Session, ids: Ids) -> Outcome:
     OptionalText("[NAME]"),
 )
 def keep_party(session: Session, name: str) -> Outcome:
+    from tracker.content.party_write_back import write_back
+
     if not (name := unquote(name) or session.history.header.party):
         raise Refusal("This party is not a saved one. Give it a name: party NAME")
-    return Outcome(write_back(session.history, read_title({"name": name})))
+    message, members = write_back(session.history, name := read_title({"name": name}))
+    session.note_party_written(name, members)
+    return Outcome(message)
 
 
 @session_command("export", "Write a recap", _FormatName(), _RecapTargetArgument())

@@ -11,6 +11,8 @@ from tracker.content.importing.creatures import Fields, creature_from
 from tracker.content.library import CREATURES, Library
 from tracker.engine.ruleset import Ruleset
 from tracker.errors import Refusal
+from tracker.files import paths
+from tracker.files.writing import folder_lock
 from tracker.text import clean_text, fold, join_words, pluralize
 
 _MAX_NAMED = 5
@@ -20,6 +22,7 @@ _MAX_NAMED = 5
 class ImportPlan:
     ruleset: Ruleset
     bestiary: Path
+    creatures: list[Fields] = field(default_factory=list)  # All that the bestiary gives.
     added: list[Fields] = field(default_factory=list)
     updated: list[Fields] = field(default_factory=list)
     unchanged: list[str] = field(default_factory=list)
@@ -63,7 +66,28 @@ class ImportPlan:
         return [*lines, f"Into the notes: {_some(self.in_notes, 12)}."] if self.in_notes else lines
 
     def write(self) -> Path:
-        return imported.add_creatures(self.ruleset.name, self.added + self.updated, self.bestiary)
+        """Adds the creatures to the library as it is now, and updates the summary to match."""
+        with folder_lock(paths.library_folder()):
+            self.compare_with_library()
+            changed = self.added + self.updated
+            return imported.add_creatures(self.ruleset.name, changed, self.bestiary)
+
+    def compare_with_library(self) -> None:
+        stored, library = imported.read_creatures(self.ruleset.name), Library(self.ruleset)
+        self.added, self.updated, self.unchanged, self.kept, self.taken = [], [], [], [], []
+        for creature in self.creatures:
+            name = creature["name"]
+            old, own = stored.get(fold(name)), library.get(CREATURES, name)
+            if (own and own.is_own) or (old and imported.is_changed_by_hand(old)):
+                self.kept.append(name)
+            if not old:
+                self.added.append(creature)
+            elif imported.is_changed_by_hand(old) or imported.is_same(old, creature):
+                self.unchanged.append(name)
+            elif imported.is_from(old, self.bestiary):
+                self.updated.append(creature)
+            else:
+                self.taken.append(name)
 
 
 def _some(names: list[str], most: int = _MAX_NAMED) -> str:
@@ -78,7 +102,7 @@ def plan_import(
     plan, columns, library = ImportPlan(ruleset, path), Columns(ruleset, settled), Library(ruleset)
     rows = read_rows(path, columns.count_known, plan.warnings)
     _note_columns(plan, rows, columns)
-    stored, seen = imported.read_creatures(ruleset.name), set[str]()
+    seen = set[str]()
     for row in rows:
         try:
             creature = creature_from(row, columns, library, rolls_life)
@@ -90,20 +114,11 @@ def plan_import(
             )
             continue
         seen.add(key)
-        old, own = stored.get(key), library.get(CREATURES, key)
-        if (own and own.is_own) or (old and imported.is_changed_by_hand(old)):
-            plan.kept.append(creature["name"])
-        if not old:
-            plan.added.append(creature)
-        elif imported.is_changed_by_hand(old) or imported.is_same(old, creature):
-            plan.unchanged.append(creature["name"])
-        elif imported.is_from(old, path):
-            plan.updated.append(creature)
-        else:
-            plan.taken.append(creature["name"])
+        plan.creatures.append(creature)
     if not seen:
         advice = "No row makes a creature. To say what a column holds, add --column THEIRS=OURS."
         raise Refusal("\n".join([*plan.skipped[:_MAX_NAMED], f"{path}: {advice}"]))
+    plan.compare_with_library()
     return plan
 
 

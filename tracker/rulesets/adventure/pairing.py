@@ -150,7 +150,7 @@ def drop_broken_pairs(fight: AdventureFight) -> list[Event] | None:
 def end_flanking(fight: Fight) -> list[Event] | None:
     """Flanking ends when the target is gone, or is reached and locked."""
     for who in fight.order:
-        if who.flanking is not None:
+        if who.flanking is not None and not fight.decided:
             target = fight.combatants[who.flanking]
             ended = Changed(who.id, "flanking", None)
             if not (who.is_active and target.in_play) or who.side == target.side:

@@ -116,6 +116,6 @@ def end_lost_turn(fight: Fight) -> list[Event] | None:
 def decide(fight: Fight, machine: PhaseMachine) -> list[Event] | None:
     """For upkeep: the fight is decided when at most one side is left."""
     sides = {who.side for who in fight.order if who.is_active}
-    if len(sides) > 1 or not fight.round:
+    if len(sides) > 1 or not fight.round or fight.decided:
         return None
     return [Decided(sides.pop() if sides else None), machine.transition(fight.phase, DECIDED)]

@@ -50,10 +50,10 @@ def tally(rule: DyingRule, sheet: GameSheet) -> str:
 
 
 def forget_saves(fight: GameFight) -> list[Event] | None:
-    """For upkeep: one who is up again starts afresh."""
+    """Clears the death saves of one who is up again. It is part of upkeep."""
     for who in fight.order:
         if who.life and (who.sheet.saves_made or who.sheet.saves_failed):
-            return [SheetChanged(who.id, who.sheet.changed(saves_made=0, saves_failed=0), "")]
+            return [SheetChanged(who.id, who.sheet.healed(), "")]
     return None
 
 

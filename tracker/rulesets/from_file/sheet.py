@@ -13,7 +13,7 @@ from tracker.engine.combatant import Combatant
 from tracker.engine.sheet import Options, Sheet
 from tracker.engine.state import Fight
 from tracker.errors import unknown_word
-from tracker.files.fields import MAX_LIFE, Notes, int_between, read_int
+from tracker.files.fields import MAX_LIFE, Amount, Notes, int_between, read_int
 from tracker.rulesets.from_file.definition import Definition, stat_kind
 from tracker.rulesets.from_file.weapons import Weapon, read_weapons
 from tracker.text import fold
@@ -38,8 +38,8 @@ class GameSheet(Sheet):
     temp: Annotated[int, int_between(0, MAX_LIFE)] = Field(0, title="Temporary life")
     columns: dict[str, Notes] = {}
 
-    saves_made: int = 0  # While it is dying.
-    saves_failed: int = 0
+    saves_made: Amount = Field(0, title="Death saves made", description="While at 0 life")
+    saves_failed: Amount = Field(0, title="Death saves failed", description="While at 0 life")
     extra_round: int = 0  # The round to which the next two belong.
     extra_spent: int = 0
     extra_offered_at: int = 0  # How many had acted when one was last offered.
@@ -61,6 +61,9 @@ class GameSheet(Sheet):
             **{name: fields[name].default for name in fields.keys() - lasting - {"columns"}}
         )
 
+    def healed(self) -> Self:
+        return self.changed(saves_made=0, saves_failed=0)
+
     def field_text(self, name: str) -> str | None:
         if not isinstance(value := getattr(self, name), tuple):
             return None
@@ -75,6 +78,7 @@ def fields_in_use(game: Definition) -> set[str]:
     """Of the fields that any such sheet has, those that an entry of this game may give."""
     fields = {"initiative", *(DEFENCES if game.damage_types else ())}
     fields |= {"attacks"} if game.lists_attacks else set()
+    fields |= {"saves_made", "saves_failed"} if game.dying else set()
     return fields | {"temp"} if game.temporary_life else fields
 
 

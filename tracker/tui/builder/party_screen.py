@@ -14,6 +14,7 @@ from tracker.content.gear import gear_numbers, read_gear
 from tracker.content.library import ABILITIES, Library
 from tracker.errors import Refusal
 from tracker.files.reading import read_text
+from tracker.files.writing import folder_lock
 from tracker.session import between_fights
 from tracker.tui.builder import entry_rows
 from tracker.tui.builder.forms import sheet_form
@@ -85,14 +86,15 @@ class PartyScreen(MenuScreen[int]):
         self.action_edit()
 
     def _write(self, entries: list[Entry], message: str) -> None:
-        if read_text(self._path) != self._party.text:
-            raise Refusal(f"{self._path} has been changed elsewhere. Open the party again.")
         tables = {each.basics.name: each.table_index for each in self._party.entries}
         entries = [
             replace(each, table_index=tables.pop(each.basics.name, None)) for each in entries
         ]
-        write_encounter(replace(self._party, entries=entries), self._path)
-        self._party = read_encounter_file(self._path)
+        with folder_lock(self._path.parent):
+            if read_text(self._path) != self._party.text:
+                raise Refusal(f"{self._path} has been changed elsewhere. Open the party again.")
+            write_encounter(replace(self._party, entries=entries), self._path)
+            self._party = read_encounter_file(self._path)
         self._show()
         self.show_message(message)
 

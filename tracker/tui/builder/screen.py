@@ -11,7 +11,7 @@ from textual.binding import Binding, BindingType
 from tracker.content import parties
 from tracker.content.encounter_writer import write_encounter
 from tracker.content.encounters import Encounter, read_title
-from tracker.content.entries import Entry, written_fields
+from tracker.content.entries import Entry, by_name, written_fields
 from tracker.content.entry_reader import read_entry
 from tracker.content.library import Library, LibraryItem
 from tracker.content.library_writer import keep_creatures
@@ -23,6 +23,7 @@ from tracker.files import paths
 from tracker.files.fields import MAX_METRES
 from tracker.files.names import unused_path
 from tracker.files.reading import read_text
+from tracker.files.writing import folder_lock
 from tracker.session.session import Session
 from tracker.session.start import can_rest, forecast_start
 from tracker.tui.builder import entry_rows, sources
@@ -289,7 +290,7 @@ class BuilderScreen(MenuScreen[int]):
 
     def action_save_to_library(self) -> None:
         if entry := self._entry:
-            alone = entry.with_basics(count=1, at=None, wounds=0, conditions=())
+            alone = entry.healed().with_basics(count=1, at=None, conditions=())
             with self.showing_refusals():
                 self.show_message(
                     keep_creatures(self._library, [written_fields(alone, self.encounter.ruleset)])
@@ -299,8 +300,13 @@ class BuilderScreen(MenuScreen[int]):
         self._ask_name("Save the encounter", self.encounter.name, self._write_unless_changed)
 
     def _write_unless_changed(self, name: str) -> None:
-        path = self._files.get(name) or unused_path(paths.encounters_folder(), name, ".toml")
-        if path in self._texts and _text_or_none(path) not in (None, self._texts[path]):
+        known = self._files.get(name)
+        folder = known.parent if known else paths.encounters_folder()
+        with self.showing_refusals(), folder_lock(folder):
+            path = known or unused_path(folder, name, ".toml")
+            if path not in self._texts or _text_or_none(path) in (None, self._texts[path]):
+                self._write(name, path)
+                return
             question = (
                 f"{path.name} has been changed elsewhere. Replace it, and keep that version in the "
                 "folder earlier? If not, you can save under another name."
@@ -308,11 +314,9 @@ class BuilderScreen(MenuScreen[int]):
             self.app.push_screen(
                 Confirm("Save the encounter", question, partial(self._write, name, path))
             )
-        else:
-            self._write(name, path)
 
     def _write(self, name: str, path: Path) -> None:
-        with self.showing_refusals():
+        with self.showing_refusals(), folder_lock(path.parent):
             named = replace(self.encounter, name=name)
             earlier = write_encounter(named, path)
             self.encounter = self._saved = named
@@ -327,7 +331,9 @@ class BuilderScreen(MenuScreen[int]):
                 message = parties.write_party(
                     replace(self.encounter, name=name, entries=self.encounter.party())
                 )
-                self.encounter = replace(self.encounter, party_name=name)
+                self.encounter = replace(
+                    self.encounter, party_name=name, saved_members=by_name(self.encounter.party())
+                )
                 self.show_message(message)
 
         self._ask_name("Save the party", self.encounter.party_name or PARTY.capitalize(), write)

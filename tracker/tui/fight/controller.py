@@ -10,7 +10,7 @@ from tracker.engine.questions import Choice
 from tracker.engine.replies import PickedOption
 from tracker.engine.state import OVER
 from tracker.session.session import Session, Update
-from tracker.text import printable
+from tracker.text import join_words, printable
 from tracker.tui.fight.actions import ACTIONS, DEFAULT_KEYS
 from tracker.tui.fight.key_handlers import open_range_selector
 from tracker.tui.fight.keymap import Keymap, is_modifier
@@ -28,6 +28,7 @@ from tracker.tui.fight.overlays.summary import SummaryPage
 from tracker.tui.host import Host
 from tracker.views.players.witness import differing_names
 from tracker.views.prompt import prompt_for
+from tracker.views.tags import as_ranges
 
 _ACTION_FOR_REQUEST = {"status": "info", "help": "help", "quit": "quit", "map": "map"}
 
@@ -40,6 +41,7 @@ class FightController:
         )
         self._point_of_play: object = None
         self._is_players_input = False
+        self._last_pick = ""  # The last key, if it answered a choice.
         session.subscribe(self._on_update)
         self._follow_fight(was_over=False)
 
@@ -50,6 +52,7 @@ class FightController:
         if is_modifier(key) and not action_id:
             return
         model.messages = []
+        has_just_picked, self._last_pick = key == self._last_pick, ""
         if model.overlay and model.overlay.handle_key(key):
             return
         if mode := model.mode:
@@ -65,7 +68,8 @@ class FightController:
             model.log.show_only(LogFilter())
             model.session.proposal = None
         if key in model.choice_letters:
-            self._pick(model.choice_letters[key])
+            self._pick(model.choice_letters[key], is_repeated=has_just_picked)
+            self._last_pick = key
         elif key.isdigit() or (key == "=" and not action_id):
             model.mode = DiceEntryMode(model, prompt_for(model.session).typed or "dice", key)
         elif key in ("up", "down") and model.fight.map and free_mover(model):
@@ -112,12 +116,16 @@ class FightController:
         if occupant := cursor.occupant:
             model.select(occupant.id)
 
-    def _pick(self, option: str) -> None:
+    def _pick(self, option: str, is_repeated: bool) -> None:
+        """Picks an option. A key that is struck twice does not overrule two suggestions."""
         model, choice = self.model, self.model.session.question
+        assert isinstance(choice, Choice)
         pick = partial(model.run, PickedOption(option))
-        if isinstance(choice, Choice) and option in choice.deadly:
-            name = model.fight.combatants[choice.who[0]].name
-            model.mode = ConfirmMode(model, f"Really {option} {name}?", pick)
+        names = join_words(as_ranges(model.fight.combatants[each].name for each in choice.who))
+        if option in choice.deadly:
+            model.mode = ConfirmMode(model, f"Really {option} {names}?", pick)
+        elif is_repeated and option != choice.suggestion:
+            model.mode = ConfirmMode(model, f"The same for {names} ({option})?", pick)
         else:
             pick()
 

@@ -62,7 +62,8 @@ def _preview(app: App[Any], report: _Report, request: _Request) -> None:
 
     def write() -> None:
         try:
-            report(f"{plan.summary()[0]} They are in {plan.write()}", "good")
+            path = plan.write()
+            report(f"{plan.summary()[0]} They are in {path}", "good")
         except Refusal as refusal:
             report(refusal, "bad")
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tracker.errors import Refusal
-from tracker.files.writing import back_up, write_atomically
+from tracker.files.writing import back_up, folder_lock, write_atomically
 from tracker.saves.history import History
 from tracker.views.recaps.bbcode import as_bbcode
 from tracker.views.recaps.csv import as_csv
@@ -39,6 +39,12 @@ def write_recap(
     """It replaces only an earlier recap, and returns where that is kept."""
     if os.path.exists(path) and not os.path.isfile(path):  # noqa: PTH110, PTH113 - Never raise.
         raise Refusal(f"{path}: This is not a file.")
+    data = recap_format.write(histories, for_players).encode(recap_format.encoding)
+    with folder_lock(path.parent):
+        return _replace_recap(path, data)
+
+
+def _replace_recap(path: Path, data: bytes) -> Path | None:
     try:
         with path.open("rb") as file:
             start = file.read(2_000)
@@ -46,7 +52,6 @@ def write_recap(
         start = b""
     if start and not any(each.signature in start for each in FORMATS.values()):
         raise Refusal(f"{path}: The file is no recap, so it is never written over.")
-    data = recap_format.write(histories, for_players).encode(recap_format.encoding)
     earlier = back_up(path) if start and path.read_bytes() != data else None
     write_atomically(path, data)
     return earlier
