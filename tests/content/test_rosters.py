@@ -106,7 +106,7 @@ def test_refusals(text, cause):
 
 @pytest.mark.parametrize(("title", "meant"), [("atk", "at"), ("hiden", "hidden")])
 def test_a_column_that_is_nearly_a_field_is_left_out_with_the_suggestion(title, meant):
-    (warning,) = roster(f"name,str,dex,lp,{title}\nOrc,9,9,9,1\n").warnings
+    (warning,) = roster(f"name,side,str,dex,lp,{title}\nAnn,party,9,9,9,1\n").warnings
     assert f'left out. Did you mean "{meant}"?' in warning
 
 
@@ -156,7 +156,8 @@ def test_a_zero_under_ranged_means_no_weapon():
 @pytest.mark.parametrize("padding", ["", " "])
 def test_another_old_encoding_never_passes_in_silence(name, encoding, padding):
     try:
-        (message,) = roster(f"name,str,dex,lp\n{name},9,9,9{padding}\n".encode(encoding)).warnings
+        text = f"name,side,str,dex,lp\n{name},party,9,9,9{padding}\n"
+        (message,) = roster(text.encode(encoding)).warnings
         assert name.encode(encoding).decode("cp1252") in message
     except Refusal as refusal:
         message = str(refusal)

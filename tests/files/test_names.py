@@ -2,6 +2,7 @@ from pathlib import Path, PureWindowsPath
 
 import pytest
 
+from tests.support import DUEL, Table
 from tracker.errors import Refusal
 from tracker.files import names
 from tracker.files.names import check_can_be_named, expand_path, typed_path
@@ -50,3 +51,34 @@ def test_a_dot_in_a_name_is_no_suffix(typed):
 def test_an_unset_variable_makes_no_folder():
     with pytest.raises(Refusal, match="NOT_SET is not set"):
         typed_path("$NOT_SET/a.md", ".md")
+
+
+@pytest.mark.parametrize(
+    ("typed", "made"),
+    [
+        ("12/29/2026", "12-29-2026.md"),
+        ("Session 29/12", "Session 29-12.md"),
+        ('"29/12/26 The crypt.md"', "29-12-26 The crypt.md"),
+        ("2026/12/29", "2026-12-29.md"),
+        ("29/Dec/2026", "29-Dec-2026.md"),
+        ("12/2026", "12-2026.md"),
+        ("28/12 to 29/12", "28-12 to 29-12.md"),
+        ("recaps/12/29/2026", "recaps/12-29-2026.md"),
+        ("2026/12/crypt", "2026/12/crypt.md"),
+        ("act1/2", "act1/2.md"),
+    ],
+)
+def test_a_date_is_a_name_and_other_slashes_are_folders(typed, made, tmp_path):
+    assert typed_path(typed, ".md") == tmp_path / made
+
+
+def test_a_folder_that_exists_is_no_part_of_a_date(tmp_path):
+    (tmp_path / "Season 3").mkdir()
+    assert typed_path("Season 3/12", ".md") == tmp_path / "Season 3" / "12.md"
+    assert typed_path("Season 3/29/12", ".md") == tmp_path / "Season 3" / "29-12.md"
+
+
+def test_export_and_save_by_a_date_make_no_folders(tmp_path):
+    Table(DUEL).say("export markdown 12/29/2026", "save Session 29/12")
+    assert (tmp_path / "12-29-2026.md").is_file() and (tmp_path / "Session 29-12.jsonl").is_file()
+    assert not (tmp_path / "12").exists() and not (tmp_path / "Session 29").exists()

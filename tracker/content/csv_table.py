@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tracker.errors import Refusal
+from tracker.files.cell_errors import CellError, cell_name, is_error_value
 from tracker.files.paths import WORKBOOK_SUFFIXES
 from tracker.files.reading import MAX_CELLS, MAX_TEXT_MEGABYTES, read_text
-from tracker.text import keyword
+from tracker.text import clean_text, join_words, keyword, quoted
 
 MAX_COLUMNS = 200
 _MAX_TITLE_ROWS = 50
@@ -22,8 +23,22 @@ _SEPARATOR_LINE = re.compile(r'\A\s*"?sep=(.)"?[^\n]*', re.IGNORECASE)
 
 class Row(NamedTuple):
     line: int
+    number: int  # As a spreadsheet counts: a row with a cell of two lines is one row.
     cells: list[str]
     has_open_quote: bool = False  # A quote is never closed, and has taken in the rows below.
+
+    def errors(self, header: "Row") -> dict[int, CellError]:
+        """Returns its cells that hold an error value, by their columns."""
+        return {
+            index: CellError(cell_name(index, self.number), clean_text(title), cell.strip())
+            for index, (title, cell) in enumerate(zip(header.cells, self.cells, strict=False))
+            if index < MAX_COLUMNS and is_error_value(cell.strip())
+        }
+
+
+class _Table(NamedTuple):
+    known: int  # How many of its columns are known.
+    rows: list[Row]  # From the header on.
 
 
 def is_label_of_totals(cell: str) -> bool:
@@ -42,25 +57,48 @@ def read_table(
     Of text with more than `max_rows`, only enough is split to show that it has more.
     """
     if path.suffix.lower() in WORKBOOK_SUFFIXES:
-        from tracker.files.workbooks import read_sheets
+        return _read_workbook(path, count_known, warnings, max_megabytes)
+    if not (text := read_text(path, warnings, max_megabytes)).strip():
+        raise Refusal(f"{path}: The file is empty.")
+    enough = max_rows and max_rows + _MAX_TITLE_ROWS + 1
+    tables = [_table_in(rows, count_known) for rows in _ways_to_split(text, path, enough)]
+    return max(tables, key=lambda table: table.known).rows if tables else []
 
-        candidates = [
-            [Row(line, cells) for line, cells in enumerate(sheet, 1) if any(map(str.strip, cells))]
-            for sheet in read_sheets(path, max_megabytes)
+
+def _read_workbook(
+    path: Path, count_known: Callable[[list[str]], int], warnings: list[str], max_megabytes: int
+) -> list[Row]:
+    """A hidden sheet is read only if no other has a table."""
+    from tracker.files.workbooks import read_sheets
+
+    visible, hidden, is_empty = dict[str, _Table](), dict[str, _Table](), True
+    for sheet in read_sheets(path, max_megabytes):
+        rows = [
+            Row(line, line, cells)
+            for line, cells in enumerate(sheet.rows, 1)
+            if any(map(str.strip, cells))
         ]
-        is_empty = not any(candidates)
-    else:
-        text = read_text(path, warnings, max_megabytes)
-        enough = max_rows and max_rows + _MAX_TITLE_ROWS + 1
-        candidates, is_empty = _ways_to_split(text, path, enough), not text.strip()
+        is_empty = is_empty and not rows
+        if (table := _table_in(rows, count_known)).rows:
+            (hidden if sheet.is_hidden else visible)[sheet.name] = table
     if is_empty:
         raise Refusal(f"{path}: The file is empty.")
-    most_known, table = 1, []
-    for rows in candidates:
-        for index, row in enumerate(rows[:_MAX_TITLE_ROWS]):
-            if (known := count_known(row.cells[:MAX_COLUMNS])) > most_known:
-                most_known, table = known, rows[index:]
-    return table
+    if not (tables := visible or hidden):
+        return []
+    name = max(tables, key=lambda name: tables[name].known)
+    shown = {name: quoted(clean_text(name)) for name in tables}
+    if not visible:
+        warnings.append(f"{path}: The hidden sheet {shown[name]} is read, as no other has a table.")
+    elif others := join_words([shown[other] for other in tables if other != name], "or"):
+        warnings.append(f"{path}: The sheet {shown[name]} is read, and not {others}.")
+    return tables[name].rows
+
+
+def _table_in(rows: list[Row], count_known: Callable[[list[str]], int]) -> _Table:
+    """The header is the first of the rows with the most known titles. One title is not enough."""
+    counts = [count_known(row.cells[:MAX_COLUMNS]) for row in rows[:_MAX_TITLE_ROWS]]
+    known = max(counts, default=0)
+    return _Table(known, rows[counts.index(known) :] if known > 1 else [])
 
 
 def _ways_to_split(text: str, source: object, enough: int | None) -> list[list[Row]]:
@@ -88,9 +126,9 @@ def _split_rows(text: str, separator: str, source: object) -> Iterator[Row]:
     reader = csv.reader(next_lines(), delimiter=separator, skipinitialspace=separator != " ")
     start = width = 0
     try:
-        for cells in reader:
+        for number, cells in enumerate(reader, 1):
             if any(cell.strip() for cell in cells):
-                yield Row(start + 1, cells, _has_open_quote(lines, separator, width))
+                yield Row(start + 1, number, cells, _has_open_quote(lines, separator, width))
                 width = len(cells)
             start = reader.line_num
             lines.clear()
@@ -107,10 +145,10 @@ def _has_open_quote(lines: list[str], separator: str, width: int) -> bool:
         reader = csv.reader(
             lines, delimiter=separator, skipinitialspace=separator != " ", strict=True
         )
-        quoted = "".join(cell for row in reader for cell in row if "\n" in cell)
+        in_quotes = "".join(cell for row in reader for cell in row if "\n" in cell)
     except csv.Error:
         return True
-    if quoted.count(separator) < width - 1:
+    if in_quotes.count(separator) < width - 1:
         return False
     # A stray quote further down, as in 6", closes it properly. Then whole rows lie within.
     split = [line.split(separator) for line in later]

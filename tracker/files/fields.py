@@ -16,10 +16,11 @@ MAX_LIFE = 1_000_000
 MAX_METRES = 100_000
 
 _DECIMAL = re.compile(r"[-+]?[0-9]{1,30}(?:[.,][0-9]{0,30})?(?:e[-+]?[0-9]{1,2})?", re.IGNORECASE)
+_SIGN = re.compile(r"([-+‐‒–—]|±(?=0$)) ?(?=[0-9])")
 _THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}")
 _REMARK = re.compile(r"(?<=[0-9.']) ?\([^()]*\)$|(?<=[a-z]) \([^()]*\)$")  # As in `18 (+4)`.
 _LENGTH = re.compile(r"(.*[0-9]) ?(m|metres?|meters?|ft|feet|foot|['’′])\.?", re.IGNORECASE)
-_METRES_IN_A_FOOT = Decimal("0.3")  # As games convert it: 5 ft is 1.5 m.
+METRES_IN_A_FOOT = Decimal("0.3")  # As games convert it: 5 ft is 1.5 m.
 # With TRUE and FALSE as spreadsheets write them in other languages.
 _YES = """true yes y t on 1 x ✓ ✔ ja oui si sí sì sim wahr vrai verdadero verdadeiro vero waar sant
     sand sann tosi prawda pravda igaz doğru истина"""
@@ -33,10 +34,17 @@ def without_remark(text: str) -> str:
     return _REMARK.sub("", text) if len(text) < 200 else text
 
 
+def with_plain_sign(text: str) -> str:
+    """Returns a number as a program would write it: `– 1`, from a book, is `-1`."""
+    text = unicodedata.normalize("NFKC", clean_text(text)).replace("−", "-")
+    if not (sign := _SIGN.match(text)):
+        return text
+    return ("+" if sign[1] in "+±" else "-") + text[sign.end() :]
+
+
 def read_int(value: object, lowest: int, highest: int) -> int:
     if type(value) is not int:
-        text = unicodedata.normalize("NFKC", clean_text(str(value))).replace("−", "-")
-        text = without_remark(text)
+        text = without_remark(with_plain_sign(str(value)))
         if isinstance(value, str) and _THOUSANDS.fullmatch(text):
             raise ValueError(f"{quoted(text)} could be thousands or a decimal; write digits only")
         number = Decimal(text.replace(",", ".")) if _DECIMAL.fullmatch(text) else None
@@ -57,7 +65,7 @@ def read_metres(value: object, lowest: int = -MAX_METRES, highest: int = MAX_MET
     if isinstance(value, str) and (length := _LENGTH.fullmatch(without_remark(clean_text(value)))):
         value = length[1]
         if not length[2].lower().startswith("m"):
-            metres = read_int(value, 4 * lowest, 4 * highest) * _METRES_IN_A_FOOT
+            metres = read_int(value, 4 * lowest, 4 * highest) * METRES_IN_A_FOOT
             value = int(metres.to_integral_value(ROUND_HALF_UP))
     return read_int(value, lowest, highest)
 

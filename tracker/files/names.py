@@ -13,6 +13,12 @@ from tracker.text import fold, quoted, unquote
 
 _IS_WINDOWS = sys.platform == "win32"
 _SUFFIX = re.compile(r"\.[A-Za-z]\w*")  # `Session 1.5` and `Mt. Doom` have none.
+_MONTH = "(?:[0-9]{1,2}|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6})"
+_DATE = re.compile(
+    rf"(?<![^\W_])(?:[0-9]{{4}}/{_MONTH}/[0-9]{{1,2}}|[0-9]{{1,2}}/{_MONTH}/(?:[0-9]{{2}}){{1,2}}"
+    r"|[0-9]{1,2}/(?:[0-9]{4}|[0-9]{1,2}))(?![0-9/\\])",
+    re.IGNORECASE,
+)
 
 
 def expand_path(text: str) -> str:
@@ -47,7 +53,7 @@ def check_can_be_named(path: PurePath) -> None:
 
 def typed_path(text: str, suffix: str) -> Path:
     """A path typed in the app, where no shell has expanded it."""
-    expanded = expand_path(unquote(text))
+    expanded = _with_dates_as_names(expand_path(unquote(text)))
     if not os.path.isfile(expanded):  # noqa: PTH113
         check_can_be_named(PurePath(expanded))
         if variable := re.match(r"(\$\w+|%\w+%)[/\\]", expanded):
@@ -57,6 +63,13 @@ def typed_path(text: str, suffix: str) -> Path:
         return unused_path(path, "fight", suffix)
     has_suffix = _SUFFIX.fullmatch(path.suffix) or os.path.isfile(path)  # noqa: PTH113
     return path if has_suffix else path.with_name(path.name + suffix)
+
+
+def _with_dates_as_names(path: str) -> str:
+    """`Session 29/12` becomes `Session 29-12`, unless there is a folder `Session 29`."""
+    ends = [slash.end() for slash in re.finditer("/", path)]
+    start = max((end for end in ends if os.path.isdir(path[:end])), default=0)  # noqa: PTH112
+    return path[:start] + _DATE.sub(lambda date: date[0].replace("/", "-"), path[start:])
 
 
 def typed_file(text: str, suffix: str) -> Path:

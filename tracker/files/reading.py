@@ -61,11 +61,18 @@ def read_text(
         raise Refusal(f"{path}: This is a workbook or an archive. Save it as .xlsx, .ods or CSV.")
     # Only the first bytes are judged: further on, fantasy names would look like noise.
     matches = from_bytes(data, steps=1, chunk_size=16, threshold=inf, cp_isolation=_ENCODINGS)
-    # The library ranks by likelihood, but text that is valid UTF-8 is UTF-8.
+    # The library ranks by likelihood, by which nearly any even number of bytes may be UTF-16. But
+    # a reading that loses the line ends is wrong, and text that is valid UTF-8 is UTF-8.
     best = min(
-        matches, key=lambda match: match.encoding != "utf_8" or "\0" in str(match), default=None
+        (match for match in matches if b"\n" not in data or "\n" in str(match)),
+        key=lambda match: (
+            "\0" in str(match),
+            match.encoding != "utf_8",
+            not match.bom and match.encoding != "cp1252",
+        ),
+        default=None,
     )
-    if best is None or (b"\n" in data and "\n" not in str(best)):
+    if best is None:
         raise Refusal(
             f"{path}: This is not text in UTF-8, UTF-16 or Windows-1252. {_SAVE_AS_UTF_8}"
         )

@@ -3,11 +3,15 @@
 from collections.abc import Sequence
 
 from tracker.content.csv_table import MAX_COLUMNS
-from tracker.content.entries import entry_fields
-from tracker.content.roster_columns import field_names
+from tracker.content.entries import entry_fields, required_stats
+from tracker.content.importing.bestiary_files import Bestiary, SourceRow
 from tracker.content.spellings import spellings_of
+from tracker.content.spreadsheets.headings import Headings, says_modifier
+from tracker.content.spreadsheets.initiative import bonus_stat
+from tracker.content.spreadsheets.scores import ScoreColumns, score_scales
 from tracker.engine.ruleset import Ruleset
 from tracker.errors import Refusal, unknown_word
+from tracker.files.cell_errors import CellError, warnings_of
 from tracker.text import join_words, keyword, nearest, quoted
 
 LIFE_DICE = "hit_dice"
@@ -39,8 +43,6 @@ _USUAL = {
     "dmg": ATTACK_DAMAGE,
     "avg_hp": "lp",
     "average_hp": "lp",
-    "init": "initiative_bonus",
-    "initiative": "initiative_bonus",
 }
 
 
@@ -54,6 +56,9 @@ class Columns:
         ]
         if "attacks" in self._known:
             self._known += [ACTIONS, ATTACK_BONUS, ATTACK_DAMAGE]
+        usual = _USUAL | dict.fromkeys(("init", "initiative"), bonus_stat(ruleset) or "initiative")
+        self._headings = Headings(spellings_of(ruleset), self._known, score_scales(ruleset), usual)
+        self._scores: dict[Bestiary, ScoreColumns] = {}
         self._settled: dict[str, str] = {}
         self._by_titles: dict[tuple[str, ...], list[str | None]] = {}
         for pair in settled:
@@ -80,17 +85,37 @@ class Columns:
         """None for a column that goes into the notes. Of two for one field, the first counts."""
         if titles not in self._by_titles:
             taken, fields = set(self._settled.values()) - {NOTES}, list[str | None]()
-            for title, name in zip(titles, field_names(self._ruleset, list(titles)), strict=True):
-                name = (
-                    name
-                    if name in self._known
-                    else _USUAL.get(keyword(title), _USUAL.get(name, name))
-                )
+            for title, (name, _) in zip(titles, self._headings.match(list(titles)), strict=True):
                 is_free = name in self._known and name not in taken
                 fields.append(self._settled.get(keyword(title), name if is_free else None))
                 taken |= {name} - {NOTES} if fields[-1] == name else set()
             self._by_titles[titles] = fields
         return self._by_titles[titles]
+
+    def fatal_errors(self, row: SourceRow) -> list[CellError]:
+        """Returns the row's error values that stand in place of something it must have."""
+        fields, needed = self.fields(row.titles), ("name", "lp", *required_stats(self._ruleset))
+        return [error for index, error in row.errors.items() if fields[index] in needed]
+
+    def scores_in(self, bestiary: Bestiary) -> ScoreColumns:
+        """Looks over all the rows the first time, and warns of how their cells are read."""
+        if bestiary not in self._scores:
+            rows, headed, taken_as_empty = [], set[str](), list[CellError]()
+            for row in bestiary.rows:
+                fields = self.fields(row.titles)
+                cells = {
+                    field: cell for field, cell in zip(fields, row.cells, strict=True) if field
+                }
+                rows.append({field: value for field, (_, value) in cells.items()})
+                headed |= {field for field, (title, _) in cells.items() if says_modifier(title)}
+                if not self.fatal_errors(row):
+                    taken_as_empty += [
+                        error for index, error in row.errors.items() if fields[index] != IGNORED
+                    ]
+            scores = self._scores[bestiary] = ScoreColumns(self._ruleset, rows, headed)
+            for warning in (*warnings_of(taken_as_empty), *scores.notices):
+                bestiary.warn(warning)
+        return self._scores[bestiary]
 
     def check_all_were_met(self, titles: set[str]) -> None:
         for theirs in self._settled.keys() - set(map(keyword, titles)):

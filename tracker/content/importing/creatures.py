@@ -4,6 +4,7 @@ import json
 import re
 from collections import Counter
 from contextlib import suppress
+from decimal import Decimal
 from typing import Any
 
 from tracker.content.entries import required_stats, written_fields
@@ -21,33 +22,39 @@ from tracker.content.importing.columns import (
 )
 from tracker.content.importing.prose import best_speed, in_words, tells_of_a_hit
 from tracker.content.library import Library
+from tracker.content.spreadsheets.headings import can_be_further_field
 from tracker.errors import Refusal
-from tracker.files.fields import MAX_NOTES
+from tracker.files.fields import MAX_NOTES, METRES_IN_A_FOOT
 from tracker.files.validation import FieldErrors
 from tracker.text import clean_text
 
 Fields = dict[str, Any]
 
 _DICE_IN_BRACKETS = re.compile(r"\(([^()]*[0-9]d[0-9][^()]*)\)")
+_DECIMAL = re.compile(r"[0-9]+[.,][0-9]+(?:e[-+]?[0-9]+)?", re.IGNORECASE)
+_METRES = re.compile(r"\b([0-9]{1,6}(?:[.,][0-9]{1,2})?) ?m\b")
 _LENGTHS = ("speed", "move")
 
 
 def creature_from(row: SourceRow, columns: Columns, library: Library, rolls_life: bool) -> Fields:
     if row.problem:
         raise Refusal(row.problem)
+    scores = columns.scores_in(row.bestiary)
+    if errors := columns.fatal_errors(row):
+        raise Refusal(" ".join(map(str, errors)))
     ruleset, fields, notes = library.ruleset, Fields(), list[str]()
-    titles = tuple(title for title, _ in row.cells)
-    for (title, value), field in zip(row.cells, columns.fields(titles), strict=True):
+    for (title, value), field in zip(row.cells, columns.fields(row.titles), strict=True):
         if value in ("", None, [], {}) or field == IGNORED:
             continue
         if field == NOTES:
             notes += map(in_words, value if isinstance(value, list) else [value])
         elif field:
             fields[field] = _tidied(field, value, notes)
-        elif title and ruleset.sheet.takes_further_fields and len(in_words(value)) < 40:
+        elif can_be_further_field(title, ruleset) and len(in_words(value)) < 40:
             fields[title] = in_words(value)
-        elif value not in ("0", 0):
+        else:
             notes.append(f"{title}: {in_words(value)}".removeprefix(": "))
+    fields |= scores.as_scores(fields)
     _choose_life(fields, rolls_life)
     if "attacks" in ruleset.sheet.written_fields():
         _make_attacks(fields, notes)
@@ -83,11 +90,23 @@ def _tidied(field: str, value: Any, notes: list[str]) -> Any:
             return _listed_attacks(json.loads(value))
     if field in _LENGTHS and isinstance(value, str | dict):
         text = in_words(value)
-        if speed := best_speed(text):
+        if _DECIMAL.fullmatch(text):
+            return text
+        if speed := best_speed(_in_whole_numbers(text)):
             if text.removeprefix("walk ").strip(". ") != speed:
                 notes.append(f"{field}: {text}")
             return speed
     return value
+
+
+def _in_whole_numbers(speeds: str) -> str:
+    """A translated stat block has `7,5 m` for 25 ft, and a length must be a whole number."""
+    if not _DECIMAL.search(speeds):
+        return speeds
+    return _METRES.sub(
+        lambda metres: f"{round(Decimal(metres[1].replace(',', '.')) / METRES_IN_A_FOOT)} ft",
+        speeds,
+    )
 
 
 def _make_attacks(fields: Fields, notes: list[str]) -> None:
