@@ -428,3 +428,13 @@ async def test_amend_picks_a_roll_in_the_log_and_shows_what_would_change():
         assert "G 8 → 18 LP" in ui.screen
         await ui.type("⏎")
         assert (ui.table["G"].life, ui.table.asked) == (18, "G test")
+
+
+async def test_a_doubled_key_answers_one_flight_check():
+    hurt = foe("Orc", count=3, wounds=10, flees_below=4, holds=True)
+    async with running(encounter(pc("Ann", holds=True), hurt, distance=50)) as driver:
+        await driver.type("nnnnff")
+        assert [who.status for who in driver.fight.order[1:]] == ["fled", "active", "active"]
+        assert "The same for Orc 2 (flee)?" in driver.screen
+        await driver.type("⏎")
+        assert [who.status for who in driver.fight.order[1:]] == ["fled", "fled", "active"]

@@ -71,7 +71,7 @@ def _shot_report(
         raise Refusal(f"{one.name} cannot see {other.name}.")
     fight.turn, fight.attack = one.id, None
     shot = ruleset.attacks.aim(fight, RuleCommand("attack", (other.id,)))
-    cover = " and across cover" if fight.battlefield.has_cover(one, other) else ""
+    cover = " and across cover" if fight.has_cover(one, other) else ""
     how = f"shoots over {fight.battlefield.distance(one, other)} {fight.unit}{cover} at"
     return _report(fight, ruleset, shot, how)
 

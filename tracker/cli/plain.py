@@ -12,6 +12,7 @@ from tracker.commands.parser import MAX_LINE, run_line
 from tracker.config.crash_reports import report_error
 from tracker.engine.events import Event
 from tracker.errors import Refusal
+from tracker.odds.exact import TooSlow
 from tracker.session.session import Session
 from tracker.sharing.address import Address
 from tracker.views.gm import status_lines
@@ -22,6 +23,8 @@ from tracker.views.odds import odds_for_question
 from tracker.views.players.post import post_parts
 from tracker.views.players.table import players_map_lines
 from tracker.views.prompt import pending_roll_lines, prompt_for
+
+_MAX_PATHS_AT_A_PROMPT = 30_000  # About half a second of work on the odds.
 
 
 def play_plain(session: Session, share: Address | None = None) -> int:
@@ -108,8 +111,10 @@ def _prompt_line(session: Session) -> str:
     about, space, typed, options, abilities = prompt_for(session)
     if not (space or typed):
         return about
-    job = odds_for_question(session)
-    about = f"{about}. {job(None) if job else ''}".strip()
+    about += "."
+    with suppress(TooSlow):
+        if job := odds_for_question(session):
+            about = f"{about} {job(_MAX_PATHS_AT_A_PROMPT)}".strip()
     offers = [f"Enter: {space}"] if space else []
     if typed:
         offers.append(f"{'or type' if space else 'Type'} {typed}")

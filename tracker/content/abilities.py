@@ -8,7 +8,9 @@ from tracker.content.conditions import known_effects
 from tracker.content.gear import NOTHING
 from tracker.content.library import ABILITIES, Library
 from tracker.content.words import split_words
-from tracker.dice.damage_types import split_by_type
+from tracker.dice.damage_types import split_by_type, type_named_in
+from tracker.dice.notation import has_dice, parse
+from tracker.dice.rolling import fixed_total
 from tracker.engine.abilities import MAX_ABILITIES, Ability
 from tracker.engine.ruleset import Ruleset
 from tracker.errors import Refusal, unknown_word
@@ -112,6 +114,7 @@ def _validate(given: _Fields, ruleset: Ruleset) -> Ability:
 
     errors: dict[str, str] = {}
     try:
+        fields |= _fixed_amounts(fields)
         if not (ability := validate_fields(Ability, fields, errors)):
             raise FieldErrors(errors)
         save = ability.save and Spellings(ruleset.spellings).field_name(ability.save)
@@ -135,12 +138,32 @@ def _validate(given: _Fields, ruleset: Ruleset) -> Ability:
     return ability.changed(save=save, condition=condition, effects=effects)
 
 
+def _fixed_amounts(fields: _Fields) -> _Fields:
+    """Returns the fields that a number with a type stands for, as in `28 fire / 2`."""
+    fixed: _Fields = {}
+    for field in fields.keys() & {"damage", "heal"}:
+        parts = split_by_type(clean_text(str(fields[field])))
+        kinds = {kind for _, kind in parts}
+        if kinds == {""} or any(has_dice(parse(amount).term) for amount, _ in parts):
+            continue
+        fixed[field] = sum(fixed_total(parse(amount)) for amount, _ in parts)
+        if field == "damage":
+            fixed["type"] = _only_type({*kinds, keyword(str(fields.get("type", "")))})
+    return fixed
+
+
+def _only_type(kinds: set[str]) -> str:
+    if len(named := kinds - {""}) > 1:
+        raise Refusal("An ability's damage has one type. For another, add a quick ability.")
+    return min(named, default="")
+
+
 def _with_known_type(ability: Ability, known: tuple[str, ...]) -> Ability:
     kinds = {kind for _, kind in split_by_type(str(ability.damage))} | {keyword(ability.type or "")}
     for kind in kinds - {"", *known}:
         raise unknown_word("type of damage", kind, known)
-    if len(kinds - {""}) > 1:
-        raise Refusal("An ability's damage has one type. For another, add a quick ability.")
+    if not _only_type(kinds):  # A label such as `[fire]` may name it.
+        return ability.changed(type=type_named_in(str(ability.damage), known) or None)
     return ability.changed(type=ability.type and keyword(ability.type))
 
 

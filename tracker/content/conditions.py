@@ -1,6 +1,8 @@
 """The conditions that an entry starts a fight with, as a file gives them."""
 
+import re
 from collections.abc import Mapping
+from difflib import get_close_matches
 from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator
@@ -9,7 +11,7 @@ from tracker.engine.conditions import Condition, Effects
 from tracker.engine.ruleset import Ruleset
 from tracker.errors import unknown_word
 from tracker.files.fields import Flag, Name, StrictModel
-from tracker.text import keyword
+from tracker.text import keyword, quoted
 
 
 def known_effects(written: Mapping[str, int], ruleset: Ruleset) -> dict[str, int]:
@@ -51,3 +53,23 @@ def _as_tables(value: object) -> list[object]:
 
 
 WrittenConditions = Annotated[tuple[WrittenCondition, ...], BeforeValidator(_as_tables)]
+
+
+def known_start_of(label: str, ruleset: Ruleset) -> str | None:
+    """Returns the game's own condition with which a longer label starts, if there is one."""
+    words = re.findall(r"[^\W_]+", keyword(label))
+    if keyword(label) in ruleset.conditions:
+        return None
+    starts = ["_".join(words[:count]) for count in range(len(words), 0, -1)]
+    return next((ruleset.conditions[at].name for at in starts if at in ruleset.conditions), None)
+
+
+def why_only_a_label(label: str, ruleset: Ruleset) -> str | None:
+    """Warns of a label that looks like one of the game's own conditions, and is not."""
+    if keyword(label) in ruleset.conditions:
+        return None
+    for word in re.findall(r"[^\W_]+", keyword(label)):
+        for name in get_close_matches(word, ruleset.conditions, n=1, cutoff=0.85):
+            own = ruleset.conditions[name].name
+            return f"{quoted(label)} is only a label, with none of the effects of {own}."
+    return None

@@ -115,7 +115,11 @@ class Entry:
         return self.basics.count if isinstance(self.basics.count, int) else 1
 
     def start(self, how_many: int) -> Start:
-        return Start(self.basics.at, self.side, self.in_party or self.side == PARTY, how_many)
+        with_party, comes_later = (
+            self.in_party or self.side == PARTY,
+            (self.basics.appears or 0) > 1,
+        )
+        return Start(self.basics.at, self.side, with_party, how_many, comes_later)
 
     def with_basics(self, **fields: object) -> "Entry":
         return replace(self, basics=self.basics.changed(**fields))

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from itertools import chain
 
+from tracker.content.conditions import why_only_a_label
 from tracker.content.entries import Entry
 from tracker.content.numbering import unique_names
 from tracker.dice.notation import parse
 from tracker.engine.combatant import Place, Profile
-from tracker.engine.events.bookkeeping import DiceRolled
+from tracker.engine.events.bookkeeping import DiceRolled, Noted
 from tracker.engine.initiative import join
 from tracker.engine.life import rolled_life, status_at_zero
 from tracker.engine.limits import MAX_COMBATANTS
@@ -40,7 +41,16 @@ def spawn(stepper: Stepper, entries: Sequence[Entry]) -> dict[int, Entry]:
     ]
     events = join(fight, stepper.ruleset.initiative_key, profiles)
     stepper.apply_ruling([*events])
+    for label in dict.fromkeys(label for entry in entries for label in _labels_in(entry)):
+        if warning := why_only_a_label(label, stepper.ruleset):
+            stepper.apply(Noted(warning, by_gm=False))
     return {event.who: entry for event, entry in zip(events, one_each, strict=True)}
+
+
+def _labels_in(entry: Entry) -> list[str]:
+    """Returns the conditions that it has or can set, and that have no effects of their own."""
+    own = [each.name for each in entry.basics.conditions if not (each.effects or each.helpless)]
+    return own + [each.label for each in entry.basics.abilities if each.label]
 
 
 def _roll_count(stepper: Stepper, entry: Entry) -> int:

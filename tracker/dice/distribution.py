@@ -42,7 +42,7 @@ def _count(term: Term) -> Counts:
         return _count(term.term)
     if isinstance(term, Negated):
         return {-total: count for total, count in _count(term.term).items()}
-    return _combine(_count(term.left), term.sign, _count(term.right))
+    return combine_counts(_count(term.left), term.sign, _count(term.right))
 
 
 def _check_work(steps: int) -> None:
@@ -50,7 +50,7 @@ def _check_work(steps: int) -> None:
         raise TooManyOutcomes
 
 
-def _combine(left: Counts, sign: str, right: Counts) -> Counts:
+def combine_counts(left: Counts, sign: str, right: Counts) -> Counts:
     _check_work(len(left) * len(right))
     counts: Counter[int] = Counter()
     for one, one_count in left.items():
@@ -66,7 +66,7 @@ def _count_sum(pool: Pool) -> Counts:
     _check_work(pool.number * (pool.number - 1) * len(die) ** 2 // 2)
     counts = {0: 1}
     for _ in range(pool.number):
-        counts = _combine(counts, "+", die)
+        counts = combine_counts(counts, "+", die)
     return counts
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from tracker.dice.damage_types import split_by_known_type
 from tracker.dice.distribution import TooManyOutcomes, count_totals
 from tracker.dice.notation import parse
-from tracker.dice.rolling import FaceSource, roll
+from tracker.dice.rolling import FaceSource, fixed_total, roll
 from tracker.errors import Refusal
 from tracker.text import signed
 
@@ -67,11 +67,15 @@ def read_typed_dice(
 
 
 def _from_called_damage(text: str, known: Sequence[str]) -> DiceResult:
-    parts = split_by_known_type(text, known)
-    if not all(re.fullmatch(r"[0-9]{1,6}", amount) for amount, _ in parts):
-        raise Refusal(f"Type the damage that its player calls out, such as 9 or 9 {known[0]}.")
-    by_type = tuple((int(amount), kind) for amount, kind in parts)
-    return DiceResult(sum(amount for amount, _ in by_type), typed=True, by_type=by_type)
+    by_type = []
+    for written, kind in split_by_known_type(text, known):
+        is_arithmetic = re.fullmatch(r"[-+*/()x×÷0-9 ]+", written) and not re.search(
+            r"\d \d", written
+        )
+        if not is_arithmetic or not 0 <= (amount := fixed_total(parse(written))) < 10**6:
+            raise Refusal(f"Type the damage that its player calls out, such as 9 or 9 {known[0]}.")
+        by_type.append((amount, kind))
+    return DiceResult(sum(amount for amount, _ in by_type), typed=True, by_type=tuple(by_type))
 
 
 def _from_total(total: int, dice: str, bonus: int = 0) -> DiceResult:

@@ -34,6 +34,11 @@ def roll(expression: Expression, next_face: FaceSource) -> ExpressionResult:
     return ExpressionResult(*_evaluate(expression.term, next_face), expression.label)
 
 
+def fixed_total(expression: Expression) -> int:
+    """Returns the total of an expression that has no dice."""
+    return roll(expression, lambda sides: 1).total
+
+
 @lru_cache(maxsize=512)
 def typical_total(dice: str) -> float:
     """With every die in its middle: the mean of a plain sum, and a quick guess at any other."""

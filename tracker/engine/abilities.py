@@ -62,6 +62,11 @@ class Ability(StrictModel):
     def has_effect(self) -> bool:
         return not (self.damage is None and self.heal is None and self.condition is None)
 
+    @property
+    def label(self) -> str | None:
+        """The condition that it sets, if the ability gives that no effects."""
+        return None if self.effects or self.helpless else self.condition
+
     def after_use(self) -> "Ability":
         if self.uses is None and self.recharge is None:
             return self

@@ -62,6 +62,11 @@ class Profile(Generic[SheetT_co]):
         return next((each for each in self.abilities if fold(each.name) == fold(name)), None)
 
     @property
+    def has_ranged_ability(self) -> bool:
+        """Whether it has one that does damage beyond its reach, and that is not used up."""
+        return any(each.range and each.damage and each.uses != 0 for each in self.abilities)
+
+    @property
     def is_badly_hurt(self) -> bool:
         return self.life * 2 <= self.max_life
 
@@ -86,6 +91,11 @@ class Combatant(Profile[SheetT_co]):
     # For the ruleset, and shared with the fight's copies. It is set to None, never cleared in
     # place, when the sheet, `player`, a condition or a house rule changes.
     cache: object = field(default=None, compare=False, repr=False)
+
+    @property
+    def is_on_the_field(self) -> bool:
+        """Whether it takes up room. One in hiding does, unless it is to come in a later round."""
+        return self.in_play or (self.is_active and self.appears is None)
 
     def marks_until(self, end: MarkEnd) -> list[str]:
         return [mark for mark, until in self.marks.items() if until == end]

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from enum import IntEnum
-from typing import Annotated, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
 from tracker.files.fields import int_between
 
@@ -24,6 +24,8 @@ class RoundPoint(NamedTuple):
     stage: Stage = Stage.TURNS
     who: tuple[int, ...] = ()
     in_damage: bool = False
+    # If the GM has named the start or the end of that turn; with nobody, the end of the round.
+    edge: Literal["", "start", "end"] = ""
 
 
 class Condition(NamedTuple):

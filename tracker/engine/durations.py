@@ -1,5 +1,7 @@
 """When a condition runs out: after N rounds, at the point of the round where it was set."""
 
+from typing import Literal, NamedTuple
+
 from tracker.engine.attack import pair_of
 from tracker.engine.conditions import Condition, RoundPoint, Stage
 from tracker.engine.events import Event
@@ -13,6 +15,31 @@ def starting_now(
 ) -> Condition:
     point = _current_point(fight, machine)
     return condition._replace(rounds=rounds, counted_in=max(fight.round, 1), point=point)
+
+
+class Until(NamedTuple):
+    """An end for a condition that is given in words, such as `until the end of its next turn`."""
+
+    edge: Literal["start", "end"]
+    of: Literal["round", "turn", "next turn"]
+    who: int | None = None  # Whose turn. By default the one in play, or the bearer's next.
+
+
+def lasting_until(
+    fight: Fight, machine: PhaseMachine, condition: Condition, bearer: int, until: Until
+) -> Condition:
+    this_round = max(fight.round, 1)
+    if until.of == "round":
+        return condition._replace(rounds=1, counted_in=this_round, point=RoundPoint(edge="end"))
+    is_now = until.of == "turn" and until.edge == "end"
+    if is_now and not until.who and fight.attack and fight.turn is None:
+        point = RoundPoint(Stage.MELEE, fight.attack.both, edge="end")
+        return condition._replace(rounds=1, counted_in=this_round - 1, point=point)
+    who = until.who or (is_now and fight.turn) or bearer
+    is_to_come = who not in fight.acted and _current_point(fight, machine).stage is Stage.TURNS
+    is_in_this_round = is_now if who == fight.turn else is_to_come
+    point = RoundPoint(Stage.TURNS, (who,), edge=until.edge)
+    return condition._replace(rounds=1, counted_in=this_round - is_in_this_round, point=point)
 
 
 def count_down(fight: Fight, machine: PhaseMachine) -> list[Event]:
@@ -55,7 +82,7 @@ def _has_reached(fight: Fight, now: RoundPoint, point: RoundPoint) -> bool:
     if now.stage != point.stage or not point.who:
         return now.stage >= point.stage
     if set(now.who) == set(point.who):
-        return now.in_damage or not point.in_damage
+        return point.edge != "end" and (now.in_damage or not point.in_damage)
     if point.stage is Stage.TURNS:
         done = point.who[0] in fight.acted
         still_to_come = not fight.combatants[point.who[0]].hidden

@@ -31,6 +31,14 @@ from tracker.text import signed
 _NONE: Mapping[str, Any] = MappingProxyType({})
 
 
+class DamageParts(NamedTuple):
+    """Damage whose parts are rolled one by one, so that their odds can simply be added up."""
+
+    rolls: Sequence[tuple[Callable[[], Asking[int]], str]]  # Each part's rule, and its type.
+    after_defences: Callable[[int, str], int]  # What is left of all the damage of one type.
+    life_to_lose: int
+
+
 class AttackRules(ABC, Generic[SheetT, OptionsT]):
     """What odds and screens need of attacks. `rulesets.common.attacks` supplies most of it."""
 
@@ -48,6 +56,12 @@ class AttackRules(ABC, Generic[SheetT, OptionsT]):
     def damage(
         self, fight: Fight[SheetT, OptionsT], attack: Attack, blow: Blow
     ) -> Asking[list[Event]]: ...
+
+    def damage_parts(
+        self, fight: Fight[SheetT, OptionsT], attack: Attack, blow: Blow
+    ) -> DamageParts | None:
+        """Returns the same damage in parts, if it has several."""
+        return None
 
     @abstractmethod
     def aim(self, fight: Fight[SheetT, OptionsT], command: RuleCommand) -> Attack:

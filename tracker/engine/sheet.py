@@ -44,6 +44,10 @@ class Sheet(StrictModel):
 class Options(StrictModel):
     """House rules. Each field has a default, and a description for the builder."""
 
+    @property
+    def is_own_cover_free(self) -> bool:
+        return False
+
 
 class Gear(StrictModel):
     section: ClassVar[str]  # Its table in a library file.

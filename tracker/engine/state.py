@@ -1,6 +1,6 @@
 """The state of a fight. In play only events change it, apart from its caches and hints."""
 
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, field, fields
 from operator import attrgetter
 from typing import Generic, Self
@@ -12,7 +12,8 @@ from tracker.dice.results import DiceResult
 from tracker.engine.attack import Attack, Blow, Pair
 from tracker.engine.battlefield.grid import MapBattlefield
 from tracker.engine.battlefield.protocol import Battlefield
-from tracker.engine.combatant import Combatant, Place, SheetT_co, combatant_values
+from tracker.engine.battlefield.sight import can_see
+from tracker.engine.combatant import Combatant, Place, Profile, SheetT_co, combatant_values
 from tracker.engine.pending import Autopilot, Interruption, KeptDice, QuestionKey, RuleCommand
 from tracker.engine.sheet import Options
 
@@ -50,6 +51,7 @@ class Fight(Generic[SheetT_co, OptionsT_co]):
     blows: tuple[Blow, ...] = ()
     pairs: dict[Pair, bool] = field(default_factory=dict)  # In turn order; True if the GM made it.
     shaken_sides: frozenset[str] = frozenset()  # Those that have lost half their number.
+    unseen_doors: frozenset[Place] = frozenset()  # Secret ones, open, that no PC has yet seen so.
     decided: bool = False
     winner: str | None = None
 
@@ -86,7 +88,11 @@ class Fight(Generic[SheetT_co, OptionsT_co]):
 
     def taken_places(self, but: Container[int] = ()) -> set[Place]:
         place_of = self.battlefield.place_of
-        return {place_of(who) for who in self.order if who.is_active and who.id not in but}
+        return {place_of(who) for who in self.order if who.is_on_the_field and who.id not in but}
+
+    def has_cover(self, shooter: Profile, target: Profile) -> bool:
+        """Whether cover hinders the shot, under the house rules."""
+        return self.battlefield.has_cover(shooter, target, self.options.is_own_cover_free)
 
     def present(self) -> list[Combatant[SheetT_co]]:
         """In turn order, without the removed."""
@@ -116,6 +122,21 @@ class Fight(Generic[SheetT_co, OptionsT_co]):
             others = [each for each in self.hidden_ids if each != who.id]
             self.hidden_ids = (*others, who.id) if who.is_active and who.hidden else tuple(others)
         self.needs_upkeep = True
+        if self.unseen_doors:
+            self.notice_doors([who])
+
+    def notice_doors(self, among: Iterable[Combatant], via: tuple[Place, ...] = ()) -> None:
+        """Forgets the secret of each open door that one of these PCs sees, here or on its way."""
+        if not (self.unseen_doors and self.map):
+            return
+        awake = [who for who in among if who.player and who.status in ("active", "surrendered")]
+        eyes = [eye for who in awake if not who.removed for eye in (self.map.place_of(who), *via)]
+        terrain = self.map.terrain
+        self.unseen_doors = frozenset(
+            door
+            for door in self.unseen_doors
+            if not any(can_see(terrain, eye, door) for eye in eyes)
+        )
 
     def insert_in_order(self, who: Combatant[SheetT_co], rank: int) -> None:
         self.order.insert(rank, who)

@@ -1,7 +1,7 @@
 """The exact odds of an ability. Its casting roll, its amount and each save are independent."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import partial
 from typing import NamedTuple
@@ -10,11 +10,12 @@ from tracker.dice.distribution import count_totals
 from tracker.dice.results import DiceResult
 from tracker.engine.abilities import Ability
 from tracker.engine.combatant import Combatant
-from tracker.engine.questions import Answer, Asking, ResultT, run_rule
+from tracker.engine.questions import Answer
 from tracker.engine.ruleset import AbilityRules
 from tracker.engine.state import Fight
-from tracker.odds.exact import Odds, OutcomeT, TooSlow, outcome_chances
+from tracker.odds.exact import Odds, TooSlow, chances_after
 
+_PATHS_OF_A_SAVE = 250  # About so many, for an opposed roll.
 _Chances = dict[int, Fraction]
 
 
@@ -40,11 +41,11 @@ def ability_odds(
     max_paths: int | None = None,
 ) -> AbilityOdds:
     """`answered` holds the dice that have fallen, in the order in which they are asked for."""
-    if max_paths and ability.save and len(targets) > 1:
+    if max_paths and ability.save and len(targets) * _PATHS_OF_A_SAVE > max_paths:
         raise TooSlow
     answers = iter(answered)
     cast = partial(rules.cast, fight, user, ability)
-    works = _chances(cast, lambda casting: casting.works, answers).get(True, Fraction())
+    works = chances_after(cast, lambda casting: casting.works, answers).get(True, Fraction())
     damage = _amounts(rules, user, ability.damage, answers)
     healing = _amounts(rules, user, ability.heal, answers)
     if max_paths and len(damage) * len(targets) > max_paths:
@@ -53,7 +54,7 @@ def ability_odds(
     by_target = []
     for target in sorted(targets, key=lambda who: who.rank):
         save = partial(rules.save, fight, target, ability)
-        saves = _chances(save, lambda roll: roll.succeeds, answers).get(True, Fraction())
+        saves = chances_after(save, lambda roll: roll.succeeds, answers).get(True, Fraction())
         taken: _Chances = defaultdict(Fraction, {0: 1 - works})
         for rolled, chance in damage.items():
             for has_saved, share in ((True, saves), (False, 1 - saves)):
@@ -68,23 +69,6 @@ def ability_odds(
         by_target.append(TargetOdds(target, saves, harm))
     mean_healing = sum((amount * chance for amount, chance in healing.items()), Fraction())
     return AbilityOdds(works, works * mean_healing, by_target)
-
-
-def _chances(
-    rule: Callable[[], Asking[ResultT]],
-    outcome_of: Callable[[ResultT], OutcomeT],
-    answers: Iterator[Answer],
-) -> dict[OutcomeT, Fraction]:
-    """It takes from `answers` those that belong to this rule."""
-    own: list[Answer] = []
-
-    def take(_: object) -> Answer | None:
-        if (answer := next(answers, None)) is not None:
-            own.append(answer)
-        return answer
-
-    run_rule(rule(), take)
-    return outcome_chances(rule, outcome_of, own)
 
 
 def _amounts(

@@ -1,12 +1,13 @@
 """Exact odds: the rules' own test and damage, run once for every total that the dice can show."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache, partial
+from math import lcm, prod
 from typing import NamedTuple, TypeVar
 
-from tracker.dice.distribution import TooManyOutcomes, count_totals
+from tracker.dice.distribution import TooManyOutcomes, combine_counts, count_totals
 from tracker.dice.results import DiceResult
 from tracker.engine.attack import Attack, Blow
 from tracker.engine.events import Event
@@ -20,7 +21,7 @@ from tracker.engine.questions import (
     RollRequest,
     run_rule,
 )
-from tracker.engine.ruleset import Ruleset
+from tracker.engine.ruleset import DamageParts, Ruleset
 from tracker.engine.state import Fight
 
 OutcomeT = TypeVar("OutcomeT", bound=Hashable)
@@ -111,9 +112,11 @@ def attack_odds(
                 be_hit += chance
     damage: dict[int, Fraction] = defaultdict(Fraction)
     for blow, chance in chances.items():
-        if_hit = damage_odds(
-            partial(ruleset.attacks.damage, fight, attack, blow), blow.target, (), max_paths
-        )
+        if parts := ruleset.attacks.damage_parts(fight, attack, blow):
+            if_hit = odds_of_parts(parts, (), max_paths)
+        else:
+            rule = partial(ruleset.attacks.damage, fight, attack, blow)
+            if_hit = damage_odds(rule, blow.target, (), max_paths)
         hit, defeat = hit + chance, defeat + chance * if_hit.defeat
         for amount, share in if_hit.damage.items():
             damage[amount] += chance * share
@@ -138,6 +141,52 @@ def damage_odds(
         if goes_down:
             defeat += chance
     return Odds(Fraction(1), Fraction(0), defeat, damage)
+
+
+def odds_of_parts(parts: DamageParts, answered: Sequence[Answer], max_paths: int | None) -> Odds:
+    """Adds up the distribution of each type of damage after the target's defences."""
+    answers, by_type = iter(answered), dict[str, dict[int, Fraction]]()
+    for rule, kind in parts.rolls:
+        rolled = chances_after(rule, int, answers, max_paths)
+        by_type[kind] = _added(by_type[kind], rolled) if kind in by_type else rolled
+    damage = {0: Fraction(1)}
+    for kind, rolled in by_type.items():
+        taken: dict[int, Fraction] = defaultdict(Fraction)
+        for amount, chance in rolled.items():
+            taken[parts.after_defences(amount, kind)] += chance
+        damage = _added(damage, taken)
+    defeat = sum((each for at, each in damage.items() if at >= parts.life_to_lose), Fraction())
+    return Odds(Fraction(1), Fraction(0), defeat, damage)
+
+
+def chances_after(
+    rule: Callable[[], Asking[ResultT]],
+    outcome_of: Callable[[ResultT], OutcomeT],
+    answers: Iterator[Answer],
+    max_paths: int | None = None,
+) -> dict[OutcomeT, Fraction]:
+    """Like `outcome_chances`, but takes from `answers` only those that belong to this rule."""
+    own: list[Answer] = []
+
+    def take(_: object) -> Answer | None:
+        if (answer := next(answers, None)) is not None:
+            own.append(answer)
+        return answer
+
+    run_rule(rule(), take)
+    return outcome_chances(rule, outcome_of, own, max_paths)
+
+
+def _added(one: dict[int, Fraction], other: dict[int, Fraction]) -> dict[int, Fraction]:
+    """Returns the distribution of the sum of two independent amounts."""
+    # Whole numbers multiply far faster than fractions.
+    scales = [lcm(*[chance.denominator for chance in each.values()]) for each in (one, other)]
+    left, right = (
+        {amount: int(chance * scale) for amount, chance in each.items()}
+        for each, scale in zip((one, other), scales, strict=True)
+    )
+    counts = combine_counts(left, "+", right)
+    return {amount: Fraction(ways, prod(scales)) for amount, ways in counts.items()}
 
 
 def _harm_to(target: int, events: list[Event]) -> tuple[int, bool]:

@@ -191,9 +191,7 @@ class LogWriter:
             case combatant.Marked(who, mark, on=True) if mark in self.ruleset.shown_marks:
                 return self._sentence(who, self.ruleset.shown_marks[mark], "warning")
             case combatant.ConditionSet(who, condition, quietly=False):
-                return self._sentence(
-                    who, f"is {_condition_in_full(condition, self.ruleset)}", "warning"
-                )
+                return self._sentence(who, f"is {self._condition_in_full(condition)}", "warning")
             case combatant.ConditionEnded(who, name):
                 return self._sentence(who, f"is no longer {name}")
             case flow.Reordered(who):
@@ -236,6 +234,19 @@ class LogWriter:
             return f"{verb} {self._names(value)}"
         label = f"maximum {self.ruleset.life_unit}" if field == "max_life" else field
         return f"{label}: {value_text(value) or 'none'}"
+
+    def _condition_in_full(self, condition: Condition) -> str:
+        text, point = condition.name, condition.point
+        if len(point.who) == 1 and point.edge:
+            text += f" until the {point.edge} of {self._names(*point.who)}'s turn"
+        elif point.edge:
+            text += f" until the end of {'this exchange' if point.who else 'the round'}"
+        elif condition.rounds is not None:
+            text += f" for {pluralize(condition.rounds, 'round')}"
+        effects = self.ruleset.describe_effects(dict(condition.effects))
+        if condition.helpless:
+            effects.append("cannot act")
+        return f"{text} ({', '.join(effects)})" if effects else text
 
     def _paired(self, pairs: Iterable[Pair]) -> Line:
         line = [Span("Locked: ", "muted")]
@@ -336,13 +347,3 @@ class LogWriter:
 
 def _breakdown(roll: RollResult) -> tuple[str, str]:
     return f" {faces_text(roll)}", f" {modifiers_text(roll.modifiers)}".rstrip()
-
-
-def _condition_in_full(condition: Condition, ruleset: Ruleset) -> str:
-    text = condition.name
-    if condition.rounds is not None:
-        text += f" for {pluralize(condition.rounds, 'round')}"
-    effects = ruleset.describe_effects(dict(condition.effects))
-    if condition.helpless:
-        effects.append("cannot act")
-    return f"{text} ({', '.join(effects)})" if effects else text

@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from functools import partial
 
-from tracker.engine.attack import Attack
+from tracker.engine.attack import Attack, Blow
 from tracker.engine.events import Event
 from tracker.engine.events.combat import Checked
 from tracker.engine.pending import RuleCommand
 from tracker.engine.questions import Answer, Asking, RollRequest
 from tracker.engine.stepper import Stepper
 from tracker.errors import Refusal
-from tracker.odds.exact import attack_odds, damage_odds, outcome_chances
+from tracker.odds.exact import attack_odds, damage_odds, odds_of_parts, outcome_chances
 from tracker.session.session import Session
 from tracker.views.abilities import use_odds_text
 from tracker.views.lines import percent
@@ -64,7 +64,7 @@ def _find_job(now: Stepper) -> OddsJob | None:
     if fight.blows:
         roller = question.who if isinstance(question, RollRequest) else None
         blow = next((blow for blow in fight.blows if blow.striker == roller), fight.blows[0])
-        return partial(_damage_odds, now, blow.target, answers)
+        return partial(_damage_odds, now, blow, answers)
     if fight.attack:
         return partial(_attack_odds, now, fight.attack, answers)
     return (now.suggested_command and _job_for_command(now, now.suggested_command)) or check
@@ -91,9 +91,13 @@ def _may_win_without_wounding(now: Stepper, attack: Attack, answers: list[Answer
 
 
 def _damage_odds(
-    now: Stepper, target: int, answers: list[Answer], max_paths: int | None
+    now: Stepper, blow: Blow, answers: list[Answer], max_paths: int | None
 ) -> OddsText:
-    odds = damage_odds(partial(_paused_rule, now), target, answers, max_paths)
+    attack, target = now.fight.attack, blow.target
+    if attack and (parts := now.ruleset.attacks.damage_parts(now.fight, attack, blow)):
+        odds = odds_of_parts(parts, answers, max_paths)
+    else:
+        odds = damage_odds(partial(_paused_rule, now), target, answers, max_paths)
     likely = f"is {percent(odds.defeat)} likely to" if odds.defeat else "cannot"
     sentence = f"The blow {likely} drop {short_name(now.fight, target)}."
     return OddsText(sentence, average_damage(odds.mean_damage))

@@ -11,6 +11,7 @@ from tracker.content.abilities import (
     split_ability_list,
     split_ability_text,
 )
+from tracker.content.conditions import why_only_a_label
 from tracker.content.library import ABILITIES, Library
 from tracker.content.words import WORD
 from tracker.engine.abilities import MAX_ABILITIES, Ability
@@ -18,8 +19,10 @@ from tracker.engine.combatant import Combatant
 from tracker.engine.commands import Who
 from tracker.engine.events import Event
 from tracker.engine.events.abilities import AbilityRemoved, AbilitySet
+from tracker.engine.events.bookkeeping import Noted
 from tracker.engine.guards import ANYWAY, check_sight
 from tracker.engine.pending import RuleCommand
+from tracker.engine.ruleset import Ruleset
 from tracker.engine.state import Fight
 from tracker.errors import Refusal, unknown_word
 from tracker.session.commands import CommandContext
@@ -125,7 +128,9 @@ def _find_or_make(text: str, user: Combatant, library: Library) -> str | Ability
 def use(context: CommandContext, ids: Ids, given: Use) -> None:
     fight, rules, (user,) = context.fight, context.ruleset.abilities, context.combatants(ids)
     if isinstance(given.ability, Ability):
-        context.stepper.apply(_given(user, given.ability))
+        context.stepper.apply(
+            _given(user, given.ability), *_warnings([given.ability], context.ruleset)
+        )
     ability = user.find_ability(getattr(given.ability, "name", str(given.ability)))
     assert rules and ability
     if why := rules.why_unusable(user, ability):
@@ -193,8 +198,13 @@ def set_abilities(who: Combatant, text: str, library: Library) -> list[Event]:
             events.append(AbilityRemoved(who.id, owned.name))
         else:
             events.append(AbilitySet(who.id, read_ability(item, library, who.abilities)))
-    _check_room(who, [event.ability for event in events if isinstance(event, AbilitySet)])
-    return events
+    _check_room(who, given := [event.ability for event in events if isinstance(event, AbilitySet)])
+    return events + _warnings(given, library.ruleset)
+
+
+def _warnings(given: list[Ability], ruleset: Ruleset) -> list[Event]:
+    texts = [why_only_a_label(each.label, ruleset) for each in given if each.label]
+    return [Noted(text, by_gm=False) for text in texts if text]
 
 
 def _given(who: Combatant, ability: Ability) -> Event:

@@ -1,16 +1,17 @@
 """`condition` and `clear`."""
 
 import re
-from typing import NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
 from tracker.commands.argument import Argument, Scope, Text, continue_last_word, read_number
 from tracker.commands.spec import step_command
 from tracker.commands.who import Ids, WhoArgument
-from tracker.content.conditions import WrittenCondition
+from tracker.content.conditions import WrittenCondition, known_start_of, why_only_a_label
 from tracker.content.words import split_words
 from tracker.engine.conditions import MAX_EFFECT
-from tracker.engine.durations import starting_now
+from tracker.engine.durations import Until, lasting_until, starting_now
 from tracker.engine.events import Event
+from tracker.engine.events.bookkeeping import Noted
 from tracker.engine.events.combatant import ConditionEnded, ConditionSet
 from tracker.errors import Refusal, unknown_word
 from tracker.files.fields import read_name
@@ -19,17 +20,28 @@ from tracker.text import fold, join_words, keyword, quoted, unquote
 
 _NUMBER = re.compile(r"[-+−]?\d+")
 _HELPLESS = "helpless"
+_UNTIL = re.compile(
+    r" (?:until|till|til|to) (?:the )?(?:(?P<edge>end|start|beginning) of (?:the )?)?"
+    r"(?:this |current |its |his |her |their |(?P<who>.+?)['’]s? )?(?P<of>round|turn|next turn)\b",
+    re.IGNORECASE,
+)
+_HOW_LONG = "Say how long as in: 3 rounds, until end of turn, or until the start of its next turn."
+_ROUNDS_IN_WORDS = {"a": "1", "one": "1", "two": "2", "three": "3"}
+_FOR_ROUNDS = re.compile(rf"(?<= )({'|'.join(_ROUNDS_IN_WORDS)})(?= rounds?\b)", re.IGNORECASE)
 
 
 class TypedCondition(NamedTuple):
     condition: WrittenCondition
     rounds: int | None
+    until: Until | None = None
 
 
 class _ConditionArgument(Argument[TypedCondition]):
-    label = "NAME [ROUNDS] [test +N]…"
+    label = "NAME [ROUNDS|until …] [test +N]…"
 
     def read(self, text: str, scope: Scope) -> TypedCondition:
+        text, until = _take_until(text, scope)
+        text = _FOR_ROUNDS.sub(lambda word: _ROUNDS_IN_WORDS[word[0].lower()], text)
         words, known = split_words(text), scope.ruleset.effects
         name = _take_name(words, scope)
         rounds, effects, helpless = None, {}, False
@@ -42,13 +54,15 @@ class _ConditionArgument(Argument[TypedCondition]):
                 effects[word] = read_number(word, words.pop(0), -MAX_EFFECT, MAX_EFFECT)
             elif written[0] in "+-−" and _NUMBER.fullmatch(written) and known:
                 raise Refusal(f"Say what {written} changes, as in: {known[0]} {written}")
-            elif rounds is None and _NUMBER.fullmatch(written):
+            elif word == "for" and words and _NUMBER.fullmatch(words[0]):
+                continue
+            elif not (rounds or until) and _NUMBER.fullmatch(written):
                 rounds = read_number("Rounds", written, 1, 9_999)
             elif not (rounds and word in ("round", "rounds")):
                 allowed = join_words(["ROUNDS", *[f"{effect} N" for effect in known]])
                 raise Refusal(f"Cannot read {quoted(written)}. After its name come {allowed}.")
         return TypedCondition(
-            WrittenCondition(name=name, effects=effects, helpless=helpless), rounds
+            WrittenCondition(name=name, effects=effects, helpless=helpless), rounds, until
         )
 
     def complete(self, text: str, scope: Scope) -> list[str]:
@@ -56,6 +70,19 @@ class _ConditionArgument(Argument[TypedCondition]):
         return continue_last_word(
             text, list(ruleset.effects if " " in text else ruleset.conditions)
         )
+
+
+def _take_until(text: str, scope: Scope) -> tuple[str, Until | None]:
+    """Takes out words such as `until the end of Ann's next turn`, unless they are in quotes."""
+    name_end = len(split_words(text)[0])
+    if not (found := _UNTIL.search(text, name_end)):
+        return text, None
+    whose = scope.names.resolve(found["who"]) if found["who"] else []
+    is_end, of = fold(found["edge"] or "") == "end", fold(found["of"])
+    if len(whose) > 1 or (of == "round" and (whose or not is_end)):
+        raise Refusal(f"Cannot read {quoted(found[0].strip())}. {_HOW_LONG}")
+    until = Until("end" if is_end else "start", cast(Any, of), whose[0] if whose else None)
+    return text[: found.start()] + text[found.end() :], until
 
 
 def _take_name(words: list[str], scope: Scope) -> str:
@@ -71,6 +98,11 @@ def _take_name(words: list[str], scope: Scope) -> str:
         raise Refusal(f"A condition's name {error}.") from None
     if _NUMBER.fullmatch(label):
         raise scope.incomplete()
+    if label == " ".join(name) and (known := known_start_of(label, scope.ruleset)):
+        raise Refusal(
+            f"Cannot read {quoted(label)} as {known}. {_HOW_LONG} "
+            "Set one condition at a time, and put a label of your own in quotes."
+        )
     return label
 
 
@@ -87,11 +119,14 @@ def set_condition(context: CommandContext, ids: Ids, typed: TypedCondition) -> N
     for who in context.combatants(ids):
         existing = next((each for each in who.conditions if fold(each.name) == wanted), None)
         condition = typed.condition.resolve(ruleset, existing)
-        events.append(
-            ConditionSet(
-                who.id, starting_now(context.fight, ruleset.machine, condition, typed.rounds)
-            )
-        )
+        if typed.until:
+            timed = lasting_until(context.fight, ruleset.machine, condition, who.id, typed.until)
+        else:
+            timed = starting_now(context.fight, ruleset.machine, condition, typed.rounds)
+        events.append(ConditionSet(who.id, timed))
+    is_label = not (condition.effects or condition.helpless)
+    if is_label and (warning := why_only_a_label(condition.name, ruleset)):
+        events.append(Noted(warning, by_gm=False))
     context.stepper.apply_ruling(events)
 
 

@@ -8,7 +8,7 @@ from tracker.commands.who import Ids, WhoArgument
 from tracker.dice.damage_types import split_by_known_type
 from tracker.dice.labels import DICE
 from tracker.dice.notation import Expression, has_dice, parse
-from tracker.dice.rolling import roll
+from tracker.dice.rolling import fixed_total
 from tracker.engine import life
 from tracker.engine.events.bookkeeping import DiceRolled, Noted
 from tracker.errors import Refusal
@@ -46,7 +46,7 @@ def _is_dice_with_a_type(text: str, label: str) -> bool:
 
 def roll_amount(context: CommandContext, amount: Expression) -> int:
     if not has_dice(amount.term):
-        return read_number("The amount", str(roll(amount, lambda sides: 1).total), 0, MAX_LIFE)
+        return read_number("The amount", str(fixed_total(amount)), 0, MAX_LIFE)
     result = context.stepper.roll_expression(amount)
     context.stepper.apply(DiceRolled(result))
     return min(max(0, result.total), MAX_LIFE)

@@ -29,6 +29,7 @@ from tracker.engine.state import Fight
 from tracker.errors import Refusal, unknown_word
 from tracker.files.fields import MAX_LIFE, MAX_NAME, MAX_NOTES
 from tracker.files.validation import validate_or_refuse
+from tracker.rulesets.common.hiding import appear
 from tracker.session.commands import CommandContext
 from tracker.text import fold, keyword, quoted, unquote
 
@@ -224,7 +225,7 @@ def _set_basic(context: CommandContext, who: Combatant, field: str, value: str) 
     elif field == "appears" and new and new > fight.round and not who.hidden:
         also = [Changed(who.id, "hidden", True)]
     elif field == "hidden" and not new and who.appears:
-        also = [Changed(who.id, "appears", None)]
+        return appear(fight, [who])
     elif field == "player":
         also = reorder(
             fight, context.ruleset.initiative_key, who, replace(who, player=new, cache=None)

@@ -83,7 +83,8 @@ def toggle_door(context: CommandContext, place: Place) -> None:
     tile, square = _map_of(context.fight).terrain.tiles[place], square_name(place)
     if tile not in _TOGGLED:
         raise Refusal(f"{square} is {tile_in_words(tile)}. To make it a door: paint {square} door")
-    _change(context, (place,), _TOGGLED[tile])
+    is_still_secret = place in context.fight.unseen_doors
+    _change(context, (place,), SECRET_DOOR if is_still_secret else _TOGGLED[tile])
 
 
 @step_command("paint", "Change squares of the map", _Squares(), _Tile(), needs_map=True)
@@ -94,7 +95,7 @@ def paint(context: CommandContext, places: tuple[Place, ...], tile: str) -> None
 def _change(context: CommandContext, places: tuple[Place, ...], tile: str) -> None:
     ground = _map_of(context.fight)
     for who in () if tile in STANDABLE else context.fight.order:
-        if who.is_active and (place := ground.place_of(who)) in places:
+        if who.is_on_the_field and (place := ground.place_of(who)) in places:
             raise Refusal(f"{who.name} stands on {square_name(place)}. Place it elsewhere first.")
     if any(ground.terrain.tiles[place] != tile for place in places):
         context.stepper.apply(SquaresChanged(places, tile))

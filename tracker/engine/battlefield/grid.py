@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from tracker.engine.battlefield import routes, sight
+from tracker.engine.battlefield.cover import is_hindered
 from tracker.engine.battlefield.protocol import Move, Mover, Start
 from tracker.engine.battlefield.routes import Allowance, Route, Walker
 from tracker.engine.battlefield.search import Obstacles, Path, Search, places_beside, step_costs
@@ -30,7 +31,7 @@ from tracker.errors import Refusal
 
 @dataclass(frozen=True)
 class MapBattlefield:
-    """The active hold their squares, hidden or not. The fallen can be stepped over and on."""
+    """Those on the field hold their squares. The fallen can be stepped over and on."""
 
     terrain: Terrain
     sides_apart: int  # On foot, for those who have no square of their own.
@@ -48,7 +49,7 @@ class MapBattlefield:
         for start in starts:
             if start.at is not None:
                 self.read_place(start.at)
-        sides = {who.position: who.side for who in present if who.is_active}
+        sides = {who.position: who.side for who in present if who.is_on_the_field}
         return starting_squares(
             self.terrain, starts, self.unit.to_map(abs(self.sides_apart)), sides
         )
@@ -58,7 +59,7 @@ class MapBattlefield:
 
     def without_a_square(self, everyone: Sequence[Combatant]) -> list[Combatant]:
         """The active who share one, or are inside a wall. Whoever is fighting there keeps it."""
-        active, tiles = [who for who in everyone if who.is_active], self.terrain.tiles
+        active, tiles = [who for who in everyone if who.is_on_the_field], self.terrain.tiles
         if len({who.position for who in active if tiles[who.position] in STANDABLE}) == len(active):
             return []
         active.sort(key=lambda who: (bool(who.opponents), not who.hidden, who.life))
@@ -87,8 +88,8 @@ class MapBattlefield:
     def can_see(self, one: Profile, other: Profile) -> bool:
         return sight.can_see(self.terrain, one.position, other.position)
 
-    def has_cover(self, one: Profile, other: Profile) -> bool:
-        return sight.has_cover(self.terrain, one.position, other.position)
+    def has_cover(self, one: Profile, other: Profile, own_is_free: bool = False) -> bool:
+        return is_hindered(self.terrain, one.position, other.position, own_is_free)
 
     def has_way_out(self, who: Combatant, everyone: Sequence[Combatant]) -> bool:
         enemies = [each for each in everyone if each.in_play and each.side != who.side]
@@ -116,6 +117,17 @@ class MapBattlefield:
         progress = routes.progress_along(walker, path, allowance)
         return self._move(mover, walker, *progress) if arrives else None
 
+    def shelter(self, mover: Mover, shooters: Sequence[Combatant]) -> Move | None:
+        """Returns a move out of the shooters' sight or into cover, for one who can reach nobody.
+
+        The move is empty where there is no such place, and None if it has a way to an enemy.
+        """
+        walker = self._walker(mover)
+        if not (shooters and routes.is_cut_off(walker, _places(mover.enemies))):
+            return None
+        place = routes.nearest_shelter(walker, _places(shooters))
+        return self.move_toward(mover, place)
+
     def can_get_at_an_enemy(self, mover: Mover) -> bool:
         return routes.route_to_enemy(self._walker(mover), _places(mover.enemies)).arrives
 
@@ -137,9 +149,11 @@ class MapBattlefield:
         allowance = self._allowance(mover, length)
         return routes.farthest_from(self._walker(mover), allowance, _places(mover.enemies))
 
-    def place_to_shoot_from(self, mover: Mover, backs_off: bool) -> Place | None:
+    def place_to_shoot_from(self, mover: Mover, backs_off: bool, own_is_free: bool) -> Place | None:
         allowance, enemies = self._allowance(mover, mover.move_left), _places(mover.enemies)
-        return routes.place_to_shoot_from(self._walker(mover), allowance, enemies, backs_off)
+        return routes.place_to_shoot_from(
+            self._walker(mover), allowance, enemies, backs_off, own_is_free
+        )
 
     def place_at_distance(
         self,
@@ -174,7 +188,7 @@ class MapBattlefield:
 
     def _walker(self, mover: Mover) -> Walker:
         who = mover.who
-        others = [each for each in mover.everyone if each.is_active and each is not who]
+        others = [each for each in mover.everyone if each.is_on_the_field and each is not who]
         obstacles = Obstacles(
             _places(others),
             _places([each for each in others if each.in_play and each.side != who.side]),
@@ -216,7 +230,7 @@ class MapBattlefield:
         if tile not in STANDABLE + CLOSED_DOOR:
             raise Refusal(f"{square} is {tile_in_words(tile)}.")
         if goal in walker.obstacles.taken - walker.obstacles.blocked:
-            holder = next(at for at in mover.everyone if at.is_active and at.position == goal)
+            holder = next(at for at in mover.everyone if at.is_on_the_field and at.position == goal)
             raise Refusal(f"{holder.name} stands on {square}.")
         is_an_enemys = goal in walker.obstacles.blocked and route.path
         overrule = (

@@ -35,7 +35,7 @@ class OpenGround:
     def can_see(self, one: Profile, other: Profile) -> bool:
         return True
 
-    def has_cover(self, one: Profile, other: Profile) -> bool:
+    def has_cover(self, one: Profile, other: Profile, own_is_free: bool = False) -> bool:
         return False
 
     def has_way_out(self, who: Combatant, everyone: Sequence[Combatant]) -> bool:

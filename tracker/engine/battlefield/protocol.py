@@ -15,6 +15,7 @@ class Start(NamedTuple):
     side: str
     with_party: bool
     how_many: int
+    comes_later: bool = False  # Then it yields its square to those who are there already.
 
 
 class Mover(NamedTuple):
@@ -69,7 +70,7 @@ class Battlefield(Protocol):
 
     def can_see(self, one: Profile, other: Profile) -> bool: ...
 
-    def has_cover(self, one: Profile, other: Profile) -> bool: ...
+    def has_cover(self, one: Profile, other: Profile, own_is_free: bool = False) -> bool: ...
 
     def has_way_out(self, who: Combatant, everyone: Sequence[Combatant]) -> bool: ...
 

@@ -10,10 +10,11 @@ from itertools import accumulate, takewhile
 from math import inf
 from typing import NamedTuple
 
+from tracker.engine.battlefield.cover import is_hindered
 from tracker.engine.battlefield.search import Obstacles, Path, Search, places_beside, step_costs
 from tracker.engine.battlefield.sight import can_see, field_of_view, has_cover
 from tracker.engine.battlefield.squares import DIAGONAL_STEP, STEP, straight_length
-from tracker.engine.battlefield.terrain import Terrain
+from tracker.engine.battlefield.terrain import CLOSED_DOOR, Terrain
 from tracker.engine.combatant import Place
 
 _CACHED = 2048
@@ -21,6 +22,7 @@ _CACHED = 2048
 _PASSING_A_FRIEND = 2 * (DIAGONAL_STEP - STEP) + 1  # Just more than it costs to step round one.
 _LONGEST_DETOUR = 300  # With a longer way round, it is better to queue.
 _CLEAR_OF_ENEMIES = 60
+_FARTHEST_SHELTER = 120
 _MAX_TARGETS_TRIED = 8
 _MAX_VIEWS_TRIED = 4
 
@@ -82,6 +84,12 @@ def route_to_enemy(walker: Walker, enemies: frozenset[Place]) -> Route:
     return Route(search.path_to(queue_head), arrives=False)
 
 
+def is_cut_off(walker: Walker, enemies: frozenset[Place]) -> bool:
+    """Whether the ground leaves no way to any of them, not even through a queue."""
+    end = (walker.start, *route_to_enemy(walker, enemies).path)[-1]
+    return end not in places_beside(walker.terrain, enemies)
+
+
 @lru_cache(maxsize=_CACHED)
 def route_to_a_view(walker: Walker, enemies: frozenset[Place]) -> Route:
     """To the nearest free square from which one of them is in sight, without being locked."""
@@ -93,6 +101,22 @@ def route_to_a_view(walker: Walker, enemies: frozenset[Place]) -> Route:
         if place not in unfit and any(place in view for view in views):
             return Route(search.path_to(place), arrives=True)
     return Route((), arrives=False)
+
+
+@lru_cache(maxsize=_CACHED)
+def nearest_shelter(walker: Walker, shooters: frozenset[Place]) -> Place:
+    """Returns the nearest free square that no shooter sees, or else one in cover, or its own."""
+    terrain, start, obstacles = walker
+    eyes, in_cover = _nearest(start, shooters)[:_MAX_TARGETS_TRIED], None
+    for place, cost in Search(terrain, [start], obstacles):
+        if cost > _FARTHEST_SHELTER:
+            break
+        if place not in obstacles.taken and terrain.tiles[place] != CLOSED_DOOR:
+            if not (seen_from := [eye for eye in eyes if can_see(terrain, eye, place)]):
+                return place
+            if not in_cover and all(has_cover(terrain, eye, place) for eye in seen_from):
+                in_cover = place
+    return in_cover or start
 
 
 @lru_cache(maxsize=_CACHED)
@@ -144,7 +168,11 @@ def farthest_from(walker: Walker, allowance: Allowance, enemies: frozenset[Place
 
 @lru_cache(maxsize=_CACHED)
 def place_to_shoot_from(
-    walker: Walker, allowance: Allowance, enemies: frozenset[Place], backs_off: bool
+    walker: Walker,
+    allowance: Allowance,
+    enemies: frozenset[Place],
+    backs_off: bool,
+    own_is_free: bool,
 ) -> Place | None:
     """The nearest within its move that has a clear shot, or else one with a shot across cover."""
     terrain, start, _ = walker
@@ -155,10 +183,10 @@ def place_to_shoot_from(
             continue
         tried = targets if place == start else targets[:_MAX_TARGETS_TRIED]
         if seen := [target for target in tried if can_see(terrain, place, target)]:
-            is_hindered = all(has_cover(terrain, place, target) for target in seen)
-            if not (is_hindered or backs_off):
+            is_poor = all(is_hindered(terrain, place, target, own_is_free) for target in seen)
+            if not (is_poor or backs_off):
                 return place
-            ranked.append((-_gap(place, enemies) if backs_off else 0, is_hindered, cost, place))
+            ranked.append((-_gap(place, enemies) if backs_off else 0, is_poor, cost, place))
     return min(ranked)[-1] if ranked else None
 
 

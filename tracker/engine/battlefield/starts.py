@@ -64,7 +64,7 @@ def starting_squares(
         if start.at is not None and start.how_many
     }
     # First each entry's own square, so that no other's count spreads over it.
-    for index, place in named.items():
+    for index, place in sorted(named.items(), key=lambda item: starts[item[0]].comes_later):
         centres.setdefault(starts[index].side, place)
         take(index, [] if place in sides else [place])
     for index, place in named.items():
@@ -74,7 +74,7 @@ def starting_squares(
 
     unplaced = [index for index, start in enumerate(starts) if start.at is None and start.how_many]
     for index in sorted(unplaced, key=lambda index: not starts[index].with_party):
-        _, side, _, count = starts[index]
+        side, count = starts[index].side, starts[index].how_many
         enemies = frozenset(place for place, other in sides.items() if other != side)
         if side not in centres:
             centres[side] = _place_apart(terrain, enemies, apart)

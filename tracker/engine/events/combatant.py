@@ -138,6 +138,8 @@ class Moved:
 
     def apply(self, fight: Fight) -> None:
         fight.combatants[self.who].position = self.after
+        if fight.unseen_doors:
+            fight.notice_doors([fight.combatants[self.who]], self.via)
         fight.moved += self.length or 0
         fight.needs_upkeep = True
 

@@ -5,7 +5,7 @@ from tracker.engine.questions import Asking, RollRequest
 from tracker.engine.rolls import Modifiers
 from tracker.engine.ruleset import AttributeRoll, Casting
 from tracker.rulesets.adventure import formation, magic
-from tracker.rulesets.adventure.derived_stats import attribute_modifiers, derived_stats
+from tracker.rulesets.adventure.derived_stats import REACH, attribute_modifiers, derived_stats
 from tracker.rulesets.adventure.dice import opposed_roll
 from tracker.rulesets.adventure.options import AdventureFight, AdventureOptions
 from tracker.rulesets.adventure.phases import MACHINE
@@ -49,6 +49,14 @@ class AdventureAbilities(BaseAbilities[AdventureSheet, AdventureOptions]):
         self, fight: AdventureFight, user: AdventureCombatant, enemy: AdventureCombatant
     ) -> float:
         return formation.priority(enemy) if keeps_formation(fight, user) else 1
+
+    def fights_this_turn(self, fight: AdventureFight, who: AdventureCombatant) -> bool:
+        ground, move = fight.battlefield, 0 if who.holds else derived_stats(fight, who).move
+        return any(
+            (who.sheet.can_shoot or ground.distance(who, enemy) <= REACH + move)
+            and ground.can_see(who, enemy)
+            for enemy in fight.enemies_of(who)
+        )
 
     def first_dice(self, user: AdventureCombatant, ability: Ability) -> str:
         return super().first_dice(user, ability) if ability.spell is None else "2d6"

@@ -60,7 +60,7 @@ class AdventureAttacks(BaseAttacks[AdventureSheet, AdventureOptions]):
         if keeps_formation(fight, who):
             return formation.best_shot(fight, who, enemies)
         if fight.map:
-            enemies.sort(key=lambda enemy: battlefield.has_cover(who, enemy))
+            enemies.sort(key=lambda enemy: fight.has_cover(who, enemy))
         is_locked = lock_test(fight)
         unlocked = (enemy for enemy in enemies if not is_locked(fight, enemy))
         return next(unlocked, enemies[0] if enemies else None)
@@ -98,6 +98,11 @@ class AdventureAttacks(BaseAttacks[AdventureSheet, AdventureOptions]):
             thrower = turn_holder(fight)
         if not (weapon := thrower.sheet.weapon):
             raise Refusal(f"{thrower.name} has no weapon in hand.")
+        if (weapon.is_natural or thrower.nature != "sentient") and ANYWAY not in command.words:
+            raise Refusal(
+                f"{thrower.name} cannot throw its {weapon.name}. "
+                f"To overrule, add the word {ANYWAY}."
+            )
         return self._aim_shot(fight, thrower, command)._replace(thrown=(weapon.name, weapon.damage))
 
     def _aim_shot(
@@ -112,7 +117,7 @@ class AdventureAttacks(BaseAttacks[AdventureSheet, AdventureOptions]):
         metres = bands[0].typical if bands else fight.battlefield.distance(shooter, target)
         shot = _shot(shooter, target, metres)
         words = command.words
-        if fight.battlefield.has_cover(shooter, target):
+        if fight.has_cover(shooter, target):
             words = (COVER, *words)
         raised = [(word, RANGES.hindrances[word]) for word in words if word in RANGES.hindrances]
         raised += [("GM", number) for number in command.numbers]

@@ -11,6 +11,7 @@ from tracker.rulesets.common.gear import armour_modifiers, worn
 from tracker.text import format_number, signed
 
 DAMAGE_DICE = "2d6"
+REACH = 2  # Metres. The book locks enemies who are less than 3 m apart.
 
 
 @dataclass(frozen=True, slots=True)

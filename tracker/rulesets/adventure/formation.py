@@ -2,17 +2,15 @@
 
 from collections import Counter
 
-from tracker.rulesets.adventure.derived_stats import derived_stats, mean_shot_damage
-from tracker.rulesets.adventure.locks import REACH
-from tracker.rulesets.adventure.magic import why_no_casting
+from tracker.rulesets.adventure.derived_stats import REACH, derived_stats, mean_shot_damage
 from tracker.rulesets.adventure.options import AdventureFight
 from tracker.rulesets.adventure.ranges import COVER, RANGES
+from tracker.rulesets.adventure.roles import stays_back
 from tracker.rulesets.adventure.sheet import AdventureCombatant
 
 TOGETHER = 6  # Metres. Nobody waits for a friend who is farther off.
 _BEHIND = 3  # Metres from the fighters back to the shooters and casters.
 _MAX_FRIENDS_WATCHED = 12  # So that a turn in a mass fight stays quick.
-_FIGHTERS_ARMOUR = 3
 _SHOOTERS_FIRST = 3  # They do harm for as long as they live, and risk nothing for it.
 _CROWDING = 0.5  # How much each friend who shoots at a target takes from its appeal.
 
@@ -28,7 +26,7 @@ def best_shot(
     def appeal(enemy: AdventureCombatant) -> float:
         share_of_life = min(1, mean_shot_damage(fight, who, enemy) / enemy.life)
         difficulty = RANGES.shot_band(fight.battlefield.distance(who, enemy)).difficulty
-        if fight.battlefield.has_cover(who, enemy):
+        if fight.has_cover(who, enemy):
             difficulty += RANGES.hindrances[COVER]
         crowding = 1 + _CROWDING * shooters[enemy.id]
         return share_of_life * priority(enemy) / difficulty**2 / crowding
@@ -63,21 +61,6 @@ def friends_of(fight: AdventureFight, who: AdventureCombatant) -> list[Adventure
 
 def fighters_among(friends: list[AdventureCombatant]) -> list[AdventureCombatant]:
     return [each for each in friends if not (each.helpless or stays_back(each))]
-
-
-def stays_back(who: AdventureCombatant) -> bool:
-    """A shooter, one who can harm from afar, or a caster with little armour."""
-    if who.sheet.can_shoot or not who.abilities:
-        return who.sheet.can_shoot
-    armour = who.sheet.armour.protection if who.sheet.armour else 0
-    is_drained = bool(why_no_casting(who))
-    for ability in who.abilities:
-        if ability.is_available and (ability.range or 0) > REACH:
-            can_harm = ability.damage is not None and (ability.spell is None or not is_drained)
-            is_main_work = not (ability.quick or ability.recharge)
-            if is_main_work and (can_harm or armour < _FIGHTERS_ARMOUR):
-                return True
-    return False
 
 
 def _keep_back(

@@ -7,6 +7,7 @@ from tracker.engine.combatant import Combatant, Place
 from tracker.engine.limits import MAX_COMBATANTS
 from tracker.rulesets.adventure.derived_stats import derived_stats
 from tracker.rulesets.adventure.options import AdventureFight
+from tracker.rulesets.adventure.roles import worth_at_the_front
 from tracker.rulesets.adventure.sheet import AdventureCombatant
 from tracker.rulesets.common.guarding import ward_of
 
@@ -55,18 +56,17 @@ def _all_posts(fight: AdventureFight) -> Posts:
     return posts
 
 
-def _claim_to_a_place(who: AdventureCombatant) -> tuple[bool, bool, int]:
-    """The lowest first: those who fight already, then those with nothing to do from behind."""
-    has_range = who.sheet.can_shoot or any(each.range for each in who.abilities)
-    return not who.opponents, has_range, who.rank
-
-
 class _Melees:
     """A melee is all who are joined by a chain of enemies in reach of one another."""
 
     def __init__(self, fight: AdventureFight, posts: Posts) -> None:
         self._fight, self._posts = fight, posts
-        self._everyone = sorted((fight.combatants[each] for each in posts), key=_claim_to_a_place)
+        # Places go to those who fight already, and then to the best in melee.
+        self._everyone = sorted(
+            (fight.combatants[each] for each in posts),
+            key=lambda who: (not who.opponents, -worth_at_the_front(fight, who), who.rank),
+        )
+        self._claims = {who.id: index for index, who in enumerate(self._everyone)}
         self._members: dict[_Group, list[AdventureCombatant]] = defaultdict(list)
         sides_at: dict[Place, set[str]] = defaultdict(set)
         for who in self._everyone:
@@ -97,7 +97,7 @@ class _Melees:
                 continue
             # A group's first has the best claim, so if any of it fights or can, that one does.
             enemies = [self._members[group][0] for group in self._enemy_groups(who)]
-            enemies.sort(key=lambda enemy: (enemy.id not in fighting, _claim_to_a_place(enemy)))
+            enemies.sort(key=lambda enemy: (enemy.id not in fighting, self._claims[enemy.id]))
             if enemy := next(filter(has_room, enemies), None):
                 for each in (who, enemy):
                     taken[melee_of[each.id], each.side] += each.id not in fighting

@@ -8,8 +8,6 @@ from tracker.engine.state import Fight
 from tracker.rulesets.adventure.front import can_be_locked, front, has_front
 from tracker.rulesets.adventure.options import AdventureFight
 
-REACH = 2  # Metres. The book locks enemies who are less than 3 m apart.
-
 
 def targetable_enemies(fight: Fight[SheetT], who: Combatant) -> list[Combatant[SheetT]]:
     """One on the flank has only its target for an enemy, and is ignored by all others."""

@@ -3,7 +3,7 @@
 from tracker.engine.battlefield.grid import MapBattlefield
 from tracker.engine.battlefield.protocol import Mover
 from tracker.engine.combatant import Place
-from tracker.rulesets.adventure import formation
+from tracker.rulesets.adventure import formation, roles
 from tracker.rulesets.adventure.derived_stats import derived_stats
 from tracker.rulesets.adventure.options import AdventureFight
 from tracker.rulesets.adventure.ranges import RANGES
@@ -22,20 +22,24 @@ def suggested_square(
     """`enemy` is the nearest. Its own square means that it stays."""
     mover = RANGES.mover(fight, who)
     fighters = formation.fighters_among(formation.friends_of(fight, who)) if in_formation else []
-    stays_back = formation.stays_back(who) and any(
-        _is_of_use(fight, ground, each) for each in fighters
-    )
+    stays_back = roles.stays_back(who) and any(_is_of_use(fight, ground, each) for each in fighters)
     to_its_place, is_exposed = mover.move_left, False
     if stays_back and ground.can_see(who, enemy):
         to_its_place, is_exposed = formation.way_behind_the_front(fight, who, enemy, fighters)
 
     shoots = who.sheet.can_shoot and who.flanking is None
-    if shoots and (place := ground.place_to_shoot_from(mover, backs_off=is_exposed)):
+    if shoots and (
+        place := ground.place_to_shoot_from(mover, is_exposed, fight.options.is_own_cover_free)
+    ):
         return place
     if is_exposed:
         return ground.place_to_back_off_to(mover, -to_its_place)
     if shoots and (move := ground.advance_to_a_view(mover)):
         return move.end
+    if not (shoots or roles.stays_back(who) or who.has_ranged_ability):
+        shooters = [each for each in fight.enemies_of(who) if roles.stays_back(each)]
+        if move := ground.shelter(mover, shooters):
+            return move.end
     if stays_back:
         move = ground.advance(mover, max(0, to_its_place))
         return move.start if move.stopped_by else move.end

@@ -12,7 +12,7 @@ from tracker.engine.state import Fight
 from tracker.errors import Refusal
 from tracker.files.fields import Amount, Flag, one_of, read_int
 from tracker.rulesets.adventure.sheet import MAX_SCORE, AdventureSheet
-from tracker.rulesets.common.options import TacticalOptions
+from tracker.rulesets.common.options import CoverOptions, TacticalOptions
 from tracker.text import fold
 
 _STEP = re.compile(r"([0-9]+) ?[:=] ?([-+]?[0-9]+)")
@@ -44,9 +44,10 @@ def _read_bonus(value: object) -> str:
     return rule
 
 
-class AdventureOptions(TacticalOptions):
+class AdventureOptions(CoverOptions, TacticalOptions):
     choices = {
         **TacticalOptions.choices,
+        **CoverOptions.choices,
         "dex_roll": {
             "opposed": "opposed: beat the GM's 2d6 + difficulty (hard)",
             "target": "target: just reach the difficulty (easy)",

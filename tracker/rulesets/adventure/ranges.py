@@ -9,9 +9,9 @@ from tracker.engine.movement import walk
 from tracker.engine.rolls import Modifier
 from tracker.engine.ruleset import RangeBand, RangeRules
 from tracker.engine.state import Fight
-from tracker.rulesets.adventure.derived_stats import derived_stats
+from tracker.rulesets.adventure.derived_stats import REACH, derived_stats
 from tracker.rulesets.adventure.front import FREE, has_front
-from tracker.rulesets.adventure.locks import REACH, targetable_enemies
+from tracker.rulesets.adventure.locks import targetable_enemies
 from tracker.rulesets.adventure.options import AdventureFight, AdventureOptions
 from tracker.rulesets.adventure.pairing import new_pairs
 from tracker.rulesets.adventure.sheet import AdventureCombatant, AdventureSheet

@@ -16,9 +16,9 @@ from tracker.rulesets.adventure import aftermath, derived_stats, melee, pairing,
 from tracker.rulesets.adventure.abilities import ABILITIES
 from tracker.rulesets.adventure.combat import ATTACKS
 from tracker.rulesets.adventure.commands import COMMANDS
+from tracker.rulesets.adventure.derived_stats import REACH
 from tracker.rulesets.adventure.flight import FLIGHT_RULES
 from tracker.rulesets.adventure.front import FREE
-from tracker.rulesets.adventure.locks import REACH
 from tracker.rulesets.adventure.options import AdventureFight, AdventureOptions
 from tracker.rulesets.adventure.phases import MACHINE
 from tracker.rulesets.adventure.ranges import RANGES
@@ -125,7 +125,7 @@ class AdventureRules(Ruleset[AdventureSheet, AdventureOptions]):
         return LineBattlefield(distance, self.unit, REACH)
 
     def recommended_options(self) -> AdventureOptions:
-        return self.options.model_validate({"tactics": "formation"})
+        return self.options.model_validate({"tactics": "formation", "own_cover": "free"})
 
     def new_character_dice(self) -> dict[str, str]:
         # The book gives no rule for LP, so they are rolled like the attributes.

@@ -8,8 +8,11 @@ from tracker.engine.combatant import Combatant
 from tracker.engine.sheet import Gear, Sheet
 from tracker.files.fields import Amount, Bonus, Length, Name, int_between
 from tracker.rulesets.common.gear import Armour
+from tracker.text import fold
 
 MAX_SCORE = 99
+_BODY_PARTS = """antler beak bite claw coil fang fist gore hoof hoove horn jaw kick mandible maw paw
+    pincer punch slam sting stinger tail talon teeth tentacle touch tusk wing"""
 Score = Annotated[int, int_between(0, MAX_SCORE)]
 
 Attribute = Literal["str", "dex", "knw"]
@@ -22,6 +25,11 @@ class Weapon(Gear):
     name: Name = "weapon"
     reach: Bonus = 0
     damage: Bonus = 0
+
+    @property
+    def is_natural(self) -> bool:
+        """Whether its name is that of a part of the body, such as `iron jaws`."""
+        return fold(self.name).rpartition(" ")[2].removesuffix("s") in _BODY_PARTS.split()
 
 
 class RangedWeapon(Gear):

@@ -5,9 +5,9 @@ from tracker.engine.pending import PASS, RuleCommand
 from tracker.rulesets.adventure import formation
 from tracker.rulesets.adventure.abilities import ABILITIES
 from tracker.rulesets.adventure.combat import ATTACKS
-from tracker.rulesets.adventure.derived_stats import mean_melee_damage, mean_shot_damage
+from tracker.rulesets.adventure.derived_stats import REACH, mean_melee_damage, mean_shot_damage
 from tracker.rulesets.adventure.front import FREE
-from tracker.rulesets.adventure.locks import REACH, targetable_enemies
+from tracker.rulesets.adventure.locks import targetable_enemies
 from tracker.rulesets.adventure.map_tactics import suggested_square
 from tracker.rulesets.adventure.options import AdventureFight
 from tracker.rulesets.adventure.ranges import RANGES

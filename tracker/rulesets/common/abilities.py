@@ -67,6 +67,10 @@ class BaseAbilities(AbilityRules[SheetT, OptionsT]):
         """How much sooner than others it would take this enemy for a target."""
         return 1
 
+    def fights_this_turn(self, fight: Fight[SheetT, OptionsT], who: Combatant[SheetT]) -> bool:
+        """Whether it could attack an enemy in its next turn, moving first if need be."""
+        return True
+
     def first_dice(self, user: Combatant[SheetT], ability: Ability) -> str:
         """The user's first roll, which may be typed as soon as the ability is suggested."""
         amount = ability.heal if ability.damage is None else ability.damage
@@ -128,6 +132,7 @@ class BaseAbilities(AbilityRules[SheetT, OptionsT]):
             self.condition_of(ability),
             harm,
             partial(self.priority, fight, user),
+            partial(self.fights_this_turn, fight),
         )
 
     def possible_targets(

@@ -48,10 +48,12 @@ class Targeting(Generic[SheetT]):
         condition: Condition | None,
         harm: Callable[[Combatant[SheetT], int], int],
         priority: Callable[[Combatant[SheetT]], float],
+        fights_this_turn: Callable[[Combatant[SheetT]], bool],
     ) -> None:
         """`harm` gives what is left of rolled damage after a target's armour."""
         self._fight, self._user, self._ability = fight, user, ability
         self._condition, self._harm, self._priority = condition, harm, priority
+        self._fights_this_turn = fights_this_turn
         self._is_harmful = ability.damage is not None or bool(
             condition and _is_bad(condition, ability)
         )
@@ -175,6 +177,8 @@ class Targeting(Generic[SheetT]):
             return -worth * (_GETS_PAST_A_SAVE["none"] if ability.save else 1)
         if target.opponents:
             return worth
+        if ability.rounds and (ability.uses or ability.recharge):  # It is too scarce to waste.
+            return worth if self._fights_this_turn(target) else worth * _NOT_NEEDED
         battlefield = self._fight.battlefield
         enemy = battlefield.nearest(target, self._fight.enemies_of(target))
         gap = battlefield.distance(target, enemy) if enemy else _NEAR

@@ -102,12 +102,12 @@ class BaseAttacks(AttackRules[SheetT, OptionsT]):
         elif _can_attack(fight.combatants[attack.attacker], fight.combatants[attack.defender]):
             is_valid = True
         else:
-            # Nothing was tried yet, so the attacker keeps the turn.
-            return [
-                Disengaged(attack, "dropped"),
-                self._machine.transition(fight.phase, BACK_TO_TURNS),
-            ]
+            return self.drop_untried(fight, attack)
         return None if is_valid else self._finish(fight, attack, fight.phase, "dropped")
+
+    def drop_untried(self, fight: Fight[SheetT, OptionsT], attack: Attack) -> list[Event]:
+        """Drops an attack before its test, so that the attacker keeps the turn."""
+        return [Disengaged(attack, "dropped"), self._machine.transition(fight.phase, BACK_TO_TURNS)]
 
     def commands(self) -> list[RuleCommandSpec[Fight[SheetT, OptionsT]]]:
         who = Who(optional=True)

@@ -22,7 +22,7 @@ def _reveal(fight: Fight, command: RuleCommand) -> list[Event]:
     named = named_in(fight, command)
     if not any(who.hidden for who in named):
         raise Refusal(f"{named[0].name} is not hidden.")
-    return [event for who in named if who.hidden for event in appear(who)]
+    return appear(fight, [who for who in named if who.hidden])
 
 
 def _remove(fight: Fight, command: RuleCommand) -> list[Event]:

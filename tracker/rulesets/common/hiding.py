@@ -1,42 +1,63 @@
 """Those who lie in wait, and when revealing them is suggested."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Literal
 
 from tracker.engine.combatant import Combatant
 from tracker.engine.events import Event
-from tracker.engine.events.combatant import Changed
+from tracker.engine.events.combatant import Changed, Moved
 from tracker.engine.events.flow import LeftHidden
 from tracker.engine.questions import Asking, Choice
 from tracker.engine.state import Fight
+from tracker.errors import Refusal
 
 _OPTIONS: tuple[Literal["reveal", "wait"], ...] = ("reveal", "wait")
 
 
-def appear(who: Combatant) -> list[Event]:
-    events: list[Event] = [Changed(who.id, "hidden", False)]
-    return events if who.appears is None else [*events, Changed(who.id, "appears", None)]
+def appear(fight: Fight, group: Sequence[Combatant]) -> list[Event]:
+    """Reveals them. One whose place has been taken meanwhile comes at the nearest free one."""
+    events: list[Event] = []
+    taken = fight.taken_places()
+    for who in group:
+        if who.is_active and not who.is_on_the_field:
+            place = free = fight.battlefield.place_of(who)
+            with suppress(Refusal):
+                (free,) = fight.battlefield.free_places(place, 1, taken)
+            events += [Moved(who.id, place, free)] if free != place else []
+            taken.add(free)
+        events.append(Changed(who.id, "hidden", False))
+        events += [] if who.appears is None else [Changed(who.id, "appears", None)]
+    return events
 
 
 def offer_reveal(
     fight: Fight, has_enemy_in_reach: Callable[[Fight, Combatant], bool] | None = None
 ) -> Asking[list[Event]] | None:
-    """For the hidden whose side has nobody in sight, or who have an enemy in reach."""
+    """Offers to reveal the hidden who have an enemy in reach, or whose side has nobody in sight."""
     in_sight = {who.side for who in fight.order if who.in_play}
-    due = [
+    hidden = [
         who
         for who in fight.order
-        if who.hidden
-        and who.is_active
-        and who.id not in fight.left_hidden
+        if who.hidden and who.is_active and who.id not in fight.left_hidden
+    ]
+    due = [
+        who
+        for who in hidden
+        if who.is_on_the_field
         and (who.side not in in_sight or (has_enemy_in_reach and has_enemy_in_reach(fight, who)))
     ]
-    return _ask_to_reveal([who for who in due if who.side == due[0].side]) if due else None
+    if not due:
+        # The GM may not wish to play out the rounds until the reinforcements of a beaten side come.
+        beaten = {who.side for who in fight.order if not who.is_active}
+        beaten -= {who.side for who in fight.order if who.is_on_the_field}
+        due = [who for who in hidden if who.side in beaten]
+    return _ask_to_reveal(fight, [who for who in due if who.side == due[0].side]) if due else None
 
 
-def _ask_to_reveal(group: list[Combatant]) -> Asking[list[Event]]:
-    ids = tuple(who.id for who in group)
-    choice = yield from Choice(ids, "reveal", ("In wait: ", ids), _OPTIONS, "reveal", "wait").ask()
-    if choice == "wait":
-        return [LeftHidden(who_id) for who_id in ids]
-    return [event for who in group for event in appear(who)]
+def _ask_to_reveal(fight: Fight, group: list[Combatant]) -> Asking[list[Event]]:
+    ids, comes_in = tuple(who.id for who in group), min(who.appears or 0 for who in group)
+    wording = (f"Due in round {comes_in}: " if comes_in else "In wait: ", ids)
+    suggestion: Literal["reveal", "wait"] = "wait" if comes_in else "reveal"
+    choice = yield from Choice(ids, "reveal", wording, _OPTIONS, suggestion, "wait").ask()
+    return [LeftHidden(who_id) for who_id in ids] if choice == "wait" else appear(fight, group)

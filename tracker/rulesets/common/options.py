@@ -1,6 +1,6 @@
-"""The house rules on who fights and how, which `adventure` and `pool` share."""
+"""The house rules that several games share."""
 
-from typing import Annotated, get_args
+from typing import Annotated, Literal, get_args
 
 from pydantic import BeforeValidator, Field
 
@@ -26,6 +26,23 @@ class TacticalOptions(Options):
     frontage: Annotated[int, BeforeValidator(_read_frontage)] = Field(
         0, title="Fight abreast", description="How many of a side fit in a melee; 0 for any number"
     )
+
+
+class CoverOptions(Options):
+    choices = {
+        "own_cover": {
+            "free": "free: it does not hinder its own shots",
+            "counts": "counts: its own shots are harder too",
+        }
+    }
+
+    own_cover: Annotated[Literal["counts", "free"], BeforeValidator(one_of("counts", "free"))] = (
+        Field("counts", title="Cover beside a shooter", description="On a map")
+    )
+
+    @property
+    def is_own_cover_free(self) -> bool:
+        return self.own_cover == "free"
 
 
 def keeps_formation(fight: Fight[Sheet, TacticalOptions], who: Combatant) -> bool:

@@ -49,7 +49,7 @@ def _act(fight: Fight, command: RuleCommand, turn_phase: str) -> list[Event]:
     active = [who for who in named if who.is_active] or [check_in_play(named[0])]
     # Of a side, those who are to appear in a later round stay hidden.
     actors = [who for who in active if not (who.hidden and who.appears)] or active
-    revealed = [event for who in actors if who.hidden for event in appear(who)]
+    revealed = appear(fight, [who for who in actors if who.hidden])
     return revealed + give_turns(fight, actors, turn_phase)
 
 

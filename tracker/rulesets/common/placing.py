@@ -59,7 +59,7 @@ def _destinations(
         places = battlefield.free_places(wanted, len(named), taken)
         if len(named) == 1 and places != [wanted]:
             there = (who for who in fight.order if battlefield.place_of(who) == wanted)
-            holder = next(who for who in there if who.is_active and who.id not in command.who)
+            holder = next(who for who in there if who.is_on_the_field and who.id not in command.who)
             raise Refusal(f"{holder.name} stands on {battlefield.describe(wanted)}.")
         return places
     places = []

@@ -23,10 +23,9 @@ def start_if_ready(fight: Fight, machine: PhaseMachine) -> list[Event] | None:
 def begin_round(fight: Fight, machine: PhaseMachine) -> list[Event]:
     number = fight.round + 1
     events: list[Event] = [RoundBegan(number), machine.transition(fight.phase, ROUND_BEGINS)]
-    for who_id in fight.hidden_ids:
-        who = fight.combatants[who_id]
-        if who.appears is not None and who.appears <= number:
-            events += appear(who)
+    if fight.hidden_ids:
+        hidden = [fight.combatants[who_id] for who_id in fight.hidden_ids]
+        events += appear(fight, [who for who in hidden if who.appears and who.appears <= number])
     return events
 
 

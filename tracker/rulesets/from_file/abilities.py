@@ -19,6 +19,7 @@ from tracker.rulesets.from_file.calculator import Calculator
 from tracker.rulesets.from_file.comparisons import in_favour, is_as_good_as, worst_success
 from tracker.rulesets.from_file.definition import Definition
 from tracker.rulesets.from_file.harm import Harm
+from tracker.rulesets.from_file.movement import GameRanges
 from tracker.rulesets.from_file.rolling import roll_plan
 from tracker.rulesets.from_file.sheet import Fighter, GameFight, GameSheet
 
@@ -32,8 +33,10 @@ class GameAbilities(BaseAbilities[GameSheet, Options]):
         calculator: Calculator,
         harm: Harm,
         arsenal: Arsenal,
+        ranges: GameRanges,
     ) -> None:
         super().__init__(machine, conditions)
+        self._ranges = ranges
         self._game, self._calculator, self._harm, self._arsenal = game, calculator, harm, arsenal
         self.attributes = tuple(game.save.stats) if game.save else ()
         formulas = (game.save.roll, game.save.against) if game.save else ()
@@ -73,6 +76,16 @@ class GameAbilities(BaseAbilities[GameSheet, Options]):
     def protection(self, fight: GameFight, who: Fighter) -> Modifiers:
         armour = ("armour", -self._calculator.number(self._game.armour, who))
         return Modifiers.of(armour, *condition_modifiers(who, "protection", -1))
+
+    def fights_this_turn(self, fight: GameFight, who: Fighter) -> bool:
+        ground, (close, far) = fight.battlefield, self._arsenal.routines(who)
+        reaches = [each.range or each.reach or 0 for each in (*close, *far)]
+        farthest = max([self._arsenal.reach, *reaches])
+        farthest += 0 if who.holds else self._ranges.move_of(who)
+        return any(
+            ground.distance(who, enemy) <= farthest and ground.can_see(who, enemy)
+            for enemy in fight.enemies_of(who)
+        )
 
     def least_damage(self, fight: GameFight) -> int:
         return 0

@@ -77,7 +77,7 @@ def aimed_attack(
             f"To overrule, add the word {ANYWAY}."
         )
     changes = [(word, ADVANTAGES[word]) for word in ADVANTAGES if word in words]
-    if COVER in words or fight.battlefield.has_cover(who, target):
+    if COVER in words or fight.has_cover(who, target):
         changes.append((COVER, 1))
     if bonus:
         changes.append(("GM", bonus))

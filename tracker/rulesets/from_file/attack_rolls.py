@@ -62,20 +62,29 @@ def roll_damage(plans: AttackPlans, blow: Blow, /) -> Asking[RolledDamage]:
     parts: list[tuple[int, str]] = []
     rolls: tuple[RollResult, ...] = ()
     workings = []
-    is_doubled = blow.is_critical and plans.rule.critical_damage == DOUBLE
-    for plan, kind in plans.critical_damage if blow.is_critical else plans.damage:
-        request = damage_roll(blow, "", NO_MODIFIERS, waits=not parts)
-        if parts:
-            request.wording += (f" ({kind})",)
-        else:
-            request.defence = sum(amount for _, amount in plans.stopped)
-        rolled = yield from roll_plan(plan, request, *([] if parts else plans.added_to_damage))
-        parts.append((max(0, rolled.total) * (2 if is_doubled else 1), kind))
+    for index, (_, kind) in enumerate(plans.damage):
+        rolled = yield from roll_damage_part(plans, blow, index)
+        parts.append((rolled.total, kind))
         rolls += rolled.rolls
         workings.append(rolled.working)
-    if is_doubled:
+    if _is_doubled(plans, blow):
         workings.append("doubled")
     return RolledDamage(tuple(parts), rolls, ", ".join(filter(None, workings)))
+
+
+def roll_damage_part(plans: AttackPlans, blow: Blow, index: int) -> Asking[FormulaResult]:
+    plan, kind = (plans.critical_damage if blow.is_critical else plans.damage)[index]
+    request = damage_roll(blow, "", NO_MODIFIERS, waits=not index)
+    if index:
+        request.wording += (f" ({kind})",)
+    else:
+        request.defence = sum(amount for _, amount in plans.stopped)
+    rolled = yield from roll_plan(plan, request, *([] if index else plans.added_to_damage))
+    return rolled._replace(total=max(0, rolled.total) * (2 if _is_doubled(plans, blow) else 1))
+
+
+def _is_doubled(plans: AttackPlans, blow: Blow) -> bool:
+    return blow.is_critical and plans.rule.critical_damage == DOUBLE
 
 
 def _wording(attack: Attack) -> Phrase:

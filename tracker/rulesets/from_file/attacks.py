@@ -1,16 +1,19 @@
 """The test and the damage of an attack, by the game's formulas."""
 
 import re
+from functools import partial
 
 from tracker.engine.attack import Attack, Blow
 from tracker.engine.commands import RuleCommandSpec, Who
 from tracker.engine.events import Event
-from tracker.engine.events.combat import Tested
+from tracker.engine.events.bookkeeping import Noted
+from tracker.engine.events.combat import Engaged, Tested
 from tracker.engine.guards import turn_holder
 from tracker.engine.pending import RuleCommand
 from tracker.engine.phases import PhaseMachine
 from tracker.engine.questions import CALLED_TOTAL, TOTAL, Asking
 from tracker.engine.rolls import NO_MODIFIERS
+from tracker.engine.ruleset import DamageParts
 from tracker.engine.sheet import Options
 from tracker.errors import Refusal
 from tracker.rulesets.common.attacks import BaseAttacks, damage_roll
@@ -18,7 +21,7 @@ from tracker.rulesets.common.facing import faced_by
 from tracker.rulesets.from_file import aiming
 from tracker.rulesets.from_file.arsenal import Arsenal
 from tracker.rulesets.from_file.attack_plans import AttackPlans
-from tracker.rulesets.from_file.attack_rolls import roll_damage, roll_test
+from tracker.rulesets.from_file.attack_rolls import roll_damage, roll_damage_part, roll_test
 from tracker.rulesets.from_file.cache import cache_of
 from tracker.rulesets.from_file.calculator import Calculator
 from tracker.rulesets.from_file.definition import AttackRule, Definition
@@ -34,7 +37,7 @@ class GameAttacks(BaseAttacks[GameSheet, Options]):
     ) -> None:
         super().__init__(machine, TEST, DAMAGE)
         self._game, self._calculator, self._harm = game, calculator, harm
-        self.arsenal = Arsenal(game, calculator)
+        self.arsenal, self._lists_attacks = Arsenal(game, calculator), game.lists_attacks
         texts = game.attack.model_dump().values() if game.attack else ()
         words = set(re.findall(r"\w+", " ".join(map(str, texts)).lower()))
         self._reads_life_or_distance = bool(
@@ -121,7 +124,7 @@ class GameAttacks(BaseAttacks[GameSheet, Options]):
 
     def damage(self, fight: GameFight, attack: Attack, blow: Blow) -> Asking[list[Event]]:
         plans, target = self._plans(fight, attack), fight.combatants[blow.target]
-        if plans.is_called_out:
+        if plans.is_called_out or self._has_lost_its_attacks(fight.combatants[blow.striker]):
             return (yield from self._called_damage(blow, target))
         parts, rolls, working = yield from roll_damage(plans, blow)
         amount, defences = self._harm.after_defences(target, parts, plans.weapon.magical)
@@ -129,6 +132,37 @@ class GameAttacks(BaseAttacks[GameSheet, Options]):
         return self._harm.wound(
             target, amount, "blow", rolls, blow.striker, working and f"{working} = {amount}"
         )
+
+    def damage_parts(self, fight: GameFight, attack: Attack, blow: Blow) -> DamageParts | None:
+        plans, target = self._plans(fight, attack), fight.combatants[blow.target]
+        if len(plans.damage) == 1:
+            return None
+
+        def amount(index: int) -> Asking[int]:
+            return (yield from roll_damage_part(plans, blow, index)).total
+
+        def after_defences(rolled: int, kind: str) -> int:
+            return self._harm.after_defences(target, [(rolled, kind)], plans.weapon.magical)[0]
+
+        rolls = [(partial(amount, index), kind) for index, (_, kind) in enumerate(plans.damage)]
+        return DamageParts(rolls, after_defences, target.life + self._harm.temporary_life(target))
+
+    def drop_if_invalid(self, fight: GameFight) -> list[Event] | None:
+        """Also gives the attack another weapon if a ruling has taken its own away."""
+        if (events := super().drop_if_invalid(fight)) or not (attack := fight.attack):
+            return events
+        who, target = fight.combatants[attack.attacker], fight.combatants[attack.defender]
+        if attack.weapon in (self.weapon_names(who) or [""]):
+            if self._has_lost_its_attacks(who) and not fight.blows:
+                return self.drop_untried(fight, attack)
+            return None
+        weapon = aiming.next_weapon(self.arsenal, fight, who, target)
+        name = weapon.name if weapon else ""
+        how = f"is made with its {name}" if name else "goes on without a weapon on its sheet"
+        return [Engaged(attack._replace(weapon=name)), Noted(f"{who.name}'s attack {how}.", False)]
+
+    def _has_lost_its_attacks(self, who: Fighter) -> bool:
+        return self._lists_attacks and not (who.player or who.sheet.attacks)
 
     def _called_damage(self, blow: Blow, target: Fighter) -> Asking[list[Event]]:
         request = damage_roll(blow, CALLED_TOTAL, NO_MODIFIERS)

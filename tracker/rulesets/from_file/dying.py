@@ -1,8 +1,9 @@
 """Death saves, for a PC who is at 0 life."""
 
 from tracker.engine.events import Event
+from tracker.engine.events.bookkeeping import Noted
 from tracker.engine.events.combat import Checked
-from tracker.engine.events.combatant import SheetChanged, StatusChanged
+from tracker.engine.events.combatant import Changed, SheetChanged, StatusChanged
 from tracker.engine.events.flow import TurnEnded
 from tracker.engine.guards import named_in
 from tracker.engine.life import heal
@@ -55,6 +56,22 @@ def forget_saves(fight: GameFight) -> list[Event] | None:
         if who.life and (who.sheet.saves_made or who.sheet.saves_failed):
             return [SheetChanged(who.id, who.sheet.healed(), "")]
     return None
+
+
+def notes_on_new_players(
+    rule: DyingRule | None, fight: GameFight, ruling: list[Event]
+) -> list[Event]:
+    """Says what becomes of one at 0 life whom the ruling has made a PC or an NPC."""
+    notes: list[Event] = []
+    for event in ruling:
+        if rule and isinstance(event, Changed) and event.field == "player":
+            who = fight.combatants[event.who]
+            if is_down(who):
+                notes.append(Noted(f"{who.name} is a PC, and {tally(rule, who.sheet)}.", False))
+            elif not who.life and who.status == "unconscious":
+                text = f"{who.name} is an NPC, so it makes no death saves and stays unconscious."
+                notes.append(Noted(f"{text} To kill it: set #{who.id} status dead", False))
+    return notes
 
 
 class DeathSaves:

@@ -23,6 +23,7 @@ from tracker.errors import Refusal
 from tracker.rulesets.common import rounds
 from tracker.rulesets.common.commands import COMMON_COMMANDS
 from tracker.rulesets.common.facing import facing_pairs
+from tracker.rulesets.common.options import CoverOptions
 from tracker.rulesets.common.out_of_order import out_of_order_commands
 from tracker.rulesets.common.reopening import reopen_if_needed
 from tracker.rulesets.from_file import card, commands, dying, phases
@@ -60,7 +61,6 @@ def _rebuild_sheet(definition: str, fields: dict[str, Any]) -> GameSheet:
 
 
 class GameRules(Ruleset[GameSheet, Options]):
-    options = Options
     identifying_column = ""
     traits = ("holds", "nature", "abilities")
     usual_distance = 0  # With none given, everyone is in reach.
@@ -69,6 +69,7 @@ class GameRules(Ruleset[GameSheet, Options]):
         game = self._game = checked_definition(json.loads(definition))
         self.definition, self.name, self.summary = definition, game.name, game.summary
         self.life_unit, self.unit = game.life, game.movement.measure
+        self.options = CoverOptions if game.attack else Options
         self.has_odds, self.damage_types = game.attack is not None, game.damage_types
         self.sheet = sheet_class(game, partial(_rebuild_sheet, definition))
         fields = self.sheet.written_fields()
@@ -94,10 +95,10 @@ class GameRules(Ruleset[GameSheet, Options]):
         self._harm = Harm(game, calculator)
         self._initiative = Initiative(game, calculator)
         attacks = self.attacks = self._attacks = GameAttacks(game, machine, calculator, self._harm)
-        abilities = self.abilities = GameAbilities(
-            game, machine, self.conditions, calculator, self._harm, attacks.arsenal
-        )
         ranges = self.ranges = self._ranges = GameRanges(game, calculator, attacks.arsenal.reach)
+        abilities = self.abilities = GameAbilities(
+            game, machine, self.conditions, calculator, self._harm, attacks.arsenal, ranges
+        )
         self._turns, self._describe_use = Turns(attacks, abilities, ranges), abilities.describe_use
         self._saves = dying.DeathSaves(game.dying, calculator) if game.dying else None
         self._extra = (
@@ -162,6 +163,9 @@ class GameRules(Ruleset[GameSheet, Options]):
             else NoDistances(0, self.unit)
         )
 
+    def recommended_options(self) -> Options:
+        return CoverOptions(own_cover="free") if self.has_odds else Options()
+
     def card_facts(self, fight: GameFight, who: Fighter) -> list[str]:
         return card.card_facts(self._game, self._calculator, who, self._initiative.value(who))
 
@@ -203,7 +207,8 @@ class GameRules(Ruleset[GameSheet, Options]):
                 self._attacks.arsenal.routines(who)
 
     def after_ruling(self, fight: GameFight, ruling: list[Event]) -> list[Event]:
-        return reopen_if_needed(fight, self.machine, ruling)
+        notes = dying.notes_on_new_players(self._game.dying, fight, ruling)
+        return notes + reopen_if_needed(fight, self.machine, ruling)
 
     def describe(self, fight: GameFight, command: RuleCommand) -> Phrase:
         if command.name == "use":

@@ -91,11 +91,22 @@ class Turns:
         if not (ground := fight.map):
             move = fight.battlefield.plan_move(mover, int(mover.move_left))
             return RuleCommand("move", numbers=(int(move.length),)), move
+        if not self._can_shoot(who):
+            shooters = [each for each in fight.enemies_of(who) if self._can_shoot(each)]
+            if sheltered := ground.shelter(mover, shooters):
+                return move_to(sheltered.end), sheltered
         has_no_view = is_shooter and not any(ground.can_see(who, each) for each in mover.enemies)
         move = (has_no_view and ground.advance_to_a_view(mover)) or ground.advance(
             mover, mover.move_left
         )
         return move_to(move.end), move
+
+    def _can_shoot(self, who: Fighter) -> bool:
+        """A PC whose player calls out its totals may have a bow too."""
+        arsenal = self._attacks.arsenal
+        return (
+            bool(arsenal.routines(who).far) or arsenal.calls_totals(who) or who.has_ranged_ability
+        )
 
     def _worth_of_attacking(self, fight: GameFight, who: Fighter) -> float:
         target = self._attacks.suggested_target(fight, who)

@@ -5,7 +5,7 @@ from typing import Annotated, Any, NamedTuple
 
 from pydantic import BeforeValidator
 
-from tracker.dice.damage_types import split_by_type
+from tracker.dice.damage_types import TypedPart, split_by_type
 from tracker.dice.formulas import parse_formula
 from tracker.engine.battlefield.units import Unit
 from tracker.errors import Refusal, unknown_word
@@ -36,8 +36,8 @@ _OPTION = re.compile(
 
 
 def _read_damage(value: object) -> str:
-    parts = split_by_type(text := clean_text(str(value)))
     try:
+        parts = split_by_type(text := clean_text(str(value)))
         if len(parts) > _MAX_TYPES_IN_ONE or any(parse_formula(dice).names for dice, _ in parts):
             raise Refusal(f"Cannot read {quoted(text)}. Write it like 1d8+3 slashing + 1d6 fire.")
     except Refusal as refusal:
@@ -62,13 +62,13 @@ class Weapon(StrictModel):
         return self.range is None or self.reach is not None
 
     @property
-    def parts(self) -> list[tuple[str, str]]:
+    def parts(self) -> tuple[TypedPart, ...]:
         """Its damage, by type."""
-        return [(dice, kind or self.type) for dice, kind in split_by_type(self.damage)]
+        return split_by_type(self.damage, self.type)
 
     def in_words(self) -> str:
         words = [self.name, f"{self.bonus:+}", self.damage]
-        words += [self.type] if self.type and not split_by_type(self.damage)[-1][1] else []
+        words += [self.type] if self.parts != split_by_type(self.damage) else []
         words += [f"x{self.count}"] if self.count != 1 else []
         words += [
             f"{field} {n}"

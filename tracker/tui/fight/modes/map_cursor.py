@@ -48,7 +48,7 @@ class MapCursorMode(Mode):
         there = [
             who for who in self._model.fight.present() if self._ground.place_of(who) == self.place
         ]
-        return max(there, key=lambda who: who.is_active, default=None)
+        return max(there, key=lambda who: who.is_on_the_field, default=None)
 
     def point_at(self, place: Place) -> None:
         self.place = place
