@@ -3,15 +3,45 @@
 It is stopped by a wall that it goes through, or by grazing corners on both its left and its right.
 """
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import lru_cache
+from itertools import chain, starmap
 from math import ceil, floor
+from typing import NamedTuple
 
-from tracker.engine.battlefield.squares import ROW_STRIDE
+from tracker.engine.battlefield.squares import MAX_MAP_SIDE, ROW_STRIDE, row_and_column
 from tracker.engine.battlefield.terrain import COVER, OPAQUE, Terrain
 from tracker.engine.combatant import Place
 
-_Slopes = list[tuple[float, float]]
+Stretch = tuple[Place, Place]
+"""Squares side by side in a row: the first, and the one after the last. It may be empty."""
+
+_IS_OPAQUE = bytes(chr(code) in OPAQUE for code in range(256))
+_ROUNDING = 1e-9  # Above any error of a float here, and below any true difference.
+
+
+class Box(NamedTuple):
+    """A rectangle of squares, given by its first and last row and column."""
+
+    top: int
+    bottom: int
+    left: int
+    right: int
+
+    def widened(self, by: int) -> "Box":
+        return Box(self.top - by, self.bottom + by, self.left - by, self.right + by)
+
+    def contains(self, place: Place) -> bool:
+        row, column = row_and_column(place)
+        return self.top <= row <= self.bottom and self.left <= column <= self.right
+
+
+WHOLE_MAP = Box(1, MAX_MAP_SIDE, 1, MAX_MAP_SIDE)
+
+
+def box_around(places: Collection[Place]) -> Box:
+    columns = [place % ROW_STRIDE for place in places]
+    return Box(min(places) // ROW_STRIDE, max(places) // ROW_STRIDE, min(columns), max(columns))
 
 
 def squares_crossed(one: Place, other: Place) -> list[Place]:
@@ -61,35 +91,63 @@ def _walk(one: Place, other: Place) -> Iterator[tuple[Place, tuple[Place, Place]
 
 @lru_cache(maxsize=128)
 def field_of_view(terrain: Terrain, origin: Place) -> frozenset[Place]:
-    """Every open square for which `can_see` holds, found in one sweep."""
-    seen = {origin}
-    for row_step in (ROW_STRIDE, -ROW_STRIDE):
-        for column_step in (1, -1):
-            seen.update(_sweep(terrain, origin, row_step, column_step))
-            seen.update(_sweep(terrain, origin, column_step, row_step))
-            place = origin + row_step + column_step
-            while terrain.tiles[place] not in OPAQUE and can_see(terrain, origin, place):
-                seen.add(place)
-                place += row_step + column_step
-    return frozenset(seen)
+    """Returns the origin, and every open square for which `can_see` holds."""
+    return frozenset(chain.from_iterable(starmap(range, sweep(terrain, origin))))
 
 
-def _sweep(terrain: Terrain, origin: Place, forward: int, sideways: int) -> Iterator[Place]:
-    """One eighth of the view, from straight ahead up to the diagonal, which it leaves out."""
-    tiles, depth = terrain.tiles, 0
-    lit: _Slopes = [(0, 1)]
-    while lit:
-        depth += 1
-        still_lit: _Slopes = []
-        for low, high in lit:
-            start = low
-            first = max(0, floor(low * (depth - 0.5) + 0.5))
-            for across in range(first, ceil(high * (depth + 0.5) + 0.5)):
-                place = origin + depth * forward + across * sideways
-                if not 0 <= place < len(tiles) or tiles[place] in OPAQUE:
-                    still_lit.append((start, min(high, (2 * across - 1) / (2 * depth + 1))))
-                    start = max(start, (2 * across + 1) / (2 * depth - 1))
-                elif across < depth and low <= across / depth <= high:
-                    yield place
-            still_lit.append((start, high))
-        lit = [(low, high) for low, high in still_lit if low < high]
+@lru_cache(maxsize=16)
+def opaque_squares(terrain: Terrain) -> bytes:
+    """Returns 1 for each place that stops sight, and 0 for the others."""
+    return terrain.tiles.encode().translate(_IS_OPAQUE)
+
+
+def sweep(terrain: Terrain, origin: Place, through: Box = WHOLE_MAP) -> Iterator[Stretch]:
+    """Yields the field of view in stretches, but may leave out lines that miss the box."""
+    opaque, (row, column) = opaque_squares(terrain), row_and_column(origin)
+    start, stop = opaque.rfind(1, 0, origin) + 1, opaque.find(1, origin + 1)
+    yield start, stop
+    left, right = through.left - column - 0.5, through.right - column + 0.5
+    for row_step, nearest, farthest in (
+        (ROW_STRIDE, through.top - row, through.bottom - row),
+        (-ROW_STRIDE, row - through.bottom, row - through.top),
+    ):
+        if farthest >= 0:
+            near, far = max(nearest - 0.5, _ROUNDING), farthest + 0.5
+            low = max(2 * (start - origin) - 1, min(left / near, left / far))
+            high = min(2 * (stop - origin) - 1, max(right / near, right / far))
+            if low < high:
+                yield from _follow_beam(opaque, origin, row_step, low, high)
+
+
+def _follow_beam(
+    opaque: bytes, origin: Place, row_step: int, low: float, high: float
+) -> Iterator[Stretch]:
+    """Follows the lines between two slopes, in columns a row, as walls split and narrow them."""
+    beams = [(1, low, high)]
+    while beams:
+        depth, low, high = beams.pop()
+        # A slanting line also crosses squares to either side of where it meets a row's middle.
+        left_margin, right_margin = abs(low) / 2 - 0.5, abs(high) / 2 + 1.5
+        while True:  # Down the rows in which it touches no wall.
+            centre = origin + depth * row_step
+            left, right = centre + low * depth, centre + high * depth
+            first = floor(left - left_margin)
+            if first < 0 or opaque.find(1, first, floor(right + right_margin)) >= 0:
+                break
+            yield ceil(left - _ROUNDING), floor(right + _ROUNDING) + 1
+            depth += 1
+        # Each gap between this row's walls narrows it where it enters, and again where it leaves.
+        near, far = depth - 0.5, depth + 0.5
+        stop, limit = centre + floor(low * near + 0.5), centre + ceil(high * near + 0.5)
+        while (start := opaque.find(0, stop, limit)) >= 0:
+            start, stop = opaque.rfind(1, 0, start) + 1, opaque.find(1, start)
+            left, right = start - centre - 0.5, stop - centre - 0.5
+            gap_low, gap_high = max(low, left / near), min(high, right / near)
+            if gap_low < gap_high:
+                yield (
+                    max(start, centre + ceil(gap_low * depth - _ROUNDING)),
+                    min(stop, centre + floor(gap_high * depth + _ROUNDING) + 1),
+                )
+                gap_low, gap_high = max(gap_low, left / far), min(gap_high, right / far)
+                if gap_low < gap_high:
+                    beams.append((depth + 1, gap_low, gap_high))
