@@ -82,15 +82,36 @@ def goes_through(one, other, square):
     return low < high
 
 
-def test_sight_is_symmetric_and_stops_at_walls(seed):
+def side_grazed(one, other, square):
+    """1 or -1 if a corner of the square lies between two centres and on their line, else 0."""
+
+    def side_of(y, x):
+        return (other[0] - one[0]) * (x - one[1]) - (other[1] - one[1]) * (y - one[0])
+
+    corners = product(*[(centre - 0.5, centre + 0.5) for centre in square])
+    if any(side_of(y, x) == 0 and (y - one[0]) * (y - other[0]) < 0 for y, x in corners):
+        return 1 if side_of(*square) > 0 else -1
+    return 0
+
+
+def is_barred(ground, one, other, signs):
+    """Whether the line goes through such a square, or grazes one on each of its sides."""
+    squares = [at for at in ground if ground[at] in signs]
+    sides = {side_grazed(one, other, at) for at in squares}
+    return any(goes_through(one, other, at) for at in squares) or {1, -1} <= sides
+
+
+@pytest.mark.parametrize(
+    ("is_found", "signs"),
+    [(lambda *line: not can_see(*line), "#+S"), (has_cover, "%")],
+    ids=["sight", "cover"],
+)
+def test_sight_and_cover_go_by_the_line_between_two_centres(seed, is_found, signs):
     random, terrain, ground, floor = random_map(seed)
     for one, other in (random.sample(floor, 2) for _ in range(60)):
-        places = place_at(*one), place_at(*other)
-        crossed = {ground[at] for at in ground if goes_through(one, other, at)}
-        assert can_see(terrain, *places) == can_see(terrain, *places[::-1])
-        assert has_cover(terrain, *places) == has_cover(terrain, *places[::-1])
-        assert not (crossed & set("#+S") and can_see(terrain, *places))
-        assert has_cover(terrain, *places) or "%" not in crossed
+        expected = is_barred(ground, one, other, signs)
+        assert is_found(terrain, place_at(*one), place_at(*other)) == expected
+        assert is_found(terrain, place_at(*other), place_at(*one)) == expected
 
 
 def test_only_walls_and_closed_doors_stop_sight(seed):
