@@ -1,0 +1,28 @@
+"""What the players get of a table's fight."""
+
+from tracker.views.lines import plain
+from tracker.views.players.story import PlayersLog
+from tracker.views.players.table import players_view
+from tracker.views.summary import summarize
+
+
+def story(table):
+    return [plain(line) for line in PlayersLog(table.session.history).lines()]
+
+
+def told(table, *lines):
+    """What their log gains from these inputs."""
+    before = len(story(table))
+    return story(table.say(*lines))[before:]
+
+
+def view(table):
+    return players_view(table.session.history)
+
+
+def cards(table):
+    return {each.name: each for each in view(table).combatants}
+
+
+def recap_rows(table):
+    return {each.name: each for each in summarize(table.session.history, True).combatants}
