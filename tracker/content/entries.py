@@ -100,6 +100,7 @@ class Entry:
     in_party: bool  # It stands under [[party]].
     # Which table of its side it was read from, so that its comments can be kept.
     table_index: int | None = field(default=None, compare=False)
+    notices: tuple[str, ...] = field(default=(), compare=False)  # Which of two readings was taken.
 
     @property
     def side(self) -> str:

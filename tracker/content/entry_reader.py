@@ -9,6 +9,7 @@ from tracker.content.entries import BasicFields, Entry, entry_fields
 from tracker.content.gear import read_gear
 from tracker.content.library import CREATURES, Library, LibraryItem
 from tracker.engine.battlefield.protocol import Battlefield
+from tracker.engine.ruleset import Ruleset
 from tracker.errors import Refusal, unknown_word
 from tracker.files.fields import StrictModel, read_name, read_notes
 from tracker.files.validation import FieldErrors, validate_fields
@@ -24,6 +25,7 @@ def read_entry(given: Mapping[str, Any], library: Library, in_party: bool = Fals
         values, inherited_from = _inherit(library.spellings.by_field(given, errors), library)
     except Refusal as refusal:
         raise FieldErrors({"from": f"from: {refusal}"}) from None
+    notices = _read_modifiers(values, ruleset)
     known = entry_fields(ruleset)
     further = {field: values[field] for field in values if field not in known}
     if not ruleset.sheet.takes_further_fields:
@@ -54,7 +56,32 @@ def read_entry(given: Mapping[str, Any], library: Library, in_party: bool = Fals
         errors[field] += f" It comes from the library, in {inherited_from[field]}."
     if errors or basics is None or sheet is None:
         raise FieldErrors(errors)
-    return Entry(basics, sheet, in_party)
+    return Entry(basics, sheet, in_party, notices=notices)
+
+
+def _read_modifiers(values: dict[str, Any], ruleset: Ruleset) -> tuple[str, ...]:
+    """Reads a signed score or initiative as a roster would, and returns notices that say so."""
+    signed = {
+        field: value
+        for field, value in values.items()
+        if isinstance(value, str) and value.startswith(("+", "-", "−"))
+    }
+    if not signed:
+        return ()
+    from tracker.content.spreadsheets.initiative import INITIATIVE, bonus_stat
+    from tracker.content.spreadsheets.scores import ScoreColumns
+
+    scores = ScoreColumns(ruleset, [signed], ()).as_scores(signed)
+    values |= scores
+    notices = [
+        f"{stat.upper()} {signed[stat]} is read as a modifier: a score of {score}."
+        for stat, score in scores.items()
+    ]
+    stat = bonus_stat(ruleset)
+    if stat and stat not in values and signed.get(INITIATIVE, "").startswith("+"):
+        values[stat] = values.pop(INITIATIVE)
+        notices.append(f"Initiative {values[stat]} is read as a bonus to the roll.")
+    return tuple(notices)
 
 
 def _read_further(

@@ -41,9 +41,10 @@ def spawn(stepper: Stepper, entries: Sequence[Entry]) -> dict[int, Entry]:
     ]
     events = join(fight, stepper.ruleset.initiative_key, profiles)
     stepper.apply_ruling([*events])
-    for label in dict.fromkeys(label for entry in entries for label in _labels_in(entry)):
-        if warning := why_only_a_label(label, stepper.ruleset):
-            stepper.apply(Noted(warning, by_gm=False))
+    for entry in entries:
+        warnings = [why_only_a_label(label, stepper.ruleset) for label in _labels_in(entry)]
+        texts = filter(None, (*entry.notices, *warnings))
+        stepper.apply(*[Noted(f"{entry.basics.name}: {text}", by_gm=False) for text in texts])
     return {event.who: entry for event, entry in zip(events, one_each, strict=True)}
 
 
