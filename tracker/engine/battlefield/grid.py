@@ -120,10 +120,12 @@ class MapBattlefield:
     def shelter(self, mover: Mover, shooters: Sequence[Combatant]) -> Move | None:
         """Returns a move out of the shooters' sight or into cover, for one who can reach nobody.
 
-        The move is empty where there is no such place, and None if it has a way to an enemy.
+        The move is empty where there is no such place. It is None if it has a way to an enemy,
+        or can wait unseen where the ground stops it, as behind a door.
         """
         walker = self._walker(mover)
-        if not (shooters and routes.is_cut_off(walker, _places(mover.enemies))):
+        end = routes.dead_end(walker, _places(mover.enemies)) if shooters else None
+        if not (end and any(sight.can_see(self.terrain, at, end) for at in _places(shooters))):
             return None
         place = routes.nearest_shelter(walker, _places(shooters))
         return self.move_toward(mover, place)

@@ -84,10 +84,10 @@ def route_to_enemy(walker: Walker, enemies: frozenset[Place]) -> Route:
     return Route(search.path_to(queue_head), arrives=False)
 
 
-def is_cut_off(walker: Walker, enemies: frozenset[Place]) -> bool:
-    """Whether the ground leaves no way to any of them, not even through a queue."""
+def dead_end(walker: Walker, enemies: frozenset[Place]) -> Place | None:
+    """Returns where the ground stops it, if there is no way to them, not even through a queue."""
     end = (walker.start, *route_to_enemy(walker, enemies).path)[-1]
-    return end not in places_beside(walker.terrain, enemies)
+    return None if end in places_beside(walker.terrain, enemies) else end
 
 
 @lru_cache(maxsize=_CACHED)
