@@ -30,6 +30,7 @@ def turns_with_it(table, name):
         ("until the end of Rat's turn", "Imp Rat"),
         ("until the start of Imp’s next turn", "Imp Rat Ann"),
         ("until the end of Imp's next turn test -1", "Imp Rat Ann Imp"),
+        ("by the smoke (1 round)", "Imp Rat Ann"),
         ("for one round", "Imp Rat Ann"),
         ("test -1 for 2 rounds", "Imp Rat Ann Imp Rat Ann"),
     ],
@@ -79,7 +80,9 @@ def test_a_label_that_looks_like_a_condition_is_pointed_out():
         fight(conditions=["blinded for now"]),
         fight(abilities=[{"name": "sand", "condition": "blinded for now"}]),
         fight().say("condition Imp blnded"),
+        fight().say("condition Imp blind 1"),
         fight().say("set Imp ability sand condition badly blinded"),
     ]
     for table in tables:
         assert any("with none of the effects of blinded" in line for line in table.log)
+    assert "only a label" in tables[0].session.notices[0]

@@ -77,7 +77,7 @@ def test_a_clash_goes_to_the_fight_and_is_named():
     save_party(pc("Ann"))
     table = Table(FIGHT).say("set Ann str 14")
     save_party(pc("Ann", str=12))
-    assert "had changed Ann's str too" in write(table)
+    assert "for Ann: the fight's str is taken" in write(table)
     assert party()["Ann"].sheet.str == 14
 
 
@@ -96,15 +96,17 @@ def test_two_fights_of_one_party_add_up_and_stop_at_its_life():
     save_party(pc("Ann"), pc("Bo"))
     one, other = Table(FIGHT), Table(FIGHT)
     one.say("damage Ann 3", "damage Bo 15", "party")
-    other.say("damage Ann 4", "damage Bo 16", "party")
-    assert wounds() == {"Ann": 7, "Bo": 20}
+    other.say("damage Ann 3", "damage Bo 16", "party")
+    assert wounds() == {"Ann": 6, "Bo": 20}
 
 
-@pytest.mark.parametrize("first_is_written", [False, True])
+@pytest.mark.parametrize("first_is_written", ["never", "at once", "meanwhile"])
 def test_survivors_who_go_straight_on_bring_each_wound_back_once(first_is_written):
     save_party(pc("Ann"))
-    first = Table(FIGHT).say("damage Ann 5", *["party"] * first_is_written)
-    next_fight(survivors(first.session.history), FIGHT).say("damage Ann 3", "party")
+    first = Table(FIGHT).say("damage Ann 5", *["party"] * (first_is_written == "at once"))
+    second = next_fight(survivors(first.session.history), FIGHT)
+    first.say(*["party"] * (first_is_written == "meanwhile"))
+    second.say("damage Ann 3", "party")
     assert wounds() == {"Ann": 8}
 
 
@@ -121,6 +123,8 @@ def test_the_dead_leave_newcomers_join_and_names_follow():
     assert "Bo is dead, and leaves the party." in write(table)
     table.say("damage Anna, Cy 1", "set Bo status active", "party")
     assert wounds() == {"Anna": 1, "Rat": 0, "Cy": 1, "Bo": 0}
+    assert "Ann is no longer prone." in write(table.say("set Anna name Ann", "condition Ann prone"))
+    assert list(wounds()) == ["Ann", "Rat", "Cy", "Bo"]
 
 
 @pytest.mark.parametrize("count", [3, "3d1"])

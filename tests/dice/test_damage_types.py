@@ -113,3 +113,9 @@ def test_the_odds_of_many_types_are_exact_and_take_few_paths():
     assert odds.defeat == Fraction((expected >= 58).probability(True))
     table.say("15", "12", "40")  # Then 57 is certain, and the rest is at least 1.
     assert "100% likely to drop" in str(odds_for_question(table.session)(100))
+
+
+def test_one_nonmagical_covers_a_list_of_physical_types():
+    ghost = d20_foe("Ghost", resists="nonmagical bludgeoning, piercing, slashing", immune="none")
+    table = Table(d20(d20_pc("Ann"), ghost)).say("damage Ghost 10 magical slashing + 4 piercing")
+    assert table["Ghost"].life == 18

@@ -56,3 +56,9 @@ def test_a_secret_door_that_no_pc_saw_open_is_secret_again(while_open, tile):
     table.say("door D1", *while_open).restart().say("door D1", "place Ann C1")
     assert players_picture(table.session.history).tiles[0][3] == tile
     assert table.fight.map.terrain.rows[0][3] == tile.replace("#", "S")
+
+
+def test_an_ability_goes_on_without_a_target_who_is_removed():
+    table = Table(d20(d20_pc("Ann", initiative=2), d20_foe("Imp", count=2, initiative=1)))
+    table.say("use Ann blast damage 8d6 save dex on Imp*", 28, "remove Imp 1", 1)
+    assert table["Imp 2"].life == 2

@@ -117,3 +117,16 @@ def test_an_archers_own_cover(rules, row, rule, is_hindered):
     attack = table.fight.attack
     assert ("cover" in dict(attack.difficulty + attack.circumstances)) == is_hindered
     assert table.session.ruleset.recommended_options().own_cover == "free"
+
+
+def test_a_side_that_is_hurt_does_not_include_those_still_to_come():
+    table = reinforcements(foe("Orc", at="G2")).say("damage foes 5", "damage Wolf 1 1")
+    assert [table[name].life for name in ("Orc", "Wolf 1", "Wolf 2")] == [15, 19, 20]
+
+
+@pytest.mark.parametrize(("reach", "goes_to"), [(5, "I2"), (10, "C2")])
+def test_one_whose_missile_falls_short_takes_cover_too(reach, goes_to):
+    ann = d20_pc("Ann", at="A2", initiative=2, attacks=["bow +1 1d6 range 80"])
+    orc = d20_foe("Orc", at="G2", initiative=1, attacks=[f"dart +1 1d6 range {reach}"])
+    table = Table(d20(ann, orc, map=["._.......", "._.....#.", "._......."]))
+    assert table.say("next", "").squares["Orc"] == goes_to

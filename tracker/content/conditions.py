@@ -47,7 +47,7 @@ class WrittenCondition(StrictModel):
 def _as_tables(value: object) -> list[object]:
     """A spreadsheet's cell lists names with commas."""
     if isinstance(value, str):
-        value = [name for name in value.split(",") if name.strip()]
+        value = [name for name in value.split(",") if keyword(name) not in ("", "none")]
     items = value if isinstance(value, list | tuple) else [value]
     return [item if isinstance(item, dict | WrittenCondition) else {"name": item} for item in items]
 
@@ -69,7 +69,8 @@ def why_only_a_label(label: str, ruleset: Ruleset) -> str | None:
     if keyword(label) in ruleset.conditions:
         return None
     for word in re.findall(r"[^\W_]+", keyword(label)):
-        for name in get_close_matches(word, ruleset.conditions, n=1, cutoff=0.85):
+        alike = [name for name in ruleset.conditions if len(word) > 3 and name.startswith(word[:6])]
+        for name in alike or get_close_matches(word, ruleset.conditions, n=1, cutoff=0.8):
             own = ruleset.conditions[name].name
             return f"{quoted(label)} is only a label, with none of the effects of {own}."
     return None

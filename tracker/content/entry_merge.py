@@ -15,7 +15,7 @@ _OF_THE_FILE = ("name", "count", "side", "player", "at", "hidden", "appears", "c
 
 
 def merge_entries(base: Entry, in_fight: Entry, in_file: Entry) -> tuple[Entry, list[str]]:
-    """Returns the merged entry, and in words each clash in which the fight's value was taken.
+    """Returns the merged entry, and in words what was done with each field that both changed.
 
     `base` is the member as the fight and the file last had it in common.
     """
@@ -36,6 +36,7 @@ def _merge(field: str, base: Any, in_fight: Any, in_file: Any, clashes: list[str
     if in_file == base:
         return in_fight
     if field in _COUNTERS and all(isinstance(each, int) for each in versions):
+        clashes.append(f"both changes to {field} count")
         return max(0, in_file + in_fight - base)
     if all(isinstance(each, BaseModel) for each in versions) and (
         not field or len(set(map(_name_of, versions))) == 1
@@ -48,7 +49,8 @@ def _merge(field: str, base: Any, in_fight: Any, in_file: Any, clashes: list[str
         by_name = [{_name_of(item): item for item in items} for items in versions]
         return tuple(filter(None, _merge_tables(*by_name, clashes=clashes).values()))
     if in_fight != in_file:
-        clashes.append("maximum life" if field == "lp" else field.replace("_", " "))
+        what = "maximum life" if field == "lp" else field.replace("_", " ")
+        clashes.append(f"the fight's {what} is taken")
     return in_fight
 
 

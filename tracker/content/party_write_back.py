@@ -12,7 +12,7 @@ from tracker.content.entry_reader import read_entry
 from tracker.content.library import Library
 from tracker.content.parties import carried_entry, is_survivor, survivors, write_party
 from tracker.content.saved_parties import find_party, unreadable_parties
-from tracker.engine.combatant import Combatant
+from tracker.engine.combatant import Combatant, Profile
 from tracker.engine.events.combatant import Joined
 from tracker.errors import Refusal
 from tracker.files import paths
@@ -83,14 +83,11 @@ class _Merge:
             return
         if not (is_survivor(who) or who.status == "dead"):
             return
-        ruleset = self._history.ruleset
-        # A save of an earlier format records no members, and neither does `add`.
-        fields = self._members.get(who.id) or written_fields(
-            carried_entry(joined.profile, ruleset), ruleset
-        )
-        base = read_entry(fields, self._library, in_party=True)
-        now = written_fields(carried_entry(who, ruleset), ruleset)
-        in_fight = read_entry(now, self._library, in_party=True)
+        in_fight = self._entry_of(who)
+        if is_recorded:
+            base = read_entry(self._members[who.id], self._library, in_party=True)
+        else:  # A save of an earlier format records no members, and neither does `add`.
+            base = self._entry_of(joined.profile)
         index = self._find(base.basics.name)
         if index is None and not is_recorded and joined in self._history.steps[0].events:
             index = self._find(joined.profile.entered_as or who.name)
@@ -106,28 +103,40 @@ class _Merge:
         elif is_recorded:
             self._remarks.append(f"{who.name} is no longer in the party's file, and stays out.")
         else:
+            self._remarks.append(f"{who.name} joins the party, as the fight has it.")
             self._keep(who, len(self._party.entries), in_fight, in_fight)
 
     def _change(
         self, who: Combatant, joined: Joined, index: int, base: Entry, in_fight: Entry
     ) -> None:
-        in_file = self._take(index)
+        in_file, history = self._take(index), self._history
+        if not history.has_written_a_party:
+            # Without a record here, the file may still have had these changes: from the fight whose
+            # survivors began this one, or from an earlier release.
+            maybe_written = self._entry_of(joined.profile) if who.id in self._members else in_fight
+            if merge_entries(base, maybe_written, base)[0] == in_file:
+                base = maybe_written.with_basics(name=base.basics.name)
         merged, clashes = merge_entries(base, in_fight, in_file)
-        is_there_already = merge_entries(base, in_fight, base)[0] == in_file
-        if is_there_already and not self._history.has_written_a_party:
-            merged = in_file  # An earlier release may have written it, and kept no record of that.
         if clashes:
-            what = f"{who.name}'s {join_words(clashes)}"
-            self._remarks.append(f"The file had changed {what} too: the fight's is taken.")
+            self._remarks.append(f"The file had changed too, for {who.name}: {'; '.join(clashes)}.")
         # A number that only told it from a foe of the same name is no new name.
-        is_one_of_several = self._party.entries[index].basics.count != 1
-        if is_one_of_several or who.name != joined.profile.name:
+        first_names = map(fold, (joined.profile.name, joined.profile.entered_as))
+        is_renamed = who.name != joined.profile.name or fold(base.basics.name) not in first_names
+        if is_renamed or self._party.entries[index].basics.count != 1:
             merged = merged.with_basics(name=who.name)
         self._keep(who, index, merged, in_fight)
+
+    def _entry_of(self, who: Profile) -> Entry:
+        ruleset = self._history.ruleset
+        fields = written_fields(carried_entry(who, ruleset), ruleset)
+        return read_entry(fields, self._library, in_party=True)
 
     def _keep(self, who: Combatant, index: int, merged: Entry, in_fight: Entry) -> None:
         self._merged.append((index, merged))
         self._written.append(merged.basics.name)
+        kept = {each.name for each in in_fight.basics.conditions}
+        if ended := [c.name for c in who.conditions if not c.rounds and c.name not in kept]:
+            self._remarks.append(f"{who.name} is no longer {join_words(ended)}.")
         named = in_fight.with_basics(name=merged.basics.name)
         self._members[who.id] = written_fields(named, self._party.ruleset)
 

@@ -49,8 +49,8 @@ def split_by_known_type(text: str, known: Sequence[str]) -> tuple[TypedPart, ...
             raise unknown_word("type of damage", plain, known)
         if stray := type_named_in(amount, known):
             raise Refusal(
-                f"Cannot read {quoted(text)}. A type stands right after its amount, "
-                f"as in 2d6 {stray} or 2d6 {stray} / 2."
+                f"Cannot read {quoted(text)}. A type stands right after its amount, and a sign "
+                f"before the next, as in 2d6 {stray} / 2 + 3 {known[0]}."
             )
     return parts
 

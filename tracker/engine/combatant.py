@@ -62,9 +62,10 @@ class Profile(Generic[SheetT_co]):
         return next((each for each in self.abilities if fold(each.name) == fold(name)), None)
 
     @property
-    def has_ranged_ability(self) -> bool:
-        """Whether it has one that does damage beyond its reach, and that is not used up."""
-        return any(each.range and each.damage and each.uses != 0 for each in self.abilities)
+    def ability_range(self) -> int:
+        """How far it can do damage with the abilities that it has not used up."""
+        harmful = [each for each in self.abilities if each.damage and each.uses != 0]
+        return max([each.range or 0 for each in harmful], default=0)
 
     @property
     def is_badly_hurt(self) -> bool:

@@ -158,9 +158,11 @@ class Stepper:
         if events := upkeep(fight, self.ruleset):
             return events
         command = fight.pending_commands[-1]
-        if not any(fight.combatants[who_id].removed for who_id in command.who):
+        # It goes on without a target who has been removed, if it has another.
+        left = tuple(who_id for who_id in command.who if not fight.combatants[who_id].removed)
+        if left == command.who or (len(left) > 1 and left[0] == command.who[0]):
             try:
-                step = self._rule_for(command)
+                step = self._rule_for(command._replace(who=left))
                 if not isinstance(step, list):
                     return step
             except Refusal:

@@ -24,6 +24,11 @@ class CommandContext(NamedTuple):
     def combatants(self, ids: tuple[int, ...]) -> list[Combatant]:
         return [self.fight.combatants[who_id] for who_id in ids]
 
+    def those_present(self, ids: tuple[int, ...]) -> list[Combatant]:
+        """Returns them without those who have yet to arrive, unless only such are named."""
+        named = self.combatants(ids)
+        return [who for who in named if who.is_on_the_field or not who.is_active] or named
+
 
 class StepCommand(Protocol):
     """A command that changes the fight, and so is one step of its history."""

@@ -14,7 +14,7 @@ from tracker.content.encounters import Encounter
 from tracker.content.library import Library
 from tracker.dice.seeded import fresh_seed
 from tracker.engine.events import Event
-from tracker.engine.events.bookkeeping import Configured
+from tracker.engine.events.bookkeeping import Configured, Noted
 from tracker.engine.pending import RuleCommand
 from tracker.engine.questions import Question
 from tracker.engine.replies import Reply, TypedDice
@@ -83,7 +83,8 @@ class Session:
             journal.begin(data)
         else:
             journal = new_journal(paths.saves_folder(), encounter.name, data)
-        return cls(history, journal, list(encounter.warnings))
+        notes = [each.text for each in history.events() if isinstance(each, Noted)]
+        return cls(history, journal, encounter.warnings + notes)
 
     @classmethod
     def resume(cls, path: Path) -> Self:

@@ -34,6 +34,7 @@ class TypedCondition(NamedTuple):
     condition: WrittenCondition
     rounds: int | None
     until: Until | None = None
+    remark: str = ""  # Such as `by the ogre`.
 
 
 class _ConditionArgument(Argument[TypedCondition]):
@@ -41,9 +42,10 @@ class _ConditionArgument(Argument[TypedCondition]):
 
     def read(self, text: str, scope: Scope) -> TypedCondition:
         text, until = _take_until(text, scope)
+        text = re.sub(r"\(([0-9]+ rounds?)\)", r"\1", text)
         text = _FOR_ROUNDS.sub(lambda word: _ROUNDS_IN_WORDS[word[0].lower()], text)
         words, known = split_words(text), scope.ruleset.effects
-        name = _take_name(words, scope)
+        name, remark = _take_name(words, scope)
         rounds, effects, helpless = None, {}, False
         while words:
             written = words.pop(0)
@@ -59,10 +61,13 @@ class _ConditionArgument(Argument[TypedCondition]):
             elif not (rounds or until) and _NUMBER.fullmatch(written):
                 rounds = read_number("Rounds", written, 1, 9_999)
             elif not (rounds and word in ("round", "rounds")):
-                allowed = join_words(["ROUNDS", *[f"{effect} N" for effect in known]])
-                raise Refusal(f"Cannot read {quoted(written)}. After its name come {allowed}.")
+                allowed = join_words([f"{effect} N" for effect in known], "or")
+                effect = (
+                    f" An effect is {allowed}." if known and word.isalpha() and not rounds else ""
+                )
+                raise Refusal(f"Cannot read {quoted(written)}. {_HOW_LONG}{effect}")
         return TypedCondition(
-            WrittenCondition(name=name, effects=effects, helpless=helpless), rounds, until
+            WrittenCondition(name=name, effects=effects, helpless=helpless), rounds, until, remark
         )
 
     def complete(self, text: str, scope: Scope) -> list[str]:
@@ -85,13 +90,16 @@ def _take_until(text: str, scope: Scope) -> tuple[str, Until | None]:
     return text[: found.start()] + text[found.end() :], until
 
 
-def _take_name(words: list[str], scope: Scope) -> str:
-    """Takes the words before the first number or effect."""
+def _take_name(words: list[str], scope: Scope) -> tuple[str, str]:
+    """Takes the words before the first number or effect, as a name and a remark."""
     name, effects = [words.pop(0)], (*scope.ruleset.effects, _HELPLESS)
     while words and not _NUMBER.match(words[0]) and keyword(words[0]) not in effects:
         name.append(words.pop(0))
     if words and len(name) > 1 and keyword(name[-1]) == "for":
         name.pop()
+    is_known = keyword(name[0]) in scope.ruleset.conditions
+    if is_known and len(name) > 2 and keyword(name[1]) in ("by", "of", "on", "from"):
+        return name[0], " ".join(name[1:])
     try:
         label = read_name(unquote(" ".join(name)))
     except ValueError as error:
@@ -103,7 +111,7 @@ def _take_name(words: list[str], scope: Scope) -> str:
             f"Cannot read {quoted(label)} as {known}. {_HOW_LONG} "
             "Set one condition at a time, and put a label of your own in quotes."
         )
-    return label
+    return label, ""
 
 
 class _ConditionName(Text):
@@ -116,7 +124,7 @@ class _ConditionName(Text):
 def set_condition(context: CommandContext, ids: Ids, typed: TypedCondition) -> None:
     ruleset, wanted = context.ruleset, fold(typed.condition.name)
     events: list[Event] = []
-    for who in context.combatants(ids):
+    for who in context.those_present(ids):
         existing = next((each for each in who.conditions if fold(each.name) == wanted), None)
         condition = typed.condition.resolve(ruleset, existing)
         if typed.until:
@@ -124,6 +132,7 @@ def set_condition(context: CommandContext, ids: Ids, typed: TypedCondition) -> N
         else:
             timed = starting_now(context.fight, ruleset.machine, condition, typed.rounds)
         events.append(ConditionSet(who.id, timed))
+        events += [Noted(f"{who.name} is {timed.name} {typed.remark}")] if typed.remark else []
     is_label = not (condition.effects or condition.helpless)
     if is_label and (warning := why_only_a_label(condition.name, ruleset)):
         events.append(Noted(warning, by_gm=False))

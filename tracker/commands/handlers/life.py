@@ -58,7 +58,7 @@ def damage(context: CommandContext, ids: Ids, amount: Amount) -> None:
         [(roll_amount(context, each), kind) for each, kind in amount],
         context.ruleset.take_damage,
     )
-    events = [event for who in context.combatants(ids) for event in take(who, parts)]
+    events = [event for who in context.those_present(ids) for event in take(who, parts)]
     context.stepper.apply_ruling(events)
 
 

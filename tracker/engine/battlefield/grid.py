@@ -117,15 +117,18 @@ class MapBattlefield:
         progress = routes.progress_along(walker, path, allowance)
         return self._move(mover, walker, *progress) if arrives else None
 
-    def shelter(self, mover: Mover, shooters: Sequence[Combatant]) -> Move | None:
+    def shelter(self, mover: Mover, shooters: Sequence[Combatant], own_range: float) -> Move | None:
         """Returns a move out of the shooters' sight or into cover, for one who can reach nobody.
 
         The move is empty where there is no such place. It is None if it has a way to an enemy,
-        or can wait unseen where the ground stops it, as behind a door.
+        or if where the ground stops it, it is unseen or has an enemy within `own_range`.
         """
         walker = self._walker(mover)
         end = routes.dead_end(walker, _places(mover.enemies)) if shooters else None
         if not (end and any(sight.can_see(self.terrain, at, end) for at in _places(shooters))):
+            return None
+        in_sight = [at for at in _places(mover.enemies) if sight.can_see(self.terrain, at, end)]
+        if any(straight_length(at, end) <= self.unit.to_map(own_range) for at in in_sight):
             return None
         place = routes.nearest_shelter(walker, _places(shooters))
         return self.move_toward(mover, place)

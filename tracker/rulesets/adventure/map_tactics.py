@@ -36,9 +36,9 @@ def suggested_square(
         return ground.place_to_back_off_to(mover, -to_its_place)
     if shoots and (move := ground.advance_to_a_view(mover)):
         return move.end
-    if not (shoots or roles.stays_back(who) or who.has_ranged_ability):
+    if not (shoots or stays_back):
         shooters = [each for each in fight.enemies_of(who) if roles.stays_back(each)]
-        if move := ground.shelter(mover, shooters):
+        if move := ground.shelter(mover, shooters, who.ability_range):
             return move.end
     if stays_back:
         move = ground.advance(mover, max(0, to_its_place))

@@ -52,6 +52,7 @@ def offer_reveal(
         beaten = {who.side for who in fight.order if not who.is_active}
         beaten -= {who.side for who in fight.order if who.is_on_the_field}
         due = [who for who in hidden if who.side in beaten]
+        due = [who for who in due if who.appears == min(each.appears or 0 for each in due)]
     return _ask_to_reveal(fight, [who for who in due if who.side == due[0].side]) if due else None
 
 

@@ -23,6 +23,8 @@ NONMAGICAL = "nonmagical "  # Before a type of damage: it counts only against su
 DEFENCES = ("resists", "immune", "vulnerable")
 
 _Stat = Annotated[int, int_between(-MAX_STAT, MAX_STAT)]
+_BETWEEN_TYPES = re.compile(r"\s*(?:,|/|\band\b)\s*")
+_PHYSICAL = {"bludgeoning", "piercing", "slashing"}  # One `nonmagical` covers a list of these.
 _FROM_NONMAGICAL = re.compile(r"non-?magic")
 
 
@@ -170,7 +172,12 @@ def _read_types(value: object, known: tuple[str, ...]) -> tuple[str, ...]:
             raise ValueError(
                 f'Only "from nonmagical attacks" is known, and not "from {condition[:40]}"'
             )
-        for kind in filter(None, re.split(r"\s*(?:,|/|\band\b)\s*", named.strip(". "))):
+        kinds = [
+            each for each in _BETWEEN_TYPES.split(named.strip(". ")) if each not in ("", "none")
+        ]
+        if named.startswith(NONMAGICAL) and set(kinds[1:]) <= _PHYSICAL:
+            kinds[1:] = [NONMAGICAL + each for each in kinds[1:]]
+        for kind in kinds:
             if kind.removeprefix(NONMAGICAL) not in known:
                 raise ValueError(str(unknown_word("type of damage", kind, known)))
             found.append(NONMAGICAL + kind if condition else kind)

@@ -91,22 +91,22 @@ class Turns:
         if not (ground := fight.map):
             move = fight.battlefield.plan_move(mover, int(mover.move_left))
             return RuleCommand("move", numbers=(int(move.length),)), move
-        if not self._can_shoot(who):
-            shooters = [each for each in fight.enemies_of(who) if self._can_shoot(each)]
-            if sheltered := ground.shelter(mover, shooters):
-                return move_to(sheltered.end), sheltered
+        # A PC whose player calls out its totals may have a bow too.
+        calls_totals = self._attacks.arsenal.calls_totals
+        shooters = [at for at in fight.enemies_of(who) if self._range_of(at) or calls_totals(at)]
+        if not calls_totals(who) and (
+            sheltered := ground.shelter(mover, shooters, self._range_of(who))
+        ):
+            return move_to(sheltered.end), sheltered
         has_no_view = is_shooter and not any(ground.can_see(who, each) for each in mover.enemies)
         move = (has_no_view and ground.advance_to_a_view(mover)) or ground.advance(
             mover, mover.move_left
         )
         return move_to(move.end), move
 
-    def _can_shoot(self, who: Fighter) -> bool:
-        """A PC whose player calls out its totals may have a bow too."""
-        arsenal = self._attacks.arsenal
-        return (
-            bool(arsenal.routines(who).far) or arsenal.calls_totals(who) or who.has_ranged_ability
-        )
+    def _range_of(self, who: Fighter) -> int:
+        far = self._attacks.arsenal.routines(who).far
+        return max([who.ability_range, *[each.range or 0 for each in far]])
 
     def _worth_of_attacking(self, fight: GameFight, who: Fighter) -> float:
         target = self._attacks.suggested_target(fight, who)
