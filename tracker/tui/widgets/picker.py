@@ -15,7 +15,14 @@ from tracker.views.lines import Line, Span, plain
 T = TypeVar("T")
 
 _MAX_SHORT_LIST = 8
-_MAX_SHOWN = 60  # Each row costs time at every key.
+_MAX_SHOWN = 60
+
+
+class _SearchField(Input):
+    @property
+    def content_width(self) -> int:
+        """Stays the same while the text fits, as each change lays the whole screen out again."""
+        return max(super().content_width, self.size.width)
 
 
 class Picker(Dialog[T]):
@@ -35,38 +42,37 @@ class Picker(Dialog[T]):
         on_result: Callable[[T], object],
         in_full: Callable[[T], Line | None] = lambda value: None,
     ) -> None:
-        """`in_full` may give a longer line for a row. It is asked only about those shown."""
+        """`in_full` may give a longer line for a row. It is asked only about those in view."""
         super().__init__(title, on_result)
-        self._rows, self._in_full = rows, in_full
-        self._texts = [fold_loosely(plain(line)) for line, _ in rows]
-        self._list: ValueList[T] = ValueList()
+        self._rows = rows
+        self._rows_by_text = [(fold_loosely(plain(row[0])), row) for row in rows]
+        self._list: ValueList[T] = ValueList(in_full)
         self._list.can_focus = False
         self.set_class(len(rows) > _MAX_SHORT_LIST, "long")
 
     def compose_body(self) -> ComposeResult:
-        yield Input(placeholder="Type to search", compact=True, max_length=80)
+        yield _SearchField(placeholder="Type to search", compact=True, max_length=80)
         yield self._list
 
     def on_mount(self) -> None:
         self._show(self._rows)
+        # The message `Input.Changed` would come a frame later than the letter.
+        self.watch(self.query_one(Input), "value", self._search, init=False)
 
-    def on_input_changed(self, event: Input.Changed) -> None:
-        if event.value == " ":  # Space takes what is offered, here as in a fight.
+    def _search(self, typed: str) -> None:
+        if typed == " ":  # Space takes what is offered, here as in a fight.
             self._list.action_select()
             return
-        wanted = fold_loosely(event.value)
-        texts, indexes = self._texts, list(range(len(self._rows)))
+        wanted, matches = fold_loosely(typed), self._rows_by_text
         for word in wanted.split():
-            indexes = [index for index in indexes if word in texts[index]]
-        indexes.sort(key=lambda index: not texts[index].startswith(wanted))
-        matches = [self._rows[index] for index in indexes]
-        self._show(matches or [([Span("Nothing matches.", "muted")], None)])
+            matches = [each for each in matches if word in each[0]]
+        rows = [row for text, row in matches if text.startswith(wanted)]
+        if len(rows) < len(matches):
+            rows += [row for text, row in matches if not text.startswith(wanted)]
+        self._show(rows or [([Span("Nothing matches.", "muted")], None)])
 
     def _show(self, rows: Sequence[tuple[Line, T | None]]) -> None:
-        shown = [
-            (line if value is None else self._in_full(value) or line, value)
-            for line, value in rows[:_MAX_SHOWN]
-        ]
+        shown = list(rows[:_MAX_SHOWN])
         if len(rows) > _MAX_SHOWN:
             shown.append(
                 ([Span(f"{len(rows) - _MAX_SHOWN:,} more: type to search", "muted")], None)
