@@ -21,6 +21,7 @@ MEASURES = [
     in_process.long_save,
     in_process.growth,
     maps.maps,
+    maps.crowd,
     pages.pages,
     library.library,
 ]

@@ -1,6 +1,7 @@
 """What a map costs, against the line and against a smaller map."""
 
 import gc
+import subprocess
 import sys
 from functools import partial
 
@@ -76,3 +77,20 @@ def _growth():
     (small, large), (less, more) = best_seconds(*works, runs=3), map(peak_bytes, works)
     figures = f"time {large / small:.1f}× ({large:.2f} s), memory {more / less:.1f}×"
     yield "63×63 → 200×200 squares: opening, three rounds, the players' map", figures, "≤ 10×"
+
+
+def crowd():
+    """250 a side. Playing the two rounds takes far longer than what is measured."""
+    sides = (
+        pc("Hero", count=250, lp=14, at="T100", **fights.PC),
+        foe("Orc", count=250, lp=9, at="FX100", **fights.FOE),
+    )
+    for name, rows in (("open", " ".join(["." * 200] * 200)), ("pillared", fights.hall(200))):
+        table = Table(on_map(rows, *sides), "app").say("round", "round")
+        table.session.close()
+        save = table.session.journal.path
+        commands = [TRACKER, "show", save], [TRACKER, "watch", save, "--once"]
+        runs = [partial(subprocess.run, each, check=True, capture_output=True) for each in commands]
+        show, watch = best_seconds(*runs, runs=5)
+        label = f"250 against 250 on 200×200 {name} squares, after two rounds"
+        yield label, f"`show` {show:.1f} s, `watch --once` {watch:.1f} s", "≤ 2 s"

@@ -147,3 +147,23 @@ def test_a_sweep_through_a_box_finds_all_that_is_in_view_there_and_nothing_hidde
         assert field_of_view(terrain, eye) == view
         found = {at for each in sweep(terrain, eye, box_around(corners)) for at in range(*each)}
         assert view & set(rectangle(*corners)) <= found <= view
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_change_of_the_map_shows_a_crowd_whom_lines_from_every_eye_show(seed, monkeypatch):
+    monkeypatch.setattr(sight, "_FEW_EYES", 0)
+    random = Random(seed)
+    terrain = random_terrain(random, 7, 8)
+    squares = all_squares(terrain)
+    party, naive = sight.PartySight(MapBattlefield(terrain, 0, None)), NaiveSight(terrain)
+    places = random.sample(squares, 30)
+    profiles = [
+        SimpleNamespace(position=at, side="", player=at in places[:2], status="active")
+        for at in places
+    ]
+    events = [Joined(who, 0, profile) for who, profile in enumerate(profiles)]
+    changed = random.choices([*squares, *places[:2] * 5], k=30)
+    for event in events + [SquaresChanged((at,), random.choice(".#")) for at in changed]:
+        party.note(event)
+        naive.note(event)
+        assert set(filter(party.sees, naive.figures)) == naive.in_sight
