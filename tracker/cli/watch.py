@@ -25,6 +25,7 @@ def run_watch(path: Path | None, once: bool) -> int:
         return status
     if not (history := read_history(path) if path else EveningFollower(None).history):
         raise Refusal(f"There is no saved fight in {paths.saves_folder()}.")
+    story = PlayersLog(history).lines()
     view = players_view(history)
     print_lines([f"{view.name} · round {view.round}"])
     print_lines(f"{label}: {who}" for label, who in (("Now", view.now), ("Next", view.next)) if who)
@@ -32,5 +33,5 @@ def run_watch(path: Path | None, once: bool) -> int:
         details = " · ".join(describe_seen(seen, view.life_unit))
         print_lines([f"{'▶' if seen.acts else ' '} {seen.name}: {details}"])
     print_lines(players_map_lines(history))
-    print_lines(map(plain, PlayersLog(history).lines()))
+    print_lines(map(plain, story))
     return 0

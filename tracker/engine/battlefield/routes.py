@@ -6,7 +6,7 @@ fight after fight.
 
 from collections.abc import Mapping
 from functools import lru_cache
-from itertools import accumulate, takewhile
+from itertools import accumulate, islice, takewhile
 from math import inf
 from typing import NamedTuple
 
@@ -25,6 +25,7 @@ _CLEAR_OF_ENEMIES = 60
 _FARTHEST_SHELTER = 120
 _MAX_TARGETS_TRIED = 8
 _MAX_VIEWS_TRIED = 4
+_MAX_TRIED_IN_VAIN = 1_000
 
 
 class Walker(NamedTuple):
@@ -70,7 +71,9 @@ def route_to_enemy(walker: Walker, enemies: frozenset[Place]) -> Route:
     goals = places_beside(terrain, enemies)
     search = Search(terrain, [start], obstacles, goals, _PASSING_A_FRIEND)
     queue_head, longest, entered = None, inf, []
-    for place, cost in search:
+    # Where there is no way, each of hundreds would otherwise search the whole map in every round.
+    has_a_way = not goals.isdisjoint(_region_of(walker))
+    for place, cost in search if has_a_way else islice(search, _MAX_TRIED_IN_VAIN):
         if cost + search.heuristic(place) > longest:
             break
         if place in goals and place not in obstacles.taken:
@@ -96,6 +99,8 @@ def route_to_a_view(walker: Walker, enemies: frozenset[Place]) -> Route:
     terrain, start, obstacles = walker
     views = [field_of_view(terrain, enemy) for enemy in _nearest(start, enemies)[:_MAX_VIEWS_TRIED]]
     search = Search(terrain, [start], obstacles, cost_of_passing=_PASSING_A_FRIEND)
+    if all(view.isdisjoint(_region_of(walker)) for view in views):
+        return Route((), arrives=False)
     unfit = obstacles.taken | walker.threatened
     for place, _ in search:
         if place not in unfit and any(place in view for view in views):
@@ -203,6 +208,21 @@ def has_way_out(walker: Walker) -> bool:
     if has_exit:
         return any(terrain.is_on_edge(place) for place, _ in running)
     return any(_gap(place, obstacles.threats) >= _CLEAR_OF_ENEMIES for place, _ in running)
+
+
+def _region_of(walker: Walker) -> frozenset[Place]:
+    """Returns the squares to which the ground lets it walk, whoever stands on them."""
+    terrain, start, obstacles = walker
+    regions = _regions_found(terrain, obstacles.opens_doors)
+    if not (region := next((each for each in regions if start in each), None)):
+        search = Search(terrain, [start], Obstacles(opens_doors=obstacles.opens_doors))
+        regions.append(region := frozenset(place for place, _ in search))
+    return region
+
+
+@lru_cache(maxsize=32)
+def _regions_found(terrain: Terrain, opens_doors: bool) -> list[frozenset[Place]]:
+    return []
 
 
 def _nearest(start: Place, enemies: frozenset[Place]) -> list[Place]:

@@ -9,7 +9,7 @@ from tracker.saves.history import History
 from tracker.saves.records import Record
 from tracker.text import join_words
 from tracker.views.lines import Line, Span
-from tracker.views.players.witness import Witness
+from tracker.views.players.witness import Witness, keep_witness
 from tracker.views.tags import as_ranges
 from tracker.views.wording import STATUS_CHANGES, chapter_heading, chapter_title, verdict
 
@@ -33,7 +33,9 @@ class PlayersLog:
 
     def lines(self, last_steps: int | None = None) -> list[Line]:
         """Of the whole fight, or of only so many steps at its end."""
-        return [line for _, line in self.events_with_lines(last_steps) if line]
+        lines = [line for _, line in self.events_with_lines(last_steps) if line]
+        keep_witness(self._history, self.witness)
+        return lines
 
     def events_with_lines(self, last_steps: int | None = None) -> Iterator[tuple[Event, Line]]:
         """The line is empty for an event that is none of their business."""

@@ -164,8 +164,13 @@ def current_witness(history: History) -> Witness:
     if not witness or read > len(steps) or steps[read - 1] is not last:
         witness, read = Witness(history), 0
     witness.skip(steps[read:])
-    _following[history] = (witness, len(steps), steps[-1])
+    keep_witness(history, witness)
     return witness
+
+
+def keep_witness(history: History, witness: Witness) -> None:
+    """Hands over a witness that has seen every step, so that they need not be watched again."""
+    _following[history] = (witness, len(history.steps), history.steps[-1])
 
 
 def differing_names(history: History) -> dict[int, str]:
