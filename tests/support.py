@@ -10,7 +10,7 @@ import pytest
 
 from tracker.commands.parser import parse_line, run_line
 from tracker.commands.spec import Command
-from tracker.content.encounter_files import read_encounter_file
+from tracker.content.encounters.files import read_encounter_file
 from tracker.errors import Refusal
 from tracker.session.session import Session
 from tracker.views import gm

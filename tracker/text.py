@@ -113,3 +113,8 @@ def nearest(word: str, known: Iterable[str]) -> str | None:
         spellings = {name: spellings[name] for name in alike[:_MAX_COMPARED]}
     matches = get_close_matches(word.casefold()[:100], spellings, n=1, cutoff=0.6)
     return spellings[matches[0]] if matches else None
+
+
+def squeezed(title: str) -> str:
+    """Returns the form in which `maxHp`, `Max-HP` and `MAX H.P.s` are the same."""
+    return re.sub(r"[\W_]+", "", fold(title[:200])).removesuffix("s")

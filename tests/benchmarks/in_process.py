@@ -11,9 +11,9 @@ from tests.benchmarks import fights
 from tests.benchmarks.in_terminal import EARLIER, TRACKER
 from tests.support import DOORWAY, written
 from tracker.commands.parser import run_line
-from tracker.content.encounter_files import read_encounter_file
+from tracker.content.encounters.files import read_encounter_file
 from tracker.odds.forecast import play_many
-from tracker.rulesets.adventure.pairing import lock_in
+from tracker.rulesets.adventure.melee.pairing import lock_in
 from tracker.saves.loading import load_save
 from tracker.session.session import Session
 from tracker.session.start import forecast_start

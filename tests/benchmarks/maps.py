@@ -9,7 +9,7 @@ from tests.benchmarks import fights
 from tests.benchmarks.in_process import best_seconds, peak_bytes
 from tests.benchmarks.in_terminal import FIRST_FRAME, TRACKER, compared, key_times
 from tests.support import BOW, Table, encounter, foe, on_map, pc, written
-from tracker.content.encounter_files import read_encounter_file
+from tracker.content.encounters.files import read_encounter_file
 from tracker.engine.battlefield.squares import column_name
 from tracker.odds.forecast import play_many
 from tracker.session.start import forecast_start

@@ -6,11 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support import Table, encounter, foe, pc, written
-from tracker.content.abilities import ability_as_table, ability_as_text, read_abilities
-from tracker.content.encounter_files import read_encounter_file
-from tracker.content.encounter_writer import write_encounter
-from tracker.content.library import Library
-from tracker.content.parties import read_party
+from tracker.content.encounters.files import read_encounter_file
+from tracker.content.encounters.writer import write_encounter
+from tracker.content.entries.abilities import ability_as_table, ability_as_text, read_abilities
+from tracker.content.library.library import Library
+from tracker.content.parties.survivors import read_party
 from tracker.errors import Refusal
 from tracker.rulesets.registry import RULESETS
 

@@ -4,8 +4,8 @@ from dataclasses import replace
 import pytest
 
 from tests.support import MELEE, SKIRMISH, Table, encounter, foe, pc, written
-from tracker.content.encounter_files import read_encounter_file
-from tracker.content.encounter_writer import write_encounter
+from tracker.content.encounters.files import read_encounter_file
+from tracker.content.encounters.writer import write_encounter
 from tracker.errors import Refusal
 
 CLEAN = """\

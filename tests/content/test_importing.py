@@ -10,12 +10,12 @@ from odf import opendocument, table, text
 
 from tests.support import Table, d20, d20_pc, entry, written
 from tests.tui.driver import running
-from tracker.content import imported
-from tracker.content.encounter_files import read_encounter_file
-from tracker.content.entry_reader import read_entry
+from tracker.content.encounters.files import read_encounter_file
+from tracker.content.entries.reader import read_entry
 from tracker.content.games import find_ruleset
 from tracker.content.importing.plan import plan_import
-from tracker.content.library import CREATURES, Library
+from tracker.content.library import imported
+from tracker.content.library.library import CREATURES, Library
 from tracker.errors import Refusal
 
 

@@ -1,15 +1,17 @@
+from pathlib import Path
+
 import pytest
 from rich.color import Color, ColorSystem
 
 from tests.support import DUEL, SKIRMISH, Table, encounter, written
 from tracker.config.settings import read_settings, save_setting
 from tracker.config.themes import read_theme, theme_files, theme_or_default
-from tracker.content import parties
-from tracker.content.encounter_files import example_files, read_encounter_file
-from tracker.content.entry_reader import read_entry
-from tracker.content.gear import read_gear
-from tracker.content.library import Library
-from tracker.content.saved_parties import with_party
+from tracker.content.encounters.files import example_files, read_encounter_file
+from tracker.content.encounters.saved_parties import with_party
+from tracker.content.entries.gear import read_gear
+from tracker.content.entries.reader import read_entry
+from tracker.content.library.library import Library
+from tracker.content.parties.survivors import read_party
 from tracker.errors import Refusal
 from tracker.files import paths
 from tracker.odds.forecast import play_many
@@ -78,8 +80,8 @@ def test_keeping_a_card_keeps_the_files_comments():
 def test_the_party_lasts_with_its_wounds_gear_and_ammunition():
     table = Table(SKIRMISH).say("damage Ann 4", "set Bo status dead", "set Cy ammo 1", "swap Ann")
     table.say("party The Bold")
-    for source in (table.session.journal.path, parties.Path("the bold")):
-        ann, cy = parties.read_party(source).entries
+    for source in (table.session.journal.path, Path("the bold")):
+        ann, cy = read_party(source).entries
         assert (ann.basics.wounds, ann.sheet.weapon.name, cy.sheet.ranged.ammo) == (4, "dagger", 1)
 
 
@@ -87,7 +89,7 @@ def test_a_party_of_other_rules_is_refused():
     with pytest.raises(Refusal, match="plays adventure"):
         with_party(
             read_encounter_file(written('rules = "pool"')),
-            parties.read_party(written(DUEL)),
+            read_party(written(DUEL)),
         )
 
 
@@ -154,7 +156,7 @@ def test_keeping_into_an_inline_list_and_over_an_entry_loses_nothing():
 
 def test_pcs_are_the_party_under_any_sides_name():
     Table(DUEL).say("set Warrior side heroes", "party St. Ives")
-    assert parties.read_party(parties.Path("St. Ives")).entries[0].side == "heroes"
+    assert read_party(Path("St. Ives")).entries[0].side == "heroes"
 
 
 def test_a_fault_in_a_library_entry_names_its_file():

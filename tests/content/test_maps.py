@@ -7,11 +7,11 @@ from pathlib import Path
 import pytest
 
 from tests.support import Table, encounter, foe, on_map, pc, written
-from tracker.content import parties
-from tracker.content.encounter_files import read_encounter_file
-from tracker.content.encounter_writer import write_encounter
-from tracker.content.maps import stock_maps
-from tracker.content.saved_parties import with_party
+from tracker.content.encounters.files import read_encounter_file
+from tracker.content.encounters.maps import stock_maps
+from tracker.content.encounters.saved_parties import with_party
+from tracker.content.encounters.writer import write_encounter
+from tracker.content.parties.survivors import read_party
 from tracker.errors import Refusal
 
 TWO = pc("Ann"), foe("Orc")
@@ -145,8 +145,8 @@ def test_the_writer_keeps_how_a_map_was_given_while_that_is_still_true():
 
 
 def test_a_party_brings_no_places_to_a_map_and_takes_none_away():
-    on_line = parties.read_party(written(encounter(pc("Bo", at=-5), pc("Cy"))))
+    on_line = read_party(written(encounter(pc("Bo", at=-5), pc("Cy"))))
     mapped = read(on_map("......", pc("Ann", at="B1"), foe("Orc", at="F1")))
     assert [each.basics.at for each in with_party(mapped, on_line).party()] == ["B1", "B1"]
-    from_map = parties.read_party(written(on_map("......", pc("Ann", at="B1"))))
+    from_map = read_party(written(on_map("......", pc("Ann", at="B1"))))
     assert (from_map.map, from_map.entries[0].basics.at) == (None, None)

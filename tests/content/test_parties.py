@@ -4,9 +4,9 @@ import pytest
 
 from tests.support import DUEL, Table, encounter, foe, pc, written
 from tracker.commands.parser import run_line
-from tracker.content.encounter_files import read_encounter_file
-from tracker.content.parties import read_party
-from tracker.content.saved_parties import with_party
+from tracker.content.encounters.files import read_encounter_file
+from tracker.content.encounters.saved_parties import with_party
+from tracker.content.parties.survivors import read_party
 from tracker.errors import Refusal
 from tracker.files import paths
 from tracker.session.session import Session

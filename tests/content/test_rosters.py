@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support import written
-from tracker.content.encounter_files import read_encounter_file
+from tracker.content.encounters.files import read_encounter_file
 from tracker.errors import Refusal
 from tracker.session.start import opening_history
 

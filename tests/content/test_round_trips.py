@@ -8,10 +8,10 @@ import pytest
 
 from tests.random_commands import random_line
 from tests.support import DUEL, MELEE, SKIRMISH, Table, encounter, foe, pc, written
-from tracker.content.entries import entry_of
-from tracker.content.entry_reader import read_entry
-from tracker.content.library import Library
-from tracker.content.parties import read_party, survivors
+from tracker.content.entries.entry import entry_of
+from tracker.content.entries.reader import read_entry
+from tracker.content.library.library import Library
+from tracker.content.parties.survivors import read_party, survivors
 from tracker.errors import Refusal
 from tracker.files import paths
 from tracker.saves.loading import load_save

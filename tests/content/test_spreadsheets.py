@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from tests.support import d20, d20_foe, d20_pc, written
-from tracker.content.encounter_files import read_encounter_file
+from tracker.content.encounters.files import read_encounter_file
 from tracker.content.games import find_ruleset
 from tracker.content.importing.plan import plan_import
 from tracker.errors import Refusal

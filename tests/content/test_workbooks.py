@@ -8,7 +8,7 @@ import openpyxl
 import pytest
 
 from tests.support import written
-from tracker.content.encounter_files import read_encounter_file
+from tracker.content.encounters.files import read_encounter_file
 from tracker.content.games import find_ruleset
 from tracker.content.importing.plan import plan_import
 from tracker.errors import Refusal

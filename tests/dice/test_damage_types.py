@@ -6,7 +6,7 @@ import icepool
 import pytest
 
 from tests.support import DUEL, Table, d20, d20_foe, d20_pc
-from tracker.engine.attack import Attack
+from tracker.engine.combatants.attack import Attack
 from tracker.odds.exact import attack_odds
 from tracker.views.odds import odds_for_question
 

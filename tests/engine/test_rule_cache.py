@@ -3,8 +3,8 @@ from itertools import product
 import pytest
 
 from tracker.dice.results import DiceResult
-from tracker.engine.questions import RollRequest, run_rule
-from tracker.engine.rule_cache import cached_rule
+from tracker.engine.rules.questions import RollRequest, run_rule
+from tracker.engine.rules.rule_cache import cached_rule
 from tracker.errors import Refusal
 
 

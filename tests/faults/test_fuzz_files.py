@@ -13,11 +13,11 @@ import pytest
 from tests.content.test_importing import SHEET, WYRM, saved_as
 from tests.faults.test_fuzz import SCRAPS, TIMES, mangled
 from tests.support import FIXTURES, HOARD, Table, d20, foe, pc, written
-from tracker.content.encounter_files import read_encounter_file
-from tracker.content.entry_reader import read_entry
+from tracker.content.encounters.files import read_encounter_file
+from tracker.content.entries.reader import read_entry
 from tracker.content.games import find_ruleset
 from tracker.content.importing.plan import plan_import
-from tracker.content.library import Library
+from tracker.content.library.library import Library
 from tracker.dice.evaluation import plan_roll
 from tracker.dice.formulas import parse_formula
 from tracker.errors import Refusal

@@ -9,7 +9,7 @@ import zipfile
 import pytest
 
 from tests.support import DUEL, TRACKER, d20, d20_foe, encounter, entry, foe, pc, written
-from tracker.content import imported
+from tracker.content.library import imported
 from tracker.files import paths
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Only Linux enforces the caps.")

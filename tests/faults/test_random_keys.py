@@ -11,8 +11,8 @@ from tests.random_commands import BESIDE_THE_FIGHT, TEMPLATES, any_line, filled
 from tests.support import CELLAR, DOORWAY, FIXTURES, HOARD, LONG, SKIRMISH, TAVERN, written
 from tests.tui.driver import key_event, running
 from tracker.commands.parser import run_line
-from tracker.content import imported
-from tracker.content.encounter_files import read_encounter_file
+from tracker.content.encounters.files import read_encounter_file
+from tracker.content.library import imported
 from tracker.errors import Refusal
 from tracker.files import paths
 from tracker.saves.loading import load_save

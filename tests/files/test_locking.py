@@ -9,8 +9,8 @@ from tests.support import DUEL, Table, encounter, foe, pc, written
 from tracker.config.settings import read_settings, save_setting
 from tracker.content.games import find_ruleset
 from tracker.content.importing.plan import plan_import
-from tracker.content.library import CREATURES, Library
-from tracker.content.parties import read_party
+from tracker.content.library.library import CREATURES, Library
+from tracker.content.parties.survivors import read_party
 from tracker.errors import Refusal
 from tracker.files import paths, writing
 from tracker.files.writing import folder_lock, write_atomically

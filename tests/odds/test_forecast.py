@@ -8,7 +8,7 @@ import pytest
 from icepool import d
 
 from tests.support import DUEL, SKIRMISH, Table, encounter, foe, pc, written
-from tracker.content.encounter_files import read_encounter_file
+from tracker.content.encounters.files import read_encounter_file
 from tracker.odds import jobs
 from tracker.odds.forecast import Forecast, ForecastStart, play_many
 from tracker.session.start import forecast_start

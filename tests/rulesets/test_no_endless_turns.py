@@ -17,7 +17,7 @@ from tests.support import (
     pc,
     written,
 )
-from tracker.content.encounter_files import read_encounter_file
+from tracker.content.encounters.files import read_encounter_file
 from tracker.odds.forecast import play_many
 from tracker.rulesets.adventure import suggestions
 from tracker.session.start import forecast_start

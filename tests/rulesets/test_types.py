@@ -18,7 +18,7 @@ SLIPS = {
 }
 RULE = """\
 from typing import Literal
-from tracker.engine.questions import Asking, Choice, RollRequest
+from tracker.engine.rules.questions import Asking, Choice, RollRequest
 from tracker.engine.state import Fight
 from tracker.rulesets.adventure.options import AdventureFight
 

@@ -14,7 +14,7 @@ import pytest
 from tests.support import DUEL, FIXTURES, Table, d20, d20_pc, entry
 from tracker.config.settings import read_settings
 from tracker.config.themes import read_theme
-from tracker.content.encounter_files import read_encounter_file
+from tracker.content.encounters.files import read_encounter_file
 from tracker.engine.events import Event
 from tracker.files import paths
 from tracker.saves.records import RecordKind

@@ -16,7 +16,7 @@ from tracker.commands.amend import amendable_rolls
 from tracker.engine.events.flow import TurnBegan
 from tracker.errors import Refusal
 from tracker.odds.forecast import ForecastStart, play_many
-from tracker.rulesets.adventure.locks import is_locked
+from tracker.rulesets.adventure.melee.locks import is_locked
 from tracker.saves.loading import load_save
 from tracker.saves.past_rolls import past_rolls
 from tracker.session.session import Session

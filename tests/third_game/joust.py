@@ -10,22 +10,21 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from tracker.engine.attack import Attack, Blow
-from tracker.engine.combatant import Combatant, Profile
-from tracker.engine.commands import Detail, RuleCommandSpec, Who
-from tracker.engine.conditions import Condition
+from tracker.engine.combatants.attack import Attack, Blow
+from tracker.engine.combatants.combatant import Combatant, Profile
+from tracker.engine.combatants.conditions import Condition
+from tracker.engine.combatants.sheet import Options, Sheet
 from tracker.engine.events import Event
 from tracker.engine.events.combat import Tested
 from tracker.engine.events.combatant import Marked
-from tracker.engine.guards import named_in, number_in
-from tracker.engine.initiative import set_initiative
-from tracker.engine.life import heal, hurt
 from tracker.engine.pending import RuleCommand
-from tracker.engine.phases import DECIDED, ROUND_BEGINS, Phase, PhaseMachine
-from tracker.engine.questions import Asking, Choice, RollRequest, Step
 from tracker.engine.rolls import Modifiers
+from tracker.engine.rules.commands import Detail, RuleCommandSpec, Who, named_in, number_in
+from tracker.engine.rules.initiative import set_initiative
+from tracker.engine.rules.life import heal, hurt
+from tracker.engine.rules.phases import DECIDED, ROUND_BEGINS, Phase, PhaseMachine
+from tracker.engine.rules.questions import Asking, Choice, RollRequest, Step
 from tracker.engine.ruleset import Ruleset
-from tracker.engine.sheet import Options, Sheet
 from tracker.engine.state import OVER, SETUP, Fight
 from tracker.files.fields import int_between
 from tracker.rulesets.common import rounds

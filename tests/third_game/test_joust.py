@@ -17,8 +17,8 @@ from tests.tui.driver import running
 from tracker.commands.completion import complete_line
 from tracker.commands.help import command_rows
 from tracker.config.settings import Settings
-from tracker.content.encounter_files import read_encounter_file
-from tracker.content.parties import read_party
+from tracker.content.encounters.files import read_encounter_file
+from tracker.content.parties.survivors import read_party
 from tracker.errors import Refusal
 from tracker.odds.exact import attack_odds
 from tracker.odds.forecast import ForecastStart, play_many

@@ -4,7 +4,7 @@ import re
 from tests.support import DUEL, Table, written
 from tests.tui.driver import running
 from tracker.config.settings import Settings, read_settings
-from tracker.content.encounter_files import read_encounter_file
+from tracker.content.encounters.files import read_encounter_file
 from tracker.files import paths
 from tracker.saves.catalog import saved_fights
 

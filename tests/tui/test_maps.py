@@ -4,7 +4,7 @@ import pytest
 
 from tests.support import BOW, CELLAR, foe, on_map, pc
 from tests.tui.driver import running, screen_lines
-from tracker.content.encounter_files import read_encounter_file
+from tracker.content.encounters.files import read_encounter_file
 from tracker.files import paths
 
 HALL = "......... " * 5

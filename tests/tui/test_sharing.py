@@ -3,7 +3,7 @@ import asyncio
 from tests.support import DUEL, Table
 from tests.tui.driver import running
 from tests.web.phones import Phone
-from tracker.content.parties import read_party
+from tracker.content.parties.survivors import read_party
 from tracker.files import paths
 
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from tracker.cli.output import print_errors
-from tracker.content.encounter_files import is_save, read_encounter_file
+from tracker.content.encounters.files import is_save, read_encounter_file
 from tracker.errors import Refusal
 from tracker.saves.history import History
 from tracker.saves.loading import load_save

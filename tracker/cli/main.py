@@ -13,7 +13,7 @@ from tracker.cli.output import prepare_streams, print_errors
 from tracker.errors import Refusal
 
 if TYPE_CHECKING:
-    from tracker.config.dice_mode import DiceMode
+    from tracker.dice.modes import DiceMode
 
 _OBJECTS_BEFORE_COLLECTING = 100_000
 

@@ -7,8 +7,8 @@ from tracker.cli.file_arguments import read_history
 from tracker.cli.output import CHART_WIDTH, print_json, print_lines
 from tracker.commands.handlers.abilities import ability_named
 from tracker.commands.name_index import NameIndex
-from tracker.engine.attack import Attack
-from tracker.engine.combatant import Combatant
+from tracker.engine.combatants.attack import Attack
+from tracker.engine.combatants.combatant import Combatant
 from tracker.engine.pending import RuleCommand
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.state import Fight

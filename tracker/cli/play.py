@@ -7,11 +7,11 @@ from typing import NamedTuple
 from tracker.cli.file_arguments import check_no_rules
 from tracker.cli.output import print_errors, require_terminal
 from tracker.cli.servers import open_server
-from tracker.config.dice_mode import DiceMode
 from tracker.config.settings import Settings, read_settings
-from tracker.content.encounter_files import is_save, read_encounter_file
-from tracker.content.parties import read_party
-from tracker.content.saved_parties import with_party
+from tracker.content.encounters.files import is_save, read_encounter_file
+from tracker.content.encounters.saved_parties import with_party
+from tracker.content.parties.survivors import read_party
+from tracker.dice.modes import DiceMode
 from tracker.errors import Refusal
 from tracker.session.session import Session
 from tracker.sharing.address import Address, read_address

@@ -11,10 +11,10 @@ import click
 from tracker.cli.file_arguments import read_history
 from tracker.cli.output import CHART_WIDTH, print_errors, print_json, print_lines
 from tracker.cli.simulate_evening import chained, evening_starts, print_evening
-from tracker.content.encounter_files import is_save, read_encounter_file
-from tracker.content.encounters import Encounter
+from tracker.content.encounters.encounter import Encounter
+from tracker.content.encounters.files import is_save, read_encounter_file
 from tracker.dice.seeded import fresh_seed
-from tracker.engine.limits import MAX_COMBATANTS
+from tracker.engine.combatants.combatant import MAX_COMBATANTS
 from tracker.engine.state import Fight
 from tracker.errors import Refusal, unknown_word
 from tracker.odds import jobs

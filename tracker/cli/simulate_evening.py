@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from tracker.cli.file_arguments import read_history
 from tracker.cli.output import print_errors, print_json, print_lines
-from tracker.content.encounter_files import is_save, read_encounter_file
-from tracker.content.parties import survivors
-from tracker.content.saved_parties import as_party, with_party
-from tracker.engine.limits import MAX_AUTOMATIC_ROUNDS
+from tracker.content.encounters.files import is_save, read_encounter_file
+from tracker.content.encounters.saved_parties import as_party, with_party
+from tracker.content.parties.survivors import survivors
+from tracker.engine.pending import MAX_AUTOMATIC_ROUNDS
 from tracker.engine.state import Fight
 from tracker.errors import Refusal
 from tracker.odds.forecast import Forecast, ForecastStart

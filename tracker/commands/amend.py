@@ -6,8 +6,8 @@ from tracker.commands.spec import CommandSpec, Outcome
 from tracker.dice.results import DiceResult, read_typed_dice
 from tracker.dice.rolling import ExpressionResult
 from tracker.engine.events.bookkeeping import Noted
-from tracker.engine.questions import RollRequest
 from tracker.engine.rolls import RollResult
+from tracker.engine.rules.questions import RollRequest
 from tracker.errors import Refusal
 from tracker.files.fields import MAX_LIFE
 from tracker.saves.past_rolls import PastRoll, past_rolls

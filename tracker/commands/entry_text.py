@@ -3,11 +3,11 @@
 import re
 from collections.abc import Container
 
-from tracker.content.entries import entry_fields
+from tracker.content.entries.entry import entry_fields
 from tracker.content.spellings import spellings_of
 from tracker.content.words import split_words
-from tracker.engine.abilities import Ability
 from tracker.engine.battlefield.squares import is_square_name
+from tracker.engine.combatants.abilities import Ability
 from tracker.engine.ruleset import Ruleset
 from tracker.errors import Refusal, unknown_word
 from tracker.text import keyword, unquote

@@ -4,7 +4,7 @@ import re
 from fnmatch import fnmatchcase
 
 from tracker.content.words import WORD
-from tracker.engine.combatant import Combatant
+from tracker.engine.combatants.combatant import Combatant
 from tracker.engine.state import Fight
 from tracker.errors import IncompleteCommand, Refusal, unknown_word
 from tracker.text import (

@@ -3,7 +3,7 @@
 from tracker.commands.replies import parse_reply
 from tracker.commands.spec import NOTHING_TO_DO, Command, CommandSpec, Outcome
 from tracker.commands.vocabulary import find_spec, rule_command
-from tracker.engine.replies import Accept, Reply, TypedDice
+from tracker.engine.rules.questions import Accept, Reply, TypedDice
 from tracker.errors import Refusal
 from tracker.session.session import Session
 from tracker.text import clean_text

@@ -11,10 +11,9 @@ from tracker.engine.events import Event
 from tracker.engine.events.bookkeeping import AutopilotSet, Configured, DiceKept, DiceRolled, Noted
 from tracker.engine.events.combatant import Joined
 from tracker.engine.pending import QuestionKey
-from tracker.engine.questions import RollRequest
-from tracker.engine.replies import Accept, PickedOption, Reply
+from tracker.engine.rules.questions import Accept, PickedOption, Reply, RollRequest
 from tracker.engine.state import Fight
-from tracker.engine.stepper import Stepper
+from tracker.engine.stepping.stepper import Stepper
 from tracker.errors import Refusal
 from tracker.saves.past_rolls import PastRoll
 from tracker.saves.records import Record

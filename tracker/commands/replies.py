@@ -1,8 +1,7 @@
 """Reads a line that answers the open question, and so is no command."""
 
 from tracker.dice.results import looks_like_dice
-from tracker.engine.questions import Choice, Question
-from tracker.engine.replies import Accept, PickedOption, Reply, TypedDice
+from tracker.engine.rules.questions import Accept, Choice, PickedOption, Question, Reply, TypedDice
 from tracker.text import keyword
 from tracker.views.prompt import choice_letters
 

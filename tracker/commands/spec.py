@@ -6,8 +6,8 @@ from typing import Any, Concatenate, Generic, Literal, NamedTuple, ParamSpec, ca
 
 from tracker.commands.argument import Argument, Scope
 from tracker.commands.who import Ids, WhoArgument
-from tracker.engine.replies import TypedDice
-from tracker.engine.stepper import Stepper
+from tracker.engine.rules.questions import TypedDice
+from tracker.engine.stepping.stepper import Stepper
 from tracker.errors import Refusal
 from tracker.session.commands import CommandContext
 from tracker.session.session import Session

@@ -2,7 +2,7 @@
 
 from tracker.commands.argument import Argument, Scope, continuations
 from tracker.content.words import split_words
-from tracker.engine.commands import ANYONE, Who
+from tracker.engine.rules.commands import ANYONE, Who
 from tracker.errors import Refusal
 from tracker.text import join_words
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from tracker.config.dice_mode import DiceMode, read_dice_mode
+from tracker.dice.modes import DiceMode, read_dice_mode
 from tracker.errors import Refusal, unknown_word
 from tracker.files import paths
 from tracker.files.fields import one_of, read_flag, read_name

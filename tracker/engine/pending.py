@@ -3,7 +3,9 @@
 from typing import Literal, NamedTuple
 
 from tracker.dice.results import DiceResult
-from tracker.engine.attack import Attack, Blow
+from tracker.engine.combatants.attack import Attack, Blow
+
+MAX_AUTOMATIC_ROUNDS = 200  # A fight played on the suggestions is given up after so many.
 
 
 class RuleCommand(NamedTuple):

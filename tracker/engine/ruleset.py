@@ -5,25 +5,25 @@ from collections.abc import Callable, Mapping, Sequence
 from types import MappingProxyType
 from typing import Any, Generic, NamedTuple
 
-from tracker.engine.abilities import Ability
-from tracker.engine.attack import Attack, Blow, Pair
 from tracker.engine.battlefield.grid import MapBattlefield
-from tracker.engine.battlefield.no_distances import NoDistances
+from tracker.engine.battlefield.open_ground import NoDistances
 from tracker.engine.battlefield.protocol import Battlefield, Move, Mover
 from tracker.engine.battlefield.terrain import Terrain
 from tracker.engine.battlefield.units import METRES, Unit
-from tracker.engine.combatant import Combatant, Profile
-from tracker.engine.commands import RuleCommandSpec
-from tracker.engine.conditions import Condition
+from tracker.engine.combatants.abilities import Ability
+from tracker.engine.combatants.attack import Attack, Blow, Pair
+from tracker.engine.combatants.combatant import Combatant, Profile
+from tracker.engine.combatants.conditions import Condition
+from tracker.engine.combatants.sheet import Gear, GearField, OptionsT, SheetT
 from tracker.engine.events import Event
 from tracker.engine.events.combat import Tested
-from tracker.engine.life import hurt
-from tracker.engine.movement import goal_of
 from tracker.engine.pending import RuleCommand
-from tracker.engine.phases import PhaseMachine
-from tracker.engine.questions import Asking, Phrase, RollRequest, Step
 from tracker.engine.rolls import Modifier, RollResult
-from tracker.engine.sheet import Gear, GearField, OptionsT, SheetT
+from tracker.engine.rules.commands import RuleCommandSpec
+from tracker.engine.rules.life import hurt
+from tracker.engine.rules.movement import goal_of
+from tracker.engine.rules.phases import PhaseMachine
+from tracker.engine.rules.questions import Asking, Phrase, RollRequest, Step
 from tracker.engine.state import Fight
 from tracker.errors import Refusal
 from tracker.text import signed

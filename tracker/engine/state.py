@@ -7,15 +7,21 @@ from typing import Generic, Self
 
 from typing_extensions import TypeVar
 
-from tracker.config.dice_mode import DiceMode
+from tracker.dice.modes import DiceMode
 from tracker.dice.results import DiceResult
-from tracker.engine.attack import Attack, Blow, Pair
 from tracker.engine.battlefield.grid import MapBattlefield
 from tracker.engine.battlefield.protocol import Battlefield
 from tracker.engine.battlefield.sight import can_see
-from tracker.engine.combatant import Combatant, Place, Profile, SheetT_co, combatant_values
+from tracker.engine.combatants.attack import Attack, Blow, Pair
+from tracker.engine.combatants.combatant import (
+    Combatant,
+    Place,
+    Profile,
+    SheetT_co,
+    combatant_values,
+)
+from tracker.engine.combatants.sheet import Options
 from tracker.engine.pending import Autopilot, Interruption, KeptDice, QuestionKey, RuleCommand
-from tracker.engine.sheet import Options
 
 # The first and the last phase of every game.
 SETUP = "setup"

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from tracker.dice.distribution import count_totals
 from tracker.dice.results import DiceResult
-from tracker.engine.abilities import Ability
-from tracker.engine.combatant import Combatant
-from tracker.engine.questions import Answer
+from tracker.engine.combatants.abilities import Ability
+from tracker.engine.combatants.combatant import Combatant
+from tracker.engine.rules.questions import Answer
 from tracker.engine.ruleset import AbilityRules
 from tracker.engine.state import Fight
 from tracker.odds.exact import Odds, TooSlow, chances_after

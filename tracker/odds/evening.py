@@ -1,6 +1,6 @@
 """Several fights in a row, into each of which the party carries what the last has done to it."""
 
-from tracker.engine.life import status_at_zero
+from tracker.engine.rules.life import status_at_zero
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.state import Fight
 

@@ -9,10 +9,10 @@ from typing import NamedTuple, TypeVar
 
 from tracker.dice.distribution import TooManyOutcomes, combine_counts, count_totals
 from tracker.dice.results import DiceResult
-from tracker.engine.attack import Attack, Blow
+from tracker.engine.combatants.attack import Attack, Blow
 from tracker.engine.events import Event
 from tracker.engine.events.combatant import LifeChanged
-from tracker.engine.questions import (
+from tracker.engine.rules.questions import (
     Answer,
     Asking,
     Choice,

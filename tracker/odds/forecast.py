@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from tracker.dice.notation import parse
 from tracker.dice.rolling import roll
-from tracker.engine.life import rolled_life
-from tracker.engine.limits import MAX_AUTOMATIC_ROUNDS
+from tracker.engine.pending import MAX_AUTOMATIC_ROUNDS
+from tracker.engine.rules.life import rolled_life
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.state import Fight
 from tracker.errors import Refusal

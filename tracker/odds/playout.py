@@ -8,10 +8,10 @@ from random import Random
 
 from tracker.dice.distribution import TooManyOutcomes, count_totals
 from tracker.dice.results import DiceResult, roll_dice
-from tracker.engine.questions import Answer, Choice, Question, RollRequest, run_rule
+from tracker.engine.rules.questions import Answer, Choice, Question, RollRequest, run_rule
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.state import Fight
-from tracker.engine.stepping import next_step
+from tracker.engine.stepping.next_step import next_step
 from tracker.errors import Refusal
 
 _MAX_STEPS_EACH = 200  # For a combatant in a round. Twenty attacks take 60.

@@ -28,6 +28,6 @@ def ruleset_defined_by(definition: str) -> Ruleset:
 
 def game_file_keys() -> set[str]:
     """What a game's file may have at its top."""
-    from tracker.rulesets.from_file.definition import Definition
+    from tracker.rulesets.from_file.game.definition import Definition
 
     return set(Definition.model_fields)

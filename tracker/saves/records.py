@@ -8,10 +8,10 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, TypeAdapter
 from pydantic_core import to_json
 
-from tracker.config.dice_mode import DiceMode
+from tracker.dice.modes import DiceMode
+from tracker.engine.combatants.sheet import SavedOptions
 from tracker.engine.events import Event
 from tracker.engine.ruleset import Ruleset
-from tracker.engine.sheet import SavedOptions
 from tracker.rulesets.registry import ruleset_defined_by, ruleset_named
 
 FORMAT = "tracker-save"

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from tracker.engine.combatant import Place
+from tracker.engine.combatants.combatant import Place
 from tracker.engine.events import Event
 from tracker.engine.events.combatant import Joined, Moved
 from tracker.engine.rolls import RollResult

@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from tracker.content.abilities import ability_as_table, read_ability
-from tracker.content.encounters import Encounter
-from tracker.content.entries import Entry, written_fields
-from tracker.content.entry_reader import read_entry
-from tracker.content.library import ABILITIES, Library
-from tracker.content.parties import survivors
+from tracker.content.encounters.encounter import Encounter
+from tracker.content.entries.abilities import ability_as_table, read_ability
+from tracker.content.entries.entry import Entry, written_fields
+from tracker.content.entries.reader import read_entry
+from tracker.content.library.library import ABILITIES, Library
+from tracker.content.parties.survivors import survivors
 from tracker.dice.seeded import fresh_seed
 from tracker.session.start import can_rest, opening_history
 from tracker.text import fold

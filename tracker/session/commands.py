@@ -2,11 +2,11 @@
 
 from typing import NamedTuple, Protocol
 
-from tracker.content.library import Library
-from tracker.engine.combatant import Combatant
+from tracker.content.library.library import Library
+from tracker.engine.combatants.combatant import Combatant
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.state import Fight
-from tracker.engine.stepper import Stepper
+from tracker.engine.stepping.stepper import Stepper
 
 
 class CommandContext(NamedTuple):

@@ -9,17 +9,16 @@ from math import inf
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from tracker.config.dice_mode import DiceMode
-from tracker.content.encounters import Encounter
-from tracker.content.library import Library
+from tracker.content.encounters.encounter import Encounter
+from tracker.content.library.library import Library
+from tracker.dice.modes import DiceMode
 from tracker.dice.seeded import fresh_seed
 from tracker.engine.events import Event
 from tracker.engine.events.bookkeeping import Configured, Noted
 from tracker.engine.pending import RuleCommand
-from tracker.engine.questions import Question
-from tracker.engine.replies import Reply, TypedDice
+from tracker.engine.rules.questions import Question, Reply, TypedDice
 from tracker.engine.state import Fight
-from tracker.engine.stepper import AnsweredQuestion, Stepper
+from tracker.engine.stepping.stepper import AnsweredQuestion, Stepper
 from tracker.errors import Refusal
 from tracker.files import paths
 from tracker.files.names import unused_path

@@ -2,13 +2,13 @@
 
 from datetime import UTC, datetime
 
-from tracker.config.dice_mode import DiceMode
-from tracker.content.encounters import Encounter
-from tracker.content.entries import written_fields
-from tracker.content.spawn import spawn
+from tracker.content.encounters.encounter import Encounter
+from tracker.content.entries.entry import written_fields
+from tracker.content.entries.spawn import spawn
+from tracker.dice.modes import DiceMode
 from tracker.engine.pending import RuleCommand
 from tracker.engine.ruleset import Ruleset
-from tracker.engine.stepper import Stepper
+from tracker.engine.stepping.stepper import Stepper
 from tracker.errors import Refusal
 from tracker.odds.forecast import ForecastStart, RolledLife
 from tracker.saves.history import History

@@ -3,9 +3,9 @@
 from contextlib import suppress
 
 from tracker.commands.vocabulary import rule_command
-from tracker.engine.combatant import Combatant
-from tracker.engine.movement import move_to
+from tracker.engine.combatants.combatant import Combatant
 from tracker.engine.pending import PASS, RuleCommand
+from tracker.engine.rules.movement import move_to
 from tracker.errors import Refusal
 from tracker.session.session import Session
 from tracker.sharing.requests import Proposal

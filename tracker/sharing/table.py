@@ -6,10 +6,9 @@ from functools import partial
 from typing import Protocol
 
 from tracker.config.crash_reports import report_error
-from tracker.engine.combatant import Combatant
+from tracker.engine.combatants.combatant import Combatant
 from tracker.engine.events import bookkeeping, combatant
-from tracker.engine.questions import RollRequest
-from tracker.engine.replies import Accept, TypedDice
+from tracker.engine.rules.questions import Accept, RollRequest, TypedDice
 from tracker.errors import Refusal
 from tracker.saves.past_rolls import rolls_in
 from tracker.session.seats import Seats

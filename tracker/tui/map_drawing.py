@@ -9,7 +9,7 @@ from rich.cells import cell_len
 
 from tracker.engine.battlefield import terrain
 from tracker.engine.battlefield.squares import column_name, place_at, row_and_column
-from tracker.engine.combatant import Place
+from tracker.engine.combatants.combatant import Place
 from tracker.views.lines import Line, Span, pad
 from tracker.views.maps import UNKNOWN, MapPicture
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-from tracker.engine.abilities import Ability
+from tracker.engine.combatants.abilities import Ability
 from tracker.engine.pending import RuleCommand
-from tracker.engine.questions import Answer
+from tracker.engine.rules.questions import Answer
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.state import Fight
 from tracker.odds.abilities import ability_odds

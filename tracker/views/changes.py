@@ -1,6 +1,6 @@
 """How two states of one fight differ, in words."""
 
-from tracker.engine.combatant import Combatant
+from tracker.engine.combatants.combatant import Combatant
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.state import Fight
 from tracker.views.wording import verdict

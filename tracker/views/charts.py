@@ -6,8 +6,8 @@ from math import ceil, floor
 
 from rich.cells import cell_len
 
-from tracker.engine.combatant import PARTY
-from tracker.engine.limits import MAX_AUTOMATIC_ROUNDS
+from tracker.engine.combatants.combatant import PARTY
+from tracker.engine.pending import MAX_AUTOMATIC_ROUNDS
 from tracker.engine.state import Fight
 from tracker.odds.forecast import Forecast
 from tracker.text import pluralize

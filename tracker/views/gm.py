@@ -2,7 +2,7 @@
 
 from rich.cells import cell_len
 
-from tracker.engine.combatant import FOES, PARTY, Combatant
+from tracker.engine.combatants.combatant import FOES, PARTY, Combatant
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.state import Fight
 from tracker.saves.history import History

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rich.cells import cell_len, set_cell_size
 
-from tracker.engine.combatant import FOES, PARTY, Profile
+from tracker.engine.combatants.combatant import FOES, PARTY, Profile
 from tracker.engine.state import Fight
 
 

@@ -5,11 +5,11 @@ from copy import copy
 
 from rich.cells import cell_len
 
-from tracker.engine.attack import Pair
 from tracker.engine.battlefield.squares import square_name
 from tracker.engine.battlefield.terrain import tile_in_words
-from tracker.engine.combatant import Profile
-from tracker.engine.conditions import Condition
+from tracker.engine.combatants.attack import Pair
+from tracker.engine.combatants.combatant import Profile
+from tracker.engine.combatants.conditions import Condition
 from tracker.engine.events import Event, abilities, bookkeeping, combat, combatant, flow, terrain
 from tracker.engine.rolls import RollResult
 from tracker.engine.ruleset import Ruleset

@@ -9,7 +9,7 @@ from rich.cells import cell_len
 from tracker.engine.battlefield.grid import MapBattlefield
 from tracker.engine.battlefield.squares import column_name, place_at, row_and_column, square_name
 from tracker.engine.battlefield.terrain import DIFFICULT_GROUND, OPEN_DOOR, TILE_NAMES
-from tracker.engine.combatant import Combatant, Place
+from tracker.engine.combatants.combatant import Combatant, Place
 from tracker.engine.state import Fight
 from tracker.views.lines import Span, pad, side_role
 from tracker.views.tags import tags_in

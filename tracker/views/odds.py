@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from functools import partial
 
-from tracker.engine.attack import Attack, Blow
+from tracker.engine.combatants.attack import Attack, Blow
 from tracker.engine.events import Event
 from tracker.engine.events.combat import Checked
 from tracker.engine.pending import RuleCommand
-from tracker.engine.questions import Answer, Asking, RollRequest
-from tracker.engine.stepper import Stepper
+from tracker.engine.rules.questions import Answer, Asking, RollRequest
+from tracker.engine.stepping.stepper import Stepper
 from tracker.errors import Refusal
 from tracker.odds.exact import attack_odds, damage_odds, odds_of_parts, outcome_chances
 from tracker.session.session import Session

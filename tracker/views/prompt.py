@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from tracker.dice.results import DiceResult
 from tracker.engine.pending import RuleCommand
-from tracker.engine.questions import TOTAL, Choice, Phrase, RollRequest
+from tracker.engine.rules.questions import TOTAL, Choice, Phrase, RollRequest
 from tracker.engine.state import SETUP, Fight
 from tracker.session.session import Session
 from tracker.text import join_words

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from math import ceil
 
-from tracker.engine.combatant import Combatant
+from tracker.engine.combatants.combatant import Combatant
 from tracker.engine.events import Event
 from tracker.engine.events.combatant import LifeChanged
 from tracker.engine.events.flow import PhaseEntered, RoundBegan

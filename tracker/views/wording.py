@@ -3,8 +3,8 @@
 from fractions import Fraction
 from typing import NamedTuple
 
-from tracker.engine.combatant import Profile, Status
-from tracker.engine.conditions import Condition
+from tracker.engine.combatants.combatant import Profile, Status
+from tracker.engine.combatants.conditions import Condition
 from tracker.engine.events import Event
 from tracker.engine.events.flow import PhaseEntered, RoundBegan
 from tracker.engine.ruleset import Ruleset

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support import BOW, DUEL, Table, encounter, foe, pc
-from tracker.rulesets.adventure.options import AdventureOptions, attribute_bonus
+from tracker.rulesets.adventure.sheet import AdventureOptions, attribute_bonus
 
 
 def test_the_books_worked_example():

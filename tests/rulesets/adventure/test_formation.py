@@ -1,5 +1,5 @@
 from tests.support import BOW, Table, encounter, foe, pc, written
-from tracker.content.encounter_files import read_encounter_file
+from tracker.content.encounters.files import read_encounter_file
 from tracker.odds.forecast import play_many
 from tracker.session.start import forecast_start
 from tracker.views.prompt import prompt_for

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support import BOW, Table, encounter, foe, pc
-from tracker.content.parties import survivors
+from tracker.content.parties.survivors import survivors
 
 BOTH = pytest.mark.parametrize("sheet", [{}, {"agl": 2}], ids=["adventure", "pool"])
 

@@ -4,7 +4,7 @@ import pytest
 
 from tests.support import Table, d20, entry, written
 from tests.tui.driver import running, screen_lines
-from tracker.content.encounter_files import read_encounter_file
+from tracker.content.encounters.files import read_encounter_file
 from tracker.errors import Refusal
 from tracker.session.session import Session
 from tracker.views.prompt import prompt_for

@@ -10,9 +10,9 @@ import pytest
 from icepool import d
 
 from tests.support import Table, d20, encounter, entry, foe, pc, written
-from tracker.content import parties
-from tracker.content.encounter_files import read_encounter_file
+from tracker.content.encounters.files import read_encounter_file
 from tracker.content.games import all_rulesets, read_game
+from tracker.content.parties.survivors import read_party
 from tracker.errors import Refusal
 from tracker.files import paths
 from tracker.odds.exact import attack_odds
@@ -164,7 +164,7 @@ def test_the_save_holds_the_game_and_so_does_a_party_made_from_it():
     Path("game.toml").unlink()
     assert table.restart().say(8)["Orc"].life == 1
     table.say("party Band")
-    assert parties.read_party(Path("Band")).entries[0].sheet.might == 2
+    assert read_party(Path("Band")).entries[0].sheet.might == 2
 
 
 def test_a_game_in_the_gms_folder_is_found_by_name_and_offered():

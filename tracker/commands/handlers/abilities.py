@@ -6,22 +6,21 @@ from typing import NamedTuple, cast
 from tracker.commands.argument import Argument, Scope, continuations
 from tracker.commands.spec import Command, step_command
 from tracker.commands.who import Ids, WhoArgument
-from tracker.content.abilities import (
+from tracker.content.entries.abilities import (
     read_ability,
     split_ability_list,
     split_ability_text,
 )
-from tracker.content.conditions import why_only_a_label
-from tracker.content.library import ABILITIES, Library
+from tracker.content.entries.conditions import why_only_a_label
+from tracker.content.library.library import ABILITIES, Library
 from tracker.content.words import WORD
-from tracker.engine.abilities import MAX_ABILITIES, Ability
-from tracker.engine.combatant import Combatant
-from tracker.engine.commands import Who
+from tracker.engine.combatants.abilities import MAX_ABILITIES, Ability
+from tracker.engine.combatants.combatant import Combatant
 from tracker.engine.events import Event
 from tracker.engine.events.abilities import AbilityRemoved, AbilitySet
 from tracker.engine.events.bookkeeping import Noted
-from tracker.engine.guards import ANYWAY, check_sight
 from tracker.engine.pending import RuleCommand
+from tracker.engine.rules.commands import ANYWAY, Who, check_sight
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.state import Fight
 from tracker.errors import Refusal, unknown_word

@@ -5,11 +5,11 @@ from typing import Any, NamedTuple
 from tracker.commands.argument import Argument, Scope, continuations
 from tracker.commands.entry_text import read_entry_text
 from tracker.commands.spec import step_command
-from tracker.content.entries import Entry, creature_fields, required_stats
-from tracker.content.entry_reader import read_entry
-from tracker.content.library import CREATURES
-from tracker.content.spawn import spawn
-from tracker.engine.combatant import PARTY
+from tracker.content.entries.entry import Entry, creature_fields, required_stats
+from tracker.content.entries.reader import read_entry
+from tracker.content.entries.spawn import spawn
+from tracker.content.library.library import CREATURES
+from tracker.engine.combatants.combatant import PARTY
 from tracker.engine.events.bookkeeping import Noted
 from tracker.engine.pending import RuleCommand
 from tracker.errors import Refusal, unknown_word

@@ -6,13 +6,13 @@ from typing import Any, NamedTuple, cast
 from tracker.commands.argument import Argument, Scope, Text, continue_last_word, read_number
 from tracker.commands.spec import step_command
 from tracker.commands.who import Ids, WhoArgument
-from tracker.content.conditions import WrittenCondition, known_start_of, why_only_a_label
+from tracker.content.entries.conditions import WrittenCondition, known_start_of, why_only_a_label
 from tracker.content.words import split_words
-from tracker.engine.conditions import MAX_EFFECT
-from tracker.engine.durations import Until, lasting_until, starting_now
+from tracker.engine.combatants.conditions import MAX_EFFECT
 from tracker.engine.events import Event
 from tracker.engine.events.bookkeeping import Noted
 from tracker.engine.events.combatant import ConditionEnded, ConditionSet
+from tracker.engine.rules.durations import Until, lasting_until, starting_now
 from tracker.errors import Refusal, unknown_word
 from tracker.files.fields import read_name
 from tracker.session.commands import CommandContext

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from tracker.commands.argument import Argument, OneWord, OptionalText, Scope, Text
 from tracker.commands.spec import Outcome, session_command
 from tracker.commands.who import Ids, WhoArgument
-from tracker.content.encounters import read_title
-from tracker.content.entries import creature_fields
+from tracker.content.encounters.encounter import read_title
+from tracker.content.entries.entry import creature_fields
 from tracker.content.words import split_words
 from tracker.errors import Refusal, unknown_word
 from tracker.files import paths
@@ -60,7 +60,7 @@ class _RecapTargetArgument(Argument[RecapTarget]):
 
 @session_command("keep", "Save a card in your library", WhoArgument())
 def keep_creature(session: Session, ids: Ids) -> Outcome:
-    from tracker.content.library_writer import keep_creatures
+    from tracker.content.library.writer import keep_creatures
 
     creatures = [creature_fields(session.fight.combatants[each], session.ruleset) for each in ids]
     return Outcome(keep_creatures(session.library, creatures))
@@ -72,7 +72,7 @@ def keep_creature(session: Session, ids: Ids) -> Outcome:
     OptionalText("[NAME]"),
 )
 def keep_party(session: Session, name: str) -> Outcome:
-    from tracker.content.party_write_back import write_back
+    from tracker.content.parties.write_back import write_back
 
     if not (name := unquote(name) or session.history.header.party):
         raise Refusal("This party is not a saved one. Give it a name: party NAME")

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 from tracker.commands.argument import Argument, OneWord, Scope, Text
 from tracker.commands.spec import step_command
-from tracker.config.dice_mode import DICE_MODES, DiceMode, read_dice_mode
+from tracker.dice.modes import DICE_MODES, DiceMode, read_dice_mode
 from tracker.dice.notation import Expression, parse
 from tracker.engine.events.bookkeeping import Configured, DiceRolled, Noted, OptionsChanged
 from tracker.engine.events.flow import Decided
-from tracker.engine.phases import DECIDED, PHASE_DONE
+from tracker.engine.rules.phases import DECIDED, PHASE_DONE
 from tracker.engine.state import OVER
 from tracker.errors import Refusal, unknown_word
 from tracker.files.validation import validate_or_refuse

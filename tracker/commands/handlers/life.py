@@ -9,8 +9,8 @@ from tracker.dice.damage_types import split_by_known_type
 from tracker.dice.labels import DICE
 from tracker.dice.notation import Expression, has_dice, parse
 from tracker.dice.rolling import fixed_total
-from tracker.engine import life
 from tracker.engine.events.bookkeeping import DiceRolled, Noted
+from tracker.engine.rules import life
 from tracker.errors import Refusal
 from tracker.files.fields import MAX_LIFE
 from tracker.session.commands import CommandContext

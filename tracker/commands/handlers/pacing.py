@@ -2,11 +2,10 @@
 
 from tracker.commands.argument import Argument, Scope, read_number
 from tracker.commands.spec import step_command
-from tracker.engine.combatant import are_same_npc_kind
+from tracker.engine.combatants.combatant import are_same_npc_kind
 from tracker.engine.events.bookkeeping import AutopilotSet
-from tracker.engine.guards import turn_holder
-from tracker.engine.limits import MAX_AUTOMATIC_ROUNDS
-from tracker.engine.pending import Autopilot, RuleCommand
+from tracker.engine.pending import MAX_AUTOMATIC_ROUNDS, Autopilot, RuleCommand
+from tracker.engine.rules.commands import turn_holder
 from tracker.errors import Refusal
 from tracker.files.fields import MAX_METRES
 from tracker.session.commands import CommandContext

@@ -8,9 +8,8 @@ from tracker.commands.spec import Command, CommandSpec
 from tracker.commands.who import Ids, WhoArgument
 from tracker.content.words import split_words
 from tracker.engine.battlefield.squares import is_square_name
-from tracker.engine.commands import Detail, RuleCommandSpec
-from tracker.engine.guards import ANYWAY
 from tracker.engine.pending import RuleCommand
+from tracker.engine.rules.commands import ANYWAY, Detail, RuleCommandSpec
 from tracker.errors import Refusal, unknown_word
 from tracker.session.commands import CommandContext
 from tracker.text import fold, keyword, quoted, unquote

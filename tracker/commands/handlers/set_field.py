@@ -10,21 +10,21 @@ from tracker.commands.handlers.abilities import set_abilities
 from tracker.commands.handlers.life import roll_amount
 from tracker.commands.spec import step_command
 from tracker.commands.who import Ids, WhoArgument
-from tracker.content.entries import BasicFields, entry_fields, read_at
-from tracker.content.gear import NOTHING, gear_as_text, read_gear
-from tracker.content.library import ABILITIES, Library
+from tracker.content.entries.entry import BasicFields, entry_fields, read_at
+from tracker.content.entries.gear import NOTHING, gear_as_text, read_gear
+from tracker.content.library.library import ABILITIES, Library
 from tracker.content.spellings import COMMON_SPELLINGS
 from tracker.dice.notation import parse
-from tracker.engine import life
-from tracker.engine.attack import pair_of
-from tracker.engine.combatant import Combatant, Status, Tactics
+from tracker.engine.combatants.attack import pair_of
+from tracker.engine.combatants.combatant import Combatant, Status, Tactics
+from tracker.engine.combatants.sheet import Gear, GearField, Sheet
 from tracker.engine.events import Event
 from tracker.engine.events.bookkeeping import Noted
 from tracker.engine.events.combat import Unpaired
 from tracker.engine.events.combatant import ChangeableField, Changed, SheetChanged
-from tracker.engine.initiative import reorder
 from tracker.engine.pending import RuleCommand
-from tracker.engine.sheet import Gear, GearField, Sheet
+from tracker.engine.rules import life
+from tracker.engine.rules.initiative import reorder
 from tracker.engine.state import Fight
 from tracker.errors import Refusal, unknown_word
 from tracker.files.fields import MAX_LIFE, MAX_NAME, MAX_NOTES

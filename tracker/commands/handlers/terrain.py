@@ -12,7 +12,7 @@ from tracker.engine.battlefield.terrain import (
     TILE_NAMES,
     tile_in_words,
 )
-from tracker.engine.combatant import Place
+from tracker.engine.combatants.combatant import Place
 from tracker.engine.events.terrain import SquaresChanged
 from tracker.engine.state import Fight
 from tracker.errors import Refusal, unknown_word

@@ -7,8 +7,8 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
-from tracker.content.csv_table import MAX_COLUMNS, is_label_of_totals, read_table
 from tracker.content.importing import srd
+from tracker.content.spreadsheets.table import MAX_COLUMNS, is_label_of_totals, read_table
 from tracker.errors import Refusal
 from tracker.files.cell_errors import CellError
 from tracker.files.reading import MAX_CELLS, read_text

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 
-from tracker.content.csv_table import MAX_COLUMNS
-from tracker.content.entries import entry_fields, required_stats
+from tracker.content.entries.entry import entry_fields, required_stats
 from tracker.content.importing.bestiary_files import Bestiary, SourceRow
+from tracker.content.modifiers.initiative import bonus_stat
+from tracker.content.modifiers.numbers import says_modifier
+from tracker.content.modifiers.scores import ScoreColumns, score_scales
 from tracker.content.spellings import spellings_of
-from tracker.content.spreadsheets.headings import Headings, says_modifier
-from tracker.content.spreadsheets.initiative import bonus_stat
-from tracker.content.spreadsheets.scores import ScoreColumns, score_scales
+from tracker.content.spreadsheets.headings import Headings
+from tracker.content.spreadsheets.table import MAX_COLUMNS
 from tracker.engine.ruleset import Ruleset
 from tracker.errors import Refusal, unknown_word
 from tracker.files.cell_errors import CellError, warnings_of

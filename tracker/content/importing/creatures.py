@@ -7,8 +7,8 @@ from contextlib import suppress
 from decimal import Decimal
 from typing import Any
 
-from tracker.content.entries import required_stats, written_fields
-from tracker.content.entry_reader import read_entry
+from tracker.content.entries.entry import required_stats, written_fields
+from tracker.content.entries.reader import read_entry
 from tracker.content.importing.actions import attacks_of, read_actions
 from tracker.content.importing.bestiary_files import SourceRow
 from tracker.content.importing.columns import (
@@ -21,7 +21,7 @@ from tracker.content.importing.columns import (
     Columns,
 )
 from tracker.content.importing.prose import best_speed, in_words, tells_of_a_hit
-from tracker.content.library import Library
+from tracker.content.library.library import Library
 from tracker.content.spreadsheets.headings import can_be_further_field
 from tracker.errors import Refusal
 from tracker.files.fields import MAX_NOTES, METRES_IN_A_FOOT

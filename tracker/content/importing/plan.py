@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from tracker.content import imported
 from tracker.content.importing.bestiary_files import SourceRow, read_rows
 from tracker.content.importing.columns import IGNORED, NOTES, Columns
 from tracker.content.importing.creatures import Fields, creature_from
-from tracker.content.library import CREATURES, Library
+from tracker.content.library import imported
+from tracker.content.library.library import CREATURES, Library
 from tracker.engine.ruleset import Ruleset
 from tracker.errors import Refusal
 from tracker.files import paths

@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from tracker.content.importing.actions import attacks_of, damage_parts, is_attack
-from tracker.engine.abilities import MAX_ABILITIES
+from tracker.engine.combatants.abilities import MAX_ABILITIES
 
 Json = dict[str, Any]
 

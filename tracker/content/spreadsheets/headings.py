@@ -2,20 +2,19 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from functools import lru_cache
 from typing import NamedTuple
 
-from tracker.content.entries import entry_fields
+from tracker.content.entries.entry import entry_fields
+from tracker.content.modifiers.numbers import MODIFIER_WORDS
 from tracker.content.spellings import spellings_of
 from tracker.engine.ruleset import Ruleset
 from tracker.files.spellings import Spellings
-from tracker.text import fold, keyword
+from tracker.text import keyword, squeezed
 
 LIFE_LEFT = "life left"  # No field of an entry, which gives its maximum and its wounds.
 
 _MAXIMUM = ("max", "maximum")
 _CURRENT = ("current", "curr", "cur", "left", "remaining", "now")
-_MODIFIER = ("mod", "modifier", "bonus")
 _IN_BRACKETS = re.compile(r"(.+?)[(\[]([^()\[\]]*)[)\]]\s*")
 # Titles that stand for `name` in a table that has no such column.
 _NAME_TITLES = re.compile(
@@ -28,18 +27,8 @@ class Heading(NamedTuple):
     is_exact: bool  # An encounter could spell the field so.
 
 
-def squeezed(title: str) -> str:
-    """Returns the form in which `maxHp`, `Max-HP` and `MAX H.P.s` are the same."""
-    return re.sub(r"[\W_]+", "", fold(title[:200])).removesuffix("s")
-
-
 def says_maximum(title: str) -> bool:
     return squeezed(title).startswith(_MAXIMUM) or squeezed(title).endswith(_MAXIMUM)
-
-
-@lru_cache(maxsize=1024)
-def says_modifier(title: str) -> bool:
-    return squeezed(title).endswith(tuple(map(squeezed, _MODIFIER)))
 
 
 def can_be_further_field(title: str, ruleset: Ruleset) -> bool:
@@ -68,7 +57,7 @@ class Headings:
         plain |= {field: field for field in sorted(self._fields)}
         qualified = [("lp", _MAXIMUM, "lp"), ("lp", _CURRENT, LIFE_LEFT)]
         qualified += [("player", ("name", "is"), "player")]
-        qualified += [(score, _MODIFIER, score) for score in scores]
+        qualified += [(score, MODIFIER_WORDS, score) for score in scores]
         self._by_squeezed = {
             squeezed(title): meant
             for field, words, meant in qualified

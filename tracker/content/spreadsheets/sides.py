@@ -7,10 +7,9 @@ import re
 from collections import Counter
 
 from tracker.content.spellings import COMMON_SPELLINGS
-from tracker.content.spreadsheets.headings import squeezed
-from tracker.engine.combatant import FOES, PARTY
+from tracker.engine.combatants.combatant import FOES, PARTY
 from tracker.files.fields import read_flag
-from tracker.text import fold, fold_loosely, join_words, nearest, quoted
+from tracker.text import fold, fold_loosely, join_words, nearest, quoted, squeezed
 
 
 def _words(text: str) -> set[str]:

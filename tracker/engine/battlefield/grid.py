@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from tracker.engine.battlefield import routes, sight
-from tracker.engine.battlefield.cover import is_hindered
 from tracker.engine.battlefield.protocol import Move, Mover, Start
 from tracker.engine.battlefield.routes import Allowance, Route, Walker
 from tracker.engine.battlefield.search import Obstacles, Path, Search, places_beside, step_costs
+from tracker.engine.battlefield.sight import is_hindered
 from tracker.engine.battlefield.squares import (
     STEP,
     row_and_column,
@@ -24,8 +24,8 @@ from tracker.engine.battlefield.terrain import (
     tile_in_words,
 )
 from tracker.engine.battlefield.units import Unit
-from tracker.engine.combatant import Combatant, Place, Profile
-from tracker.engine.sheet import SheetT
+from tracker.engine.combatants.combatant import Combatant, Place, Profile
+from tracker.engine.combatants.sheet import SheetT
 from tracker.errors import Refusal
 
 

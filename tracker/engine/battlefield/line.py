@@ -6,8 +6,8 @@ from functools import lru_cache
 
 from tracker.engine.battlefield.open_ground import OpenGround
 from tracker.engine.battlefield.protocol import Move, Mover
-from tracker.engine.combatant import PARTY, Combatant, Place, Profile
-from tracker.engine.sheet import SheetT
+from tracker.engine.combatants.combatant import PARTY, Combatant, Place, Profile
+from tracker.engine.combatants.sheet import SheetT
 from tracker.text import format_number
 
 

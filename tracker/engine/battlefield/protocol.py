@@ -4,8 +4,8 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple, Protocol
 
 from tracker.engine.battlefield.units import Unit
-from tracker.engine.combatant import Combatant, Place, Profile
-from tracker.engine.sheet import SheetT
+from tracker.engine.combatants.combatant import Combatant, Place, Profile
+from tracker.engine.combatants.sheet import SheetT
 
 
 class Start(NamedTuple):

@@ -10,12 +10,11 @@ from itertools import accumulate, islice, takewhile
 from math import inf
 from typing import NamedTuple
 
-from tracker.engine.battlefield.cover import is_hindered
 from tracker.engine.battlefield.search import Obstacles, Path, Search, places_beside, step_costs
-from tracker.engine.battlefield.sight import can_see, field_of_view, has_cover
+from tracker.engine.battlefield.sight import can_see, field_of_view, has_cover, is_hindered
 from tracker.engine.battlefield.squares import DIAGONAL_STEP, STEP, straight_length
 from tracker.engine.battlefield.terrain import CLOSED_DOOR, Terrain
-from tracker.engine.combatant import Place
+from tracker.engine.combatants.combatant import Place
 
 _CACHED = 2048
 # In decimetres.

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tracker.engine.battlefield.squares import ROW_STRIDE, walking_length
 from tracker.engine.battlefield.terrain import NEIGHBOURS, Terrain
-from tracker.engine.combatant import Place
+from tracker.engine.combatants.combatant import Place
 
 Path = tuple[Place, ...]  # The squares entered, in order.
 

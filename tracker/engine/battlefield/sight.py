@@ -10,8 +10,8 @@ from math import ceil, floor
 from typing import NamedTuple
 
 from tracker.engine.battlefield.squares import MAX_MAP_SIDE, ROW_STRIDE, row_and_column
-from tracker.engine.battlefield.terrain import COVER, OPAQUE, Terrain
-from tracker.engine.combatant import Place
+from tracker.engine.battlefield.terrain import COVER, FLOOR, NEIGHBOURS, OPAQUE, Terrain
+from tracker.engine.combatants.combatant import Place
 
 Stretch = tuple[Place, Place]
 """Squares side by side in a row: the first, and the one after the last. It may be empty."""
@@ -151,3 +151,16 @@ def _follow_beam(
                 gap_low, gap_high = max(gap_low, left / far), min(gap_high, right / far)
                 if gap_low < gap_high:
                     beams.append((depth + 1, gap_low, gap_high))
+
+
+@lru_cache(maxsize=16_384)
+def is_hindered(terrain: Terrain, shooter: Place, target: Place, own_is_free: bool) -> bool:
+    """With `own_is_free`, cover beside the shooter counts only if it is beside the target too."""
+    if not (own_is_free and has_cover(terrain, shooter, target)):
+        return has_cover(terrain, shooter, target)
+    own = tuple(
+        place
+        for place in (shooter + offset for offset in NEIGHBOURS)
+        if terrain.tiles[place] == COVER and place - target not in NEIGHBOURS
+    )
+    return has_cover(terrain.with_tile(own, FLOOR) if own else terrain, shooter, target)

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from math import hypot
 
-from tracker.engine.combatant import Place
+from tracker.engine.combatants.combatant import Place
 
 MAX_MAP_SIDE = 200
 # A square's place is its row times this, plus its column. Both count from 1.

@@ -13,7 +13,7 @@ from tracker.engine.battlefield.squares import (
     straight_length,
 )
 from tracker.engine.battlefield.terrain import STANDABLE, Terrain
-from tracker.engine.combatant import Place
+from tracker.engine.combatants.combatant import Place
 from tracker.errors import Refusal
 
 

@@ -16,7 +16,7 @@ from tracker.engine.battlefield.squares import (
     square_in_full,
     square_name,
 )
-from tracker.engine.combatant import Place
+from tracker.engine.combatants.combatant import Place
 from tracker.errors import Refusal
 from tracker.text import pluralize, quoted
 

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from tracker.engine.abilities import Ability
+from tracker.engine.combatants.abilities import Ability
 from tracker.engine.events.base import event
 from tracker.engine.rolls import RollResult
 from tracker.engine.state import Fight

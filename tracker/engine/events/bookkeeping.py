@@ -2,12 +2,12 @@
 
 from typing import Literal
 
-from tracker.config.dice_mode import DiceMode
+from tracker.dice.modes import DiceMode
 from tracker.dice.results import DiceResult
 from tracker.dice.rolling import ExpressionResult
+from tracker.engine.combatants.sheet import SavedOptions
 from tracker.engine.events.base import event
 from tracker.engine.pending import Autopilot, KeptDice, QuestionKey, RuleCommand
-from tracker.engine.sheet import SavedOptions
 from tracker.engine.state import Fight
 
 

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from tracker.engine.attack import Attack, Blow, Pair, pair_of
+from tracker.engine.combatants.attack import Attack, Blow, Pair, pair_of
 from tracker.engine.events.base import event
 from tracker.engine.rolls import RollResult
 from tracker.engine.state import Fight

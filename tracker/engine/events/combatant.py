@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from tracker.engine.combatant import (
+from tracker.engine.combatants.combatant import (
     Combatant,
     MarkEnd,
     Place,
@@ -11,10 +11,10 @@ from tracker.engine.combatant import (
     profile_values,
     with_side,
 )
-from tracker.engine.conditions import Condition
+from tracker.engine.combatants.conditions import Condition
+from tracker.engine.combatants.sheet import SavedSheet
 from tracker.engine.events.base import event
 from tracker.engine.rolls import RollResult
-from tracker.engine.sheet import SavedSheet
 from tracker.engine.state import Fight
 
 ChangeableField = Literal[

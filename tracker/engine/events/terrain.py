@@ -3,7 +3,7 @@
 from typing import Literal
 
 from tracker.engine.battlefield.terrain import OPEN_DOOR, SECRET_DOOR
-from tracker.engine.combatant import Place
+from tracker.engine.combatants.combatant import Place
 from tracker.engine.events.base import event
 from tracker.engine.state import Fight
 

@@ -2,17 +2,17 @@
 
 from typing import Literal
 
-from tracker.engine.combatant import Combatant
+from tracker.engine.combatants.combatant import Combatant
 from tracker.engine.events import Event
 from tracker.engine.events.combat import Checked
 from tracker.engine.events.combatant import ConditionSet, Marked, StatusChanged
-from tracker.engine.life import heal, life_set_to
-from tracker.engine.phases import DECIDED, PHASE_DONE
-from tracker.engine.questions import Asking, Choice, RollRequest, Step
+from tracker.engine.rules.life import heal, life_set_to
+from tracker.engine.rules.phases import DECIDED, PHASE_DONE
+from tracker.engine.rules.questions import Asking, Choice, RollRequest, Step
 from tracker.engine.state import OVER, Fight
-from tracker.rulesets.adventure.options import AdventureFight
+from tracker.rulesets.adventure.actions.throwing import weapons_picked_up
 from tracker.rulesets.adventure.phases import AFTERMATH, MACHINE
-from tracker.rulesets.adventure.throwing import weapons_picked_up
+from tracker.rulesets.adventure.sheet import AdventureFight
 from tracker.rulesets.common.conditions import BOUND, ENSLAVED, is_prisoner
 from tracker.rulesets.common.reopening import losers_changed_by
 

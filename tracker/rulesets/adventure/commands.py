@@ -1,18 +1,18 @@
 """The commands of `adventure`."""
 
-from tracker.engine.commands import Detail, RuleCommandSpec, Who
-from tracker.engine.guards import ANYWAY
-from tracker.rulesets.adventure import flight, hazards, magic, melee, placing, throwing, turns
-from tracker.rulesets.adventure.abilities import ABILITIES
-from tracker.rulesets.adventure.combat import ATTACKS
-from tracker.rulesets.adventure.options import AdventureFight
+from tracker.engine.rules.commands import ANYWAY, Detail, RuleCommandSpec, Who
+from tracker.rulesets.adventure import exchanges, flight, turns
+from tracker.rulesets.adventure.actions import hazards, magic, throwing
+from tracker.rulesets.adventure.actions.abilities import ABILITIES
+from tracker.rulesets.adventure.actions.attacks import ATTACKS
+from tracker.rulesets.adventure.melee import placing
 from tracker.rulesets.adventure.phases import MOVE
 from tracker.rulesets.adventure.ranges import RANGES
-from tracker.rulesets.common.commands import COMMON_COMMANDS
+from tracker.rulesets.adventure.sheet import AdventureFight
+from tracker.rulesets.common.commands import COMMON_COMMANDS, place_command
 from tracker.rulesets.common.gear import swap_command
 from tracker.rulesets.common.guarding import GUARD_COMMANDS
 from tracker.rulesets.common.out_of_order import out_of_order_commands
-from tracker.rulesets.common.placing import place_command
 
 _BANDS = tuple(band.name for band in RANGES.bands)
 _SHOT_DETAILS = (
@@ -34,7 +34,7 @@ COMMANDS: list[RuleCommandSpec[AdventureFight]] = [
     RuleCommandSpec(
         "attack",
         "Shoot or throw; in the melee, pick the next pair",
-        melee.attack,
+        exchanges.attack,
         Who("one"),
         _SHOT_DETAILS,
         is_about_open_step=True,

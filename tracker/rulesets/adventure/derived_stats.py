@@ -4,12 +4,19 @@ from dataclasses import dataclass
 
 from tracker.dice.distribution import mean_total
 from tracker.engine.rolls import Modifier, Modifiers
-from tracker.rulesets.adventure.options import AdventureFight, attribute_bonus
-from tracker.rulesets.adventure.sheet import AdventureCombatant, Attribute, RangedWeapon, Weapon
-from tracker.rulesets.common.conditions import condition_modifiers
+from tracker.rulesets.adventure.sheet import (
+    AdventureCombatant,
+    AdventureFight,
+    Attribute,
+    RangedWeapon,
+    Weapon,
+    attribute_bonus,
+)
+from tracker.rulesets.common.conditions import condition_modifiers, has_condition
 from tracker.rulesets.common.gear import armour_modifiers, worn
 from tracker.text import format_number, signed
 
+DRAINED = "drained"  # A condition: no more casting for 8 hours.
 DAMAGE_DICE = "2d6"
 REACH = 2  # Metres. The book locks enemies who are less than 3 m apart.
 
@@ -112,3 +119,9 @@ def card_facts(fight: AdventureFight, who: AdventureCombatant) -> list[str]:
 
 def _weapon_text(name: str, modifiers: Modifiers) -> str:
     return f"{name} {DAMAGE_DICE}{signed(modifiers.total) if modifiers.total else ''}"
+
+
+def why_no_casting(caster: AdventureCombatant) -> str | None:
+    if not has_condition(caster, DRAINED):
+        return None
+    return f"{caster.name} cannot cast for 8 hours. To overrule: clear #{caster.id} {DRAINED}"

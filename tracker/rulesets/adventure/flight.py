@@ -2,11 +2,15 @@
 
 from tracker.engine.events import Event
 from tracker.engine.events.combatant import StatusChanged
-from tracker.engine.guards import check_undecided, named_in
 from tracker.engine.pending import RuleCommand
-from tracker.rulesets.adventure.options import AdventureFight, AdventureOptions
+from tracker.engine.rules.commands import check_undecided, named_in
 from tracker.rulesets.adventure.phases import MACHINE
-from tracker.rulesets.adventure.sheet import AdventureCombatant, AdventureSheet
+from tracker.rulesets.adventure.sheet import (
+    AdventureCombatant,
+    AdventureFight,
+    AdventureOptions,
+    AdventureSheet,
+)
 from tracker.rulesets.common.flight import Flight, check_can_flee
 
 

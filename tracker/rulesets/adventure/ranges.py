@@ -2,19 +2,23 @@
 
 from math import inf
 
-from tracker.engine.attack import Attack
 from tracker.engine.battlefield.protocol import Move, Mover
 from tracker.engine.battlefield.units import to_tenths
-from tracker.engine.movement import walk
+from tracker.engine.combatants.attack import Attack
 from tracker.engine.rolls import Modifier
+from tracker.engine.rules.movement import walk
 from tracker.engine.ruleset import RangeBand, RangeRules
 from tracker.engine.state import Fight
 from tracker.rulesets.adventure.derived_stats import REACH, derived_stats
-from tracker.rulesets.adventure.front import FREE, has_front
-from tracker.rulesets.adventure.locks import targetable_enemies
-from tracker.rulesets.adventure.options import AdventureFight, AdventureOptions
-from tracker.rulesets.adventure.pairing import new_pairs
-from tracker.rulesets.adventure.sheet import AdventureCombatant, AdventureSheet
+from tracker.rulesets.adventure.melee.front import FREE, has_front
+from tracker.rulesets.adventure.melee.locks import targetable_enemies
+from tracker.rulesets.adventure.melee.pairing import new_pairs
+from tracker.rulesets.adventure.sheet import (
+    AdventureCombatant,
+    AdventureFight,
+    AdventureOptions,
+    AdventureSheet,
+)
 from tracker.rulesets.common.conditions import condition_modifiers
 
 COVER = "cover"

@@ -4,27 +4,29 @@ from functools import partial
 
 from tracker.engine.battlefield.line import LineBattlefield
 from tracker.engine.battlefield.protocol import Battlefield
-from tracker.engine.combatant import Profile
-from tracker.engine.conditions import Condition
+from tracker.engine.combatants.combatant import Profile
+from tracker.engine.combatants.conditions import Condition
+from tracker.engine.combatants.sheet import GearField
 from tracker.engine.events import Event
 from tracker.engine.pending import RuleCommand
-from tracker.engine.questions import Phrase
+from tracker.engine.rules.questions import Phrase
 from tracker.engine.ruleset import Ruleset
-from tracker.engine.sheet import GearField
 from tracker.engine.state import OVER, SETUP
-from tracker.rulesets.adventure import aftermath, derived_stats, melee, pairing, phases, turns
-from tracker.rulesets.adventure.abilities import ABILITIES
-from tracker.rulesets.adventure.combat import ATTACKS
+from tracker.rulesets.adventure import aftermath, derived_stats, exchanges, phases, turns
+from tracker.rulesets.adventure.actions.abilities import ABILITIES
+from tracker.rulesets.adventure.actions.attacks import ATTACKS
 from tracker.rulesets.adventure.commands import COMMANDS
 from tracker.rulesets.adventure.derived_stats import REACH
 from tracker.rulesets.adventure.flight import FLIGHT_RULES
-from tracker.rulesets.adventure.front import FREE
-from tracker.rulesets.adventure.options import AdventureFight, AdventureOptions
+from tracker.rulesets.adventure.melee import pairing
+from tracker.rulesets.adventure.melee.front import FREE
 from tracker.rulesets.adventure.phases import MACHINE
 from tracker.rulesets.adventure.ranges import RANGES
 from tracker.rulesets.adventure.sheet import (
     ATTRIBUTES,
     AdventureCombatant,
+    AdventureFight,
+    AdventureOptions,
     AdventureSheet,
     RangedWeapon,
     Weapon,
@@ -73,7 +75,7 @@ class AdventureRules(Ruleset[AdventureSheet, AdventureOptions]):
         SETUP: partial(rounds.start_if_ready, machine=MACHINE),
         phases.MOVE: turns.move_step,
         phases.LOCK_IN: pairing.lock_in,
-        phases.TEST: melee.test_step,
+        phases.TEST: exchanges.test_step,
         phases.DAMAGE: ATTACKS.damage_step,
         phases.FLIGHT: FLIGHT_RULES.step,
         phases.AFTERMATH: aftermath.aftermath_step,
@@ -95,7 +97,7 @@ class AdventureRules(Ruleset[AdventureSheet, AdventureOptions]):
         return (not who.player,)
 
     def up_next(self, fight: AdventureFight) -> tuple[int, ...]:
-        return melee.up_next(fight)
+        return exchanges.up_next(fight)
 
     def card_facts(self, fight: AdventureFight, who: AdventureCombatant) -> list[str]:
         return derived_stats.card_facts(fight, who)

@@ -1,17 +1,16 @@
 """What is suggested on a turn in `adventure`."""
 
-from tracker.engine.movement import move_to
 from tracker.engine.pending import PASS, RuleCommand
-from tracker.rulesets.adventure import formation
-from tracker.rulesets.adventure.abilities import ABILITIES
-from tracker.rulesets.adventure.combat import ATTACKS
+from tracker.engine.rules.movement import move_to
+from tracker.rulesets.adventure.actions.abilities import ABILITIES
+from tracker.rulesets.adventure.actions.attacks import ATTACKS
 from tracker.rulesets.adventure.derived_stats import REACH, mean_melee_damage, mean_shot_damage
-from tracker.rulesets.adventure.front import FREE
-from tracker.rulesets.adventure.locks import targetable_enemies
-from tracker.rulesets.adventure.map_tactics import suggested_square
-from tracker.rulesets.adventure.options import AdventureFight
+from tracker.rulesets.adventure.melee.front import FREE
+from tracker.rulesets.adventure.melee.locks import targetable_enemies
 from tracker.rulesets.adventure.ranges import RANGES
-from tracker.rulesets.adventure.sheet import AdventureCombatant
+from tracker.rulesets.adventure.sheet import AdventureCombatant, AdventureFight
+from tracker.rulesets.adventure.tactics import formation
+from tracker.rulesets.adventure.tactics.on_a_map import suggested_square
 from tracker.rulesets.common.ability_suggestions import suggested_use
 from tracker.rulesets.common.options import keeps_formation
 

@@ -2,26 +2,25 @@
 
 from collections.abc import Callable
 
-from tracker.engine.attack import Attack
+from tracker.engine.combatants.attack import Attack
 from tracker.engine.events import Event
-from tracker.engine.guards import named_in, turn_holder
-from tracker.engine.movement import checked_move, walk
 from tracker.engine.pending import PASS, RuleCommand
-from tracker.engine.questions import Asking, Choice, Phrase, Step
+from tracker.engine.rules.commands import named_in, turn_holder
+from tracker.engine.rules.movement import checked_move, walk
+from tracker.engine.rules.questions import Asking, Choice, Phrase, Step
 from tracker.errors import Refusal
-from tracker.rulesets.adventure import placing
-from tracker.rulesets.adventure.abilities import ABILITIES
-from tracker.rulesets.adventure.combat import ATTACKS
-from tracker.rulesets.adventure.front import can_be_locked
-from tracker.rulesets.adventure.locks import (
+from tracker.rulesets.adventure.actions.abilities import ABILITIES
+from tracker.rulesets.adventure.actions.attacks import ATTACKS
+from tracker.rulesets.adventure.melee import placing
+from tracker.rulesets.adventure.melee.front import can_be_locked
+from tracker.rulesets.adventure.melee.locks import (
     has_enemy_in_reach,
     is_locked,
     lock_test,
 )
-from tracker.rulesets.adventure.options import AdventureFight
 from tracker.rulesets.adventure.phases import MACHINE, MOVE
 from tracker.rulesets.adventure.ranges import RANGES
-from tracker.rulesets.adventure.sheet import AdventureCombatant
+from tracker.rulesets.adventure.sheet import AdventureCombatant, AdventureFight
 from tracker.rulesets.adventure.suggestions import suggested_ability, suggested_action
 from tracker.rulesets.common.ability_suggestions import first_dice_of_use
 from tracker.rulesets.common.out_of_order import give_turns

@@ -5,25 +5,24 @@ from collections.abc import Mapping
 from functools import partial
 
 from tracker.dice.notation import split_bonus
-from tracker.engine.abilities import AVERAGE_DIFFICULTY, Ability
-from tracker.engine.combatant import Combatant
-from tracker.engine.commands import Detail, RuleCommandSpec
-from tracker.engine.conditions import Condition
-from tracker.engine.durations import starting_now
+from tracker.engine.combatants.abilities import AVERAGE_DIFFICULTY, Ability
+from tracker.engine.combatants.combatant import Combatant
+from tracker.engine.combatants.conditions import Condition
+from tracker.engine.combatants.sheet import OptionsT, SheetT
 from tracker.engine.events import Event
 from tracker.engine.events.abilities import AbilitySet, AbilityUsed, AmountRolled
 from tracker.engine.events.bookkeeping import Noted
 from tracker.engine.events.combat import Checked
 from tracker.engine.events.combatant import ConditionSet
 from tracker.engine.events.flow import TurnSpent
-from tracker.engine.guards import check_in_play, named_in
-from tracker.engine.life import heal, hurt
 from tracker.engine.pending import RuleCommand
-from tracker.engine.phases import PhaseMachine
-from tracker.engine.questions import Asking, Phrase, RollRequest, Step, one_after_another
 from tracker.engine.rolls import Modifiers, RollResult
+from tracker.engine.rules.commands import Detail, RuleCommandSpec, check_in_play, named_in
+from tracker.engine.rules.durations import starting_now
+from tracker.engine.rules.life import heal, hurt
+from tracker.engine.rules.phases import PhaseMachine
+from tracker.engine.rules.questions import Asking, Phrase, RollRequest, Step, one_after_another
 from tracker.engine.ruleset import AbilityRules, AttributeRoll, Casting
-from tracker.engine.sheet import OptionsT, SheetT
 from tracker.engine.state import Fight
 from tracker.errors import Refusal
 from tracker.files.fields import MAX_LIFE

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from tracker.engine.combatant import Combatant
+from tracker.engine.combatants.combatant import Combatant
+from tracker.engine.combatants.sheet import OptionsT, SheetT
 from tracker.engine.pending import RuleCommand
-from tracker.engine.sheet import OptionsT, SheetT
 from tracker.engine.state import Fight
 from tracker.rulesets.common.abilities import BaseAbilities
 

@@ -7,10 +7,10 @@ from collections.abc import Callable
 from typing import Generic
 
 from tracker.dice.rolling import typical_total
-from tracker.engine.abilities import Ability
-from tracker.engine.combatant import Combatant
-from tracker.engine.conditions import Condition
-from tracker.engine.sheet import SheetT
+from tracker.engine.combatants.abilities import Ability
+from tracker.engine.combatants.combatant import Combatant
+from tracker.engine.combatants.conditions import Condition
+from tracker.engine.combatants.sheet import SheetT
 from tracker.engine.state import Fight
 
 _GETS_PAST_A_SAVE = {"half": 0.75, "none": 0.5}

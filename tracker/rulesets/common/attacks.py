@@ -2,20 +2,19 @@
 
 from abc import abstractmethod
 
-from tracker.engine.attack import Attack, Blow, pair_of
-from tracker.engine.combatant import Combatant
-from tracker.engine.commands import RuleCommandSpec, Who
+from tracker.engine.combatants.attack import Attack, Blow, pair_of
+from tracker.engine.combatants.combatant import Combatant
+from tracker.engine.combatants.sheet import OptionsT, SheetT
 from tracker.engine.events import Event
 from tracker.engine.events.combat import Disengaged, Engaged, Tested
 from tracker.engine.events.flow import TurnContinued
-from tracker.engine.guards import check_enemies, turn_holder
 from tracker.engine.pending import RuleCommand
-from tracker.engine.phases import PhaseMachine
-from tracker.engine.questions import Asking, RollRequest
 from tracker.engine.rolls import NO_MODIFIERS, Modifiers, RollResult
-from tracker.engine.rule_cache import cached_rule
+from tracker.engine.rules.commands import RuleCommandSpec, Who, check_enemies, turn_holder
+from tracker.engine.rules.phases import PhaseMachine
+from tracker.engine.rules.questions import Asking, RollRequest
+from tracker.engine.rules.rule_cache import cached_rule
 from tracker.engine.ruleset import AttackRules
-from tracker.engine.sheet import OptionsT, SheetT
 from tracker.engine.state import Fight
 from tracker.errors import Refusal
 from tracker.rulesets.common.rounds import end_turn

@@ -1,7 +1,7 @@
 """The conditions that `adventure` and `pool` share, and what a condition adds to a roll."""
 
-from tracker.engine.combatant import Combatant, Profile
-from tracker.engine.conditions import Condition
+from tracker.engine.combatants.combatant import Combatant, Profile
+from tracker.engine.combatants.conditions import Condition
 from tracker.engine.rolls import Modifier
 
 EFFECTS = ("test", "damage", "protection", "shot")

@@ -1,8 +1,8 @@
 """Who faces whom, in a game without locks: each faces its last target."""
 
-from tracker.engine.attack import Pair, pair_of
-from tracker.engine.combatant import Combatant
-from tracker.engine.sheet import SheetT
+from tracker.engine.combatants.attack import Pair, pair_of
+from tracker.engine.combatants.combatant import Combatant
+from tracker.engine.combatants.sheet import SheetT
 from tracker.engine.state import Fight
 
 

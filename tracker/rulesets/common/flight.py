@@ -3,17 +3,16 @@
 from abc import ABC, abstractmethod
 from typing import Generic, Literal, get_args
 
-from tracker.engine.combatant import Combatant, are_same_npc_kind
-from tracker.engine.commands import RuleCommandSpec
+from tracker.engine.combatants.combatant import Combatant, are_same_npc_kind
+from tracker.engine.combatants.sheet import OptionsT, SheetT
 from tracker.engine.events import Event
 from tracker.engine.events.combat import Checked
 from tracker.engine.events.combatant import Marked, StatusChanged
 from tracker.engine.events.flow import SideShaken
-from tracker.engine.guards import check_in_play, check_undecided, named_in
 from tracker.engine.pending import RuleCommand
-from tracker.engine.phases import PhaseMachine
-from tracker.engine.questions import Asking, Choice, RollRequest, Step
-from tracker.engine.sheet import OptionsT, SheetT
+from tracker.engine.rules.commands import RuleCommandSpec, check_in_play, check_undecided, named_in
+from tracker.engine.rules.phases import PhaseMachine
+from tracker.engine.rules.questions import Asking, Choice, RollRequest, Step
 from tracker.engine.state import Fight
 from tracker.errors import Refusal
 from tracker.rulesets.common.rounds import end_round

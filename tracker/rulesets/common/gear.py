@@ -2,13 +2,12 @@
 
 from collections.abc import Callable
 
-from tracker.engine.commands import RuleCommandSpec
+from tracker.engine.combatants.sheet import Gear, GearField, SheetT
 from tracker.engine.events import Event
 from tracker.engine.events.combatant import SheetChanged
-from tracker.engine.guards import named_in
 from tracker.engine.pending import RuleCommand
 from tracker.engine.rolls import Modifier
-from tracker.engine.sheet import Gear, GearField, SheetT
+from tracker.engine.rules.commands import RuleCommandSpec, named_in
 from tracker.engine.state import Fight
 from tracker.errors import Refusal
 from tracker.files.fields import Amount, Name

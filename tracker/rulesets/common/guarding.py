@@ -1,12 +1,11 @@
 """One combatant guards another, and meets whoever comes for it."""
 
-from tracker.engine.combatant import Combatant
-from tracker.engine.commands import RuleCommandSpec, Who
+from tracker.engine.combatants.combatant import Combatant
 from tracker.engine.events import Event
 from tracker.engine.events.combat import Unpaired
 from tracker.engine.events.combatant import Changed
-from tracker.engine.guards import check_in_play, named_in
 from tracker.engine.pending import RuleCommand
+from tracker.engine.rules.commands import RuleCommandSpec, Who, check_in_play, named_in
 from tracker.engine.state import Fight
 from tracker.errors import Refusal
 

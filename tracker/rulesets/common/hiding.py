@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Literal
 
-from tracker.engine.combatant import Combatant
+from tracker.engine.combatants.combatant import Combatant
 from tracker.engine.events import Event
 from tracker.engine.events.combatant import Changed, Moved
 from tracker.engine.events.flow import LeftHidden
-from tracker.engine.questions import Asking, Choice
+from tracker.engine.rules.questions import Asking, Choice
 from tracker.engine.state import Fight
 from tracker.errors import Refusal
 

@@ -4,9 +4,8 @@ from typing import Annotated, Literal, get_args
 
 from pydantic import BeforeValidator, Field
 
-from tracker.engine.combatant import TACTICS_IN_WORDS, Combatant, Tactics
-from tracker.engine.limits import MAX_COMBATANTS
-from tracker.engine.sheet import Options, Sheet
+from tracker.engine.combatants.combatant import MAX_COMBATANTS, TACTICS_IN_WORDS, Combatant, Tactics
+from tracker.engine.combatants.sheet import Options, Sheet
 from tracker.engine.state import Fight
 from tracker.files.fields import one_of, read_int
 from tracker.text import keyword

@@ -3,12 +3,17 @@
 from collections.abc import Sequence
 from functools import partial
 
-from tracker.engine.combatant import Combatant
-from tracker.engine.commands import RuleCommandSpec
+from tracker.engine.combatants.combatant import Combatant
 from tracker.engine.events import Event
 from tracker.engine.events.flow import PhaseEntered, PlayInterrupted, TurnBegan, TurnDelayed
-from tracker.engine.guards import check_in_play, check_undecided, named_in, turn_holder
 from tracker.engine.pending import Interruption, RuleCommand
+from tracker.engine.rules.commands import (
+    RuleCommandSpec,
+    check_in_play,
+    check_undecided,
+    named_in,
+    turn_holder,
+)
 from tracker.engine.state import Fight
 from tracker.errors import Refusal
 from tracker.rulesets.common.hiding import appear

@@ -1,10 +1,10 @@
 """The roll, as a round begins, that makes a used ability ready again."""
 
-from tracker.engine.abilities import RECHARGE_DIE
+from tracker.engine.combatants.abilities import RECHARGE_DIE
 from tracker.engine.events import Event
 from tracker.engine.events.abilities import AbilitySet, RechargeTried
 from tracker.engine.events.combat import Checked
-from tracker.engine.questions import Asking, RollRequest
+from tracker.engine.rules.questions import Asking, RollRequest
 from tracker.engine.state import Fight
 
 

@@ -1,10 +1,10 @@
 """A decided fight starts again when the GM adds or revives an enemy of the winners."""
 
-from tracker.engine.combatant import Combatant
+from tracker.engine.combatants.combatant import Combatant
 from tracker.engine.events import Event
 from tracker.engine.events.combatant import Changed, Joined, StatusChanged
 from tracker.engine.events.flow import Reopened
-from tracker.engine.phases import PhaseMachine
+from tracker.engine.rules.phases import PhaseMachine
 from tracker.engine.state import Fight
 from tracker.rulesets.common.conditions import is_prisoner
 from tracker.rulesets.common.rounds import begin_round

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 
-from tracker.engine.combatant import Combatant
+from tracker.engine.combatants.combatant import Combatant
+from tracker.engine.combatants.sheet import OptionsT, SheetT
 from tracker.engine.events import Event
 from tracker.engine.events.combatant import Marked
 from tracker.engine.events.flow import Decided, PlayResumed, RoundBegan, TurnBegan, TurnEnded
-from tracker.engine.phases import DECIDED, PHASE_DONE, ROUND_BEGINS, PhaseMachine
-from tracker.engine.questions import Asking, Choice, Step
-from tracker.engine.sheet import OptionsT, SheetT
+from tracker.engine.rules.phases import DECIDED, PHASE_DONE, ROUND_BEGINS, PhaseMachine
+from tracker.engine.rules.questions import Asking, Choice, Step
 from tracker.engine.state import Fight
 from tracker.rulesets.common.hiding import appear, offer_reveal
 from tracker.rulesets.common.recharge import roll_recharge

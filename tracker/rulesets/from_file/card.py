@@ -1,14 +1,16 @@
-"""What a card says in a game from a file."""
+"""What a card and the log say of stats and conditions, in a game from a file."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 
 from tracker.dice.evaluation import RollPlan
+from tracker.engine.combatants.conditions import MAX_EFFECT
 from tracker.errors import Refusal
-from tracker.rulesets.from_file.calculator import Calculator
-from tracker.rulesets.from_file.definition import Definition, stat_kind
-from tracker.rulesets.from_file.sheet import DEFENCES, Fighter, stat_label
-from tracker.rulesets.from_file.weapons import Weapon
-from tracker.text import format_number, signed
+from tracker.rulesets.from_file.game.calculator import Calculator
+from tracker.rulesets.from_file.game.definition import Definition, stat_kind
+from tracker.rulesets.from_file.game.sheet import DEFENCES, Fighter, stat_label
+from tracker.rulesets.from_file.game.weapons import Weapon
+from tracker.text import format_number, join_words, signed
 
 
 def card_facts(
@@ -58,3 +60,29 @@ def _weapon_text(weapon: Weapon) -> str:
     damage = " + ".join(dice.replace(" ", "") for dice, _ in weapon.parts)
     times = f" ×{weapon.count}" if weapon.count > 1 else ""
     return f"{weapon.name} {signed(weapon.bonus)} {damage}{times}"
+
+
+_EXPOSED = {"exposed_near": " from near", "exposed_far": " from afar"}
+
+
+def effects_in_words(game: Definition, effects: Mapping[str, int]) -> list[str]:
+    saves = {formula: name for name, formula in game.save.stats.items()} if game.save else {}
+    is_exposed_alike = len({effects.get(each) for each in _EXPOSED}) == 1
+    words, failed = [], []
+    for effect, amount in effects.items():
+        edge, takes_all = "advantage" if amount > 0 else "disadvantage", amount == -MAX_EFFECT
+        if effect == "advantage":
+            words.append(f"attacks with {edge}")
+        elif effect in _EXPOSED:
+            words.append(f"attacked with {edge}{'' if is_exposed_alike else _EXPOSED[effect]}")
+        elif effect == "critical_near":
+            words.append("hit critically from near")
+        elif takes_all and effect == game.movement.move:
+            words.append("cannot move")
+        elif takes_all and effect in saves:
+            failed.append(saves[effect].upper())
+        else:
+            words.append(f"{effect.replace('_', ' ')} {signed(amount)}")
+    if failed:
+        words.append(f"fails {join_words(failed)} saves")
+    return list(dict.fromkeys(words))

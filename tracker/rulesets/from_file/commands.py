@@ -2,20 +2,27 @@
 
 from functools import partial
 
-from tracker.engine.combatant import Status
-from tracker.engine.commands import Detail, RuleCommandSpec, Who
+from tracker.engine.combatants.combatant import Status
 from tracker.engine.events import Event
 from tracker.engine.events.combatant import StatusChanged
-from tracker.engine.guards import ANYWAY, check_in_play, check_undecided, named_in
 from tracker.engine.pending import RuleCommand
-from tracker.rulesets.common.placing import place_command
-from tracker.rulesets.from_file.aiming import COVER
-from tracker.rulesets.from_file.attacks import GameAttacks
+from tracker.engine.rules.commands import (
+    ANYWAY,
+    Detail,
+    RuleCommandSpec,
+    Who,
+    check_in_play,
+    check_undecided,
+    named_in,
+)
+from tracker.rulesets.common.commands import place_command
+from tracker.rulesets.from_file.actions.aiming import COVER
+from tracker.rulesets.from_file.actions.attacks import GameAttacks
+from tracker.rulesets.from_file.actions.harm import give_temporary_life
 from tracker.rulesets.from_file.dying import DeathSaves
 from tracker.rulesets.from_file.extra_actions import ExtraActions
-from tracker.rulesets.from_file.harm import give_temporary_life
+from tracker.rulesets.from_file.game.sheet import GameFight
 from tracker.rulesets.from_file.movement import GameRanges
-from tracker.rulesets.from_file.sheet import GameFight
 
 Commands = list[RuleCommandSpec[GameFight]]
 

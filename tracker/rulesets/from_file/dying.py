@@ -5,15 +5,15 @@ from tracker.engine.events.bookkeeping import Noted
 from tracker.engine.events.combat import Checked
 from tracker.engine.events.combatant import Changed, SheetChanged, StatusChanged
 from tracker.engine.events.flow import TurnEnded
-from tracker.engine.guards import named_in
-from tracker.engine.life import heal
 from tracker.engine.pending import RuleCommand
-from tracker.engine.questions import Asking, RollRequest, Step, one_after_another
+from tracker.engine.rules.commands import named_in
+from tracker.engine.rules.life import heal
+from tracker.engine.rules.questions import Asking, RollRequest, Step, one_after_another
 from tracker.errors import Refusal
-from tracker.rulesets.from_file.calculator import Calculator
-from tracker.rulesets.from_file.definition import DyingRule
-from tracker.rulesets.from_file.rolling import roll_plan
-from tracker.rulesets.from_file.sheet import Fighter, GameFight, GameSheet
+from tracker.rulesets.from_file.game.calculator import Calculator
+from tracker.rulesets.from_file.game.definition import DyingRule
+from tracker.rulesets.from_file.game.rolling import roll_plan
+from tracker.rulesets.from_file.game.sheet import Fighter, GameFight, GameSheet
 
 
 def is_down(who: Fighter) -> bool:

@@ -1,17 +1,17 @@
 """Actions out of turn, of which a combatant has so many each round."""
 
-from tracker.engine.attack import Attack
+from tracker.engine.combatants.attack import Attack
 from tracker.engine.events import Event
 from tracker.engine.events.combat import Disengaged, Engaged
 from tracker.engine.events.combatant import SheetChanged
-from tracker.engine.guards import check_enemies, check_in_play, check_undecided, named_in
 from tracker.engine.pending import RuleCommand
-from tracker.engine.questions import Asking, Choice, Step
+from tracker.engine.rules.commands import check_enemies, check_in_play, check_undecided, named_in
+from tracker.engine.rules.questions import Asking, Choice, Step
 from tracker.errors import Refusal
-from tracker.rulesets.from_file import aiming
-from tracker.rulesets.from_file.attacks import GameAttacks
-from tracker.rulesets.from_file.calculator import Calculator
-from tracker.rulesets.from_file.sheet import Fighter, GameFight, GameSheet
+from tracker.rulesets.from_file.actions import aiming
+from tracker.rulesets.from_file.actions.attacks import GameAttacks
+from tracker.rulesets.from_file.game.calculator import Calculator
+from tracker.rulesets.from_file.game.sheet import Fighter, GameFight, GameSheet
 
 
 class ExtraActions:

@@ -2,17 +2,16 @@
 
 from tracker.dice.evaluation import RollPlan
 from tracker.dice.formulas import Dice, nodes_of, parse_formula
-from tracker.engine.combatant import Profile, are_same_npc_kind
+from tracker.engine.combatants.combatant import Profile, are_same_npc_kind
 from tracker.engine.events import Event
-from tracker.engine.initiative import set_initiative
-from tracker.engine.questions import Asking, RollRequest, Step
-from tracker.engine.rule_cache import cached_rule
-from tracker.rulesets.from_file.cache import cache_of
-from tracker.rulesets.from_file.calculator import Calculator
-from tracker.rulesets.from_file.definition import Definition
+from tracker.engine.rules.initiative import set_initiative
+from tracker.engine.rules.questions import Asking, RollRequest, Step
+from tracker.engine.rules.rule_cache import cached_rule
 from tracker.rulesets.from_file.dying import takes_turns
-from tracker.rulesets.from_file.rolling import FormulaResult, roll_plan
-from tracker.rulesets.from_file.sheet import Fighter, GameFight, GameSheet
+from tracker.rulesets.from_file.game.calculator import Calculator, cache_of
+from tracker.rulesets.from_file.game.definition import Definition
+from tracker.rulesets.from_file.game.rolling import FormulaResult, roll_plan
+from tracker.rulesets.from_file.game.sheet import Fighter, GameFight, GameSheet
 
 
 class Initiative:

@@ -4,15 +4,15 @@ from math import inf
 
 from tracker.engine.battlefield.protocol import Mover
 from tracker.engine.battlefield.units import to_tenths
+from tracker.engine.combatants.sheet import Options
 from tracker.engine.events import Event
-from tracker.engine.guards import turn_holder
-from tracker.engine.movement import checked_move, walk
 from tracker.engine.pending import RuleCommand
+from tracker.engine.rules.commands import turn_holder
+from tracker.engine.rules.movement import checked_move, walk
 from tracker.engine.ruleset import RangeBand, RangeRules
-from tracker.engine.sheet import Options
-from tracker.rulesets.from_file.calculator import Calculator
-from tracker.rulesets.from_file.definition import Definition
-from tracker.rulesets.from_file.sheet import Fighter, GameFight, GameSheet
+from tracker.rulesets.from_file.game.calculator import Calculator
+from tracker.rulesets.from_file.game.definition import Definition
+from tracker.rulesets.from_file.game.sheet import Fighter, GameFight, GameSheet
 
 USUAL_MOVE = 6  # Squares.
 

@@ -6,18 +6,18 @@ from contextlib import suppress
 from functools import lru_cache, partial
 from typing import Any
 
-from tracker.engine.attack import Pair
 from tracker.engine.battlefield.line import LineBattlefield
-from tracker.engine.battlefield.no_distances import NoDistances
+from tracker.engine.battlefield.open_ground import NoDistances
 from tracker.engine.battlefield.protocol import Battlefield
-from tracker.engine.combatant import Profile
-from tracker.engine.conditions import Condition
+from tracker.engine.combatants.attack import Pair
+from tracker.engine.combatants.combatant import Profile
+from tracker.engine.combatants.conditions import Condition
+from tracker.engine.combatants.sheet import Options
 from tracker.engine.events import Event
-from tracker.engine.guards import turn_holder
 from tracker.engine.pending import RuleCommand
-from tracker.engine.questions import Phrase, Step
+from tracker.engine.rules.commands import turn_holder
+from tracker.engine.rules.questions import Phrase, Step
 from tracker.engine.ruleset import Ruleset
-from tracker.engine.sheet import Options
 from tracker.engine.state import OVER, SETUP
 from tracker.errors import Refusal
 from tracker.rulesets.common import rounds
@@ -27,16 +27,16 @@ from tracker.rulesets.common.options import CoverOptions
 from tracker.rulesets.common.out_of_order import out_of_order_commands
 from tracker.rulesets.common.reopening import reopen_if_needed
 from tracker.rulesets.from_file import card, commands, dying, phases
-from tracker.rulesets.from_file.abilities import GameAbilities
-from tracker.rulesets.from_file.attacks import GameAttacks
-from tracker.rulesets.from_file.calculator import Calculator
-from tracker.rulesets.from_file.checking import checked_definition
-from tracker.rulesets.from_file.effects import effects_in_words
+from tracker.rulesets.from_file.actions.abilities import GameAbilities
+from tracker.rulesets.from_file.actions.attacks import GameAttacks
+from tracker.rulesets.from_file.actions.harm import Harm
+from tracker.rulesets.from_file.card import effects_in_words
 from tracker.rulesets.from_file.extra_actions import ExtraActions
-from tracker.rulesets.from_file.harm import Harm
+from tracker.rulesets.from_file.game.calculator import Calculator
+from tracker.rulesets.from_file.game.checking import checked_definition
+from tracker.rulesets.from_file.game.sheet import Fighter, GameFight, GameSheet, sheet_class
 from tracker.rulesets.from_file.initiative import Initiative
 from tracker.rulesets.from_file.movement import GameRanges
-from tracker.rulesets.from_file.sheet import Fighter, GameFight, GameSheet, sheet_class
 from tracker.rulesets.from_file.turns import Turns
 from tracker.text import join_words, keyword
 

@@ -2,18 +2,18 @@
 
 from tracker.engine.battlefield.protocol import Move
 from tracker.engine.events import Event
-from tracker.engine.movement import move_to
 from tracker.engine.pending import PASS, RuleCommand
-from tracker.engine.questions import Asking, Choice, Step
+from tracker.engine.rules.movement import move_to
+from tracker.engine.rules.questions import Asking, Choice, Step
 from tracker.errors import Refusal
 from tracker.rulesets.common.ability_suggestions import first_dice_of_use, suggested_use
 from tracker.rulesets.common.rounds import end_turn, skip_helpless_turn
-from tracker.rulesets.from_file import aiming
-from tracker.rulesets.from_file.abilities import GameAbilities
-from tracker.rulesets.from_file.attacks import GameAttacks
+from tracker.rulesets.from_file.actions import aiming
+from tracker.rulesets.from_file.actions.abilities import GameAbilities
+from tracker.rulesets.from_file.actions.attacks import GameAttacks
+from tracker.rulesets.from_file.game.sheet import Fighter, GameFight
+from tracker.rulesets.from_file.game.weapons import Weapon
 from tracker.rulesets.from_file.movement import GameRanges
-from tracker.rulesets.from_file.sheet import Fighter, GameFight
-from tracker.rulesets.from_file.weapons import Weapon
 
 _CHANCE_TO_HIT = 0.6  # A rough one, against which an ability is weighed.
 

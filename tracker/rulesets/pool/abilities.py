@@ -1,7 +1,7 @@
 """What abilities need of `pool`: a pool against a difficulty, and defense."""
 
-from tracker.engine.questions import Asking, RollRequest
 from tracker.engine.rolls import Modifiers
+from tracker.engine.rules.questions import Asking, RollRequest
 from tracker.engine.ruleset import AttributeRoll
 from tracker.rulesets.common.abilities import BaseAbilities
 from tracker.rulesets.common.conditions import CONDITIONS

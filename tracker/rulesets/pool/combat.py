@@ -3,13 +3,13 @@
 from collections import Counter
 from functools import partial
 
-from tracker.engine.attack import Attack, Blow
+from tracker.engine.combatants.attack import Attack, Blow
 from tracker.engine.events import Event
 from tracker.engine.events.combat import Tested
-from tracker.engine.life import hurt
 from tracker.engine.pending import RuleCommand
-from tracker.engine.questions import Asking, Phrase, RollRequest
-from tracker.engine.rule_cache import cached_rule
+from tracker.engine.rules.life import hurt
+from tracker.engine.rules.questions import Asking, Phrase, RollRequest
+from tracker.engine.rules.rule_cache import cached_rule
 from tracker.rulesets.common.attacks import BaseAttacks, ask_for_damage
 from tracker.rulesets.common.facing import faced_by
 from tracker.rulesets.common.options import keeps_formation

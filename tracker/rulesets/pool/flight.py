@@ -5,9 +5,9 @@ from dataclasses import replace
 from tracker.engine.events import Event
 from tracker.engine.events.combat import Checked
 from tracker.engine.events.combatant import Marked, StatusChanged
-from tracker.engine.guards import check_undecided, named_in
 from tracker.engine.pending import RuleCommand
-from tracker.engine.questions import Asking, Step
+from tracker.engine.rules.commands import check_undecided, named_in
+from tracker.engine.rules.questions import Asking, Step
 from tracker.rulesets.common.flight import FLEEING, Flight, check_can_flee
 from tracker.rulesets.common.rounds import end_turn
 from tracker.rulesets.pool.combat import agility_roll

@@ -1,7 +1,11 @@
-"""Who can attack and be attacked, where there are guards or the house rule `frontage`."""
+"""Who faces whom, and who can fight where there are guards or the house rule `frontage`."""
 
 from collections import Counter
 
+from tracker.engine.events import Event
+from tracker.engine.events.combatant import Changed
+from tracker.engine.pending import RuleCommand
+from tracker.engine.rules.commands import check_enemies, named_in
 from tracker.rulesets.common.guarding import ward_of
 from tracker.rulesets.pool.sheet import PoolCombatant, PoolFight
 
@@ -34,3 +38,18 @@ def enemies_at_hand(fight: PoolFight, who: PoolCombatant) -> list[PoolCombatant]
         return fight.enemies_of(who)
     fighting = front(fight)
     return [enemy for enemy in fight.enemies_of(who) if enemy.id in fighting]
+
+
+def face(fight: PoolFight, command: RuleCommand) -> list[Event]:
+    who, target = named_in(fight, command)
+    check_enemies(who, target)
+    return [Changed(who.id, "last_target", target.id)]
+
+
+def face_each_other(fight: PoolFight, command: RuleCommand) -> list[Event]:
+    return face(fight, command) + face(fight, command._replace(who=command.who[::-1]))
+
+
+def face_nobody(fight: PoolFight, command: RuleCommand) -> list[Event]:
+    involved = [who for who in fight.present() if {who.id, who.last_target} & set(command.who)]
+    return [Changed(who.id, "last_target", None) for who in involved]

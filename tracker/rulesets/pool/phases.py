@@ -1,7 +1,7 @@
 """The state machine of `pool`. Each turn walks through lock-in, test and damage."""
 
-from tracker.engine.conditions import Stage
-from tracker.engine.phases import DECIDED, PHASE_DONE, ROUND_BEGINS, Phase, PhaseMachine
+from tracker.engine.combatants.conditions import Stage
+from tracker.engine.rules.phases import DECIDED, PHASE_DONE, ROUND_BEGINS, Phase, PhaseMachine
 from tracker.engine.state import OVER, SETUP
 from tracker.rulesets.common.attacks import ATTACK, BACK_TO_TURNS, HIT
 from tracker.rulesets.common.flight import FLIGHT_HELP

@@ -2,12 +2,12 @@
 
 from functools import partial
 
-from tracker.engine.attack import Pair
-from tracker.engine.combatant import Profile
-from tracker.engine.commands import RuleCommandSpec, Who
+from tracker.engine.combatants.attack import Pair
+from tracker.engine.combatants.combatant import Profile
 from tracker.engine.events import Event
 from tracker.engine.pending import RuleCommand
-from tracker.engine.questions import Phrase
+from tracker.engine.rules.commands import RuleCommandSpec, Who
+from tracker.engine.rules.questions import Phrase
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.state import OVER, SETUP
 from tracker.rulesets.common import rounds
@@ -19,7 +19,7 @@ from tracker.rulesets.common.gear import GEAR_FIELDS, GEAR_SPELLINGS, Armour, sw
 from tracker.rulesets.common.guarding import GUARD_COMMANDS
 from tracker.rulesets.common.out_of_order import out_of_order_commands
 from tracker.rulesets.common.reopening import reopen_if_needed
-from tracker.rulesets.pool import derived_stats, facing, flight, turns
+from tracker.rulesets.pool import derived_stats, flight, front, turns
 from tracker.rulesets.pool.abilities import ABILITIES
 from tracker.rulesets.pool.combat import ATTACKS
 from tracker.rulesets.pool.phases import DAMAGE, FLIGHT, LOCK_IN, MACHINE, TEST
@@ -32,10 +32,10 @@ _COMMANDS: list[RuleCommandSpec[PoolFight]] = [
     *GUARD_COMMANDS,
     RuleCommandSpec("flee", "Try to escape, now or on its turns", flight.flee),
     RuleCommandSpec(
-        "pair", "Make two face each other", facing.face_each_other, Who("two", "WHO, WHO")
+        "pair", "Make two face each other", front.face_each_other, Who("two", "WHO, WHO")
     ),
-    RuleCommandSpec("free", "Make it face nobody, and nobody face it", facing.face_nobody),
-    RuleCommandSpec("flank", "Make it face its target", facing.face, Who("two", "WHO, TARGET")),
+    RuleCommandSpec("free", "Make it face nobody, and nobody face it", front.face_nobody),
+    RuleCommandSpec("flank", "Make it face its target", front.face, Who("two", "WHO, TARGET")),
     *ATTACKS.commands(),
     *flight.FLIGHT_RULES.commands(),
     swap_command(lambda sheet: (sheet.weapon, sheet.spare)),

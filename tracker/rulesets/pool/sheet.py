@@ -4,8 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
 
-from tracker.engine.combatant import Combatant
-from tracker.engine.sheet import Gear, Sheet
+from tracker.engine.combatants.combatant import Combatant
+from tracker.engine.combatants.sheet import Gear, Sheet
 from tracker.engine.state import Fight
 from tracker.files.fields import Amount, Bonus, Flag, Name, int_between, one_of
 from tracker.rulesets.common.gear import Armour

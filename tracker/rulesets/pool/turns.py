@@ -5,7 +5,7 @@ from typing import Literal
 from tracker.engine.events import Event
 from tracker.engine.events.combatant import StatusChanged
 from tracker.engine.pending import PASS, RuleCommand
-from tracker.engine.questions import Asking, Choice, Step
+from tracker.engine.rules.questions import Asking, Choice, Step
 from tracker.rulesets.common.ability_suggestions import first_dice_of_use, suggested_use
 from tracker.rulesets.common.flight import FLEEING
 from tracker.rulesets.common.rounds import between_turns, end_turn, skip_helpless_turn

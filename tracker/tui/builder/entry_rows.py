@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from tracker.content.encounters import Encounter
-from tracker.content.entries import Entry
-from tracker.engine.combatant import FOES, PARTY
+from tracker.content.encounters.encounter import Encounter
+from tracker.content.entries.entry import Entry
+from tracker.engine.combatants.combatant import FOES, PARTY
 from tracker.engine.state import Fight
 from tracker.session.start import forecast_start
 from tracker.views.gm import flags

@@ -4,14 +4,14 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from tracker.content.abilities import ability_as_text, read_ability
-from tracker.content.encounters import Encounter, EncounterHeader
-from tracker.content.entries import TRAITS, BasicFields, Entry, required_stats
-from tracker.content.entry_reader import read_entry
-from tracker.content.gear import gear_as_text, gear_numbers, read_gear
-from tracker.content.library import ABILITIES, Library
-from tracker.engine.abilities import Ability
-from tracker.engine.sheet import Gear
+from tracker.content.encounters.encounter import Encounter, EncounterHeader
+from tracker.content.entries.abilities import ability_as_text, read_ability
+from tracker.content.entries.entry import TRAITS, BasicFields, Entry, required_stats
+from tracker.content.entries.gear import gear_as_text, gear_numbers, read_gear
+from tracker.content.entries.reader import read_entry
+from tracker.content.library.library import ABILITIES, Library
+from tracker.engine.combatants.abilities import Ability
+from tracker.engine.combatants.sheet import Gear
 from tracker.errors import Refusal
 from tracker.files.fields import StrictModel
 from tracker.files.validation import FieldErrors, validate_fields

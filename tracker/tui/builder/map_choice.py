@@ -7,7 +7,7 @@ from typing import Any
 
 from textual.app import App
 
-from tracker.content.maps import read_map_file, stock_maps
+from tracker.content.encounters.maps import read_map_file, stock_maps
 from tracker.engine.battlefield.terrain import FLOOR, WALL, Terrain, terrain_from_rows
 from tracker.errors import Refusal
 from tracker.files import paths

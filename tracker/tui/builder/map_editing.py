@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from tracker.content.encounters import Encounter
+from tracker.content.encounters.encounter import Encounter
 from tracker.engine.battlefield.squares import row_and_column, square_name
 from tracker.engine.battlefield.terrain import STANDABLE, Terrain, terrain_from_rows
-from tracker.engine.combatant import Place
+from tracker.engine.combatants.combatant import Place
 from tracker.errors import Refusal
 
 

@@ -7,7 +7,7 @@ from textual import events
 from textual.app import ComposeResult
 from textual.screen import Screen
 
-from tracker.content.encounters import Encounter
+from tracker.content.encounters.encounter import Encounter
 from tracker.engine.battlefield.squares import (
     MAX_MAP_SIDE,
     place_at,
@@ -16,7 +16,7 @@ from tracker.engine.battlefield.squares import (
     square_name,
 )
 from tracker.engine.battlefield.terrain import TILE_NAMES, WALL, Terrain
-from tracker.engine.combatant import Place
+from tracker.engine.combatants.combatant import Place
 from tracker.engine.state import Fight
 from tracker.errors import Refusal
 from tracker.tui.builder.map_editing import painted, placed

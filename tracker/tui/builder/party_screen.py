@@ -7,11 +7,11 @@ from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 
-from tracker.content.encounter_files import read_encounter_file
-from tracker.content.encounter_writer import write_encounter
-from tracker.content.entries import Entry
-from tracker.content.gear import gear_numbers, read_gear
-from tracker.content.library import ABILITIES, Library
+from tracker.content.encounters.files import read_encounter_file
+from tracker.content.encounters.writer import write_encounter
+from tracker.content.entries.entry import Entry
+from tracker.content.entries.gear import gear_numbers, read_gear
+from tracker.content.library.library import ABILITIES, Library
 from tracker.errors import Refusal
 from tracker.files.reading import read_text
 from tracker.files.writing import folder_lock

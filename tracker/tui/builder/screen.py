@@ -8,16 +8,16 @@ from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 
-from tracker.content import parties
-from tracker.content.encounter_writer import write_encounter
-from tracker.content.encounters import Encounter, read_title
-from tracker.content.entries import Entry, by_name, written_fields
-from tracker.content.entry_reader import read_entry
-from tracker.content.library import Library, LibraryItem
-from tracker.content.library_writer import keep_creatures
-from tracker.content.saved_parties import members_for, with_party
+from tracker.content.encounters.encounter import Encounter, read_title
+from tracker.content.encounters.saved_parties import members_for, with_party
+from tracker.content.encounters.writer import write_encounter
+from tracker.content.entries.entry import Entry, by_name, written_fields
+from tracker.content.entries.reader import read_entry
+from tracker.content.library.library import Library, LibraryItem
+from tracker.content.library.writer import keep_creatures
+from tracker.content.parties.survivors import write_party
 from tracker.engine.battlefield.terrain import Terrain
-from tracker.engine.combatant import PARTY
+from tracker.engine.combatants.combatant import PARTY
 from tracker.errors import Refusal
 from tracker.files import paths
 from tracker.files.fields import MAX_METRES
@@ -328,7 +328,7 @@ class BuilderScreen(MenuScreen[int]):
     def action_write_party(self) -> None:
         def write(name: str) -> None:
             with self.showing_refusals():
-                message = parties.write_party(
+                message = write_party(
                     replace(self.encounter, name=name, entries=self.encounter.party())
                 )
                 self.encounter = replace(

@@ -4,12 +4,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
-from tracker.content import parties
-from tracker.content.encounter_files import example_files
-from tracker.content.encounters import Encounter
-from tracker.content.entries import Entry
-from tracker.content.entry_reader import read_entry
-from tracker.content.library import CREATURES, Library, LibraryItem
+from tracker.content.encounters.encounter import Encounter
+from tracker.content.encounters.files import example_files
+from tracker.content.entries.entry import Entry
+from tracker.content.entries.reader import read_entry
+from tracker.content.library.library import CREATURES, Library, LibraryItem
+from tracker.content.parties.survivors import read_party
 from tracker.dice.results import roll_dice
 from tracker.dice.seeded import SeededDice, fresh_seed
 from tracker.errors import Refusal
@@ -60,7 +60,7 @@ def party_sources(encounter: Encounter) -> list[tuple[Line, EntrySource]]:
         *example_files(),
     ):
         with suppress(Refusal):
-            party = parties.read_party(path)
+            party = read_party(path)
             names = ", ".join(entry.basics.name for entry in party.entries)
             is_own = path.parent == paths.parties_folder()
             label = f"Party: {party.name}" if is_own else f"From {party.name}"

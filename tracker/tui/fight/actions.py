@@ -1,8 +1,8 @@
 """The one table of actions, from which keys, footer, help, palette and docs all come."""
 
 from tracker.commands.handlers import control, pacing, table
-from tracker.engine.combatant import are_same_npc_kind
-from tracker.engine.replies import Accept
+from tracker.engine.combatants.combatant import are_same_npc_kind
+from tracker.engine.rules.questions import Accept
 from tracker.tui.fight import key_handlers as handlers
 from tracker.tui.fight.action import Action
 from tracker.tui.fight.key_handlers import begin_command, is_over, run, run_on_card

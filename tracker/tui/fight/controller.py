@@ -4,10 +4,9 @@ from collections.abc import Callable
 from functools import partial
 
 from tracker.commands.spec import Outcome
-from tracker.engine.combatant import Place
+from tracker.engine.combatants.combatant import Place
 from tracker.engine.events.combatant import LifeChanged
-from tracker.engine.questions import Choice
-from tracker.engine.replies import PickedOption
+from tracker.engine.rules.questions import Choice, PickedOption
 from tracker.engine.state import OVER
 from tracker.session.session import Session, Update
 from tracker.text import join_words, printable

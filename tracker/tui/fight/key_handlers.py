@@ -5,9 +5,9 @@ from collections.abc import Callable
 from tracker.commands.handlers import files, general, pacing, table
 from tracker.commands.spec import Command
 from tracker.commands.vocabulary import vocabulary
-from tracker.config.dice_mode import DICE_MODES
-from tracker.engine.guards import check_in_play
+from tracker.dice.modes import DICE_MODES
 from tracker.engine.pending import RuleCommand
+from tracker.engine.rules.commands import check_in_play
 from tracker.errors import Refusal
 from tracker.tui.fight.log_view import LogFilter
 from tracker.tui.fight.model import FightModel

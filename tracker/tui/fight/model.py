@@ -5,10 +5,9 @@ from collections.abc import Callable
 from tracker.commands.parser import run_input
 from tracker.commands.spec import Command, Outcome
 from tracker.commands.vocabulary import rule_command
-from tracker.engine.combatant import Combatant
+from tracker.engine.combatants.combatant import Combatant
 from tracker.engine.pending import RuleCommand
-from tracker.engine.questions import Choice
-from tracker.engine.replies import Accept, Reply, TypedDice
+from tracker.engine.rules.questions import Accept, Choice, Reply, TypedDice
 from tracker.engine.ruleset import RangeRules, Ruleset
 from tracker.engine.state import Fight
 from tracker.errors import Refusal

@@ -6,10 +6,10 @@ from typing import Any
 
 from textual.app import App
 
-from tracker.content import parties
-from tracker.content.encounter_files import read_encounter_file
-from tracker.content.encounters import Encounter
-from tracker.content.saved_parties import with_party
+from tracker.content.encounters.encounter import Encounter
+from tracker.content.encounters.files import read_encounter_file
+from tracker.content.encounters.saved_parties import with_party
+from tracker.content.parties.survivors import survivors
 from tracker.errors import Refusal
 from tracker.files.fields import MAX_NAME
 from tracker.saves.history import History
@@ -21,7 +21,7 @@ from tracker.views.lines import Line, Span
 
 
 def ask_for_next_fight(app: App[Any], history: History) -> None:
-    party = parties.survivors(history)
+    party = survivors(history)
     stem, count = split_number(party.name)
     sequel = replace(party, name=f"{stem[: MAX_NAME - 8]} {(count or 1) + 1}")
     rows: list[tuple[Line, Encounter]] = [([Span("New foes…")], sequel)]

@@ -7,8 +7,8 @@ from functools import partial
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from tracker.content.encounter_files import example_files, read_encounter_file
-from tracker.content.encounters import Encounter
+from tracker.content.encounters.encounter import Encounter
+from tracker.content.encounters.files import example_files, read_encounter_file
 from tracker.errors import Refusal
 from tracker.files import paths
 from tracker.odds.forecast import ForecastStart

@@ -9,8 +9,8 @@ from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 
-from tracker.content.encounter_files import is_save, read_encounter_file
-from tracker.content.encounters import Encounter, read_title
+from tracker.content.encounters.encounter import Encounter, read_title
+from tracker.content.encounters.files import is_save, read_encounter_file
 from tracker.content.games import all_rulesets
 from tracker.errors import Refusal
 from tracker.files import paths

@@ -10,8 +10,8 @@ from textual.containers import Horizontal
 from textual.screen import Screen
 from textual.widgets import Static
 
-from tracker.config.dice_mode import DICE_MODES_IN_WORDS, DiceMode
 from tracker.config.settings import save_setting
+from tracker.dice.modes import DICE_MODES_IN_WORDS, DiceMode
 from tracker.errors import Refusal
 from tracker.session.session import Session
 from tracker.tui.drawing import fit

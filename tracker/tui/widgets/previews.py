@@ -4,7 +4,7 @@ from itertools import groupby
 
 from rich.cells import cell_len
 
-from tracker.engine.combatant import Combatant
+from tracker.engine.combatants.combatant import Combatant
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.state import Fight
 from tracker.odds.forecast import Forecast

@@ -17,7 +17,7 @@ from tracker.engine.battlefield.sight import (
     sweep,
 )
 from tracker.engine.battlefield.terrain import NEIGHBOURS, OPAQUE, SECRET_DOOR, WALL, Terrain
-from tracker.engine.combatant import PARTY, Place
+from tracker.engine.combatants.combatant import PARTY, Place
 from tracker.engine.events import Event
 from tracker.engine.events.combatant import Changed, Joined, Moved, Removed, StatusChanged
 from tracker.engine.events.terrain import SquaresChanged

@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Iterator, Sequence
 
-from tracker.engine.combatant import Place
+from tracker.engine.combatants.combatant import Place
 from tracker.engine.events import Event, abilities, bookkeeping, combat, combatant, flow, terrain
 from tracker.saves.history import History
 from tracker.saves.records import Record

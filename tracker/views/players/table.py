@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from tracker.engine.battlefield.squares import ROW_STRIDE, place_at
-from tracker.engine.combatant import Combatant
+from tracker.engine.combatants.combatant import Combatant
 from tracker.saves.history import History
 from tracker.views.abilities import ability_label
 from tracker.views.lines import side_mark

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from itertools import takewhile
 from weakref import WeakKeyDictionary
 
-from tracker.content.numbering import unique_names
-from tracker.engine.combatant import with_side
+from tracker.content.entries.numbering import unique_names
+from tracker.engine.combatants.combatant import with_side
 from tracker.engine.events import Event
 from tracker.engine.events.combatant import Changed, Joined
 from tracker.saves.history import History

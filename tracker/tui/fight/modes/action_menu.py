@@ -7,8 +7,8 @@ from functools import partial
 from typing import NamedTuple
 
 from tracker.commands.vocabulary import find_spec, rule_command
-from tracker.engine.abilities import Ability
-from tracker.engine.combatant import Combatant
+from tracker.engine.combatants.abilities import Ability
+from tracker.engine.combatants.combatant import Combatant
 from tracker.engine.pending import RuleCommand
 from tracker.engine.ruleset import AbilityRules
 from tracker.errors import Refusal

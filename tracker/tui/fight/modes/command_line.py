@@ -5,7 +5,7 @@ from tracker.commands.parser import parse_arguments, parse_line
 from tracker.commands.spec import Command, CommandSpec
 from tracker.commands.step_commands import command_name
 from tracker.commands.vocabulary import vocabulary
-from tracker.engine.replies import Reply
+from tracker.engine.rules.questions import Reply
 from tracker.errors import Refusal
 from tracker.tui.fight.model import FightModel
 from tracker.tui.fight.modes.text_entry import TextEntryMode

@@ -1,6 +1,6 @@
 """Typing what real dice showed."""
 
-from tracker.engine.replies import TypedDice
+from tracker.engine.rules.questions import TypedDice
 from tracker.text import clean_text
 from tracker.tui.fight.interfaces import Mode
 from tracker.tui.fight.model import FightModel

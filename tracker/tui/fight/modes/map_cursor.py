@@ -7,9 +7,9 @@ from tracker.commands.vocabulary import find_spec
 from tracker.engine.battlefield.grid import MapBattlefield
 from tracker.engine.battlefield.protocol import Mover
 from tracker.engine.battlefield.squares import ROW_STRIDE, square_name
-from tracker.engine.combatant import Combatant, Place
-from tracker.engine.movement import move_to
+from tracker.engine.combatants.combatant import Combatant, Place
 from tracker.engine.pending import RuleCommand
+from tracker.engine.rules.movement import move_to
 from tracker.errors import Refusal
 from tracker.tui.fight.interfaces import Mode
 from tracker.tui.fight.model import FightModel

@@ -2,9 +2,9 @@
 
 from tracker.commands.handlers.pacing import play_group
 from tracker.engine.battlefield.line import LineBattlefield
-from tracker.engine.combatant import Combatant
-from tracker.engine.guards import turn_holder
+from tracker.engine.combatants.combatant import Combatant
 from tracker.engine.pending import RuleCommand
+from tracker.engine.rules.commands import turn_holder
 from tracker.engine.ruleset import RangeRules
 from tracker.engine.state import Fight
 from tracker.tui.fight.interfaces import Mode

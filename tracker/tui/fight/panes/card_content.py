@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from tracker.engine.combatant import Combatant
+from tracker.engine.combatants.combatant import Combatant
 from tracker.tui.fight.modes.card_number import CardNumberMode
 from tracker.tui.fight.panes.frame_state import ACTOR, FrameState
 from tracker.views.abilities import ability_label

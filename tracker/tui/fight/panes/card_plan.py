@@ -6,7 +6,7 @@ from enum import IntEnum
 from itertools import groupby, islice
 from typing import Literal, NamedTuple
 
-from tracker.engine.combatant import Combatant
+from tracker.engine.combatants.combatant import Combatant
 from tracker.text import split_number
 from tracker.tui.fight.layout import BOXED_CARD_HEIGHT
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from tracker.engine.combatant import Combatant
+from tracker.engine.combatants.combatant import Combatant
 from tracker.tui.drawing import width_of
 from tracker.tui.fight.panes.frame_state import FrameState
 from tracker.views.lines import Line, Span, shorten_name

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from tracker.engine.combatant import Combatant
+from tracker.engine.combatants.combatant import Combatant
 from tracker.tui.fight.model import FightModel
 from tracker.views.gm import by_side, opponents_of_all
 from tracker.views.lines import Span, side_mark, side_role

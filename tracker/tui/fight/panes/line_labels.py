@@ -5,7 +5,7 @@ from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
 
-from tracker.engine.combatant import Combatant
+from tracker.engine.combatants.combatant import Combatant
 from tracker.tui.drawing import fit, side_by_side, width_of
 from tracker.tui.fight.panes.frame_state import FrameState
 from tracker.views.lines import Line, Span, shorten_name

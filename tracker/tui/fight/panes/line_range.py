@@ -5,7 +5,7 @@ from itertools import groupby
 from operator import attrgetter
 
 from tracker.engine.battlefield.protocol import Move
-from tracker.engine.combatant import Combatant
+from tracker.engine.combatants.combatant import Combatant
 from tracker.engine.ruleset import RangeRules
 from tracker.tui.fight.panes.frame_state import FrameState
 from tracker.tui.fight.panes.line_labels import Group, groups_on_line, label_rows

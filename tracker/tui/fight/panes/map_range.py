@@ -5,7 +5,7 @@ from tracker.engine.battlefield.protocol import Move
 from tracker.engine.battlefield.sight import field_of_view, squares_crossed
 from tracker.engine.battlefield.squares import square_name, straight_length
 from tracker.engine.battlefield.terrain import FLOOR, TILE_NAMES
-from tracker.engine.combatant import Combatant, Place
+from tracker.engine.combatants.combatant import Combatant, Place
 from tracker.engine.pending import RuleCommand
 from tracker.tui.drawing import Pane, two_columns, width_of, wrap
 from tracker.tui.fight.modes.action_menu import ActionMenuMode

@@ -2,7 +2,7 @@
 
 from rich.cells import cell_len
 
-from tracker.engine.questions import RollRequest
+from tracker.engine.rules.questions import RollRequest
 from tracker.engine.state import Fight
 from tracker.tui.drawing import fit, truncate, width_of, wrap
 from tracker.tui.fight.actions import footer_hints, pinned_hints

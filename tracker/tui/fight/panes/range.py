@@ -4,7 +4,7 @@ from collections import Counter
 from contextlib import suppress
 
 from tracker.engine.battlefield.protocol import Move
-from tracker.engine.combatant import Combatant
+from tracker.engine.combatants.combatant import Combatant
 from tracker.engine.pending import RuleCommand
 from tracker.engine.ruleset import RangeRules
 from tracker.errors import Refusal

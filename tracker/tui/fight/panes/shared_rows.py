@@ -2,7 +2,7 @@
 
 from rich.cells import cell_len
 
-from tracker.engine.combatant import Combatant
+from tracker.engine.combatants.combatant import Combatant
 from tracker.text import split_number
 from tracker.tui import drawing
 from tracker.tui.drawing import fit

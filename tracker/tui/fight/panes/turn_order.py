@@ -2,9 +2,9 @@
 
 from itertools import groupby, islice
 
-from tracker.engine.attack import pair_of
-from tracker.engine.combatant import Combatant
-from tracker.engine.conditions import Stage
+from tracker.engine.combatants.attack import pair_of
+from tracker.engine.combatants.combatant import Combatant
+from tracker.engine.combatants.conditions import Stage
 from tracker.text import split_number
 from tracker.tui.drawing import Pane, width_of
 from tracker.tui.fight.panes.frame_state import ACTOR, FrameState

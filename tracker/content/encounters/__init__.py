@@ -1,0 +1,1 @@
+"""Encounters, from TOML or from a roster, with their maps."""

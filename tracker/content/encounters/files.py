@@ -1,0 +1,44 @@
+"""Tells a save from an encounter or a roster, and reads the latter two."""
+
+from pathlib import Path
+
+from tracker.content.encounters.encounter import Encounter
+from tracker.content.encounters.reader import read_encounter
+from tracker.content.encounters.saved_parties import with_named_party
+from tracker.content.games import find_ruleset
+from tracker.errors import Refusal
+from tracker.files import paths
+
+
+def is_save(path: Path) -> bool:
+    if path.suffix.lower() in (paths.SAVE_SUFFIX, *paths.ENCOUNTER_SUFFIXES):
+        return path.suffix.lower() == paths.SAVE_SUFFIX
+    try:
+        if not path.is_file():
+            return False
+        with path.open("rb") as file:
+            return file.read(1) == b"{"
+    except OSError:
+        return False
+
+
+def read_encounter_file(path: Path, rules: str | None = None) -> Encounter:
+    """`rules` overrides what the file says or implies."""
+    chosen = find_ruleset(rules, Path()) if rules else None
+    if path.suffix.lower() in paths.ROSTER_SUFFIXES:
+        from tracker.content.encounters.rosters import read_roster
+
+        return read_roster(path, chosen)
+    if path.suffix.lower() != ".toml" and path.is_file():
+        raise Refusal(
+            f"{path}: Give an encounter (.toml), a roster (.csv, .xlsx, .ods) or a save (.jsonl)."
+        )
+    encounter = read_encounter(path, chosen)
+    try:
+        return with_named_party(encounter)
+    except Refusal as refusal:
+        raise Refusal(f"{path}: party: {refusal}") from None
+
+
+def example_files() -> list[Path]:
+    return paths.files_in(paths.BUILT_IN / "examples", ".toml")

@@ -1,0 +1,76 @@
+"""The conditions that an entry starts a fight with, as a file gives them."""
+
+import re
+from collections.abc import Mapping
+from difflib import get_close_matches
+from typing import Annotated, Any, Self
+
+from pydantic import BeforeValidator
+
+from tracker.engine.combatants.conditions import Condition, Effects
+from tracker.engine.ruleset import Ruleset
+from tracker.errors import unknown_word
+from tracker.files.fields import Flag, Name, StrictModel
+from tracker.text import keyword, quoted
+
+
+def known_effects(written: Mapping[str, int], ruleset: Ruleset) -> dict[str, int]:
+    """Under the game's names for them, and in its order."""
+    given = {keyword(effect): amount for effect, amount in written.items()}
+    if unknown := given.keys() - set(ruleset.effects):
+        raise unknown_word("effect", min(unknown), ruleset.effects)
+    return {effect: given[effect] for effect in ruleset.effects if effect in given}
+
+
+class WrittenCondition(StrictModel):
+    name: Name
+    effects: Effects = {}  # noqa: RUF012
+    helpless: Flag = False
+
+    def resolve(self, ruleset: Ruleset, existing: Condition | None = None) -> Condition:
+        """What is not written comes from the condition in force, or else from the game's own."""
+        base = existing or ruleset.conditions.get(keyword(self.name), Condition(self.name))
+        return base.with_effects(known_effects(self.effects, ruleset), self.helpless)
+
+    @classmethod
+    def of(cls, condition: Condition) -> Self:
+        return cls(
+            name=condition.name, effects=dict(condition.effects), helpless=condition.helpless
+        )
+
+    def as_written(self) -> str | dict[str, Any]:
+        return (
+            self.model_dump(exclude_defaults=True) if self.effects or self.helpless else self.name
+        )
+
+
+def _as_tables(value: object) -> list[object]:
+    """A spreadsheet's cell lists names with commas."""
+    if isinstance(value, str):
+        value = [name for name in value.split(",") if keyword(name) not in ("", "none")]
+    items = value if isinstance(value, list | tuple) else [value]
+    return [item if isinstance(item, dict | WrittenCondition) else {"name": item} for item in items]
+
+
+WrittenConditions = Annotated[tuple[WrittenCondition, ...], BeforeValidator(_as_tables)]
+
+
+def known_start_of(label: str, ruleset: Ruleset) -> str | None:
+    """Returns the game's own condition with which a longer label starts, if there is one."""
+    words = re.findall(r"[^\W_]+", keyword(label))
+    if keyword(label) in ruleset.conditions:
+        return None
+    starts = ["_".join(words[:count]) for count in range(len(words), 0, -1)]
+    return next((ruleset.conditions[at].name for at in starts if at in ruleset.conditions), None)
+
+
+def why_only_a_label(label: str, ruleset: Ruleset) -> str | None:
+    """Warns of a label that looks like one of the game's own conditions, and is not."""
+    if keyword(label) in ruleset.conditions:
+        return None
+    for word in re.findall(r"[^\W_]+", keyword(label)):
+        alike = [name for name in ruleset.conditions if len(word) > 3 and name.startswith(word[:6])]
+        for name in alike or get_close_matches(word, ruleset.conditions, n=1, cutoff=0.8):
+            own = ruleset.conditions[name].name
+            return f"{quoted(label)} is only a label, with none of the effects of {own}."
+    return None

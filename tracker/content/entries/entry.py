@@ -1,0 +1,193 @@
+"""An entry: one kind of combatant in an encounter, with its count."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from typing import Annotated, Any, ClassVar, get_args
+
+from pydantic import BeforeValidator, Field
+
+from tracker.content.entries.abilities import ability_as_table
+from tracker.content.entries.conditions import WrittenConditions
+from tracker.content.spellings import COMMON_SPELLINGS
+from tracker.dice.fields import number_or_dice
+from tracker.engine.battlefield.protocol import Start
+from tracker.engine.battlefield.squares import is_square_name
+from tracker.engine.combatants.abilities import Ability
+from tracker.engine.combatants.combatant import (
+    FOES,
+    MAX_COMBATANTS,
+    PARTY,
+    TACTICS_IN_WORDS,
+    Nature,
+    Profile,
+    Tactics,
+)
+from tracker.engine.combatants.sheet import Sheet
+from tracker.engine.ruleset import Ruleset
+from tracker.files.fields import (
+    MAX_LIFE,
+    Flag,
+    Name,
+    Notes,
+    StrictModel,
+    int_between,
+    one_of,
+    read_metres,
+    read_name,
+)
+from tracker.text import clean_text, fold, keyword, split_number
+
+
+def _read_side(value: object) -> str:
+    name = read_name(value)
+    usual = COMMON_SPELLINGS.field_name(name)
+    return usual if usual in (PARTY, FOES) else name
+
+
+def read_at(value: object) -> int | str:
+    """A length, or the name of a square."""
+    text = clean_text(str(value)).upper()
+    return text if is_square_name(text) else read_metres(value)
+
+
+class BasicFields(StrictModel):
+    """The fields that every game has. The builder shows their titles and descriptions."""
+
+    choices: ClassVar = {
+        "nature": {
+            "sentient": "thinks, and takes prisoners",
+            "carnivore": "a beast of prey",
+            "herbivore": "a grazing beast",
+        },
+        "tactics": {"": "as the house rule says", **TACTICS_IN_WORDS},
+        "player": {"": "as its side", "yes": "yes, a PC", "no": "no, an NPC"},
+    }
+
+    name: Name
+    count: Annotated[int | str, number_or_dice(0, MAX_COMBATANTS)] = Field(
+        1, title="Number of these"
+    )
+    lp: Annotated[int | str, number_or_dice(1, MAX_LIFE)] = Field(
+        description="When unhurt: a number, or dice such as 2d6+2"
+    )
+    wounds: Annotated[int, int_between(0, MAX_LIFE)] = Field(0, title="Life lost so far")
+    side: Annotated[str, BeforeValidator(_read_side)] | None = Field(
+        None, description="party, foes or any other name; empty for the usual"
+    )
+    player: Flag | None = Field(None, title="Has a player")
+    at: Annotated[int | str, BeforeValidator(read_at)] | None = Field(
+        None,
+        title="Starts at",
+        description="How far from the party, or a map's square; empty for the usual",
+    )
+    nature: Annotated[Nature, BeforeValidator(one_of(*get_args(Nature)))] = "sentient"
+    flees_below: Annotated[int, int_between(0, 7)] = Field(
+        4, title="Flees on 1d6 under", description="When things go badly. At 0 it never does"
+    )
+    hidden: Flag = Field(False, title="Lies in wait")
+    appears: Annotated[int, int_between(1, 9_999)] | None = Field(
+        None, title="Appears in round", description="Until then it is hidden"
+    )
+    holds: Flag = Field(False, title="Holds its ground")
+    cornered: Flag = Field(False, title="Cannot flee")
+    notes: Notes = Field("", description="Only you see them")
+    conditions: WrittenConditions = ()
+    abilities: tuple[Ability, ...] = ()
+    tactics: Annotated[Tactics, BeforeValidator(one_of(*get_args(Tactics)))] | None = None
+
+
+# The basic fields that a game may not use.
+TRAITS = ("nature", "flees_below", "holds", "cornered", "abilities", "tactics")
+
+
+@dataclass(frozen=True)
+class Entry:
+    basics: BasicFields
+    sheet: Sheet
+    in_party: bool  # It stands under [[party]].
+    # Which table of its side it was read from, so that its comments can be kept.
+    table_index: int | None = field(default=None, compare=False)
+    notices: tuple[str, ...] = field(default=(), compare=False)  # Which of two readings was taken.
+
+    @property
+    def side(self) -> str:
+        return self.basics.side or (PARTY if self.in_party else FOES)
+
+    @property
+    def player(self) -> bool:
+        return self.in_party if self.basics.player is None else self.basics.player
+
+    @property
+    def fixed_count(self) -> int:
+        """Its count, or 1 while that is still dice."""
+        return self.basics.count if isinstance(self.basics.count, int) else 1
+
+    def start(self, how_many: int) -> Start:
+        with_party, comes_later = (
+            self.in_party or self.side == PARTY,
+            (self.basics.appears or 0) > 1,
+        )
+        return Start(self.basics.at, self.side, with_party, how_many, comes_later)
+
+    def with_basics(self, **fields: object) -> "Entry":
+        return replace(self, basics=self.basics.changed(**fields))
+
+    def healed(self) -> "Entry":
+        return replace(self.with_basics(wounds=0), sheet=self.sheet.healed())
+
+
+def by_name(entries: Iterable[Entry]) -> dict[str, Entry]:
+    return {fold(entry.basics.name): entry for entry in entries}
+
+
+def entry_fields(ruleset: Ruleset) -> list[str]:
+    return [
+        *BasicFields.model_fields,
+        *ruleset.sheet.written_fields(),
+        "from",
+        *ruleset.gear_fields,
+    ]
+
+
+def required_stats(ruleset: Ruleset) -> list[str]:
+    return [name for name, info in ruleset.sheet.written_fields().items() if info.is_required()]
+
+
+def written_fields(entry: Entry, ruleset: Ruleset) -> dict[str, Any]:
+    """The entry as a person would write it: the name first, and no defaults."""
+    basics = entry.basics.model_dump(exclude_defaults=True)
+    sheet = entry.sheet.model_dump(exclude_defaults=True, exclude=set(entry.sheet.only_in_fight))
+    for slot in ruleset.gear.keys() & sheet.keys():
+        sheet[slot] = getattr(entry.sheet, slot).model_dump(exclude_none=True)
+    sheet = {name: list(each) if isinstance(each, tuple) else each for name, each in sheet.items()}
+    if entry.basics.conditions:
+        basics["conditions"] = [each.as_written() for each in entry.basics.conditions]
+    if entry.basics.abilities:
+        basics["abilities"] = [ability_as_table(each) for each in entry.basics.abilities]
+    first = {name: basics.pop(name) for name in ("name", "count") if name in basics}
+    stats = {name: value for name, value in sheet.items() if name not in ruleset.gear}
+    life = {keyword(ruleset.life_unit): basics.pop("lp")}
+    return first | stats | life | sheet | basics | dict(entry.sheet.further_fields)
+
+
+def entry_of(who: Profile) -> Entry:
+    """What lasts of a combatant from one fight to the next, apart from its wounds and side."""
+    basics = BasicFields.model_construct(
+        name=who.name,
+        lp=who.max_life,
+        player=None if who.player == who.in_party else who.player,
+        nature=who.nature,
+        flees_below=who.flees_below,
+        holds=who.holds,
+        notes=who.notes,
+        abilities=tuple(each.changed(ready=True) for each in who.abilities),
+        tactics=who.tactics,
+    )
+    return Entry(basics, who.sheet.after_fight(), who.in_party)
+
+
+def creature_fields(who: Profile, ruleset: Ruleset) -> dict[str, Any]:
+    """A combatant as the library would hold it: `Goblin 2` is a `Goblin`."""
+    return written_fields(
+        entry_of(who).healed().with_basics(name=split_number(who.name)[0], player=None), ruleset
+    )

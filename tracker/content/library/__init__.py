@@ -1,0 +1,1 @@
+"""The creatures, gear and abilities that can be named."""

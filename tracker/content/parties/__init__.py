@@ -1,0 +1,1 @@
+"""A party that goes on from one fight to the next."""

@@ -1,0 +1,1 @@
+"""A combatant and what it is made of, as plain data."""

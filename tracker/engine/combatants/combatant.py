@@ -1,0 +1,120 @@
+"""One combatant."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from operator import attrgetter
+from typing import Annotated, Generic, Literal
+
+from typing_extensions import TypeVar
+
+from tracker.engine.combatants.abilities import Ability
+from tracker.engine.combatants.conditions import Condition
+from tracker.engine.combatants.sheet import AS_RULESET_SHEET, Sheet
+from tracker.text import fold, split_number
+
+MAX_COMBATANTS = 500
+PARTY = "party"
+FOES = "foes"
+
+Status = Literal["active", "unconscious", "dead", "fled", "surrendered"]
+Nature = Literal["sentient", "carnivore", "herbivore"]
+Tactics = Literal["charge", "formation"]
+TACTICS_IN_WORDS = {
+    "formation": "formation: keep together, and pick targets",
+    "charge": "charge: each goes for the nearest",
+}
+MarkEnd = Literal["turn ends", "status is set", "fight reopens"]
+Place = int  # Only the battlefield knows what the number means.
+
+SheetT_co = TypeVar("SheetT_co", bound=Sheet, default=Sheet, covariant=True)
+
+
+@dataclass(slots=True)
+class Profile(Generic[SheetT_co]):
+    """All that a combatant brings to a fight."""
+
+    name: str
+    side: str
+    player: bool
+    life: int
+    max_life: int
+    sheet: Annotated[SheetT_co, AS_RULESET_SHEET]
+    status: Status = "active"
+    position: Place = 0
+    hidden: bool = False
+    appears: int | None = None  # The round in which it comes out of hiding.
+    holds: bool = False  # It does not move.
+    cornered: bool = False  # It cannot flee.
+    flees_below: int = 4
+    nature: Nature = "sentient"
+    notes: str = ""
+    initiative: int | None = None  # In a game that rolls it, once it is rolled.
+    conditions: tuple[Condition, ...] = ()
+    entered_as: str = ""  # Its name before it was numbered. Saves of format 1 lack it.
+    abilities: tuple[Ability, ...] = ()
+    tactics: Tactics | None = None  # None follows the house rule.
+
+    @property
+    def in_party(self) -> bool:
+        """PCs are the party, whatever their side is called."""
+        return self.side == PARTY or (self.player and self.side != FOES)
+
+    def find_ability(self, name: str) -> Ability | None:
+        return next((each for each in self.abilities if fold(each.name) == fold(name)), None)
+
+    @property
+    def ability_range(self) -> int:
+        """How far it can do damage with the abilities that it has not used up."""
+        harmful = [each for each in self.abilities if each.damage and each.uses != 0]
+        return max([each.range or 0 for each in harmful], default=0)
+
+    @property
+    def is_badly_hurt(self) -> bool:
+        return self.life * 2 <= self.max_life
+
+
+@dataclass(slots=True)
+class Combatant(Profile[SheetT_co]):
+    id: int = 0  # The number on its card, never used again.
+    rank: int = 0  # Its index in the turn order.
+    removed: bool = False
+    # What the rules need to remember about it, each with when it is forgotten.
+    marks: Mapping[str, MarkEnd | None] = field(default_factory=dict)
+    flanking: int | None = None  # The id of the enemy that it is flanking.
+    guarding: int | None = None  # The id of its ward.
+    last_target: int | None = None
+    initiative_round: int = 0  # In which it last rolled its initiative.
+    opponents: tuple[int, ...] = ()
+
+    # These follow from the fields above, and are stored because the forecast reads them so often.
+    is_active: bool = True  # Though perhaps hidden.
+    in_play: bool = True  # Active and not hidden.
+    helpless: bool = False
+    # For the ruleset, and shared with the fight's copies. It is set to None, never cleared in
+    # place, when the sheet, `player`, a condition or a house rule changes.
+    cache: object = field(default=None, compare=False, repr=False)
+
+    @property
+    def is_on_the_field(self) -> bool:
+        """Whether it takes up room. One in hiding does, unless it is to come in a later round."""
+        return self.in_play or (self.is_active and self.appears is None)
+
+    def marks_until(self, end: MarkEnd) -> list[str]:
+        return [mark for mark, until in self.marks.items() if until == end]
+
+
+def with_side(other_sides: tuple[str, ...], side: str) -> tuple[str, ...]:
+    return other_sides if side in (PARTY, FOES, *other_sides) else (*other_sides, side)
+
+
+def are_same_npc_kind(one: Profile, other: Profile) -> bool:
+    """Such as Goblin 1 and Goblin 2."""
+    return (
+        not (one.player or other.player)
+        and one.side == other.side
+        and split_number(one.name)[0] == split_number(other.name)[0]
+    )
+
+
+profile_values = attrgetter(*(each.name for each in fields(Profile)))
+combatant_values = attrgetter(*(each.name for each in fields(Combatant)))

@@ -1,0 +1,1 @@
+"""What rules are written with: questions, commands, phases, life and durations."""

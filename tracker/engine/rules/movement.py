@@ -1,0 +1,58 @@
+"""Moves as events, on any battlefield."""
+
+from tracker.engine.battlefield.protocol import Move, Mover
+from tracker.engine.battlefield.squares import square_name
+from tracker.engine.battlefield.starts import free_squares_near
+from tracker.engine.battlefield.terrain import OPEN_DOOR
+from tracker.engine.combatants.combatant import Combatant, Place
+from tracker.engine.events import Event
+from tracker.engine.events.combatant import Moved
+from tracker.engine.events.terrain import SquaresChanged
+from tracker.engine.pending import RuleCommand
+from tracker.engine.state import Fight
+from tracker.errors import Refusal
+
+
+def goal_of(command: RuleCommand) -> int | str:
+    """The square or the length that a command names."""
+    return command.words[0] if command.words else command.numbers[0]
+
+
+def move_to(place: Place) -> RuleCommand:
+    return RuleCommand("move", words=(square_name(place),))
+
+
+def checked_move(fight: Fight, mover: Mover, command: RuleCommand) -> Move:
+    """The move that the command asks for. One that is too long or leads nowhere is refused."""
+    check_has_distances(fight)
+    who, left = mover.who, mover.move_left
+    if len(command.words) + len(command.numbers) != 1:
+        square = "a square, or " if fight.map else ""
+        raise Refusal(f"Give {square}how far to move, from −{int(left)} to {int(left)}.")
+    if command.numbers and abs(command.numbers[0]) > left:
+        more, where = " more" if mover.has_moved else "", "SQUARE" if fight.map else "N"
+        raise Refusal(
+            f"{who.name} can move {left} {fight.unit}{more}. To overrule: place #{who.id} {where}"
+        )
+    return fight.battlefield.plan_move(mover, goal_of(command))
+
+
+def check_has_distances(fight: Fight) -> None:
+    if not fight.battlefield.has_distances:
+        raise Refusal("This fight has no distances: everyone is in reach.")
+
+
+def walk(who: Combatant, move: Move) -> list[Event]:
+    moved = Moved(who.id, move.start, move.end, move.length, move.via)
+    return [SquaresChanged(move.doors, OPEN_DOOR, who.id), moved] if move.doors else [moved]
+
+
+def make_room(fight: Fight) -> list[Event] | None:
+    """For upkeep: one who gets up on a map may find that another stands on its square."""
+    if not (ground := fight.map):
+        return None
+    for who in ground.without_a_square(fight.order):
+        here = ground.place_of(who)
+        if free := free_squares_near(ground.terrain, here, 1, fight.taken_places()):
+            return [Moved(who.id, here, free[0])]
+    return None

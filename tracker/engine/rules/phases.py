@@ -1,0 +1,38 @@
+"""The phases of a game as a state machine. Each ruleset fills in its own table."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from tracker.engine.combatants.conditions import Stage
+from tracker.engine.events.flow import PhaseEntered
+
+# The triggers that code outside a ruleset fires. A ruleset may add its own.
+ROUND_BEGINS = "round begins"
+PHASE_DONE = "phase done"
+DECIDED = "decided"
+
+
+class Phase(NamedTuple):
+    name: str
+    exits: Mapping[str, str]  # The next phase, by trigger.
+    stage: Stage = Stage.TURNS
+    help: str = ""
+    in_round: bool = True  # It is part of each round, and so shows in the phase bar.
+    heading: str = ""  # If given, the phase starts a new chapter of the log.
+    needs_attack: bool = False  # Its rule cannot run unless an attack is under way.
+
+
+class PhaseMachine:
+    def __init__(self, *phases: Phase) -> None:
+        self.phases = {phase.name: phase for phase in phases}
+        self._events = {
+            phase.name: {trigger: PhaseEntered(name) for trigger, name in phase.exits.items()}
+            for phase in phases
+        }
+
+    def transition(self, phase: str, trigger: str) -> PhaseEntered:
+        """The event that leaves the phase by this trigger."""
+        return self._events[phase][trigger]
+
+    def phases_of_a_round(self) -> list[str]:
+        return [phase.name for phase in self.phases.values() if phase.in_round]

@@ -1,0 +1,76 @@
+"""Remembers what a rule asks and returns, since the forecast and the odds run it very often."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import lru_cache, wraps
+from typing import Any, ParamSpec, cast
+
+from tracker.dice.results import DiceResult
+from tracker.engine.rules.questions import Answer, Asking, Question, ResultT
+
+Arguments = ParamSpec("Arguments")
+
+_MAX_TREES = 128  # For each rule. The tree of two rolls of 2d6 grows to about 150 kB.
+
+
+@dataclass(slots=True)
+class _Node:
+    """Where some answers have led: to a question, or else to the result."""
+
+    answers: tuple[Answer, ...]
+    question: Question | None = None
+    result: Any = None
+    following: dict[Answer, "_Node"] = field(default_factory=dict)
+
+
+def cached_rule(rule: Callable[Arguments, Asking[ResultT]]) -> Callable[Arguments, Asking[ResultT]]:
+    """For a rule that reads only its arguments, which are hashable and given by position.
+
+    Each set of arguments has a tree of answers. Its questions and results are shared between
+    callers, so none may change them.
+    """
+    start = cast(Callable[..., Asking[ResultT]], rule)
+
+    @lru_cache(maxsize=_MAX_TREES)
+    def first_node(*arguments: Any) -> _Node:
+        return _advance(start(*arguments), ())
+
+    @wraps(rule)
+    def cached(*arguments: Any) -> Asking[Any]:
+        node = first_node(*arguments)
+        while node.question is not None:
+            answer = yield node.question
+            if (following := node.following.get(answer)) is None:
+                return (yield from _resume_uncached(start(*arguments), node, answer))
+            node = following
+        return node.result
+
+    return cast(Callable[Arguments, Asking[ResultT]], cached)
+
+
+def _resume_uncached(rule: Asking[Any], node: _Node, answer: Answer) -> Asking[Any]:
+    """From a node at which this answer is new."""
+    next(rule)
+    for earlier in node.answers:
+        rule.send(earlier)
+    while True:
+        following = _advance(rule, (*node.answers, answer))
+        if _is_bare_total(answer):
+            node.following[answer] = following
+        node = following
+        if node.question is None:
+            return node.result
+        answer = yield node.question
+
+
+def _advance(rule: Asking[Any], answers: tuple[Answer, ...]) -> _Node:
+    """Gives the rule the last of the answers, or starts it."""
+    try:
+        return _Node(answers, rule.send(answers[-1]) if answers else next(rule))
+    except StopIteration as finished:
+        return _Node(answers, result=finished.value)
+
+
+def _is_bare_total(answer: Answer) -> bool:
+    """Real rolls are never shared, since `amend` tells equal ones apart by their identity."""
+    return isinstance(answer, DiceResult) and not (answer.faces or answer.typed)

@@ -1,0 +1,1 @@
+"""Runs the rules: which comes next, and how one input is carried through."""

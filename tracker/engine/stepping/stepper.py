@@ -1,0 +1,290 @@
+"""Carries one input through: it applies events, and runs rules until one needs the table.
+
+A paused step is not stored. Its answers so far are, each under its question's key, and the rule is
+run again from its start at each input.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Container
+from typing import NamedTuple
+
+from tracker.dice.notation import Expression
+from tracker.dice.results import DiceResult, roll_dice
+from tracker.dice.rolling import ExpressionResult, roll
+from tracker.dice.seeded import SeededDice
+from tracker.engine.events import Event
+from tracker.engine.events.bookkeeping import (
+    AnswerRemoved,
+    AnswerStored,
+    AutopilotSet,
+    KeptDieUsed,
+    Noted,
+    PendingCommandsChanged,
+)
+from tracker.engine.pending import MAX_AUTOMATIC_ROUNDS, QuestionKey, RuleCommand
+from tracker.engine.rules.questions import (
+    CALLED_TOTAL,
+    Accept,
+    Answer,
+    Choice,
+    PickedOption,
+    Question,
+    Reply,
+    RollRequest,
+    Step,
+    TypedDice,
+    run_rule,
+)
+from tracker.engine.ruleset import Ruleset
+from tracker.engine.state import Fight
+from tracker.engine.stepping.next_step import next_step, upkeep
+from tracker.errors import Refusal, unknown_word
+
+
+class AnsweredQuestion(NamedTuple):
+    key: QuestionKey
+    question: Question
+    answer: Answer
+
+
+class Stepper:
+    """Works on a copy of the fight, so that a refusal at any point changes nothing."""
+
+    def __init__(self, fight: Fight, ruleset: Ruleset, dice_rolled: int) -> None:
+        self.fight = fight.copy()
+        self.ruleset = ruleset
+        self.dice = SeededDice(fight.seed, dice_rolled)
+        self.events: list[Event] = []
+        self.question: Question | None = None
+        self.answered: list[AnsweredQuestion] = []  # So far, in the step that is paused.
+        self.kept_expressions: list[ExpressionResult] = []  # For a step that is played again.
+        self._times_asked: Counter[QuestionKey] = Counter()
+        self._reply: Reply | None = None
+
+    @property
+    def suggested_command(self) -> RuleCommand | None:
+        """On a turn that is still open, what accepting would do."""
+        return self.question.command if isinstance(self.question, Choice) else None
+
+    @property
+    def command_under_way(self) -> RuleCommand | None:
+        """The command whose dice are being asked for, whether typed or taken as a suggestion."""
+        if self.fight.pending_commands:
+            return self.fight.pending_commands[-1]
+        for _, question, answer in self.answered[:1]:
+            if isinstance(question, Choice) and answer == question.suggestion:
+                return question.command
+        return None
+
+    @property
+    def kept_answer(self) -> DiceResult | None:
+        """What fell for the open question before an `amend`."""
+        index = self._kept_index(self.question) if isinstance(self.question, RollRequest) else None
+        return None if index is None else self.fight.kept_dice[index][1]
+
+    def roll_expression(self, expression: Expression) -> ExpressionResult:
+        """For dice that the app rolls with no question, such as those of `roll`."""
+        if self.kept_expressions:
+            return self.kept_expressions.pop(0)
+        return roll(expression, self.dice.face)
+
+    def apply(self, *events: Event) -> None:
+        for event in events:
+            event.apply(self.fight)
+        self.events += events
+
+    def apply_ruling(self, events: list[Event]) -> None:
+        """For the events of a GM's command, which may reopen a decided fight."""
+        self.apply(*events)
+        self.apply(*self.ruleset.after_ruling(self.fight, events))
+
+    def execute(self, command: RuleCommand) -> None:
+        step = self._rule_for(command)
+        if isinstance(step, list):
+            self.apply_ruling(step)
+        else:
+            self.apply(PendingCommandsChanged((*self.fight.pending_commands, command)))
+
+    def reply(self, reply: Reply) -> None:
+        """`advance` gives it to the first question that has no answer."""
+        self._reply = reply
+
+    def skip(self) -> None:
+        fight, question = self.fight, self.question
+        if fight.pending_commands:
+            self._drop_pending_command("is skipped")
+        elif fight.attack:
+            self.apply(*self.ruleset.attacks.skip(fight, fight.attack))
+        elif isinstance(question, RollRequest) and question.skip:
+            self.apply(*question.skip, Noted(f"The {question.purpose} is skipped.", by_gm=False))
+        elif question:
+            first = self.answered[0].question if self.answered else question
+            if isinstance(first, RollRequest):
+                raise Refusal(f"The {first.purpose} roll cannot be skipped.")
+            self._forget_answers(from_depth=0)
+            self.reply(PickedOption(first.skip))
+
+    def stop_autopilot(self) -> None:
+        if self.fight.autopilot:
+            self.apply(AutopilotSet(None))
+
+    def advance(self, must_pause: Callable[[], bool] | None = None) -> bool:
+        """Goes on until a question is open or nothing is left to do, and then returns True.
+
+        `must_pause` is asked between steps. If it says so, call this again to go on.
+        """
+        question = None
+        while not question and (step := self.current_step()) is not None:
+            if isinstance(step, list):
+                self.apply(*step)
+                continue
+            self.answered, self._times_asked = [], Counter()
+            result = run_rule(step, self._answer)
+            if not isinstance(result, list):
+                question = result
+                continue
+            self._finish_step(result)
+            if must_pause and self.fight.autopilot and must_pause():
+                return False
+        if not question:
+            self.answered = []
+            self.stop_autopilot()
+        self._pause(question)
+        return True
+
+    def current_step(self) -> Step | None:
+        """The rule to run now. A pending command that no longer makes sense is dropped here."""
+        fight = self.fight
+        if not fight.pending_commands:
+            return next_step(fight, self.ruleset)
+        if events := upkeep(fight, self.ruleset):
+            return events
+        command = fight.pending_commands[-1]
+        # It goes on without a target who has been removed, if it has another.
+        left = tuple(who_id for who_id in command.who if not fight.combatants[who_id].removed)
+        if left == command.who or (len(left) > 1 and left[0] == command.who[0]):
+            try:
+                step = self._rule_for(command._replace(who=left))
+                if not isinstance(step, list):
+                    return step
+            except Refusal:
+                pass
+        self._drop_pending_command("no longer makes sense, and is dropped")
+        return []
+
+    def _rule_for(self, command: RuleCommand) -> Step:
+        spec = self.ruleset.find_command(command.name)
+        if not spec:
+            raise Refusal(f"The {self.ruleset.name} rules have no {command.name}.")
+        return spec.rule(self.fight, command)
+
+    def _finish_step(self, events: list[Event]) -> None:
+        fight = self.fight
+        stored = [each.key for each in self.answered if each.key in fight.pending_answers]
+        self.apply(*[AnswerRemoved(key, used=True) for key in stored])
+        if fight.pending_commands:
+            self.apply(PendingCommandsChanged(fight.pending_commands[:-1]))
+        self.apply(*events)
+
+    def _pause(self, question: Question | None) -> None:
+        if self._reply is not None and not isinstance(self._reply, Accept):
+            raise Refusal("No roll is asked for now.")
+        fight = self.fight
+        self._forget_answers(len(fight.pending_commands), {each.key for each in self.answered})
+        for key, _, answer in self.answered:
+            if fight.pending_answers.get(key) != answer:
+                self.apply(AnswerStored(key, answer))
+        self.question, self._reply = question, None
+
+    def _drop_pending_command(self, why: str) -> None:
+        *earlier, dropped = self.fight.pending_commands
+        self._forget_answers(from_depth=len(earlier) + 1)
+        self.apply(
+            PendingCommandsChanged(tuple(earlier)), Noted(f"The {dropped.name} {why}.", by_gm=False)
+        )
+
+    def _forget_answers(self, from_depth: int, keep: Container[QuestionKey] = ()) -> None:
+        stale = [k for k in self.fight.pending_answers if k.depth >= from_depth and k not in keep]
+        self.apply(*[AnswerRemoved(key, used=False) for key in stale])
+
+    def _answer(self, question: Question) -> Answer | None:
+        key = self._unique_key(question)
+        answer = self.fight.pending_answers.get(key)
+        if isinstance(question, RollRequest):
+            answer = answer or self._roll(question)
+        elif answer not in question.options:
+            answer = self._choose(question)
+        if answer is not None:
+            self.answered.append(AnsweredQuestion(key, question, answer))
+        return answer
+
+    def _unique_key(self, question: Question) -> QuestionKey:
+        key = question.key(len(self.fight.pending_commands), self.fight.round)
+        repeat = self._times_asked[key]
+        self._times_asked[key] += 1
+        return key._replace(repeat=repeat) if repeat else key
+
+    def _roll(self, request: RollRequest) -> DiceResult | None:
+        reply, self._reply = self._reply, None
+        if reply is None:
+            is_automatic = self._check_autopilot()
+            if self.table_rolls(request) or (request.waits and not is_automatic):
+                return None
+        kept = self._take_kept_dice(request)
+        if reply is None or isinstance(reply, Accept):
+            if request.dice == CALLED_TOTAL and not kept:
+                raise Refusal("Type the total that its player calls out.")
+            return kept or roll_dice(request.dice, self.dice.face)
+        return request.read(reply.text)
+
+    def _take_kept_dice(self, request: RollRequest) -> DiceResult | None:
+        if (index := self._kept_index(request)) is None:
+            return None
+        _, kept = self.fight.kept_dice[index]
+        self.apply(KeptDieUsed(index))
+        return kept
+
+    def _kept_index(self, request: RollRequest) -> int | None:
+        for index, (key, _) in enumerate(self.fight.kept_dice):
+            if key.covers(request.roll_key(self.fight.round)):
+                return index
+        return None
+
+    def _choose(self, choice: Choice) -> str | None:
+        reply = self._reply
+        if reply is None:
+            return choice.suggestion if self._check_autopilot() else None
+        if isinstance(reply, TypedDice):
+            if not choice.first_roll:
+                raise Refusal(f"No roll is asked for now. {choice.number_hint}".strip())
+            return choice.suggestion  # The dice are kept for the roll that follows.
+        self._reply = None
+        if isinstance(reply, Accept):
+            return choice.suggestion
+        if reply.text not in choice.options:
+            raise unknown_word("option", reply.text, choice.options)
+        return reply.text
+
+    def table_rolls(self, request: RollRequest) -> bool:
+        if request.called:
+            return True
+        if self.fight.dice_mode == "players":
+            return request.who is not None and self.fight.combatants[request.who].player
+        return self.fight.dice_mode == "table"
+
+    def _check_autopilot(self) -> bool:
+        """Whether it goes on. It is switched off once it has reached its goal."""
+        fight = self.fight
+        if not (autopilot := fight.autopilot):
+            return False
+        in_time = fight.round < autopilot.until_round
+        if autopilot.goal == "auto":
+            if in_time or fight.decided:
+                return True
+            self.apply(Noted(f"No result after {MAX_AUTOMATIC_ROUNDS} rounds.", by_gm=False))
+        elif (
+            in_time and not fight.decided and (not autopilot.group or fight.turn in autopilot.group)
+        ):
+            return True
+        self.stop_autopilot()
+        return False

@@ -1,0 +1,1 @@
+"""Attacks, spells, abilities and hazards, and how their dice are rolled."""

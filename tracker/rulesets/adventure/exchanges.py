@@ -1,0 +1,63 @@
+"""The test phase: the pairs fight one after another."""
+
+from functools import lru_cache
+
+from tracker.engine.combatants.attack import Attack, Pair, pair_of
+from tracker.engine.events import Event
+from tracker.engine.events.combat import Engaged
+from tracker.engine.pending import RuleCommand
+from tracker.engine.rules.phases import PHASE_DONE
+from tracker.engine.rules.questions import Step
+from tracker.errors import Refusal
+from tracker.rulesets.adventure.actions.attacks import ATTACKS
+from tracker.rulesets.adventure.melee.locks import has_enemy_in_reach
+from tracker.rulesets.adventure.phases import DAMAGE, MACHINE, MOVE, TEST
+from tracker.rulesets.adventure.sheet import AdventureFight
+from tracker.rulesets.adventure.turns import turn_loss_test
+from tracker.rulesets.common.hiding import offer_reveal
+from tracker.rulesets.common.rounds import next_to_act
+
+
+def test_step(fight: AdventureFight) -> Step:
+    if fight.attack:
+        return ATTACKS.test_step(fight)
+    if fight.hidden_ids and (offer := offer_reveal(fight, has_enemy_in_reach)):
+        return offer
+    fought = fight.fought
+    for pair in fight.pairs:
+        if pair not in fought:
+            return [_engage(fight, pair)]
+    return [MACHINE.transition(TEST, PHASE_DONE)]
+
+
+def _engage(fight: AdventureFight, pair: Pair) -> Engaged:
+    first, second = fight.in_turn_order(pair)
+    return _melee_between(first.id, second.id)
+
+
+@lru_cache(maxsize=4096)  # The forecast asks for the same few again and again.
+def _melee_between(first: int, second: int) -> Engaged:
+    return Engaged(Attack(first, second, "melee"))
+
+
+def attack(fight: AdventureFight, command: RuleCommand) -> list[Event]:
+    """On a turn it is a shot. In the melee it picks the pair that fights next."""
+    if fight.turn is not None or fight.phase not in (TEST, DAMAGE):
+        return ATTACKS.begin(fight, command)
+    if fight.phase == DAMAGE:
+        raise Refusal("A blow has landed. Roll its damage first, or skip it with next.")
+    if not command.who or command.words or command.numbers:
+        raise Refusal("In the melee, attack WHO picks the pair that fights next, and no more.")
+    for pair in fight.pairs:
+        if pair not in fight.fought and set(command.who) <= set(pair):
+            return [_engage(fight, pair)]
+    raise Refusal(f"{fight.combatants[command.who[0]].name} has no test left in this round.")
+
+
+def up_next(fight: AdventureFight) -> tuple[int, ...]:
+    if fight.turn is not None or fight.phase == MOVE:
+        return next_to_act(fight, turn_loss_test(fight))
+    if not fight.attack:
+        return ()
+    current = pair_of(*fight.attack.both)
+    return next((pair for pair in fight.pairs if pair not in fight.fought and pair != current), ())

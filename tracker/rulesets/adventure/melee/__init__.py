@@ -1,0 +1,1 @@
+"""Who is locked with whom."""

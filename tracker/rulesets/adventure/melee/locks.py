@@ -1,0 +1,44 @@
+"""Who is locked in melee: anyone with an enemy in reach, unless freed or on the flank."""
+
+from collections.abc import Callable
+
+from tracker.engine.combatants.combatant import Combatant
+from tracker.engine.combatants.sheet import SheetT
+from tracker.engine.state import Fight
+from tracker.rulesets.adventure.melee.front import can_be_locked, front, has_front
+from tracker.rulesets.adventure.sheet import AdventureFight
+
+
+def targetable_enemies(fight: Fight[SheetT], who: Combatant) -> list[Combatant[SheetT]]:
+    """One on the flank has only its target for an enemy, and is ignored by all others."""
+    if who.flanking is not None:
+        target = fight.combatants[who.flanking]
+        return [target] if target.in_play and target.side != who.side else []
+    return [enemy for enemy in fight.enemies_of(who) if enemy.flanking in (None, who.id)]
+
+
+def has_enemy_in_reach(fight: Fight, who: Combatant) -> bool:
+    return any(fight.battlefield.in_reach(who, enemy) for enemy in targetable_enemies(fight, who))
+
+
+def is_locked(fight: AdventureFight, who: Combatant) -> bool:
+    return lock_test(fight)(fight, who)
+
+
+def lock_test(fight: AdventureFight) -> Callable[[Fight, Combatant], bool]:
+    """For asking about many, while nothing changes."""
+    if not has_front(fight):
+        return _is_in_reach_of_an_enemy
+    fighting = front(fight)
+    return lambda _, who: bool(who.opponents) or who.id in fighting
+
+
+def _is_in_reach_of_an_enemy(fight: Fight, who: Combatant) -> bool:
+    if who.opponents:
+        return True
+    if can_be_locked(who):
+        side, in_reach = who.side, fight.battlefield.in_reach
+        for other in fight.order:
+            if other.side != side and in_reach(who, other) and can_be_locked(other):
+                return True
+    return False

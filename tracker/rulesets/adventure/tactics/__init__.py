@@ -1,0 +1,1 @@
+"""Where one who keeps formation stands, and where one on a map goes."""

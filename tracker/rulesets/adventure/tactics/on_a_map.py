@@ -1,0 +1,114 @@
+"""Where it is suggested that somebody goes on a map."""
+
+from tracker.engine.battlefield.grid import MapBattlefield
+from tracker.engine.battlefield.protocol import Mover
+from tracker.engine.combatants.combatant import Place
+from tracker.rulesets.adventure.derived_stats import derived_stats
+from tracker.rulesets.adventure.melee import roles
+from tracker.rulesets.adventure.ranges import RANGES
+from tracker.rulesets.adventure.sheet import AdventureCombatant, AdventureFight
+from tracker.rulesets.adventure.tactics import formation
+
+_WAYS_FROM_A_NARROW = 2
+
+
+def suggested_square(
+    fight: AdventureFight,
+    ground: MapBattlefield,
+    who: AdventureCombatant,
+    enemy: AdventureCombatant,
+    in_formation: bool,
+) -> Place:
+    """`enemy` is the nearest. Its own square means that it stays."""
+    mover = RANGES.mover(fight, who)
+    fighters = formation.fighters_among(formation.friends_of(fight, who)) if in_formation else []
+    stays_back = roles.stays_back(who) and any(_is_of_use(fight, ground, each) for each in fighters)
+    to_its_place, is_exposed = mover.move_left, False
+    if stays_back and ground.can_see(who, enemy):
+        to_its_place, is_exposed = formation.way_behind_the_front(fight, who, enemy, fighters)
+
+    shoots = who.sheet.can_shoot and who.flanking is None
+    if shoots and (
+        place := ground.place_to_shoot_from(mover, is_exposed, fight.options.is_own_cover_free)
+    ):
+        return place
+    if is_exposed:
+        return ground.place_to_back_off_to(mover, -to_its_place)
+    if shoots and (move := ground.advance_to_a_view(mover)):
+        return move.end
+    if not (shoots or stays_back):
+        shooters = [each for each in fight.enemies_of(who) if roles.stays_back(each)]
+        if move := ground.shelter(mover, shooters, who.ability_range):
+            return move.end
+    if stays_back:
+        move = ground.advance(mover, max(0, to_its_place))
+        return move.start if move.stopped_by else move.end
+    if in_formation and _should_hold_the_narrows(fight, ground, mover, who, enemy):
+        return ground.place_of(who)
+    return _advance_with(fight, ground, mover, who, enemy, fighters)
+
+
+def _is_of_use(fight: AdventureFight, ground: MapBattlefield, fighter: AdventureCombatant) -> bool:
+    """To wait behind one who cannot get past could last for ever."""
+    if fighter.opponents or formation.never_moves(fight, fighter):
+        return True
+    mover = RANGES.mover(fight, fighter)._replace(
+        move_left=derived_stats(fight, fighter).move, has_moved=False
+    )
+    move = ground.advance(mover, mover.move_left)
+    return bool(move.length or move.stopped_by)
+
+
+def _should_hold_the_narrows(
+    fight: AdventureFight,
+    ground: MapBattlefield,
+    mover: Mover,
+    who: AdventureCombatant,
+    enemy: AdventureCombatant,
+) -> bool:
+    """The outnumbered do not step out of a door or a passage to meet those who are coming."""
+    steps = ground.terrain.steps
+    if len(steps(ground.place_of(who))) > _WAYS_FROM_A_NARROW:
+        return False
+    is_outnumbered = len(mover.enemies) > 1 + len(formation.friends_of(fight, who))
+    leaves_it = len(steps(ground.advance(mover, mover.move_left).end)) > _WAYS_FROM_A_NARROW
+    return is_outnumbered and leaves_it and _can_wait_for(fight, ground, who, enemy)
+
+
+def _advance_with(
+    fight: AdventureFight,
+    ground: MapBattlefield,
+    mover: Mover,
+    who: AdventureCombatant,
+    enemy: AdventureCombatant,
+    fighters: list[AdventureCombatant],
+) -> Place:
+    """Until the melee begins, it keeps the pace of the fighters beside it."""
+    at_full_speed = ground.advance(mover, mover.move_left)
+    if not fighters or any(friend.opponents for friend in fighters):
+        return at_full_speed.end
+    pace = mover.move_left
+    for friend in fighters:
+        if ground.distance(who, friend) > formation.TOGETHER or not ground.can_see(who, friend):
+            continue
+        if not formation.never_moves(fight, friend):
+            pace = min(pace, derived_stats(fight, friend).move)
+        elif _can_wait_for(fight, ground, who, enemy):
+            return at_full_speed.start
+    if at_full_speed.stopped_by or pace == mover.move_left:
+        return at_full_speed.end
+    slowly = ground.advance(mover, pace)
+    return slowly.end if slowly.length else at_full_speed.end
+
+
+def _can_wait_for(
+    fight: AdventureFight,
+    ground: MapBattlefield,
+    who: AdventureCombatant,
+    enemy: AdventureCombatant,
+) -> bool:
+    """Not if the enemy is shut out, nor if it has arrived."""
+    theirs = RANGES.mover(fight, enemy)
+    has_arrived = any(ground.in_reach(enemy, each) for each in theirs.enemies)
+    is_coming = not has_arrived and ground.can_get_at_an_enemy(theirs)
+    return is_coming and formation.will_all_come(fight, who)

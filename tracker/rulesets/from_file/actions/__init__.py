@@ -1,0 +1,1 @@
+"""Attacks, abilities and damage, by the formulas of a game from a file."""

@@ -1,0 +1,98 @@
+"""Turns `attack WHO …` into an attack: its target, its weapon, and any advantage."""
+
+from tracker.engine.combatants.attack import Attack
+from tracker.engine.rolls import Modifier
+from tracker.engine.rules.commands import ANYWAY, check_sight
+from tracker.errors import Refusal, unknown_word
+from tracker.rulesets.from_file.actions.arsenal import Arsenal
+from tracker.rulesets.from_file.game.sheet import Fighter, GameFight
+from tracker.rulesets.from_file.game.weapons import Weapon
+from tracker.text import fold, starts_words_of
+
+ADVANTAGES = {"advantage": 1, "disadvantage": -1}
+SHORT_FORMS = {"adv": "advantage", "dis": "disadvantage", "disadv": "disadvantage"}
+COVER = "cover"
+
+
+def routine_against(
+    arsenal: Arsenal, fight: GameFight, who: Fighter, target: Fighter
+) -> tuple[Weapon, ...]:
+    close, far = arsenal.routines(who)
+    if close and (
+        not far
+        or any(arsenal.reaches(fight, who, each, target) for each in close if not each.range)
+    ):
+        return close
+    return close if close and fight.battlefield.in_reach(who, target) else far
+
+
+def next_weapon(arsenal: Arsenal, fight: GameFight, who: Fighter, target: Fighter) -> Weapon | None:
+    """The one that is due in its routine."""
+    routine = routine_against(arsenal, fight, who, target)
+    made = fight.attacks_made if who.id == fight.turn else 0
+    return routine[min(made, len(routine) - 1)] if routine else None
+
+
+def preferred_target(fight: GameFight, who: Fighter, enemies: list[Fighter]) -> Fighter | None:
+    """The one that it last attacked, or else the nearest of those whom fewest others attack."""
+    for enemy in enemies:
+        if enemy.id == who.last_target:
+            return enemy
+    attackers = {enemy.id: 0 for enemy in enemies}
+    for each in fight.order:
+        if each.in_play and each.last_target in attackers:
+            attackers[each.last_target] += 1
+    fewest = min(attackers.values(), default=0)
+    return fight.battlefield.nearest(
+        who, [each for each in enemies if attackers[each.id] == fewest]
+    )
+
+
+def aimed_attack(
+    arsenal: Arsenal,
+    fight: GameFight,
+    who: Fighter,
+    target: Fighter,
+    words: tuple[str, ...],
+    bonus: int,
+) -> Attack:
+    name = ""
+    if words:
+        words = tuple(SHORT_FORMS.get(word, word) for word in words)
+        name = " ".join(word for word in words if word not in (*ADVANTAGES, ANYWAY, COVER))
+    weapon = named_weapon(arsenal, who, name) if name else next_weapon(arsenal, fight, who, target)
+    if not weapon:
+        raise Refusal(
+            f"{who.name} has no attack. To give it one: set #{who.id} attacks bite +2 1d4"
+        )
+    if (
+        ANYWAY not in words
+        and not arsenal.calls_totals(who)
+        and not arsenal.reaches(fight, who, weapon, target)
+    ):
+        check_sight(fight, who, target)
+        gap = f"{fight.battlefield.distance(who, target)} {fight.unit}"
+        raise Refusal(
+            f"{target.name} is {gap} away, too far for the {weapon.name or 'attack'}. "
+            f"To overrule, add the word {ANYWAY}."
+        )
+    changes = [(word, ADVANTAGES[word]) for word in ADVANTAGES if word in words]
+    if COVER in words or fight.has_cover(who, target):
+        changes.append((COVER, 1))
+    if bonus:
+        changes.append(("GM", bonus))
+    return attack_with(who, target, weapon, tuple(changes))
+
+
+def attack_with(
+    who: Fighter, target: Fighter, weapon: Weapon, circumstances: tuple[Modifier, ...] = ()
+) -> Attack:
+    return Attack(who.id, target.id, "strike", (), None, weapon.name, circumstances)
+
+
+def named_weapon(arsenal: Arsenal, who: Fighter, name: str) -> Weapon:
+    weapons = arsenal.listed(who)
+    alike = [each for each in weapons if fold(each.name) == fold(name)]
+    if alike := alike or [each for each in weapons if starts_words_of(each.name, name)]:
+        return alike[0]
+    raise unknown_word(f"attack of {who.name}", name, [each.name for each in weapons])

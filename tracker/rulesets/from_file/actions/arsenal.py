@@ -1,0 +1,64 @@
+"""Which attacks a turn holds, and whom each can reach."""
+
+from tracker.rulesets.from_file.game.calculator import Calculator, cache_of
+from tracker.rulesets.from_file.game.definition import Definition
+from tracker.rulesets.from_file.game.sheet import Fighter, GameFight
+from tracker.rulesets.from_file.game.weapons import Routines, Weapon
+
+_MAX_ATTACKS_A_TURN = 20
+# For one who lists none: the game's own attack, or whatever its player calls out.
+UNNAMED = Weapon.model_construct(name="", damage="0")
+
+
+class Arsenal:
+    def __init__(self, game: Definition, calculator: Calculator) -> None:
+        self._rule, self._calculator = game.attack, calculator
+        self._game_lists_attacks = game.lists_attacks
+        self.reach = (
+            game.movement.measure.reach if game.movement.reach is None else game.movement.reach
+        )
+
+    def listed(self, who: Fighter) -> tuple[Weapon, ...]:
+        return who.sheet.attacks if self._game_lists_attacks else ()
+
+    def weapon_of(self, who: Fighter, name: str) -> Weapon:
+        for weapon in self.listed(who):
+            if weapon.name == name:
+                return weapon
+        return UNNAMED if name else (*self.routines(who).far, UNNAMED)[0]
+
+    def calls_totals(self, who: Fighter) -> bool:
+        return self._game_lists_attacks and who.player and not who.sheet.attacks
+
+    def routines(self, who: Fighter) -> Routines:
+        cache = cache_of(who)
+        cache.routines = cache.routines or self._work_out(who)
+        return cache.routines
+
+    def _work_out(self, who: Fighter) -> Routines:
+        if not self._rule:
+            return Routines((), ())
+        if weapons := self.listed(who):
+            close = [each for each in weapons if each.is_close]
+            far = [each for each in weapons if not each.is_close]
+            return Routines(
+                _routine(close), _routine(far or [each for each in close if each.range])
+            )
+        if self._game_lists_attacks and not who.player:
+            return Routines((), ())
+        count = max(0, min(self._calculator.number(self._rule.count, who), _MAX_ATTACKS_A_TURN))
+        reach = self._calculator.number(self._rule.range, who)
+        far_one = (UNNAMED.changed(range=reach),) if reach > self.reach else ()
+        return Routines(() if far_one else (UNNAMED,) * count, far_one * count)
+
+    def reaches(self, fight: GameFight, who: Fighter, weapon: Weapon, target: Fighter) -> bool:
+        battlefield = fight.battlefield
+        if battlefield.in_reach(who, target):
+            return True
+        farthest = max(weapon.range or 0, weapon.reach or self.reach)
+        return battlefield.distance(who, target) <= farthest and battlefield.can_see(who, target)
+
+
+def _routine(weapons: list[Weapon]) -> tuple[Weapon, ...]:
+    made = tuple(each for each in weapons for _ in range(each.count))
+    return made[:_MAX_ATTACKS_A_TURN] or tuple(weapons[:1])

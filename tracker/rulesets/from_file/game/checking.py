@@ -1,0 +1,214 @@
+"""Finds all that is wrong with a game's file, before anybody plays it."""
+
+from collections.abc import Iterable, Iterator
+from graphlib import CycleError, TopologicalSorter
+from typing import Any, NamedTuple
+
+from pydantic import ValidationError
+
+from tracker.dice.evaluation import MAX_PARTS, MAX_SEPARATE_ROLLS, TooManyRolls, plan_roll
+from tracker.dice.formulas import Dice, Name, is_name, nodes_of, parse_formula
+from tracker.engine.combatants.combatant import Profile
+from tracker.engine.combatants.sheet import Sheet
+from tracker.errors import Refusal, unknown_word
+from tracker.files.validation import NestedErrors
+from tracker.rulesets.from_file.game import definition as models
+from tracker.rulesets.from_file.game.definition import DOUBLE, DOUBLE_DICE, Definition, stat_kind
+from tracker.rulesets.from_file.game.sheet import MAX_STAT, default_as_read, fields_in_use
+from tracker.text import keyword, quoted
+
+Location = tuple[str, ...]  # The keys that lead to a value.
+
+# Every entry has these fields, under these spellings, or formulas and conditions have the words.
+_TAKEN = {
+    *Profile.__dataclass_fields__,
+    "lp",
+    "hp",
+    "health",
+    "count",
+    "qty",
+    "at",
+    "from",
+    "wounds",
+    "max",
+    "pc",
+    "note",
+    "ability",
+}
+_TAKEN -= {"initiative", "sheet", "entered_as"}
+_TAKEN |= {"test", "save", "stat", "difficulty", "distance", "target", "attack", "helpless"}
+_OF_ANYBODY = ("life", "max_life")
+_MODELS: dict[str, Any] = {
+    "initiative": models.InitiativeRule,
+    "attack": models.AttackRule,
+    "save": models.SaveRule,
+    "movement": models.MovementRule,
+    "dying": models.DyingRule,
+}
+
+
+class _Use(NamedTuple):
+    where: Location
+    text: str | None
+    extra_names: Iterable[str] = ()
+    may_roll: bool = True
+
+
+def checked_definition(document: dict[str, Any]) -> Definition:
+    try:
+        game = Definition.model_validate(document)
+    except ValidationError as invalid:
+        raise NestedErrors(map(_in_words, invalid.errors())) from None
+    if errors := [*_name_errors(game), *_cycles(game)] or [
+        *_formula_errors(game),
+        *_other_errors(game),
+    ]:
+        raise NestedErrors(errors)
+    return game
+
+
+def _in_words(error: Any) -> tuple[Location, str]:
+    where = tuple(str(part) for part in error["loc"] if part not in ("effects", "[key]"))
+    if error["type"] == "extra_forbidden":
+        model = _MODELS[where[0]] if len(where) > 1 else Definition
+        return where, str(unknown_word("field", where[-1], model.model_fields))
+    if error["type"] == "missing":
+        return where, "It is missing."
+    if error["type"] in ("model_type", "dict_type"):
+        return where, f"Write it as a table, under a line [{'.'.join(where)}]."
+    return where, error["msg"].removeprefix("Value error, ").rstrip(".") + "."
+
+
+def _name_errors(game: Definition) -> Iterator[tuple[Location, str]]:
+    taken = _TAKEN | {keyword(game.life)} | (fields_in_use(game) - {"initiative"})
+    for table, names in (("stats", game.stats), ("derived", game.derived)):
+        for name in names:
+            if not is_name(name) or name.startswith(("_", "model_")):
+                yield (table, name), "A name is letters, digits and _, and does not look like dice."
+            elif name in taken or hasattr(Sheet, name):
+                yield (table, name), "The tracker has its own use for that name. Choose another."
+            elif table == "derived" and name in game.stats:
+                yield (table, name), "It is a stat already."
+    for name, default in game.stats.items():
+        if not isinstance(default, str) and not (type(default) is int and abs(default) <= MAX_STAT):
+            yield ("stats", name), f"A default is a whole number up to {MAX_STAT:,}, dice or text."
+        elif _reads_other_stats(game, name):
+            yield ("stats", name), "A default cannot read other stats. Put it under [derived]."
+        else:
+            try:
+                default_as_read(game, name)
+            except ValidationError as invalid:
+                yield ("stats", name), _in_words(invalid.errors()[0])[1]
+
+
+def _reads_other_stats(game: Definition, name: str) -> bool:
+    """Text such as `half-orc` parses as a formula too, but names no stat."""
+    try:
+        names = parse_formula(str(game.stats[name])).names
+    except Refusal:
+        return False
+    return bool(names) and set(names) <= set(game.number_names)
+
+
+def _cycles(game: Definition) -> Iterator[tuple[Location, str]]:
+    try:
+        _in_dependency_order(game)
+    except CycleError as error:
+        circle = error.args[1][::-1]
+        yield ("derived", circle[0]), f"It depends on itself: {' → '.join(circle)}."
+
+
+def _in_dependency_order(game: Definition) -> list[str]:
+    needs = {name: parse_formula(text).names for name, text in game.derived.items()}
+    return [name for name in TopologicalSorter(needs).static_order() if name in needs]
+
+
+def _uses(game: Definition) -> Iterator[_Use]:
+    own_life = (*_OF_ANYBODY, keyword(game.life))
+    yield from (_Use(("derived", name), text) for name, text in game.derived.items())
+    yield _Use(("initiative", "roll"), game.initiative.roll)
+    yield _Use(("initiative", "ties"), game.initiative.ties, may_roll=False)
+    yield _Use(("armour",), game.armour, may_roll=False)
+    yield _Use(("movement", "move"), game.movement.move, may_roll=False)
+    if attack := game.attack:
+        of_target = [f"target.{name}" for name in (*game.number_names, *own_life)]
+        listed = ["attack.bonus", "attack.damage"] if game.lists_attacks else []
+        names = [*own_life, *of_target, *listed, "distance"]
+        for field in ("roll", "against", "damage", "critical", "fumble", "critical_damage"):
+            if (text := getattr(attack, field)) not in (DOUBLE, DOUBLE_DICE):
+                yield _Use(("attack", field), text, names, field not in ("critical", "fumble"))
+        yield _Use(("attack", "count"), attack.count, may_roll=False)
+        yield _Use(("attack", "range"), attack.range, may_roll=False)
+    if save := game.save:
+        yield from (_Use(("save", "stats", name), text) for name, text in save.stats.items())
+        for field in ("roll", "against"):
+            yield _Use(("save", field), getattr(save, field), (*own_life, "stat", "difficulty"))
+    if game.dying:
+        yield _Use(("dying", "roll"), game.dying.roll)
+    for name, condition in game.conditions.items():
+        yield _Use(("conditions", name), condition.reminder_number, ["damage"], may_roll=False)
+
+
+def _formula_errors(game: Definition) -> Iterator[tuple[Location, str]]:
+    # For each name that holds dice: how many parts it has when it is written out.
+    sizes = {name: 3 for name, value in game.stats.items() if stat_kind(value) == "dice"}
+    sizes["attack.damage"] = 3
+
+    def size_with_dice(text: str) -> int:
+        nodes = nodes_of(parse_formula(text).tree)
+        inlined = sum(
+            sizes.get(n.name.removeprefix("target."), 0) for n in nodes if isinstance(n, Name)
+        )
+        return len(nodes) + inlined if inlined or any(isinstance(n, Dice) for n in nodes) else 0
+
+    for name in _in_dependency_order(game):
+        sizes[name] = size_with_dice(game.derived[name])
+    for where, text, extra_names, may_roll in _uses(game):
+        if text is None:
+            continue
+        known = [*game.number_names, *extra_names]
+        for name in parse_formula(text).names:
+            if name.removeprefix("target.") in game.stats and name not in known and "." not in name:
+                yield where, f"{quoted(name)} is text, and no number."
+            elif name not in known:
+                yield where, str(unknown_word("name", name, known))
+        if size_with_dice(text) and not may_roll:
+            yield where, "It cannot have dice."
+        elif size_with_dice(text) > MAX_PARTS:
+            yield where, f"Written out, it has more than the limit of {MAX_PARTS} parts."
+        elif _needs_too_many_rolls(text):
+            yield where, f"It needs more than the limit of {MAX_SEPARATE_ROLLS} separate rolls."
+
+
+def _needs_too_many_rolls(text: str) -> bool:
+    formula = parse_formula(text)
+    try:
+        plan_roll(formula, (1,) * len(formula.names))
+    except Refusal as refusal:  # Any other may be due to these made-up values.
+        return isinstance(refusal, TooManyRolls)
+    return False
+
+
+def _other_errors(game: Definition) -> Iterator[tuple[Location, str]]:
+    names = [*game.stats, *game.derived]
+    listed = [
+        *[(("required",), name, list(game.stats)) for name in game.required],
+        *[(("card",), name, names) for name in game.card or ()],
+        *[(("spellings", name), name, [*names, *fields_in_use(game)]) for name in game.spellings],
+        *[(("extra_actions",), name, game.number_names) for name in [game.extra_actions] if name],
+    ]
+    yield from (
+        (at, str(unknown_word("stat", name, known)))
+        for at, name, known in listed
+        if name not in known
+    )
+    for name, condition in game.conditions.items():
+        for effect in condition.effects.keys() - set(game.effects):
+            yield ("conditions", name, effect), str(unknown_word("effect", effect, game.effects))
+    if attack := game.attack:
+        if (attack.roll is None) != (attack.against is None):
+            given, lacking = ("roll", "against") if attack.roll else ("against", "roll")
+            yield ("attack", given), f"It needs {lacking} beside it."
+        for field in ("critical", "fumble", "advantage"):
+            if getattr(attack, field) and not attack.roll:
+                yield ("attack", field), "It needs a roll."

@@ -1,0 +1,213 @@
+"""What a game's file may say. See docs/games.md."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BeforeValidator, Field
+
+from tracker.dice.formulas import parse_formula
+from tracker.engine.battlefield.units import FEET, METRES, SQUARES, Unit
+from tracker.engine.rolls import Modifier
+from tracker.errors import Refusal
+from tracker.files.fields import Bonus, Flag, Name, Notes, StrictModel, int_between, one_of
+from tracker.text import clean_text, join_words, keyword, quoted
+
+MAX_NAMES = 100  # Of stats, of derived values, and of conditions.
+
+Comparison = Literal["at least", "above", "at most", "below"]
+_COMPARISONS = ("at least", "above", "at most", "below")
+_UNITS = {
+    "m": METRES,
+    "metres": METRES,
+    "meters": METRES,
+    "ft": FEET,
+    "feet": FEET,
+    "squares": SQUARES,
+}
+DOUBLE, DOUBLE_DICE = "double", "double dice"
+
+
+def _read_formula(value: object) -> str:
+    if isinstance(value, bool) or not isinstance(value, int | str):
+        raise ValueError("must be a formula in quotes, or a whole number")
+    try:
+        return parse_formula(clean_text(str(value))).text
+    except Refusal as refusal:
+        raise ValueError(str(refusal)) from None
+
+
+def _read_comparison(value: object) -> str:
+    if (words := keyword(str(value)).replace("_", " ")) not in _COMPARISONS:
+        raise ValueError(f"{quoted(value)} is not {join_words(_COMPARISONS, 'or')}")
+    return words
+
+
+def _read_critical_damage(value: object) -> str:
+    words = keyword(str(value)).replace("_", " ")
+    return words if words in (DOUBLE, DOUBLE_DICE) else _read_formula(value)
+
+
+def _read_words(value: object) -> list[str]:
+    items = value if isinstance(value, list | tuple) else str(value).split(",")
+    return [keyword(str(item)) for item in items]
+
+
+FormulaText = Annotated[str, BeforeValidator(_read_formula)]
+Words = Annotated[tuple[str, ...], BeforeValidator(_read_words), Field(max_length=MAX_NAMES)]
+_Hits = Annotated[Comparison, BeforeValidator(_read_comparison)]
+_Number = Annotated[int, int_between(-9_999, 9_999)]
+
+
+class InitiativeRule(StrictModel):
+    roll: FormulaText = "0"
+    by: Annotated[
+        Literal["combatant", "kind", "side"], BeforeValidator(one_of("combatant", "kind", "side"))
+    ] = "combatant"
+    each_round: Flag = False
+    lowest_first: Flag = False
+    ties: FormulaText = "0"
+
+
+class AttackRule(StrictModel):
+    roll: FormulaText | None = None
+    against: FormulaText | None = None
+    hits: _Hits = "at least"
+    damage: FormulaText
+    count: FormulaText = "1"
+    range: FormulaText = "0"
+    critical: FormulaText | None = None
+    fumble: FormulaText | None = None
+    critical_damage: Annotated[str, BeforeValidator(_read_critical_damage)] = DOUBLE
+    advantage: Flag = False
+    cover: Bonus = 2
+
+
+class SaveRule(StrictModel):
+    stats: Annotated[
+        dict[Annotated[str, AfterValidator(keyword)], FormulaText],
+        BeforeValidator(
+            lambda value: {each: each for each in value} if isinstance(value, list) else value
+        ),
+        Field(min_length=1, max_length=MAX_NAMES),
+    ]
+    roll: FormulaText
+    against: FormulaText = "difficulty"
+    hits: _Hits = "at least"
+
+
+class MovementRule(StrictModel):
+    unit: Annotated[str, BeforeValidator(one_of(*_UNITS))] = "m"
+    move: FormulaText | None = None
+    reach: Annotated[int, int_between(0, 999)] | None = None
+
+    @property
+    def measure(self) -> Unit:
+        return _UNITS[self.unit]
+
+
+class DyingRule(StrictModel):
+    roll: FormulaText
+    succeeds: _Number
+    needed: Annotated[int, int_between(1, 9)] = 3
+    wakes: _Number | None = None
+    fails_twice: _Number | None = None
+
+
+class ConditionRule(StrictModel):
+    """In the file, its effects stand beside its other fields."""
+
+    effects: dict[str, Annotated[int, int_between(-99, 99)]] = {}
+    helpless: Flag = False
+    spellings: Words = ()
+    reminder: Notes = ""
+    reminder_number: FormulaText | None = None
+
+
+def _gather_effects(value: object) -> object:
+    if not isinstance(value, dict):
+        return value
+    own = {key: each for key, each in value.items() if key in ConditionRule.model_fields}
+    effects = {keyword(key): each for key, each in value.items() if key not in own}
+    return own | {"effects": effects | own.get("effects", {})} if effects else own
+
+
+def _as_initiative(value: object) -> object:
+    return value if isinstance(value, dict) else {"roll": value}
+
+
+_Names: Any = Field(default_factory=dict, max_length=MAX_NAMES)
+_Keyword = Annotated[str, AfterValidator(keyword)]
+
+
+class Definition(StrictModel):
+    name: Name
+    summary: Notes = ""
+    life: Annotated[Name, Field(max_length=20)] = "HP"
+    initiative: Annotated[InitiativeRule, BeforeValidator(_as_initiative)] = InitiativeRule()
+    required: Words = ()
+    card: Words | None = None
+    further_columns: Flag = False
+    damage_types: Words = ()
+    armour: FormulaText = "0"
+    temporary_life: Flag = False
+    extra_actions: _Keyword | None = None
+
+    stats: dict[_Keyword, Any] = _Names
+    derived: dict[_Keyword, FormulaText] = _Names
+    spellings: dict[_Keyword, Words] = _Names
+    attack: AttackRule | None = None
+    save: SaveRule | None = None
+    movement: MovementRule = MovementRule()
+    dying: DyingRule | None = None
+    conditions: dict[Name, Annotated[ConditionRule, BeforeValidator(_gather_effects)]] = _Names
+
+    @property
+    def lists_attacks(self) -> bool:
+        """Each combatant has its own, which the formulas read as `attack.bonus` and the like."""
+        formulas = [self.attack.roll, self.attack.damage] if self.attack else []
+        names = [name for text in formulas if text for name in parse_formula(text).names]
+        return any(name.startswith("attack.") for name in names)
+
+    @property
+    def number_names(self) -> list[str]:
+        """The stats and derived values that a formula may use."""
+        return [name for name, value in self.stats.items() if stat_kind(value) != "text"] + [
+            *self.derived
+        ]
+
+    @property
+    def effects(self) -> tuple[str, ...]:
+        effects = ["test", "damage", "protection"] if self.attack else []
+        if self.attack and self.attack.advantage:
+            effects += ["advantage", "exposed_near", "exposed_far"]
+        if self.attack and self.attack.critical:
+            effects.append("critical_near")
+        if self.save:
+            effects += ["test", "save"]
+        return tuple(dict.fromkeys(effects + self.number_names))
+
+
+def stat_kind(default: object) -> Literal["number", "dice", "text"]:
+    if not isinstance(default, str):
+        return "number"
+    try:
+        return "text" if parse_formula(default).names else "dice"
+    except Refusal:
+        return "text"
+
+
+def is_roll_under(hits: Comparison) -> bool:
+    return hits in ("at most", "below")
+
+
+def worst_success(hits: Comparison, against: int) -> int:
+    """The worst total that still succeeds."""
+    return against + {"above": 1, "below": -1}.get(hits, 0)
+
+
+def is_as_good_as(hits: Comparison, total: int, mark: int) -> bool:
+    return total <= mark if is_roll_under(hits) else total >= mark
+
+
+def in_favour(hits: Comparison, modifiers: list[Modifier]) -> list[Modifier]:
+    """Where low rolls are good, what helps is taken off the roll."""
+    return [(name, -amount) for name, amount in modifiers] if is_roll_under(hits) else modifiers

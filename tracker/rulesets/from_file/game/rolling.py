@@ -1,0 +1,83 @@
+"""Asks for a formula's dice, and adds them up."""
+
+import re
+from dataclasses import replace
+from functools import lru_cache
+from typing import NamedTuple
+
+from tracker.dice.evaluation import RollPlan
+from tracker.engine.rolls import Modifier, Modifiers, RollResult
+from tracker.engine.rules.questions import Asking, RollRequest
+from tracker.rulesets.from_file.game.calculator import TARGET
+from tracker.text import signed
+
+
+class FormulaResult(NamedTuple):
+    total: int
+    rolls: tuple[RollResult, ...]
+    working: str = ""  # If the rolls and their modifiers do not simply add up to it.
+
+    @property
+    def natural(self) -> int | None:
+        """What the dice showed."""
+        return self.rolls[0].shown.total if self.rolls and self.rolls[0].dice else None
+
+    @property
+    def shown_rolls(self) -> tuple[RollResult, ...]:
+        """For where the log has no place for the working: the last roll ends in the total."""
+        if not self.rolls or (len(self.rolls) == 1 and self.rolls[0].total == self.total):
+            return self.rolls
+        *earlier, last = self.rolls
+        change = (
+            f"by {self.working}" if self.working else "by its bounds",
+            self.total - last.total,
+        )
+        return (*earlier, last._replace(modifiers=(*last.modifiers, change), total=self.total))
+
+
+def roll_plan(plan: RollPlan, request: RollRequest, *extra: Modifier) -> Asking[FormulaResult]:
+    """`request` says who rolls and why. Its dice and modifiers are filled in from the plan."""
+    added = sum([amount for _, amount in extra])
+    if plan.tree is None and plan.dice:
+        plan = plan._replace(bonus=plan.bonus + added) if added else plan
+        request.dice = plan.dice[0]
+        request.modifiers = Modifiers(_labelled(plan.modifiers) + extra, plan.bonus)
+        request.defence += _targets_part(plan.modifiers)
+        roll = yield from request.ask()
+        return FormulaResult(plan.total([roll.shown.total]), (roll,))
+    rolls: list[RollResult] = []
+    for dice in plan.dice:
+        rolls.append(
+            (yield from replace(request, dice=dice, waits=request.waits and not rolls).ask())
+        )
+    shown = [roll.shown.total for roll in rolls]
+    if plan.tree is not None:
+        return FormulaResult(
+            plan.total(shown) + added, tuple(rolls), plan.working(shown) + _as_text(extra)
+        )
+    working = (
+        _as_text(_labelled(plan.modifiers) + extra).strip()
+        if len(plan.modifiers + extra) > 1
+        else ""
+    )
+    return FormulaResult(
+        plan._replace(bonus=plan.bonus + added).total([]), (), working.removeprefix("+")
+    )
+
+
+@lru_cache(maxsize=4096)
+def _labelled(modifiers: tuple[Modifier, ...]) -> tuple[Modifier, ...]:
+    """`target.soak_bonus` is `soak bonus` in the log."""
+    return tuple(
+        (re.sub(r"\b(?:target|attack)\.", "", name).replace("_", " "), amount)
+        for name, amount in modifiers
+    )
+
+
+@lru_cache(maxsize=4096)
+def _targets_part(modifiers: tuple[Modifier, ...]) -> int:
+    return sum(amount for name, amount in modifiers if TARGET in name)
+
+
+def _as_text(modifiers: tuple[Modifier, ...]) -> str:
+    return "".join(f" {signed(amount)} {name}" for name, amount in modifiers)
