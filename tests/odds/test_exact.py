@@ -8,7 +8,7 @@ import pytest
 from icepool import Die, d
 
 from tests.support import BOW, DUEL, Table, encounter, foe, pc
-from tracker.odds.exact import attack_odds
+from tracker.odds.actions import attack_odds
 from tracker.views.odds import odds_for_question
 
 

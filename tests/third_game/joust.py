@@ -2,7 +2,8 @@
 
 Initiative is 1d10 + verve. On its turn a rider charges, as often as it has lances, or rallies. A
 charge is two like rolls of 2d4kh1, and hits if they come to 6 with the rider's aim. The rider then
-picks helm (1d6 * 2) or shield (3). There are no weapons, distances or flight.
+picks helm (1d6 * 2) or shield (3). A barbed lance does 2 more and dazzles, unless
+its target rolls 5 or more on 1d6. There are no weapons, distances or flight.
 """
 
 from functools import partial
@@ -10,6 +11,16 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from tracker.engine.actions.abilities import Abilities
+from tracker.engine.actions.action import BLOW, Check, Damage, Effects, Save, SetCondition
+from tracker.engine.actions.attacks import ATTACK, BACK_TO_TURNS, HIT, Attacks
+from tracker.engine.actions.mechanics import (
+    AttributeRoll,
+    DamageRolls,
+    Mechanics,
+    RolledAmount,
+    damage_roll,
+)
 from tracker.engine.combatants.attack import Attack, Blow
 from tracker.engine.combatants.combatant import Combatant, Profile
 from tracker.engine.combatants.conditions import Condition
@@ -19,16 +30,17 @@ from tracker.engine.events.combat import Tested
 from tracker.engine.events.combatant import Marked
 from tracker.engine.pending import RuleCommand
 from tracker.engine.rolls import Modifiers
+from tracker.engine.rules.budget import TurnBudget, end_turn
 from tracker.engine.rules.commands import Detail, RuleCommandSpec, Who, named_in, number_in
 from tracker.engine.rules.initiative import set_initiative
-from tracker.engine.rules.life import heal, hurt
-from tracker.engine.rules.phases import DECIDED, ROUND_BEGINS, Phase, PhaseMachine
+from tracker.engine.rules.life import heal
+from tracker.engine.rules.phases import DECIDED, PHASE_DONE, ROUND_BEGINS, Phase, PhaseMachine
 from tracker.engine.rules.questions import Asking, Choice, RollRequest, Step
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.state import OVER, SETUP, Fight
-from tracker.files.fields import int_between
-from tracker.rulesets.common import rounds
-from tracker.rulesets.common.attacks import ATTACK, BACK_TO_TURNS, HIT, BaseAttacks, damage_roll
+from tracker.engine.turns import rounds
+from tracker.engine.turns.loop import TurnLoop, TurnOffer
+from tracker.files.fields import Flag, int_between
 from tracker.rulesets.common.commands import COMMON_COMMANDS
 from tracker.rulesets.common.conditions import condition_modifiers
 from tracker.rulesets.common.reopening import reopen_if_needed
@@ -37,6 +49,7 @@ from tracker.rulesets.common.reopening import reopen_if_needed
 class JoustSheet(Sheet):
     verve: Annotated[int, int_between(0, 9)]
     lances: Annotated[int, int_between(1, 3)] = 1
+    barbed: Flag = False
 
 
 class JoustOptions(Options):
@@ -46,19 +59,22 @@ class JoustOptions(Options):
 Joust = Fight[JoustSheet, JoustOptions]
 Rider = Combatant[JoustSheet]
 
-RIDE, CLASH, FALL = "ride", "clash", "fall"
-RALLIED = "rallied"
+RIDE, CLASH, FALL, TURN_ABOUT = "ride", "clash", "fall", "turn about"
+RALLIED, RALLY = "rallied", RuleCommand("rally")
+DAZZLED = Condition("dazzled", effects=(("aim", -1),))
+BARBED_BLOW: Effects = (*BLOW, Check(Save("verve", 5), (Damage(2), SetCondition(DAZZLED, 1))))
 MACHINE = PhaseMachine(
     Phase(SETUP, {ROUND_BEGINS: RIDE, DECIDED: OVER}, in_round=False),
-    Phase(RIDE, {ATTACK: CLASH, ROUND_BEGINS: RIDE, DECIDED: OVER}, help="Charge or rally."),
+    Phase(RIDE, {ATTACK: CLASH, PHASE_DONE: TURN_ABOUT, DECIDED: OVER}, help="Charge or rally."),
+    Phase(TURN_ABOUT, {ROUND_BEGINS: RIDE, DECIDED: OVER}, in_round=False),
     Phase(CLASH, {HIT: FALL, BACK_TO_TURNS: RIDE, DECIDED: OVER}, needs_attack=True),
     Phase(FALL, {BACK_TO_TURNS: RIDE, DECIDED: OVER}, needs_attack=True),
     Phase(OVER, {ROUND_BEGINS: RIDE}, in_round=False),
 )
 
 
-class Charges(BaseAttacks[JoustSheet, JoustOptions]):
-    def test(self, fight: Joust, attack: Attack) -> Asking[Tested]:
+class JoustMechanics(Mechanics[JoustSheet, JoustOptions]):
+    def attack_test(self, fight: Joust, attack: Attack) -> Asking[Tested]:
         aim = Modifiers.of(*condition_modifiers(fight.combatants[attack.attacker], "aim"))
         wording = (attack.attacker, " rides at ", attack.defender)
         first = yield from RollRequest(
@@ -68,24 +84,40 @@ class Charges(BaseAttacks[JoustSheet, JoustOptions]):
         hits = first.total + second.total >= fight.options.needed
         return Tested(attack, (first, second), (Blow(*attack.both),) if hits else ())
 
-    def damage(self, fight: Joust, attack: Attack, blow: Blow) -> Asking[list[Event]]:
-        spots: tuple[Literal["helm", "shield"], ...] = ("helm", "shield")
-        wording = ("Where does ", blow.striker, " strike?")
-        spot = yield from Choice((blow.striker,), "spot", wording, spots, "helm", "shield").ask()
-        target = fight.combatants[blow.target]
-        if spot == "shield":
-            return hurt(target, 3, "blow", by=blow.striker)
-        roll = yield from damage_roll(blow, "1d6*2", Modifiers(), waits=False).ask()
-        return hurt(target, roll.total, "blow", (roll,), blow.striker)
+    def attack_damage(self, fight: Joust, attack: Attack, blow: Blow) -> DamageRolls:
+        def strike() -> Asking[RolledAmount]:
+            spots: tuple[Literal["helm", "shield"], ...] = ("helm", "shield")
+            wording = ("Where does ", blow.striker, " strike?")
+            choice = Choice((blow.striker,), "spot", wording, spots, "helm", "shield")
+            if (yield from choice.ask()) == "shield":
+                return RolledAmount(3)
+            roll = yield from damage_roll(blow, "1d6*2", Modifiers(), waits=False).ask()
+            return RolledAmount(roll.total, (roll,))
 
+        return DamageRolls([(strike, "")])
+
+    def on_hit(self, fight: Joust, attack: Attack) -> Effects:
+        return BARBED_BLOW if fight.combatants[attack.attacker].sheet.barbed else BLOW
+
+    def attribute_roll(
+        self, fight: Joust, who: Rider, attribute: str, difficulty: int, purpose: str
+    ) -> Asking[AttributeRoll]:
+        roll = yield from RollRequest(who.id, purpose, "1d6").ask()
+        return AttributeRoll((roll,), roll.total >= difficulty)
+
+
+class Lances(TurnBudget[JoustSheet, JoustOptions]):
+    def attacks(self, fight: Joust, latest: Attack) -> int:
+        return fight.combatants[latest.attacker].sheet.lances
+
+
+class Charges(Attacks[JoustSheet, JoustOptions]):
     def suggested_target(self, fight: Joust, who: Rider) -> Rider | None:
         return min(fight.enemies_of(who), key=lambda enemy: enemy.life, default=None)
 
-    def attacks_per_turn(self, fight: Joust, attack: Attack) -> int:
-        return fight.combatants[attack.attacker].sheet.lances
 
-
-CHARGES = Charges(MACHINE, CLASH, FALL)
+MECHANICS = JoustMechanics(MACHINE, Lances())
+CHARGES = Charges(MECHANICS, CLASH, FALL)
 
 
 def by_initiative(who: Profile[JoustSheet]) -> tuple[int, ...]:
@@ -99,28 +131,27 @@ def roll_initiative(
     return set_initiative(fight, by_initiative, who, roll.total, (roll,))
 
 
-def ride_step(fight: Joust) -> Step:
-    for who in fight.order:
-        if who.in_play and who.initiative is None:
-            verve = Modifiers.of(("verve", who.sheet.verve))
-            request = RollRequest(who.id, "initiative", "1d10", verve)
-            return roll_initiative(fight, who, request)
-    if fight.turn is not None:
-        return take_turn(fight, fight.combatants[fight.turn])
-    turn = rounds.next_turn(fight)
-    return [turn] if turn else rounds.end_round(fight, MACHINE)
+class Rides(TurnLoop[JoustSheet, JoustOptions]):
+    def step(self, fight: Joust) -> Step:
+        for who in fight.order:
+            if who.in_play and who.initiative is None:
+                verve = Modifiers.of(("verve", who.sheet.verve))
+                return roll_initiative(fight, who, RollRequest(who.id, "initiative", "1d10", verve))
+        return super().step(fight)
+
+    def offer(self, fight: Joust, who: Rider) -> TurnOffer:
+        if not (target := CHARGES.suggested_target(fight, who)):
+            return TurnOffer((RALLY,), RALLY)
+        charge = RuleCommand("attack", (target.id,))
+        return TurnOffer((charge, RALLY), charge, "2d4kh1")
+
+    def take(self, fight: Joust, who: Rider, command: RuleCommand) -> Step:
+        if command == RALLY:
+            return [Marked(who.id, RALLIED), *end_turn(who)]
+        return super().take(fight, who, command)
 
 
-def take_turn(fight: Joust, who: Rider) -> Asking[list[Event]]:
-    target = CHARGES.suggested_target(fight, who)
-    command = RuleCommand("attack", (target.id,)) if target else RuleCommand("rally")
-    options = ("attack", "rally") if target else ("rally",)
-    first_roll = "2d4kh1" if target else ""
-    wording = (who.id, " is up")
-    choice = Choice((who.id,), "turn", wording, options, command.name, "rally", command, first_roll)
-    if (yield from choice.ask()) == "attack":
-        return CHARGES.begin(fight, command)
-    return [Marked(who.id, RALLIED), *rounds.end_turn(who)]
+RIDES = Rides(CHARGES, Abilities(MECHANICS, {}))
 
 
 def cheer(fight: Joust, command: RuleCommand) -> list[Event]:
@@ -137,12 +168,13 @@ class JoustRules(Ruleset[JoustSheet, JoustOptions]):
     identifying_column = "verve"
     spellings = {"verve": "dash"}
     effects = ("aim",)
-    conditions = {"dazzled": Condition("dazzled", effects=(("aim", -1),))}
+    conditions = {"dazzled": DAZZLED}
     shown_marks = {RALLIED: "rallies"}
     machine = MACHINE
     steps = {
         SETUP: partial(rounds.start_if_ready, machine=MACHINE),
-        RIDE: ride_step,
+        RIDE: RIDES.step,
+        TURN_ABOUT: partial(rounds.end_round, machine=MACHINE),
         CLASH: CHARGES.test_step,
         FALL: CHARGES.damage_step,
         OVER: lambda fight: None,
@@ -158,13 +190,10 @@ class JoustRules(Ruleset[JoustSheet, JoustOptions]):
         *CHARGES.commands(),
         *COMMON_COMMANDS,
     ]
-    attacks = CHARGES
+    turns = RIDES
 
     def initiative_key(self, who: Profile[JoustSheet]) -> tuple[int, ...]:
         return by_initiative(who)
-
-    def up_next(self, fight: Joust) -> tuple[int, ...]:
-        return rounds.next_to_act(fight)
 
     def card_facts(self, fight: Joust, who: Rider) -> list[str]:
         return [f"verve {who.sheet.verve}", f"lances {who.sheet.lances}"]

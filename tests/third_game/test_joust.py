@@ -20,7 +20,7 @@ from tracker.config.settings import Settings
 from tracker.content.encounters.files import read_encounter_file
 from tracker.content.parties.survivors import read_party
 from tracker.errors import Refusal
-from tracker.odds.exact import attack_odds
+from tracker.odds.actions import attack_odds
 from tracker.odds.forecast import ForecastStart, play_many
 from tracker.rulesets.registry import RULESETS
 from tracker.saves.loading import load_save

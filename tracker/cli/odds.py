@@ -7,14 +7,15 @@ from tracker.cli.file_arguments import read_history
 from tracker.cli.output import CHART_WIDTH, print_json, print_lines
 from tracker.commands.handlers.abilities import ability_named
 from tracker.commands.name_index import NameIndex
+from tracker.engine.actions.action import Use
 from tracker.engine.combatants.attack import Attack
 from tracker.engine.combatants.combatant import Combatant
+from tracker.engine.events.flow import RoundBegan
 from tracker.engine.pending import RuleCommand
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.state import Fight
 from tracker.errors import Refusal, unknown_word
-from tracker.odds.abilities import ability_odds
-from tracker.odds.exact import Odds, attack_odds
+from tracker.odds.actions import Odds, attack_odds, use_odds
 from tracker.text import quoted
 from tracker.views import charts
 from tracker.views.lines import plain
@@ -32,7 +33,7 @@ def run_odds(
 ) -> None:
     history = read_history(path, rules)
     fight, ruleset = history.fight.copy(), history.ruleset
-    fight.tested, fight.turn_spent = set(), frozenset()  # As at the start of a round.
+    RoundBegan(fight.round).apply(fight)  # Nobody has spent anything then.
     try:
         one, other = _find_one(fight, attacker), _find_one(fight, defender)
         if length is not None and is_shot:
@@ -91,12 +92,12 @@ def _report(
 def _ability_report(
     fight: Fight, ruleset: Ruleset, user: Combatant, target: Combatant, name: str
 ) -> tuple[dict[str, Fraction], list[str]]:
-    if not (ruleset.abilities and (ability := ability_named(user, name))):
+    if not (ability := ability_named(user, name)):
         raise unknown_word(f"ability of {user.name}", name, [each.name for each in user.abilities])
-    if fight.map and not fight.map.can_see(user, target):
+    if not fight.battlefield.can_see(user, target):
         raise Refusal(f"{user.name} cannot see {target.name}.")
-    odds = ability_odds(fight, ruleset.abilities, user, ability, [target])
-    harm = odds.targets[0].harm
+    odds = use_odds(fight, ruleset, Use(ruleset.abilities.action_of(ability), user, [target]))
+    harm = odds.targets[target.id]
     lines = [
         f"{user.name} uses {ability.name} on {target.name} ({target.life} {ruleset.life_unit})",
         *_chances({"works": odds.works, "works in full": harm.hit}),

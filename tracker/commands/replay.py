@@ -36,7 +36,7 @@ class _CannotGoOn(Exception):
 
 def _open_question(stepper: Stepper) -> QuestionKey | None:
     fight, question = stepper.fight, stepper.question
-    return question.key(len(fight.pending_commands), fight.round) if question else None
+    return question.key(fight.depth, fight.round) if question else None
 
 
 class Replay:

@@ -20,12 +20,32 @@ class RuleCommand(NamedTuple):
 class QuestionKey(NamedTuple):
     """Identifies a question when its rule is run again, so that its stored answer is found."""
 
-    depth: int  # How many commands are pending.
+    depth: int  # The fight's, when it was asked.
     round: int
     who: tuple[int, ...]
     purpose: str
     dice: str | None
     repeat: int = 0  # How many questions just like it the step has asked before.
+
+
+When = Literal["round begins", "is hurt", "before the first turn", "between turns"]
+
+
+class Happening(NamedTuple):
+    """Something that has happened, in the queue until the triggers that it sets off have fired."""
+
+    when: When
+    who: int | None = None
+    other: int | None = None  # The other party, such as the attacker.
+    amount: int = 0
+    chain: int = 0  # How many triggers have led to it, each setting off the next.
+    pending: int = 0  # How many commands were pending. Those typed later go before it.
+    fired: tuple[tuple[int, str], ...] = ()  # The owner and the name of each that is done.
+
+    @property
+    def waits(self) -> bool:
+        """Whether its triggers wait for a gap between turns, and lapse when a turn begins."""
+        return self.when in ("before the first turn", "between turns")
 
 
 class Interruption(NamedTuple):

@@ -3,157 +3,34 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from types import MappingProxyType
-from typing import Any, Generic, NamedTuple
+from typing import Generic, NamedTuple, Never
 
+from tracker.engine.actions.abilities import Abilities
+from tracker.engine.actions.attacks import Attacks
+from tracker.engine.actions.mechanics import Mechanics
 from tracker.engine.battlefield.grid import MapBattlefield
 from tracker.engine.battlefield.open_ground import NoDistances
 from tracker.engine.battlefield.protocol import Battlefield, Move, Mover
 from tracker.engine.battlefield.terrain import Terrain
 from tracker.engine.battlefield.units import METRES, Unit
-from tracker.engine.combatants.abilities import Ability
-from tracker.engine.combatants.attack import Attack, Blow, Pair
+from tracker.engine.combatants.attack import Attack, Pair
 from tracker.engine.combatants.combatant import Combatant, Profile
 from tracker.engine.combatants.conditions import Condition
 from tracker.engine.combatants.sheet import Gear, GearField, OptionsT, SheetT
 from tracker.engine.events import Event
-from tracker.engine.events.combat import Tested
 from tracker.engine.pending import RuleCommand
-from tracker.engine.rolls import Modifier, RollResult
+from tracker.engine.rolls import Modifier
+from tracker.engine.rules.budget import TurnBudget
 from tracker.engine.rules.commands import RuleCommandSpec
-from tracker.engine.rules.life import hurt
 from tracker.engine.rules.movement import goal_of
 from tracker.engine.rules.phases import PhaseMachine
-from tracker.engine.rules.questions import Asking, Phrase, RollRequest, Step
+from tracker.engine.rules.questions import Phrase, Step
 from tracker.engine.state import Fight
+from tracker.engine.turns.loop import TurnLoop
 from tracker.errors import Refusal
 from tracker.text import signed
 
-_NONE: Mapping[str, Any] = MappingProxyType({})
-
-
-class DamageParts(NamedTuple):
-    """Damage whose parts are rolled one by one, so that their odds can simply be added up."""
-
-    rolls: Sequence[tuple[Callable[[], Asking[int]], str]]  # Each part's rule, and its type.
-    after_defences: Callable[[int, str], int]  # What is left of all the damage of one type.
-    life_to_lose: int
-
-
-class AttackRules(ABC, Generic[SheetT, OptionsT]):
-    """What odds and screens need of attacks. `rulesets.common.attacks` supplies most of it."""
-
-    switches: tuple[str, ...] = ()  # Words for `attack` that one key each turns on and off.
-
-    def weapon_names(self, who: Combatant[SheetT]) -> list[str]:
-        """Those among which `attack` may choose."""
-        return []
-
-    @abstractmethod
-    def test(self, fight: Fight[SheetT, OptionsT], attack: Attack) -> Asking[Tested]:
-        """Whether it hits. This stays apart from the damage, so that their odds multiply."""
-
-    @abstractmethod
-    def damage(
-        self, fight: Fight[SheetT, OptionsT], attack: Attack, blow: Blow
-    ) -> Asking[list[Event]]: ...
-
-    def damage_parts(
-        self, fight: Fight[SheetT, OptionsT], attack: Attack, blow: Blow
-    ) -> DamageParts | None:
-        """Returns the same damage in parts, if it has several."""
-        return None
-
-    @abstractmethod
-    def aim(self, fight: Fight[SheetT, OptionsT], command: RuleCommand) -> Attack:
-        """The attack that whoever has the turn would make."""
-
-    @abstractmethod
-    def attack_for_command(
-        self, fight: Fight[SheetT, OptionsT], command: RuleCommand
-    ) -> Attack | None:
-        """The attack that a command on this turn would lead to."""
-
-    @abstractmethod
-    def hypothetical_attack(
-        self, one: Combatant[SheetT], other: Combatant[SheetT], length: int | None
-    ) -> Attack:
-        """An attack that is only imagined, for its odds. With `length`, it is a shot."""
-
-    @abstractmethod
-    def skip(self, fight: Fight[SheetT, OptionsT], attack: Attack) -> list[Event]: ...
-
-
-class AttributeRoll(NamedTuple):
-    rolls: tuple[RollResult, ...]
-    succeeds: bool
-
-
-class Casting(NamedTuple):
-    events: list[Event]
-    works: bool
-
-
-class AbilityRules(ABC, Generic[SheetT, OptionsT]):
-    """What files, odds and screens need of abilities. `rulesets.common.abilities` has the rest."""
-
-    attributes: tuple[str, ...]  # Those that a save or a test may roll.
-    has_difficulty = True  # Whether a save reads the ability's `difficulty`.
-    has_spells = False
-
-    @abstractmethod
-    def cast(
-        self, fight: Fight[SheetT, OptionsT], user: Combatant[SheetT], ability: Ability
-    ) -> Asking[Casting]:
-        """Whether it works at all. This, the amount and each save stay apart, for their odds."""
-
-    @abstractmethod
-    def amount_request(self, user: Combatant[SheetT], purpose: str, dice: str) -> RollRequest: ...
-
-    @abstractmethod
-    def save(
-        self, fight: Fight[SheetT, OptionsT], target: Combatant[SheetT], ability: Ability
-    ) -> Asking[AttributeRoll]: ...
-
-    @abstractmethod
-    def harm(
-        self,
-        fight: Fight[SheetT, OptionsT],
-        target: Combatant[SheetT],
-        ability: Ability,
-        rolled: int,
-        has_saved: bool,
-    ) -> tuple[int, str]:
-        """The damage that the target takes, and how it is worked out."""
-
-    def life_to_lose(self, target: Combatant[SheetT]) -> int:
-        """The damage that drops it."""
-        return target.life
-
-    @abstractmethod
-    def possible_targets(
-        self, fight: Fight[SheetT, OptionsT], user: Combatant[SheetT], ability: Ability
-    ) -> list[Combatant[SheetT]]:
-        """Those in range at whom it could be aimed, the suggested one first."""
-
-    @abstractmethod
-    def caught(
-        self,
-        fight: Fight[SheetT, OptionsT],
-        user: Combatant[SheetT],
-        ability: Ability,
-        aimed_at: Combatant[SheetT],
-    ) -> tuple[int, ...]:
-        """Its targets, if it is aimed at this one."""
-
-    @abstractmethod
-    def why_unusable(self, user: Combatant[SheetT], ability: Ability) -> str | None:
-        """With the way to overrule."""
-
-    @abstractmethod
-    def warnings(
-        self, fight: Fight[SheetT, OptionsT], user: Combatant[SheetT], ability: Ability
-    ) -> list[str]:
-        """What the book would not allow, though the GM may."""
+_NONE: Mapping[str, Never] = MappingProxyType({})
 
 
 class RangeBand(NamedTuple):
@@ -163,7 +40,7 @@ class RangeBand(NamedTuple):
     difficulty: int
 
 
-class RangeRules(ABC, Generic[SheetT, OptionsT]):
+class RangeRules(Generic[SheetT, OptionsT]):
     """What the range selector needs of a game that has distances."""
 
     bands: tuple[RangeBand, ...]  # From near to far. The first is melee.
@@ -177,11 +54,12 @@ class RangeRules(ABC, Generic[SheetT, OptionsT]):
         """The band's difficulty first, then whatever raises it."""
         return ()
 
-    @abstractmethod
-    def move_left(self, fight: Fight[SheetT, OptionsT], who: Combatant[SheetT]) -> float: ...
+    def __init__(self, budget: TurnBudget[SheetT, OptionsT]) -> None:
+        self.move_left = budget.move_left
 
-    @abstractmethod
-    def mover(self, fight: Fight[SheetT, OptionsT], who: Combatant[SheetT]) -> Mover: ...
+    def mover(self, fight: Fight[SheetT, OptionsT], who: Combatant[SheetT]) -> Mover:
+        left = self.move_left(fight, who)
+        return Mover(who, fight.enemies_of(who), fight.order, False, left, who.spent.move > 0)
 
     def enemy_met(
         self, fight: Fight[SheetT, OptionsT], who: Combatant[SheetT], move: Move
@@ -227,9 +105,8 @@ class Ruleset(ABC, Generic[SheetT, OptionsT]):
     # Run after anyone has changed, until none returns events.
     upkeep: Sequence[Callable[[Fight[SheetT, OptionsT]], list[Event] | None]]
     commands: Sequence[RuleCommandSpec[Fight[SheetT, OptionsT]]]
-    attacks: AttackRules[SheetT, OptionsT]
+    turns: TurnLoop[SheetT, OptionsT]
     ranges: RangeRules[SheetT, OptionsT] | None = None
-    abilities: AbilityRules[SheetT, OptionsT] | None = None
 
     @abstractmethod
     def initiative_key(self, who: Profile[SheetT]) -> tuple[int, ...]:
@@ -238,9 +115,17 @@ class Ruleset(ABC, Generic[SheetT, OptionsT]):
     def takes_turns(self, who: Combatant[SheetT]) -> bool:
         return who.in_play
 
-    @abstractmethod
-    def up_next(self, fight: Fight[SheetT, OptionsT]) -> tuple[int, ...]:
-        """Who acts after whoever does now."""
+    @property
+    def attacks(self) -> Attacks[SheetT, OptionsT]:
+        return self.turns.attacks
+
+    @property
+    def abilities(self) -> Abilities[SheetT, OptionsT]:
+        return self.turns.abilities
+
+    @property
+    def mechanics(self) -> Mechanics[SheetT, OptionsT]:
+        return self.turns.attacks.mechanics
 
     @abstractmethod
     def card_facts(self, fight: Fight[SheetT, OptionsT], who: Combatant[SheetT]) -> list[str]:
@@ -262,10 +147,6 @@ class Ruleset(ABC, Generic[SheetT, OptionsT]):
         """Further fields for `show --json`."""
         return {}
 
-    def take_damage(self, who: Combatant[SheetT], parts: Sequence[tuple[int, str]]) -> list[Event]:
-        """For the `damage` command: each amount comes with its type, which may be empty."""
-        return hurt(who, sum(amount for amount, _ in parts), "damage")
-
     def why_no_forecast(self, fight: Fight[SheetT, OptionsT]) -> str | None:
         return None
 
@@ -278,6 +159,8 @@ class Ruleset(ABC, Generic[SheetT, OptionsT]):
 
     def describe(self, fight: Fight[SheetT, OptionsT], command: RuleCommand) -> Phrase:
         """What a command would do on this turn, for the prompt."""
+        if command.name == "use":
+            return self.abilities.describe_use(command)
         return (f"{command.name} ", command.who[-1]) if command.who else (command.name,)
 
     def outlasts_the_fight(self, condition: Condition) -> bool:
@@ -285,7 +168,8 @@ class Ruleset(ABC, Generic[SheetT, OptionsT]):
         return condition.rounds is None and condition.name not in self.conditions
 
     def fill_caches(self, fight: Fight[SheetT, OptionsT]) -> None:
-        """Called before a fight is copied again and again, so that the copies share the work."""
+        """Fills what a fight's copies share, before it is copied again and again."""
+        self.turns.triggers.listens_for(fight)
 
     def open_ground(self, distance: int) -> Battlefield:
         """The battlefield of a fight with no map."""

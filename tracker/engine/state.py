@@ -21,7 +21,15 @@ from tracker.engine.combatants.combatant import (
     combatant_values,
 )
 from tracker.engine.combatants.sheet import Options
-from tracker.engine.pending import Autopilot, Interruption, KeptDice, QuestionKey, RuleCommand
+from tracker.engine.pending import (
+    Autopilot,
+    Happening,
+    Interruption,
+    KeptDice,
+    QuestionKey,
+    RuleCommand,
+    When,
+)
 
 # The first and the last phase of every game.
 SETUP = "setup"
@@ -51,8 +59,6 @@ class Fight(Generic[SheetT_co, OptionsT_co]):
     round: int = 0
     phase: str = SETUP
     turn: int | None = None
-    moved: float = 0  # How far, in this turn.
-    attacks_made: int = 0  # In this turn.
     attack: Attack | None = None
     blows: tuple[Blow, ...] = ()
     pairs: dict[Pair, bool] = field(default_factory=dict)  # In turn order; True if the GM made it.
@@ -67,12 +73,11 @@ class Fight(Generic[SheetT_co, OptionsT_co]):
     tested: set[int] = field(default_factory=set)
     left_hidden: set[int] = field(default_factory=set)
     delayed: tuple[int, ...] = ()  # They go last, in this order.
-    turn_spent: frozenset[int] = frozenset()
     used_abilities: frozenset[tuple[int, str]] = frozenset()
-    to_recharge: tuple[tuple[int, str], ...] = ()  # The rolls that are owed as the round begins.
 
     pending_commands: tuple[RuleCommand, ...] = ()  # They wait for dice. The latest is last.
     pending_answers: dict[QuestionKey, DiceResult | str] = field(default_factory=dict)
+    happenings: tuple[Happening, ...] = ()  # The queue of what may set off triggers, oldest first.
     autopilot: Autopilot | None = None
     interruptions: tuple[Interruption, ...] = ()  # The latest is last.
     kept_dice: KeptDice = ()
@@ -82,6 +87,8 @@ class Fight(Generic[SheetT_co, OptionsT_co]):
     hidden_ids: tuple[int, ...] = ()  # The active who are hidden.
     has_timed_conditions: bool = False
     has_guards: bool = False
+    # What anybody's triggers listen for. It is None once it must be worked out again.
+    listens_for: frozenset[When] | None = field(default=None, compare=False)
     needs_upkeep: bool = field(default=True, compare=False)
 
     @property
@@ -93,8 +100,14 @@ class Fight(Generic[SheetT_co, OptionsT_co]):
         return self.battlefield.unit.name
 
     def taken_places(self, but: Container[int] = ()) -> set[Place]:
-        place_of = self.battlefield.place_of
-        return {place_of(who) for who in self.order if who.is_on_the_field and who.id not in but}
+        others = [who for who in self.order if who.is_on_the_field and who.id not in but]
+        return {place for who in others for place in self.battlefield.squares_of(who)}
+
+    @property
+    def depth(self) -> int:
+        """How many steps are stacked on the game's own: pending commands, and triggers."""
+        is_triggered = self.happenings and any(not each.waits for each in self.happenings)
+        return len(self.pending_commands) + bool(is_triggered)
 
     def has_cover(self, shooter: Profile, target: Profile) -> bool:
         """Whether cover hinders the shot, under the house rules."""

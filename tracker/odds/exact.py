@@ -1,17 +1,13 @@
-"""Exact odds: the rules' own test and damage, run once for every total that the dice can show."""
+"""Exact chances: a rule is run once for every total that its dice can show."""
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from fractions import Fraction
-from functools import lru_cache, partial
-from math import lcm, prod
-from typing import NamedTuple, TypeVar
+from functools import lru_cache
+from typing import TypeVar
 
-from tracker.dice.distribution import TooManyOutcomes, combine_counts, count_totals
+from tracker.dice.distribution import TooManyOutcomes, count_totals
 from tracker.dice.results import DiceResult
-from tracker.engine.combatants.attack import Attack, Blow
-from tracker.engine.events import Event
-from tracker.engine.events.combatant import LifeChanged
 from tracker.engine.rules.questions import (
     Answer,
     Asking,
@@ -21,23 +17,10 @@ from tracker.engine.rules.questions import (
     RollRequest,
     run_rule,
 )
-from tracker.engine.ruleset import DamageParts, Ruleset
-from tracker.engine.state import Fight
 
 OutcomeT = TypeVar("OutcomeT", bound=Hashable)
 
 _MAX_PATHS = 300_000  # A few seconds of work.
-
-
-class Odds(NamedTuple):
-    hit: Fraction
-    be_hit: Fraction
-    defeat: Fraction
-    damage: dict[int, Fraction]  # The chance of each amount. A miss is 0.
-
-    @property
-    def mean_damage(self) -> Fraction:
-        return sum((amount * chance for amount, chance in self.damage.items()), Fraction())
 
 
 class TooSlow(Exception):
@@ -92,73 +75,6 @@ def outcome_chances(
     return chances
 
 
-def attack_odds(
-    fight: Fight,
-    ruleset: Ruleset,
-    attack: Attack,
-    answered: Sequence[Answer] = (),
-    max_paths: int | None = None,
-) -> Odds:
-    test = partial(ruleset.attacks.test, fight, attack)
-    hit = be_hit = defeat = Fraction()
-    chances: dict[Blow, Fraction] = defaultdict(Fraction)  # A critical blow is another one.
-    for blows, chance in outcome_chances(
-        test, lambda tested: tested.blows, answered, max_paths
-    ).items():
-        for blow in blows:
-            if blow.striker == attack.attacker:
-                chances[blow] += chance
-            else:
-                be_hit += chance
-    damage: dict[int, Fraction] = defaultdict(Fraction)
-    for blow, chance in chances.items():
-        if parts := ruleset.attacks.damage_parts(fight, attack, blow):
-            if_hit = odds_of_parts(parts, (), max_paths)
-        else:
-            rule = partial(ruleset.attacks.damage, fight, attack, blow)
-            if_hit = damage_odds(rule, blow.target, (), max_paths)
-        hit, defeat = hit + chance, defeat + chance * if_hit.defeat
-        for amount, share in if_hit.damage.items():
-            damage[amount] += chance * share
-    damage[0] += 1 - hit
-    return Odds(
-        hit, be_hit, defeat, {amount: damage[amount] for amount in sorted(damage) if damage[amount]}
-    )
-
-
-def damage_odds(
-    rule: Callable[[], Asking[list[Event]]],
-    target: int,
-    answered: Sequence[Answer] = (),
-    max_paths: int | None = None,
-) -> Odds:
-    """What a rule that is sure to be run does to the target."""
-    results = outcome_chances(rule, partial(_harm_to, target), answered, max_paths)
-    defeat = Fraction()
-    damage: dict[int, Fraction] = defaultdict(Fraction)
-    for (amount, goes_down), chance in results.items():
-        damage[amount] += chance
-        if goes_down:
-            defeat += chance
-    return Odds(Fraction(1), Fraction(0), defeat, damage)
-
-
-def odds_of_parts(parts: DamageParts, answered: Sequence[Answer], max_paths: int | None) -> Odds:
-    """Adds up the distribution of each type of damage after the target's defences."""
-    answers, by_type = iter(answered), dict[str, dict[int, Fraction]]()
-    for rule, kind in parts.rolls:
-        rolled = chances_after(rule, int, answers, max_paths)
-        by_type[kind] = _added(by_type[kind], rolled) if kind in by_type else rolled
-    damage = {0: Fraction(1)}
-    for kind, rolled in by_type.items():
-        taken: dict[int, Fraction] = defaultdict(Fraction)
-        for amount, chance in rolled.items():
-            taken[parts.after_defences(amount, kind)] += chance
-        damage = _added(damage, taken)
-    defeat = sum((each for at, each in damage.items() if at >= parts.life_to_lose), Fraction())
-    return Odds(Fraction(1), Fraction(0), defeat, damage)
-
-
 def chances_after(
     rule: Callable[[], Asking[ResultT]],
     outcome_of: Callable[[ResultT], OutcomeT],
@@ -175,24 +91,3 @@ def chances_after(
 
     run_rule(rule(), take)
     return outcome_chances(rule, outcome_of, own, max_paths)
-
-
-def _added(one: dict[int, Fraction], other: dict[int, Fraction]) -> dict[int, Fraction]:
-    """Returns the distribution of the sum of two independent amounts."""
-    # Whole numbers multiply far faster than fractions.
-    scales = [lcm(*[chance.denominator for chance in each.values()]) for each in (one, other)]
-    left, right = (
-        {amount: int(chance * scale) for amount, chance in each.items()}
-        for each, scale in zip((one, other), scales, strict=True)
-    )
-    counts = combine_counts(left, "+", right)
-    return {amount: Fraction(ways, prod(scales)) for amount, ways in counts.items()}
-
-
-def _harm_to(target: int, events: list[Event]) -> tuple[int, bool]:
-    harms = [
-        event
-        for event in events
-        if isinstance(event, LifeChanged) and event.who == target and event.change == "harm"
-    ]
-    return sum(harm.amount for harm in harms), any(harm.after == 0 for harm in harms)

@@ -1,6 +1,7 @@
 """Many fights from one starting point, and what they add up to."""
 
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass, field
 from math import sqrt
 from random import Random
@@ -84,7 +85,9 @@ def play_many(start: ForecastStart, seed: int, numbers: range) -> Forecast:
     last_round = max(1, opening.round) + MAX_AUTOMATIC_ROUNDS - 1
     # What comes before the first roll is the same in every fight, so it is played only once.
     if not opening.pending_answers and not any(life.wounds for life in start.rolled_lives):
-        forecast.problem = _play(opening, ruleset, until_the_first_roll, last_round)
+        with suppress(Refusal):
+            steps = play_out(opening.copy(), ruleset, until_the_first_roll, last_round)
+            play_out(opening, ruleset, until_the_first_roll, last_round, max_steps=steps)
     random = Random()
     answer = on_suggestions(random)
     for number in numbers:

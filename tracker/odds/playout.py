@@ -8,12 +8,15 @@ from random import Random
 
 from tracker.dice.distribution import TooManyOutcomes, count_totals
 from tracker.dice.results import DiceResult, roll_dice
+from tracker.engine.events import Event
+from tracker.engine.pending import When
 from tracker.engine.rules.questions import Answer, Choice, Question, RollRequest, run_rule
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.state import Fight
 from tracker.engine.stepping.next_step import next_step
 from tracker.errors import Refusal
 
+_NOTHING: frozenset[When] = frozenset()
 _MAX_STEPS_EACH = 200  # For a combatant in a round. Twenty attacks take 60.
 
 Answerer = Callable[[Question], Answer | None]
@@ -53,24 +56,43 @@ def until_the_first_roll(question: Question) -> str | None:
 
 
 def play_out(
-    fight: Fight, ruleset: Ruleset, answer: Answerer, last_round: int, with_aftermath: bool = False
-) -> None:
-    """It stops sooner at a question that gets no answer."""
+    fight: Fight,
+    ruleset: Ruleset,
+    answer: Answerer,
+    last_round: int,
+    with_aftermath: bool = False,
+    max_steps: int | None = None,
+) -> int:
+    """Plays to the end, or to a question that gets no answer, and returns the steps completed.
+
+    The step of such a question may be left half done.
+    """
     if fight.pending_answers:
         answer = _with_pending_answers(fight, answer)
     most_steps = max(1, last_round - fight.round + 2) * (len(fight.order) + 1) * _MAX_STEPS_EACH
-    for _ in range(most_steps):
-        if fight.round > last_round or (fight.decided and not with_aftermath):
-            return
+    triggers, done = ruleset.turns.triggers, list[Event]()
+
+    def apply(events: list[Event]) -> None:
+        for event in events:
+            event.apply(fight)
+        done.extend(events)
+
+    for count in range(most_steps):
+        if fight.round > last_round or (fight.decided and not with_aftermath) or count == max_steps:
+            return count
         step = next_step(fight, ruleset)
         if isinstance(step, list):
             events = step
-        elif step is not None and isinstance(result := run_rule(step, answer), list):
+        elif step is not None and isinstance(result := run_rule(step, answer, apply), list):
             events = result
         else:
-            return
+            return count
         for event in events:
             event.apply(fight)
+        if fight.listens_for != _NOTHING:
+            for event in triggers.notice(fight, done + events):
+                event.apply(fight)
+        done.clear()
     raise Refusal(f"On the suggestions, round {fight.round} never ends.")
 
 
@@ -79,7 +101,7 @@ def _with_pending_answers(fight: Fight, answer: Answerer) -> Answerer:
 
     def pending_first(question: Question) -> Answer | None:
         for key in fight.pending_answers:
-            if key._replace(repeat=0) == question.key(0, fight.round):
+            if key._replace(repeat=0) == question.key(fight.depth, fight.round):
                 return fight.pending_answers.pop(key)
         return answer(question)
 

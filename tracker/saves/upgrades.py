@@ -14,12 +14,10 @@ Json = dict[str, Any]
 
 def upgrade_line(line: bytes, version: int) -> bytes:
     """A newer format's line only gets today's version, so that as much as possible can be read."""
-    if line.startswith(b'{"n":') and max(_UPGRADES) < version < records.VERSION:
-        return line
     fields = json.loads(line)
     del fields["crc"]
     for older in range(version, records.VERSION):
-        fields = _UPGRADES[older](fields) if older in _UPGRADES else fields
+        fields = _UPGRADES[older](fields)
     if "format" in fields:
         fields["version"] = records.VERSION
     return records.encode_line(fields).rstrip(b"\n")
@@ -113,8 +111,33 @@ _FORMAT_1_EVENTS: dict[str, Callable[[Json], None]] = {
     "errands": _pending_commands,
 }
 
-_UPGRADES: dict[int, Callable[[Json], Json]] = {1: _from_format_1}
-"""By version: turns any line of that version into a line of the next.
 
-A version is missing where the next one only adds to it.
-"""
+def _from_format_2(line: Json) -> Json:
+    """Adds the queue of triggers, so that a recharge or an offer that was open stays open."""
+    for record in (line, *line.get("steps", ())):
+        if "events" in record:
+            record["events"] = [new for old in record["events"] for new in _with_triggers(old)]
+    return line
+
+
+def _with_triggers(event: Json) -> list[Json]:
+    def fired(when: str, name: str) -> Json:
+        return {"kind": "trigger-fired", "when": when, "who": event["who"], "name": name}
+
+    match event["kind"]:
+        case "round":
+            return [event, {"kind": "happened", "happening": ["before the first turn"]}]
+        case "turn-ended":
+            return [event, {"kind": "happened", "happening": ["between turns", event["who"]]}]
+        case "recharge-tried":
+            return [fired("before the first turn", event["name"])]
+        case "joined":
+            event["profile"]["sheet"].pop("extra_offered_at", None)
+        case "sheet" if event["sheet"].pop("extra_offered_at", None):
+            if not event["summary"] or event["summary"].startswith("spends"):
+                return [event, fired("between turns", "extra action")]
+    return [event]
+
+
+_UPGRADES: dict[int, Callable[[Json], Json]] = {1: _from_format_1, 2: _from_format_2}
+"""By version: turns any line of that version into a line of the next."""

@@ -30,7 +30,7 @@ _IDS_IN: dict[str, Callable[[Any], Iterable[int | None]]] = {
     "amount-rolled": lambda event: [event.who, *_rollers(event.rolls)],
     "ability-used": lambda event: [event.who, *event.targets],
     "squares": lambda event: [event.by],
-    "turn-spent": lambda event: [event.who],
+    "happened": lambda event: [event.happening.who, event.happening.other],
     "turn-delayed": lambda event: [event.who],
     "interrupted": lambda event: [
         *event.interruption.waiting,
@@ -41,8 +41,6 @@ _IDS_IN: dict[str, Callable[[Any], Iterable[int | None]]] = {
     "initiative": lambda event: _rollers(event.rolls),
     "engaged": lambda event: event.attack.both,
     "disengaged": lambda event: event.attack.both,
-    "turn": lambda event: [event.who],
-    "turn-ended": lambda event: [event.who],
     "left-hidden": lambda event: [event.who],
     "errands": lambda event: [who for command in event.commands for who in command.who],
     "changed": lambda event: [event.value] if event.field in _FIELDS_WITH_IDS else [],

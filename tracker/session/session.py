@@ -172,6 +172,7 @@ class Session:
         """The command applied to a copy of the fight, without what would follow from it."""
         stepper = Stepper(self.fight, self.ruleset, self.history.dice_rolled)
         stepper.question, stepper.answered = self.question, self.answered
+        stepper.trigger = self.stepper.trigger
         self._apply(command, stepper)
         return stepper
 

@@ -48,8 +48,8 @@ def offers_for(session: Session, who: Combatant) -> tuple[Offer, ...]:
             targets.append(name)
     if targets:
         offers.append(Offer("attack", "Attack", targets=tuple(targets)))
-    for ability in who.abilities if ruleset.abilities else ():
-        if ruleset.abilities and not ruleset.abilities.why_unusable(who, ability):
+    for ability in who.abilities:
+        if not ruleset.abilities.why_unusable(who, ability):
             likely = (
                 enemies + friends
                 if ability.damage is not None or ability.save
@@ -85,11 +85,7 @@ def _as_command(session: Session, who: Combatant, proposal: Proposal) -> RuleCom
         return PASS
     if proposal.kind == "attack" and target:
         return RuleCommand("attack", (target.id,))
-    if (
-        proposal.kind == "use"
-        and ruleset.abilities
-        and (ability := who.find_ability(proposal.ability))
-    ):
+    if proposal.kind == "use" and (ability := who.find_ability(proposal.ability)):
         aim = who if ability.range == 0 else target
         if aim:
             caught = ruleset.abilities.caught(fight, who, ability, aim) or (aim.id,)

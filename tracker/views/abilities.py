@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
+from tracker.engine.actions.action import Use
 from tracker.engine.combatants.abilities import Ability
 from tracker.engine.pending import RuleCommand
 from tracker.engine.rules.questions import Answer
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.state import Fight
-from tracker.odds.abilities import ability_odds
+from tracker.odds.actions import use_odds
 from tracker.text import join_words, pluralize
 from tracker.views.lines import percent
 from tracker.views.wording import OddsText, average_damage, short_name
@@ -49,8 +50,7 @@ def ability_summary(ability: Ability, ruleset: Ruleset) -> str:
         parts.append(f"up to {ability.targets}")
     if ability.save:
         halves = ability.on_save == "half" and ability.damage is not None
-        is_read = ruleset.abilities and ruleset.abilities.has_difficulty
-        difficulty = f" {ability.difficulty}" if is_read else ""
+        difficulty = f" {ability.difficulty}" if ruleset.mechanics.has_difficulty else ""
         parts.append(f"{ability.save.upper()}{difficulty} {'halves' if halves else 'avoids'}")
     if ability.recharge:
         parts.append(f"recharge {ability.recharge}")
@@ -75,24 +75,25 @@ def use_odds_text(
     max_paths: int | None,
 ) -> OddsText:
     user, *targets = [fight.combatants[each] for each in command.who]
-    if not (ruleset.abilities and (ability := user.find_ability(command.words[0]))):
+    if not (ability := user.find_ability(command.words[0])):
         return OddsText()
-    odds = ability_odds(fight, ruleset.abilities, user, ability, targets, answered, max_paths)
+    use = Use(ruleset.abilities.action_of(ability), user, sorted(targets, key=lambda who: who.rank))
+    odds = use_odds(fight, ruleset, use, answered, max_paths)
     # While the saves are being rolled, only the next one's is of interest.
-    unsettled = [each for each in odds.targets if 0 < each.saves < 1]
-    if answered and 0 < len(unsettled) < len(odds.targets):
-        odds = odds._replace(targets=unsettled[:1])
-    whom = short_name(fight, odds.targets[0].who.id) if len(odds.targets) == 1 else "each target"
+    ids = list(odds.targets)
+    unsettled = [each for each in ids if 0 < odds.targets[each].hit < odds.works]
+    ids = unsettled[:1] if answered and 0 < len(unsettled) < len(ids) else ids
+    harms = [odds.targets[each] for each in ids]
+    whom = short_name(fight, ids[0]) if len(ids) == 1 else "each target"
     chances = [] if ability.spell is None else [(percent(odds.works), "work", "works")]
     more = []
-    if ability.save and odds.targets:
-        past_save = _span([each.harm.hit for each in odds.targets])
+    if ability.save and harms:
+        past_save = _span([each.hit for each in harms])
         if ability.damage is None:
             chances.append((past_save, f"take hold of {whom}", "takes hold"))
         else:
             chances.append((past_save, "hit in full", "in full"))
-    if ability.damage is not None and odds.targets:
-        harms = [each.harm for each in odds.targets]
+    if ability.damage is not None and harms:
         chances.append((_span([harm.defeat for harm in harms]), f"drop {whom}", "drops"))
         more.append(
             average_damage(sum((harm.mean_damage for harm in harms), Fraction()) / len(harms))

@@ -22,7 +22,7 @@ def flags(fight: Fight, who: Combatant, ruleset: Ruleset, seen_as: str | None = 
     shown += map(condition_text, who.conditions)
     if who.is_active:
         shown += [mark for mark in ruleset.shown_marks if mark in who.marks]
-        if who.id in fight.turn_spent and who.opponents:
+        if who.spent.actions and who.opponents:
             shown.append("only parries")
         if who.flanking is not None:
             shown.append(f"flanks {fight.combatants[who.flanking].name}")

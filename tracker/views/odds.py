@@ -3,14 +3,16 @@
 from collections.abc import Callable
 from functools import partial
 
+from tracker.engine.actions.action import EachTarget
+from tracker.engine.actions.interpreter import blow_scope
 from tracker.engine.combatants.attack import Attack, Blow
-from tracker.engine.events import Event
 from tracker.engine.events.combat import Checked
 from tracker.engine.pending import RuleCommand
-from tracker.engine.rules.questions import Answer, Asking, RollRequest
+from tracker.engine.rules.questions import Answer, Asking, RollRequest, one_after_another
 from tracker.engine.stepping.stepper import Stepper
 from tracker.errors import Refusal
-from tracker.odds.exact import attack_odds, damage_odds, odds_of_parts, outcome_chances
+from tracker.odds.actions import action_odds, attack_odds
+from tracker.odds.exact import outcome_chances
 from tracker.session.session import Session
 from tracker.views.abilities import use_odds_text
 from tracker.views.lines import percent
@@ -59,12 +61,15 @@ def _find_job(now: Stepper) -> OddsJob | None:
     if (command := now.command_under_way) and command.name == "use":
         dice = [answer for answer in answers if not isinstance(answer, str)]
         return partial(use_odds_text, fight, now.ruleset, command, dice)
+    if now.trigger and (fight.attack or fight.pending_commands):
+        return check
     if fight.pending_commands:
         return check if len(fight.pending_commands[-1].who) == 1 else None
-    if fight.blows:
+    if fight.attack and fight.blows:
         roller = question.who if isinstance(question, RollRequest) else None
         blow = next((blow for blow in fight.blows if blow.striker == roller), fight.blows[0])
-        return partial(_damage_odds, now, blow, answers)
+        own = [each.answer for each in now.answered if each.question.involved[0] == blow.striker]
+        return partial(_damage_odds, now, fight.attack, blow, own)
     if fight.attack:
         return partial(_attack_odds, now, fight.attack, answers)
     return (now.suggested_command and _job_for_command(now, now.suggested_command)) or check
@@ -86,36 +91,36 @@ def _attack_odds(
 
 
 def _may_win_without_wounding(now: Stepper, attack: Attack, answers: list[Answer]) -> bool:
-    test = partial(now.ruleset.attacks.test, now.fight, attack)
+    test = partial(now.ruleset.mechanics.attack_test, now.fight, attack)
     return True in outcome_chances(test, lambda tested: attack.attacker in tested.parried, answers)
 
 
 def _damage_odds(
-    now: Stepper, blow: Blow, answers: list[Answer], max_paths: int | None
+    now: Stepper, attack: Attack, blow: Blow, answers: list[Answer], max_paths: int | None
 ) -> OddsText:
-    attack, target = now.fight.attack, blow.target
-    if attack and (parts := now.ruleset.attacks.damage_parts(now.fight, attack, blow)):
-        odds = odds_of_parts(parts, answers, max_paths)
-    else:
-        odds = damage_odds(partial(_paused_rule, now), target, answers, max_paths)
+    scope = blow_scope(now.ruleset.mechanics, now.fight, attack, blow)
+    effects = (EachTarget(scope.mechanics.on_hit(now.fight, attack)),)
+    odds = action_odds(scope, effects, answers, max_paths).targets[blow.target]
     likely = f"is {percent(odds.defeat)} likely to" if odds.defeat else "cannot"
-    sentence = f"The blow {likely} drop {short_name(now.fight, target)}."
+    sentence = f"The blow {likely} drop {short_name(now.fight, blow.target)}."
     return OddsText(sentence, average_damage(odds.mean_damage))
 
 
 def _check_odds(now: Stepper, answers: list[Answer], max_paths: int | None) -> OddsText:
-    chances = outcome_chances(partial(_paused_rule, now), _outcome_of_check, answers, max_paths)
+    chances = outcome_chances(partial(_first_check, now), lambda found: found, answers, max_paths)
     (who, outcome), chance = min(chances.items())
     subject = "each" if len(who) > 1 else short_name(now.fight, who[0])
     others = [f"{percent(each)} that it {text}" for (_, text), each in sorted(chances.items())[1:]]
     return OddsText(f"{', '.join([f'{percent(chance)} that {subject} {outcome}', *others])}.")
 
 
-def _outcome_of_check(events: list[Event]) -> tuple[tuple[int, ...], str]:
-    return next((event.who, event.outcome) for event in events if isinstance(event, Checked))
-
-
-def _paused_rule(now: Stepper) -> Asking[list[Event]]:
-    step = now.current_step()
-    assert step is not None and not isinstance(step, list)
-    return step
+def _first_check(now: Stepper) -> Asking[tuple[tuple[int, ...], str]]:
+    """Runs the paused rule, without applying it, as far as the outcome of its first check."""
+    rule = now.current_step()
+    assert rule is not None and not isinstance(rule, list)
+    asked = next(rule := one_after_another([rule]))
+    while True:
+        for event in asked if isinstance(asked, list) else ():
+            if isinstance(event, Checked):
+                return event.who, event.outcome
+        asked = next(rule) if isinstance(asked, list) else rule.send((yield asked))

@@ -103,7 +103,7 @@ def _choice_prompt(session: Session, choice: Choice) -> Prompt:
             "",
         )
     rules = session.ruleset.abilities
-    if rules and choice.command and (who := session.fight.combatants[choice.who[0]]).player:
+    if choice.command and (who := session.fight.combatants[choice.who[0]]).player:
         abilities = ", ".join(
             each.name for each in who.abilities if not rules.why_unusable(who, each)
         )

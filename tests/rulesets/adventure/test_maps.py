@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from tests.support import BOW, LONG, Table, encounter, foe, on_map, pc
-from tracker.odds.exact import attack_odds
+from tracker.odds.actions import attack_odds
 from tracker.odds.forecast import ForecastStart, play_many
 
 HALL = "........... " * 7

@@ -7,7 +7,7 @@ from icepool import d
 
 from tests.support import Table, d20, d20_foe, d20_pc
 from tests.tui.driver import running
-from tracker.odds.exact import attack_odds
+from tracker.odds.actions import attack_odds
 from tracker.views.odds import odds_for_question
 from tracker.views.prompt import prompt_for
 

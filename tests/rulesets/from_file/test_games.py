@@ -15,7 +15,7 @@ from tracker.content.games import all_rulesets, read_game
 from tracker.content.parties.survivors import read_party
 from tracker.errors import Refusal
 from tracker.files import paths
-from tracker.odds.exact import attack_odds
+from tracker.odds.actions import attack_odds
 from tracker.odds.forecast import ForecastStart, play_many
 from tracker.views.abilities import ability_summary
 

@@ -131,7 +131,7 @@ def use(context: CommandContext, ids: Ids, given: Use) -> None:
             _given(user, given.ability), *_warnings([given.ability], context.ruleset)
         )
     ability = user.find_ability(getattr(given.ability, "name", str(given.ability)))
-    assert rules and ability
+    assert ability
     if why := rules.why_unusable(user, ability):
         raise Refusal(why)
 
@@ -139,7 +139,9 @@ def use(context: CommandContext, ids: Ids, given: Use) -> None:
     if targets and given.needs_sight:
         _check_sight(fight, user, ability, context.combatants(targets))
     if ability.has_effect and (given.is_aimed or not targets):
-        aims = context.combatants(targets) or rules.possible_targets(fight, user, ability)
+        aims = (
+            context.combatants(targets) or rules.targeting(fight, user, ability).possible_targets()
+        )
         if not aims or not (targets := rules.caught(fight, user, ability, aims[0])):
             reach = "in reach" if ability.range is None else f"within {ability.range} {fight.unit}"
             reach += " and in sight" if fight.map and ability.range else ""
@@ -167,16 +169,12 @@ class _Deed(Argument[RuleCommand]):
     def read(self, text: str, scope: Scope) -> RuleCommand:
         if not text:
             raise scope.incomplete()
-        rules, who = scope.ruleset.abilities, cast(Ids, scope.values[0])
+        rules, who = scope.ruleset.mechanics, cast(Ids, scope.values[0])
         match = _TEST.fullmatch(f" {text}" if text.startswith("test ") else text)
-        if (
-            match
-            and rules
-            and (attribute := scope.field_name(match["attribute"])) in rules.attributes
-        ):
+        if match and (attribute := scope.field_name(match["attribute"])) in rules.attributes:
             numbers = (int(match["difficulty"]),) if match["difficulty"] else ()
             return RuleCommand("do", who, numbers, (unquote(match["text"]) or "a test", attribute))
-        if match and rules and match["difficulty"]:
+        if match and match["difficulty"]:
             raise unknown_word("attribute", match["attribute"], rules.attributes)
         return RuleCommand("do", who, words=(unquote(text),))
 

@@ -9,6 +9,7 @@ from tracker.dice.damage_types import split_by_known_type
 from tracker.dice.labels import DICE
 from tracker.dice.notation import Expression, has_dice, parse
 from tracker.dice.rolling import fixed_total
+from tracker.engine.events import Event
 from tracker.engine.events.bookkeeping import DiceRolled, Noted
 from tracker.engine.rules import life
 from tracker.errors import Refusal
@@ -54,11 +55,11 @@ def roll_amount(context: CommandContext, amount: Expression) -> int:
 
 @step_command("damage", "Take exact life, with no armour; N may be dice", WhoArgument(), _Amount())
 def damage(context: CommandContext, ids: Ids, amount: Amount) -> None:
-    parts, take = (
-        [(roll_amount(context, each), kind) for each, kind in amount],
-        context.ruleset.take_damage,
-    )
-    events = [event for who in context.those_present(ids) for event in take(who, parts)]
+    parts = [(roll_amount(context, each), kind) for each, kind in amount]
+    mechanics, events = context.ruleset.mechanics, list[Event]()
+    for who in context.those_present(ids):
+        taken, working = mechanics.after_defences(who, parts, is_magical=False)
+        events += mechanics.wound(who, taken, "damage", working=working)
     context.stepper.apply_ruling(events)
 
 

@@ -59,16 +59,16 @@ def play_group(context: CommandContext, length: int | None) -> None:
 
 
 def _move_group(context: CommandContext, group: tuple[int, ...], length: int) -> None:
-    stepper, fight = context.stepper, context.fight
-    if not (ranges := context.ruleset.ranges_in(fight)):
+    stepper, this_round = context.stepper, context.fight.round
+    if not (ranges := context.ruleset.ranges_in(context.fight)):
         raise Refusal("This fight has no distances: everyone is in reach.")
-    this_round = fight.round
-    while (
-        fight.round == this_round and stepper.suggested_command and (mover := fight.turn) in group
-    ):
+    while (fight := context.fight).round == this_round and (mover := fight.turn) in group:
+        if not stepper.suggested_command:
+            break
         left = int(ranges.move_left(fight, fight.combatants[mover]))
         stepper.execute(RuleCommand("move", numbers=(max(-left, min(length, left)),)))
         stepper.advance()
-        if (fight.turn, fight.round) == (mover, this_round):  # A shooter's turn is still open.
+        is_still_open = (context.fight.turn, context.fight.round) == (mover, this_round)
+        if is_still_open:  # As a shooter's turn is.
             stepper.skip()
             stepper.advance()

@@ -26,10 +26,10 @@ from tracker.engine.pending import RuleCommand
 from tracker.engine.rules import life
 from tracker.engine.rules.initiative import reorder
 from tracker.engine.state import Fight
+from tracker.engine.turns.hiding import appear
 from tracker.errors import Refusal, unknown_word
 from tracker.files.fields import MAX_LIFE, MAX_NAME, MAX_NOTES
 from tracker.files.validation import validate_or_refuse
-from tracker.rulesets.common.hiding import appear
 from tracker.session.commands import CommandContext
 from tracker.text import fold, keyword, quoted, unquote
 

@@ -100,7 +100,8 @@ def _by_field(table: Mapping[str, Any]) -> _Fields:
 
 
 def _validate(given: _Fields, ruleset: Ruleset) -> Ability:
-    if not (rules := ruleset.abilities):
+    rules = ruleset.mechanics
+    if "abilities" not in ruleset.traits:
         raise Refusal(f"The {ruleset.name} rules have no abilities.")
     fields = {key: value for key, value in given.items() if not _is_left_out(key, value)}
     if keyword(str(fields.get("range"))) == "self":

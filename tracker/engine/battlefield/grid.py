@@ -3,9 +3,10 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Self
 
 from tracker.engine.battlefield import routes, sight
-from tracker.engine.battlefield.protocol import Move, Mover, Start
+from tracker.engine.battlefield.protocol import Burst, Move, Mover, Start
 from tracker.engine.battlefield.routes import Allowance, Route, Walker
 from tracker.engine.battlefield.search import Obstacles, Path, Search, places_beside, step_costs
 from tracker.engine.battlefield.sight import is_hindered
@@ -38,6 +39,26 @@ class MapBattlefield:
     unit: Unit
     has_distances = True
 
+    @property
+    def paths(self) -> Self:
+        return self
+
+    def ways_from(self, place: Place) -> int:
+        return len(self.terrain.steps(place))
+
+    def squares_of(self, who: Profile) -> tuple[Place, ...]:
+        return (who.position,)
+
+    def caught_by(
+        self, shape: Burst, aim: Place, among: Sequence[Combatant[SheetT]]
+    ) -> list[Combatant[SheetT]]:
+        return [
+            who
+            for who in among
+            if self.unit.from_map(straight_length(aim, who.position)) <= shape.radius
+            and sight.can_see(self.terrain, aim, who.position)
+        ]
+
     def read_place(self, at: int | str) -> Place:
         if isinstance(at, int):
             raise Refusal(f"On a map, give a square such as B2 in place of {at}.")
@@ -58,7 +79,6 @@ class MapBattlefield:
         return MapBattlefield(self.terrain.with_tile(places, tile), self.sides_apart, self.unit)
 
     def without_a_square(self, everyone: Sequence[Combatant]) -> list[Combatant]:
-        """The active who share one, or are inside a wall. Whoever is fighting there keeps it."""
         active, tiles = [who for who in everyone if who.is_on_the_field], self.terrain.tiles
         if len({who.position for who in active if tiles[who.position] in STANDABLE}) == len(active):
             return []
@@ -103,7 +123,6 @@ class MapBattlefield:
         return self.advance(mover, goal)
 
     def advance(self, mover: Mover, length: float) -> Move:
-        """Along the way to the nearest enemy."""
         walker = self._walker(mover)
         path = routes.route_to_enemy(walker, _places(mover.enemies)).path if length else ()
         return self._move(
@@ -111,18 +130,12 @@ class MapBattlefield:
         )
 
     def advance_to_a_view(self, mover: Mover) -> Move | None:
-        """None if no square within walking shows an enemy."""
         walker, allowance = self._walker(mover), self._allowance(mover, mover.move_left)
         path, arrives = routes.route_to_a_view(walker, _places(mover.enemies))
         progress = routes.progress_along(walker, path, allowance)
         return self._move(mover, walker, *progress) if arrives else None
 
     def shelter(self, mover: Mover, shooters: Sequence[Combatant], own_range: float) -> Move | None:
-        """Returns a move out of the shooters' sight or into cover, for one who can reach nobody.
-
-        The move is empty where there is no such place. It is None if it has a way to an enemy,
-        or if where the ground stops it, it is unseen or has an enemy within `own_range`.
-        """
         walker = self._walker(mover)
         end = routes.dead_end(walker, _places(mover.enemies)) if shooters else None
         if not (end and any(sight.can_see(self.terrain, at, end) for at in _places(shooters))):

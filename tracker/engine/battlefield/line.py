@@ -16,9 +16,6 @@ class LineBattlefield(OpenGround):
     reach: int
     has_distances = True
 
-    def place_of(self, who: Profile) -> Place:
-        return who.position
-
     def distance(self, one: Profile, other: Profile) -> int:
         return abs(one.position - other.position)
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from tracker.engine.battlefield.protocol import Move, Mover, Start
+from tracker.engine.battlefield.protocol import Burst, Move, Mover, Start
 from tracker.engine.battlefield.units import Unit
 from tracker.engine.combatants.combatant import Combatant, Place, Profile
 from tracker.engine.combatants.sheet import SheetT
@@ -14,6 +14,19 @@ from tracker.errors import Refusal
 class OpenGround:
     foes_start: int
     unit: Unit
+
+    paths = None
+
+    def place_of(self, who: Profile) -> Place:
+        return who.position
+
+    def squares_of(self, who: Profile) -> tuple[Place, ...]:
+        return (self.place_of(who),)
+
+    def caught_by(
+        self, shape: Burst, aim: Place, among: Sequence[Combatant[SheetT]]
+    ) -> list[Combatant[SheetT]]:
+        return [who for who in among if abs(self.place_of(who) - aim) <= shape.radius]
 
     def read_place(self, at: int | str) -> Place:
         if isinstance(at, str):

@@ -36,6 +36,12 @@ class Move(NamedTuple):
     doors: tuple[Place, ...] = ()  # Those that it opens.
 
 
+class Burst(NamedTuple):
+    """A shape: everything in sight within so far of where it is aimed."""
+
+    radius: int
+
+
 class Battlefield(Protocol):
     """Immutable, so that copies of a fight can share one."""
 
@@ -44,6 +50,10 @@ class Battlefield(Protocol):
 
     @property
     def unit(self) -> Unit: ...
+
+    @property
+    def paths(self) -> "Paths | None":
+        """The same ground, if it has squares and so a choice of ways."""
 
     def read_place(self, at: int | str) -> Place:
         """For a length or a square's name. It refuses where nobody can stand."""
@@ -56,6 +66,13 @@ class Battlefield(Protocol):
         """The `count` free places nearest to `wanted`."""
 
     def place_of(self, who: Profile) -> Place: ...
+
+    def squares_of(self, who: Profile) -> tuple[Place, ...]:
+        """Returns every place that it takes up."""
+
+    def caught_by(
+        self, shape: Burst, aim: Place, among: Sequence[Combatant[SheetT]]
+    ) -> list[Combatant[SheetT]]: ...
 
     def distance(self, one: Profile, other: Profile) -> float:
         """In a straight line."""
@@ -91,3 +108,34 @@ class Battlefield(Protocol):
 
     def as_json(self, who: Profile) -> dict[str, object]:
         """Its place, as the fields of `show --json`."""
+
+
+class Paths(Battlefield, Protocol):
+    """What suggestions may ask of a battlefield with squares."""
+
+    def advance(self, mover: Mover, length: float) -> Move:
+        """Returns a move of so far along the way to the nearest enemy."""
+
+    def advance_to_a_view(self, mover: Mover) -> Move | None:
+        """Returns a move toward a square that shows an enemy, if it can walk to one."""
+
+    def shelter(self, mover: Mover, shooters: Sequence[Combatant], own_range: float) -> Move | None:
+        """Returns a move out of the shooters' sight or into cover, for one who can reach nobody.
+
+        The move is empty where there is no such place. It is None if it has a way to an enemy,
+        or if where the ground stops it, it is unseen or has an enemy within `own_range`.
+        """
+
+    def can_get_at_an_enemy(self, mover: Mover) -> bool: ...
+
+    def place_to_back_off_to(self, mover: Mover, length: float) -> Place: ...
+
+    def place_to_shoot_from(
+        self, mover: Mover, backs_off: bool, own_is_free: bool
+    ) -> Place | None: ...
+
+    def ways_from(self, place: Place) -> int:
+        """Returns how many steps lead off the square."""
+
+    def without_a_square(self, everyone: Sequence[Combatant]) -> list[Combatant]:
+        """Returns those who share a square or are inside a wall. Whoever fights there keeps it."""

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator
 
+from tracker.dice.damage_types import split_by_type
 from tracker.dice.fields import number_or_dice
 from tracker.engine.combatants.conditions import Effects
 from tracker.files.fields import (
@@ -61,6 +62,10 @@ class Ability(StrictModel):
     @property
     def has_effect(self) -> bool:
         return not (self.damage is None and self.heal is None and self.condition is None)
+
+    @property
+    def damage_type(self) -> str:
+        return self.type or split_by_type(str(self.damage))[0][1]
 
     @property
     def label(self) -> str | None:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from operator import attrgetter
-from typing import Annotated, Generic, Literal
+from typing import Annotated, Generic, Literal, NamedTuple
 
 from typing_extensions import TypeVar
 
@@ -27,6 +27,21 @@ MarkEnd = Literal["turn ends", "status is set", "fight reopens"]
 Place = int  # Only the battlefield knows what the number means.
 
 SheetT_co = TypeVar("SheetT_co", bound=Sheet, default=Sheet, covariant=True)
+
+
+class Spent(NamedTuple):
+    """How much of its budget a combatant has used."""
+
+    move: float = 0  # In the turn that it is taking.
+    attacks: int = 0  # Likewise.
+    actions: int = 0  # In this round, on something else than attacking.
+
+    @property
+    def has_begun_turn(self) -> bool:
+        return bool(self.move or self.attacks)
+
+
+NOTHING_SPENT = Spent()
 
 
 @dataclass(slots=True)
@@ -85,6 +100,7 @@ class Combatant(Profile[SheetT_co]):
     last_target: int | None = None
     initiative_round: int = 0  # In which it last rolled its initiative.
     opponents: tuple[int, ...] = ()
+    spent: Spent = NOTHING_SPENT
 
     # These follow from the fields above, and are stored because the forecast reads them so often.
     is_active: bool = True  # Though perhaps hidden.

@@ -3,7 +3,7 @@
 Their `kind`s and fields are the save format. See docs/formats.md before changing one.
 """
 
-from tracker.engine.events import abilities, bookkeeping, combat, combatant, flow, terrain
+from tracker.engine.events import abilities, bookkeeping, combat, combatant, flow, terrain, triggers
 
 Event = (
     combatant.Joined
@@ -42,7 +42,9 @@ Event = (
     | abilities.AbilityRemoved
     | abilities.AbilityUsed
     | abilities.AmountRolled
-    | abilities.RechargeTried
+    | triggers.Happened
+    | triggers.TriggerFired
+    | triggers.HappeningsPassed
     | bookkeeping.Noted
     | bookkeeping.DiceRolled
     | bookkeeping.Configured

@@ -1,4 +1,4 @@
-"""Events of giving, using and recharging abilities."""
+"""Events of giving and using abilities."""
 
 from typing import Literal
 
@@ -22,6 +22,7 @@ class AbilitySet:
         who = fight.combatants[self.who]
         by_name = {fold(each.name): each for each in (*who.abilities, self.ability)}
         who.abilities = tuple(by_name.values())
+        fight.listens_for = None
 
 
 @event
@@ -58,14 +59,3 @@ class AmountRolled:
 
     def apply(self, fight: Fight) -> None:
         """It is only for the log."""
-
-
-@event
-class RechargeTried:
-    who: int
-    name: str
-    kind: Literal["recharge-tried"] = "recharge-tried"
-
-    def apply(self, fight: Fight) -> None:
-        tried = (self.who, self.name)
-        fight.to_recharge = tuple(each for each in fight.to_recharge if each != tried)

@@ -7,6 +7,7 @@ from tracker.engine.combatants.combatant import (
     MarkEnd,
     Place,
     Profile,
+    Spent,
     Status,
     profile_values,
     with_side,
@@ -50,6 +51,7 @@ class Joined:
         fight.combatants[self.who] = newcomer
         fight.insert_in_order(newcomer, self.rank)
         fight.other_sides = with_side(fight.other_sides, newcomer.side)
+        fight.listens_for = None
         fight.refresh(newcomer)
 
 
@@ -80,6 +82,7 @@ class Changed:
         setattr(who, self.field, self.value)
         fight.other_sides = with_side(fight.other_sides, who.side)
         fight.has_guards |= self.field == "guarding"
+        fight.listens_for = None
         fight.refresh(who)
 
 
@@ -93,7 +96,7 @@ class SheetChanged:
     def apply(self, fight: Fight) -> None:
         who = fight.combatants[self.who]
         who.sheet, who.cache = self.sheet, None
-        fight.needs_upkeep = True
+        fight.needs_upkeep, fight.listens_for = True, None
 
 
 @event
@@ -137,10 +140,13 @@ class Moved:
     kind: Literal["moved"] = "moved"
 
     def apply(self, fight: Fight) -> None:
-        fight.combatants[self.who].position = self.after
+        who = fight.combatants[self.who]
+        who.position = self.after
         if fight.unseen_doors:
-            fight.notice_doors([fight.combatants[self.who]], self.via)
-        fight.moved += self.length or 0
+            fight.notice_doors([who], self.via)
+        if self.length:
+            move, attacks, actions = who.spent
+            who.spent = Spent(move + self.length, attacks, actions)
         fight.needs_upkeep = True
 
 
@@ -193,4 +199,4 @@ def _set_conditions(fight: Fight, who_id: int, by_name: dict[str, Condition]) ->
     who = fight.combatants[who_id]
     who.conditions, who.cache = tuple(by_name.values()), None
     who.helpless = any(each.helpless for each in who.conditions)
-    fight.needs_upkeep = True
+    fight.needs_upkeep, fight.listens_for = True, None

@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from tracker.engine.combatants.combatant import NOTHING_SPENT, Combatant, Spent
 from tracker.engine.events.base import event
 from tracker.engine.pending import Interruption
 from tracker.engine.rolls import RollResult
@@ -41,15 +42,10 @@ class RoundBegan:
         fight.round = self.round
         fight.needs_upkeep |= self.round == 1  # Nothing is decided during setup.
         fight.acted, fight.fought, fight.tested, fight.left_hidden = set(), set(), set(), set()
-        fight.delayed, fight.turn_spent, fight.used_abilities = (), frozenset(), frozenset()
-        fight.to_recharge = tuple(
-            [
-                (who.id, ability.name)
-                for who in fight.order
-                for ability in who.abilities
-                if not ability.ready and who.is_active
-            ]
-        )
+        fight.delayed, fight.used_abilities = (), frozenset()
+        for who in fight.order:
+            who.spent = NOTHING_SPENT
+        _let_waiting_triggers_lapse(fight)
 
 
 @event
@@ -68,12 +64,15 @@ class TurnBegan:
     kind: Literal["turn"] = "turn"
 
     def apply(self, fight: Fight) -> None:
-        fight.turn, fight.moved, fight.attacks_made = self.who, 0, 0
+        fight.turn = self.who
+        _renew_turn(fight.combatants[self.who])
         fight.acted.update(self.passed)
         if fight.interruptions:
             *earlier, latest = fight.interruptions
             waiting = tuple(each for each in latest.waiting if each not in (self.who, *self.passed))
             fight.interruptions = (*earlier, latest._replace(waiting=waiting))
+        else:
+            _let_waiting_triggers_lapse(fight)
 
 
 @event
@@ -83,7 +82,8 @@ class TurnContinued:
     kind: Literal["turn-continued"] = "turn-continued"
 
     def apply(self, fight: Fight) -> None:
-        fight.attacks_made += 1
+        who = fight.combatants[fight.turn or 0]
+        who.spent = who.spent._replace(attacks=who.spent.attacks + 1)
         fight.needs_upkeep = True  # It may have left the fight during that attack.
 
 
@@ -94,7 +94,8 @@ class TurnEnded:
     kind: Literal["turn-ended"] = "turn-ended"
 
     def apply(self, fight: Fight) -> None:
-        fight.turn, fight.moved = None, 0
+        fight.turn = None
+        _renew_turn(fight.combatants[self.who])
         fight.acted.add(self.who)
 
 
@@ -107,7 +108,8 @@ class TurnSpent:
 
     def apply(self, fight: Fight) -> None:
         fight.acted.add(self.who)
-        fight.turn_spent |= {self.who}
+        who = fight.combatants[self.who]
+        who.spent = who.spent._replace(actions=who.spent.actions + 1)
 
 
 @event
@@ -130,7 +132,8 @@ class PlayInterrupted:
 
     def apply(self, fight: Fight) -> None:
         fight.interruptions += (self.interruption,)
-        fight.turn_spent -= set(self.interruption.waiting)
+        for who_id in self.interruption.waiting:
+            fight.combatants[who_id].spent = NOTHING_SPENT
         fight.turn, fight.attack, fight.blows = None, None, ()
 
 
@@ -140,9 +143,11 @@ class PlayResumed:
 
     def apply(self, fight: Fight) -> None:
         before, fight.interruptions = fight.interruptions[-1], fight.interruptions[:-1]
-        fight.phase, fight.turn, fight.moved = before.phase, before.turn, before.moved
-        fight.attacks_made, fight.attack = before.attacks_made, before.attack
+        fight.phase, fight.turn, fight.attack = before.phase, before.turn, before.attack
         fight.blows, fight.needs_upkeep = before.blows, True
+        if before.turn:
+            who = fight.combatants[before.turn]
+            who.spent = who.spent._replace(move=before.moved, attacks=before.attacks_made)
 
 
 @event
@@ -174,8 +179,9 @@ class Decided:
 
     def apply(self, fight: Fight) -> None:
         fight.decided, fight.winner = True, self.winner
-        fight.interruptions = fight.to_recharge = ()
-        fight.turn, fight.moved, fight.attack, fight.blows, fight.pairs = None, 0, None, (), {}
+        fight.turn, fight.attack, fight.blows, fight.pairs = None, None, (), {}
+        fight.interruptions = ()
+        _let_waiting_triggers_lapse(fight)
         for each in fight.order:
             each.opponents = ()
 
@@ -188,3 +194,12 @@ class Reopened:
         fight.decided, fight.winner, fight.needs_upkeep = False, None, True
         for who in fight.order:
             who.marks = {mark: end for mark, end in who.marks.items() if end != "fight reopens"}
+
+
+def _renew_turn(who: Combatant) -> None:
+    who.spent = Spent(actions=who.spent.actions) if who.spent.actions else NOTHING_SPENT
+
+
+def _let_waiting_triggers_lapse(fight: Fight) -> None:
+    if fight.happenings:
+        fight.happenings = tuple([each for each in fight.happenings if not each.waits])

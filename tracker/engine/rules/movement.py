@@ -1,8 +1,9 @@
 """Moves as events, on any battlefield."""
 
+from contextlib import suppress
+
 from tracker.engine.battlefield.protocol import Move, Mover
 from tracker.engine.battlefield.squares import square_name
-from tracker.engine.battlefield.starts import free_squares_near
 from tracker.engine.battlefield.terrain import OPEN_DOOR
 from tracker.engine.combatants.combatant import Combatant, Place
 from tracker.engine.events import Event
@@ -27,10 +28,11 @@ def checked_move(fight: Fight, mover: Mover, command: RuleCommand) -> Move:
     check_has_distances(fight)
     who, left = mover.who, mover.move_left
     if len(command.words) + len(command.numbers) != 1:
-        square = "a square, or " if fight.map else ""
+        square = "a square, or " if fight.battlefield.paths else ""
         raise Refusal(f"Give {square}how far to move, from −{int(left)} to {int(left)}.")
     if command.numbers and abs(command.numbers[0]) > left:
-        more, where = " more" if mover.has_moved else "", "SQUARE" if fight.map else "N"
+        more = " more" if mover.has_moved else ""
+        where = "SQUARE" if fight.battlefield.paths else "N"
         raise Refusal(
             f"{who.name} can move {left} {fight.unit}{more}. To overrule: place #{who.id} {where}"
         )
@@ -48,11 +50,11 @@ def walk(who: Combatant, move: Move) -> list[Event]:
 
 
 def make_room(fight: Fight) -> list[Event] | None:
-    """For upkeep: one who gets up on a map may find that another stands on its square."""
-    if not (ground := fight.map):
+    """Moves one who has got up under another to a free square. It is part of upkeep."""
+    if not (ground := fight.battlefield.paths):
         return None
     for who in ground.without_a_square(fight.order):
         here = ground.place_of(who)
-        if free := free_squares_near(ground.terrain, here, 1, fight.taken_places()):
-            return [Moved(who.id, here, free[0])]
+        with suppress(Refusal):
+            return [Moved(who.id, here, ground.free_places(here, 1, fight.taken_places())[0])]
     return None

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from tracker.engine.combatants.conditions import Stage
 from tracker.engine.events.flow import PhaseEntered
 
-# The triggers that code outside a ruleset fires. A ruleset may add its own.
+# The exits that code outside a ruleset takes. A ruleset may add its own.
 ROUND_BEGINS = "round begins"
 PHASE_DONE = "phase done"
 DECIDED = "decided"
@@ -14,7 +14,7 @@ DECIDED = "decided"
 
 class Phase(NamedTuple):
     name: str
-    exits: Mapping[str, str]  # The next phase, by trigger.
+    exits: Mapping[str, str]  # The next phase, by the name of the exit.
     stage: Stage = Stage.TURNS
     help: str = ""
     in_round: bool = True  # It is part of each round, and so shows in the phase bar.
@@ -26,13 +26,13 @@ class PhaseMachine:
     def __init__(self, *phases: Phase) -> None:
         self.phases = {phase.name: phase for phase in phases}
         self._events = {
-            phase.name: {trigger: PhaseEntered(name) for trigger, name in phase.exits.items()}
+            phase.name: {way: PhaseEntered(name) for way, name in phase.exits.items()}
             for phase in phases
         }
 
-    def transition(self, phase: str, trigger: str) -> PhaseEntered:
-        """The event that leaves the phase by this trigger."""
-        return self._events[phase][trigger]
+    def transition(self, phase: str, way: str) -> PhaseEntered:
+        """Returns the event that leaves the phase by this exit."""
+        return self._events[phase][way]
 
     def phases_of_a_round(self) -> list[str]:
         return [phase.name for phase in self.phases.values() if phase.in_round]

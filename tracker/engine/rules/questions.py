@@ -1,8 +1,10 @@
-"""What a rule may ask, and the loop that runs a rule.
+"""What a rule may ask, what the table may reply, and the loop that runs a rule.
 
-A rule reads the fight and returns events. One that needs dice or a choice is a generator:
+A rule reads the fight and returns events. One that needs dice or a choice is a generator. Events
+that it yields apply at once, so that the rest of the rule sees them:
 
     roll = yield from RollRequest(who.id, "damage", "2d6").ask()
+    yield hurt(target, roll.total, "blow")
 """
 
 from collections.abc import Callable, Generator, Iterable
@@ -108,31 +110,42 @@ class Choice(Generic[OptionT_co]):
 
 
 Question = RollRequest | Choice
-Asking = Generator[Question, Answer, ResultT]
+Asking = Generator[Question | list[Event], Answer, ResultT]
 
 Step = Asking[list[Event]] | list[Event]
 """What a rule returns: its events, or a generator that asks questions and then returns them."""
 
 
 def run_rule(
-    rule: Asking[ResultT], answer: Callable[[Question], Answer | None]
+    rule: Asking[ResultT],
+    answer: Callable[[Question], Answer | None],
+    apply: Callable[[list[Event]], object] | None = None,
 ) -> ResultT | Question:
-    """The rule's result, or the first question to which `answer` gave None."""
+    """Returns the rule's result, or the first question to which `answer` gave None.
+
+    `apply` is given the events that the rule yields. Without it, the fight stays as it is.
+    """
     try:
-        question = next(rule)
-        while (reply := answer(question)) is not None:
-            question = rule.send(reply)
+        asked = next(rule)
+        while True:
+            if isinstance(asked, list):
+                if apply:
+                    apply(asked)
+                asked = next(rule)
+            elif (reply := answer(asked)) is None:
+                return asked
+            else:
+                asked = rule.send(reply)
     except StopIteration as finished:
         result: ResultT = finished.value
         return result
-    return question
 
 
-def one_after_another(steps: Iterable[Asking[list[Event]]]) -> Asking[list[Event]]:
-    events: list[Event] = []
+def one_after_another(steps: Iterable[Step]) -> Asking[list[Event]]:
+    """Runs the steps in order, each on the fight as the one before has left it."""
     for step in steps:
-        events += yield from step
-    return events
+        yield step if isinstance(step, list) else (yield from step)
+    return []
 
 
 class Accept(NamedTuple):

@@ -1,9 +1,9 @@
 """Remembers what a rule asks and returns, since the forecast and the odds run it very often."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from functools import lru_cache, wraps
-from typing import Any, ParamSpec, cast
+from typing import ParamSpec, cast
 
 from tracker.dice.results import DiceResult
 from tracker.engine.rules.questions import Answer, Asking, Question, ResultT
@@ -19,12 +19,12 @@ class _Node:
 
     answers: tuple[Answer, ...]
     question: Question | None = None
-    result: Any = None
+    result: object = None
     following: dict[Answer, "_Node"] = field(default_factory=dict)
 
 
 def cached_rule(rule: Callable[Arguments, Asking[ResultT]]) -> Callable[Arguments, Asking[ResultT]]:
-    """For a rule that reads only its arguments, which are hashable and given by position.
+    """Caches a rule that yields no events, and reads only its hashable, positional arguments.
 
     Each set of arguments has a tree of answers. Its questions and results are shared between
     callers, so none may change them.
@@ -32,11 +32,11 @@ def cached_rule(rule: Callable[Arguments, Asking[ResultT]]) -> Callable[Argument
     start = cast(Callable[..., Asking[ResultT]], rule)
 
     @lru_cache(maxsize=_MAX_TREES)
-    def first_node(*arguments: Any) -> _Node:
+    def first_node(*arguments: Hashable) -> _Node:
         return _advance(start(*arguments), ())
 
     @wraps(rule)
-    def cached(*arguments: Any) -> Asking[Any]:
+    def cached(*arguments: Hashable) -> Asking[object]:
         node = first_node(*arguments)
         while node.question is not None:
             answer = yield node.question
@@ -48,8 +48,8 @@ def cached_rule(rule: Callable[Arguments, Asking[ResultT]]) -> Callable[Argument
     return cast(Callable[Arguments, Asking[ResultT]], cached)
 
 
-def _resume_uncached(rule: Asking[Any], node: _Node, answer: Answer) -> Asking[Any]:
-    """From a node at which this answer is new."""
+def _resume_uncached(rule: Asking[object], node: _Node, answer: Answer) -> Asking[object]:
+    """Runs the rule itself, from a node at which this answer is new."""
     next(rule)
     for earlier in node.answers:
         rule.send(earlier)
@@ -63,10 +63,11 @@ def _resume_uncached(rule: Asking[Any], node: _Node, answer: Answer) -> Asking[A
         answer = yield node.question
 
 
-def _advance(rule: Asking[Any], answers: tuple[Answer, ...]) -> _Node:
+def _advance(rule: Asking[object], answers: tuple[Answer, ...]) -> _Node:
     """Gives the rule the last of the answers, or starts it."""
     try:
-        return _Node(answers, rule.send(answers[-1]) if answers else next(rule))
+        question = rule.send(answers[-1]) if answers else next(rule)
+        return _Node(answers, cast(Question, question))
     except StopIteration as finished:
         return _Node(answers, result=finished.value)
 

@@ -22,7 +22,9 @@ def upkeep(fight: Fight, ruleset: Ruleset) -> list[Event] | None:
 
 
 def next_step(fight: Fight, ruleset: Ruleset) -> Step | None:
-    """None while the fight waits in setup, and when it is over."""
+    """Returns the rule to run now. There is none while the fight waits in setup or is over."""
+    if fight.happenings and (step := ruleset.turns.triggers.urgent_step(fight)):
+        return step
     if (fight.needs_upkeep or fight.has_timed_conditions) and (events := upkeep(fight, ruleset)):
         return events
     return ruleset.steps[fight.phase](fight)

@@ -1,11 +1,11 @@
 """Carries one input through: it applies events, and runs rules until one needs the table.
 
 A paused step is not stored. Its answers so far are, each under its question's key, and the rule is
-run again from its start at each input.
+run again from its start at each input. What it had done before it paused is taken back.
 """
 
 from collections import Counter
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Sequence
 from typing import NamedTuple
 
 from tracker.dice.notation import Expression
@@ -21,11 +21,13 @@ from tracker.engine.events.bookkeeping import (
     Noted,
     PendingCommandsChanged,
 )
+from tracker.engine.events.triggers import TriggerFired
 from tracker.engine.pending import MAX_AUTOMATIC_ROUNDS, QuestionKey, RuleCommand
 from tracker.engine.rules.questions import (
     CALLED_TOTAL,
     Accept,
     Answer,
+    Asking,
     Choice,
     PickedOption,
     Question,
@@ -51,7 +53,7 @@ class Stepper:
     """Works on a copy of the fight, so that a refusal at any point changes nothing."""
 
     def __init__(self, fight: Fight, ruleset: Ruleset, dice_rolled: int) -> None:
-        self.fight = fight.copy()
+        self._before, self.fight = fight, fight.copy()
         self.ruleset = ruleset
         self.dice = SeededDice(fight.seed, dice_rolled)
         self.events: list[Event] = []
@@ -60,6 +62,8 @@ class Stepper:
         self.kept_expressions: list[ExpressionResult] = []  # For a step that is played again.
         self._times_asked: Counter[QuestionKey] = Counter()
         self._reply: Reply | None = None
+        self.trigger: TriggerFired | None = None  # If the paused step is a trigger's.
+        self._is_command = False  # Whether the step in hand is that of a pending command.
 
     @property
     def suggested_command(self) -> RuleCommand | None:
@@ -69,7 +73,7 @@ class Stepper:
     @property
     def command_under_way(self) -> RuleCommand | None:
         """The command whose dice are being asked for, whether typed or taken as a suggestion."""
-        if self.fight.pending_commands:
+        if self.fight.pending_commands and not self.trigger:
             return self.fight.pending_commands[-1]
         for _, question, answer in self.answered[:1]:
             if isinstance(question, Choice) and answer == question.suggestion:
@@ -91,7 +95,13 @@ class Stepper:
     def apply(self, *events: Event) -> None:
         for event in events:
             event.apply(self.fight)
-        self.events += events
+        self._record(events)
+
+    def _record(self, applied: Sequence[Event]) -> None:
+        self.events += applied
+        for queued in self.ruleset.turns.triggers.notice(self.fight, applied):
+            queued.apply(self.fight)
+            self.events.append(queued)
 
     def apply_ruling(self, events: list[Event]) -> None:
         """For the events of a GM's command, which may reopen a decided fight."""
@@ -111,17 +121,19 @@ class Stepper:
 
     def skip(self) -> None:
         fight, question = self.fight, self.question
-        if fight.pending_commands:
+        first = self.answered[0].question if self.answered else question
+        if self.trigger and isinstance(first, RollRequest):
+            self.apply(self.trigger, Noted(f"The {first.purpose} is skipped.", by_gm=False))
+        elif fight.pending_commands and not self.trigger:
             self._drop_pending_command("is skipped")
-        elif fight.attack:
+        elif fight.attack and not self.trigger:
             self.apply(*self.ruleset.attacks.skip(fight, fight.attack))
         elif isinstance(question, RollRequest) and question.skip:
             self.apply(*question.skip, Noted(f"The {question.purpose} is skipped.", by_gm=False))
-        elif question:
-            first = self.answered[0].question if self.answered else question
+        elif first:
             if isinstance(first, RollRequest):
                 raise Refusal(f"The {first.purpose} roll cannot be skipped.")
-            self._forget_answers(from_depth=0)
+            self._forget_answers(fight.depth)
             self.reply(PickedOption(first.skip))
 
     def stop_autopilot(self) -> None:
@@ -139,26 +151,23 @@ class Stepper:
                 self.apply(*step)
                 continue
             self.answered, self._times_asked = [], Counter()
-            result = run_rule(step, self._answer)
-            if not isinstance(result, list):
-                question = result
+            if question := self._run(step):
                 continue
-            self._finish_step(result)
             if must_pause and self.fight.autopilot and must_pause():
                 return False
         if not question:
-            self.answered = []
+            self.answered, self.trigger = [], None
             self.stop_autopilot()
         self._pause(question)
         return True
 
     def current_step(self) -> Step | None:
-        """The rule to run now. A pending command that no longer makes sense is dropped here."""
-        fight = self.fight
+        """Returns the rule to run now. It drops a pending command that no longer makes sense."""
+        fight, self._is_command = self.fight, False
         if not fight.pending_commands:
             return next_step(fight, self.ruleset)
-        if events := upkeep(fight, self.ruleset):
-            return events
+        if step := self.ruleset.turns.triggers.urgent_step(fight) or upkeep(fight, self.ruleset):
+            return step
         command = fight.pending_commands[-1]
         # It goes on without a target who has been removed, if it has another.
         left = tuple(who_id for who_id in command.who if not fight.combatants[who_id].removed)
@@ -166,6 +175,7 @@ class Stepper:
             try:
                 step = self._rule_for(command._replace(who=left))
                 if not isinstance(step, list):
+                    self._is_command = True
                     return step
             except Refusal:
                 pass
@@ -178,19 +188,41 @@ class Stepper:
             raise Refusal(f"The {self.ruleset.name} rules have no {command.name}.")
         return spec.rule(self.fight, command)
 
-    def _finish_step(self, events: list[Event]) -> None:
+    def _run(self, step: Asking[list[Event]]) -> Question | None:
+        """Runs a rule to its end, or else returns the question at which it must wait."""
+        done: list[Event] = []
+
+        def apply_for_now(events: list[Event]) -> None:
+            for event in events:
+                event.apply(self.fight)
+            done.extend(events)
+
+        result = run_rule(step, self._answer, apply_for_now)
+        if not isinstance(result, list):
+            self.trigger = done[0] if done and isinstance(done[0], TriggerFired) else None
+            if done:
+                self._take_back_unrecorded_events()
+            return result
         fight = self.fight
         stored = [each.key for each in self.answered if each.key in fight.pending_answers]
         self.apply(*[AnswerRemoved(key, used=True) for key in stored])
-        if fight.pending_commands:
+        if self._is_command:
             self.apply(PendingCommandsChanged(fight.pending_commands[:-1]))
-        self.apply(*events)
+        apply_for_now(result)
+        self._record(done)
+        return None
+
+    def _take_back_unrecorded_events(self) -> None:
+        """Replays the input, which is cheaper than a copy before each step that might pause."""
+        self.fight = self._before.copy()
+        for event in self.events:
+            event.apply(self.fight)
 
     def _pause(self, question: Question | None) -> None:
         if self._reply is not None and not isinstance(self._reply, Accept):
             raise Refusal("No roll is asked for now.")
         fight = self.fight
-        self._forget_answers(len(fight.pending_commands), {each.key for each in self.answered})
+        self._forget_answers(fight.depth, {each.key for each in self.answered})
         for key, _, answer in self.answered:
             if fight.pending_answers.get(key) != answer:
                 self.apply(AnswerStored(key, answer))
@@ -198,7 +230,7 @@ class Stepper:
 
     def _drop_pending_command(self, why: str) -> None:
         *earlier, dropped = self.fight.pending_commands
-        self._forget_answers(from_depth=len(earlier) + 1)
+        self._forget_answers(self.fight.depth)
         self.apply(
             PendingCommandsChanged(tuple(earlier)), Noted(f"The {dropped.name} {why}.", by_gm=False)
         )
@@ -219,7 +251,7 @@ class Stepper:
         return answer
 
     def _unique_key(self, question: Question) -> QuestionKey:
-        key = question.key(len(self.fight.pending_commands), self.fight.round)
+        key = question.key(self.fight.depth, self.fight.round)
         repeat = self._times_asked[key]
         self._times_asked[key] += 1
         return key._replace(repeat=repeat) if repeat else key

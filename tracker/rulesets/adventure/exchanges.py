@@ -2,20 +2,18 @@
 
 from functools import lru_cache
 
-from tracker.engine.combatants.attack import Attack, Pair, pair_of
+from tracker.engine.combatants.attack import Attack, Pair
 from tracker.engine.events import Event
 from tracker.engine.events.combat import Engaged
 from tracker.engine.pending import RuleCommand
 from tracker.engine.rules.phases import PHASE_DONE
 from tracker.engine.rules.questions import Step
+from tracker.engine.turns.hiding import offer_reveal
 from tracker.errors import Refusal
 from tracker.rulesets.adventure.actions.attacks import ATTACKS
 from tracker.rulesets.adventure.melee.locks import has_enemy_in_reach
-from tracker.rulesets.adventure.phases import DAMAGE, MACHINE, MOVE, TEST
+from tracker.rulesets.adventure.phases import DAMAGE, MACHINE, TEST
 from tracker.rulesets.adventure.sheet import AdventureFight
-from tracker.rulesets.adventure.turns import turn_loss_test
-from tracker.rulesets.common.hiding import offer_reveal
-from tracker.rulesets.common.rounds import next_to_act
 
 
 def test_step(fight: AdventureFight) -> Step:
@@ -52,12 +50,3 @@ def attack(fight: AdventureFight, command: RuleCommand) -> list[Event]:
         if pair not in fight.fought and set(command.who) <= set(pair):
             return [_engage(fight, pair)]
     raise Refusal(f"{fight.combatants[command.who[0]].name} has no test left in this round.")
-
-
-def up_next(fight: AdventureFight) -> tuple[int, ...]:
-    if fight.turn is not None or fight.phase == MOVE:
-        return next_to_act(fight, turn_loss_test(fight))
-    if not fight.attack:
-        return ()
-    current = pair_of(*fight.attack.both)
-    return next((pair for pair in fight.pairs if pair not in fight.fought and pair != current), ())

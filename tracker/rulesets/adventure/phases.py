@@ -1,9 +1,9 @@
 """The state machine of `adventure`."""
 
+from tracker.engine.actions.attacks import ATTACK, BACK_TO_TURNS, EXCHANGE_OVER, HIT
 from tracker.engine.combatants.conditions import Stage
 from tracker.engine.rules.phases import DECIDED, PHASE_DONE, ROUND_BEGINS, Phase, PhaseMachine
 from tracker.engine.state import OVER, SETUP
-from tracker.rulesets.common.attacks import ATTACK, BACK_TO_TURNS, EXCHANGE_OVER, HIT
 from tracker.rulesets.common.flight import FLIGHT_HELP
 
 MOVE, LOCK_IN, TEST, DAMAGE = "move", "lock-in", "test", "damage"

@@ -3,9 +3,9 @@
 from math import inf
 
 from tracker.engine.battlefield.protocol import Move, Mover
-from tracker.engine.battlefield.units import to_tenths
 from tracker.engine.combatants.attack import Attack
 from tracker.engine.rolls import Modifier
+from tracker.engine.rules.budget import TurnBudget
 from tracker.engine.rules.movement import walk
 from tracker.engine.ruleset import RangeBand, RangeRules
 from tracker.engine.state import Fight
@@ -22,6 +22,11 @@ from tracker.rulesets.adventure.sheet import (
 from tracker.rulesets.common.conditions import condition_modifiers
 
 COVER = "cover"
+
+
+class AdventureBudget(TurnBudget[AdventureSheet, AdventureOptions]):
+    def move(self, fight: AdventureFight, who: AdventureCombatant) -> float:
+        return derived_stats(fight, who).move
 
 
 class AdventureRanges(RangeRules[AdventureSheet, AdventureOptions]):
@@ -46,13 +51,9 @@ class AdventureRanges(RangeRules[AdventureSheet, AdventureOptions]):
         by_gm = [(name, amount) for name, amount in dict(raised).items() if name not in covered]
         return band, *by_gm, *conditions
 
-    def move_left(self, fight: AdventureFight, who: AdventureCombatant) -> float:
-        move = derived_stats(fight, who).move
-        return max(0, to_tenths(move - fight.moved)) if fight.moved else move
-
     def mover(self, fight: AdventureFight, who: AdventureCombatant) -> Mover:
         enemies, left = targetable_enemies(fight, who), self.move_left(fight, who)
-        return Mover(who, enemies, fight.order, FREE in who.marks, left, fight.moved > 0)
+        return Mover(who, enemies, fight.order, FREE in who.marks, left, who.spent.move > 0)
 
     def enemy_met(self, fight: AdventureFight, who: AdventureCombatant, move: Move) -> int | None:
         if not move.stopped_by:
@@ -68,4 +69,5 @@ class AdventureRanges(RangeRules[AdventureSheet, AdventureOptions]):
         return move.stopped_by
 
 
-RANGES = AdventureRanges()
+BUDGET = AdventureBudget()
+RANGES = AdventureRanges(BUDGET)

@@ -12,8 +12,8 @@ from tracker.engine.pending import RuleCommand
 from tracker.engine.rules.questions import Phrase
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.state import OVER, SETUP
+from tracker.engine.turns import rounds
 from tracker.rulesets.adventure import aftermath, derived_stats, exchanges, phases, turns
-from tracker.rulesets.adventure.actions.abilities import ABILITIES
 from tracker.rulesets.adventure.actions.attacks import ATTACKS
 from tracker.rulesets.adventure.commands import COMMANDS
 from tracker.rulesets.adventure.derived_stats import REACH
@@ -31,7 +31,6 @@ from tracker.rulesets.adventure.sheet import (
     RangedWeapon,
     Weapon,
 )
-from tracker.rulesets.common import rounds
 from tracker.rulesets.common.conditions import CONDITIONS, EFFECTS, ENSLAVED
 from tracker.rulesets.common.flight import FLIGHT_TRAITS
 from tracker.rulesets.common.gear import GEAR_FIELDS, GEAR_SPELLINGS, Armour
@@ -73,7 +72,7 @@ class AdventureRules(Ruleset[AdventureSheet, AdventureOptions]):
     machine = MACHINE
     steps = {
         SETUP: partial(rounds.start_if_ready, machine=MACHINE),
-        phases.MOVE: turns.move_step,
+        phases.MOVE: turns.TURNS.step,
         phases.LOCK_IN: pairing.lock_in,
         phases.TEST: exchanges.test_step,
         phases.DAMAGE: ATTACKS.damage_step,
@@ -89,15 +88,11 @@ class AdventureRules(Ruleset[AdventureSheet, AdventureOptions]):
         pairing.end_flanking,
     )
     commands = COMMANDS
-    attacks = ATTACKS
+    turns = turns.TURNS
     ranges = RANGES
-    abilities = ABILITIES
 
     def initiative_key(self, who: Profile) -> tuple[int, ...]:
         return (not who.player,)
-
-    def up_next(self, fight: AdventureFight) -> tuple[int, ...]:
-        return exchanges.up_next(fight)
 
     def card_facts(self, fight: AdventureFight, who: AdventureCombatant) -> list[str]:
         return derived_stats.card_facts(fight, who)
@@ -110,8 +105,6 @@ class AdventureRules(Ruleset[AdventureSheet, AdventureOptions]):
             return turns.describe_shot(fight, ATTACKS.aim(fight, command))
         if command.name == "throw":
             return turns.describe_shot(fight, ATTACKS.aim_throw(fight, command))
-        if command.name == "use":
-            return ABILITIES.describe_use(command)
         if command.name == "move":
             return turns.describe_move(fight, command)
         return super().describe(fight, command)
@@ -120,6 +113,7 @@ class AdventureRules(Ruleset[AdventureSheet, AdventureOptions]):
         return condition.name != ENSLAVED.name and super().outlasts_the_fight(condition)
 
     def fill_caches(self, fight: AdventureFight) -> None:
+        super().fill_caches(fight)
         for who in fight.order:
             derived_stats.derived_stats(fight, who)
 

@@ -11,7 +11,6 @@ from tracker.rulesets.adventure.ranges import RANGES
 from tracker.rulesets.adventure.sheet import AdventureCombatant, AdventureFight
 from tracker.rulesets.adventure.tactics import formation
 from tracker.rulesets.adventure.tactics.on_a_map import suggested_square
-from tracker.rulesets.common.ability_suggestions import suggested_use
 from tracker.rulesets.common.options import keeps_formation
 
 # Rough chances of landing a blow, against which an ability is weighed.
@@ -19,14 +18,14 @@ _MELEE_HITS, _SHOT_HITS = 0.5, 0.3
 
 
 def suggested_ability(fight: AdventureFight, who: AdventureCombatant) -> RuleCommand | None:
-    return suggested_use(ABILITIES, fight, who, _worth_of_attacking) if who.abilities else None
+    return ABILITIES.suggested_use(fight, who, _worth_of_attacking) if who.abilities else None
 
 
 def suggested_action(fight: AdventureFight, who: AdventureCombatant) -> RuleCommand:
     """For one who is not locked."""
     battlefield = fight.battlefield
     enemy = battlefield.nearest(who, targetable_enemies(fight, who))
-    is_disengaging = fight.interruptions and FREE in who.marks and not fight.moved
+    is_disengaging = fight.interruptions and FREE in who.marks and not who.spent.move
     if is_disengaging and enemy and battlefield.in_reach(who, enemy):
         return _move(fight, who, -int(RANGES.move_left(fight, who)))
     if use := suggested_ability(fight, who):
@@ -34,7 +33,7 @@ def suggested_action(fight: AdventureFight, who: AdventureCombatant) -> RuleComm
 
     may_move = enemy and not who.holds
     in_formation = who.flanking is None and keeps_formation(fight, who)
-    takes_position = may_move and not fight.moved
+    takes_position = may_move and not who.spent.move
     if (
         enemy
         and takes_position
@@ -44,7 +43,7 @@ def suggested_action(fight: AdventureFight, who: AdventureCombatant) -> RuleComm
     may_shoot = who.sheet.can_shoot and who.flanking is None
     if may_shoot and (target := ATTACKS.suggested_target(fight, who)):
         return RuleCommand("attack", (target.id,))
-    if enemy and may_move and not (in_formation or fight.map):
+    if enemy and may_move and not (in_formation or battlefield.paths):
         gap = battlefield.distance(who, enemy) - REACH
         return _move(fight, who, int(max(0, min(RANGES.move_left(fight, who), gap))))
     return PASS
@@ -53,7 +52,7 @@ def suggested_action(fight: AdventureFight, who: AdventureCombatant) -> RuleComm
 def _take_position(
     fight: AdventureFight, who: AdventureCombatant, enemy: AdventureCombatant, in_formation: bool
 ) -> RuleCommand:
-    if not (ground := fight.map):
+    if not (ground := fight.battlefield.paths):
         return (
             _move(fight, who, formation.metres_to_move(fight, who, enemy)) if in_formation else PASS
         )

@@ -1,13 +1,14 @@
 """The move phase: one turn each for those who are not locked."""
 
-from collections.abc import Callable
-
-from tracker.engine.combatants.attack import Attack
+from tracker.engine.combatants.attack import Attack, pair_of
 from tracker.engine.events import Event
 from tracker.engine.pending import PASS, RuleCommand
+from tracker.engine.rules.budget import end_turn
 from tracker.engine.rules.commands import named_in, turn_holder
 from tracker.engine.rules.movement import checked_move, walk
-from tracker.engine.rules.questions import Asking, Choice, Phrase, Step
+from tracker.engine.rules.questions import Phrase, Step
+from tracker.engine.turns.loop import TurnLoop, TurnOffer, suggest
+from tracker.engine.turns.rounds import TurnTest, next_to_act
 from tracker.errors import Refusal
 from tracker.rulesets.adventure.actions.abilities import ABILITIES
 from tracker.rulesets.adventure.actions.attacks import ATTACKS
@@ -18,70 +19,69 @@ from tracker.rulesets.adventure.melee.locks import (
     is_locked,
     lock_test,
 )
-from tracker.rulesets.adventure.phases import MACHINE, MOVE
+from tracker.rulesets.adventure.phases import MOVE
 from tracker.rulesets.adventure.ranges import RANGES
-from tracker.rulesets.adventure.sheet import AdventureCombatant, AdventureFight
+from tracker.rulesets.adventure.sheet import (
+    AdventureCombatant,
+    AdventureFight,
+    AdventureOptions,
+    AdventureSheet,
+)
 from tracker.rulesets.adventure.suggestions import suggested_ability, suggested_action
-from tracker.rulesets.common.ability_suggestions import first_dice_of_use
 from tracker.rulesets.common.out_of_order import give_turns
-from tracker.rulesets.common.rounds import between_turns, end_turn, skip_helpless_turn
 from tracker.text import signed
 
 
-def move_step(fight: AdventureFight) -> Step:
-    if fight.turn is None:
-        return between_turns(fight, MACHINE, turn_loss_test(fight), has_enemy_in_reach)
-    who = fight.combatants[fight.turn]
-    if who.id in fight.turn_spent:
-        return end_turn(who)
-    if not is_locked(fight, who):
-        if who.helpless:
-            return skip_helpless_turn(who)
-        return _take_turn(fight, who, suggested_action(fight, who), "stays put")
-    use = suggested_ability(fight, who)
-    is_given_turn = fight.interruptions and not (fight.moved or who.helpless)
-    return _take_turn(fight, who, use or PASS, "") if use or is_given_turn else end_turn(who)
+class AdventureTurns(TurnLoop[AdventureSheet, AdventureOptions]):
+    has_enemy_in_reach = staticmethod(has_enemy_in_reach)
+
+    def offer(self, fight: AdventureFight, who: AdventureCombatant) -> TurnOffer | None:
+        if is_locked(fight, who):
+            use, is_given = (
+                suggested_ability(fight, who),
+                fight.interruptions and not who.spent.move,
+            )
+            return suggest(use or PASS) if use or is_given else None
+        command = suggested_action(fight, who)
+        return TurnOffer(
+            suggest(command).options,
+            command,
+            first_roll="2d6" if command.name == "attack" else "",
+            number_hint="To move so far, type move first." if command.name == "move" else "",
+            idle_remark="stays put",
+        )
+
+    def take(self, fight: AdventureFight, who: AdventureCombatant, command: RuleCommand) -> Step:
+        return (
+            _move(fight, command) if command.name == "move" else super().take(fight, who, command)
+        )
+
+    def turn_loss_test(self, fight: AdventureFight) -> TurnTest[AdventureSheet, AdventureOptions]:
+        """The locked lose their turn, and so do NPCs who can only wait for a place in a melee.
+
+        Either keeps it if an ability is to be suggested.
+        """
+        is_locked, has_frontage = lock_test(fight), fight.options.frontage > 0
+
+        def loses_turn(fight: AdventureFight, who: AdventureCombatant) -> bool:
+            if not is_locked(fight, who):
+                may_be_idle = has_frontage and not (who.player or who.sheet.can_shoot)
+                if not (may_be_idle and can_be_locked(who) and has_enemy_in_reach(fight, who)):
+                    return False
+            return not (who.abilities and suggested_ability(fight, who))
+
+        return loses_turn
+
+    def up_next(self, fight: AdventureFight) -> tuple[int, ...]:
+        if fight.turn is not None or fight.phase == MOVE:
+            return next_to_act(fight, self.turn_loss_test(fight))
+        if not fight.attack:
+            return ()
+        done = {*fight.fought, pair_of(*fight.attack.both)}
+        return next((pair for pair in fight.pairs if pair not in done), ())
 
 
-def turn_loss_test(fight: AdventureFight) -> Callable[[AdventureFight, AdventureCombatant], bool]:
-    """The locked lose their turn, and so do NPCs who can only wait for a place in a melee.
-
-    Either keeps it if an ability is to be suggested.
-    """
-    is_locked, has_frontage = lock_test(fight), fight.options.frontage > 0
-
-    def loses_turn(fight: AdventureFight, who: AdventureCombatant) -> bool:
-        if not is_locked(fight, who):
-            may_be_idle = has_frontage and not (who.player or who.sheet.can_shoot)
-            if not (may_be_idle and can_be_locked(who) and has_enemy_in_reach(fight, who)):
-                return False
-        return not (who.abilities and suggested_ability(fight, who))
-
-    return loses_turn
-
-
-def _take_turn(
-    fight: AdventureFight, who: AdventureCombatant, suggested: RuleCommand, idle_remark: str
-) -> Asking[list[Event]]:
-    first_roll = "2d6" if suggested.name == "attack" else ""
-    if suggested.name == "use":
-        first_roll = first_dice_of_use(ABILITIES, who, suggested)
-    action = yield from Choice(
-        (who.id,),
-        "turn",
-        (who.id, "'s turn"),
-        ("pass",) if suggested.name == "pass" else (suggested.name, "pass"),
-        suggested.name,
-        skip="pass",
-        command=suggested,
-        first_roll=first_roll,
-        number_hint="To move so far, type move first." if suggested.name == "move" else "",
-    ).ask()
-    if action == "pass":
-        return end_turn(who, "" if fight.moved else idle_remark)
-    if action == "use":
-        return (yield from ABILITIES.use(fight, suggested))
-    return _move(fight, suggested) if action == "move" else ATTACKS.begin(fight, suggested)
+TURNS = AdventureTurns(ATTACKS, ABILITIES)
 
 
 def disengage(fight: AdventureFight, command: RuleCommand) -> list[Event]:
@@ -104,16 +104,16 @@ def describe_move(fight: AdventureFight, command: RuleCommand) -> Phrase:
     who = turn_holder(fight)
     planned = RANGES.plan_move(fight, who, command)
     doing = f"move {planned.length} m"
-    if fight.map:
+    if paths := fight.battlefield.paths:
         door = "open the door, " if planned.doors else ""
-        doing = f"{door}move to {fight.map.describe(planned.end)}"
+        doing = f"{door}move to {paths.describe(planned.end)}"
     if enemy := RANGES.enemy_met(fight, who, planned):
         return f"{doing} and lock with ", enemy
     if planned.stopped_by:
         return (f"{doing} and wait for a place in the melee",)
     if not planned.length:
         return ("stay",)
-    return (doing if fight.map else f"{doing} {'closer' if command.numbers[0] > 0 else 'away'}",)
+    return (doing if paths else f"{doing} {'closer' if command.numbers[0] > 0 else 'away'}",)
 
 
 def describe_shot(fight: AdventureFight, shot: Attack) -> Phrase:

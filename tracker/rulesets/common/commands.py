@@ -12,9 +12,9 @@ from tracker.engine.rules.commands import Detail, RuleCommandSpec, Who, named_in
 from tracker.engine.rules.movement import check_has_distances, goal_of
 from tracker.engine.ruleset import RangeRules
 from tracker.engine.state import Fight
+from tracker.engine.turns.hiding import reveal
 from tracker.errors import Refusal
 from tracker.files.fields import MAX_METRES
-from tracker.rulesets.common.hiding import appear
 
 
 def _hide(fight: Fight, command: RuleCommand) -> list[Event]:
@@ -22,13 +22,6 @@ def _hide(fight: Fight, command: RuleCommand) -> list[Event]:
     if all(who.hidden for who in named):
         raise Refusal(f"{named[0].name} is hidden already.")
     return [Changed(who.id, "hidden", True) for who in named if not who.hidden]
-
-
-def _reveal(fight: Fight, command: RuleCommand) -> list[Event]:
-    named = named_in(fight, command)
-    if not any(who.hidden for who in named):
-        raise Refusal(f"{named[0].name} is not hidden.")
-    return appear(fight, [who for who in named if who.hidden])
 
 
 def _remove(fight: Fight, command: RuleCommand) -> list[Event]:
@@ -46,7 +39,7 @@ COMMON_COMMANDS: list[RuleCommandSpec[Fight]] = [
         "order", "Give a place in the turn order", _order, Who("one"), (Detail("N", number=True),)
     ),
     RuleCommandSpec("hide", "Make it lie in wait, unseen by the players", _hide),
-    RuleCommandSpec("reveal", "Bring the hidden into the fight", _reveal),
+    RuleCommandSpec("reveal", "Bring the hidden into the fight", reveal),
     RuleCommandSpec("remove", "Take out of the fight for good", _remove),
 ]
 
@@ -64,7 +57,9 @@ def place_command(ranges: RangeRules) -> RuleCommandSpec[Fight]:
 def _place(ranges: RangeRules, fight: Fight, command: RuleCommand) -> list[Event]:
     check_has_distances(fight)
     if len(command.words) + len(command.numbers) != 1:
-        raise Refusal(f"Give {'a square' if fight.map else 'a place on the line'} or one band.")
+        raise Refusal(
+            f"Give {'a square' if fight.battlefield.paths else 'a place on the line'} or one band."
+        )
     battlefield, named = fight.battlefield, named_in(fight, command)
     moves = [
         Moved(who.id, battlefield.place_of(who), destination)
@@ -100,7 +95,7 @@ def _destinations(
     places = []
     for who in named:
         if not (enemies := fight.enemies_of(who)):
-            give = "a square" if fight.map else "a number"
+            give = "a square" if fight.battlefield.paths else "a number"
             raise Refusal(f"{who.name} has no enemy in sight to measure a band from. Give {give}.")
         facing = ranges.mover(fight, who).enemies
         places.append(battlefield.place_at_distance(who, band.typical, enemies, facing, taken))

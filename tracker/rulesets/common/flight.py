@@ -12,10 +12,10 @@ from tracker.engine.events.flow import SideShaken
 from tracker.engine.pending import RuleCommand
 from tracker.engine.rules.commands import RuleCommandSpec, check_in_play, check_undecided, named_in
 from tracker.engine.rules.phases import PhaseMachine
-from tracker.engine.rules.questions import Asking, Choice, RollRequest, Step
+from tracker.engine.rules.questions import Asking, Choice, RollRequest, Step, one_after_another
 from tracker.engine.state import Fight
+from tracker.engine.turns.rounds import end_round
 from tracker.errors import Refusal
-from tracker.rulesets.common.rounds import end_round
 
 FLIGHT_TRAITS = ("nature", "flees_below", "cornered")
 FLIGHT_HELP = (
@@ -92,18 +92,11 @@ class Flight(ABC, Generic[SheetT, OptionsT]):
         named = [check_in_play(who) for who in named_in(fight, command)]
         if player := next((who for who in named if who.player), None):
             raise Refusal(f"{player.name} is a PC, and its player decides: use flee or surrender.")
-        return self._check_each_group(fight, named)
-
-    def _check_each_group(
-        self, fight: Fight[SheetT, OptionsT], unchecked: list[Combatant[SheetT]]
-    ) -> Asking[list[Event]]:
-        events: list[Event] = []
-        while unchecked:
-            group = _first_group(unchecked)
-            events += yield from self._check(fight, group, "morale", [])
-            checked = {who.id for who in group}
-            unchecked = [who for who in unchecked if who.id not in checked]
-        return events
+        groups = []
+        while named:
+            groups.append(_first_group(named))
+            named = [who for who in named if not any(who is each for each in groups[-1])]
+        return one_after_another(self._check(fight, group, "morale", []) for group in groups)
 
     def _check(
         self,

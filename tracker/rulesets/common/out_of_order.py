@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
-from tracker.engine.combatants.combatant import Combatant
+from tracker.engine.combatants.combatant import NOTHING_SPENT, Combatant
 from tracker.engine.events import Event
 from tracker.engine.events.flow import PhaseEntered, PlayInterrupted, TurnBegan, TurnDelayed
 from tracker.engine.pending import Interruption, RuleCommand
@@ -15,8 +15,8 @@ from tracker.engine.rules.commands import (
     turn_holder,
 )
 from tracker.engine.state import Fight
+from tracker.engine.turns.hiding import appear
 from tracker.errors import Refusal
-from tracker.rulesets.common.hiding import appear
 
 
 def give_turns(fight: Fight, actors: Sequence[Combatant], turn_phase: str) -> list[Event]:
@@ -29,15 +29,16 @@ def give_turns(fight: Fight, actors: Sequence[Combatant], turn_phase: str) -> li
     ids = tuple(who.id for who in actors)
     # A melee with no blow yet need not be set aside: its pair is still to fight.
     is_at_rest = not fight.attack or (fight.attack.style == "melee" and not fight.blows)
-    if fight.turn in ids and is_at_rest and not (fight.moved or fight.attacks_made):
+    spent = fight.combatants[fight.turn].spent if fight.turn else NOTHING_SPENT
+    if fight.turn in ids and is_at_rest and not spent.has_begun_turn:
         interruption = Interruption(ids, fight.phase)
     else:
         interruption = Interruption(
             tuple(each for each in ids if each != fight.turn),
             fight.phase,
             fight.turn,
-            fight.moved,
-            fight.attacks_made,
+            spent.move,
+            spent.attacks,
             None if is_at_rest else fight.attack,
             fight.blows,
         )
@@ -60,7 +61,7 @@ def _act(fight: Fight, command: RuleCommand, turn_phase: str) -> list[Event]:
 
 def _delay(fight: Fight, command: RuleCommand) -> list[Event]:
     who = turn_holder(fight)
-    if fight.moved or fight.attacks_made or fight.pending_answers:
+    if who.spent.has_begun_turn or fight.pending_answers:
         raise Refusal(f"{who.name} has begun its turn. Finish it, or undo.")
     if any(each.turn is None and each.phase != fight.phase for each in fight.interruptions):
         raise Refusal("This round's turns are over, so there is no later one to take.")

@@ -6,8 +6,8 @@ from tracker.engine.events.combatant import Changed, Joined, StatusChanged
 from tracker.engine.events.flow import Reopened
 from tracker.engine.rules.phases import PhaseMachine
 from tracker.engine.state import Fight
+from tracker.engine.turns.rounds import begin_round
 from tracker.rulesets.common.conditions import is_prisoner
-from tracker.rulesets.common.rounds import begin_round
 
 
 def reopen_if_needed(fight: Fight, machine: PhaseMachine, ruling: list[Event]) -> list[Event]:

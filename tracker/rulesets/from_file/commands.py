@@ -4,7 +4,7 @@ from functools import partial
 
 from tracker.engine.combatants.combatant import Status
 from tracker.engine.events import Event
-from tracker.engine.events.combatant import StatusChanged
+from tracker.engine.events.combatant import SheetChanged, StatusChanged
 from tracker.engine.pending import RuleCommand
 from tracker.engine.rules.commands import (
     ANYWAY,
@@ -14,15 +14,16 @@ from tracker.engine.rules.commands import (
     check_in_play,
     check_undecided,
     named_in,
+    number_in,
 )
+from tracker.files.fields import MAX_LIFE
 from tracker.rulesets.common.commands import place_command
 from tracker.rulesets.from_file.actions.aiming import COVER
 from tracker.rulesets.from_file.actions.attacks import GameAttacks
-from tracker.rulesets.from_file.actions.harm import give_temporary_life
+from tracker.rulesets.from_file.actions.budget import GameRanges
 from tracker.rulesets.from_file.dying import DeathSaves
-from tracker.rulesets.from_file.extra_actions import ExtraActions
 from tracker.rulesets.from_file.game.sheet import GameFight
-from tracker.rulesets.from_file.movement import GameRanges
+from tracker.rulesets.from_file.triggers import ExtraActions
 
 Commands = list[RuleCommandSpec[GameFight]]
 
@@ -57,6 +58,16 @@ def movement_commands(ranges: GameRanges) -> Commands:
 def _leave(status: Status, fight: GameFight, command: RuleCommand) -> list[Event]:
     check_undecided(fight)
     return [StatusChanged(check_in_play(who).id, status) for who in named_in(fight, command)]
+
+
+def give_temporary_life(fight: GameFight, command: RuleCommand) -> list[Event]:
+    amount = number_in(command, "the temporary life", 0, MAX_LIFE)
+    events: list[Event] = []
+    for who in named_in(fight, command):
+        temp = max(amount, who.sheet.temp) if amount else 0
+        summary = f"{'has' if temp == amount else 'keeps its'} {temp} temporary life"
+        events.append(SheetChanged(who.id, who.sheet.changed(temp=temp), summary))
+    return events
 
 
 TEMP: RuleCommandSpec[GameFight] = RuleCommandSpec(

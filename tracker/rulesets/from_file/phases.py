@@ -1,9 +1,9 @@
 """The state machine of a game from a file. Each attack of a turn walks through test and damage."""
 
+from tracker.engine.actions.attacks import ATTACK, BACK_TO_TURNS, HIT
 from tracker.engine.combatants.conditions import Stage
 from tracker.engine.rules.phases import DECIDED, PHASE_DONE, ROUND_BEGINS, Phase, PhaseMachine
 from tracker.engine.state import OVER, SETUP
-from tracker.rulesets.common.attacks import ATTACK, BACK_TO_TURNS, HIT
 from tracker.rulesets.from_file.game.definition import Definition
 
 TURN, TEST, DAMAGE, ROUND_END = "turn", "test", "damage", "round end"

@@ -1,7 +1,7 @@
 """A game from a file, put together."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import lru_cache, partial
 from typing import Any
@@ -16,28 +16,27 @@ from tracker.engine.combatants.sheet import Options
 from tracker.engine.events import Event
 from tracker.engine.pending import RuleCommand
 from tracker.engine.rules.commands import turn_holder
-from tracker.engine.rules.questions import Phrase, Step
+from tracker.engine.rules.questions import Phrase
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.state import OVER, SETUP
+from tracker.engine.turns import rounds
 from tracker.errors import Refusal
-from tracker.rulesets.common import rounds
 from tracker.rulesets.common.commands import COMMON_COMMANDS
 from tracker.rulesets.common.facing import facing_pairs
 from tracker.rulesets.common.options import CoverOptions
 from tracker.rulesets.common.out_of_order import out_of_order_commands
 from tracker.rulesets.common.reopening import reopen_if_needed
 from tracker.rulesets.from_file import card, commands, dying, phases
-from tracker.rulesets.from_file.actions.abilities import GameAbilities
 from tracker.rulesets.from_file.actions.attacks import GameAttacks
-from tracker.rulesets.from_file.actions.harm import Harm
+from tracker.rulesets.from_file.actions.budget import GameBudget, GameRanges
+from tracker.rulesets.from_file.actions.mechanics import GameMechanics
 from tracker.rulesets.from_file.card import effects_in_words
-from tracker.rulesets.from_file.extra_actions import ExtraActions
 from tracker.rulesets.from_file.game.calculator import Calculator
 from tracker.rulesets.from_file.game.checking import checked_definition
 from tracker.rulesets.from_file.game.sheet import Fighter, GameFight, GameSheet, sheet_class
 from tracker.rulesets.from_file.initiative import Initiative
-from tracker.rulesets.from_file.movement import GameRanges
-from tracker.rulesets.from_file.turns import Turns
+from tracker.rulesets.from_file.triggers import ExtraActions, Reminders
+from tracker.rulesets.from_file.turns import GameAbilities, GameTurns
 from tracker.text import join_words, keyword
 
 _SPELLINGS = {
@@ -90,24 +89,23 @@ class GameRules(Ruleset[GameSheet, Options]):
             for spelling in (keyword(name), *each.spellings)
         }
 
-        machine = self.machine = phases.machine_for(game)
         calculator = self._calculator = Calculator(game)
-        self._harm = Harm(game, calculator)
+        budget = GameBudget(game, calculator)
+        mechanics = self._mechanics = GameMechanics(game, calculator, budget)
+        machine = self.machine = mechanics.machine
+        attacks = self._attacks = GameAttacks(game, mechanics)
+        abilities = GameAbilities(mechanics, self.conditions)
+        ranges = self.ranges = self._ranges = GameRanges(budget)
         self._initiative = Initiative(game, calculator)
-        attacks = self.attacks = self._attacks = GameAttacks(game, machine, calculator, self._harm)
-        ranges = self.ranges = self._ranges = GameRanges(game, calculator, attacks.arsenal.reach)
-        abilities = self.abilities = GameAbilities(
-            game, machine, self.conditions, calculator, self._harm, attacks.arsenal, ranges
-        )
-        self._turns, self._describe_use = Turns(attacks, abilities, ranges), abilities.describe_use
-        self._saves = dying.DeathSaves(game.dying, calculator) if game.dying else None
-        self._extra = (
-            ExtraActions(game.extra_actions, calculator, attacks) if game.extra_actions else None
-        )
+        saves = dying.DeathSaves(game.dying, calculator) if game.dying else None
+        extra = game.extra_actions
+        self._extra = ExtraActions(extra, calculator, attacks) if extra else None
+        triggers = [each.triggers for each in (Reminders(game, calculator), self._extra) if each]
+        self.turns = GameTurns(attacks, abilities, ranges, self._initiative, saves, *triggers)
 
         self.steps = {
             SETUP: partial(rounds.start_if_ready, machine=machine),
-            phases.TURN: self._turn_step,
+            phases.TURN: self.turns.step,
             phases.TEST: attacks.test_step,
             phases.DAMAGE: attacks.damage_step,
             phases.ROUND_END: partial(rounds.end_round, machine=machine),
@@ -123,7 +121,7 @@ class GameRules(Ruleset[GameSheet, Options]):
             *(commands.attack_commands(attacks, game.lists_attacks) if game.attack else []),
             *abilities.commands(),
             *([commands.TEMP] if game.temporary_life else []),
-            *(commands.dying_commands(self._saves) if self._saves else []),
+            *(commands.dying_commands(saves) if saves else []),
             *commands.movement_commands(ranges),
             *out_of_order_commands(phases.TURN),
             *COMMON_COMMANDS,
@@ -134,24 +132,11 @@ class GameRules(Ruleset[GameSheet, Options]):
     def __reduce__(self) -> tuple[Any, ...]:
         return game_from_json, (self.definition,)
 
-    def _turn_step(self, fight: GameFight) -> Step:
-        if fight.turn is not None:
-            return self._turns.step(fight, fight.combatants[fight.turn])
-        step = None
-        if not fight.interruptions:
-            step = self._initiative.due(fight)
-            step = step or (self._extra.offer(fight) if self._extra else None)
-            step = step or (self._saves.due(fight) if self._saves else None)
-        return step or rounds.between_turns(fight, self.machine)
-
     def initiative_key(self, who: Profile[GameSheet]) -> tuple[int, ...]:
         return self._initiative.key(who)
 
     def takes_turns(self, who: Fighter) -> bool:
         return dying.takes_turns(self._game.dying, who)
-
-    def up_next(self, fight: GameFight) -> tuple[int, ...]:
-        return () if fight.turn is None else rounds.next_to_act(fight)
 
     def facing(self, fight: GameFight) -> list[Pair]:
         return facing_pairs(fight)
@@ -173,7 +158,7 @@ class GameRules(Ruleset[GameSheet, Options]):
         flags = []
         if self._game.dying and dying.is_down(who):
             flags.append(dying.tally(self._game.dying, who.sheet))
-        if temp := self._harm.temporary_life(who):
+        if temp := self._mechanics.temporary_life(who):
             flags.append(f"+{temp} temporary")
         with suppress(Refusal):
             if self._extra and who.is_active and self._extra.each_round(who):
@@ -187,10 +172,6 @@ class GameRules(Ruleset[GameSheet, Options]):
         stats = who.sheet.model_dump(include=set(who.sheet.written_fields()), exclude_none=True)
         return {"initiative": self._initiative.value(who), "stats": stats | who.sheet.columns}
 
-    def take_damage(self, who: Fighter, parts: Sequence[tuple[int, str]]) -> list[Event]:
-        amount, working = self._harm.after_defences(who, parts, is_magical=False)
-        return self._harm.wound(who, amount, "damage", working=working)
-
     def why_no_forecast(self, fight: GameFight) -> str | None:
         if not self.has_odds:
             return f"the {self.name} rules resolve no attacks"
@@ -202,6 +183,7 @@ class GameRules(Ruleset[GameSheet, Options]):
         return f"it lacks the attacks of {join_words(lacking)}" if lacking else None
 
     def fill_caches(self, fight: GameFight) -> None:
+        super().fill_caches(fight)
         for who in fight.order:
             with suppress(Refusal):
                 self._attacks.arsenal.routines(who)
@@ -211,8 +193,6 @@ class GameRules(Ruleset[GameSheet, Options]):
         return notes + reopen_if_needed(fight, self.machine, ruling)
 
     def describe(self, fight: GameFight, command: RuleCommand) -> Phrase:
-        if command.name == "use":
-            return self._describe_use(command)
         if command.name == "move":
             move = self._ranges.plan_move(fight, turn_holder(fight), command)
             return (f"move {move.length} {fight.unit}, to {fight.battlefield.describe(move.end)}",)

@@ -1,65 +1,83 @@
 """A turn in a game from a file, and what is suggested on it."""
 
+from collections.abc import Mapping
+from contextlib import suppress
+
+from tracker.engine.actions.abilities import Abilities
+from tracker.engine.actions.targets import in_range
+from tracker.engine.actions.triggers import TriggerSource
 from tracker.engine.battlefield.protocol import Move
-from tracker.engine.events import Event
+from tracker.engine.combatants.conditions import Condition
+from tracker.engine.combatants.sheet import Options
 from tracker.engine.pending import PASS, RuleCommand
 from tracker.engine.rules.movement import move_to
-from tracker.engine.rules.questions import Asking, Choice, Step
+from tracker.engine.rules.questions import Step
+from tracker.engine.turns.loop import TurnLoop, TurnOffer, suggest
 from tracker.errors import Refusal
-from tracker.rulesets.common.ability_suggestions import first_dice_of_use, suggested_use
-from tracker.rulesets.common.rounds import end_turn, skip_helpless_turn
 from tracker.rulesets.from_file.actions import aiming
-from tracker.rulesets.from_file.actions.abilities import GameAbilities
 from tracker.rulesets.from_file.actions.attacks import GameAttacks
-from tracker.rulesets.from_file.game.sheet import Fighter, GameFight
+from tracker.rulesets.from_file.actions.budget import GameRanges
+from tracker.rulesets.from_file.actions.mechanics import GameMechanics
+from tracker.rulesets.from_file.dying import DeathSaves
+from tracker.rulesets.from_file.game.sheet import Fighter, GameFight, GameSheet
 from tracker.rulesets.from_file.game.weapons import Weapon
-from tracker.rulesets.from_file.movement import GameRanges
+from tracker.rulesets.from_file.initiative import Initiative
 
 _CHANCE_TO_HIT = 0.6  # A rough one, against which an ability is weighed.
 
 
-class Turns:
-    def __init__(self, attacks: GameAttacks, abilities: GameAbilities, ranges: GameRanges) -> None:
-        self._attacks, self._abilities, self._ranges = attacks, abilities, ranges
+class GameAbilities(Abilities[GameSheet, Options]):
+    def __init__(self, mechanics: GameMechanics, conditions: Mapping[str, Condition]) -> None:
+        super().__init__(mechanics, conditions)
+        self._arsenal = mechanics.arsenal
 
-    def step(self, fight: GameFight, who: Fighter) -> Step:
-        if who.id in fight.turn_spent:
-            return end_turn(who)
-        return skip_helpless_turn(who) if who.helpless else self._take_turn(fight, who)
+    def fights_this_turn(self, fight: GameFight, who: Fighter) -> bool:
+        close, far = self._arsenal.routines(who)
+        reaches = [each.range or each.reach or 0 for each in (*close, *far)]
+        move = 0 if who.holds else self.mechanics.budget.move(fight, who)
+        farthest = max([self._arsenal.reach, *reaches]) + move
+        return bool(in_range(fight, who, fight.enemies_of(who), farthest))
 
-    def _take_turn(self, fight: GameFight, who: Fighter) -> Asking[list[Event]]:
-        command, first_roll, attack = PASS, "", None
-        try:
+
+class GameTurns(TurnLoop[GameSheet, Options]):
+    def __init__(
+        self,
+        attacks: GameAttacks,
+        abilities: Abilities[GameSheet, Options],
+        ranges: GameRanges,
+        initiative: Initiative,
+        saves: DeathSaves | None,
+        *triggers: TriggerSource[GameSheet],
+    ) -> None:
+        super().__init__(attacks, abilities, *triggers)
+        self._attacks, self._ranges = attacks, ranges
+        self._initiative, self._saves = initiative, saves
+
+    def owed_step(self, fight: GameFight) -> Step | None:
+        step = self._initiative.due(fight)
+        if not step and fight.happenings:
+            step = self.triggers.waiting_step(fight, "between turns")
+        return step or (self._saves and self._saves.due(fight)) or super().owed_step(fight)
+
+    def offer(self, fight: GameFight, who: Fighter) -> TurnOffer:
+        command, first_roll = PASS, ""
+        # A formula that fails is refused when it is used, and holds up no turn.
+        with suppress(Refusal):
             command = self._suggestion(fight, who)
-            if command.name == "use":
-                first_roll = first_dice_of_use(self._abilities, who, command)
-            elif command.name == "attack":
+            if command.name == "attack" and not fight.is_forecast:  # Only a prompt names dice.
                 first_roll = "dice"
-                attack = self._attacks.usual_attack(fight, who, fight.combatants[command.who[0]])
-                if not fight.is_forecast:  # Only a prompt names them.
-                    first_roll = self._attacks.first_dice(fight, attack)
-        except Refusal:
-            pass  # A formula that fails is refused when it is used, and holds up no turn.
-        action = yield from Choice(
-            (who.id,),
-            "turn",
-            (who.id, "'s next attack" if fight.attacks_made else "'s turn"),
-            ("pass",) if command == PASS else (command.name, "pass"),
-            command.name,
-            skip="pass",
-            command=command,
-            first_roll=first_roll,
-        ).ask()
-        if action == "attack":
-            return self._attacks.engage(fight, attack or self._attacks.aim(fight, command))
-        if action == "use":
-            return (yield from self._abilities.use(fight, command))
-        return self._ranges.move(fight, command) if action == "move" else end_turn(who)
+                first_roll = self._attacks.first_dice(fight, self._attacks.aim(fight, command))
+        return suggest(command, first_roll)
+
+    def take(self, fight: GameFight, who: Fighter, command: RuleCommand) -> Step:
+        if command.name == "move":
+            return self._ranges.move(fight, command)
+        return super().take(fight, who, command)
 
     def _suggestion(self, fight: GameFight, who: Fighter) -> RuleCommand:
         if who.abilities and (
-            use := suggested_use(
-                self._abilities, fight, who, self._worth_of_attacking, after_moving=True
+            use := self.abilities.suggested_use(
+                fight, who, self._worth_of_attacking, after_moving=True
             )
         ):
             return use
@@ -88,7 +106,7 @@ class Turns:
         mover = self._ranges.mover(fight, who)
         if who.holds or mover.move_left <= 0:
             return PASS, None
-        if not (ground := fight.map):
+        if not (ground := fight.battlefield.paths):
             move = fight.battlefield.plan_move(mover, int(mover.move_left))
             return RuleCommand("move", numbers=(int(move.length),)), move
         # A PC whose player calls out its totals may have a bow too.

@@ -1,19 +1,28 @@
-"""Opposed pools of d3, and damage in d6."""
+"""Opposed pools of d3, damage in d6, and pools against a difficulty."""
 
 from collections import Counter
 from functools import partial
 
+from tracker.engine.actions.abilities import Abilities
+from tracker.engine.actions.attacks import Attacks
+from tracker.engine.actions.mechanics import AttributeRoll, DamageRolls, Mechanics, plain_damage
 from tracker.engine.combatants.attack import Attack, Blow
-from tracker.engine.events import Event
 from tracker.engine.events.combat import Tested
 from tracker.engine.pending import RuleCommand
-from tracker.engine.rules.life import hurt
+from tracker.engine.rolls import Modifiers
+from tracker.engine.rules.budget import TurnBudget
 from tracker.engine.rules.questions import Asking, Phrase, RollRequest
 from tracker.engine.rules.rule_cache import cached_rule
-from tracker.rulesets.common.attacks import BaseAttacks, ask_for_damage
+from tracker.rulesets.common.conditions import CONDITIONS
 from tracker.rulesets.common.facing import faced_by
 from tracker.rulesets.common.options import keeps_formation
-from tracker.rulesets.pool.derived_stats import MIN_DAMAGE, PoolRoll, derived_stats, typical_blow
+from tracker.rulesets.pool.derived_stats import (
+    MIN_DAMAGE,
+    PoolRoll,
+    derived_stats,
+    strength_test,
+    typical_blow,
+)
 from tracker.rulesets.pool.front import enemies_at_hand, guard_of
 from tracker.rulesets.pool.phases import DAMAGE, MACHINE, TEST
 from tracker.rulesets.pool.sheet import PoolCombatant, PoolFight, PoolOptions, PoolSheet
@@ -28,20 +37,41 @@ def agility_roll(
     return RollRequest(who.id, purpose, dice, modifiers, (against.id,), wording)
 
 
-class PoolAttacks(BaseAttacks[PoolSheet, PoolOptions]):
-    def test(self, fight: PoolFight, attack: Attack) -> Asking[Tested]:
+class PoolMechanics(Mechanics[PoolSheet, PoolOptions]):
+    attributes = ("str", "agl")
+
+    def attack_test(self, fight: PoolFight, attack: Attack) -> Asking[Tested]:
         attacker, defender = fight.combatants[attack.attacker], fight.combatants[attack.defender]
         mine = derived_stats(fight, attacker).agility_test
         theirs = derived_stats(fight, defender).agility_test
         return _test(attack, mine, theirs, fight.options.tie == "hit")
 
-    def damage(self, fight: PoolFight, attack: Attack, blow: Blow) -> Asking[list[Event]]:
-        striker, target = fight.combatants[blow.striker], fight.combatants[blow.target]
-        dice, dealt = derived_stats(fight, striker).damage
-        stopped = derived_stats(fight, target).defense
-        roll = yield from ask_for_damage(blow, dice, dealt, stopped)
-        return hurt(target, max(MIN_DAMAGE, roll.total), "blow", (roll,), striker.id)
+    def attack_damage(self, fight: PoolFight, attack: Attack, blow: Blow) -> DamageRolls:
+        dice, dealt = derived_stats(fight, fight.combatants[blow.striker]).damage
+        stopped = derived_stats(fight, fight.combatants[blow.target]).defense
+        return plain_damage(blow, dice, dealt, stopped, MIN_DAMAGE)
 
+    def attribute_roll(
+        self, fight: PoolFight, who: PoolCombatant, attribute: str, difficulty: int, purpose: str
+    ) -> Asking[AttributeRoll]:
+        test = (
+            derived_stats(fight, who).agility_test
+            if attribute == "agl"
+            else strength_test(fight, who)
+        )
+        label = f"{purpose}, needs {difficulty}"
+        request = RollRequest(who.id, purpose, *test, label=label, is_check=True)
+        roll = yield from request.ask()
+        return AttributeRoll((roll,), roll.total >= difficulty)
+
+    def protection(self, fight: PoolFight, who: PoolCombatant) -> Modifiers:
+        return derived_stats(fight, who).defense
+
+    def least_damage(self, fight: PoolFight) -> int:
+        return MIN_DAMAGE
+
+
+class PoolAttacks(Attacks[PoolSheet, PoolOptions]):
     def suggested_target(self, fight: PoolFight, who: PoolCombatant) -> PoolCombatant | None:
         enemies = enemies_at_hand(fight, who)
         faced = faced_by(fight, who)
@@ -81,4 +111,6 @@ def _appeal(
     return share_of_life * danger / (1 + _CROWDING * attackers[enemy.id])
 
 
-ATTACKS = PoolAttacks(MACHINE, TEST, DAMAGE)
+_MECHANICS = PoolMechanics(MACHINE, TurnBudget())
+ATTACKS = PoolAttacks(_MECHANICS, TEST, DAMAGE)
+ABILITIES = Abilities(_MECHANICS, CONDITIONS)

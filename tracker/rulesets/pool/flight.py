@@ -6,10 +6,10 @@ from tracker.engine.events import Event
 from tracker.engine.events.combat import Checked
 from tracker.engine.events.combatant import Marked, StatusChanged
 from tracker.engine.pending import RuleCommand
+from tracker.engine.rules.budget import end_turn
 from tracker.engine.rules.commands import check_undecided, named_in
 from tracker.engine.rules.questions import Asking, Step
 from tracker.rulesets.common.flight import FLEEING, Flight, check_can_flee
-from tracker.rulesets.common.rounds import end_turn
 from tracker.rulesets.pool.combat import agility_roll
 from tracker.rulesets.pool.phases import MACHINE
 from tracker.rulesets.pool.sheet import PoolCombatant, PoolFight, PoolOptions, PoolSheet

@@ -1,9 +1,9 @@
 """The state machine of `pool`. Each turn walks through lock-in, test and damage."""
 
+from tracker.engine.actions.attacks import ATTACK, BACK_TO_TURNS, HIT
 from tracker.engine.combatants.conditions import Stage
 from tracker.engine.rules.phases import DECIDED, PHASE_DONE, ROUND_BEGINS, Phase, PhaseMachine
 from tracker.engine.state import OVER, SETUP
-from tracker.rulesets.common.attacks import ATTACK, BACK_TO_TURNS, HIT
 from tracker.rulesets.common.flight import FLIGHT_HELP
 
 LOCK_IN, TEST, DAMAGE, FLIGHT = "lock-in", "test", "damage", "flight"

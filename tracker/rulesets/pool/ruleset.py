@@ -10,7 +10,7 @@ from tracker.engine.rules.commands import RuleCommandSpec, Who
 from tracker.engine.rules.questions import Phrase
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.state import OVER, SETUP
-from tracker.rulesets.common import rounds
+from tracker.engine.turns import rounds
 from tracker.rulesets.common.commands import COMMON_COMMANDS
 from tracker.rulesets.common.conditions import CONDITIONS, EFFECTS
 from tracker.rulesets.common.facing import facing_pairs
@@ -19,11 +19,11 @@ from tracker.rulesets.common.gear import GEAR_FIELDS, GEAR_SPELLINGS, Armour, sw
 from tracker.rulesets.common.guarding import GUARD_COMMANDS
 from tracker.rulesets.common.out_of_order import out_of_order_commands
 from tracker.rulesets.common.reopening import reopen_if_needed
-from tracker.rulesets.pool import derived_stats, flight, front, turns
-from tracker.rulesets.pool.abilities import ABILITIES
-from tracker.rulesets.pool.combat import ATTACKS
+from tracker.rulesets.pool import derived_stats, flight, front
+from tracker.rulesets.pool.combat import ABILITIES, ATTACKS
 from tracker.rulesets.pool.phases import DAMAGE, FLIGHT, LOCK_IN, MACHINE, TEST
 from tracker.rulesets.pool.sheet import PoolCombatant, PoolFight, PoolOptions, PoolSheet, PoolWeapon
+from tracker.rulesets.pool.turns import TURNS
 
 _COMMANDS: list[RuleCommandSpec[PoolFight]] = [
     RuleCommandSpec("attack", "Strike", ATTACKS.begin, Who("one"), is_about_open_step=True),
@@ -64,7 +64,7 @@ class PoolRules(Ruleset[PoolSheet, PoolOptions]):
     machine = MACHINE
     steps = {
         SETUP: partial(rounds.start_if_ready, machine=MACHINE),
-        LOCK_IN: turns.turn_step,
+        LOCK_IN: TURNS.step,
         TEST: ATTACKS.test_step,
         DAMAGE: ATTACKS.damage_step,
         FLIGHT: flight.FLIGHT_RULES.step,
@@ -76,19 +76,16 @@ class PoolRules(Ruleset[PoolSheet, PoolOptions]):
         partial(rounds.decide, machine=MACHINE),
     )
     commands = _COMMANDS
-    attacks = ATTACKS
-    abilities = ABILITIES
+    turns = TURNS
 
     def initiative_key(self, who: Profile[PoolSheet]) -> tuple[int, ...]:
         return -who.sheet.agl, not who.player
-
-    def up_next(self, fight: PoolFight) -> tuple[int, ...]:
-        return () if fight.turn is None else rounds.next_to_act(fight, turns.only_waits)
 
     def card_facts(self, fight: PoolFight, who: PoolCombatant) -> list[str]:
         return derived_stats.card_facts(fight, who)
 
     def fill_caches(self, fight: PoolFight) -> None:
+        super().fill_caches(fight)
         for who in fight.order:
             derived_stats.derived_stats(fight, who)
 
@@ -102,6 +99,4 @@ class PoolRules(Ruleset[PoolSheet, PoolOptions]):
         return facing_pairs(fight)
 
     def describe(self, fight: PoolFight, command: RuleCommand) -> Phrase:
-        if command.name == "use":
-            return ABILITIES.describe_use(command)
         return ("try to escape",) if command.name == "escape" else super().describe(fight, command)

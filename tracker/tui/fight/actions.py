@@ -51,7 +51,11 @@ def _can_attack(model: FightModel) -> bool:
 
 def _is_in_group(model: FightModel) -> bool:
     fight = model.fight
-    if fight.turn is None or not model.suggested or not (up_next := model.ruleset.up_next(fight)):
+    if (
+        fight.turn is None
+        or not model.suggested
+        or not (up_next := model.ruleset.turns.up_next(fight))
+    ):
         return False
     return are_same_npc_kind(fight.combatants[fight.turn], fight.combatants[up_next[0]])
 

@@ -87,7 +87,12 @@ def players_view(history: History) -> PlayersView:
     ]
     now = seen_verdict(witness, fight.winner) if fight.decided else against(acting)
     return PlayersView(
-        fight.name, fight.round, ruleset.life_unit, now, against(ruleset.up_next(fight)), combatants
+        fight.name,
+        fight.round,
+        ruleset.life_unit,
+        now,
+        against(ruleset.turns.up_next(fight)),
+        combatants,
     )
 
 

@@ -1,61 +1,26 @@
-"""What abilities need of `adventure`: its opposed roll, its armour and its casting roll."""
+"""When an ability can be used in `adventure`, and when it is worth it."""
 
+from tracker.engine.actions.abilities import Abilities
 from tracker.engine.combatants.abilities import Ability
-from tracker.engine.rolls import Modifiers
-from tracker.engine.rules.questions import Asking, RollRequest
-from tracker.engine.ruleset import AttributeRoll, Casting
 from tracker.rulesets.adventure.actions import magic
-from tracker.rulesets.adventure.actions.dice import opposed_roll
+from tracker.rulesets.adventure.actions.mechanics import MECHANICS
 from tracker.rulesets.adventure.derived_stats import (
     REACH,
-    attribute_modifiers,
     derived_stats,
     why_no_casting,
 )
-from tracker.rulesets.adventure.phases import MACHINE
 from tracker.rulesets.adventure.sheet import (
-    ATTRIBUTES,
     AdventureCombatant,
     AdventureFight,
     AdventureOptions,
     AdventureSheet,
 )
 from tracker.rulesets.adventure.tactics import formation
-from tracker.rulesets.common.abilities import BaseAbilities
 from tracker.rulesets.common.conditions import CONDITIONS
 from tracker.rulesets.common.options import keeps_formation
 
 
-class AdventureAbilities(BaseAbilities[AdventureSheet, AdventureOptions]):
-    attributes = ATTRIBUTES
-    has_spells = True
-
-    def attribute_roll(
-        self,
-        fight: AdventureFight,
-        who: AdventureCombatant,
-        attribute: str,
-        difficulty: int,
-        purpose: str,
-    ) -> Asking[AttributeRoll]:
-        known = next(each for each in ATTRIBUTES if each == attribute)
-        modifiers = attribute_modifiers(fight, who, known)
-        request = RollRequest(who.id, purpose, "2d6", modifiers, is_check=True)
-        return opposed_roll(request, Modifiers.of(("difficulty", difficulty)))
-
-    def protection(self, fight: AdventureFight, who: AdventureCombatant) -> Modifiers:
-        return derived_stats(fight, who).protection
-
-    def least_damage(self, fight: AdventureFight) -> int:
-        return fight.options.min_damage
-
-    def cast(
-        self, fight: AdventureFight, user: AdventureCombatant, ability: Ability
-    ) -> Asking[Casting]:
-        if ability.spell is None:
-            return super().cast(fight, user, ability)
-        return magic.casting_roll(user, ability.spell, ability.name)
-
+class AdventureAbilities(Abilities[AdventureSheet, AdventureOptions]):
     def priority(
         self, fight: AdventureFight, user: AdventureCombatant, enemy: AdventureCombatant
     ) -> float:
@@ -83,4 +48,4 @@ class AdventureAbilities(BaseAbilities[AdventureSheet, AdventureOptions]):
         return super().warnings(fight, user, ability) + of_spell
 
 
-ABILITIES = AdventureAbilities(MACHINE, CONDITIONS)
+ABILITIES = AdventureAbilities(MECHANICS, CONDITIONS)

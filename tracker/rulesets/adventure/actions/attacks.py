@@ -1,24 +1,18 @@
-"""The combat test, the shot and their damage."""
+"""Aiming a shot or a throw in `adventure`."""
 
-from tracker.engine.combatants.attack import Attack, Blow
+from math import inf
+
+from tracker.engine.actions.attacks import Attacks
+from tracker.engine.actions.targets import in_range
+from tracker.engine.combatants.attack import Attack
 from tracker.engine.events import Event
-from tracker.engine.events.combat import Tested
 from tracker.engine.events.combatant import SheetChanged
 from tracker.engine.pending import RuleCommand
-from tracker.engine.rolls import Modifiers, RollResult
 from tracker.engine.rules.commands import ANYWAY, check_sight, named_in, turn_holder
-from tracker.engine.rules.life import hurt
-from tracker.engine.rules.questions import Asking, RollRequest
-from tracker.engine.rules.rule_cache import cached_rule
 from tracker.errors import Refusal
-from tracker.rulesets.adventure.actions.dice import opposed_roll, tie_die
-from tracker.rulesets.adventure.derived_stats import (
-    DAMAGE_DICE,
-    damage_modifiers,
-    derived_stats,
-)
+from tracker.rulesets.adventure.actions.mechanics import MECHANICS
 from tracker.rulesets.adventure.melee.locks import lock_test, targetable_enemies
-from tracker.rulesets.adventure.phases import DAMAGE, MACHINE, TEST
+from tracker.rulesets.adventure.phases import DAMAGE, TEST
 from tracker.rulesets.adventure.ranges import COVER, RANGES
 from tracker.rulesets.adventure.sheet import (
     AdventureCombatant,
@@ -27,43 +21,20 @@ from tracker.rulesets.adventure.sheet import (
     AdventureSheet,
 )
 from tracker.rulesets.adventure.tactics import formation
-from tracker.rulesets.common.attacks import BaseAttacks, ask_for_damage
 from tracker.rulesets.common.options import keeps_formation
 
 
-class AdventureAttacks(BaseAttacks[AdventureSheet, AdventureOptions]):
-    def test(self, fight: AdventureFight, attack: Attack) -> Asking[Tested]:
-        return _melee_test(fight, attack) if attack.style == "melee" else _shot_test(fight, attack)
-
-    def damage(self, fight: AdventureFight, attack: Attack, blow: Blow) -> Asking[list[Event]]:
-        target = fight.combatants[blow.target]
-        striker = fight.combatants[blow.striker]
-        if attack.style == "melee":
-            dealt = derived_stats(fight, striker).melee_damage
-        elif attack.thrown:
-            dealt = damage_modifiers(fight, striker, attack.thrown)
-        else:
-            dealt = derived_stats(fight, striker).shot_damage
-        stopped = derived_stats(fight, target).protection
-        # One key rolls both blows of a tie.
-        is_first = not fight.blows or blow == fight.blows[0]
-        roll = yield from ask_for_damage(blow, DAMAGE_DICE, dealt, stopped, is_first)
-        return hurt(
-            target, max(fight.options.min_damage, roll.total), "blow", (roll,), blow.striker
-        )
-
+class AdventureAttacks(Attacks[AdventureSheet, AdventureOptions]):
     def suggested_target(
         self, fight: AdventureFight, who: AdventureCombatant
     ) -> AdventureCombatant | None:
         """The nearest enemy in sight, and if possible one who is neither locked nor in cover."""
         battlefield = fight.battlefield
-        enemies = [
-            each for each in targetable_enemies(fight, who) if battlefield.can_see(who, each)
-        ]
+        enemies = in_range(fight, who, targetable_enemies(fight, who), inf)
         enemies.sort(key=lambda enemy: battlefield.distance(who, enemy))
         if keeps_formation(fight, who):
             return formation.best_shot(fight, who, enemies)
-        if fight.map:
+        if battlefield.paths:
             enemies.sort(key=lambda enemy: fight.has_cover(who, enemy))
         is_locked = lock_test(fight)
         unlocked = (enemy for enemy in enemies if not is_locked(fight, enemy))
@@ -137,7 +108,7 @@ class AdventureAttacks(BaseAttacks[AdventureSheet, AdventureOptions]):
         return super().attack_for_command(fight, command)
 
 
-ATTACKS = AdventureAttacks(MACHINE, TEST, DAMAGE)
+ATTACKS = AdventureAttacks(MECHANICS, TEST, DAMAGE)
 
 
 def _shot(shooter: AdventureCombatant, target: AdventureCombatant, metres: float) -> Attack:
@@ -154,70 +125,6 @@ def _let_go_of_weapon(who: AdventureCombatant) -> list[Event]:
         summary += f" (swap takes up the {sheet.spare.name})"
     thrown = (*sheet.thrown, sheet.weapon)
     return [SheetChanged(who.id, sheet.changed(weapon=None, thrown=thrown), summary)]
-
-
-def _melee_test(fight: AdventureFight, attack: Attack) -> Asking[Tested]:
-    one, other = fight.combatants[attack.attacker], fight.combatants[attack.defender]
-    parrying: tuple[int, ...] = ()
-    # Seldom so, and the forecast is faster for not asking about each.
-    if fight.turn_spent or fight.options.outnumbered == "parry" or one.helpless or other.helpless:
-        parrying = tuple([who for who in attack.both if _can_only_parry(fight, who)])
-    mine, theirs = derived_stats(fight, one).melee_test, derived_stats(fight, other).melee_test
-    return _exchange(attack, mine, theirs, parrying)
-
-
-@cached_rule
-def _exchange(
-    attack: Attack, my_bonus: Modifiers, their_bonus: Modifiers, parrying: tuple[int, ...], /
-) -> Asking[Tested]:
-    one, other = attack.both
-    wording = (one, " against ", other)
-    mine = yield from RollRequest(one, "test", "2d6", my_bonus, (other,), wording, waits=True).ask()
-    theirs = yield from RollRequest(other, "test", "2d6", their_bonus, (one,), wording).ask()
-
-    rolls: tuple[RollResult, ...] = (mine, theirs)
-    blows: tuple[Blow, ...]
-    if mine.total > theirs.total:
-        blows = (Blow(one, other),)
-    elif mine.total < theirs.total:
-        blows = (Blow(other, one),)
-    else:
-        tie = yield from tie_die(attack.both, wording).ask()
-        rolls += (tie,)
-        blows = (Blow(one, other), Blow(other, one)) if tie.total % 2 else ()
-
-    parried = tuple([blow.striker for blow in blows if blow.striker in parrying])
-    landed = tuple([blow for blow in blows if blow.striker not in parried])
-    return Tested(attack, rolls, landed, parried)
-
-
-def _can_only_parry(fight: AdventureFight, who_id: int) -> bool:
-    has_fought = fight.options.outnumbered == "parry" and who_id in fight.tested
-    return has_fought or who_id in fight.turn_spent or fight.combatants[who_id].helpless
-
-
-def _shot_test(fight: AdventureFight, attack: Attack) -> Asking[Tested]:
-    modifiers = derived_stats(fight, fight.combatants[attack.attacker]).shot_test
-    difficulty = Modifiers.of(*RANGES.shot_difficulty(fight, attack))
-    return _shot_rolls(attack, modifiers, difficulty, fight.options.dex_roll)
-
-
-@cached_rule
-def _shot_rolls(
-    attack: Attack, bonus: Modifiers, difficulty: Modifiers, dex_roll: str, /
-) -> Asking[Tested]:
-    shooter, target = attack.both
-    verb = f" throws the {attack.thrown[0]} at " if attack.thrown else " shoots at "
-    wording = (shooter, verb, target, f" ({dex_roll} roll)")
-    request = RollRequest(shooter, "shot", "2d6", bonus, (target,), wording)
-    needed = None
-    if dex_roll == "opposed":
-        rolls, hits = yield from opposed_roll(request, difficulty)
-    else:
-        roll, needed = (yield from request.ask()), difficulty.total
-        rolls, hits = (roll,), roll.total >= needed
-    blows = (Blow(shooter, target),) if hits else ()
-    return Tested(attack._replace(difficulty=difficulty.named), rolls, blows, needed=needed)
 
 
 def _check_can_shoot(who: AdventureCombatant) -> None:

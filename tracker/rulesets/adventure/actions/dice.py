@@ -1,8 +1,8 @@
 """The book's opposed roll and its tie die."""
 
+from tracker.engine.actions.mechanics import AttributeRoll
 from tracker.engine.rolls import Modifiers
 from tracker.engine.rules.questions import Asking, Phrase, RollRequest
-from tracker.engine.ruleset import AttributeRoll
 
 
 def opposed_roll(request: RollRequest, difficulty: Modifiers) -> Asking[AttributeRoll]:

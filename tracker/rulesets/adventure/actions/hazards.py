@@ -1,15 +1,18 @@
 """Life lost and regained outside combat: falls, fire and a night's rest."""
 
+from tracker.engine.actions.action import Action, Damage, EachTarget, OwnRoll, Use
+from tracker.engine.actions.interpreter import perform
 from tracker.engine.events import Event
 from tracker.engine.events.combat import Checked
 from tracker.engine.events.combatant import ConditionEnded
 from tracker.engine.pending import RuleCommand
 from tracker.engine.rolls import Modifiers
 from tracker.engine.rules.commands import named_in, number_in
-from tracker.engine.rules.life import heal, hurt
+from tracker.engine.rules.life import heal
 from tracker.engine.rules.questions import Asking, RollRequest, Step, one_after_another
 from tracker.errors import Refusal
 from tracker.files.fields import MAX_METRES
+from tracker.rulesets.adventure.actions.mechanics import MECHANICS
 from tracker.rulesets.adventure.derived_stats import DRAINED
 from tracker.rulesets.adventure.sheet import AdventureCombatant, AdventureFight
 from tracker.rulesets.common.conditions import has_condition
@@ -19,9 +22,9 @@ FIRE_DICE = {"torch": 1, "fireplace": 2, "breath": 6, "lava": 8}
 REST_MODIFIERS = {"care": ("medical care", 2), "unsheltered": ("no shelter", -1)}
 
 
-def _harm(who: AdventureCombatant, request: RollRequest) -> Asking[list[Event]]:
-    roll = yield from request.ask()
-    return hurt(who, roll.total, request.purpose, (roll,))
+def _harm(fight: AdventureFight, command: RuleCommand, roll: OwnRoll) -> Step:
+    action = Action(roll.purpose, (EachTarget((Damage(roll),)),))
+    return perform(MECHANICS, fight, Use(action, None, named_in(fight, command)))
 
 
 def fall(fight: AdventureFight, command: RuleCommand) -> Step:
@@ -31,9 +34,7 @@ def fall(fight: AdventureFight, command: RuleCommand) -> Step:
             Checked((who_id,), "falls less than 4 m and is unhurt", is_public=True)
             for who_id in command.who
         ]
-    return one_after_another(
-        _harm(who, RollRequest(who.id, "fall", f"{dice}d6")) for who in named_in(fight, command)
-    )
+    return _harm(fight, command, OwnRoll("fall", f"{dice}d6"))
 
 
 def fire(fight: AdventureFight, command: RuleCommand) -> Step:
@@ -41,10 +42,7 @@ def fire(fight: AdventureFight, command: RuleCommand) -> Step:
         dice = FIRE_DICE[command.words[0]]
     else:
         dice = number_in(command, f"{join_words(FIRE_DICE, 'or')}, or a number of d6", 1, 50)
-    return one_after_another(
-        _harm(who, RollRequest(None, "fire", f"{dice}d6", about=(who.id,)))
-        for who in named_in(fight, command)
-    )
+    return _harm(fight, command, OwnRoll("fire", f"{dice}d6", by_gm=True))
 
 
 def rest(fight: AdventureFight, command: RuleCommand) -> Step:

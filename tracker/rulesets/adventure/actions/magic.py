@@ -1,5 +1,6 @@
-"""Casting a spell."""
+"""CheckResult a spell."""
 
+from tracker.engine.actions.mechanics import CheckResult
 from tracker.engine.combatants.conditions import Condition
 from tracker.engine.events import Event
 from tracker.engine.events.bookkeeping import Noted
@@ -9,7 +10,6 @@ from tracker.engine.pending import RuleCommand
 from tracker.engine.rolls import Modifiers
 from tracker.engine.rules.commands import named_in, number_in
 from tracker.engine.rules.questions import Asking, RollRequest, Step
-from tracker.engine.ruleset import Casting
 from tracker.errors import Refusal
 from tracker.rulesets.adventure.actions.dice import resistance_roll
 from tracker.rulesets.adventure.derived_stats import DRAINED, why_no_casting
@@ -25,8 +25,8 @@ def spell(fight: AdventureFight, command: RuleCommand) -> Step:
         raise Refusal(why)
 
     def cast_with_warnings() -> Asking[list[Event]]:
-        warnings: list[Event] = [Noted(text, by_gm=False) for text in spell_warnings(caster, level)]
-        return warnings + (yield from casting_roll(caster, level)).events
+        yield [Noted(text, by_gm=False) for text in spell_warnings(caster, level)]
+        return (yield from casting_roll(caster, level)).events
 
     return cast_with_warnings()
 
@@ -40,7 +40,7 @@ def spell_warnings(caster: AdventureCombatant, level: int) -> list[str]:
     return [f"Warning: {caster.name} is level {own}, and by the book {why}." for why in reasons]
 
 
-def casting_roll(caster: AdventureCombatant, level: int, name: str = "") -> Asking[Casting]:
+def casting_roll(caster: AdventureCombatant, level: int, name: str = "") -> Asking[CheckResult]:
     modifiers = Modifiers.of(("level", caster.sheet.level))
     label = f"casting {name}" if name else ""
     request = RollRequest(caster.id, "spell", "2d6", modifiers, label=label, is_check=True)
@@ -52,4 +52,4 @@ def casting_roll(caster: AdventureCombatant, level: int, name: str = "") -> Aski
     if mine.total <= theirs.total:
         events.append(Checked((caster.id,), "cannot cast again for 8 hours", is_public=True))
         events.append(ConditionSet(caster.id, Condition(DRAINED), quietly=True))
-    return Casting(events, works)
+    return CheckResult(events, works)

@@ -1,5 +1,6 @@
 """Throwing the weapon in hand, and getting it back."""
 
+from tracker.engine.actions.attacks import ATTACK
 from tracker.engine.events import Event
 from tracker.engine.events.combat import Engaged
 from tracker.engine.events.combatant import SheetChanged
@@ -11,7 +12,6 @@ from tracker.rulesets.adventure.actions.attacks import ATTACKS
 from tracker.rulesets.adventure.melee.locks import is_locked
 from tracker.rulesets.adventure.phases import MACHINE, MOVE
 from tracker.rulesets.adventure.sheet import AdventureCombatant, AdventureFight
-from tracker.rulesets.common.attacks import ATTACK
 from tracker.rulesets.common.out_of_order import give_turns
 from tracker.text import join_words
 

@@ -22,12 +22,12 @@ def can_be_locked(who: Combatant) -> bool:
 
 
 def has_front(fight: AdventureFight) -> bool:
-    """If not, everyone in reach of an enemy simply fights."""
+    """Whether anybody may have to wait. If not, everyone in reach of an enemy fights."""
     return fight.has_guards or fight.options.frontage > 0
 
 
 def front(fight: AdventureFight) -> Posts:
-    """Of those who are locked."""
+    """Returns the posts of the locked combatants who have a place in the melee."""
     posts = _all_posts(fight)
     melees = _Melees(fight, posts)
     return {who_id: posts[who_id] for who_id in melees.fighting(fight.options.frontage)}
@@ -44,13 +44,13 @@ def can_meet(fight: AdventureFight, posts: Posts, one: int, other: int) -> bool:
 def _all_posts(fight: AdventureFight) -> Posts:
     battlefield = fight.battlefield
     lockable = [who for who in fight.order if can_be_locked(who)]
-    posts: Posts = {who.id: (battlefield.place_of(who),) for who in lockable}
+    posts: Posts = {who.id: battlefield.squares_of(who) for who in lockable}
     for guard in lockable if fight.has_guards else ():
         ward = ward_of(fight, guard)
         is_near = ward and battlefield.distance(guard, ward) <= derived_stats(fight, guard).move
         if ward and is_near and battlefield.can_see(guard, ward):
             posts.pop(ward.id, None)
-            posts[guard.id] = tuple({*posts[guard.id], battlefield.place_of(ward)})
+            posts[guard.id] = tuple({*posts[guard.id], *battlefield.squares_of(ward)})
     return posts
 
 

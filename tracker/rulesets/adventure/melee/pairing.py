@@ -51,8 +51,8 @@ class _Pairing:
         if has_front(fight):
             self._posts = front(fight)
         else:
-            place_of = fight.battlefield.place_of
-            self._posts = {who.id: (place_of(who),) for who in fight.order if can_be_locked(who)}
+            squares_of = fight.battlefield.squares_of
+            self._posts = {who.id: squares_of(who) for who in fight.order if can_be_locked(who)}
         self._opponents = {who.id: list(who.opponents) for who in fight.order}
         # An id with a side, if that combatant is one of several against a member of the side.
         self._ganging_up: set[tuple[int, str]] = {

@@ -1,7 +1,6 @@
 """Where it is suggested that somebody goes on a map."""
 
-from tracker.engine.battlefield.grid import MapBattlefield
-from tracker.engine.battlefield.protocol import Mover
+from tracker.engine.battlefield.protocol import Mover, Paths
 from tracker.engine.combatants.combatant import Place
 from tracker.rulesets.adventure.derived_stats import derived_stats
 from tracker.rulesets.adventure.melee import roles
@@ -14,7 +13,7 @@ _WAYS_FROM_A_NARROW = 2
 
 def suggested_square(
     fight: AdventureFight,
-    ground: MapBattlefield,
+    ground: Paths,
     who: AdventureCombatant,
     enemy: AdventureCombatant,
     in_formation: bool,
@@ -48,7 +47,7 @@ def suggested_square(
     return _advance_with(fight, ground, mover, who, enemy, fighters)
 
 
-def _is_of_use(fight: AdventureFight, ground: MapBattlefield, fighter: AdventureCombatant) -> bool:
+def _is_of_use(fight: AdventureFight, ground: Paths, fighter: AdventureCombatant) -> bool:
     """To wait behind one who cannot get past could last for ever."""
     if fighter.opponents or formation.never_moves(fight, fighter):
         return True
@@ -61,23 +60,22 @@ def _is_of_use(fight: AdventureFight, ground: MapBattlefield, fighter: Adventure
 
 def _should_hold_the_narrows(
     fight: AdventureFight,
-    ground: MapBattlefield,
+    ground: Paths,
     mover: Mover,
     who: AdventureCombatant,
     enemy: AdventureCombatant,
 ) -> bool:
     """The outnumbered do not step out of a door or a passage to meet those who are coming."""
-    steps = ground.terrain.steps
-    if len(steps(ground.place_of(who))) > _WAYS_FROM_A_NARROW:
+    if ground.ways_from(ground.place_of(who)) > _WAYS_FROM_A_NARROW:
         return False
     is_outnumbered = len(mover.enemies) > 1 + len(formation.friends_of(fight, who))
-    leaves_it = len(steps(ground.advance(mover, mover.move_left).end)) > _WAYS_FROM_A_NARROW
+    leaves_it = ground.ways_from(ground.advance(mover, mover.move_left).end) > _WAYS_FROM_A_NARROW
     return is_outnumbered and leaves_it and _can_wait_for(fight, ground, who, enemy)
 
 
 def _advance_with(
     fight: AdventureFight,
-    ground: MapBattlefield,
+    ground: Paths,
     mover: Mover,
     who: AdventureCombatant,
     enemy: AdventureCombatant,
@@ -103,7 +101,7 @@ def _advance_with(
 
 def _can_wait_for(
     fight: AdventureFight,
-    ground: MapBattlefield,
+    ground: Paths,
     who: AdventureCombatant,
     enemy: AdventureCombatant,
 ) -> bool:

@@ -29,7 +29,7 @@ def routine_against(
 def next_weapon(arsenal: Arsenal, fight: GameFight, who: Fighter, target: Fighter) -> Weapon | None:
     """The one that is due in its routine."""
     routine = routine_against(arsenal, fight, who, target)
-    made = fight.attacks_made if who.id == fight.turn else 0
+    made = who.spent.attacks if who.id == fight.turn else 0
     return routine[min(made, len(routine) - 1)] if routine else None
 
 

@@ -1,5 +1,6 @@
 """Which attacks a turn holds, and whom each can reach."""
 
+from tracker.engine.actions.targets import is_in_range
 from tracker.rulesets.from_file.game.calculator import Calculator, cache_of
 from tracker.rulesets.from_file.game.definition import Definition
 from tracker.rulesets.from_file.game.sheet import Fighter, GameFight
@@ -28,7 +29,11 @@ class Arsenal:
         return UNNAMED if name else (*self.routines(who).far, UNNAMED)[0]
 
     def calls_totals(self, who: Fighter) -> bool:
-        return self._game_lists_attacks and who.player and not who.sheet.attacks
+        return who.player and self.lists_none(who)
+
+    def lists_none(self, who: Fighter) -> bool:
+        """Whether it has no attacks in a game where each combatant lists its own."""
+        return self._game_lists_attacks and not who.sheet.attacks
 
     def routines(self, who: Fighter) -> Routines:
         cache = cache_of(who)
@@ -52,11 +57,9 @@ class Arsenal:
         return Routines(() if far_one else (UNNAMED,) * count, far_one * count)
 
     def reaches(self, fight: GameFight, who: Fighter, weapon: Weapon, target: Fighter) -> bool:
-        battlefield = fight.battlefield
-        if battlefield.in_reach(who, target):
-            return True
-        farthest = max(weapon.range or 0, weapon.reach or self.reach)
-        return battlefield.distance(who, target) <= farthest and battlefield.can_see(who, target)
+        return fight.battlefield.in_reach(who, target) or is_in_range(
+            fight, who, target, max(weapon.range or 0, weapon.reach or self.reach)
+        )
 
 
 def _routine(weapons: list[Weapon]) -> tuple[Weapon, ...]:

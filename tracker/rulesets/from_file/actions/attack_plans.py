@@ -3,16 +3,15 @@
 import re
 from dataclasses import replace
 from functools import cached_property
-from typing import NamedTuple
 
 from tracker.dice.evaluation import RollPlan
 from tracker.dice.formulas import parse_formula
+from tracker.engine.actions.mechanics import RolledAmount, damage_roll
 from tracker.engine.combatants.attack import Attack, Blow
 from tracker.engine.events.combat import Tested
-from tracker.engine.rolls import NO_MODIFIERS, Modifier, Modifiers, RollResult
+from tracker.engine.rolls import NO_MODIFIERS, Modifier, Modifiers
 from tracker.engine.rules.questions import CALLED_TOTAL, TOTAL, Asking, Phrase, RollRequest
 from tracker.engine.rules.rule_cache import cached_rule
-from tracker.rulesets.common.attacks import damage_roll
 from tracker.rulesets.common.conditions import condition_modifiers
 from tracker.rulesets.from_file.actions.aiming import ADVANTAGES, COVER
 from tracker.rulesets.from_file.actions.arsenal import Arsenal
@@ -145,14 +144,6 @@ class AttackPlans:
         return self._calculator.plan(formula, self._who, self._target, given, dice_times)
 
 
-class RolledDamage(NamedTuple):
-    """Before the target's defences against types of damage."""
-
-    parts: tuple[tuple[int, str], ...]  # Each amount with its type.
-    rolls: tuple[RollResult, ...]
-    working: str
-
-
 @cached_rule
 def roll_test(plans: AttackPlans, /) -> Asking[Tested]:
     rule, attack = plans.rule, plans.attack
@@ -189,33 +180,21 @@ def roll_test(plans: AttackPlans, /) -> Asking[Tested]:
 
 
 @cached_rule
-def roll_damage(plans: AttackPlans, blow: Blow, /) -> Asking[RolledDamage]:
-    parts: list[tuple[int, str]] = []
-    rolls: tuple[RollResult, ...] = ()
-    workings = []
-    for index, (_, kind) in enumerate(plans.damage):
-        rolled = yield from roll_damage_part(plans, blow, index)
-        parts.append((rolled.total, kind))
-        rolls += rolled.rolls
-        workings.append(rolled.working)
-    if _is_doubled(plans, blow):
-        workings.append("doubled")
-    return RolledDamage(tuple(parts), rolls, ", ".join(filter(None, workings)))
-
-
-def roll_damage_part(plans: AttackPlans, blow: Blow, index: int) -> Asking[FormulaResult]:
+def roll_damage(plans: AttackPlans, blow: Blow, index: int, /) -> Asking[RolledAmount]:
+    """Rolls one part of a blow's damage, before the target's defences against its type."""
     plan, kind = (plans.critical_damage if blow.is_critical else plans.damage)[index]
     request = damage_roll(blow, "", NO_MODIFIERS, waits=not index)
     if index:
         request.wording += (f" ({kind})",)
     else:
         request.defence = sum(amount for _, amount in plans.stopped)
-    rolled = yield from roll_plan(plan, request, *([] if index else plans.added_to_damage))
-    return rolled._replace(total=max(0, rolled.total) * (2 if _is_doubled(plans, blow) else 1))
-
-
-def _is_doubled(plans: AttackPlans, blow: Blow) -> bool:
-    return blow.is_critical and plans.rule.critical_damage == DOUBLE
+    total, rolls, working = yield from roll_plan(
+        plan, request, *([] if index else plans.added_to_damage)
+    )
+    if blow.is_critical and plans.rule.critical_damage == DOUBLE:
+        total, is_last = 2 * total, index + 1 == len(plans.damage)
+        working = ", ".join(filter(None, (working, "doubled" if is_last else "")))
+    return RolledAmount(max(0, total), rolls, working)
 
 
 def _wording(attack: Attack) -> Phrase:

@@ -42,9 +42,8 @@ class GameSheet(Sheet):
 
     saves_made: Amount = Field(0, title="Death saves made", description="While at 0 life")
     saves_failed: Amount = Field(0, title="Death saves failed", description="While at 0 life")
-    extra_round: int = 0  # The round to which the next two belong.
+    extra_round: int = 0  # The round to which the next belongs.
     extra_spent: int = 0
-    extra_offered_at: int = 0  # How many had acted when one was last offered.
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self).rebuild, (dict(self),)

@@ -7,10 +7,10 @@ from functools import partial
 from typing import NamedTuple
 
 from tracker.commands.vocabulary import find_spec, rule_command
+from tracker.engine.actions.abilities import Abilities
 from tracker.engine.combatants.abilities import Ability
 from tracker.engine.combatants.combatant import Combatant
 from tracker.engine.pending import RuleCommand
-from tracker.engine.ruleset import AbilityRules
 from tracker.errors import Refusal
 from tracker.tui.fight.interfaces import Mode
 from tracker.tui.fight.model import FightModel
@@ -64,7 +64,7 @@ class ActionMenuMode(Mode):
 
     def why_not(self, row: AimedAction) -> str | None:
         rules = self._model.ruleset.abilities
-        return rules.why_unusable(self.who, row.ability) if rules and row.ability else None
+        return rules.why_unusable(self.who, row.ability) if row.ability else None
 
     def handle_key(self, key: str) -> bool:
         keys = [row.key for row in self.rows]
@@ -94,12 +94,11 @@ class ActionMenuMode(Mode):
         return [
             self._ability_row(rules, key, ability)
             for key, ability in zip(keys, self.who.abilities, strict=False)
-            if rules
         ]
 
-    def _ability_row(self, rules: AbilityRules, key: str, ability: Ability) -> AimedAction:
+    def _ability_row(self, rules: Abilities, key: str, ability: Ability) -> AimedAction:
         fight, user = self._model.fight, self.who
-        possible = rules.possible_targets(fight, user, ability)
+        possible = rules.targeting(fight, user, ability).possible_targets()
         in_range = frozenset(each.id for each in possible)
         is_for_friends = bool(possible) and possible[0].side == user.side
         # Those out of range are offered too, since the GM may know better.
@@ -156,7 +155,7 @@ class ActionMenuMode(Mode):
             for key, name, command, applies in offered
             if applies and self._is_possible(command)
         ]
-        if model.ruleset.abilities:
+        if model.ruleset.find_command("use"):
             shortcuts.append(Shortcut("s", "something else", partial(self._begin, "do")))
             shortcuts.append(Shortcut("n", "new ability", partial(self._begin, "set", "ability ")))
         return shortcuts

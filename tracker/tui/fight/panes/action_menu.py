@@ -57,7 +57,8 @@ def _chosen(model: FightModel, menu: ActionMenuMode, row: AimedAction) -> Line:
     if why := menu.why_not(row):
         return [Span(why, "warning")]
     line = [Span("Enter ", "accent bold"), Span(describe_command(model.session, row.command))]
-    if not (row.ability and (rules := model.ruleset.abilities)):
+    rules = model.ruleset.abilities
+    if not row.ability:
         return line
     fight, user = model.fight, menu.who
     warnings = rules.warnings(fight, user, row.ability)

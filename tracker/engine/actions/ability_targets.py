@@ -1,12 +1,15 @@
-"""Whom an ability can reach, whom it catches, and at whom it is best aimed.
+"""At whom an ability is best aimed.
 
 Worth is a rough guess in points of life. It only ranks suggestions, and is never shown as odds.
 """
 
 from collections.abc import Callable
-from typing import Generic
+from typing import Any, Generic, cast
 
 from tracker.dice.rolling import typical_total
+from tracker.engine.actions.action import Action, Damage
+from tracker.engine.actions.interpreter import Scope, lessened
+from tracker.engine.actions.targets import caught_by, in_range
 from tracker.engine.combatants.abilities import Ability
 from tracker.engine.combatants.combatant import Combatant
 from tracker.engine.combatants.conditions import Condition
@@ -42,17 +45,18 @@ def _is_bad(condition: Condition, ability: Ability) -> bool:
 class Targeting(Generic[SheetT]):
     def __init__(
         self,
-        fight: Fight[SheetT],
-        user: Combatant[SheetT],
+        scope: Scope,
         ability: Ability,
+        action: Action,
         condition: Condition | None,
-        harm: Callable[[Combatant[SheetT], int], int],
         priority: Callable[[Combatant[SheetT]], float],
         fights_this_turn: Callable[[Combatant[SheetT]], bool],
     ) -> None:
-        """`harm` gives what is left of rolled damage after a target's armour."""
-        self._fight, self._user, self._ability = fight, user, ability
-        self._condition, self._harm, self._priority = condition, harm, priority
+        fight: Fight[SheetT] = cast(Fight[Any], scope.fight)
+        user = fight.combatants[scope.actor.id]
+        self._scope, self._fight, self._user = scope, fight, user
+        self._ability, self._action = ability, action
+        self._condition, self._priority = condition, priority
         self._fights_this_turn = fights_this_turn
         self._is_harmful = ability.damage is not None or bool(
             condition and _is_bad(condition, ability)
@@ -67,6 +71,7 @@ class Targeting(Generic[SheetT]):
         self._worths: dict[int, float] = {}
 
     def possible_targets(self) -> list[Combatant[SheetT]]:
+        """Returns those in range at whom it could be aimed, the suggested one first."""
         user, ability = self._user, self._ability
         ranked = [who for _, who in self._ranked()]
         # Unless told otherwise, whoever is hurt drinks its own potion.
@@ -77,51 +82,28 @@ class Targeting(Generic[SheetT]):
         return ranked
 
     def best_use(self) -> tuple[float, list[Combatant[SheetT]]]:
-        """Its worth, and the targets."""
+        """Returns the worth of its best use, and the targets of that use."""
         ranked = self._ranked()
         return (ranked[0][0], self.caught(ranked[0][1])) if ranked else (0, [])
 
     def caught(self, aimed_at: Combatant[SheetT]) -> list[Combatant[SheetT]]:
         ability = self._ability
-        if ability.area is not None:
-            caught = self._in_area(aimed_at, ability.area)
-        elif ability.targets:
+        if ability.targets and ability.area is None:
             others = [
                 who for who in self._in_range() if who is not aimed_at and self._worth(who) > 0
             ]
             caught = [aimed_at, *sorted(others, key=self._worth, reverse=True)]
         else:
-            return [aimed_at]
+            caught = caught_by(
+                self._fight, self._user, self._action, aimed_at, self._everyone, self._is_harmful
+            )
         return caught[: ability.targets]
 
     def _in_range(self) -> list[Combatant[SheetT]]:
-        user, length, battlefield = self._user, self._ability.range, self._fight.battlefield
-        if length == 0:
-            return [user]
-        if length is None:
-            near = [who for who in self._everyone if battlefield.in_reach(user, who)]
-        else:
-            near = [who for who in self._everyone if battlefield.distance(user, who) <= length]
-        return [who for who in near if battlefield.can_see(user, who)]
-
-    def _in_area(self, centre: Combatant[SheetT], length: int) -> list[Combatant[SheetT]]:
-        """The nearest first."""
-        battlefield, user = self._fight.battlefield, self._user
-        others = [who for who in self._everyone if who is not user]
-        if not battlefield.has_distances:
-            is_around_user = centre is user and self._is_harmful
-            return [who for who in others if (who.side == centre.side) != is_around_user]
-        inside = [
-            who
-            for who in others
-            if battlefield.distance(centre, who) <= length and battlefield.can_see(centre, who)
-        ]
-        return sorted(
-            inside, key=lambda who: (who is not centre, battlefield.distance(centre, who))
-        )
+        return in_range(self._fight, self._user, self._everyone, self._action.range)
 
     def _ranked(self) -> list[tuple[float, Combatant[SheetT]]]:
-        """Everyone in range with the worth of aiming at it, the best first."""
+        """Returns everyone in range with the worth of aiming at it, the best first."""
         user, ability, distance = self._user, self._ability, self._fight.battlefield.distance
         candidates = sorted(
             self._in_range(),
@@ -142,7 +124,7 @@ class Targeting(Generic[SheetT]):
         return sorted(ranked, key=lambda each: -each[0]) + [(0, who) for who in others]
 
     def _worth(self, target: Combatant[SheetT]) -> float:
-        """To the user's side."""
+        """Returns what the user's side gains if the ability works on this target."""
         if target.id not in self._worths:
             gain = self._gain_in_life(target) + self._gain_by_condition(target)
             if target.side != self._user.side:
@@ -155,7 +137,9 @@ class Targeting(Generic[SheetT]):
     def _gain_in_life(self, target: Combatant[SheetT]) -> float:
         ability = self._ability
         if ability.damage is not None:
-            harm = self._harm(target, round(_typical(ability.damage)))
+            parts = [(round(_typical(ability.damage)), ability.damage_type)]
+            scope = self._scope._replace(targets=(target,))
+            harm, _ = lessened(scope, Damage(0, armour=ability.armour), parts, is_magical=True)
             # A little more for one whom it would finish off.
             worth = min(harm, target.life) + (harm >= target.life) * _WORTH_OF_A_LOST_TURN
             return -worth * (_GETS_PAST_A_SAVE[ability.on_save] if ability.save else 1)

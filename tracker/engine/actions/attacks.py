@@ -1,55 +1,60 @@
 """The course of one attack, from aiming through its test to its damage."""
 
-from abc import abstractmethod
+from abc import ABC, abstractmethod
+from typing import Generic
 
+from tracker.engine.actions.interpreter import blow_scope, run_effects
+from tracker.engine.actions.mechanics import Mechanics
 from tracker.engine.combatants.attack import Attack, Blow, pair_of
 from tracker.engine.combatants.combatant import Combatant
 from tracker.engine.combatants.sheet import OptionsT, SheetT
 from tracker.engine.events import Event
 from tracker.engine.events.combat import Disengaged, Engaged, Tested
-from tracker.engine.events.flow import TurnContinued
 from tracker.engine.pending import RuleCommand
-from tracker.engine.rolls import NO_MODIFIERS, Modifiers, RollResult
 from tracker.engine.rules.commands import RuleCommandSpec, Who, check_enemies, turn_holder
-from tracker.engine.rules.phases import PhaseMachine
-from tracker.engine.rules.questions import Asking, RollRequest
-from tracker.engine.rules.rule_cache import cached_rule
-from tracker.engine.ruleset import AttackRules
+from tracker.engine.rules.questions import Asking
 from tracker.engine.state import Fight
 from tracker.errors import Refusal
-from tracker.rulesets.common.rounds import end_turn
 
-# The triggers that an attack fires.
+# The exits of the phases that an attack takes.
 ATTACK = "attack"  # To the phase of its test.
 HIT = "hit"  # From there to the phase of its damage.
 BACK_TO_TURNS = "back to turns"  # From either, after a shot or a strike.
 EXCHANGE_OVER = "exchange over"  # From either, after a melee.
 
 
-class BaseAttacks(AttackRules[SheetT, OptionsT]):
-    """A game fills in `test`, `damage` and `suggested_target`."""
+class Attacks(ABC, Generic[SheetT, OptionsT]):
+    """On a turn, an attack's test and its hit are steps of their own, for the GM to overrule."""
 
-    def __init__(self, machine: PhaseMachine, test_phase: str, damage_phase: str) -> None:
-        self._machine, self._test_phase, self._damage_phase = machine, test_phase, damage_phase
+    switches: tuple[str, ...] = ()  # Words for `attack` that one key each turns on and off.
+
+    def __init__(
+        self, mechanics: Mechanics[SheetT, OptionsT], test_phase: str, damage_phase: str
+    ) -> None:
+        self.mechanics, self._machine = mechanics, mechanics.machine
+        self._test_phase, self._damage_phase = test_phase, damage_phase
+
+    def weapon_names(self, who: Combatant[SheetT]) -> list[str]:
+        """Returns the names among which `attack` may choose."""
+        return []
 
     @abstractmethod
     def suggested_target(
         self, fight: Fight[SheetT, OptionsT], who: Combatant[SheetT]
     ) -> Combatant[SheetT] | None: ...
 
-    def attacks_per_turn(self, fight: Fight[SheetT, OptionsT], attack: Attack) -> int:
-        return 1
-
     def spend(self, fight: Fight[SheetT, OptionsT], attack: Attack) -> list[Event]:
-        """What a shot or a strike uses up, whether it hits or not."""
+        """Returns the events of what a shot or a strike uses up, whether it hits or not."""
         return []
 
     def hypothetical_attack(
         self, one: Combatant[SheetT], other: Combatant[SheetT], length: int | None
     ) -> Attack:
+        """Returns an attack that is only imagined, for its odds. With `length`, it is a shot."""
         return Attack(one.id, other.id, "strike")
 
     def aim(self, fight: Fight[SheetT, OptionsT], command: RuleCommand) -> Attack:
+        """Returns the attack that whoever has the turn would make."""
         attacker = turn_holder(fight)
         return self.hypothetical_attack(attacker, self.target_of(fight, attacker, command), None)
 
@@ -75,23 +80,22 @@ class BaseAttacks(AttackRules[SheetT, OptionsT]):
 
     def test_step(self, fight: Fight[SheetT, OptionsT]) -> Asking[list[Event]]:
         assert fight.attack
-        return self._after_test(fight, (yield from self.test(fight, fight.attack)))
+        return self._after_test(fight, (yield from self.mechanics.attack_test(fight, fight.attack)))
 
     def damage_step(self, fight: Fight[SheetT, OptionsT]) -> Asking[list[Event]]:
         attack = fight.attack
         assert attack
-        events: list[Event] = []
-        # Applied together, so that both blows of a tie land even if the first kills.
-        for blow in fight.blows:
-            if _can_land(fight, blow):
-                events += yield from self.damage(fight, attack, blow)
-        return events + self._finish(fight, attack, self._damage_phase)
+        effects = self.mechanics.on_hit(fight, attack)
+        # Settled beforehand, so that both blows of a tie land even if the first kills.
+        for blow in [blow for blow in fight.blows if _can_land(fight, blow)]:
+            yield from run_effects(blow_scope(self.mechanics, fight, attack, blow), effects)
+        return self._finish(fight, attack, self._damage_phase)
 
     def skip(self, fight: Fight[SheetT, OptionsT], attack: Attack) -> list[Event]:
         return self._finish(fight, attack, fight.phase, "skipped")
 
     def drop_if_invalid(self, fight: Fight[SheetT, OptionsT]) -> list[Event] | None:
-        """For upkeep: a ruling between two rolls may have made the attack senseless."""
+        """Drops an attack that a ruling between two rolls has made senseless, as upkeep."""
         if not (attack := fight.attack):
             return None
         if fight.blows:
@@ -157,34 +161,8 @@ class BaseAttacks(AttackRules[SheetT, OptionsT]):
         over = Disengaged(attack, remark)
         if attack.style == "melee":
             return [over, self._machine.transition(phase, EXCHANGE_OVER)]
-        attacker = fight.combatants[attack.attacker]
-        has_another = fight.attacks_made + 1 < self.attacks_per_turn(fight, attack)
-        turn: list[Event] = [TurnContinued()] if has_another else end_turn(attacker)
+        turn = self.mechanics.budget.spend_attack(fight, attack)
         return [over, *turn, self._machine.transition(phase, BACK_TO_TURNS)]
-
-
-def damage_roll(
-    blow: Blow, dice: str, dealt: Modifiers, stopped: Modifiers = NO_MODIFIERS, waits: bool = True
-) -> RollRequest:
-    striker, target, _ = blow
-    wording = (striker, " has hit ", target, " critically" if blow.is_critical else "")
-    return RollRequest(
-        striker,
-        "damage",
-        dice,
-        dealt.plus(stopped),
-        (target,),
-        wording,
-        waits,
-        defence=stopped.total,
-    )
-
-
-@cached_rule
-def ask_for_damage(
-    blow: Blow, dice: str, dealt: Modifiers, stopped: Modifiers, waits: bool = True, /
-) -> Asking[RollResult]:
-    return damage_roll(blow, dice, dealt, stopped, waits).ask()
 
 
 def _can_attack(attacker: Combatant, defender: Combatant) -> bool:

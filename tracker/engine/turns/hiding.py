@@ -4,10 +4,14 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Literal
 
+from tracker.engine.actions.action import Action, Order, Use
+from tracker.engine.actions.triggers import Firing, Trigger
 from tracker.engine.combatants.combatant import Combatant
 from tracker.engine.events import Event
 from tracker.engine.events.combatant import Changed, Moved
 from tracker.engine.events.flow import LeftHidden
+from tracker.engine.pending import Happening, RuleCommand
+from tracker.engine.rules.commands import named_in
 from tracker.engine.rules.questions import Asking, Choice
 from tracker.engine.state import Fight
 from tracker.errors import Refusal
@@ -29,6 +33,24 @@ def appear(fight: Fight, group: Sequence[Combatant]) -> list[Event]:
         events.append(Changed(who.id, "hidden", False))
         events += [] if who.appears is None else [Changed(who.id, "appears", None)]
     return events
+
+
+def reveal(fight: Fight, command: RuleCommand) -> list[Event]:
+    named = named_in(fight, command)
+    if not any(who.hidden for who in named):
+        raise Refusal(f"{named[0].name} is not hidden.")
+    return appear(fight, [who for who in named if who.hidden])
+
+
+def arrival(who: Combatant) -> list[Trigger]:
+    return [Trigger("appears", "round begins", _plan_arrival)] if who.appears and who.hidden else []
+
+
+def _plan_arrival(fight: Fight, owner: Combatant, happening: Happening) -> Firing | None:
+    """Brings on all who are due at once, since the players number those who come together."""
+    hidden = [fight.combatants[who_id] for who_id in fight.hidden_ids]
+    due = [who for who in hidden if who.appears and who.appears <= fight.round]
+    return Firing(Use(Action("appears", (Order("reveal", reveal),)), None, due)) if due else None
 
 
 def offer_reveal(

@@ -1,0 +1,1 @@
+"""One model of an action, its interpreter, and the ways in which one is set off."""

@@ -1,0 +1,236 @@
+"""Using an ability. It is the GM's short way of writing an action, and compiles to one."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Generic
+
+from tracker.dice.notation import split_bonus
+from tracker.engine.actions.ability_targets import Targeting, can_affect
+from tracker.engine.actions.action import (
+    Action,
+    Cast,
+    Check,
+    Damage,
+    EachTarget,
+    Effects,
+    Heal,
+    Save,
+    SetCondition,
+    SharedRoll,
+    Use,
+)
+from tracker.engine.actions.interpreter import attribute_checked, perform, scope_of
+from tracker.engine.actions.mechanics import Mechanics
+from tracker.engine.battlefield.protocol import Burst
+from tracker.engine.combatants.abilities import AVERAGE_DIFFICULTY, Ability
+from tracker.engine.combatants.combatant import Combatant
+from tracker.engine.combatants.conditions import Condition
+from tracker.engine.combatants.sheet import OptionsT, SheetT
+from tracker.engine.events import Event
+from tracker.engine.events.abilities import AbilitySet, AbilityUsed
+from tracker.engine.events.bookkeeping import Noted
+from tracker.engine.events.flow import TurnSpent
+from tracker.engine.pending import RuleCommand
+from tracker.engine.rules.commands import Detail, RuleCommandSpec, check_in_play, named_in
+from tracker.engine.rules.questions import Asking, Phrase, Step, one_after_another
+from tracker.engine.state import Fight
+from tracker.errors import Refusal
+from tracker.text import join_words, keyword
+
+_LEAST_WORTH = 1
+_CHANCE_OF_CASTING = 0.7
+
+
+class Abilities(Generic[SheetT, OptionsT]):
+    def __init__(
+        self, mechanics: Mechanics[SheetT, OptionsT], conditions: Mapping[str, Condition]
+    ) -> None:
+        self.mechanics, self._conditions = mechanics, conditions
+
+    def action_of(self, ability: Ability) -> Action:
+        """Its dice come in this order: casting, damage, healing, and then each target's save."""
+        damage, healing = _amount("damage", ability.damage), _amount("healing", ability.heal)
+        in_full: Effects = ()
+        if_saved: Effects = ()
+        if damage is not None:
+            in_full = (harm := Damage(damage, ability.damage_type, ability.armour),)
+            if_saved = (harm._replace(halved=True),) if ability.on_save == "half" else ()
+        elif healing is not None:
+            in_full = if_saved = (Heal(healing),)
+        if condition := self.condition_of(ability):
+            in_full += (SetCondition(condition, ability.rounds),)
+        if ability.save:
+            in_full = (Check(Save(ability.save, ability.difficulty), in_full, if_saved),)
+        rolls = [each for each in (damage, healing) if isinstance(each, SharedRoll)]
+        effects: Effects = (*rolls, EachTarget(in_full))
+        if damage is not None and healing is not None:
+            effects += (Heal(healing, on_user=True),)
+        if ability.spell is not None:
+            effects = (Check(Cast(ability.spell), effects),)
+        shape = None if ability.area is None else Burst(ability.area)
+        return Action(ability.name, effects, not ability.quick, ability.range, shape)
+
+    def condition_of(self, ability: Ability) -> Condition | None:
+        if ability.condition is None:
+            return None
+        base = self._conditions.get(keyword(ability.condition), Condition(ability.condition))
+        return base.with_effects(ability.effects, ability.helpless)
+
+    def targeting(
+        self, fight: Fight[SheetT, OptionsT], user: Combatant[SheetT], ability: Ability
+    ) -> Targeting[SheetT]:
+        return Targeting(
+            scope_of(self.mechanics, fight, Use(action := self.action_of(ability), user, ())),
+            ability,
+            action,
+            self.condition_of(ability),
+            partial(self.priority, fight, user),
+            partial(self.fights_this_turn, fight),
+        )
+
+    def caught(
+        self,
+        fight: Fight[SheetT, OptionsT],
+        user: Combatant[SheetT],
+        ability: Ability,
+        aimed_at: Combatant[SheetT],
+    ) -> tuple[int, ...]:
+        """Returns the ids of its targets, if it is aimed at this one."""
+        return tuple(who.id for who in self.targeting(fight, user, ability).caught(aimed_at))
+
+    def priority(
+        self, fight: Fight[SheetT, OptionsT], user: Combatant[SheetT], enemy: Combatant[SheetT]
+    ) -> float:
+        """Returns how much sooner than others it would take this enemy for a target."""
+        return 1
+
+    def fights_this_turn(self, fight: Fight[SheetT, OptionsT], who: Combatant[SheetT]) -> bool:
+        """Whether it could attack an enemy in its next turn, moving first if need be."""
+        return True
+
+    def first_dice(self, user: Combatant[SheetT], ability: Ability) -> str:
+        """Returns the user's first roll, which may be typed as soon as the ability is suggested."""
+        amount = ability.heal if ability.damage is None else ability.damage
+        return split_bonus(amount)[0] if isinstance(amount, str) else ""
+
+    def why_unusable(self, user: Combatant[SheetT], ability: Ability) -> str | None:
+        """Says why the ability cannot be used, and how the GM can overrule that."""
+        if ability.is_available:
+            return None
+        overrule = f'To overrule: set #{user.id} ability "{ability.name}"'
+        if ability.uses == 0:
+            return f"{user.name} has no uses of {ability.name} left. {overrule} uses 1"
+        return f"{user.name}'s {ability.name} has not recharged. {overrule} ready"
+
+    def warnings(
+        self, fight: Fight[SheetT, OptionsT], user: Combatant[SheetT], ability: Ability
+    ) -> list[str]:
+        """Returns what the book would not allow, though the GM may."""
+        if user.helpless:
+            return [f"{user.name} is helpless."]
+        if ability.quick or fight.decided:
+            return []
+        if not self.mechanics.budget.has_action_left(fight, user):
+            return [f"{user.name} has spent this round's turn already."]
+        return [f"{user.name} has fought in this round already."] if user.id in fight.tested else []
+
+    def suggested_use(
+        self,
+        fight: Fight[SheetT, OptionsT],
+        who: Combatant[SheetT],
+        worth_of_attacking: Callable[[Fight[SheetT, OptionsT], Combatant[SheetT]], float],
+        after_moving: bool = False,
+    ) -> RuleCommand | None:
+        """Returns any quick one that is worth using, or else the best, if it beats attacking."""
+        if (who.player and not fight.is_forecast) or who.helpless:
+            return None
+        has_begun_turn = who.id == fight.turn and (
+            who.spent.attacks or (who.spent.move and not after_moving)
+        )
+        best, best_worth = None, 0.0
+        for ability in who.abilities:
+            if self.why_unusable(who, ability) or (who.id, ability.name) in fight.used_abilities:
+                continue
+            if has_begun_turn and not ability.quick:
+                continue
+            worth, targets = self.targeting(fight, who, ability).best_use()
+            if ability.spell is not None:
+                worth *= _CHANCE_OF_CASTING
+            if worth >= _LEAST_WORTH and (ability.quick or worth > best_worth):
+                ids = (who.id, *[target.id for target in targets])
+                best, best_worth = RuleCommand("use", ids, words=(ability.name,)), worth
+                if ability.quick:
+                    return best
+        return best if best and best_worth > worth_of_attacking(fight, who) else None
+
+    def commands(self) -> list[RuleCommandSpec[Fight[SheetT, OptionsT]]]:
+        attribute = Detail("|".join(self.mechanics.attributes), self.mechanics.attributes)
+        test = RuleCommandSpec(
+            "test",
+            f"An action test against difficulty N ({AVERAGE_DIFFICULTY})",
+            self._test_each,
+            details=(attribute, Detail("N", number=True, optional=True)),
+        )
+        return [
+            # The language has its own way to read these two.
+            RuleCommandSpec("use", "Use an ability, or one made up here", self.use),
+            RuleCommandSpec("do", "Spend the turn on something else", self._do_something_else),
+            *([test] if self.mechanics.attributes else []),
+        ]
+
+    def describe_use(self, command: RuleCommand) -> Phrase:
+        user, *targets = command.who
+        if targets in ([], [user]):
+            return (f"use {command.words[0]}",)
+        return f"use {command.words[0]} on ", tuple(targets)
+
+    def use(self, fight: Fight[SheetT, OptionsT], command: RuleCommand) -> Asking[list[Event]]:
+        """Uses the ability that the command's word names. Its ids are the user's, then targets'."""
+        user, *named = named_in(fight, command)
+        if not (ability := user.find_ability(command.words[0])):
+            raise Refusal(f"{user.name} has no {command.words[0]}.")
+        if not user.is_active:
+            check_in_play(user)
+        if why := self.why_unusable(user, ability):
+            raise Refusal(why)
+        targets = sorted(
+            (who for who in named if can_affect(ability, who)), key=lambda who: who.rank
+        )
+        if named and not targets:
+            check_in_play(named[0])
+        events: list[Event] = [AbilityUsed(user.id, ability.name, tuple([t.id for t in targets]))]
+        events += [Noted(text, by_gm=False) for text in self.warnings(fight, user, ability)]
+        if (spent := ability.after_use()) is not ability:
+            events.append(AbilitySet(user.id, spent, quietly=True))
+        use = Use(self.action_of(ability), user, targets)
+        return one_after_another([events, perform(self.mechanics, fight, use)])
+
+    def _do_something_else(self, fight: Fight[SheetT, OptionsT], command: RuleCommand) -> Step:
+        """Spends the turn. The command's words are what is done, and the attribute of any test."""
+        (who,) = named_in(fight, command)
+        if not who.is_active:
+            check_in_play(who)
+        events: list[Event] = [Noted(f"{who.name}: {command.words[0]}"), TurnSpent(who.id)]
+        if len(command.words) == 1:
+            return events
+        return one_after_another([events, self._test(fight, who, command)])
+
+    def _test_each(self, fight: Fight[SheetT, OptionsT], command: RuleCommand) -> Step:
+        if len(command.words) != 1:
+            raise Refusal(f"Name one attribute: {join_words(self.mechanics.attributes, 'or')}.")
+        return one_after_another(
+            self._test(fight, who, command) for who in named_in(fight, command)
+        )
+
+    def _test(
+        self, fight: Fight[SheetT, OptionsT], who: Combatant[SheetT], command: RuleCommand
+    ) -> Asking[list[Event]]:
+        attribute, purpose = command.words[-1], f"{command.words[-1].upper()} test"
+        difficulty = command.numbers[0] if command.numbers else AVERAGE_DIFFICULTY
+        roll = yield from self.mechanics.attribute_roll(fight, who, attribute, difficulty, purpose)
+        outcome = "succeeds" if roll.succeeds else "fails"
+        return [attribute_checked(who, outcome, roll.rolls, purpose)]
+
+
+def _amount(purpose: str, written: int | str | None) -> int | SharedRoll | None:
+    return SharedRoll(purpose, written) if isinstance(written, str) else written

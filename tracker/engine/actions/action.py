@@ -1,0 +1,124 @@
+"""An action as data: a tree of a few kinds of effect. `interpreter.py` plays it."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from tracker.engine.battlefield.protocol import Burst
+from tracker.engine.combatants.attack import Attack
+from tracker.engine.combatants.combatant import Combatant
+from tracker.engine.combatants.conditions import Condition
+from tracker.engine.pending import RuleCommand
+from tracker.engine.rules.questions import Step
+from tracker.engine.state import Fight
+
+
+class Cast(NamedTuple):
+    """The user's casting roll."""
+
+    level: int
+
+
+class Save(NamedTuple):
+    """The target's roll to resist. The check passes if that roll fails."""
+
+    attribute: str
+    difficulty: int
+
+
+class Luck(NamedTuple):
+    """A plain roll of the user's, which passes on `needed` or more."""
+
+    dice: str
+    needed: int
+    purpose: str
+    heading: str
+    outcomes: tuple[str, str]  # In words: if it passes, and if not.
+
+
+CheckKind = Attack | Cast | Save | Luck
+
+
+class Check(NamedTuple):
+    kind: CheckKind
+    then: "Effects"  # If it goes the user's way.
+    otherwise: "Effects" = ()
+
+
+class EachTarget(NamedTuple):
+    effects: "Effects"
+
+
+class SharedRoll(NamedTuple):
+    """As an effect, the user rolls it once for all. As an amount, it is what that roll came to."""
+
+    purpose: str
+    dice: str
+
+
+class OwnRoll(NamedTuple):
+    """An amount that is rolled for each target, by that target or by the GM."""
+
+    purpose: str
+    dice: str
+    by_gm: bool = False
+
+
+class Damage(NamedTuple):
+    amount: int | SharedRoll | OwnRoll | None  # None is the damage of the blow that has landed.
+    type: str = ""
+    armour: bool = False  # Whether protection counts against it.
+    halved: bool = False
+
+
+class Heal(NamedTuple):
+    amount: int | SharedRoll
+    on_user: bool = False
+
+
+class SetCondition(NamedTuple):
+    condition: Condition
+    rounds: int | None = None
+
+
+class EndCondition(NamedTuple):
+    name: str
+
+
+class Recharge(NamedTuple):
+    ability: str
+
+
+class Remind(NamedTuple):
+    text: str
+
+
+class Order(NamedTuple):
+    """One of the GM's commands, given for all the targets."""
+
+    verb: str
+    rule: Callable[[Fight, RuleCommand], Step]
+
+
+Effect = (
+    Check | EachTarget | SharedRoll | Damage | Heal
+    | SetCondition | EndCondition | Recharge | Remind | Order
+)  # fmt: skip
+Effects = tuple[Effect, ...]
+
+BLOW: Effects = (Damage(None),)
+
+
+class Action(NamedTuple):
+    name: str
+    effects: Effects
+    costs_action: bool = False  # Out of the turn's budget.
+    range: float | None = None  # None is in reach, and 0 is the user alone.
+    shape: Burst | None = None  # None catches only the one at whom it is aimed.
+
+
+class Use(NamedTuple):
+    """An action with its user, if it has one, and its targets in turn order."""
+
+    action: Action
+    user: Combatant | None
+    targets: Sequence[Combatant]

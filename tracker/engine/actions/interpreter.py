@@ -1,0 +1,233 @@
+"""Plays an action, one effect after another. Each sees what those before it have done."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, assert_never
+
+from tracker.dice.notation import split_bonus
+from tracker.engine.actions.action import (
+    Action,
+    Cast,
+    Check,
+    CheckKind,
+    Damage,
+    EachTarget,
+    Effects,
+    EndCondition,
+    Heal,
+    Luck,
+    Order,
+    OwnRoll,
+    Recharge,
+    Remind,
+    Save,
+    SetCondition,
+    SharedRoll,
+    Use,
+)
+from tracker.engine.actions.mechanics import (
+    CheckResult,
+    DamageRolls,
+    Mechanics,
+    RolledAmount,
+    TypedAmounts,
+)
+from tracker.engine.combatants.attack import Attack, Blow
+from tracker.engine.combatants.combatant import Combatant
+from tracker.engine.events import Event
+from tracker.engine.events.abilities import AbilitySet, AmountRolled
+from tracker.engine.events.bookkeeping import Noted
+from tracker.engine.events.combat import Checked, Disengaged, Engaged
+from tracker.engine.events.combatant import ConditionEnded, ConditionSet
+from tracker.engine.events.flow import TurnSpent
+from tracker.engine.pending import RuleCommand
+from tracker.engine.rolls import Modifiers, RollResult
+from tracker.engine.rules.durations import starting_now
+from tracker.engine.rules.life import heal
+from tracker.engine.rules.questions import Asking, RollRequest, one_after_another
+from tracker.engine.state import Fight
+from tracker.files.fields import MAX_LIFE
+from tracker.text import signed
+
+
+class Scope(NamedTuple):
+    """What an effect may read. Inside `EachTarget` and a blow, it has one target."""
+
+    mechanics: Mechanics
+    fight: Fight
+    name: str
+    user: Combatant | None
+    targets: Sequence[Combatant]
+    shared: dict[SharedRoll, int]
+    hit: tuple[Attack, Blow] | None = None
+
+    @property
+    def actor(self) -> Combatant:
+        """The user, for an effect that makes no sense without one."""
+        assert self.user
+        return self.user
+
+    def for_blow(self, attack: Attack, blow: Blow) -> "Scope":
+        return blow_scope(self.mechanics, self.fight, attack, blow)._replace(shared=self.shared)
+
+
+def scope_of(mechanics: Mechanics, fight: Fight, use: Use) -> Scope:
+    return Scope(mechanics, fight, use.action.name, use.user, use.targets, {})
+
+
+def blow_scope(mechanics: Mechanics, fight: Fight, attack: Attack, blow: Blow) -> Scope:
+    striker, target = fight.combatants[blow.striker], fight.combatants[blow.target]
+    return Scope(mechanics, fight, "blow", striker, (target,), {}, (attack, blow))
+
+
+def attack_use(mechanics: Mechanics, fight: Fight, attack: Attack) -> Use:
+    """Returns a whole attack as an action: its test, and what a hit does."""
+    check = Check(attack, mechanics.on_hit(fight, attack))
+    attacker, defender = (fight.combatants[each] for each in attack.both)
+    return Use(Action(attack.weapon, (EachTarget((check,)),)), attacker, [defender])
+
+
+def perform(mechanics: Mechanics, fight: Fight, use: Use) -> Asking[list[Event]]:
+    if use.user and use.action.costs_action:
+        yield [TurnSpent(use.user.id)]
+    yield from run_effects(scope_of(mechanics, fight, use), use.action.effects)
+    return []
+
+
+def run_effects(scope: Scope, effects: Effects) -> Asking[None]:
+    for effect in effects:
+        match effect:
+            case Damage():
+                yield (yield from _damage(scope, effect))
+            case Check():
+                yield from _check(scope, effect)
+            case EachTarget(each):
+                for target in scope.targets:
+                    yield from run_effects(scope._replace(targets=(target,)), each)
+            case SharedRoll():
+                scope.shared[effect], rolls, _ = yield from roll_amount(scope, effect)
+                yield [AmountRolled(scope.actor.id, (rolls[0],))]
+            case Heal(amount, on_user):
+                healed = scope.actor if on_user else scope.targets[0]
+                total = amount if isinstance(amount, int) else scope.shared[amount]
+                yield heal(healed, total, scope.name)
+            case SetCondition(condition, rounds):
+                timed = starting_now(scope.fight, scope.mechanics.machine, condition, rounds)
+                yield [ConditionSet(who.id, timed) for who in scope.targets if who.life]
+            case EndCondition(name):
+                yield [ConditionEnded(who.id, name) for who in scope.targets]
+            case Recharge(name):
+                if ability := scope.actor.find_ability(name):
+                    yield [AbilitySet(scope.actor.id, ability.changed(ready=True), quietly=True)]
+            case Remind(text):
+                yield [Noted(text, by_gm=False, is_reminder=True)]
+            case Order(verb, rule):
+                command = RuleCommand(verb, tuple([who.id for who in scope.targets]))
+                yield from one_after_another([rule(scope.fight, command)])
+            case _:
+                assert_never(effect)
+
+
+def roll_check(scope: Scope, kind: CheckKind) -> Asking[CheckResult]:
+    mechanics, fight = scope.mechanics, scope.fight
+    match kind:
+        case Attack():
+            tested = yield from mechanics.attack_test(fight, kind)
+            hits = any(blow.striker == kind.attacker for blow in tested.blows)
+            return CheckResult([Engaged(kind), tested], hits, tested.blows)
+        case Cast(level):
+            return (yield from mechanics.cast(scope.actor, level, scope.name))
+        case Save(attribute, difficulty):
+            who, purpose = scope.targets[0], f"{attribute.upper()} save"
+            rolls, saves = yield from mechanics.attribute_roll(
+                fight, who, attribute, difficulty, purpose
+            )
+            told = attribute_checked(who, "saves" if saves else "fails", rolls, purpose)
+            return CheckResult([told] if rolls else [], not saves)
+        case Luck(dice, needed, purpose, heading, outcomes):
+            who = scope.actor
+            roll = yield from RollRequest(who.id, purpose, dice, label=heading, is_check=True).ask()
+            passes = roll.total >= needed
+            return CheckResult([Checked((who.id,), outcomes[not passes], (roll,), heading)], passes)
+
+
+def attribute_checked(
+    who: Combatant, outcome: str, rolls: tuple[RollResult, ...], purpose: str
+) -> Checked:
+    heading = (rolls[0].label if rolls else "") or purpose
+    return Checked((who.id,), outcome, rolls, heading, is_public=True)
+
+
+def roll_amount(scope: Scope, amount: SharedRoll | OwnRoll) -> Asking[RolledAmount]:
+    dice, bonus = split_bonus(amount.dice)
+    request = RollRequest(None, amount.purpose, dice, Modifiers.of(("bonus", bonus)))
+    if isinstance(amount, SharedRoll):
+        request.who, request.label = scope.actor.id, f"{amount.purpose} of {scope.name}"
+    elif amount.by_gm:
+        request.about = (scope.targets[0].id,)
+    else:
+        request.who = scope.targets[0].id
+    roll = yield from request.ask()
+    return RolledAmount(min(max(0, roll.total), MAX_LIFE), (roll,))
+
+
+def damage_rolls(scope: Scope, damage: Damage) -> DamageRolls:
+    """Returns what is to be rolled for this one target. Only a weapon may be other than magical."""
+    if damage.amount is None:
+        assert scope.hit
+        return scope.mechanics.attack_damage(scope.fight, *scope.hit)
+    amount = damage.amount
+
+    def rule() -> Asking[RolledAmount]:
+        if isinstance(amount, OwnRoll):
+            return (yield from roll_amount(scope, amount))
+        return RolledAmount(amount if isinstance(amount, int) else scope.shared[amount])
+
+    return DamageRolls([(rule, damage.type)], is_magical=True)
+
+
+def lessened(
+    scope: Scope, damage: Damage, parts: TypedAmounts, is_magical: bool
+) -> tuple[int, str]:
+    """Returns what the target takes after armour, halving and resistances, with the working."""
+    mechanics, target = scope.mechanics, scope.targets[0]
+    if not (damage.armour or damage.halved):
+        return mechanics.after_defences(target, parts, is_magical)
+    ((rolled, kind),) = parts
+    amount, working = rolled, ""
+    if damage.armour and (protection := mechanics.protection(scope.fight, target)).named:
+        amount = max(mechanics.least_damage(scope.fight), rolled + protection.total)
+        working = "".join(f" {signed(number)} {name}" for name, number in protection.named)
+    if damage.halved:
+        amount, working = amount // 2, f"{working}, halved"
+    amount, defences = mechanics.after_defences(target, [(amount, kind)], is_magical)
+    return amount, ", ".join(filter(None, (working and f"{rolled}{working}", defences)))
+
+
+def _check(scope: Scope, check: Check) -> Asking[None]:
+    result = yield from roll_check(scope, check.kind)
+    yield result.events
+    if isinstance(attack := check.kind, Attack):
+        for blow in result.blows:
+            yield from run_effects(scope.for_blow(attack, blow), check.then)
+        yield [Disengaged(attack)]
+    if not (result.passes and result.blows):
+        yield from run_effects(scope, check.then if result.passes else check.otherwise)
+
+
+def _damage(scope: Scope, damage: Damage) -> Asking[list[Event]]:
+    to_roll, is_magical = damage_rolls(scope, damage)
+    parts: list[tuple[int, str]] = []
+    rolls: tuple[RollResult, ...] = ()
+    workings = []
+    for rule, kind in to_roll:
+        total, own_rolls, working = yield from rule()
+        # A player who calls out damage may name its types.
+        parts += (own_rolls and own_rolls[0].shown.by_type) or [(total, kind)]
+        rolls += own_rolls
+        workings.append(working)
+    amount, working = lessened(scope, damage, parts, is_magical)
+    if working or any(workings):
+        working = ", ".join(filter(None, [*workings, working]))
+        working += f" = {amount}" if damage.amount is None else ""
+    by = scope.user.id if scope.user else None
+    return scope.mechanics.wound(scope.targets[0], amount, scope.name, rolls, by, working)

@@ -1,0 +1,137 @@
+"""What a game supplies to every action: how a check is rolled, and how damage is lessened."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Generic, NamedTuple
+
+from tracker.engine.actions.action import BLOW, Effects
+from tracker.engine.combatants.attack import Attack, Blow
+from tracker.engine.combatants.combatant import Combatant
+from tracker.engine.combatants.sheet import OptionsT, SheetT
+from tracker.engine.events import Event
+from tracker.engine.events.combat import Tested
+from tracker.engine.rolls import NO_MODIFIERS, Modifiers, RollResult
+from tracker.engine.rules.budget import TurnBudget
+from tracker.engine.rules.life import hurt
+from tracker.engine.rules.phases import PhaseMachine
+from tracker.engine.rules.questions import Asking, RollRequest
+from tracker.engine.rules.rule_cache import cached_rule
+from tracker.engine.state import Fight
+from tracker.errors import Refusal
+
+TypedAmounts = Sequence[tuple[int, str]]
+
+
+class AttributeRoll(NamedTuple):
+    rolls: tuple[RollResult, ...]
+    succeeds: bool
+
+
+class CheckResult(NamedTuple):
+    events: list[Event]
+    passes: bool
+    blows: tuple[Blow, ...] = ()
+
+
+class RolledAmount(NamedTuple):
+    total: int
+    rolls: tuple[RollResult, ...] = ()
+    working: str = ""  # If the rolls and their modifiers do not simply add up to it.
+
+
+class DamageRolls(NamedTuple):
+    """Damage in parts that are rolled one by one, so that their odds can simply be added up."""
+
+    parts: Sequence[tuple[Callable[[], Asking[RolledAmount]], str]]  # Each rule with its type.
+    is_magical: bool = False
+
+
+class Mechanics(ABC, Generic[SheetT, OptionsT]):
+    """The methods that ask for dice yield no events, since the odds run them again and again."""
+
+    attributes: tuple[str, ...] = ()  # Those that a save or a test may roll.
+    has_difficulty = True  # Whether a save reads the ability's `difficulty`.
+    has_spells = False
+
+    def __init__(self, machine: PhaseMachine, budget: TurnBudget[SheetT, OptionsT]) -> None:
+        self.machine, self.budget = machine, budget
+
+    @abstractmethod
+    def attack_test(self, fight: Fight[SheetT, OptionsT], attack: Attack) -> Asking[Tested]: ...
+
+    @abstractmethod
+    def attack_damage(
+        self, fight: Fight[SheetT, OptionsT], attack: Attack, blow: Blow
+    ) -> DamageRolls: ...
+
+    def on_hit(self, fight: Fight[SheetT, OptionsT], attack: Attack) -> Effects:
+        """Returns what a blow of this attack does: its damage, and any riders."""
+        return BLOW
+
+    def attribute_roll(
+        self,
+        fight: Fight[SheetT, OptionsT],
+        who: Combatant[SheetT],
+        attribute: str,
+        difficulty: int,
+        purpose: str,
+    ) -> Asking[AttributeRoll]:
+        raise Refusal("These rules have no saves.")
+
+    def cast(self, caster: Combatant[SheetT], level: int, name: str) -> Asking[CheckResult]:
+        raise Refusal("These rules have no casting roll.")
+
+    def protection(self, fight: Fight[SheetT, OptionsT], who: Combatant[SheetT]) -> Modifiers:
+        """Returns what its armour adds to the damage that it takes, which is negative."""
+        return NO_MODIFIERS
+
+    def least_damage(self, fight: Fight[SheetT, OptionsT]) -> int:
+        """Returns what gets through any armour."""
+        return 0
+
+    def after_defences(
+        self, who: Combatant[SheetT], parts: TypedAmounts, is_magical: bool
+    ) -> tuple[int, str]:
+        """Returns the damage that its resistances leave and, if they have changed it, how."""
+        return sum([amount for amount, _ in parts]), ""
+
+    def life_to_lose(self, who: Combatant[SheetT]) -> int:
+        """Returns the damage that drops it."""
+        return who.life
+
+    def wound(
+        self,
+        who: Combatant[SheetT],
+        amount: int,
+        cause: str,
+        rolls: tuple[RollResult, ...] = (),
+        by: int | None = None,
+        working: str = "",
+    ) -> list[Event]:
+        return hurt(who, amount, cause, rolls, by, working)
+
+
+def damage_roll(
+    blow: Blow, dice: str, dealt: Modifiers, stopped: Modifiers = NO_MODIFIERS, waits: bool = True
+) -> RollRequest:
+    striker, target, _ = blow
+    wording = (striker, " has hit ", target, " critically" if blow.is_critical else "")
+    request = RollRequest(striker, "damage", dice, dealt.plus(stopped), (target,), wording, waits)
+    request.defence = stopped.total
+    return request
+
+
+def plain_damage(
+    blow: Blow, dice: str, dealt: Modifiers, stopped: Modifiers, least: int, waits: bool = True
+) -> DamageRolls:
+    """Returns the damage of a blow that is one roll, less armour."""
+    return DamageRolls([(partial(_roll_damage, blow, dice, dealt, stopped, least, waits), "")])
+
+
+@cached_rule
+def _roll_damage(
+    blow: Blow, dice: str, dealt: Modifiers, stopped: Modifiers, least: int, waits: bool, /
+) -> Asking[RolledAmount]:
+    roll = yield from damage_roll(blow, dice, dealt, stopped, waits).ask()
+    return RolledAmount(max(least, roll.total), (roll,))

@@ -1,0 +1,1 @@
+"""Rounds and turns: who acts next, and the one loop that plays a turn."""

@@ -1,0 +1,115 @@
+"""The one loop of a turn: it offers steps until the budget is spent or the turn is passed."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import Generic, NamedTuple
+
+from tracker.engine.actions.abilities import Abilities
+from tracker.engine.actions.attacks import Attacks
+from tracker.engine.actions.triggers import Triggers, TriggerSource
+from tracker.engine.combatants.combatant import Combatant
+from tracker.engine.combatants.sheet import OptionsT, SheetT
+from tracker.engine.events import Event
+from tracker.engine.events.flow import PlayResumed
+from tracker.engine.pending import PASS, RuleCommand
+from tracker.engine.rules.budget import end_turn
+from tracker.engine.rules.phases import PHASE_DONE
+from tracker.engine.rules.questions import Asking, Choice, Step
+from tracker.engine.state import Fight
+from tracker.engine.turns.hiding import arrival, offer_reveal
+from tracker.engine.turns.recharge import recharges
+from tracker.engine.turns.rounds import TurnTest, next_given_turn, next_to_act, next_turn
+
+
+class TurnOffer(NamedTuple):
+    options: tuple[RuleCommand, ...]  # The last is what `next` does.
+    suggestion: RuleCommand
+    first_roll: str = ""  # As in `Choice`, and so are the next two.
+    is_check: bool = False
+    number_hint: str = ""
+    idle_remark: str = ""  # What the log says if it passes without having moved.
+
+
+def suggest(command: RuleCommand, first_roll: str = "") -> TurnOffer:
+    """Returns the usual offer: to do that, or to pass."""
+    return TurnOffer((PASS,) if command == PASS else (command, PASS), command, first_roll)
+
+
+class TurnLoop(ABC, Generic[SheetT, OptionsT]):
+    """A game says what it offers on a turn, and who gets none."""
+
+    has_enemy_in_reach: Callable[[Fight, Combatant], bool] | None = None  # Of one in hiding.
+
+    def __init__(
+        self,
+        attacks: Attacks[SheetT, OptionsT],
+        abilities: Abilities[SheetT, OptionsT],
+        *triggers: TriggerSource[SheetT],
+    ) -> None:
+        self.attacks, self.abilities, self._mechanics = attacks, abilities, attacks.mechanics
+        self.triggers = Triggers(self._mechanics, arrival, recharges, *triggers)
+
+    @abstractmethod
+    def offer(self, fight: Fight[SheetT, OptionsT], who: Combatant[SheetT]) -> TurnOffer | None:
+        """Returns None if there is nothing left for it to do."""
+
+    def turn_loss_test(self, fight: Fight[SheetT, OptionsT]) -> TurnTest[SheetT, OptionsT] | None:
+        """Returns a test of who is passed over. It holds for as long as nothing changes."""
+        return None
+
+    def owed_step(self, fight: Fight[SheetT, OptionsT]) -> Step | None:
+        """Returns what must come before the next turn, if anything must."""
+        if not fight.happenings:
+            return None
+        return self.triggers.waiting_step(fight, "before the first turn")
+
+    def take(
+        self, fight: Fight[SheetT, OptionsT], who: Combatant[SheetT], command: RuleCommand
+    ) -> Step:
+        """Does an option other than passing."""
+        if command.name == "use":
+            return self.abilities.use(fight, command)
+        return self.attacks.begin(fight, command)
+
+    def step(self, fight: Fight[SheetT, OptionsT]) -> Step:
+        if fight.turn is None:
+            return self._between_turns(fight)
+        who = fight.combatants[fight.turn]
+        if not self._mechanics.budget.has_action_left(fight, who):
+            return end_turn(who)
+        if who.helpless:
+            cause = next(condition.name for condition in who.conditions if condition.helpless)
+            return end_turn(who, f"is {cause} and loses the turn")
+        offer = self.offer(fight, who)
+        return self._ask(fight, who, offer) if offer else end_turn(who)
+
+    def up_next(self, fight: Fight[SheetT, OptionsT]) -> tuple[int, ...]:
+        """Returns who acts after whoever does now."""
+        return () if fight.turn is None else next_to_act(fight, self.turn_loss_test(fight))
+
+    def _between_turns(self, fight: Fight[SheetT, OptionsT]) -> Step:
+        if fight.interruptions:
+            return [next_given_turn(fight) or PlayResumed()]
+        if owed := self.owed_step(fight):
+            return owed
+        if fight.hidden_ids and (offer := offer_reveal(fight, self.has_enemy_in_reach)):
+            return offer
+        turn = next_turn(fight, self.turn_loss_test(fight))
+        return [turn or self._mechanics.machine.transition(fight.phase, PHASE_DONE)]
+
+    def _ask(
+        self, fight: Fight[SheetT, OptionsT], who: Combatant[SheetT], offer: TurnOffer
+    ) -> Asking[list[Event]]:
+        options, suggestion, first_roll, is_check, number_hint, idle_remark = offer
+        if suggestion.name == "use" and (ability := who.find_ability(suggestion.words[0])):
+            first_roll = self.abilities.first_dice(who, ability)
+        names = tuple([option.name for option in options])
+        wording = (who.id, "'s next attack" if who.spent.attacks else "'s turn")
+        picked = yield Choice(
+            (who.id,), "turn", wording, names, suggestion.name, names[-1],
+            suggestion, first_roll, is_check, number_hint,
+        )  # fmt: skip
+        if picked == PASS.name:
+            return end_turn(who, "" if who.spent.move else idle_remark)
+        step = self.take(fight, who, options[names.index(str(picked))])
+        return step if isinstance(step, list) else (yield from step)

@@ -1,0 +1,27 @@
+"""The roll, as a round begins, that makes a used ability ready again."""
+
+from functools import partial
+
+from tracker.engine.actions.action import Action, Check, Luck, Recharge, Use
+from tracker.engine.actions.triggers import Firing, Trigger
+from tracker.engine.combatants.abilities import RECHARGE_DIE, Ability
+from tracker.engine.combatants.combatant import Combatant
+from tracker.engine.pending import Happening
+from tracker.engine.state import Fight
+
+
+def recharges(who: Combatant) -> list[Trigger]:
+    return [
+        Trigger(each.name, "before the first turn", partial(_plan, each))
+        for each in who.abilities
+        if not each.ready
+    ]
+
+
+def _plan(ability: Ability, fight: Fight, who: Combatant, happening: Happening) -> Firing | None:
+    is_just_used = (who.id, ability.name) in fight.used_abilities
+    if not (ability.recharge and who.is_active) or ability.uses == 0 or is_just_used:
+        return None
+    heading = f"{ability.name} recharges on {ability.recharge} or more"
+    luck = Luck(RECHARGE_DIE, ability.recharge, "recharge", heading, ("is ready", "must wait"))
+    return Firing(Use(Action("recharge", (Check(luck, (Recharge(ability.name),)),)), who, ()))

@@ -1,0 +1,192 @@
+"""The exact odds of any action. Its checks and rolls are independent, so theirs are combined."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from functools import partial
+from math import lcm, prod
+from typing import NamedTuple
+
+from tracker.dice.distribution import combine_counts
+from tracker.engine.actions.action import (
+    Check,
+    Damage,
+    EachTarget,
+    Effects,
+    Heal,
+    Save,
+    SharedRoll,
+    Use,
+)
+from tracker.engine.actions.interpreter import (
+    Scope,
+    attack_use,
+    damage_rolls,
+    lessened,
+    roll_amount,
+    roll_check,
+    scope_of,
+)
+from tracker.engine.actions.mechanics import RolledAmount
+from tracker.engine.combatants.attack import Attack, Blow
+from tracker.engine.rules.questions import Answer, Asking
+from tracker.engine.ruleset import Ruleset
+from tracker.engine.state import Fight
+from tracker.odds.exact import chances_after
+
+Chances = dict[int, Fraction]
+_NO_HARM: Chances = {0: Fraction(1)}
+
+
+class Odds(NamedTuple):
+    hit: Fraction  # That the action works, and that the target's own check goes against it.
+    be_hit: Fraction
+    defeat: Fraction
+    damage: Chances  # A miss is 0.
+
+    @property
+    def mean_damage(self) -> Fraction:
+        return _mean(self.damage)
+
+
+class ActionOdds(NamedTuple):
+    works: Fraction
+    mean_healing: Fraction  # As rolled, whatever life is missing. A failure is 0.
+    targets: dict[int, Odds]
+
+
+def action_odds(
+    scope: Scope, effects: Effects, answered: Sequence[Answer] = (), max_paths: int | None = None
+) -> ActionOdds:
+    """`answered` holds the dice that have fallen, in the order in which they were asked for."""
+    walk = _Walk(answered, max_paths and max(1, max_paths // max(1, len(scope.targets))))
+    walk.harm_of(scope, effects, Fraction(1))
+    targets = {}
+    for who in scope.targets:
+        harm, fatal = walk.harm[who.id], scope.mechanics.life_to_lose(who)
+        harm[0] += 1 - sum(harm.values())
+        defeat = sum((chance for amount, chance in harm.items() if amount >= fatal > 0), Fraction())
+        possible = {amount: harm[amount] for amount in sorted(harm) if harm[amount]}
+        targets[who.id] = Odds(walk.works - walk.avoids[who.id], walk.be_hit, defeat, possible)
+    return ActionOdds(walk.works, walk.healing, targets)
+
+
+def use_odds(
+    fight: Fight,
+    ruleset: Ruleset,
+    use: Use,
+    answered: Sequence[Answer] = (),
+    max_paths: int | None = None,
+) -> ActionOdds:
+    scope = scope_of(ruleset.mechanics, fight, use)
+    return action_odds(scope, use.action.effects, answered, max_paths)
+
+
+def attack_odds(
+    fight: Fight,
+    ruleset: Ruleset,
+    attack: Attack,
+    answered: Sequence[Answer] = (),
+    max_paths: int | None = None,
+) -> Odds:
+    use = attack_use(ruleset.mechanics, fight, attack)
+    return use_odds(fight, ruleset, use, answered, max_paths).targets[attack.defender]
+
+
+class _Walk:
+    """Goes through every branch of an action, with the chance of getting there."""
+
+    def __init__(self, answered: Sequence[Answer], max_paths: int | None) -> None:
+        self._answers, self._max_paths = iter(answered), max_paths
+        self._shared: dict[SharedRoll, Chances] = {}
+        self.works, self.be_hit, self.healing = Fraction(1), Fraction(), Fraction()
+        self.avoids: dict[int, Fraction] = defaultdict(Fraction)
+        self.harm: dict[int, Chances] = defaultdict(lambda: defaultdict(Fraction))
+
+    def harm_of(self, scope: Scope, effects: Effects, chance: Fraction) -> Chances:
+        """Returns the damage that these effects do to the scope's one target."""
+        total = _NO_HARM
+        for effect in effects:
+            match effect:
+                case Damage():
+                    total = _added(total, self._damage(scope, effect))
+                case Check():
+                    total = _added(total, self._check(scope, effect, chance))
+                case EachTarget(each):
+                    for who in scope.targets:
+                        harm = self.harm_of(scope._replace(targets=(who,)), each, chance)
+                        _mix_in(self.harm[who.id], harm, chance)
+                case SharedRoll():
+                    self._shared[effect] = self._totals(partial(roll_amount, scope, effect))
+                case Heal(amount):
+                    mean = amount if isinstance(amount, int) else _mean(self._shared[amount])
+                    self.healing = self.works * mean
+        return total
+
+    def _check(self, scope: Scope, check: Check, chance: Fraction) -> Chances:
+        rule = partial(roll_check, scope, check.kind)
+        outcomes = chances_after(
+            rule, lambda result: (result.passes, result.blows), self._answers, self._max_paths
+        )
+        branches: dict[tuple[bool, Blow | None], Fraction] = defaultdict(Fraction)
+        for (passes, blows), share in outcomes.items():
+            own = next((blow for blow in blows if blow.striker == scope.actor.id), None)
+            branches[passes, own] += share
+            self.be_hit += chance * share * (len(blows) > bool(own))
+        fails = chance * branches.get((False, None), Fraction())
+        if not isinstance(check.kind, Attack | Save):
+            self.works -= fails
+        elif not scope.hit:  # A rider's save does not take back the hit.
+            self.avoids[scope.targets[0].id] += fails
+        harm: Chances = defaultdict(Fraction)
+        for (passes, blow), share in branches.items():
+            inner = (
+                scope.for_blow(check.kind, blow)
+                if blow and isinstance(check.kind, Attack)
+                else scope
+            )
+            effects = check.then if passes else check.otherwise
+            _mix_in(harm, self.harm_of(inner, effects, chance * share), share)
+        return harm
+
+    def _damage(self, scope: Scope, damage: Damage) -> Chances:
+        """Adds up the distribution of each type of damage after the target's defences."""
+        to_roll, is_magical = damage_rolls(scope, damage)
+        by_type: dict[str, Chances] = {}
+        for rule, kind in to_roll:
+            amount = damage.amount
+            rolled = self._shared[amount] if isinstance(amount, SharedRoll) else self._totals(rule)
+            by_type[kind] = _added(by_type.get(kind, _NO_HARM), rolled)
+        total = _NO_HARM
+        for kind, rolled in by_type.items():
+            taken: Chances = defaultdict(Fraction)
+            for each, chance in rolled.items():
+                taken[lessened(scope, damage, [(each, kind)], is_magical)[0]] += chance
+            total = _added(total, taken)
+        return total
+
+    def _totals(self, rule: Callable[[], Asking[RolledAmount]]) -> Chances:
+        return chances_after(rule, lambda rolled: rolled.total, self._answers, self._max_paths)
+
+
+def _mean(chances: Chances) -> Fraction:
+    return sum((amount * chance for amount, chance in chances.items()), Fraction())
+
+
+def _mix_in(total: Chances, part: Chances, share: Fraction) -> None:
+    for amount, chance in part.items():
+        total[amount] += share * chance
+
+
+def _added(one: Chances, other: Chances) -> Chances:
+    """Returns the distribution of the sum of two independent amounts."""
+    if one is _NO_HARM:
+        return other
+    # Whole numbers multiply far faster than fractions.
+    scales = [lcm(*[chance.denominator for chance in each.values()]) for each in (one, other)]
+    left, right = (
+        {amount: int(chance * scale) for amount, chance in each.items()}
+        for each, scale in zip((one, other), scales, strict=True)
+    )
+    counts = combine_counts(left, "+", right)
+    return {amount: Fraction(ways, prod(scales)) for amount, ways in counts.items()}
