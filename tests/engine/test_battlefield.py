@@ -6,19 +6,27 @@ MAY_READ_POSITION = {
     "engine/battlefield/grid.py",
     "engine/battlefield/line.py",
     "engine/battlefield/open_ground.py",
-    "engine/battlefield/no_distances.py",
     "tui/fight/panes/line_range.py",
     "tui/fight/panes/line_labels.py",
 }
 
 
-def test_only_a_battlefield_and_its_pane_read_a_position():
-    readers = {
+def readers_of(attribute):
+    return {
         path.relative_to(ROOT / "tracker").as_posix()
         for path in (ROOT / "tracker").rglob("*.py")
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
         if isinstance(node, ast.Attribute)
-        and node.attr == "position"
+        and node.attr == attribute
         and isinstance(node.ctx, ast.Load)
     }
-    assert readers == MAY_READ_POSITION
+
+
+def test_only_a_battlefield_and_its_pane_read_a_position():
+    assert readers_of("position") == MAY_READ_POSITION
+
+
+def test_no_rule_reads_the_map():
+    rules = ("rulesets/", "engine/rules/", "engine/actions/", "engine/turns/")
+    assert "views/maps.py" in (readers := readers_of("map"))
+    assert not [path for path in readers if path.startswith(rules)]

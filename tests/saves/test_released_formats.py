@@ -31,6 +31,8 @@ NEW_IN_FORMAT_2 = {
     *["ability", "ability-removed", "ability-used", "amount-rolled", "recharge-tried"],
     *["dice-kept", "kept-die-used", "squares"],
 }
+NEW_IN_FORMAT_3 = {"happened", "trigger-fired", "happenings-passed"}
+FORMAT_2_KINDS = EVENT_KINDS - NEW_IN_FORMAT_3 | {"recharge-tried"}
 NOT_IN_POOL = {"moved", "paired", "unpaired"}
 
 
@@ -48,7 +50,7 @@ def cards(table):
 def test_the_saves_hold_every_kind_of_event(rules, lacking):
     lines = (FORMAT_1 / f"{rules}.jsonl").read_bytes().splitlines()
     kinds = {event["kind"] for line in lines[1:] for event in json.loads(line)["events"]}
-    assert EVENT_KINDS - kinds == lacking | NEW_IN_FORMAT_2
+    assert FORMAT_2_KINDS - kinds == lacking | NEW_IN_FORMAT_2
 
 
 def test_adventure():
@@ -129,7 +131,25 @@ def test_format_2_holds_every_kind_of_event_and_record():
     ]
     steps = records + [step for record in records for step in record.get("steps", [])]
     assert {record["do"] for record in records} == set(get_args(RecordKind)) - {"party"}
-    assert {event["kind"] for step in steps for event in step["events"]} == EVENT_KINDS
+    assert {event["kind"] for step in steps for event in step["events"]} == FORMAT_2_KINDS
+
+
+def test_format_3_holds_what_is_new_in_it():
+    saves = (FIXTURES / "format-3").glob("*.jsonl")
+    records = [json.loads(line) for save in saves for line in save.read_bytes().splitlines()[1:]]
+    assert "party" in {record["do"] for record in records}
+    assert {event["kind"] for record in records for event in record["events"]} >= NEW_IN_FORMAT_3
+
+
+def test_format_3_with_an_offer_open():
+    table = resumed("queue", FIXTURES / "format-3")
+    assert (table.at, table.asked) == ((2, "turn", None), "Drake legendary")
+    assert lives(table) == [
+        ("Ann", 30 - 7, "active"),
+        ("Drake", 60, "active"),
+        ("Imp", 5, "active"),
+    ]
+    assert table.say("wait").asked == "Drake turn"
 
 
 def test_format_2_on_the_line():

@@ -169,7 +169,7 @@ class Ruleset(ABC, Generic[SheetT, OptionsT]):
 
     def fill_caches(self, fight: Fight[SheetT, OptionsT]) -> None:
         """Fills what a fight's copies share, before it is copied again and again."""
-        self.turns.triggers.listens_for(fight)
+        self.turns.triggers.index(fight)
 
     def open_ground(self, distance: int) -> Battlefield:
         """The battlefield of a fight with no map."""

@@ -28,7 +28,6 @@ from tracker.engine.pending import (
     KeptDice,
     QuestionKey,
     RuleCommand,
-    When,
 )
 
 # The first and the last phase of every game.
@@ -85,10 +84,11 @@ class Fight(Generic[SheetT_co, OptionsT_co]):
 
     # Hints that spare the rules a search.
     hidden_ids: tuple[int, ...] = ()  # The active who are hidden.
-    has_timed_conditions: bool = False
+    has_timed_conditions: bool = field(default=False, compare=False)
     has_guards: bool = False
-    # What anybody's triggers listen for. It is None once it must be worked out again.
-    listens_for: frozenset[When] | None = field(default=None, compare=False)
+    has_flankers: bool = False
+    trigger_cache: object = field(default=None, compare=False, repr=False)
+    stale_triggers: frozenset[int] = field(default=frozenset(), compare=False)  # Their owners.
     needs_upkeep: bool = field(default=True, compare=False)
 
     @property

@@ -114,7 +114,7 @@ class _Walk:
                     total = _added(total, self._check(scope, effect, chance))
                 case EachTarget(each):
                     for who in scope.targets:
-                        harm = self.harm_of(scope._replace(targets=(who,)), each, chance)
+                        harm = self.harm_of(scope.for_target(who), each, chance)
                         _mix_in(self.harm[who.id], harm, chance)
                 case SharedRoll():
                     self._shared[effect] = self._totals(partial(roll_amount, scope, effect))
@@ -158,10 +158,11 @@ class _Walk:
             rolled = self._shared[amount] if isinstance(amount, SharedRoll) else self._totals(rule)
             by_type[kind] = _added(by_type.get(kind, _NO_HARM), rolled)
         total = _NO_HARM
+        lessen = partial(lessened, scope.mechanics, scope.fight, scope.targets[0], damage)
         for kind, rolled in by_type.items():
             taken: Chances = defaultdict(Fraction)
             for each, chance in rolled.items():
-                taken[lessened(scope, damage, [(each, kind)], is_magical)[0]] += chance
+                taken[lessen([(each, kind)], is_magical)[0]] += chance
             total = _added(total, taken)
         return total
 

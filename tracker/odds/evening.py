@@ -26,4 +26,4 @@ def carry_over(ended: Fight, coming: Fight, ruleset: Ruleset) -> None:
         who.conditions = tuple(filter(ruleset.outlasts_the_fight, old.conditions))
         who.helpless = any(each.helpless for each in who.conditions)
         coming.refresh(who)
-    coming.listens_for = None
+    coming.trigger_cache = None

@@ -90,6 +90,7 @@ def play_many(start: ForecastStart, seed: int, numbers: range) -> Forecast:
             play_out(opening, ruleset, until_the_first_roll, last_round, max_steps=steps)
     random = Random()
     answer = on_suggestions(random)
+    ruleset.fill_caches(opening)
     for number in numbers:
         random.seed(seed % 2**64 << 32 | number)
         fight = _with_lives_rolled(opening, start, random)

@@ -8,15 +8,14 @@ from random import Random
 
 from tracker.dice.distribution import TooManyOutcomes, count_totals
 from tracker.dice.results import DiceResult, roll_dice
+from tracker.engine.actions.triggers import NO_TRIGGERS
 from tracker.engine.events import Event
-from tracker.engine.pending import When
 from tracker.engine.rules.questions import Answer, Choice, Question, RollRequest, run_rule
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.state import Fight
 from tracker.engine.stepping.next_step import next_step
 from tracker.errors import Refusal
 
-_NOTHING: frozenset[When] = frozenset()
 _MAX_STEPS_EACH = 200  # For a combatant in a round. Twenty attacks take 60.
 
 Answerer = Callable[[Question], Answer | None]
@@ -89,10 +88,11 @@ def play_out(
             return count
         for event in events:
             event.apply(fight)
-        if fight.listens_for != _NOTHING:
+        if fight.trigger_cache is not NO_TRIGGERS or fight.stale_triggers:
             for event in triggers.notice(fight, done + events):
                 event.apply(fight)
-        done.clear()
+        if done:
+            done.clear()
     raise Refusal(f"On the suggestions, round {fight.round} never ends.")
 
 

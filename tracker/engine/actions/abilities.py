@@ -19,7 +19,7 @@ from tracker.engine.actions.action import (
     SharedRoll,
     Use,
 )
-from tracker.engine.actions.interpreter import attribute_checked, perform, scope_of
+from tracker.engine.actions.interpreter import attribute_checked, perform
 from tracker.engine.actions.mechanics import Mechanics
 from tracker.engine.battlefield.protocol import Burst
 from tracker.engine.combatants.abilities import AVERAGE_DIFFICULTY, Ability
@@ -37,6 +37,7 @@ from tracker.engine.state import Fight
 from tracker.errors import Refusal
 from tracker.text import join_words, keyword
 
+_MAX_COMPILED = 1_000
 _LEAST_WORTH = 1
 _CHANCE_OF_CASTING = 0.7
 
@@ -46,8 +47,17 @@ class Abilities(Generic[SheetT, OptionsT]):
         self, mechanics: Mechanics[SheetT, OptionsT], conditions: Mapping[str, Condition]
     ) -> None:
         self.mechanics, self._conditions = mechanics, conditions
+        # By identity, since an ability cannot be hashed. Holding it keeps that identity its own.
+        self._compiled: dict[int, tuple[Ability, Action]] = {}
 
     def action_of(self, ability: Ability) -> Action:
+        if not (known := self._compiled.get(id(ability))):
+            if len(self._compiled) > _MAX_COMPILED:
+                self._compiled.clear()
+            known = self._compiled[id(ability)] = ability, self._compile(ability)
+        return known[1]
+
+    def _compile(self, ability: Ability) -> Action:
         """Its dice come in this order: casting, damage, healing, and then each target's save."""
         damage, healing = _amount("damage", ability.damage), _amount("healing", ability.heal)
         in_full: Effects = ()
@@ -80,9 +90,11 @@ class Abilities(Generic[SheetT, OptionsT]):
         self, fight: Fight[SheetT, OptionsT], user: Combatant[SheetT], ability: Ability
     ) -> Targeting[SheetT]:
         return Targeting(
-            scope_of(self.mechanics, fight, Use(action := self.action_of(ability), user, ())),
+            self.mechanics,
+            fight,
+            user,
             ability,
-            action,
+            self.action_of(ability),
             self.condition_of(ability),
             partial(self.priority, fight, user),
             partial(self.fights_this_turn, fight),

@@ -4,11 +4,12 @@ Worth is a rough guess in points of life. It only ranks suggestions, and is neve
 """
 
 from collections.abc import Callable
-from typing import Any, Generic, cast
+from typing import Generic
 
 from tracker.dice.rolling import typical_total
 from tracker.engine.actions.action import Action, Damage
-from tracker.engine.actions.interpreter import Scope, lessened
+from tracker.engine.actions.interpreter import lessened
+from tracker.engine.actions.mechanics import Mechanics
 from tracker.engine.actions.targets import caught_by, in_range
 from tracker.engine.combatants.abilities import Ability
 from tracker.engine.combatants.combatant import Combatant
@@ -45,16 +46,16 @@ def _is_bad(condition: Condition, ability: Ability) -> bool:
 class Targeting(Generic[SheetT]):
     def __init__(
         self,
-        scope: Scope,
+        mechanics: Mechanics[SheetT],
+        fight: Fight[SheetT],
+        user: Combatant[SheetT],
         ability: Ability,
         action: Action,
         condition: Condition | None,
         priority: Callable[[Combatant[SheetT]], float],
         fights_this_turn: Callable[[Combatant[SheetT]], bool],
     ) -> None:
-        fight: Fight[SheetT] = cast(Fight[Any], scope.fight)
-        user = fight.combatants[scope.actor.id]
-        self._scope, self._fight, self._user = scope, fight, user
+        self._mechanics, self._fight, self._user = mechanics, fight, user
         self._ability, self._action = ability, action
         self._condition, self._priority = condition, priority
         self._fights_this_turn = fights_this_turn
@@ -69,6 +70,9 @@ class Targeting(Generic[SheetT]):
             or (who.status == "unconscious" and ability.heals_targets and not who.removed)
         ]
         self._worths: dict[int, float] = {}
+        if ability.damage is not None:
+            self._typical_damage = [(round(_typical(ability.damage)), ability.damage_type)]
+            self._harm = Damage(0, armour=ability.armour)
 
     def possible_targets(self) -> list[Combatant[SheetT]]:
         """Returns those in range at whom it could be aimed, the suggested one first."""
@@ -105,8 +109,9 @@ class Targeting(Generic[SheetT]):
     def _ranked(self) -> list[tuple[float, Combatant[SheetT]]]:
         """Returns everyone in range with the worth of aiming at it, the best first."""
         user, ability, distance = self._user, self._ability, self._fight.battlefield.distance
+        reached = self._in_range()
         candidates = sorted(
-            self._in_range(),
+            reached,
             key=lambda who: (
                 (who.side == user.side) == self._is_harmful,
                 -self._worth(who) * (1 if who.side == user.side else self._priority(who)),
@@ -126,7 +131,8 @@ class Targeting(Generic[SheetT]):
     def _worth(self, target: Combatant[SheetT]) -> float:
         """Returns what the user's side gains if the ability works on this target."""
         if target.id not in self._worths:
-            gain = self._gain_in_life(target) + self._gain_by_condition(target)
+            gain = self._gain_in_life(target)
+            gain += self._gain_by_condition(target) if self._condition else 0
             if target.side != self._user.side:
                 gain = -gain
             elif gain < 0:
@@ -137,9 +143,8 @@ class Targeting(Generic[SheetT]):
     def _gain_in_life(self, target: Combatant[SheetT]) -> float:
         ability = self._ability
         if ability.damage is not None:
-            parts = [(round(_typical(ability.damage)), ability.damage_type)]
-            scope = self._scope._replace(targets=(target,))
-            harm, _ = lessened(scope, Damage(0, armour=ability.armour), parts, is_magical=True)
+            parts = self._typical_damage
+            harm, _ = lessened(self._mechanics, self._fight, target, self._harm, parts, True)
             # A little more for one whom it would finish off.
             worth = min(harm, target.life) + (harm >= target.life) * _WORTH_OF_A_LOST_TURN
             return -worth * (_GETS_PAST_A_SAVE[ability.on_save] if ability.save else 1)

@@ -66,6 +66,10 @@ class Scope(NamedTuple):
         assert self.user
         return self.user
 
+    def for_target(self, target: Combatant) -> "Scope":
+        mechanics, fight, name, user, _, shared, hit = self
+        return Scope(mechanics, fight, name, user, (target,), shared, hit)
+
     def for_blow(self, attack: Attack, blow: Blow) -> "Scope":
         return blow_scope(self.mechanics, self.fight, attack, blow)._replace(shared=self.shared)
 
@@ -102,7 +106,7 @@ def run_effects(scope: Scope, effects: Effects) -> Asking[None]:
                 yield from _check(scope, effect)
             case EachTarget(each):
                 for target in scope.targets:
-                    yield from run_effects(scope._replace(targets=(target,)), each)
+                    yield from run_effects(scope.for_target(target), each)
             case SharedRoll():
                 scope.shared[effect], rolls, _ = yield from roll_amount(scope, effect)
                 yield [AmountRolled(scope.actor.id, (rolls[0],))]
@@ -186,16 +190,20 @@ def damage_rolls(scope: Scope, damage: Damage) -> DamageRolls:
 
 
 def lessened(
-    scope: Scope, damage: Damage, parts: TypedAmounts, is_magical: bool
+    mechanics: Mechanics,
+    fight: Fight,
+    target: Combatant,
+    damage: Damage,
+    parts: TypedAmounts,
+    is_magical: bool,
 ) -> tuple[int, str]:
     """Returns what the target takes after armour, halving and resistances, with the working."""
-    mechanics, target = scope.mechanics, scope.targets[0]
     if not (damage.armour or damage.halved):
         return mechanics.after_defences(target, parts, is_magical)
     ((rolled, kind),) = parts
     amount, working = rolled, ""
-    if damage.armour and (protection := mechanics.protection(scope.fight, target)).named:
-        amount = max(mechanics.least_damage(scope.fight), rolled + protection.total)
+    if damage.armour and (protection := mechanics.protection(fight, target)).named:
+        amount = max(mechanics.least_damage(fight), rolled + protection.total)
         working = "".join(f" {signed(number)} {name}" for name, number in protection.named)
     if damage.halved:
         amount, working = amount // 2, f"{working}, halved"
@@ -215,6 +223,7 @@ def _check(scope: Scope, check: Check) -> Asking[None]:
 
 
 def _damage(scope: Scope, damage: Damage) -> Asking[list[Event]]:
+    mechanics, target = scope.mechanics, scope.targets[0]
     to_roll, is_magical = damage_rolls(scope, damage)
     parts: list[tuple[int, str]] = []
     rolls: tuple[RollResult, ...] = ()
@@ -224,10 +233,11 @@ def _damage(scope: Scope, damage: Damage) -> Asking[list[Event]]:
         # A player who calls out damage may name its types.
         parts += (own_rolls and own_rolls[0].shown.by_type) or [(total, kind)]
         rolls += own_rolls
-        workings.append(working)
-    amount, working = lessened(scope, damage, parts, is_magical)
-    if working or any(workings):
+        if working:
+            workings.append(working)
+    amount, working = lessened(mechanics, scope.fight, target, damage, parts, is_magical)
+    if working or workings:
         working = ", ".join(filter(None, [*workings, working]))
         working += f" = {amount}" if damage.amount is None else ""
     by = scope.user.id if scope.user else None
-    return scope.mechanics.wound(scope.targets[0], amount, scope.name, rolls, by, working)
+    return mechanics.wound(target, amount, scope.name, rolls, by, working)

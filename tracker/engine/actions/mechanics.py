@@ -2,7 +2,8 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import lru_cache, partial
+from operator import itemgetter
 from typing import Generic, NamedTuple
 
 from tracker.engine.actions.action import BLOW, Effects
@@ -94,7 +95,7 @@ class Mechanics(ABC, Generic[SheetT, OptionsT]):
         self, who: Combatant[SheetT], parts: TypedAmounts, is_magical: bool
     ) -> tuple[int, str]:
         """Returns the damage that its resistances leave and, if they have changed it, how."""
-        return sum([amount for amount, _ in parts]), ""
+        return sum(map(itemgetter(0), parts)), ""
 
     def life_to_lose(self, who: Combatant[SheetT]) -> int:
         """Returns the damage that drops it."""
@@ -122,6 +123,7 @@ def damage_roll(
     return request
 
 
+@lru_cache(maxsize=4096)
 def plain_damage(
     blow: Blow, dice: str, dealt: Modifiers, stopped: Modifiers, least: int, waits: bool = True
 ) -> DamageRolls:

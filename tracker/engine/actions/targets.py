@@ -11,8 +11,6 @@ from tracker.engine.state import Fight
 def is_in_range(fight: Fight, user: Combatant, target: Combatant, length: float | None) -> bool:
     """Whether the user sees the target within that length. None stands for its reach."""
     ground = fight.battlefield
-    if length == 0:
-        return target is user
     is_near = (
         ground.in_reach(user, target) if length is None else ground.distance(user, target) <= length
     )
@@ -22,6 +20,8 @@ def is_in_range(fight: Fight, user: Combatant, target: Combatant, length: float 
 def in_range(
     fight: Fight, user: Combatant, among: Iterable[Combatant[SheetT]], length: float | None
 ) -> list[Combatant[SheetT]]:
+    if length == 0:
+        return [who for who in among if who is user]
     return [who for who in among if is_in_range(fight, user, who, length)]
 
 

@@ -14,7 +14,6 @@ from tracker.text import format_number
 @dataclass(frozen=True)
 class LineBattlefield(OpenGround):
     reach: int
-    has_distances = True
 
     def distance(self, one: Profile, other: Profile) -> int:
         return abs(one.position - other.position)

@@ -16,12 +16,13 @@ class OpenGround:
     unit: Unit
 
     paths = None
+    has_distances = True
 
     def place_of(self, who: Profile) -> Place:
         return who.position
 
     def squares_of(self, who: Profile) -> tuple[Place, ...]:
-        return (self.place_of(who),)
+        return (who.position if self.has_distances else _EVERYWHERE,)
 
     def caught_by(
         self, shape: Burst, aim: Place, among: Sequence[Combatant[SheetT]]

@@ -45,6 +45,8 @@ class Burst(NamedTuple):
 class Battlefield(Protocol):
     """Immutable, so that copies of a fight can share one."""
 
+    def __hash__(self) -> int: ...
+
     @property
     def has_distances(self) -> bool: ...
 

@@ -22,7 +22,7 @@ class AbilitySet:
         who = fight.combatants[self.who]
         by_name = {fold(each.name): each for each in (*who.abilities, self.ability)}
         who.abilities = tuple(by_name.values())
-        fight.listens_for = None
+        fight.stale_triggers |= {who.id}
 
 
 @event

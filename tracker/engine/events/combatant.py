@@ -51,7 +51,7 @@ class Joined:
         fight.combatants[self.who] = newcomer
         fight.insert_in_order(newcomer, self.rank)
         fight.other_sides = with_side(fight.other_sides, newcomer.side)
-        fight.listens_for = None
+        fight.stale_triggers |= {self.who}
         fight.refresh(newcomer)
 
 
@@ -82,7 +82,8 @@ class Changed:
         setattr(who, self.field, self.value)
         fight.other_sides = with_side(fight.other_sides, who.side)
         fight.has_guards |= self.field == "guarding"
-        fight.listens_for = None
+        fight.has_flankers |= self.field == "flanking"
+        fight.stale_triggers |= {self.who}
         fight.refresh(who)
 
 
@@ -96,7 +97,8 @@ class SheetChanged:
     def apply(self, fight: Fight) -> None:
         who = fight.combatants[self.who]
         who.sheet, who.cache = self.sheet, None
-        fight.needs_upkeep, fight.listens_for = True, None
+        fight.needs_upkeep = True
+        fight.stale_triggers |= {who.id}
 
 
 @event
@@ -147,7 +149,7 @@ class Moved:
         if self.length:
             move, attacks, actions = who.spent
             who.spent = Spent(move + self.length, attacks, actions)
-        fight.needs_upkeep = True
+        fight.needs_upkeep |= bool(fight.pairs) or fight.has_flankers
 
 
 @event
@@ -164,11 +166,10 @@ class Marked:
         who = fight.combatants[self.who]
         # A new dictionary, since copies of the fight share the old one.
         marks = who.marks = dict(who.marks)
+        until = marks.pop(self.mark, None) or self.until
         if self.on:
             marks[self.mark] = self.until
-        else:
-            marks.pop(self.mark, None)
-        fight.needs_upkeep = True
+        fight.needs_upkeep |= until is not None  # One that never ends is only a record.
 
 
 @event
@@ -199,4 +200,5 @@ def _set_conditions(fight: Fight, who_id: int, by_name: dict[str, Condition]) ->
     who = fight.combatants[who_id]
     who.conditions, who.cache = tuple(by_name.values()), None
     who.helpless = any(each.helpless for each in who.conditions)
-    fight.needs_upkeep, fight.listens_for = True, None
+    fight.needs_upkeep = True
+    fight.stale_triggers |= {who.id}

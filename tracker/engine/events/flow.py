@@ -65,13 +65,14 @@ class TurnBegan:
 
     def apply(self, fight: Fight) -> None:
         fight.turn = self.who
-        _renew_turn(fight.combatants[self.who])
+        if (who := fight.combatants[self.who]).spent is not NOTHING_SPENT:
+            _renew_turn(who)
         fight.acted.update(self.passed)
         if fight.interruptions:
             *earlier, latest = fight.interruptions
             waiting = tuple(each for each in latest.waiting if each not in (self.who, *self.passed))
             fight.interruptions = (*earlier, latest._replace(waiting=waiting))
-        else:
+        elif fight.happenings:
             _let_waiting_triggers_lapse(fight)
 
 
@@ -201,5 +202,4 @@ def _renew_turn(who: Combatant) -> None:
 
 
 def _let_waiting_triggers_lapse(fight: Fight) -> None:
-    if fight.happenings:
-        fight.happenings = tuple([each for each in fight.happenings if not each.waits])
+    fight.happenings = tuple([each for each in fight.happenings if not each.waits])

@@ -30,7 +30,7 @@ class TurnBudget(Generic[SheetT, OptionsT]):
         return max(0, to_tenths(move - who.spent.move)) if who.spent.move else move
 
     def has_action_left(self, fight: Fight[SheetT, OptionsT], who: Combatant[SheetT]) -> bool:
-        return not who.spent.actions or who.spent.actions < self.actions(fight, who)
+        return who.spent.actions < self.actions(fight, who)
 
     def spend_attack(self, fight: Fight[SheetT, OptionsT], attack: Attack) -> list[Event]:
         who = fight.combatants[attack.attacker]

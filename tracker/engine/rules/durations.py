@@ -44,9 +44,13 @@ def lasting_until(
 
 def count_down(fight: Fight, machine: PhaseMachine) -> list[Event]:
     events: list[Event] = []
+    fight.has_timed_conditions = False  # Only a hint, so no event records it.
     for who in fight.order:
         for condition in who.conditions:
-            if condition.rounds is None or who.removed or not _is_due(fight, machine, condition):
+            if condition.rounds is None or who.removed:
+                continue
+            fight.has_timed_conditions = True
+            if not _is_due(fight, machine, condition):
                 continue
             if condition.rounds > 1:
                 shorter = condition._replace(

@@ -58,10 +58,8 @@ class TurnLoop(ABC, Generic[SheetT, OptionsT]):
         return None
 
     def owed_step(self, fight: Fight[SheetT, OptionsT]) -> Step | None:
-        """Returns what must come before the next turn, if anything must."""
-        if not fight.happenings:
-            return None
-        return self.triggers.waiting_step(fight, "before the first turn")
+        """Returns what the game puts before the next turn, such as a roll for initiative."""
+        return None
 
     def take(
         self, fight: Fight[SheetT, OptionsT], who: Combatant[SheetT], command: RuleCommand
@@ -75,13 +73,16 @@ class TurnLoop(ABC, Generic[SheetT, OptionsT]):
         if fight.turn is None:
             return self._between_turns(fight)
         who = fight.combatants[fight.turn]
-        if not self._mechanics.budget.has_action_left(fight, who):
+        if who.spent.actions and not self._mechanics.budget.has_action_left(fight, who):
             return end_turn(who)
         if who.helpless:
             cause = next(condition.name for condition in who.conditions if condition.helpless)
             return end_turn(who, f"is {cause} and loses the turn")
-        offer = self.offer(fight, who)
-        return self._ask(fight, who, offer) if offer else end_turn(who)
+        if not (offer := self.offer(fight, who)):
+            return end_turn(who)
+        if fight.is_forecast and not fight.pending_answers:  # It would only take the suggestion.
+            return self._take_or_pass(fight, who, offer, offer.suggestion)
+        return self._ask(fight, who, offer)
 
     def up_next(self, fight: Fight[SheetT, OptionsT]) -> tuple[int, ...]:
         """Returns who acts after whoever does now."""
@@ -92,6 +93,10 @@ class TurnLoop(ABC, Generic[SheetT, OptionsT]):
             return [next_given_turn(fight) or PlayResumed()]
         if owed := self.owed_step(fight):
             return owed
+        if fight.happenings and (
+            step := self.triggers.waiting_step(fight, "before the first turn")
+        ):
+            return step
         if fight.hidden_ids and (offer := offer_reveal(fight, self.has_enemy_in_reach)):
             return offer
         turn = next_turn(fight, self.turn_loss_test(fight))
@@ -100,7 +105,7 @@ class TurnLoop(ABC, Generic[SheetT, OptionsT]):
     def _ask(
         self, fight: Fight[SheetT, OptionsT], who: Combatant[SheetT], offer: TurnOffer
     ) -> Asking[list[Event]]:
-        options, suggestion, first_roll, is_check, number_hint, idle_remark = offer
+        options, suggestion, first_roll, is_check, number_hint, _ = offer
         if suggestion.name == "use" and (ability := who.find_ability(suggestion.words[0])):
             first_roll = self.abilities.first_dice(who, ability)
         names = tuple([option.name for option in options])
@@ -109,7 +114,16 @@ class TurnLoop(ABC, Generic[SheetT, OptionsT]):
             (who.id,), "turn", wording, names, suggestion.name, names[-1],
             suggestion, first_roll, is_check, number_hint,
         )  # fmt: skip
-        if picked == PASS.name:
-            return end_turn(who, "" if who.spent.move else idle_remark)
-        step = self.take(fight, who, options[names.index(str(picked))])
+        step = self._take_or_pass(fight, who, offer, options[names.index(str(picked))])
         return step if isinstance(step, list) else (yield from step)
+
+    def _take_or_pass(
+        self,
+        fight: Fight[SheetT, OptionsT],
+        who: Combatant[SheetT],
+        offer: TurnOffer,
+        command: RuleCommand,
+    ) -> Step:
+        if command == PASS:
+            return end_turn(who, "" if who.spent.move else offer.idle_remark)
+        return self.take(fight, who, command)

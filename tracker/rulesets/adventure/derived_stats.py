@@ -32,9 +32,9 @@ class DerivedStats:
 
 
 def derived_stats(fight: AdventureFight, who: AdventureCombatant) -> DerivedStats:
-    if not isinstance(who.cache, DerivedStats):
-        who.cache = _derive(fight, who)
-    return who.cache
+    if type(stats := who.cache) is not DerivedStats:
+        stats = who.cache = _derive(fight, who)
+    return stats
 
 
 def attribute_modifiers(

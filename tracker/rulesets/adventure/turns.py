@@ -44,7 +44,7 @@ class AdventureTurns(TurnLoop[AdventureSheet, AdventureOptions]):
             return suggest(use or PASS) if use or is_given else None
         command = suggested_action(fight, who)
         return TurnOffer(
-            suggest(command).options,
+            (PASS,) if command == PASS else (command, PASS),
             command,
             first_roll="2d6" if command.name == "attack" else "",
             number_hint="To move so far, type move first." if command.name == "move" else "",

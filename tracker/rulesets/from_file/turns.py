@@ -1,7 +1,6 @@
 """A turn in a game from a file, and what is suggested on it."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 
 from tracker.engine.actions.abilities import Abilities
 from tracker.engine.actions.targets import in_range
@@ -57,19 +56,24 @@ class GameTurns(TurnLoop[GameSheet, Options]):
         step = self._initiative.due(fight)
         if not step and fight.happenings:
             step = self.triggers.waiting_step(fight, "between turns")
-        return step or (self._saves and self._saves.due(fight)) or super().owed_step(fight)
+        return step or (self._saves.due(fight) if self._saves else None)
 
     def offer(self, fight: GameFight, who: Fighter) -> TurnOffer:
         command, first_roll = PASS, ""
-        # A formula that fails is refused when it is used, and holds up no turn.
-        with suppress(Refusal):
+        try:
             command = self._suggestion(fight, who)
             if command.name == "attack" and not fight.is_forecast:  # Only a prompt names dice.
                 first_roll = "dice"
-                first_roll = self._attacks.first_dice(fight, self._attacks.aim(fight, command))
+                first_roll = self._attacks.first_dice(
+                    fight, self._attacks.usual_attack(fight, who, command)
+                )
+        except Refusal:
+            pass  # A formula that fails is refused when it is used, and holds up no turn.
         return suggest(command, first_roll)
 
     def take(self, fight: GameFight, who: Fighter, command: RuleCommand) -> Step:
+        if command.name == "attack":
+            return self._attacks.engage(fight, self._attacks.usual_attack(fight, who, command))
         if command.name == "move":
             return self._ranges.move(fight, command)
         return super().take(fight, who, command)
@@ -88,8 +92,8 @@ class GameTurns(TurnLoop[GameSheet, Options]):
         if not fight.battlefield.has_distances:
             return attack
         can_attack = self._attacks.can_attack(fight, who, target)
-        is_shooter = self._typical(fight, who, far, target) > self._typical(
-            fight, who, close, target
+        is_shooter = bool(far) and (
+            self._typical(fight, who, far, target) > self._typical(fight, who, close, target)
         )
         if can_attack and (
             is_shooter or aiming.routine_against(self._attacks.arsenal, fight, who, target) is close

@@ -2,11 +2,14 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
 
+from tracker.engine.battlefield.protocol import Battlefield
 from tracker.engine.combatants.combatant import MAX_COMBATANTS, Combatant, Place
 from tracker.rulesets.adventure.derived_stats import derived_stats
 from tracker.rulesets.adventure.melee.roles import worth_at_the_front
-from tracker.rulesets.adventure.sheet import AdventureCombatant, AdventureFight
+from tracker.rulesets.adventure.sheet import AdventureFight
 from tracker.rulesets.common.guarding import ward_of
 
 FREE = "free"  # A mark: its locks are lifted until its turn ends.
@@ -15,6 +18,12 @@ Posts = dict[int, tuple[Place, ...]]
 """By id, the places at which each meets enemies: its own, and that of its ward."""
 
 _Group = tuple[Place, str]  # Those of one side at one place.
+
+
+class _Fighter(NamedTuple):
+    id: int
+    side: str
+    posts: tuple[Place, ...]
 
 
 def can_be_locked(who: Combatant) -> bool:
@@ -29,8 +38,19 @@ def has_front(fight: AdventureFight) -> bool:
 def front(fight: AdventureFight) -> Posts:
     """Returns the posts of the locked combatants who have a place in the melee."""
     posts = _all_posts(fight)
-    melees = _Melees(fight, posts)
-    return {who_id: posts[who_id] for who_id in melees.fighting(fight.options.frontage)}
+    # Places go to those who fight already, and then to the best in melee.
+    by_claim = sorted(
+        (fight.combatants[who_id] for who_id in posts),
+        key=lambda who: (not who.opponents, -worth_at_the_front(fight, who), who.rank),
+    )
+    everyone = tuple([_Fighter(who.id, who.side, posts[who.id]) for who in by_claim])
+    fighting = _fighting(fight.battlefield, everyone, fight.options.frontage)
+    return {who_id: posts[who_id] for who_id in fighting}
+
+
+@lru_cache(maxsize=1024)  # It is asked many times between two moves.
+def _fighting(ground: Battlefield, everyone: tuple[_Fighter, ...], frontage: int) -> set[int]:
+    return _Melees(ground, everyone).fighting(frontage)
 
 
 def can_meet(fight: AdventureFight, posts: Posts, one: int, other: int) -> bool:
@@ -57,15 +77,10 @@ def _all_posts(fight: AdventureFight) -> Posts:
 class _Melees:
     """A melee is all who are joined by a chain of enemies in reach of one another."""
 
-    def __init__(self, fight: AdventureFight, posts: Posts) -> None:
-        self._fight, self._posts = fight, posts
-        # Places go to those who fight already, and then to the best in melee.
-        self._everyone = sorted(
-            (fight.combatants[each] for each in posts),
-            key=lambda who: (not who.opponents, -worth_at_the_front(fight, who), who.rank),
-        )
+    def __init__(self, ground: Battlefield, everyone: tuple[_Fighter, ...]) -> None:
+        self._everyone = everyone
         self._claims = {who.id: index for index, who in enumerate(self._everyone)}
-        self._members: dict[_Group, list[AdventureCombatant]] = defaultdict(list)
+        self._members: dict[_Group, list[_Fighter]] = defaultdict(list)
         sides_at: dict[Place, set[str]] = defaultdict(set)
         for who in self._everyone:
             for group in self._groups_of(who):
@@ -74,7 +89,7 @@ class _Melees:
         self._enemies: dict[_Group, list[_Group]] = {
             (post, side): [
                 (place, other)
-                for place, _ in fight.battlefield.places_in_reach(post)
+                for place, _ in ground.places_in_reach(post)
                 for other in sides_at.get(place, ())
                 if other != side
             ]
@@ -87,7 +102,7 @@ class _Melees:
         fighting: set[int] = set()
         taken: Counter[tuple[int, str]] = Counter()
 
-        def has_room(who: AdventureCombatant) -> bool:
+        def has_room(who: _Fighter) -> bool:
             return who.id in fighting or taken[melee_of[who.id], who.side] < limit
 
         for who in self._everyone:
@@ -102,10 +117,10 @@ class _Melees:
                     fighting.add(each.id)
         return fighting
 
-    def _groups_of(self, who: Combatant) -> list[_Group]:
-        return [(post, who.side) for post in self._posts[who.id]]
+    def _groups_of(self, who: _Fighter) -> list[_Group]:
+        return [(post, who.side) for post in who.posts]
 
-    def _enemy_groups(self, who: Combatant) -> Iterator[_Group]:
+    def _enemy_groups(self, who: _Fighter) -> Iterator[_Group]:
         return (enemy for group in self._groups_of(who) for enemy in self._enemies[group])
 
     def _melee_numbers(self) -> dict[int, int]:

@@ -39,6 +39,11 @@ def _is_in_reach_of_an_enemy(fight: Fight, who: Combatant) -> bool:
     if can_be_locked(who):
         side, in_reach = who.side, fight.battlefield.in_reach
         for other in fight.order:
-            if other.side != side and in_reach(who, other) and can_be_locked(other):
+            if (
+                other.in_play
+                and other.side != side
+                and in_reach(who, other)
+                and can_be_locked(other)
+            ):
                 return True
     return False

@@ -133,8 +133,10 @@ class _Pairing:
 
 
 def drop_broken_pairs(fight: AdventureFight) -> list[Event] | None:
+    if not fight.pairs:
+        return None
     combatants, in_reach, broken = fight.combatants, fight.battlefield.in_reach, []
-    posts = front(fight) if fight.pairs and has_front(fight) else None
+    posts = front(fight) if has_front(fight) else None
     for pair, by_gm in fight.pairs.items():
         one, other = combatants[pair[0]], combatants[pair[1]]
         if not (one.in_play and other.in_play):
@@ -148,8 +150,8 @@ def drop_broken_pairs(fight: AdventureFight) -> list[Event] | None:
 
 def end_flanking(fight: Fight) -> list[Event] | None:
     """Flanking ends when the target is gone, or is reached and locked."""
-    for who in fight.order:
-        if who.flanking is not None and not fight.decided:
+    for who in fight.order if fight.has_flankers and not fight.decided else ():
+        if who.flanking is not None:
             target = fight.combatants[who.flanking]
             ended = Changed(who.id, "flanking", None)
             if not (who.is_active and target.in_play) or who.side == target.side:

@@ -18,12 +18,12 @@ def routine_against(
     arsenal: Arsenal, fight: GameFight, who: Fighter, target: Fighter
 ) -> tuple[Weapon, ...]:
     close, far = arsenal.routines(who)
-    if close and (
-        not far
-        or any(arsenal.reaches(fight, who, each, target) for each in close if not each.range)
-    ):
-        return close
-    return close if close and fight.battlefield.in_reach(who, target) else far
+    if not (close and far):
+        return close or far
+    is_close = fight.battlefield.in_reach(who, target) or any(
+        arsenal.reaches(fight, who, each, target) for each in close if not each.range
+    )
+    return close if is_close else far
 
 
 def next_weapon(arsenal: Arsenal, fight: GameFight, who: Fighter, target: Fighter) -> Weapon | None:

@@ -37,7 +37,8 @@ class Arsenal:
 
     def routines(self, who: Fighter) -> Routines:
         cache = cache_of(who)
-        cache.routines = cache.routines or self._work_out(who)
+        if not cache.routines:
+            cache.routines = self._work_out(who)
         return cache.routines
 
     def _work_out(self, who: Fighter) -> Routines:

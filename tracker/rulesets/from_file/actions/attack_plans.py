@@ -2,11 +2,11 @@
 
 import re
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache, partial
 
 from tracker.dice.evaluation import RollPlan
 from tracker.dice.formulas import parse_formula
-from tracker.engine.actions.mechanics import RolledAmount, damage_roll
+from tracker.engine.actions.mechanics import DamageRolls, RolledAmount, damage_roll
 from tracker.engine.combatants.attack import Attack, Blow
 from tracker.engine.events.combat import Tested
 from tracker.engine.rolls import NO_MODIFIERS, Modifier, Modifiers
@@ -179,8 +179,15 @@ def roll_test(plans: AttackPlans, /) -> Asking[Tested]:
     )
 
 
+@lru_cache(maxsize=256)
+def planned_damage(plans: AttackPlans, blow: Blow) -> DamageRolls:
+    kinds = [kind for _, kind in plans.damage]
+    parts = [(partial(_roll_damage, plans, blow, at), kind) for at, kind in enumerate(kinds)]
+    return DamageRolls(parts, plans.weapon.magical)
+
+
 @cached_rule
-def roll_damage(plans: AttackPlans, blow: Blow, index: int, /) -> Asking[RolledAmount]:
+def _roll_damage(plans: AttackPlans, blow: Blow, index: int, /) -> Asking[RolledAmount]:
     """Rolls one part of a blow's damage, before the target's defences against its type."""
     plan, kind = (plans.critical_damage if blow.is_critical else plans.damage)[index]
     request = damage_roll(blow, "", NO_MODIFIERS, waits=not index)

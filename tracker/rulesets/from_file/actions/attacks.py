@@ -43,16 +43,17 @@ class GameAttacks(Attacks[GameSheet, Options]):
 
     def aim(self, fight: GameFight, command: RuleCommand) -> Attack:
         who, _ = turn_holder(fight), self._mechanics.attack_rule
-        if (
-            command.words
-            and not self.switches
-            and {*aiming.ADVANTAGES, *aiming.SHORT_FORMS} & {*command.words}
-        ):
+        if not self.switches and {*aiming.ADVANTAGES, *aiming.SHORT_FORMS} & {*command.words}:
             raise Refusal(f"The {self._game.name} rules have no advantage.")
         target = self.target_of(fight, who, command)
-        if command.words or command.numbers or fight.battlefield.has_distances:
-            bonus = sum(command.numbers)
-            return aiming.aimed_attack(self.arsenal, fight, who, target, command.words, bonus)
+        bonus = sum(command.numbers)
+        return aiming.aimed_attack(self.arsenal, fight, who, target, command.words, bonus)
+
+    def usual_attack(self, fight: GameFight, who: Fighter, command: RuleCommand) -> Attack:
+        """Returns the suggested attack of the turn's holder, which needs no checking."""
+        target = fight.combatants[command.who[0]]
+        if fight.battlefield.has_distances:
+            return aiming.aimed_attack(self.arsenal, fight, who, target, (), 0)
         kept = cache_of(who).usual_attacks
         if (key := (target.id, who.spent.attacks)) not in kept:
             kept[key] = aiming.aimed_attack(self.arsenal, fight, who, target, (), 0)

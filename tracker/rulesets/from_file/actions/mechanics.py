@@ -25,7 +25,7 @@ from tracker.engine.rules.questions import CALLED_TOTAL, TOTAL, Asking, RollRequ
 from tracker.errors import Refusal
 from tracker.files.fields import MAX_LIFE
 from tracker.rulesets.common.conditions import condition_modifiers
-from tracker.rulesets.from_file.actions.attack_plans import AttackPlans, roll_damage, roll_test
+from tracker.rulesets.from_file.actions.attack_plans import AttackPlans, planned_damage, roll_test
 from tracker.rulesets.from_file.actions.budget import GameBudget
 from tracker.rulesets.from_file.dying import count_saves, is_down
 from tracker.rulesets.from_file.game.calculator import Calculator, cache_of
@@ -81,11 +81,7 @@ class GameMechanics(Mechanics[GameSheet, Options]):
         plans = self.plans(fight, attack)
         if self.arsenal.lists_none(fight.combatants[blow.striker]):
             return DamageRolls([(partial(self._called_damage, fight, blow), "")])
-        parts = [
-            (partial(roll_damage, plans, blow, index), kind)
-            for index, (_, kind) in enumerate(plans.damage)
-        ]
-        return DamageRolls(parts, plans.weapon.magical)
+        return planned_damage(plans, blow)
 
     def _called_damage(self, fight: GameFight, blow: Blow) -> Asking[RolledAmount]:
         request = damage_roll(blow, CALLED_TOTAL, NO_MODIFIERS)

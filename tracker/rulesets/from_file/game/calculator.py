@@ -31,11 +31,11 @@ class Cache:
 
 
 def cache_of(who: Profile) -> Cache:
-    if not isinstance(who, Combatant):
-        return Cache()
-    if not isinstance(who.cache, Cache):
-        who.cache = Cache()
-    return who.cache
+    if type(cache := getattr(who, "cache", None)) is not Cache:
+        cache = Cache()
+        if isinstance(who, Combatant):
+            who.cache = cache
+    return cache
 
 
 NO_NAMES: Mapping[str, Node] = MappingProxyType({})
