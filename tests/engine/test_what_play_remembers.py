@@ -125,8 +125,16 @@ def test_each_side_has_a_colour_of_its_own_in_the_log(lines):
     assert len({colours[name] for name in ("Ann", "Orc 1", "Wolf", "Bear")}) == 4
 
 
-def test_one_who_is_placed_out_of_reach_is_no_longer_locked():
-    assert Table(DUEL).say("place Kobold 30").pairs == set()
+def test_a_flanker_who_arrives_is_locked_with_its_target_at_once():
+    table = Table(encounter(pc("Ann", move=9), foe("Orc"), foe("Imp", at=10), distance=5))
+    assert table.say("flank Ann, Imp", "move 8").pairs == {"Ann Imp"}
+
+
+def test_a_friends_melee_does_not_count_as_a_shot_to_be_spread():
+    fighters = pc("Ann"), pc("Bo"), pc("Di"), pc("Cy", at=-9, ranged=BOW, holds=True)
+    table = Table(encounter(*fighters, foe("Orc", lp=18), foe("Imp"), tactics="formation"))
+    assert table.say("next").pairs == {"Ann Orc", "Bo Imp", "Di Orc"}
+    assert table.say("next", "next", "next", 12, 2, 5)["Orc"].life == 18 - (5 + 1)
 
 
 def test_a_reopened_fight_is_played_on_and_has_an_aftermath_of_its_own():

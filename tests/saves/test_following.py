@@ -64,6 +64,13 @@ def test_new_steps_are_added_without_reading_the_whole_save_again():
     assert follower.history is history
 
 
+def test_undos_and_steps_between_two_looks_all_count():
+    table = Table(DUEL).say("damage Kobold 1")
+    follower = Follower(table.session.journal.path)
+    table.say("undo", "damage Kobold 2", "note x", "undo")
+    assert (follower.catch_up(), kobold_in(follower)) == (True, 4)
+
+
 def test_a_save_that_is_replaced_by_another_is_read_afresh():
     path, other = (with_kobold_at(life).session.journal.path for life in (5, 3))
     follower = Follower(path)
@@ -98,6 +105,8 @@ def test_its_own_fights_steps_show_at_once_and_other_saves_a_moment_later(clock)
     follower = EveningFollower(None)
     played(first, "damage Kobold 1")
     assert (follower.catch_up(), kobold_in(follower)) == (True, 4)
+    clock.now += 1
+    assert not follower.catch_up()
     with_kobold_at(2)
     assert (follower.catch_up(), kobold_in(follower)) == (False, 4)
     clock.now += 1

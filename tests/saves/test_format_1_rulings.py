@@ -1,7 +1,7 @@
 """What the saves of format 1 hold beyond their last state: rolls, conditions and marks.
 
-`format-1-rulings/fight.jsonl` was played in the last release of format 1, from the encounter and
-the lines beside it. The values below follow from those lines.
+The saves in `format-1-rulings` were played in the last release of format 1, from the encounter and
+the lines beside them. The values below follow from those lines.
 """
 
 import csv
@@ -11,9 +11,8 @@ from pathlib import Path
 import pytest
 
 from tests.support import DUEL, FIXTURES, Table, written
+from tests.views.seen import cards, story
 from tracker.session.session import Session
-from tracker.views.lines import plain
-from tracker.views.players.story import PlayersLog
 from tracker.views.recaps import FORMATS
 
 RULINGS = Path(__file__).parent / "format-1-rulings" / "fight.jsonl"
@@ -29,10 +28,6 @@ def resumed(save, just_after=None):
     table = Table(DUEL)
     table.session = Session.resume(written(b"".join(lines), "old.jsonl"))
     return table
-
-
-def story(table):
-    return [plain(line) for line in PlayersLog(table.session.history).lines()]
 
 
 def rolls(table):
@@ -118,6 +113,11 @@ def test_a_flight_check_stays_secret():
     told = story(resumed(ADVENTURE))
     assert {"Goblin 1 hits Éowyn for 7", "Goblin 1 takes 9 damage"} <= set(told)
     assert not [line for line in told if "fights on" in line]
+
+
+def test_a_hidden_foe_leaves_no_gap_in_the_players_numbers():
+    table = resumed(RULINGS.with_name("hidden.jsonl"))
+    assert list(cards(table))[2:] == ["Goblin 1", "Goblin 2", "Goblin 3", "Guard 7"]
 
 
 def test_a_fire_that_is_half_rolled_keeps_its_die():

@@ -4,8 +4,8 @@ from tracker.errors import Refusal
 from tracker.sharing.address import is_every_network, is_loopback, read_address
 
 
-def test_the_highest_port():
-    assert read_address("localhost:65535") == ("localhost", 65_535)
+def test_a_host_by_its_name_and_the_highest_port():
+    assert read_address("Xbox:65535") == ("Xbox", 65_535)
 
 
 @pytest.mark.parametrize("text", ["localhost:65536", "two words", "localhost:port"])

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.sharing.fakes import SharedFight
-from tests.support import BOW, encounter, foe, on_map, pc
+from tests.support import BOW, d20, d20_foe, d20_pc, encounter, foe, on_map, pc
 
 REFUSED = "That cannot be done now. Ask your GM."
 MEND, DART = "mend heal 3 range 99", "dart damage 2 range 99"
@@ -52,6 +52,12 @@ def test_an_abilitys_likeliest_targets_come_first(ability, targets):
     offer = on_the_line(abilities=[f"{ability} uses 2"])[1].seat.offers[0]
     assert (offer.kind, offer.label, offer.ability) == ("use", f"{name} (2 left)", name)
     assert offer.targets == targets
+
+
+def test_an_enemy_beyond_every_attack_is_not_offered():
+    ann = d20_pc("Ann", initiative=20, attacks=["sword +5 1d8"])
+    foes = d20_foe("Orc", initiative=2, at=5), d20_foe("Imp", initiative=1, at=90)
+    assert SharedFight(d20(ann, *foes, distance=30)).seat("Ann").offers["Attack"] == ("Orc",)
 
 
 def test_an_ability_that_is_used_up_is_not_offered():
@@ -123,6 +129,7 @@ def test_a_proposal_that_the_gm_overrules_is_gone():
     [
         (DART, "Orc", "dart on Orc", [15, 20, 18, 20]),
         ("blast damage 2 range 99 area 10", "Orc", "blast on Orc", [15, 20, 18, 18]),
+        ("blast damage 2 range 99 area 12", "Imp", "blast on Imp", [15, 18, 18, 18]),
         ("salve heal 3 range 0", "", "salve", [18, 20, 20, 20]),
     ],
 )

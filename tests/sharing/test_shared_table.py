@@ -5,6 +5,7 @@ import pytest
 from tests.sharing.fakes import TAKEN, FakeServer, FrontEnd, Phone, SharedFight
 from tests.support import BOW, DUEL, Table, d20, d20_foe, d20_pc, encounter, foe, on_map, pc
 from tracker.errors import Refusal
+from tracker.saves import records
 from tracker.sharing.address import Address
 from tracker.sharing.table import SharedTable
 from tracker.views.lines import plain
@@ -12,6 +13,7 @@ from tracker.views.lines import plain
 LATE = "That question is no longer open."
 NOT_YOURS = "That question is not yours."
 NO_PC = "The GM has not given you a PC in this fight."
+BUG = "RuntimeError: a bug"
 FAR = encounter(pc("Ann", ranged=BOW), pc("Bo"), foe("Orc"), distance=20)
 
 
@@ -69,6 +71,11 @@ def test_a_roll_against_nobody_names_nobody():
     assert table.seat("Ann").seat.roll.about == "fall"
 
 
+def test_a_roll_does_not_name_one_who_is_out_of_sight():
+    table = SharedFight(on_map("..#..", pc("Ann", at="A1", ranged=BOW), foe("Orc", at="E1")))
+    assert table.say("attack Orc anyway").seat("Ann").seat.roll.about == "shot"
+
+
 def test_a_pc_with_no_listed_attacks_is_asked_for_its_totals():
     table = SharedFight(d20(d20_pc("Ann", initiative=20), d20_foe("Orc", initiative=1)))
     phone = table.say("attack Orc").seat("Ann")
@@ -85,6 +92,12 @@ def test_the_dice_that_a_player_types_are_the_ones_that_count():
     table.say(2)
     assert phone.answer("1 2") == ""
     assert table["Kobold"].life == 6 - (3 + 1 + 2)
+
+
+def test_a_refusal_that_is_worded_for_the_gm_does_not_reach_the_phone(monkeypatch):
+    phone = SharedFight(DUEL).seat("Warrior")
+    monkeypatch.setattr(records, "MAX_SAVE_MEGABYTES", 0)
+    assert phone.answer("7") == "That cannot be taken now. Ask your GM."
 
 
 def test_a_player_can_have_the_app_roll():
@@ -174,6 +187,17 @@ def test_steps_between_two_redraws_are_published_once():
     assert lives_on(table.page) == [(9, 12)]
 
 
+def test_a_step_that_is_replaced_between_two_redraws_leaves_the_story():
+    table = SharedFight(DUEL).say("say Wrong.")
+    table.front_end.redraws = []
+    table.say("undo", "say Right.").front_end.redraws[0]()
+    assert [*map(plain, table.page.story)] == ["── Round 1 ──", "Right."]
+
+
+def test_the_token_is_one_that_the_server_makes():
+    assert SharedFight(DUEL).sharing.server.token.startswith("token-")
+
+
 def test_moving_to_another_address_keeps_the_token_and_the_seats():
     phone, old = (table := SharedFight(DUEL)).seat("Warrior"), table.sharing.server
     table.sharing.move_to(Address(port=9000))
@@ -199,11 +223,11 @@ def test_a_page_that_fails_is_reported_and_the_fight_goes_on():
     table = SharedFight(DUEL)
     table.sharing.server.publish = fail
     assert table.say("damage Warrior 1")["Warrior"].life == 11
-    assert table.front_end.reports[0].startswith("The players' page cannot show this")
+    assert table.front_end.reports[0].startswith(f"The players' page cannot show this: {BUG}")
 
 
 def test_an_input_that_fails_is_reported_to_the_gm_and_to_the_player():
     phone = (table := SharedFight(DUEL)).seat("Warrior")
     table.session.subscribe(fail)
     assert phone.answer("7") == "Something went wrong. Tell your GM."
-    assert table.front_end.reports[0].startswith("A player's input could not be taken")
+    assert table.front_end.reports[0].startswith(f"A player's input could not be taken: {BUG}")

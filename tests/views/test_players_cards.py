@@ -36,6 +36,12 @@ def test_on_a_turn_only_its_holder_acts():
     assert [each.acts for each in view(table).combatants] == [True, False]
 
 
+def test_a_step_that_takes_the_place_of_an_undone_one_is_noticed():
+    table = Table(encounter(pc("Ann"), foe("Orc"), foe("Imp")))
+    assert list(cards(table.say("hide Orc"))) == ["Ann", "Imp"]
+    assert list(cards(table.say("undo", "hide Imp"))) == ["Ann", "Orc"]
+
+
 def test_a_decided_fight_shows_its_verdict():
     assert view(Table(DUEL).say("damage Kobold 9")).now == "Victory: party."
 
@@ -82,6 +88,11 @@ def test_the_line_is_to_scale_once_each_stack_has_its_room():
         (5 + 10 + 10, "0 m", ["Imp"]),
         (5 + 20 + 40, "30 m", ["Orc", "Elf"]),
     ]
+
+
+def test_the_stacks_are_in_the_order_of_the_line_and_not_of_the_turns():
+    table = Table(encounter(pc("Ann", at=1), pc("Bo", at=0)))
+    assert [names for _, _, names in laid_out(table, width=70, gap=10)] == [["Bo"], ["Ann"]]
 
 
 def test_with_too_little_room_the_stacks_are_evenly_spread():

@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.support import Table, foe, on_map, pc
-from tests.views.seen import cards, recap_rows, story, told
+from tests.support import BOW, Table, foe, on_map, pc
+from tests.views.seen import cards, has_only_a_themes_colours, recap_rows, story, told
 from tracker.views.players.table import players_map_lines, players_picture
 
 # Ann's room is on the left. A door at D2 leads to the middle one, and no way to the last.
@@ -64,6 +64,19 @@ def test_those_who_come_into_sight_together_are_named_together():
     assert told(table, "door D2") == ["Orc 1–3 come into sight"]
 
 
+def test_going_out_of_sight_is_not_told():
+    table = in_the_rooms(foe("Orc", at="G2"), foe("Imp", at="F2"))
+    assert told(table, "door D2", "door D2") == ["Orc and Imp come into sight"]
+
+
+@pytest.mark.parametrize(
+    "lines", [["add Wolf x2 at C3"], ["add Wolf x2 hidden at C3", "reveal W*"]]
+)
+def test_those_who_appear_together_are_numbered_together(lines):
+    table = in_the_rooms(foe("Orc", at="I2"))
+    assert told(table, *lines) == ["Wolf 1 appears", "Wolf 2 appears"]
+
+
 def test_foes_are_numbered_as_they_are_met():
     table = in_the_rooms(foe("Orc", count=2, at="I2")).say("place Orc 2 G2", "door D2")
     assert list(cards(table)) == ["Ann", "Orc"]
@@ -85,6 +98,7 @@ def test_one_who_is_revealed_out_of_sight_takes_no_number():
 def test_a_door_that_they_see_opened_is_told_with_whom_it_shows():
     table = in_the_rooms(foe("Orc", at="G2"))
     assert told(table, "move D2")[0] == "Ann opens the door at D2. Orc comes into sight"
+    assert has_only_a_themes_colours(table)
 
 
 def test_a_door_opened_out_of_their_sight_is_not_told():
@@ -97,6 +111,12 @@ def test_a_door_opened_out_of_their_sight_is_not_told():
 def test_a_blow_from_out_of_sight_names_nobody():
     table = in_the_rooms(foe("Orc", at="G3"))
     assert told(table, "use Orc zap damage 3 on Ann anyway") == ["Ann takes 3 damage"]
+
+
+@pytest.mark.parametrize("lines", [["attack Orc anyway"], ["next", "attack Ann anyway"]])
+def test_a_miss_at_or_from_one_out_of_sight_is_not_told(lines):
+    table = Table(on_map("..#..", pc("Ann", at="A1", ranged=BOW), foe("Orc", at="E1", ranged=BOW)))
+    assert not [line for line in told(table, *lines, 2, 12) if "Round" not in line]
 
 
 def test_a_target_out_of_sight_is_not_named():
@@ -119,9 +139,13 @@ def test_one_who_was_removed_unseen_never_comes_into_sight():
     )
 
 
-def test_their_recap_has_one_who_is_out_of_sight_as_they_last_saw_it():
-    table = in_the_rooms(foe("Orc", at="G2")).say("door D2", "damage Orc 1", "door D2")
-    row = recap_rows(table.say("damage Orc 15"))["Orc"]
+@pytest.mark.parametrize(
+    ("vanishing", "later"),
+    [("door D2", "note x"), ("door D2", "hide Orc"), ("hide Orc", "door D2")],
+)
+def test_their_recap_has_one_who_is_out_of_sight_as_they_last_saw_it(vanishing, later):
+    table = in_the_rooms(foe("Orc", at="G2")).say("door D2", "damage Orc 1", vanishing)
+    row = recap_rows(table.say("damage Orc 15", later))["Orc"]
     assert (row.status, row.life) == ("out of sight", "hurt")
 
 
@@ -135,6 +159,7 @@ def walking_past(*foes):
 def test_what_a_pc_passes_is_on_their_map_and_in_their_recap():
     table = walking_past(foe("Orc", at="D4", side="crypt"), foe("Imp", at="D5", side="pit"))
     assert told(table, "move G1") == ["Ann moves to G1, and glimpses Orc at D4 and Imp at D5"]
+    assert has_only_a_themes_colours(table)
     assert picture(table).tiles[4].strip() == "#.#"
     rows = recap_rows(table)
     assert (rows["Orc"].status, rows["Orc"].role != rows["Imp"].role) == ("out of sight", True)
@@ -149,6 +174,17 @@ def test_the_hidden_and_the_dead_are_not_glimpsed(ruling):
 def test_one_who_is_in_sight_at_the_end_of_the_way_is_not_glimpsed():
     table = Table(on_map(SIDE_PASSAGE, pc("Ann", at="D1", move=9), foe("Orc", at="D5")))
     assert told(table, "move D3") == ["Ann moves to D3"]
+
+
+def test_one_whom_a_pc_walks_away_from_is_not_glimpsed():
+    rows = "....... #...### #...### #...### #...###"
+    table = Table(on_map(rows, pc("Ann", at="C1", move=9), foe("Orc", at="C5")))
+    assert (told(table, "move G1"), list(cards(table))) == (["Ann moves to G1"], ["Ann"])
+
+
+def test_a_room_that_was_left_before_a_move_stays_on_their_map():
+    table = in_the_rooms(foe("Orc", at="I2")).say("place Ann E2", "move G2")
+    assert picture(table).tiles[1] == "#..+...#"
 
 
 def test_their_map_is_cut_to_what_they_know_and_keeps_the_squares_names():

@@ -5,8 +5,7 @@ import re
 import pytest
 
 from tests.support import BOW, DUEL, Table, encounter, foe, pc
-from tests.views.seen import cards, recap_rows, story, told, view
-from tracker.config.themes import Theme
+from tests.views.seen import cards, has_only_a_themes_colours, recap_rows, story, told, view
 from tracker.views import gm
 from tracker.views.lines import plain
 from tracker.views.players.story import PlayersLog
@@ -20,14 +19,6 @@ FIELD = encounter(
     distance=20,
     dex_roll="target",
 )
-
-
-def has_only_a_themes_colours(table):
-    roles = [span.role for line in PlayersLog(table.session.history).lines() for span in line]
-    return {word for role in roles for word in role.split()} <= {
-        *Theme.model_fields,
-        *["bold", "italic"],
-    }
 
 
 @pytest.mark.parametrize(
@@ -45,6 +36,7 @@ def has_only_a_themes_colours(table):
         (["condition Bo dazed", "clear Bo dazed"], ["Bo is dazed", "Bo is no longer dazed"]),
         (["condition Bo dazed 2", *["next"] * 3], ["Bo is dazed", "── Round 2 ──"]),
         (["guard Bo, Ann", "unguard Bo"], ["Bo guards Ann"]),
+        (["free Bo"], ["Bo is free of its locks until its turn ends"]),
         (["free Ann", "next"], ["Ann is free of its locks until its turn ends"]),
         (["test Bo str", 12, 2], ["Bo succeeds (STR test)"]),
         (["morale Orc", "fight on"], []),
@@ -89,10 +81,10 @@ def test_a_side_that_they_have_not_seen_takes_no_colour_or_mark():
 
 @pytest.mark.parametrize(
     ("steps", "expected"),
-    [(0, []), (2, ["Wolf appears", "Two"]), (99, ["── Round 1 ──", "One", "Wolf appears", "Two"])],
+    [(0, []), (2, ["Wolf appears", "Two"]), (99, ["── Round 1 ──", "Wolf appears", "Two"])],
 )
 def test_the_end_of_the_log_alone_reads_as_it_does_in_the_whole(steps, expected):
-    history = Table(DUEL).say("say One", "add Wolf at 50", "say Two").session.history
+    history = Table(DUEL).say("add Wolf at 50", "say Two").session.history
     assert [*map(plain, PlayersLog(history).lines(last_steps=steps))] == expected
 
 
@@ -109,6 +101,7 @@ GOBLINS = encounter(pc("Ann"), foe("Goblin", count=2), foe("Imp", hidden=True, a
         (["set Goblin 1 name Grix", "set Grix name Goblin 1"], ["Goblin 1", "Goblin 2"]),
         (["set Goblin 1 name Grix", "set Grix name GRIX"], ["GRIX", "Goblin 2"]),
         (["add Goblin hidden", "add Goblin x2"], ["Goblin 1", "Goblin 2", "Goblin 3", "Goblin 4"]),
+        (["add Wolf", "add Goblin"], ["Goblin 1", "Goblin 2", "Wolf", "Goblin 3"]),
         (["add Wolf x2"], ["Goblin 1", "Goblin 2", "Wolf 1", "Wolf 2"]),
     ],
 )

@@ -73,6 +73,10 @@ def test_a_round_is_the_last_in_which_something_has_happened(extent):
     assert posted(table.say("say Three."), extent) == ["── Round 3 ──", "Three."]
 
 
+def test_a_round_that_has_only_just_begun_is_left_out():
+    assert posted(Table(FIELD).say(*["next"] * 3), "round") == ["── Round 1 ──"]
+
+
 def test_before_the_fight_begins_all_that_was_said_is_posted():
     assert posted(Table(encounter(pc("Ann"))).say("say One.", "say Two.")) == ["One.", "Two."]
 
@@ -83,6 +87,11 @@ def test_markdown_fills_a_part_to_2000_characters(length, count):
     lines = [f"say {'a' * 497}"] * 3 + [f"say {'b' * (length - 3 * 500 - 2)}"]
     table = Table(encounter(pc("Ann"))).say(*lines)
     assert (len(parts(table, markup="markdown")), len(parts(table, markup="bbcode"))) == (count, 1)
+
+
+def test_a_line_that_just_fits_is_left_whole():
+    table = Table(encounter(pc("Ann"))).say(f"say {'a' * 1_998}")
+    assert parts(table, markup="markdown") == [f"*{'a' * 1_998}*"]
 
 
 def test_a_line_too_long_for_a_post_is_broken_and_none_of_it_is_lost():
