@@ -9,7 +9,7 @@ import pytest
 
 from tests.support import DUEL, FIXTURES, Table, encounter, foe, pc, written
 from tracker.commands.parser import run_line
-from tracker.content.encounter_files import read_encounter_file
+from tracker.content.encounters.files import read_encounter_file
 from tracker.errors import Refusal
 from tracker.files.reading import MEGABYTE
 from tracker.saves import records

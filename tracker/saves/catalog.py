@@ -38,6 +38,8 @@ def copy_save(path: Path) -> Path:
     journal.append(Record(history.record_count + 1, "rename", name, history.dice_rolled))
     journal.close()
     if journal.problem:
+        with suppress(OSError):
+            journal.path.unlink()
         raise Refusal(f"{journal.path}: Cannot write it: {journal.problem}.")
     return journal.path
 
