@@ -20,7 +20,7 @@ RULE = """\
 from typing import Literal
 from tracker.engine.rules.questions import Asking, Choice, RollRequest
 from tracker.engine.state import Fight
-from tracker.rulesets.adventure.options import AdventureFight
+from tracker.rulesets.adventure.sheet import AdventureFight
 
 def rule(fight: AdventureFight, any_fight: Fight, choice: Choice[Literal["flee"]]) -> Asking[None]:
     who = fight.order[0]
