@@ -20,14 +20,14 @@ def ruleset_named(name: str) -> Ruleset:
 
 
 def ruleset_defined_by(definition: str) -> Ruleset:
-    """A game from a file, given as JSON. Its rules are imported only when one is played."""
+    """Returns the rules of a game given as JSON. They are imported only when one is played."""
     from tracker.rulesets.from_file.ruleset import game_from_json
 
     return game_from_json(definition)
 
 
 def game_file_keys() -> set[str]:
-    """What a game's file may have at its top."""
+    """Returns the keys that a game's file may have at its top level."""
     from tracker.rulesets.from_file.game.definition import Definition
 
     return set(Definition.model_fields)

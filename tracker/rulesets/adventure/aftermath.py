@@ -50,7 +50,7 @@ def aftermath_step(fight: AdventureFight) -> Step:
 
 
 def resume_aftermath(fight: Fight, ruling: list[Event]) -> list[Event]:
-    """For a loser whom the GM rules alive once the fight is over."""
+    """Resumes the aftermath for a loser whom the GM rules alive once the fight is over."""
     losers = losers_changed_by(fight, ruling)
     is_owed = any(
         _is_defeated(who) and not who.hidden and _RECOVERED not in who.marks for who in losers
@@ -85,7 +85,7 @@ def _recover(fight: Fight, who: Combatant) -> Asking[list[Event]]:
 
 
 def _possible_fates(fight: Fight, who: Combatant) -> tuple[_Fate, ...]:
-    """The first is suggested, and the last is the mildest."""
+    """Returns the fates open to a loser. The first is suggested, and the last is the mildest."""
     natures = {each.nature for each in fight.order if each.in_play and each.side == fight.winner}
     fates: tuple[_Fate, ...] = ("leave",)
     if "sentient" in natures:

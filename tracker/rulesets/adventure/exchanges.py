@@ -39,7 +39,7 @@ def _melee_between(first: int, second: int) -> Engaged:
 
 
 def attack(fight: AdventureFight, command: RuleCommand) -> list[Event]:
-    """On a turn it is a shot. In the melee it picks the pair that fights next."""
+    """Begins a shot on a turn. In the melee, picks the pair that fights next."""
     if fight.turn is not None or fight.phase not in (TEST, DAMAGE):
         return ATTACKS.begin(fight, command)
     if fight.phase == DAMAGE:

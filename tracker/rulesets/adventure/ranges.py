@@ -40,7 +40,7 @@ class AdventureRanges(RangeRules[AdventureSheet, AdventureOptions]):
     hindrances = {"dark": 2, "prone": 2, "shield": 2, COVER: 2}
 
     def shot_band(self, metres: float) -> RangeBand:
-        """A shot from within reach counts as one at short range."""
+        """Returns the range band of a shot. One from within reach counts as at short range."""
         return self.band_at(max(metres, self.bands[1].typical))
 
     def shot_difficulty(self, fight: Fight, shot: Attack) -> tuple[Modifier, ...]:

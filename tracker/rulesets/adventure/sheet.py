@@ -35,7 +35,7 @@ class Weapon(Gear):
 
     @property
     def is_natural(self) -> bool:
-        """Whether its name is that of a part of the body, such as `iron jaws`."""
+        """Says whether the weapon is named after a part of the body, such as `iron jaws`."""
         return fold(self.name).rpartition(" ")[2].removesuffix("s") in _BODY_PARTS.split()
 
 
@@ -63,7 +63,7 @@ class AdventureSheet(Sheet):
     thrown: tuple[Weapon, ...] = ()  # They lie on the ground.
 
     def after_fight(self) -> Self:
-        """With what was thrown picked up: the first in hand, and whatever is next as the spare."""
+        """Picks up the thrown weapons: the first goes in hand, and the next weapon is the spare."""
         if not self.thrown:
             return self
         first, *others = [*self.thrown, *filter(None, (self.weapon, self.spare))]
@@ -85,7 +85,10 @@ _STEP = re.compile(r"([0-9]+) ?[:=] ?([-+]?[0-9]+)")
 
 @cache
 def attribute_bonus(rule: str, score: int) -> int:
-    """`rule` is a formula in `score`, or steps such as `13: 1, 14: 2` that hold from a score up."""
+    """Returns a score's bonus by `rule`: a formula in `score`, or steps such as `13: 1, 14: 2`.
+
+    Each step holds from its score up.
+    """
     if steps := sorted((int(start), int(bonus)) for start, bonus in _STEP.findall(rule)):
         reached = [bonus for start, bonus in steps if start <= score]
         return reached[-1] if reached else min(0, steps[0][1])

@@ -22,7 +22,7 @@ def suggested_ability(fight: AdventureFight, who: AdventureCombatant) -> RuleCom
 
 
 def suggested_action(fight: AdventureFight, who: AdventureCombatant) -> RuleCommand:
-    """For one who is not locked."""
+    """Suggests what a combatant who is not locked does with its turn."""
     battlefield = fight.battlefield
     enemy = battlefield.nearest(who, targetable_enemies(fight, who))
     is_disengaging = fight.interruptions and FREE in who.marks and not who.spent.move
@@ -69,7 +69,10 @@ def _move(fight: AdventureFight, who: AdventureCombatant, metres: int) -> RuleCo
 def _unless_blocked(
     fight: AdventureFight, who: AdventureCombatant, move: RuleCommand
 ) -> RuleCommand:
-    """A shooter keeps its turn after a move, so a blocked one would be suggested for ever."""
+    """Passes in place of a shooter's blocked move.
+
+    A shooter keeps its turn after a move, so a blocked one would be suggested for ever.
+    """
     if who.sheet.can_shoot and not RANGES.plan_move(fight, who, move).length:
         return PASS
     return move

@@ -57,9 +57,9 @@ class AdventureTurns(TurnLoop[AdventureSheet, AdventureOptions]):
         )
 
     def turn_loss_test(self, fight: AdventureFight) -> TurnTest[AdventureSheet, AdventureOptions]:
-        """The locked lose their turn, and so do NPCs who can only wait for a place in a melee.
+        """Returns a test of who loses the turn: the locked, and NPCs waiting for a place in melee.
 
-        Either keeps it if an ability is to be suggested.
+        Either keeps the turn if an ability is to be suggested.
         """
         is_locked, has_frontage = lock_test(fight), fight.options.frontage > 0
 

@@ -20,7 +20,7 @@ CONDITIONS = {
 
 
 def condition_modifiers(who: Profile, effect: str, sign: int = 1) -> list[Modifier]:
-    """Each under its condition's name."""
+    """Returns what the combatant's conditions add to `effect`, each under its condition's name."""
     return [
         (condition.name, sign * amount)
         for condition in who.conditions

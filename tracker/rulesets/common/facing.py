@@ -7,7 +7,7 @@ from tracker.engine.state import Fight
 
 
 def faced_by(fight: Fight[SheetT], who: Combatant) -> Combatant[SheetT] | None:
-    """Its last target, while both are still in the fight."""
+    """Returns the combatant's last target, while both are still in the fight as enemies."""
     if who.last_target is None or not who.in_play:
         return None
     target = fight.combatants[who.last_target]

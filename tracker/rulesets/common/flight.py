@@ -40,7 +40,7 @@ _WORDINGS = {  # By cause: what stands before and after the names.
 
 
 class Flight(ABC, Generic[SheetT, OptionsT]):
-    """A game fills in what running away means, and whether mercy is given."""
+    """Runs flight checks. A game fills in what running away means, and whether mercy is given."""
 
     def __init__(self, machine: PhaseMachine) -> None:
         self._machine = machine
@@ -52,7 +52,7 @@ class Flight(ABC, Generic[SheetT, OptionsT]):
     def gives_quarter(self, fight: Fight[SheetT, OptionsT]) -> bool: ...
 
     def step(self, fight: Fight[SheetT, OptionsT]) -> Step:
-        """The next check that is owed, or else the end of the round."""
+        """Returns the next flight check that is owed, or else the end of the round."""
         wavering = []
         for who in fight.order:
             if who.in_play and not who.player and _may_break(who):
@@ -148,7 +148,7 @@ def _may_break(who: Combatant) -> bool:
 
 
 def _first_group(among: list[Combatant[SheetT]]) -> list[Combatant[SheetT]]:
-    """The first of them, and those who share its die."""
+    """Returns the first combatant, and those who share its die for a flight check."""
     first = among[0]
     return [
         who

@@ -35,7 +35,7 @@ def armour_modifiers(armour: Armour | None) -> list[Modifier]:
 
 
 def worn(armour: Armour | None) -> list[str]:
-    """For a card, if the armour has a name of its own."""
+    """Names the armour for a card, if it has a name of its own."""
     return [f"in {armour.name}"] if armour and armour.name != "armour" else []
 
 

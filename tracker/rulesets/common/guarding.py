@@ -11,7 +11,7 @@ from tracker.errors import Refusal
 
 
 def ward_of(fight: Fight, guard: Combatant) -> Combatant | None:
-    """Its ward, if it is able to guard now. How near it must stand is for the game to say."""
+    """Returns the guard's ward, if it can guard now. The game says how near it must stand."""
     if guard.guarding is None or not guard.in_play or guard.helpless:
         return None
     ward = fight.combatants[guard.guarding]

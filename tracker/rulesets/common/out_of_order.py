@@ -20,7 +20,7 @@ from tracker.errors import Refusal
 
 
 def give_turns(fight: Fight, actors: Sequence[Combatant], turn_phase: str) -> list[Event]:
-    """They act now, in this order. Then play goes on where it was."""
+    """Lets the actors act now, in the order given. Then play goes on where it was."""
     check_undecided(fight)
     if not fight.round:
         raise Refusal("The fight has not begun.")

@@ -20,7 +20,7 @@ def reopen_if_needed(fight: Fight, machine: PhaseMachine, ruling: list[Event]) -
 
 
 def losers_changed_by(fight: Fight, ruling: list[Event]) -> list[Combatant]:
-    """In a decided fight, the losers whom a ruling added, revealed or gave a status or side."""
+    """Returns a decided fight's losers whom a ruling added, revealed or gave a status or side."""
     if not fight.decided:
         return []
     changed = []
@@ -37,7 +37,10 @@ def losers_changed_by(fight: Fight, ruling: list[Event]) -> list[Combatant]:
 
 
 def _reopens_the_fight(fight: Fight, who: Combatant) -> bool:
-    """One in hiding does so when it is revealed, so that a new round does not give it away."""
+    """Says whether the combatant starts a decided fight again.
+
+    One in hiding does so only when revealed, so that a new round does not give it away.
+    """
     other_sides = {each.side for each in fight.order if each.is_active and each is not who}
     # After a truce, healing a fallen PC is no new hostility.
     is_first_aid = fight.winner is None and who.in_party and len(other_sides) > 1

@@ -25,14 +25,14 @@ def is_dying(rule: DyingRule | None, who: Fighter) -> bool:
 
 
 def takes_turns(rule: DyingRule | None, who: Fighter) -> bool:
-    """The turn of one who is dying is its save."""
+    """Says whether the combatant gets turns. A dying one does, to roll its death save."""
     return who.in_play or is_dying(rule, who)
 
 
 def count_saves(
     rule: DyingRule, who: Fighter, sheet: GameSheet, made: int = 0, failed: int = 0
 ) -> list[Event]:
-    """One who was stable and is hurt starts again."""
+    """Adds death saves to the tally. A stable PC who is hurt starts the count again."""
     if sheet.saves_made >= rule.needed:
         sheet = sheet.changed(saves_made=0, saves_failed=0)
     sheet = sheet.changed(
@@ -79,7 +79,7 @@ class DeathSaves:
         self._rule, self._calculator = rule, calculator
 
     def due(self, fight: GameFight) -> Step | None:
-        """Between turns: the save of one whose place in the order has come."""
+        """Returns the death save of a dying PC whose place in the turn order has come."""
         for who in fight.order:
             if who.id not in fight.acted and who.id not in fight.delayed:
                 if who.in_play:
@@ -105,7 +105,7 @@ class DeathSaves:
         return dying
 
     def _roll(self, who: Fighter, *turn: Event) -> Asking[list[Event]]:
-        """`turn` ends its turn, which one who wakes keeps."""
+        """Rolls a death save. The events in `turn` end the PC's turn, unless it wakes."""
         rule = self._rule
         request = RollRequest(who.id, "death save", "", waits=True, skip=turn, is_check=True)
         rolled = yield from roll_plan(self._calculator.plan(rule.roll, who), request)

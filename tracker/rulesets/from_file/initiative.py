@@ -25,7 +25,7 @@ class Initiative:
         self._may_be_typed = "initiative" not in (*game.stats, *game.derived)
 
     def value(self, who: Profile[GameSheet]) -> int | None:
-        """None until it is rolled."""
+        """Returns the combatant's initiative, or None if it is still to be rolled."""
         if self._may_be_typed and who.sheet.initiative is not None:
             return who.sheet.initiative
         if who.initiative is not None:
@@ -46,7 +46,7 @@ class Initiative:
         return 0, value if self._rule.lowest_first else -value, -ties
 
     def due(self, fight: GameFight) -> Step | None:
-        """Between turns: the next roll that is owed."""
+        """Returns the step that settles the next initiative that is owed, between turns."""
         waiting = self._yet_to_roll(fight)
         for who in waiting.values():
             if self._must_roll(who):
@@ -88,5 +88,5 @@ def _roll_initiative(who_id: int, plan: RollPlan, /) -> Asking[FormulaResult]:
 
 
 def _unconditioned(who: Profile[GameSheet]) -> Profile[GameSheet]:
-    """A place in the order does not shift as conditions come and go."""
+    """Returns the profile without conditions, so that they do not shift the turn order."""
     return Profile(who.name, who.side, who.player, who.life, who.max_life, who.sheet)

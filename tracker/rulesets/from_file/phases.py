@@ -10,7 +10,7 @@ TURN, TEST, DAMAGE, ROUND_END = "turn", "test", "damage", "round end"
 
 
 def machine_for(game: Definition) -> PhaseMachine:
-    """Its help quotes the game's own formulas."""
+    """Builds the game's phases, with help that quotes its own formulas."""
     attack, has_attack = game.attack, game.attack is not None
     turn_help = (
         f"Turns go by initiative ({game.initiative.roll}). To change one: set WHO initiative N."

@@ -51,7 +51,7 @@ _SPELLINGS = {
 
 @lru_cache(maxsize=64)
 def game_from_json(definition: str) -> "GameRules":
-    """One definition gives one object, and so one class of sheet."""
+    """Returns the same rules, and so the same class of sheet, for the same definition."""
     return GameRules(definition)
 
 
@@ -129,7 +129,7 @@ class GameRules(Ruleset[GameSheet, Options]):
         if self._extra and not self.find_command(self._extra.name):
             self.commands.append(commands.extra_action_command(self._extra))
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return game_from_json, (self.definition,)
 
     def initiative_key(self, who: Profile[GameSheet]) -> tuple[int, ...]:

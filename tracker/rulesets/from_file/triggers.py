@@ -21,7 +21,7 @@ from tracker.text import fold
 
 class ExtraActions:
     def __init__(self, name: str, calculator: Calculator, attacks: GameAttacks) -> None:
-        """`name` is that of the stat which says how many."""
+        """Takes the `name` of the stat that says how many extra actions a combatant has."""
         self.name, self._calculator, self._attacks = name, calculator, attacks
 
     def each_round(self, who: Fighter) -> int:
@@ -85,7 +85,7 @@ class ExtraActions:
 
 
 class Reminders:
-    """A condition may bring one when its bearer is hurt. Such a condition ends if it drops."""
+    """Reminds of a condition when its bearer is hurt, and ends the condition if it drops."""
 
     def __init__(self, game: Definition, calculator: Calculator) -> None:
         self._rules = {fold(name): each for name, each in game.conditions.items() if each.reminder}

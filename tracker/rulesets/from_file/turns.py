@@ -140,6 +140,6 @@ class GameTurns(TurnLoop[GameSheet, Options]):
     def _typical(
         self, fight: GameFight, who: Fighter, routine: tuple[Weapon, ...], target: Fighter
     ) -> float:
-        """The damage of a turn in which every attack hits. With no attacks, less than any."""
+        """Returns the damage of a turn in which every attack hits, or -1 with no attacks."""
         attacks = [aiming.attack_with(who, target, weapon) for weapon in routine]
         return sum(self._attacks.typical_damage(fight, each) for each in attacks) if attacks else -1

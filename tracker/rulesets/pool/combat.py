@@ -105,7 +105,7 @@ def _test(
 def _appeal(
     fight: PoolFight, who: PoolCombatant, attackers: Counter[int | None], enemy: PoolCombatant
 ) -> float:
-    """A dangerous enemy whom it can bring down soon, and whom few of its friends attack."""
+    """Rates a target: best is a dangerous one, soon brought down, whom few friends attack."""
     share_of_life = typical_blow(fight, who, enemy) / enemy.life
     danger = typical_blow(fight, enemy, who)
     return share_of_life * danger / (1 + _CROWDING * attackers[enemy.id])

@@ -58,7 +58,7 @@ def strength_test(fight: PoolFight, who: PoolCombatant) -> PoolRoll:
 
 
 def typical_blow(fight: PoolFight, who: PoolCombatant, target: PoolCombatant) -> float:
-    """A rough guess at what one attack takes off, misses included. It only ranks suggestions."""
+    """Guesses what one attack takes off, misses included. The guess only ranks suggestions."""
 
     def typical(roll: PoolRoll) -> float:
         return typical_total(roll.dice) + roll.modifiers.total

@@ -17,7 +17,7 @@ def guard_of(fight: PoolFight, who: PoolCombatant) -> PoolCombatant | None:
 
 
 def front(fight: PoolFight) -> set[int]:
-    """The first of each side as they were entered, apart from wards."""
+    """Returns the ids of those who can fight: each side's first as entered, apart from wards."""
     wards = {ward.id for guard in fight.order if (ward := ward_of(fight, guard))}
     taken: Counter[str] = Counter()
     fighting = set()

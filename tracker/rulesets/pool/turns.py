@@ -48,7 +48,7 @@ TURNS = PoolTurns(ATTACKS, ABILITIES)
 
 
 def _only_waits(fight: PoolFight, who: PoolCombatant) -> bool:
-    """An NPC behind a full front has no turn, unless it has something else to do."""
+    """Says whether an NPC loses its turn, being behind a full front with nothing else to do."""
     if who.player or FLEEING in who.marks or not must_wait(fight, who):
         return False
     return not ABILITIES.suggested_use(fight, who, _worth_of_attacking)

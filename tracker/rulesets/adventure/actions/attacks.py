@@ -28,7 +28,7 @@ class AdventureAttacks(Attacks[AdventureSheet, AdventureOptions]):
     def suggested_target(
         self, fight: AdventureFight, who: AdventureCombatant
     ) -> AdventureCombatant | None:
-        """The nearest enemy in sight, and if possible one who is neither locked nor in cover."""
+        """Returns the nearest enemy in sight, preferring one neither locked nor in cover."""
         battlefield = fight.battlefield
         enemies = in_range(fight, who, targetable_enemies(fight, who), inf)
         enemies.sort(key=lambda enemy: battlefield.distance(who, enemy))
@@ -64,7 +64,7 @@ class AdventureAttacks(Attacks[AdventureSheet, AdventureOptions]):
         return self._aim_shot(fight, shooter, command)
 
     def aim_throw(self, fight: AdventureFight, command: RuleCommand) -> Attack:
-        """The command names the target, after the thrower if that is not the turn's holder."""
+        """Aims a throw. The command names the thrower before the target, unless it has the turn."""
         if len(command.who) > 2:
             raise Refusal("Name one target.")
         if len(command.who) == 2:

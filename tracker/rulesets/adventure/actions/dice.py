@@ -6,7 +6,7 @@ from tracker.engine.rules.questions import Asking, Phrase, RollRequest
 
 
 def opposed_roll(request: RollRequest, difficulty: Modifiers) -> Asking[AttributeRoll]:
-    """An attribute roll against the GM's 2d6 + difficulty. A tie succeeds on an even die."""
+    """Rolls an attribute against the GM's 2d6 + difficulty. A tie succeeds on an even die."""
     mine = yield from request.ask()
     theirs = yield from resistance_roll(request, difficulty).ask()
     if mine.total != theirs.total:

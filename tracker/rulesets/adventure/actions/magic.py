@@ -1,4 +1,4 @@
-"""CheckResult a spell."""
+"""Casting a spell."""
 
 from tracker.engine.actions.mechanics import CheckResult
 from tracker.engine.combatants.conditions import Condition

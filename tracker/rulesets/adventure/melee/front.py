@@ -31,7 +31,7 @@ def can_be_locked(who: Combatant) -> bool:
 
 
 def has_front(fight: AdventureFight) -> bool:
-    """Whether anybody may have to wait. If not, everyone in reach of an enemy fights."""
+    """Says whether anybody may have to wait. If not, everyone in reach of an enemy fights."""
     return fight.has_guards or fight.options.frontage > 0
 
 
@@ -75,7 +75,7 @@ def _all_posts(fight: AdventureFight) -> Posts:
 
 
 class _Melees:
-    """A melee is all who are joined by a chain of enemies in reach of one another."""
+    """Groups fighters into melees: all who are joined by a chain of enemies in reach."""
 
     def __init__(self, ground: Battlefield, everyone: tuple[_Fighter, ...]) -> None:
         self._everyone = everyone
@@ -97,7 +97,7 @@ class _Melees:
         }
 
     def fighting(self, frontage: int) -> set[int]:
-        """At most so many of a side in each melee, and each with an enemy who fights too."""
+        """Picks at most `frontage` of a side in each melee, each with an enemy who fights too."""
         limit, melee_of = frontage or MAX_COMBATANTS, self._melee_numbers()
         fighting: set[int] = set()
         taken: Counter[tuple[int, str]] = Counter()

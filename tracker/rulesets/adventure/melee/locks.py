@@ -10,7 +10,7 @@ from tracker.rulesets.adventure.sheet import AdventureFight
 
 
 def targetable_enemies(fight: Fight[SheetT], who: Combatant) -> list[Combatant[SheetT]]:
-    """One on the flank has only its target for an enemy, and is ignored by all others."""
+    """Returns the enemies open to attack. A flanker has only its target, and others ignore it."""
     if who.flanking is not None:
         target = fight.combatants[who.flanking]
         return [target] if target.in_play and target.side != who.side else []
@@ -26,7 +26,7 @@ def is_locked(fight: AdventureFight, who: Combatant) -> bool:
 
 
 def lock_test(fight: AdventureFight) -> Callable[[Fight, Combatant], bool]:
-    """For asking about many, while nothing changes."""
+    """Returns a quick test of whether a combatant is locked, valid until the fight changes."""
     if not has_front(fight):
         return _is_in_reach_of_an_enemy
     fighting = front(fight)

@@ -43,7 +43,7 @@ def new_pairs(fight: AdventureFight) -> list[Event]:
 
 
 class _Pairing:
-    """The pairs as they form. Heaps of enemies keep a mass melee from taking quadratic time."""
+    """Holds the pairs as they form. Heaps of enemies keep a mass melee from quadratic time."""
 
     def __init__(self, fight: AdventureFight) -> None:
         self.new_pairs: list[Pair] = []
@@ -77,7 +77,7 @@ class _Pairing:
             self._mark_ganging_up(self._fight.combatants[gang[0]], enemy.side)
 
     def needless_pairs(self) -> dict[Pair, None]:
-        """In turn order, those whose members both keep another opponent without it."""
+        """Returns, in turn order, the pairs whose members would both keep another opponent."""
         fight = self._fight
         count = {who_id: len(opponents) for who_id, opponents in self._opponents.items()}
         candidates = [
@@ -149,7 +149,7 @@ def drop_broken_pairs(fight: AdventureFight) -> list[Event] | None:
 
 
 def end_flanking(fight: Fight) -> list[Event] | None:
-    """Flanking ends when the target is gone, or is reached and locked."""
+    """Ends a flanking move when its target is gone, or is reached and locked."""
     for who in fight.order if fight.has_flankers and not fight.decided else ():
         if who.flanking is not None:
             target = fight.combatants[who.flanking]

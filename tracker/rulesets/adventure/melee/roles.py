@@ -15,7 +15,7 @@ def worth_at_the_front(fight: AdventureFight, who: AdventureCombatant) -> float:
 
 
 def stays_back(who: AdventureCombatant, to_heal: bool = True) -> bool:
-    """Whether it is a shooter, one who can harm from afar, or a caster with little armour.
+    """Says whether the combatant shoots, can harm from afar, or is a caster with little armour.
 
     Without `to_heal`, a healing spell is no reason to stay back.
     """

@@ -17,7 +17,7 @@ _CROWDING = 0.5  # How much each friend who shoots at a target takes from its ap
 def best_shot(
     fight: AdventureFight, who: AdventureCombatant, enemies: list[AdventureCombatant]
 ) -> AdventureCombatant | None:
-    """One that it can hit and hurt, and at whom few of its friends shoot."""
+    """Picks an enemy whom the shooter can hit and hurt, and at whom few of its friends shoot."""
     shooters = Counter(
         each.last_target for each in fight.order if each.side == who.side and each.id in fight.acted
     )
@@ -40,7 +40,7 @@ def priority(enemy: AdventureCombatant) -> int:
 def metres_to_move(
     fight: AdventureFight, who: AdventureCombatant, enemy: AdventureCombatant
 ) -> int:
-    """Toward its nearest enemy, or away if negative."""
+    """Returns how far to move toward the nearest enemy. A negative number means away."""
     left = RANGES.move_left(fight, who)
     friends = friends_of(fight, who)
     fighters = fighters_among(friends)
@@ -80,7 +80,7 @@ def way_behind_the_front(
     enemy: AdventureCombatant,
     fighters: list[AdventureCombatant],
 ) -> tuple[float, bool]:
-    """The metres toward the enemy, and whether that enemy could get at it where it is."""
+    """Returns the metres forward to a place behind the front, and whether `who` is exposed now."""
     distance = fight.battlefield.distance
     gap, front_gap = distance(who, enemy), min(distance(each, enemy) for each in fighters)
     is_exposed = gap <= front_gap and gap <= REACH + derived_stats(fight, enemy).move
@@ -93,7 +93,7 @@ def _join_melee(
     enemy: AdventureCombatant,
     friends: list[AdventureCombatant],
 ) -> float:
-    """0 if no friend is in one."""
+    """Returns the metres to move to join a friend's melee, or 0 if no friend is in one."""
     battlefield = fight.battlefield
     gap = battlefield.distance(who, enemy)
     if any(battlefield.in_reach(friend, enemy) for friend in friends):
@@ -119,7 +119,7 @@ def _keep_line(
     enemy: AdventureCombatant,
     fighters: list[AdventureCombatant],
 ) -> float:
-    """No farther than the hindmost of the fighters beside it gets in this round."""
+    """Returns the metres to advance without passing where the hindmost fighter nearby will get."""
     distance = fight.battlefield.distance
     goal: float = REACH
     for friend in fighters:
@@ -139,7 +139,7 @@ def never_moves(fight: AdventureFight, who: AdventureCombatant) -> bool:
 
 
 def will_all_come(fight: AdventureFight, who: AdventureCombatant) -> bool:
-    """If its enemies will not, to wait for them could last for ever."""
+    """Says whether every enemy will advance. If not, waiting for them could last for ever."""
     return not any(
         never_moves(fight, enemy) or stays_back(enemy) for enemy in fight.enemies_of(who)
     )

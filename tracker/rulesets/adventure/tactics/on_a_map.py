@@ -18,7 +18,7 @@ def suggested_square(
     enemy: AdventureCombatant,
     in_formation: bool,
 ) -> Place:
-    """`enemy` is the nearest. Its own square means that it stays."""
+    """Returns the square to go to, or the combatant's own to stay. `enemy` is the nearest one."""
     mover = RANGES.mover(fight, who)
     fighters = formation.fighters_among(formation.friends_of(fight, who)) if in_formation else []
     stays_back = roles.stays_back(who) and any(_is_of_use(fight, ground, each) for each in fighters)
@@ -48,7 +48,7 @@ def suggested_square(
 
 
 def _is_of_use(fight: AdventureFight, ground: Paths, fighter: AdventureCombatant) -> bool:
-    """To wait behind one who cannot get past could last for ever."""
+    """Says whether to wait behind a fighter. Behind a blocked one, that could last for ever."""
     if fighter.opponents or formation.never_moves(fight, fighter):
         return True
     mover = RANGES.mover(fight, fighter)._replace(
@@ -65,7 +65,7 @@ def _should_hold_the_narrows(
     who: AdventureCombatant,
     enemy: AdventureCombatant,
 ) -> bool:
-    """The outnumbered do not step out of a door or a passage to meet those who are coming."""
+    """Says whether an outnumbered combatant should wait for the enemy in its door or passage."""
     if ground.ways_from(ground.place_of(who)) > _WAYS_FROM_A_NARROW:
         return False
     is_outnumbered = len(mover.enemies) > 1 + len(formation.friends_of(fight, who))
@@ -81,7 +81,7 @@ def _advance_with(
     enemy: AdventureCombatant,
     fighters: list[AdventureCombatant],
 ) -> Place:
-    """Until the melee begins, it keeps the pace of the fighters beside it."""
+    """Returns where to advance to, keeping the pace of nearby fighters until the melee begins."""
     at_full_speed = ground.advance(mover, mover.move_left)
     if not fighters or any(friend.opponents for friend in fighters):
         return at_full_speed.end
@@ -105,7 +105,7 @@ def _can_wait_for(
     who: AdventureCombatant,
     enemy: AdventureCombatant,
 ) -> bool:
-    """Not if the enemy is shut out, nor if it has arrived."""
+    """Says whether the enemies are still coming: the nearest is not shut out, nor here yet."""
     theirs = RANGES.mover(fight, enemy)
     has_arrived = any(ground.in_reach(enemy, each) for each in theirs.enemies)
     is_coming = not has_arrived and ground.can_get_at_an_enemy(theirs)

@@ -27,14 +27,14 @@ def routine_against(
 
 
 def next_weapon(arsenal: Arsenal, fight: GameFight, who: Fighter, target: Fighter) -> Weapon | None:
-    """The one that is due in its routine."""
+    """Returns the weapon that is due next in the attacker's routine."""
     routine = routine_against(arsenal, fight, who, target)
     made = who.spent.attacks if who.id == fight.turn else 0
     return routine[min(made, len(routine) - 1)] if routine else None
 
 
 def preferred_target(fight: GameFight, who: Fighter, enemies: list[Fighter]) -> Fighter | None:
-    """The one that it last attacked, or else the nearest of those whom fewest others attack."""
+    """Picks the last target again, or else the nearest of the enemies with fewest attackers."""
     for enemy in enemies:
         if enemy.id == who.last_target:
             return enemy

@@ -32,7 +32,7 @@ class Arsenal:
         return who.player and self.lists_none(who)
 
     def lists_none(self, who: Fighter) -> bool:
-        """Whether it has no attacks in a game where each combatant lists its own."""
+        """Says whether the combatant has no attacks, in a game where each lists its own."""
         return self._game_lists_attacks and not who.sheet.attacks
 
     def routines(self, who: Fighter) -> Routines:

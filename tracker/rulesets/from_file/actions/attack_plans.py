@@ -32,7 +32,7 @@ _PLAIN_DICE = re.compile(r"([0-9]+)(d(?:[0-9]+|%))")
 
 
 class AttackPlans:
-    """Each is worked out when first asked for, so that one that fails holds up no other."""
+    """Works out each of an attack's rolls on first use, so that a failing one blocks no other."""
 
     def __init__(
         self,
@@ -75,7 +75,7 @@ class AttackPlans:
 
     @cached_property
     def circumstances(self) -> list[Modifier]:
-        """Cover and the GM's bonus, which a total that a player calls out lacks."""
+        """Returns cover and the GM's bonus, which are missing from a player's called total."""
         changes = dict(self.attack.circumstances)
         amounts = [(COVER, -self.rule.cover * changes.get(COVER, 0)), ("GM", changes.get("GM", 0))]
         return in_favour(self.rule.hits, [each for each in amounts if each[1]])
@@ -100,7 +100,7 @@ class AttackPlans:
 
     @cached_property
     def stopped(self) -> list[Modifier]:
-        """What the target's conditions take off the damage."""
+        """Returns what the target's conditions take off the damage."""
         return condition_modifiers(self._target, "protection", -1)
 
     @cached_property
@@ -117,7 +117,7 @@ class AttackPlans:
 
     @cached_property
     def critical_damage(self) -> list[tuple[RollPlan, str]]:
-        """Damage that is simply doubled is rolled as usual."""
+        """Plans a critical hit's damage. Damage that is simply doubled is rolled as usual."""
         how = self.rule.critical_damage
         formula = self.rule.damage if how in (DOUBLE, DOUBLE_DICE) else how
         return self._by_type(formula, 2 if how == DOUBLE_DICE else 1)
@@ -127,7 +127,7 @@ class AttackPlans:
         return max(0, sum(plan.typical for plan, _ in self.damage))
 
     def _by_type(self, formula: str, dice_times: int) -> list[tuple[RollPlan, str]]:
-        """The game's formula covers the first type of damage. Any others are simply added."""
+        """Plans the damage by type. The game's formula covers the first, and others are added."""
         (_, kind), *others = self.weapon.parts
         added = [
             (self._calculator.plan(dice, self._who, dice_times=dice_times), each)

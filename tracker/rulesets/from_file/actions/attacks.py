@@ -74,7 +74,7 @@ class GameAttacks(Attacks[GameSheet, Options]):
         return aiming.attack_with(one, other, routine[0])
 
     def first_dice(self, fight: GameFight, attack: Attack) -> str:
-        """Those that may be typed as soon as the attack is suggested."""
+        """Returns the dice that may be typed as soon as the attack is suggested."""
         if self.arsenal.calls_totals(fight.combatants[attack.attacker]):
             return TOTAL
         plans = self._mechanics.plans(fight, attack)
@@ -85,7 +85,7 @@ class GameAttacks(Attacks[GameSheet, Options]):
         return self._mechanics.plans(fight, attack).typical_damage
 
     def drop_if_invalid(self, fight: GameFight) -> list[Event] | None:
-        """Also gives the attack another weapon if a ruling has taken its own away."""
+        """Drops an invalid attack, or gives it another weapon if a ruling took its own away."""
         if (events := super().drop_if_invalid(fight)) or not (attack := fight.attack):
             return events
         who, target = fight.combatants[attack.attacker], fight.combatants[attack.defender]

@@ -136,7 +136,7 @@ class GameMechanics(Mechanics[GameSheet, Options]):
     def after_defences(
         self, who: Fighter, parts: TypedAmounts, is_magical: bool
     ) -> tuple[int, str]:
-        """Lessens each type on its own."""
+        """Applies immunity, resistance and vulnerability to each type of damage on its own."""
         sheet = who.sheet
         if not self.heeds_types(who):
             return sum([amount for amount, _ in parts]), ""

@@ -26,7 +26,7 @@ class Cache:
     # By the attack, and whether it is within reach: its `AttackPlans`, and the target's cache.
     attack_plans: dict[tuple[Attack, bool], Any] = field(default_factory=dict)
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return Cache, ()  # The forecast's process fills its own.
 
 
@@ -48,7 +48,7 @@ class Calculator:
         self._life_names = ("life", keyword(game.life))
 
     def stat(self, who: Profile[GameSheet], name: str) -> Node:
-        """With its conditions. It is a number unless it has dice."""
+        """Returns a stat with conditions applied. It is a number unless the stat has dice."""
         cache = cache_of(who).stats
         if name not in cache:
             if name in self._life_names or name == "max_life":
@@ -68,14 +68,10 @@ class Calculator:
         return plan_roll(formula, self._filled_in(formula, who, target, given), dice_times)
 
     def number(
-        self,
-        text: str,
-        who: Profile[GameSheet],
-        target: Fighter | None = None,
-        given: Mapping[str, Node] = NO_NAMES,
+        self, text: str, who: Profile[GameSheet], given: Mapping[str, Node] = NO_NAMES
     ) -> int:
-        """Of a formula that has no dice."""
-        return self.plan(text, who, target, given).total([])
+        """Returns the value of a formula that has no dice."""
+        return self.plan(text, who, given=given).total([])
 
     def value(self, text: str, who: Profile[GameSheet]) -> Node:
         formula = parse_formula(text)

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 from graphlib import CycleError, TopologicalSorter
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
 
 from tracker.dice.evaluation import MAX_PARTS, MAX_SEPARATE_ROLLS, TooManyRolls, plan_roll
 from tracker.dice.formulas import Dice, Name, is_name, nodes_of, parse_formula
@@ -38,7 +39,7 @@ _TAKEN = {
 _TAKEN -= {"initiative", "sheet", "entered_as"}
 _TAKEN |= {"test", "save", "stat", "difficulty", "distance", "target", "attack", "helpless"}
 _OF_ANYBODY = ("life", "max_life")
-_MODELS: dict[str, Any] = {
+_MODELS: dict[str, type[BaseModel]] = {
     "initiative": models.InitiativeRule,
     "attack": models.AttackRule,
     "save": models.SaveRule,
@@ -54,7 +55,7 @@ class _Use(NamedTuple):
     may_roll: bool = True
 
 
-def checked_definition(document: dict[str, Any]) -> Definition:
+def checked_definition(document: dict[str, object]) -> Definition:
     try:
         game = Definition.model_validate(document)
     except ValidationError as invalid:
@@ -67,7 +68,7 @@ def checked_definition(document: dict[str, Any]) -> Definition:
     return game
 
 
-def _in_words(error: Any) -> tuple[Location, str]:
+def _in_words(error: ErrorDetails) -> tuple[Location, str]:
     where = tuple(str(part) for part in error["loc"] if part not in ("effects", "[key]"))
     if error["type"] == "extra_forbidden":
         model = _MODELS[where[0]] if len(where) > 1 else Definition
@@ -102,7 +103,7 @@ def _name_errors(game: Definition) -> Iterator[tuple[Location, str]]:
 
 
 def _reads_other_stats(game: Definition, name: str) -> bool:
-    """Text such as `half-orc` parses as a formula too, but names no stat."""
+    """Says whether a default is a formula of stats. Text such as `half-orc` names none."""
     try:
         names = parse_formula(str(game.stats[name])).names
     except Refusal:

@@ -113,7 +113,7 @@ class DyingRule(StrictModel):
 
 
 class ConditionRule(StrictModel):
-    """In the file, its effects stand beside its other fields."""
+    """Defines a condition. In the file, its effects stand beside its other fields."""
 
     effects: dict[str, Annotated[int, int_between(-99, 99)]] = {}
     helpless: Flag = False
@@ -151,7 +151,7 @@ class Definition(StrictModel):
     temporary_life: Flag = False
     extra_actions: _Keyword | None = None
 
-    stats: dict[_Keyword, Any] = _Names
+    stats: dict[_Keyword, object] = _Names
     derived: dict[_Keyword, FormulaText] = _Names
     spellings: dict[_Keyword, Words] = _Names
     attack: AttackRule | None = None
@@ -162,14 +162,14 @@ class Definition(StrictModel):
 
     @property
     def lists_attacks(self) -> bool:
-        """Each combatant has its own, which the formulas read as `attack.bonus` and the like."""
+        """Says whether combatants list their own attacks, which formulas read as `attack.…`."""
         formulas = [self.attack.roll, self.attack.damage] if self.attack else []
         names = [name for text in formulas if text for name in parse_formula(text).names]
         return any(name.startswith("attack.") for name in names)
 
     @property
     def number_names(self) -> list[str]:
-        """The stats and derived values that a formula may use."""
+        """Returns the names of the stats and derived values that a formula may use."""
         return [name for name, value in self.stats.items() if stat_kind(value) != "text"] + [
             *self.derived
         ]
@@ -200,7 +200,7 @@ def is_roll_under(hits: Comparison) -> bool:
 
 
 def worst_success(hits: Comparison, against: int) -> int:
-    """The worst total that still succeeds."""
+    """Returns the worst total that still succeeds."""
     return against + {"above": 1, "below": -1}.get(hits, 0)
 
 
@@ -209,5 +209,5 @@ def is_as_good_as(hits: Comparison, total: int, mark: int) -> bool:
 
 
 def in_favour(hits: Comparison, modifiers: list[Modifier]) -> list[Modifier]:
-    """Where low rolls are good, what helps is taken off the roll."""
+    """Signs modifiers for the game: where low rolls are good, what helps is taken off the roll."""
     return [(name, -amount) for name, amount in modifiers] if is_roll_under(hits) else modifiers

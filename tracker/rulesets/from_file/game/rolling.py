@@ -19,12 +19,12 @@ class FormulaResult(NamedTuple):
 
     @property
     def natural(self) -> int | None:
-        """What the dice showed."""
+        """Returns what the first roll's dice showed, before any modifier."""
         return self.rolls[0].shown.total if self.rolls and self.rolls[0].dice else None
 
     @property
     def shown_rolls(self) -> tuple[RollResult, ...]:
-        """For where the log has no place for the working: the last roll ends in the total."""
+        """Returns the rolls with the last ending in the total, for a log line with no working."""
         if not self.rolls or (len(self.rolls) == 1 and self.rolls[0].total == self.total):
             return self.rolls
         *earlier, last = self.rolls
@@ -36,7 +36,7 @@ class FormulaResult(NamedTuple):
 
 
 def roll_plan(plan: RollPlan, request: RollRequest, *extra: Modifier) -> Asking[FormulaResult]:
-    """`request` says who rolls and why. Its dice and modifiers are filled in from the plan."""
+    """Rolls a plan. `request` says who rolls and why, and gets the plan's dice and modifiers."""
     added = sum([amount for _, amount in extra])
     if plan.tree is None and plan.dice:
         plan = plan._replace(bonus=plan.bonus + added) if added else plan
@@ -67,7 +67,7 @@ def roll_plan(plan: RollPlan, request: RollRequest, *extra: Modifier) -> Asking[
 
 @lru_cache(maxsize=4096)
 def _labelled(modifiers: tuple[Modifier, ...]) -> tuple[Modifier, ...]:
-    """`target.soak_bonus` is `soak bonus` in the log."""
+    """Names modifiers for the log: `target.soak_bonus` becomes `soak bonus`."""
     return tuple(
         (re.sub(r"\b(?:target|attack)\.", "", name).replace("_", " "), amount)
         for name, amount in modifiers

@@ -29,7 +29,7 @@ _FROM_NONMAGICAL = re.compile(r"non-?magic")
 
 
 class GameSheet(Sheet):
-    rebuild: ClassVar[Callable[[dict[str, Any]], "GameSheet"]]  # A pickle cannot name the class.
+    rebuild: ClassVar[Callable[[dict[str, object]], "GameSheet"]]  # A pickle cannot name the class.
     only_for_one_fight: ClassVar[tuple[str, ...]] = ()  # Written fields that no party keeps.
 
     attacks: tuple[Weapon, ...] = ()
@@ -45,7 +45,7 @@ class GameSheet(Sheet):
     extra_round: int = 0  # The round to which the next belongs.
     extra_spent: int = 0
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return type(self).rebuild, (dict(self),)
 
     @property
@@ -76,7 +76,7 @@ GameFight = Fight[GameSheet, Options]
 
 
 def fields_in_use(game: Definition) -> set[str]:
-    """Of the fields that any such sheet has, those that an entry of this game may give."""
+    """Returns the fields of `GameSheet` that an entry of this game may give."""
     fields = {"initiative", *(DEFENCES if game.damage_types else ())}
     fields |= {"attacks"} if game.lists_attacks else set()
     fields |= {"saves_made", "saves_failed"} if game.dying else set()
@@ -84,9 +84,9 @@ def fields_in_use(game: Definition) -> set[str]:
 
 
 def sheet_class(
-    game: Definition, rebuild: Callable[[dict[str, Any]], GameSheet]
+    game: Definition, rebuild: Callable[[dict[str, object]], GameSheet]
 ) -> type[GameSheet]:
-    fields: dict[str, Any] = {}
+    fields: dict[str, Any] = {}  # `create_model` takes its own options as keywords too.
     for name in game.stats:
         required = Field(title=stat_label(name))
         optional = Field(default_as_read(game, name), title=stat_label(name))
@@ -120,8 +120,8 @@ def stat_label(name: str) -> str:
     return name.upper() if len(name) <= 3 else name.replace("_", " ").capitalize()
 
 
-def default_as_read(game: Definition, name: str) -> Any:
-    """As if an entry gave it, since a save's sheets are read in that way."""
+def default_as_read(game: Definition, name: str) -> object:
+    """Reads a stat's default as if an entry gave it, since a save's sheets are read that way."""
     if not isinstance(default := game.stats[name], str):
         return default
     return TypeAdapter(_stat_type(game, name)).validate_python(default)
@@ -162,7 +162,7 @@ def _read_attacks(value: object, game: Definition) -> tuple[Weapon, ...]:
 
 
 def _read_types(value: object, known: tuple[str, ...]) -> tuple[str, ...]:
-    """As stat blocks give them: `fire; piercing and slashing from nonmagical attacks`."""
+    """Reads types as in a stat block: `fire; piercing and slashing from nonmagical attacks`."""
     groups = value if isinstance(value, list | tuple) else str(value or "").split(";")
     found: list[str] = []
     for group in (fold(str(each)) for each in groups):

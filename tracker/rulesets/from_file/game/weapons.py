@@ -1,7 +1,7 @@
 """The `attacks` that a combatant lists, as tables or in words."""
 
 import re
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, NamedTuple
 
 from pydantic import BeforeValidator
 
@@ -63,7 +63,7 @@ class Weapon(StrictModel):
 
     @property
     def parts(self) -> tuple[TypedPart, ...]:
-        """Its damage, by type."""
+        """Splits the weapon's damage by type."""
         return split_by_type(self.damage, self.type)
 
     def in_words(self) -> str:
@@ -110,8 +110,8 @@ def _read_weapon(item: object, damage_types: tuple[str, ...], unit: Unit) -> Wea
     return weapon
 
 
-def _from_words(text: str) -> dict[str, Any]:
-    text, fields = clean_text(text)[:300], dict[str, Any]()
+def _from_words(text: str) -> dict[str, object]:
+    text, fields = clean_text(text)[:300], dict[str, object]()
     for option in _OPTION.finditer(text):
         field = option["field"] or option["flag"] or "count"
         fields[field.lower()] = option["count"] or option["value"] or True
@@ -121,7 +121,7 @@ def _from_words(text: str) -> dict[str, Any]:
 
 
 class Routines(NamedTuple):
-    """A turn is spent on one of the two. An attack stands in it as often as it is made."""
+    """Holds a turn's attacks, close or far. Each is listed as often as it is made."""
 
     close: tuple[Weapon, ...]
     far: tuple[Weapon, ...]
