@@ -44,7 +44,7 @@ class Happening(NamedTuple):
 
     @property
     def waits(self) -> bool:
-        """Whether its triggers wait for a gap between turns, and lapse when a turn begins."""
+        """Says whether its triggers wait for a gap between turns, and lapse as a turn begins."""
         return self.when in ("before the first turn", "between turns")
 
 
@@ -70,7 +70,7 @@ class RollKey(NamedTuple):
     dice: str
 
     def covers(self, asked: "RollKey") -> bool:
-        """A key that is worked out from an event may involve more than its question did."""
+        """Says whether this key fits the roll asked for. A key from an event may involve more."""
         is_alike = self._replace(involved=asked.involved) == asked
         return is_alike and set(asked.involved) <= set(self.involved)
 

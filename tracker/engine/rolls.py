@@ -15,7 +15,7 @@ class Modifiers(NamedTuple):
     @staticmethod
     @lru_cache(maxsize=4096)
     def of(*candidates: Modifier) -> "Modifiers":
-        """Leaves out those that are 0."""
+        """Adds up the modifiers, leaving out those that are 0."""
         named = tuple([(name, amount) for name, amount in candidates if amount])
         return Modifiers(named, sum([amount for _, amount in named]))
 

@@ -51,7 +51,7 @@ class RangeRules(Generic[SheetT, OptionsT]):
         return next(band for band in self.bands if length <= band.up_to)
 
     def shot_difficulty(self, fight: Fight[SheetT, OptionsT], shot: Attack) -> tuple[Modifier, ...]:
-        """The band's difficulty first, then whatever raises it."""
+        """Returns the parts of a shot's difficulty: the band's first, then whatever raises it."""
         return ()
 
     def __init__(self, budget: TurnBudget[SheetT, OptionsT]) -> None:
@@ -64,7 +64,7 @@ class RangeRules(Generic[SheetT, OptionsT]):
     def enemy_met(
         self, fight: Fight[SheetT, OptionsT], who: Combatant[SheetT], move: Move
     ) -> int | None:
-        """With whom it would be paired if nobody else moved. At a full front, nobody."""
+        """Returns the enemy with whom the move would pair `who`, or None, as at a full front."""
         return None
 
     def plan_move(
@@ -74,7 +74,7 @@ class RangeRules(Generic[SheetT, OptionsT]):
 
 
 class Ruleset(ABC, Generic[SheetT, OptionsT]):
-    """It never changes, and can be pickled for the forecast."""
+    """One game's rules. A ruleset never changes, and can be pickled for the forecast."""
 
     name: str
     summary: str
@@ -110,7 +110,7 @@ class Ruleset(ABC, Generic[SheetT, OptionsT]):
 
     @abstractmethod
     def initiative_key(self, who: Profile[SheetT]) -> tuple[int, ...]:
-        """Sorts the turn order, lowest first. Ties go to the order entered."""
+        """Returns the key of the turn order, lowest first. Ties go to the order entered."""
 
     def takes_turns(self, who: Combatant[SheetT]) -> bool:
         return who.in_play
@@ -129,22 +129,22 @@ class Ruleset(ABC, Generic[SheetT, OptionsT]):
 
     @abstractmethod
     def card_facts(self, fight: Fight[SheetT, OptionsT], who: Combatant[SheetT]) -> list[str]:
-        """The most important first."""
+        """Returns the facts that the combatant's card shows, the most important first."""
 
     @abstractmethod
     def after_ruling(self, fight: Fight[SheetT, OptionsT], ruling: list[Event]) -> list[Event]:
-        """What follows at once from a command of the GM's, such as a decided fight reopening."""
+        """Returns what follows at once from a GM's command, such as a decided fight reopening."""
 
     def card_flags(self, fight: Fight[SheetT, OptionsT], who: Combatant[SheetT]) -> list[str]:
-        """What a card shows beside its conditions."""
+        """Returns the words that a card shows beside its conditions."""
         return []
 
     def describe_effects(self, effects: Mapping[str, int]) -> list[str]:
-        """Those of a condition, for the log and the sheet."""
+        """Words a condition's effects for the log and the sheet."""
         return [f"{effect} {signed(amount)}" for effect, amount in effects.items()]
 
     def stats_as_json(self, who: Combatant[SheetT]) -> dict[str, object]:
-        """Further fields for `show --json`."""
+        """Returns the game's own fields for `show --json`."""
         return {}
 
     def why_no_forecast(self, fight: Fight[SheetT, OptionsT]) -> str | None:
@@ -154,17 +154,17 @@ class Ruleset(ABC, Generic[SheetT, OptionsT]):
         return self.ranges if fight.battlefield.has_distances else None
 
     def facing(self, fight: Fight[SheetT, OptionsT]) -> list[Pair]:
-        """Who fights whom."""
+        """Returns the pairs of combatants who fight each other."""
         return list(fight.pairs)
 
     def describe(self, fight: Fight[SheetT, OptionsT], command: RuleCommand) -> Phrase:
-        """What a command would do on this turn, for the prompt."""
+        """Says what a command would do on this turn, for the prompt."""
         if command.name == "use":
             return self.abilities.describe_use(command)
         return (f"{command.name} ", command.who[-1]) if command.who else (command.name,)
 
     def outlasts_the_fight(self, condition: Condition) -> bool:
-        """By default, one with no end set that is not among the game's own, such as `prone`."""
+        """Says whether a condition is kept. By default it must be untimed, and not built in."""
         return condition.rounds is None and condition.name not in self.conditions
 
     def fill_caches(self, fight: Fight[SheetT, OptionsT]) -> None:
@@ -172,7 +172,7 @@ class Ruleset(ABC, Generic[SheetT, OptionsT]):
         self.turns.triggers.index(fight)
 
     def open_ground(self, distance: int) -> Battlefield:
-        """The battlefield of a fight with no map."""
+        """Returns the battlefield for a fight with no map."""
         return NoDistances(distance, self.unit)
 
     def new_battlefield(self, distance: int, terrain: Terrain | None) -> Battlefield:
@@ -183,11 +183,11 @@ class Ruleset(ABC, Generic[SheetT, OptionsT]):
         )
 
     def recommended_options(self) -> OptionsT:
-        """For a new encounter. A file's defaults are those of the first release."""
+        """Returns a new encounter's house rules. A file's defaults stay the first release's."""
         return self.options()
 
     def new_character_dice(self) -> Mapping[str, str]:
-        """For a game in which characters are rolled up: the dice for each field."""
+        """Returns the dice for each field, in a game where characters are rolled up."""
         return {}
 
     def find_command(self, name: str) -> RuleCommandSpec[Fight[SheetT, OptionsT]] | None:

@@ -39,7 +39,7 @@ OptionsT_co = TypeVar("OptionsT_co", bound=Options, default=Options, covariant=T
 
 @dataclass(slots=True)
 class Fight(Generic[SheetT_co, OptionsT_co]):
-    """Inside a ruleset it is typed with that ruleset's sheet and house rules."""
+    """The state of one fight. Inside a ruleset it is typed with that game's sheet and options."""
 
     name: str
     rules: str
@@ -105,23 +105,23 @@ class Fight(Generic[SheetT_co, OptionsT_co]):
 
     @property
     def depth(self) -> int:
-        """How many steps are stacked on the game's own: pending commands, and triggers."""
+        """Counts the steps that are stacked on the game's own: pending commands, and triggers."""
         is_triggered = self.happenings and any(not each.waits for each in self.happenings)
         return len(self.pending_commands) + bool(is_triggered)
 
     def has_cover(self, shooter: Profile, target: Profile) -> bool:
-        """Whether cover hinders the shot, under the house rules."""
+        """Says whether cover hinders the shot, under the house rules."""
         return self.battlefield.has_cover(shooter, target, self.options.is_own_cover_free)
 
     def present(self) -> list[Combatant[SheetT_co]]:
-        """In turn order, without the removed."""
+        """Returns the combatants who have not been removed, in turn order."""
         return [who for who in self.order if not who.removed]
 
     def sides(self) -> list[str]:
         return list(dict.fromkeys(who.side for who in self.combatants.values() if not who.removed))
 
     def enemies_of(self, who: Combatant) -> list[Combatant[SheetT_co]]:
-        """Those of other sides who are in play."""
+        """Returns the combatants of other sides who are in play."""
         side = who.side
         return [other for other in self.order if other.in_play and other.side != side]
 

@@ -1,4 +1,4 @@
-"""Using an ability. It is the GM's short way of writing an action, and compiles to one."""
+"""Using abilities. An ability is the GM's short way of writing an action, and compiles to one."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -58,7 +58,7 @@ class Abilities(Generic[SheetT, OptionsT]):
         return known[1]
 
     def _compile(self, ability: Ability) -> Action:
-        """Its dice come in this order: casting, damage, healing, and then each target's save."""
+        """Builds the action, which rolls for casting, damage, healing and saves, in that order."""
         damage, healing = _amount("damage", ability.damage), _amount("healing", ability.heal)
         in_full: Effects = ()
         if_saved: Effects = ()
@@ -107,17 +107,17 @@ class Abilities(Generic[SheetT, OptionsT]):
         ability: Ability,
         aimed_at: Combatant[SheetT],
     ) -> tuple[int, ...]:
-        """Returns the ids of its targets, if it is aimed at this one."""
+        """Returns the ids of those whom the ability catches when it is aimed at `aimed_at`."""
         return tuple(who.id for who in self.targeting(fight, user, ability).caught(aimed_at))
 
     def priority(
         self, fight: Fight[SheetT, OptionsT], user: Combatant[SheetT], enemy: Combatant[SheetT]
     ) -> float:
-        """Returns how much sooner than others it would take this enemy for a target."""
+        """Returns how strongly the user prefers this enemy as a target. The usual weight is 1."""
         return 1
 
     def fights_this_turn(self, fight: Fight[SheetT, OptionsT], who: Combatant[SheetT]) -> bool:
-        """Whether it could attack an enemy in its next turn, moving first if need be."""
+        """Says whether `who` could attack an enemy in its next turn, moving first if need be."""
         return True
 
     def first_dice(self, user: Combatant[SheetT], ability: Ability) -> str:
@@ -137,7 +137,7 @@ class Abilities(Generic[SheetT, OptionsT]):
     def warnings(
         self, fight: Fight[SheetT, OptionsT], user: Combatant[SheetT], ability: Ability
     ) -> list[str]:
-        """Returns what the book would not allow, though the GM may."""
+        """Returns a warning if the rules would not allow this use. The GM may go ahead anyway."""
         if user.helpless:
             return [f"{user.name} is helpless."]
         if ability.quick or fight.decided:
@@ -153,7 +153,7 @@ class Abilities(Generic[SheetT, OptionsT]):
         worth_of_attacking: Callable[[Fight[SheetT, OptionsT], Combatant[SheetT]], float],
         after_moving: bool = False,
     ) -> RuleCommand | None:
-        """Returns any quick one that is worth using, or else the best, if it beats attacking."""
+        """Suggests a quick ability worth using, or else the best one if it beats attacking."""
         if (who.player and not fight.is_forecast) or who.helpless:
             return None
         has_begun_turn = who.id == fight.turn and (
@@ -197,7 +197,7 @@ class Abilities(Generic[SheetT, OptionsT]):
         return f"use {command.words[0]} on ", tuple(targets)
 
     def use(self, fight: Fight[SheetT, OptionsT], command: RuleCommand) -> Asking[list[Event]]:
-        """Uses the ability that the command's word names. Its ids are the user's, then targets'."""
+        """Uses the ability that the command names. The first id is the user, the rest targets."""
         user, *named = named_in(fight, command)
         if not (ability := user.find_ability(command.words[0])):
             raise Refusal(f"{user.name} has no {command.words[0]}.")

@@ -75,7 +75,7 @@ class Targeting(Generic[SheetT]):
             self._harm = Damage(0, armour=ability.armour)
 
     def possible_targets(self) -> list[Combatant[SheetT]]:
-        """Returns those in range at whom it could be aimed, the suggested one first."""
+        """Returns the combatants at whom the ability can be aimed, the suggested one first."""
         user, ability = self._user, self._ability
         ranked = [who for _, who in self._ranked()]
         # Unless told otherwise, whoever is hurt drinks its own potion.
@@ -86,7 +86,7 @@ class Targeting(Generic[SheetT]):
         return ranked
 
     def best_use(self) -> tuple[float, list[Combatant[SheetT]]]:
-        """Returns the worth of its best use, and the targets of that use."""
+        """Returns the worth of the ability's best use, and the targets of that use."""
         ranked = self._ranked()
         return (ranked[0][0], self.caught(ranked[0][1])) if ranked else (0, [])
 

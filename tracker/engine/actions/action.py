@@ -49,7 +49,7 @@ class EachTarget(NamedTuple):
 
 
 class SharedRoll(NamedTuple):
-    """As an effect, the user rolls it once for all. As an amount, it is what that roll came to."""
+    """A roll that the user makes once for all targets. As an amount, it stands for its total."""
 
     purpose: str
     dice: str
@@ -93,7 +93,7 @@ class Remind(NamedTuple):
 
 
 class Order(NamedTuple):
-    """One of the GM's commands, given for all the targets."""
+    """An effect that runs one of the GM's commands on all the targets."""
 
     verb: str
     rule: Callable[[Fight, RuleCommand], Step]

@@ -24,7 +24,7 @@ EXCHANGE_OVER = "exchange over"  # From either, after a melee.
 
 
 class Attacks(ABC, Generic[SheetT, OptionsT]):
-    """On a turn, an attack's test and its hit are steps of their own, for the GM to overrule."""
+    """Plays attacks. On a turn, the test and the hit are two steps that the GM can overrule."""
 
     switches: tuple[str, ...] = ()  # Words for `attack` that one key each turns on and off.
 
@@ -35,7 +35,7 @@ class Attacks(ABC, Generic[SheetT, OptionsT]):
         self._test_phase, self._damage_phase = test_phase, damage_phase
 
     def weapon_names(self, who: Combatant[SheetT]) -> list[str]:
-        """Returns the names among which `attack` may choose."""
+        """Returns the names of the weapons among which `attack` may choose."""
         return []
 
     @abstractmethod

@@ -50,7 +50,7 @@ from tracker.text import signed
 
 
 class Scope(NamedTuple):
-    """What an effect may read. Inside `EachTarget` and a blow, it has one target."""
+    """What an effect may read. Inside `EachTarget` or a blow, a scope has exactly one target."""
 
     mechanics: Mechanics
     fight: Fight
@@ -62,7 +62,7 @@ class Scope(NamedTuple):
 
     @property
     def actor(self) -> Combatant:
-        """The user, for an effect that makes no sense without one."""
+        """Returns the user, for an effect that makes no sense without one."""
         assert self.user
         return self.user
 
@@ -175,7 +175,7 @@ def roll_amount(scope: Scope, amount: SharedRoll | OwnRoll) -> Asking[RolledAmou
 
 
 def damage_rolls(scope: Scope, damage: Damage) -> DamageRolls:
-    """Returns what is to be rolled for this one target. Only a weapon may be other than magical."""
+    """Returns the damage to roll for one target. All damage but a weapon's is magical."""
     if damage.amount is None:
         assert scope.hit
         return scope.mechanics.attack_damage(scope.fight, *scope.hit)

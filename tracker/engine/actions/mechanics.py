@@ -49,7 +49,7 @@ class DamageRolls(NamedTuple):
 
 
 class Mechanics(ABC, Generic[SheetT, OptionsT]):
-    """The methods that ask for dice yield no events, since the odds run them again and again."""
+    """A game's rolls and damage. A method that rolls yields no events, as the odds rerun it."""
 
     attributes: tuple[str, ...] = ()  # Those that a save or a test may roll.
     has_difficulty = True  # Whether a save reads the ability's `difficulty`.
@@ -84,21 +84,21 @@ class Mechanics(ABC, Generic[SheetT, OptionsT]):
         raise Refusal("These rules have no casting roll.")
 
     def protection(self, fight: Fight[SheetT, OptionsT], who: Combatant[SheetT]) -> Modifiers:
-        """Returns what its armour adds to the damage that it takes, which is negative."""
+        """Returns the negative modifiers that the combatant's armour applies to damage."""
         return NO_MODIFIERS
 
     def least_damage(self, fight: Fight[SheetT, OptionsT]) -> int:
-        """Returns what gets through any armour."""
+        """Returns the least damage that gets through any armour."""
         return 0
 
     def after_defences(
         self, who: Combatant[SheetT], parts: TypedAmounts, is_magical: bool
     ) -> tuple[int, str]:
-        """Returns the damage that its resistances leave and, if they have changed it, how."""
+        """Returns the damage left after resistances, and the working if they have changed it."""
         return sum(map(itemgetter(0), parts)), ""
 
     def life_to_lose(self, who: Combatant[SheetT]) -> int:
-        """Returns the damage that drops it."""
+        """Returns how much damage it takes to drop the combatant."""
         return who.life
 
     def wound(

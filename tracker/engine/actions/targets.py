@@ -9,7 +9,7 @@ from tracker.engine.state import Fight
 
 
 def is_in_range(fight: Fight, user: Combatant, target: Combatant, length: float | None) -> bool:
-    """Whether the user sees the target within that length. None stands for its reach."""
+    """Says whether the user sees the target within `length`, or within reach if that is None."""
     ground = fight.battlefield
     is_near = (
         ground.in_reach(user, target) if length is None else ground.distance(user, target) <= length

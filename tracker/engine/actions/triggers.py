@@ -60,7 +60,7 @@ _FOUND_IN: dict[When, tuple[type, ...]] = {
 
 
 class _Index:
-    """Everybody's triggers. It never changes, so a fight's copies share it."""
+    """Everybody's triggers. An index never changes, so a fight's copies share it."""
 
     def __init__(self, by_owner: dict[int, list[Trigger]]) -> None:
         self.by_owner = by_owner
@@ -113,7 +113,7 @@ class Triggers:
         return [Happened(each._replace(chain=chain, pending=pending)) for each in heard]
 
     def urgent_step(self, fight: Fight) -> Step | None:
-        """Returns what the oldest happening calls for, unless a later command is pending."""
+        """Returns the next step for the oldest urgent happening, unless a later command waits."""
         for happening in fight.happenings:
             if not happening.waits:
                 if happening.pending < len(fight.pending_commands):

@@ -32,7 +32,7 @@ from tracker.errors import Refusal
 
 @dataclass(frozen=True)
 class MapBattlefield:
-    """Those on the field hold their squares. The fallen can be stepped over and on."""
+    """A map on which each combatant holds a square. The fallen can be stepped over and on."""
 
     terrain: Terrain
     sides_apart: int  # On foot, for those who have no square of their own.
@@ -150,12 +150,12 @@ class MapBattlefield:
         return routes.route_to_enemy(self._walker(mover), _places(mover.enemies)).arrives
 
     def move_toward(self, mover: Mover, goal: Place) -> Move:
-        """As far as it gets in this turn."""
+        """Returns a move that gets as near to the goal as this turn allows."""
         walker = self._walker(mover)
         return self._along(mover, walker, self._route(walker, goal).path)
 
     def way_to(self, mover: Mover, goal: Place) -> tuple[Path, float]:
-        """The whole of it, however many turns it takes, and its length."""
+        """Returns the whole path to the goal, however many turns it takes, and its length."""
         walker = self._walker(mover)
         path = self._route(walker, goal).path
         return path, self.unit.from_map(sum(step_costs(self.terrain, walker.start, path)))
@@ -181,7 +181,7 @@ class MapBattlefield:
         facing: Sequence[Combatant],
         taken: Collection[Place],
     ) -> Place:
-        """Of those to which it could walk, the one that comes nearest to that distance."""
+        """Returns the free square, of those `who` could walk to, that best fits the distance."""
         terrain, wanted = self.terrain, self.unit.to_map(length)
         nearest = sorted(enemies, key=lambda enemy: self.distance(who, enemy))[:12]
         beside = places_beside(terrain, _places(enemies))
@@ -238,7 +238,7 @@ class MapBattlefield:
         return Move(walker.start, end, self.unit.from_map(cost), stopped_by, path[:-1], doors)
 
     def _move_to(self, mover: Mover, goal: Place) -> Move:
-        """It may stop short, beside an enemy who is on that square or bars the way."""
+        """Plans a move to the goal, or refuses. It may stop short beside an enemy in the way."""
         who, walker, square = mover.who, self._walker(mover), square_name(goal)
         route = self._route(walker, goal)
         move = self._along(mover, walker, route.path)

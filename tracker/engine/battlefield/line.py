@@ -29,7 +29,7 @@ class LineBattlefield(OpenGround):
         return _places_within(place, self.reach)
 
     def heading(self, who: Profile, enemies: Sequence[Combatant]) -> int:
-        """The way toward the nearest enemy: 1 is right, and -1 is left."""
+        """Returns the direction of the nearest enemy: 1 is right, and -1 is left."""
         enemy = self.nearest(who, enemies)
         if enemy and enemy.position != who.position:
             return 1 if enemy.position > who.position else -1

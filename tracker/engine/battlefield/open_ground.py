@@ -65,7 +65,7 @@ _EVERYWHERE: Place = 0
 
 @dataclass(frozen=True)
 class NoDistances(OpenGround):
-    """Starting places are kept only because `show --json` reports them."""
+    """Ground where everyone is in reach. It keeps starting places only for `show --json`."""
 
     has_distances = False
 

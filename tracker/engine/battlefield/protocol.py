@@ -37,13 +37,13 @@ class Move(NamedTuple):
 
 
 class Burst(NamedTuple):
-    """A shape: everything in sight within so far of where it is aimed."""
+    """An area that covers everything in sight within `radius` of where it is aimed."""
 
     radius: int
 
 
 class Battlefield(Protocol):
-    """Immutable, so that copies of a fight can share one."""
+    """The ground of a fight. It is immutable, so that copies of the fight can share it."""
 
     def __hash__(self) -> int: ...
 
@@ -55,37 +55,37 @@ class Battlefield(Protocol):
 
     @property
     def paths(self) -> "Paths | None":
-        """The same ground, if it has squares and so a choice of ways."""
+        """Returns this battlefield if it has squares, and so a choice of ways, or else None."""
 
     def read_place(self, at: int | str) -> Place:
-        """For a length or a square's name. It refuses where nobody can stand."""
+        """Returns the place for a length or a square's name. Refuses one where nobody can stand."""
 
     def starting_places(
         self, starts: Sequence[Start], present: Sequence[Combatant]
     ) -> list[list[Place]]: ...
 
     def free_places(self, wanted: Place, count: int, taken: Collection[Place]) -> list[Place]:
-        """The `count` free places nearest to `wanted`."""
+        """Returns the `count` free places nearest to `wanted`."""
 
     def place_of(self, who: Profile) -> Place: ...
 
     def squares_of(self, who: Profile) -> tuple[Place, ...]:
-        """Returns every place that it takes up."""
+        """Returns every place that the combatant takes up."""
 
     def caught_by(
         self, shape: Burst, aim: Place, among: Sequence[Combatant[SheetT]]
     ) -> list[Combatant[SheetT]]: ...
 
     def distance(self, one: Profile, other: Profile) -> float:
-        """In a straight line."""
+        """Returns the distance between the two in a straight line."""
 
     def nearest(self, who: Profile, among: Sequence[Combatant[SheetT]]) -> Combatant[SheetT] | None:
-        """The nearest of them. A tie goes to the first."""
+        """Returns the combatant in `among` who is nearest to `who`. A tie goes to the first."""
 
     def in_reach(self, one: Profile, other: Profile) -> bool: ...
 
     def places_in_reach(self, place: Place) -> Sequence[tuple[Place, int]]:
-        """Pairs of a place and its rank, lower being nearer. For searching a crowd."""
+        """Returns each place in reach with a rank, lower being nearer, for searching a crowd."""
 
     def can_see(self, one: Profile, other: Profile) -> bool: ...
 
@@ -94,7 +94,7 @@ class Battlefield(Protocol):
     def has_way_out(self, who: Combatant, everyone: Sequence[Combatant]) -> bool: ...
 
     def plan_move(self, mover: Mover, goal: int | str) -> Move:
-        """To a square, or so far toward the nearest enemy; if negative, away from it."""
+        """Plans a move to a square, or by a length toward the nearest enemy (away if negative)."""
 
     def place_at_distance(
         self,
@@ -104,22 +104,22 @@ class Battlefield(Protocol):
         facing: Sequence[Combatant],
         taken: Collection[Place],
     ) -> Place:
-        """A place `length` from the nearest of `enemies`, going away from those in `facing`."""
+        """Returns a place `length` from the nearest enemy, on the side away from `facing`."""
 
     def describe(self, place: Place) -> str: ...
 
     def as_json(self, who: Profile) -> dict[str, object]:
-        """Its place, as the fields of `show --json`."""
+        """Returns the combatant's place as fields for `show --json`."""
 
 
 class Paths(Battlefield, Protocol):
     """What suggestions may ask of a battlefield with squares."""
 
     def advance(self, mover: Mover, length: float) -> Move:
-        """Returns a move of so far along the way to the nearest enemy."""
+        """Returns a move of up to `length` along the way to the nearest enemy."""
 
     def advance_to_a_view(self, mover: Mover) -> Move | None:
-        """Returns a move toward a square that shows an enemy, if it can walk to one."""
+        """Returns a move toward a square with an enemy in sight, if the mover can walk to one."""
 
     def shelter(self, mover: Mover, shooters: Sequence[Combatant], own_range: float) -> Move | None:
         """Returns a move out of the shooters' sight or into cover, for one who can reach nobody.

@@ -49,7 +49,7 @@ class Route(NamedTuple):
 
 @lru_cache(maxsize=_CACHED)
 def route_to_square(walker: Walker, goal: Place) -> Route:
-    """If enemies block every way, it ignores them and stops at the first."""
+    """Finds the way to a square. If enemies block every way, it leads up to the first of them."""
     terrain, start, obstacles = walker
     for among in (obstacles, Obstacles(opens_doors=obstacles.opens_doors)):
         search = Search(terrain, [start], among, [goal])
@@ -63,7 +63,7 @@ def route_to_square(walker: Walker, goal: Place) -> Route:
 
 @lru_cache(maxsize=_CACHED)
 def route_to_enemy(walker: Walker, enemies: frozenset[Place]) -> Route:
-    """To the nearest free square beside one of them."""
+    """Finds the way to the nearest free square beside one of the enemies."""
     terrain, start, obstacles = walker
     if not enemies:
         return Route((), arrives=False)
@@ -87,14 +87,14 @@ def route_to_enemy(walker: Walker, enemies: frozenset[Place]) -> Route:
 
 
 def dead_end(walker: Walker, enemies: frozenset[Place]) -> Place | None:
-    """Returns where the ground stops it, if there is no way to them, not even through a queue."""
+    """Returns where the ground stops the walker, if not even a queue leads to an enemy."""
     end = (walker.start, *route_to_enemy(walker, enemies).path)[-1]
     return None if end in places_beside(walker.terrain, enemies) else end
 
 
 @lru_cache(maxsize=_CACHED)
 def route_to_a_view(walker: Walker, enemies: frozenset[Place]) -> Route:
-    """To the nearest free square from which one of them is in sight, without being locked."""
+    """Finds the way to the nearest free square that has an enemy in sight and none beside it."""
     terrain, start, obstacles = walker
     views = [field_of_view(terrain, enemy) for enemy in _nearest(start, enemies)[:_MAX_VIEWS_TRIED]]
     search = Search(terrain, [start], obstacles, cost_of_passing=_PASSING_A_FRIEND)
@@ -109,7 +109,7 @@ def route_to_a_view(walker: Walker, enemies: frozenset[Place]) -> Route:
 
 @lru_cache(maxsize=_CACHED)
 def nearest_shelter(walker: Walker, shooters: frozenset[Place]) -> Place:
-    """Returns the nearest free square that no shooter sees, or else one in cover, or its own."""
+    """Returns the nearest free square that no shooter sees, or else one in cover, or the start."""
     terrain, start, obstacles = walker
     eyes, in_cover = _nearest(start, shooters)[:_MAX_TARGETS_TRIED], None
     for place, cost in Search(terrain, [start], obstacles):
@@ -125,7 +125,7 @@ def nearest_shelter(walker: Walker, shooters: frozenset[Place]) -> Place:
 
 @lru_cache(maxsize=_CACHED)
 def progress_along(walker: Walker, path: Path, allowance: Allowance) -> tuple[Path, int]:
-    """As `affordable_part`, but if friends fill that stretch of the path, it steps aside."""
+    """Returns the affordable part of the path, or a step aside if friends fill that part."""
     terrain, start, obstacles = walker
     part = affordable_part(walker, path, allowance)
     ahead = next((place for place in path if place not in obstacles.taken), None)
@@ -142,7 +142,7 @@ def progress_along(walker: Walker, path: Path, allowance: Allowance) -> tuple[Pa
 
 @lru_cache(maxsize=_CACHED)
 def affordable_part(walker: Walker, path: Path, allowance: Allowance) -> tuple[Path, int]:
-    """The path as far as the last free square within the allowance, and what that costs."""
+    """Returns the path up to the last free square within the allowance, and what that costs."""
     best: tuple[Path, int] = (), 0
     for count, cost in enumerate(accumulate(step_costs(walker.terrain, walker.start, path)), 1):
         if cost > allowance.length and not (count == 1 and allowance.has_free_step):
@@ -154,7 +154,7 @@ def affordable_part(walker: Walker, path: Path, allowance: Allowance) -> tuple[P
 
 @lru_cache(maxsize=256)
 def reachable(walker: Walker, allowance: Allowance) -> Mapping[Place, int]:
-    """The squares on which its move can end, with their costs. Its own is one."""
+    """Returns the squares on which the walker can end its move, its own too, with their costs."""
     terrain, start, obstacles = walker
     search = Search(terrain, [start], obstacles)
     costs = dict(takewhile(lambda found: found[1] <= allowance.length, search))
@@ -178,7 +178,7 @@ def place_to_shoot_from(
     backs_off: bool,
     own_is_free: bool,
 ) -> Place | None:
-    """The nearest within its move that has a clear shot, or else one with a shot across cover."""
+    """Returns the nearest square within the move that has a clear shot, or else a hindered one."""
     terrain, start, _ = walker
     targets = _nearest(start, enemies)
     ranked = []
@@ -196,7 +196,7 @@ def place_to_shoot_from(
 
 @lru_cache(maxsize=_CACHED)
 def has_way_out(walker: Walker) -> bool:
-    """Off the map's edge. Where the ground has no such exit, it is enough to get well clear."""
+    """Says whether the walker can flee off the map's edge or, on a map with no exit, well clear."""
     terrain, start, obstacles = walker
     has_exit = any(
         terrain.is_on_edge(place)
@@ -210,7 +210,7 @@ def has_way_out(walker: Walker) -> bool:
 
 
 def _region_of(walker: Walker) -> frozenset[Place]:
-    """Returns the squares to which the ground lets it walk, whoever stands on them."""
+    """Returns the squares that the ground lets the walker get to, whoever stands on them."""
     terrain, start, obstacles = walker
     regions = _regions_found(terrain, obstacles.opens_doors)
     if not (region := next((each for each in regions if start in each), None)):

@@ -5,6 +5,7 @@ from functools import lru_cache
 from heapq import heappop, heappush
 from typing import NamedTuple
 
+from tracker.engine.battlefield.sight import box_around
 from tracker.engine.battlefield.squares import ROW_STRIDE, walking_length
 from tracker.engine.battlefield.terrain import NEIGHBOURS, Terrain
 from tracker.engine.combatants.combatant import Place
@@ -35,7 +36,7 @@ def places_beside(terrain: Terrain, places: frozenset[Place]) -> frozenset[Place
 
 
 class Search:
-    """Iterating it gives each square that can be entered with its cost, the cheapest first."""
+    """A search that yields each square that can be entered with its cost, the cheapest first."""
 
     def __init__(
         self,
@@ -45,7 +46,7 @@ class Search:
         goals: Collection[Place] = (),
         cost_of_passing: int = 0,
     ) -> None:
-        """With `goals`, the order is by the least that a path on to one of them could cost (A*)."""
+        """Sets up the search. With `goals` it is A*: the most promising squares come first."""
         self._terrain, self._obstacles, self._cost_of_passing = terrain, obstacles, cost_of_passing
         self._costs = dict.fromkeys(starts, 0)
         self._came_from: dict[Place, Place] = {}
@@ -83,9 +84,8 @@ class Search:
 
 
 def _least_length_to(goals: Collection[Place]) -> Callable[[Place], int]:
-    """It measures to the rectangle round the goals, which takes no longer however many they are."""
-    top, bottom = min(goals) // ROW_STRIDE, max(goals) // ROW_STRIDE
-    left, right = min(goal % ROW_STRIDE for goal in goals), max(goal % ROW_STRIDE for goal in goals)
+    """Returns a heuristic that measures to the box round the goals, so many are as quick as one."""
+    top, bottom, left, right = box_around(goals)
 
     def least_length(place: Place) -> int:
         row, column = divmod(place, ROW_STRIDE)

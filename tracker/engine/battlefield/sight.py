@@ -45,7 +45,7 @@ def box_around(places: Collection[Place]) -> Box:
 
 
 def squares_crossed(one: Place, other: Place) -> list[Place]:
-    """Without the two ends."""
+    """Returns the squares that a line between two squares crosses, without those two."""
     return [place for place, _ in _walk(one, other)][:-1]
 
 
@@ -71,7 +71,7 @@ def _is_crossed(terrain: Terrain, one: Place, other: Place, obstacles: str) -> b
 
 
 def _walk(one: Place, other: Place) -> Iterator[tuple[Place, tuple[Place, Place] | None]]:
-    """Each square that the line enters and, if it enters by a corner, the two that it grazes."""
+    """Yields each square that the line enters and, at a corner, the two squares that it grazes."""
     down, right = other // ROW_STRIDE - one // ROW_STRIDE, other % ROW_STRIDE - one % ROW_STRIDE
     row_step, column_step = ROW_STRIDE if down > 0 else -ROW_STRIDE, 1 if right > 0 else -1
     rows, columns = abs(down), abs(right)
@@ -155,7 +155,10 @@ def _follow_beam(
 
 @lru_cache(maxsize=16_384)
 def is_hindered(terrain: Terrain, shooter: Place, target: Place, own_is_free: bool) -> bool:
-    """With `own_is_free`, cover beside the shooter counts only if it is beside the target too."""
+    """Says whether cover hinders the shot.
+
+    With `own_is_free`, cover beside the shooter counts only if it is beside the target too.
+    """
     if not (own_is_free and has_cover(terrain, shooter, target)):
         return has_cover(terrain, shooter, target)
     own = tuple(

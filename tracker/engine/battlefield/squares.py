@@ -41,7 +41,7 @@ def is_square_name(text: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def parse_square(name: str) -> tuple[int, int]:
-    """The row and the column of a text for which `is_square_name` holds."""
+    """Returns the row and the column of a name for which `is_square_name` holds."""
     letters = name.upper().rstrip("0123456789")
     column = 0
     for letter in letters:
@@ -50,7 +50,7 @@ def parse_square(name: str) -> tuple[int, int]:
 
 
 def square_in_full(row: int, column: int) -> str:
-    """For an error."""
+    """Names a square for an error message, as in "B3 (row 3, column 2)"."""
     return f"{column_name(column)}{row} (row {row}, column {column})"
 
 
@@ -61,12 +61,12 @@ def straight_length(one: Place, other: Place) -> int:
 
 
 def walking_length(rows: int, columns: int) -> int:
-    """Over open floor."""
+    """Returns the length of a walk across so many rows and columns of open floor."""
     return STEP * max(rows, columns) + (DIAGONAL_STEP - STEP) * min(rows, columns)
 
 
 def rectangle(one: Place, other: Place) -> tuple[Place, ...]:
-    """From its top left corner to its bottom right."""
+    """Returns the squares of the rectangle with these corners, from top left to bottom right."""
     top, bottom = sorted((one // ROW_STRIDE, other // ROW_STRIDE))
     left, right = sorted((one % ROW_STRIDE, other % ROW_STRIDE))
     columns = range(left, right + 1)

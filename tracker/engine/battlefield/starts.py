@@ -20,7 +20,7 @@ from tracker.errors import Refusal
 def free_squares_near(
     terrain: Terrain, wanted: Place, count: int, taken: Collection[Place]
 ) -> list[Place]:
-    """The nearest on foot, and behind a closed door only when the room is full. It may be fewer."""
+    """Returns up to `count` free squares, the nearest on foot first, and behind doors last."""
     found: list[Place] = []
     for opens_doors in (False, True):
         used = set(found)
@@ -37,7 +37,7 @@ def free_squares_near(
 def fill_squares(
     terrain: Terrain, wanted: Place, count: int, taken: Collection[Place], placed: int = 0
 ) -> list[Place]:
-    """For those of `count` who are not `placed` yet."""
+    """Returns squares for those of `count` who are not `placed` yet. Refuses if room is short."""
     found = free_squares_near(terrain, wanted, count - placed, taken)
     if placed + len(found) < count:
         raise Refusal(
@@ -50,7 +50,7 @@ def fill_squares(
 def starting_squares(
     terrain: Terrain, starts: Sequence[Start], apart: int, sides: dict[Place, str]
 ) -> list[list[Place]]:
-    """`sides` has the side of whoever stands on a square, and gains the newcomers."""
+    """Returns the squares of each group, and adds them to `sides`, the side on each square."""
     squares: list[list[Place]] = [[] for _ in starts]
     centres: dict[str, Place] = {}  # By side: where those without a square of their own gather.
 
@@ -85,7 +85,7 @@ def starting_squares(
 
 
 def _place_apart(terrain: Terrain, enemies: frozenset[Place], apart: int) -> Place:
-    """As far from them as a walk of that length leads."""
+    """Returns the square farthest from the enemies that a walk of length `apart` reaches."""
     if not enemies:
         return _left_end(terrain)
     near = takewhile(lambda found: found[1] <= apart, Search(terrain, enemies))
@@ -98,7 +98,7 @@ def _place_apart(terrain: Terrain, enemies: frozenset[Place], apart: int) -> Pla
 
 @lru_cache(maxsize=8)
 def _left_end(terrain: Terrain) -> Place:
-    """Of the largest stretch of connected ground."""
+    """Returns a square at the left end of the largest stretch of connected ground."""
     largest: list[Place] = []
     visited: set[Place] = set()
     for first in terrain.check_has_floor().standable_places():

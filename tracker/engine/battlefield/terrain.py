@@ -41,7 +41,7 @@ Steps = tuple[tuple[int, int, bool], ...]
 
 
 class Terrain(NamedTuple):
-    """Immutable and quick to hash, so that what is worked out about it can be cached."""
+    """A map's tiles. It is immutable and quick to hash, so that results about it can be cached."""
 
     tiles: str  # By place, with wall all round.
     height: int
@@ -100,7 +100,7 @@ class Terrain(NamedTuple):
         )
 
     def are_beside(self, one: Place, other: Place) -> bool:
-        """Neighbours, with no wall's corner between them. A square is beside itself."""
+        """Says whether two squares are the same, or neighbours with no wall's corner between."""
         corners = _CORNERS_PASSED.get(other - one)
         if not corners:
             return corners is not None
@@ -123,7 +123,7 @@ def tile_in_words(tile: str) -> str:
 
 
 def terrain_from_rows(rows: Sequence[str]) -> Terrain:
-    """A space is a wall, and so is whatever lies past the end of a short row."""
+    """Reads a map's rows. A space is a wall, and so is anything past the end of a short row."""
     limit = f"A map has at most {MAX_MAP_SIDE}×{MAX_MAP_SIDE} squares"
     for row, tiles in enumerate(rows, 1):
         if row > MAX_MAP_SIDE or len(tiles) > MAX_MAP_SIDE:

@@ -23,7 +23,7 @@ class Unit(NamedTuple):
         return round(length * STEP / self.square)
 
     def converted(self, written: object) -> object:
-        """A length that is written with any unit, as a bare number. Other values are unchanged."""
+        """Converts a length with a unit to a number in this unit. Other values are unchanged."""
         match = _WITH_UNIT.fullmatch(written) if isinstance(written, str) else None
         if not match or self == METRES:  # The fields of files read feet as metres by themselves.
             return written
@@ -35,6 +35,6 @@ METRES, FEET, SQUARES = Unit("m", 1.5, 2), Unit("ft", 5, 5), Unit("squares", 1, 
 
 
 def to_tenths(length: float) -> float:
-    """A whole number is an int, so that it prints as `3` and not as `3.0`."""
+    """Rounds to tenths. A whole number becomes an int, so that it prints as `3`, not `3.0`."""
     tenths = round(length * 10)
     return tenths / 10 if tenths % 10 else tenths // 10

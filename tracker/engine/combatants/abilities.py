@@ -69,7 +69,7 @@ class Ability(StrictModel):
 
     @property
     def label(self) -> str | None:
-        """The condition that it sets, if the ability gives that no effects."""
+        """Returns the name of the condition that the ability sets, if it gives that no effects."""
         return None if self.effects or self.helpless else self.condition
 
     def after_use(self) -> "Ability":

@@ -71,7 +71,7 @@ class Profile(Generic[SheetT_co]):
 
     @property
     def in_party(self) -> bool:
-        """PCs are the party, whatever their side is called."""
+        """Says whether it belongs to the party, as a PC does on any side but the foes'."""
         return self.side == PARTY or (self.player and self.side != FOES)
 
     def find_ability(self, name: str) -> Ability | None:
@@ -79,7 +79,7 @@ class Profile(Generic[SheetT_co]):
 
     @property
     def ability_range(self) -> int:
-        """How far it can do damage with the abilities that it has not used up."""
+        """Returns the longest range of the damaging abilities that it has not used up."""
         harmful = [each for each in self.abilities if each.damage and each.uses != 0]
         return max([each.range or 0 for each in harmful], default=0)
 
@@ -112,7 +112,7 @@ class Combatant(Profile[SheetT_co]):
 
     @property
     def is_on_the_field(self) -> bool:
-        """Whether it takes up room. One in hiding does, unless it is to come in a later round."""
+        """Says whether it takes up room. One in hiding does, unless it comes in a later round."""
         return self.in_play or (self.is_active and self.appears is None)
 
     def marks_until(self, end: MarkEnd) -> list[str]:
@@ -124,7 +124,7 @@ def with_side(other_sides: tuple[str, ...], side: str) -> tuple[str, ...]:
 
 
 def are_same_npc_kind(one: Profile, other: Profile) -> bool:
-    """Such as Goblin 1 and Goblin 2."""
+    """Says whether both are NPCs of one kind and side, such as Goblin 1 and Goblin 2."""
     return (
         not (one.player or other.player)
         and one.side == other.side

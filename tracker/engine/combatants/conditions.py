@@ -19,7 +19,7 @@ class Stage(IntEnum):
 
 
 class RoundPoint(NamedTuple):
-    """It holds the ids of who acts there, not an index, since the turn order can change."""
+    """A moment in a round. It names who acts by id, not by index, since the order can change."""
 
     stage: Stage = Stage.TURNS
     who: tuple[int, ...] = ()
@@ -37,7 +37,7 @@ class Condition(NamedTuple):
     helpless: bool = False
 
     def with_effects(self, effects: Mapping[str, int], helpless: bool) -> "Condition":
-        """The same condition with no end set, and with these effects on top of its own."""
+        """Returns this condition with no end set, and with these effects on top of its own."""
         amounts = {**dict(self.effects), **effects}
         kept = tuple((effect, amount) for effect, amount in amounts.items() if amount)
         return Condition(self.name, effects=kept, helpless=self.helpless or helpless)

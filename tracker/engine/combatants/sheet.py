@@ -30,14 +30,14 @@ class Sheet(StrictModel):
 
     @property
     def further_fields(self) -> Mapping[str, str]:
-        """By their titles, as they were written."""
+        """Returns the fields that the game does not declare, by their titles as written."""
         return {}
 
     def with_further_fields(self, fields: Mapping[str, str]) -> Self:
         return self
 
     def field_text(self, name: str) -> str | None:
-        """As it is typed, for a field whose value is not simply that."""
+        """Returns a field as the GM would type it, or None if its plain value serves."""
         return None
 
 
@@ -69,7 +69,7 @@ OptionsT = TypeVar("OptionsT", bound=Options, default=Any)
 
 
 def _validate_with(model: str) -> PlainValidator:
-    """Only the reader of a save knows the ruleset, so it passes the models as the context."""
+    """Makes a validator that finds its model in the context, as only a save's reader knows it."""
 
     def validate(value: object, info: ValidationInfo) -> object:
         return (info.context or {})[model].model_validate(value)

@@ -11,7 +11,7 @@ from tracker.text import fold
 
 @event
 class AbilitySet:
-    """Gives one, or replaces the one of its name."""
+    """Gives a combatant an ability, or replaces the ability of the same name."""
 
     who: int
     ability: Ability
@@ -38,7 +38,7 @@ class AbilityRemoved:
 
 @event
 class AbilityUsed:
-    """What it costs and what it does are events of their own."""
+    """A combatant uses an ability. Its cost and its effects are events of their own."""
 
     who: int
     name: str
@@ -58,4 +58,4 @@ class AmountRolled:
     kind: Literal["amount-rolled"] = "amount-rolled"
 
     def apply(self, fight: Fight) -> None:
-        """It is only for the log."""
+        """Changes nothing, since the event is only for the log."""

@@ -20,7 +20,7 @@ class Noted:
     kind: Literal["noted"] = "noted"
 
     def apply(self, fight: Fight) -> None:
-        """It is only for the log."""
+        """Changes nothing, since the event is only for the log."""
 
 
 @event
@@ -29,7 +29,7 @@ class DiceRolled:
     kind: Literal["rolled"] = "rolled"
 
     def apply(self, fight: Fight) -> None:
-        """It is only for the log."""
+        """Changes nothing, since the event is only for the log."""
 
 
 @event
@@ -88,7 +88,7 @@ class PendingCommandsChanged:
 
 @event
 class DiceKept:
-    """After an `amend`: dice that have fallen, and count again if their questions come."""
+    """Keeps the dice that fell before an `amend`, to count again if their questions come."""
 
     dice: KeptDice
     kind: Literal["dice-kept"] = "dice-kept"

@@ -40,7 +40,7 @@ class Unpaired:
 
 @event
 class Engaged:
-    """This attack is the one that the next test settles."""
+    """An attack begins, and the next test settles it."""
 
     attack: Attack
     kind: Literal["engaged"] = "engaged"
@@ -53,7 +53,7 @@ class Engaged:
 
 @event
 class Tested:
-    """Whether an attack has hit."""
+    """An attack's test has settled whether it hits."""
 
     attack: Attack
     # In the order rolled. Unless it is automatic, none means a ruling.
@@ -101,4 +101,4 @@ class Checked:
     kind: Literal["checked"] = "checked"
 
     def apply(self, fight: Fight) -> None:
-        """Its consequences are events of their own."""
+        """Changes nothing, since the consequences are events of their own."""

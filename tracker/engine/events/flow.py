@@ -102,7 +102,7 @@ class TurnEnded:
 
 @event
 class TurnSpent:
-    """It has done something else in place of this round's turn, and so wounds nobody in a melee."""
+    """A combatant has spent this round's turn on something else, and wounds nobody in a melee."""
 
     who: int
     kind: Literal["turn-spent"] = "turn-spent"
@@ -126,7 +126,7 @@ class TurnDelayed:
 
 @event
 class PlayInterrupted:
-    """Some act out of order. What was under way is set aside until they are done."""
+    """Some combatants act out of order. What was under way is set aside until they are done."""
 
     interruption: Interruption
     kind: Literal["interrupted"] = "interrupted"
@@ -153,7 +153,7 @@ class PlayResumed:
 
 @event
 class LeftHidden:
-    """The GM declined to reveal it this round."""
+    """The GM has declined to reveal a hidden combatant in this round."""
 
     who: int
     kind: Literal["left-hidden"] = "left-hidden"

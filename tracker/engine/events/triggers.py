@@ -39,7 +39,7 @@ class TriggerFired:
 
 @event
 class HappeningsPassed:
-    """So many leave the queue: the oldest of those that do not wait."""
+    """The oldest `count` of the happenings that do not wait leave the queue."""
 
     count: int = 1
     kind: Literal["happenings-passed"] = "happenings-passed"

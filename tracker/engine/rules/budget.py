@@ -13,13 +13,13 @@ from tracker.engine.state import Fight
 
 
 class TurnBudget(Generic[SheetT, OptionsT]):
-    """By default a turn holds no move, and one attack or one other action."""
+    """What a turn allows: by default no move, and one attack or one other action."""
 
     def move(self, fight: Fight[SheetT, OptionsT], who: Combatant[SheetT]) -> float:
         return 0
 
     def attacks(self, fight: Fight[SheetT, OptionsT], latest: Attack) -> int:
-        """Returns how many the turn holds, which may depend on the kind that it has made."""
+        """Returns how many attacks the turn allows, which may depend on the latest one's kind."""
         return 1
 
     def actions(self, fight: Fight[SheetT, OptionsT], who: Combatant[SheetT]) -> int:

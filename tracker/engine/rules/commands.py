@@ -63,7 +63,7 @@ def number_in(command: RuleCommand, what: str, lowest: int, highest: int) -> int
 
 
 def turn_holder(fight: Fight[SheetT]) -> Combatant[SheetT]:
-    """Whoever has the turn and is free to use it."""
+    """Returns whoever has the turn. Refuses if nobody has, or if an attack is under way."""
     if fight.turn is None:
         raise Refusal("It is nobody's turn now.")
     if fight.attack:

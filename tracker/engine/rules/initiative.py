@@ -57,7 +57,7 @@ def _rank_for(fight: Fight, key: InitiativeKey, who: Combatant, changed: Profile
 
 
 def _made_ascending(keys: list[tuple[int, ...]]) -> list[tuple[int, ...]]:
-    """The GM may have moved someone up. Its key is lowered to fit, so that the list is sorted."""
+    """Makes the keys ascend, by lowering the key of anyone whom the GM has moved up."""
     for index in range(len(keys) - 2, -1, -1):
         if keys[index] > keys[index + 1]:
             keys[index] = keys[index + 1]

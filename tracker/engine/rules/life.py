@@ -8,7 +8,7 @@ from tracker.files.fields import MAX_LIFE
 
 
 def rolled_life(total: int, wounds: int) -> tuple[int, int]:
-    """Maximum and present life. Low dice never take someone out before the fight."""
+    """Returns maximum and present life. Both are at least 1, so low dice take nobody out."""
     max_life = min(max(1, total), MAX_LIFE)
     return max_life, max(1, max_life - wounds)
 

@@ -15,7 +15,7 @@ from tracker.errors import Refusal
 
 
 def goal_of(command: RuleCommand) -> int | str:
-    """The square or the length that a command names."""
+    """Returns the square or the length that a command names."""
     return command.words[0] if command.words else command.numbers[0]
 
 
@@ -24,7 +24,7 @@ def move_to(place: Place) -> RuleCommand:
 
 
 def checked_move(fight: Fight, mover: Mover, command: RuleCommand) -> Move:
-    """The move that the command asks for. One that is too long or leads nowhere is refused."""
+    """Plans the move that the command asks for. Refuses one that is too long or leads nowhere."""
     check_has_distances(fight)
     who, left = mover.who, mover.move_left
     if len(command.words) + len(command.numbers) != 1:
@@ -50,7 +50,7 @@ def walk(who: Combatant, move: Move) -> list[Event]:
 
 
 def make_room(fight: Fight) -> list[Event] | None:
-    """Moves one who has got up under another to a free square. It is part of upkeep."""
+    """Moves a combatant who has got up under another to a free square, as part of upkeep."""
     if not (ground := fight.battlefield.paths):
         return None
     for who in ground.without_a_square(fight.order):

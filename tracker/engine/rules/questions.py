@@ -84,7 +84,7 @@ class RollRequest:
 
 @dataclass(slots=True)
 class Choice(Generic[OptionT_co]):
-    """Play always stops here. Type its options as a `Literal`, and a misspelt one is an error."""
+    """A choice at which play always stops. With `Literal` options, mypy catches a misspelt one."""
 
     who: tuple[int, ...]
     purpose: str
@@ -149,7 +149,7 @@ def one_after_another(steps: Iterable[Step]) -> Asking[list[Event]]:
 
 
 class Accept(NamedTuple):
-    """Take the suggestion, or have the app roll."""
+    """The reply that takes the suggestion, or has the app roll."""
 
     text: str = ""
 

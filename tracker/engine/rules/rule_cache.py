@@ -15,7 +15,7 @@ _MAX_TREES = 128  # For each rule. The tree of two rolls of 2d6 grows to about 1
 
 @dataclass(slots=True)
 class _Node:
-    """Where some answers have led: to a question, or else to the result."""
+    """The point to which some answers have led a rule: a question, or else its result."""
 
     answers: tuple[Answer, ...]
     question: Question | None = None
@@ -73,5 +73,5 @@ def _advance(rule: Asking[object], answers: tuple[Answer, ...]) -> _Node:
 
 
 def _is_bare_total(answer: Answer) -> bool:
-    """Real rolls are never shared, since `amend` tells equal ones apart by their identity."""
+    """Says whether an answer may be cached. A real roll may not: `amend` knows it by identity."""
     return isinstance(answer, DiceResult) and not (answer.faces or answer.typed)

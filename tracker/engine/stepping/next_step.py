@@ -9,7 +9,7 @@ from tracker.engine.state import Fight
 
 
 def upkeep(fight: Fight, ruleset: Ruleset) -> list[Event] | None:
-    """The first thing that follows by itself from what has happened, such as a victory."""
+    """Returns the first thing that follows by itself from what has happened, such as a victory."""
     if fight.needs_upkeep:
         if events := make_room(fight):
             return events

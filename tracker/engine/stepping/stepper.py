@@ -50,7 +50,7 @@ class AnsweredQuestion(NamedTuple):
 
 
 class Stepper:
-    """Works on a copy of the fight, so that a refusal at any point changes nothing."""
+    """Carries an input through on a copy of the fight, so that a refusal changes nothing."""
 
     def __init__(self, fight: Fight, ruleset: Ruleset, dice_rolled: int) -> None:
         self._before, self.fight = fight, fight.copy()
@@ -67,12 +67,12 @@ class Stepper:
 
     @property
     def suggested_command(self) -> RuleCommand | None:
-        """On a turn that is still open, what accepting would do."""
+        """Returns the command that accepting would run, on a turn that is still open."""
         return self.question.command if isinstance(self.question, Choice) else None
 
     @property
     def command_under_way(self) -> RuleCommand | None:
-        """The command whose dice are being asked for, whether typed or taken as a suggestion."""
+        """Returns the command, typed or suggested, whose dice are being asked for."""
         if self.fight.pending_commands and not self.trigger:
             return self.fight.pending_commands[-1]
         for _, question, answer in self.answered[:1]:
@@ -82,12 +82,12 @@ class Stepper:
 
     @property
     def kept_answer(self) -> DiceResult | None:
-        """What fell for the open question before an `amend`."""
+        """Returns the dice that fell for the open question before an `amend`."""
         index = self._kept_index(self.question) if isinstance(self.question, RollRequest) else None
         return None if index is None else self.fight.kept_dice[index][1]
 
     def roll_expression(self, expression: Expression) -> ExpressionResult:
-        """For dice that the app rolls with no question, such as those of `roll`."""
+        """Rolls dice that need no question, such as those of `roll`."""
         if self.kept_expressions:
             return self.kept_expressions.pop(0)
         return roll(expression, self.dice.face)
@@ -104,7 +104,7 @@ class Stepper:
             self.events.append(queued)
 
     def apply_ruling(self, events: list[Event]) -> None:
-        """For the events of a GM's command, which may reopen a decided fight."""
+        """Applies the events of a GM's command and what follows, such as the fight reopening."""
         self.apply(*events)
         self.apply(*self.ruleset.after_ruling(self.fight, events))
 
@@ -116,7 +116,7 @@ class Stepper:
             self.apply(PendingCommandsChanged((*self.fight.pending_commands, command)))
 
     def reply(self, reply: Reply) -> None:
-        """`advance` gives it to the first question that has no answer."""
+        """Holds a reply, which `advance` gives to the first question that has no answer."""
         self._reply = reply
 
     def skip(self) -> None:
@@ -305,7 +305,7 @@ class Stepper:
         return self.fight.dice_mode == "table"
 
     def _check_autopilot(self) -> bool:
-        """Whether it goes on. It is switched off once it has reached its goal."""
+        """Says whether the autopilot goes on, and switches it off once it has reached its goal."""
         fight = self.fight
         if not (autopilot := fight.autopilot):
             return False

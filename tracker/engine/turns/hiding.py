@@ -20,7 +20,7 @@ _OPTIONS: tuple[Literal["reveal", "wait"], ...] = ("reveal", "wait")
 
 
 def appear(fight: Fight, group: Sequence[Combatant]) -> list[Event]:
-    """Reveals them. One whose place has been taken meanwhile comes at the nearest free one."""
+    """Reveals the group. One whose place has been taken meanwhile comes at the nearest free one."""
     events: list[Event] = []
     taken = fight.taken_places()
     for who in group:

@@ -36,7 +36,7 @@ def suggest(command: RuleCommand, first_roll: str = "") -> TurnOffer:
 
 
 class TurnLoop(ABC, Generic[SheetT, OptionsT]):
-    """A game says what it offers on a turn, and who gets none."""
+    """Plays every turn. A game's subclass says what a turn offers, and who gets no turn."""
 
     has_enemy_in_reach: Callable[[Fight, Combatant], bool] | None = None  # Of one in hiding.
 
@@ -51,7 +51,7 @@ class TurnLoop(ABC, Generic[SheetT, OptionsT]):
 
     @abstractmethod
     def offer(self, fight: Fight[SheetT, OptionsT], who: Combatant[SheetT]) -> TurnOffer | None:
-        """Returns None if there is nothing left for it to do."""
+        """Returns the options on this turn, or None if `who` has nothing left to do."""
 
     def turn_loss_test(self, fight: Fight[SheetT, OptionsT]) -> TurnTest[SheetT, OptionsT] | None:
         """Returns a test of who is passed over. It holds for as long as nothing changes."""
@@ -64,7 +64,7 @@ class TurnLoop(ABC, Generic[SheetT, OptionsT]):
     def take(
         self, fight: Fight[SheetT, OptionsT], who: Combatant[SheetT], command: RuleCommand
     ) -> Step:
-        """Does an option other than passing."""
+        """Carries out an option of the turn other than passing."""
         if command.name == "use":
             return self.abilities.use(fight, command)
         return self.attacks.begin(fight, command)

@@ -30,7 +30,7 @@ def end_round(fight: Fight, machine: PhaseMachine) -> Step:
 
 
 def _wait_for_a_key(fight: Fight, machine: PhaseMachine) -> Asking[list[Event]]:
-    """With nobody able to act, rounds would pass for ever without a question."""
+    """Waits for a key when nobody can act, since rounds would otherwise pass for ever."""
     yield from Choice((), "idle", ("Nobody can act",), ("wait",), "wait", "wait").ask()
     return begin_round(fight, machine)
 
@@ -38,7 +38,7 @@ def _wait_for_a_key(fight: Fight, machine: PhaseMachine) -> Asking[list[Event]]:
 def next_turn(
     fight: Fight[SheetT, OptionsT], loses_turn: TurnTest[SheetT, OptionsT] | None = None
 ) -> TurnBegan | None:
-    """For the first in the order who has not acted in this round."""
+    """Begins the turn of the first in the order who has not acted in this round."""
     acted, order = fight.acted, fight.order
     if delayed := fight.delayed:
         order = [who for who in order if who.id not in delayed]
@@ -61,7 +61,7 @@ def next_given_turn(fight: Fight) -> TurnBegan | None:
 def next_to_act(
     fight: Fight[SheetT, OptionsT], loses_turn: TurnTest[SheetT, OptionsT] | None = None
 ) -> tuple[int, ...]:
-    """Whose turn follows the present one."""
+    """Returns the id of the combatant whose turn follows the present one, if there is one."""
     for interruption in reversed(fight.interruptions):
         for who_id in (*interruption.waiting, interruption.turn):
             if who_id is not None and fight.combatants[who_id].in_play:
@@ -71,14 +71,14 @@ def next_to_act(
 
 
 def end_lost_turn(fight: Fight) -> list[Event] | None:
-    """For upkeep: whoever has the turn may have left the fight."""
+    """Ends the turn of a combatant who has left the fight, as part of upkeep."""
     if fight.turn is None or fight.attack or fight.combatants[fight.turn].in_play:
         return None
     return end_turn(fight.combatants[fight.turn])
 
 
 def decide(fight: Fight, machine: PhaseMachine) -> list[Event] | None:
-    """For upkeep: the fight is decided when at most one side is left."""
+    """Decides the fight when at most one side is left, as part of upkeep."""
     sides = {who.side for who in fight.order if who.is_active}
     if len(sides) > 1 or not fight.round or fight.decided:
         return None
