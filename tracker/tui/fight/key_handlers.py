@@ -8,7 +8,6 @@ from tracker.commands.vocabulary import vocabulary
 from tracker.dice.modes import DICE_MODES
 from tracker.engine.pending import RuleCommand
 from tracker.engine.rules.commands import check_in_play
-from tracker.errors import Refusal
 from tracker.tui.fight.log_view import LogFilter
 from tracker.tui.fight.model import FightModel
 from tracker.tui.fight.modes.action_menu import ActionMenuMode
@@ -69,17 +68,13 @@ def open_command_line(model: FightModel) -> None:
 
 def open_action_menu(model: FightModel) -> None:
     if who := model.selected_card():
-        try:
+        with model.showing_refusals():
             model.mode = ActionMenuMode(model, who if who.is_active else check_in_play(who))
-        except Refusal as refusal:
-            model.show_message(refusal, "bad")
 
 
 def pick_roll_to_amend(model: FightModel) -> None:
-    try:
+    with model.showing_refusals():
         model.mode = AmendMode(model)
-    except Refusal as refusal:
-        model.show_message(refusal, "bad")
 
 
 def search_log(model: FightModel) -> None:
@@ -144,10 +139,8 @@ def aim_or_pick_pair(model: FightModel) -> None:
     if model.fight.turn is None and model.selected is not None:
         model.run(RuleCommand("attack", (model.selected,)))
         return
-    try:
+    with model.showing_refusals():
         model.mode = AimMode(model)
-    except Refusal as refusal:
-        model.show_message(refusal, "bad")
 
 
 def toggle_map_size(model: FightModel) -> None:

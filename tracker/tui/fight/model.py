@@ -1,6 +1,7 @@
 """The state of the fight screen. Modes, overlays and actions change it, and the panes draw it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from tracker.commands.parser import run_input
 from tracker.commands.spec import Command, Outcome
@@ -116,10 +117,8 @@ class FightModel:
         return True
 
     def continue_long_step(self) -> None:
-        try:
+        with self.showing_refusals():
             self.session.continue_long_step()
-        except Refusal as refusal:
-            self.show_message(refusal, "bad")
 
     def cancel_long_step(self) -> None:
         self.session.cancel_long_step()
@@ -133,6 +132,13 @@ class FightModel:
 
     def show_message(self, message: object, role: str = "good") -> None:
         self.messages.append(Span(printable(str(message)), role))
+
+    @contextmanager
+    def showing_refusals(self) -> Iterator[None]:
+        try:
+            yield
+        except Refusal as refusal:
+            self.show_message(refusal, "bad")
 
     def show_overlay(self, overlay: Overlay) -> None:
         self.close_overlay()

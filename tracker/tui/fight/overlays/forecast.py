@@ -1,7 +1,6 @@
 """The forecast in detail, and its switch."""
 
 from tracker.config.settings import save_setting
-from tracker.errors import Refusal
 from tracker.odds.forecast import Forecast, ForecastStart
 from tracker.tui.drawing import two_columns, wrap
 from tracker.tui.fight.model import FightModel
@@ -44,10 +43,8 @@ class ForecastPage(ScrollingPage):
         self.model.forecaster.close()
         self.model.request_forecast()
         self._request_past()
-        try:
+        with self.model.showing_refusals():
             save_setting("forecast", settings.forecast)
-        except Refusal as refusal:
-            self.model.show_message(refusal, "bad")
         return True
 
     def content(self, width: int, height: int) -> list[Line]:

@@ -50,10 +50,8 @@ class SharingPage(Overlay):
             model.show_message("Sharing has stopped.")
         elif key == "n":
             host, port = table.server.address
-            try:
+            with model.showing_refusals():
                 table.move_to(Address(EVERY_NETWORK if is_loopback(host) else LOOPBACK, port))
-            except Refusal as refusal:
-                model.show_message(refusal, "bad")
         elif key == "c":
             model.host.copy_to_clipboard(table.server.url)
             model.show_message("The address is copied, if this terminal has a clipboard.")
