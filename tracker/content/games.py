@@ -30,7 +30,7 @@ def _files_in(folder: Path) -> dict[str, Path]:
 
 
 def game_files() -> dict[str, Path]:
-    """By their files' names. One of the GM's replaces one of ours."""
+    """Returns the game files by their names. One of the GM's replaces one of ours."""
     found = _files_in(paths.BUILT_IN / "games") | _files_in(paths.games_folder())
     return {name: path for name, path in found.items() if name not in RULESETS}
 
@@ -40,7 +40,7 @@ def game_names() -> list[str]:
 
 
 def find_ruleset(written: str, folder: Path) -> Ruleset:
-    """A file's path starts from `folder`."""
+    """Finds a game by its name, or by a file's path that starts from `folder`."""
     name = clean_text(written)
     if keyword(name) in RULESETS:
         return RULESETS[keyword(name)]
@@ -94,7 +94,7 @@ def _parse_game(text: str, path: Path) -> Ruleset:
 
 
 def _with_keywords(document: dict[str, Any]) -> dict[str, Any]:
-    """Letter case does not count in keys, but a condition keeps its name as it is written."""
+    """Turns the keys into keywords, except that a condition keeps its name as it is written."""
     tables = {keyword(key): value for key, value in document.items()}
     for name, table in tables.items():
         if isinstance(table, dict) and name != "conditions":
@@ -103,7 +103,7 @@ def _with_keywords(document: dict[str, Any]) -> dict[str, Any]:
 
 
 def name_to_write(ruleset: Ruleset, written: object, folder: Path) -> str:
-    """What `rules` must say in a file in that folder. A game that has no file gets one."""
+    """Returns what `rules` must say in a file in `folder`. A game that has no file gets one."""
     for name in (written, ruleset.name, *game_files()):
         with suppress(Refusal):
             if isinstance(name, str) and find_ruleset(name, folder).name == ruleset.name:

@@ -32,7 +32,7 @@ def spellings_of(ruleset: Ruleset) -> Spellings:
 
 
 def spellings_of_all_games() -> Spellings:
-    """For a file that does not say which game it is for."""
+    """Returns every game's spellings, for a file that does not say which game it is for."""
     return Spellings(
         _COMMON, *[table for ruleset in RULESETS.values() for table in _tables_of(ruleset)]
     )

@@ -1,4 +1,4 @@
-"""The exact odds of any action. Its checks and rolls are independent, so theirs are combined."""
+"""The exact odds of any action, made by combining those of its independent checks and rolls."""
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -58,7 +58,7 @@ class ActionOdds(NamedTuple):
 def action_odds(
     scope: Scope, effects: Effects, answered: Sequence[Answer] = (), max_paths: int | None = None
 ) -> ActionOdds:
-    """`answered` holds the dice that have fallen, in the order in which they were asked for."""
+    """Returns the exact odds of the effects. `answered` holds the dice fallen so far, in order."""
     walk = _Walk(answered, max_paths and max(1, max_paths // max(1, len(scope.targets))))
     walk.harm_of(scope, effects, Fraction(1))
     targets = {}

@@ -10,7 +10,7 @@ def party_has_won(fight: Fight) -> bool:
 
 
 def carry_over(ended: Fight, coming: Fight, ruleset: Ruleset) -> None:
-    """Its members are known by their names."""
+    """Carries the party's state into the coming fight, matching its members by name."""
     survivors = {who.name: who for who in ended.order if who.in_party}
     for who in coming.order:
         if not (who.in_party and (old := survivors.get(who.name))):

@@ -37,7 +37,7 @@ def _results_of(dice: str) -> list[tuple[DiceResult, int]]:
 
 
 def _replay(rule: Asking[ResultT], answers: Sequence[Answer]) -> ResultT | Question:
-    """The rule's result, or the question that follows the answers."""
+    """Returns the rule's result for these answers, or the question that follows them."""
     remaining = iter(answers)
     return run_rule(rule, lambda _: next(remaining, None))
 
@@ -48,7 +48,7 @@ def outcome_chances(
     answered: Sequence[Answer] = (),
     max_paths: int | None = None,
 ) -> dict[OutcomeT, Fraction]:
-    """The chance of each outcome, given the answers so far. Open choices take their suggestion."""
+    """Returns each outcome's chance after the answers so far. Choices take their suggestion."""
     # By denominator, since fractions add slowly.
     counted: dict[tuple[OutcomeT, int], int] = defaultdict(int)
     paths: list[_Path] = [(tuple(answered), 1, 1)]
@@ -81,7 +81,7 @@ def chances_after(
     answers: Iterator[Answer],
     max_paths: int | None = None,
 ) -> dict[OutcomeT, Fraction]:
-    """Like `outcome_chances`, but takes from `answers` only those that belong to this rule."""
+    """Returns the chance of each outcome, using up only the `answers` that this rule asks for."""
     own: list[Answer] = []
 
     def take(_: object) -> Answer | None:

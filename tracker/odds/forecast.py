@@ -68,7 +68,7 @@ class Forecast:
         return sum(rounds * count for rounds, count in self.last_rounds.items()) / self.fights
 
     def interval(self, count: int) -> tuple[float, float]:
-        """Wilson's 95% interval for the chance of what happened in so many of the fights."""
+        """Returns Wilson's 95% interval for the chance of what happened in `count` fights."""
         fights, z_squared = self.fights, _Z_95**2
         centre = (count + z_squared / 2) / (fights + z_squared)
         spread = (
@@ -78,7 +78,10 @@ class Forecast:
 
 
 def play_many(start: ForecastStart, seed: int, numbers: range) -> Forecast:
-    """Each fight's dice depend on the seed and its number alone, however the work is shared out."""
+    """Plays the numbered fights and adds up their results.
+
+    A fight's dice depend on the seed and its number alone, however the work is shared out.
+    """
     start.ruleset.fill_caches(start.fight)
     ruleset, forecast, opening = start.ruleset, Forecast(), start.fight.copy()
     opening.is_forecast = True
@@ -133,7 +136,7 @@ def _play_and_count(
 def _play(
     fight: Fight, ruleset: Ruleset, answer: Answerer, last_round: int, with_aftermath: bool = False
 ) -> str:
-    """Returns why it had to stop, as when a game's formula has failed."""
+    """Plays the fight, and returns the reason if it had to stop, such as a failed formula."""
     try:
         play_out(fight, ruleset, answer, last_round, with_aftermath)
     except Refusal as refusal:

@@ -39,7 +39,7 @@ class Report(NamedTuple):
 
 
 class Failure(NamedTuple):
-    """The process has ended."""
+    """A report that the worker process has ended or could not start."""
 
     message: str
 
@@ -64,7 +64,7 @@ def play_job(
 
 
 class Worker:
-    """A newer job cancels the one in hand."""
+    """A process that plays jobs. A newer job cancels the one in hand."""
 
     def __init__(
         self, on_report: Callable[[Report | Failure], object], low_priority: bool = False
@@ -137,7 +137,7 @@ class Worker:
 def simulate(
     starts: list[ForecastStart], fights: int, seed: int, cores: int
 ) -> Iterator[list[Forecast]]:
-    """The forecasts so far, again and again, ending with the whole ones."""
+    """Yields the forecasts as they grow, ending with the complete ones."""
     cores = max(1, min(cores, fights, fights * len(starts) // _FIGHTS_FOR_ONE_CORE))
     jobs = [Job(core, tuple(starts), range(core, fights, cores), seed) for core in range(cores)]
     shares = [[Forecast()] * cores for _ in starts]

@@ -36,7 +36,7 @@ def _table_for(dice: str) -> _Table | None:
 
 
 def on_suggestions(random: Random) -> Answerer:
-    """Takes every suggestion, and rolls every die."""
+    """Returns an answerer that takes every suggestion and rolls every die."""
     next_random = random.random
 
     def answer(question: Question) -> Answer:
@@ -97,7 +97,7 @@ def play_out(
 
 
 def _with_pending_answers(fight: Fight, answer: Answerer) -> Answerer:
-    """Dice that have fallen already stay as they fell. Each stored answer is used once."""
+    """Returns an answerer that first uses each stored answer once, so fallen dice stand."""
 
     def pending_first(question: Question) -> Answer | None:
         for key in fight.pending_answers:

@@ -56,7 +56,7 @@ class _Dungeon(BaseModel):
 
 
 def dungeon_rows(text: str) -> list[str]:
-    """With a wall all round."""
+    """Returns the rows of the dungeon's map, with a wall all round."""
     dungeon = _parse(text)
     rooms = dungeon.rects
     left, top = min(room.x for room in rooms) - 1, min(room.y for room in rooms) - 1
@@ -101,7 +101,7 @@ def _parse(text: str) -> _Dungeon:
 
 
 def _square_of_column(column: _Point, rooms: list[_Room]) -> tuple[int, int]:
-    """A column stands where four squares meet. It takes the one toward its room's middle."""
+    """Returns the square for a column: of the four that meet there, the innermost in its room."""
     for room in rooms:
         if room.x < column.x < room.x + room.w and room.y < column.y < room.y + room.h:
             x = floor(column.x) if column.x <= room.x + room.w / 2 else ceil(column.x) - 1

@@ -29,7 +29,7 @@ class EncounterHeader(StrictModel):
 
 
 def read_title(fields: Mapping[str, object]) -> str:
-    """The `name` of a fight, an encounter or a party."""
+    """Returns the checked `name` of a fight, an encounter or a party."""
     return validate_or_refuse(EncounterHeader, dict(fields)).name
 
 
@@ -56,12 +56,12 @@ class Encounter:
         return Fight(self.name, self.ruleset.name, self.options, self.battlefield)
 
     def starting_places(self) -> list[list[Place]]:
-        """For each entry. One whose count is still dice counts as one."""
+        """Returns each entry's starting places. A count that is still dice is taken as 1."""
         starts = [entry.start(entry.fixed_count) for entry in self.entries]
         return self.battlefield.starting_places(starts, [])
 
     def with_map(self, terrain: Terrain | None) -> "Encounter":
-        """On other ground, where the places of its entries mean nothing."""
+        """Returns the encounter on other ground, without its places, which mean nothing there."""
         entries = [entry.with_basics(at=None) for entry in self.entries]
         return replace(
             self,
@@ -76,7 +76,10 @@ class Encounter:
 
 
 def usual_distance(ruleset: Ruleset, terrain: Terrain | None, entries: Sequence[Entry] = ()) -> int:
-    """A game in which everyone is usually in reach gets a line if anybody has a place."""
+    """Returns the default distance between the sides.
+
+    A game in which everyone is usually in reach gets a line if any entry has a place.
+    """
     if terrain:
         return round(ruleset.unit.from_map(_APART_ON_A_MAP))
     has_places = any(entry.basics.at is not None for entry in entries)

@@ -23,7 +23,7 @@ def is_save(path: Path) -> bool:
 
 
 def read_encounter_file(path: Path, rules: str | None = None) -> Encounter:
-    """`rules` overrides what the file says or implies."""
+    """Reads an encounter or a roster. `rules` overrides the game that the file names or implies."""
     chosen = find_ruleset(rules, Path()) if rules else None
     if path.suffix.lower() in paths.ROSTER_SUFFIXES:
         from tracker.content.encounters.rosters import read_roster

@@ -20,7 +20,7 @@ def stock_maps() -> dict[str, Path]:
 
 
 def read_map(value: object, folder: Path) -> Terrain:
-    """A file's path starts from `folder`."""
+    """Reads a drawn map, a stock map by its name, or a file whose path starts from `folder`."""
     if isinstance(value, list) and all(isinstance(row, str) for row in value):
         return drawn_map("\n".join(value))
     if not isinstance(value, str):
@@ -53,7 +53,7 @@ def read_map_file(path: Path) -> Terrain:
 
 
 def drawn_map(text: str) -> Terrain:
-    """Empty rows above and below do not count. Word processors' quotes and dots are undone."""
+    """Reads a drawn map, without empty rows at its ends or a word processor's quotes and dots."""
     plain = unicodedata.normalize("NFKC", text.translate(_AS_TYPED))
     rows = [row.rstrip() for row in plain.rstrip().split("\n")]
     return terrain_from_rows(list(dropwhile(lambda row: not row, rows))).check_has_floor()

@@ -61,7 +61,7 @@ def count_known_titles(chosen: Ruleset | None, titles: list[str]) -> int:
 
 
 def _match_header(ruleset: Ruleset, titles: list[str]) -> list[Heading]:
-    """Of `HP` and `Max HP`, the former is the life that is left."""
+    """Matches titles to fields. Beside `Max HP`, a column `HP` is the life that is left."""
     headings = _headings_of(ruleset)
     found = headings.match(titles)
     lives = [index for index, title in enumerate(titles) if headings.field_meant_by(title) == "lp"]
@@ -73,7 +73,7 @@ def _match_header(ruleset: Ruleset, titles: list[str]) -> list[Heading]:
 
 
 def _ruleset_for(header: Row, problems: Problems) -> Ruleset:
-    """A column that is nearly `dex` counts as that, so that the slip is pointed out."""
+    """Tells the game from the columns. A misspelt `dex` counts, so that the slip is pointed out."""
     names = _field_names(None, header.cells)
     meant = {_misspelling_of(None, name, names) or name for name in names}
     try:

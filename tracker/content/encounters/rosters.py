@@ -19,7 +19,7 @@ from tracker.content.modifiers.numbers import says_modifier
 from tracker.content.modifiers.scores import ScoreColumns
 from tracker.content.spreadsheets.headings import LIFE_LEFT, can_be_further_field
 from tracker.content.spreadsheets.sides import read_players, read_sides
-from tracker.content.spreadsheets.table import Row, is_label_of_totals, read_table
+from tracker.content.spreadsheets.table import OPEN_QUOTE, Row, is_label_of_totals, read_table
 from tracker.engine.combatants.combatant import MAX_COMBATANTS, PARTY
 from tracker.engine.ruleset import Ruleset
 from tracker.errors import Refusal
@@ -42,7 +42,7 @@ class _Record(NamedTuple):
 
 
 def read_roster(path: Path, chosen: Ruleset | None = None) -> Encounter:
-    """Unless its rules are chosen, its columns tell them."""
+    """Reads a roster as an encounter. Unless a game is `chosen`, the columns tell which it is."""
     problems = Problems(path)
     if not (table := read_table(path, partial(count_known_titles, chosen), problems.warnings)):
         raise Refusal(f"{path}: No row names the columns, such as name, str, dex and lp.")
@@ -80,8 +80,7 @@ def _read_records(
         }
         errors = row.errors(header)
         if row.has_open_quote:
-            problem = "A quote is never closed, and takes in the rows below it."
-            records.append(_Record(row.line, {}, [problem]))
+            records.append(_Record(row.line, {}, [OPEN_QUOTE]))
         elif errors and len(errors) == len([*filter(None, cells)]):
             taken_as_empty += errors.values()
         elif kind := _other_kind_of_row(values, cells, header, library.spellings):

@@ -18,7 +18,7 @@ from tracker.text import fold
 
 
 def saved_parties() -> dict[str, Path]:
-    """By the name inside the file, since a file's own name cannot hold every letter."""
+    """Returns each party's file by the name inside it, as a file name cannot hold every letter."""
     found: dict[str, Path] = {}
     for path in paths.files_in(paths.parties_folder(), ".toml"):
         with suppress(Refusal):
@@ -29,7 +29,7 @@ def saved_parties() -> dict[str, Path]:
 
 
 def unreadable_parties() -> list[str]:
-    """Why, for each. The name that is sought may be inside any of them."""
+    """Says why each unreadable party file fails, since the name sought may be in any of them."""
     causes = []
     for path in paths.files_in(paths.parties_folder(), ".toml"):
         try:
@@ -47,7 +47,7 @@ def find_party(name: str, or_by_file: bool = False) -> Path | None:
 
 
 def as_party(encounter: Encounter, path: Path) -> Encounter:
-    """Its party alone, off any map. If the file is a saved party, it knows that."""
+    """Returns the encounter's party alone, off any map, noting whether it is a saved party."""
     if not encounter.party():
         raise Refusal(f"{path}: It has no living member of the party.")
     encounter = encounter.with_map(None) if encounter.map else encounter
@@ -66,7 +66,7 @@ def saved_party(name: str) -> Encounter:
 
 
 def with_named_party(encounter: Encounter) -> Encounter:
-    """For an encounter that names its party, which it takes as that stands now."""
+    """Fills in the saved party that the encounter names, as that party stands now."""
     return (
         with_party(encounter, saved_party(encounter.party_name))
         if encounter.party_name
@@ -102,7 +102,7 @@ def with_party(encounter: Encounter, party: Encounter) -> Encounter:
 
 
 def members_for(party: Encounter, ruleset: Ruleset) -> list[Entry]:
-    """They are read anew if their game's file has changed since they were stored."""
+    """Returns the party's entries, read anew if their game's file has changed since."""
     if party.ruleset is ruleset:
         return party.entries
     library = Library(ruleset)

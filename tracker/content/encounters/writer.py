@@ -35,7 +35,7 @@ _field_name = COMMON_SPELLINGS.field_name
 
 
 def write_encounter(encounter: Encounter, path: Path) -> Path | None:
-    """Returns where the file that it replaces is kept."""
+    """Writes the encounter, and returns the backup of the file that it replaces, if any."""
     encounter = _with_party_by_name(encounter)
     text = _as_text(encounter, path)
     check_can_be_read_back(path, text)
@@ -50,7 +50,7 @@ def write_encounter(encounter: Encounter, path: Path) -> Path | None:
 
 
 def _with_party_by_name(encounter: Encounter) -> Encounter:
-    """A saved party is written as its name, unless it has been changed for this encounter."""
+    """Replaces a saved party's members by its name, unless this encounter has changed them."""
     members = encounter.party()
     with suppress(Refusal):
         saved = (
@@ -89,7 +89,7 @@ def _as_text(encounter: Encounter, path: Path) -> str:
 
 
 def _side_parts(entries: list[Entry], side: str, old: list[Block], library: Library) -> list[str]:
-    """A comment that stands apart, below an entry that is removed, stays where it was."""
+    """Returns a side's entries as text, keeping comments that stood apart below removed ones."""
     kept = {entry.table_index for entry in entries}
     left_over = {
         index: comments_below(block) for index, block in enumerate(old) if index not in kept
@@ -145,7 +145,7 @@ def _top_text(text: str, encounter: Encounter, folder: Path) -> str:
 
 
 def _set_map(document: Any, key: str, terrain: Terrain | None, folder: Path) -> None:
-    """What is written stays, if from the file's folder it still gives this map."""
+    """Sets the document's map, unless what is written there still gives this terrain."""
     if not terrain:
         document.pop(key, None)
         return
@@ -167,7 +167,7 @@ def _entry_text(entry: Entry, side: str, block: Block | None, library: Library) 
 
 
 def _under_header(text: str, side: str) -> str:
-    """A side's entries need one spelling: `[Foe]` and `[[foes]]` cannot stand together."""
+    """Respells an entry's header as `[[side]]`, as `[Foe]` and `[[foes]]` cannot stand together."""
     own_header = rf"""(?im)^([ \t]*)\[\[?[ \t"']*{side.removesuffix("s")}s?[ \t"']*"""
     text = re.sub(own_header + r"\]\]?", rf"\1[[{side}]]", text, count=1)
     return re.sub(
@@ -183,7 +183,7 @@ def _read(table: Any, entry: Entry, library: Library) -> Entry | None:
 
 
 def _change_only_what_differs(table: Any, entry: Entry, library: Library) -> None:
-    """So `from` stays, and so do gear's library names and the GM's spellings."""
+    """Updates only the changed fields, so `from`, gear's names and the GM's spellings stay."""
     if not (old := _read(table, entry, library)):
         return
     ruleset, field_name = library.ruleset, library.spellings.field_name

@@ -43,7 +43,7 @@ _Fields = dict[str, Any]
 
 
 def read_abilities(value: object, library: Library) -> tuple[Ability, ...]:
-    """A spreadsheet's cell or a form lists them with commas."""
+    """Reads a list of abilities, which a spreadsheet's cell or a form separates with commas."""
     if isinstance(value, str):
         value = [] if keyword(value) in NOTHING else split_ability_list(value)
     items = value if isinstance(value, list | tuple) else [value]
@@ -68,7 +68,7 @@ def split_ability_list(text: str) -> list[str]:
 
 
 def read_ability(value: object, library: Library, owned: tuple[Ability, ...] = ()) -> Ability:
-    """Words change the ability of that name that is `owned`, or else the library's."""
+    """Reads one ability. Words change the `owned` ability of that name, or else the library's."""
     if not isinstance(value, dict):
         name, typed = split_ability_text(str(value), library.ruleset)
         own = next((each for each in owned if fold(each.name) == fold(name)), None)
@@ -176,7 +176,7 @@ def _is_left_out(field: str, value: object) -> bool:
 
 
 def split_ability_text(text: str, ruleset: Ruleset) -> tuple[str, _Fields]:
-    """The name, and the fields after it. An effect has a sign: `damage +2`, unlike `damage 2`."""
+    """Splits text into a name and fields. `damage +2` is an effect, and `damage 2` is a field."""
     words = [word for word in split_words(clean_text(text)) if word != "="]
     if len(words) > 1 and (times := _TIMES.fullmatch(words[-1])):
         words[-1:] = ["uses", times[1]]
@@ -220,7 +220,7 @@ def ability_as_table(ability: Ability) -> _Fields:
 
 
 def ability_as_text(ability: Ability, library: Library) -> str:
-    """As `read_ability` reads it back: its name, and whatever differs from the library's."""
+    """Writes an ability for `read_ability`: its name, and whatever differs from the library's."""
     try:
         usual = read_ability({"from": ability.name}, library)
     except Refusal:

@@ -15,7 +15,7 @@ from tracker.text import keyword, quoted
 
 
 def known_effects(written: Mapping[str, int], ruleset: Ruleset) -> dict[str, int]:
-    """Under the game's names for them, and in its order."""
+    """Returns the effects under the game's names and in its order. Refuses an unknown one."""
     given = {keyword(effect): amount for effect, amount in written.items()}
     if unknown := given.keys() - set(ruleset.effects):
         raise unknown_word("effect", min(unknown), ruleset.effects)
@@ -28,7 +28,7 @@ class WrittenCondition(StrictModel):
     helpless: Flag = False
 
     def resolve(self, ruleset: Ruleset, existing: Condition | None = None) -> Condition:
-        """What is not written comes from the condition in force, or else from the game's own."""
+        """Builds the condition on top of the one in force, or else on the game's own."""
         base = existing or ruleset.conditions.get(keyword(self.name), Condition(self.name))
         return base.with_effects(known_effects(self.effects, ruleset), self.helpless)
 
@@ -45,7 +45,7 @@ class WrittenCondition(StrictModel):
 
 
 def _as_tables(value: object) -> list[object]:
-    """A spreadsheet's cell lists names with commas."""
+    """Turns written conditions into tables. A spreadsheet's cell lists names with commas."""
     if isinstance(value, str):
         value = [name for name in value.split(",") if keyword(name) not in ("", "none")]
     items = value if isinstance(value, list | tuple) else [value]

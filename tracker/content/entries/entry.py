@@ -45,7 +45,7 @@ def _read_side(value: object) -> str:
 
 
 def read_at(value: object) -> int | str:
-    """A length, or the name of a square."""
+    """Reads a starting place: a length, or the name of a square."""
     text = clean_text(str(value)).upper()
     return text if is_square_name(text) else read_metres(value)
 
@@ -119,7 +119,7 @@ class Entry:
 
     @property
     def fixed_count(self) -> int:
-        """Its count, or 1 while that is still dice."""
+        """Returns the entry's count, or 1 while that is still dice."""
         return self.basics.count if isinstance(self.basics.count, int) else 1
 
     def start(self, how_many: int) -> Start:
@@ -154,7 +154,7 @@ def required_stats(ruleset: Ruleset) -> list[str]:
 
 
 def written_fields(entry: Entry, ruleset: Ruleset) -> dict[str, Any]:
-    """The entry as a person would write it: the name first, and no defaults."""
+    """Returns the entry's fields as a person would write them: the name first, and no defaults."""
     basics = entry.basics.model_dump(exclude_defaults=True)
     sheet = entry.sheet.model_dump(exclude_defaults=True, exclude=set(entry.sheet.only_in_fight))
     for slot in ruleset.gear.keys() & sheet.keys():
@@ -171,7 +171,7 @@ def written_fields(entry: Entry, ruleset: Ruleset) -> dict[str, Any]:
 
 
 def entry_of(who: Profile) -> Entry:
-    """What lasts of a combatant from one fight to the next, apart from its wounds and side."""
+    """Returns what lasts of a combatant from fight to fight, apart from its wounds and side."""
     basics = BasicFields.model_construct(
         name=who.name,
         lp=who.max_life,
@@ -187,7 +187,7 @@ def entry_of(who: Profile) -> Entry:
 
 
 def creature_fields(who: Profile, ruleset: Ruleset) -> dict[str, Any]:
-    """A combatant as the library would hold it: `Goblin 2` is a `Goblin`."""
+    """Returns a combatant's fields as the library would hold them: `Goblin 2` is a `Goblin`."""
     return written_fields(
         entry_of(who).healed().with_basics(name=split_number(who.name)[0], player=None), ruleset
     )

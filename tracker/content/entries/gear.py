@@ -18,7 +18,7 @@ _NUMBER = re.compile(r"[-+−]?\d[\d.,]*(?:[eE][-+]?\d+)?")
 def read_gear(
     value: Any, beside: dict[str, Any], kind: type[Gear], library: Library
 ) -> Gear | None:
-    """`beside` holds fields of the item that were given apart from it, as in a roster's columns."""
+    """Reads one item. `beside` holds fields given apart from it, as in a roster's columns."""
     errors: dict[str, str] = {}
     if isinstance(value, str) and value.strip().startswith("{"):
         value = parse_toml(f"item = {clean_text(value)}", "The table")["item"]
@@ -77,7 +77,7 @@ def _from_words(
 
 
 def _refuse_if_other_kind(name: str, kind: type[Gear], library: Library) -> None:
-    """Such as a bow that is given as the weapon."""
+    """Refuses an item that belongs in another slot, such as a bow given as the weapon."""
     ruleset = library.ruleset
     for slot, other in ruleset.gear.items():
         if other is not kind and any(
@@ -90,12 +90,12 @@ def _refuse_if_other_kind(name: str, kind: type[Gear], library: Library) -> None
 
 
 def gear_as_text(item: Gear) -> str:
-    """The item as `read_gear` reads it back, whatever the library holds."""
+    """Writes the item so that `read_gear` reads it back, whatever the library holds."""
     numbers = item.model_dump(exclude={"name"})
     return " ".join([item.name, *(f"{k} {'none' if v is None else v}" for k, v in numbers.items())])
 
 
 def gear_numbers(item: Gear) -> str:
-    """Such as `reach 1, damage 2`."""
+    """Lists the item's numbers, as in `reach 1, damage 2`."""
     numbers = item.model_dump(exclude={"name"}, exclude_none=True)
     return ", ".join(f"{field} {value}" for field, value in numbers.items())

@@ -7,7 +7,7 @@ from tracker.text import fold, split_number
 
 
 def unique_names(wanted: Sequence[str], used: Sequence[str]) -> list[str]:
-    """A name stays bare while it is the only one. A number once used is never used again."""
+    """Numbers the names that are not unique. A number once used is never used again."""
     times_wanted = Counter(map(fold, wanted))
     taken = {fold(form) for name in used for form in (name, split_number(name)[0])}
     numbered_already = [

@@ -128,7 +128,7 @@ def _read_gear_slots(values: dict[str, Any], library: Library, errors: dict[str,
 
 
 def _inherit(values: dict[str, Any], library: Library) -> tuple[dict[str, Any], dict[str, Path]]:
-    """The values with those that `from` brings, and the file that each of the latter is in."""
+    """Returns the values with those that `from` brings, and the file of each inherited one."""
     used: list[LibraryItem] = []
     inherited_from: dict[str, Path] = {}
     while "from" in values:

@@ -17,7 +17,7 @@ from tracker.text import fold
 
 
 def spawn(stepper: Stepper, entries: Sequence[Entry]) -> dict[int, Entry]:
-    """Has them join the fight, and returns the entry of each by its id."""
+    """Adds the entries' combatants to the fight, and returns the entry of each by its id."""
     fight = stepper.fight
     counts = [_roll_count(stepper, entry) for entry in entries]
     total = len(fight.present()) + sum(counts)
@@ -48,7 +48,7 @@ def spawn(stepper: Stepper, entries: Sequence[Entry]) -> dict[int, Entry]:
 
 
 def _labels_in(entry: Entry) -> list[str]:
-    """Returns the conditions that it has or can set, and that have no effects of their own."""
+    """Returns the conditions that the entry has or can set, and that have no effects written."""
     own = [each.name for each in entry.basics.conditions if not (each.effects or each.helpless)]
     return own + [each.label for each in entry.basics.abilities if each.label]
 

@@ -1,12 +1,9 @@
 """Makes attacks of a creature's actions, from their fields or else from their text."""
 
 import re
-from typing import Any
 
-from tracker.content.importing.multiattack import attack_counts, attack_name
+from tracker.content.importing.multiattack import Json, attack_counts, attack_name
 from tracker.content.importing.prose import actions_in, hit_damage, in_words
-
-Json = dict[str, Any]
 
 _MAX_ACTIONS = 100
 _TO_HIT = re.compile(r"([-+]) ?(\d{1,3}) to hit")
@@ -15,7 +12,7 @@ _RANGE = re.compile(r"ranged? (\d+)(?:/\d+)? ft")
 
 
 def read_actions(value: object) -> list[Json]:
-    """From a list of objects, or from prose. Each has a `name` and a `desc` in plain text."""
+    """Reads actions from objects or from prose. Each has a `name` and a `desc` in plain text."""
     actions: list[Json] = []
     for item in value[:_MAX_ACTIONS] if isinstance(value, list) else [value]:
         if isinstance(item, dict):
@@ -26,7 +23,7 @@ def read_actions(value: object) -> list[Json]:
 
 
 def damage_parts(action: Json) -> list[str]:
-    """Such as `1d6+2 fire`. The text supplies what the fields leave out."""
+    """Returns damage in parts such as `1d6+2 fire`. The text supplies what the fields leave out."""
     written = hit_damage(action.get("desc", ""))
     if listed := _listed_damage(action):
         kinds = {kind for _, kind in listed}
@@ -40,7 +37,7 @@ def damage_parts(action: Json) -> list[str]:
 
 
 def _listed_damage(action: Json) -> list[tuple[str, str]]:
-    """Without what takes a save of its own, or comes only later."""
+    """Returns the damage in the action's fields, except what takes a save or comes only later."""
     if not isinstance(listed := action.get("damage"), list):
         return []
     parts = [each["from"]["options"][0] if "from" in each else each for each in listed]
@@ -54,7 +51,7 @@ def _listed_damage(action: Json) -> list[tuple[str, str]]:
 
 
 def _bonus(action: Json) -> object:
-    """Some files give a bonus of 0 to all that is no attack."""
+    """Returns the bonus to hit, or None. Some files give a bonus of 0 to all that is no attack."""
     if action.get("attack_bonus"):
         return action["attack_bonus"]
     if written := _TO_HIT.search(action["desc"].replace("−", "-")):
@@ -67,7 +64,7 @@ def is_attack(action: Json) -> bool:
 
 
 def attacks_of(actions: list[Json], traits: str = "", extra_actions: str = "") -> list[Json]:
-    """One whose name is in `extra_actions` is what those are spent on."""
+    """Returns the attacks among the actions, marking those named in `extra_actions` as extra."""
     attacks: dict[str, Json] = {}
     for action in filter(is_attack, actions):
         name = attack_name(action["name"])

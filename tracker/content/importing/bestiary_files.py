@@ -8,7 +8,12 @@ from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from tracker.content.importing import srd
-from tracker.content.spreadsheets.table import MAX_COLUMNS, is_label_of_totals, read_table
+from tracker.content.spreadsheets.table import (
+    MAX_COLUMNS,
+    OPEN_QUOTE,
+    is_label_of_totals,
+    read_table,
+)
 from tracker.errors import Refusal
 from tracker.files.cell_errors import CellError
 from tracker.files.reading import MAX_CELLS, read_text
@@ -66,9 +71,7 @@ def _table_rows(bestiary: Bestiary, count_known: Callable[[list[str]], int]) -> 
         cells = [
             "" if index in errors else clean_text(cell) for index, cell in enumerate(row.cells)
         ]
-        problem = (
-            "A quote is never closed, and takes in the rows below it." if row.has_open_quote else ""
-        )
+        problem = OPEN_QUOTE if row.has_open_quote else ""
         if is_label_of_totals(next(filter(None, cells), "")):
             problem = "This looks like a row of totals."
         if any(cells[len(header.cells) :]):

@@ -49,7 +49,7 @@ _USUAL = {
 
 class Columns:
     def __init__(self, ruleset: Ruleset, settled: Sequence[str]) -> None:
-        """Each of `settled` is `THEIRS=OURS`."""
+        """Takes the GM's own matches of columns in `settled`, each written `THEIRS=OURS`."""
         self._ruleset = ruleset
         self._known = [
             *[each for each in entry_fields(ruleset) if each not in _OF_ONE_FIGHT],
@@ -83,7 +83,7 @@ class Columns:
         return sum(field is not None for field in self.fields(tuple(titles[:MAX_COLUMNS])))
 
     def fields(self, titles: tuple[str, ...]) -> list[str | None]:
-        """None for a column that goes into the notes. Of two for one field, the first counts."""
+        """Returns each title's field, or None for the notes. Of two for a field, the first wins."""
         if titles not in self._by_titles:
             taken, fields = set(self._settled.values()) - {NOTES}, list[str | None]()
             for title, (name, _) in zip(titles, self._headings.match(list(titles)), strict=True):
@@ -99,7 +99,7 @@ class Columns:
         return [error for index, error in row.errors.items() if fields[index] in needed]
 
     def scores_in(self, bestiary: Bestiary) -> ScoreColumns:
-        """Looks over all the rows the first time, and warns of how their cells are read."""
+        """Returns how the bestiary's scores are read. The first call warns of its readings."""
         if bestiary not in self._scores:
             rows, headed, taken_as_empty = [], set[str](), list[CellError]()
             for row in bestiary.rows:

@@ -100,7 +100,7 @@ def _tidied(field: str, value: Any, notes: list[str]) -> Any:
 
 
 def _in_whole_numbers(speeds: str) -> str:
-    """A translated stat block has `7,5 m` for 25 ft, and a length must be a whole number."""
+    """Turns a translated speed such as `7,5 m` into feet, since a length must be a whole number."""
     if not _DECIMAL.search(speeds):
         return speeds
     return _METRES.sub(
@@ -110,7 +110,7 @@ def _in_whole_numbers(speeds: str) -> str:
 
 
 def _make_attacks(fields: Fields, notes: list[str]) -> None:
-    """From its actions, or else from a bonus and damage. A column of attacks comes before both."""
+    """Makes attacks from the actions, or from a bonus and damage, unless a column lists them."""
     actions, bonus, damage = (
         fields.pop(each, None) for each in (ACTIONS, ATTACK_BONUS, ATTACK_DAMAGE)
     )
@@ -133,7 +133,7 @@ def _make_attacks(fields: Fields, notes: list[str]) -> None:
 
 
 def _listed_attacks(rows: list[list[Any]]) -> list[Fields]:
-    """Each is its name, its bonus to hit, its bonus to damage, and the sides of each die."""
+    """Reads attacks from rows of a name, a bonus to hit, a bonus to damage and each die's sides."""
     attacks: dict[str, Fields] = {}
     for name, to_hit, bonus, *sides in rows:
         dice = "+".join(f"{count}d{each}" for each, count in Counter(sides).items() if each)
@@ -156,7 +156,7 @@ def _choose_life(fields: Fields, rolls_life: bool) -> None:
 
 
 def _fitted(notes: list[str]) -> str:
-    """The longest are cut first, so that each is at least named."""
+    """Joins the notes within the limit, cutting the longest first so that each still shows."""
     notes, longest = [clean_text(each[:MAX_NOTES]) for each in notes], MAX_NOTES
     while (
         len(

@@ -19,12 +19,12 @@ _ANOTHER_WAY = re.compile(r"\bor\b|\balternatively\b|\bin place of\b|\breplace\b
 
 
 def attack_name(title: str) -> str:
-    """Without a remark such as `(Wolf Form Only)`."""
+    """Returns an action's title in lower case, without a remark such as `(Wolf Form Only)`."""
     return title.lower().partition(" (")[0]
 
 
 def attack_counts(actions: list[Json], names: list[str], traits: str) -> dict[str, int]:
-    """For those of the attacks' `names` that its multiattack holds."""
+    """Returns how often the multiattack makes each of the named attacks that it holds."""
     listed = _listed_counts(actions, traits)
     counts = {
         name: count for name in names if (count := listed.get(name) or listed.get(f"{name}s"))
@@ -40,7 +40,7 @@ def attack_counts(actions: list[Json], names: list[str], traits: str) -> dict[st
 
 
 def _counts_in(text: str, names: list[str]) -> dict[str, int]:
-    """From `two with its claws` or `two claw attacks`."""
+    """Reads counts from phrases such as `two with its claws` or `two claw attacks`."""
     counts = {}
     for name in names:
         own = rf"{re.escape(name.removesuffix('s'))}s?\b"
@@ -51,7 +51,7 @@ def _counts_in(text: str, names: list[str]) -> dict[str, int]:
 
 
 def _listed_counts(actions: list[Json], traits: str) -> dict[str, int]:
-    """As the 5e-bits database lists them. Of several ways, the first of each kind counts."""
+    """Reads counts as the 5e-bits database lists them. The first routine of each kind is taken."""
     counts: dict[str, int] = {}
     for action in actions:
         options = action.get("action_options", {}).get("from", {}).get("options", [])
@@ -67,7 +67,7 @@ def _listed_counts(actions: list[Json], traits: str) -> dict[str, int]:
 
 
 def _read_count(count: str, traits: str) -> int:
-    """It may be dice, or such as `number of arms`, which a trait then gives."""
+    """Reads a count: a number, dice, or words such as `number of arms` that a trait explains."""
     if count.isdecimal():
         return int(count)
     if re.fullmatch(r"[1-9]d[1-9]", count):

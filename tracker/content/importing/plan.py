@@ -124,7 +124,7 @@ def plan_import(
 
 def _note_columns(plan: ImportPlan, rows: list[SourceRow], columns: Columns) -> None:
     by_title: dict[str, str | None] = {}
-    for titles in dict.fromkeys(tuple(title for title, _ in row.cells) for row in rows):
+    for titles in dict.fromkeys(row.titles for row in rows):
         by_title = dict(zip(titles, columns.fields(titles), strict=True)) | by_title
     columns.check_all_were_met(set(by_title))
     plan.matched = {
@@ -135,7 +135,7 @@ def _note_columns(plan: ImportPlan, rows: list[SourceRow], columns: Columns) -> 
 
 
 def _name_in(row: SourceRow, columns: Columns) -> str:
-    fields = columns.fields(tuple(title for title, _ in row.cells))
+    fields = columns.fields(row.titles)
     names = [
         value
         for (_, value), name in zip(row.cells, fields, strict=True)

@@ -23,13 +23,13 @@ _OTHER_WAYS = ("swim", "burrow", "climb")
 
 
 def paragraphs(text: str) -> list[str]:
-    """Without HTML, or Markdown's emphasis."""
+    """Splits text into paragraphs, without HTML or Markdown's emphasis."""
     plain = html.unescape(_TAG.sub("", _BREAK.sub("\n", text[:MAX_CHARACTERS])))
     return [line for each in plain.splitlines() if (line := clean_text(each))]
 
 
 def in_words(value: object, depth: int = 0) -> str:
-    """Any value of JSON, as a GM would read it."""
+    """Writes any JSON value as text that a GM can read."""
     if depth > _MAX_DEPTH or value is None:
         return ""
     if isinstance(value, list):
@@ -48,7 +48,7 @@ def in_words(value: object, depth: int = 0) -> str:
 
 
 def actions_in(text: str) -> list[dict[str, Any]]:
-    """Each with its `name` and `desc`."""
+    """Returns the actions in a stat block's prose, each with its `name` and `desc`."""
     parts = [part for each in paragraphs(text) for part in _BEFORE_AN_ATTACK.split(each)]
     return [
         {"name": titled["name"] or "attack", "desc": titled["desc"]}
@@ -62,7 +62,7 @@ def tells_of_a_hit(text: str) -> bool:
 
 
 def hit_damage(description: str) -> list[tuple[str, str]]:
-    """Dice, each with its type. Not what takes a save of its own, or comes only later."""
+    """Returns a hit's dice with their types, except damage that takes a save or comes later."""
     description = description.replace("−", "-").replace("–", "-")
     if not (first := _HIT.search(description)):
         return []
@@ -75,7 +75,7 @@ def hit_damage(description: str) -> list[tuple[str, str]]:
 
 
 def best_speed(text: str) -> str:
-    """The faster of walking and flying, or if it does neither, its fastest. Empty for no number."""
+    """Returns the faster of walking and flying, or else the fastest speed. Empty for no number."""
     by_way: dict[str, re.Match[str]] = {}
     for each in _SPEED.finditer(text):
         way = (each[1] or "").lower()

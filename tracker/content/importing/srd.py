@@ -1,12 +1,10 @@
 """Turns a monster of the 5e-bits database into a row of plain fields."""
 
 import re
-from typing import Any
 
 from tracker.content.importing.actions import attacks_of, damage_parts, is_attack
+from tracker.content.importing.multiattack import Json
 from tracker.engine.combatants.abilities import MAX_ABILITIES
-
-Json = dict[str, Any]
 
 _SCORES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
 _DEFENCES = ("damage_resistances", "damage_immunities", "damage_vulnerabilities")
@@ -79,7 +77,7 @@ def _attacks(monster: Json) -> list[Json]:
 
 
 def _abilities(actions: list[Json]) -> list[Json]:
-    """Breath, and whatever else is limited in its uses and does damage against a save."""
+    """Returns the actions, such as breath, that have limited uses and do damage against a save."""
     abilities = []
     for action in actions:
         usage = action.get("usage", {})
@@ -112,16 +110,13 @@ def _abilities(actions: list[Json]) -> list[Json]:
 
 
 def _extent(description: str) -> Json:
-    """An area is a circle round its target. One of half a cone's length catches about as many."""
+    """Reads range and area. A cone becomes a circle of half its length, to catch about as many."""
+    within = _WITHIN.search(description)
     if not (shape := _SHAPE.search(description)):
-        within = _WITHIN.search(description)
         return {"range": int(within[1])} if within else {}
     length = int(shape[1] or shape[3])
     if shape[2] == "radius":
-        return {
-            "range": int(within[1]) if (within := _WITHIN.search(description)) else 0,
-            "area": length,
-        }
+        return {"range": int(within[1]) if within else 0, "area": length}
     return {
         "range": length,
         "area": max(5, length // 10 * 5) if shape[2] == "cone" else _AREA_OF_A_LINE,

@@ -25,7 +25,7 @@ def file_of(rules: str) -> Path:
 
 
 def read_creatures(rules: str) -> dict[str, Fields]:
-    """By their folded names."""
+    """Returns the game's imported creatures by their folded names."""
     if not (paths.library_folder() / "imported").is_dir() or not (path := file_of(rules)).exists():
         return {}
     try:
@@ -51,7 +51,7 @@ def is_same(stored: Fields, creature: Fields) -> bool:
 
 
 def is_from(stored: Fields, bestiary: Path) -> bool:
-    """A file of the same name counts as it, once it has gone from where it was."""
+    """Says whether a creature came from this bestiary, or from a vanished file of the same name."""
     source = str(stored.get(SOURCE, ""))
     has_moved = Path(source).name == bestiary.name and not Path(source).exists()
     return has_moved or source == _path_text(bestiary)
@@ -62,7 +62,7 @@ def _path_text(bestiary: Path) -> str:
 
 
 def add_creatures(rules: str, creatures: list[Fields], bestiary: Path) -> Path:
-    """Each takes the place of any of its name, and the old file is then kept."""
+    """Stores the creatures. If one replaces another of its name, the old file is backed up."""
     path, stored = file_of(rules), read_creatures(rules)
     source = {SOURCE: _path_text(bestiary)}
     new = {fold(each["name"]): each | source | {CHECKSUM: _checksum(each)} for each in creatures}

@@ -36,7 +36,7 @@ class LibraryItem(NamedTuple):
 
 
 class Library:
-    """Read when first asked, since most fights need none of it."""
+    """A game's creatures, gear and abilities, read on first use since most fights need none."""
 
     def __init__(self, ruleset: Ruleset) -> None:
         self.ruleset = ruleset
@@ -69,13 +69,13 @@ class Library:
         raise unknown_word(section, name, self.names(section))
 
     def starting_with(self, section: str, start: str) -> list[LibraryItem]:
-        """The shortest name first."""
+        """Returns the items whose names have this start, the shortest name first."""
         wanted = fold(start)
         found = [item for key, item in self.section(section).items() if key.startswith(wanted)]
         return sorted(found, key=lambda item: len(item.name))
 
     def search(self, section: str, typed: str) -> list[LibraryItem]:
-        """By any word of the name, without its marks. The shortest name first."""
+        """Finds items by any word of their names, ignoring accents, the shortest name first."""
         starts, candidates = fold_loosely(typed).split(), self._search_texts[section]
         for start in (f" {each}" for each in starts):
             candidates = [each for each in candidates if start in each[0]]
@@ -88,7 +88,7 @@ class Library:
         self.__dict__.pop("_search_texts", None)
 
     def file_for(self, name: str) -> Path:
-        """The GM's file that holds this creature, or would."""
+        """Returns the GM's file that holds this creature, or that would hold it."""
         known = self.get(CREATURES, name)
         if known and known.is_own:
             return known.path
@@ -120,7 +120,7 @@ class Library:
         return sections
 
     def _add_imported(self, creatures: dict[str, LibraryItem]) -> None:
-        """They replace ours, and the GM's own files replace them."""
+        """Adds the imported creatures, which replace ours and are replaced by the GM's own."""
         found = imported.read_creatures(self.ruleset.name)
         path = imported.file_of(self.ruleset.name) if found else Path()
         life = keyword(self.ruleset.life_unit)
@@ -158,7 +158,10 @@ class Library:
         self.warnings += [*decoding, *[f"{path}: {error}" for error in errors.values()]]
 
     def _is_for_this_game(self, path: Path, rules: object) -> bool:
-        """It may be for a game whose file is elsewhere, so only a near miss is taken for a slip."""
+        """Says whether a library file is for this game.
+
+        It may be for a game whose file is elsewhere, so only a near miss is refused as a slip.
+        """
         name = keyword(path.stem if rules is None else str(rules)).removesuffix(".toml")
         if name == keyword(self.ruleset.name):
             return True

@@ -1,11 +1,11 @@
 """Writes creatures into the GM's library, keeping its files' comments."""
 
 from pathlib import Path
-from typing import Any
 
 import tomlkit
 from tomlkit.items import Array
 
+from tracker.content.library.imported import Fields
 from tracker.content.library.library import CREATURES, Library, folded_name_in
 from tracker.content.spellings import COMMON_SPELLINGS
 from tracker.errors import Refusal
@@ -20,13 +20,11 @@ from tracker.files.toml_editing import (
 from tracker.files.writing import back_up, folder_lock
 from tracker.text import fold, join_words
 
-Fields = dict[str, Any]
-
 _MAX_NAMES_SHOWN = 4
 
 
 def keep_creatures(library: Library, creatures: list[Fields]) -> str:
-    """Each takes the place of any of its name. Says what went where."""
+    """Writes creatures to the library, replacing any of their names, and says what went where."""
     with folder_lock(paths.library_folder()):
         library.reload()  # Another tracker may have put one of these names into another file.
         return _write(library, creatures)
@@ -55,7 +53,7 @@ def _write(library: Library, creatures: list[Fields]) -> str:
 
 
 def _edit(path: Path, creatures: list[Fields], library: Library) -> tuple[str, bool]:
-    """The file's new text, and whether it has lost an entry."""
+    """Returns the file's new text, and whether that replaces an entry."""
     document = read_document(path)
     as_written = {COMMON_SPELLINGS.field_name(key): key for key in document}
     if "rules" not in as_written:

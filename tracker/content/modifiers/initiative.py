@@ -59,7 +59,7 @@ def read_initiative(ruleset: Ruleset, title: str, rows: list[dict[str, str]]) ->
 
 
 def split_totals_from_bonuses(ruleset: Ruleset, rows: list[dict[str, str]]) -> None:
-    """Under `Init (mod)`, the cell `14 (+2)` gives both a total and the bonus."""
+    """Splits a cell such as `14 (+2)`, under `Init (mod)`, into a total and a bonus."""
     if not ((stat := bonus_stat(ruleset)) and _roll_of(ruleset)):
         return
     for row in rows:

@@ -25,7 +25,7 @@ class Number(NamedTuple):
         return read_number(self.remark)
 
     def could_be_bonus(self, highest: int) -> bool:
-        """Whether it is signed or low. The 4 of `4 (-3)` is no bonus, since the -3 is."""
+        """Says whether it is signed or low. The 4 of `4 (-3)` is no bonus, since the -3 is."""
         other = self.in_brackets
         return bool(self.sign) or (self.value <= highest and not (other and other.sign))
 

@@ -65,14 +65,15 @@ class ScoreColumns:
         scores = {}
         for stat, modifier in self._modifiers_in(row).items():
             given = modifier.in_brackets
-            is_given = given and not given.sign
             scores[stat] = (
-                given.value if given and is_given else self._scales[stat].score(modifier.value)
+                given.value
+                if given and not given.sign
+                else self._scales[stat].score(modifier.value)
             )
         return scores
 
     def _modifiers_in(self, row: Mapping[str, Any]) -> dict[str, Number]:
-        """Plain numbers count too if all in the row are low, and the table has signed ones."""
+        """Returns the row's modifiers. In a table with signs, a row of low plain numbers counts."""
         numbers = _numbers_in(row, self._scales)
         are_all = self._has_signs and all(
             each.could_be_bonus(self._highest) for each in numbers.values()

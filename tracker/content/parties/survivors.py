@@ -58,7 +58,7 @@ def survivors(history: History) -> Encounter:
 
 
 def read_party(path: Path, rules: str | None = None) -> Encounter:
-    """From a file, or from the saved party of that name."""
+    """Reads a party from a file, or else the saved party of that name."""
     if not os.path.lexists(path):
         path = find_party(str(path), or_by_file=True) or path
     found = (
@@ -68,7 +68,7 @@ def read_party(path: Path, rules: str | None = None) -> Encounter:
 
 
 def write_party(party: Encounter) -> str:
-    """Says where it is, and where any party that it replaces is."""
+    """Saves the party, and says where it is and where any party that it replaces is kept."""
     with folder_lock(paths.parties_folder()):
         return _replace_party(party)
 

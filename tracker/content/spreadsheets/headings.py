@@ -32,7 +32,7 @@ def says_maximum(title: str) -> bool:
 
 
 def can_be_further_field(title: str, ruleset: Ruleset) -> bool:
-    """A title such as `Init` or `Side` cannot, since an entry would read it as that field."""
+    """Says whether a title is free for a further field. An entry's own, such as `Side`, is not."""
     if not (title and ruleset.sheet.takes_further_fields):
         return False
     return spellings_of(ruleset).field_name(title) not in entry_fields(ruleset)
@@ -46,7 +46,7 @@ class Headings:
         scores: Iterable[str] = (),
         further_spellings: Mapping[str, str] | None = None,
     ) -> None:
-        """Each of `scores` may also be headed as a modifier, as in `STR mod`."""
+        """Takes the known fields, and the `scores` that may also be headed like `STR mod`."""
         self._spellings, self._fields = spellings, set(fields)
         self._further_spellings = {
             spelling: field
@@ -69,7 +69,7 @@ class Headings:
         } | {squeezed(title): field for title, field in plain.items() if field in self._fields}
 
     def match(self, titles: list[str]) -> list[Heading]:
-        """A title in another style gets its field only if no other column has that."""
+        """Returns each title's field. An inexact title gets a field only if no other has it."""
         guesses = [self._guess(title) for title in titles]
         taken = {guess.field for guess in guesses if guess.is_exact}
         headings = []

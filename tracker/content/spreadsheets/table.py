@@ -14,6 +14,7 @@ from tracker.files.reading import MAX_CELLS, MAX_TEXT_MEGABYTES, read_text
 from tracker.text import clean_text, join_words, keyword, quoted
 
 MAX_COLUMNS = 200
+OPEN_QUOTE = "A quote is never closed, and takes in the rows below it."
 _MAX_TITLE_ROWS = 50
 _SEPARATORS = ",;\t|"
 _TOTALS = {"total", "totals", "sum", "grand_total", "subtotal", "average"}
@@ -52,7 +53,7 @@ def read_table(
     max_megabytes: int = MAX_TEXT_MEGABYTES,
     max_rows: int | None = None,
 ) -> list[Row]:
-    """The rows from the header on, by whichever sheet or separator gives the most known columns.
+    """Returns the rows from the header on, by the sheet or separator with the most known columns.
 
     Of text with more than `max_rows`, only enough is split to show that it has more.
     """
@@ -68,7 +69,7 @@ def read_table(
 def _read_workbook(
     path: Path, count_known: Callable[[list[str]], int], warnings: list[str], max_megabytes: int
 ) -> list[Row]:
-    """A hidden sheet is read only if no other has a table."""
+    """Returns the rows of the best sheet. A hidden sheet is read only if no other has a table."""
     from tracker.files.workbooks import read_sheets
 
     visible, hidden, is_empty = dict[str, _Table](), dict[str, _Table](), True
@@ -95,7 +96,7 @@ def _read_workbook(
 
 
 def _table_in(rows: list[Row], count_known: Callable[[list[str]], int]) -> _Table:
-    """The header is the first of the rows with the most known titles. One title is not enough."""
+    """Finds the header: the first of the rows with the most known titles, at least two."""
     counts = [count_known(row.cells[:MAX_COLUMNS]) for row in rows[:_MAX_TITLE_ROWS]]
     known = max(counts, default=0)
     return _Table(known, rows[counts.index(known) :] if known > 1 else [])
@@ -137,7 +138,7 @@ def _split_rows(text: str, separator: str, source: object) -> Iterator[Row]:
 
 
 def _has_open_quote(lines: list[str], separator: str, width: int) -> bool:
-    """Whether a row that spans these lines does so by mistake."""
+    """Says whether a row spans these lines by mistake, because a quote is never closed."""
     later = [line for line in lines[1:] if line.strip()]
     if not later:
         return False
