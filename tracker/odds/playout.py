@@ -74,10 +74,11 @@ def play_out(
     def apply(events: list[Event]) -> None:
         for event in events:
             event.apply(fight)
-        done.extend(events)
+        if fight.trigger_cache is not NO_TRIGGERS or fight.stale_triggers:
+            done.extend(events)
 
-    for count in range(most_steps):
-        if fight.round > last_round or (fight.decided and not with_aftermath) or count == max_steps:
+    for count in range(most_steps if max_steps is None else max_steps):
+        if fight.round > last_round or (fight.decided and not with_aftermath):
             return count
         step = next_step(fight, ruleset)
         if isinstance(step, list):
@@ -91,8 +92,9 @@ def play_out(
         if fight.trigger_cache is not NO_TRIGGERS or fight.stale_triggers:
             for event in triggers.notice(fight, done + events):
                 event.apply(fight)
-        if done:
             done.clear()
+    if max_steps is not None:
+        return max_steps
     raise Refusal(f"On the suggestions, round {fight.round} never ends.")
 
 

@@ -105,7 +105,9 @@ Effect = (
 )  # fmt: skip
 Effects = tuple[Effect, ...]
 
-BLOW: Effects = (Damage(None),)
+WEAPON_DAMAGE = Damage(None)
+BLOW: Effects = (WEAPON_DAMAGE,)
+BLOW_CAUSE = "blow"  # What a change of life gives as its cause.
 
 
 class Action(NamedTuple):

@@ -3,7 +3,8 @@
 from abc import ABC, abstractmethod
 from typing import Generic
 
-from tracker.engine.actions.interpreter import blow_scope, run_effects
+from tracker.engine.actions.action import BLOW
+from tracker.engine.actions.interpreter import blow_scope, run_effects, strike
 from tracker.engine.actions.mechanics import Mechanics
 from tracker.engine.combatants.attack import Attack, Blow, pair_of
 from tracker.engine.combatants.combatant import Combatant
@@ -86,6 +87,9 @@ class Attacks(ABC, Generic[SheetT, OptionsT]):
         attack = fight.attack
         assert attack
         effects = self.mechanics.on_hit(fight, attack)
+        if effects is BLOW and len(fight.blows) == 1:  # Upkeep has dropped one that cannot land.
+            events = yield from strike(self.mechanics, fight, attack, fight.blows[0])
+            return events + self._finish(fight, attack, self._damage_phase)
         # Settled beforehand, so that both blows of a tie land even if the first kills.
         for blow in [blow for blow in fight.blows if _can_land(fight, blow)]:
             yield from run_effects(blow_scope(self.mechanics, fight, attack, blow), effects)

@@ -5,6 +5,8 @@ from typing import NamedTuple, assert_never
 
 from tracker.dice.notation import split_bonus
 from tracker.engine.actions.action import (
+    BLOW_CAUSE,
+    WEAPON_DAMAGE,
     Action,
     Cast,
     Check,
@@ -80,7 +82,7 @@ def scope_of(mechanics: Mechanics, fight: Fight, use: Use) -> Scope:
 
 def blow_scope(mechanics: Mechanics, fight: Fight, attack: Attack, blow: Blow) -> Scope:
     striker, target = fight.combatants[blow.striker], fight.combatants[blow.target]
-    return Scope(mechanics, fight, "blow", striker, (target,), {}, (attack, blow))
+    return Scope(mechanics, fight, BLOW_CAUSE, striker, (target,), {}, (attack, blow))
 
 
 def attack_use(mechanics: Mechanics, fight: Fight, attack: Attack) -> Use:
@@ -222,22 +224,38 @@ def _check(scope: Scope, check: Check) -> Asking[None]:
         yield from run_effects(scope, check.then if result.passes else check.otherwise)
 
 
+def strike(mechanics: Mechanics, fight: Fight, attack: Attack, blow: Blow) -> Asking[list[Event]]:
+    """Deals a blow that has no rider. Most have none, and the forecast is faster with no scope."""
+    rolls, target = mechanics.attack_damage(fight, attack, blow), fight.combatants[blow.target]
+    return _deal(mechanics, fight, target, WEAPON_DAMAGE, rolls, BLOW_CAUSE, blow.striker)
+
+
 def _damage(scope: Scope, damage: Damage) -> Asking[list[Event]]:
-    mechanics, target = scope.mechanics, scope.targets[0]
-    to_roll, is_magical = damage_rolls(scope, damage)
+    rolls, by = damage_rolls(scope, damage), scope.user.id if scope.user else None
+    return _deal(scope.mechanics, scope.fight, scope.targets[0], damage, rolls, scope.name, by)
+
+
+def _deal(
+    mechanics: Mechanics,
+    fight: Fight,
+    target: Combatant,
+    damage: Damage,
+    to_roll: DamageRolls,
+    cause: str,
+    by: int | None,
+) -> Asking[list[Event]]:
     parts: list[tuple[int, str]] = []
     rolls: tuple[RollResult, ...] = ()
-    workings = []
-    for rule, kind in to_roll:
+    workings: tuple[str, ...] = ()
+    for rule, kind in to_roll.parts:
         total, own_rolls, working = yield from rule()
         # A player who calls out damage may name its types.
         parts += (own_rolls and own_rolls[0].shown.by_type) or [(total, kind)]
         rolls += own_rolls
         if working:
-            workings.append(working)
-    amount, working = lessened(mechanics, scope.fight, target, damage, parts, is_magical)
+            workings += (working,)
+    amount, working = lessened(mechanics, fight, target, damage, parts, to_roll.is_magical)
     if working or workings:
         working = ", ".join(filter(None, [*workings, working]))
         working += f" = {amount}" if damage.amount is None else ""
-    by = scope.user.id if scope.user else None
-    return mechanics.wound(target, amount, scope.name, rolls, by, working)
+    return mechanics.wound(target, amount, cause, rolls, by, working)

@@ -95,7 +95,7 @@ class Mechanics(ABC, Generic[SheetT, OptionsT]):
         self, who: Combatant[SheetT], parts: TypedAmounts, is_magical: bool
     ) -> tuple[int, str]:
         """Returns the damage left after resistances, and the working if they have changed it."""
-        return sum(map(itemgetter(0), parts)), ""
+        return parts[0][0] if len(parts) == 1 else sum(map(itemgetter(0), parts)), ""
 
     def life_to_lose(self, who: Combatant[SheetT]) -> int:
         """Returns how much damage it takes to drop the combatant."""
