@@ -21,6 +21,7 @@ _PLAIN_LETTERS = str.maketrans(
 )
 _MAX_COMPARED = 300  # Comparing a misspelt word with more would hold up a key.
 _QUOTED = re.compile(r""""(.*)"|“(.*)”|'(.*)'""")
+WORD = re.compile(r"""(?:"[^"]*"|“[^”]*”|(?<![^\s,])'[^']*'(?![^\s,])|\S)+""")
 _NUMBERED = re.compile(r"(.*\S) ([0-9]{1,6})")
 
 
@@ -33,6 +34,11 @@ def printable(text: str) -> str:
 
 def clean_text(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", printable(text)).split())
+
+
+def split_words(text: str) -> list[str]:
+    """Splits typed text into words. Whatever stands in quotes is one word."""
+    return WORD.findall(text)
 
 
 @lru_cache(maxsize=32_768)

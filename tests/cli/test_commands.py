@@ -33,6 +33,7 @@ def test_plain_play_then_show_json(tracker):
                 "max_life": 12,
                 "status": "active",
                 "position": 0,
+                "size": 1,
                 "hidden": False,
                 "conditions": ["prone"],
             }

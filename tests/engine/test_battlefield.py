@@ -3,6 +3,7 @@ import ast
 from tests.support import ROOT
 
 MAY_READ_POSITION = {
+    "engine/battlefield/bodies.py",
     "engine/battlefield/grid.py",
     "engine/battlefield/line.py",
     "engine/battlefield/open_ground.py",
@@ -27,6 +28,6 @@ def test_only_a_battlefield_and_its_pane_read_a_position():
 
 
 def test_no_rule_reads_the_map():
-    rules = ("rulesets/", "engine/rules/", "engine/actions/", "engine/turns/")
+    rules = ("rulesets/", "engine/rules/", "engine/actions/", "engine/turns/", "engine/triggers/")
     assert "views/maps.py" in (readers := readers_of("map"))
     assert not [path for path in readers if path.startswith(rules)]

@@ -60,7 +60,7 @@ def test_costs_are_those_that_networkx_finds(seed, opens_doors):
 
     enemies = frozenset([place_at(*enemy)])
     obstacles = Obstacles(enemies | {place_at(*friend)}, enemies, enemies, opens_doors)
-    walker = routes.Walker(terrain, place_at(*start), obstacles)
+    walker = routes.Walker(terrain, place_at(*start), obstacles, terrain)
     assert dict(iter(Search(terrain, [walker.start], obstacles))) == expected
     for goal, cost in expected.items():
         path, arrives = routes.route_to_square(walker, goal)

@@ -31,7 +31,10 @@ NEW_IN_FORMAT_2 = {
     *["ability", "ability-removed", "ability-used", "amount-rolled", "recharge-tried"],
     *["dice-kept", "kept-die-used", "squares"],
 }
-NEW_IN_FORMAT_3 = {"happened", "trigger-fired", "happenings-passed"}
+NEW_IN_FORMAT_3 = {
+    *["happened", "trigger-fired", "happenings-passed", "trigger", "set-off", "orders"],
+    *["save-failed", "zone", "zone-ended", "turn-passed", "notes"],
+}
 FORMAT_2_KINDS = EVENT_KINDS - NEW_IN_FORMAT_3 | {"recharge-tried"}
 NOT_IN_POOL = {"moved", "paired", "unpaired"}
 
@@ -43,7 +46,10 @@ def resumed(name, folder=FORMAT_1):
 
 
 def cards(table):
-    return [tuple(card.values()) for card in table.json["combatants"]]
+    return [
+        tuple(each for key, each in card.items() if key != "size")
+        for card in table.json["combatants"]
+    ]
 
 
 @pytest.mark.parametrize(("rules", "lacking"), [("adventure", set()), ("pool", NOT_IN_POOL)])
@@ -240,3 +246,14 @@ def test_the_gms_own_files_of_format_2():
     imp = Table(d20(d20_pc("Ann"), entry("foes", "Imp", **{"from": "Mud imp"})))["Imp"]
     assert (imp.life, imp.sheet.ac, imp.sheet.resists) == (9, 12, ("fire",))
     assert imp.sheet.field_text("attacks") == "slap +3 1d6+1 bludgeoning x2"
+
+
+def test_format_3_with_a_trigger_offered_and_a_zone_on_the_map():
+    table = resumed("triggers", FIXTURES / "format-3")
+    # The pit did 3 to Ann. The smoke did 1 to the Ogre when it came, and 1 at the Ogre's turn.
+    assert (table["Ann"].life, table["Ogre"].life, table["Ogre"].size) == (20 - 3, 30 - 2 - 14, 2)
+    assert (table.fight.notes, [zone.ability.name for zone in table.fight.zones]) == (
+        "Go.",
+        ["fog"],
+    )
+    assert table.say("yes")["Ogre"].status == "surrendered"

@@ -8,7 +8,7 @@ from icepool import d
 from tests.support import Table
 from tests.third_game import joust
 from tracker.engine.actions.action import Action, Damage, Use
-from tracker.engine.actions.triggers import MAX_CHAIN, Firing, Trigger, Triggers
+from tracker.engine.triggers.queue import MAX_CHAIN, Firing, Trigger, Triggers
 from tracker.odds.actions import attack_odds
 from tracker.rulesets.registry import RULESETS
 
@@ -60,7 +60,9 @@ def test_triggers_that_set_each_other_off_stop_and_say_so(monkeypatch):
         thorns = Action("thorns", (Damage(1),))
         return Firing(Use(thorns, owner, fight.enemies_of(owner))) if hurt.who == owner.id else None
 
-    triggers = Triggers(joust.MECHANICS, lambda who: [Trigger("thorns", "is hurt", strike_back)])
+    triggers = Triggers(
+        joust.MECHANICS, [lambda who: [Trigger("thorns", "is hurt", strike_back)]], []
+    )
     monkeypatch.setattr(joust.RIDES, "triggers", triggers)
     table = Table(LISTS).say(9, 1, "damage Ann 1")
     assert table["Ann"].life + table["Bors"].life == 33 - 1 - (MAX_CHAIN + 1)

@@ -6,12 +6,12 @@ from pathlib import Path
 from tracker.cli.file_arguments import read_history
 from tracker.cli.output import CHART_WIDTH, print_json, print_lines
 from tracker.commands.handlers.abilities import ability_named
-from tracker.commands.name_index import NameIndex
 from tracker.engine.actions.action import Use
 from tracker.engine.combatants.attack import Attack
 from tracker.engine.combatants.combatant import Combatant
 from tracker.engine.events.flow import RoundBegan
 from tracker.engine.pending import RuleCommand
+from tracker.engine.rules.names import NameIndex
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.state import Fight
 from tracker.errors import Refusal, unknown_word
@@ -19,6 +19,7 @@ from tracker.odds.actions import Odds, attack_odds, use_odds
 from tracker.text import quoted
 from tracker.views import charts
 from tracker.views.lines import plain
+from tracker.views.tags import tags_in
 
 
 def run_odds(
@@ -114,7 +115,7 @@ def _figures(odds: Odds) -> dict[str, Fraction]:
 
 
 def _find_one(fight: Fight, text: str) -> Combatant:
-    ids = NameIndex(fight).resolve(text)
+    ids = NameIndex(fight.order, tags_in(fight)).resolve(text)
     if len(ids) != 1:
         raise Refusal(f"{quoted(text)} names more than one combatant.")
     return fight.combatants[ids[0]]

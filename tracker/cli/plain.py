@@ -23,6 +23,7 @@ from tracker.views.odds import odds_for_question
 from tracker.views.players.post import post_parts
 from tracker.views.players.table import players_map_lines
 from tracker.views.prompt import pending_roll_lines, prompt_for
+from tracker.views.triggers import trigger_lines
 
 _MAX_PATHS_AT_A_PROMPT = 30_000  # About half a second of work on the odds.
 
@@ -65,6 +66,8 @@ def _run(session: Session, line: str) -> bool:
         print_lines([notice])
     if request == "status":
         print_lines(status_lines(session.history))
+    elif request == "triggers":
+        print_lines(trigger_lines(session.fight, session.ruleset))
     elif request == "map":
         print_lines(gm_map_lines(session.fight))
     elif request == "players' map":

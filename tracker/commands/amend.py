@@ -1,6 +1,6 @@
 """`amend N VALUE`: changes a past roll."""
 
-from tracker.commands.argument import OneWord, Scope, Text, read_number
+from tracker.commands.argument import OneWord, Scope, Text
 from tracker.commands.replay import Replay
 from tracker.commands.spec import CommandSpec, Outcome
 from tracker.dice.results import DiceResult, read_typed_dice
@@ -9,7 +9,7 @@ from tracker.engine.events.bookkeeping import Noted
 from tracker.engine.rolls import RollResult
 from tracker.engine.rules.questions import RollRequest
 from tracker.errors import Refusal
-from tracker.files.fields import MAX_LIFE
+from tracker.files.fields import MAX_LIFE, read_number
 from tracker.saves.past_rolls import PastRoll, past_rolls
 from tracker.session.session import Session
 from tracker.text import pluralize

@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Generic, TypeVar
 
-from tracker.commands.name_index import NameIndex
+from tracker.engine.rules.names import NameIndex
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.state import Fight
-from tracker.errors import IncompleteCommand, Refusal
-from tracker.files.fields import read_int
+from tracker.errors import IncompleteCommand
 from tracker.session.commands import CommandContext
 from tracker.text import fold, fold_loosely, starts_words_of
+from tracker.views.tags import tags_in
 
 ValueT = TypeVar("ValueT")
 
@@ -36,7 +36,7 @@ class Scope:
 
     @cached_property
     def names(self) -> NameIndex:
-        return NameIndex(self.fight)
+        return NameIndex(self.fight.order, tags_in(self.fight))
 
     def field_name(self, written: str) -> str:
         return self.context.library.spellings.field_name(written)
@@ -109,10 +109,3 @@ def continuations(start: str, words: list[str]) -> list[str]:
 def continue_last_word(text: str, words: list[str]) -> list[str]:
     before, space, last = text.rpartition(" ")
     return [before + space + word for word in continuations(last, words)]
-
-
-def read_number(what: str, typed: str, lowest: int, highest: int) -> int:
-    try:
-        return read_int(typed, lowest, highest)
-    except ValueError as error:
-        raise Refusal(f"{what}: {error}.") from None

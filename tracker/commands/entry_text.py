@@ -5,15 +5,14 @@ from collections.abc import Container
 
 from tracker.content.entries.entry import entry_fields
 from tracker.content.spellings import spellings_of
-from tracker.content.words import split_words
 from tracker.engine.battlefield.squares import is_square_name
 from tracker.engine.combatants.abilities import Ability
 from tracker.engine.ruleset import Ruleset
 from tracker.errors import Refusal, unknown_word
-from tracker.text import keyword, unquote
+from tracker.text import keyword, split_words, unquote
 
 _COUNT = re.compile(r"[x×](\d+)|(\d+)[x×]", re.IGNORECASE)
-_FLAGS = ("hidden", "holds", "cornered", "player")
+_FLAGS = ("hidden", "holds", "cornered", "player", "at_front")
 _CONTINUES_DICE = re.compile(r"[-+*/()\d]")
 
 
@@ -86,7 +85,7 @@ class _EntryParser:
             return self._take_phrase(own_fields=self._ruleset.gear[field].model_fields)
         if field == "abilities":
             return self._take_phrase(
-                own_fields=(*Ability.model_fields.keys() - {"name"}, "protection")
+                own_fields=(*Ability.model_fields.keys() - {"name", "at"}, "protection")
             )
         if field in ("name", "from"):
             return self._take_phrase()

@@ -18,7 +18,7 @@ def run_line(session: Session, line: str) -> Outcome:
 def run_input(session: Session, parsed: Command | Reply, dice: TypedDice | None = None) -> Outcome:
     if session.proposal and isinstance(parsed, Accept | TypedDice):
         typed = parsed if isinstance(parsed, TypedDice) else None
-        return rule_command(session.proposal, session.ruleset).run(session, typed)
+        return rule_command(session.proposal, session).run(session, typed)
     if isinstance(parsed, Command):
         return parsed.run(session, dice)
     return Outcome() if session.reply(parsed) else NOTHING_TO_DO

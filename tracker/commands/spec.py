@@ -17,7 +17,7 @@ from tracker.views.players.post import PostKind
 Values = ParamSpec("Values")
 
 
-Request = Literal["status", "help", "quit", "map", "players' map", "post"]
+Request = Literal["status", "help", "quit", "map", "players' map", "post", "triggers"]
 """What only the front end can do."""
 
 
@@ -43,6 +43,7 @@ class CommandSpec(Generic[Values]):
     is_about_open_step: bool = False  # As `next` is: at another step it would mean something else.
     describe: Callable[..., str] | None = None  # For one that is no step: what it would do.
     needs_map: bool = False  # Without one, it is not offered.
+    needs_triggers: bool = False  # Likewise, without a trigger or a zone.
 
     @property
     def usage(self) -> str:
@@ -111,6 +112,7 @@ def step_command(
     previews_dice: bool = False,
     is_about_open_step: bool = False,
     needs_map: bool = False,
+    needs_triggers: bool = False,
 ) -> Callable[[Callable[Concatenate[CommandContext, Values], None]], CommandSpec[Values]]:
     """Declares a command that changes the fight."""
     return lambda handler: CommandSpec(
@@ -122,13 +124,18 @@ def step_command(
         previews_dice,
         is_about_open_step,
         needs_map=needs_map,
+        needs_triggers=needs_triggers,
     )
 
 
 def session_command(
-    name: str, summary: str, *arguments: Argument[Any], needs_map: bool = False
+    name: str,
+    summary: str,
+    *arguments: Argument[Any],
+    needs_map: bool = False,
+    needs_triggers: bool = False,
 ) -> Callable[[Callable[Concatenate[Session, Values], Outcome]], CommandSpec[Values]]:
     """Declares a command that is no step of the fight, such as `undo` or `export`."""
     return lambda handler: CommandSpec(
-        name, summary, arguments, handler, False, needs_map=needs_map
+        name, summary, arguments, handler, False, needs_map=needs_map, needs_triggers=needs_triggers
     )

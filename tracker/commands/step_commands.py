@@ -11,6 +11,7 @@ from tracker.commands.handlers import (
     pacing,
     set_field,
     terrain,
+    triggers,
 )
 from tracker.commands.handlers.ruleset_commands import spec_for_rule
 from tracker.commands.spec import CommandSpec
@@ -33,6 +34,9 @@ _OTHERS: list[CommandSpec[...]] = [
     conditions.clear_condition,
     terrain.toggle_door,
     terrain.paint,
+    triggers.fire,
+    triggers.arm,
+    triggers.disarm,
     general.roll_into_log,
     general.note,
     general.say,

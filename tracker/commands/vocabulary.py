@@ -3,7 +3,7 @@
 from functools import cache
 
 from tracker.commands import amend
-from tracker.commands.handlers import abilities, control, files, pacing, table, terrain
+from tracker.commands.handlers import abilities, control, files, pacing, table, terrain, triggers
 from tracker.commands.handlers.ruleset_commands import command_for_rule
 from tracker.commands.spec import Command, CommandSpec
 from tracker.commands.step_commands import command_name, step_commands
@@ -25,6 +25,7 @@ _SESSION_COMMANDS: list[CommandSpec[...]] = [
     table.drop,
     files.save_as,
     terrain.show_map,
+    triggers.show_triggers,
     control.show_status,
     control.show_help,
     control.leave,
@@ -43,7 +44,9 @@ def offered_commands(session: Session) -> dict[str, CommandSpec[...]]:
     return {
         name: spec
         for name, spec in specs
-        if spec not in unused and (session.fight.map or not spec.needs_map)
+        if spec not in unused
+        and (session.fight.map or not spec.needs_map)
+        and (session.fight.has_triggers or session.fight.zones or not spec.needs_triggers)
     }
 
 
@@ -56,9 +59,10 @@ def find_spec(written: str, ruleset: Ruleset) -> CommandSpec[...]:
     raise unknown_word("command", written, vocabulary(ruleset))
 
 
-def rule_command(command: RuleCommand, ruleset: Ruleset) -> Command:
+def rule_command(command: RuleCommand, session: Session) -> Command:
+    fight, ruleset = session.fight, session.ruleset
     if command.name == "pass":
         return pacing.skip()
     if command.name == "use":
-        return abilities.command_for_use(command)
+        return abilities.command_for_use(fight, command)
     return command_for_rule(find_spec(command.name, ruleset), command)

@@ -1,10 +1,9 @@
 """The WHO argument."""
 
 from tracker.commands.argument import Argument, Scope, continuations
-from tracker.content.words import split_words
 from tracker.engine.rules.commands import ANYONE, Who
 from tracker.errors import Refusal
-from tracker.text import join_words
+from tracker.text import join_words, split_words
 
 Ids = tuple[int, ...]
 

@@ -17,13 +17,17 @@ _COMMON = {
     "player": "pc",
     "rules": "ruleset",
     "foes": "foe",
+    "triggers": "trigger",
     "creature": "creatures",
 }
 COMMON_SPELLINGS = Spellings(_COMMON)
 
 
 def _tables_of(ruleset: Ruleset) -> list[Mapping[str, str]]:
-    return [{"lp": keyword(ruleset.life_unit)}, ruleset.spellings]
+    own = {*ruleset.sheet.model_fields, *" ".join(ruleset.spellings.values()).split()}
+    size_is_a_stat = "size" in own or ruleset.sheet.takes_further_fields
+    size = {} if size_is_a_stat else {"token_size": "size"}
+    return [{"lp": keyword(ruleset.life_unit)}, size, ruleset.spellings]
 
 
 @cache

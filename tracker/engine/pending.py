@@ -4,6 +4,8 @@ from typing import Literal, NamedTuple
 
 from tracker.dice.results import DiceResult
 from tracker.engine.combatants.attack import Attack, Blow
+from tracker.engine.combatants.combatant import Place
+from tracker.engine.combatants.when import When
 
 MAX_AUTOMATIC_ROUNDS = 200  # A fight played on the suggestions is given up after so many.
 
@@ -28,7 +30,7 @@ class QuestionKey(NamedTuple):
     repeat: int = 0  # How many questions just like it the step has asked before.
 
 
-When = Literal["round begins", "is hurt", "before the first turn", "between turns"]
+ENCOUNTER = 0  # In place of an id, for the owner of a trigger that no combatant has.
 
 
 class Happening(NamedTuple):
@@ -41,6 +43,9 @@ class Happening(NamedTuple):
     chain: int = 0  # How many triggers have led to it, each setting off the next.
     pending: int = 0  # How many commands were pending. Those typed later go before it.
     fired: tuple[tuple[int, str], ...] = ()  # The owner and the name of each that is done.
+    places: tuple[Place, ...] = ()  # A move's start and all that it entered, or the doors opened.
+    line: str = ""  # Of an order, whose owner is `who`.
+    targets: tuple[int, ...] = ()  # Of the ability that gave the order.
 
     @property
     def waits(self) -> bool:

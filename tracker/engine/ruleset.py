@@ -160,7 +160,7 @@ class Ruleset(ABC, Generic[SheetT, OptionsT]):
     def describe(self, fight: Fight[SheetT, OptionsT], command: RuleCommand) -> Phrase:
         """Says what a command would do on this turn, for the prompt."""
         if command.name == "use":
-            return self.abilities.describe_use(command)
+            return self.abilities.describe_use(fight, command)
         return (f"{command.name} ", command.who[-1]) if command.who else (command.name,)
 
     def outlasts_the_fight(self, condition: Condition) -> bool:
@@ -191,4 +191,5 @@ class Ruleset(ABC, Generic[SheetT, OptionsT]):
         return {}
 
     def find_command(self, name: str) -> RuleCommandSpec[Fight[SheetT, OptionsT]] | None:
-        return next((spec for spec in self.commands if spec.name == name), None)
+        specs = [*self.commands, self.turns.prepared.command]
+        return next((spec for spec in specs if spec.name == name), None)

@@ -9,9 +9,11 @@ from typing_extensions import TypeVar
 
 from tracker.dice.modes import DiceMode
 from tracker.dice.results import DiceResult
+from tracker.engine.battlefield.areas import Area
 from tracker.engine.battlefield.grid import MapBattlefield
 from tracker.engine.battlefield.protocol import Battlefield
 from tracker.engine.battlefield.sight import can_see
+from tracker.engine.combatants.abilities import Ability
 from tracker.engine.combatants.attack import Attack, Blow, Pair
 from tracker.engine.combatants.combatant import (
     Combatant,
@@ -20,7 +22,9 @@ from tracker.engine.combatants.combatant import (
     SheetT_co,
     combatant_values,
 )
+from tracker.engine.combatants.conditions import FLYING_CONDITION
 from tracker.engine.combatants.sheet import Options
+from tracker.engine.combatants.when import When
 from tracker.engine.pending import (
     Autopilot,
     Happening,
@@ -29,6 +33,8 @@ from tracker.engine.pending import (
     QuestionKey,
     RuleCommand,
 )
+from tracker.engine.zones import Zone
+from tracker.text import fold
 
 # The first and the last phase of every game.
 SETUP = "setup"
@@ -63,6 +69,10 @@ class Fight(Generic[SheetT_co, OptionsT_co]):
     pairs: dict[Pair, bool] = field(default_factory=dict)  # In turn order; True if the GM made it.
     shaken_sides: frozenset[str] = frozenset()  # Those that have lost half their number.
     unseen_doors: frozenset[Place] = frozenset()  # Secret ones, open, that no PC has yet seen so.
+    triggers: tuple[Ability, ...] = ()  # The encounter's own.
+    zones: tuple[Zone, ...] = ()
+    zone_hits: frozenset[tuple[int, int]] = frozenset()  # In this turn: a zone, and whom it hit.
+    notes: str = ""  # The encounter's.
     decided: bool = False
     winner: str | None = None
 
@@ -73,10 +83,15 @@ class Fight(Generic[SheetT_co, OptionsT_co]):
     left_hidden: set[int] = field(default_factory=set)
     delayed: tuple[int, ...] = ()  # They go last, in this order.
     used_abilities: frozenset[tuple[int, str]] = frozenset()
+    swoops: frozenset[tuple[int, int]] = frozenset()  # A flier, and one whom it has attacked.
+
+    turn_edges: frozenset[tuple[When, int | None]] = frozenset()  # Those that triggers have heard.
+    spent_early: frozenset[int] = frozenset()  # Those who spent their turn before it came.
 
     pending_commands: tuple[RuleCommand, ...] = ()  # They wait for dice. The latest is last.
     pending_answers: dict[QuestionKey, DiceResult | str] = field(default_factory=dict)
     happenings: tuple[Happening, ...] = ()  # The queue of what may set off triggers, oldest first.
+    chain: int = 0  # How many triggers have led to what happens now, each setting off the next.
     autopilot: Autopilot | None = None
     interruptions: tuple[Interruption, ...] = ()  # The latest is last.
     kept_dice: KeptDice = ()
@@ -87,6 +102,8 @@ class Fight(Generic[SheetT_co, OptionsT_co]):
     has_timed_conditions: bool = field(default=False, compare=False)
     has_guards: bool = False
     has_flankers: bool = False
+    has_fliers: bool = field(default=False, compare=False)
+    has_triggers: bool = field(default=False, compare=False)  # Abilities with a `when`.
     trigger_cache: object = field(default=None, compare=False, repr=False)
     stale_triggers: frozenset[int] = field(default=frozenset(), compare=False)  # Their owners.
     needs_upkeep: bool = field(default=True, compare=False)
@@ -112,6 +129,25 @@ class Fight(Generic[SheetT_co, OptionsT_co]):
     def has_cover(self, shooter: Profile, target: Profile) -> bool:
         """Says whether cover hinders the shot, under the house rules."""
         return self.battlefield.has_cover(shooter, target, self.options.is_own_cover_free)
+
+    def can_strike(self, attacker: Combatant, target: Combatant) -> bool:
+        """Whether flight leaves the target open to the attacker's melee attacks."""
+        return not target.flying or attacker.flying or (target.id, attacker.id) in self.swoops
+
+    def area_of(self, zone: Zone) -> Area | None:
+        """Returns where the zone lies now."""
+        if not zone.area or zone.anchor is None or zone.user is None:
+            return zone.area
+        return zone.area.shifted(
+            self.battlefield.place_of(self.combatants[zone.user]) - zone.anchor
+        )
+
+    def prepared_triggers(self) -> list[tuple[Combatant[SheetT_co] | None, Ability]]:
+        """Returns every ability with a `when` beside its owner, the encounter's own first."""
+        if not self.has_triggers:
+            return []
+        owned = [(who, each) for who in self.present() for each in who.abilities if each.when]
+        return [*[(None, each) for each in self.triggers], *owned]
 
     def present(self) -> list[Combatant[SheetT_co]]:
         """Returns the combatants who have not been removed, in turn order."""
@@ -144,12 +180,20 @@ class Fight(Generic[SheetT_co, OptionsT_co]):
         if self.unseen_doors:
             self.notice_doors([who])
 
+    def refresh_conditions(self, who: Combatant) -> None:
+        """Updates what follows from a combatant's conditions."""
+        who.helpless = any(each.helpless for each in who.conditions)
+        who.flying = any(fold(each.name) == FLYING_CONDITION for each in who.conditions)
+        self.has_fliers |= who.flying
+
     def notice_doors(self, among: Iterable[Combatant], via: tuple[Place, ...] = ()) -> None:
         """Forgets the secret of each open door that one of these PCs sees, here or on its way."""
         if not (self.unseen_doors and self.map):
             return
         awake = [who for who in among if who.player and who.status in ("active", "surrendered")]
-        eyes = [eye for who in awake if not who.removed for eye in (self.map.place_of(who), *via)]
+        eyes = [
+            eye for who in awake if not who.removed for eye in (*self.map.squares_of(who), *via)
+        ]
         terrain = self.map.terrain
         self.unseen_doors = frozenset(
             door

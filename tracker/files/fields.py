@@ -8,6 +8,7 @@ from typing import Annotated, ClassVar, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict
 
+from tracker.errors import Refusal
 from tracker.text import clean_text, join_words, keyword, quoted, split_number
 
 MAX_NAME = 80
@@ -54,6 +55,13 @@ def read_int(value: object, lowest: int, highest: int) -> int:
     if not lowest <= value <= highest:
         raise ValueError(f"must be from {lowest:,} to {highest:,}")
     return value
+
+
+def read_number(what: str, typed: str, lowest: int, highest: int) -> int:
+    try:
+        return read_int(typed, lowest, highest)
+    except ValueError as error:
+        raise Refusal(f"{what}: {error}.") from None
 
 
 def int_between(lowest: int, highest: int) -> BeforeValidator:

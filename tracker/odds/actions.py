@@ -130,7 +130,7 @@ class _Walk:
         )
         branches: dict[tuple[bool, Blow | None], Fraction] = defaultdict(Fraction)
         for (passes, blows), share in outcomes.items():
-            own = next((blow for blow in blows if blow.striker == scope.actor.id), None)
+            own = next((blow for blow in blows if blow.striker == scope.user_id), None)
             branches[passes, own] += share
             self.be_hit += chance * share * (len(blows) > bool(own))
         fails = chance * branches.get((False, None), Fraction())

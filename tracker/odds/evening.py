@@ -20,10 +20,8 @@ def carry_over(ended: Fight, coming: Fight, ruleset: Ruleset) -> None:
         who.status = (
             "dead" if old.status == "dead" else "active" if old.life else status_at_zero(old.player)
         )
-        who.abilities = tuple(
-            each if each.ready else each.changed(ready=True) for each in old.abilities
-        )
+        who.abilities = tuple(each.after_fight() for each in old.abilities)
         who.conditions = tuple(filter(ruleset.outlasts_the_fight, old.conditions))
-        who.helpless = any(each.helpless for each in who.conditions)
+        coming.refresh_conditions(who)
         coming.refresh(who)
     coming.trigger_cache = None

@@ -8,12 +8,12 @@ from random import Random
 
 from tracker.dice.distribution import TooManyOutcomes, count_totals
 from tracker.dice.results import DiceResult, roll_dice
-from tracker.engine.actions.triggers import NO_TRIGGERS
 from tracker.engine.events import Event
 from tracker.engine.rules.questions import Answer, Choice, Question, RollRequest, run_rule
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.state import Fight
 from tracker.engine.stepping.next_step import next_step
+from tracker.engine.triggers.queue import NO_TRIGGERS
 from tracker.errors import Refusal
 
 _MAX_STEPS_EACH = 200  # For a combatant in a round. Twenty attacks take 60.

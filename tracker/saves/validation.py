@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from tracker.engine.combatants.combatant import Place
+from tracker.engine.combatants.combatant import MAX_SIZE, Place
 from tracker.engine.events import Event
+from tracker.engine.events.abilities import ZoneSet
 from tracker.engine.events.combatant import Joined, Moved
 from tracker.engine.rolls import RollResult
 from tracker.engine.ruleset import Ruleset
@@ -30,7 +31,16 @@ _IDS_IN: dict[str, Callable[[Any], Iterable[int | None]]] = {
     "amount-rolled": lambda event: [event.who, *_rollers(event.rolls)],
     "ability-used": lambda event: [event.who, *event.targets],
     "squares": lambda event: [event.by],
-    "happened": lambda event: [event.happening.who, event.happening.other],
+    "happened": lambda event: [
+        event.happening.who,
+        event.happening.other,
+        *event.happening.targets,
+    ],
+    "orders": lambda event: [event.who, *event.targets],
+    "set-off": lambda event: [event.who, event.subject, *event.targets],
+    "save-failed": lambda event: [event.who, event.by],
+    "turn-passed": lambda event: [event.who],
+    "zone": lambda event: [event.zone.user, *event.zone.members, *event.zone.timer.point.who],
     "turn-delayed": lambda event: [event.who],
     "interrupted": lambda event: [
         *event.interruption.waiting,
@@ -70,7 +80,9 @@ def first_invalid_record(history: History) -> int | None:
 def _places_in(event: Event, fight: Fight) -> tuple[Place, ...]:
     if isinstance(event, Moved):
         return (event.before, event.after, *event.via)
-    return (fight.battlefield.place_of(event.profile),) if isinstance(event, Joined) else ()
+    if isinstance(event, ZoneSet) and event.zone.area:
+        return event.zone.area.starts
+    return fight.battlefield.squares_of(event.profile) if isinstance(event, Joined) else ()
 
 
 def _is_playable(fight: Fight, ruleset: Ruleset) -> bool:
@@ -84,6 +96,7 @@ def _is_playable(fight: Fight, ruleset: Ruleset) -> bool:
             and isinstance(who.side, str)
             and isinstance(who.max_life, int)
             and who.max_life > 0
+            and who.size in range(1, MAX_SIZE + 1)
             and 0 <= who.life <= who.max_life
             and who.rank == rank
             for rank, who in enumerate(fight.order)

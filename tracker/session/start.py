@@ -4,8 +4,10 @@ from datetime import UTC, datetime
 
 from tracker.content.encounters.encounter import Encounter
 from tracker.content.entries.entry import written_fields
-from tracker.content.entries.spawn import spawn
+from tracker.content.entries.spawn import spawn, trigger_warnings
 from tracker.dice.modes import DiceMode
+from tracker.engine.events.bookkeeping import NotesSet
+from tracker.engine.events.triggers import TriggerSet
 from tracker.engine.pending import RuleCommand
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.stepping.stepper import Stepper
@@ -19,7 +21,9 @@ from tracker.text import fold
 def _empty_fight(encounter: Encounter, seed: int, dice_mode: DiceMode) -> Stepper:
     fight = encounter.empty_fight()
     fight.seed, fight.dice_mode = seed, dice_mode
-    return Stepper(fight, encounter.ruleset, dice_rolled=0)
+    stepper = Stepper(fight, encounter.ruleset, dice_rolled=0)
+    stepper.apply(*[TriggerSet(each, quietly=True) for each in encounter.triggers])
+    return stepper
 
 
 def can_rest(ruleset: Ruleset) -> bool:
@@ -35,6 +39,9 @@ def opening_history(
         for who_id, entry in spawn(stepper, encounter.entries).items()
         if entry.in_party and (saved := encounter.saved_members.get(fold(entry.basics.name)))
     }
+    stepper.apply(*trigger_warnings(stepper, None, encounter.triggers))
+    if encounter.notes:
+        stepper.apply(NotesSet(encounter.notes))
     if rested and not can_rest(encounter.ruleset):
         raise Refusal(f"The {encounter.ruleset.name} rules have no night's rest.")
     party = [who.id for who in stepper.fight.order if who.in_party and who.status != "dead"]

@@ -48,7 +48,7 @@ def offers_for(session: Session, who: Combatant) -> tuple[Offer, ...]:
             targets.append(name)
     if targets:
         offers.append(Offer("attack", "Attack", targets=tuple(targets)))
-    for ability in who.abilities:
+    for ability in who.chosen_abilities:
         if not ruleset.abilities.why_unusable(who, ability):
             likely = (
                 enemies + friends
@@ -72,7 +72,7 @@ def command_for(session: Session, who: Combatant, proposal: Proposal) -> RuleCom
     try:
         command = _as_command(session, who, proposal)
         if command.name != "pass":
-            session.preview(rule_command(command, session.ruleset))
+            session.preview(rule_command(command, session))
     except Refusal:  # Its words are for the GM.
         raise Refusal("That cannot be done now. Ask your GM.") from None
     return command
@@ -85,11 +85,15 @@ def _as_command(session: Session, who: Combatant, proposal: Proposal) -> RuleCom
         return PASS
     if proposal.kind == "attack" and target:
         return RuleCommand("attack", (target.id,))
-    if proposal.kind == "use" and (ability := who.find_ability(proposal.ability)):
-        aim = who if ability.range == 0 else target
+    if (
+        proposal.kind == "use"
+        and (ability := who.find_ability(proposal.ability))
+        and not ability.when
+    ):
+        aim = who if ability.range == 0 and not ability.shape else target
         if aim:
-            caught = ruleset.abilities.caught(fight, who, ability, aim) or (aim.id,)
-            return RuleCommand("use", (who.id, *caught), words=(ability.name,))
+            use = ruleset.abilities.aimed_use(fight, who, ability, aim)
+            return use if use.who[1:] or ability.lasts else use._replace(who=(who.id, aim.id))
     if ranges and can_move(session, who):
         mover, sight = ranges.mover(fight, who), current_witness(session.history).sight
         if proposal.kind in ("closer", "away"):

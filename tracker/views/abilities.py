@@ -17,6 +17,8 @@ from tracker.views.wording import OddsText, average_damage, short_name
 
 def uses_text(ability: Ability) -> str:
     """Empty for one that can be used at will."""
+    if not ability.armed:
+        return "not armed"
     if ability.uses == 0:
         return "none left"
     if not ability.ready:
@@ -34,7 +36,8 @@ def ability_label(ability: Ability) -> str:
 def ability_summary(ability: Ability, ruleset: Ruleset) -> str:
     """Such as `6d6 damage, 10 m, area 4 m, DEX 6 halves, recharge 5`."""
     unit = ruleset.unit.name
-    parts = [] if ability.spell is None else [f"spell {ability.spell}"]
+    parts = [f"when {ability.when}"] if ability.when else []
+    parts += [] if ability.spell is None else [f"spell {ability.spell}"]
     if ability.damage is not None:
         kind = f" {ability.type}" if ability.type else ""
         parts.append(f"{ability.damage}{kind} damage{' less armour' if ability.armour else ''}")
@@ -42,10 +45,16 @@ def ability_summary(ability: Ability, ruleset: Ruleset) -> str:
         parts.append(f"heals {'' if ability.heals_targets else 'its user '}{ability.heal}")
     if ability.condition:
         parts.append(_condition_text(ability, ruleset))
-    if ability.range is not None:
+    if ability.on or ability.at:
+        parts.append(f"on {ability.on}" if ability.on else f"at {ability.at}")
+    if ability.range is not None and not ability.shape:
         parts.append(f"{ability.range} {unit}" if ability.range else "itself")
     if ability.area is not None:
-        parts.append(f"area {ability.area} {unit}")
+        parts.append(f"{ability.shape or 'area'} {ability.area} {unit}")
+    if ability.spares:
+        parts.append("spares friends")
+    if ability.lasts:
+        parts.append(f"lasts {pluralize(ability.lasts, 'round')}")
     if ability.targets:
         parts.append(f"up to {ability.targets}")
     if ability.save:
@@ -54,7 +63,8 @@ def ability_summary(ability: Ability, ruleset: Ruleset) -> str:
         parts.append(f"{ability.save.upper()}{difficulty} {'halves' if halves else 'avoids'}")
     if ability.recharge:
         parts.append(f"recharge {ability.recharge}")
-    return ", ".join([*parts, "quick"] if ability.quick else parts)
+    parts += [word for word, is_set in (("quick", ability.quick), ("asks", ability.ask)) if is_set]
+    return ", ".join([*parts, f"do: {'; '.join(ability.do)}"] if ability.do else parts)
 
 
 def _condition_text(ability: Ability, ruleset: Ruleset) -> str:
@@ -78,6 +88,17 @@ def use_odds_text(
     if not (ability := user.find_ability(command.words[0])):
         return OddsText()
     use = Use(ruleset.abilities.action_of(ability), user, sorted(targets, key=lambda who: who.rank))
+    return ability_odds_text(fight, ruleset, ability, use, answered, max_paths)
+
+
+def ability_odds_text(
+    fight: Fight,
+    ruleset: Ruleset,
+    ability: Ability,
+    use: Use,
+    answered: Sequence[Answer],
+    max_paths: int | None,
+) -> OddsText:
     odds = use_odds(fight, ruleset, use, answered, max_paths)
     # While the saves are being rolled, only the next one's is of interest.
     ids = list(odds.targets)

@@ -10,6 +10,7 @@ from tracker.views.abilities import ability_label, ability_summary
 from tracker.views.lines import pad
 from tracker.views.maps import position_in_words
 from tracker.views.players.witness import differing_names
+from tracker.views.triggers import trigger_rows
 from tracker.views.wording import condition_text, place_text, verdict
 
 
@@ -35,6 +36,7 @@ def flags(fight: Fight, who: Combatant, ruleset: Ruleset, seen_as: str | None = 
 
 def traits(who: Combatant) -> list[str]:
     applies = {"cornered": who.cornered, "holds": who.holds, who.nature: who.nature != "sentient"}
+    applies |= {f"size {who.size}": who.size > 1, "front": who.front}
     return [trait for trait, is_true in applies.items() if is_true]
 
 
@@ -48,6 +50,8 @@ def status_lines(history: History) -> list[str]:
     lines = [f"{fight.name} · {fight.rules} · round {fight.round} · {fight.phase}{turn}"]
     if fight.decided:
         lines.append(verdict(fight.winner))
+    if fight.notes:
+        lines.append(f"Notes: {fight.notes}")
     present = fight.present()
     width = min(24, max((cell_len(who.name) for who in present), default=0))
     for who in present:
@@ -55,6 +59,8 @@ def status_lines(history: History) -> list[str]:
         lines.append(f"#{who.id:<2} {pad(who.name, width)}  {details}")
     if pairs := pair_names(fight, ruleset):
         lines.append(f"Pairs: {', '.join(' × '.join(pair) for pair in pairs)}")
+    for row in trigger_rows(fight, ruleset):
+        lines += [] if row.owner else [f"{row.title} ({row.state}): {row.summary}"]
     return lines
 
 
@@ -91,6 +97,7 @@ def fight_as_json(fight: Fight, ruleset: Ruleset) -> dict[str, object]:
                 "max_life": who.max_life,
                 "status": who.status,
                 **fight.battlefield.as_json(who),
+                "size": who.size,
                 "hidden": who.hidden,
                 "conditions": [condition.name for condition in who.conditions],
                 **_abilities_as_json(who),

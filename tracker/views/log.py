@@ -10,10 +10,21 @@ from tracker.engine.battlefield.terrain import tile_in_words
 from tracker.engine.combatants.attack import Pair
 from tracker.engine.combatants.combatant import Profile
 from tracker.engine.combatants.conditions import Condition
-from tracker.engine.events import Event, abilities, bookkeeping, combat, combatant, flow, terrain
+from tracker.engine.events import (
+    Event,
+    abilities,
+    bookkeeping,
+    combat,
+    combatant,
+    flow,
+    terrain,
+    triggers,
+)
 from tracker.engine.rolls import RollResult
+from tracker.engine.rules.questions import Phrase
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.state import OVER, Fight
+from tracker.engine.triggers.prepared import set_off_phrase
 from tracker.saves.past_rolls import rolls_in
 from tracker.text import format_number, join_words, pluralize
 from tracker.views.abilities import ability_label, ability_summary
@@ -21,6 +32,7 @@ from tracker.views.lines import BREAK, Line, Span, pad, side_role
 from tracker.views.maps import describe_squares
 from tracker.views.rolls import faces_text, modifiers_text
 from tracker.views.tags import as_ranges
+from tracker.views.triggers import zone_place
 from tracker.views.wording import (
     STATUS_CHANGES,
     chapter_heading,
@@ -97,6 +109,14 @@ class LogWriter:
     def _names(self, *ids: int) -> str:
         return join_words(as_ranges(self.fight.combatants[who_id].name for who_id in ids))
 
+    def _phrase(self, phrase: Phrase, role: str) -> Line:
+        return [
+            self.name(part)
+            if isinstance(part, int)
+            else Span(part if isinstance(part, str) else self._names(*part), role)
+            for part in phrase
+        ]
+
     def _lines_of(self, event: Event) -> Iterable[Line]:
         match event:
             case combat.Tested():
@@ -105,6 +125,8 @@ class LogWriter:
                 return self._life_changed(event)
             case combat.Checked():
                 return self._checked(event)
+            case abilities.AmountRolled(None, (roll,)):
+                return [self.roll_line(roll._replace(label=""), Span(roll.label, "muted"))]
             case abilities.AmountRolled(_, (roll,)):
                 return [self.roll_line(roll, Span(roll.label, "muted"))]
             case flow.InitiativeSet(who, value, _, rolls):
@@ -143,6 +165,8 @@ class LogWriter:
                 return [Span("Said: ", "accent"), Span(text, "text italic")]
             case bookkeeping.Noted(text, by_gm):
                 return [Span("Note: ", "accent"), Span(text)] if by_gm else [Span(text, "muted")]
+            case bookkeeping.NotesSet(text):
+                return [Span("Notes: ", "accent"), Span(text)]
             case bookkeeping.DiceRolled(rolled):
                 return [
                     Span(pad(rolled.label or "GM", self.name_width), "muted"),
@@ -210,6 +234,21 @@ class LogWriter:
                 return self._sentence(who, f"has {ability_label(ability)}: {summary}")
             case abilities.AbilityRemoved(who, name):
                 return self._sentence(who, f"no longer has {name}")
+            case triggers.SetOff():
+                return self._phrase(set_off_phrase(event), "warning")
+            case triggers.TriggerSet(ability, quietly=False):
+                summary = ability_summary(ability, self.ruleset)
+                return [Span(f"Trigger {ability_label(ability)}: {summary}", "muted")]
+            case abilities.ZoneSet(zone, quietly=False):
+                rounds = pluralize(zone.timer.rounds or 0, "round")
+                return [
+                    Span(
+                        f"{zone.ability.name} stays{zone_place(self.fight, zone)} for {rounds}",
+                        "warning",
+                    )
+                ]
+            case abilities.ZoneEnded(_, name):
+                return [Span(f"{name} is gone.", "muted")]
             case flow.TurnDelayed(who):
                 return self._sentence(who, "delays")
             case flow.PlayInterrupted(interruption):

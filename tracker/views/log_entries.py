@@ -4,7 +4,16 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from tracker.engine.events import Event, abilities, bookkeeping, combat, combatant, flow, terrain
+from tracker.engine.events import (
+    Event,
+    abilities,
+    bookkeeping,
+    combat,
+    combatant,
+    flow,
+    terrain,
+    triggers,
+)
 from tracker.saves.past_rolls import rolls_in
 from tracker.saves.records import Record
 from tracker.text import join_words
@@ -16,6 +25,10 @@ from tracker.views.wording import chapter_title
 _FOLLOW_AN_ABILITY = (
     abilities.AbilitySet,
     abilities.AmountRolled,
+    abilities.SaveFailed,
+    abilities.ZoneSet,
+    triggers.OrdersGiven,
+    triggers.TriggerSet,
     bookkeeping.Noted,
     combat.Checked,
     combatant.ConditionSet,
@@ -82,7 +95,7 @@ def _groups_backwards(steps: Sequence[Record], is_in_attack: bool) -> Iterator[l
                 yield from [gathered[::-1]] if is_in_attack else ([each] for each in gathered)
                 gathered, is_in_attack = [], isinstance(event, combat.Disengaged)
             gathered.append(event)
-            if isinstance(event, combat.Engaged | abilities.AbilityUsed):
+            if isinstance(event, combat.Engaged | abilities.AbilityUsed | triggers.SetOff):
                 yield gathered[::-1]
                 gathered, is_in_attack = [], is_in_attack and not isinstance(event, combat.Engaged)
             elif not (is_in_attack or isinstance(event, _FOLLOW_AN_ABILITY)):
@@ -125,6 +138,8 @@ def _ids_in(event: Event) -> Sequence[int | None]:
             return [who_id for pair in pairs for who_id in pair]
         case abilities.AbilityUsed(who, _, targets):
             return (who, *targets)
+        case triggers.SetOff(who, _, targets, subject):
+            return (who, subject, *targets)
         case terrain.SquaresChanged(by=who):
             return (who,)
         case flow.PlayInterrupted(interruption):

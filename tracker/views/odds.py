@@ -14,7 +14,7 @@ from tracker.errors import Refusal
 from tracker.odds.actions import action_odds, attack_odds
 from tracker.odds.exact import outcome_chances
 from tracker.session.session import Session
-from tracker.views.abilities import use_odds_text
+from tracker.views.abilities import ability_odds_text, use_odds_text
 from tracker.views.lines import percent
 from tracker.views.wording import OddsText, average_damage, short_name
 
@@ -58,8 +58,10 @@ def _find_job(now: Stepper) -> OddsJob | None:
         return None
     answers = [each.answer for each in now.answered]
     check = partial(_check_odds, now, answers) if question.is_check else None
+    dice: list[Answer] = [answer for answer in answers if not isinstance(answer, str)]
+    if (firing := now.firing) and firing.ability:
+        return partial(ability_odds_text, fight, now.ruleset, firing.ability, firing.use, dice)
     if (command := now.command_under_way) and command.name == "use":
-        dice = [answer for answer in answers if not isinstance(answer, str)]
         return partial(use_odds_text, fight, now.ruleset, command, dice)
     if now.trigger and (fight.attack or fight.pending_commands):
         return check

@@ -7,6 +7,8 @@ from tracker.dice.results import DiceResult
 from tracker.engine.pending import RuleCommand
 from tracker.engine.rules.questions import TOTAL, Choice, Phrase, RollRequest
 from tracker.engine.state import SETUP, Fight
+from tracker.engine.triggers.prepared import set_off_phrase
+from tracker.engine.triggers.queue import Firing
 from tracker.session.session import Session
 from tracker.text import join_words
 from tracker.views.lines import Line
@@ -28,6 +30,9 @@ def prompt_for(session: Session) -> Prompt:
     fight, question = session.fight, session.question
     if isinstance(question, RollRequest):
         prompt, kept = _roll_prompt(fight, question), session.stepper.kept_answer
+        if (firing := session.stepper.firing) and firing.set_off:
+            cause = render_phrase(fight, set_off_phrase(firing.set_off))
+            prompt = prompt._replace(about=f"{cause} · {_without_name(prompt.about, firing)}")
         if kept:
             return prompt._replace(space=f"keep the {faces_text(question.result(kept))} that fell")
         return prompt
@@ -54,7 +59,7 @@ def wants_called_total(session: Session) -> bool:
 
 def describe_command(session: Session, command: RuleCommand) -> str:
     """What it would do on this turn."""
-    return _render(session.fight, session.ruleset.describe(session.fight, command))
+    return render_phrase(session.fight, session.ruleset.describe(session.fight, command))
 
 
 def choice_letters(choice: Choice) -> dict[str, str]:
@@ -76,17 +81,22 @@ def pending_roll_lines(session: Session, log_writer: LogWriter) -> list[Line]:
     ]
 
 
+def _without_name(about: str, firing: Firing) -> str:
+    """Shortens `damage of Pit`, since the prompt has just named the trigger."""
+    return about.replace(f" of {firing.use.action.name}", "", 1)
+
+
 def _roll_prompt(fight: Fight, request: RollRequest) -> Prompt:
     modifiers = f" ({modifiers_text(request.modifiers.named)})" if request.modifiers.named else ""
     by_default = (request.involved[:1], f": {request.label or request.purpose}{modifiers}")
     if request.who is not None:
-        typed = _render(fight, (request.who, f"'s {request.called or request.dice}"))
+        typed = render_phrase(fight, (request.who, f"'s {request.called or request.dice}"))
     else:
         typed = (
             f"the {request.label} ({request.dice})" if request.label else f"the GM's {request.dice}"
         )
     return Prompt(
-        _render(fight, request.wording or by_default), "roll" if request.dice else "", typed
+        render_phrase(fight, request.wording or by_default), "roll" if request.dice else "", typed
     )
 
 
@@ -94,8 +104,8 @@ def _choice_prompt(session: Session, choice: Choice) -> Prompt:
     space, typed = choice.suggestion, choice.first_roll
     if choice.command:
         space = describe_command(session, choice.command)
-        typed = typed and _render(session.fight, (choice.who, f"'s {typed}"))
-    about, abilities = _render(session.fight, choice.wording), ""
+        typed = typed and render_phrase(session.fight, (choice.who, f"'s {typed}"))
+    about, abilities = render_phrase(session.fight, choice.wording), ""
     if session.proposal:
         about, space, typed = (
             f"Player proposes: {about}",
@@ -105,12 +115,12 @@ def _choice_prompt(session: Session, choice: Choice) -> Prompt:
     rules = session.ruleset.abilities
     if choice.command and (who := session.fight.combatants[choice.who[0]]).player:
         abilities = ", ".join(
-            each.name for each in who.abilities if not rules.why_unusable(who, each)
+            each.name for each in who.chosen_abilities if not rules.why_unusable(who, each)
         )
     return Prompt(about, space, typed, choice_letters(choice), abilities)
 
 
-def _render(fight: Fight, phrase: Phrase) -> str:
+def render_phrase(fight: Fight, phrase: Phrase) -> str:
     return "".join(part if isinstance(part, str) else _names(fight, part) for part in phrase)
 
 

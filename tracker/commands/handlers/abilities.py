@@ -1,31 +1,35 @@
 """`use` and `do`, and giving abilities."""
 
 import re
+from contextlib import suppress
+from math import inf
 from typing import NamedTuple, cast
 
 from tracker.commands.argument import Argument, Scope, continuations
 from tracker.commands.spec import Command, step_command
 from tracker.commands.who import Ids, WhoArgument
-from tracker.content.entries.abilities import (
-    read_ability,
-    split_ability_list,
-    split_ability_text,
-)
-from tracker.content.entries.conditions import why_only_a_label
+from tracker.content.entries.abilities import read_ability
+from tracker.content.entries.ability_text import split_ability_list, split_ability_text
 from tracker.content.library.library import ABILITIES, Library
-from tracker.content.words import WORD
+from tracker.engine.actions.abilities import use_command
+from tracker.engine.actions.targets import can_aim_at
+from tracker.engine.battlefield.squares import square_name
 from tracker.engine.combatants.abilities import MAX_ABILITIES, Ability
-from tracker.engine.combatants.combatant import Combatant
+from tracker.engine.combatants.combatant import Combatant, Place
+from tracker.engine.combatants.when import PLACES, places_as_written
 from tracker.engine.events import Event
 from tracker.engine.events.abilities import AbilityRemoved, AbilitySet
 from tracker.engine.events.bookkeeping import Noted
 from tracker.engine.pending import RuleCommand
 from tracker.engine.rules.commands import ANYWAY, Who, check_sight
 from tracker.engine.ruleset import Ruleset
+from tracker.engine.rulings.checking import mistakes_in
+from tracker.engine.rulings.written_conditions import why_only_a_label
 from tracker.engine.state import Fight
+from tracker.engine.triggers.traps import places_named
 from tracker.errors import Refusal, unknown_word
 from tracker.session.commands import CommandContext
-from tracker.text import fold, join_words, keyword, nearest, quoted, starts_words_of, unquote
+from tracker.text import WORD, fold, join_words, keyword, nearest, quoted, starts_words_of, unquote
 
 _TEST = re.compile(r"(?P<text>.*?),? test (?P<attribute>\S+)(?: (?P<difficulty>[-+]?[0-9]{1,3}))?")
 
@@ -35,10 +39,12 @@ class Use(NamedTuple):
     targets: Ids = ()
     is_aimed: bool = False  # `at`: its area, or its other targets, follow from the one named.
     needs_sight: bool = True
+    place: Place | None = None  # If it is aimed at a square, or at a place on the line.
+    written_place: str = ""
 
 
 class _UseArgument(Argument[Use]):
-    label = "ABILITY [on|at WHO]"
+    label = "ABILITY [on WHO|at WHO|at SQUARE]"
 
     def read(self, text: str, scope: Scope) -> Use:
         if not text:
@@ -53,6 +59,9 @@ class _UseArgument(Argument[Use]):
         ability = _find_or_make(named, user, scope.context.library)
         if keyword(whom) in ("self", "itself", "himself", "herself"):
             return Use(ability, (user.id,), link == "at")
+        if link and (at := _place_in(whom, scope)):
+            place = min(places_named(scope.fight.battlefield, at))
+            return Use(ability, is_aimed=True, place=place, written_place=at)
         targets = tuple(scope.names.resolve(whom)) if whom else ()
         if link == "at" and len(targets) > 1:
             raise Refusal("at takes one to aim at. To name all its targets, write on.")
@@ -70,11 +79,26 @@ class _UseArgument(Argument[Use]):
     def write(self, value: Use) -> str:
         assert isinstance(value.ability, str)
         whom = WhoArgument().write(value.targets)
+        if value.place is not None:
+            return f'"{value.ability}" at square {value.written_place}'
         return f'"{value.ability}" {"at" if value.is_aimed else "on"} {whom}'.removesuffix(" on ")
 
 
 def _user(scope: Scope) -> Combatant:
     return scope.fight.combatants[cast(Ids, scope.values[0])[0]]
+
+
+def _place_in(text: str, scope: Scope) -> str | None:
+    """Returns the place that the text names. A tag such as `G5` goes before a square."""
+    word, _, rest = text.partition(" ")
+    if keyword(word) == "square" and re.fullmatch(PLACES, rest, re.IGNORECASE):
+        return places_as_written(rest)
+    if ":" in text or not re.fullmatch(PLACES, text, re.IGNORECASE):
+        return None
+    with suppress(Refusal):
+        scope.names.resolve(text)
+        return None
+    return places_as_written(text) if scope.fight.map or not text[0].isalpha() else None
 
 
 def _split_at_link(text: str, user: Combatant) -> tuple[str, str, str]:
@@ -130,26 +154,50 @@ def use(context: CommandContext, ids: Ids, given: Use) -> None:
         context.stepper.apply(
             _given(user, given.ability), *_warnings([given.ability], context.ruleset)
         )
+        check_against_fight(context, user, given.ability)
     ability = user.find_ability(getattr(given.ability, "name", str(given.ability)))
     assert ability
     if why := rules.why_unusable(user, ability):
         raise Refusal(why)
 
-    targets = given.targets
-    if targets and given.needs_sight:
-        _check_sight(fight, user, ability, context.combatants(targets))
-    if ability.has_effect and (given.is_aimed or not targets):
-        aims = (
-            context.combatants(targets) or rules.targeting(fight, user, ability).possible_targets()
-        )
-        if not aims or not (targets := rules.caught(fight, user, ability, aims[0])):
-            reach = "in reach" if ability.range is None else f"within {ability.range} {fight.unit}"
-            reach += " and in sight" if fight.map and ability.range else ""
+    named = context.combatants(given.targets)
+    if named and given.needs_sight:
+        _check_sight(fight, user, ability, named)
+    if given.place is not None:
+        command = _aimed_at_place(context, user, ability, given)
+    elif (ability.has_effect or ability.lasts) and (given.is_aimed or not named):
+        aim = named[0] if named else rules.targeting(fight, user, ability).best_aim()
+        command = rules.aimed_use(fight, user, ability, user if aim is None else aim)
+        if aim is None or not (command.who[1:] or ability.lasts):
+            length = rules.action_of(ability).range
+            reach = "in reach" if length is None else f"within {length} {fight.unit}"
+            reach += " and in sight" if fight.map and length else ""
             raise Refusal(
                 f"{ability.name} has no target {reach}. To overrule, name them: "
                 f"use #{user.id} {ability.name} on WHO"
             )
-    context.stepper.execute(RuleCommand("use", (user.id, *targets), words=(ability.name,)))
+    else:
+        command = use_command(fight, user, ability, named, None)
+    context.stepper.execute(command)
+
+
+def _aimed_at_place(
+    context: CommandContext, user: Combatant, ability: Ability, given: Use
+) -> RuleCommand:
+    fight, rules, place = context.fight, context.ruleset.abilities, given.place
+    assert place is not None
+    where = fight.battlefield.describe(place)
+    if not ability.shape and given.needs_sight and not can_aim_at(fight, user, place, inf):
+        raise Refusal(f"{user.name} cannot see {where}. To overrule, add the word {ANYWAY}.")
+    command = rules.aimed_use(fight, user, ability, place)
+    if ability.area is None and not command.who[1:]:
+        raise Refusal(f"{ability.name} has no area, and nobody is at {where}.")
+    if not (
+        ability.shape or can_aim_at(fight, user, place, ability.range) or not given.needs_sight
+    ):
+        note = f"{where} is out of the range of {ability.name}."
+        context.stepper.apply(Noted(note, by_gm=False))
+    return command
 
 
 def _check_sight(fight: Fight, user: Combatant, ability: Ability, named: list[Combatant]) -> None:
@@ -159,8 +207,18 @@ def _check_sight(fight: Fight, user: Combatant, ability: Ability, named: list[Co
             check_sight(fight, user, who)
 
 
-def command_for_use(command: RuleCommand) -> Command:
-    return use(command.who[:1], Use(command.words[0], command.who[1:]))
+def command_for_use(fight: Fight, command: RuleCommand) -> Command:
+    if not command.numbers:
+        return use(command.who[:1], Use(command.words[0], command.who[1:]))
+    place = command.numbers[0]
+    written = square_name(place) if fight.map else str(place)
+    return use(command.who[:1], Use(command.words[0], (), True, True, place, written))
+
+
+def check_against_fight(context: CommandContext, owner: Combatant | None, ability: Ability) -> None:
+    """Refuses an ability whose `when` or `do` names somebody or some square that is not there."""
+    if mistakes := mistakes_in(context.fight, context.ruleset, owner, ability):
+        raise Refusal(f"{ability.name}: {mistakes[0][1]}")
 
 
 class _Deed(Argument[RuleCommand]):
@@ -184,7 +242,7 @@ def do(context: CommandContext, ids: Ids, deed: RuleCommand) -> None:
     context.stepper.execute(deed)
 
 
-def set_abilities(who: Combatant, text: str, library: Library) -> list[Event]:
+def set_abilities(context: CommandContext, who: Combatant, text: str) -> list[Event]:
     """For `set`: gives or changes each that is listed. `NAME none` and `none` take away."""
     if keyword(text) == "none":
         return [AbilityRemoved(who.id, each.name) for each in who.abilities]
@@ -194,9 +252,11 @@ def set_abilities(who: Combatant, text: str, library: Library) -> list[Event]:
         if keyword(last) == "none" and (owned := who.find_ability(unquote(name))):
             events.append(AbilityRemoved(who.id, owned.name))
         else:
-            events.append(AbilitySet(who.id, read_ability(item, library, who.abilities)))
+            events.append(AbilitySet(who.id, read_ability(item, context.library, who.abilities)))
     _check_room(who, given := [event.ability for event in events if isinstance(event, AbilitySet)])
-    return events + _warnings(given, library.ruleset)
+    for ability in given:
+        check_against_fight(context, who, ability)
+    return events + _warnings(given, context.ruleset)
 
 
 def _warnings(given: list[Ability], ruleset: Ruleset) -> list[Event]:

@@ -8,12 +8,11 @@ from tracker.commands.spec import Outcome, session_command
 from tracker.commands.who import Ids, WhoArgument
 from tracker.content.encounters.encounter import read_title
 from tracker.content.entries.entry import creature_fields
-from tracker.content.words import split_words
 from tracker.errors import Refusal, unknown_word
 from tracker.files import paths
 from tracker.files.names import typed_path, unused_path
 from tracker.session.session import Session
-from tracker.text import keyword, unquote
+from tracker.text import keyword, split_words, unquote
 from tracker.views.recaps import FORMATS, write_recap
 
 _FOR_PLAYERS = re.compile(r"-*players?", re.IGNORECASE)

@@ -1,19 +1,15 @@
 """The commands on the log, the dice, the house rules and the fight as a whole."""
 
-from typing import NamedTuple
-
 from tracker.commands.argument import Argument, OneWord, Scope, Text
 from tracker.commands.spec import step_command
 from tracker.dice.modes import DICE_MODES, DiceMode, read_dice_mode
 from tracker.dice.notation import Expression, parse
 from tracker.engine.events.bookkeeping import Configured, DiceRolled, Noted, OptionsChanged
-from tracker.engine.events.flow import Decided
-from tracker.engine.rules.phases import DECIDED, PHASE_DONE
-from tracker.engine.state import OVER
+from tracker.engine.rulings.sides import Winner, fight_ended, read_winner
 from tracker.errors import Refusal, unknown_word
 from tracker.files.validation import validate_or_refuse
 from tracker.session.commands import CommandContext
-from tracker.text import fold, keyword, unquote
+from tracker.text import keyword, unquote
 
 
 class _DiceExpression(Argument[Expression]):
@@ -23,21 +19,12 @@ class _DiceExpression(Argument[Expression]):
         return parse(text)
 
 
-class Winner(NamedTuple):
-    side: str | None  # None for nobody.
-
-
 class _OptionalWinner(Argument[Winner | None]):
     label = "[SIDE]"
     min_words = 0
 
     def read(self, text: str, scope: Scope) -> Winner | None:
-        if not (wanted := fold(unquote(text))):
-            return None
-        sides = {fold(side): side for side in scope.fight.sides()}
-        if wanted not in sides and wanted != "nobody":
-            raise unknown_word("side", text, self.words(scope))
-        return Winner(sides.get(wanted))
+        return read_winner(scope.fight, text)
 
     def words(self, scope: Scope) -> list[str]:
         return [*scope.fight.sides(), "nobody"]
@@ -95,18 +82,7 @@ def say(context: CommandContext, text: str) -> None:
 
 @step_command("end", "Decide the fight now", _OptionalWinner())
 def end(context: CommandContext, winner: Winner | None) -> None:
-    fight, machine, apply = context.fight, context.ruleset.machine, context.stepper.apply
-    if fight.phase == OVER:
-        raise Refusal("The fight is over already.")
-    if fight.decided:
-        if winner:
-            apply(Decided(winner.side))
-        apply(machine.transition(fight.phase, PHASE_DONE))
-        return
-    if not winner:
-        in_sight = {who.side for who in fight.order if who.in_play}
-        winner = Winner(in_sight.pop() if len(in_sight) == 1 else None)
-    apply(Decided(winner.side), machine.transition(fight.phase, DECIDED))
+    context.stepper.apply(*fight_ended(context.fight, context.ruleset.machine, winner))
 
 
 @step_command("dice", "Say who rolls", _DiceModeArgument())

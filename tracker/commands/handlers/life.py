@@ -2,7 +2,7 @@
 
 import re
 
-from tracker.commands.argument import Argument, Scope, continue_last_word, read_number
+from tracker.commands.argument import Argument, Scope, continue_last_word
 from tracker.commands.spec import step_command
 from tracker.commands.who import Ids, WhoArgument
 from tracker.dice.damage_types import split_by_known_type
@@ -13,7 +13,7 @@ from tracker.engine.events import Event
 from tracker.engine.events.bookkeeping import DiceRolled, Noted
 from tracker.engine.rules import life
 from tracker.errors import Refusal
-from tracker.files.fields import MAX_LIFE
+from tracker.files.fields import MAX_LIFE, read_number
 from tracker.session.commands import CommandContext
 from tracker.text import quoted
 

@@ -1,13 +1,13 @@
 """The commands that take or skip steps."""
 
-from tracker.commands.argument import Argument, Scope, read_number
+from tracker.commands.argument import Argument, Scope
 from tracker.commands.spec import step_command
 from tracker.engine.combatants.combatant import are_same_npc_kind
 from tracker.engine.events.bookkeeping import AutopilotSet
 from tracker.engine.pending import MAX_AUTOMATIC_ROUNDS, Autopilot, RuleCommand
 from tracker.engine.rules.commands import turn_holder
 from tracker.errors import Refusal
-from tracker.files.fields import MAX_METRES
+from tracker.files.fields import MAX_METRES, read_number
 from tracker.session.commands import CommandContext
 
 

@@ -6,13 +6,12 @@ from typing import NamedTuple
 from tracker.commands.argument import Argument, Scope, continue_last_word
 from tracker.commands.spec import Command, CommandSpec
 from tracker.commands.who import Ids, WhoArgument
-from tracker.content.words import split_words
 from tracker.engine.battlefield.squares import is_square_name
 from tracker.engine.pending import RuleCommand
 from tracker.engine.rules.commands import ANYWAY, Detail, RuleCommandSpec
 from tracker.errors import Refusal, unknown_word
 from tracker.session.commands import CommandContext
-from tracker.text import fold, keyword, quoted, unquote
+from tracker.text import fold, keyword, quoted, split_words, unquote
 
 _NUMBER = re.compile(r"([-+−]?\d{1,9})(m|ft)?")
 

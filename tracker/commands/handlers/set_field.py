@@ -5,30 +5,30 @@ from dataclasses import replace
 from difflib import SequenceMatcher
 from typing import cast, get_args
 
-from tracker.commands.argument import OneWord, Scope, Text, read_number
+from tracker.commands.argument import OneWord, Scope, Text
 from tracker.commands.handlers.abilities import set_abilities
 from tracker.commands.handlers.life import roll_amount
 from tracker.commands.spec import step_command
 from tracker.commands.who import Ids, WhoArgument
-from tracker.content.entries.entry import BasicFields, entry_fields, read_at
+from tracker.content.entries.entry import PROFILE_FIELDS, BasicFields, entry_fields, read_at
 from tracker.content.entries.gear import NOTHING, gear_as_text, read_gear
 from tracker.content.library.library import ABILITIES, Library
 from tracker.content.spellings import COMMON_SPELLINGS
 from tracker.dice.notation import parse
-from tracker.engine.combatants.attack import pair_of
+from tracker.engine.battlefield.bodies import Body
 from tracker.engine.combatants.combatant import Combatant, Status, Tactics
 from tracker.engine.combatants.sheet import Gear, GearField, Sheet
 from tracker.engine.events import Event
 from tracker.engine.events.bookkeeping import Noted
-from tracker.engine.events.combat import Unpaired
 from tracker.engine.events.combatant import ChangeableField, Changed, SheetChanged
 from tracker.engine.pending import RuleCommand
 from tracker.engine.rules import life
 from tracker.engine.rules.initiative import reorder
+from tracker.engine.rulings.sides import side_changed
 from tracker.engine.state import Fight
 from tracker.engine.turns.hiding import appear
 from tracker.errors import Refusal, unknown_word
-from tracker.files.fields import MAX_LIFE, MAX_NAME, MAX_NOTES
+from tracker.files.fields import MAX_LIFE, MAX_NAME, MAX_NOTES, read_number
 from tracker.files.validation import validate_or_refuse
 from tracker.session.commands import CommandContext
 from tracker.text import fold, keyword, quoted, unquote
@@ -55,7 +55,7 @@ class _FieldName(OneWord[str]):
                 return title
         # In a file, `life` is a spelling of the maximum. Here it is the life that is left.
         field = {"life": "life", "max": "lp"}.get(keyword(text)) or scope.field_name(text)
-        if field not in ("lp", *self.words(scope)):
+        if field not in ("lp", *map(scope.field_name, self.words(scope)), *self.words(scope)):
             if scope.ruleset.sheet.takes_further_fields and _is_new_title(text, self.words(scope)):
                 return text
             raise unknown_word("field", text, self.words(scope))
@@ -63,9 +63,10 @@ class _FieldName(OneWord[str]):
 
     def words(self, scope: Scope) -> list[str]:
         ruleset = scope.ruleset
-        unused = {"abilities", "tactics"} - set(ruleset.traits)
+        unused = {"abilities", "tactics", "at_front"} - set(ruleset.traits)
+        usual = {own: name for own, name in PROFILE_FIELDS.items() if scope.field_name(name) == own}
         basics = [
-            name
+            usual.get(name, name)
             for name in BasicFields.model_fields
             if name not in ("count", "lp", "at", "conditions", *unused)
         ]
@@ -137,7 +138,7 @@ def set_field(context: CommandContext, ids: Ids, field: str, value: str) -> None
         elif field in ("life", "lp", "wounds", "status"):
             context.stepper.apply_ruling(_set_health(who, field, value))
         elif field == "abilities":
-            context.stepper.apply(*set_abilities(who, value, context.library))
+            context.stepper.apply(*set_abilities(context, who, value))
         elif field in BasicFields.model_fields:
             context.stepper.apply_ruling(_set_basic(context, who, field, value))
         else:
@@ -219,9 +220,7 @@ def _set_basic(context: CommandContext, who: Combatant, field: str, value: str) 
             raise Refusal(f"{new} is the name of another combatant.")
         also = [Noted(f"{who.name} is now called {new}.", by_gm=False)]
     elif field == "side":
-        new = next((each.side for each in others if fold(each.side) == fold(new)), new)
-        allies = [each for each in who.opponents if fight.combatants[each].side == new]
-        also = [Unpaired((pair_of(who.id, ally),)) for ally in allies]
+        return side_changed(fight, who, new)
     elif field == "appears" and new and new > fight.round and not who.hidden:
         also = [Changed(who.id, "hidden", True)]
     elif field == "hidden" and not new and who.appears:
@@ -230,7 +229,15 @@ def _set_basic(context: CommandContext, who: Combatant, field: str, value: str) 
         also = reorder(
             fight, context.ruleset.initiative_key, who, replace(who, player=new, cache=None)
         )
-    return [Changed(who.id, cast(ChangeableField, field), new), *also]
+    elif field == "token_size" and who.is_on_the_field:
+        _check_room_to_grow(fight, who, new)
+    return [Changed(who.id, cast(ChangeableField, PROFILE_FIELDS.get(field, field)), new), *also]
+
+
+def _check_room_to_grow(fight: Fight, who: Combatant, size: int) -> None:
+    """Refuses a size that fits nowhere. If it fits only elsewhere, upkeep moves it there."""
+    ground, taken = fight.battlefield, fight.taken_places(but=(who.id,))
+    ground.free_places(ground.place_of(who), 1, taken, Body(size, who.flying))
 
 
 def _set_on_sheet(context: CommandContext, who: Combatant, field: str, value: str) -> list[Event]:

@@ -7,12 +7,13 @@ from pathlib import Path
 from tracker.content.entries.entry import Entry
 from tracker.engine.battlefield.protocol import Battlefield
 from tracker.engine.battlefield.terrain import Terrain
+from tracker.engine.combatants.abilities import Ability
 from tracker.engine.combatants.combatant import MAX_COMBATANTS, Place
 from tracker.engine.combatants.sheet import Options
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.state import Fight
 from tracker.errors import Refusal
-from tracker.files.fields import MAX_NAME, Metres, Name, StrictModel
+from tracker.files.fields import MAX_NAME, Metres, Name, Notes, StrictModel
 from tracker.files.problems import Problems
 from tracker.files.validation import validate_or_refuse
 from tracker.rulesets.registry import RULESETS
@@ -26,6 +27,7 @@ _APART_ON_THE_LINE = 90
 class EncounterHeader(StrictModel):
     name: Name
     distance: Metres = DEFAULT_DISTANCE
+    notes: Notes = ""
 
 
 def read_title(fields: Mapping[str, object]) -> str:
@@ -47,6 +49,8 @@ class Encounter:
     party_at: tuple[int | str, ...] = field(default=(), compare=False)  # As its file places them.
     # By folded name, each member as that saved party holds it. A fight's changes count from these.
     saved_members: Mapping[str, Entry] = field(default_factory=dict, compare=False)
+    triggers: tuple[Ability, ...] = ()
+    notes: str = ""  # For the GM.
 
     @property
     def battlefield(self) -> Battlefield:

@@ -5,9 +5,11 @@ from pathlib import Path
 from tracker.content.encounters.encounter import Encounter
 from tracker.content.encounters.reader import read_encounter
 from tracker.content.encounters.saved_parties import with_named_party
+from tracker.content.encounters.triggers import check_triggers
 from tracker.content.games import find_ruleset
 from tracker.errors import Refusal
 from tracker.files import paths
+from tracker.files.problems import Problems
 
 
 def is_save(path: Path) -> bool:
@@ -34,10 +36,15 @@ def read_encounter_file(path: Path, rules: str | None = None) -> Encounter:
             f"{path}: Give an encounter (.toml), a roster (.csv, .xlsx, .ods) or a save (.jsonl)."
         )
     encounter = read_encounter(path, chosen)
+    if not encounter.party_name:
+        return encounter
     try:
-        return with_named_party(encounter)
+        encounter = with_named_party(encounter)
     except Refusal as refusal:
         raise Refusal(f"{path}: party: {refusal}") from None
+    check_triggers(encounter, problems := Problems(path))
+    problems.refuse_if_any()
+    return encounter
 
 
 def example_files() -> list[Path]:

@@ -14,6 +14,10 @@ from tracker.content.encounters.encounter import (
     usual_distance,
 )
 from tracker.content.encounters.maps import read_map
+from tracker.content.encounters.triggers import (
+    check_triggers,
+    read_encounter_trigger,
+)
 from tracker.content.entries.entry import Entry, read_at
 from tracker.content.entries.reader import check_start, read_entry
 from tracker.content.games import find_ruleset
@@ -21,6 +25,7 @@ from tracker.content.library.library import Library
 from tracker.content.spellings import COMMON_SPELLINGS, spellings_of, spellings_of_all_games
 from tracker.engine.battlefield.protocol import Battlefield
 from tracker.engine.battlefield.terrain import Terrain
+from tracker.engine.combatants.abilities import MAX_TRIGGERS, Ability
 from tracker.engine.combatants.combatant import FOES, MAX_COMBATANTS, PARTY
 from tracker.engine.combatants.sheet import Options
 from tracker.engine.ruleset import Ruleset
@@ -31,9 +36,20 @@ from tracker.files.toml import parse_toml
 from tracker.files.toml_layout import TomlLines
 from tracker.files.validation import FieldErrors, validate_fields
 from tracker.rulesets.registry import DEFAULT_RULESET, game_file_keys
-from tracker.text import clean_text, keyword
+from tracker.text import clean_text, fold, keyword, quoted
 
-_TOP_LEVEL_KEYS = ("name", "rules", "distance", "map", "options", PARTY, "party_at", FOES)
+_TOP_LEVEL_KEYS = (
+    "name",
+    "rules",
+    "distance",
+    "map",
+    "options",
+    PARTY,
+    "party_at",
+    FOES,
+    "notes",
+    "triggers",
+)
 
 _Table = dict[str, Any]
 
@@ -64,6 +80,7 @@ def parse_encounter(text: str, path: Path, chosen: Ruleset | None = None) -> Enc
     terrain = _read_map(top.get("map", ""), path.parent, errors)
     party_name = clean_text(top.pop(PARTY)) if isinstance(top.get(PARTY), str) else ""
     tables = {side: _entry_tables(top, side, errors) for side in (PARTY, FOES) if side in top}
+    trigger_tables = _entry_tables(top, "triggers", errors) if "triggers" in top else []
     all_tables = [table for each in tables.values() for table in each]
     ruleset = chosen or _find_ruleset(top, all_tables, path.parent, errors)
     if ruleset and "distance" in given:
@@ -88,6 +105,7 @@ def parse_encounter(text: str, path: Path, chosen: Ruleset | None = None) -> Enc
             side_tables, side, as_written[side], library, battlefield, lines, problems
         )
     check_size(entries, problems)
+    triggers = _read_triggers(trigger_tables, as_written, library, lines, problems)
     if problems.errors or header is None or options is None:
         raise problems.refusal()
     distance = header.distance if "distance" in given else usual_distance(ruleset, terrain, entries)
@@ -102,7 +120,11 @@ def parse_encounter(text: str, path: Path, chosen: Ruleset | None = None) -> Enc
         terrain,
         party_name,
         party_at,
+        triggers=triggers,
+        notes=header.notes,
     )
+    if not party_name:  # Or else its names are not known yet.
+        check_triggers(encounter, problems)
     try:
         encounter.starting_places()
     except Refusal as refusal:
@@ -112,7 +134,7 @@ def parse_encounter(text: str, path: Path, chosen: Ruleset | None = None) -> Enc
 
 
 def _is_a_game(document: _Table, top: _Table) -> bool:
-    if top.keys() & set(_TOP_LEVEL_KEYS) - {"name"}:
+    if top.keys() & set(_TOP_LEVEL_KEYS) - {"name", "notes"}:
         return False
     return any(keyword(key) in game_file_keys() - {"name"} for key in document)
 
@@ -203,5 +225,32 @@ def _read_entries(
             )
             for field, error in invalid.errors.items():
                 line = lines.of(as_written.get(field, field), header, index)
+                if field == "abilities":  # The error goes on with the name of the ability.
+                    line = lines.of_text(error.split(": ")[1], line)
                 problems.error(line, f"{clean_text(str(name))[:40]}: {error}")
     return entries
+
+
+def _read_triggers(
+    tables: list[_Table],
+    as_written: dict[str, str],
+    library: Library,
+    lines: TomlLines,
+    problems: Problems,
+) -> tuple[Ability, ...]:
+    header, triggers = as_written.get("triggers", ""), tuple[Ability, ...]()
+    if len(tables) > MAX_TRIGGERS:
+        problems.error(
+            lines.of(header), f"There are more than the limit of {MAX_TRIGGERS} triggers."
+        )
+    for index, table in enumerate(tables[:MAX_TRIGGERS]):
+        try:
+            trigger = read_encounter_trigger(table, library, triggers)
+            if any(fold(each.name) == fold(trigger.name) for each in triggers):
+                raise FieldErrors({"name": f"Two triggers are called {quoted(trigger.name)}."})
+            triggers += (trigger,)
+        except Refusal as refusal:
+            errors = refusal.errors if isinstance(refusal, FieldErrors) else {"": str(refusal)}
+            for field, error in errors.items():
+                problems.error(lines.of(field, header, index), error)
+    return triggers

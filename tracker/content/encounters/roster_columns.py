@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tracker.content.encounters.encounter import identify_ruleset, rulesets_identified_by
-from tracker.content.entries.entry import entry_fields, required_stats
+from tracker.content.entries.entry import PROFILE_FIELDS, entry_fields, required_stats
 from tracker.content.games import ANY_GAME, find_ruleset
 from tracker.content.modifiers.scores import score_scales
 from tracker.content.spellings import spellings_of, spellings_of_all_games
@@ -107,7 +107,9 @@ def read_header(
         if (name in known or is_further) and name in names[:index]:
             problems.error(header.line, f"The column {title} gives {name} a second time.")
         elif name in known:
-            columns[index] = Column(name, written, headings[index].is_exact)
+            # A column of sizes or fronts may be the GM's own, and hold anything.
+            is_exact = headings[index].is_exact and name not in PROFILE_FIELDS
+            columns[index] = Column(name, written, is_exact)
         elif is_further:
             columns[index] = Column(written, written)
         elif meant[name] in required:

@@ -52,7 +52,7 @@ def as_party(encounter: Encounter, path: Path) -> Encounter:
         raise Refusal(f"{path}: It has no living member of the party.")
     encounter = encounter.with_map(None) if encounter.map else encounter
     members = [replace(entry, table_index=None) for entry in encounter.party()]
-    party = replace(encounter, entries=members, text="")
+    party = replace(encounter, entries=members, text="", triggers=(), notes="")
     if path.parent.resolve() != paths.parties_folder().resolve():
         return party
     return replace(party, party_name=encounter.name, saved_members=by_name(members))

@@ -12,6 +12,8 @@ from tracker.content.encounters.encounter import Encounter, usual_distance
 from tracker.content.encounters.maps import map_as_written, read_map
 from tracker.content.encounters.reader import parse_encounter
 from tracker.content.encounters.saved_parties import members_for, saved_party
+from tracker.content.encounters.triggers import read_encounter_trigger
+from tracker.content.entries.abilities import ability_as_table
 from tracker.content.entries.entry import Entry, written_fields
 from tracker.content.entries.reader import read_entry
 from tracker.content.games import name_to_write
@@ -19,6 +21,7 @@ from tracker.content.library.library import Library
 from tracker.content.spellings import COMMON_SPELLINGS
 from tracker.engine.battlefield.squares import square_name
 from tracker.engine.battlefield.terrain import Terrain
+from tracker.engine.combatants.abilities import Ability
 from tracker.engine.combatants.combatant import FOES, PARTY
 from tracker.errors import Refusal
 from tracker.files.toml_editing import (
@@ -30,6 +33,7 @@ from tracker.files.toml_editing import (
 )
 from tracker.files.toml_layout import Block, comments_below, split_into_blocks
 from tracker.files.writing import back_up, folder_lock
+from tracker.text import clean_text
 
 _field_name = COMMON_SPELLINGS.field_name
 
@@ -41,7 +45,8 @@ def write_encounter(encounter: Encounter, path: Path) -> Path | None:
     check_can_be_read_back(path, text)
     read_back = parse_encounter(text, path, encounter.ruleset)
     entries = sorted(encounter.entries, key=lambda entry: not entry.in_party)
-    if (read_back.entries, read_back.map) != (entries, encounter.map):
+    wanted = entries, encounter.map, encounter.triggers
+    if (read_back.entries, read_back.map, read_back.triggers) != wanted:
         raise Refusal(f"{path} is left as it was, since it would not read back the same.")
     with folder_lock(path.parent):
         earlier = back_up(path) if path.exists() else None
@@ -81,11 +86,35 @@ def _as_text(encounter: Encounter, path: Path) -> str:
     options = [block for block in blocks if _field_name(block.table).startswith("options")]
     parts = [_top_text("".join(block.text for block in (top, *options)), encounter, path.parent)]
     library = Library(encounter.ruleset)
+    old = [block for block in blocks if _field_name(block.table) == "triggers"]
+    parts += _trigger_parts(encounter.triggers, old, library)
     for side in (PARTY, FOES):
         old = [block for block in blocks if _field_name(block.table) == side]
         entries = [entry for entry in encounter.entries if entry.in_party == (side == PARTY)]
         parts += _side_parts(entries, side, old, library)
     return "\n".join(f"{part.strip()}\n" for part in parts if part.strip())
+
+
+def _trigger_parts(triggers: tuple[Ability, ...], old: list[Block], library: Library) -> list[str]:
+    """Returns the triggers as text. One that was there under its name keeps its comments."""
+    before: dict[str, tuple[Ability, str]] = {}
+    for block in old:
+        text = _under_header(block.text, "triggers")
+        with suppress(Refusal):
+            others = tuple(ability for ability, _ in before.values())
+            table = tomlkit.parse(text).unwrap()["triggers"][0]
+            ability = read_encounter_trigger(table, library, others)
+            before[ability.name] = ability, text
+    parts = []
+    for trigger in triggers:
+        was, text = before.get(trigger.name, (None, "[[triggers]]\n"))
+        if was != trigger:
+            document: Any = tomlkit.parse(text)
+            fields = {"name": trigger.name, "when": trigger.when} | ability_as_table(trigger)
+            update_table(document["triggers"][0], fields)
+            text = document.as_string()
+        parts.append(text)
+    return parts
 
 
 def _side_parts(entries: list[Entry], side: str, old: list[Block], library: Library) -> list[str]:
@@ -116,6 +145,12 @@ def _top_text(text: str, encounter: Encounter, folder: Path) -> str:
             fields["distance"] = encounter.distance
     elif encounter.battlefield.has_distances and len(encounter.party()) < len(encounter.entries):
         fields["distance"] = encounter.distance
+    notes_key = as_written.get("notes", "notes")
+    if not encounter.notes:
+        document.pop(notes_key, None)
+    elif clean_text(str(document.get(notes_key, ""))) != encounter.notes:
+        fields["notes"] = encounter.notes
+    document.pop(as_written.get("triggers", "triggers"), None)
     for field, value in fields.items():
         if document.get(key := as_written.get(field, field)) != value:
             document[key] = value
@@ -188,7 +223,8 @@ def _change_only_what_differs(table: Any, entry: Entry, library: Library) -> Non
         return
     ruleset, field_name = library.ruleset, library.spellings.field_name
     before, after = (dict(each.basics) | dict(each.sheet) for each in (old, entry))
-    written = library.spellings.by_field(written_fields(entry, ruleset), {})
+    all_written = written_fields(entry, ruleset)
+    written = library.spellings.by_field(all_written, {})
     as_written = {field_name(key): key for key in table}
     for field, value in after.items():
         if value == before[field] or field in entry.sheet.only_in_fight:
@@ -196,7 +232,8 @@ def _change_only_what_differs(table: Any, entry: Entry, library: Library) -> Non
         for name, gear_field in ruleset.gear_fields.items():
             if gear_field.slot == field and name in as_written:
                 del table[as_written[name]]
-        key = as_written.get(field, ruleset.life_unit.lower() if field == "lp" else field)
+        usual = next((name for name in all_written if field_name(name) == field), field)
+        key = as_written.get(field, usual)
         if value is not None:
             table[key] = toml_value(written.get(field, value))
         elif field in ruleset.gear and "from" in as_written:

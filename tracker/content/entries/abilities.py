@@ -1,45 +1,39 @@
 """Reads and writes abilities: library names, tables, or words such as `potion heal 2d6 uses 2`."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
-from tracker.content.entries.conditions import known_effects
+from tracker.content.entries.ability_text import (
+    ABILITY_FLAGS,
+    ABILITY_SPELLINGS,
+    TRIGGER_FIELDS,
+    AbilityFields,
+    split_ability_list,
+    split_ability_text,
+)
 from tracker.content.entries.gear import NOTHING
 from tracker.content.library.library import ABILITIES, Library
-from tracker.content.words import split_words
 from tracker.dice.damage_types import split_by_type, type_named_in
 from tracker.dice.notation import has_dice, parse
 from tracker.dice.rolling import fixed_total
 from tracker.engine.combatants.abilities import MAX_ABILITIES, Ability
 from tracker.engine.ruleset import Ruleset
+from tracker.engine.rulings.written_conditions import known_effects
 from tracker.errors import Refusal, unknown_word
 from tracker.files.spellings import Spellings
 from tracker.files.validation import FieldErrors, validate_fields
-from tracker.text import clean_text, fold, keyword, quoted, unquote
+from tracker.text import clean_text, fold, keyword, quoted
 
-_SPELLINGS = Spellings(
-    {
-        "damage": "dmg",
-        "type": "damage_type",
-        "armour": "armor",
-        "heal": "healing heals",
-        "rounds": "duration",
-        "effects": "effect",
-        "area": "radius",
-        "targets": "target",
-        "difficulty": "dc",
-        "uses": "charges",
-    }
-)
-_FLAGS = ("armour", "helpless", "ready", "quick")
-_EFFECT_FIELDS = ("damage", "heal", "condition", "effects", "helpless")
-_LIST_ITEM = re.compile(r'(?:"[^"]*"|“[^”]*”|[^,;])+')
-_TIMES = re.compile(r"[x×]([0-9]+)")
-_NUMBER = re.compile(r"[-+−]?[0-9]")
-_SIGNED = re.compile(r"[-+−][0-9]+")
+_EFFECT_FIELDS = ("damage", "heal", "condition", "effects", "helpless", "do")
 
-_Fields = dict[str, Any]
+
+class AbilityErrors(FieldErrors):
+    """What is wrong with an ability, by field. The whole message names the ability once."""
+
+    def __init__(self, name: str, errors: Mapping[str, str]) -> None:
+        super().__init__({field: f"{name}: {error}" for field, error in errors.items()})
+        self.args = (f"{name}: {' '.join(errors.values())}",)
 
 
 def read_abilities(value: object, library: Library) -> tuple[Ability, ...]:
@@ -63,43 +57,50 @@ def read_abilities(value: object, library: Library) -> tuple[Ability, ...]:
     return tuple(abilities.values())
 
 
-def split_ability_list(text: str) -> list[str]:
-    return [item.strip() for item in _LIST_ITEM.findall(text) if item.strip()]
-
-
 def read_ability(value: object, library: Library, owned: tuple[Ability, ...] = ()) -> Ability:
     """Reads one ability. Words change the `owned` ability of that name, or else the library's."""
     if not isinstance(value, dict):
-        name, typed = split_ability_text(str(value), library.ruleset)
+        name, typed = split_ability_text(str(value), library.ruleset, _trigger_test(library, owned))
         own = next((each for each in owned if fold(each.name) == fold(name)), None)
         if own:
-            start = own.model_dump()
+            start = own.model_dump(exclude_defaults=True)
         elif item := library.get(ABILITIES, name) or (not typed and library.find(ABILITIES, name)):
-            start = _by_field(item.fields)
+            start = fields_of(item.fields)
         else:
             start = {"name": name}
         if "effects" in typed:
             typed["effects"] = {**start.get("effects", {}), **typed["effects"]}
         return _validate(start | typed, library.ruleset)
 
-    fields = _by_field(value)
+    fields = fields_of(value)
     if "from" in fields:
-        fields = _by_field(library.find(ABILITIES, str(fields.pop("from"))).fields) | fields
+        fields = fields_of(library.find(ABILITIES, str(fields.pop("from"))).fields) | fields
     elif not fields.keys() & set(_EFFECT_FIELDS):
         known = library.get(ABILITIES, str(fields.get("name")))
-        fields = _by_field(known.fields) | fields if known else fields
+        fields = fields_of(known.fields) | fields if known else fields
     return _validate(fields, library.ruleset)
 
 
-def _by_field(table: Mapping[str, Any]) -> _Fields:
+def _trigger_test(library: Library, owned: tuple[Ability, ...]) -> Callable[[str], bool]:
+    """Returns a test of whether a name is that of a trigger which is owned or in the library."""
+
+    def is_trigger(name: str) -> bool:
+        own = next((each for each in owned if fold(each.name) == fold(name)), None)
+        item = library.get(ABILITIES, name)
+        return bool(own.when if own else item and "when" in fields_of(item.fields))
+
+    return is_trigger
+
+
+def fields_of(table: Mapping[str, Any]) -> AbilityFields:
     errors: dict[str, str] = {}
-    fields = _SPELLINGS.by_field(table, errors)
+    fields = ABILITY_SPELLINGS.by_field(table, errors)
     if errors:
         raise FieldErrors(errors)
     return fields
 
 
-def _validate(given: _Fields, ruleset: Ruleset) -> Ability:
+def _validate(given: AbilityFields, ruleset: Ruleset) -> Ability:
     rules = ruleset.mechanics
     if "abilities" not in ruleset.traits:
         raise Refusal(f"The {ruleset.name} rules have no abilities.")
@@ -134,14 +135,41 @@ def _validate(given: _Fields, ruleset: Ruleset) -> Ability:
             raise Refusal("rounds is for a condition, and it sets none.")
         if not (ability.ready or ability.recharge):
             raise Refusal("It is not ready, and has no recharge.")
+        if mistakes := _mistaken_together(ability):
+            raise FieldErrors(mistakes)
     except Refusal as refusal:
-        raise Refusal(f"{clean_text(str(given.get('name', 'One')))[:40]}: {refusal}") from None
+        name = clean_text(str(given.get("name", "One")))[:40]
+        by_field = refusal.errors if isinstance(refusal, FieldErrors) else {"": str(refusal)}
+        raise AbilityErrors(name, by_field) from None
     return ability.changed(save=save, condition=condition, effects=effects)
 
 
-def _fixed_amounts(fields: _Fields) -> _Fields:
+def _mistaken_together(ability: Ability) -> dict[str, str]:
+    """Returns the fields that make no sense beside the others, each with the reason."""
+    has_area = ability.area is not None
+    mistakes = {
+        field: f"{field} is for a trigger, and it has no when."
+        for field in TRIGGER_FIELDS
+        if not ability.when and getattr(ability, field) != Ability.model_fields[field].default
+    }
+    if ability.shape and not ability.area:
+        mistakes["shape"] = f"Give the {ability.shape}'s length as its area."
+    elif ability.shape and ability.range:
+        mistakes["range"] = f"A {ability.shape} starts at its user, so leave out range."
+    if ability.lasts and not has_area:
+        mistakes["lasts"] = "lasts is for an area. For a condition, write rounds."
+    if ability.spares and not (has_area or ability.at):
+        mistakes["spares"] = "spares is for an area, and it has none."
+    if ability.at and ability.on:
+        mistakes["at"] = "Give at or on, not both."
+    elif ability.at and has_area and ":" in ability.at:
+        mistakes["at"] = "An area lies round one square. For a rectangle, leave out area."
+    return mistakes
+
+
+def _fixed_amounts(fields: AbilityFields) -> AbilityFields:
     """Returns the fields that a number with a type stands for, as in `28 fire / 2`."""
-    fixed: _Fields = {}
+    fixed: AbilityFields = {}
     for field in fields.keys() & {"damage", "heal"}:
         parts = split_by_type(clean_text(str(fields[field])))
         kinds = {kind for _, kind in parts}
@@ -170,53 +198,16 @@ def _with_known_type(ability: Ability, known: tuple[str, ...]) -> Ability:
 
 def _is_left_out(field: str, value: object) -> bool:
     word = keyword(str(value))
-    if field in ("name", *_FLAGS) or (field == "on_save" and word == "none"):
+    if field in ("name", *ABILITY_FLAGS) or (field == "on_save" and word == "none"):
         return False
     return word in ("", "none") or (field == "range" and word in ("reach", "touch"))
 
 
-def split_ability_text(text: str, ruleset: Ruleset) -> tuple[str, _Fields]:
-    """Splits text into a name and fields. `damage +2` is an effect, and `damage 2` is a field."""
-    words = [word for word in split_words(clean_text(text)) if word != "="]
-    if len(words) > 1 and (times := _TIMES.fullmatch(words[-1])):
-        words[-1:] = ["uses", times[1]]
-    if not words:
-        raise Refusal("Name an ability.")
-
-    def starts_field() -> bool:
-        field = _SPELLINGS.field_name(words[0])
-        if field in _FLAGS:
-            return True
-        if field == "type" and not ruleset.damage_types:
-            return False
-        # In `save dex difficulty 13`, dex is no effect, though a condition may change it.
-        is_effect = field in ruleset.effects and bool(_NUMBER.match("".join(words[1:2])))
-        return len(words) > 1 and (field in Ability.model_fields or is_effect)
-
-    def take_phrase() -> str:
-        phrase = [words.pop(0)]
-        while words and not starts_field():
-            phrase.append(words.pop(0))
-        return " ".join(phrase)
-
-    name, fields = unquote(take_phrase()), _Fields()
-    while words:
-        field = _SPELLINGS.field_name(words.pop(0))
-        if field in _FLAGS and (not words or starts_field()):
-            fields[field] = True
-        elif field in ruleset.effects and (
-            _SIGNED.fullmatch(words[0]) or field not in Ability.model_fields
-        ):
-            fields.setdefault("effects", {})[field] = take_phrase()
-        elif field != "effects":
-            fields[field] = unquote(take_phrase())
-    return name, fields
-
-
-def ability_as_table(ability: Ability) -> _Fields:
+def ability_as_table(ability: Ability) -> AbilityFields:
     table = ability.model_dump(exclude_defaults=True)
+    table |= {"do": list(ability.do)} if ability.do else {}
     # With no effect written, it would be read as the library's of that name.
-    return table if ability.has_effect else table | {"damage": "none"}
+    return table if ability.has_effect or ability.do else table | {"damage": "none"}
 
 
 def ability_as_text(ability: Ability, library: Library) -> str:
@@ -226,11 +217,16 @@ def ability_as_text(ability: Ability, library: Library) -> str:
     except Refusal:
         usual = Ability(name=ability.name)
     words = [_as_one_phrase(ability.name, library.ruleset)]
-    for field, value in ability:
-        if field == "effects":
+    # `when` goes first, since the fields of a trigger are known as such only after it.
+    for field, value in sorted(ability, key=lambda each: each[0] != "when"):
+        if field == "do" and value != usual.do:
+            words += [f"do {_in_quotes(line)}" for line in value] or ["do none"]
+        elif field == "when" and value != usual.when:
+            words.append(f"when {_in_quotes(value) if ',' in (value or '') else value or 'none'}")
+        elif field == "effects":
             effects = dict.fromkeys(usual.effects, 0) | value
             words += [f"{k} {v:+}" for k, v in effects.items() if usual.effects.get(k) != v]
-        elif field in _FLAGS and value != getattr(usual, field):
+        elif field in ABILITY_FLAGS and value != getattr(usual, field):
             words.append(field if value else f"{field} no")
         elif field != "name" and value != getattr(usual, field):
             text = "none" if value is None else str(value)
@@ -243,4 +239,8 @@ def _as_one_phrase(text: str, ruleset: Ruleset) -> str:
     is_plain = (
         not re.search("[,;]", text) and split_ability_text(f"{text} quick", ruleset)[0] == text
     )
-    return text if is_plain else f'"{text}"'
+    return text if is_plain else _in_quotes(text)
+
+
+def _in_quotes(text: str) -> str:
+    return f"“{text}”" if '"' in text else f'"{text}"'

@@ -7,23 +7,26 @@ from typing import Annotated, Any, ClassVar, get_args
 from pydantic import BeforeValidator, Field
 
 from tracker.content.entries.abilities import ability_as_table
-from tracker.content.entries.conditions import WrittenConditions
-from tracker.content.spellings import COMMON_SPELLINGS
+from tracker.content.spellings import COMMON_SPELLINGS, spellings_of
 from tracker.dice.fields import number_or_dice
+from tracker.engine.battlefield.bodies import Body
 from tracker.engine.battlefield.protocol import Start
 from tracker.engine.battlefield.squares import is_square_name
 from tracker.engine.combatants.abilities import Ability
 from tracker.engine.combatants.combatant import (
     FOES,
     MAX_COMBATANTS,
+    MAX_SIZE,
     PARTY,
     TACTICS_IN_WORDS,
     Nature,
     Profile,
     Tactics,
 )
+from tracker.engine.combatants.conditions import FLYING_CONDITION
 from tracker.engine.combatants.sheet import Sheet
 from tracker.engine.ruleset import Ruleset
+from tracker.engine.rulings.written_conditions import WrittenConditions
 from tracker.files.fields import (
     MAX_LIFE,
     Flag,
@@ -32,10 +35,16 @@ from tracker.files.fields import (
     StrictModel,
     int_between,
     one_of,
+    read_int,
     read_metres,
     read_name,
+    without_remark,
 )
-from tracker.text import clean_text, fold, keyword, split_number
+from tracker.text import clean_text, fold, join_words, keyword, quoted, split_number
+
+_SIZES = {"tiny": 1, "small": 1, "medium": 1, "large": 2, "huge": 3, "gargantuan": 4}
+# The basic fields that a combatant holds under another name. A game may have a stat of that name.
+PROFILE_FIELDS = {"token_size": "size", "at_front": "front"}
 
 
 def _read_side(value: object) -> str:
@@ -48,6 +57,13 @@ def read_at(value: object) -> int | str:
     """Reads a starting place: a length, or the name of a square."""
     text = clean_text(str(value)).upper()
     return text if is_square_name(text) else read_metres(value)
+
+
+def read_size(value: object) -> int:
+    text = keyword(without_remark(clean_text(str(value))))
+    if text.isalpha() and text not in _SIZES:
+        raise ValueError(f"{quoted(value)} is not 1 to {MAX_SIZE}, {join_words(_SIZES, 'or')}")
+    return _SIZES.get(text) or read_int(value, 1, MAX_SIZE)
 
 
 class BasicFields(StrictModel):
@@ -94,10 +110,16 @@ class BasicFields(StrictModel):
     conditions: WrittenConditions = ()
     abilities: tuple[Ability, ...] = ()
     tactics: Annotated[Tactics, BeforeValidator(one_of(*get_args(Tactics)))] | None = None
+    token_size: Annotated[int, BeforeValidator(read_size)] = Field(
+        1, title="Size", description="Squares a side on a map: 1 to 4, or large, huge or gargantuan"
+    )
+    at_front: Flag = Field(
+        False, title="Fights in front", description="It has first claim on a place in the melee"
+    )
 
 
 # The basic fields that a game may not use.
-TRAITS = ("nature", "flees_below", "holds", "cornered", "abilities", "tactics")
+TRAITS = ("nature", "flees_below", "holds", "cornered", "abilities", "tactics", "at_front")
 
 
 @dataclass(frozen=True)
@@ -122,12 +144,17 @@ class Entry:
         """Returns the entry's count, or 1 while that is still dice."""
         return self.basics.count if isinstance(self.basics.count, int) else 1
 
+    @property
+    def body(self) -> Body:
+        flies = any(fold(each.name) == FLYING_CONDITION for each in self.basics.conditions)
+        return Body(self.basics.token_size, flies)
+
     def start(self, how_many: int) -> Start:
         with_party, comes_later = (
             self.in_party or self.side == PARTY,
             (self.basics.appears or 0) > 1,
         )
-        return Start(self.basics.at, self.side, with_party, how_many, comes_later)
+        return Start(self.basics.at, self.side, with_party, how_many, comes_later, self.body)
 
     def with_basics(self, **fields: object) -> "Entry":
         return replace(self, basics=self.basics.changed(**fields))
@@ -164,6 +191,9 @@ def written_fields(entry: Entry, ruleset: Ruleset) -> dict[str, Any]:
         basics["conditions"] = [each.as_written() for each in entry.basics.conditions]
     if entry.basics.abilities:
         basics["abilities"] = [ability_as_table(each) for each in entry.basics.abilities]
+    for own, usual in PROFILE_FIELDS.items():
+        if own in basics and spellings_of(ruleset).field_name(usual) == own:
+            basics[usual] = basics.pop(own)
     first = {name: basics.pop(name) for name in ("name", "count") if name in basics}
     stats = {name: value for name, value in sheet.items() if name not in ruleset.gear}
     life = {keyword(ruleset.life_unit): basics.pop("lp")}
@@ -180,8 +210,10 @@ def entry_of(who: Profile) -> Entry:
         flees_below=who.flees_below,
         holds=who.holds,
         notes=who.notes,
-        abilities=tuple(each.changed(ready=True) for each in who.abilities),
+        abilities=tuple(each.after_fight() for each in who.abilities),
         tactics=who.tactics,
+        token_size=who.size,
+        at_front=who.front,
     )
     return Entry(basics, who.sheet.after_fight(), who.in_party)
 

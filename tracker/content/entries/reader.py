@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from tracker.content.entries.abilities import read_abilities
-from tracker.content.entries.entry import BasicFields, Entry, entry_fields
+from tracker.content.entries.entry import PROFILE_FIELDS, BasicFields, Entry, entry_fields
 from tracker.content.entries.gear import read_gear
 from tracker.content.library.library import CREATURES, Library, LibraryItem
 from tracker.engine.battlefield.protocol import Battlefield
@@ -52,6 +52,8 @@ def read_entry(given: Mapping[str, Any], library: Library, in_party: bool = Fals
             errors["conditions"] = f"conditions: {refusal}"
     if "lp" in errors:
         errors["lp"] = errors["lp"].replace("lp", ruleset.life_unit.lower(), 1)
+    for field in errors.keys() & PROFILE_FIELDS.keys():
+        errors[field] = errors[field].replace(field, PROFILE_FIELDS[field], 1)
     for field in errors.keys() & inherited_from.keys():
         errors[field] += f" It comes from the library, in {inherited_from[field]}."
     if errors or basics is None or sheet is None:
@@ -103,7 +105,7 @@ def _read_further(
 def check_start(entry: Entry, battlefield: Battlefield) -> None:
     try:
         if entry.basics.at is not None:
-            battlefield.read_place(entry.basics.at)
+            battlefield.read_place(entry.basics.at, entry.body)
     except Refusal as refusal:
         raise FieldErrors({"at": f"at: {refusal}"}) from None
 

@@ -1,16 +1,19 @@
 """Turns entries into combatants: counts and life rolled, names numbered, places taken."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain
 
-from tracker.content.entries.conditions import why_only_a_label
 from tracker.content.entries.entry import Entry
 from tracker.content.entries.numbering import unique_names
 from tracker.dice.notation import parse
-from tracker.engine.combatants.combatant import MAX_COMBATANTS, Place, Profile
+from tracker.engine.combatants.abilities import Ability
+from tracker.engine.combatants.combatant import MAX_COMBATANTS, Combatant, Place, Profile
+from tracker.engine.events import Event
 from tracker.engine.events.bookkeeping import DiceRolled, Noted
 from tracker.engine.rules.initiative import join
 from tracker.engine.rules.life import rolled_life, status_at_zero
+from tracker.engine.rulings.checking import mistakes_in
+from tracker.engine.rulings.written_conditions import why_only_a_label
 from tracker.engine.stepping.stepper import Stepper
 from tracker.errors import Refusal
 from tracker.text import fold
@@ -44,7 +47,22 @@ def spawn(stepper: Stepper, entries: Sequence[Entry]) -> dict[int, Entry]:
         warnings = [why_only_a_label(label, stepper.ruleset) for label in _labels_in(entry)]
         texts = filter(None, (*entry.notices, *warnings))
         stepper.apply(*[Noted(f"{entry.basics.name}: {text}", by_gm=False) for text in texts])
+    for first in {id(entry): event for event, entry in zip(events, one_each, strict=True)}.values():
+        who = fight.combatants[first.who]
+        stepper.apply(*trigger_warnings(stepper, who, who.abilities))
     return {event.who: entry for event, entry in zip(events, one_each, strict=True)}
+
+
+def trigger_warnings(
+    stepper: Stepper, owner: Combatant | None, abilities: Iterable[Ability]
+) -> list[Event]:
+    """Warns of triggers that were written for another fight, and will do nothing in this one."""
+    whose = f"{owner.name}'s " if owner else ""
+    return [
+        Noted(f"{whose}{ability.name}: {mistake}", by_gm=False, is_reminder=True)
+        for ability in abilities
+        for _, mistake in mistakes_in(stepper.fight, stepper.ruleset, owner, ability)
+    ]
 
 
 def _labels_in(entry: Entry) -> list[str]:
@@ -89,4 +107,6 @@ def _profile(stepper: Stepper, entry: Entry, name: str, side: str, place: Place)
         entered_as=basics.name,
         abilities=basics.abilities,
         tactics=basics.tactics,
+        size=basics.token_size,
+        front=basics.at_front,
     )

@@ -8,12 +8,12 @@ from pathlib import Path
 from tracker.content.encounters.encounter import Encounter
 from tracker.content.encounters.files import is_save, read_encounter_file
 from tracker.content.encounters.saved_parties import as_party, find_party
-from tracker.content.entries.conditions import WrittenCondition
 from tracker.content.entries.entry import Entry, entry_of
 from tracker.content.entries.reader import read_entry
 from tracker.content.library.library import Library
 from tracker.engine.combatants.combatant import PARTY, Combatant, Profile
 from tracker.engine.ruleset import Ruleset
+from tracker.engine.rulings.written_conditions import WrittenCondition
 from tracker.errors import Refusal
 from tracker.files import paths
 from tracker.files.names import unused_path

@@ -1,6 +1,6 @@
 """Using abilities. An ability is the GM's short way of writing an action, and compiles to one."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import Generic
 
@@ -13,7 +13,9 @@ from tracker.engine.actions.action import (
     Damage,
     EachTarget,
     Effects,
+    GiveOrders,
     Heal,
+    LeaveZone,
     Save,
     SetCondition,
     SharedRoll,
@@ -21,7 +23,8 @@ from tracker.engine.actions.action import (
 )
 from tracker.engine.actions.interpreter import attribute_checked, perform
 from tracker.engine.actions.mechanics import Mechanics
-from tracker.engine.battlefield.protocol import Burst
+from tracker.engine.actions.targets import Aim, area_aimed
+from tracker.engine.battlefield.areas import Shape
 from tracker.engine.combatants.abilities import AVERAGE_DIFFICULTY, Ability
 from tracker.engine.combatants.combatant import Combatant
 from tracker.engine.combatants.conditions import Condition
@@ -75,10 +78,15 @@ class Abilities(Generic[SheetT, OptionsT]):
         effects: Effects = (*rolls, EachTarget(in_full))
         if damage is not None and healing is not None:
             effects += (Heal(healing, on_user=True),)
+        if ability.lasts:
+            effects += (LeaveZone(ability),)
+        if ability.do:
+            effects += (GiveOrders(ability.do),)
         if ability.spell is not None:
             effects = (Check(Cast(ability.spell), effects),)
-        shape = None if ability.area is None else Burst(ability.area)
-        return Action(ability.name, effects, not ability.quick, ability.range, shape)
+        shape = None if ability.area is None else Shape(ability.shape or "burst", ability.area)
+        length = ability.area if ability.shape else ability.range
+        return Action(ability.name, effects, not (ability.quick or ability.when), length, shape)
 
     def condition_of(self, ability: Ability) -> Condition | None:
         if ability.condition is None:
@@ -100,15 +108,12 @@ class Abilities(Generic[SheetT, OptionsT]):
             partial(self.fights_this_turn, fight),
         )
 
-    def caught(
-        self,
-        fight: Fight[SheetT, OptionsT],
-        user: Combatant[SheetT],
-        ability: Ability,
-        aimed_at: Combatant[SheetT],
-    ) -> tuple[int, ...]:
-        """Returns the ids of those whom the ability catches when it is aimed at `aimed_at`."""
-        return tuple(who.id for who in self.targeting(fight, user, ability).caught(aimed_at))
+    def aimed_use(
+        self, fight: Fight[SheetT, OptionsT], user: Combatant[SheetT], ability: Ability, aim: Aim
+    ) -> RuleCommand:
+        """Returns the command that uses the ability on all whom it catches when it is so aimed."""
+        caught = self.targeting(fight, user, ability).caught(aim)
+        return use_command(fight, user, ability, caught, aim)
 
     def priority(
         self, fight: Fight[SheetT, OptionsT], user: Combatant[SheetT], enemy: Combatant[SheetT]
@@ -120,7 +125,7 @@ class Abilities(Generic[SheetT, OptionsT]):
         """Says whether `who` could attack an enemy in its next turn, moving first if need be."""
         return True
 
-    def first_dice(self, user: Combatant[SheetT], ability: Ability) -> str:
+    def first_dice(self, user: Combatant[SheetT] | None, ability: Ability) -> str:
         """Returns the user's first roll, which may be typed as soon as the ability is suggested."""
         amount = ability.heal if ability.damage is None else ability.damage
         return split_bonus(amount)[0] if isinstance(amount, str) else ""
@@ -130,6 +135,8 @@ class Abilities(Generic[SheetT, OptionsT]):
         if ability.is_available:
             return None
         overrule = f'To overrule: set #{user.id} ability "{ability.name}"'
+        if not ability.armed:
+            return f'{user.name}\'s {ability.name} is not armed. First: arm "{ability.name}"'
         if ability.uses == 0:
             return f"{user.name} has no uses of {ability.name} left. {overrule} uses 1"
         return f"{user.name}'s {ability.name} has not recharged. {overrule} ready"
@@ -140,7 +147,7 @@ class Abilities(Generic[SheetT, OptionsT]):
         """Returns a warning if the rules would not allow this use. The GM may go ahead anyway."""
         if user.helpless:
             return [f"{user.name} is helpless."]
-        if ability.quick or fight.decided:
+        if ability.quick or ability.when or fight.decided:
             return []
         if not self.mechanics.budget.has_action_left(fight, user):
             return [f"{user.name} has spent this round's turn already."]
@@ -161,16 +168,17 @@ class Abilities(Generic[SheetT, OptionsT]):
         )
         best, best_worth = None, 0.0
         for ability in who.abilities:
-            if self.why_unusable(who, ability) or (who.id, ability.name) in fight.used_abilities:
+            if ability.when or self.why_unusable(who, ability):
+                continue
+            if (who.id, ability.name) in fight.used_abilities or _has_zone(fight, who, ability):
                 continue
             if has_begun_turn and not ability.quick:
                 continue
-            worth, targets = self.targeting(fight, who, ability).best_use()
+            worth, targets, aim = self.targeting(fight, who, ability).best_use()
             if ability.spell is not None:
                 worth *= _CHANCE_OF_CASTING
             if worth >= _LEAST_WORTH and (ability.quick or worth > best_worth):
-                ids = (who.id, *[target.id for target in targets])
-                best, best_worth = RuleCommand("use", ids, words=(ability.name,)), worth
+                best, best_worth = use_command(fight, who, ability, targets, aim), worth
                 if ability.quick:
                     return best
         return best if best and best_worth > worth_of_attacking(fight, who) else None
@@ -190,14 +198,18 @@ class Abilities(Generic[SheetT, OptionsT]):
             *([test] if self.mechanics.attributes else []),
         ]
 
-    def describe_use(self, command: RuleCommand) -> Phrase:
+    def describe_use(self, fight: Fight[SheetT, OptionsT], command: RuleCommand) -> Phrase:
         user, *targets = command.who
-        if targets in ([], [user]):
-            return (f"use {command.words[0]}",)
-        return f"use {command.words[0]} on ", tuple(targets)
+        doing = f"use {command.words[0]}"
+        if command.numbers:
+            doing += f" at {fight.battlefield.describe(command.numbers[0])}{',' if targets else ''}"
+        return (doing,) if targets in ([], [user]) else (f"{doing} on ", tuple(targets))
 
     def use(self, fight: Fight[SheetT, OptionsT], command: RuleCommand) -> Asking[list[Event]]:
-        """Uses the ability that the command names. The first id is the user, the rest targets."""
+        """Uses the ability that the command names. The first id is the user, the rest targets.
+
+        Its number, if it has one, is the place at which the ability is aimed.
+        """
         user, *named = named_in(fight, command)
         if not (ability := user.find_ability(command.words[0])):
             raise Refusal(f"{user.name} has no {command.words[0]}.")
@@ -214,7 +226,12 @@ class Abilities(Generic[SheetT, OptionsT]):
         events += [Noted(text, by_gm=False) for text in self.warnings(fight, user, ability)]
         if (spent := ability.after_use()) is not ability:
             events.append(AbilitySet(user.id, spent, quietly=True))
-        use = Use(self.action_of(ability), user, targets)
+        action, area = self.action_of(ability), None
+        if ability.lasts and action.shape:
+            at_first = user if action.range == 0 or not named else named[0]
+            aim: Aim = command.numbers[0] if command.numbers else at_first
+            area = area_aimed(fight, user, action.shape, aim)
+        use = Use(action, user, targets, area)
         return one_after_another([events, perform(self.mechanics, fight, use)])
 
     def _do_something_else(self, fight: Fight[SheetT, OptionsT], command: RuleCommand) -> Step:
@@ -242,6 +259,23 @@ class Abilities(Generic[SheetT, OptionsT]):
         roll = yield from self.mechanics.attribute_roll(fight, who, attribute, difficulty, purpose)
         outcome = "succeeds" if roll.succeeds else "fails"
         return [attribute_checked(who, outcome, roll.rolls, purpose)]
+
+
+def use_command(
+    fight: Fight, user: Combatant, ability: Ability, targets: Iterable[Combatant], aim: Aim | None
+) -> RuleCommand:
+    """Returns `use` on these targets. It keeps the aim if that is a place, or is to be a zone's."""
+    ground = fight.battlefield
+    if isinstance(aim, Combatant):
+        is_around_user = aim is user and ability.range == 0
+        stays_there = ability.lasts and ground.has_distances and not is_around_user
+        aim = ground.square_facing(aim, ground.place_of(user)) if stays_there else None
+    ids = (user.id, *[who.id for who in targets])
+    return RuleCommand("use", ids, () if aim is None else (aim,), (ability.name,))
+
+
+def _has_zone(fight: Fight, user: Combatant, ability: Ability) -> bool:
+    return any(zone.user == user.id and zone.ability.name == ability.name for zone in fight.zones)
 
 
 def _amount(purpose: str, written: int | str | None) -> int | SharedRoll | None:

@@ -4,15 +4,17 @@ Worth is a rough guess in points of life. It only ranks suggestions, and is neve
 """
 
 from collections.abc import Callable
-from typing import Generic
+from operator import itemgetter
+from typing import Generic, NamedTuple, cast
 
 from tracker.dice.rolling import typical_total
 from tracker.engine.actions.action import Action, Damage
 from tracker.engine.actions.interpreter import lessened
 from tracker.engine.actions.mechanics import Mechanics
-from tracker.engine.actions.targets import caught_by, in_range
+from tracker.engine.actions.targets import Aim, caught_by, in_range, without_the_spared
+from tracker.engine.battlefield.aiming import best_place
 from tracker.engine.combatants.abilities import Ability
-from tracker.engine.combatants.combatant import Combatant
+from tracker.engine.combatants.combatant import Combatant, Place
 from tracker.engine.combatants.conditions import Condition
 from tracker.engine.combatants.sheet import SheetT
 from tracker.engine.state import Fight
@@ -25,6 +27,7 @@ _FRIENDLY_FIRE = 2  # Harm to a friend counts so many times.
 _NOT_NEEDED = 0.01  # It ranks the targets, but is too little to be suggested.
 _NEAR = 20  # Metres. With enemies farther off, it is too soon to ward or bless.
 _MAX_AREAS_TRIED = 12
+_WORTH_OF_LASTING = 1.5  # A zone is likely to work on some of those in it again.
 
 
 def can_affect(ability: Ability, who: Combatant) -> bool:
@@ -43,6 +46,23 @@ def _is_bad(condition: Condition, ability: Ability) -> bool:
     return ability.save is not None
 
 
+def is_helpful(ability: Ability, condition: Condition | None) -> bool:
+    """Says whether the ability plainly does its target good."""
+    if ability.damage is not None or ability.save or (condition and _is_bad(condition, ability)):
+        return False
+    return ability.heal is not None or bool(condition and condition.effects)
+
+
+def is_harmful(ability: Ability, condition: Condition | None) -> bool:
+    return ability.damage is not None or bool(condition and _is_bad(condition, ability))
+
+
+class BestUse(NamedTuple, Generic[SheetT]):
+    worth: float
+    targets: list[Combatant[SheetT]]
+    aim: Aim | None = None
+
+
 class Targeting(Generic[SheetT]):
     def __init__(
         self,
@@ -59,9 +79,7 @@ class Targeting(Generic[SheetT]):
         self._ability, self._action = ability, action
         self._condition, self._priority = condition, priority
         self._fights_this_turn = fights_this_turn
-        self._is_harmful = ability.damage is not None or bool(
-            condition and _is_bad(condition, ability)
-        )
+        self._is_harmful = is_harmful(ability, condition)
         self._everyone = [
             who
             for who in fight.order
@@ -82,29 +100,68 @@ class Targeting(Generic[SheetT]):
         if ability.heals_targets and ability.range is None and user.life < user.max_life:
             ranked.sort(key=lambda who: who is not user)
         if self._is_harmful and not any(who.side != user.side for who in ranked):
-            return [user] if ability.range == 0 else []
+            return [user] if self._action.range == 0 else []
         return ranked
 
-    def best_use(self) -> tuple[float, list[Combatant[SheetT]]]:
-        """Returns the worth of the ability's best use, and the targets of that use."""
-        ranked = self._ranked()
-        return (ranked[0][0], self.caught(ranked[0][1])) if ranked else (0, [])
-
-    def caught(self, aimed_at: Combatant[SheetT]) -> list[Combatant[SheetT]]:
-        ability = self._ability
-        if ability.targets and ability.area is None:
-            others = [
-                who for who in self._in_range() if who is not aimed_at and self._worth(who) > 0
-            ]
-            caught = [aimed_at, *sorted(others, key=self._worth, reverse=True)]
-        else:
-            caught = caught_by(
-                self._fight, self._user, self._action, aimed_at, self._everyone, self._is_harmful
+    def best_use(self) -> BestUse[SheetT]:
+        """Returns the use that does the user's side most good."""
+        ranked, ability = self._ranked(), self._ability
+        best = (
+            BestUse(ranked[0][0], self.caught(ranked[0][1]), ranked[0][1])
+            if ranked
+            else BestUse[SheetT](0, [])
+        )
+        if self._aims_at_squares() and (place := self._best_place(best.worth)) is not None:
+            caught = self.caught(place)
+            best = max(
+                best, BestUse(sum(map(self._worth, caught)), caught, place), key=itemgetter(0)
             )
-        return caught[: ability.targets]
+        return best._replace(worth=best.worth * _WORTH_OF_LASTING) if ability.lasts else best
+
+    def best_aim(self) -> Aim | None:
+        """Returns where to aim if the GM does not say. It is None if nobody is in range."""
+        if self._aims_at_squares() and isinstance(aim := self.best_use().aim, int):
+            return aim
+        return next(iter(self.possible_targets()), None)
+
+    def caught(self, aim: Aim) -> list[Combatant[SheetT]]:
+        fight, user, ability = self._fight, self._user, self._ability
+        if shape := self._action.shape:
+            caught = caught_by(fight, user, shape, aim, self._everyone, self._is_harmful)
+            return without_the_spared(ability, user, caught)[: ability.targets]
+        if isinstance(aim, int):
+            return [who for who in self._everyone if aim in fight.battlefield.squares_of(who)][:1]
+        if not ability.targets:
+            return [cast(Combatant[SheetT], aim)]
+        others = [who for who in self._in_range() if who is not aim and self._worth(who) > 0]
+        others.sort(key=self._worth, reverse=True)
+        return [cast(Combatant[SheetT], aim), *others][: ability.targets]
+
+    def _aims_at_squares(self) -> bool:
+        """Says whether suggestions may aim beside those whom they are to catch."""
+        ability, fight = self._ability, self._fight
+        if not (self._action.shape and self._action.range and fight.battlefield.has_distances):
+            return False
+        return bool(
+            ability.shape or ability.lasts or ability.spares or fight.options.aims_at_squares
+        )
+
+    def _best_place(self, to_beat: float) -> Place | None:
+        ground, user, (_, _, _, length, shape) = self._fight.battlefield, self._user, self._action
+        assert shape and length
+        farthest = 3 * length / 2 if self._ability.shape else length + shape.length
+        near = [
+            (ground.squares_of(who), self._worth(who))
+            for who in without_the_spared(self._ability, user, self._everyone)
+            if who is not user and ground.distance(user, who) <= farthest
+        ]
+        if sum(max(0, worth) for _, worth in near) <= to_beat + _NOT_NEEDED:
+            return None
+        return best_place(ground, shape, length, ground.squares_of(user), tuple(near))
 
     def _in_range(self) -> list[Combatant[SheetT]]:
-        return in_range(self._fight, self._user, self._everyone, self._action.range)
+        reached = in_range(self._fight, self._user, self._everyone, self._action.range)
+        return [who for who in reached if who is not self._user] if self._ability.shape else reached
 
     def _ranked(self) -> list[tuple[float, Combatant[SheetT]]]:
         """Returns everyone in range with the worth of aiming at it, the best first."""

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from tracker.engine.battlefield.protocol import Burst
+from tracker.engine.battlefield.areas import Area, Shape
+from tracker.engine.combatants.abilities import Ability
 from tracker.engine.combatants.attack import Attack
 from tracker.engine.combatants.combatant import Combatant
 from tracker.engine.combatants.conditions import Condition
@@ -99,9 +100,21 @@ class Order(NamedTuple):
     rule: Callable[[Fight, RuleCommand], Step]
 
 
+class LeaveZone(NamedTuple):
+    """Leaves the ability's area on the field for as long as it lasts."""
+
+    ability: Ability
+
+
+class GiveOrders(NamedTuple):
+    """Queues the lines of a `do`, each of which then runs as a step of its own."""
+
+    lines: tuple[str, ...]
+
+
 Effect = (
     Check | EachTarget | SharedRoll | Damage | Heal
-    | SetCondition | EndCondition | Recharge | Remind | Order
+    | SetCondition | EndCondition | Recharge | Remind | Order | LeaveZone | GiveOrders
 )  # fmt: skip
 Effects = tuple[Effect, ...]
 
@@ -115,7 +128,7 @@ class Action(NamedTuple):
     effects: Effects
     costs_action: bool = False  # Out of the turn's budget.
     range: float | None = None  # None is in reach, and 0 is the user alone.
-    shape: Burst | None = None  # None catches only the one at whom it is aimed.
+    shape: Shape | None = None  # None catches only the one at whom it is aimed.
 
 
 class Use(NamedTuple):
@@ -124,3 +137,4 @@ class Use(NamedTuple):
     action: Action
     user: Combatant | None
     targets: Sequence[Combatant]
+    area: Area | None = None  # Where it is aimed, if it is to stay there.

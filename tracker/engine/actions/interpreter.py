@@ -15,7 +15,9 @@ from tracker.engine.actions.action import (
     EachTarget,
     Effects,
     EndCondition,
+    GiveOrders,
     Heal,
+    LeaveZone,
     Luck,
     Order,
     OwnRoll,
@@ -33,20 +35,25 @@ from tracker.engine.actions.mechanics import (
     RolledAmount,
     TypedAmounts,
 )
+from tracker.engine.battlefield.areas import Area
+from tracker.engine.combatants.abilities import Ability
 from tracker.engine.combatants.attack import Attack, Blow
 from tracker.engine.combatants.combatant import Combatant
+from tracker.engine.combatants.conditions import Condition
 from tracker.engine.events import Event
-from tracker.engine.events.abilities import AbilitySet, AmountRolled
+from tracker.engine.events.abilities import AbilitySet, AmountRolled, SaveFailed, ZoneSet
 from tracker.engine.events.bookkeeping import Noted
 from tracker.engine.events.combat import Checked, Disengaged, Engaged
-from tracker.engine.events.combatant import ConditionEnded, ConditionSet
+from tracker.engine.events.combatant import ConditionEnded, ConditionSet, StatusChanged
 from tracker.engine.events.flow import TurnSpent
+from tracker.engine.events.triggers import OrdersGiven
 from tracker.engine.pending import RuleCommand
 from tracker.engine.rolls import Modifiers, RollResult
 from tracker.engine.rules.durations import starting_now
 from tracker.engine.rules.life import heal
 from tracker.engine.rules.questions import Asking, RollRequest, one_after_another
 from tracker.engine.state import Fight
+from tracker.engine.zones import Zone
 from tracker.files.fields import MAX_LIFE
 from tracker.text import signed
 
@@ -61,6 +68,7 @@ class Scope(NamedTuple):
     targets: Sequence[Combatant]
     shared: dict[SharedRoll, int]
     hit: tuple[Attack, Blow] | None = None
+    area: Area | None = None
 
     @property
     def actor(self) -> Combatant:
@@ -68,16 +76,20 @@ class Scope(NamedTuple):
         assert self.user
         return self.user
 
+    @property
+    def user_id(self) -> int | None:
+        return self.user.id if self.user else None
+
     def for_target(self, target: Combatant) -> "Scope":
-        mechanics, fight, name, user, _, shared, hit = self
-        return Scope(mechanics, fight, name, user, (target,), shared, hit)
+        mechanics, fight, name, user, _, shared, hit, area = self
+        return Scope(mechanics, fight, name, user, (target,), shared, hit, area)
 
     def for_blow(self, attack: Attack, blow: Blow) -> "Scope":
         return blow_scope(self.mechanics, self.fight, attack, blow)._replace(shared=self.shared)
 
 
 def scope_of(mechanics: Mechanics, fight: Fight, use: Use) -> Scope:
-    return Scope(mechanics, fight, use.action.name, use.user, use.targets, {})
+    return Scope(mechanics, fight, use.action.name, use.user, use.targets, {}, None, use.area)
 
 
 def blow_scope(mechanics: Mechanics, fight: Fight, attack: Attack, blow: Blow) -> Scope:
@@ -111,11 +123,13 @@ def run_effects(scope: Scope, effects: Effects) -> Asking[None]:
                     yield from run_effects(scope.for_target(target), each)
             case SharedRoll():
                 scope.shared[effect], rolls, _ = yield from roll_amount(scope, effect)
-                yield [AmountRolled(scope.actor.id, (rolls[0],))]
+                yield [AmountRolled(scope.user_id, (rolls[0],))]
             case Heal(amount, on_user):
                 healed = scope.actor if on_user else scope.targets[0]
                 total = amount if isinstance(amount, int) else scope.shared[amount]
                 yield heal(healed, total, scope.name)
+                if healed.life and healed.status == "dead":  # By its own trigger, as it drops.
+                    yield [StatusChanged(healed.id, "active", scope.name)]
             case SetCondition(condition, rounds):
                 timed = starting_now(scope.fight, scope.mechanics.machine, condition, rounds)
                 yield [ConditionSet(who.id, timed) for who in scope.targets if who.life]
@@ -129,6 +143,10 @@ def run_effects(scope: Scope, effects: Effects) -> Asking[None]:
             case Order(verb, rule):
                 command = RuleCommand(verb, tuple([who.id for who in scope.targets]))
                 yield from one_after_another([rule(scope.fight, command)])
+            case LeaveZone(ability):
+                yield [_zone_left(scope, ability)]
+            case GiveOrders(lines):
+                yield [OrdersGiven(scope.user_id, lines, tuple([who.id for who in scope.targets]))]
             case _:
                 assert_never(effect)
 
@@ -148,7 +166,8 @@ def roll_check(scope: Scope, kind: CheckKind) -> Asking[CheckResult]:
                 fight, who, attribute, difficulty, purpose
             )
             told = attribute_checked(who, "saves" if saves else "fails", rolls, purpose)
-            return CheckResult([told] if rolls else [], not saves)
+            failed: list[Event] = [] if saves else [SaveFailed(who.id, scope.user_id)]
+            return CheckResult([told, *failed] if rolls else failed, not saves)
         case Luck(dice, needed, purpose, heading, outcomes):
             who = scope.actor
             roll = yield from RollRequest(who.id, purpose, dice, label=heading, is_check=True).ask()
@@ -167,7 +186,8 @@ def roll_amount(scope: Scope, amount: SharedRoll | OwnRoll) -> Asking[RolledAmou
     dice, bonus = split_bonus(amount.dice)
     request = RollRequest(None, amount.purpose, dice, Modifiers.of(("bonus", bonus)))
     if isinstance(amount, SharedRoll):
-        request.who, request.label = scope.actor.id, f"{amount.purpose} of {scope.name}"
+        request.who, request.label = scope.user_id, f"{amount.purpose} of {scope.name}"
+        request.wording = () if scope.user else (request.label,)
     elif amount.by_gm:
         request.about = (scope.targets[0].id,)
     else:
@@ -224,6 +244,17 @@ def _check(scope: Scope, check: Check) -> Asking[None]:
         yield from run_effects(scope, check.then if result.passes else check.otherwise)
 
 
+def _zone_left(scope: Scope, ability: Ability) -> ZoneSet:
+    fight, user = scope.fight, scope.user
+    timer = starting_now(fight, scope.mechanics.machine, Condition(ability.name), ability.lasts)
+    follows = user is not None and ability.range == 0 and not ability.at and user.is_active
+    anchor = fight.battlefield.place_of(user) if user and follows else None
+    caught = tuple([who.id for who in scope.targets])
+    number = max([each.number for each in fight.zones], default=0) + 1
+    members = () if scope.area else caught
+    return ZoneSet(Zone(number, ability, scope.user_id, timer, scope.area, anchor, members), caught)
+
+
 def strike(mechanics: Mechanics, fight: Fight, attack: Attack, blow: Blow) -> Asking[list[Event]]:
     """Deals a blow that has no rider. Most have none, and the forecast is faster with no scope."""
     rolls, target = mechanics.attack_damage(fight, attack, blow), fight.combatants[blow.target]
@@ -231,7 +262,7 @@ def strike(mechanics: Mechanics, fight: Fight, attack: Attack, blow: Blow) -> As
 
 
 def _damage(scope: Scope, damage: Damage) -> Asking[list[Event]]:
-    rolls, by = damage_rolls(scope, damage), scope.user.id if scope.user else None
+    rolls, by = damage_rolls(scope, damage), scope.user_id
     return _deal(scope.mechanics, scope.fight, scope.targets[0], damage, rolls, scope.name, by)
 
 

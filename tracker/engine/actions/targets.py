@@ -1,11 +1,17 @@
 """Who is in range of an action, and whom it catches."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
-from tracker.engine.actions.action import Action
-from tracker.engine.combatants.combatant import Combatant
+from tracker.engine.battlefield.areas import Area, Shape
+from tracker.engine.battlefield.protocol import Battlefield
+from tracker.engine.combatants.abilities import Ability
+from tracker.engine.combatants.combatant import FOES, Combatant, Place, Profile
 from tracker.engine.combatants.sheet import SheetT
 from tracker.engine.state import Fight
+
+Aim = Combatant | Place
+"""The one, or the place, at which an action is aimed."""
 
 
 def is_in_range(fight: Fight, user: Combatant, target: Combatant, length: float | None) -> bool:
@@ -25,20 +31,57 @@ def in_range(
     return [who for who in among if is_in_range(fight, user, who, length)]
 
 
+def can_aim_at(fight: Fight, user: Combatant, place: Place, length: float | None) -> bool:
+    """Says whether the place is in range and in sight, as one who stood there would be."""
+    return is_in_range(fight, user, replace(user, position=place, size=1), length)
+
+
+def area_aimed(fight: Fight, user: Combatant | None, shape: Shape, aim: Aim) -> Area | None:
+    """Returns where the shape lies. In a fight with no distances it lies nowhere."""
+    ground = fight.battlefield
+    if not ground.has_distances:
+        return None
+    if isinstance(aim, int):
+        place = aim
+    elif user is None or aim is user:
+        return Area(shape, ground.squares_of(aim))
+    else:
+        place = ground.square_facing(aim, ground.place_of(user))
+    if shape.form == "burst" or user is None:
+        return Area(shape, (place,))
+    return ground.directed(shape, ground.square_facing(user, place), place)
+
+
+def is_inside(ground: Battlefield, area: Area, who: Profile) -> bool:
+    """Says whether the area covers any square that the combatant takes up."""
+    return any(ground.covers(area, place) for place in ground.squares_of(who))
+
+
 def caught_by(
     fight: Fight,
-    user: Combatant,
-    action: Action,
-    aimed_at: Combatant[SheetT],
+    user: Combatant | None,
+    shape: Shape,
+    aim: Aim,
     among: Iterable[Combatant[SheetT]],
     is_harmful: bool,
 ) -> list[Combatant[SheetT]]:
-    """Returns those in the action's shape, the nearest first. An area spares its user."""
+    """Returns those in the shape, the nearest to the aim first. An area spares its user."""
     ground, others = fight.battlefield, [who for who in among if who is not user]
-    if not action.shape:
-        return [aimed_at]
-    if not ground.has_distances:  # Then an area covers a side.
-        is_around_user = aimed_at is user and is_harmful
-        return [who for who in others if (who.side == aimed_at.side) != is_around_user]
-    inside = ground.caught_by(action.shape, ground.place_of(aimed_at), others)
-    return sorted(inside, key=lambda who: (who is not aimed_at, ground.distance(aimed_at, who)))
+    if not (area := area_aimed(fight, user, shape, aim)):  # Then an area covers a side.
+        if isinstance(aim, int):
+            return []
+        is_around_user = aim is user and is_harmful
+        return [who for who in others if (who.side == aim.side) != is_around_user]
+    inside = [who for who in others if is_inside(ground, area, who)]
+    if len(inside) < 2:
+        return inside
+    centre = replace(inside[0], position=aim, size=1) if isinstance(aim, int) else aim
+    return sorted(inside, key=lambda who: (who is not aim, ground.distance(centre, who)))
+
+
+def without_the_spared(
+    ability: Ability, user: Combatant | None, caught: Iterable[Combatant[SheetT]]
+) -> list[Combatant[SheetT]]:
+    """Leaves out the user's side if the ability spares friends. An encounter's are the foes."""
+    spared = (user.side if user else FOES) if ability.spares else None
+    return [who for who in caught if who.side != spared]

@@ -1,17 +1,32 @@
 """A battlefield that is a map of squares."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import combinations, product, starmap
 from typing import Self
 
 from tracker.engine.battlefield import routes, sight
-from tracker.engine.battlefield.protocol import Burst, Move, Mover, Start
+from tracker.engine.battlefield.areas import Area, Shape, covers_square, offset_between
+from tracker.engine.battlefield.bodies import (
+    FLYING,
+    ON_FOOT,
+    Body,
+    body_of,
+    footprint,
+    nearest_square,
+    nearest_squares,
+    overlapping,
+    terrain_for,
+)
+from tracker.engine.battlefield.protocol import Move, Mover, Start
 from tracker.engine.battlefield.routes import Allowance, Route, Walker
 from tracker.engine.battlefield.search import Obstacles, Path, Search, places_beside, step_costs
 from tracker.engine.battlefield.sight import is_hindered
 from tracker.engine.battlefield.squares import (
+    ROW_STRIDE,
     STEP,
+    place_at,
     row_and_column,
     square_name,
     straight_length,
@@ -20,6 +35,7 @@ from tracker.engine.battlefield.starts import fill_squares, starting_squares
 from tracker.engine.battlefield.terrain import (
     CLOSED_DOOR,
     NEIGHBOURS,
+    OPAQUE,
     STANDABLE,
     Terrain,
     tile_in_words,
@@ -28,6 +44,8 @@ from tracker.engine.battlefield.units import Unit
 from tracker.engine.combatants.combatant import Combatant, Place, Profile
 from tracker.engine.combatants.sheet import SheetT
 from tracker.errors import Refusal
+
+_FARTHEST_AIM_ASIDE = 20  # Squares.
 
 
 @dataclass(frozen=True)
@@ -47,30 +65,75 @@ class MapBattlefield:
         return len(self.terrain.steps(place))
 
     def squares_of(self, who: Profile) -> tuple[Place, ...]:
-        return (who.position,)
+        return footprint(who.position, who.size)
 
-    def caught_by(
-        self, shape: Burst, aim: Place, among: Sequence[Combatant[SheetT]]
-    ) -> list[Combatant[SheetT]]:
-        return [
-            who
-            for who in among
-            if self.unit.from_map(straight_length(aim, who.position)) <= shape.radius
-            and sight.can_see(self.terrain, aim, who.position)
-        ]
-
-    def read_place(self, at: int | str) -> Place:
+    def read_aim(self, at: int | str) -> Place:
         if isinstance(at, int):
             raise Refusal(f"On a map, give a square such as B2 in place of {at}.")
-        return self.terrain.check_standable(self.terrain.find_square(at))
+        return self.terrain.find_square(at)
+
+    def square_facing(self, who: Profile, place: Place) -> Place:
+        return nearest_square(who, place)
+
+    def directed(self, shape: Shape, start: Place, aim: Place) -> Area:
+        return Area(shape, (start,), offset_between(start, aim))
+
+    def covers(self, area: Area, place: Place) -> bool:
+        return covers_square(self.terrain, self.unit, area, place)
+
+    def aims_near(self, shape: Shape, places: Sequence[Place]) -> list[Place]:
+        radius = min(self.unit.to_map(shape.length) // STEP, _FARTHEST_AIM_ASIDE)
+        gaps = {1, max(1, radius)} if shape.form == "burst" else {1, 2}
+        between = [
+            place_at(
+                (one // ROW_STRIDE + other // ROW_STRIDE) // 2,
+                (one % ROW_STRIDE + other % ROW_STRIDE) // 2,
+            )
+            for one, other in combinations(places, 2)
+        ]
+        aside = [
+            place + gap * way for gap in sorted(gaps) for place in places for way in NEIGHBOURS
+        ]
+        return [
+            aim
+            for aim in dict.fromkeys([*places, *between, *aside])
+            if self.terrain.contains(aim) and self.terrain.tiles[aim] not in OPAQUE
+        ]
+
+    def stages_of(self, move: Move) -> Sequence[Place]:
+        return (*move.via, move.end) if move.end != move.start else ()
+
+    def stop_at(self, who: Combatant, move: Move, place: Place) -> Move:
+        path = (*move.via[: move.via.index(place)], place)
+        cost = sum(step_costs(terrain_for(self.terrain, body_of(who)), move.start, path))
+        return Move(
+            move.start,
+            place,
+            self.unit.from_map(cost),
+            None,
+            path[:-1],
+            self._doors_on(path, who.size),
+        )
+
+    def read_place(self, at: int | str, body: Body = ON_FOOT) -> Place:
+        place = self.read_aim(at)
+        ground = terrain_for(self.terrain, FLYING if body.flies else ON_FOOT)
+        if body.size > 1 and terrain_for(self.terrain, body).tiles[place] not in STANDABLE:
+            last = square_name(footprint(place, body.size)[-1])
+            raise Refusal(
+                f"Size {body.size} takes up {square_name(place)}:{last}, and that is not all floor."
+            )
+        return ground.check_standable(place)
 
     def starting_places(
         self, starts: Sequence[Start], present: Sequence[Combatant]
     ) -> list[list[Place]]:
         for start in starts:
             if start.at is not None:
-                self.read_place(start.at)
-        sides = {who.position: who.side for who in present if who.is_on_the_field}
+                self.read_place(start.at, start.body)
+        sides = {
+            at: who.side for who in present if who.is_on_the_field for at in self.squares_of(who)
+        }
         return starting_squares(
             self.terrain, starts, self.unit.to_map(abs(self.sides_apart)), sides
         )
@@ -80,40 +143,61 @@ class MapBattlefield:
 
     def without_a_square(self, everyone: Sequence[Combatant]) -> list[Combatant]:
         active, tiles = [who for who in everyone if who.is_on_the_field], self.terrain.tiles
-        if len({who.position for who in active if tiles[who.position] in STANDABLE}) == len(active):
+        alone = {
+            who.position for who in active if who.size == 1 and tiles[who.position] in STANDABLE
+        }
+        if len(alone) == len(active):
             return []
-        active.sort(key=lambda who: (bool(who.opponents), not who.hidden, who.life))
-        holders = {who.position: who for who in active if tiles[who.position] in STANDABLE}
-        return [who for who in active if holders.get(who.position) is not who]
+        by_claim = sorted(active, key=lambda who: (bool(who.opponents), not who.hidden, who.life))
+        held: set[Place] = set()
+        displaced = []
+        for who in reversed(by_claim):
+            fits = terrain_for(self.terrain, body_of(who)).tiles[who.position] in STANDABLE
+            if fits and held.isdisjoint(self.squares_of(who)):
+                held.update(self.squares_of(who))
+            else:
+                displaced.append(who)
+        return displaced[::-1]
 
-    def free_places(self, wanted: Place, count: int, taken: Collection[Place]) -> list[Place]:
-        return fill_squares(self.terrain, wanted, count, taken)
+    def free_places(
+        self, wanted: Place, count: int, taken: Collection[Place], body: Body = ON_FOOT
+    ) -> list[Place]:
+        return fill_squares(self.terrain, wanted, count, taken, body)
 
     def place_of(self, who: Profile) -> Place:
         return who.position
 
     def distance(self, one: Profile, other: Profile) -> float:
-        return self.unit.from_map(straight_length(one.position, other.position))
+        return self.unit.from_map(straight_length(*nearest_squares(one, other)))
 
     def nearest(self, who: Profile, among: Sequence[Combatant[SheetT]]) -> Combatant[SheetT] | None:
-        here = who.position
-        return min(among, key=lambda other: straight_length(here, other.position), default=None)
+        return min(among, key=lambda at: straight_length(*nearest_squares(who, at)), default=None)
 
     def in_reach(self, one: Profile, other: Profile) -> bool:
-        return self.terrain.are_beside(one.position, other.position)
+        if one.size == other.size == 1:
+            return self.terrain.are_beside(one.position, other.position)
+        return any(starmap(self.terrain.are_beside, self._square_pairs(one, other)))
 
     def places_in_reach(self, place: Place) -> Sequence[tuple[Place, int]]:
         return _places_in_reach(self.terrain, place)
 
     def can_see(self, one: Profile, other: Profile) -> bool:
-        return sight.can_see(self.terrain, one.position, other.position)
+        if one.size == other.size == 1:
+            return sight.can_see(self.terrain, one.position, other.position)
+        return any(sight.can_see(self.terrain, *pair) for pair in self._square_pairs(one, other))
 
     def has_cover(self, one: Profile, other: Profile, own_is_free: bool = False) -> bool:
-        return is_hindered(self.terrain, one.position, other.position, own_is_free)
+        """Whether cover hinders every line of sight between their squares."""
+        if one.size == other.size == 1:
+            return is_hindered(self.terrain, one.position, other.position, own_is_free)
+        lines = [
+            pair for pair in self._square_pairs(one, other) if sight.can_see(self.terrain, *pair)
+        ]
+        return bool(lines) and all(is_hindered(self.terrain, *pair, own_is_free) for pair in lines)
 
     def has_way_out(self, who: Combatant, everyone: Sequence[Combatant]) -> bool:
         enemies = [each for each in everyone if each.in_play and each.side != who.side]
-        return routes.has_way_out(self._walker(Mover(who, enemies, everyone)))
+        return routes.has_way_out(self._walker(Mover(who, enemies, everyone)), _places(enemies))
 
     def plan_move(self, mover: Mover, goal: int | str) -> Move:
         if isinstance(goal, str):
@@ -124,7 +208,7 @@ class MapBattlefield:
 
     def advance(self, mover: Mover, length: float) -> Move:
         walker = self._walker(mover)
-        path = routes.route_to_enemy(walker, _places(mover.enemies)).path if length else ()
+        path = routes.route_to_enemy(walker, _places(mover.goals)).path if length else ()
         return self._move(
             mover, walker, *routes.progress_along(walker, path, self._allowance(mover, length))
         )
@@ -152,13 +236,13 @@ class MapBattlefield:
     def move_toward(self, mover: Mover, goal: Place) -> Move:
         """Returns a move that gets as near to the goal as this turn allows."""
         walker = self._walker(mover)
-        return self._along(mover, walker, self._route(walker, goal).path)
+        return self._along(mover, walker, self._route(mover, walker, goal).path)
 
     def way_to(self, mover: Mover, goal: Place) -> tuple[Path, float]:
         """Returns the whole path to the goal, however many turns it takes, and its length."""
         walker = self._walker(mover)
-        path = self._route(walker, goal).path
-        return path, self.unit.from_map(sum(step_costs(self.terrain, walker.start, path)))
+        path = self._route(mover, walker, goal).path
+        return path, self.unit.from_map(sum(step_costs(walker.terrain, walker.start, path)))
 
     def reachable(self, mover: Mover) -> Mapping[Place, int]:
         return routes.reachable(self._walker(mover), self._allowance(mover, mover.move_left))
@@ -184,16 +268,18 @@ class MapBattlefield:
         """Returns the free square, of those `who` could walk to, that best fits the distance."""
         terrain, wanted = self.terrain, self.unit.to_map(length)
         nearest = sorted(enemies, key=lambda enemy: self.distance(who, enemy))[:12]
-        beside = places_beside(terrain, _places(enemies))
+        beside = overlapping(places_beside(terrain, _places(enemies)), who.size)
 
         def misfit(place: Place) -> tuple[bool, int]:
             gap = min(straight_length(place, enemy.position) for enemy in nearest)
             return (place in beside) != (wanted < 2 * STEP), abs(gap - wanted) // STEP
 
+        tiles = terrain_for(terrain, Body(who.size)).tiles
+        unfree = overlapping(frozenset(taken), who.size)
         free = [
             place
             for place, _ in Search(terrain, [who.position])
-            if terrain.tiles[place] in STANDABLE and place not in taken
+            if tiles[place] in STANDABLE and place not in unfree
         ]
         return min(free, key=misfit, default=who.position)
 
@@ -204,24 +290,43 @@ class MapBattlefield:
         _, column = row_and_column(who.position)
         return {"position": (column - 1) * STEP // 10, "square": square_name(who.position)}
 
+    def _square_pairs(self, one: Profile, other: Profile) -> Iterator[tuple[Place, Place]]:
+        return product(self.squares_of(one), self.squares_of(other))
+
     def _walker(self, mover: Mover) -> Walker:
-        who = mover.who
+        who, size = mover.who, mover.who.size
         others = [each for each in mover.everyone if each.is_on_the_field and each is not who]
+        on_foot = [at for at in others if at.in_play and at.side != who.side and not at.flying]
         obstacles = Obstacles(
-            _places(others),
-            _places([each for each in others if each.in_play and each.side != who.side]),
-            _places(() if mover.can_pass else mover.enemies),
+            overlapping(_places(others), size),
+            overlapping(_places(() if who.flying else on_foot), size),
+            overlapping(places_beside(self.terrain, _places(mover.blockers)), size),
             opens_doors=who.nature == "sentient",
         )
-        return Walker(self.terrain, who.position, obstacles)
+        ground = terrain_for(self.terrain, body_of(who))
+        return Walker(ground, who.position, obstacles, self.terrain, size)
+
+    def _those_at(self, mover: Mover, goal: Place) -> list[Combatant]:
+        """Returns the others on whom it would stand at that place."""
+        squares = set(footprint(goal, mover.who.size))
+        others = [each for each in mover.everyone if each.is_on_the_field and each is not mover.who]
+        return [each for each in others if not squares.isdisjoint(self.squares_of(each))]
+
+    def _enemy_at(self, mover: Mover, goal: Place) -> Combatant | None:
+        there = self._those_at(mover, goal)
+        return next((each for each in there if each.in_play and each.side != mover.who.side), None)
+
+    def _doors_on(self, path: Path, size: int) -> tuple[Place, ...]:
+        entered = dict.fromkeys([at for place in path for at in footprint(place, size)])
+        return tuple([at for at in entered if self.terrain.tiles[at] == CLOSED_DOOR])
 
     def _allowance(self, mover: Mover, length: float) -> Allowance:
         return Allowance(self.unit.to_map(min(length, mover.move_left)), not mover.has_moved)
 
-    def _route(self, walker: Walker, goal: Place) -> Route:
-        if goal in walker.obstacles.blocked:
-            return routes.route_to_enemy(walker, frozenset([goal]))
-        if self.terrain.tiles[goal] not in STANDABLE + CLOSED_DOOR:
+    def _route(self, mover: Mover, walker: Walker, goal: Place) -> Route:
+        if goal in walker.obstacles.taken and (enemy := self._enemy_at(mover, goal)):
+            return routes.route_to_enemy(walker, _places([enemy]))
+        if walker.terrain.tiles[goal] not in STANDABLE + CLOSED_DOOR:
             return Route((), arrives=False)
         return routes.route_to_square(walker, goal)
 
@@ -231,26 +336,27 @@ class MapBattlefield:
 
     def _move(self, mover: Mover, walker: Walker, path: Path, cost: int) -> Move:
         end, stopped_by = path[-1] if path else walker.start, None
-        if end in walker.threatened:
-            beside = (each for each in mover.enemies if self.terrain.are_beside(end, each.position))
-            stopped_by = next(beside).id
-        doors = tuple([place for place in path if self.terrain.tiles[place] == CLOSED_DOOR])
+        if end in walker.obstacles.stops:
+            stopped_by = next(at.id for at in mover.blockers if end in walker.beside(_places([at])))
+        doors = self._doors_on(path, walker.size)
         return Move(walker.start, end, self.unit.from_map(cost), stopped_by, path[:-1], doors)
 
     def _move_to(self, mover: Mover, goal: Place) -> Move:
         """Plans a move to the goal, or refuses. It may stop short beside an enemy in the way."""
         who, walker, square = mover.who, self._walker(mover), square_name(goal)
-        route = self._route(walker, goal)
+        route = self._route(mover, walker, goal)
+        enemy = self._enemy_at(mover, goal) if goal in walker.obstacles.taken else None
         move = self._along(mover, walker, route.path)
-        if move.end == goal or (move.stopped_by and route.path and move.end == route.path[-1]):
+        has_met = move.stopped_by or (enemy and (who.flying or enemy.flying))
+        if move.end == goal or (has_met and route.path and move.end == route.path[-1]):
             return move
-        tile = self.terrain.tiles[goal]
-        if tile not in STANDABLE + CLOSED_DOOR:
-            raise Refusal(f"{square} is {tile_in_words(tile)}.")
-        if goal in walker.obstacles.taken - walker.obstacles.blocked:
-            holder = next(at for at in mover.everyone if at.is_on_the_field and at.position == goal)
-            raise Refusal(f"{holder.name} stands on {square}.")
-        is_an_enemys = goal in walker.obstacles.blocked and route.path
+        if walker.terrain.tiles[goal] not in STANDABLE + CLOSED_DOOR and not enemy:
+            if who.size > 1:
+                self.read_place(square, body_of(who))
+            raise Refusal(f"{square} is {tile_in_words(self.terrain.tiles[goal])}.")
+        if goal in walker.obstacles.taken and not enemy:
+            raise Refusal(f"{self._those_at(mover, goal)[0].name} stands on {square}.")
+        is_an_enemys = enemy and route.path
         overrule = (
             f"To overrule: place #{who.id} {square_name(route.path[-1] if is_an_enemys else goal)}"
         )
@@ -267,7 +373,7 @@ class MapBattlefield:
 
 
 def _places(among: Sequence[Combatant]) -> frozenset[Place]:
-    return frozenset([who.position for who in among])
+    return frozenset([at for who in among for at in footprint(who.position, who.size)])
 
 
 @lru_cache(maxsize=4096)

@@ -36,11 +36,11 @@ class LineBattlefield(OpenGround):
         return 1 if who.side == PARTY else -1
 
     def plan_move(self, mover: Mover, goal: int | str) -> Move:
-        who, enemies, length = mover.who, mover.enemies, self.read_place(goal)
+        who, enemies, length = mover.who, mover.goals, self.read_place(goal)
         start, farthest = who.position, abs(length)
         way = self.heading(who, enemies) * (1 if length >= 0 else -1)
-        ahead = [enemy for enemy in enemies if (enemy.position - start) * way > 0]
-        blocker = None if mover.can_pass else self.nearest(who, ahead)
+        ahead = [enemy for enemy in mover.blockers if (enemy.position - start) * way > 0]
+        blocker = self.nearest(who, ahead)
         if blocker and (room := max(0, self.distance(who, blocker) - self.reach)) <= farthest:
             return Move(start, start + way * room, room, blocker.id)
         return Move(start, start + way * farthest, farthest)

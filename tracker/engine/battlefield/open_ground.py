@@ -3,7 +3,9 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from tracker.engine.battlefield.protocol import Burst, Move, Mover, Start
+from tracker.engine.battlefield.areas import Area, Shape
+from tracker.engine.battlefield.bodies import ON_FOOT, Body
+from tracker.engine.battlefield.protocol import Move, Mover, Start
 from tracker.engine.battlefield.units import Unit
 from tracker.engine.combatants.combatant import Combatant, Place, Profile
 from tracker.engine.combatants.sheet import SheetT
@@ -24,12 +26,33 @@ class OpenGround:
     def squares_of(self, who: Profile) -> tuple[Place, ...]:
         return (who.position if self.has_distances else _EVERYWHERE,)
 
-    def caught_by(
-        self, shape: Burst, aim: Place, among: Sequence[Combatant[SheetT]]
-    ) -> list[Combatant[SheetT]]:
-        return [who for who in among if abs(self.place_of(who) - aim) <= shape.radius]
+    def read_aim(self, at: int | str) -> Place:
+        return self.read_place(at)
 
-    def read_place(self, at: int | str) -> Place:
+    def square_facing(self, who: Profile, place: Place) -> Place:
+        return self.place_of(who)
+
+    def directed(self, shape: Shape, start: Place, aim: Place) -> Area:
+        return Area(shape, (start,), (0, (aim > start) - (aim < start)))
+
+    def covers(self, area: Area, place: Place) -> bool:
+        (form, length), (start,), (_, way) = area
+        if form == "burst":
+            return abs(place - start) <= length
+        return 0 < (place - start) * way <= length if way else place == start
+
+    def aims_near(self, shape: Shape, places: Sequence[Place]) -> list[Place]:
+        offsets = (0, shape.length, -shape.length) if shape.form == "burst" else (0,)
+        return list(dict.fromkeys(place + offset for offset in offsets for place in places))
+
+    def stages_of(self, move: Move) -> Sequence[Place]:
+        way = 1 if move.end > move.start else -1
+        return range(move.start + way, move.end + way, way)
+
+    def stop_at(self, who: Combatant, move: Move, place: Place) -> Move:
+        return Move(move.start, place, abs(place - move.start))
+
+    def read_place(self, at: int | str, body: Body = ON_FOOT) -> Place:
         if isinstance(at, str):
             raise Refusal(f"{at} is a square, and this fight has no map. Give a number.")
         return at
@@ -44,7 +67,9 @@ class OpenGround:
             return self.read_place(start.at)
         return 0 if start.with_party else self.foes_start
 
-    def free_places(self, wanted: Place, count: int, taken: Collection[Place]) -> list[Place]:
+    def free_places(
+        self, wanted: Place, count: int, taken: Collection[Place], body: Body = ON_FOOT
+    ) -> list[Place]:
         return [wanted] * count
 
     def can_see(self, one: Profile, other: Profile) -> bool:

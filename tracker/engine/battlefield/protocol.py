@@ -3,6 +3,8 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple, Protocol
 
+from tracker.engine.battlefield.areas import Area, Shape
+from tracker.engine.battlefield.bodies import ON_FOOT, Body
 from tracker.engine.battlefield.units import Unit
 from tracker.engine.combatants.combatant import Combatant, Place, Profile
 from tracker.engine.combatants.sheet import SheetT
@@ -16,15 +18,29 @@ class Start(NamedTuple):
     with_party: bool
     how_many: int
     comes_later: bool = False  # Then it yields its square to those who are there already.
+    body: Body = ON_FOOT
 
 
 class Mover(NamedTuple):
     who: Combatant
-    enemies: Sequence[Combatant]  # Those whom it goes for, and beside whom it must stop.
+    enemies: Sequence[Combatant]
     everyone: Sequence[Combatant]
     can_pass: bool = False  # It need not stop for them.
     move_left: float = 0
     has_moved: bool = False  # In this turn.
+
+    @property
+    def goals(self) -> Sequence[Combatant]:
+        """The enemies toward whom it goes. On foot, it goes for a flier only if all fly."""
+        on_foot = [each for each in self.enemies if not each.flying]
+        return on_foot if on_foot and not self.who.flying else self.enemies
+
+    @property
+    def blockers(self) -> Sequence[Combatant]:
+        """The enemies beside whom it must stop."""
+        if self.can_pass or self.who.flying:
+            return ()
+        return [each for each in self.enemies if not each.flying]
 
 
 class Move(NamedTuple):
@@ -34,12 +50,6 @@ class Move(NamedTuple):
     stopped_by: int | None = None  # The enemy in whose reach it ends.
     via: tuple[Place, ...] = ()  # On a map, the squares between the start and the end.
     doors: tuple[Place, ...] = ()  # Those that it opens.
-
-
-class Burst(NamedTuple):
-    """An area that covers everything in sight within `radius` of where it is aimed."""
-
-    radius: int
 
 
 class Battlefield(Protocol):
@@ -57,14 +67,16 @@ class Battlefield(Protocol):
     def paths(self) -> "Paths | None":
         """Returns this battlefield if it has squares, and so a choice of ways, or else None."""
 
-    def read_place(self, at: int | str) -> Place:
+    def read_place(self, at: int | str, body: Body = ON_FOOT) -> Place:
         """Returns the place for a length or a square's name. Refuses one where nobody can stand."""
 
     def starting_places(
         self, starts: Sequence[Start], present: Sequence[Combatant]
     ) -> list[list[Place]]: ...
 
-    def free_places(self, wanted: Place, count: int, taken: Collection[Place]) -> list[Place]:
+    def free_places(
+        self, wanted: Place, count: int, taken: Collection[Place], body: Body = ON_FOOT
+    ) -> list[Place]:
         """Returns the `count` free places nearest to `wanted`."""
 
     def place_of(self, who: Profile) -> Place: ...
@@ -72,9 +84,25 @@ class Battlefield(Protocol):
     def squares_of(self, who: Profile) -> tuple[Place, ...]:
         """Returns every place that the combatant takes up."""
 
-    def caught_by(
-        self, shape: Burst, aim: Place, among: Sequence[Combatant[SheetT]]
-    ) -> list[Combatant[SheetT]]: ...
+    def read_aim(self, at: int | str) -> Place:
+        """Reads a place at which to aim. Nobody need be able to stand there."""
+
+    def square_facing(self, who: Profile, place: Place) -> Place:
+        """Returns the place that it takes up which is nearest to the one given."""
+
+    def directed(self, shape: Shape, start: Place, aim: Place) -> Area:
+        """Returns a cone or a line that points from the start toward the aim."""
+
+    def covers(self, area: Area, place: Place) -> bool: ...
+
+    def aims_near(self, shape: Shape, places: Sequence[Place]) -> list[Place]:
+        """Returns the aims worth trying in order to catch those places."""
+
+    def stages_of(self, move: Move) -> Sequence[Place]:
+        """Returns every place that the move enters, in order."""
+
+    def stop_at(self, who: Combatant, move: Move, place: Place) -> Move:
+        """Returns the move as far as one of its stages."""
 
     def distance(self, one: Profile, other: Profile) -> float:
         """Returns the distance between the two in a straight line."""

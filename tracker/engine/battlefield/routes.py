@@ -10,6 +10,7 @@ from itertools import accumulate, islice, takewhile
 from math import inf
 from typing import NamedTuple
 
+from tracker.engine.battlefield.bodies import footprint, overlapping
 from tracker.engine.battlefield.search import Obstacles, Path, Search, places_beside, step_costs
 from tracker.engine.battlefield.sight import can_see, field_of_view, has_cover, is_hindered
 from tracker.engine.battlefield.squares import DIAGONAL_STEP, STEP, straight_length
@@ -28,13 +29,15 @@ _MAX_TRIED_IN_VAIN = 1_000
 
 
 class Walker(NamedTuple):
-    terrain: Terrain
+    terrain: Terrain  # As its body finds it, and so are the obstacles.
     start: Place
     obstacles: Obstacles
+    real_terrain: Terrain  # For sight and reach.
+    size: int = 1
 
-    @property
-    def threatened(self) -> frozenset[Place]:
-        return places_beside(self.terrain, self.obstacles.threats)
+    def beside(self, squares: frozenset[Place]) -> frozenset[Place]:
+        """Returns the places from which it would have one of the squares in reach."""
+        return overlapping(places_beside(self.real_terrain, squares), self.size)
 
 
 class Allowance(NamedTuple):
@@ -50,12 +53,12 @@ class Route(NamedTuple):
 @lru_cache(maxsize=_CACHED)
 def route_to_square(walker: Walker, goal: Place) -> Route:
     """Finds the way to a square. If enemies block every way, it leads up to the first of them."""
-    terrain, start, obstacles = walker
+    terrain, start, obstacles, _, _ = walker
     for among in (obstacles, Obstacles(opens_doors=obstacles.opens_doors)):
         search = Search(terrain, [start], among, [goal])
         if any(place == goal for place, _ in search):
             path = tuple(takewhile(lambda at: at not in obstacles.blocked, search.path_to(goal)))
-            stops = [index for index, place in enumerate(path, 1) if place in walker.threatened]
+            stops = [index for index, place in enumerate(path, 1) if place in obstacles.stops]
             path = path[: stops[0]] if stops else path
             return Route(path, arrives=(path[-1] if path else start) == goal)
     return Route((), arrives=False)
@@ -64,10 +67,10 @@ def route_to_square(walker: Walker, goal: Place) -> Route:
 @lru_cache(maxsize=_CACHED)
 def route_to_enemy(walker: Walker, enemies: frozenset[Place]) -> Route:
     """Finds the way to the nearest free square beside one of the enemies."""
-    terrain, start, obstacles = walker
+    terrain, start, obstacles, _, _ = walker
     if not enemies:
         return Route((), arrives=False)
-    goals = places_beside(terrain, enemies)
+    goals = walker.beside(enemies)
     search = Search(terrain, [start], obstacles, goals, _PASSING_A_FRIEND)
     queue_head, longest, entered = None, inf, []
     # Where there is no way, each of hundreds would otherwise search the whole map in every round.
@@ -89,18 +92,20 @@ def route_to_enemy(walker: Walker, enemies: frozenset[Place]) -> Route:
 def dead_end(walker: Walker, enemies: frozenset[Place]) -> Place | None:
     """Returns where the ground stops the walker, if not even a queue leads to an enemy."""
     end = (walker.start, *route_to_enemy(walker, enemies).path)[-1]
-    return None if end in places_beside(walker.terrain, enemies) else end
+    return None if end in walker.beside(enemies) else end
 
 
 @lru_cache(maxsize=_CACHED)
 def route_to_a_view(walker: Walker, enemies: frozenset[Place]) -> Route:
     """Finds the way to the nearest free square that has an enemy in sight and none beside it."""
-    terrain, start, obstacles = walker
-    views = [field_of_view(terrain, enemy) for enemy in _nearest(start, enemies)[:_MAX_VIEWS_TRIED]]
+    terrain, start, obstacles, real_terrain, _ = walker
+    views = [
+        field_of_view(real_terrain, enemy) for enemy in _nearest(start, enemies)[:_MAX_VIEWS_TRIED]
+    ]
     search = Search(terrain, [start], obstacles, cost_of_passing=_PASSING_A_FRIEND)
     if all(view.isdisjoint(_region_of(walker)) for view in views):
         return Route((), arrives=False)
-    unfit = obstacles.taken | walker.threatened
+    unfit = obstacles.taken | obstacles.stops
     for place, _ in search:
         if place not in unfit and any(place in view for view in views):
             return Route(search.path_to(place), arrives=True)
@@ -110,15 +115,15 @@ def route_to_a_view(walker: Walker, enemies: frozenset[Place]) -> Route:
 @lru_cache(maxsize=_CACHED)
 def nearest_shelter(walker: Walker, shooters: frozenset[Place]) -> Place:
     """Returns the nearest free square that no shooter sees, or else one in cover, or the start."""
-    terrain, start, obstacles = walker
+    terrain, start, obstacles, real_terrain, _ = walker
     eyes, in_cover = _nearest(start, shooters)[:_MAX_TARGETS_TRIED], None
     for place, cost in Search(terrain, [start], obstacles):
         if cost > _FARTHEST_SHELTER:
             break
         if place not in obstacles.taken and terrain.tiles[place] != CLOSED_DOOR:
-            if not (seen_from := [eye for eye in eyes if can_see(terrain, eye, place)]):
+            if not (seen_from := [eye for eye in eyes if can_see(real_terrain, eye, place)]):
                 return place
-            if not in_cover and all(has_cover(terrain, eye, place) for eye in seen_from):
+            if not in_cover and all(has_cover(real_terrain, eye, place) for eye in seen_from):
                 in_cover = place
     return in_cover or start
 
@@ -126,7 +131,7 @@ def nearest_shelter(walker: Walker, shooters: frozenset[Place]) -> Place:
 @lru_cache(maxsize=_CACHED)
 def progress_along(walker: Walker, path: Path, allowance: Allowance) -> tuple[Path, int]:
     """Returns the affordable part of the path, or a step aside if friends fill that part."""
-    terrain, start, obstacles = walker
+    _, start, obstacles, real_terrain, _ = walker
     part = affordable_part(walker, path, allowance)
     ahead = next((place for place in path if place not in obstacles.taken), None)
     if part[0] or ahead is None:
@@ -134,7 +139,7 @@ def progress_along(walker: Walker, path: Path, allowance: Allowance) -> tuple[Pa
     options = [
         place
         for place in reachable(walker, allowance)
-        if place not in walker.threatened and can_see(terrain, place, ahead)
+        if place not in obstacles.stops and can_see(real_terrain, place, ahead)
     ]
     aside = min([start, *options], key=lambda place: straight_length(place, ahead))
     return affordable_part(walker, route_to_square(walker, aside).path, allowance)
@@ -155,7 +160,7 @@ def affordable_part(walker: Walker, path: Path, allowance: Allowance) -> tuple[P
 @lru_cache(maxsize=256)
 def reachable(walker: Walker, allowance: Allowance) -> Mapping[Place, int]:
     """Returns the squares on which the walker can end its move, its own too, with their costs."""
-    terrain, start, obstacles = walker
+    terrain, start, obstacles, _, _ = walker
     search = Search(terrain, [start], obstacles)
     costs = dict(takewhile(lambda found: found[1] <= allowance.length, search))
     for offset, cost, is_door in terrain.steps(start) if allowance.has_free_step else ():
@@ -166,7 +171,7 @@ def reachable(walker: Walker, allowance: Allowance) -> Mapping[Place, int]:
 
 @lru_cache(maxsize=_CACHED)
 def farthest_from(walker: Walker, allowance: Allowance, enemies: frozenset[Place]) -> Place:
-    costs, beside = reachable(walker, allowance), places_beside(walker.terrain, enemies)
+    costs, beside = reachable(walker, allowance), walker.beside(enemies)
     return min(costs, key=lambda place: (place in beside, -_gap(place, enemies), costs[place]))
 
 
@@ -179,15 +184,15 @@ def place_to_shoot_from(
     own_is_free: bool,
 ) -> Place | None:
     """Returns the nearest square within the move that has a clear shot, or else a hindered one."""
-    terrain, start, _ = walker
+    start, real_terrain = walker.start, walker.real_terrain
     targets = _nearest(start, enemies)
     ranked = []
     for place, cost in reachable(walker, allowance).items():
-        if place != start and place in walker.threatened:
+        if place != start and place in walker.obstacles.stops:
             continue
         tried = targets if place == start else targets[:_MAX_TARGETS_TRIED]
-        if seen := [target for target in tried if can_see(terrain, place, target)]:
-            is_poor = all(is_hindered(terrain, place, target, own_is_free) for target in seen)
+        if seen := [target for target in tried if can_see(real_terrain, place, target)]:
+            is_poor = all(is_hindered(real_terrain, place, target, own_is_free) for target in seen)
             if not (is_poor or backs_off):
                 return place
             ranked.append((-_gap(place, enemies) if backs_off else 0, is_poor, cost, place))
@@ -195,23 +200,27 @@ def place_to_shoot_from(
 
 
 @lru_cache(maxsize=_CACHED)
-def has_way_out(walker: Walker) -> bool:
+def has_way_out(walker: Walker, enemies: frozenset[Place]) -> bool:
     """Says whether the walker can flee off the map's edge or, on a map with no exit, well clear."""
-    terrain, start, obstacles = walker
+    terrain, start, obstacles, _, _ = walker
+
+    def is_on_edge(place: Place) -> bool:
+        return terrain.is_on_edge(place) or terrain.is_on_edge(footprint(place, walker.size)[-1])
+
     has_exit = any(
-        terrain.is_on_edge(place)
+        is_on_edge(place)
         for place, _ in Search(terrain, [start], Obstacles(opens_doors=obstacles.opens_doors))
     )
     # One who runs away stops for nobody, so only the enemies' own squares bar it.
-    running = Search(terrain, [start], obstacles._replace(threats=frozenset()))
+    running = Search(terrain, [start], obstacles._replace(stops=frozenset()))
     if has_exit:
-        return any(terrain.is_on_edge(place) for place, _ in running)
-    return any(_gap(place, obstacles.threats) >= _CLEAR_OF_ENEMIES for place, _ in running)
+        return any(is_on_edge(place) for place, _ in running)
+    return any(_gap(place, enemies) >= _CLEAR_OF_ENEMIES for place, _ in running)
 
 
 def _region_of(walker: Walker) -> frozenset[Place]:
     """Returns the squares that the ground lets the walker get to, whoever stands on them."""
-    terrain, start, obstacles = walker
+    terrain, start, obstacles, _, _ = walker
     regions = _regions_found(terrain, obstacles.opens_doors)
     if not (region := next((each for each in regions if start in each), None)):
         search = Search(terrain, [start], Obstacles(opens_doors=obstacles.opens_doors))

@@ -18,7 +18,7 @@ class Obstacles(NamedTuple):
 
     taken: frozenset[Place] = frozenset()  # No move ends on these.
     blocked: frozenset[Place] = frozenset()  # No move passes these.
-    threats: frozenset[Place] = frozenset()  # A move ends beside these.
+    stops: frozenset[Place] = frozenset()  # A move that enters one of these ends there.
     opens_doors: bool = True
 
 
@@ -54,8 +54,7 @@ class Search:
 
     def __iter__(self) -> Iterator[tuple[Place, int]]:
         terrain, costs, heuristic = self._terrain, self._costs, self.heuristic
-        taken, blocked, threats, opens_doors = self._obstacles
-        ends_moves = places_beside(terrain, threats)
+        taken, blocked, stops, opens_doors = self._obstacles
         # Of two equal prospects, the one that has got farther is tried first.
         queue = sorted((heuristic(start), 0, start) for start in costs)
         while queue:
@@ -63,7 +62,7 @@ class Search:
             if (cost := -negative_cost) > costs[place]:
                 continue
             yield place, cost
-            if cost and place in ends_moves:
+            if cost and place in stops:
                 continue
             if cost and place in taken:
                 cost += self._cost_of_passing

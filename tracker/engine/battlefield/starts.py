@@ -2,8 +2,9 @@
 
 from collections.abc import Collection, Sequence
 from functools import lru_cache
-from itertools import islice, takewhile
+from itertools import takewhile
 
+from tracker.engine.battlefield.bodies import FLYING, ON_FOOT, Body, footprint, terrain_for
 from tracker.engine.battlefield.protocol import Start
 from tracker.engine.battlefield.search import Obstacles, Search, places_beside
 from tracker.engine.battlefield.squares import (
@@ -12,33 +13,42 @@ from tracker.engine.battlefield.squares import (
     square_in_full,
     straight_length,
 )
-from tracker.engine.battlefield.terrain import STANDABLE, Terrain
+from tracker.engine.battlefield.terrain import COVER, DROP, STANDABLE, Terrain
 from tracker.engine.combatants.combatant import Place
 from tracker.errors import Refusal
 
 
 def free_squares_near(
-    terrain: Terrain, wanted: Place, count: int, taken: Collection[Place]
+    terrain: Terrain, wanted: Place, count: int, taken: Collection[Place], body: Body = ON_FOOT
 ) -> list[Place]:
-    """Returns up to `count` free squares, the nearest on foot first, and behind doors last."""
+    """Returns up to so many free places, the nearest on foot.
+
+    They are behind a closed door only when the room is full.
+    """
     found: list[Place] = []
+    used, tiles = set(taken), terrain_for(terrain, body).tiles
+    is_in_the_air = body.flies or terrain.tiles[wanted] in (DROP, COVER)
+    ground = terrain_for(terrain, FLYING) if is_in_the_air else terrain
     for opens_doors in (False, True):
-        used = set(found)
-        search = Search(terrain, [wanted], Obstacles(opens_doors=opens_doors))
-        free = (
-            place
-            for place, _ in search
-            if terrain.tiles[place] in STANDABLE and place not in taken and place not in used
-        )
-        found += islice(free, count - len(found))
+        for place, _ in Search(ground, [wanted], Obstacles(opens_doors=opens_doors)):
+            if len(found) >= count:
+                return found
+            if tiles[place] in STANDABLE and used.isdisjoint(footprint(place, body.size)):
+                found.append(place)
+                used.update(footprint(place, body.size))
     return found
 
 
 def fill_squares(
-    terrain: Terrain, wanted: Place, count: int, taken: Collection[Place], placed: int = 0
+    terrain: Terrain,
+    wanted: Place,
+    count: int,
+    taken: Collection[Place],
+    body: Body = ON_FOOT,
+    placed: int = 0,
 ) -> list[Place]:
     """Returns squares for those of `count` who are not `placed` yet. Refuses if room is short."""
-    found = free_squares_near(terrain, wanted, count - placed, taken)
+    found = free_squares_near(terrain, wanted, count - placed, taken, body)
     if placed + len(found) < count:
         raise Refusal(
             f"There is too little floor at {square_in_full(*row_and_column(wanted))}: "
@@ -56,7 +66,14 @@ def starting_squares(
 
     def take(index: int, places: list[Place]) -> None:
         squares[index] += places
-        sides.update(dict.fromkeys(places, starts[index].side))
+        for place in places:
+            sides.update(
+                dict.fromkeys(footprint(place, starts[index].body.size), starts[index].side)
+            )
+
+    def fill(index: int, wanted: Place) -> None:
+        count, body, placed = starts[index].how_many, starts[index].body, len(squares[index])
+        take(index, fill_squares(terrain, wanted, count, sides, body, placed))
 
     named = {
         index: terrain.find_square(str(start.at))
@@ -66,11 +83,10 @@ def starting_squares(
     # First each entry's own square, so that no other's count spreads over it.
     for index, place in sorted(named.items(), key=lambda item: starts[item[0]].comes_later):
         centres.setdefault(starts[index].side, place)
-        take(index, [] if place in sides else [place])
+        if sides.keys().isdisjoint(footprint(place, starts[index].body.size)):
+            take(index, [place])
     for index, place in named.items():
-        take(
-            index, fill_squares(terrain, place, starts[index].how_many, sides, len(squares[index]))
-        )
+        fill(index, place)
 
     unplaced = [index for index, start in enumerate(starts) if start.at is None and start.how_many]
     for index in sorted(unplaced, key=lambda index: not starts[index].with_party):
@@ -79,8 +95,8 @@ def starting_squares(
         if side not in centres:
             centres[side] = _place_apart(terrain, enemies, apart)
         unsafe = sides.keys() | places_beside(terrain, enemies)
-        take(index, free_squares_near(terrain, centres[side], count, unsafe))
-        take(index, fill_squares(terrain, centres[side], count, sides, len(squares[index])))
+        take(index, free_squares_near(terrain, centres[side], count, unsafe, starts[index].body))
+        fill(index, centres[side])
     return squares
 
 

@@ -1,5 +1,6 @@
 """An ability: a spell, a potion, a breath, a poisoned bite or a war cry."""
 
+import re
 from typing import Annotated, Literal
 
 from pydantic import BeforeValidator
@@ -7,6 +8,13 @@ from pydantic import BeforeValidator
 from tracker.dice.damage_types import split_by_type
 from tracker.dice.fields import number_or_dice
 from tracker.engine.combatants.conditions import Effects
+from tracker.engine.combatants.when import (
+    PLACES,
+    WhenClause,
+    parse_when,
+    places_as_written,
+    read_when,
+)
 from tracker.files.fields import (
     MAX_LIFE,
     Amount,
@@ -16,13 +24,44 @@ from tracker.files.fields import (
     StrictModel,
     int_between,
     one_of,
+    read_notes,
 )
+from tracker.text import clean_text, join_words, keyword, quoted
 
 AVERAGE_DIFFICULTY = 6
 MAX_ABILITIES = 30  # For one combatant.
 RECHARGE_DIE = "1d6"
+MAX_TRIGGERS = 200  # For one encounter.
+MAX_NAME_FROM_WHEN = 60
+MAX_ORDERS = 30  # Lines in one `do`.
+ORDER_VERBS = (
+    "say", "note", "reveal", "hide", "act", "flee", "surrender",
+    "morale", "condition", "clear", "door", "paint", "end", "set",
+)  # fmt: skip
 
 _NumberOrDice = Annotated[int | str, number_or_dice(0, MAX_LIFE, may_have_label=True)]
+
+
+def _read_places(value: object) -> str:
+    text = clean_text(str(value))
+    if not re.fullmatch(PLACES, text, re.IGNORECASE):
+        raise ValueError(f"{quoted(text)} is no square such as G5, nor a place on the line")
+    return places_as_written(text)
+
+
+def _read_orders(value: object) -> tuple[str, ...]:
+    items = value if isinstance(value, list | tuple) else [value]
+    if len(items) > MAX_ORDERS:
+        raise ValueError(f"has at most {MAX_ORDERS} lines")
+    lines = tuple(line for item in items if (line := read_notes(item).removeprefix(":")))
+    for line in lines:
+        if keyword(verb := line.partition(" ")[0]) not in ORDER_VERBS:
+            raise ValueError(f"{quoted(verb)} is not {join_words(ORDER_VERBS, 'or')}")
+    return lines
+
+
+def _read_names(value: object) -> str:
+    return read_notes(", ".join(map(str, value)) if isinstance(value, list) else value)
 
 
 class Ability(StrictModel):
@@ -50,10 +89,36 @@ class Ability(StrictModel):
     ready: Flag = True  # False from its use until it has recharged.
     spell: Annotated[int, int_between(0, 99)] | None = None
     quick: Flag = False
+    shape: Annotated[Literal["cone", "line"], BeforeValidator(one_of("cone", "line"))] | None = None
+    spares: Annotated[Literal["friends"], BeforeValidator(one_of("friends"))] | None = None
+    lasts: Annotated[int, int_between(1, 9_999)] | None = None  # In rounds, as a zone.
+    do: Annotated[tuple[str, ...], BeforeValidator(_read_orders)] = ()
+    # With a `when` it is a trigger. The fields below are a trigger's alone.
+    when: Annotated[str, BeforeValidator(read_when)] | None = None
+    on: Annotated[str, BeforeValidator(_read_names)] | None = None
+    at: Annotated[str, BeforeValidator(_read_places)] | None = None
+    ask: Flag = False
+    armed: Flag = True
+
+    @property
+    def clause(self) -> WhenClause | None:
+        return parse_when(self.when) if self.when else None
+
+    @property
+    def has_own_name(self) -> bool:
+        """Says whether it was given a name. An encounter's trigger may be known by its `when`."""
+        return (
+            not self.when or self.name.partition(" (")[0] != self.when[:MAX_NAME_FROM_WHEN].strip()
+        )
+
+    @property
+    def farthest(self) -> int:
+        """Returns how far from its user it can be aimed, or 0 if only at those in reach."""
+        return (self.area if self.shape else self.range) or 0
 
     @property
     def is_available(self) -> bool:
-        return self.ready and self.uses != 0
+        return self.ready and self.uses != 0 and self.armed
 
     @property
     def heals_targets(self) -> bool:
@@ -72,7 +137,16 @@ class Ability(StrictModel):
         """Returns the name of the condition that the ability sets, if it gives that no effects."""
         return None if self.effects or self.helpless else self.condition
 
-    def after_use(self) -> "Ability":
-        if self.uses is None and self.recharge is None:
-            return self
-        return self.changed(uses=self.uses and self.uses - 1, ready=self.recharge is None)
+    def after_use(self, has_owner: bool = True) -> "Ability":
+        if self.uses is not None or self.recharge is not None:
+            return self.changed(uses=self.uses and self.uses - 1, ready=self.recharge is None)
+        return self.changed(armed=False) if self.fires_once(has_owner) else self
+
+    def fires_once(self, has_owner: bool) -> bool:
+        """Says whether it is a trigger that is disarmed by going off."""
+        if not (clause := self.clause) or self.uses is not None or self.recharge is not None:
+            return False
+        return clause.kind == "half life" if has_owner else clause.text != "every round"
+
+    def after_fight(self) -> "Ability":
+        return self.changed(ready=True, armed=self.armed or self.fires_once(has_owner=True))

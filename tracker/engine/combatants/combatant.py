@@ -13,6 +13,7 @@ from tracker.engine.combatants.sheet import AS_RULESET_SHEET, Sheet
 from tracker.text import fold, split_number
 
 MAX_COMBATANTS = 500
+MAX_SIZE = 4
 PARTY = "party"
 FOES = "foes"
 
@@ -68,6 +69,8 @@ class Profile(Generic[SheetT_co]):
     entered_as: str = ""  # Its name before it was numbered. Saves of format 1 lack it.
     abilities: tuple[Ability, ...] = ()
     tactics: Tactics | None = None  # None follows the house rule.
+    size: int = 1  # On a map, in squares a side.
+    front: bool = False  # It has first claim on a place in the melee.
 
     @property
     def in_party(self) -> bool:
@@ -78,10 +81,15 @@ class Profile(Generic[SheetT_co]):
         return next((each for each in self.abilities if fold(each.name) == fold(name)), None)
 
     @property
+    def chosen_abilities(self) -> list[Ability]:
+        """Returns the abilities that it chooses to use, as against its triggers."""
+        return [each for each in self.abilities if not each.when]
+
+    @property
     def ability_range(self) -> int:
         """Returns the longest range of the damaging abilities that it has not used up."""
-        harmful = [each for each in self.abilities if each.damage and each.uses != 0]
-        return max([each.range or 0 for each in harmful], default=0)
+        harmful = [each for each in self.chosen_abilities if each.damage and each.uses != 0]
+        return max([each.farthest for each in harmful], default=0)
 
     @property
     def is_badly_hurt(self) -> bool:
@@ -106,6 +114,7 @@ class Combatant(Profile[SheetT_co]):
     is_active: bool = True  # Though perhaps hidden.
     in_play: bool = True  # Active and not hidden.
     helpless: bool = False
+    flying: bool = False
     # For the ruleset, and shared with the fight's copies. It is set to None, never cleared in
     # place, when the sheet, `player`, a condition or a house rule changes.
     cache: object = field(default=None, compare=False, repr=False)

@@ -7,6 +7,7 @@ from typing import Annotated, Literal, NamedTuple
 from tracker.files.fields import int_between
 
 MAX_EFFECT = 99
+FLYING_CONDITION = "flying"  # It means the same in every game.
 Effects = dict[str, Annotated[int, int_between(-MAX_EFFECT, MAX_EFFECT)]]
 
 

@@ -48,6 +48,10 @@ class Options(StrictModel):
     def is_own_cover_free(self) -> bool:
         return False
 
+    @property
+    def aims_at_squares(self) -> bool:
+        return False
+
 
 class Gear(StrictModel):
     section: ClassVar[str]  # Its table in a library file.

@@ -22,6 +22,7 @@ Event = (
     | flow.RoundBegan
     | flow.PhaseEntered
     | flow.TurnBegan
+    | flow.TurnPassed
     | flow.TurnContinued
     | flow.TurnEnded
     | flow.TurnSpent
@@ -42,10 +43,17 @@ Event = (
     | abilities.AbilityRemoved
     | abilities.AbilityUsed
     | abilities.AmountRolled
+    | abilities.SaveFailed
+    | abilities.ZoneSet
+    | abilities.ZoneEnded
+    | triggers.TriggerSet
+    | triggers.SetOff
+    | triggers.OrdersGiven
     | triggers.Happened
     | triggers.TriggerFired
     | triggers.HappeningsPassed
     | bookkeeping.Noted
+    | bookkeeping.NotesSet
     | bookkeeping.DiceRolled
     | bookkeeping.Configured
     | bookkeeping.OptionsChanged

@@ -4,8 +4,10 @@ from typing import Literal
 
 from tracker.engine.combatants.abilities import Ability
 from tracker.engine.events.base import event
+from tracker.engine.pending import ENCOUNTER
 from tracker.engine.rolls import RollResult
 from tracker.engine.state import Fight
+from tracker.engine.zones import Zone
 from tracker.text import fold
 
 
@@ -22,6 +24,7 @@ class AbilitySet:
         who = fight.combatants[self.who]
         by_name = {fold(each.name): each for each in (*who.abilities, self.ability)}
         who.abilities = tuple(by_name.values())
+        fight.has_triggers |= bool(self.ability.when)
         fight.stale_triggers |= {who.id}
 
 
@@ -34,6 +37,7 @@ class AbilityRemoved:
     def apply(self, fight: Fight) -> None:
         who = fight.combatants[self.who]
         who.abilities = tuple(each for each in who.abilities if each.name != self.name)
+        fight.stale_triggers |= {who.id}
 
 
 @event
@@ -53,9 +57,47 @@ class AbilityUsed:
 class AmountRolled:
     """An ability's damage or healing, rolled once for all its targets."""
 
-    who: int
+    who: int | None  # None for an encounter's trigger.
     rolls: tuple[RollResult]
     kind: Literal["amount-rolled"] = "amount-rolled"
 
     def apply(self, fight: Fight) -> None:
         """Changes nothing, since the event is only for the log."""
+
+
+@event
+class SaveFailed:
+    who: int
+    by: int | None = None
+    kind: Literal["save-failed"] = "save-failed"
+
+    def apply(self, fight: Fight) -> None:
+        """Changes nothing, since the event is only for triggers to hear."""
+
+
+@event
+class ZoneSet:
+    """Lays a zone, or replaces the one of that number."""
+
+    zone: Zone
+    caught: tuple[int, ...] = ()  # Those on whom it has worked as it was laid.
+    quietly: bool = False  # It only counts down.
+    kind: Literal["zone"] = "zone"
+
+    def apply(self, fight: Fight) -> None:
+        by_number = {each.number: each for each in (*fight.zones, self.zone)}
+        fight.zones, fight.has_timed_conditions = tuple(by_number.values()), True
+        fight.zone_hits |= {(self.zone.number, who_id) for who_id in self.caught}
+        fight.stale_triggers |= {ENCOUNTER}
+
+
+@event
+class ZoneEnded:
+    number: int
+    name: str
+    kind: Literal["zone-ended"] = "zone-ended"
+
+    def apply(self, fight: Fight) -> None:
+        fight.zones = tuple([each for each in fight.zones if each.number != self.number])
+        fight.zone_hits = frozenset([hit for hit in fight.zone_hits if hit[0] != self.number])
+        fight.stale_triggers |= {ENCOUNTER}

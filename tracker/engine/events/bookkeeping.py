@@ -24,6 +24,17 @@ class Noted:
 
 
 @event
+class NotesSet:
+    """Gives the fight its encounter's notes."""
+
+    text: str
+    kind: Literal["notes"] = "notes"
+
+    def apply(self, fight: Fight) -> None:
+        fight.notes = self.text
+
+
+@event
 class DiceRolled:
     rolled: ExpressionResult
     kind: Literal["rolled"] = "rolled"

@@ -20,6 +20,9 @@ class Paired:
                 fight.combatants[one].opponents += (other,)
                 fight.combatants[other].opponents += (one,)
             fight.pairs[one, other] = self.by_gm
+            if fight.has_fliers:
+                _note_swoop(fight, one, other)
+                _note_swoop(fight, other, one)
         fight.sort_pairs()
         fight.needs_upkeep |= self.by_gm
 
@@ -49,6 +52,8 @@ class Engaged:
         attack = fight.attack = self.attack
         if attack.style != "melee":
             fight.combatants[attack.attacker].last_target = attack.defender
+            if fight.has_fliers:
+                _note_swoop(fight, *attack.both)
 
 
 @event
@@ -102,3 +107,8 @@ class Checked:
 
     def apply(self, fight: Fight) -> None:
         """Changes nothing, since the consequences are events of their own."""
+
+
+def _note_swoop(fight: Fight, attacker: int, target: int) -> None:
+    if fight.combatants[attacker].flying:
+        fight.swoops |= {(attacker, target)}

@@ -31,6 +31,8 @@ ChangeableField = Literal[
     "nature",
     "notes",
     "tactics",
+    "size",
+    "front",
     "flanking",
     "guarding",
     "last_target",
@@ -47,11 +49,12 @@ class Joined:
     def apply(self, fight: Fight) -> None:
         newcomer: Combatant = Combatant(*profile_values(self.profile))
         newcomer.id, newcomer.rank = self.who, self.rank
-        newcomer.helpless = any(each.helpless for each in newcomer.conditions)
+        fight.refresh_conditions(newcomer)
         fight.combatants[self.who] = newcomer
         fight.insert_in_order(newcomer, self.rank)
         fight.other_sides = with_side(fight.other_sides, newcomer.side)
         fight.stale_triggers |= {self.who}
+        fight.has_triggers |= any(each.when for each in newcomer.abilities)
         fight.refresh(newcomer)
 
 
@@ -199,6 +202,6 @@ class ConditionEnded:
 def _set_conditions(fight: Fight, who_id: int, by_name: dict[str, Condition]) -> None:
     who = fight.combatants[who_id]
     who.conditions, who.cache = tuple(by_name.values()), None
-    who.helpless = any(each.helpless for each in who.conditions)
+    fight.refresh_conditions(who)
     fight.needs_upkeep = True
     fight.stale_triggers |= {who.id}

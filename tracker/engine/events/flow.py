@@ -3,6 +3,7 @@
 from typing import Literal
 
 from tracker.engine.combatants.combatant import NOTHING_SPENT, Combatant, Spent
+from tracker.engine.combatants.when import When
 from tracker.engine.events.base import event
 from tracker.engine.pending import Interruption
 from tracker.engine.rolls import RollResult
@@ -43,6 +44,9 @@ class RoundBegan:
         fight.needs_upkeep |= self.round == 1  # Nothing is decided during setup.
         fight.acted, fight.fought, fight.tested, fight.left_hidden = set(), set(), set(), set()
         fight.delayed, fight.used_abilities = (), frozenset()
+        fight.turn_edges, fight.spent_early, fight.zone_hits = frozenset(), frozenset(), frozenset()
+        if fight.swoops:
+            fight.swoops, fight.needs_upkeep = frozenset(), True
         for who in fight.order:
             who.spent = NOTHING_SPENT
         _let_waiting_triggers_lapse(fight)
@@ -68,12 +72,29 @@ class TurnBegan:
         if (who := fight.combatants[self.who]).spent is not NOTHING_SPENT:
             _renew_turn(who)
         fight.acted.update(self.passed)
+        if fight.zone_hits:
+            fight.zone_hits = frozenset()
         if fight.interruptions:
             *earlier, latest = fight.interruptions
             waiting = tuple(each for each in latest.waiting if each not in (self.who, *self.passed))
             fight.interruptions = (*earlier, latest._replace(waiting=waiting))
         elif fight.happenings:
             _let_waiting_triggers_lapse(fight)
+
+
+@event
+class TurnPassed:
+    """Play reaches or leaves the place of one who gets no turn. It is only for triggers to hear."""
+
+    who: int
+    edge: When
+    kind: Literal["turn-passed"] = "turn-passed"
+
+    def apply(self, fight: Fight) -> None:
+        if self.edge == "turn start":
+            fight.zone_hits = frozenset()
+        else:
+            fight.acted.add(self.who)
 
 
 @event
@@ -108,6 +129,8 @@ class TurnSpent:
     kind: Literal["turn-spent"] = "turn-spent"
 
     def apply(self, fight: Fight) -> None:
+        if self.who != fight.turn and self.who not in fight.acted:
+            fight.spent_early |= {self.who}
         fight.acted.add(self.who)
         who = fight.combatants[self.who]
         who.spent = who.spent._replace(actions=who.spent.actions + 1)

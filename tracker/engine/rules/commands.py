@@ -90,6 +90,13 @@ def check_sight(fight: Fight, who: Combatant, target: Combatant) -> None:
         raise Refusal(f"{who.name} cannot see {target.name}. To overrule, add the word {ANYWAY}.")
 
 
+def check_can_strike(fight: Fight, who: Combatant, target: Combatant, overrule: str) -> None:
+    if not fight.can_strike(who, target):
+        raise Refusal(
+            f"{target.name} is flying, and has not attacked {who.name} in this round. {overrule}"
+        )
+
+
 def check_undecided(fight: Fight) -> None:
     if fight.decided:
         raise Refusal("The fight is decided. To change a status now: set WHO status STATUS")

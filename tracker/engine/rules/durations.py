@@ -5,9 +5,11 @@ from typing import Literal, NamedTuple
 from tracker.engine.combatants.attack import pair_of
 from tracker.engine.combatants.conditions import Condition, RoundPoint, Stage
 from tracker.engine.events import Event
+from tracker.engine.events.abilities import ZoneEnded, ZoneSet
 from tracker.engine.events.combatant import ConditionEnded, ConditionSet
 from tracker.engine.rules.phases import PhaseMachine
 from tracker.engine.state import Fight
+from tracker.engine.zones import Zone
 
 
 def starting_now(
@@ -53,13 +55,28 @@ def count_down(fight: Fight, machine: PhaseMachine) -> list[Event]:
             if not _is_due(fight, machine, condition):
                 continue
             if condition.rounds > 1:
-                shorter = condition._replace(
-                    rounds=condition.rounds - 1, counted_in=condition.counted_in + 1
-                )
-                events.append(ConditionSet(who.id, shorter, quietly=True))
+                events.append(ConditionSet(who.id, _shorter(condition), quietly=True))
             else:
                 events.append(ConditionEnded(who.id, condition.name))
+    for zone in fight.zones:
+        fight.has_timed_conditions = True
+        if has_run_out(fight, machine, zone):
+            events.append(ZoneEnded(zone.number, zone.ability.name))
+        elif _is_due(fight, machine, zone.timer):
+            events.append(ZoneSet(zone._replace(timer=_shorter(zone.timer)), quietly=True))
     return events
+
+
+def has_run_out(fight: Fight, machine: PhaseMachine, zone: Zone) -> bool:
+    """Says whether the zone's time is up, or the user with whom it moves is out of the fight."""
+    if zone.user and zone.anchor is not None and not fight.combatants[zone.user].is_active:
+        return True
+    return zone.timer.rounds == 1 and _is_due(fight, machine, zone.timer)
+
+
+def _shorter(condition: Condition) -> Condition:
+    rounds = (condition.rounds or 0) - 1
+    return condition._replace(rounds=rounds, counted_in=condition.counted_in + 1)
 
 
 def _current_point(fight: Fight, machine: PhaseMachine) -> RoundPoint:

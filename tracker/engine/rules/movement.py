@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+from tracker.engine.battlefield.bodies import body_of
 from tracker.engine.battlefield.protocol import Move, Mover
 from tracker.engine.battlefield.squares import square_name
 from tracker.engine.battlefield.terrain import OPEN_DOOR
@@ -56,5 +57,6 @@ def make_room(fight: Fight) -> list[Event] | None:
     for who in ground.without_a_square(fight.order):
         here = ground.place_of(who)
         with suppress(Refusal):
-            return [Moved(who.id, here, ground.free_places(here, 1, fight.taken_places())[0])]
+            taken = fight.taken_places(but=(who.id,))
+            return [Moved(who.id, here, ground.free_places(here, 1, taken, body_of(who))[0])]
     return None

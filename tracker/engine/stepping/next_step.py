@@ -1,10 +1,12 @@
 """Which rule runs next in a fight, under any ruleset."""
 
 from tracker.engine.events import Event
+from tracker.engine.events.triggers import HappeningsPassed
 from tracker.engine.rules.durations import count_down
 from tracker.engine.rules.movement import make_room
 from tracker.engine.rules.questions import Step
 from tracker.engine.ruleset import Ruleset
+from tracker.engine.rulings.orders import order_step
 from tracker.engine.state import Fight
 
 
@@ -21,9 +23,19 @@ def upkeep(fight: Fight, ruleset: Ruleset) -> list[Event] | None:
     return count_down(fight, ruleset.machine) if is_counting else None
 
 
+def triggered_step(fight: Fight, ruleset: Ruleset) -> Step | None:
+    """Returns the step of a trigger or of an order, if one is to come before all else."""
+    triggers = ruleset.turns.triggers
+    if not (happening := triggers.urgent(fight)):
+        return None
+    if happening.when != "order":
+        return triggers.urgent_step(fight, happening)
+    return [HappeningsPassed()] if happening.fired else order_step(fight, ruleset, happening)
+
+
 def next_step(fight: Fight, ruleset: Ruleset) -> Step | None:
     """Returns the rule to run now. There is none while the fight waits in setup or is over."""
-    if fight.happenings and (step := ruleset.turns.triggers.urgent_step(fight)):
+    if fight.happenings and (step := triggered_step(fight, ruleset)):
         return step
     if (fight.needs_upkeep or fight.has_timed_conditions) and (events := upkeep(fight, ruleset)):
         return events

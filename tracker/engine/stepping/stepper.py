@@ -39,7 +39,8 @@ from tracker.engine.rules.questions import (
 )
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.state import Fight
-from tracker.engine.stepping.next_step import next_step, upkeep
+from tracker.engine.stepping.next_step import next_step, triggered_step, upkeep
+from tracker.engine.triggers.queue import Firing
 from tracker.errors import Refusal, unknown_word
 
 
@@ -79,6 +80,18 @@ class Stepper:
             if isinstance(question, Choice) and answer == question.suggestion:
                 return question.command
         return None
+
+    @property
+    def firing(self) -> Firing | None:
+        """Returns what the trigger whose question is open is about to do."""
+        fight, turns = self.fight, self.ruleset.turns
+        if self.trigger:
+            happening = next(each for each in fight.happenings if each.when == self.trigger.when)
+            found = turns.triggers.next_firing(fight, happening)
+            return found[1] if found else None
+        command = self.command_under_way
+        is_by_hand = command and command.name == turns.prepared.command.name
+        return turns.prepared.firing_by_hand(fight, command) if command and is_by_hand else None
 
     @property
     def kept_answer(self) -> DiceResult | None:
@@ -166,7 +179,7 @@ class Stepper:
         fight, self._is_command = self.fight, False
         if not fight.pending_commands:
             return next_step(fight, self.ruleset)
-        if step := self.ruleset.turns.triggers.urgent_step(fight) or upkeep(fight, self.ruleset):
+        if step := triggered_step(fight, self.ruleset) or upkeep(fight, self.ruleset):
             return step
         command = fight.pending_commands[-1]
         # It goes on without a target who has been removed, if it has another.

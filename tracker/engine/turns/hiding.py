@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import Literal
 
 from tracker.engine.actions.action import Action, Order, Use
-from tracker.engine.actions.triggers import Firing, Trigger
+from tracker.engine.battlefield.bodies import body_of
 from tracker.engine.combatants.combatant import Combatant
 from tracker.engine.events import Event
 from tracker.engine.events.combatant import Changed, Moved
@@ -14,6 +15,7 @@ from tracker.engine.pending import Happening, RuleCommand
 from tracker.engine.rules.commands import named_in
 from tracker.engine.rules.questions import Asking, Choice
 from tracker.engine.state import Fight
+from tracker.engine.triggers.queue import Firing, Trigger
 from tracker.errors import Refusal
 
 _OPTIONS: tuple[Literal["reveal", "wait"], ...] = ("reveal", "wait")
@@ -27,9 +29,9 @@ def appear(fight: Fight, group: Sequence[Combatant]) -> list[Event]:
         if who.is_active and not who.is_on_the_field:
             place = free = fight.battlefield.place_of(who)
             with suppress(Refusal):
-                (free,) = fight.battlefield.free_places(place, 1, taken)
+                (free,) = fight.battlefield.free_places(place, 1, taken, body_of(who))
             events += [Moved(who.id, place, free)] if free != place else []
-            taken.add(free)
+            taken.update(fight.battlefield.squares_of(replace(who, position=free)))
         events.append(Changed(who.id, "hidden", False))
         events += [] if who.appears is None else [Changed(who.id, "appears", None)]
     return events

@@ -2,11 +2,11 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from functools import partial
 from typing import Generic, NamedTuple
 
 from tracker.engine.actions.abilities import Abilities
 from tracker.engine.actions.attacks import Attacks
-from tracker.engine.actions.triggers import Triggers, TriggerSource
 from tracker.engine.combatants.combatant import Combatant
 from tracker.engine.combatants.sheet import OptionsT, SheetT
 from tracker.engine.events import Event
@@ -16,9 +16,18 @@ from tracker.engine.rules.budget import end_turn
 from tracker.engine.rules.phases import PHASE_DONE
 from tracker.engine.rules.questions import Asking, Choice, Step
 from tracker.engine.state import Fight
+from tracker.engine.triggers.prepared import PreparedTriggers
+from tracker.engine.triggers.queue import Triggers, TriggerSource
+from tracker.engine.triggers.zones import zone_triggers
 from tracker.engine.turns.hiding import arrival, offer_reveal
 from tracker.engine.turns.recharge import recharges
-from tracker.engine.turns.rounds import TurnTest, next_given_turn, next_to_act, next_turn
+from tracker.engine.turns.rounds import (
+    TurnTest,
+    next_given_turn,
+    next_to_act,
+    next_turn,
+    passed_place,
+)
 
 
 class TurnOffer(NamedTuple):
@@ -47,7 +56,12 @@ class TurnLoop(ABC, Generic[SheetT, OptionsT]):
         *triggers: TriggerSource[SheetT],
     ) -> None:
         self.attacks, self.abilities, self._mechanics = attacks, abilities, attacks.mechanics
-        self.triggers = Triggers(self._mechanics, arrival, recharges, *triggers)
+        self.prepared = PreparedTriggers(abilities)
+        self.triggers = Triggers(
+            self._mechanics,
+            (arrival, recharges, *triggers, self.prepared.of_combatant),
+            (partial(zone_triggers, abilities), self.prepared.of_encounter),
+        )
 
     @abstractmethod
     def offer(self, fight: Fight[SheetT, OptionsT], who: Combatant[SheetT]) -> TurnOffer | None:
@@ -100,6 +114,8 @@ class TurnLoop(ABC, Generic[SheetT, OptionsT]):
         if fight.hidden_ids and (offer := offer_reveal(fight, self.has_enemy_in_reach)):
             return offer
         turn = next_turn(fight, self.turn_loss_test(fight))
+        if self.triggers.hears_turns(fight) and (passed := passed_place(fight, turn)):
+            return [passed]
         return [turn or self._mechanics.machine.transition(fight.phase, PHASE_DONE)]
 
     def _ask(

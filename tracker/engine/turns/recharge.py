@@ -3,11 +3,11 @@
 from functools import partial
 
 from tracker.engine.actions.action import Action, Check, Luck, Recharge, Use
-from tracker.engine.actions.triggers import Firing, Trigger
 from tracker.engine.combatants.abilities import RECHARGE_DIE, Ability
 from tracker.engine.combatants.combatant import Combatant
 from tracker.engine.pending import Happening
 from tracker.engine.state import Fight
+from tracker.engine.triggers.queue import Firing, Trigger
 
 
 def recharges(who: Combatant) -> list[Trigger]:

@@ -4,8 +4,9 @@ from collections.abc import Callable
 
 from tracker.engine.combatants.combatant import Combatant
 from tracker.engine.combatants.sheet import OptionsT, SheetT
+from tracker.engine.combatants.when import TURN_EDGES
 from tracker.engine.events import Event
-from tracker.engine.events.flow import Decided, RoundBegan, TurnBegan
+from tracker.engine.events.flow import Decided, RoundBegan, TurnBegan, TurnPassed
 from tracker.engine.rules.budget import end_turn
 from tracker.engine.rules.phases import DECIDED, ROUND_BEGINS, PhaseMachine
 from tracker.engine.rules.questions import Asking, Choice, Step
@@ -39,10 +40,7 @@ def next_turn(
     fight: Fight[SheetT, OptionsT], loses_turn: TurnTest[SheetT, OptionsT] | None = None
 ) -> TurnBegan | None:
     """Begins the turn of the first in the order who has not acted in this round."""
-    acted, order = fight.acted, fight.order
-    if delayed := fight.delayed:
-        order = [who for who in order if who.id not in delayed]
-        order += [fight.combatants[who_id] for who_id in delayed]
+    acted, order = fight.acted, _order_with_delays(fight) if fight.delayed else fight.order
     passed: list[int] = []
     for who in order:
         if who.id in acted or who.id == fight.turn or who.hidden:
@@ -51,6 +49,23 @@ def next_turn(
             return TurnBegan(who.id, tuple(passed))
         passed.append(who.id)
     return None
+
+
+def passed_place(fight: Fight, coming: TurnBegan | None) -> TurnPassed | None:
+    """Returns the next start or end of a turn that is not taken, before the one that is coming."""
+    for who in _order_with_delays(fight):
+        if coming and who.id == coming.who:
+            return None
+        if who.in_play and (who.id not in fight.acted or who.id in fight.spent_early):
+            for edge in TURN_EDGES:
+                if (edge, who.id) not in fight.turn_edges:
+                    return TurnPassed(who.id, edge)
+    return None
+
+
+def _order_with_delays(fight: Fight[SheetT]) -> list[Combatant[SheetT]]:
+    in_time = [who for who in fight.order if who.id not in fight.delayed]
+    return in_time + [fight.combatants[who_id] for who_id in fight.delayed]
 
 
 def next_given_turn(fight: Fight) -> TurnBegan | None:

@@ -53,6 +53,7 @@ class AdventureRules(Ruleset[AdventureSheet, AdventureOptions]):
         "move": "movement",
         "ammo": "ammunition",
         "reach": "weapon_reach",
+        "at_front": "front",
         **GEAR_SPELLINGS,
     }
     gear = {"weapon": Weapon, "spare": Weapon, "ranged": RangedWeapon, "armour": Armour}
@@ -63,7 +64,7 @@ class AdventureRules(Ruleset[AdventureSheet, AdventureOptions]):
         **GEAR_FIELDS,
     }
     signed_fields = ("weapon", "reach", "damage", "ranged", "ranged_damage")
-    traits = (*FLIGHT_TRAITS, "holds", "abilities", "tactics")
+    traits = (*FLIGHT_TRAITS, "holds", "abilities", "tactics", "at_front")
 
     effects = EFFECTS
     conditions = CONDITIONS
@@ -121,7 +122,9 @@ class AdventureRules(Ruleset[AdventureSheet, AdventureOptions]):
         return LineBattlefield(distance, self.unit, REACH)
 
     def recommended_options(self) -> AdventureOptions:
-        return self.options.model_validate({"tactics": "formation", "own_cover": "free"})
+        return self.options.model_validate(
+            {"tactics": "formation", "own_cover": "free", "area_aim": "squares"}
+        )
 
     def new_character_dice(self) -> dict[str, str]:
         # The book gives no rule for LP, so they are rolled like the attributes.

@@ -1,9 +1,12 @@
 """What is suggested on a turn in `adventure`."""
 
+from collections.abc import Sequence
+from typing import cast
+
 from tracker.engine.pending import PASS, RuleCommand
 from tracker.engine.rules.movement import move_to
 from tracker.rulesets.adventure.actions.abilities import ABILITIES
-from tracker.rulesets.adventure.actions.attacks import ATTACKS
+from tracker.rulesets.adventure.actions.attacks import ATTACKS, swoops
 from tracker.rulesets.adventure.derived_stats import REACH, mean_melee_damage, mean_shot_damage
 from tracker.rulesets.adventure.melee.front import FREE
 from tracker.rulesets.adventure.melee.locks import targetable_enemies
@@ -24,12 +27,17 @@ def suggested_ability(fight: AdventureFight, who: AdventureCombatant) -> RuleCom
 def suggested_action(fight: AdventureFight, who: AdventureCombatant) -> RuleCommand:
     """Suggests what a combatant who is not locked does with its turn."""
     battlefield = fight.battlefield
-    enemy = battlefield.nearest(who, targetable_enemies(fight, who))
+    enemies = targetable_enemies(fight, who)
+    goals = RANGES.mover(fight, who).goals if fight.has_fliers else enemies
+    enemy = battlefield.nearest(who, cast(Sequence[AdventureCombatant], goals))
     is_disengaging = fight.interruptions and FREE in who.marks and not who.spent.move
     if is_disengaging and enemy and battlefield.in_reach(who, enemy):
         return _move(fight, who, -int(RANGES.move_left(fight, who)))
     if use := suggested_ability(fight, who):
         return use
+
+    if swoops(who) and (prey := ATTACKS.suggested_target(fight, who)):
+        return RuleCommand("attack", (prey.id,))
 
     may_move = enemy and not who.holds
     in_formation = who.flanking is None and keeps_formation(fight, who)
@@ -73,7 +81,7 @@ def _unless_blocked(
 
     A shooter keeps its turn after a move, so a blocked one would be suggested for ever.
     """
-    if who.sheet.can_shoot and not RANGES.plan_move(fight, who, move).length:
+    if (who.sheet.can_shoot or who.flying) and not RANGES.plan_move(fight, who, move).length:
         return PASS
     return move
 
@@ -81,7 +89,7 @@ def _unless_blocked(
 def _worth_of_attacking(fight: AdventureFight, who: AdventureCombatant) -> float:
     opponents = [fight.combatants[each] for each in who.opponents]
     if not opponents and (enemy := fight.battlefield.nearest(who, fight.enemies_of(who))):
-        if fight.battlefield.in_reach(who, enemy):
+        if fight.battlefield.in_reach(who, enemy) and fight.can_strike(who, enemy):
             opponents = [enemy]
         elif who.sheet.can_shoot and fight.battlefield.can_see(who, enemy):
             return _SHOT_HITS * min(enemy.life, mean_shot_damage(fight, who, enemy))

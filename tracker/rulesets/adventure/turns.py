@@ -5,13 +5,14 @@ from tracker.engine.events import Event
 from tracker.engine.pending import PASS, RuleCommand
 from tracker.engine.rules.budget import end_turn
 from tracker.engine.rules.commands import named_in, turn_holder
-from tracker.engine.rules.movement import checked_move, walk
+from tracker.engine.rules.movement import checked_move
 from tracker.engine.rules.questions import Phrase, Step
+from tracker.engine.triggers.traps import take_move
 from tracker.engine.turns.loop import TurnLoop, TurnOffer, suggest
 from tracker.engine.turns.rounds import TurnTest, next_to_act
 from tracker.errors import Refusal
 from tracker.rulesets.adventure.actions.abilities import ABILITIES
-from tracker.rulesets.adventure.actions.attacks import ATTACKS
+from tracker.rulesets.adventure.actions.attacks import ATTACKS, swoops
 from tracker.rulesets.adventure.melee import placing
 from tracker.rulesets.adventure.melee.front import can_be_locked
 from tracker.rulesets.adventure.melee.locks import (
@@ -46,7 +47,7 @@ class AdventureTurns(TurnLoop[AdventureSheet, AdventureOptions]):
         return TurnOffer(
             (PASS,) if command == PASS else (command, PASS),
             command,
-            first_roll="2d6" if command.name == "attack" else "",
+            first_roll="2d6" if command.name == "attack" and not swoops(who) else "",
             number_hint="To move so far, type move first." if command.name == "move" else "",
             idle_remark="stays put",
         )
@@ -96,8 +97,8 @@ def move(fight: AdventureFight, command: RuleCommand) -> list[Event]:
 
 def _move(fight: AdventureFight, command: RuleCommand) -> list[Event]:
     who = turn_holder(fight)
-    events = walk(who, checked_move(fight, RANGES.mover(fight, who), command))
-    return events if who.sheet.can_shoot else events + end_turn(who)
+    events = take_move(fight, who, checked_move(fight, RANGES.mover(fight, who), command))
+    return events if who.sheet.can_shoot or who.flying else events + end_turn(who)
 
 
 def describe_move(fight: AdventureFight, command: RuleCommand) -> Phrase:
@@ -117,6 +118,8 @@ def describe_move(fight: AdventureFight, command: RuleCommand) -> Phrase:
 
 
 def describe_shot(fight: AdventureFight, shot: Attack) -> Phrase:
+    if shot.style == "melee":
+        return "swoop, and lock with ", shot.defender
     verb = f"throw the {shot.thrown[0]} at " if shot.thrown else "shoot "
     difficulty = sum(amount for _, amount in RANGES.shot_difficulty(fight, shot))
     if fight.options.dex_roll == "opposed":

@@ -1,7 +1,9 @@
 """The GM's commands that mean the same in every game."""
 
+from dataclasses import replace
 from functools import partial
 
+from tracker.engine.battlefield.bodies import body_of
 from tracker.engine.combatants.combatant import Combatant, Place
 from tracker.engine.events import Event
 from tracker.engine.events.combat import Unpaired
@@ -67,13 +69,14 @@ def _place(ranges: RangeRules, fight: Fight, command: RuleCommand) -> list[Event
             named, _destinations(ranges, fight, named, command), strict=True
         )
     ]
-    after = {who.id: battlefield.place_of(who) for who in fight.order}
-    after |= {move.who: move.after for move in moves}
+    after = fight.combatants | {
+        who.id: replace(who, position=move.after) for who, move in zip(named, moves, strict=True)
+    }
     parted = tuple(
         (one, other)
         for one, other in fight.pairs
         if (one in command.who or other in command.who)
-        and after[other] not in dict(battlefield.places_in_reach(after[one]))
+        and not battlefield.in_reach(after[one], after[other])
     )
     return [*moves, Unpaired(parted)] if parted else [*moves]
 
@@ -82,22 +85,33 @@ def _destinations(
     ranges: RangeRules, fight: Fight, named: list[Combatant], command: RuleCommand
 ) -> list[Place]:
     battlefield, taken = fight.battlefield, fight.taken_places(but=command.who)
-    if not (band := next((band for band in ranges.bands if band.name in command.words), None)):
-        if command.numbers:
-            number_in(command, "a place on the line", -MAX_METRES, MAX_METRES)
-        wanted = battlefield.read_place(goal_of(command))
-        places = battlefield.free_places(wanted, len(named), taken)
-        if len(named) == 1 and places != [wanted]:
-            there = (who for who in fight.order if battlefield.place_of(who) == wanted)
-            holder = next(who for who in there if who.is_on_the_field and who.id not in command.who)
-            raise Refusal(f"{holder.name} stands on {battlefield.describe(wanted)}.")
-        return places
+    band = next((band for band in ranges.bands if band.name in command.words), None)
     places = []
     for who in named:
-        if not (enemies := fight.enemies_of(who)):
+        if not band:
+            places.append(_nearest_to_goal(fight, who, command, taken))
+        elif enemies := fight.enemies_of(who):
+            facing = ranges.mover(fight, who).enemies
+            places.append(battlefield.place_at_distance(who, band.typical, enemies, facing, taken))
+        else:
             give = "a square" if fight.battlefield.paths else "a number"
             raise Refusal(f"{who.name} has no enemy in sight to measure a band from. Give {give}.")
-        facing = ranges.mover(fight, who).enemies
-        places.append(battlefield.place_at_distance(who, band.typical, enemies, facing, taken))
-        taken.add(places[-1])
+        taken.update(battlefield.squares_of(replace(who, position=places[-1])))
     return places
+
+
+def _nearest_to_goal(
+    fight: Fight, who: Combatant, command: RuleCommand, taken: set[Place]
+) -> Place:
+    """Returns the free place nearest to the one named. One who is placed alone must get that."""
+    battlefield = fight.battlefield
+    if command.numbers:
+        number_in(command, "a place on the line", -MAX_METRES, MAX_METRES)
+    wanted = battlefield.read_place(goal_of(command), body_of(who))
+    (place,) = battlefield.free_places(wanted, 1, taken, body_of(who))
+    if len(command.who) == 1 and place != wanted:
+        square = min(taken.intersection(battlefield.squares_of(replace(who, position=wanted))))
+        there = (each for each in fight.order if square in battlefield.squares_of(each))
+        holder = next(each for each in there if each.is_on_the_field and each is not who)
+        raise Refusal(f"{holder.name} stands on {battlefield.describe(square)}.")
+    return place

@@ -32,12 +32,24 @@ class CoverOptions(Options):
         "own_cover": {
             "free": "free: it does not hinder its own shots",
             "counts": "counts: its own shots are harder too",
-        }
+        },
+        "area_aim": {
+            "squares": "squares: wherever it catches most",
+            "creatures": "creatures: always at one of them",
+        },
     }
 
     own_cover: Annotated[Literal["counts", "free"], BeforeValidator(one_of("counts", "free"))] = (
         Field("counts", title="Cover beside a shooter", description="On a map")
     )
+
+    area_aim: Annotated[
+        Literal["creatures", "squares"], BeforeValidator(one_of("creatures", "squares"))
+    ] = Field("creatures", title="Suggest areas at", description="Where there are distances")
+
+    @property
+    def aims_at_squares(self) -> bool:
+        return self.area_aim == "squares"
 
     @property
     def is_own_cover_free(self) -> bool:

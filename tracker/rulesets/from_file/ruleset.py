@@ -149,7 +149,7 @@ class GameRules(Ruleset[GameSheet, Options]):
         )
 
     def recommended_options(self) -> Options:
-        return CoverOptions(own_cover="free") if self.has_odds else Options()
+        return CoverOptions(own_cover="free", area_aim="squares") if self.has_odds else Options()
 
     def card_facts(self, fight: GameFight, who: Fighter) -> list[str]:
         return card.card_facts(self._game, self._calculator, who, self._initiative.value(who))

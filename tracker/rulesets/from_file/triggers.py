@@ -4,12 +4,12 @@ from functools import partial
 
 from tracker.engine.actions.action import Action, EndCondition, Remind, Use
 from tracker.engine.actions.interpreter import attack_use, perform
-from tracker.engine.actions.triggers import Firing, Trigger
 from tracker.engine.events import Event
 from tracker.engine.events.combatant import SheetChanged
 from tracker.engine.pending import Happening, RuleCommand
 from tracker.engine.rules.commands import check_enemies, check_in_play, check_undecided, named_in
 from tracker.engine.rules.questions import Choice, Step, one_after_another
+from tracker.engine.triggers.queue import Firing, Trigger
 from tracker.errors import Refusal
 from tracker.rulesets.from_file.actions import aiming
 from tracker.rulesets.from_file.actions.attacks import GameAttacks

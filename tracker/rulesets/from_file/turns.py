@@ -4,13 +4,13 @@ from collections.abc import Mapping
 
 from tracker.engine.actions.abilities import Abilities
 from tracker.engine.actions.targets import in_range
-from tracker.engine.actions.triggers import TriggerSource
 from tracker.engine.battlefield.protocol import Move
 from tracker.engine.combatants.conditions import Condition
 from tracker.engine.combatants.sheet import Options
 from tracker.engine.pending import PASS, RuleCommand
 from tracker.engine.rules.movement import move_to
 from tracker.engine.rules.questions import Step
+from tracker.engine.triggers.queue import TriggerSource
 from tracker.engine.turns.loop import TurnLoop, TurnOffer, suggest
 from tracker.errors import Refusal
 from tracker.rulesets.from_file.actions import aiming
@@ -90,7 +90,11 @@ class GameTurns(TurnLoop[GameSheet, Options]):
             return PASS
         attack = RuleCommand("attack", (target.id,))
         if not fight.battlefield.has_distances:
-            return attack
+            return (
+                PASS
+                if target.flying and not self._attacks.can_attack(fight, who, target)
+                else attack
+            )
         can_attack = self._attacks.can_attack(fight, who, target)
         is_shooter = bool(far) and (
             self._typical(fight, who, far, target) > self._typical(fight, who, close, target)
@@ -111,7 +115,12 @@ class GameTurns(TurnLoop[GameSheet, Options]):
         if who.holds or mover.move_left <= 0:
             return PASS, None
         if not (ground := fight.battlefield.paths):
-            move = fight.battlefield.plan_move(mover, int(mover.move_left))
+            length = mover.move_left
+            if fight.has_fliers and (goal := fight.battlefield.nearest(who, mover.goals)):
+                # Where either flies, nothing stops it from going past.
+                gap = fight.battlefield.distance(who, goal) - self._attacks.arsenal.reach
+                length = min(length, max(0, gap))
+            move = fight.battlefield.plan_move(mover, int(length))
             return RuleCommand("move", numbers=(int(move.length),)), move
         # A PC whose player calls out its totals may have a bow too.
         calls_totals = self._attacks.arsenal.calls_totals

@@ -11,6 +11,7 @@ from tracker.engine.events.combat import Tested
 from tracker.engine.pending import RuleCommand
 from tracker.engine.rolls import Modifiers
 from tracker.engine.rules.budget import TurnBudget
+from tracker.engine.rules.commands import check_can_strike
 from tracker.engine.rules.questions import Asking, Phrase, RollRequest
 from tracker.engine.rules.rule_cache import cached_rule
 from tracker.rulesets.common.conditions import CONDITIONS
@@ -86,6 +87,7 @@ class PoolAttacks(Attacks[PoolSheet, PoolOptions]):
         self, fight: PoolFight, who: PoolCombatant, command: RuleCommand
     ) -> PoolCombatant:
         target = super().target_of(fight, who, command)
+        check_can_strike(fight, who, target, f"To overrule: clear #{target.id} flying")
         return guard_of(fight, target) or target
 
 

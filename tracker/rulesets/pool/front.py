@@ -21,7 +21,7 @@ def front(fight: PoolFight) -> set[int]:
     wards = {ward.id for guard in fight.order if (ward := ward_of(fight, guard))}
     taken: Counter[str] = Counter()
     fighting = set()
-    for who in fight.combatants.values():
+    for who in sorted(fight.combatants.values(), key=lambda who: not who.front):
         if who.in_play and who.id not in wards:
             taken[who.side] += 1
             if not fight.options.frontage or taken[who.side] <= fight.options.frontage:
@@ -34,10 +34,13 @@ def must_wait(fight: PoolFight, who: PoolCombatant) -> bool:
 
 
 def enemies_at_hand(fight: PoolFight, who: PoolCombatant) -> list[PoolCombatant]:
+    enemies = fight.enemies_of(who)
+    if fight.has_fliers:
+        enemies = [enemy for enemy in enemies if fight.can_strike(who, enemy)]
     if not (fight.has_guards or fight.options.frontage):
-        return fight.enemies_of(who)
+        return enemies
     fighting = front(fight)
-    return [enemy for enemy in fight.enemies_of(who) if enemy.id in fighting]
+    return [enemy for enemy in enemies if enemy.id in fighting]
 
 
 def face(fight: PoolFight, command: RuleCommand) -> list[Event]:

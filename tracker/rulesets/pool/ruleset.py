@@ -51,11 +51,17 @@ class PoolRules(Ruleset[PoolSheet, PoolOptions]):
     sheet = PoolSheet
     options = PoolOptions
     identifying_column = "agl"
-    spellings = {"str": "strength", "agl": "agility agi", "defense": "defence", **GEAR_SPELLINGS}
+    spellings = {
+        "str": "strength",
+        "agl": "agility agi",
+        "defense": "defence",
+        "at_front": "front",
+        **GEAR_SPELLINGS,
+    }
     gear = {"weapon": PoolWeapon, "spare": PoolWeapon, "armour": Armour}
     gear_fields = GEAR_FIELDS
     signed_fields = ("weapon", "damage")
-    traits = (*FLIGHT_TRAITS, "abilities", "tactics")
+    traits = (*FLIGHT_TRAITS, "abilities", "tactics", "at_front")
 
     effects = EFFECTS
     conditions = CONDITIONS

@@ -29,7 +29,13 @@ from tracker.views.players.witness import differing_names
 from tracker.views.prompt import prompt_for
 from tracker.views.tags import as_ranges
 
-_ACTION_FOR_REQUEST = {"status": "info", "help": "help", "quit": "quit", "map": "map"}
+_ACTION_FOR_REQUEST = {
+    "status": "info",
+    "help": "help",
+    "quit": "quit",
+    "map": "map",
+    "triggers": "info",
+}
 
 
 class FightController:

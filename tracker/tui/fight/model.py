@@ -98,7 +98,7 @@ class FightModel:
     def run(self, given: Command | RuleCommand | Reply, dice: TypedDice | None = None) -> bool:
         """False if it is refused. The mode then stays, so that what was typed can be mended."""
         try:
-            parsed = rule_command(given, self.ruleset) if isinstance(given, RuleCommand) else given
+            parsed = rule_command(given, self.session) if isinstance(given, RuleCommand) else given
             outcome = run_input(self.session, parsed, dice)
         except Refusal as refusal:
             self.show_message(refusal, "bad")

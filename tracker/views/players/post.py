@@ -3,7 +3,7 @@
 import textwrap
 from typing import Literal, NamedTuple
 
-from tracker.engine.events import Event, abilities, combat, combatant, flow
+from tracker.engine.events import Event, abilities, combat, combatant, flow, triggers
 from tracker.engine.rolls import RollResult
 from tracker.engine.state import Fight
 from tracker.saves.history import History
@@ -22,7 +22,7 @@ class PostKind(NamedTuple):
 
 _Told = tuple[Event, list[Line]]
 
-_BEGINS_AN_EXCHANGE = combat.Tested | abilities.AbilityUsed
+_BEGINS_AN_EXCHANGE = combat.Tested | abilities.AbilityUsed | triggers.SetOff
 _PART_OF_AN_EXCHANGE = (
     _BEGINS_AN_EXCHANGE
     | combat.Checked
@@ -63,11 +63,14 @@ def _short_enough(line: Line, markup: Markup) -> list[Line]:
 
 
 def _told(history: History) -> list[_Told]:
-    log, told = PlayersLog(history), []
+    log, told, is_action_told = PlayersLog(history), [], False
     for (event, line), (_, fight) in zip(log.events_with_lines(), history.replay(), strict=True):
         rolls, concerned = rolls_in(event)
         # Dice go with what they led to, so those of a secret check stay secret too.
-        is_told = line or isinstance(event, combat.Tested | abilities.AmountRolled)
+        if isinstance(event, triggers.SetOff | abilities.AbilityUsed):
+            is_action_told = bool(line)
+        is_amount = isinstance(event, abilities.AmountRolled) and is_action_told
+        is_told = line or is_amount or isinstance(event, combat.Tested)
         lines = (
             [_dice_line(rolls, fight, log.witness)]
             if rolls and is_told and log.witness.sees(*concerned)

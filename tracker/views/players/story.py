@@ -4,7 +4,16 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 
 from tracker.engine.combatants.combatant import Place
-from tracker.engine.events import Event, abilities, bookkeeping, combat, combatant, flow, terrain
+from tracker.engine.events import (
+    Event,
+    abilities,
+    bookkeeping,
+    combat,
+    combatant,
+    flow,
+    terrain,
+    triggers,
+)
 from tracker.saves.history import History
 from tracker.saves.records import Record
 from tracker.text import join_words
@@ -78,6 +87,17 @@ class PlayersLog:
             return []
         return [*self._sentence(who, f"{verb} ", role), self._name(whom), Span(ending, role)]
 
+    def _set_off(self, event: triggers.SetOff) -> Line:
+        """Tells of a trigger only by what they see it work on, and never of its `when`."""
+        witness, owner = self.witness, event.who
+        seen = join_words([witness.names[each] for each in event.targets if witness.sees(each)])
+        if not (seen and event.name):
+            return []
+        if owner is None or event.zone is not None:
+            return [Span(f"{event.name} catches {seen}", "warning")]
+        on = "" if event.targets == (owner,) else f" on {seen}"
+        return self._sentence(owner, f"uses {event.name}{on}", "warning")
+
     def _line(self, event: Event) -> Line:
         if title := chapter_title(event, self._ruleset):
             self._has_begun = True
@@ -126,6 +146,8 @@ class PlayersLog:
                 seen = [self.witness.names[each] for each in targets if self.witness.sees(each)]
                 on = f" on {join_words(seen)}" if seen and targets != (who,) else ""
                 return self._sentence(who, f"uses {name}{on}", "warning")
+            case triggers.SetOff():
+                return self._set_off(event)
             case combatant.Changed(who, "guarding", int(ward)):
                 return self._between(who, "guards", ward, "", "muted")
             case flow.TurnDelayed(who):

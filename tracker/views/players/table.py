@@ -76,7 +76,7 @@ def players_view(history: History) -> PlayersView:
             who.status,
             place_text(fight, who),
             [condition_text(condition) for condition in who.conditions],
-            [ability_label(ability) for ability in who.abilities if who.in_party],
+            [ability_label(ability) for ability in who.chosen_abilities if who.in_party],
             opponents[who.id],
             who.id in acting,
             tags[who.id],

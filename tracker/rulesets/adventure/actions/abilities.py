@@ -34,7 +34,7 @@ class AdventureAbilities(Abilities[AdventureSheet, AdventureOptions]):
             for enemy in fight.enemies_of(who)
         )
 
-    def first_dice(self, user: AdventureCombatant, ability: Ability) -> str:
+    def first_dice(self, user: AdventureCombatant | None, ability: Ability) -> str:
         return super().first_dice(user, ability) if ability.spell is None else "2d6"
 
     def why_unusable(self, user: AdventureCombatant, ability: Ability) -> str | None:

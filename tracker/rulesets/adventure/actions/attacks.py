@@ -4,13 +4,16 @@ from math import inf
 
 from tracker.engine.actions.attacks import Attacks
 from tracker.engine.actions.targets import in_range
-from tracker.engine.combatants.attack import Attack
+from tracker.engine.combatants.attack import Attack, pair_of
 from tracker.engine.events import Event
+from tracker.engine.events.combat import Paired
 from tracker.engine.events.combatant import SheetChanged
 from tracker.engine.pending import RuleCommand
+from tracker.engine.rules.budget import end_turn
 from tracker.engine.rules.commands import ANYWAY, check_sight, named_in, turn_holder
 from tracker.errors import Refusal
 from tracker.rulesets.adventure.actions.mechanics import MECHANICS
+from tracker.rulesets.adventure.derived_stats import mean_melee_damage
 from tracker.rulesets.adventure.melee.locks import lock_test, targetable_enemies
 from tracker.rulesets.adventure.phases import DAMAGE, TEST
 from tracker.rulesets.adventure.ranges import COVER, RANGES
@@ -30,7 +33,11 @@ class AdventureAttacks(Attacks[AdventureSheet, AdventureOptions]):
     ) -> AdventureCombatant | None:
         """Returns the nearest enemy in sight, preferring one neither locked nor in cover."""
         battlefield = fight.battlefield
-        enemies = in_range(fight, who, targetable_enemies(fight, who), inf)
+        enemies = in_range(fight, who, targetable_enemies(fight, who), None if swoops(who) else inf)
+        if swoops(who):
+            return max(
+                enemies, key=lambda at: mean_melee_damage(fight, who, at) / at.life, default=None
+            )
         enemies.sort(key=lambda enemy: battlefield.distance(who, enemy))
         if keeps_formation(fight, who):
             return formation.best_shot(fight, who, enemies)
@@ -60,8 +67,24 @@ class AdventureAttacks(Attacks[AdventureSheet, AdventureOptions]):
 
     def aim(self, fight: AdventureFight, command: RuleCommand) -> Attack:
         shooter = turn_holder(fight)
+        if swoops(shooter):
+            return self._aim_swoop(fight, shooter, command)
         _check_can_shoot(shooter)
         return self._aim_shot(fight, shooter, command)
+
+    def begin(self, fight: AdventureFight, command: RuleCommand) -> list[Event]:
+        attack = self.aim(fight, command)
+        if attack.style != "melee":
+            return self.engage(fight, attack)
+        return [Paired((pair_of(*attack.both),)), *end_turn(turn_holder(fight))]
+
+    def _aim_swoop(
+        self, fight: AdventureFight, flier: AdventureCombatant, command: RuleCommand
+    ) -> Attack:
+        target = self.target_of(fight, flier, command)
+        if not fight.battlefield.in_reach(flier, target):
+            raise Refusal(f"{target.name} is out of {flier.name}'s reach. Move beside it first.")
+        return Attack(flier.id, target.id, "melee")
 
     def aim_throw(self, fight: AdventureFight, command: RuleCommand) -> Attack:
         """Aims a throw. The command names the thrower before the target, unless it has the turn."""
@@ -109,6 +132,11 @@ class AdventureAttacks(Attacks[AdventureSheet, AdventureOptions]):
 
 
 ATTACKS = AdventureAttacks(MECHANICS, TEST, DAMAGE)
+
+
+def swoops(who: AdventureCombatant) -> bool:
+    """Whether its attack is a swoop: a flier's choice to lock with one enemy for this round."""
+    return who.flying and not who.sheet.can_shoot
 
 
 def _shot(shooter: AdventureCombatant, target: AdventureCombatant, metres: float) -> Attack:

@@ -27,7 +27,7 @@ class _Fighter(NamedTuple):
 
 
 def can_be_locked(who: Combatant) -> bool:
-    return who.in_play and who.flanking is None and FREE not in who.marks
+    return who.in_play and who.flanking is None and FREE not in who.marks and not who.flying
 
 
 def has_front(fight: AdventureFight) -> bool:
@@ -38,10 +38,15 @@ def has_front(fight: AdventureFight) -> bool:
 def front(fight: AdventureFight) -> Posts:
     """Returns the posts of the locked combatants who have a place in the melee."""
     posts = _all_posts(fight)
-    # Places go to those who fight already, and then to the best in melee.
+    # Places go to those with `front`, then to those who fight already, then to the best in melee.
     by_claim = sorted(
         (fight.combatants[who_id] for who_id in posts),
-        key=lambda who: (not who.opponents, -worth_at_the_front(fight, who), who.rank),
+        key=lambda who: (
+            not who.front,
+            not who.opponents,
+            -worth_at_the_front(fight, who),
+            who.rank,
+        ),
     )
     everyone = tuple([_Fighter(who.id, who.side, posts[who.id]) for who in by_claim])
     fighting = _fighting(fight.battlefield, everyone, fight.options.frontage)

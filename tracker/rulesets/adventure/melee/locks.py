@@ -18,7 +18,10 @@ def targetable_enemies(fight: Fight[SheetT], who: Combatant) -> list[Combatant[S
 
 
 def has_enemy_in_reach(fight: Fight, who: Combatant) -> bool:
-    return any(fight.battlefield.in_reach(who, enemy) for enemy in targetable_enemies(fight, who))
+    return any(
+        fight.battlefield.in_reach(who, enemy) and fight.can_strike(who, enemy)
+        for enemy in targetable_enemies(fight, who)
+    )
 
 
 def is_locked(fight: AdventureFight, who: Combatant) -> bool:

@@ -142,7 +142,12 @@ def drop_broken_pairs(fight: AdventureFight) -> list[Event] | None:
         if not (one.in_play and other.in_play):
             broken.append(pair)
         elif not by_gm:
-            meet = can_meet(fight, posts, *pair) if posts is not None else in_reach(one, other)
+            if (
+                one.flying or other.flying
+            ):  # A flier is locked only in the round in which it chose so.
+                meet = not fight.swoops.isdisjoint((pair, pair[::-1])) and in_reach(one, other)
+            else:
+                meet = can_meet(fight, posts, *pair) if posts is not None else in_reach(one, other)
             if not meet or one.side == other.side:
                 broken.append(pair)
     return [Unpaired(tuple(broken))] if broken else None
@@ -156,6 +161,6 @@ def end_flanking(fight: Fight) -> list[Event] | None:
             ended = Changed(who.id, "flanking", None)
             if not (who.is_active and target.in_play) or who.side == target.side:
                 return [ended]
-            if who.in_play and fight.battlefield.in_reach(who, target):
+            if who.in_play and fight.battlefield.in_reach(who, target) and not target.flying:
                 return [ended, Paired((pair_of(who.id, target.id),), by_gm=True)]
     return None

@@ -19,14 +19,15 @@ def stays_back(who: AdventureCombatant, to_heal: bool = True) -> bool:
 
     Without `to_heal`, a healing spell is no reason to stay back.
     """
-    if who.sheet.can_shoot or not who.abilities:
-        return who.sheet.can_shoot
+    if who.sheet.can_shoot or who.front or not who.abilities:
+        return who.sheet.can_shoot and not who.front
     armour = who.sheet.armour.protection if who.sheet.armour else 0
     is_drained = bool(why_no_casting(who))
-    for ability in who.abilities:
+    for ability in who.chosen_abilities:
         if (
             ability.is_available
-            and (ability.range or 0) > REACH
+            and not ability.when
+            and ability.farthest > REACH
             and (to_heal or not ability.heals_targets)
         ):
             can_harm = ability.damage is not None and (ability.spell is None or not is_drained)

@@ -2,7 +2,7 @@
 
 from tracker.engine.combatants.attack import Attack
 from tracker.engine.rolls import Modifier
-from tracker.engine.rules.commands import ANYWAY, check_sight
+from tracker.engine.rules.commands import ANYWAY, check_can_strike, check_sight
 from tracker.errors import Refusal, unknown_word
 from tracker.rulesets.from_file.actions.arsenal import Arsenal
 from tracker.rulesets.from_file.game.sheet import Fighter, GameFight
@@ -23,7 +23,7 @@ def routine_against(
     is_close = fight.battlefield.in_reach(who, target) or any(
         arsenal.reaches(fight, who, each, target) for each in close if not each.range
     )
-    return close if is_close else far
+    return close if is_close and fight.can_strike(who, target) else far
 
 
 def next_weapon(arsenal: Arsenal, fight: GameFight, who: Fighter, target: Fighter) -> Weapon | None:
@@ -71,6 +71,8 @@ def aimed_attack(
         and not arsenal.reaches(fight, who, weapon, target)
     ):
         check_sight(fight, who, target)
+        if not weapon.range:
+            check_can_strike(fight, who, target, f"To overrule, add the word {ANYWAY}.")
         gap = f"{fight.battlefield.distance(who, target)} {fight.unit}"
         raise Refusal(
             f"{target.name} is {gap} away, too far for the {weapon.name or 'attack'}. "

@@ -58,6 +58,8 @@ class Arsenal:
         return Routines(() if far_one else (UNNAMED,) * count, far_one * count)
 
     def reaches(self, fight: GameFight, who: Fighter, weapon: Weapon, target: Fighter) -> bool:
+        if target.flying and not (weapon.range or fight.can_strike(who, target)):
+            return False
         return fight.battlefield.in_reach(who, target) or is_in_range(
             fight, who, target, max(weapon.range or 0, weapon.reach or self.reach)
         )

@@ -30,10 +30,11 @@ class GameAttacks(Attacks[GameSheet, Options]):
 
     def suggested_target(self, fight: GameFight, who: Fighter) -> Fighter | None:
         faced = faced_by(fight, who)
-        if faced and (not fight.battlefield.has_distances or self.can_attack(fight, who, faced)):
+        may_miss_out = fight.battlefield.has_distances or fight.has_fliers
+        if faced and (not may_miss_out or self.can_attack(fight, who, faced)):
             return faced
         enemies = fight.enemies_of(who)
-        if fight.battlefield.has_distances:
+        if may_miss_out:
             enemies = [each for each in enemies if self.can_attack(fight, who, each)] or enemies
         return aiming.preferred_target(fight, who, enemies)
 
@@ -52,7 +53,7 @@ class GameAttacks(Attacks[GameSheet, Options]):
     def usual_attack(self, fight: GameFight, who: Fighter, command: RuleCommand) -> Attack:
         """Returns the suggested attack of the turn's holder, which needs no checking."""
         target = fight.combatants[command.who[0]]
-        if fight.battlefield.has_distances:
+        if fight.battlefield.has_distances or fight.has_fliers:
             return aiming.aimed_attack(self.arsenal, fight, who, target, (), 0)
         kept = cache_of(who).usual_attacks
         if (key := (target.id, who.spent.attacks)) not in kept:

@@ -8,8 +8,9 @@ from tracker.engine.events import Event
 from tracker.engine.pending import RuleCommand
 from tracker.engine.rules.budget import TurnBudget
 from tracker.engine.rules.commands import turn_holder
-from tracker.engine.rules.movement import checked_move, walk
+from tracker.engine.rules.movement import checked_move
 from tracker.engine.ruleset import RangeBand, RangeRules
+from tracker.engine.triggers.traps import take_move
 from tracker.rulesets.from_file.actions.aiming import routine_against
 from tracker.rulesets.from_file.actions.arsenal import Arsenal
 from tracker.rulesets.from_file.game.calculator import Calculator
@@ -50,4 +51,4 @@ class GameRanges(RangeRules[GameSheet, Options]):
 
     def move(self, fight: GameFight, command: RuleCommand) -> list[Event]:
         who = turn_holder(fight)
-        return walk(who, checked_move(fight, self.mover(fight, who), command))
+        return take_move(fight, who, checked_move(fight, self.mover(fight, who), command))

@@ -36,7 +36,7 @@ _TAKEN = {
     "note",
     "ability",
 }
-_TAKEN -= {"initiative", "sheet", "entered_as"}
+_TAKEN -= {"initiative", "sheet", "entered_as", "size", "front"}
 _TAKEN |= {"test", "save", "stat", "difficulty", "distance", "target", "attack", "helpless"}
 _OF_ANYBODY = ("life", "max_life")
 _MODELS: dict[str, type[BaseModel]] = {

@@ -90,10 +90,10 @@ class ActionMenuMode(Mode):
 
     def _ability_rows(self) -> list[AimedAction]:
         rules = self._model.ruleset.abilities
-        keys = "123456789".ljust(len(self.who.abilities), "·")
+        keys = "123456789".ljust(len(self.who.chosen_abilities), "·")
         return [
             self._ability_row(rules, key, ability)
-            for key, ability in zip(keys, self.who.abilities, strict=False)
+            for key, ability in zip(keys, self.who.chosen_abilities, strict=False)
         ]
 
     def _ability_row(self, rules: Abilities, key: str, ability: Ability) -> AimedAction:
@@ -111,14 +111,14 @@ class ActionMenuMode(Mode):
         in_sight = [each for each in targets if fight.battlefield.can_see(user, each)]
         if is_for_friends or any(each.side != user.side for each in in_sight):
             targets = in_sight
-        if ability.range == 0 or not targets:
+        if (ability.range == 0 and not ability.shape) or not targets:
             targets = [user]
         enemies = [each for each in targets if each.side != user.side]
         first = possible[0] if possible else fight.battlefield.nearest(user, enemies)
 
         def command_at(target: Combatant) -> RuleCommand:
-            caught = rules.caught(fight, user, ability, target)
-            return RuleCommand("use", (user.id, *(caught or [target.id])), words=(ability.name,))
+            use = rules.aimed_use(fight, user, ability, target)
+            return use if use.who[1:] or ability.lasts else use._replace(who=(user.id, target.id))
 
         index = next((index for index, each in enumerate(targets) if each is first), 0)
         return AimedAction(key, ability.name, targets, command_at, index, ability, in_range)
@@ -162,7 +162,7 @@ class ActionMenuMode(Mode):
 
     def _is_possible(self, command: RuleCommand) -> bool:
         with suppress(Refusal):
-            self._model.session.preview(rule_command(command, self._model.ruleset))
+            self._model.session.preview(rule_command(command, self._model.session))
             return True
         return False
 

@@ -1,13 +1,14 @@
 """Finds combatants by name, start of a name, card number, pattern, side or list."""
 
 import re
+from collections.abc import Mapping, Sequence
 from fnmatch import fnmatchcase
+from typing import NamedTuple
 
-from tracker.content.words import WORD
 from tracker.engine.combatants.combatant import Combatant
-from tracker.engine.state import Fight
 from tracker.errors import IncompleteCommand, Refusal, unknown_word
 from tracker.text import (
+    WORD,
     fold,
     fold_loosely,
     join_words,
@@ -17,7 +18,6 @@ from tracker.text import (
     unquote,
     words_start_with,
 )
-from tracker.views.tags import tags_in
 
 _LIST_ITEM = re.compile(r"""(?:"[^"]*"|“[^”]*”|^\s*'[^']*'|(?<=,)\s*'[^']*'|[^,])+""")
 _CARD_NUMBER = re.compile(r"#([0-9]{1,9})")
@@ -32,12 +32,28 @@ class _NearMiss(_NoMatch):
     """It offers the name that was probably meant."""
 
 
+class Named(NamedTuple):
+    """As much of a combatant as it takes to find it."""
+
+    id: int
+    name: str
+    side: str
+    removed: bool = False
+
+
 class NameIndex:
-    def __init__(self, fight: Fight) -> None:
-        self._present = fight.present()
+    def __init__(
+        self,
+        everyone: Sequence[Combatant | Named],
+        tags: Mapping[int, str] | None = None,
+        groups: Mapping[str, Sequence[int]] | None = None,
+    ) -> None:
+        """`groups` are further words for WHO, folded. A group may be empty."""
+        self._present = [who for who in everyone if not who.removed]
         self._ids = {fold(who.name): who.id for who in self._present}
-        self._removed = {fold(who.name) for who in fight.order if who.removed} - self._ids.keys()
-        self._tags = {fold(tag): who_id for who_id, tag in tags_in(fight).items()}
+        self._removed = {fold(who.name) for who in everyone if who.removed} - self._ids.keys()
+        self._tags = {fold(tag): who_id for who_id, tag in (tags or {}).items()}
+        self._groups = groups or {}
         self._resolved: dict[str, list[int]] = {}
 
     def split(self, text: str, words_after: int, usage: str) -> tuple[list[int], str]:
@@ -87,7 +103,7 @@ class NameIndex:
         for item in items:
             if item not in self._resolved:
                 found = self._find(item) or (self._find_loosely(item) if loosely else [])
-                if not found:
+                if not found and fold(unquote(item)) not in self._groups:
                     raise self._no_match(unquote(item))
                 self._resolved[item] = found
         return list(dict.fromkeys(who_id for item in items for who_id in self._resolved[item]))
@@ -96,6 +112,8 @@ class NameIndex:
         wanted = fold(unquote(item))
         if wanted in self._ids:
             return [self._ids[wanted]]
+        if wanted in self._groups:
+            return list(self._groups[wanted])
         if wanted in self._removed:
             raise _NoMatch(f"{unquote(item)} has been removed from the fight.")
         if card := _CARD_NUMBER.fullmatch(wanted):
@@ -112,7 +130,7 @@ class NameIndex:
 
     def _find_loosely(self, item: str) -> list[int]:
         wanted = fold_loosely(unquote(item))
-        if wanted.isdigit():
+        if wanted.isdigit() or wanted in self._groups:
             return []
         if "*" in wanted or "?" in wanted:
             return [who.id for who in self._present if fnmatchcase(fold_loosely(who.name), wanted)]
@@ -133,7 +151,7 @@ class NameIndex:
         return miss(str(unknown_word("combatant", typed, names)))
 
 
-def _at_most_one(typed: str, matches: list[Combatant]) -> list[int]:
+def _at_most_one(typed: str, matches: list[Combatant | Named]) -> list[int]:
     if len(matches) > 1:
         names = [who.name for who in matches[:4]]
         if len(matches) > 4:

@@ -1,0 +1,124 @@
+"""Splits an ability that is typed as words, such as `potion heal 2d6 uses 2`, into its fields."""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from tracker.engine.combatants.abilities import ORDER_VERBS, Ability
+from tracker.engine.combatants.when import parse_when
+from tracker.engine.ruleset import Ruleset
+from tracker.errors import Refusal
+from tracker.files.spellings import Spellings
+from tracker.text import clean_text, keyword, quoted, split_words, unquote
+
+ABILITY_SPELLINGS = Spellings(
+    {
+        "damage": "dmg",
+        "type": "damage_type",
+        "armour": "armor",
+        "heal": "healing heals",
+        "rounds": "duration",
+        "effects": "effect",
+        "area": "radius",
+        "targets": "target",
+        "difficulty": "dc",
+        "uses": "charges",
+    }
+)
+ABILITY_FLAGS = ("armour", "helpless", "ready", "quick", "ask", "armed")
+TRIGGER_FIELDS = ("on", "at", "ask", "armed")
+_LIST_ITEM = re.compile(r'(?:"[^"]*"|“[^”]*”|[^,;])+')
+_TIMES = re.compile(r"[x×]([0-9]+)")
+_NUMBER = re.compile(r"[-+−]?[0-9]")
+_MAX_WHEN_WORDS = 30
+_SIGNED = re.compile(r"[-+−][0-9]+")
+AbilityFields = dict[str, Any]
+
+
+def split_ability_list(text: str) -> list[str]:
+    return [item.strip() for item in _LIST_ITEM.findall(text) if item.strip()]
+
+
+def split_ability_text(
+    text: str, ruleset: Ruleset, is_trigger: Callable[[str], bool] = lambda name: False
+) -> tuple[str, AbilityFields]:
+    """Splits text into a name and fields. `damage +2` is an effect, and `damage 2` is a field."""
+    words = [word for word in split_words(clean_text(text)) if word != "="]
+    if len(words) > 1 and (times := _TIMES.fullmatch(words[-1])):
+        words[-1:] = ["uses", times[1]]
+    if not words:
+        raise Refusal("Name an ability.")
+    name, fields = "", AbilityFields()
+
+    def starts_field(phrase: Sequence[str] = ()) -> bool:
+        field, following = ABILITY_SPELLINGS.field_name(words[0]), words[1:]
+        if field in TRIGGER_FIELDS:  # Elsewhere they are words of a name, as in `lay on hands`.
+            is_known = "when" in fields or is_trigger(name or unquote(" ".join(phrase)))
+            return is_known and bool(following or field in ABILITY_FLAGS)
+        if field in ABILITY_FLAGS:
+            return True
+        if not following or (field == "type" and not ruleset.damage_types):
+            return False
+        if field in ("when", "do", "shape", "spares", "lasts") and not name:
+            return keyword(following[0]) == "none" or _fits(field, following)
+        # In `save dex difficulty 13`, dex is no effect, though a condition may change it.
+        is_effect = field in ruleset.effects and bool(_NUMBER.match(following[0]))
+        return field in Ability.model_fields or is_effect
+
+    def take_phrase() -> str:
+        phrase = [words.pop(0)]
+        while words and not starts_field(phrase):
+            phrase.append(words.pop(0))
+        return " ".join(phrase)
+
+    name = unquote(take_phrase())
+    while words:
+        field = ABILITY_SPELLINGS.field_name(words.pop(0))
+        if field in ABILITY_FLAGS and (not words or starts_field()):
+            fields[field] = True
+        elif not words:
+            raise Refusal(f"Give a value for {field}.")
+        elif field == "when" and (length := _length_of_when(words)):
+            fields[field], words[:length] = unquote(" ".join(words[:length])), []
+            if words and not starts_field():
+                raise Refusal(f"Cannot read {quoted(' '.join(words))} after its when.")
+        elif field == "do":
+            fields[field] = [*fields.get(field, ()), *_take_order(words)]
+            if words and not starts_field():
+                raise Refusal(f"Cannot read {quoted(' '.join(words))} after its do.")
+        elif field in ruleset.effects and (
+            _SIGNED.fullmatch(words[0]) or field not in Ability.model_fields
+        ):
+            fields.setdefault("effects", {})[field] = take_phrase()
+        elif field != "effects":
+            fields[field] = unquote(take_phrase())
+    return name, fields
+
+
+def _fits(field: str, following: list[str]) -> bool:
+    """Says whether the words suit the field. If not, its name is part of the ability's name."""
+    word = keyword(unquote(following[0]).partition(" ")[0])
+    if field == "when":
+        return bool(_length_of_when(following))
+    if field == "lasts":
+        return word.isdigit()
+    return word in {"do": ORDER_VERBS, "shape": ("cone", "line"), "spares": ("friends",)}[field]
+
+
+def _length_of_when(words: list[str]) -> int:
+    """Returns how many of the words make a `when`, the fewest that do, or 0 if none do."""
+    counts = range(1, min(len(words), _MAX_WHEN_WORDS) + 1)
+    return next((each for each in counts if parse_when(unquote(" ".join(words[:each])))), 0)
+
+
+def _take_order(words: list[str]) -> list[str]:
+    """Takes one line of `do`: what stands in quotes, or all up to the next `do` and its verb."""
+    if keyword(words[0]) == "none":
+        words.pop(0)
+        return []
+    if unquote(words[0]) != words[0]:
+        return [unquote(words.pop(0))]
+    line = [words.pop(0)]
+    while words and not (keyword(words[0]) == "do" and words[1:] and _fits("do", words[1:])):
+        line.append(words.pop(0))
+    return [" ".join(line)]

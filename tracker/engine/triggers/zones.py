@@ -1,0 +1,64 @@
+"""How a zone works on those who enter it or start a turn in it."""
+
+from functools import partial
+
+from tracker.engine.actions.abilities import Abilities
+from tracker.engine.actions.action import Use
+from tracker.engine.actions.targets import is_inside, without_the_spared
+from tracker.engine.combatants.abilities import Ability
+from tracker.engine.combatants.combatant import Combatant
+from tracker.engine.combatants.when import When
+from tracker.engine.events.triggers import SetOff
+from tracker.engine.pending import ENCOUNTER, Happening
+from tracker.engine.rules.durations import has_run_out
+from tracker.engine.state import Fight
+from tracker.engine.triggers.queue import Firing, OwnerlessTrigger
+from tracker.engine.triggers.traps import entry_into
+from tracker.engine.zones import Zone
+
+_DEEDS: dict[When, str] = {"enters": "enters", "turn start": "starts a turn in"}
+
+
+def zone_triggers(abilities: Abilities, fight: Fight) -> list[OwnerlessTrigger]:
+    triggers = []
+    for zone in fight.zones:
+        ability = _each_time(zone.ability)
+        plan = partial(_plan, abilities, zone, ability)
+        triggers += [OwnerlessTrigger(f"zone #{zone.number}", when, plan) for when in _DEEDS]
+    return triggers
+
+
+def _each_time(ability: Ability) -> Ability:
+    """Returns what the zone does to each who is in it: no casting, no cost and no orders."""
+    healing = ability.heal if ability.heals_targets else None
+    return ability.changed(spell=None, lasts=None, do=(), quick=True, heal=healing)
+
+
+def _plan(
+    abilities: Abilities, zone: Zone, ability: Ability, fight: Fight, happening: Happening
+) -> Firing | None:
+    if happening.who is None or fight.decided or (zone.number, happening.who) in fight.zone_hits:
+        return None
+    who, user = fight.combatants[happening.who], fight.combatants.get(zone.user or ENCOUNTER)
+    is_spared = (who is user and zone.anchor is not None) or not without_the_spared(
+        ability, user, [who]
+    )
+    if is_spared or not (who.is_on_the_field and ability.has_effect):
+        return None
+    if has_run_out(fight, abilities.mechanics.machine, zone) or not _meets(
+        fight, zone, who, happening
+    ):
+        return None
+    set_off = SetOff(
+        zone.user, ability.name, (who.id,), who.id, _DEEDS[happening.when], zone.number
+    )
+    return Firing(Use(abilities.action_of(ability), user, [who]), None, (set_off,), ability)
+
+
+def _meets(fight: Fight, zone: Zone, who: Combatant, happening: Happening) -> bool:
+    ground = fight.battlefield
+    if not (area := fight.area_of(zone)):
+        return who.id in zone.members
+    if happening.when == "turn start":
+        return is_inside(ground, area, who)
+    return entry_into(fight, who, happening.places, partial(ground.covers, area)) is not None
