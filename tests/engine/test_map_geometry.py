@@ -9,7 +9,7 @@ import pytest
 
 from tests.support import LONG
 from tracker.engine.battlefield import routes
-from tracker.engine.battlefield.search import Obstacles, Search, step_costs
+from tracker.engine.battlefield.search import Obstacles, Search, places_beside, step_costs
 from tracker.engine.battlefield.sight import can_see, field_of_view, has_cover
 from tracker.engine.battlefield.squares import parse_square, place_at, square_name
 from tracker.engine.battlefield.terrain import terrain_from_rows
@@ -59,7 +59,9 @@ def test_costs_are_those_that_networkx_finds(seed, opens_doors):
     expected = {place_at(*at): cost for at, cost in expected.items()}
 
     enemies = frozenset([place_at(*enemy)])
-    obstacles = Obstacles(enemies | {place_at(*friend)}, enemies, enemies, opens_doors)
+    obstacles = Obstacles(
+        enemies | {place_at(*friend)}, enemies, places_beside(terrain, enemies), opens_doors
+    )
     walker = routes.Walker(terrain, place_at(*start), obstacles, terrain)
     assert dict(iter(Search(terrain, [walker.start], obstacles))) == expected
     for goal, cost in expected.items():
