@@ -1,6 +1,7 @@
 """Lines that a GM might type, sensible or not."""
 
-TEMPLATES = """\
+# The golden files are played from these, so a new line goes in the list below.
+FIRST_TEMPLATES = """\
 next|round|group|group {n}|undo|undo|redo|move {n}|move -{n}|attack {w}|attack {w} long +{n} dark
 damage {w} {n}|damage {w} 2d6|damage {w} 99|heal {w} {n}|flee {w}|surrender {w}|morale {w}
 place {w} {n}|place {w} locked|place {w} medium|pair {w}, {w}|free {w}|flank {w}, {w}|order {w} {n}
@@ -22,17 +23,28 @@ temp {w} {n}|crit|damage {w} {n} fire|attack {w} adv|attack {w} bow dis
 legendary {w}|legendary #6, {w}
 deathsave {w}|stabilize {w}|set {w} initiative 1{n}|set {w} attacks none|condition {w} paralyzed 2
 f|s|o|r|e|p|w|{n}|{n} {n}""".replace("\n", "|").split("|")
+TEMPLATES = (
+    FIRST_TEMPLATES
+    + """\
+arm Pit when enters {s} damage 1d6 save dex|arm when {w} drops do morale foes do act {w}|trigger pit
+arm Gas when every round at {s} area 2 damage 1 lasts 2|disarm pit|trigger pit on {w}|disarm cloud
+set {w} ability thorns when is hurt damage 1 ask|set {w} ability mend when turn start heal {n}
+use {w} cloud damage 1 area 3 range 20 lasts 2 at {w}|use {w} jet damage 2 shape cone area 6 at {s}
+set {w} size 2|set {w} size 1|condition {w} flying {n}|set {w} front yes|y""".replace(
+        "\n", "|"
+    ).split("|")
+)
 # These write files or are for the players, and decide nothing in the fight.
 BESIDE_THE_FIGHT = """\
 say @all *{n}* [b]|post|post round|post round bbcode|post plain|party|party Band {n}|keep {w}
-admit|admit Ann|drop|drop Ann|status|help
+triggers|admit|admit Ann|drop|drop Ann|status|help
 export markdown|export html players|export csv recap {n}|export bbcode""".replace("\n", "|").split(
     "|"
 )
 
 
-def random_line(random):
-    return "" if random.random() < 0.55 else filled(random.choice(TEMPLATES), random)
+def random_line(random, templates=TEMPLATES):
+    return "" if random.random() < 0.55 else filled(random.choice(templates), random)
 
 
 def any_line(random):

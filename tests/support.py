@@ -46,6 +46,12 @@ def foe(name, **fields):
     return _entry("foes", name, {"flees_below": 0} | _sheet(fields))
 
 
+def trigger(when, **fields):
+    """A trigger of the encounter's own."""
+    lines = [f"{key} = {_toml(value)}" for key, value in ({"when": when} | fields).items()]
+    return "\n".join(["[[triggers]]", *lines, ""])
+
+
 def _sheet(fields):
     return ({"str": 2, "hp": 20} if "agl" in fields else {"str": 10, "dex": 10, "lp": 20}) | fields
 

@@ -9,7 +9,7 @@ from random import Random
 from unittest.mock import patch
 
 from tests import support
-from tests.random_commands import random_line
+from tests.random_commands import FIRST_TEMPLATES, random_line
 from tracker.cli.main import run
 
 GOLDEN = Path(__file__).parent / "expected"
@@ -32,7 +32,7 @@ def tracker(*arguments, lines=()):
 def played(path, seed, line_count):
     """Random lines with every prompt and its odds, and then the rest of the fight."""
     random, save = Random(seed), f"{path.stem}-{seed}.jsonl"
-    lines = [*[random_line(random) for _ in range(line_count)], "dice app", "auto"]
+    lines = [*[random_line(random, FIRST_TEMPLATES) for _ in range(line_count)], "dice app", "auto"]
     printed = tracker("play", path, "--plain", "--seed", seed, "--save", save, lines=lines)
     return printed + tracker("show", save)
 
