@@ -54,6 +54,9 @@ def test_the_state_stays_sound(text, seed):
         fight, session = table.fight, table.session
         assert all(0 <= who.life <= who.max_life for who in fight.order)
         assert all(who.life for who in fight.present() if who.status == "active")
+        if session.stepper.trigger and not fight.happenings[-1].waits:
+            assert prompt_for(session).about
+            continue  # A trigger goes before upkeep, which parts the fallen and decides the fight.
         assert all(fight.combatants[each].in_play for pair in fight.pairs for each in pair)
         assert fight.turn is None or fight.combatants[fight.turn].in_play or fight.blows
         assert fight.decided or len({who.side for who in fight.order if who.is_active}) > 1
@@ -64,11 +67,16 @@ def test_the_state_stays_sound(text, seed):
         assert len(set(seen)) == len(seen)
         assert fight.map or len(seen) == sum(not who.hidden for who in fight.present())
         if fight.map:
-            squares = [who.position for who in fight.order if who.is_active]
+            there = [who for who in fight.order if who.is_on_the_field]
+            squares = [square for who in there for square in fight.map.squares_of(who)]
             assert len(set(squares)) == len(squares)
-            assert {fight.map.terrain.tiles[square] for square in squares} <= set(".'~")
+            for who in there:
+                under = {fight.map.terrain.tiles[at] for at in fight.map.squares_of(who)}
+                assert under <= set(".'~%_" if who.flying else ".'~")
         if ahead := odds_for_question(session):
-            assert ahead(None).sentence or any(who.abilities for who in fight.order)
+            assert (
+                ahead(None).sentence or fight.triggers or any(who.abilities for who in fight.order)
+            )
 
 
 @seeds
