@@ -14,6 +14,7 @@ from tracker.content.library.library import ABILITIES, Library
 from tracker.engine.actions.abilities import use_command
 from tracker.engine.actions.targets import can_aim_at
 from tracker.engine.battlefield.squares import square_name
+from tracker.engine.battlefield.terrain import OPAQUE, tile_in_words
 from tracker.engine.combatants.abilities import MAX_ABILITIES, Ability
 from tracker.engine.combatants.combatant import Combatant, Place
 from tracker.engine.combatants.when import PLACES, places_as_written
@@ -60,7 +61,9 @@ class _UseArgument(Argument[Use]):
         if keyword(whom) in ("self", "itself", "himself", "herself"):
             return Use(ability, (user.id,), link == "at")
         if link and (at := _place_in(whom, scope)):
-            place = min(places_named(scope.fight.battlefield, at))
+            place, *more = places_named(scope.fight.battlefield, at)
+            if more:
+                raise Refusal(f"Aim at one square, not at all of {at}.")
             return Use(ability, is_aimed=True, place=place, written_place=at)
         targets = tuple(scope.names.resolve(whom)) if whom else ()
         if link == "at" and len(targets) > 1:
@@ -187,6 +190,10 @@ def _aimed_at_place(
     fight, rules, place = context.fight, context.ruleset.abilities, given.place
     assert place is not None
     where = fight.battlefield.describe(place)
+    if ability.shape and fight.map and place in fight.map.squares_of(user):
+        raise Refusal(f"{user.name} is on {where}. Aim the {ability.shape} at another square.")
+    if not ability.shape and fight.map and (tile := fight.map.terrain.tiles[place]) in OPAQUE:
+        raise Refusal(f"{where} is {tile_in_words(tile)}. Aim at a square beside it.")
     if not ability.shape and given.needs_sight and not can_aim_at(fight, user, place, inf):
         raise Refusal(f"{user.name} cannot see {where}. To overrule, add the word {ANYWAY}.")
     command = rules.aimed_use(fight, user, ability, place)

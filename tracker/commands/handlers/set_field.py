@@ -15,12 +15,12 @@ from tracker.content.entries.gear import NOTHING, gear_as_text, read_gear
 from tracker.content.library.library import ABILITIES, Library
 from tracker.content.spellings import COMMON_SPELLINGS
 from tracker.dice.notation import parse
-from tracker.engine.battlefield.bodies import Body
+from tracker.engine.battlefield.bodies import body_of
 from tracker.engine.combatants.combatant import Combatant, Status, Tactics
 from tracker.engine.combatants.sheet import Gear, GearField, Sheet
 from tracker.engine.events import Event
 from tracker.engine.events.bookkeeping import Noted
-from tracker.engine.events.combatant import ChangeableField, Changed, SheetChanged
+from tracker.engine.events.combatant import ChangeableField, Changed, Moved, SheetChanged
 from tracker.engine.pending import RuleCommand
 from tracker.engine.rules import life
 from tracker.engine.rules.initiative import reorder
@@ -229,15 +229,17 @@ def _set_basic(context: CommandContext, who: Combatant, field: str, value: str) 
         also = reorder(
             fight, context.ruleset.initiative_key, who, replace(who, player=new, cache=None)
         )
-    elif field == "token_size" and who.is_on_the_field:
-        _check_room_to_grow(fight, who, new)
+    elif field == "token_size":
+        return [*_room_to_grow(fight, who, new), Changed(who.id, "size", new)]
     return [Changed(who.id, cast(ChangeableField, PROFILE_FIELDS.get(field, field)), new), *also]
 
 
-def _check_room_to_grow(fight: Fight, who: Combatant, size: int) -> None:
-    """Refuses a size that fits nowhere. If it fits only elsewhere, upkeep moves it there."""
-    ground, taken = fight.battlefield, fight.taken_places(but=(who.id,))
-    ground.free_places(ground.place_of(who), 1, taken, Body(size, who.flying))
+def _room_to_grow(fight: Fight, who: Combatant, size: int) -> list[Event]:
+    """Moves the combatant to the nearest place with room for that size. Refuses if none has."""
+    ground, here = fight.battlefield, fight.battlefield.place_of(who)
+    taken = fight.taken_places(but=(who.id,)) if who.is_on_the_field else ()
+    (place,) = ground.free_places(here, 1, taken, body_of(who)._replace(size=size))
+    return [] if place == here else [Moved(who.id, here, place)]
 
 
 def _set_on_sheet(context: CommandContext, who: Combatant, field: str, value: str) -> list[Event]:

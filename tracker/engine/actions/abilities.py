@@ -269,7 +269,8 @@ def use_command(
     if isinstance(aim, Combatant):
         is_around_user = aim is user and ability.range == 0
         stays_there = ability.lasts and ground.has_distances and not is_around_user
-        aim = ground.square_facing(aim, ground.place_of(user)) if stays_there else None
+        _, place = ground.facing_squares(ground.squares_of(user), ground.squares_of(aim))
+        aim = place if stays_there else None
     ids = (user.id, *[who.id for who in targets])
     return RuleCommand("use", ids, () if aim is None else (aim,), (ability.name,))
 

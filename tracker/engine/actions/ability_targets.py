@@ -4,6 +4,7 @@ Worth is a rough guess in points of life. It only ranks suggestions, and is neve
 """
 
 from collections.abc import Callable
+from math import inf
 from operator import itemgetter
 from typing import Generic, NamedTuple, cast
 
@@ -12,7 +13,7 @@ from tracker.engine.actions.action import Action, Damage
 from tracker.engine.actions.interpreter import lessened
 from tracker.engine.actions.mechanics import Mechanics
 from tracker.engine.actions.targets import Aim, caught_by, in_range, without_the_spared
-from tracker.engine.battlefield.aiming import best_place
+from tracker.engine.battlefield import aiming
 from tracker.engine.combatants.abilities import Ability
 from tracker.engine.combatants.combatant import Combatant, Place
 from tracker.engine.combatants.conditions import Condition
@@ -124,6 +125,12 @@ class Targeting(Generic[SheetT]):
             return aim
         return next(iter(self.possible_targets()), None)
 
+    def best_stand(self, stands: tuple[Place, ...]) -> tuple[Place | None, float]:
+        """Returns the square from which a cone or a line does most good, and how much."""
+        ground, shape = self._fight.battlefield, self._action.shape
+        assert shape
+        return aiming.best_stand(ground, shape, self._user.size, stands, self._prizes(inf))
+
     def caught(self, aim: Aim) -> list[Combatant[SheetT]]:
         fight, user, ability = self._fight, self._user, self._ability
         if shape := self._action.shape:
@@ -150,14 +157,18 @@ class Targeting(Generic[SheetT]):
         ground, user, (_, _, _, length, shape) = self._fight.battlefield, self._user, self._action
         assert shape and length
         farthest = 3 * length / 2 if self._ability.shape else length + shape.length
-        near = [
+        near = self._prizes(farthest)
+        if sum(max(0, worth) for _, worth in near) <= to_beat + _NOT_NEEDED:
+            return None
+        return aiming.best_aim(ground, shape, int(length), ground.squares_of(user), near)
+
+    def _prizes(self, farthest: float) -> list[aiming.Prize]:
+        ground, user = self._fight.battlefield, self._user
+        return [
             (ground.squares_of(who), self._worth(who))
             for who in without_the_spared(self._ability, user, self._everyone)
             if who is not user and ground.distance(user, who) <= farthest
         ]
-        if sum(max(0, worth) for _, worth in near) <= to_beat + _NOT_NEEDED:
-            return None
-        return best_place(ground, shape, length, ground.squares_of(user), tuple(near))
 
     def _in_range(self) -> list[Combatant[SheetT]]:
         reached = in_range(self._fight, self._user, self._everyone, self._action.range)

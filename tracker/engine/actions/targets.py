@@ -41,15 +41,11 @@ def area_aimed(fight: Fight, user: Combatant | None, shape: Shape, aim: Aim) -> 
     ground = fight.battlefield
     if not ground.has_distances:
         return None
-    if isinstance(aim, int):
-        place = aim
-    elif user is None or aim is user:
-        return Area(shape, ground.squares_of(aim))
-    else:
-        place = ground.square_facing(aim, ground.place_of(user))
-    if shape.form == "burst" or user is None:
-        return Area(shape, (place,))
-    return ground.directed(shape, ground.square_facing(user, place), place)
+    squares = (aim,) if isinstance(aim, int) else ground.squares_of(aim)
+    if user is None or aim is user:
+        return Area(shape, squares)
+    start, place = ground.facing_squares(ground.squares_of(user), squares)
+    return Area(shape, (place,)) if shape.form == "burst" else ground.directed(shape, start, place)
 
 
 def is_inside(ground: Battlefield, area: Area, who: Profile) -> bool:
@@ -65,7 +61,7 @@ def caught_by(
     among: Iterable[Combatant[SheetT]],
     is_harmful: bool,
 ) -> list[Combatant[SheetT]]:
-    """Returns those in the shape, the nearest to the aim first. An area spares its user."""
+    """Returns those in the shape, the nearest to where it starts first. It spares its user."""
     ground, others = fight.battlefield, [who for who in among if who is not user]
     if not (area := area_aimed(fight, user, shape, aim)):  # Then an area covers a side.
         if isinstance(aim, int):
@@ -75,7 +71,10 @@ def caught_by(
     inside = [who for who in others if is_inside(ground, area, who)]
     if len(inside) < 2:
         return inside
-    centre = replace(inside[0], position=aim, size=1) if isinstance(aim, int) else aim
+    if user and shape.form != "burst":
+        centre = user
+    else:
+        centre = replace(inside[0], position=aim, size=1) if isinstance(aim, int) else aim
     return sorted(inside, key=lambda who: (who is not aim, ground.distance(centre, who)))
 
 

@@ -34,7 +34,8 @@ ON_FOOT, FLYING = Body(), Body(flies=True)
 
 
 def body_of(who: Combatant) -> Body:
-    return Body(who.size, who.flying)
+    """Returns the combatant's body. One who has fallen or given up stays on the ground."""
+    return Body(who.size, who.flying and who.status == "active")
 
 
 @lru_cache(maxsize=4096)
@@ -68,6 +69,13 @@ def terrain_for(terrain: Terrain, body: Body) -> Terrain:
     return terrain if body == ON_FOOT else _terrain_for(terrain, body)
 
 
+@lru_cache(maxsize=1024)
+def _worst(*ranks: str) -> str:
+    # A closed door that the body cannot open, for want of floor, has corners as a wall has.
+    is_shut = {CLOSED_DOOR, DROP} <= set("".join(ranks).translate(_AS_TILE))
+    return _RANKS[-1] if is_shut else max(ranks)
+
+
 @lru_cache(maxsize=32)
 def _terrain_for(terrain: Terrain, body: Body) -> Terrain:
     tiles = terrain.tiles.translate(_FROM_THE_AIR) if body.flies else terrain.tiles
@@ -77,6 +85,6 @@ def _terrain_for(terrain: Terrain, body: Body) -> Terrain:
             shifted = [
                 ranks[stride * by :].ljust(len(tiles), _RANKS[-1]) for by in range(body.size)
             ]
-            ranks = "".join(map(max, *shifted))
+            ranks = "".join(map(_worst, *shifted))
         tiles = ranks.translate(_AS_TILE)
     return terrain._replace(tiles=tiles)

@@ -1,9 +1,10 @@
 """A battlefield that is a map of squares."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import combinations, product, starmap
+from math import hypot
 from typing import Self
 
 from tracker.engine.battlefield import routes, sight
@@ -75,6 +76,14 @@ class MapBattlefield:
     def square_facing(self, who: Profile, place: Place) -> Place:
         return nearest_square(who, place)
 
+    def facing_squares(
+        self, one: tuple[Place, ...], other: tuple[Place, ...]
+    ) -> tuple[Place, Place]:
+        if len(one) == len(other) == 1:
+            return one[0], other[0]
+        pairs = sorted(product(one, other), key=lambda pair: hypot(*offset_between(*pair)))
+        return next((pair for pair in pairs if sight.can_see(self.terrain, *pair)), pairs[0])
+
     def directed(self, shape: Shape, start: Place, aim: Place) -> Area:
         return Area(shape, (start,), offset_between(start, aim))
 
@@ -118,7 +127,7 @@ class MapBattlefield:
     def read_place(self, at: int | str, body: Body = ON_FOOT) -> Place:
         place = self.read_aim(at)
         ground = terrain_for(self.terrain, FLYING if body.flies else ON_FOOT)
-        if body.size > 1 and terrain_for(self.terrain, body).tiles[place] not in STANDABLE:
+        if body.size > 1 and not self.can_stand(place, body):
             last = square_name(footprint(place, body.size)[-1])
             raise Refusal(
                 f"Size {body.size} takes up {square_name(place)}:{last}, and that is not all floor."
@@ -152,12 +161,15 @@ class MapBattlefield:
         held: set[Place] = set()
         displaced = []
         for who in reversed(by_claim):
-            fits = terrain_for(self.terrain, body_of(who)).tiles[who.position] in STANDABLE
+            fits = self.can_stand(who.position, body_of(who))
             if fits and held.isdisjoint(self.squares_of(who)):
                 held.update(self.squares_of(who))
             else:
                 displaced.append(who)
         return displaced[::-1]
+
+    def can_stand(self, place: Place, body: Body) -> bool:
+        return terrain_for(self.terrain, body).tiles[place] in STANDABLE
 
     def free_places(
         self, wanted: Place, count: int, taken: Collection[Place], body: Body = ON_FOOT
@@ -247,6 +259,12 @@ class MapBattlefield:
     def reachable(self, mover: Mover) -> Mapping[Place, int]:
         return routes.reachable(self._walker(mover), self._allowance(mover, mover.move_left))
 
+    def stands(self, mover: Mover, may_meet: bool) -> tuple[Place, ...]:
+        walker = self._walker(mover)
+        costs = routes.reachable(walker, self._allowance(mover, mover.move_left))
+        unfit = () if may_meet else walker.obstacles.stops
+        return tuple([place for place in costs if place not in unfit])
+
     def place_to_back_off_to(self, mover: Mover, length: float) -> Place:
         allowance = self._allowance(mover, length)
         return routes.farthest_from(self._walker(mover), allowance, _places(mover.enemies))
@@ -259,7 +277,7 @@ class MapBattlefield:
 
     def place_at_distance(
         self,
-        who: Profile,
+        who: Combatant,
         length: int,
         enemies: Sequence[Combatant],
         facing: Sequence[Combatant],
@@ -271,14 +289,15 @@ class MapBattlefield:
         beside = overlapping(places_beside(terrain, _places(enemies)), who.size)
 
         def misfit(place: Place) -> tuple[bool, int]:
-            gap = min(straight_length(place, enemy.position) for enemy in nearest)
+            there = replace(who, position=place)
+            gap = min(straight_length(*nearest_squares(there, enemy)) for enemy in nearest)
             return (place in beside) != (wanted < 2 * STEP), abs(gap - wanted) // STEP
 
-        tiles = terrain_for(terrain, Body(who.size)).tiles
+        tiles = terrain_for(terrain, body_of(who)).tiles
         unfree = overlapping(frozenset(taken), who.size)
         free = [
             place
-            for place, _ in Search(terrain, [who.position])
+            for place, _ in Search(terrain_for(terrain, Body(flies=who.flying)), [who.position])
             if tiles[place] in STANDABLE and place not in unfree
         ]
         return min(free, key=misfit, default=who.position)

@@ -47,7 +47,7 @@ class LineBattlefield(OpenGround):
 
     def place_at_distance(
         self,
-        who: Profile,
+        who: Combatant,
         length: int,
         enemies: Sequence[Combatant],
         facing: Sequence[Combatant],

@@ -32,6 +32,11 @@ class OpenGround:
     def square_facing(self, who: Profile, place: Place) -> Place:
         return self.place_of(who)
 
+    def facing_squares(
+        self, one: tuple[Place, ...], other: tuple[Place, ...]
+    ) -> tuple[Place, Place]:
+        return one[0], other[0]
+
     def directed(self, shape: Shape, start: Place, aim: Place) -> Area:
         return Area(shape, (start,), (0, (aim > start) - (aim < start)))
 
@@ -114,7 +119,7 @@ class NoDistances(OpenGround):
 
     def place_at_distance(
         self,
-        who: Profile,
+        who: Combatant,
         length: int,
         enemies: Sequence[Combatant],
         facing: Sequence[Combatant],

@@ -90,6 +90,11 @@ class Battlefield(Protocol):
     def square_facing(self, who: Profile, place: Place) -> Place:
         """Returns the place that it takes up which is nearest to the one given."""
 
+    def facing_squares(
+        self, one: tuple[Place, ...], other: tuple[Place, ...]
+    ) -> tuple[Place, Place]:
+        """Returns a place of each of two bodies: the nearest two that see each other, if any do."""
+
     def directed(self, shape: Shape, start: Place, aim: Place) -> Area:
         """Returns a cone or a line that points from the start toward the aim."""
 
@@ -126,7 +131,7 @@ class Battlefield(Protocol):
 
     def place_at_distance(
         self,
-        who: Profile,
+        who: Combatant,
         length: int,
         enemies: Sequence[Combatant],
         facing: Sequence[Combatant],
@@ -164,8 +169,17 @@ class Paths(Battlefield, Protocol):
         self, mover: Mover, backs_off: bool, own_is_free: bool
     ) -> Place | None: ...
 
+    def stands(self, mover: Mover, may_meet: bool) -> tuple[Place, ...]:
+        """Returns the squares on which the move can end, the nearest first, its own included.
+
+        Without `may_meet`, it leaves out those at which an enemy stops the mover.
+        """
+
     def ways_from(self, place: Place) -> int:
         """Returns how many steps lead off the square."""
 
     def without_a_square(self, everyone: Sequence[Combatant]) -> list[Combatant]:
-        """Returns those who share a square or are inside a wall. Whoever fights there keeps it."""
+        """Returns those who share a square or cannot stand on it. Whoever fights there keeps it."""
+
+    def can_stand(self, place: Place, body: Body) -> bool:
+        """Says whether the ground bears such a body there, whoever else is on it."""

@@ -27,7 +27,7 @@ def free_squares_near(
     """
     found: list[Place] = []
     used, tiles = set(taken), terrain_for(terrain, body).tiles
-    is_in_the_air = body.flies or terrain.tiles[wanted] in (DROP, COVER)
+    is_in_the_air = body.flies or tiles[wanted] in (DROP, COVER)
     ground = terrain_for(terrain, FLYING) if is_in_the_air else terrain
     for opens_doors in (False, True):
         for place, _ in Search(ground, [wanted], Obstacles(opens_doors=opens_doors)):

@@ -51,10 +51,22 @@ def walk(who: Combatant, move: Move) -> list[Event]:
 
 
 def make_room(fight: Fight) -> list[Event] | None:
-    """Moves a combatant who has got up under another to a free square, as part of upkeep."""
+    """Moves whoever cannot stay where it is to the nearest free floor, as part of upkeep.
+
+    It may have got up under another, or its flight may have ended over a drop.
+    """
     if not (ground := fight.battlefield.paths):
         return None
-    for who in ground.without_a_square(fight.order):
+    displaced = ground.without_a_square(fight.order)
+    if fight.has_fliers:
+        displaced += [
+            who
+            for who in fight.present()
+            if who.flying
+            and who.status not in ("active", "fled")
+            and not ground.can_stand(ground.place_of(who), body_of(who))
+        ]
+    for who in displaced:
         here = ground.place_of(who)
         with suppress(Refusal):
             taken = fight.taken_places(but=(who.id,))

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import cast
 
+from tracker.engine.combatants.combatant import Place
 from tracker.engine.pending import PASS, RuleCommand
 from tracker.engine.rules.movement import move_to
 from tracker.rulesets.adventure.actions.abilities import ABILITIES
@@ -10,10 +11,12 @@ from tracker.rulesets.adventure.actions.attacks import ATTACKS, swoops
 from tracker.rulesets.adventure.derived_stats import REACH, mean_melee_damage, mean_shot_damage
 from tracker.rulesets.adventure.melee.front import FREE
 from tracker.rulesets.adventure.melee.locks import targetable_enemies
+from tracker.rulesets.adventure.melee.roles import stays_back
 from tracker.rulesets.adventure.ranges import RANGES
 from tracker.rulesets.adventure.sheet import AdventureCombatant, AdventureFight
 from tracker.rulesets.adventure.tactics import formation
 from tracker.rulesets.adventure.tactics.on_a_map import suggested_square
+from tracker.rulesets.common.approach import place_to_aim_from, shapes_to_use
 from tracker.rulesets.common.options import keeps_formation
 
 # Rough chances of landing a blow, against which an ability is weighed.
@@ -66,8 +69,22 @@ def _take_position(
         )
     if formation.never_moves(fight, who):
         return PASS
+    if who.abilities and (square := _place_to_aim_from(fight, who)):
+        return move_to(square)
     square = suggested_square(fight, ground, who, enemy, in_formation)
     return PASS if square == ground.place_of(who) else _unless_blocked(fight, who, move_to(square))
+
+
+def _place_to_aim_from(fight: AdventureFight, who: AdventureCombatant) -> Place | None:
+    """Returns a square for next turn's cone or line. A fighter with a breath charges instead."""
+    shapes = [
+        each
+        for each in shapes_to_use(ABILITIES, fight, who)
+        if not (each.quick or each.recharge) or stays_back(who)
+    ]
+    if not shapes or who.sheet.can_shoot or who.front or who.flanking is not None:
+        return None
+    return place_to_aim_from(ABILITIES, fight, RANGES.mover(fight, who), shapes, may_meet=False)
 
 
 def _move(fight: AdventureFight, who: AdventureCombatant, metres: int) -> RuleCommand:

@@ -12,7 +12,7 @@ from tracker.errors import Refusal
 
 def ward_of(fight: Fight, guard: Combatant) -> Combatant | None:
     """Returns the guard's ward, if it can guard now. The game says how near it must stand."""
-    if guard.guarding is None or not guard.in_play or guard.helpless:
+    if guard.guarding is None or not guard.in_play or guard.helpless or guard.flying:
         return None
     ward = fight.combatants[guard.guarding]
     return ward if ward.in_play and ward.side == guard.side else None

@@ -1,10 +1,13 @@
 """A turn in a game from a file, and what is suggested on it."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from tracker.engine.actions.abilities import Abilities
 from tracker.engine.actions.targets import in_range
 from tracker.engine.battlefield.protocol import Move
+from tracker.engine.combatants.abilities import Ability
+from tracker.engine.combatants.combatant import Place
 from tracker.engine.combatants.conditions import Condition
 from tracker.engine.combatants.sheet import Options
 from tracker.engine.pending import PASS, RuleCommand
@@ -13,6 +16,7 @@ from tracker.engine.rules.questions import Step
 from tracker.engine.triggers.queue import TriggerSource
 from tracker.engine.turns.loop import TurnLoop, TurnOffer, suggest
 from tracker.errors import Refusal
+from tracker.rulesets.common.approach import place_to_aim_from, shapes_to_use
 from tracker.rulesets.from_file.actions import aiming
 from tracker.rulesets.from_file.actions.attacks import GameAttacks
 from tracker.rulesets.from_file.actions.budget import GameRanges
@@ -79,6 +83,9 @@ class GameTurns(TurnLoop[GameSheet, Options]):
         return super().take(fight, who, command)
 
     def _suggestion(self, fight: GameFight, who: Fighter) -> RuleCommand:
+        shapes = shapes_to_use(self.abilities, fight, who) if who.abilities else []
+        if shapes and (place := self._place_to_aim_from(fight, who, shapes)):
+            return move_to(place)
         if who.abilities and (
             use := self.abilities.suggested_use(
                 fight, who, self._worth_of_attacking, after_moving=True
@@ -87,6 +94,9 @@ class GameTurns(TurnLoop[GameSheet, Options]):
             return use
         close, far = self._attacks.arsenal.routines(who)
         if not ((close or far) and (target := self._attacks.suggested_target(fight, who))):
+            if shapes and fight.battlefield.has_distances:  # They are all that it fights with.
+                command, move = self._move(fight, who, is_shooter=False)
+                return command if move and move.length else PASS
             return PASS
         attack = RuleCommand("attack", (target.id,))
         if not fight.battlefield.has_distances:
@@ -104,9 +114,20 @@ class GameTurns(TurnLoop[GameSheet, Options]):
         ):
             return attack
         command, move = self._move(fight, who, is_shooter)
-        if move and move.length and (move.stopped_by or not can_attack):
+        if move and move.length and (not can_attack or _meets_an_enemy(fight, who, move)):
             return command
         return attack if can_attack else PASS
+
+    def _place_to_aim_from(
+        self, fight: GameFight, who: Fighter, shapes: list[Ability]
+    ) -> Place | None:
+        """Returns a better square for a cone or a line. Only a flier leaves an enemy for one."""
+        mover = self._ranges.mover(fight, who)
+        is_held = any(fight.battlefield.in_reach(who, enemy) for enemy in mover.blockers)
+        if who.holds or who.spent.has_begun_turn or is_held or mover.move_left <= 0:
+            return None
+        to_beat = self._worth_of_attacking(fight, who)
+        return place_to_aim_from(self.abilities, fight, mover, shapes, to_beat)
 
     def _move(
         self, fight: GameFight, who: Fighter, is_shooter: bool
@@ -152,3 +173,10 @@ class GameTurns(TurnLoop[GameSheet, Options]):
         """Returns the damage of a turn in which every attack hits, or -1 with no attacks."""
         attacks = [aiming.attack_with(who, target, weapon) for weapon in routine]
         return sum(self._attacks.typical_damage(fight, each) for each in attacks) if attacks else -1
+
+
+def _meets_an_enemy(fight: GameFight, who: Fighter, move: Move) -> bool:
+    if not who.flying:
+        return move.stopped_by is not None
+    there = replace(who, position=move.end)  # Nobody stops a flier.
+    return any(fight.battlefield.in_reach(there, enemy) for enemy in fight.enemies_of(who))

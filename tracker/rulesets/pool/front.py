@@ -23,8 +23,8 @@ def front(fight: PoolFight) -> set[int]:
     fighting = set()
     for who in sorted(fight.combatants.values(), key=lambda who: not who.front):
         if who.in_play and who.id not in wards:
-            taken[who.side] += 1
-            if not fight.options.frontage or taken[who.side] <= fight.options.frontage:
+            taken[who.side] += not who.flying  # A flier needs no place, and takes none.
+            if who.flying or not 0 < fight.options.frontage < taken[who.side]:
                 fighting.add(who.id)
     return fighting
 

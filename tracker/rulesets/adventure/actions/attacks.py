@@ -4,7 +4,7 @@ from math import inf
 
 from tracker.engine.actions.attacks import Attacks
 from tracker.engine.actions.targets import in_range
-from tracker.engine.combatants.attack import Attack, pair_of
+from tracker.engine.combatants.attack import Attack, Blow, pair_of
 from tracker.engine.events import Event
 from tracker.engine.events.combat import Paired
 from tracker.engine.events.combatant import SheetChanged
@@ -14,6 +14,7 @@ from tracker.engine.rules.commands import ANYWAY, check_sight, named_in, turn_ho
 from tracker.errors import Refusal
 from tracker.rulesets.adventure.actions.mechanics import MECHANICS
 from tracker.rulesets.adventure.derived_stats import mean_melee_damage
+from tracker.rulesets.adventure.melee.front import ward_at_hand
 from tracker.rulesets.adventure.melee.locks import lock_test, targetable_enemies
 from tracker.rulesets.adventure.phases import DAMAGE, TEST
 from tracker.rulesets.adventure.ranges import COVER, RANGES
@@ -83,8 +84,17 @@ class AdventureAttacks(Attacks[AdventureSheet, AdventureOptions]):
     ) -> Attack:
         target = self.target_of(fight, flier, command)
         if not fight.battlefield.in_reach(flier, target):
-            raise Refusal(f"{target.name} is out of {flier.name}'s reach. Move beside it first.")
-        return Attack(flier.id, target.id, "melee")
+            raise Refusal(
+                f"{target.name} is out of {flier.name}'s reach. Move beside it first. "
+                f"To overrule: pair #{flier.id}, #{target.id}"
+            )
+        guard = next((each for each in fight.order if ward_at_hand(fight, each) is target), None)
+        return Attack(flier.id, (guard or target).id, "melee")
+
+    def ruled(self, fight: AdventureFight, attack: Attack, blows: tuple[Blow, ...]) -> list[Event]:
+        if attack.style == "melee" and not fight.attack:
+            raise Refusal("A swoop only locks. Take it, and rule on the blow in the melee.")
+        return super().ruled(fight, attack, blows)
 
     def aim_throw(self, fight: AdventureFight, command: RuleCommand) -> Attack:
         """Aims a throw. The command names the thrower before the target, unless it has the turn."""
@@ -135,7 +145,7 @@ ATTACKS = AdventureAttacks(MECHANICS, TEST, DAMAGE)
 
 
 def swoops(who: AdventureCombatant) -> bool:
-    """Whether its attack is a swoop: a flier's choice to lock with one enemy for this round."""
+    """Says whether its attack is a swoop, by which a flier locks with one enemy for a round."""
     return who.flying and not who.sheet.can_shoot
 
 

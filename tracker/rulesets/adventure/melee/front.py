@@ -9,7 +9,7 @@ from tracker.engine.battlefield.protocol import Battlefield
 from tracker.engine.combatants.combatant import MAX_COMBATANTS, Combatant, Place
 from tracker.rulesets.adventure.derived_stats import derived_stats
 from tracker.rulesets.adventure.melee.roles import worth_at_the_front
-from tracker.rulesets.adventure.sheet import AdventureFight
+from tracker.rulesets.adventure.sheet import AdventureCombatant, AdventureFight
 from tracker.rulesets.common.guarding import ward_of
 
 FREE = "free"  # A mark: its locks are lifted until its turn ends.
@@ -66,14 +66,20 @@ def can_meet(fight: AdventureFight, posts: Posts, one: int, other: int) -> bool:
     )
 
 
+def ward_at_hand(fight: AdventureFight, guard: AdventureCombatant) -> Combatant | None:
+    """Returns the guard's ward, if the guard sees it within one move and is free to step in."""
+    if not ((ward := ward_of(fight, guard)) and can_be_locked(guard)):
+        return None
+    is_near = fight.battlefield.distance(guard, ward) <= derived_stats(fight, guard).move
+    return ward if is_near and fight.battlefield.can_see(guard, ward) else None
+
+
 def _all_posts(fight: AdventureFight) -> Posts:
     battlefield = fight.battlefield
     lockable = [who for who in fight.order if can_be_locked(who)]
     posts: Posts = {who.id: battlefield.squares_of(who) for who in lockable}
     for guard in lockable if fight.has_guards else ():
-        ward = ward_of(fight, guard)
-        is_near = ward and battlefield.distance(guard, ward) <= derived_stats(fight, guard).move
-        if ward and is_near and battlefield.can_see(guard, ward):
+        if ward := ward_at_hand(fight, guard):
             posts.pop(ward.id, None)
             posts[guard.id] = tuple({*posts[guard.id], *battlefield.squares_of(ward)})
     return posts

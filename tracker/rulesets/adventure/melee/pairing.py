@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from heapq import heappush, heapreplace
+from itertools import product, starmap
 
 from tracker.engine.combatants.attack import Pair, pair_of
 from tracker.engine.combatants.combatant import Combatant, Place
@@ -11,7 +12,13 @@ from tracker.engine.events.combatant import Changed
 from tracker.engine.rules.phases import PHASE_DONE
 from tracker.engine.state import Fight
 from tracker.rulesets.adventure.derived_stats import mean_melee_damage
-from tracker.rulesets.adventure.melee.front import can_be_locked, can_meet, front, has_front
+from tracker.rulesets.adventure.melee.front import (
+    can_be_locked,
+    can_meet,
+    front,
+    has_front,
+    ward_at_hand,
+)
 from tracker.rulesets.adventure.phases import LOCK_IN, MACHINE
 from tracker.rulesets.adventure.sheet import AdventureCombatant, AdventureFight
 from tracker.rulesets.common.options import keeps_formation
@@ -141,16 +148,24 @@ def drop_broken_pairs(fight: AdventureFight) -> list[Event] | None:
         one, other = combatants[pair[0]], combatants[pair[1]]
         if not (one.in_play and other.in_play):
             broken.append(pair)
+        elif one.flying or other.flying:  # A flier's pair lasts only for the round of its making.
+            is_of_this_round = not fight.swoops.isdisjoint((pair, pair[::-1]))
+            if not (is_of_this_round and (by_gm or _meet_in_flight(fight, one, other))):
+                broken.append(pair)
         elif not by_gm:
-            if (
-                one.flying or other.flying
-            ):  # A flier is locked only in the round in which it chose so.
-                meet = not fight.swoops.isdisjoint((pair, pair[::-1])) and in_reach(one, other)
-            else:
-                meet = can_meet(fight, posts, *pair) if posts is not None else in_reach(one, other)
+            meet = can_meet(fight, posts, *pair) if posts is not None else in_reach(one, other)
             if not meet or one.side == other.side:
                 broken.append(pair)
     return [Unpaired(tuple(broken))] if broken else None
+
+
+def _meet_in_flight(
+    fight: AdventureFight, one: AdventureCombatant, other: AdventureCombatant
+) -> bool:
+    """Says whether two enemies are in reach of each other, or one is of the other's ward."""
+    ones, others = ([who, *filter(None, [ward_at_hand(fight, who)])] for who in (one, other))
+    in_reach = fight.battlefield.in_reach
+    return one.side != other.side and any(starmap(in_reach, product(ones, others)))
 
 
 def end_flanking(fight: Fight) -> list[Event] | None:
@@ -161,6 +176,7 @@ def end_flanking(fight: Fight) -> list[Event] | None:
             ended = Changed(who.id, "flanking", None)
             if not (who.is_active and target.in_play) or who.side == target.side:
                 return [ended]
-            if who.in_play and fight.battlefield.in_reach(who, target) and not target.flying:
+            is_reached = fight.battlefield.in_reach(who, target) and fight.can_strike(who, target)
+            if who.in_play and is_reached:
                 return [ended, Paired((pair_of(who.id, target.id),), by_gm=True)]
     return None

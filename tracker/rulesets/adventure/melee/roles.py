@@ -28,6 +28,7 @@ def stays_back(who: AdventureCombatant, to_heal: bool = True) -> bool:
             ability.is_available
             and not ability.when
             and ability.farthest > REACH
+            and (who.player or not ability.shape)  # From behind, it would catch its friends.
             and (to_heal or not ability.heals_targets)
         ):
             can_harm = ability.damage is not None and (ability.spell is None or not is_drained)

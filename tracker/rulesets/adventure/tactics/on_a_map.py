@@ -1,5 +1,7 @@
 """Where it is suggested that somebody goes on a map."""
 
+from dataclasses import replace
+
 from tracker.engine.battlefield.protocol import Mover, Paths
 from tracker.engine.combatants.combatant import Place
 from tracker.rulesets.adventure.derived_stats import derived_stats
@@ -19,7 +21,7 @@ def suggested_square(
     in_formation: bool,
 ) -> Place:
     """Returns the square to go to, or the combatant's own to stay. `enemy` is the nearest one."""
-    mover = RANGES.mover(fight, who)
+    mover = _making_way_for_the_front(fight, ground, who)
     fighters = formation.fighters_among(formation.friends_of(fight, who)) if in_formation else []
     stays_back = roles.stays_back(who) and any(_is_of_use(fight, ground, each) for each in fighters)
     to_its_place, is_exposed = mover.move_left, False
@@ -47,6 +49,25 @@ def suggested_square(
     return _advance_with(fight, ground, mover, who, enemy, fighters)
 
 
+def _making_way_for_the_front(
+    fight: AdventureFight, ground: Paths, who: AdventureCombatant
+) -> Mover:
+    """Returns a mover that leaves free the squares where friends with `front` will meet enemies."""
+    mover = RANGES.mover(fight, who)
+    for friend in () if who.front else fight.order:
+        if friend.front and friend.side == who.side and _is_yet_to_advance(fight, friend):
+            theirs = RANGES.mover(fight, friend)._replace(everyone=mover.everyone)
+            if (move := ground.advance(theirs, theirs.move_left)).stopped_by:
+                there = replace(friend, position=move.end)
+                mover = mover._replace(everyone=[*mover.everyone, there])
+    return mover
+
+
+def _is_yet_to_advance(fight: AdventureFight, who: AdventureCombatant) -> bool:
+    stays = who.opponents or who.helpless or who.sheet.can_shoot or who.id in fight.acted
+    return who.in_play and not (stays or formation.never_moves(fight, who))
+
+
 def _is_of_use(fight: AdventureFight, ground: Paths, fighter: AdventureCombatant) -> bool:
     """Says whether to wait behind a fighter. Behind a blocked one, that could last for ever."""
     if fighter.opponents or formation.never_moves(fight, fighter):
@@ -66,7 +87,7 @@ def _should_hold_the_narrows(
     enemy: AdventureCombatant,
 ) -> bool:
     """Says whether an outnumbered combatant should wait for the enemy in its door or passage."""
-    if ground.ways_from(ground.place_of(who)) > _WAYS_FROM_A_NARROW:
+    if who.flying or ground.ways_from(ground.place_of(who)) > _WAYS_FROM_A_NARROW:
         return False
     is_outnumbered = len(mover.enemies) > 1 + len(formation.friends_of(fight, who))
     leaves_it = ground.ways_from(ground.advance(mover, mover.move_left).end) > _WAYS_FROM_A_NARROW
