@@ -177,3 +177,10 @@ def test_in_adventure_a_creature_steps_aside_for_a_line_past_its_friend():
     ]
     table = Table(on_map(HALL, *entries, tactics="formation"), "app").say("round", "round")
     assert (table["Ann"].life, table["Orc"].life) == (17, 20)
+
+
+def test_a_use_at_a_square_survives_a_restart_between_rolls_and_amend():
+    table = hall(BALL | {"damage": "1d6"}, "H3", "H5").say("use Mage ball at H4").restart()
+    assert table.say(4, "use Mage ball at H2", 1)["OnH5x"].life == 16
+    table.say("amend 2 6")
+    assert (table["OnH3x"].life, table["OnH5x"].life) == (13, 14)

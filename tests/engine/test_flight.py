@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support import BOW, Table, d20, d20_foe, d20_pc, encounter, foe, on_map, pc
+from tests.support import BOW, Table, d20, d20_foe, d20_pc, encounter, entry, foe, on_map, pc
 
 FLIES = {"conditions": ["flying"]}
 CHASM = "..____.. ..____.. ..____.."
@@ -107,3 +107,13 @@ def test_in_d20_a_flier_closes_in_for_its_better_attack():
     bat = d20_foe("Bat", initiative=20, attacks=attacks, **FLIES)
     table = Table(d20(d20_pc("Ann", initiative=1), bat, distance=20))
     assert table.session.suggested_command[::2] == ("move", (15,))
+
+
+def test_in_basic_it_crosses_a_drop():
+    entries = (
+        entry("party", "Ann", hp=5, at="B1", initiative=99),
+        entry("foes", "Rat", hp=5, at="H3"),
+    )
+    table = Table(d20(*entries, rules="basic", map=CHASM.split()), "app")
+    table.refuses("move G1", "no way to G1")
+    assert table.say("condition Ann flying", "move G1").squares["Ann"] == "G1"

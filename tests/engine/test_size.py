@@ -7,7 +7,19 @@ import networkx
 import pytest
 
 from tests.engine.test_map_geometry import is_barred, is_clear_of_corners, random_map
-from tests.support import LONG, Table, d20, d20_foe, d20_pc, encounter, entry, foe, on_map, pc
+from tests.support import (
+    LONG,
+    Table,
+    d20,
+    d20_foe,
+    d20_pc,
+    encounter,
+    entry,
+    foe,
+    on_map,
+    pc,
+    written,
+)
 from tracker.engine.battlefield.grid import MapBattlefield
 from tracker.engine.battlefield.protocol import Mover
 from tracker.engine.battlefield.squares import place_at, square_name
@@ -163,3 +175,11 @@ def test_in_basic_size_stays_a_further_field():
     entries = entry("party", "Ann", hp=5, size="Medium"), entry("foes", "Ogre", hp=9, size=12)
     table = Table(d20(*entries, rules="basic")).say("set Ogre size 14")
     assert (table["Ogre"].size, table["Ogre"].sheet.further_fields) == (1, {"size": "14"})
+
+
+@pytest.mark.parametrize(("stat", "squares"), [("size", 1), ("wits", 4)])
+def test_in_a_game_with_a_stat_of_that_name_size_stays_the_stat(stat, squares):
+    written(f'name = "delve"\nlife = "HP"\n[stats]\n{stat} = 0\n', "delve.toml")
+    entries = entry("party", "Ann", hp=5), entry("foes", "Ogre", hp=9, size=3)
+    table = Table(d20(*entries, rules="delve.toml", map=HALL.split())).say("set Ogre size 2")
+    assert len(table.fight.taken_places()) == 1 + squares
