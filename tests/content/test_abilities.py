@@ -23,11 +23,16 @@ def read(value, rules="adventure"):
 def test_every_ability_of_ours_can_be_used(rules, least):
     names = Library(RULESETS[rules]).names("ability")
     sheet = {"agl": 2} if rules == "pool" else {"level": 9}
-    table = Table(encounter(pc("A", **sheet, abilities=names), foe("B", **sheet)), dice="app")
-    for name in names:
-        table.say(f'use A "{name}" on B')
-        assert f"A uses {name} on B" in table.log
-        table.say("undo")
+    for some in (names[::2], names[1::2]):  # One combatant cannot have them all.
+        table = Table(encounter(pc("A", **sheet, abilities=some), foe("B", **sheet)), dice="app")
+        for name in some:
+            if table["A"].find_ability(name).when:
+                assert any(
+                    "The GM sets off" in each for each in table.say(f"trigger {name} on B").log
+                )
+            else:
+                assert f"A uses {name} on B" in table.say(f'use A "{name}" on B').log
+            table.say("undo")
     assert len(names) >= least
 
 

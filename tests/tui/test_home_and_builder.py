@@ -120,7 +120,7 @@ async def test_paging_a_list_that_has_just_changed():
     async with running() as ui:
         ui.app.screen.reload()
         ui.app.screen.choices.action_page_down()
-        assert ui.app.screen.choices.chosen.path.stem == "wolves"
+        assert ui.app.screen.choices.chosen.path.stem == "wyrm"
 
 
 async def test_the_builder_asks_before_it_replaces_an_edit_made_elsewhere():

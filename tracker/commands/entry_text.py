@@ -1,24 +1,36 @@
 """Reads an entry that is typed in one line, such as `2 Ice Giants str 18 armour 3 hidden`."""
 
 import re
-from collections.abc import Container
+from collections.abc import Callable, Container
 
-from tracker.content.entries.entry import entry_fields
+from tracker.content.entries.ability_text import fits_field, length_of_when
+from tracker.content.entries.entry import entry_fields, read_size
 from tracker.content.spellings import spellings_of
 from tracker.engine.battlefield.squares import is_square_name
 from tracker.engine.combatants.abilities import Ability
 from tracker.engine.ruleset import Ruleset
 from tracker.errors import Refusal, unknown_word
+from tracker.files.fields import read_flag
 from tracker.text import keyword, split_words, unquote
 
 _COUNT = re.compile(r"[x×](\d+)|(\d+)[x×]", re.IGNORECASE)
 _FLAGS = ("hidden", "holds", "cornered", "player", "at_front")
+_ABILITY_FIELDS = (*Ability.model_fields.keys() - {"name", "at"}, "protection")
 _CONTINUES_DICE = re.compile(r"[-+*/()\d]")
 
 
 def read_entry_text(text: str, ruleset: Ruleset) -> tuple[str, dict[str, str]]:
     """The name, and the other fields as they were typed."""
     return _EntryParser(text, ruleset).parse()
+
+
+def _gives(read: Callable[[object], object], word: str) -> bool:
+    """Says whether the word is a value that `read` takes."""
+    try:
+        read(word)
+    except ValueError:
+        return False
+    return True
 
 
 class _EntryParser:
@@ -84,9 +96,7 @@ class _EntryParser:
         if field in self._ruleset.gear:
             return self._take_phrase(own_fields=self._ruleset.gear[field].model_fields)
         if field == "abilities":
-            return self._take_phrase(
-                own_fields=(*Ability.model_fields.keys() - {"name", "at"}, "protection")
-            )
+            return self._take_abilities()
         if field in ("name", "from"):
             return self._take_phrase()
         value = unquote(words.pop(0))
@@ -99,14 +109,38 @@ class _EntryParser:
             value += f" {words.pop(0)}"
         return value
 
+    def _take_abilities(self) -> str:
+        """Takes the words up to the entry's next field, which is never inside a `when` or `do`."""
+        words = self._words
+        phrase = [words.pop(0)]
+        while words and not self._ends_phrase(_ABILITY_FIELDS):
+            word, following, length = keyword(words[0]), words[1:], 1
+            if word == "when":
+                length += length_of_when([each.rstrip(",;") for each in following])
+            elif word == "do" and following and fits_field(word, following):
+                is_quoted = following[0][0] in "\"“'"
+                length = 2 if is_quoted else len(words)
+            phrase += words[:length]
+            del words[:length]
+        return unquote(" ".join(phrase))
+
+    def _ends_phrase(self, own_fields: Container[str]) -> bool:
+        """Says whether the next word starts a field, other than the phrase's own."""
+        word, following = self._words[0], "".join(self._words[1:2])
+        field = self._field_name(word)
+        # These two may be words of a name, as in `cold front damage 2d6` or `life size statue`.
+        if field == "at_front" and following and not _gives(read_flag, following):
+            return self._starts_field(following) and self._field_name(following) not in own_fields
+        if field == "token_size" and following and not following[0].isdigit():
+            return _gives(read_size, following)
+        return self._starts_field(word) and field not in own_fields
+
     def _take_phrase(self, own_fields: Container[str] = (), is_list: bool = False) -> str:
         """The words up to the next field. In a list, `x2` belongs to an item."""
         words = self._words
         phrase = [words.pop(0)]
         while words and (
-            not self._starts_field(words[0])
-            or self._field_name(words[0]) in own_fields
-            or (is_list and _COUNT.fullmatch(words[0]))
+            not self._ends_phrase(own_fields) or (is_list and _COUNT.fullmatch(words[0]))
         ):
             phrase.append(words.pop(0))
         return unquote(" ".join(phrase))

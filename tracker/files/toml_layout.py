@@ -7,13 +7,12 @@ from typing import NamedTuple
 
 from tracker.text import keyword
 
-_STRING_OR_COMMENT = re.compile(
+STRING_OR_COMMENT = re.compile(
     r"""#.*|"{3}(?:\\.|\\\n|[^\\])*?"{3,5}|'{3}[\s\S]*?'{3,5}|"(?:\\.|[^"\\\n])*+"|'[^'\n]*+'"""
 )
 _HEADER = re.compile(r"\s*\[\[?([^\[\]=,]*)\]")
 _KEY = re.compile(r"""\s*["']?([^="'.#]{1,80})["']?\s*[=.]""")
 _MAX_LINE = 200
-_MAX_LIST_LINES = 60
 
 
 class Block(NamedTuple):
@@ -26,7 +25,7 @@ class Block(NamedTuple):
 
 def split_into_blocks(text: str) -> list[Block]:
     lines = [f"{line}\n" for line in text.removesuffix("\n").split("\n")] if text else []
-    code = _STRING_OR_COMMENT.sub(_blank_later_lines, text).split("\n")
+    code = STRING_OR_COMMENT.sub(_blank_later_lines, text).split("\n")
     starts: list[tuple[str, int, dict[str, int]]] = [("", 0, {})]
     in_subtable = False
     for index, line in enumerate(code):
@@ -76,10 +75,6 @@ class TomlLines:
             by_table.setdefault(block.table, []).append(block)
         return by_table
 
-    @property
-    def tables(self) -> list[str]:
-        return list(self._blocks)
-
     def of(self, key: str, table: str = "", index: int = 0) -> int | None:
         """Of a key that is not written, the line of its table."""
         key, table = keyword(key), keyword(table)
@@ -89,15 +84,3 @@ class TomlLines:
         if not table and key in self._blocks and key not in blocks[0].key_lines:
             return self._blocks[key][0].key_lines.get("")
         return blocks[index].key_lines.get(key) or blocks[index].key_lines.get("")
-
-    def of_text(self, text: str, start: int | None) -> int | None:
-        """Returns the line, from `start` on, on which a string begins with the text, or `start`."""
-        following = self._lines[start - 1 : start + _MAX_LIST_LINES] if start else []
-        for number, line in enumerate(following, start or 0):
-            if f'"{text}' in line or f"'{text}" in line:
-                return number
-        return start
-
-    @cached_property
-    def _lines(self) -> list[str]:
-        return self._text.split("\n")

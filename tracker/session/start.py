@@ -71,6 +71,7 @@ def opening_history(
 def forecast_start(encounter: Encounter) -> ForecastStart:
     """For the forecast, which rolls life given as dice anew for each fight."""
     stepper = _empty_fight(encounter, 0, "app")
+    stepper.fight.notes = encounter.notes  # For the previews.
     lives = [
         RolledLife(who_id, entry.basics.lp, entry.basics.wounds)
         for who_id, entry in spawn(stepper, encounter.entries).items()

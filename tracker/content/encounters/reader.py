@@ -15,9 +15,12 @@ from tracker.content.encounters.encounter import (
 )
 from tracker.content.encounters.maps import read_map
 from tracker.content.encounters.triggers import (
+    ability_lines,
     check_triggers,
-    read_encounter_trigger,
+    order_at_fault,
+    read_further_trigger,
 )
+from tracker.content.entries.abilities import AbilityListErrors, errors_by_field, read_abilities
 from tracker.content.entries.entry import Entry, read_at
 from tracker.content.entries.reader import check_start, read_entry
 from tracker.content.games import find_ruleset
@@ -34,9 +37,10 @@ from tracker.files.problems import Problems
 from tracker.files.reading import read_text
 from tracker.files.toml import parse_toml
 from tracker.files.toml_layout import TomlLines
+from tracker.files.toml_paths import ValueLines
 from tracker.files.validation import FieldErrors, validate_fields
 from tracker.rulesets.registry import DEFAULT_RULESET, game_file_keys
-from tracker.text import clean_text, fold, keyword, quoted
+from tracker.text import clean_text, keyword
 
 _TOP_LEVEL_KEYS = (
     "name",
@@ -99,13 +103,11 @@ def parse_encounter(text: str, path: Path, chosen: Ruleset | None = None) -> Enc
         raise problems.refusal()
 
     options = _read_options(top.get("options", {}), ruleset, lines, problems)
-    library, entries = Library(ruleset), []
+    library, entries, values = Library(ruleset), [], ability_lines(text)
     for side, side_tables in tables.items():
-        entries += _read_entries(
-            side_tables, side, as_written[side], library, battlefield, lines, problems
-        )
+        entries += _read_entries(side_tables, side, library, battlefield, values, problems)
     check_size(entries, problems)
-    triggers = _read_triggers(trigger_tables, as_written, library, lines, problems)
+    triggers = _read_triggers(trigger_tables, library, values, problems)
     if problems.errors or header is None or options is None:
         raise problems.refusal()
     distance = header.distance if "distance" in given else usual_distance(ruleset, terrain, entries)
@@ -205,10 +207,9 @@ def _read_options(
 def _read_entries(
     tables: list[_Table],
     side: str,
-    header: str,
     library: Library,
     battlefield: Battlefield | None,
-    lines: TomlLines,
+    lines: ValueLines,
     problems: Problems,
 ) -> list[Entry]:
     entries = []
@@ -224,33 +225,50 @@ def _read_entries(
                 table[as_written["name"]] if "name" in as_written else f"{side} entry {index + 1}"
             )
             for field, error in invalid.errors.items():
-                line = lines.of(as_written.get(field, field), header, index)
-                if field == "abilities":  # The error goes on with the name of the ability.
-                    line = lines.of_text(error.split(": ")[1], line)
-                problems.error(line, f"{clean_text(str(name))[:40]}: {error}")
+                key = as_written.get(field, field)
+                located = (
+                    _ability_errors(table.get(key, ()), library) if field == "abilities" else []
+                )
+                for within, text in located or [((), error)]:
+                    line = lines.of(side, index, key, *within)
+                    problems.error(line, f"{clean_text(str(name))[:40]}: {text}")
     return entries
 
 
+def _ability_errors(written: object, library: Library) -> list[tuple[tuple[str | int, ...], str]]:
+    """Returns each error in an entry's abilities, after the keys that lead to it in the list."""
+    try:
+        read_abilities(written, library)
+    except AbilityListErrors as invalid:
+        items = dict(enumerate(written if isinstance(written, list) else [written]))
+        return [
+            ((index, *_keys_to(items.get(index), field, error)), f"abilities: {error}")
+            for index, field, error in invalid.errors
+        ]
+    except Refusal:
+        pass  # It is about the list as a whole.
+    return []
+
+
+def _keys_to(ability: object, field: str, error: str) -> tuple[str, int]:
+    fields = (
+        {keyword(key): each for key, each in ability.items()} if isinstance(ability, dict) else {}
+    )
+    return field, order_at_fault(fields.get("do"), error)
+
+
 def _read_triggers(
-    tables: list[_Table],
-    as_written: dict[str, str],
-    library: Library,
-    lines: TomlLines,
-    problems: Problems,
+    tables: list[_Table], library: Library, lines: ValueLines, problems: Problems
 ) -> tuple[Ability, ...]:
-    header, triggers = as_written.get("triggers", ""), tuple[Ability, ...]()
+    triggers = tuple[Ability, ...]()
     if len(tables) > MAX_TRIGGERS:
         problems.error(
-            lines.of(header), f"There are more than the limit of {MAX_TRIGGERS} triggers."
+            lines.of("triggers"), f"There are more than the limit of {MAX_TRIGGERS} triggers."
         )
     for index, table in enumerate(tables[:MAX_TRIGGERS]):
         try:
-            trigger = read_encounter_trigger(table, library, triggers)
-            if any(fold(each.name) == fold(trigger.name) for each in triggers):
-                raise FieldErrors({"name": f"Two triggers are called {quoted(trigger.name)}."})
-            triggers += (trigger,)
+            triggers += (read_further_trigger(table, library, triggers),)
         except Refusal as refusal:
-            errors = refusal.errors if isinstance(refusal, FieldErrors) else {"": str(refusal)}
-            for field, error in errors.items():
-                problems.error(lines.of(field, header, index), error)
+            for field, error in errors_by_field(refusal).items():
+                problems.error(lines.of("triggers", index, *_keys_to(table, field, error)), error)
     return triggers

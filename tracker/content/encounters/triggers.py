@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tracker.content.encounters.encounter import Encounter
 from tracker.content.entries.abilities import fields_of, read_ability
-from tracker.content.entries.ability_text import split_ability_text
+from tracker.content.entries.ability_text import ABILITY_SPELLINGS, split_ability_text
 from tracker.content.entries.entry import Entry
 from tracker.content.entries.numbering import unique_names
 from tracker.content.library.library import Library
@@ -17,9 +17,9 @@ from tracker.engine.combatants.when import parse_when
 from tracker.engine.rulings.checking import mistakes_in
 from tracker.engine.state import Fight
 from tracker.files.problems import Problems
-from tracker.files.toml_layout import TomlLines
+from tracker.files.toml_paths import ValueLines
 from tracker.files.validation import FieldErrors
-from tracker.text import fold, keyword
+from tracker.text import clean_text, fold, keyword, quoted
 
 _MOST_ROLLED = 20  # For a count that is dice, the names up to this number are known.
 
@@ -29,19 +29,27 @@ def read_encounter_trigger(value: object, library: Library, others: tuple[Abilit
     if isinstance(value, dict):
         value = fields_of(value)
         if "when" in value and not (value.get("name") or "from" in value):
-            value["name"] = _name_from_when(value["when"], others)
+            value["name"] = name_from_when(value["when"], others)
         if not value.keys() & {"when", "from"}:
             raise FieldErrors({"when": "when is missing."})
     elif keyword(str(value).partition(" ")[0]) == "when":
         fields = split_ability_text(f"- {value}", library.ruleset)[1]
-        value = fields | {"name": _name_from_when(fields.get("when", ""), others)}
+        value = fields | {"name": name_from_when(fields.get("when", ""), others)}
     ability = read_ability(value, library, others)
     if mistakes := _mistakes_without_an_owner(ability):
         raise FieldErrors({field: f"{ability.name}: {why}" for field, why in mistakes.items()})
     return ability
 
 
-def _name_from_when(when: object, others: tuple[Ability, ...]) -> str:
+def read_further_trigger(value: object, library: Library, others: tuple[Ability, ...]) -> Ability:
+    """Reads an encounter's trigger that is to stand beside the others, and not to replace one."""
+    trigger = read_encounter_trigger(value, library, others)
+    if any(fold(each.name) == fold(trigger.name) for each in others):
+        raise FieldErrors({"name": f"Two triggers are called {quoted(trigger.name)}."})
+    return trigger
+
+
+def name_from_when(when: object, others: tuple[Ability, ...]) -> str:
     clause, taken = parse_when(str(when)), {fold(each.name) for each in others}
     name = (clause.text if clause else "Trigger")[:MAX_NAME_FROM_WHEN].strip()
     numbered = (f"{name} ({number})" for number in count(2))
@@ -127,22 +135,45 @@ def trigger_mistakes(encounter: Encounter) -> list[Mistake]:
     ]
 
 
+def mistakes_of_its_file(encounter: Encounter) -> list[Mistake]:
+    """Returns the mistakes for which the encounter's file is refused.
+
+    A party's triggers may speak of any fight, so they only bring a warning when one begins.
+    """
+    if not encounter.triggers and len(encounter.party()) == len(encounter.entries):
+        return []
+    return [
+        each
+        for each in trigger_mistakes(encounter)
+        if not (each.entry and each.entry.in_party and encounter.party_name)
+    ]
+
+
 def check_triggers(encounter: Encounter, problems: Problems) -> None:
     """Adds each mistake to the problems, with its line in the encounter's text."""
-    if not encounter.triggers and len(encounter.party()) == len(encounter.entries):
-        return  # A party's triggers may speak of any fight, and are checked when one begins.
-    lines = TomlLines(encounter.text)
-    for entry, ability, field, text in trigger_mistakes(encounter):
+    lines = ability_lines(encounter.text)
+    for entry, ability, field, text in mistakes_of_its_file(encounter):
+        within = field, order_at_fault(ability.do, text)
         if entry is None:
-            index = encounter.triggers.index(ability)
-            problems.error(lines.of(field, _as_headed("triggers", lines), index), text)
+            problems.error(lines.of("triggers", encounter.triggers.index(ability), *within), text)
         elif entry.table_index is not None:
-            table = _as_headed(PARTY if entry.in_party else FOES, lines)
-            line = lines.of_text(ability.name, lines.of("abilities", table, entry.table_index))
+            table = PARTY if entry.in_party else FOES, entry.table_index
+            line = lines.of(*table, "abilities", entry.basics.abilities.index(ability), *within)
             problems.error(line, f"{entry.basics.name}: {text}")
 
 
-def _as_headed(table: str, lines: TomlLines) -> str:
-    return next(
-        (each for each in lines.tables if COMMON_SPELLINGS.field_name(each) == table), table
+def ability_lines(text: str) -> ValueLines:
+    """Returns the lines of an encounter's abilities and triggers, however their keys are spelt."""
+    return ValueLines(
+        text, lambda key: COMMON_SPELLINGS.field_name(ABILITY_SPELLINGS.field_name(key))
     )
+
+
+def order_at_fault(orders: object, error: str) -> int:
+    """Returns the index of the line of `do` that the error quotes, whole or by its first word."""
+    lines = [clean_text(str(each)) for each in orders] if isinstance(orders, list | tuple) else []
+    for quotes in (lines, [line.partition(" ")[0] for line in lines]):
+        for index, quote in enumerate(quotes):
+            if f"do: {quoted(quote)}" in error:
+                return index
+    return 0

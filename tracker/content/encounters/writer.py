@@ -8,12 +8,12 @@ from typing import Any
 
 import tomlkit
 
+from tracker.content.encounters.ability_writing import trigger_parts, update_abilities
 from tracker.content.encounters.encounter import Encounter, usual_distance
 from tracker.content.encounters.maps import map_as_written, read_map
 from tracker.content.encounters.reader import parse_encounter
 from tracker.content.encounters.saved_parties import members_for, saved_party
-from tracker.content.encounters.triggers import read_encounter_trigger
-from tracker.content.entries.abilities import ability_as_table
+from tracker.content.encounters.triggers import mistakes_of_its_file
 from tracker.content.entries.entry import Entry, written_fields
 from tracker.content.entries.reader import read_entry
 from tracker.content.games import name_to_write
@@ -21,7 +21,6 @@ from tracker.content.library.library import Library
 from tracker.content.spellings import COMMON_SPELLINGS
 from tracker.engine.battlefield.squares import square_name
 from tracker.engine.battlefield.terrain import Terrain
-from tracker.engine.combatants.abilities import Ability
 from tracker.engine.combatants.combatant import FOES, PARTY
 from tracker.errors import Refusal
 from tracker.files.toml_editing import (
@@ -40,7 +39,9 @@ _field_name = COMMON_SPELLINGS.field_name
 
 def write_encounter(encounter: Encounter, path: Path) -> Path | None:
     """Writes the encounter, and returns the backup of the file that it replaces, if any."""
-    encounter = _with_party_by_name(encounter)
+    whole, encounter = encounter, _with_party_by_name(encounter)
+    if mistakes := mistakes_of_its_file(replace(whole, party_name=encounter.party_name)):
+        raise Refusal(f"Not saved, since it would not open again. {mistakes[0].text}")
     text = _as_text(encounter, path)
     check_can_be_read_back(path, text)
     read_back = parse_encounter(text, path, encounter.ruleset)
@@ -87,34 +88,16 @@ def _as_text(encounter: Encounter, path: Path) -> str:
     parts = [_top_text("".join(block.text for block in (top, *options)), encounter, path.parent)]
     library = Library(encounter.ruleset)
     old = [block for block in blocks if _field_name(block.table) == "triggers"]
-    parts += _trigger_parts(encounter.triggers, old, library)
+    texts = [Block(each.table, _under_header(each.text, "triggers"), {}) for each in old]
+    triggers = trigger_parts(encounter.triggers, texts, library)
+    come_last = bool(old) and old[-1] is blocks[-1] and len(old) + len(options) < len(blocks)
+    parts += [] if come_last else triggers
     for side in (PARTY, FOES):
         old = [block for block in blocks if _field_name(block.table) == side]
         entries = [entry for entry in encounter.entries if entry.in_party == (side == PARTY)]
         parts += _side_parts(entries, side, old, library)
+    parts += triggers if come_last else []
     return "\n".join(f"{part.strip()}\n" for part in parts if part.strip())
-
-
-def _trigger_parts(triggers: tuple[Ability, ...], old: list[Block], library: Library) -> list[str]:
-    """Returns the triggers as text. One that was there under its name keeps its comments."""
-    before: dict[str, tuple[Ability, str]] = {}
-    for block in old:
-        text = _under_header(block.text, "triggers")
-        with suppress(Refusal):
-            others = tuple(ability for ability, _ in before.values())
-            table = tomlkit.parse(text).unwrap()["triggers"][0]
-            ability = read_encounter_trigger(table, library, others)
-            before[ability.name] = ability, text
-    parts = []
-    for trigger in triggers:
-        was, text = before.get(trigger.name, (None, "[[triggers]]\n"))
-        if was != trigger:
-            document: Any = tomlkit.parse(text)
-            fields = {"name": trigger.name, "when": trigger.when} | ability_as_table(trigger)
-            update_table(document["triggers"][0], fields)
-            text = document.as_string()
-        parts.append(text)
-    return parts
 
 
 def _side_parts(entries: list[Entry], side: str, old: list[Block], library: Library) -> list[str]:
@@ -234,7 +217,9 @@ def _change_only_what_differs(table: Any, entry: Entry, library: Library) -> Non
                 del table[as_written[name]]
         usual = next((name for name in all_written if field_name(name) == field), field)
         key = as_written.get(field, usual)
-        if value is not None:
+        if field == "abilities" and value and isinstance(table.get(key), list):
+            update_abilities(table[key], old.basics.abilities, value, library)
+        elif value is not None:
             table[key] = toml_value(written.get(field, value))
         elif field in ruleset.gear and "from" in as_written:
             table[key] = "none"

@@ -36,6 +36,22 @@ class AbilityErrors(FieldErrors):
         self.args = (f"{name}: {' '.join(errors.values())}",)
 
 
+class AbilityListErrors(Refusal):
+    """What is wrong in a list of abilities: each error after the ability's index and its field."""
+
+    def __init__(self, refusals: Mapping[int, Refusal]) -> None:
+        super().__init__(" ".join(map(str, refusals.values())))
+        self.errors = [
+            (index, field, error)
+            for index, refusal in refusals.items()
+            for field, error in errors_by_field(refusal).items()
+        ]
+
+
+def errors_by_field(refusal: Refusal) -> dict[str, str]:
+    return refusal.errors if isinstance(refusal, FieldErrors) else {"": str(refusal)}
+
+
 def read_abilities(value: object, library: Library) -> tuple[Ability, ...]:
     """Reads a list of abilities, which a spreadsheet's cell or a form separates with commas."""
     if isinstance(value, str):
@@ -44,16 +60,16 @@ def read_abilities(value: object, library: Library) -> tuple[Ability, ...]:
     if len(items) > MAX_ABILITIES:
         raise Refusal(f"There are more than the limit of {MAX_ABILITIES}.")
     abilities: dict[str, Ability] = {}
-    errors = []
-    for item in items:
+    refusals = {}
+    for index, item in enumerate(items):
         try:
             ability = read_ability(item, library)
             if abilities.setdefault(fold(ability.name), ability) is not ability:
-                errors.append(f"{quoted(ability.name)} is given twice. For two, give it uses = 2.")
+                raise Refusal(f"{quoted(ability.name)} is given twice. For two, give it uses = 2.")
         except Refusal as refusal:
-            errors.append(str(refusal))
-    if errors:
-        raise Refusal(" ".join(errors))
+            refusals[index] = refusal
+    if refusals:
+        raise AbilityListErrors(refusals)
     return tuple(abilities.values())
 
 
@@ -139,8 +155,7 @@ def _validate(given: AbilityFields, ruleset: Ruleset) -> Ability:
             raise FieldErrors(mistakes)
     except Refusal as refusal:
         name = clean_text(str(given.get("name", "One")))[:40]
-        by_field = refusal.errors if isinstance(refusal, FieldErrors) else {"": str(refusal)}
-        raise AbilityErrors(name, by_field) from None
+        raise AbilityErrors(name, errors_by_field(refusal)) from None
     return ability.changed(save=save, condition=condition, effects=effects)
 
 
@@ -216,7 +231,7 @@ def ability_as_text(ability: Ability, library: Library) -> str:
         usual = read_ability({"from": ability.name}, library)
     except Refusal:
         usual = Ability(name=ability.name)
-    words = [_as_one_phrase(ability.name, library.ruleset)]
+    words = [_as_one_phrase("name", ability.name, library, False)]
     # `when` goes first, since the fields of a trigger are known as such only after it.
     for field, value in sorted(ability, key=lambda each: each[0] != "when"):
         if field == "do" and value != usual.do:
@@ -230,15 +245,22 @@ def ability_as_text(ability: Ability, library: Library) -> str:
             words.append(field if value else f"{field} no")
         elif field != "name" and value != getattr(usual, field):
             text = "none" if value is None else str(value)
-            words.append(f"{field} {_as_one_phrase(text, library.ruleset)}")
+            is_trigger = bool(ability.when or usual.when)
+            words.append(f"{field} {_as_one_phrase(field, text, library, is_trigger)}")
     is_unknown = len(words) == 1 and not library.get(ABILITIES, ability.name)
     return f"{words[0]} damage none" if is_unknown else " ".join(words)
 
 
-def _as_one_phrase(text: str, ruleset: Ruleset) -> str:
-    is_plain = (
-        not re.search("[,;]", text) and split_ability_text(f"{text} quick", ruleset)[0] == text
-    )
+def _as_one_phrase(field: str, text: str, library: Library, is_trigger: bool) -> str:
+    """Returns the field's text, in quotes if a word of it would be read as another field."""
+    start = "" if field == "name" else f"- {'when hits ' if is_trigger else ''}{field} "
+    try:
+        name, fields = split_ability_text(
+            f"{start}{text} quick", library.ruleset, _trigger_test(library, ())
+        )
+    except Refusal:
+        return _in_quotes(text)
+    is_plain = not re.search("[,;]", text) and ({"name": name} | fields).get(field) == text
     return text if is_plain else _in_quotes(text)
 
 

@@ -48,7 +48,7 @@ def split_ability_text(
         words[-1:] = ["uses", times[1]]
     if not words:
         raise Refusal("Name an ability.")
-    name, fields = "", AbilityFields()
+    name, last_field, fields = "", "", AbilityFields()
 
     def starts_field(phrase: Sequence[str] = ()) -> bool:
         field, following = ABILITY_SPELLINGS.field_name(words[0]), words[1:]
@@ -59,8 +59,10 @@ def split_ability_text(
             return True
         if not following or (field == "type" and not ruleset.damage_types):
             return False
-        if field in ("when", "do", "shape", "spares", "lasts") and not name:
-            return keyword(following[0]) == "none" or _fits(field, following)
+        # These may be words of a name too, as in `do or die` and `condition wild shape`.
+        is_in_a_name = not name or (bool(phrase) and last_field == "condition" and field != "when")
+        if field in ("when", "do", "shape", "spares", "lasts") and is_in_a_name:
+            return keyword(following[0]) == "none" or fits_field(field, following)
         # In `save dex difficulty 13`, dex is no effect, though a condition may change it.
         is_effect = field in ruleset.effects and bool(_NUMBER.match(following[0]))
         return field in Ability.model_fields or is_effect
@@ -73,12 +75,12 @@ def split_ability_text(
 
     name = unquote(take_phrase())
     while words:
-        field = ABILITY_SPELLINGS.field_name(words.pop(0))
+        field = last_field = ABILITY_SPELLINGS.field_name(words.pop(0))
         if field in ABILITY_FLAGS and (not words or starts_field()):
             fields[field] = True
         elif not words:
             raise Refusal(f"Give a value for {field}.")
-        elif field == "when" and (length := _length_of_when(words)):
+        elif field == "when" and (length := length_of_when(words)):
             fields[field], words[:length] = unquote(" ".join(words[:length])), []
             if words and not starts_field():
                 raise Refusal(f"Cannot read {quoted(' '.join(words))} after its when.")
@@ -95,17 +97,17 @@ def split_ability_text(
     return name, fields
 
 
-def _fits(field: str, following: list[str]) -> bool:
+def fits_field(field: str, following: list[str]) -> bool:
     """Says whether the words suit the field. If not, its name is part of the ability's name."""
     word = keyword(unquote(following[0]).partition(" ")[0])
     if field == "when":
-        return bool(_length_of_when(following))
+        return bool(length_of_when(following))
     if field == "lasts":
         return word.isdigit()
     return word in {"do": ORDER_VERBS, "shape": ("cone", "line"), "spares": ("friends",)}[field]
 
 
-def _length_of_when(words: list[str]) -> int:
+def length_of_when(words: list[str]) -> int:
     """Returns how many of the words make a `when`, the fewest that do, or 0 if none do."""
     counts = range(1, min(len(words), _MAX_WHEN_WORDS) + 1)
     return next((each for each in counts if parse_when(unquote(" ".join(words[:each])))), 0)
@@ -119,6 +121,6 @@ def _take_order(words: list[str]) -> list[str]:
     if unquote(words[0]) != words[0]:
         return [unquote(words.pop(0))]
     line = [words.pop(0)]
-    while words and not (keyword(words[0]) == "do" and words[1:] and _fits("do", words[1:])):
+    while words and not (keyword(words[0]) == "do" and words[1:] and fits_field("do", words[1:])):
         line.append(words.pop(0))
     return [" ".join(line)]

@@ -76,12 +76,14 @@ def write_party(party: Encounter) -> str:
 def _replace_party(party: Encounter) -> str:
     from tracker.content.encounters.writer import write_encounter
 
-    party = replace(party.with_map(None) if party.map else party, party_name="", party_at=())
+    party = party.with_map(None) if party.map else party
+    party = replace(party, party_name="", party_at=(), triggers=(), notes="")
     path = find_party(party.name) or unused_path(paths.parties_folder(), party.name, ".toml")
     # The old file's comments stay with the members of the same names.
     text, tables = "", {}
     with suppress(Refusal):
         old = read_encounter_file(path)
+        party = replace(party, notes=old.notes)
         text, tables = old.text, {entry.basics.name: entry.table_index for entry in old.party()}
     entries = [
         replace(entry, table_index=tables.pop(entry.basics.name, None)) for entry in party.entries

@@ -14,12 +14,12 @@ from tracker.engine.combatants.abilities import Ability
 from tracker.engine.combatants.sheet import Gear
 from tracker.errors import Refusal
 from tracker.files.fields import StrictModel
-from tracker.files.validation import FieldErrors, validate_fields
+from tracker.files.validation import FieldErrors, validate_fields, validate_or_refuse
 from tracker.tui.widgets.form import Form, FormChoice, FormField
 from tracker.views.abilities import ability_summary
 from tracker.views.wording import value_text
 
-_YES_OR_NO = {"yes": "yes", "no": "no"}
+YES_OR_NO = {"yes": "yes", "no": "no"}
 
 
 def _gear_text(item: Gear | None, library: Library) -> str:
@@ -56,7 +56,7 @@ def _abilities_field(abilities: Sequence[Ability], library: Library) -> FormFiel
 
 def _plain_field(model: type[StrictModel], key: str, value: object) -> FormField:
     info = model.model_fields[key]
-    in_words = model.choices.get(key, _YES_OR_NO if info.annotation is bool else {})
+    in_words = model.choices.get(key, YES_OR_NO if info.annotation is bool else {})
     choices = [FormChoice(text, value=each) for each, text in in_words.items()]
     return FormField(key, value_text(value), info.description or "", choices)
 
@@ -66,8 +66,13 @@ def _label(model: type[StrictModel], key: str) -> str:
 
 
 def sheet_form(
-    entry: Entry | None, in_party: bool, library: Library, on_result: Callable[[Entry], object]
+    entry: Entry | None,
+    in_party: bool,
+    library: Library,
+    on_result: Callable[[Entry], object],
+    check: Callable[[Entry], object] = lambda entry: None,
 ) -> Form[Entry]:
+    """Returns the form for an entry. `check` may refuse one that does not suit its encounter."""
     ruleset = library.ruleset
     models: dict[str, type[StrictModel]] = dict.fromkeys(
         ruleset.sheet.written_fields(), ruleset.sheet
@@ -82,7 +87,7 @@ def sheet_form(
     }
     unused = {*TRAITS, "conditions"} - set(ruleset.traits)
     if not ruleset.ranges:
-        unused.add("at")
+        unused |= {"at", "token_size"}
     is_pc = entry.player if entry else in_party
     if is_pc:
         unused.add("flees_below")
@@ -109,10 +114,11 @@ def sheet_form(
 
     def read(given: dict[str, str]) -> Entry:
         new = read_entry(given, library, in_party)
-        if not entry:
-            return new
-        kept = {key: getattr(entry.basics, key) for key in unused}
-        return replace(new.with_basics(**kept), table_index=entry.table_index)
+        if entry:
+            kept = {key: getattr(entry.basics, key) for key in unused}
+            new = replace(new.with_basics(**kept), table_index=entry.table_index)
+        check(new)
+        return new
 
     return Form(entry.basics.name if entry else "A new sheet", fields, read, on_result)
 
@@ -133,6 +139,7 @@ def setup_form(encounter: Encounter, on_result: Callable[[Encounter], object]) -
         _plain_field(options, key, value)._replace(label=_label(options, key))
         for key, value in encounter.options
     ]
+    fields.append(_notes_field(encounter))
 
     def read(given: dict[str, str]) -> Encounter:
         errors: dict[str, str] = {}
@@ -146,6 +153,18 @@ def setup_form(encounter: Encounter, on_result: Callable[[Encounter], object]) -
         house_rules = validate_fields(options, rules, errors)
         if not (heading and house_rules):
             raise FieldErrors(errors)
-        return replace(encounter, name=heading.name, distance=heading.distance, options=house_rules)
+        return replace(encounter, options=house_rules, **dict(heading))
 
-    return Form("Name and house rules", fields, read, on_result)
+    return Form("Name, house rules and notes", fields, read, on_result)
+
+
+def notes_form(encounter: Encounter, on_result: Callable[[Encounter], object]) -> Form[Encounter]:
+    def read(given: dict[str, str]) -> Encounter:
+        heading = validate_or_refuse(EncounterHeader, given | {"name": encounter.name})
+        return replace(encounter, notes=heading.notes)
+
+    return Form(encounter.name, [_notes_field(encounter)], read, on_result)
+
+
+def _notes_field(encounter: Encounter) -> FormField:
+    return FormField("notes", encounter.notes, "Only you see them, as it starts", label="Notes")

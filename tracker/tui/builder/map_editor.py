@@ -38,6 +38,7 @@ class Builder(Protocol):
 
     encounter: Encounter
     fight: Fight
+    warning: str
 
     def change(self, encounter: Encounter) -> None: ...
 
@@ -55,7 +56,7 @@ class MapEditor(Screen[None]):
         self._corner: Place | None = None  # Of a rectangle that is being marked.
         self._last_tile = WALL
         self._changes = 0
-        self._message = ""
+        self._message = builder.warning
         self._view: Viewport | None = None
 
     def compose(self) -> ComposeResult:
@@ -111,6 +112,7 @@ class MapEditor(Screen[None]):
         if encounter != self._builder.encounter:
             self._builder.change(encounter)
             self._changes += 1
+            self._message = self._builder.warning
 
     def _move_cursor(self, down: int, right: int, squares: int) -> None:
         row, column = row_and_column(self._cursor)
@@ -164,5 +166,5 @@ class MapEditor(Screen[None]):
         hints += [("u", "undo"), ("m", "other map"), ("esc", "done")]
         keys = footer_lines(hints, width, max_rows=2)
         if self._message:
-            keys = [*wrap([Span(self._message, "bad")], width), []][: len(keys)]
+            keys = [*wrap([Span(self._message, "bad")], width), []][: max(2, len(keys))]
         return footer_lines(list(TILE_NAMES.items()), width, max_rows=2) + keys

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import ClassVar
 
@@ -10,9 +11,16 @@ from textual.binding import Binding, BindingType
 
 from tracker.content.encounters.encounter import Encounter, read_title
 from tracker.content.encounters.saved_parties import members_for, with_party
+from tracker.content.encounters.trigger_editing import (
+    AbilitySlot,
+    abilities_of,
+    slots_in,
+    with_ability,
+    with_name_followed,
+)
 from tracker.content.encounters.writer import write_encounter
 from tracker.content.entries.entry import Entry, by_name, written_fields
-from tracker.content.entries.reader import read_entry
+from tracker.content.entries.reader import check_start, read_entry
 from tracker.content.library.library import Library, LibraryItem
 from tracker.content.library.writer import keep_creatures
 from tracker.content.parties.survivors import write_party
@@ -23,11 +31,13 @@ from tracker.files import paths
 from tracker.files.fields import MAX_METRES
 from tracker.files.names import unused_path
 from tracker.files.reading import read_text
+from tracker.files.validation import FieldErrors
 from tracker.files.writing import folder_lock
 from tracker.session.session import Session
 from tracker.session.start import can_rest, forecast_start
-from tracker.tui.builder import entry_rows, sources
-from tracker.tui.builder.forms import setup_form, sheet_form
+from tracker.tui.builder import entry_rows, sources, trigger_rows
+from tracker.tui.builder.ability_form import ability_form
+from tracker.tui.builder.forms import notes_form, setup_form, sheet_form
 from tracker.tui.builder.map_choice import ask_for_map
 from tracker.tui.builder.map_editor import MapEditor
 from tracker.tui.forecaster import Forecaster, can_forecast
@@ -39,15 +49,16 @@ from tracker.tui.widgets.menu_screen import MenuScreen
 from tracker.tui.widgets.picker import Picker
 from tracker.views.lines import Line, Span
 
-_ADD_PARTY, _ADD_FOES = -1, -2  # Rows of the list; the others are indexes of entries.
+# Rows of the list. The others are the indexes of entries, and the slots of triggers.
+_ADD_PARTY, _ADD_FOES, _NOTES = -1, -2, -3
 _ABOUT_ADDING = {
     True: "Enter adds a character, or a party that you have saved.\n\nWith foes too, s starts.",
     False: "Enter adds foes from the library, or of your own.\n\nWith a party too, s starts.",
 }
-_ENTRY_ACTIONS = ("count", "shift", "remove", "save_to_library")
+_ENTRY_ACTIONS = ("count", "shift", "save_to_library")
 
 
-class BuilderScreen(MenuScreen[int]):
+class BuilderScreen(MenuScreen[int | AbilitySlot]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("s", "start", "start", id="start"),
         Binding("p", "add(True)", "add to party", id="add-party"),
@@ -59,8 +70,9 @@ class BuilderScreen(MenuScreen[int]):
         Binding("left_square_bracket", "shift(-1)", show=False, id="nearer"),
         Binding("x,delete", "remove", "remove", key_display="x", id="remove"),
         Binding("m", "map", "map", id="map"),
+        Binding("t", "trigger", "trigger", id="trigger"),
         Binding("z", "rest", "night's rest", id="rest"),
-        Binding("o", "setup", "name and house rules", id="setup"),
+        Binding("o", "setup", "name, rules, notes", id="setup"),
         Binding("w", "write", "save encounter", id="write"),
         Binding("P", "write_party", "save party", id="write-party"),
         Binding("K", "save_to_library", "to library", id="keep"),
@@ -77,6 +89,8 @@ class BuilderScreen(MenuScreen[int]):
         self._files = {encounter.name: path} if path else {}  # Where each name is saved.
         self._texts = {path: encounter.text} if path else {}  # What each file held when last seen.
         self.fight = encounter.empty_fight()  # As it would start.
+        self._mistakes: trigger_rows.Mistakes = {}
+        self.warning = ""  # Of what the last change has done to the triggers.
 
     def on_mount(self) -> None:
         self.forecaster = Forecaster(self.host.post, self._show_heading)
@@ -97,40 +111,70 @@ class BuilderScreen(MenuScreen[int]):
         )
         return {
             "map": ruleset.ranges is not None,
+            "trigger": "abilities" in ruleset.traits,
+            "remove": self.choices.chosen not in (None, _ADD_PARTY, _ADD_FOES),
             "undo": bool(self._undo_stack),
             "rest": needs_rest and can_rest(ruleset),
             "write_party": bool(self.encounter.party()),
         }.get(name, True)
 
     @property
-    def _entry(self) -> Entry | None:
-        index = self.choices.chosen
-        return (
-            self.encounter.entries[index]
-            if index is not None and 0 <= index < len(self.encounter.entries)
-            else None
-        )
+    def _index(self) -> int | None:
+        """Returns the index of the chosen entry, or None if the chosen row is no entry."""
+        row = self.choices.chosen
+        return row if isinstance(row, int) and 0 <= row < len(self.encounter.entries) else None
 
-    def _try_change(self, encounter: Encounter, choose: int | None = None) -> None:
+    @property
+    def _entry(self) -> Entry | None:
+        return None if self._index is None else self.encounter.entries[self._index]
+
+    @property
+    def _slot(self) -> AbilitySlot | None:
+        row = self.choices.chosen
+        return row if isinstance(row, AbilitySlot) and row in slots_in(self.encounter) else None
+
+    def _try_change(self, encounter: Encounter, choose: int | AbilitySlot | None = None) -> None:
         with self.showing_refusals():
             self.change(encounter, choose)
 
-    def change(self, encounter: Encounter, choose: int | None = None) -> None:
+    def change(self, encounter: Encounter, choose: int | AbilitySlot | None = None) -> None:
         forecast_start(encounter)  # Refuses more combatants than the limit, or than have room.
-        self._undo_stack.append(self.encounter)
+        before, known = self.encounter, set(chain(*self._mistakes.values()))
+        self._undo_stack.append(before)
         self.encounter = encounter
         self._show(choose)
+        broken = [each for each in chain(*self._mistakes.values()) if each not in known]
+        self._warn(trigger_rows.warning_after(before, encounter, broken))
+
+    def _warn(self, warning: str) -> None:
+        self.warning = warning
+        if warning:
+            self.show_message(warning, "warning")
 
     def _replace_chosen(self, *entries: Entry) -> None:
-        """In place of the chosen entry."""
-        index, old = self.choices.chosen or 0, self.encounter.entries
-        self._try_change(
-            replace(self.encounter, entries=[*old[:index], *entries, *old[index + 1 :]])
-        )
+        self._try_change(self._with_chosen_as(*entries))
 
-    def _show(self, choose: int | None = None) -> None:
+    def _with_chosen_as(self, *entries: Entry) -> Encounter:
+        """Returns the encounter with these in place of the chosen entry. Triggers follow a name."""
+        index, old = self._index or 0, self.encounter.entries
+        changed = replace(self.encounter, entries=[*old[:index], *entries, *old[index + 1 :]])
+        for entry in entries:
+            changed = with_name_followed(changed, old[index].basics.name, entry.basics.name)
+        return changed
+
+    def _check_sheet(self, entry: Entry) -> None:
+        """Refuses, while its form is open, an entry with no room or with a new mistake."""
+        check_start(entry, self.encounter.battlefield)
+        changed, known = self._with_chosen_as(entry), set(chain(*self._mistakes.values()))
+        old = abilities_of(self.encounter, self._index)
+        for slot, mistakes in trigger_rows.mistakes_by_slot(changed).items():
+            is_new = slot.owner == self._index and entry.basics.abilities[slot.position] not in old
+            if is_new and mistakes[0] not in known:
+                raise FieldErrors({"abilities": f"abilities: {mistakes[0]}"})
+
+    def _show(self, choose: int | AbilitySlot | None = None) -> None:
         encounter = self.encounter
-        rows: list[tuple[Line, int | None]] = []
+        rows: list[tuple[Line, int | AbilitySlot | None]] = []
         for title, in_party, adder in (("Party", True, _ADD_PARTY), ("Foes", False, _ADD_FOES)):
             rows.append(([Span(title, "accent bold")], None))
             rows += [
@@ -139,6 +183,11 @@ class BuilderScreen(MenuScreen[int]):
                 if entry.in_party == in_party
             ]
             rows.append(([Span("Add…", "muted")], adder))
+        self._mistakes, self.warning = trigger_rows.mistakes_by_slot(encounter), ""
+        if triggers := trigger_rows.rows(encounter, self._mistakes):
+            rows += [([Span("Triggers", "accent bold")], None), *triggers]
+        if encounter.notes:
+            rows += [([Span("Notes", "accent bold")], None), ([Span(encounter.notes)], _NOTES)]
         self.choices.show(rows, self.choices.chosen if choose is None else choose)
         start = forecast_start(encounter)
         self.fight = start.fight
@@ -159,6 +208,8 @@ class BuilderScreen(MenuScreen[int]):
     def heading_lines(self) -> list[Line]:
         encounter = self.encounter
         changed = encounter.options.model_dump(exclude_defaults=True)
+        if changed.get("area_aim") == dict(encounter.ruleset.recommended_options()).get("area_aim"):
+            changed.pop("area_aim", None)  # It only steers suggestions, and every new fight has it.
         about = [
             encounter.ruleset.name,
             *(["on a map"] if encounter.map else []),
@@ -180,6 +231,11 @@ class BuilderScreen(MenuScreen[int]):
         return [title, forecast_line]
 
     def preview_lines(self, width: int, height: int) -> list[Line]:
+        if slot := self._slot:
+            lines = trigger_rows.preview(self.encounter, slot, self._mistakes, width)
+            return lines + previews.map_preview(self.fight, width, height - len(lines))
+        if self.choices.chosen == _NOTES:
+            return previews.paragraph(self.encounter.notes, width, "text")
         if not (entry := self._entry):
             is_party = self.choices.chosen == _ADD_PARTY
             lines = previews.paragraph(_ABOUT_ADDING[is_party], width)
@@ -199,10 +255,29 @@ class BuilderScreen(MenuScreen[int]):
     def action_edit(self) -> None:
         if entry := self._entry:
             self.app.push_screen(
-                sheet_form(entry, entry.in_party, self._library, self._replace_chosen)
+                sheet_form(
+                    entry, entry.in_party, self._library, self._replace_chosen, self._check_sheet
+                )
             )
+        elif slot := self._slot:
+            self._edit_ability(slot)
+        elif self.choices.chosen == _NOTES:
+            self.app.push_screen(notes_form(self.encounter, self._try_change))
         else:
             self.action_add(self.choices.chosen == _ADD_PARTY)
+
+    def action_trigger(self) -> None:
+        if self._index is None:
+            self._edit_ability(AbilitySlot(None, len(self.encounter.triggers)))
+        else:
+            rows = trigger_rows.slots_to_offer(self.encounter, self._index)
+            self.host.pick("Triggers and abilities", rows, self._edit_ability)
+
+    def _edit_ability(self, slot: AbilitySlot) -> None:
+        def take(encounter: Encounter) -> None:
+            self._try_change(encounter, slot if slots_in(encounter)[slot].when else slot.owner)
+
+        self.app.push_screen(ability_form(self.encounter, slot, self._library, take))
 
     def action_add(self, in_party: bool) -> None:
         encounter, library = self.encounter, self._library
@@ -256,8 +331,7 @@ class BuilderScreen(MenuScreen[int]):
 
     def action_map(self) -> None:
         if self.encounter.map:
-            index = (self.choices.chosen or 0) if self._entry else 0
-            self.app.push_screen(MapEditor(self, index, self._choose_map))
+            self.app.push_screen(MapEditor(self, self._index or 0, self._choose_map))
         else:
             self._choose_map()
 
@@ -268,11 +342,17 @@ class BuilderScreen(MenuScreen[int]):
         with self.showing_refusals():
             if terrain != self.encounter.map:
                 self.change(self.encounter.with_map(terrain))
+                self._warn(self.warning or trigger_rows.warning_of_new_ground(self.encounter))
             if terrain:
                 self.action_map()
 
     def action_remove(self) -> None:
-        self._replace_chosen()
+        if slot := self._slot:
+            self._try_change(with_ability(self.encounter, slot))
+        elif self._entry:
+            self._replace_chosen()
+        else:
+            self._try_change(replace(self.encounter, notes=""))
 
     def action_rest(self) -> None:
         self._rests = not self._rests

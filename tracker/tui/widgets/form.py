@@ -38,6 +38,7 @@ class FormField(NamedTuple):
     label: str = ""  # If it is not the key.
     is_list: bool = False  # Its choices are listed with commas.
     is_folded: bool = False  # It shows only once the GM goes past the others.
+    has_examples: bool = False  # Its choices are to start from, so none is taken unasked.
 
 
 class _TextInput(Input):
@@ -135,7 +136,7 @@ class Form(Dialog[T]):
             earlier = text_input.value.rstrip(", ") if field.is_list else ""
             text_input.value = f"{earlier}, {text}" if earlier else text
             text_input.cursor_position = len(text_input.value)
-            if not field.is_list:
+            if not (field.is_list or field.has_examples):
                 self.action_move_focus(1)
 
         width = max(len(choice.text) for choice in field.choices) + 2
@@ -192,6 +193,8 @@ def _split_last(field: FormField, text: str) -> tuple[str, str]:
 
 def _matches(field: FormField, typed: str) -> list[FormChoice]:
     """By any word. An exact one comes first, and then those that start so."""
+    if field.has_examples:
+        return []
     wanted = fold_loosely(typed)
     found = [
         each
@@ -235,6 +238,9 @@ def _feedback_lines(
         lines.append(
             [Span(f"{labels[key]}: {why}" if colon and key in labels else errors[key], "bad")]
         )
-    if missing := [labels[key] for key in labels if IS_MISSING in errors.get(key, "")]:
+    missing = [labels[key] for key in labels if IS_MISSING in errors.get(key, "")]
+    if IS_MISSING in errors.get("", ""):
+        missing.append(errors[""].removesuffix(IS_MISSING))
+    if missing:
         lines.append([Span(f"Still needed: {', '.join(missing)}", "warning")])
     return lines

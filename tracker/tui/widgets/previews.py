@@ -7,9 +7,10 @@ from rich.cells import cell_len
 from tracker.engine.combatants.combatant import Combatant
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.state import Fight
+from tracker.engine.triggers.traps import is_watching
 from tracker.odds.forecast import Forecast
 from tracker.text import split_number
-from tracker.tui.drawing import life_bar, wrap
+from tracker.tui.drawing import fit, life_bar, wrap
 from tracker.tui.map_drawing import Overlays, map_rows, viewport_for
 from tracker.views import charts
 from tracker.views.abilities import ability_label, ability_summary
@@ -47,7 +48,24 @@ def fight_preview(fight: Fight, forecast: Forecast | None, width: int, height: i
     if len(groups) > room:
         rows[-1] = [Span(f"  and {sum(map(len, groups[room - 1 :]))} more", "muted")]
     lines = top + rows + bottom
+    lines += _prepared(fight, width, height - len(lines))
     return lines + map_preview(fight, width, height - len(lines))
+
+
+def _prepared(fight: Fight, width: int, room: int) -> list[Line]:
+    """Returns the encounter's notes and its armed triggers, in at most so many rows."""
+    armed = [each.name for owner, each in fight.prepared_triggers() if is_watching(owner, each)]
+    names = f"Triggers: {', '.join(dict.fromkeys(armed))}" if armed and not fight.decided else ""
+    triggers = _at_most(paragraph(names, width, "dice"), min(2, room - 1), width) if names else []
+    notes = paragraph(f"✎ {fight.notes}", width) if fight.notes else []
+    lines = _at_most(notes, min(3, room - 1 - len(triggers)), width) + triggers
+    return [[], *lines] if lines else []
+
+
+def _at_most(lines: list[Line], count: int, width: int) -> list[Line]:
+    if len(lines) <= count or count < 1:
+        return lines[: max(0, count)]
+    return [*lines[: count - 1], fit([*lines[count - 1], Span(" … ", "muted")], width)]
 
 
 def map_preview(fight: Fight, width: int, height: int) -> list[Line]:
