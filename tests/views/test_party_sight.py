@@ -48,6 +48,7 @@ class NaiveSight:
             case Moved(who, _, after, via=via):
                 self.figures[who].position = after
                 if self.looks(self.figures[who]):
+                    via = self.covered(via, self.figures[who].size)
                     self.explore(via)
                     glimpsed = [
                         each
@@ -62,7 +63,8 @@ class NaiveSight:
                 self.figures[who].status = "removed"
             case Changed(who, field, value):
                 setattr(self.figures[who], field, value)
-        eyes = [figure.position for figure in self.figures.values() if self.looks(figure)]
+        looking = filter(self.looks, self.figures.values())
+        eyes = [at for each in looking for at in self.covered([each.position], each.size)]
         self.explore(eyes)
         self.in_sight = {
             who
@@ -81,7 +83,12 @@ class NaiveSight:
         return figure.player and figure.status in ("active", "surrendered")
 
     def is_seen(self, figure, eyes):
-        return any(can_see(self.terrain, eye, figure.position) for eye in eyes)
+        squares = self.covered([figure.position], figure.size)
+        return any(can_see(self.terrain, eye, at) for eye in eyes for at in squares)
+
+    def covered(self, corners, size):
+        boxes = [rectangle(at, at + place_at(size - 1, size - 1)) for at in corners]
+        return [at for box in boxes for at in box if self.terrain.contains(at)]
 
     def explore(self, eyes):
         tiles = self.terrain.tiles
@@ -100,6 +107,7 @@ def random_events(random, terrain):
         player = random.random() < 0.5
         side, place = ("party", random.choice(home)) if player else ("foes", random.choice(squares))
         profile = SimpleNamespace(position=place, side=side, player=player, status="active")
+        profile.size = random.choice([1, 1, 1, 1, 1, 2])
         yield Joined(who, 0, profile)
     for _ in range(40):
         who, (place, *via) = random.randrange(count), random.sample(squares, random.randint(1, 4))
@@ -114,6 +122,7 @@ def random_events(random, terrain):
                     [Removed(who), Changed(who, "side", random.choice(["party", "foes"]))]
                 ),
                 Changed(who, "player", random.random() < 0.5),
+                Changed(who, "size", random.randint(1, 3)),
             ]
         )
 
@@ -158,7 +167,7 @@ def test_a_change_of_the_map_shows_a_crowd_whom_lines_from_every_eye_show(seed, 
     party, naive = sight.PartySight(MapBattlefield(terrain, 0, None)), NaiveSight(terrain)
     places = random.sample(squares, 30)
     profiles = [
-        SimpleNamespace(position=at, side="", player=at in places[:2], status="active")
+        SimpleNamespace(position=at, side="", player=at in places[:2], status="active", size=1)
         for at in places
     ]
     events = [Joined(who, 0, profile) for who, profile in enumerate(profiles)]

@@ -111,7 +111,7 @@ def _print_log_and_prompt(session: Session, events: list[Event]) -> None:
 
 
 def _prompt_line(session: Session) -> str:
-    about, space, typed, options, abilities = prompt_for(session)
+    about, space, typed, options, abilities, *_ = prompt_for(session)
     if not (space or typed):
         return about
     about += "."

@@ -55,6 +55,10 @@ def offers_for(session: Session, who: Combatant) -> tuple[Offer, ...]:
                 if ability.damage is not None or ability.save
                 else friends + enemies
             )
+            if ability.shape:  # It points away from its user.
+                likely = [name for name in likely if seen[name] is not who]
+                offers += [Offer("use", ability_label(ability), ability.name, tuple(likely))]
+                continue
             offers.append(
                 Offer(
                     "use",

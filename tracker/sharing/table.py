@@ -123,7 +123,9 @@ class SharedTable:
         if request := _roll_of(session, who):
             witness = current_witness(session.history)
             others = [witness.names[each] for each in request.about if witness.sees(each)]
-            about = request.label or request.purpose
+            firing = session.stepper.firing  # A label may name a trigger that is yet to be told.
+            is_secret = firing and firing.set_off
+            about = request.purpose if is_secret else request.label or request.purpose
             roll = AskedRoll(
                 f"{about} against {join_words(others)}" if others else about,
                 request.dice,

@@ -33,6 +33,7 @@ class Colours:
                 bgcolor=self._background(extras),
                 bold="bold" in extras or None,
                 italic="italic" in extras or None,
+                underline="underline" in extras or None,
                 reverse="reverse" in extras or None,
                 strike="strike" in extras or None,
             )

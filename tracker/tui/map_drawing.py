@@ -8,10 +8,12 @@ from typing import NamedTuple
 from rich.cells import cell_len
 
 from tracker.engine.battlefield import terrain
+from tracker.engine.battlefield.areas import offset_between
+from tracker.engine.battlefield.bodies import footprint
 from tracker.engine.battlefield.squares import column_name, place_at, row_and_column
 from tracker.engine.combatants.combatant import Place
 from tracker.views.lines import Line, Span, pad
-from tracker.views.maps import UNKNOWN, MapPicture
+from tracker.views.maps import FLIES, TRAP, UNKNOWN, MapPicture, Token
 
 _GUTTER = 3  # For the numbers of the rows.
 _MARGIN = 4  # Squares kept in view round the focus.
@@ -49,6 +51,7 @@ class Overlays(NamedTuple):
     tints: Mapping[Place, str] = {}
     marks: Mapping[Place, Span] = {}  # On open ground where nobody stands.
     cursor: Place | None = None
+    cursor_size: int = 1  # In squares a side.
 
 
 def drawn_size(rows: int, columns: int, scale: int = 1) -> tuple[int, int]:
@@ -83,7 +86,8 @@ def _window(whole: range, room: int, focus: int, earlier: range | None) -> range
 
 
 def map_rows(picture: MapPicture, view: Viewport, overlays: Overlays) -> list[Line]:
-    special = [*picture.tokens, *overlays.tints, *overlays.marks, overlays.cursor or 0]
+    signs, cursor = picture.signs(), footprint(overlays.cursor or 0, overlays.cursor_size)
+    special = [*picture.tokens, *signs, *overlays.tints, *overlays.marks, *cursor]
     busy_rows = {row_and_column(place)[0] for place in special}
     first = view.columns.start - picture.left
     cursor_row, cursor_column = row_and_column(overlays.cursor or 0)
@@ -98,7 +102,7 @@ def map_rows(picture: MapPicture, view: Viewport, overlays: Overlays) -> list[Li
             )
             if row in busy_rows:
                 cells = [
-                    _cell(picture, overlays, place, _look(tile, view.scale, is_lower), is_lower)
+                    _cell(picture, overlays, place, tile, signs.get(place), view.scale, is_lower)
                     for place, tile in enumerate(tiles, start)
                 ]
                 lines.append([gutter, *_merged(cells)])
@@ -114,6 +118,20 @@ def legend_rows(picture: MapPicture) -> list[Line]:
         for tile, name in terrain.TILE_NAMES.items()
         if tile in everything and tile != terrain.FLOOR
     ]
+
+
+def sign_legend_rows(picture: MapPicture) -> list[Line]:
+    """Returns a row for each kind of trap and zone in the picture, and one for fliers."""
+    rows = [
+        [_with_sign(tile, sign, 1), Span(f" {name}", "muted")]
+        for tile, sign, name in picture.sign_legend()
+    ]
+    flier = [Span(FLIES * 2, "text underline"), Span(" flying", "muted")]
+    return [*rows, flier] if picture.has_fliers else rows
+
+
+def legend_line(rows: list[Line]) -> Line:
+    return [span for row in rows for span in (Span("  "), *row)][1:]
 
 
 def hidden_sides(picture: MapPicture, view: Viewport) -> str:
@@ -151,17 +169,53 @@ def _bare_row(tiles: str, scale: int, is_lower: bool) -> Line:
 
 
 def _cell(
-    picture: MapPicture, overlays: Overlays, place: Place, look: Span, is_lower: bool
+    picture: MapPicture,
+    overlays: Overlays,
+    place: Place,
+    tile: str,
+    sign: str | None,
+    scale: int,
+    is_lower: bool,
 ) -> Span:
-    text, role = look
-    mark = None if text.startswith(terrain.CLOSED_DOOR) else overlays.marks.get(place)
-    if shown := picture.tokens.get(place) or mark:
-        text, role = _fit_tag("" if is_lower else shown.text, len(text)), shown.role
-    if place == overlays.cursor:
+    text, role = _with_sign(tile, sign, scale) if sign else _look(tile, scale, is_lower)
+    mark = None if tile == terrain.CLOSED_DOOR else overlays.marks.get(place)
+    if token := picture.tokens.get(place):
+        text, role = _part_of_token(token, place, scale, is_lower)
+        role += f" on-{_sign_colour(sign)}" if sign and "reverse" not in role else ""
+    elif mark and sign:  # Neither hides the other.
+        text = text if is_lower else _fit_tag(mark.text + sign, 2 * scale)
+    elif mark:
+        text, role = _fit_tag("" if is_lower else mark.text, 2 * scale), mark.role
+    if overlays.cursor and place in footprint(overlays.cursor, overlays.cursor_size):
         return Span(text, "text bold reverse")
-    if (tint := overlays.tints.get(place)) and "reverse" not in role:
+    if (tint := overlays.tints.get(place)) and "reverse" not in role and not sign:
         return Span(text, f"{role.partition(' on-')[0]} on-{tint}")
     return Span(text, role)
+
+
+def _sign_colour(sign: str) -> str:
+    return "bad" if sign == TRAP else "other"
+
+
+def _with_sign(tile: str, sign: str, scale: int) -> Span:
+    ground, colour = sign if tile == terrain.FLOOR else _LOOKS[tile].text[0], _sign_colour(sign)
+    return Span((ground + sign) * scale, f"{colour} bold on-{colour}")
+
+
+def _part_of_token(token: Token, place: Place, scale: int, is_lower: bool) -> Span:
+    """Returns what one row of a square shows of the token. A large one is a box from its tag."""
+    width, (down, right) = 2 * scale, offset_between(token.corner, place)
+    if token.size > 1 and (down or right or is_lower):
+        row = down * scale + is_lower
+        left, middle, end = "│ │" if row else "┌─┐"
+        if row == scale * token.size - 1:
+            left, middle, end = "└", FLIES if token.flies else "─", "┘"
+        whole = left + middle * (width * token.size - 2) + end
+        return Span(whole[right * width : (right + 1) * width], token.role)
+    if not token.flies or is_lower:
+        return Span(_fit_tag("" if is_lower else token.text, width), token.role)
+    tag = token.text + FLIES * (cell_len(token.text) < width)
+    return Span(_fit_tag(tag, width), f"{token.role} underline")
 
 
 def _fit_tag(tag: str, width: int) -> str:

@@ -12,7 +12,8 @@ from tracker.engine.state import Fight
 
 class Span(NamedTuple):
     text: str
-    # A theme's colour, then any of: bold, italic, reverse, strike, highlight, on-COLOUR (a tint).
+    # A theme's colour, then any of: bold, italic, underline, reverse, strike, highlight, and
+    # on-COLOUR for a tint.
     role: str = "text"
 
 

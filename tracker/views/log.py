@@ -166,7 +166,7 @@ class LogWriter:
             case bookkeeping.Noted(text, by_gm):
                 return [Span("Note: ", "accent"), Span(text)] if by_gm else [Span(text, "muted")]
             case bookkeeping.NotesSet(text):
-                return [Span("Notes: ", "accent"), Span(text)]
+                return notes_line(text)
             case bookkeeping.DiceRolled(rolled):
                 return [
                     Span(pad(rolled.label or "GM", self.name_width), "muted"),
@@ -382,6 +382,10 @@ class LogWriter:
             *earlier,
             [*last, *less, Span(f" = {format_number(rolled)}  ", "text bold"), *result],
         ]
+
+
+def notes_line(notes: str) -> Line:
+    return [Span("Notes: ", "accent"), Span(notes)]
 
 
 def _breakdown(roll: RollResult) -> tuple[str, str]:

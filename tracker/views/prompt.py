@@ -15,6 +15,7 @@ from tracker.views.lines import Line
 from tracker.views.log import LogWriter
 from tracker.views.rolls import faces_text, modifiers_text
 from tracker.views.tags import as_ranges
+from tracker.views.triggers import stopped_by_trap
 from tracker.views.wording import short_name, verdict
 
 
@@ -24,6 +25,8 @@ class Prompt(NamedTuple):
     typed: str = ""  # The dice that may be typed instead.
     options: dict[str, str] | None = None  # By letter.
     abilities: str = ""  # Those of a PC whose turn it is, since they are never suggested.
+    brief: str = ""  # Of a trigger: `about` without the cause, for where there is little room.
+    orders: str = ""  # What a trigger that asks would go on to do.
 
 
 def prompt_for(session: Session) -> Prompt:
@@ -32,7 +35,8 @@ def prompt_for(session: Session) -> Prompt:
         prompt, kept = _roll_prompt(fight, question), session.stepper.kept_answer
         if (firing := session.stepper.firing) and firing.set_off:
             cause = render_phrase(fight, set_off_phrase(firing.set_off))
-            prompt = prompt._replace(about=f"{cause} · {_without_name(prompt.about, firing)}")
+            roll, name = _without_name(prompt.about, firing), firing.set_off.name or "A trigger"
+            prompt = prompt._replace(about=f"{cause} · {roll}", brief=f"{name} · {roll}")
         if kept:
             return prompt._replace(space=f"keep the {faces_text(question.result(kept))} that fell")
         return prompt
@@ -59,7 +63,13 @@ def wants_called_total(session: Session) -> bool:
 
 def describe_command(session: Session, command: RuleCommand) -> str:
     """What it would do on this turn."""
-    return render_phrase(session.fight, session.ruleset.describe(session.fight, command))
+    fight, ranges = session.fight, session.ruleset.ranges_in(session.fight)
+    if command.name == "move" and fight.has_triggers and ranges and fight.turn:
+        who = fight.combatants[fight.turn]
+        move, trap = stopped_by_trap(fight, who, ranges.plan_move(fight, who, command))
+        if trap:
+            return f"move to {fight.battlefield.describe(move.end)} and set off {trap}"
+    return render_phrase(fight, session.ruleset.describe(fight, command))
 
 
 def choice_letters(choice: Choice) -> dict[str, str]:
@@ -117,7 +127,13 @@ def _choice_prompt(session: Session, choice: Choice) -> Prompt:
         abilities = ", ".join(
             each.name for each in who.chosen_abilities if not rules.why_unusable(who, each)
         )
-    return Prompt(about, space, typed, choice_letters(choice), abilities)
+    prompt = Prompt(about, space, typed, choice_letters(choice), abilities)
+    firing = session.stepper.firing
+    if not (firing and firing.ability and (set_off := firing.set_off)):
+        return prompt
+    on: Phrase = (" on ", set_off.targets) if set_off.targets else ()
+    brief = render_phrase(session.fight, (set_off.name or "A trigger", *on))
+    return prompt._replace(brief=brief, orders="; ".join(firing.ability.do))
 
 
 def render_phrase(fight: Fight, phrase: Phrase) -> str:

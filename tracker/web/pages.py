@@ -65,7 +65,7 @@ class Pages:
             ground = _map(picture)
         else:
             stacks = stacks_on_line(view, _LINE_WIDTH, _TOKEN_ROOM) if view else []
-            ground = _render("line", stacks=stacks, width=_LINE_WIDTH)
+            ground = _render("line", stacks=stacks, width=_LINE_WIDTH, zones=view and view.zones)
         return {
             "banner": _render("banner", view=view),
             "order": _render("order", view=view),
@@ -80,7 +80,8 @@ def _render(name: str, **values: Any) -> str:
 
 def _map(picture: MapPicture) -> str:
     """Of a large one, the part round the party."""
-    tokens = [(*row_and_column(place), span) for place, span in picture.tokens.items()]
+    tokens = [(*row_and_column(each.corner), each) for each in picture.tokens.values()]
+    tokens = sorted(dict.fromkeys(tokens), key=lambda each: -each[2].size)  # The small on top.
     middle = next(
         (each for each in tokens if each[2].role == "party bold"), (picture.top, picture.left)
     )
@@ -95,13 +96,21 @@ def _map(picture: MapPicture) -> str:
             if tile != UNKNOWN:
                 stretches.append(_Stretch(row, column, length, TILE_NAMES[tile].replace(" ", "-")))
             column += length
+
+    def is_shown(row: int, column: int, size: int = 1) -> bool:
+        return rows.start - size < row < rows.stop and columns.start - size < column < columns.stop
+
     return _render(
         "map",
         rows=rows,
         columns=columns,
         names=[column_name(column) for column in columns],
         stretches=stretches,
-        tokens=[each for each in tokens if each[0] in rows and each[1] in columns],
+        tokens=[each for each in tokens if is_shown(*each[:2], each[2].size)],
+        zones=[
+            (zone.name, [at for at in map(row_and_column, sorted(zone.squares)) if is_shown(*at)])
+            for zone in picture.zones
+        ],
     )
 
 

@@ -24,7 +24,7 @@ from tracker.engine.triggers.traps import concerns, entry_into, places_or_none
 from tracker.errors import Refusal
 from tracker.text import quoted
 
-_DEEDS: dict[When, str] = {
+DEEDS: dict[When, str] = {
     "turn start": "starts a turn",
     "turn end": "ends a turn",
     "half life": "is down to half life",
@@ -180,7 +180,7 @@ def _deed(fight: Fight, clause: WhenClause, happening: Happening) -> str:
     if clause.kind == "door opens":
         door = f"door at {clause.where}"
         return f"opens the {door}" if happening.who else f"The {door} opens"
-    return _DEEDS.get(clause.kind, clause.deed)
+    return DEEDS.get(clause.kind, clause.deed)
 
 
 def _likely_subject(fight: Fight, owner: Combatant | None, clause: WhenClause) -> int | None:

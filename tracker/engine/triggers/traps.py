@@ -86,19 +86,23 @@ def entry_into(
     return None
 
 
-def take_move(fight: Fight, who: Combatant, move: Move) -> list[Event]:
-    """Returns the events of a move, which stops at the first trap that it sets off."""
-    if not fight.has_triggers:
-        return walk(who, move)
+def traps_on_the_way(fight: Fight, who: Combatant, move: Move) -> list[tuple[int, Trap]]:
+    """Returns each trap that the whole move would set off, after how many of its stages."""
     way = (move.start, *fight.battlefield.stages_of(move))
-    stops = []
+    met = []
     for trap in armed_traps(fight):
         places = trap.places if trap.clause.kind == "enters" else trap.places & set(move.doors)
         index = entry_into(fight, who, way, places.__contains__)
         if index and concerns(fight, trap.owner, trap.clause, who.id):
-            stops.append(index)
-    if not stops:
+            met.append((index, trap))
+    return met
+
+
+def take_move(fight: Fight, who: Combatant, move: Move) -> list[Event]:
+    """Returns the events of a move, which stops at the first trap that it sets off."""
+    if not (fight.has_triggers and (met := traps_on_the_way(fight, who, move))):
         return walk(who, move)
+    way, stops = (move.start, *fight.battlefield.stages_of(move)), [index for index, _ in met]
     taken = fight.taken_places(but=(who.id,)) if fight.battlefield.paths else set()
     for place in way[min(stops) : -1]:  # It cannot stop on a friend whom it passes.
         if taken.isdisjoint(squares_at(fight, who, place)):

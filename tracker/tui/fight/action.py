@@ -18,8 +18,11 @@ class Action(NamedTuple):
     in_footer: Callable[[FightModel], bool] = _never
     needs: str = ""  # A command that the game must have.
     needs_map: bool = False
+    needs_triggers: bool = False  # Or zones.
 
     def is_available(self, model: FightModel) -> bool:
         if self.needs_map and not model.fight.map:
+            return False
+        if self.needs_triggers and not (model.fight.has_triggers or model.fight.zones):
             return False
         return not self.needs or model.ruleset.find_command(self.needs) is not None

@@ -41,6 +41,10 @@ def _has_abilities(model: FightModel) -> bool:
     return _has_card(model) and any(who.abilities for who in model.fight.order)
 
 
+def _has_triggers(model: FightModel) -> bool:
+    return ACTIONS["triggers"].is_available(model) and not is_over(model)
+
+
 def _can_attack(model: FightModel) -> bool:
     """In a game without distances anyone may attack; with them, only a shooter."""
     suggested = model.suggested
@@ -141,6 +145,14 @@ _TABLE = (
         "Damage the selected card",
         begin_command("damage", on_card=True),
         _has_card,
+    ),
+    Action(
+        "triggers",
+        ("!",),
+        "List the triggers and zones; fire, arm or disarm one",
+        handlers.show_triggers,
+        _has_triggers,
+        needs_triggers=True,
     ),
     Action(
         "dice",

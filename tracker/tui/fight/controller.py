@@ -16,6 +16,7 @@ from tracker.tui.fight.keymap import Keymap, is_modifier
 from tracker.tui.fight.log_view import LogFilter
 from tracker.tui.fight.model import FightModel
 from tracker.tui.fight.modes.aim import AimMode
+from tracker.tui.fight.modes.area_aim import AreaAimMode
 from tracker.tui.fight.modes.command_line import CommandLineMode
 from tracker.tui.fight.modes.confirm import ConfirmMode
 from tracker.tui.fight.modes.dice_entry import DiceEntryMode
@@ -34,7 +35,7 @@ _ACTION_FOR_REQUEST = {
     "help": "help",
     "quit": "quit",
     "map": "map",
-    "triggers": "info",
+    "triggers": "triggers",
 }
 
 
@@ -79,8 +80,10 @@ class FightController:
             model.mode = DiceEntryMode(model, prompt_for(model.session).typed or "dice", key)
         elif key in ("up", "down") and model.fight.map and free_mover(model):
             open_range_selector(key)(model)
-        elif action_id:
-            ACTIONS[action_id].run(model)
+        elif (action := ACTIONS.get(action_id or "")) and (
+            not action.needs_triggers or action.is_available(model)
+        ):
+            action.run(model)
 
     def paste(self, text: str) -> None:
         model = self.model
@@ -110,11 +113,15 @@ class FightController:
     def click_square(self, place: Place) -> None:
         """A first click points at it, and a second does what Enter would."""
         model = self.model
-        if not model.fight.map or not isinstance(model.mode, MapCursorMode | AimMode | None):
+        mode = model.mode
+        if not (model.fight.map and isinstance(mode, MapCursorMode | AreaAimMode | AimMode | None)):
             return
         model.messages = []
-        if isinstance(model.mode, MapCursorMode) and model.mode.place == place:
-            model.mode.confirm()
+        if isinstance(mode, MapCursorMode | AreaAimMode) and mode.place == place:
+            mode.confirm()
+            return
+        if isinstance(mode, AreaAimMode):
+            mode.point_at(place)
             return
         cursor = model.mode = MapCursorMode(model, model.fight.map)
         cursor.point_at(place)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from tracker.commands.handlers import files, general, pacing, table
-from tracker.commands.spec import Command
+from tracker.commands.spec import Command, CommandSpec
 from tracker.commands.vocabulary import vocabulary
 from tracker.dice.modes import DICE_MODES
 from tracker.engine.pending import RuleCommand
@@ -19,6 +19,7 @@ from tracker.tui.fight.modes.confirm import ConfirmMode
 from tracker.tui.fight.modes.map_cursor import MapCursorMode
 from tracker.tui.fight.modes.move import MoveMode
 from tracker.tui.fight.modes.search import SearchMode
+from tracker.tui.fight.overlays.triggers import TriggersPage
 from tracker.views.players.post import PostKind
 
 Handler = Callable[[FightModel], object]
@@ -70,6 +71,13 @@ def open_action_menu(model: FightModel) -> None:
     if who := model.selected_card():
         with model.showing_refusals():
             model.mode = ActionMenuMode(model, who if who.is_active else check_in_play(who))
+
+
+def show_triggers(model: FightModel) -> None:
+    def begin(spec: CommandSpec[...], text: str) -> None:
+        model.mode = CommandLineMode(model, spec, text=text)
+
+    model.show_overlay(TriggersPage(model, begin))
 
 
 def pick_roll_to_amend(model: FightModel) -> None:

@@ -8,7 +8,7 @@ from tracker.session.session import Session
 from tracker.text import fold_loosely
 from tracker.tui.drawing import Pane, wrap
 from tracker.views.lines import Line, Span, plain
-from tracker.views.log import PICKED_DICE, LogWriter
+from tracker.views.log import PICKED_DICE, LogWriter, notes_line
 from tracker.views.log_entries import LogEntries, LogEntry
 from tracker.views.prompt import pending_roll_lines
 
@@ -64,6 +64,8 @@ class LogView:
         self._rows += islice(self._earlier_rows, max(0, wanted - len(self._rows)))
         back = self._scrolled_back = max(0, min(self._scrolled_back, len(self._rows) - height))
         rows = self._rows[back : back + height][::-1]
+        if not (back or session.history.can_undo) and self.filter == LogFilter():
+            rows = _with_notes(rows, session.fight.notes, width, height)
         if not rows and self.filter != LogFilter():
             rows = [[Span(" Nothing matches.", "muted")]]
         return Pane("Dice log", rows, self._remark(back, dice_key), lead=self._filter_text())
@@ -113,6 +115,17 @@ class LogView:
             if matches or (entry.is_heading and has_match):
                 yield entry
             has_match = (has_match or matches) and not entry.is_heading
+
+
+def _with_notes(rows: list[Line], notes: str, width: int, height: int) -> list[Line]:
+    """Keeps the encounter's notes in view at the start, however much the opening has logged."""
+    on_top = [[Span(" "), *row] for row in wrap(notes_line(notes), width - 1, indent=2)]
+    if not notes or on_top[0] in rows:
+        return rows
+    if len(on_top) > height:
+        return [*on_top[: height - 1], [Span("   … The rest is under info.", "muted")]]
+    rest = [row for row in rows if row not in on_top]
+    return on_top + rest[max(0, len(rest) + len(on_top) - height) :]
 
 
 def _searchable(line: Line) -> str:

@@ -14,7 +14,13 @@ from tracker.tui.drawing import (
     with_style,
     wrap,
 )
-from tracker.tui.map_drawing import Overlays, map_rows, viewport_for
+from tracker.tui.map_drawing import (
+    Overlays,
+    legend_line,
+    map_rows,
+    sign_legend_rows,
+    viewport_for,
+)
 from tracker.views.lines import Line, Span, pad, shorten_name
 from tracker.views.maps import MapPicture
 from tracker.views.players.ground import stacks_on_line
@@ -36,6 +42,8 @@ def draw_players_screen(history: History, width: int, height: int) -> list[Line]
         lines += _ground(picture, inner, (height - len(lines)) // 2)
     elif height >= len(view.combatants) + _ROWS_BESIDES_THE_LINE:
         lines += _line_picture(view, inner)
+    if view.zones:
+        lines.append(_centred([Span(" · ".join(view.zones), "other")], inner))
     available = height - len(lines) - 2
     is_spaced = available >= 2 * len(view.combatants) + 7
     max_rows = max(1, available - 5 if available > 12 else available)  # Leaves room for the log.
@@ -50,8 +58,9 @@ def draw_players_screen(history: History, width: int, height: int) -> list[Line]
 
 def _ground(picture: MapPicture, width: int, height: int) -> list[Line]:
     focus = next((at for at, tag in picture.tokens.items() if tag.role == "party bold"), 0)
-    rows = map_rows(picture, viewport_for(picture, focus, (width, height)), Overlays())
-    return [_centred(row, width) for row in rows]
+    legend = [legend_line(rows)] if (rows := sign_legend_rows(picture)) else []
+    view = viewport_for(picture, focus, (width, height - len(legend)))
+    return [_centred(row, width) for row in (*map_rows(picture, view, Overlays()), *legend)]
 
 
 def _line_picture(view: PlayersView, width: int) -> list[Line]:

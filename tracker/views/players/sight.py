@@ -6,6 +6,7 @@ from itertools import islice
 from random import Random
 from typing import NamedTuple
 
+from tracker.engine.battlefield.bodies import footprint
 from tracker.engine.battlefield.grid import MapBattlefield
 from tracker.engine.battlefield.sight import (
     WHOLE_MAP,
@@ -33,6 +34,7 @@ class _Figure:
     side: str
     player: bool
     status: str
+    size: int
     seen_from: Place | None = None  # While a PC stands there, no other needs to look.
     # Kept once a crowd has failed to see it: 0 for the places in their area that cannot see it.
     exposed_to: bytearray | None = None
@@ -73,24 +75,36 @@ class PartySight:
                 return self._change_squares(places, tile)
             case Joined(who, _, profile) if who not in figures:
                 place = self._ground.place_of(profile)
-                figures[who] = _Figure(place, profile.side, profile.player, profile.status)
+                figures[who] = _Figure(
+                    place, profile.side, profile.player, profile.status, profile.size
+                )
             case Moved(who, _, after, via=via):
                 figures[who].place, figures[who].exposed_to = after, None
                 if figures[who].looks:
-                    self._add_viewpoints(via)
-                    self.glimpsed = self._seen_from(via)
+                    passed = self._squares(via, figures[who].size)
+                    self._add_viewpoints(passed)
+                    self.glimpsed = self._seen_from(passed)
             case StatusChanged(who, status):
                 figures[who].status = status
             case Removed(who):
                 figures[who].status = "removed"
             case Changed(who, "side", str(side)):
                 figures[who].side = side
+            case Changed(who, "size", int(size)):
+                figures[who].size, figures[who].exposed_to = size, None
             case Changed(who, "player", player):
                 figures[who].player = bool(player)
                 return self._look_round(who)
             case _:
                 return []
         return self._look_round(who) if figures[who].player else self._look_at([who], self._eyes)
+
+    def _squares(self, places: tuple[Place, ...], size: int) -> tuple[Place, ...]:
+        """Returns the squares that a body covers at those places, as far as the map goes."""
+        if size == 1:
+            return places
+        covered = dict.fromkeys(each for place in places for each in footprint(place, size))
+        return tuple(filter(self._ground.terrain.contains, covered))
 
     def _change_squares(self, places: tuple[Place, ...], tile: str) -> list[int]:
         self._ground = self._ground.with_tile(places, tile)
@@ -133,7 +147,8 @@ class PartySight:
 
     def _look_round(self, changed_id: int) -> list[int]:
         """Looks again only for those whose watcher has gone, and from where nobody stood before."""
-        eyes = {figure.place for figure in self._figures.values() if figure.looks}
+        looking = [figure for figure in self._figures.values() if figure.looks]
+        eyes = {eye for each in looking for eye in self._squares((each.place,), each.size)}
         new, gone, self._eyes = eyes - self._eyes, self._eyes - eyes, eyes
         self._add_viewpoints(new)
         unwatched = [each for each, figure in self._figures.items() if figure.seen_from in gone]
@@ -157,6 +172,9 @@ class PartySight:
     def _watcher(self, figure: _Figure, eyes: Collection[Place]) -> Place | None:
         """Returns one of the eyes that sees the figure, if any does."""
         terrain = self._ground.terrain
+        if figure.size > 1:
+            squares = self._squares((figure.place,), figure.size)
+            return next(filter(None, (_first_to_see(terrain, eyes, at) for at in squares)), None)
         if figure.exposed_to is None:
             is_crowd = len(self._eyes) > _FEW_EYES
             eye = _first_to_see(

@@ -94,7 +94,8 @@ class PlayersLog:
         if not (seen and event.name):
             return []
         if owner is None or event.zone is not None:
-            return [Span(f"{event.name} catches {seen}", "warning")]
+            name = event.name if event.zone is None else witness.zone_names[event.zone]
+            return [Span(f"{name} catches {seen}", "warning")]
         on = "" if event.targets == (owner,) else f" on {seen}"
         return self._sentence(owner, f"uses {event.name}{on}", "warning")
 

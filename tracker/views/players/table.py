@@ -4,13 +4,14 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from tracker.engine.battlefield.squares import ROW_STRIDE, place_at
-from tracker.engine.combatants.combatant import Combatant
+from tracker.engine.combatants.combatant import Combatant, Place
 from tracker.saves.history import History
 from tracker.views.abilities import ability_label
 from tracker.views.lines import side_mark
-from tracker.views.maps import UNKNOWN, MapPicture, picture_as_text, token
+from tracker.views.maps import UNKNOWN, MapPicture, Token, picture_as_text, tokens_of
 from tracker.views.players.story import seen_verdict
 from tracker.views.players.witness import Witness, current_witness
+from tracker.views.players.zones import zones_in_words, zones_on_map
 from tracker.views.tags import tags_for
 from tracker.views.wording import condition_text, place_text
 
@@ -39,6 +40,7 @@ class PlayersView(NamedTuple):
     now: str
     next: str
     combatants: list[SeenCombatant]
+    zones: list[str]  # In words, where there is no map to show them.
 
 
 def health_of(who: Combatant) -> str:
@@ -93,6 +95,7 @@ def players_view(history: History) -> PlayersView:
         now,
         against(ruleset.turns.up_next(fight)),
         combatants,
+        zones_in_words(fight, witness),
     )
 
 
@@ -101,21 +104,22 @@ def players_picture(history: History) -> MapPicture | None:
     witness = current_witness(history)
     if not (witness.sight and (known := witness.sight.known_squares())):
         return None
-    top, bottom = min(known) // ROW_STRIDE, max(known) // ROW_STRIDE
+    tags, tokens = _tags(witness), dict[Place, Token]()
+    for who in sorted(history.fight.present(), key=lambda who: who.is_active):
+        if witness.sees(who.id) and who.status != "fled":
+            tokens |= tokens_of(who, tags[who.id], witness.role_of(who.id))
+    # One who is large is drawn whole, even if they see only a part of it.
+    shown = [*known, *[place for place, token in tokens.items() if token.size > 1]]
+    top, bottom = min(shown) // ROW_STRIDE, max(shown) // ROW_STRIDE
     left, right = (
-        min(place % ROW_STRIDE for place in known),
-        max(place % ROW_STRIDE for place in known),
+        min(place % ROW_STRIDE for place in shown),
+        max(place % ROW_STRIDE for place in shown),
     )
     tiles = [
         "".join(known.get(place_at(row, column), UNKNOWN) for column in range(left, right + 1))
         for row in range(top, bottom + 1)
     ]
-    tags, tokens = _tags(witness), {}
-    for who in sorted(history.fight.present(), key=lambda who: who.is_active):
-        if witness.sees(who.id) and who.status != "fled":
-            role = witness.role_of(who.id)
-            tokens[witness.sight.place_of(who.id)] = token(tags[who.id], role, who.status)
-    return MapPicture(tiles, tokens, top, left)
+    return MapPicture(tiles, tokens, top, left, zones=zones_on_map(history.fight, witness))
 
 
 def players_map_lines(history: History) -> list[str]:

@@ -12,12 +12,15 @@ from weakref import WeakKeyDictionary
 from tracker.content.entries.numbering import unique_names
 from tracker.engine.combatants.combatant import with_side
 from tracker.engine.events import Event
+from tracker.engine.events.abilities import ZoneSet
 from tracker.engine.events.combatant import Changed, Joined
 from tracker.saves.history import History
 from tracker.saves.records import Record
 from tracker.text import fold, split_number
 from tracker.views.lines import side_role
 from tracker.views.players.sight import PartySight
+
+_NAMELESS_ZONE = "something"
 
 
 @dataclass(slots=True)
@@ -40,6 +43,7 @@ class Witness:
         self.names: dict[int, str] = {}  # Of all whom they have seen, hidden since or not.
         self.former_name = ""  # If the last event renamed somebody in sight.
         self.other_sides: tuple[str, ...] = ()  # As in the fight, but as they first saw them.
+        self.zone_names: dict[int, str] = {}  # By number. None of them tells of a `when`.
         self._combatants: dict[int, _Known] = {}
         self._used_names: list[str] = []
         self._hidden_kinds: set[str] = set()
@@ -68,6 +72,10 @@ class Witness:
                 self.went_out_of_sight = []
                 if isinstance(event, Joined | Changed):
                     self._note(event, step.events, index)
+                elif isinstance(event, ZoneSet):
+                    ability = event.zone.ability
+                    name = ability.name if ability.has_own_name else _NAMELESS_ZONE
+                    self.zone_names[event.zone.number] = name
                 if self.sight:
                     self._note_sight(self._sight_changes + self.sight.note(event))
                     self._sight_changes = []

@@ -14,7 +14,10 @@ from tracker.engine.pending import RuleCommand
 from tracker.errors import Refusal
 from tracker.tui.fight.interfaces import Mode
 from tracker.tui.fight.model import FightModel
+from tracker.tui.fight.modes.area_aim import AreaAimMode
 from tracker.tui.fight.modes.command_line import CommandLineMode
+
+_CURSOR_KEY = "c"
 
 
 @dataclass
@@ -28,6 +31,7 @@ class AimedAction:
     index: int = 0  # Of the target.
     ability: Ability | None = None
     in_range: frozenset[int] | None = None
+    at_place: RuleCommand | None = None  # The suggestion, if that is aimed beside its targets.
 
     @property
     def target(self) -> Combatant:
@@ -35,7 +39,7 @@ class AimedAction:
 
     @property
     def command(self) -> RuleCommand:
-        return self.command_at(self.target)
+        return self.at_place or self.command_at(self.target)
 
 
 class Shortcut(NamedTuple):
@@ -53,13 +57,6 @@ class ActionMenuMode(Mode):
         self.shortcuts = self._shortcuts()
         usable = (index for index, row in enumerate(self.rows) if not self.why_not(row))
         self.index = next(usable, 0)
-        label = model.keymap.label
-        for_rows = (
-            (f"{label('up')} {label('down')}", "choose"),
-            (f"{label('left')} {label('right')}", "target"),
-            ("enter", "do it"),
-        )
-        self.hints = (*(for_rows if self.rows else ()), ("esc", "cancel"))
         self._update()
 
     def why_not(self, row: AimedAction) -> str | None:
@@ -76,14 +73,40 @@ class ActionMenuMode(Mode):
             self.index = (self.index + (1 if key in ("down", "j") else -1)) % len(self.rows)
         elif self.rows and key in ("left", "right", "tab"):
             row = self.rows[self.index]
-            row.index = (row.index + (-1 if key == "left" else 1)) % len(row.targets)
+            step = 0 if row.at_place else -1 if key == "left" else 1
+            row.index, row.at_place = (row.index + step) % len(row.targets), None
+        elif key == _CURSOR_KEY and self._can_aim_at_a_place():
+            self._aim_at_a_place(self.rows[self.index])
         elif self.rows and key in ("enter", " "):
             self._model.run(self.rows[self.index].command)
         if self._model.mode is self:
             self._update()
         return True  # A slip here must not act as a hotkey.
 
+    def _can_aim_at_a_place(self) -> bool:
+        """Says whether the chosen row has an area that need not lie round its user."""
+        ability = self.rows[self.index].ability if self.rows else None
+        if not (ability and self._model.fight.battlefield.has_distances):
+            return False
+        return ability.area is not None and (ability.range != 0 or bool(ability.shape))
+
+    def _aim_at_a_place(self, row: AimedAction) -> None:
+        assert row.ability
+        ground = self._model.fight.battlefield
+        _, place = ground.facing_squares(ground.squares_of(self.who), ground.squares_of(row.target))
+        place = row.at_place.numbers[0] if row.at_place else place
+        self._model.mode = AreaAimMode(self._model, self.who, row.ability, place)
+
     def _update(self) -> None:
+        label = self._model.keymap.label
+        cursor = _CURSOR_KEY, f"aim at a {'square' if self._model.fight.map else 'place'}"
+        for_rows = (
+            (f"{label('up')} {label('down')}", "choose"),
+            (f"{label('left')} {label('right')}", "target"),
+            *([cursor] if self._can_aim_at_a_place() else []),
+            ("enter", "do it"),
+        )
+        self.hints = (*(for_rows if self.rows else ()), ("esc", "cancel"))
         if self.rows:
             self.command = self.rows[self.index].command
             self._model.in_view = self.rows[self.index].target.id
@@ -98,7 +121,8 @@ class ActionMenuMode(Mode):
 
     def _ability_row(self, rules: Abilities, key: str, ability: Ability) -> AimedAction:
         fight, user = self._model.fight, self.who
-        possible = rules.targeting(fight, user, ability).possible_targets()
+        targeting = rules.targeting(fight, user, ability)
+        possible = targeting.possible_targets()
         in_range = frozenset(each.id for each in possible)
         is_for_friends = bool(possible) and possible[0].side == user.side
         # Those out of range are offered too, since the GM may know better.
@@ -121,7 +145,11 @@ class ActionMenuMode(Mode):
             return use if use.who[1:] or ability.lasts else use._replace(who=(user.id, target.id))
 
         index = next((index for index, each in enumerate(targets) if each is first), 0)
-        return AimedAction(key, ability.name, targets, command_at, index, ability, in_range)
+        aim = targeting.best_aim() if ability.area is not None else None
+        at_place = rules.aimed_use(fight, user, ability, aim) if isinstance(aim, int) else None
+        return AimedAction(
+            key, ability.name, targets, command_at, index, ability, in_range, at_place
+        )
 
     def _other_rows(self) -> list[AimedAction]:
         fight, who = self._model.fight, self.who

@@ -16,7 +16,16 @@ from tracker.tui.fight.model import FightModel
 from tracker.tui.fight.modes.command_line import CommandLineMode
 
 ARROWS = {"left": -1, "right": 1, "up": -ROW_STRIDE, "down": ROW_STRIDE}
-_LEAP = 5  # Squares, with Shift.
+LEAP = 5  # Squares, with Shift.
+
+
+def moved_cursor(ground: MapBattlefield, place: Place, key: str) -> Place | None:
+    """Returns where an arrow key takes the cursor, or None for any other key."""
+    if not (step := ARROWS.get(key.removeprefix("shift+"))):
+        return None
+    for _ in range(LEAP if key.startswith("shift+") else 1):
+        place += step if ground.terrain.contains(place + step) else 0
+    return place
 
 
 def free_mover(model: FightModel) -> Mover | None:
@@ -45,10 +54,19 @@ class MapCursorMode(Mode):
 
     @property
     def occupant(self) -> Combatant | None:
-        there = [
-            who for who in self._model.fight.present() if self._ground.place_of(who) == self.place
-        ]
+        present = self._model.fight.present()
+        there = [who for who in present if self.place in self._ground.squares_of(who)]
+        if self.mover and self.place != self._ground.place_of(self.mover.who):
+            there = [who for who in there if who is not self.mover.who]  # It is leaving.
         return max(there, key=lambda who: who.is_on_the_field, default=None)
+
+    @property
+    def size(self) -> int:
+        """Returns the cursor's side in squares, which is the mover's unless it is on another."""
+        other = self.occupant
+        if not self.mover or (other and other is not self.mover.who and other.is_on_the_field):
+            return 1
+        return self.mover.who.size
 
     def point_at(self, place: Place) -> None:
         self.place = place
@@ -56,10 +74,7 @@ class MapCursorMode(Mode):
 
     def handle_key(self, key: str) -> bool:
         model, square = self._model, square_name(self.place)
-        if step := ARROWS.get(key.removeprefix("shift+")):
-            place = self.place
-            for _ in range(_LEAP if key.startswith("shift+") else 1):
-                place += step if self._ground.terrain.contains(place + step) else 0
+        if place := moved_cursor(self._ground, self.place, key):
             self.point_at(place)
         elif key == "tab":
             self._point_at_next_enemy()

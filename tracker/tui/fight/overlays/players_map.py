@@ -1,7 +1,7 @@
 """What the players know of the map."""
 
 from tracker.tui.fight.overlays.page import ScrollingPage
-from tracker.tui.map_drawing import Overlays, map_rows, viewport_for
+from tracker.tui.map_drawing import Overlays, map_rows, sign_legend_rows, viewport_for
 from tracker.views.lines import Line, Span
 from tracker.views.players.table import players_picture
 
@@ -15,4 +15,4 @@ class PlayersMapPage(ScrollingPage):
             return [[Span("No PC has seen any of the map.", "muted")]]
         size = (width, max(height, len(picture.rows) + 1))
         view = viewport_for(picture, next(iter(picture.tokens), 0), size)
-        return map_rows(picture, view, Overlays())
+        return map_rows(picture, view, Overlays()) + sign_legend_rows(picture)

@@ -34,15 +34,15 @@ def _row(model: FightModel, menu: ActionMenuMode, index: int, name_width: int, w
     row, is_chosen = menu.rows[index], index == menu.index
     role = "muted" if menu.why_not(row) else "text bold"
     left, right = ("◀", "▶") if is_chosen and len(row.targets) > 1 else (" ", " ")
+    target = name_span(model.fight, row.target, _TARGET_WIDTH)
+    if row.at_place:
+        target = Span(f"at {model.fight.battlefield.describe(row.at_place.numbers[0])}", "accent")
     line = [
         Span("» " if is_chosen else "  ", "accent bold"),
         Span(f"{row.key} ", "accent bold"),
         Span(pad(shorten_name(row.name, name_width), name_width + 1), role),
         Span(left, "accent"),
-        *fit(
-            [name_span(model.fight, row.target, _TARGET_WIDTH), Span(right, "accent")],
-            _TARGET_WIDTH + 2,
-        ),
+        *fit([target, Span(right, "accent")], _TARGET_WIDTH + 2),
         Span("cannot be used now", "muted")
         if menu.why_not(row)
         else Span(model.odds.text(model.session, row.command).brief, "dice"),
@@ -62,7 +62,9 @@ def _chosen(model: FightModel, menu: ActionMenuMode, row: AimedAction) -> Line:
         return line
     fight, user = model.fight, menu.who
     warnings = rules.warnings(fight, user, row.ability)
-    if not fight.battlefield.can_see(user, row.target):
+    if row.at_place:
+        pass  # A suggested place is in sight and in range.
+    elif not fight.battlefield.can_see(user, row.target):
         warnings.insert(0, f"{row.target.name} is out of sight.")
     elif row.in_range is not None and row.target.id not in row.in_range:
         warnings.append(

@@ -97,6 +97,8 @@ def _state(
     parts += [*warnings, *card.abilities]
     if card.notes:
         parts.append(Span("✎" if is_tight or marks_notes else f"✎ {card.notes}", "muted"))
+    if card.triggers:
+        parts.append(Span(card.triggers[0] if is_tight else card.triggers, "muted"))
     line, left_out = join_to_fit(parts, width, gap=" " if is_tight else " · ")
     if left_out and width - width_of(line) > 4:
         return [*line, Span(" " if is_tight else " · ", "muted"), left_out[0]]

@@ -8,6 +8,8 @@ from tracker.tui.fight.panes.frame_state import ACTOR, FrameState
 from tracker.views.abilities import ability_label
 from tracker.views.gm import flags, traits
 from tracker.views.lines import Span, shorten_name
+from tracker.views.maps import TRAP
+from tracker.views.triggers import has_had_its_round
 
 _MAX_ENEMY_WIDTH = 10
 
@@ -33,6 +35,7 @@ class CardContent(NamedTuple):
     flags: tuple[str, ...]
     opponents: Opponents | None
     abilities: tuple[Span, ...]
+    triggers: str  # The names of those that are armed.
     notes: str
     # An imported creature's notes are long, and would push its armour and attacks off their row.
     has_long_notes: bool
@@ -62,6 +65,7 @@ def card_content(frame: FrameState, who: Combatant, size: int) -> CardContent:
         flags=tuple(flags(fight, who, model.ruleset, model.seen_as.get(who.id))),
         opponents=opponents,
         abilities=_abilities(who),
+        triggers=_triggers(frame, who),
         notes=who.notes,
         has_long_notes=bool(model.ruleset.definition),
         facts=tuple(model.ruleset.card_facts(fight, who)) if size > 1 else (),
@@ -94,9 +98,15 @@ def _abilities(who: Combatant) -> tuple[Span, ...]:
     return tuple(
         [
             Span(ability_label(each), "dice" if each.is_available else "muted")
-            for each in who.abilities
+            for each in who.chosen_abilities
         ]
     )
+
+
+def _triggers(frame: FrameState, who: Combatant) -> str:
+    armed = [each for each in who.abilities if each.when and each.is_available]
+    names = [each.name for each in armed if not has_had_its_round(frame.fight, each)]
+    return f"{TRAP} {', '.join(names)}" if names else ""
 
 
 def _distance_to_enemy(frame: FrameState, who: Combatant) -> str:

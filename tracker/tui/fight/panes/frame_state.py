@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from tracker.engine.combatants.combatant import Combatant
 from tracker.tui.fight.model import FightModel
+from tracker.tui.fight.panes.aimed_area import AimedArea, area_of_use, area_under_way, typed_use
 from tracker.views.gm import by_side, opponents_of_all
 from tracker.views.lines import Span, side_mark, side_role
 from tracker.views.tags import tags_in
@@ -20,10 +21,19 @@ class FrameState:
         self.opponents = opponents_of_all(fight, model.ruleset)
         # What is being aimed, or else what Space would do.
         self.command = (model.mode.command if model.mode else None) or model.suggested
+        self.area: AimedArea | None
+        if (typed := typed_use(model)) and (area := area_of_use(model, *typed)):
+            self.command, self.area = typed[1], area
+        elif self.command:
+            self.area = area_of_use(model, fight, self.command)
+        else:
+            self.area = area_under_way(model)
         self.targets = self._targets()
 
     def _targets(self) -> frozenset[int]:
         attack, command = self.fight.attack, self.command
+        if self.area and not self.area.lies_round_somebody:
+            return frozenset(self.area.caught)
         if command:
             names_the_user_first = command.name != "attack" and len(command.who) > 1
             return frozenset(command.who[1:] if names_the_user_first else command.who)

@@ -1,15 +1,21 @@
 """The range pane of the line: a picture to scale, seen from whoever acts."""
 
 from bisect import bisect_left
-from itertools import groupby
+from itertools import cycle, groupby
 from operator import attrgetter
 
+from tracker.engine.battlefield.areas import Area
 from tracker.engine.battlefield.protocol import Move
 from tracker.engine.combatants.combatant import Combatant
 from tracker.engine.ruleset import RangeRules
+from tracker.engine.state import Fight
+from tracker.engine.triggers.traps import armed_traps
 from tracker.tui.fight.panes.frame_state import FrameState
 from tracker.tui.fight.panes.line_labels import Group, groups_on_line, label_rows
+from tracker.tui.map_drawing import legend_line
 from tracker.views.lines import Line, Span
+from tracker.views.maps import TRAP, ZONE_SIGNS
+from tracker.views.triggers import stretch_in_words, stretch_on_line, trap_name
 
 _SHADES = "█▒░·"  # Of the bands, from near to far.
 _MAX_CELLS_A_METRE = 5
@@ -39,6 +45,12 @@ class _Axis:
         self.cells[cell] = span
         self._taken.add(cell)
 
+    def fill(self, low: int, high: int, span: Span) -> None:
+        """Draws on as much of the stretch between two places as is in view."""
+        if high >= self.place_of(0) and low <= self.place_of(self._width - 1):
+            for cell in range(self.cell_of(low), self.cell_of(high) + 1):
+                self.draw(cell, span)
+
     def write(self, start: int, text: str, role: str) -> bool:
         cells = range(start, start + len(text))
         if start < 0 or cells.stop > self._width or self._taken.intersection(cells):
@@ -66,10 +78,21 @@ def line_rows(
         return []
     places = [viewer.position, *[each for group in groups for each in (group.low, group.high)]]
     places += [move.end] if move else []
+    aimed = None if frame.area and frame.area.lies_round_somebody else frame.area
+    places += stretch_on_line(aimed.area) if aimed else ()
     axis, below = (_Axis(min(places), max(places), width) for _ in range(2))
     stretches = _band_stretches(axis, ranges, viewer)
     _shade_bands(axis, stretches)
-    _draw_arrow(axis, frame, viewer, move)
+    for sign, _, area in _zones(frame.fight):
+        axis.fill(*stretch_on_line(area), Span(sign, "other bold"))
+    if aimed:
+        axis.fill(*stretch_on_line(aimed.area), Span("×", "warning bold"))
+        if (aim := aimed.place) is not None:
+            axis.fill(aim, aim, Span("×", "text bold reverse"))
+    else:
+        _draw_arrow(axis, frame, viewer, move)
+    for place in {place for trap in armed_traps(frame.fight) for place in trap.places}:
+        axis.fill(place, place, Span(TRAP, "bad bold"))
     for who in {who.position: who for group in groups for who in group.members}.values():
         axis.draw(axis.cell_of(who.position), frame.mark(who))
     axis.draw(axis.cell_of(viewer.position), Span(frame.mark(viewer).text, "accent bold"))
@@ -82,6 +105,27 @@ def line_rows(
     bottom = [axis.line(), below.line()] if has_row_below else [axis.line()]
     room = height - len(bottom)
     return (label_rows(frame, groups, axis.cell_of, width, room) if room else []) + bottom
+
+
+def line_legend(fight: Fight) -> Line:
+    """Names the traps and the zones on the line, each with its sign and its place."""
+    parts = [
+        (Span(TRAP, "bad bold"), f"{trap_name(trap)} {fight.battlefield.describe(place)}")
+        for trap in armed_traps(fight)
+        for place in trap.places
+    ] + [
+        (Span(sign, "other bold"), f"{name} {stretch_in_words(fight, area)}")
+        for sign, name, area in _zones(fight)
+    ]
+    return legend_line([[sign, Span(f" {text}", "muted")] for sign, text in parts])
+
+
+def _zones(fight: Fight) -> list[tuple[str, str, Area]]:
+    return [
+        (sign, zone.ability.name, area)
+        for sign, zone in zip(cycle(ZONE_SIGNS), fight.zones)
+        if (area := fight.area_of(zone))
+    ]
 
 
 def _band_stretches(axis: _Axis, ranges: RangeRules, viewer: Combatant) -> list[_Stretch]:

@@ -63,6 +63,8 @@ def _question_rows(model: FightModel, prompt: Prompt, width: int) -> tuple[Line,
         else Span(prompt.about, "text bold")
     ]
     odds = model.odds.text(model.session, mode.command if mode else None)
+    if prompt.orders and not (odds.sentence or mode):
+        odds = odds._replace(sentence=f"Then: {prompt.orders}")
     if entering := _entering(mode, width):
         beside = [Span(f" {odds.sentence}", "dice")]
         return about + (beside if width_of(about + beside) <= width else []), entering
@@ -71,6 +73,8 @@ def _question_rows(model: FightModel, prompt: Prompt, width: int) -> tuple[Line,
 
     offer, typed = _offer(model, prompt)
     keys = _other_keys(model, prompt)
+    if prompt.brief and width_of(about + offer + keys) > width:
+        about = [Span(f" {prompt.brief} ", ACTOR)]
     first = _first_that_fits(
         width,
         about + offer + typed + keys,

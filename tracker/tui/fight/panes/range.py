@@ -8,18 +8,21 @@ from tracker.engine.combatants.combatant import Combatant
 from tracker.engine.pending import RuleCommand
 from tracker.engine.ruleset import RangeRules
 from tracker.errors import Refusal
-from tracker.tui.drawing import Pane
+from tracker.tui.drawing import Pane, width_of
 from tracker.tui.fight.model import FightModel
 from tracker.tui.fight.modes.aim import AimMode
+from tracker.tui.fight.panes.aimed_area import area_caption
 from tracker.tui.fight.panes.facing import facing_rows
 from tracker.tui.fight.panes.frame_state import FrameState
-from tracker.tui.fight.panes.line_range import line_rows
+from tracker.tui.fight.panes.line_range import line_legend, line_rows
 from tracker.tui.fight.panes.map_range import map_pane
 from tracker.views.lines import Line, Span, name_span
 from tracker.views.maps import position_in_words
+from tracker.views.triggers import stopped_by_trap
 from tracker.views.wording import place_text
 
 _TITLE = "Range"
+_ROOM_FOR_THE_TITLE = len(_TITLE) + 8
 
 
 def least_range_rows(model: FightModel) -> int:
@@ -35,8 +38,11 @@ def range_pane(frame: FrameState, width: int, height: int) -> Pane:
     viewer = _viewer(frame)
     move, lead = None, []
     if viewer and command and command.name == "move":
-        move = ranges.plan_move(fight, viewer, command)
+        move, trap = stopped_by_trap(fight, viewer, ranges.plan_move(fight, viewer, command))
         lead = _move_text(frame, ranges, viewer, move)
+        lead += [Span(f" · sets off {trap}", "bad bold")] if trap else []
+    elif frame.area and not frame.area.lies_round_somebody:
+        lead = area_caption(fight, frame.area)
     elif command and command.name == "attack":
         with suppress(Refusal):  # The target may be out of range, which the prompt says.
             lead = _shot_text(frame, ranges, command)
@@ -51,7 +57,10 @@ def range_pane(frame: FrameState, width: int, height: int) -> Pane:
     if fight.map:
         return map_pane(frame, fight.map, viewer, move, lead, (width, height))
     rows = line_rows(frame, ranges, viewer, move, (width - 2, height)) if viewer else []
-    return Pane(_TITLE, [[]] * min(1, height - len(rows)) + _indented(rows), lead=lead)
+    legend = line_legend(fight)
+    fits = width_of([*lead, *legend]) + _ROOM_FOR_THE_TITLE <= width
+    rows = [[]] * min(1, height - len(rows)) + _indented(rows)
+    return Pane(_TITLE, rows, legend if fits else [], lead=lead)
 
 
 def _indented(rows: list[Line]) -> list[Line]:
