@@ -12,7 +12,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from tracker.engine.actions.abilities import Abilities
-from tracker.engine.actions.action import BLOW, Check, Damage, Effects, Save, SetCondition
+from tracker.engine.actions.action import BLOW, Check, Damage, Effects, SetCondition
 from tracker.engine.actions.attacks import ATTACK, BACK_TO_TURNS, HIT, Attacks
 from tracker.engine.actions.mechanics import (
     AttributeRoll,
@@ -23,7 +23,7 @@ from tracker.engine.actions.mechanics import (
 )
 from tracker.engine.combatants.attack import Attack, Blow
 from tracker.engine.combatants.combatant import Combatant, Profile
-from tracker.engine.combatants.conditions import Condition
+from tracker.engine.combatants.conditions import Condition, Save
 from tracker.engine.combatants.sheet import Options, Sheet
 from tracker.engine.events import Event
 from tracker.engine.events.combat import Tested

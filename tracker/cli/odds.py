@@ -97,6 +97,7 @@ def _ability_report(
         raise unknown_word(f"ability of {user.name}", name, [each.name for each in user.abilities])
     if not fight.battlefield.can_see(user, target):
         raise Refusal(f"{user.name} cannot see {target.name}.")
+    ability = ruleset.abilities.as_used(user, ability)
     odds = use_odds(fight, ruleset, Use(ruleset.abilities.action_of(ability), user, [target]))
     harm = odds.targets[target.id]
     lines = [

@@ -123,6 +123,7 @@ def _play(starts: list[ForecastStart], fights: int, seed: int, cores: int) -> li
 
 
 def _as_json(forecast: Forecast, start: ForecastStart) -> dict[str, object]:
+    not_played = start.ruleset.abilities.not_played
     return {
         "fights": forecast.fights,
         "wins": {side: forecast.chance(side) for side in start.fight.sides()},
@@ -130,9 +131,16 @@ def _as_json(forecast: Forecast, start: ForecastStart) -> dict[str, object]:
         "unfinished": forecast.unfinished / forecast.fights,
         "mean_rounds": forecast.mean_rounds,
         "combatants": [
-            {"name": who.name, "down": forecast.down[who.id] / forecast.fights}
+            {
+                "name": who.name,
+                "down": forecast.down[who.id] / forecast.fights,
+                "not_played": not_played(who),
+            }
             for who in start.fight.present()
         ],
+        "not_played": {
+            who.name: names for who in start.fight.present() if (names := not_played(who))
+        },
     }
 
 

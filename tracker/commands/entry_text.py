@@ -3,12 +3,12 @@
 import re
 from collections.abc import Callable, Container
 
-from tracker.content.entries.ability_text import fits_field, length_of_when
 from tracker.content.entries.entry import entry_fields, read_size
 from tracker.content.spellings import spellings_of
 from tracker.engine.battlefield.squares import is_square_name
 from tracker.engine.combatants.abilities import Ability
 from tracker.engine.ruleset import Ruleset
+from tracker.engine.rulings.ability_text import fits_field, length_of_when
 from tracker.errors import Refusal, unknown_word
 from tracker.files.fields import read_flag
 from tracker.text import keyword, split_words, unquote
@@ -97,7 +97,7 @@ class _EntryParser:
             return self._take_phrase(own_fields=self._ruleset.gear[field].model_fields)
         if field == "abilities":
             return self._take_abilities()
-        if field in ("name", "from"):
+        if field in ("name", "from", "pools", "left_to_gm"):
             return self._take_phrase()
         value = unquote(words.pop(0))
         while (

@@ -34,6 +34,7 @@ _OTHERS: list[CommandSpec[...]] = [
     conditions.clear_condition,
     terrain.toggle_door,
     terrain.paint,
+    abilities.spend,
     triggers.fire,
     triggers.arm,
     triggers.disarm,

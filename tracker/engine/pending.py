@@ -46,6 +46,7 @@ class Happening(NamedTuple):
     places: tuple[Place, ...] = ()  # A move's start and all that it entered, or the doors opened.
     line: str = ""  # Of an order, whose owner is `who`.
     targets: tuple[int, ...] = ()  # Of the ability that gave the order.
+    sets: tuple[tuple[int, str], ...] = ()  # The conditions with an `ends_when` that its step set.
 
     @property
     def waits(self) -> bool:

@@ -15,7 +15,7 @@ from tracker.engine.battlefield.terrain import Terrain
 from tracker.engine.battlefield.units import METRES, Unit
 from tracker.engine.combatants.attack import Attack, Pair
 from tracker.engine.combatants.combatant import Combatant, Profile
-from tracker.engine.combatants.conditions import Condition
+from tracker.engine.combatants.conditions import Condition, effect_text
 from tracker.engine.combatants.sheet import Gear, GearField, OptionsT, SheetT
 from tracker.engine.events import Event
 from tracker.engine.pending import RuleCommand
@@ -28,7 +28,6 @@ from tracker.engine.rules.questions import Phrase, Step
 from tracker.engine.state import Fight
 from tracker.engine.turns.loop import TurnLoop
 from tracker.errors import Refusal
-from tracker.text import signed
 
 _NONE: Mapping[str, Never] = MappingProxyType({})
 
@@ -81,6 +80,7 @@ class Ruleset(ABC, Generic[SheetT, OptionsT]):
     life_unit: str  # Also a spelling of the field `lp`.
     unit: Unit = METRES
     usual_distance = 10  # Between the sides, on the line.
+    lists_attacks = False  # Whether each combatant lists its attacks, with a bonus for each.
     has_odds = True  # If not, it resolves no attacks.
     definition = ""  # Of a game from a file: all of it as JSON, which a save holds.
 
@@ -97,6 +97,7 @@ class Ruleset(ABC, Generic[SheetT, OptionsT]):
     traits: tuple[str, ...] = ()  # The optional fields of an entry that it uses, such as `holds`.
 
     effects: tuple[str, ...] = ()  # What a condition may add to.
+    dice_effects: tuple[str, ...] = ()  # Those of them that may be dice.
     conditions: Mapping[str, Condition] = _NONE  # Those that need no effects typed.
     shown_marks: Mapping[str, str] = _NONE  # Marks that cards show, with the log's words for each.
 
@@ -139,9 +140,9 @@ class Ruleset(ABC, Generic[SheetT, OptionsT]):
         """Returns the words that a card shows beside its conditions."""
         return []
 
-    def describe_effects(self, effects: Mapping[str, int]) -> list[str]:
+    def describe_effects(self, effects: Mapping[str, int | str]) -> list[str]:
         """Words a condition's effects for the log and the sheet."""
-        return [f"{effect} {signed(amount)}" for effect, amount in effects.items()]
+        return [f"{effect} {effect_text(amount)}" for effect, amount in effects.items()]
 
     def stats_as_json(self, who: Combatant[SheetT]) -> dict[str, object]:
         """Returns the game's own fields for `show --json`."""
@@ -165,7 +166,9 @@ class Ruleset(ABC, Generic[SheetT, OptionsT]):
 
     def outlasts_the_fight(self, condition: Condition) -> bool:
         """Says whether a condition is kept. By default it must be untimed, and not built in."""
-        return condition.rounds is None and condition.name not in self.conditions
+        is_untimed = condition.rounds is None and not (condition.is_kept_up or condition.save_ends)
+        is_built_in = all(part in self.conditions for part in condition.parts)
+        return is_untimed and (condition.level > 0 or not is_built_in)
 
     def fill_caches(self, fight: Fight[SheetT, OptionsT]) -> None:
         """Fills what a fight's copies share, before it is copied again and again."""

@@ -14,7 +14,7 @@ from tracker.engine.battlefield.grid import MapBattlefield
 from tracker.engine.battlefield.protocol import Battlefield
 from tracker.engine.battlefield.sight import can_see
 from tracker.engine.combatants.abilities import Ability
-from tracker.engine.combatants.attack import Attack, Blow, Pair
+from tracker.engine.combatants.attack import Attack, Blow, LastHit, Pair
 from tracker.engine.combatants.combatant import (
     Combatant,
     Place,
@@ -66,12 +66,14 @@ class Fight(Generic[SheetT_co, OptionsT_co]):
     turn: int | None = None
     attack: Attack | None = None
     blows: tuple[Blow, ...] = ()
+    last_hit: LastHit | None = None
     pairs: dict[Pair, bool] = field(default_factory=dict)  # In turn order; True if the GM made it.
     shaken_sides: frozenset[str] = frozenset()  # Those that have lost half their number.
     unseen_doors: frozenset[Place] = frozenset()  # Secret ones, open, that no PC has yet seen so.
     triggers: tuple[Ability, ...] = ()  # The encounter's own.
     zones: tuple[Zone, ...] = ()
     zone_hits: frozenset[tuple[int, int]] = frozenset()  # In this turn: a zone, and whom it hit.
+    fired_this_turn: frozenset[tuple[int | None, str]] = frozenset()  # An owner, and its trigger.
     notes: str = ""  # The encounter's.
     decided: bool = False
     winner: str | None = None
@@ -86,6 +88,7 @@ class Fight(Generic[SheetT_co, OptionsT_co]):
     swoops: frozenset[tuple[int, int]] = frozenset()  # A flier, and one whom it has attacked.
 
     turn_edges: frozenset[tuple[When, int | None]] = frozenset()  # Those that triggers have heard.
+    count_reached: int | None = None  # The lowest initiative that triggers have heard.
     spent_early: frozenset[int] = frozenset()  # Those who spent their turn before it came.
 
     pending_commands: tuple[RuleCommand, ...] = ()  # They wait for dice. The latest is last.
@@ -100,6 +103,7 @@ class Fight(Generic[SheetT_co, OptionsT_co]):
     # Hints that spare the rules a search.
     hidden_ids: tuple[int, ...] = ()  # The active who are hidden.
     has_timed_conditions: bool = field(default=False, compare=False)
+    has_holds: bool = field(default=False, compare=False)  # Conditions that a move may break.
     has_guards: bool = False
     has_flankers: bool = False
     has_fliers: bool = field(default=False, compare=False)

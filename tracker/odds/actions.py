@@ -10,25 +10,33 @@ from typing import NamedTuple
 from tracker.dice.distribution import combine_counts
 from tracker.engine.actions.action import (
     Check,
+    Contest,
     Damage,
     EachTarget,
     Effects,
     Heal,
-    Save,
+    Rider,
     SharedRoll,
+    Strikes,
     Use,
 )
 from tracker.engine.actions.interpreter import (
     Scope,
     attack_use,
     damage_rolls,
+    is_immune_to_all,
     lessened,
+    rider_in,
     roll_amount,
     roll_check,
     scope_of,
+    strike_check,
+    struck_in_turn,
 )
 from tracker.engine.actions.mechanics import RolledAmount
+from tracker.engine.combatants.abilities import Ability
 from tracker.engine.combatants.attack import Attack, Blow
+from tracker.engine.combatants.conditions import Save
 from tracker.engine.rules.questions import Answer, Asking
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.state import Fight
@@ -116,6 +124,10 @@ class _Walk:
                     for who in scope.targets:
                         harm = self.harm_of(scope.for_target(who), each, chance)
                         _mix_in(self.harm[who.id], harm, chance)
+                case Rider():
+                    total = _added(total, self.harm_of(*rider_in(scope, effect), chance))
+                case Strikes(ability):
+                    self._strikes(scope, ability, chance)
                 case SharedRoll():
                     self._shared[effect] = self._totals(partial(roll_amount, scope, effect))
                 case Heal(amount):
@@ -123,7 +135,22 @@ class _Walk:
                     self.healing = self.works * mean
         return total
 
+    def _strikes(self, scope: Scope, ability: Ability, chance: Fraction) -> None:
+        """Adds up the attacks on each target. `hit` is the chance of the first one at it."""
+        harms: dict[int, Chances] = {}
+        for who in struck_in_turn(scope, ability):
+            avoided = self.avoids[who.id]
+            harm = self._check(scope.for_target(who), strike_check(scope, ability, who), chance)
+            if who.id in harms:
+                self.avoids[who.id] = avoided
+            harms[who.id] = _added(harms.get(who.id, _NO_HARM), harm)
+        for who_id, harm in harms.items():
+            _mix_in(self.harm[who_id], harm, chance)
+
     def _check(self, scope: Scope, check: Check, chance: Fraction) -> Chances:
+        if isinstance(check.kind, Save) and is_immune_to_all(scope, check):
+            self.avoids[scope.targets[0].id] += 0 if scope.hit else chance
+            return _NO_HARM
         rule = partial(roll_check, scope, check.kind)
         outcomes = chances_after(
             rule, lambda result: (result.passes, result.blows), self._answers, self._max_paths
@@ -134,7 +161,7 @@ class _Walk:
             branches[passes, own] += share
             self.be_hit += chance * share * (len(blows) > bool(own))
         fails = chance * branches.get((False, None), Fraction())
-        if not isinstance(check.kind, Attack | Save):
+        if not isinstance(check.kind, Attack | Save | Contest):
             self.works -= fails
         elif not scope.hit:  # A rider's save does not take back the hit.
             self.avoids[scope.targets[0].id] += fails

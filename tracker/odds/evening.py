@@ -21,6 +21,7 @@ def carry_over(ended: Fight, coming: Fight, ruleset: Ruleset) -> None:
             "dead" if old.status == "dead" else "active" if old.life else status_at_zero(old.player)
         )
         who.abilities = tuple(each.after_fight() for each in old.abilities)
+        who.resources = old.resources
         who.conditions = tuple(filter(ruleset.outlasts_the_fight, old.conditions))
         coming.refresh_conditions(who)
         coming.refresh(who)

@@ -54,7 +54,7 @@ _IDS_IN: dict[str, Callable[[Any], Iterable[int | None]]] = {
     "left-hidden": lambda event: [event.who],
     "errands": lambda event: [who for command in event.commands for who in command.who],
     "changed": lambda event: [event.value] if event.field in _FIELDS_WITH_IDS else [],
-    "condition": lambda event: event.condition.point.who,
+    "condition": lambda event: [*event.condition.point.who, event.condition.source],
 }
 
 

@@ -20,7 +20,8 @@ def rested(entry: Entry, encounter: Encounter) -> Entry:
     alone = replace(encounter, entries=[entry.with_basics(count=1, at=None)], map=None)
     if not (after := survivors(opening_history(alone, fresh_seed(), rested=True)).entries):
         return entry
-    return entry.with_basics(wounds=after[0].basics.wounds, conditions=after[0].basics.conditions)
+    basics, entry = after[0].basics, entry if after[0].basics.wounds else entry.healed()
+    return entry.with_basics(wounds=basics.wounds, conditions=basics.conditions, pools=basics.pools)
 
 
 def has_levels(encounter: Encounter) -> bool:

@@ -3,16 +3,23 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
+from tracker.engine.actions.abilities import level_in
 from tracker.engine.actions.action import Use
-from tracker.engine.combatants.abilities import Ability
+from tracker.engine.combatants.abilities import AVERAGE_DIFFICULTY, Ability
 from tracker.engine.pending import RuleCommand
 from tracker.engine.rules.questions import Answer
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.state import Fight
 from tracker.odds.actions import use_odds
-from tracker.text import join_words, pluralize
+from tracker.text import join_words, pluralize, signed
 from tracker.views.lines import percent
 from tracker.views.wording import OddsText, average_damage, short_name
+
+_ACTIONS: dict[str | None, str] = {
+    "reaction": "reaction",
+    "attack": "in place of an attack",
+    "half_move": "half its move",
+}
 
 
 def uses_text(ability: Ability) -> str:
@@ -38,6 +45,18 @@ def ability_summary(ability: Ability, ruleset: Ruleset) -> str:
     unit = ruleset.unit.name
     parts = [f"when {ability.when}"] if ability.when else []
     parts += [] if ability.spell is None else [f"spell {ability.spell}"]
+    if ability.always:
+        parts += ruleset.describe_effects(ability.effects)
+    parts += [
+        f"{word} {facts}"
+        for word, facts in (("if", ability.only_if), ("unless", ability.unless))
+        if facts
+    ]
+    if ability.attack is not None:
+        bonus = signed(ability.attack) if isinstance(ability.attack, int) else "spell"
+        parts.append(f"{bonus} attack{f' ×{ability.times}' if ability.times > 1 else ''}")
+    if ability.cancels:
+        parts.append("cancels it")
     if ability.damage is not None:
         kind = f" {ability.type}" if ability.type else ""
         parts.append(f"{ability.damage}{kind} damage{' less armour' if ability.armour else ''}")
@@ -45,6 +64,8 @@ def ability_summary(ability: Ability, ruleset: Ruleset) -> str:
         parts.append(f"heals {'' if ability.heals_targets else 'its user '}{ability.heal}")
     if ability.condition:
         parts.append(_condition_text(ability, ruleset))
+    if ability.ends or ability.frees:
+        parts.append(f"ends {ability.ends or 'a hold'}")
     if ability.on or ability.at:
         parts.append(f"on {ability.on}" if ability.on else f"at {ability.at}")
     if ability.range is not None and not ability.shape:
@@ -57,13 +78,38 @@ def ability_summary(ability: Ability, ruleset: Ruleset) -> str:
         parts.append(f"lasts {pluralize(ability.lasts, 'round')}")
     if ability.targets:
         parts.append(f"up to {ability.targets}")
-    if ability.save:
+    if ability.contest:
+        parts.append(ability.contest)
+    if ability.save and ability.cancels:
+        more = " or more" if ability.harder else ""
+        parts.append(f"needs {ability.save.upper()} {ability.difficulty}{more}")
+    elif ability.save:
         halves = ability.on_save == "half" and ability.damage is not None
-        difficulty = f" {ability.difficulty}" if ruleset.mechanics.has_difficulty else ""
+        is_casters = (
+            ruleset.mechanics.has_casters
+            and ability.level is not None
+            and ability.difficulty == AVERAGE_DIFFICULTY
+        )
+        difficulty = (
+            f" {ability.difficulty}" if ruleset.mechanics.has_difficulty and not is_casters else ""
+        )
         parts.append(f"{ability.save.upper()}{difficulty} {'halves' if halves else 'avoids'}")
     if ability.recharge:
         parts.append(f"recharge {ability.recharge}")
-    parts += [word for word, is_set in (("quick", ability.quick), ("asks", ability.ask)) if is_set]
+    flags = {
+        "save ends": ability.save_ends,
+        "concentration": ability.concentration,
+        "once a turn": ability.once_a_turn,
+        "quick": ability.quick,
+        "asks": ability.ask,
+    }
+    parts += [word for word, is_set in flags.items() if is_set]
+    if ability.action not in (None, "action"):
+        parts.append(_ACTIONS.get(ability.action, f"{ability.action} action"))
+    if ability.costs:
+        parts.append(
+            f"costs {ability.costs}{f' (+{ability.higher} a level)' if ability.higher else ''}"
+        )
     return ", ".join([*parts, f"do: {'; '.join(ability.do)}"] if ability.do else parts)
 
 
@@ -71,7 +117,10 @@ def _condition_text(ability: Ability, ruleset: Ruleset) -> str:
     words = [str(ability.condition)]
     if ability.rounds:
         words.append(f"for {pluralize(ability.rounds, 'round')}")
+    words += [f"until {ability.until}"] if ability.until else []
+    words += [f"until it {ability.ends_when}"] if ability.ends_when else []
     effects = ruleset.describe_effects(ability.effects)
+    effects += [f"escape {ability.escape}"] if ability.escape else []
     if ability.helpless:
         effects.append("cannot act")
     return " ".join([*words, f"({', '.join(effects)})"] if effects else words)
@@ -85,8 +134,9 @@ def use_odds_text(
     max_paths: int | None,
 ) -> OddsText:
     user, *targets = [fight.combatants[each] for each in command.who]
-    if not (ability := user.find_ability(command.words[0])):
+    if not (ability := ruleset.abilities.find(fight, user, command.words[0])):
         return OddsText()
+    ability = ruleset.abilities.as_used(user, ability, level_in(command))
     use = Use(ruleset.abilities.action_of(ability), user, sorted(targets, key=lambda who: who.rank))
     return ability_odds_text(fight, ruleset, ability, use, answered, max_paths)
 
@@ -106,14 +156,22 @@ def ability_odds_text(
     ids = unsettled[:1] if answered and 0 < len(unsettled) < len(ids) else ids
     harms = [odds.targets[each] for each in ids]
     whom = short_name(fight, ids[0]) if len(ids) == 1 else "each target"
-    chances = [] if ability.spell is None else [(percent(odds.works), "work", "works")]
+    is_cast = ability.spell is not None and ruleset.mechanics.has_spells
+    chances = [(percent(odds.works), "work", "works")] if is_cast else []
     more = []
-    if ability.save and harms:
+    if (
+        (ability.save or ability.contest or ability.attack is not None)
+        and harms
+        and not ability.frees
+    ):
         past_save = _span([each.hit for each in harms])
         if ability.damage is None:
             chances.append((past_save, f"take hold of {whom}", "takes hold"))
         else:
-            chances.append((past_save, "hit in full", "in full"))
+            is_rolled = ability.attack is not None
+            chances.append(
+                (past_save, *(("hit", "hits") if is_rolled else ("hit in full", "in full")))
+            )
     if ability.damage is not None and harms:
         chances.append((_span([harm.defeat for harm in harms]), f"drop {whom}", "drops"))
         more.append(

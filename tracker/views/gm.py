@@ -76,6 +76,9 @@ def _details(fight: Fight, ruleset: Ruleset, who: Combatant, seen_as: str | None
         f"{ability_label(each)}: {ability_summary(each, ruleset)}".rstrip(": ")
         for each in who.abilities
     ]
+    details += [f"{each.name}: {each.left}/{each.most}" for each in who.resources]
+    if left := ruleset.abilities.not_played(who):
+        details.append(f"not played: {', '.join(left)}")
     return [*details, f"notes: {who.notes}"] if who.notes else details
 
 
@@ -101,11 +104,17 @@ def fight_as_json(fight: Fight, ruleset: Ruleset) -> dict[str, object]:
                 "hidden": who.hidden,
                 "conditions": [condition.name for condition in who.conditions],
                 **_abilities_as_json(who),
+                **_resources_as_json(who),
+                "not_played": ruleset.abilities.not_played(who),
                 **ruleset.stats_as_json(who),
             }
             for who in fight.present()
         ],
     }
+
+
+def _resources_as_json(who: Combatant) -> dict[str, object]:
+    return {"resources": {each.name: each.left for each in who.resources}} if who.resources else {}
 
 
 def _abilities_as_json(who: Combatant) -> dict[str, object]:

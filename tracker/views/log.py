@@ -8,7 +8,7 @@ from rich.cells import cell_len
 from tracker.engine.battlefield.squares import square_name
 from tracker.engine.battlefield.terrain import tile_in_words
 from tracker.engine.combatants.attack import Pair
-from tracker.engine.combatants.combatant import Profile
+from tracker.engine.combatants.combatant import NO_REACTIONS, Profile
 from tracker.engine.combatants.conditions import Condition
 from tracker.engine.events import (
     Event,
@@ -210,7 +210,15 @@ class LogWriter:
                 return self._sentence(who, "hides" if hidden else "appears", "warning")
             case combatant.Changed(who, field, value) if text := self._changed(field, value):
                 return self._sentence(who, text)
-            case combatant.SheetChanged(who, _, text) | flow.TurnEnded(who, text) if text:
+            case combatant.NotPlayedSet(who, names):
+                return self._sentence(who, f"not played: {', '.join(names) or 'nothing'}")
+            case combatant.Marked(who, mark, on) if mark == NO_REACTIONS:
+                return self._sentence(who, "is not asked for reactions" if on else "reacts again")
+            case (
+                combatant.SheetChanged(who, _, text)
+                | combatant.ResourcesSet(who, _, text)
+                | flow.TurnEnded(who, text)
+            ) if text:
                 return self._sentence(who, text)
             case combatant.Marked(who, mark, on=True) if mark in self.ruleset.shown_marks:
                 return self._sentence(who, self.ruleset.shown_marks[mark], "warning")
@@ -275,16 +283,18 @@ class LogWriter:
         return f"{label}: {value_text(value) or 'none'}"
 
     def _condition_in_full(self, condition: Condition) -> str:
-        text, point = condition.name, condition.point
+        text, point = f"{condition.name} {condition.level or ''}".strip(), condition.point
         if len(point.who) == 1 and point.edge:
             text += f" until the {point.edge} of {self._names(*point.who)}'s turn"
         elif point.edge:
             text += f" until the end of {'this exchange' if point.who else 'the round'}"
         elif condition.rounds is not None:
             text += f" for {pluralize(condition.rounds, 'round')}"
-        effects = self.ruleset.describe_effects(dict(condition.effects))
+        effects = self.ruleset.describe_effects(condition.all_effects)
         if condition.helpless:
             effects.append("cannot act")
+        if save := condition.save_ends:
+            effects.append(f"{save.attribute.upper()} {save.difficulty} ends it")
         return f"{text} ({', '.join(effects)})" if effects else text
 
     def _paired(self, pairs: Iterable[Pair]) -> Line:

@@ -32,7 +32,12 @@ _FOLLOW_AN_ABILITY = (
     bookkeeping.Noted,
     combat.Checked,
     combatant.ConditionSet,
+    combatant.ConditionEnded,
+    combatant.Harmed,
     combatant.LifeChanged,
+    combatant.Marked,
+    combatant.ResourcesSet,
+    flow.TurnContinued,
     combatant.StatusChanged,
     flow.TurnSpent,
 )

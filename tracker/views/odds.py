@@ -8,7 +8,7 @@ from tracker.engine.actions.interpreter import blow_scope
 from tracker.engine.combatants.attack import Attack, Blow
 from tracker.engine.events.combat import Checked
 from tracker.engine.pending import RuleCommand
-from tracker.engine.rules.questions import Answer, Asking, RollRequest, one_after_another
+from tracker.engine.rules.questions import Answer, Asking, Choice, RollRequest, one_after_another
 from tracker.engine.stepping.stepper import Stepper
 from tracker.errors import Refusal
 from tracker.odds.actions import action_odds, attack_odds
@@ -56,6 +56,14 @@ def _find_job(now: Stepper) -> OddsJob | None:
     fight, question = now.fight, now.question
     if not question:
         return None
+    offers = [
+        each
+        for each in now.answered
+        if isinstance(each.question, Choice) and each.question.is_offer
+    ]
+    is_offer = isinstance(question, Choice) and question.is_offer
+    if not now.trigger and (is_offer or any(each.answer == "yes" for each in offers)):
+        return None  # A reaction has changed, or may change, what the step's odds would go by.
     answers = [each.answer for each in now.answered]
     check = partial(_check_odds, now, answers) if question.is_check else None
     dice: list[Answer] = [answer for answer in answers if not isinstance(answer, str)]

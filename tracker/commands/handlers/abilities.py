@@ -5,13 +5,13 @@ from contextlib import suppress
 from math import inf
 from typing import NamedTuple, cast
 
-from tracker.commands.argument import Argument, Scope, continuations
+from tracker.commands.argument import Argument, OptionalText, Scope, continuations
 from tracker.commands.spec import Command, step_command
 from tracker.commands.who import Ids, WhoArgument
 from tracker.content.entries.abilities import read_ability
-from tracker.content.entries.ability_text import split_ability_list, split_ability_text
 from tracker.content.library.library import ABILITIES, Library
-from tracker.engine.actions.abilities import use_command
+from tracker.engine.actions.abilities import level_in, use_command
+from tracker.engine.actions.costs import why_unpaid
 from tracker.engine.actions.targets import can_aim_at
 from tracker.engine.battlefield.squares import square_name
 from tracker.engine.battlefield.terrain import OPAQUE, tile_in_words
@@ -24,15 +24,19 @@ from tracker.engine.events.bookkeeping import Noted
 from tracker.engine.pending import RuleCommand
 from tracker.engine.rules.commands import ANYWAY, Who, check_sight
 from tracker.engine.ruleset import Ruleset
+from tracker.engine.rulings.ability_text import split_ability_list, split_ability_text
 from tracker.engine.rulings.checking import mistakes_in
 from tracker.engine.rulings.written_conditions import why_only_a_label
 from tracker.engine.state import Fight
 from tracker.engine.triggers.traps import places_named
-from tracker.errors import Refusal, unknown_word
+from tracker.errors import IncompleteCommand, Refusal, unknown_word
 from tracker.session.commands import CommandContext
 from tracker.text import WORD, fold, join_words, keyword, nearest, quoted, starts_words_of, unquote
 
 _TEST = re.compile(r"(?P<text>.*?),? test (?P<attribute>\S+)(?: (?P<difficulty>[-+]?[0-9]{1,3}))?")
+
+
+_SLOT = re.compile(r"(?: with| at| from)?(?: a)? (?:slot|level) ([1-9][0-9]?)\b", re.IGNORECASE)
 
 
 class Use(NamedTuple):
@@ -42,6 +46,7 @@ class Use(NamedTuple):
     needs_sight: bool = True
     place: Place | None = None  # If it is aimed at a square, or at a place on the line.
     written_place: str = ""
+    level: int = 0  # Of the slot to spend, if it is not the lowest that will do.
 
 
 class _UseArgument(Argument[Use]):
@@ -54,10 +59,18 @@ class _UseArgument(Argument[Use]):
         if scope.fight.map and start and keyword(last) == ANYWAY:
             return self.read(start, scope)._replace(needs_sight=False)
         user = _user(scope)
+        if (
+            (slot := _SLOT.search(text))
+            and not user.find_ability(text[: slot.end()])
+            and "cost" not in text
+        ):
+            rest = text[: slot.start()] + text[slot.end() :]
+            return self.read(rest, scope)._replace(level=int(slot[1]))
         named, link, whom = _split_at_link(text, user)
         if link and not whom:
             raise scope.incomplete()
-        ability = _find_or_make(named, user, scope.context.library)
+        common = scope.ruleset.abilities.find(scope.fight, user, unquote(named))
+        ability = common.name if common else _find_or_make(named, user, scope.context.library)
         if keyword(whom) in ("self", "itself", "himself", "herself"):
             return Use(ability, (user.id,), link == "at")
         if link and (at := _place_in(whom, scope)):
@@ -74,7 +87,10 @@ class _UseArgument(Argument[Use]):
         user = _user(scope)
         _, link, whom = _split_at_link(text.rstrip(), user)
         if not link or not (whom or text.endswith(" ")):
-            return continuations(text, [ability.name for ability in user.abilities])
+            return continuations(
+                text,
+                [each.name for each in scope.ruleset.abilities.available_to(scope.fight, user)],
+            )
         typed = text[text.rindex(whom) :] if whom else ""
         anyone = Scope(scope.context, scope.usage)
         return [text.removesuffix(typed) + each for each in WhoArgument().complete(typed, anyone)]
@@ -82,9 +98,10 @@ class _UseArgument(Argument[Use]):
     def write(self, value: Use) -> str:
         assert isinstance(value.ability, str)
         whom = WhoArgument().write(value.targets)
+        what = f'"{value.ability}"{f" slot {value.level}" if value.level else ""}'
         if value.place is not None:
-            return f'"{value.ability}" at square {value.written_place}'
-        return f'"{value.ability}" {"at" if value.is_aimed else "on"} {whom}'.removesuffix(" on ")
+            return f"{what} at square {value.written_place}"
+        return f"{what} {'at' if value.is_aimed else 'on'} {whom}".removesuffix(" on ")
 
 
 def _user(scope: Scope) -> Combatant:
@@ -158,10 +175,11 @@ def use(context: CommandContext, ids: Ids, given: Use) -> None:
             _given(user, given.ability), *_warnings([given.ability], context.ruleset)
         )
         check_against_fight(context, user, given.ability)
-    ability = user.find_ability(getattr(given.ability, "name", str(given.ability)))
+    ability = rules.find(fight, user, getattr(given.ability, "name", str(given.ability)))
     assert ability
-    if why := rules.why_unusable(user, ability):
+    if why := rules.why_unusable(user, ability) or why_unpaid(user, ability, given.level):
         raise Refusal(why)
+    ability = rules.as_used(user, ability, given.level)
 
     named = context.combatants(given.targets)
     if named and given.needs_sight:
@@ -181,7 +199,8 @@ def use(context: CommandContext, ids: Ids, given: Use) -> None:
             )
     else:
         command = use_command(fight, user, ability, named, None)
-    context.stepper.execute(command)
+    slot = (str(given.level),) if given.level else ()
+    context.stepper.execute(command._replace(words=(*command.words, *slot)))
 
 
 def _aimed_at_place(
@@ -216,16 +235,38 @@ def _check_sight(fight: Fight, user: Combatant, ability: Ability, named: list[Co
 
 def command_for_use(fight: Fight, command: RuleCommand) -> Command:
     if not command.numbers:
-        return use(command.who[:1], Use(command.words[0], command.who[1:]))
+        return use(command.who[:1], Use(command.words[0], command.who[1:], level=level_in(command)))
     place = command.numbers[0]
     written = square_name(place) if fight.map else str(place)
-    return use(command.who[:1], Use(command.words[0], (), True, True, place, written))
+    return use(
+        command.who[:1], Use(command.words[0], (), True, True, place, written, level_in(command))
+    )
 
 
 def check_against_fight(context: CommandContext, owner: Combatant | None, ability: Ability) -> None:
     """Refuses an ability whose `when` or `do` names somebody or some square that is not there."""
     if mistakes := mistakes_in(context.fight, context.ruleset, owner, ability):
         raise Refusal(f"{ability.name}: {mistakes[0][1]}")
+
+
+@step_command(
+    "spend",
+    "Spend an ability with no effect; alone, the one that is being rolled",
+    WhoArgument(Who("one", optional=True)),
+    OptionalText("[ABILITY]"),
+)
+def spend(context: CommandContext, ids: Ids, name: str) -> None:
+    fight, stepper, rules = context.fight, context.stepper, context.ruleset.abilities
+    under_way, level = stepper.command_under_way, 0
+    if not ids:
+        if not (under_way and under_way.name == "use"):
+            raise IncompleteCommand("spend WHO ABILITY")
+        ids, name, level = under_way.who[:1], under_way.words[0], level_in(under_way)
+        stepper.drop_use()
+    (user,) = context.combatants(ids)
+    if not (ability := ability_named(user, unquote(name)) if name else None):
+        raise unknown_word(f"ability of {user.name}", name, [each.name for each in user.abilities])
+    stepper.apply(*rules.spend(fight, user, ability, level))
 
 
 class _Deed(Argument[RuleCommand]):
@@ -236,7 +277,7 @@ class _Deed(Argument[RuleCommand]):
             raise scope.incomplete()
         rules, who = scope.ruleset.mechanics, cast(Ids, scope.values[0])
         match = _TEST.fullmatch(f" {text}" if text.startswith("test ") else text)
-        if match and (attribute := scope.field_name(match["attribute"])) in rules.attributes:
+        if match and (attribute := scope.field_name(match["attribute"])) in rules.checks:
             numbers = (int(match["difficulty"]),) if match["difficulty"] else ()
             return RuleCommand("do", who, numbers, (unquote(match["text"]) or "a test", attribute))
         if match and match["difficulty"]:

@@ -17,10 +17,18 @@ from tracker.content.spellings import COMMON_SPELLINGS
 from tracker.dice.notation import parse
 from tracker.engine.battlefield.bodies import body_of
 from tracker.engine.combatants.combatant import Combatant, Status, Tactics
+from tracker.engine.combatants.resources import resources_as_text
 from tracker.engine.combatants.sheet import Gear, GearField, Sheet
 from tracker.engine.events import Event
 from tracker.engine.events.bookkeeping import Noted
-from tracker.engine.events.combatant import ChangeableField, Changed, Moved, SheetChanged
+from tracker.engine.events.combatant import (
+    ChangeableField,
+    Changed,
+    Moved,
+    NotPlayedSet,
+    ResourcesSet,
+    SheetChanged,
+)
 from tracker.engine.pending import RuleCommand
 from tracker.engine.rules import life
 from tracker.engine.rules.initiative import reorder
@@ -139,6 +147,8 @@ def set_field(context: CommandContext, ids: Ids, field: str, value: str) -> None
             context.stepper.apply_ruling(_set_health(who, field, value))
         elif field == "abilities":
             context.stepper.apply(*set_abilities(context, who, value))
+        elif field == "pools":
+            context.stepper.apply(_set_resources(who, value))
         elif field in BasicFields.model_fields:
             context.stepper.apply_ruling(_set_basic(context, who, field, value))
         else:
@@ -205,6 +215,23 @@ def _set_health(who: Combatant, field: str, value: str) -> list[Event]:
     return life.set_life(who, number if field == "life" else who.max_life - number)
 
 
+def _set_resources(who: Combatant, value: str) -> Event:
+    """Sets the pools that are named. A number alone is what is left of one that it has."""
+    fields = {"name": "-", "lp": 1, "pools": value}
+    try:
+        given = validate_or_refuse(BasicFields, fields).pools
+    except Refusal as refusal:
+        raise Refusal(str(refusal).replace("pools", "resources", 1)) from None
+    pools = {fold(each.name): each for each in who.resources} if given else {}
+    for new in given:
+        if (old := pools.get(fold(new.name))) and not new.spent and f"/{new.most}" not in value:
+            most = max(old.most, new.most)
+            new = old.changed(most=most, spent=most - new.most)
+        pools[fold(new.name)] = new
+    resources = tuple(pools.values())
+    return ResourcesSet(who.id, resources, f"resources: {resources_as_text(resources) or 'none'}")
+
+
 def _set_basic(context: CommandContext, who: Combatant, field: str, value: str) -> list[Event]:
     fight = context.fight
     is_cleared = field in ("appears", "notes", "tactics") and keyword(value) in NOTHING - {
@@ -229,6 +256,8 @@ def _set_basic(context: CommandContext, who: Combatant, field: str, value: str) 
         also = reorder(
             fight, context.ruleset.initiative_key, who, replace(who, player=new, cache=None)
         )
+    elif field == "left_to_gm":
+        return [NotPlayedSet(who.id, new)]
     elif field == "token_size":
         return [*_room_to_grow(fight, who, new), Changed(who.id, "size", new)]
     return [Changed(who.id, cast(ChangeableField, PROFILE_FIELDS.get(field, field)), new), *also]

@@ -7,13 +7,13 @@ from tracker.commands.argument import Scope, Text
 from tracker.commands.handlers.abilities import check_against_fight
 from tracker.commands.spec import Outcome, session_command, step_command
 from tracker.content.encounters.triggers import read_encounter_trigger
-from tracker.content.entries.ability_text import split_ability_text
 from tracker.engine.combatants.abilities import MAX_TRIGGERS, Ability
 from tracker.engine.combatants.combatant import Combatant
 from tracker.engine.events.abilities import ZoneEnded
 from tracker.engine.events.triggers import TriggerSet
 from tracker.engine.pending import ENCOUNTER, RuleCommand
 from tracker.engine.rules.names import NameIndex
+from tracker.engine.rulings.ability_text import split_ability_text
 from tracker.engine.state import Fight
 from tracker.engine.triggers.prepared import trigger_changed
 from tracker.errors import Refusal, unknown_word

@@ -10,9 +10,9 @@ from tomlkit.items import AoT
 
 from tracker.content.encounters.triggers import read_encounter_trigger
 from tracker.content.entries.abilities import ability_as_table, ability_as_text, read_ability
-from tracker.content.entries.ability_text import ABILITY_SPELLINGS
 from tracker.content.library.library import Library
 from tracker.engine.combatants.abilities import Ability
+from tracker.engine.rulings.ability_text import ABILITY_SPELLINGS
 from tracker.errors import Refusal
 from tracker.files.toml_editing import toml_table, toml_value, update_table
 from tracker.files.toml_layout import Block, comments_below

@@ -20,7 +20,7 @@ from tracker.content.encounters.triggers import (
     order_at_fault,
     read_further_trigger,
 )
-from tracker.content.entries.abilities import AbilityListErrors, errors_by_field, read_abilities
+from tracker.content.entries.abilities import AbilityListErrors, read_abilities
 from tracker.content.entries.entry import Entry, read_at
 from tracker.content.entries.reader import check_start, read_entry
 from tracker.content.games import find_ruleset
@@ -32,6 +32,7 @@ from tracker.engine.combatants.abilities import MAX_TRIGGERS, Ability
 from tracker.engine.combatants.combatant import FOES, MAX_COMBATANTS, PARTY
 from tracker.engine.combatants.sheet import Options
 from tracker.engine.ruleset import Ruleset
+from tracker.engine.rulings.written_abilities import errors_by_field
 from tracker.errors import Refusal, unknown_word
 from tracker.files.problems import Problems
 from tracker.files.reading import read_text

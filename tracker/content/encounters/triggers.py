@@ -5,8 +5,7 @@ from itertools import chain, count
 from typing import NamedTuple
 
 from tracker.content.encounters.encounter import Encounter
-from tracker.content.entries.abilities import fields_of, read_ability
-from tracker.content.entries.ability_text import ABILITY_SPELLINGS, split_ability_text
+from tracker.content.entries.abilities import read_ability
 from tracker.content.entries.entry import Entry
 from tracker.content.entries.numbering import unique_names
 from tracker.content.library.library import Library
@@ -14,7 +13,9 @@ from tracker.content.spellings import COMMON_SPELLINGS
 from tracker.engine.combatants.abilities import MAX_NAME_FROM_WHEN, Ability
 from tracker.engine.combatants.combatant import FOES, PARTY, Combatant
 from tracker.engine.combatants.when import parse_when
+from tracker.engine.rulings.ability_text import ABILITY_SPELLINGS, split_ability_text
 from tracker.engine.rulings.checking import mistakes_in
+from tracker.engine.rulings.written_abilities import fields_of
 from tracker.engine.state import Fight
 from tracker.files.problems import Problems
 from tracker.files.toml_paths import ValueLines
@@ -59,9 +60,17 @@ def name_from_when(when: object, others: tuple[Ability, ...]) -> str:
 def _mistakes_without_an_owner(ability: Ability) -> dict[str, str]:
     if not (clause := ability.clause):
         return {"when": "when is missing."}
-    is_round = clause.kind == "round begins"
+    is_round = clause.is_timed
     checks = [
         ("spell", ability.spell is not None, "Nobody casts it. Leave out spell."),
+        *[
+            (
+                field,
+                getattr(ability, field) not in (None, False),
+                f"It has no user. Leave out {field}.",
+            )
+            for field in ("costs", "concentration", "attack", "contest", "action", "adds_bonus")
+        ],
         ("recharge", ability.recharge, "Nobody rolls its recharge. Give it uses."),
         ("heal", ability.heal is not None and not ability.heals_targets, "It has no user to heal."),
         ("shape", ability.shape and not ability.at, 'Say where it starts, as in at = "G5".'),

@@ -1,5 +1,6 @@
 """An entry: one kind of combatant in an encounter, with its count."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Annotated, Any, ClassVar, get_args
@@ -24,11 +25,13 @@ from tracker.engine.combatants.combatant import (
     Tactics,
 )
 from tracker.engine.combatants.conditions import FLYING_CONDITION
+from tracker.engine.combatants.resources import Resource, read_resources
 from tracker.engine.combatants.sheet import Sheet
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.rulings.written_conditions import WrittenConditions
 from tracker.files.fields import (
     MAX_LIFE,
+    MAX_NOTES,
     Flag,
     Name,
     Notes,
@@ -44,7 +47,13 @@ from tracker.text import clean_text, fold, join_words, keyword, quoted, split_nu
 
 _SIZES = {"tiny": 1, "small": 1, "medium": 1, "large": 2, "huge": 3, "gargantuan": 4}
 # The basic fields that a combatant holds under another name. A game may have a stat of that name.
-PROFILE_FIELDS = {"token_size": "size", "at_front": "front"}
+PROFILE_FIELDS = {
+    "token_size": "size",
+    "at_front": "front",
+    "pools": "resources",
+    "left_to_gm": "not_played",
+}
+MAX_NOT_PLAYED = 60
 
 
 def _read_side(value: object) -> str:
@@ -64,6 +73,13 @@ def read_size(value: object) -> int:
     if text.isalpha() and text not in _SIZES:
         raise ValueError(f"{quoted(value)} is not 1 to {MAX_SIZE}, {join_words(_SIZES, 'or')}")
     return _SIZES.get(text) or read_int(value, 1, MAX_SIZE)
+
+
+def read_names(value: object) -> list[object]:
+    if isinstance(value, list | tuple):
+        return list(value)
+    names = re.split(r"[,;](?![^(]*\))", str(value)[:MAX_NOTES])
+    return [name for name in names if keyword(name) not in ("", "none")]
 
 
 class BasicFields(StrictModel):
@@ -112,6 +128,14 @@ class BasicFields(StrictModel):
     tactics: Annotated[Tactics, BeforeValidator(one_of(*get_args(Tactics)))] | None = None
     token_size: Annotated[int, BeforeValidator(read_size)] = Field(
         1, title="Size", description="Squares a side on a map: 1 to 4, or large, huge or gargantuan"
+    )
+    pools: Annotated[tuple[Resource, ...], BeforeValidator(read_resources)] = Field(
+        (), title="Resources", description="Such as: slot 1 = 4, ki = 5 short"
+    )
+    left_to_gm: Annotated[
+        tuple[Name, ...], BeforeValidator(read_names), Field(max_length=MAX_NOT_PLAYED)
+    ] = Field(
+        (), title="Not played", description="What you are to be reminded of, with commas between"
     )
     at_front: Flag = Field(
         False, title="Fights in front", description="It has first claim on a place in the melee"
@@ -186,11 +210,17 @@ def written_fields(entry: Entry, ruleset: Ruleset) -> dict[str, Any]:
     sheet = entry.sheet.model_dump(exclude_defaults=True, exclude=set(entry.sheet.only_in_fight))
     for slot in ruleset.gear.keys() & sheet.keys():
         sheet[slot] = getattr(entry.sheet, slot).model_dump(exclude_none=True)
+    if "attacks" in sheet:  # Its riders hold lists, which a file cannot have as tuples.
+        sheet["attacks"] = entry.sheet.model_dump(mode="json", exclude_defaults=True)["attacks"]
     sheet = {name: list(each) if isinstance(each, tuple) else each for name, each in sheet.items()}
     if entry.basics.conditions:
         basics["conditions"] = [each.as_written() for each in entry.basics.conditions]
     if entry.basics.abilities:
         basics["abilities"] = [ability_as_table(each) for each in entry.basics.abilities]
+    if entry.basics.pools:
+        basics["pools"] = {each.name: each.amount_as_written for each in entry.basics.pools}
+    if entry.basics.left_to_gm:
+        basics["left_to_gm"] = list(entry.basics.left_to_gm)
     for own, usual in PROFILE_FIELDS.items():
         if own in basics and spellings_of(ruleset).field_name(usual) == own:
             basics[usual] = basics.pop(own)
@@ -214,6 +244,8 @@ def entry_of(who: Profile) -> Entry:
         tactics=who.tactics,
         token_size=who.size,
         at_front=who.front,
+        pools=who.resources,
+        left_to_gm=who.not_played,
     )
     return Entry(basics, who.sheet.after_fight(), who.in_party)
 

@@ -67,7 +67,11 @@ def trigger_warnings(
 
 def _labels_in(entry: Entry) -> list[str]:
     """Returns the conditions that the entry has or can set, and that have no effects written."""
-    own = [each.name for each in entry.basics.conditions if not (each.effects or each.helpless)]
+    own = [
+        each.name
+        for each in entry.basics.conditions
+        if not (each.effects or each.helpless or each.level)
+    ]
     return own + [each.label for each in entry.basics.abilities if each.label]
 
 
@@ -109,4 +113,6 @@ def _profile(stepper: Stepper, entry: Entry, name: str, side: str, place: Place)
         tactics=basics.tactics,
         size=basics.token_size,
         front=basics.at_front,
+        resources=basics.pools,
+        not_played=basics.left_to_gm,
     )

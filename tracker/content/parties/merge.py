@@ -9,7 +9,7 @@ from tracker.content.entries.entry import Entry
 from tracker.text import fold
 
 # Both changes count in these: a potion that is drunk and two that are found leave one more.
-_COUNTERS = ("wounds", "uses", "ammo")
+_COUNTERS = ("wounds", "uses", "ammo", "spent")
 # These say how a member starts a fight. What becomes of them in one does not last.
 _OF_THE_FILE = ("name", "count", "side", "player", "at", "hidden", "appears", "cornered")
 

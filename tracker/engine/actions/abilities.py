@@ -5,35 +5,26 @@ from functools import partial
 from typing import Generic
 
 from tracker.dice.notation import split_bonus
-from tracker.engine.actions.ability_targets import Targeting, can_affect
+from tracker.engine.actions.ability_targets import Targeting
 from tracker.engine.actions.action import (
     Action,
-    Cast,
-    Check,
-    Damage,
-    EachTarget,
-    Effects,
-    GiveOrders,
-    Heal,
-    LeaveZone,
-    Save,
-    SetCondition,
-    SharedRoll,
     Use,
 )
+from tracker.engine.actions.compiling import compile_ability, condition_of
+from tracker.engine.actions.costs import cast_at, pool_to_pay, resource_spent, why_unpaid
 from tracker.engine.actions.interpreter import attribute_checked, perform
 from tracker.engine.actions.mechanics import Mechanics
 from tracker.engine.actions.targets import Aim, area_aimed
-from tracker.engine.battlefield.areas import Shape
 from tracker.engine.combatants.abilities import AVERAGE_DIFFICULTY, Ability
-from tracker.engine.combatants.combatant import Combatant
-from tracker.engine.combatants.conditions import Condition
+from tracker.engine.combatants.combatant import Combatant, Profile
+from tracker.engine.combatants.conditions import FLYING_CONDITION, Condition
+from tracker.engine.combatants.resources import Cost
 from tracker.engine.combatants.sheet import OptionsT, SheetT
 from tracker.engine.events import Event
 from tracker.engine.events.abilities import AbilitySet, AbilityUsed
 from tracker.engine.events.bookkeeping import Noted
 from tracker.engine.events.flow import TurnSpent
-from tracker.engine.pending import RuleCommand
+from tracker.engine.pending import PASS, Happening, RuleCommand
 from tracker.engine.rules.commands import Detail, RuleCommandSpec, check_in_play, named_in
 from tracker.engine.rules.questions import Asking, Phrase, Step, one_after_another
 from tracker.engine.state import Fight
@@ -57,46 +48,71 @@ class Abilities(Generic[SheetT, OptionsT]):
         if not (known := self._compiled.get(id(ability))):
             if len(self._compiled) > _MAX_COMPILED:
                 self._compiled.clear()
-            known = self._compiled[id(ability)] = ability, self._compile(ability)
+            action = compile_ability(ability, self._conditions, self.mechanics.has_spells)
+            known = self._compiled[id(ability)] = ability, action
         return known[1]
 
-    def _compile(self, ability: Ability) -> Action:
-        """Builds the action, which rolls for casting, damage, healing and saves, in that order."""
-        damage, healing = _amount("damage", ability.damage), _amount("healing", ability.heal)
-        in_full: Effects = ()
-        if_saved: Effects = ()
-        if damage is not None:
-            in_full = (harm := Damage(damage, ability.damage_type, ability.armour),)
-            if_saved = (harm._replace(halved=True),) if ability.on_save == "half" else ()
-        elif healing is not None:
-            in_full = if_saved = (Heal(healing),)
-        if condition := self.condition_of(ability):
-            in_full += (SetCondition(condition, ability.rounds),)
-        if ability.save:
-            in_full = (Check(Save(ability.save, ability.difficulty), in_full, if_saved),)
-        rolls = [each for each in (damage, healing) if isinstance(each, SharedRoll)]
-        effects: Effects = (*rolls, EachTarget(in_full))
-        if damage is not None and healing is not None:
-            effects += (Heal(healing, on_user=True),)
-        if ability.lasts:
-            effects += (LeaveZone(ability),)
-        if ability.do:
-            effects += (GiveOrders(ability.do),)
-        if ability.spell is not None:
-            effects = (Check(Cast(ability.spell), effects),)
-        shape = None if ability.area is None else Shape(ability.shape or "burst", ability.area)
-        length = ability.area if ability.shape else ability.range
-        return Action(ability.name, effects, not (ability.quick or ability.when), length, shape)
-
     def condition_of(self, ability: Ability) -> Condition | None:
-        if ability.condition is None:
-            return None
-        base = self._conditions.get(keyword(ability.condition), Condition(ability.condition))
-        return base.with_effects(ability.effects, ability.helpless)
+        return condition_of(ability, self._conditions)
+
+    def available_to(self, fight: Fight[SheetT, OptionsT], who: Combatant[SheetT]) -> list[Ability]:
+        """Returns its own abilities, and after them those that the game gives everybody."""
+        return list(who.abilities)
+
+    def find(
+        self, fight: Fight[SheetT, OptionsT], who: Combatant[SheetT], name: str
+    ) -> Ability | None:
+        return who.find_ability(name)
+
+    def as_used(self, user: Combatant[SheetT] | None, ability: Ability, level: int = 0) -> Ability:
+        """Returns the ability as it is cast from a slot of at least that level."""
+        if not (ability.costs and user and (pool := pool_to_pay(user, ability, level))):
+            return ability
+        return cast_at(ability, Cost(1, pool.name).level)
+
+    def after_hit(self, fight: Fight[SheetT, OptionsT], ability: Ability) -> Ability:
+        """Returns a trigger on `hits` as it follows the blow that has just landed."""
+        return ability
+
+    def is_worth_taking(
+        self,
+        fight: Fight[SheetT, OptionsT],
+        owner: Combatant[SheetT],
+        ability: Ability,
+        happening: Happening,
+    ) -> bool:
+        """Says whether taking the offer of this trigger is to be suggested."""
+        return True
+
+    def gain_each_round(
+        self, fight: Fight[SheetT, OptionsT], who: Combatant[SheetT], condition: Condition
+    ) -> float | None:
+        """Returns what a round of the condition is worth to its bearer, if the game can tell."""
+        return None
+
+    def not_played(self, who: Profile[SheetT]) -> list[str]:
+        """Returns the name of everything that the combatant has and that is left to the GM."""
+        names = list(who.not_played)
+        for each in who.abilities:
+            label = condition_of(each, self._conditions) if each.label else None
+            is_label = label and not (
+                label.all_effects
+                or label.helpless
+                or keyword(label.name) in (*self._conditions, FLYING_CONDITION)
+            )
+            has_amount = each.damage is not None or each.heal is not None
+            if not (each.has_effect or each.do or each.cancels or each.always) or (
+                is_label and not has_amount
+            ):
+                names.append(each.name)
+            elif each.not_played:
+                names.append(f"{each.name} ({each.not_played})")
+        return list(dict.fromkeys(names))
 
     def targeting(
         self, fight: Fight[SheetT, OptionsT], user: Combatant[SheetT], ability: Ability
     ) -> Targeting[SheetT]:
+        ability = self.as_used(user, ability)
         return Targeting(
             self.mechanics,
             fight,
@@ -106,6 +122,7 @@ class Abilities(Generic[SheetT, OptionsT]):
             self.condition_of(ability),
             partial(self.priority, fight, user),
             partial(self.fights_this_turn, fight),
+            partial(self.gain_each_round, fight),
         )
 
     def aimed_use(
@@ -133,7 +150,7 @@ class Abilities(Generic[SheetT, OptionsT]):
     def why_unusable(self, user: Combatant[SheetT], ability: Ability) -> str | None:
         """Says why the ability cannot be used, and how the GM can overrule that."""
         if ability.is_available:
-            return None
+            return why_unpaid(user, ability) if ability.costs else None
         overrule = f'To overrule: set #{user.id} ability "{ability.name}"'
         if not ability.armed:
             return f'{user.name}\'s {ability.name} is not armed. First: arm "{ability.name}"'
@@ -147,11 +164,34 @@ class Abilities(Generic[SheetT, OptionsT]):
         """Returns a warning if the rules would not allow this use. The GM may go ahead anyway."""
         if user.helpless:
             return [f"{user.name} is helpless."]
-        if ability.quick or ability.when or fight.decided:
+        if fight.decided:
             return []
-        if not self.mechanics.budget.has_action_left(fight, user):
-            return [f"{user.name} has spent this round's turn already."]
-        return [f"{user.name} has fought in this round already."] if user.id in fight.tested else []
+        if why := self.why_spent(fight, user, ability):
+            return [why]
+        has_fought = user.id in fight.tested and not ability.is_free
+        return [f"{user.name} has fought in this round already."] if has_fought else []
+
+    def why_spent(
+        self, fight: Fight[SheetT, OptionsT], user: Combatant[SheetT], ability: Ability
+    ) -> str | None:
+        """Says that the user has spent the part of its turn that the ability takes, if it has."""
+        if ability.is_free or self.mechanics.budget.has_action_left(fight, user):
+            return None
+        return f"{user.name} has spent this round's turn already."
+
+    def payment(
+        self,
+        fight: Fight[SheetT, OptionsT],
+        user: Combatant[SheetT],
+        ability: Ability,
+        level: int = 0,
+    ) -> list[Event]:
+        """Returns the events of all that one use costs, apart from the turn's action."""
+        spent = ability.after_use()
+        events: list[Event] = [] if spent is ability else [AbilitySet(user.id, spent, quietly=True)]
+        if (cost := ability.cost) and (pool := pool_to_pay(user, ability, level)):
+            events.append(resource_spent(user, pool, cost.amount))
+        return events
 
     def suggested_use(
         self,
@@ -166,25 +206,36 @@ class Abilities(Generic[SheetT, OptionsT]):
         has_begun_turn = who.id == fight.turn and (
             who.spent.attacks or (who.spent.move and not after_moving)
         )
-        best, best_worth = None, 0.0
+        best, best_worth, free = None, 0.0, (0.0, PASS)
         for ability in who.abilities:
-            if ability.when or self.why_unusable(who, ability):
+            if not self.may_be_suggested(fight, who, ability):
                 continue
             if (who.id, ability.name) in fight.used_abilities or _has_zone(fight, who, ability):
                 continue
-            if has_begun_turn and not ability.quick:
+            if has_begun_turn and not ability.is_free:
                 continue
             worth, targets, aim = self.targeting(fight, who, ability).best_use()
-            if ability.spell is not None:
+            if ability.spell is not None and self.mechanics.has_spells:
                 worth *= _CHANCE_OF_CASTING
-            if worth >= _LEAST_WORTH and (ability.quick or worth > best_worth):
+            if worth < _LEAST_WORTH:
+                continue
+            if ability.quick:
+                return use_command(fight, who, ability, targets, aim)
+            if ability.is_free:
+                free = max(free, (worth, use_command(fight, who, ability, targets, aim)))
+            elif worth > best_worth:
                 best, best_worth = use_command(fight, who, ability, targets, aim), worth
-                if ability.quick:
-                    return best
-        return best if best and best_worth > worth_of_attacking(fight, who) else None
+        if best and best_worth > max(free[0], worth_of_attacking(fight, who)):
+            return best
+        return free[1] if free[0] else None
+
+    def may_be_suggested(
+        self, fight: Fight[SheetT, OptionsT], who: Combatant[SheetT], ability: Ability
+    ) -> bool:
+        return ability.is_chosen and not self.why_unusable(who, ability)
 
     def commands(self) -> list[RuleCommandSpec[Fight[SheetT, OptionsT]]]:
-        attribute = Detail("|".join(self.mechanics.attributes), self.mechanics.attributes)
+        attribute = Detail("|".join(self.mechanics.attributes), self.mechanics.checks)
         test = RuleCommandSpec(
             "test",
             f"An action test against difficulty N ({AVERAGE_DIFFICULTY})",
@@ -208,31 +259,58 @@ class Abilities(Generic[SheetT, OptionsT]):
     def use(self, fight: Fight[SheetT, OptionsT], command: RuleCommand) -> Asking[list[Event]]:
         """Uses the ability that the command names. The first id is the user, the rest targets.
 
-        Its number, if it has one, is the place at which the ability is aimed.
+        Its number, if it has one, is the place at which the ability is aimed. Its second word is
+        the level of the slot to spend.
         """
         user, *named = named_in(fight, command)
-        if not (ability := user.find_ability(command.words[0])):
+        if not (ability := self.find(fight, user, command.words[0])):
             raise Refusal(f"{user.name} has no {command.words[0]}.")
         if not user.is_active:
             check_in_play(user)
-        if why := self.why_unusable(user, ability):
+        if ability.always:
+            raise Refusal(f"{user.name}'s {ability.name} is always in force.")
+        level = level_in(command)
+        if why := self.why_unusable(user, ability) or why_unpaid(user, ability, level):
             raise Refusal(why)
-        targets = sorted(
-            (who for who in named if can_affect(ability, who)), key=lambda who: who.rank
-        )
+        targets = [who for who in named if self.mechanics.can_affect(ability, who)]
         if named and not targets:
             check_in_play(named[0])
+        targets.sort(key=lambda who: who.rank)
         events: list[Event] = [AbilityUsed(user.id, ability.name, tuple([t.id for t in targets]))]
         events += [Noted(text, by_gm=False) for text in self.warnings(fight, user, ability)]
-        if (spent := ability.after_use()) is not ability:
-            events.append(AbilitySet(user.id, spent, quietly=True))
-        action, area = self.action_of(ability), None
+        events += self.payment(fight, user, ability, level)
+        cast = self.as_used(user, ability, level)
+        action, area = self.action_of(cast), None
         if ability.lasts and action.shape:
             at_first = user if action.range == 0 or not named else named[0]
             aim: Aim = command.numbers[0] if command.numbers else at_first
             area = area_aimed(fight, user, action.shape, aim)
-        use = Use(action, user, targets, area)
-        return one_after_another([events, perform(self.mechanics, fight, use)])
+        return self.play(fight, cast, Use(action, user, targets, area), events)
+
+    def play(
+        self, fight: Fight[SheetT, OptionsT], ability: Ability, use: Use, first: list[Event]
+    ) -> Asking[list[Event]]:
+        """Plays a use after its first events. A spell that is countered is spent for nothing."""
+        yield first
+        if fight.has_triggers and use.user and (level := ability.level) is not None:
+            casting = Happening("casts", use.user.id, amount=level)
+            if (yield from self.mechanics.interrupt(fight, casting)):
+                use = use._replace(action=use.action._replace(effects=()))
+        return (yield from perform(self.mechanics, fight, use))
+
+    def spend(
+        self,
+        fight: Fight[SheetT, OptionsT],
+        user: Combatant[SheetT],
+        ability: Ability,
+        level: int = 0,
+    ) -> list[Event]:
+        """Spends a use of the ability with no effect, as of a spell that has been countered."""
+        if why := self.why_unusable(user, ability) or why_unpaid(user, ability, level):
+            raise Refusal(why)
+        note = Noted(f"{user.name} spends {ability.name} with no effect.", by_gm=False)
+        events = [note, *self.payment(fight, user, ability, level)]
+        return events if ability.is_free else [*events, TurnSpent(user.id)]
 
     def _do_something_else(self, fight: Fight[SheetT, OptionsT], command: RuleCommand) -> Step:
         """Spends the turn. The command's words are what is done, and the attribute of any test."""
@@ -279,5 +357,6 @@ def _has_zone(fight: Fight, user: Combatant, ability: Ability) -> bool:
     return any(zone.user == user.id and zone.ability.name == ability.name for zone in fight.zones)
 
 
-def _amount(purpose: str, written: int | str | None) -> int | SharedRoll | None:
-    return SharedRoll(purpose, written) if isinstance(written, str) else written
+def level_in(command: RuleCommand) -> int:
+    """Returns the level of the slot that a `use` asks for, or 0 for the lowest that will do."""
+    return int(command.words[1]) if len(command.words) > 1 else 0

@@ -4,21 +4,31 @@ Worth is a rough guess in points of life. It only ranks suggestions, and is neve
 """
 
 from collections.abc import Callable
+from functools import partial
 from math import inf
 from operator import itemgetter
 from typing import Generic, NamedTuple, cast
 
 from tracker.dice.rolling import typical_total
 from tracker.engine.actions.action import Action, Damage
+from tracker.engine.actions.facts import facts_hold
 from tracker.engine.actions.interpreter import lessened
 from tracker.engine.actions.mechanics import Mechanics
-from tracker.engine.actions.targets import Aim, caught_by, in_range, without_the_spared
+from tracker.engine.actions.targets import (
+    Aim,
+    area_aimed,
+    caught_by,
+    in_range,
+    is_inside,
+    without_the_spared,
+)
 from tracker.engine.battlefield import aiming
 from tracker.engine.combatants.abilities import Ability
 from tracker.engine.combatants.combatant import Combatant, Place
-from tracker.engine.combatants.conditions import Condition
+from tracker.engine.combatants.conditions import HARMFUL_EFFECTS, Condition
 from tracker.engine.combatants.sheet import SheetT
 from tracker.engine.state import Fight
+from tracker.text import keyword
 
 _GETS_PAST_A_SAVE = {"half": 0.75, "none": 0.5}
 _WORTH_OF_A_LOST_TURN = 4
@@ -28,13 +38,8 @@ _FRIENDLY_FIRE = 2  # Harm to a friend counts so many times.
 _NOT_NEEDED = 0.01  # It ranks the targets, but is too little to be suggested.
 _NEAR = 20  # Metres. With enemies farther off, it is too soon to ward or bless.
 _MAX_AREAS_TRIED = 12
+CHANCE_TO_HIT = 0.6
 _WORTH_OF_LASTING = 1.5  # A zone is likely to work on some of those in it again.
-
-
-def can_affect(ability: Ability, who: Combatant) -> bool:
-    if who.status == "unconscious":
-        return ability.heals_targets
-    return who.status in ("active", "surrendered")
 
 
 def _typical(amount: int | str | None) -> float:
@@ -42,16 +47,19 @@ def _typical(amount: int | str | None) -> float:
 
 
 def _is_bad(condition: Condition, ability: Ability) -> bool:
-    if condition.helpless or condition.effects:
-        return condition.helpless or any(amount < 0 for _, amount in condition.effects)
-    return ability.save is not None
+    if condition.helpless or condition.all_effects:
+        return condition.helpless or any(
+            str(amount).startswith("-") != (effect in HARMFUL_EFFECTS)
+            for effect, amount in condition.all_effects.items()
+        )
+    return bool(ability.save or ability.contest)
 
 
 def is_helpful(ability: Ability, condition: Condition | None) -> bool:
     """Says whether the ability plainly does its target good."""
     if ability.damage is not None or ability.save or (condition and _is_bad(condition, ability)):
         return False
-    return ability.heal is not None or bool(condition and condition.effects)
+    return ability.heal is not None or bool(ability.ends or (condition and condition.all_effects))
 
 
 def is_harmful(ability: Ability, condition: Condition | None) -> bool:
@@ -75,18 +83,23 @@ class Targeting(Generic[SheetT]):
         condition: Condition | None,
         priority: Callable[[Combatant[SheetT]], float],
         fights_this_turn: Callable[[Combatant[SheetT]], bool],
+        gain_each_round: Callable[[Combatant[SheetT], Condition], float | None],
     ) -> None:
         self._mechanics, self._fight, self._user = mechanics, fight, user
         self._ability, self._action = ability, action
         self._condition, self._priority = condition, priority
-        self._fights_this_turn = fights_this_turn
+        self._fights_this_turn, self._gain_each_round = fights_this_turn, gain_each_round
         self._is_harmful = is_harmful(ability, condition)
         self._everyone = [
             who
             for who in fight.order
             if who.in_play
             or who is user
-            or (who.status == "unconscious" and ability.heals_targets and not who.removed)
+            or (
+                who.status == "unconscious"
+                and not who.removed
+                and mechanics.can_affect(ability, who)
+            )
         ]
         self._worths: dict[int, float] = {}
         if ability.damage is not None:
@@ -135,6 +148,9 @@ class Targeting(Generic[SheetT]):
         fight, user, ability = self._fight, self._user, self._ability
         if shape := self._action.shape:
             caught = caught_by(fight, user, shape, aim, self._everyone, self._is_harmful)
+            if self._may_catch_user() and (isinstance(aim, int) or fight.options.has_full_turns):
+                area = area_aimed(fight, user, shape, aim)
+                caught += [user] if area and is_inside(fight.battlefield, area, user) else []
             return without_the_spared(ability, user, caught)[: ability.targets]
         if isinstance(aim, int):
             return [who for who in self._everyone if aim in fight.battlefield.squares_of(who)][:1]
@@ -143,6 +159,11 @@ class Targeting(Generic[SheetT]):
         others = [who for who in self._in_range() if who is not aim and self._worth(who) > 0]
         others.sort(key=self._worth, reverse=True)
         return [cast(Combatant[SheetT], aim), *others][: ability.targets]
+
+    def _may_catch_user(self) -> bool:
+        """Says whether the area is one that its user can be caught in, by the game's rules."""
+        ability = self._ability
+        return self._mechanics.is_from_a_file and ability.range != 0 and not ability.shape
 
     def _aims_at_squares(self) -> bool:
         """Says whether suggestions may aim beside those whom they are to catch."""
@@ -167,11 +188,17 @@ class Targeting(Generic[SheetT]):
         return [
             (ground.squares_of(who), self._worth(who))
             for who in without_the_spared(self._ability, user, self._everyone)
-            if who is not user and ground.distance(user, who) <= farthest
+            if (who is not user or self._may_catch_user())
+            and ground.distance(user, who) <= farthest
         ]
 
     def _in_range(self) -> list[Combatant[SheetT]]:
         reached = in_range(self._fight, self._user, self._everyone, self._action.range)
+        if self._is_harmful:  # An area may catch the dying, but is not aimed at them.
+            reached = [who for who in reached if who.is_active]
+        if self._ability.only_if or self._ability.unless:
+            holds = partial(facts_hold, self._mechanics, self._fight, self._ability, self._user)
+            reached = list(filter(holds, reached))
         return [who for who in reached if who is not self._user] if self._ability.shape else reached
 
     def _ranked(self) -> list[tuple[float, Combatant[SheetT]]]:
@@ -201,6 +228,7 @@ class Targeting(Generic[SheetT]):
         if target.id not in self._worths:
             gain = self._gain_in_life(target)
             gain += self._gain_by_condition(target) if self._condition else 0
+            gain += self._gain_by_cure(target) if self._ability.ends else 0
             if target.side != self._user.side:
                 gain = -gain
             elif gain < 0:
@@ -213,19 +241,29 @@ class Targeting(Generic[SheetT]):
         if ability.damage is not None:
             parts = self._typical_damage
             harm, _ = lessened(self._mechanics, self._fight, target, self._harm, parts, True)
+            if not target.life:
+                return -_WORTH_OF_WAKING if target.side == self._user.side else 0
+            if ability.attack is not None:
+                harm = round(harm * ability.times * CHANCE_TO_HIT)
             # A little more for one whom it would finish off.
             worth = min(harm, target.life) + (harm >= target.life) * _WORTH_OF_A_LOST_TURN
             return -worth * (_GETS_PAST_A_SAVE[ability.on_save] if ability.save else 1)
         healed = min(_typical(ability.heal), target.max_life - target.life)
         if target.status == "unconscious":
             return healed + _WORTH_OF_WAKING
-        is_free = ability.quick and ability.uses is None and ability.spell is None
+        is_free = (
+            ability.quick and ability.uses is None and ability.spell is None and not ability.costs
+        )
         return healed if target.is_badly_hurt or is_free else healed * _NOT_NEEDED
 
     def _gain_by_condition(self, target: Combatant[SheetT]) -> float:
         condition, ability = self._condition, self._ability
         if not condition or any(each.name == condition.name for each in target.conditions):
             return 0
+        if not (target.life and self._mechanics.as_set_on(target, condition)):
+            return 0
+        if (gain := self._gain_each_round(target, condition)) is not None:
+            return gain * self._rounds_it_counts(condition) * self._chance_it_takes(target, gain)
         each_round = sum(abs(amount) for _, amount in condition.effects) / 2
         if condition.helpless:
             each_round += _WORTH_OF_A_LOST_TURN
@@ -240,3 +278,23 @@ class Targeting(Generic[SheetT]):
         enemy = battlefield.nearest(target, self._fight.enemies_of(target))
         gap = battlefield.distance(target, enemy) if enemy else _NEAR
         return worth * max(_NOT_NEEDED, 1 - gap / _NEAR)
+
+    def _rounds_it_counts(self, condition: Condition) -> float:
+        if condition.until or condition.ends_when:
+            return 1
+        rounds = min(self._ability.rounds or _ROUNDS_THAT_MATTER, _ROUNDS_THAT_MATTER)
+        return min(rounds, 2) if condition.save_ends or condition.escape is not None else rounds
+
+    def _chance_it_takes(self, target: Combatant[SheetT], gain: float) -> float:
+        """Returns the chance that the condition is set. It is next to none if it is too soon."""
+        ability = self._ability
+        if ability.save or ability.contest or ability.attack is not None:
+            return _GETS_PAST_A_SAVE["none"]
+        return 1 if gain < 0 or self._fights_this_turn(target) else _NOT_NEEDED
+
+    def _gain_by_cure(self, target: Combatant[SheetT]) -> float:
+        cured = [
+            each for each in target.conditions if keyword(self._ability.ends or "") in each.parts
+        ]
+        losses = [self._gain_each_round(target, each) or -_WORTH_OF_A_LOST_TURN for each in cured]
+        return -sum(losses)

@@ -7,7 +7,7 @@ from tracker.engine.battlefield.areas import Area, Shape
 from tracker.engine.combatants.abilities import Ability
 from tracker.engine.combatants.attack import Attack
 from tracker.engine.combatants.combatant import Combatant
-from tracker.engine.combatants.conditions import Condition
+from tracker.engine.combatants.conditions import Condition, Save
 from tracker.engine.pending import RuleCommand
 from tracker.engine.rules.questions import Step
 from tracker.engine.state import Fight
@@ -17,13 +17,6 @@ class Cast(NamedTuple):
     """The user's casting roll."""
 
     level: int
-
-
-class Save(NamedTuple):
-    """The target's roll to resist. The check passes if that roll fails."""
-
-    attribute: str
-    difficulty: int
 
 
 class Luck(NamedTuple):
@@ -36,7 +29,14 @@ class Luck(NamedTuple):
     outcomes: tuple[str, str]  # In words: if it passes, and if not.
 
 
-CheckKind = Attack | Cast | Save | Luck
+class Contest(NamedTuple):
+    """The user's check against the target's, each with the best of its choices. A tie fails."""
+
+    mine: tuple[str, ...]
+    theirs: tuple[str, ...]
+
+
+CheckKind = Attack | Cast | Save | Luck | Contest
 
 
 class Check(NamedTuple):
@@ -112,9 +112,37 @@ class GiveOrders(NamedTuple):
     lines: tuple[str, ...]
 
 
+class Strikes(NamedTuple):
+    """Makes an ability's attack rolls, at its targets in turn. The game says what a hit does."""
+
+    ability: Ability
+
+
+class Rider(NamedTuple):
+    """What a blow does besides its damage, if the target still stands and the facts hold."""
+
+    ability: Ability
+    effects: "Effects"
+    if_critical: "Effects"
+
+
+class Concentrate(NamedTuple):
+    """The user drops what it was keeping up, and starts on this."""
+
+    keeps_something: bool  # A condition or a zone. With neither, it lasts for `rounds`.
+    rounds: int | None
+
+
+class BreakFree(NamedTuple):
+    """The user tries to end each of its conditions that has an `escape`."""
+
+    contest: Contest
+
+
 Effect = (
     Check | EachTarget | SharedRoll | Damage | Heal
     | SetCondition | EndCondition | Recharge | Remind | Order | LeaveZone | GiveOrders
+    | Strikes | Rider | Concentrate | BreakFree
 )  # fmt: skip
 Effects = tuple[Effect, ...]
 

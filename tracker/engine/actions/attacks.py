@@ -73,7 +73,12 @@ class Attacks(ABC, Generic[SheetT, OptionsT]):
             target = suggested
         else:
             raise Refusal("No enemy is in sight.")
-        check_enemies(who, target)
+        if (
+            target.in_play
+            or target.side == who.side
+            or not self.mechanics.can_be_attacked(fight, target)
+        ):
+            check_enemies(who, target)
         return target
 
     def begin(self, fight: Fight[SheetT, OptionsT], command: RuleCommand) -> list[Event]:
@@ -86,12 +91,14 @@ class Attacks(ABC, Generic[SheetT, OptionsT]):
     def damage_step(self, fight: Fight[SheetT, OptionsT]) -> Asking[list[Event]]:
         attack = fight.attack
         assert attack
+        if fight.has_triggers:
+            yield from self.mechanics.settle_hit(fight)
         effects = self.mechanics.on_hit(fight, attack)
         if effects is BLOW and len(fight.blows) == 1:  # Upkeep has dropped one that cannot land.
             events = yield from strike(self.mechanics, fight, attack, fight.blows[0])
             return events + self._finish(fight, attack, self._damage_phase)
         # Settled beforehand, so that both blows of a tie land even if the first kills.
-        for blow in [blow for blow in fight.blows if _can_land(fight, blow)]:
+        for blow in [blow for blow in fight.blows if self._can_land(fight, blow)]:
             yield from run_effects(blow_scope(self.mechanics, fight, attack, blow), effects)
         return self._finish(fight, attack, self._damage_phase)
 
@@ -103,10 +110,12 @@ class Attacks(ABC, Generic[SheetT, OptionsT]):
         if not (attack := fight.attack):
             return None
         if fight.blows:
-            is_valid = any(_can_land(fight, blow) for blow in fight.blows)
+            is_valid = any(self._can_land(fight, blow) for blow in fight.blows)
         elif attack.style == "melee":
             is_valid = pair_of(attack.attacker, attack.defender) in fight.pairs
-        elif _can_attack(fight.combatants[attack.attacker], fight.combatants[attack.defender]):
+        elif self._can_attack(
+            fight, fight.combatants[attack.attacker], fight.combatants[attack.defender]
+        ):
             is_valid = True
         else:
             return self.drop_untried(fight, attack)
@@ -168,11 +177,13 @@ class Attacks(ABC, Generic[SheetT, OptionsT]):
         turn = self.mechanics.budget.spend_attack(fight, attack)
         return [over, *turn, self._machine.transition(phase, BACK_TO_TURNS)]
 
+    def _can_attack(
+        self, fight: Fight[SheetT, OptionsT], attacker: Combatant, defender: Combatant[SheetT]
+    ) -> bool:
+        is_able = attacker.in_play and not attacker.helpless and attacker.side != defender.side
+        return is_able and (defender.in_play or self.mechanics.can_be_attacked(fight, defender))
 
-def _can_attack(attacker: Combatant, defender: Combatant) -> bool:
-    are_enemies = attacker.in_play and defender.in_play and attacker.side != defender.side
-    return are_enemies and not attacker.helpless
-
-
-def _can_land(fight: Fight, blow: Blow) -> bool:
-    return fight.combatants[blow.target].in_play and not fight.combatants[blow.striker].removed
+    def _can_land(self, fight: Fight[SheetT, OptionsT], blow: Blow) -> bool:
+        target = fight.combatants[blow.target]
+        is_there = target.in_play or self.mechanics.can_be_attacked(fight, target)
+        return is_there and not fight.combatants[blow.striker].removed

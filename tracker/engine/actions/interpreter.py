@@ -1,6 +1,8 @@
 """Plays an action, one effect after another. Each sees what those before it have done."""
 
 from collections.abc import Sequence
+from functools import partial
+from itertools import cycle, islice
 from typing import NamedTuple, assert_never
 
 from tracker.dice.notation import split_bonus
@@ -8,9 +10,12 @@ from tracker.engine.actions.action import (
     BLOW_CAUSE,
     WEAPON_DAMAGE,
     Action,
+    BreakFree,
     Cast,
     Check,
     CheckKind,
+    Concentrate,
+    Contest,
     Damage,
     EachTarget,
     Effects,
@@ -23,11 +28,13 @@ from tracker.engine.actions.action import (
     OwnRoll,
     Recharge,
     Remind,
-    Save,
+    Rider,
     SetCondition,
     SharedRoll,
+    Strikes,
     Use,
 )
+from tracker.engine.actions.facts import facts_hold
 from tracker.engine.actions.mechanics import (
     CheckResult,
     DamageRolls,
@@ -39,23 +46,25 @@ from tracker.engine.battlefield.areas import Area
 from tracker.engine.combatants.abilities import Ability
 from tracker.engine.combatants.attack import Attack, Blow
 from tracker.engine.combatants.combatant import Combatant
-from tracker.engine.combatants.conditions import Condition
+from tracker.engine.combatants.conditions import CONTESTED, Condition, Save
 from tracker.engine.events import Event
-from tracker.engine.events.abilities import AbilitySet, AmountRolled, SaveFailed, ZoneSet
+from tracker.engine.events.abilities import AbilitySet, AmountRolled, SaveFailed, ZoneEnded, ZoneSet
 from tracker.engine.events.bookkeeping import Noted
 from tracker.engine.events.combat import Checked, Disengaged, Engaged
 from tracker.engine.events.combatant import ConditionEnded, ConditionSet, StatusChanged
 from tracker.engine.events.flow import TurnSpent
 from tracker.engine.events.triggers import OrdersGiven
-from tracker.engine.pending import RuleCommand
+from tracker.engine.pending import Happening, RuleCommand
 from tracker.engine.rolls import Modifiers, RollResult
-from tracker.engine.rules.durations import starting_now
+from tracker.engine.rules.durations import starting_now, timed
 from tracker.engine.rules.life import heal
 from tracker.engine.rules.questions import Asking, RollRequest, one_after_another
 from tracker.engine.state import Fight
 from tracker.engine.zones import Zone
 from tracker.files.fields import MAX_LIFE
-from tracker.text import signed
+from tracker.text import keyword, signed
+
+_USUAL_ESCAPE = 10  # From a hold that has neither a difficulty nor a known source.
 
 
 class Scope(NamedTuple):
@@ -131,10 +140,14 @@ def run_effects(scope: Scope, effects: Effects) -> Asking[None]:
                 if healed.life and healed.status == "dead":  # By its own trigger, as it drops.
                     yield [StatusChanged(healed.id, "active", scope.name)]
             case SetCondition(condition, rounds):
-                timed = starting_now(scope.fight, scope.mechanics.machine, condition, rounds)
-                yield [ConditionSet(who.id, timed) for who in scope.targets if who.life]
+                yield [_set_on(scope, who, condition, rounds) for who in scope.targets if who.life]
             case EndCondition(name):
-                yield [ConditionEnded(who.id, name) for who in scope.targets]
+                yield [
+                    ConditionEnded(who.id, each.name)
+                    for who in scope.targets
+                    for each in who.conditions
+                    if each.name == name or keyword(name) in each.parts
+                ]
             case Recharge(name):
                 if ability := scope.actor.find_ability(name):
                     yield [AbilitySet(scope.actor.id, ability.changed(ready=True), quietly=True)]
@@ -143,6 +156,15 @@ def run_effects(scope: Scope, effects: Effects) -> Asking[None]:
             case Order(verb, rule):
                 command = RuleCommand(verb, tuple([who.id for who in scope.targets]))
                 yield from one_after_another([rule(scope.fight, command)])
+            case Strikes(ability):
+                yield from _strikes(scope, ability)
+            case Rider():
+                if scope.targets[0].life:
+                    yield from run_effects(*rider_in(scope, effect))
+            case Concentrate():
+                yield _concentrate(scope, effect)
+            case BreakFree(contest):
+                yield from _break_free(scope, contest)
             case LeaveZone(ability):
                 yield [_zone_left(scope, ability)]
             case GiveOrders(lines):
@@ -160,14 +182,20 @@ def roll_check(scope: Scope, kind: CheckKind) -> Asking[CheckResult]:
             return CheckResult([Engaged(kind), tested], hits, tested.blows)
         case Cast(level):
             return (yield from mechanics.cast(scope.actor, level, scope.name))
-        case Save(attribute, difficulty):
-            who, purpose = scope.targets[0], f"{attribute.upper()} save"
-            rolls, saves = yield from mechanics.attribute_roll(
-                fight, who, attribute, difficulty, purpose
-            )
+        case Contest(mine, theirs):
+            who, other = scope.actor, scope.targets[0]
+            own = yield from mechanics.contest_roll(fight, who, mine)
+            if other.helpless:
+                return CheckResult([Checked((who.id,), "wins", own.rolls, scope.name, True)], True)
+            against = yield from mechanics.contest_roll(fight, other, theirs)
+            wins, rolls = own.total > against.total, own.rolls + against.rolls
+            outcome = "wins" if wins else "fails"
+            return CheckResult([Checked((who.id,), outcome, rolls, scope.name, True)], wins)
+        case Save():
+            who, purpose = scope.targets[0], f"{kind.attribute.upper()} save"
+            rolls, saves = yield from mechanics.save_roll(fight, who, kind, purpose)
             told = attribute_checked(who, "saves" if saves else "fails", rolls, purpose)
-            failed: list[Event] = [] if saves else [SaveFailed(who.id, scope.user_id)]
-            return CheckResult([told, *failed] if rolls else failed, not saves)
+            return CheckResult([told] if rolls else [], not saves)
         case Luck(dice, needed, purpose, heading, outcomes):
             who = scope.actor
             roll = yield from RollRequest(who.id, purpose, dice, label=heading, is_check=True).ask()
@@ -234,14 +262,109 @@ def lessened(
 
 
 def _check(scope: Scope, check: Check) -> Asking[None]:
-    result = yield from roll_check(scope, check.kind)
-    yield result.events
-    if isinstance(attack := check.kind, Attack):
-        for blow in result.blows:
-            yield from run_effects(scope.for_blow(attack, blow), check.then)
-        yield [Disengaged(attack)]
-    if not (result.passes and result.blows):
-        yield from run_effects(scope, check.then if result.passes else check.otherwise)
+    mechanics, fight, kind = scope.mechanics, scope.fight, check.kind
+    if isinstance(kind, Save) and is_immune_to_all(scope, check):
+        return (yield from run_effects(scope, check.then))  # It says so, with no roll.
+    events, passes, blows = yield from roll_check(scope, kind)
+    yield events
+    if isinstance(kind, Attack):
+        if blows and fight.has_triggers:
+            yield from mechanics.settle_hit(fight)
+            blows, passes = fight.blows, passes and bool(fight.blows)
+        for blow in blows:
+            yield from run_effects(scope.for_blow(kind, blow), check.then)
+        yield [Disengaged(kind)]
+    elif isinstance(kind, Save) and passes:
+        who, is_grave = scope.targets[0].id, any(isinstance(at, SetCondition) for at in check.then)
+        failure = Happening("before a failure", who, scope.user_id, int(is_grave))
+        passes = not (
+            check.then and fight.has_triggers and (yield from mechanics.interrupt(fight, failure))
+        )
+        yield [SaveFailed(who, scope.user_id)] if passes else []
+    if not (passes and blows):
+        yield from run_effects(scope, check.then if passes else check.otherwise)
+
+
+def is_immune_to_all(scope: Scope, check: Check) -> bool:
+    """Says whether failing the check would only set conditions to which the target is immune."""
+    return bool(check.then) and all(
+        isinstance(each, SetCondition)
+        and not scope.mechanics.as_set_on(scope.targets[0], each.condition)
+        for each in check.then
+    )
+
+
+def _set_on(scope: Scope, who: Combatant, condition: Condition, rounds: int | None) -> Event:
+    if not (own := scope.mechanics.as_set_on(who, condition._replace(source=scope.user_id))):
+        return Checked((who.id,), f"cannot be {condition.name}", is_public=True)
+    return ConditionSet(who.id, timed(scope.fight, scope.mechanics.machine, own, who.id, rounds))
+
+
+def rider_in(scope: Scope, rider: Rider) -> tuple[Scope, Effects]:
+    """Returns what the rider does after this blow, which is nothing unless its facts hold."""
+    assert scope.hit
+    attack, blow = scope.hit
+    if not facts_hold(
+        scope.mechanics, scope.fight, rider.ability, scope.user, scope.targets[0], attack
+    ):
+        return scope, ()
+    effects = rider.if_critical if blow.is_critical else rider.effects
+    return scope._replace(name=rider.ability.name), effects
+
+
+def strike_check(scope: Scope, ability: Ability, target: Combatant) -> Check:
+    attack = scope.mechanics.ability_attack(scope.fight, scope.actor, target, ability)
+    return Check(attack, scope.mechanics.on_hit(scope.fight, attack))
+
+
+def struck_in_turn(scope: Scope, ability: Ability) -> list[Combatant]:
+    return list(islice(cycle(scope.targets), max(ability.times, len(scope.targets))))
+
+
+def _strikes(scope: Scope, ability: Ability) -> Asking[None]:
+    can_be_attacked = partial(scope.mechanics.can_be_attacked, scope.fight)
+    for aimed_at in struck_in_turn(scope, ability):
+        if target := next(filter(can_be_attacked, (aimed_at, *scope.targets)), None):
+            yield from _check(scope.for_target(target), strike_check(scope, ability, target))
+
+
+def kept_up_by(fight: Fight, keeper: int) -> list[Event]:
+    """Returns the events that end the conditions and the zones on which one concentrates."""
+    ended: list[Event] = [
+        ConditionEnded(who.id, each.name)
+        for who in fight.order
+        for each in who.conditions
+        if each.is_kept_up and each.source == keeper
+    ]
+    zones = [each for each in fight.zones if each.ability.concentration and each.user == keeper]
+    return ended + [ZoneEnded(each.number, each.ability.name) for each in zones]
+
+
+def _concentrate(scope: Scope, effect: Concentrate) -> list[Event]:
+    who, condition = scope.actor, scope.mechanics.concentration
+    assert condition
+    # With a source, it ends as soon as nothing is left to keep up.
+    source, rounds = (who.id, None) if effect.keeps_something else (None, effect.rounds)
+    started = starting_now(
+        scope.fight, scope.mechanics.machine, condition._replace(source=source), rounds
+    )
+    return [*kept_up_by(scope.fight, who.id), ConditionSet(who.id, started, quietly=True)]
+
+
+def _break_free(scope: Scope, contest: Contest) -> Asking[None]:
+    who, fight = scope.actor, scope.fight
+    for hold in [each for each in who.conditions if each.escape is not None]:
+        holder = fight.combatants.get(hold.source or 0)
+        if hold.escape == CONTESTED and holder:
+            events, is_free, _ = yield from roll_check(scope.for_target(holder), contest)
+        else:
+            needed = hold.escape or _USUAL_ESCAPE
+            rolled = yield from scope.mechanics.contest_roll(fight, who, contest.mine)
+            is_free, heading = rolled.total >= needed, f"{scope.name} against {needed}"
+            events = [
+                Checked((who.id,), "wins" if is_free else "fails", rolled.rolls, heading, True)
+            ]
+        yield [*events, ConditionEnded(who.id, hold.name)] if is_free else events
 
 
 def _zone_left(scope: Scope, ability: Ability) -> ZoneSet:
@@ -258,12 +381,17 @@ def _zone_left(scope: Scope, ability: Ability) -> ZoneSet:
 def strike(mechanics: Mechanics, fight: Fight, attack: Attack, blow: Blow) -> Asking[list[Event]]:
     """Deals a blow that has no rider. Most have none, and the forecast is faster with no scope."""
     rolls, target = mechanics.attack_damage(fight, attack, blow), fight.combatants[blow.target]
-    return _deal(mechanics, fight, target, WEAPON_DAMAGE, rolls, BLOW_CAUSE, blow.striker)
+    return _deal(
+        mechanics, fight, target, WEAPON_DAMAGE, rolls, BLOW_CAUSE, blow.striker, blow.is_critical
+    )
 
 
 def _damage(scope: Scope, damage: Damage) -> Asking[list[Event]]:
     rolls, by = damage_rolls(scope, damage), scope.user_id
-    return _deal(scope.mechanics, scope.fight, scope.targets[0], damage, rolls, scope.name, by)
+    is_critical = bool(scope.hit and damage.amount is None and scope.hit[1].is_critical)
+    return _deal(
+        scope.mechanics, scope.fight, scope.targets[0], damage, rolls, scope.name, by, is_critical
+    )
 
 
 def _deal(
@@ -274,6 +402,7 @@ def _deal(
     to_roll: DamageRolls,
     cause: str,
     by: int | None,
+    is_critical: bool,
 ) -> Asking[list[Event]]:
     parts: list[tuple[int, str]] = []
     rolls: tuple[RollResult, ...] = ()
@@ -289,4 +418,4 @@ def _deal(
     if working or workings:
         working = ", ".join(filter(None, [*workings, working]))
         working += f" = {amount}" if damage.amount is None else ""
-    return mechanics.wound(target, amount, cause, rolls, by, working)
+    return mechanics.wound(target, amount, cause, rolls, by, working, parts, is_critical)

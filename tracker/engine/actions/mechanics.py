@@ -7,11 +7,14 @@ from operator import itemgetter
 from typing import Generic, NamedTuple
 
 from tracker.engine.actions.action import BLOW, Effects
+from tracker.engine.combatants.abilities import Ability
 from tracker.engine.combatants.attack import Attack, Blow
 from tracker.engine.combatants.combatant import Combatant
+from tracker.engine.combatants.conditions import Condition, Save
 from tracker.engine.combatants.sheet import OptionsT, SheetT
 from tracker.engine.events import Event
 from tracker.engine.events.combat import Tested
+from tracker.engine.pending import Happening
 from tracker.engine.rolls import NO_MODIFIERS, Modifiers, RollResult
 from tracker.engine.rules.budget import TurnBudget
 from tracker.engine.rules.life import hurt
@@ -53,7 +56,12 @@ class Mechanics(ABC, Generic[SheetT, OptionsT]):
 
     attributes: tuple[str, ...] = ()  # Those that a save or a test may roll.
     has_difficulty = True  # Whether a save reads the ability's `difficulty`.
-    has_spells = False
+    has_spells = False  # Whether a spell needs a casting roll.
+    has_casters = False  # Whether a sheet gives the numbers of its spells.
+    is_from_a_file = False
+    concentration: Condition | None = None  # That of one who keeps a spell up.
+    # Plays the triggers that come before an outcome is final, and says whether one cancels it.
+    interrupt: Callable[[Fight, Happening], Asking[bool]]
 
     def __init__(self, machine: PhaseMachine, budget: TurnBudget[SheetT, OptionsT]) -> None:
         self.machine, self.budget = machine, budget
@@ -79,6 +87,57 @@ class Mechanics(ABC, Generic[SheetT, OptionsT]):
         purpose: str,
     ) -> Asking[AttributeRoll]:
         raise Refusal("These rules have no saves.")
+
+    @property
+    def checks(self) -> tuple[str, ...]:
+        """Returns what a test or a contest may roll."""
+        return self.attributes
+
+    def save_roll(
+        self, fight: Fight[SheetT, OptionsT], who: Combatant[SheetT], save: Save, purpose: str
+    ) -> Asking[AttributeRoll]:
+        return self.attribute_roll(fight, who, save.attribute, save.difficulty, purpose)
+
+    def contest_roll(
+        self, fight: Fight[SheetT, OptionsT], who: Combatant[SheetT], choices: Sequence[str]
+    ) -> Asking[RolledAmount]:
+        """Rolls the best of these checks, against nothing."""
+        raise Refusal("These rules have no contests.")
+
+    def ability_attack(
+        self,
+        fight: Fight[SheetT, OptionsT],
+        user: Combatant[SheetT],
+        target: Combatant[SheetT],
+        ability: Ability,
+    ) -> Attack:
+        raise Refusal("In these rules an ability makes no attack roll.")
+
+    def settle_hit(self, fight: Fight[SheetT, OptionsT]) -> Asking[None]:
+        """Lets reactions answer the blows that have landed. One that is turned leaves `blows`."""
+        yield from ()
+
+    def can_be_attacked(self, fight: Fight[SheetT, OptionsT], who: Combatant[SheetT]) -> bool:
+        return who.in_play
+
+    def can_affect(self, ability: Ability, who: Combatant[SheetT]) -> bool:
+        if who.status == "unconscious":
+            return ability.heals_targets
+        return who.status in ("active", "surrendered")
+
+    def as_set_on(self, who: Combatant[SheetT], condition: Condition) -> Condition | None:
+        """Returns the condition as it would be set on `who`, or None if `who` is immune to it."""
+        return condition
+
+    def at_level(self, condition: Condition, level: int) -> Condition:
+        raise Refusal(f"{condition.name} has no levels.")
+
+    def edge(self, fight: Fight[SheetT, OptionsT], attack: Attack) -> int:
+        """Returns 1 if the attack has advantage, -1 if it has disadvantage, and else 0."""
+        return 0
+
+    def is_melee(self, fight: Fight[SheetT, OptionsT], attack: Attack) -> bool:
+        return attack.style != "shot"
 
     def cast(self, caster: Combatant[SheetT], level: int, name: str) -> Asking[CheckResult]:
         raise Refusal("These rules have no casting roll.")
@@ -109,6 +168,8 @@ class Mechanics(ABC, Generic[SheetT, OptionsT]):
         rolls: tuple[RollResult, ...] = (),
         by: int | None = None,
         working: str = "",
+        parts: TypedAmounts = (),
+        is_critical: bool = False,
     ) -> list[Event]:
         return hurt(who, amount, cause, rolls, by, working)
 

@@ -1,18 +1,23 @@
 """An ability: a spell, a potion, a breath, a poisoned bite or a war cry."""
 
 import re
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 from pydantic import BeforeValidator
 
 from tracker.dice.damage_types import split_by_type
 from tracker.dice.fields import number_or_dice
-from tracker.engine.combatants.conditions import Effects
+from tracker.engine.combatants.conditions import Effects, UntilText
+from tracker.engine.combatants.facts import Fact, parse_facts, read_facts
+from tracker.engine.combatants.resources import Cost, parse_cost
 from tracker.engine.combatants.when import (
+    EARLIER,
     PLACES,
+    When,
     WhenClause,
     parse_when,
     places_as_written,
+    read_ending,
     read_when,
 )
 from tracker.files.fields import (
@@ -24,9 +29,10 @@ from tracker.files.fields import (
     StrictModel,
     int_between,
     one_of,
+    read_int,
     read_notes,
 )
-from tracker.text import clean_text, join_words, keyword, quoted
+from tracker.text import clean_text, fold, join_words, keyword, quoted
 
 AVERAGE_DIFFICULTY = 6
 MAX_ABILITIES = 30  # For one combatant.
@@ -37,6 +43,12 @@ MAX_ORDERS = 30  # Lines in one `do`.
 ORDER_VERBS = (
     "say", "note", "reveal", "hide", "act", "flee", "surrender",
     "morale", "condition", "clear", "door", "paint", "end", "set",
+)  # fmt: skip
+
+ActionKind = Literal["action", "bonus", "reaction", "attack", "half_move", "legendary", "lair"]
+FOR_GAME_FILES = (
+    "action", "concentration", "magical", "attack", "times", "adds_bonus",
+    "contest", "escape", "frees", "always", "cancels", "harder",
 )  # fmt: skip
 
 _NumberOrDice = Annotated[int | str, number_or_dice(0, MAX_LIFE, may_have_label=True)]
@@ -62,6 +74,32 @@ def _read_orders(value: object) -> tuple[str, ...]:
 
 def _read_names(value: object) -> str:
     return read_notes(", ".join(map(str, value)) if isinstance(value, list) else value)
+
+
+def read_action(value: object) -> str:
+    return one_of(*get_args(ActionKind))(keyword(str(value)).removesuffix("_action"))
+
+
+def read_attack(value: object) -> int | str:
+    return "spell" if keyword(str(value)) in ("spell", "true") else read_int(value, -99, 99)
+
+
+def read_higher(value: object) -> str:
+    """Reads what a higher slot adds: dice, one more target or one more attack."""
+    if (text := fold(str(value)).removeprefix("+").removeprefix("1 ")) in ("target", "attack"):
+        return text
+    if not re.fullmatch(r"[0-9]{1,2}(?:d[0-9]{1,3}(?:\+[0-9]{1,2})?)?", text):
+        raise ValueError(f"{quoted(value)} is not dice such as 1d6, target or attack")
+    return text
+
+
+def read_contest(value: object) -> str:
+    if not re.fullmatch(r"\w+(?: or \w+)? against \w+(?: or \w+)?", text := fold(str(value))):
+        raise ValueError(f"{quoted(value)} is not like str against str or dex")
+    return text
+
+
+_Facts = Annotated[str, BeforeValidator(read_facts)]
 
 
 class Ability(StrictModel):
@@ -93,12 +131,69 @@ class Ability(StrictModel):
     spares: Annotated[Literal["friends"], BeforeValidator(one_of("friends"))] | None = None
     lasts: Annotated[int, int_between(1, 9_999)] | None = None  # In rounds, as a zone.
     do: Annotated[tuple[str, ...], BeforeValidator(_read_orders)] = ()
+    until: UntilText | None = None  # In place of `rounds`.
+    ends_when: Annotated[When, BeforeValidator(read_ending)] | None = None
+    save_ends: Flag = False
+    ends: Name | None = None  # A condition that it takes away.
+    costs: Name | None = None
+    higher: Annotated[str, BeforeValidator(read_higher)] | None = None  # For each level above.
+    only_if: _Facts | None = None
+    unless: _Facts | None = None
+    not_played: Name | None = None  # What it does besides, which is left to the GM.
+    # These need a game from a file. `FOR_GAME_FILES` lists them.
+    action: Annotated[ActionKind, BeforeValidator(read_action)] | None = None
+    concentration: Flag = False
+    magical: Flag = False
+    attack: Annotated[int | Literal["spell"], BeforeValidator(read_attack)] | None = None
+    times: Annotated[int, int_between(1, 20)] = 1  # How many such attacks.
+    adds_bonus: Flag = False  # Its user's bonus for spells is added to its damage or healing.
+    contest: Annotated[str, BeforeValidator(read_contest)] | None = None  # In place of `save`.
+    escape: Annotated[int, int_between(0, 99)] | None = None
+    frees: Flag = False  # It tries to end the user's conditions that have an `escape`.
+    always: Flag = False  # Its effects are a trait of its owner's.
+    cancels: Flag = False  # It undoes what sets it off, if its owner makes any `save`.
+    harder: Flag = False  # That save is harder by the damage taken, or by the spell's level.
     # With a `when` it is a trigger. The fields below are a trigger's alone.
     when: Annotated[str, BeforeValidator(read_when)] | None = None
     on: Annotated[str, BeforeValidator(_read_names)] | None = None
     at: Annotated[str, BeforeValidator(_read_places)] | None = None
     ask: Flag = False
     armed: Flag = True
+    once_a_turn: Flag = False
+
+    @property
+    def is_chosen(self) -> bool:
+        """Says whether its owner uses it by choice, unlike a trigger or a trait."""
+        return not (self.when or self.always)
+
+    @property
+    def is_free(self) -> bool:
+        """Says whether it leaves its user the turn's action."""
+        return self.quick or bool(self.when) or self.action not in (None, "action")
+
+    @property
+    def cost(self) -> Cost | None:
+        return parse_cost(self.costs) if self.costs else None
+
+    @property
+    def level(self) -> int | None:
+        """Returns its level if it is a spell: its `spell`, or else that of its slot."""
+        if self.spell is not None:
+            return self.spell
+        return (cost.level or None) if (cost := self.cost) else None
+
+    @property
+    def heard_at(self) -> When | None:
+        """Returns the kind of happening at which it goes off."""
+        if not (clause := self.clause):
+            return None
+        is_early = self.cancels or (self.action == "reaction" and clause.kind == "is hit")
+        return EARLIER.get(clause.kind, clause.kind) if is_early else clause.kind
+
+    @property
+    def facts(self) -> list[Fact]:
+        texts = filter(None, (self.only_if, self.unless))
+        return [fact for text in texts for group in parse_facts(text) for fact in group]
 
     @property
     def clause(self) -> WhenClause | None:
@@ -126,7 +221,8 @@ class Ability(StrictModel):
 
     @property
     def has_effect(self) -> bool:
-        return not (self.damage is None and self.heal is None and self.condition is None)
+        has_amount = self.damage is not None or self.heal is not None
+        return has_amount or bool(self.condition or self.ends or self.frees)
 
     @property
     def damage_type(self) -> str:
@@ -146,7 +242,8 @@ class Ability(StrictModel):
         """Says whether it is a trigger that is disarmed by going off."""
         if not (clause := self.clause) or self.uses is not None or self.recharge is not None:
             return False
-        return clause.kind == "half life" if has_owner else clause.text != "every round"
+        recurs = clause.is_timed and clause.round is None
+        return clause.kind == "half life" if has_owner else not recurs
 
     def after_fight(self) -> "Ability":
         return self.changed(ready=True, armed=self.armed or self.fires_once(has_owner=True))

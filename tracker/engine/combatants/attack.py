@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from tracker.engine.rolls import Modifier
+from tracker.engine.rolls import Modifier, RollResult
 
 Pair = tuple[int, int]  # Two ids, the lower first.
 
@@ -20,6 +20,9 @@ class Attack(NamedTuple):
     thrown: Modifier | None = None  # The weapon and its damage, if the shot is a throw of it.
     weapon: str = ""  # Which of the attacker's, in a game where it may list several.
     circumstances: tuple[Modifier, ...] = ()  # Such as cover. The game says what each does.
+    traits: tuple[str, ...] = ()  # The attacker's that depend on facts, and count for this attack.
+    lapsed: tuple[str, ...] = ()  # Its conditions that do not count for this one.
+    level: int = 0  # At which it is cast, if the weapon is a spell.
 
     @property
     def both(self) -> tuple[int, int]:
@@ -32,3 +35,13 @@ class Blow(NamedTuple):
     striker: int
     target: int
     is_critical: bool = False
+
+
+class LastHit(NamedTuple):
+    """The test of the latest strike that has hit, for reactions and riders."""
+
+    attack: Attack
+    rolls: tuple[RollResult, ...]
+    needed: int | None
+    is_critical: bool
+    moved: float  # By the attacker, in its turn.

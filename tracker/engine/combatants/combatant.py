@@ -9,6 +9,7 @@ from typing_extensions import TypeVar
 
 from tracker.engine.combatants.abilities import Ability
 from tracker.engine.combatants.conditions import Condition
+from tracker.engine.combatants.resources import Resource
 from tracker.engine.combatants.sheet import AS_RULESET_SHEET, Sheet
 from tracker.text import fold, split_number
 
@@ -24,7 +25,8 @@ TACTICS_IN_WORDS = {
     "formation": "formation: keep together, and pick targets",
     "charge": "charge: each goes for the nearest",
 }
-MarkEnd = Literal["turn ends", "status is set", "fight reopens"]
+MarkEnd = Literal["turn starts", "turn ends", "next turn ends", "status is set", "fight reopens"]
+NO_REACTIONS = "no reactions"  # A mark: the GM does not want to be asked for its reactions.
 Place = int  # Only the battlefield knows what the number means.
 
 SheetT_co = TypeVar("SheetT_co", bound=Sheet, default=Sheet, covariant=True)
@@ -71,6 +73,8 @@ class Profile(Generic[SheetT_co]):
     tactics: Tactics | None = None  # None follows the house rule.
     size: int = 1  # On a map, in squares a side.
     front: bool = False  # It has first claim on a place in the melee.
+    resources: tuple[Resource, ...] = ()
+    not_played: tuple[str, ...] = ()  # What it has that the tracker leaves to the GM.
 
     @property
     def in_party(self) -> bool:
@@ -82,8 +86,8 @@ class Profile(Generic[SheetT_co]):
 
     @property
     def chosen_abilities(self) -> list[Ability]:
-        """Returns the abilities that it chooses to use, as against its triggers."""
-        return [each for each in self.abilities if not each.when]
+        """Returns the abilities that it chooses to use, as against its triggers and traits."""
+        return [each for each in self.abilities if each.is_chosen]
 
     @property
     def ability_range(self) -> int:

@@ -49,6 +49,10 @@ class Options(StrictModel):
         return False
 
     @property
+    def has_full_turns(self) -> bool:
+        return False
+
+    @property
     def aims_at_squares(self) -> bool:
         return False
 

@@ -5,7 +5,7 @@ from difflib import get_close_matches
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from tracker.text import clean_text, fold, quoted
+from tracker.text import clean_text, fold, join_words, quoted
 
 When = Literal[
     "round begins",
@@ -20,11 +20,24 @@ When = Literal[
     "drops",
     "enters",
     "door opens",
+    "is attacked",
+    "casts",
+    "initiative",
     # A GM cannot write these.
+    "before a hit",
+    "before a failure",
+    "before a drop",
     "before the first turn",
     "between turns",
     "order",
 ]
+# A reaction, or a trigger that cancels, comes before the outcome is final.
+EARLIER: dict[When, When] = {
+    "is hit": "before a hit",
+    "fails a save": "before a failure",
+    "drops": "before a drop",
+    "casts": "casts",
+}
 TURN_EDGES: tuple[When, ...] = ("turn start", "turn end")
 WHEN_EXAMPLES = (
     "round 3",
@@ -41,7 +54,11 @@ WHEN_EXAMPLES = (
     "enters G5",
     "reaches 12",
     "door G5 opens",
+    "is attacked",
+    "casts",
+    "initiative 20",
 )
+_ENDINGS = ("attacks", "hits", "is attacked", "is hit", "is hurt", "fails a save")
 _MAX_LENGTH = 300
 
 _SQUARE = r"[a-z]{1,2}[0-9]{1,3}"
@@ -54,6 +71,9 @@ _PHRASES: dict[When, str] = {
     "turn end": rf"{_ITS}turn ends?|ends? (?:of )?{_ITS}turn",
     "attacks": "attacks",
     "hits": "hits",
+    "is attacked": f"{_IS} attacked",
+    "casts": "casts(?: a spell)?",
+    "initiative": "(?:(?:at|on) )?initiative (?:count )?(?P<count>[0-9]{1,3})",
     "is hit": f"{_IS} hit",
     "is hurt": f"{_IS} (?:hurt|damaged|wounded)|takes? damage",
     "fails a save": "fails? (?:a )?save",
@@ -71,6 +91,12 @@ class WhenClause(NamedTuple):
     who: str = ""  # As written. By default the owner, or anyone if the encounter owns it.
     round: int | None = None  # None is every round.
     where: str = ""
+    initiative: int = 0  # The place in the order, for `initiative`.
+
+    @property
+    def is_timed(self) -> bool:
+        """Says whether it is a moment of the round, and so has no WHO."""
+        return self.kind in ("round begins", "initiative")
 
     @property
     def deed(self) -> str:
@@ -78,6 +104,8 @@ class WhenClause(NamedTuple):
         match self.kind:
             case "round begins":
                 return f"round {self.round}" if self.round else "every round"
+            case "initiative":
+                return f"initiative {self.initiative}"
             case "enters":
                 return f"{'enters' if self.where[0].isalpha() else 'reaches'} {self.where}"
             case "door opens":
@@ -101,8 +129,8 @@ def parse_when(written: str) -> WhenClause | None:
                 parts = found.groupdict()
                 who = re.sub(r"['’]s$", "", " ".join(words[:start]))
                 where = places_as_written(parts.get("where") or parts.get("door") or "")
-                number = parts.get("round")
-                return WhenClause(kind, who, None if number is None else int(number), where)
+                number = int(parts["round"]) if parts.get("round") else None
+                return WhenClause(kind, who, number, where, int(parts.get("count") or 0))
     return None
 
 
@@ -116,7 +144,7 @@ def read_when(value: object) -> str:
     written = clean_text(str(value))
     if not (clause := parse_when(written)):
         raise ValueError(f"cannot read {quoted(written)}. {_advice(written)}")
-    if clause.kind == "round begins" and clause.who:
+    if clause.is_timed and clause.who:
         raise ValueError(f"write {quoted(clause.deed)} with nothing before it")
     if clause.round == 0:
         raise ValueError("the first round is round 1")
@@ -129,3 +157,11 @@ def _advice(written: str) -> str:
         if near := get_close_matches(" ".join(words[-count:]), WHEN_EXAMPLES, n=1, cutoff=0.75):
             return f'The nearest words that it knows are "{near[0]}"'
     return f"After an optional name, write one of: {', '.join(WHEN_EXAMPLES)}"
+
+
+def read_ending(value: object) -> When:
+    """Reads what ends a condition: something that its bearer does or suffers."""
+    clause = parse_when(re.sub(r"(?i)^it ", "", clean_text(str(value))))
+    if not clause or clause.who or clause.kind not in _ENDINGS:
+        raise ValueError(f"{quoted(value)} is not {join_words(_ENDINGS, 'or')}")
+    return clause.kind

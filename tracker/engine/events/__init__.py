@@ -11,6 +11,9 @@ Event = (
     | combatant.Changed
     | combatant.SheetChanged
     | combatant.LifeChanged
+    | combatant.Harmed
+    | combatant.ResourcesSet
+    | combatant.NotPlayedSet
     | combatant.StatusChanged
     | combatant.Moved
     | combatant.Marked
@@ -23,6 +26,7 @@ Event = (
     | flow.PhaseEntered
     | flow.TurnBegan
     | flow.TurnPassed
+    | flow.CountReached
     | flow.TurnContinued
     | flow.TurnEnded
     | flow.TurnSpent

@@ -25,6 +25,8 @@ class AbilitySet:
         by_name = {fold(each.name): each for each in (*who.abilities, self.ability)}
         who.abilities = tuple(by_name.values())
         fight.has_triggers |= bool(self.ability.when)
+        if not self.quietly:  # A game may derive attacks and stats from it.
+            who.cache = None
         fight.stale_triggers |= {who.id}
 
 
@@ -37,6 +39,7 @@ class AbilityRemoved:
     def apply(self, fight: Fight) -> None:
         who = fight.combatants[self.who]
         who.abilities = tuple(each for each in who.abilities if each.name != self.name)
+        who.cache = None
         fight.stale_triggers |= {who.id}
 
 
@@ -99,5 +102,6 @@ class ZoneEnded:
 
     def apply(self, fight: Fight) -> None:
         fight.zones = tuple([each for each in fight.zones if each.number != self.number])
+        fight.needs_upkeep = True
         fight.zone_hits = frozenset([hit for hit in fight.zone_hits if hit[0] != self.number])
         fight.stale_triggers |= {ENCOUNTER}

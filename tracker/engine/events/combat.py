@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from tracker.engine.combatants.attack import Attack, Blow, Pair, pair_of
+from tracker.engine.combatants.attack import Attack, Blow, LastHit, Pair, pair_of
 from tracker.engine.events.base import event
 from tracker.engine.rolls import RollResult
 from tracker.engine.state import Fight
@@ -77,6 +77,12 @@ class Tested:
         if attack.style == "melee":
             fight.tested.add(attack.attacker)
             fight.tested.add(attack.defender)
+        elif self.blows and attack.style == "strike":
+            is_critical, moved = (
+                self.blows[0].is_critical,
+                fight.combatants[attack.attacker].spent.move,
+            )
+            fight.last_hit = LastHit(attack, self.rolls, self.needed, is_critical, moved)
 
 
 @event

@@ -13,6 +13,8 @@ from tracker.engine.combatants.combatant import (
     with_side,
 )
 from tracker.engine.combatants.conditions import Condition
+from tracker.engine.combatants.facts import LAST_HARM, TOOK
+from tracker.engine.combatants.resources import Resource
 from tracker.engine.combatants.sheet import SavedSheet
 from tracker.engine.events.base import event
 from tracker.engine.rolls import RollResult
@@ -123,6 +125,44 @@ class LifeChanged:
 
 
 @event
+class Harmed:
+    """Records the types of damage that one has taken, if an ability of its own asks about them."""
+
+    who: int
+    types: tuple[str, ...]
+    is_critical: bool = False
+    kind: Literal["harmed"] = "harmed"
+
+    def apply(self, fight: Fight) -> None:
+        who = fight.combatants[self.who]
+        marks = {mark: end for mark, end in who.marks.items() if not mark.startswith(LAST_HARM)}
+        for each in (*self.types, *(["critical"] if self.is_critical else [])):
+            marks[LAST_HARM + each], marks[TOOK + each] = None, "next turn ends"
+        who.marks = marks
+
+
+@event
+class ResourcesSet:
+    who: int
+    resources: tuple[Resource, ...]
+    summary: str = ""
+    kind: Literal["resources"] = "resources"
+
+    def apply(self, fight: Fight) -> None:
+        fight.combatants[self.who].resources = self.resources
+
+
+@event
+class NotPlayedSet:
+    who: int
+    names: tuple[str, ...]
+    kind: Literal["not-played"] = "not-played"
+
+    def apply(self, fight: Fight) -> None:
+        fight.combatants[self.who].not_played = self.names
+
+
+@event
 class StatusChanged:
     who: int
     status: Status
@@ -132,6 +172,8 @@ class StatusChanged:
     def apply(self, fight: Fight) -> None:
         who = fight.combatants[self.who]
         who.status = self.status
+        if who.player:  # The dying may count as having a condition.
+            who.cache = None
         fight.refresh(who)
 
 
@@ -152,7 +194,7 @@ class Moved:
         if self.length:
             move, attacks, actions = who.spent
             who.spent = Spent(move + self.length, attacks, actions)
-        fight.needs_upkeep |= bool(fight.pairs) or fight.has_flankers
+        fight.needs_upkeep |= bool(fight.pairs) or fight.has_flankers or fight.has_holds
 
 
 @event
@@ -186,6 +228,7 @@ class ConditionSet:
         by_name = {each.name: each for each in fight.combatants[self.who].conditions}
         _set_conditions(fight, self.who, by_name | {self.condition.name: self.condition})
         fight.has_timed_conditions |= self.condition.rounds is not None
+        fight.has_holds |= self.condition.escape is not None
 
 
 @event

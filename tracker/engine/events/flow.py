@@ -45,6 +45,7 @@ class RoundBegan:
         fight.acted, fight.fought, fight.tested, fight.left_hidden = set(), set(), set(), set()
         fight.delayed, fight.used_abilities = (), frozenset()
         fight.turn_edges, fight.spent_early, fight.zone_hits = frozenset(), frozenset(), frozenset()
+        fight.count_reached, fight.fired_this_turn = None, frozenset()
         if fight.swoops:
             fight.swoops, fight.needs_upkeep = frozenset(), True
         for who in fight.order:
@@ -72,8 +73,11 @@ class TurnBegan:
         if (who := fight.combatants[self.who]).spent is not NOTHING_SPENT:
             _renew_turn(who)
         fight.acted.update(self.passed)
-        if fight.zone_hits:
-            fight.zone_hits = frozenset()
+        if fight.zone_hits or fight.fired_this_turn:
+            fight.zone_hits, fight.fired_this_turn = frozenset(), frozenset()
+        if who.marks:
+            kept = {mark: end for mark, end in who.marks.items() if end != "turn starts"}
+            who.marks = kept | dict.fromkeys(who.marks_until("next turn ends"), "turn ends")
         if fight.interruptions:
             *earlier, latest = fight.interruptions
             waiting = tuple(each for each in latest.waiting if each not in (self.who, *self.passed))
@@ -92,9 +96,20 @@ class TurnPassed:
 
     def apply(self, fight: Fight) -> None:
         if self.edge == "turn start":
-            fight.zone_hits = frozenset()
+            fight.zone_hits, fight.fired_this_turn = frozenset(), frozenset()
         else:
             fight.acted.add(self.who)
+
+
+@event
+class CountReached:
+    """The turn order has come down to an initiative at which a trigger waits."""
+
+    count: int
+    kind: Literal["count-reached"] = "count-reached"
+
+    def apply(self, fight: Fight) -> None:
+        fight.count_reached = self.count
 
 
 @event

@@ -101,3 +101,6 @@ class SetOff:
     def apply(self, fight: Fight) -> None:
         if self.zone is not None:
             fight.zone_hits |= {(self.zone, who_id) for who_id in self.targets}
+        else:
+            fight.fired_this_turn |= {(self.who, self.name)}
+            fight.used_abilities |= {(self.who or ENCOUNTER, self.name)}

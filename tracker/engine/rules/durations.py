@@ -1,6 +1,7 @@
 """When a condition runs out: after N rounds, at the point of the round where it was set."""
 
-from typing import Literal, NamedTuple
+import re
+from typing import Any, Literal, NamedTuple, cast
 
 from tracker.engine.combatants.attack import pair_of
 from tracker.engine.combatants.conditions import Condition, RoundPoint, Stage
@@ -42,6 +43,18 @@ def lasting_until(
     is_in_this_round = is_now if who == fight.turn else is_to_come
     point = RoundPoint(Stage.TURNS, (who,), edge=until.edge)
     return condition._replace(rounds=1, counted_in=this_round - is_in_this_round, point=point)
+
+
+def timed(
+    fight: Fight, machine: PhaseMachine, condition: Condition, bearer: int, rounds: int | None
+) -> Condition:
+    """Returns the condition as it starts now: for so many rounds, or else by its own `until`."""
+    if rounds or not condition.until:
+        return starting_now(fight, machine, condition, rounds)
+    edge, _, of = condition.until.partition(" of ")
+    whose = condition.source if of.startswith("my ") else None
+    until = Until(cast(Any, edge), cast(Any, re.sub("^(?:my|its) ", "", of)), whose)
+    return lasting_until(fight, machine, condition, bearer, until)
 
 
 def count_down(fight: Fight, machine: PhaseMachine) -> list[Event]:

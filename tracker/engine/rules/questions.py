@@ -97,6 +97,7 @@ class Choice(Generic[OptionT_co]):
     is_check: bool = False  # As for a roll.
     number_hint: str = ""  # What to say if a number is typed, and it leads to no roll.
     deadly: tuple[OptionT_co, ...] = ()  # Options that one key alone must not pick.
+    is_offer: bool = False  # Declining it, also with `next`, lets the step go on.
 
     def ask(self) -> "Asking[OptionT_co]":
         return cast(OptionT_co, (yield self))

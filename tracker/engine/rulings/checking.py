@@ -6,6 +6,7 @@ from functools import partial
 from tracker.engine.battlefield.terrain import WALL
 from tracker.engine.combatants.abilities import Ability
 from tracker.engine.combatants.combatant import Combatant
+from tracker.engine.combatants.resources import Cost, pools_for
 from tracker.engine.combatants.when import WhenClause
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.rulings.orders import read_order
@@ -13,8 +14,8 @@ from tracker.engine.rulings.terrain import toggled_door
 from tracker.engine.state import Fight
 from tracker.engine.triggers.names import names_for
 from tracker.engine.triggers.traps import places_named
-from tracker.errors import Refusal
-from tracker.text import quoted
+from tracker.errors import Refusal, unknown_word
+from tracker.text import nearest, quoted
 
 
 def mistakes_in(
@@ -38,6 +39,8 @@ def mistakes_in(
         check("on", lambda: names_for(fight, owner_id).resolve(on))
     if ability.at:
         check("at", partial(places_named, fight.battlefield, ability.at))
+    if owner and (cost := ability.cost):
+        check("costs", partial(_check_cost, owner, cost))
     for line in ability.do:
         check("do", partial(read_order, fight, ruleset, line, owner_id), line)
     return mistakes
@@ -49,3 +52,10 @@ def _check_places(fight: Fight, clause: WhenClause) -> None:
         toggled_door(fight, min(places))
     elif fight.map and all(fight.map.terrain.tiles[place] == WALL for place in places):
         raise Refusal(f"Nobody can enter {clause.where}: it is wall.")
+
+
+def _check_cost(owner: Combatant, cost: Cost) -> None:
+    """Refuses a misspelt pool. One that the owner simply lacks is not counted."""
+    names = [each.name for each in owner.resources]
+    if cost.pool and not pools_for(owner.resources, cost) and nearest(cost.pool, names):
+        raise unknown_word("resource", cost.pool, names)

@@ -7,18 +7,23 @@ from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator
 
-from tracker.engine.combatants.conditions import Condition, Effects
+from tracker.engine.combatants.conditions import Condition, Effects, condition_named
 from tracker.engine.ruleset import Ruleset
-from tracker.errors import unknown_word
-from tracker.files.fields import Flag, Name, StrictModel
-from tracker.text import keyword, quoted
+from tracker.errors import Refusal, unknown_word
+from tracker.files.fields import Flag, Name, StrictModel, int_between
+from tracker.text import join_words, keyword, quoted
 
 
-def known_effects(written: Mapping[str, int], ruleset: Ruleset) -> dict[str, int]:
+def known_effects(written: Mapping[str, int | str], ruleset: Ruleset) -> dict[str, int | str]:
     """Returns the effects under the game's names and in its order. Refuses an unknown one."""
     given = {keyword(effect): amount for effect, amount in written.items()}
     if unknown := given.keys() - set(ruleset.effects):
         raise unknown_word("effect", min(unknown), ruleset.effects)
+    for effect, amount in given.items():
+        if isinstance(amount, str) and effect not in ruleset.dice_effects:
+            allowed = join_words(ruleset.dice_effects)
+            only = f"Only {allowed} can be dice" if allowed else "In these rules no effect is dice"
+            raise Refusal(f"{effect}: {only}. Give a number.")
     return {effect: given[effect] for effect in ruleset.effects if effect in given}
 
 
@@ -26,21 +31,25 @@ class WrittenCondition(StrictModel):
     name: Name
     effects: Effects = {}  # noqa: RUF012
     helpless: Flag = False
+    level: Annotated[int, int_between(0, 99)] = 0
 
     def resolve(self, ruleset: Ruleset, existing: Condition | None = None) -> Condition:
         """Builds the condition on top of the one in force, or else on the game's own."""
-        base = existing or ruleset.conditions.get(keyword(self.name), Condition(self.name))
+        base = existing or condition_named(self.name, ruleset.conditions)
+        base = ruleset.mechanics.at_level(base, self.level) if self.level else base
         return base.with_effects(known_effects(self.effects, ruleset), self.helpless)
 
     @classmethod
     def of(cls, condition: Condition) -> Self:
-        return cls(
-            name=condition.name, effects=dict(condition.effects), helpless=condition.helpless
-        )
+        if condition.level:
+            return cls(name=condition.name, level=condition.level)
+        return cls(name=condition.name, effects=condition.all_effects, helpless=condition.helpless)
 
     def as_written(self) -> str | dict[str, Any]:
         return (
-            self.model_dump(exclude_defaults=True) if self.effects or self.helpless else self.name
+            self.model_dump(exclude_defaults=True)
+            if self.effects or self.helpless or self.level
+            else self.name
         )
 
 
@@ -66,7 +75,7 @@ def known_start_of(label: str, ruleset: Ruleset) -> str | None:
 
 def why_only_a_label(label: str, ruleset: Ruleset) -> str | None:
     """Warns of a label that looks like one of the game's own conditions, and is not."""
-    if keyword(label) in ruleset.conditions:
+    if all(part in ruleset.conditions for part in Condition(label).parts):
         return None
     for word in re.findall(r"[^\W_]+", keyword(label)):
         alike = [name for name in ruleset.conditions if len(word) > 3 and name.startswith(word[:6])]

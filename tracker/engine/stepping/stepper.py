@@ -135,7 +135,9 @@ class Stepper:
     def skip(self) -> None:
         fight, question = self.fight, self.question
         first = self.answered[0].question if self.answered else question
-        if self.trigger and isinstance(first, RollRequest):
+        if isinstance(question, Choice) and question.is_offer:
+            self.reply(PickedOption(question.skip))
+        elif self.trigger and isinstance(first, RollRequest):
             self.apply(self.trigger, Noted(f"The {first.purpose} is skipped.", by_gm=False))
         elif fight.pending_commands and not self.trigger:
             self._drop_pending_command("is skipped")
@@ -148,6 +150,12 @@ class Stepper:
                 raise Refusal(f"The {first.purpose} roll cannot be skipped.")
             self._forget_answers(fight.depth)
             self.reply(PickedOption(first.skip))
+
+    def drop_use(self) -> None:
+        """Forgets the `use` whose dice are being asked for, whether it was typed or suggested."""
+        self._forget_answers(self.fight.depth)
+        if self.fight.pending_commands:
+            self.apply(PendingCommandsChanged(self.fight.pending_commands[:-1]))
 
     def stop_autopilot(self) -> None:
         if self.fight.autopilot:

@@ -11,7 +11,14 @@ from tracker.engine.events import Event
 from tracker.engine.events.abilities import AbilityUsed, SaveFailed
 from tracker.engine.events.combat import Disengaged
 from tracker.engine.events.combatant import LifeChanged, Moved, StatusChanged
-from tracker.engine.events.flow import RoundBegan, TurnBegan, TurnEnded, TurnPassed, TurnSpent
+from tracker.engine.events.flow import (
+    CountReached,
+    RoundBegan,
+    TurnBegan,
+    TurnEnded,
+    TurnPassed,
+    TurnSpent,
+)
 from tracker.engine.events.terrain import SquaresChanged
 from tracker.engine.pending import Happening
 from tracker.engine.state import Fight
@@ -32,6 +39,13 @@ FOUND_IN: dict[When, tuple[type, ...]] = {
     "fails a save": (SaveFailed,),
     "enters": (Moved,),
     "door opens": (SquaresChanged,),
+    "is attacked": (Disengaged,),
+    "initiative": (CountReached,),
+    "before a drop": (LifeChanged,),
+    # A rule asks about these while it runs, so they are never queued.
+    "before a hit": (),
+    "before a failure": (),
+    "casts": (),
 }
 
 
@@ -52,7 +66,11 @@ def happenings_in(fight: Fight, event: Event) -> list[Happening]:
             return [Happening("between turns", who)]
         case Disengaged(attack, remark=""):
             ways = [attack.both, attack.both[::-1]] if attack.style == "melee" else [attack.both]
-            return [Happening("attacks", *way) for way in ways if _can_attack(fight, way[0])]
+            made = [way for way in ways if _can_attack(fight, way[0])]
+            suffered = [Happening("is attacked", *way[::-1]) for way in made]
+            return [*[Happening("attacks", *way) for way in made], *suffered]
+        case CountReached(count):
+            return [Happening("initiative", amount=count)]
         case AbilityUsed(who, name, targets):
             return _of_ability(fight, fight.combatants[who], name, targets)
         case SaveFailed(who, by):
@@ -75,6 +93,8 @@ def _of_life(fight: Fight, event: LifeChanged) -> list[Happening]:
         found.append(Happening("is hurt", who, by, event.amount))
     if event.before and not event.after:
         found.append(Happening("drops", who, by))
+        if event.change == "harm":  # It goes first, since it may leave the others nothing to hear.
+            found.insert(0, Happening("before a drop", who, by, event.amount))
     elif 2 * event.after <= fight.combatants[who].max_life < 2 * event.before:
         found.append(Happening("half life", who, by))
     return found

@@ -4,21 +4,24 @@ from dataclasses import replace
 from functools import partial
 
 from tracker.engine.actions.abilities import Abilities
-from tracker.engine.actions.ability_targets import can_affect
 from tracker.engine.actions.action import GiveOrders, LeaveZone, Use
+from tracker.engine.actions.facts import facts_hold
 from tracker.engine.actions.interpreter import perform
+from tracker.engine.actions.targets import is_in_range
 from tracker.engine.combatants.abilities import Ability
-from tracker.engine.combatants.combatant import Combatant
+from tracker.engine.combatants.combatant import NO_REACTIONS, Combatant
 from tracker.engine.combatants.when import When, WhenClause
 from tracker.engine.events import Event
 from tracker.engine.events.abilities import AbilitySet
+from tracker.engine.events.combatant import ResourcesSet
 from tracker.engine.events.triggers import SetOff, TriggerSet
 from tracker.engine.pending import ENCOUNTER, Happening, RuleCommand
 from tracker.engine.rules.commands import RuleCommandSpec, named_in
 from tracker.engine.rules.questions import Choice, Phrase, Step, one_after_another
 from tracker.engine.state import Fight
+from tracker.engine.triggers.cancelling import roll_to_cancel, undoing
 from tracker.engine.triggers.names import named_by
-from tracker.engine.triggers.queue import Firing, OwnerlessTrigger, Trigger
+from tracker.engine.triggers.queue import REACTION_OPTIONS, Firing, OwnerlessTrigger, Trigger
 from tracker.engine.triggers.targets import WITH_NO_OTHER_PARTY, Aimed, aim_trigger, aimed_around
 from tracker.engine.triggers.traps import concerns, entry_into, places_or_none
 from tracker.errors import Refusal
@@ -28,6 +31,7 @@ DEEDS: dict[When, str] = {
     "turn start": "starts a turn",
     "turn end": "ends a turn",
     "half life": "is down to half life",
+    "casts": "casts a spell",
 }
 
 
@@ -38,16 +42,16 @@ class PreparedTriggers:
 
     def of_combatant(self, who: Combatant) -> list[Trigger]:
         return [
-            Trigger(ability.name, clause.kind, partial(self._plan, ability))
+            Trigger(ability.name, when, partial(self._plan, ability))
             for ability in who.abilities
-            if ability.when and ability.is_available and (clause := ability.clause)
+            if ability.when and ability.is_available and (when := ability.heard_at)
         ]
 
     def of_encounter(self, fight: Fight) -> list[OwnerlessTrigger]:
         return [
-            OwnerlessTrigger(ability.name, clause.kind, partial(self._plan_ownerless, ability))
+            OwnerlessTrigger(ability.name, when, partial(self._plan_ownerless, ability))
             for ability in fight.triggers
-            if ability.is_available and (clause := ability.clause)
+            if ability.is_available and (when := ability.heard_at)
         ]
 
     def firing_by_hand(self, fight: Fight, command: RuleCommand) -> Firing:
@@ -59,6 +63,7 @@ class PreparedTriggers:
             raise Refusal(f"There is no trigger {quoted(name)}.")
         named = named_in(fight, command)
         if named and ability.area is None:
+            can_affect = self._abilities.mechanics.can_affect
             aimed = Aimed([who for who in named if who is owner or can_affect(ability, who)])
         elif named:
             aimed = aimed_around(self._abilities, fight, owner, ability, named)
@@ -69,7 +74,7 @@ class PreparedTriggers:
             )
         if ability.has_effect and not (aimed.targets or aimed.area or ability.do):
             raise Refusal(f'{name} has no target. Name one: trigger "{name}" on WHO')
-        return self._firing(owner, ability, aimed, None, "")
+        return self._firing(fight, owner, ability, aimed, None, "")
 
     def _fire_by_hand(self, fight: Fight, command: RuleCommand) -> Step:
         firing = self.firing_by_hand(fight, command)
@@ -87,46 +92,113 @@ class PreparedTriggers:
         clause = ability.clause
         if not (clause and _is_met(fight, owner, clause, happening)):
             return None
-        if owner and self._abilities.why_unusable(owner, ability):
+        if not self._is_free_to_fire(fight, owner, ability, happening):
             return None
-        aimed = aim_trigger(self._abilities, fight, owner, ability, happening)
+        if ability.cancels:
+            aimed = Aimed([fight.combatants[happening.who or ENCOUNTER]])
+            if (
+                owner
+                and ability.range
+                and not is_in_range(fight, owner, aimed.targets[0], ability.range)
+            ):
+                return None
+        else:
+            aimed = aim_trigger(self._abilities, fight, owner, ability, happening)
         if ability.has_effect and not (aimed.targets or ability.do or ability.lasts):
             # An area that goes off once is worth a line even if it is wasted.
             recurs = clause.kind in WITH_NO_OTHER_PARTY and not clause.round
             if recurs or not (aimed.area or ability.at):
                 return None
-        firing = self._firing(owner, ability, aimed, happening.who, _deed(fight, clause, happening))
-        return firing._replace(offer=self._offer(firing)) if ability.ask else firing
+        firing = self._firing(
+            fight, owner, ability, aimed, happening.who, _deed(fight, clause, happening), happening
+        )
+        if ability.ask or ability.action in ("reaction", "lair"):
+            return firing._replace(offer=self._offer(fight, firing, happening))
+        return firing
+
+    def _is_free_to_fire(
+        self, fight: Fight, owner: Combatant | None, ability: Ability, happening: Happening
+    ) -> bool:
+        """Says whether its owner can pay for it now, and the facts hold on which it depends."""
+        rules = self._abilities
+        if owner and (rules.why_unusable(owner, ability) or rules.why_spent(fight, owner, ability)):
+            return False
+        if (
+            owner
+            and ability.action == "reaction"
+            and (owner.helpless or NO_REACTIONS in owner.marks)
+        ):
+            return False
+        if ability.once_a_turn and (owner and owner.id, ability.name) in fight.fired_this_turn:
+            return False
+        if not (ability.only_if or ability.unless):
+            return True
+        subject, other = (fight.combatants.get(each or ENCOUNTER) for each in happening[1:3])
+        is_own_blow = happening.when == "hits" and subject is owner and fight.last_hit
+        attack = fight.last_hit.attack if is_own_blow and fight.last_hit else None
+        target = other if subject is owner else subject
+        return facts_hold(rules.mechanics, fight, ability, owner, target, attack)
 
     def _firing(
         self,
+        fight: Fight,
         owner: Combatant | None,
         ability: Ability,
         aimed: Aimed,
         subject: int | None,
         deed: str,
+        happening: Happening | None = None,
     ) -> Firing:
-        targets = sorted(aimed.targets, key=lambda who: who.rank)
-        ids = tuple([who.id for who in targets]) if ability.has_effect else ()
+        rules, targets = self._abilities, sorted(aimed.targets, key=lambda who: who.rank)
+        ids = tuple([who.id for who in targets]) if ability.has_effect or ability.cancels else ()
         name = ability.name if ability.has_own_name else ""
-        payment: tuple[Event, ...] = (
-            SetOff(owner.id if owner else None, name, ids, subject, deed),
-        )
-        if (spent := ability.after_use(has_owner=owner is not None)) is not ability:
-            payment += (trigger_changed(owner, spent, quietly=True),)
-        action = self._abilities.action_of(ability)
-        if not (targets or ability.spell is not None):  # Nobody is there to roll for.
+        payment: list[Event] = [SetOff(owner.id if owner else None, name, ids, subject, deed)]
+        if owner:
+            payment += rules.payment(fight, owner, ability)
+        elif (spent := ability.after_use(has_owner=False)) is not ability:
+            payment.append(TriggerSet(spent, quietly=True))
+        cast = played = rules.as_used(owner, ability)
+        if happening and happening.when == "hits":
+            played = rules.after_hit(fight, cast)
+        elif ability.cancels:
+            played = cast.changed(save=None)  # The save is its owner's.
+        action = rules.action_of(played)
+        if not (
+            targets or (ability.spell is not None and rules.mechanics.has_spells)
+        ):  # Nobody is there to roll for.
             rest = [each for each in action.effects if isinstance(each, LeaveZone | GiveOrders)]
             action = action._replace(effects=tuple(rest))
-        return Firing(Use(action, owner, targets, aimed.area), None, payment, ability)
+        firing = Firing(Use(action, owner, targets, aimed.area), None, tuple(payment), played)
+        if not (ability.cancels and happening):
+            return firing
+        needs = roll_to_cancel(rules.mechanics, fight, owner or targets[0], cast, happening)
+        return firing._replace(undoing=undoing(targets[0], happening, ability.name), needs=needs)
 
-    def _offer(self, firing: Firing) -> Choice:
-        set_off, ability, owner = firing.set_off, firing.ability, firing.use.user
+    def _offer(self, fight: Fight, firing: Firing, happening: Happening) -> Choice:
+        rules, set_off, ability, owner = (
+            self._abilities,
+            firing.set_off,
+            firing.ability,
+            firing.use.user,
+        )
         assert set_off and ability
         involved = tuple([each for each in (set_off.who, set_off.subject) if each])
         wording = set_off_phrase(replace(set_off, name=set_off.name or "; ".join(ability.do)))
-        offer = Choice(involved, f"offer of {ability.name}", wording, ("yes", "no"), "yes", "no")
-        offer.first_roll = self._abilities.first_dice(owner, ability) if set_off.targets else ""
+        if pool := next((each for each in firing.payment if isinstance(each, ResourcesSet)), None):
+            wording += (f" ({pool.summary.partition(',')[0]})",)
+        options = REACTION_OPTIONS if ability.action == "reaction" else ("yes", "no")
+        is_taken = not owner or rules.is_worth_taking(fight, owner, ability, happening)
+        offer = Choice(
+            involved,
+            f"offer of {ability.name}",
+            wording,
+            options,
+            "yes" if is_taken else "no",
+            "no",
+            is_offer=True,
+        )
+        if is_taken and set_off.targets:
+            offer.first_roll = rules.first_dice(owner, ability)
         return offer
 
 
@@ -153,6 +225,8 @@ def _is_met(
 ) -> bool:
     subject = fight.combatants.get(happening.who or ENCOUNTER)
     is_its_last = subject is owner and clause.kind == "drops"
+    if clause.kind == "drops" and subject and subject.is_active:  # Something has kept it up.
+        return False
     if fight.decided or (owner and not owner.is_on_the_field and not is_its_last):
         return False
     if not concerns(fight, owner, clause, happening.who):
@@ -160,6 +234,8 @@ def _is_met(
     match clause.kind:
         case "round begins":
             return clause.round in (None, fight.round)
+        case "initiative":
+            return clause.initiative == happening.amount
         case "turn start" | "turn end":
             return bool(subject and subject.in_play)
         case "door opens":
@@ -177,6 +253,8 @@ def _is_met(
 def _deed(fight: Fight, clause: WhenClause, happening: Happening) -> str:
     if clause.kind == "round begins":
         return f"Round {fight.round} begins"
+    if clause.kind == "initiative":
+        return f"Initiative {clause.initiative}"
     if clause.kind == "door opens":
         door = f"door at {clause.where}"
         return f"opens the {door}" if happening.who else f"The {door} opens"

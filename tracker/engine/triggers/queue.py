@@ -5,13 +5,15 @@ from typing import Generic, NamedTuple
 
 from tracker.engine.actions.action import Use
 from tracker.engine.actions.interpreter import perform
-from tracker.engine.actions.mechanics import Mechanics
+from tracker.engine.actions.mechanics import CheckResult, Mechanics
 from tracker.engine.combatants.abilities import Ability
-from tracker.engine.combatants.combatant import Combatant
+from tracker.engine.combatants.combatant import NO_REACTIONS, Combatant
 from tracker.engine.combatants.sheet import SheetT
 from tracker.engine.combatants.when import TURN_EDGES, When
 from tracker.engine.events import Event
+from tracker.engine.events.abilities import SaveFailed
 from tracker.engine.events.bookkeeping import Noted
+from tracker.engine.events.combatant import ConditionSet, LifeChanged, Marked
 from tracker.engine.events.triggers import Happened, HappeningsPassed, SetOff, TriggerFired
 from tracker.engine.pending import ENCOUNTER, Happening
 from tracker.engine.rules.questions import Asking, Choice, Step
@@ -20,6 +22,8 @@ from tracker.engine.triggers.happenings import FOUND_IN, happenings_in
 
 MAX_CHAIN = 8  # Of triggers that set each other off.
 MAX_QUEUE = 2_000
+STOP_ASKING = "stop asking"
+REACTION_OPTIONS = ("yes", "no", STOP_ASKING)
 
 
 class Firing(NamedTuple):
@@ -29,6 +33,8 @@ class Firing(NamedTuple):
     offer: Choice | None = None  # If the GM is asked. Its `skip` declines.
     payment: tuple[Event, ...] = ()
     ability: Ability | None = None  # If the GM has written it as one.
+    undoing: tuple[Event, ...] = ()  # If it cancels what has set it off: the events that say so.
+    needs: Callable[[], Asking[CheckResult]] | None = None  # A roll that it must pass to do that.
 
     @property
     def set_off(self) -> SetOff | None:
@@ -84,6 +90,7 @@ class Triggers:
     ) -> None:
         self._mechanics, self._sources = mechanics, sources
         self._ownerless_sources = ownerless_sources
+        mechanics.interrupt = self.interrupt
 
     def index(self, fight: Fight) -> _Index:
         known = fight.trigger_cache
@@ -106,9 +113,9 @@ class Triggers:
 
     def hears_turns(self, fight: Fight) -> bool:
         """Says whether any trigger waits for the start or the end of a turn."""
-        return (fight.has_triggers or bool(fight.zones)) and self.index(fight).hears_turns
+        return self.index(fight).hears_turns
 
-    def notice(self, fight: Fight, events: Iterable[Event]) -> list[Event]:
+    def notice(self, fight: Fight, events: Sequence[Event]) -> list[Event]:
         """Returns the events that queue what has just happened, if a trigger listens for it."""
         index = self.index(fight)
         heard = [
@@ -125,7 +132,10 @@ class Triggers:
             note = Noted("Triggers keep setting each other off, and are stopped.", by_gm=False)
             return [HappeningsPassed(len(urgent)), note]
         pending = len(fight.pending_commands)
-        return [Happened(each._replace(chain=fight.chain, pending=pending)) for each in heard]
+        sets = _set_by_the_attack(events)
+        return [
+            Happened(each._replace(chain=fight.chain, pending=pending, sets=sets)) for each in heard
+        ]
 
     def urgent(self, fight: Fight) -> Happening | None:
         """Returns the oldest happening that does not wait, unless a later command goes first."""
@@ -162,9 +172,49 @@ class Triggers:
         found = self.next_firing(fight, happening)
         return self._fire(fight, *found) if found else None
 
+    def interrupt(self, fight: Fight, happening: Happening) -> Asking[bool]:
+        """Plays its triggers inside the running rule, and says whether one has cancelled it."""
+        if happening.when not in self.index(fight).kinds:
+            return False
+        while found := self.next_firing(fight, happening):
+            fired, firing = found
+            if (yield from self.play(fight, firing)) and firing.undoing:
+                return True
+            happening = happening._replace(fired=(*happening.fired, (fired.who, fired.name)))
+        return False
+
+    def play(self, fight: Fight, firing: Firing) -> Asking[bool]:
+        """Offers the firing if it asks, and plays it. Says whether it has taken effect."""
+        if offer := firing.offer:
+            answer = yield from offer.ask()
+            if answer == STOP_ASKING:
+                yield [Marked(offer.who[0], NO_REACTIONS)]
+            if answer in (offer.skip, STOP_ASKING):
+                return False
+        yield [*firing.payment]
+        if firing.needs:
+            result = yield from firing.needs()
+            yield result.events
+            if not result.passes:
+                return False
+        yield [*firing.undoing]
+        yield (yield from perform(self._mechanics, fight, firing.use))
+        return True
+
     def _fire(self, fight: Fight, fired: TriggerFired, firing: Firing) -> Asking[list[Event]]:
         yield [fired]
-        if firing.offer and (yield from firing.offer.ask()) == firing.offer.skip:
-            return []
-        yield [*firing.payment]
-        return (yield from perform(self._mechanics, fight, firing.use))
+        yield from self.play(fight, firing)
+        return []
+
+
+def _set_by_the_attack(events: Sequence[Event]) -> tuple[tuple[int, str], ...]:
+    """Returns the conditions that these events have set, and that they are not to end again.
+
+    One that a reaction has set before the blow, such as a parry, is meant to end with that attack.
+    """
+    found, is_harmed = [], False
+    for event in events:
+        is_harmed |= isinstance(event, LifeChanged | SaveFailed)
+        if is_harmed and isinstance(event, ConditionSet) and event.condition.ends_when:
+            found.append((event.who, event.condition.name))
+    return tuple(found)

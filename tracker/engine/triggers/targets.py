@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from tracker.engine.actions.abilities import Abilities
-from tracker.engine.actions.ability_targets import can_affect, is_harmful, is_helpful
+from tracker.engine.actions.ability_targets import is_harmful, is_helpful
 from tracker.engine.actions.targets import (
     Aim,
     area_aimed,
@@ -22,7 +22,7 @@ from tracker.engine.state import Fight
 from tracker.engine.triggers.names import named_by
 from tracker.engine.triggers.traps import places_or_none
 
-WITH_NO_OTHER_PARTY: tuple[When, ...] = ("round begins", *TURN_EDGES)
+WITH_NO_OTHER_PARTY: tuple[When, ...] = ("round begins", "initiative", *TURN_EDGES)
 
 
 class Aimed(NamedTuple):
@@ -52,7 +52,9 @@ def aim_trigger(
         return Aimed(aims)
     # Its own trigger may heal one who has just dropped.
     aims = [
-        who for who in aims if can_affect(ability, who) or (who is owner and ability.heals_targets)
+        who
+        for who in aims
+        if abilities.mechanics.can_affect(ability, who) or (who is owner and ability.heals_targets)
     ]
     return Aimed([who for who in aims if not who.removed][: ability.targets])
 
@@ -96,7 +98,11 @@ def _at_place(
     ground, shape = fight.battlefield, abilities.action_of(ability).shape
     places = places_or_none(ground, ability.at or "")
     if not (shape and places):
-        there = [who for who in _exposed(fight, ability) if places & set(ground.squares_of(who))]
+        there = [
+            who
+            for who in _exposed(abilities, fight, ability)
+            if places & set(ground.squares_of(who))
+        ]
         return Aimed(without_the_spared(ability, owner, there)[: ability.targets])
     if owner or not ability.shape:
         return aimed_around(abilities, fight, owner, ability, [min(places)])
@@ -105,7 +111,7 @@ def _at_place(
     if not aims:
         return Aimed([])
     area = ground.directed(shape, min(places), ground.square_facing(aims[0], min(places)))
-    inside = [who for who in _exposed(fight, ability) if is_inside(ground, area, who)]
+    inside = [who for who in _exposed(abilities, fight, ability) if is_inside(ground, area, who)]
     return Aimed(without_the_spared(ability, None, inside)[: ability.targets], area)
 
 
@@ -117,7 +123,7 @@ def aimed_around(
     aims: Sequence[Aim],
 ) -> Aimed:
     """Returns all who are in the area as it is laid on each aim. A zone stays at the first."""
-    shape, exposed = abilities.action_of(ability).shape, _exposed(fight, ability)
+    shape, exposed = abilities.action_of(ability).shape, _exposed(abilities, fight, ability)
     if not (shape and aims):
         return Aimed([])
     harms = is_harmful(ability, abilities.condition_of(ability))
@@ -128,10 +134,11 @@ def aimed_around(
     return Aimed(targets, area_aimed(fight, owner, shape, aims[0]))
 
 
-def _exposed(fight: Fight, ability: Ability) -> list[Combatant]:
+def _exposed(abilities: Abilities, fight: Fight, ability: Ability) -> list[Combatant]:
     """Returns those whom an area can catch."""
     return [
         who
         for who in fight.present()
-        if who.in_play or (who.status == "unconscious" and ability.heals_targets)
+        if who.in_play
+        or (who.status == "unconscious" and abilities.mechanics.can_affect(ability, who))
     ]

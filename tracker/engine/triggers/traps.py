@@ -54,9 +54,11 @@ def is_watching(owner: Combatant | None, ability: Ability) -> bool:
 
 def concerns(fight: Fight, owner: Combatant | None, clause: WhenClause, who: int | None) -> bool:
     """Says whether the clause's WHO names this combatant."""
+    if clause.kind == "casts" and owner and not clause.who:  # Nobody answers its own spell.
+        return who is not None and fight.combatants[who].side != owner.side
     if clause.who:
         return who in named_by(fight, owner.id if owner else None, clause.who)
-    return owner is None or clause.kind in ("round begins", "door opens") or who == owner.id
+    return owner is None or clause.is_timed or clause.kind == "door opens" or who == owner.id
 
 
 def armed_traps(fight: Fight) -> list[Trap]:
@@ -100,11 +102,15 @@ def traps_on_the_way(fight: Fight, who: Combatant, move: Move) -> list[tuple[int
 
 def take_move(fight: Fight, who: Combatant, move: Move) -> list[Event]:
     """Returns the events of a move, which stops at the first trap that it sets off."""
+    return walk(who, cut_by_traps(fight, who, move))
+
+
+def cut_by_traps(fight: Fight, who: Combatant, move: Move) -> Move:
     if not (fight.has_triggers and (met := traps_on_the_way(fight, who, move))):
-        return walk(who, move)
+        return move
     way, stops = (move.start, *fight.battlefield.stages_of(move)), [index for index, _ in met]
     taken = fight.taken_places(but=(who.id,)) if fight.battlefield.paths else set()
     for place in way[min(stops) : -1]:  # It cannot stop on a friend whom it passes.
         if taken.isdisjoint(squares_at(fight, who, place)):
-            return walk(who, fight.battlefield.stop_at(who, move, place))
-    return walk(who, move)
+            return fight.battlefield.stop_at(who, move, place)
+    return move

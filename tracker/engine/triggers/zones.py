@@ -3,7 +3,7 @@
 from functools import partial
 
 from tracker.engine.actions.abilities import Abilities
-from tracker.engine.actions.action import Use
+from tracker.engine.actions.action import Concentrate, Use
 from tracker.engine.actions.targets import is_inside, without_the_spared
 from tracker.engine.combatants.abilities import Ability
 from tracker.engine.combatants.combatant import Combatant
@@ -31,7 +31,14 @@ def zone_triggers(abilities: Abilities, fight: Fight) -> list[OwnerlessTrigger]:
 def _each_time(ability: Ability) -> Ability:
     """Returns what the zone does to each who is in it: no casting, no cost and no orders."""
     healing = ability.heal if ability.heals_targets else None
-    return ability.changed(spell=None, lasts=None, do=(), quick=True, heal=healing)
+    return ability.changed(
+        spell=None,
+        lasts=None,
+        do=(),
+        quick=True,
+        heal=healing,
+        magical=ability.magical or ability.level is not None,
+    )
 
 
 def _plan(
@@ -52,7 +59,9 @@ def _plan(
     set_off = SetOff(
         zone.user, ability.name, (who.id,), who.id, _DEEDS[happening.when], zone.number
     )
-    return Firing(Use(abilities.action_of(ability), user, [who]), None, (set_off,), ability)
+    action = abilities.action_of(ability)
+    effects = tuple([each for each in action.effects if not isinstance(each, Concentrate)])
+    return Firing(Use(action._replace(effects=effects), user, [who]), None, (set_off,), ability)
 
 
 def _meets(fight: Fight, zone: Zone, who: Combatant, happening: Happening) -> bool:

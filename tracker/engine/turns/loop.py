@@ -16,6 +16,7 @@ from tracker.engine.rules.budget import end_turn
 from tracker.engine.rules.phases import PHASE_DONE
 from tracker.engine.rules.questions import Asking, Choice, Step
 from tracker.engine.state import Fight
+from tracker.engine.triggers.endings import condition_endings
 from tracker.engine.triggers.prepared import PreparedTriggers
 from tracker.engine.triggers.queue import Triggers, TriggerSource
 from tracker.engine.triggers.zones import zone_triggers
@@ -37,6 +38,7 @@ class TurnOffer(NamedTuple):
     is_check: bool = False
     number_hint: str = ""
     idle_remark: str = ""  # What the log says if it passes without having moved.
+    left: str = ""  # What the turn still holds, in words, where it has several parts.
 
 
 def suggest(command: RuleCommand, first_roll: str = "") -> TurnOffer:
@@ -59,7 +61,7 @@ class TurnLoop(ABC, Generic[SheetT, OptionsT]):
         self.prepared = PreparedTriggers(abilities)
         self.triggers = Triggers(
             self._mechanics,
-            (arrival, recharges, *triggers, self.prepared.of_combatant),
+            (arrival, recharges, *triggers, self.prepared.of_combatant, condition_endings),
             (partial(zone_triggers, abilities), self.prepared.of_encounter),
         )
 
@@ -87,7 +89,8 @@ class TurnLoop(ABC, Generic[SheetT, OptionsT]):
         if fight.turn is None:
             return self._between_turns(fight)
         who = fight.combatants[fight.turn]
-        if who.spent.actions and not self._mechanics.budget.has_action_left(fight, who):
+        is_spent = who.spent.actions and not self._mechanics.budget.has_action_left(fight, who)
+        if is_spent and not fight.options.has_full_turns:
             return end_turn(who)
         if who.helpless:
             cause = next(condition.name for condition in who.conditions if condition.helpless)
@@ -121,11 +124,15 @@ class TurnLoop(ABC, Generic[SheetT, OptionsT]):
     def _ask(
         self, fight: Fight[SheetT, OptionsT], who: Combatant[SheetT], offer: TurnOffer
     ) -> Asking[list[Event]]:
-        options, suggestion, first_roll, is_check, number_hint, _ = offer
-        if suggestion.name == "use" and (ability := who.find_ability(suggestion.words[0])):
-            first_roll = self.abilities.first_dice(who, ability)
+        options, suggestion, first_roll, is_check, number_hint, _, left = offer
+        if suggestion.name == "use" and (
+            ability := self.abilities.find(fight, who, suggestion.words[0])
+        ):
+            first_roll = self.abilities.first_dice(who, self.abilities.as_used(who, ability))
         names = tuple([option.name for option in options])
         wording = (who.id, "'s next attack" if who.spent.attacks else "'s turn")
+        if left:
+            wording = (who.id, f"'s turn ({left})")
         picked = yield Choice(
             (who.id,), "turn", wording, names, suggestion.name, names[-1],
             suggestion, first_roll, is_check, number_hint,

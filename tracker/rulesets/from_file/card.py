@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 
 from tracker.dice.evaluation import RollPlan
-from tracker.engine.combatants.conditions import MAX_EFFECT
+from tracker.engine.combatants.conditions import MAX_EFFECT, effect_text
 from tracker.errors import Refusal
 from tracker.rulesets.from_file.game.calculator import Calculator
 from tracker.rulesets.from_file.game.definition import Definition, stat_kind
@@ -62,19 +62,43 @@ def _weapon_text(weapon: Weapon) -> str:
     return f"{weapon.name} {signed(weapon.bonus)} {damage}{times}"
 
 
+_ROLLS = {"save": "saves", "magic_save": "saves against magic", "check": "checks"}
+_TURN_EFFECTS = {
+    "extra_action": "one more action",
+    "extra_attack": "one more attack",
+    "no_reactions": "no reactions",
+    "dashes": "moves twice",
+    "disengages": "provokes no attacks",
+    "move_halved": "half speed",
+    "crawls": "crawls",
+    "spares_source": "cannot attack its source",
+    "dies": "dies",
+}
 _EXPOSED = {"exposed_near": " from near", "exposed_far": " from afar"}
 
 
-def effects_in_words(game: Definition, effects: Mapping[str, int]) -> list[str]:
+def effects_in_words(game: Definition, effects: Mapping[str, int | str]) -> list[str]:
     saves = {formula: name for name, formula in game.save.stats.items()} if game.save else {}
     is_exposed_alike = len({effects.get(each) for each in _EXPOSED}) == 1
     words, failed = [], []
     for effect, amount in effects.items():
+        if isinstance(amount, str):
+            words.append(f"{effect} {effect_text(amount)}")
+            continue
         edge, takes_all = "advantage" if amount > 0 else "disadvantage", amount == -MAX_EFFECT
         if effect == "advantage":
             words.append(f"attacks with {edge}")
         elif effect in _EXPOSED:
             words.append(f"attacked with {edge}{'' if is_exposed_alike else _EXPOSED[effect]}")
+        elif effect.endswith("_advantage") and effect not in game.number_names:
+            rolls = effect.removesuffix("_advantage")
+            words.append(
+                f"{edge} on {_ROLLS.get(rolls) or rolls.removesuffix('_save').upper() + ' saves'}"
+            )
+        elif effect.startswith("resists_"):
+            words.append(effect.replace("_", " "))
+        elif effect in _TURN_EFFECTS:
+            words.append(_TURN_EFFECTS[effect])
         elif effect == "critical_near":
             words.append("hit critically from near")
         elif takes_all and effect == game.movement.move:

@@ -2,9 +2,10 @@
 
 from functools import partial
 
-from tracker.engine.combatants.combatant import Status
+from tracker.engine.combatants.abilities import Ability
+from tracker.engine.combatants.combatant import NO_REACTIONS, Status
 from tracker.engine.events import Event
-from tracker.engine.events.combatant import SheetChanged, StatusChanged
+from tracker.engine.events.combatant import Marked, SheetChanged, StatusChanged
 from tracker.engine.pending import RuleCommand
 from tracker.engine.rules.commands import (
     ANYWAY,
@@ -15,12 +16,16 @@ from tracker.engine.rules.commands import (
     check_undecided,
     named_in,
     number_in,
+    turn_holder,
 )
+from tracker.engine.rules.questions import Step
 from tracker.files.fields import MAX_LIFE
 from tracker.rulesets.common.commands import place_command
+from tracker.rulesets.from_file.actions.abilities import GameAbilities
 from tracker.rulesets.from_file.actions.aiming import COVER
 from tracker.rulesets.from_file.actions.attacks import GameAttacks
 from tracker.rulesets.from_file.actions.budget import GameRanges
+from tracker.rulesets.from_file.actions.moving import Movement
 from tracker.rulesets.from_file.dying import DeathSaves
 from tracker.rulesets.from_file.game.sheet import GameFight
 from tracker.rulesets.from_file.triggers import ExtraActions
@@ -44,11 +49,11 @@ def attack_commands(attacks: GameAttacks, lists_attacks: bool) -> Commands:
     return [attack, *attacks.commands()]
 
 
-def movement_commands(ranges: GameRanges) -> Commands:
+def movement_commands(ranges: GameRanges, movement: Movement) -> Commands:
     summary = "Move N toward the nearest enemy (negative is away), or to a map's square"
     goal = Detail("N|SQUARE", number=True, square=True)
     return [
-        RuleCommandSpec("move", summary, ranges.move, None, (goal,), is_about_open_step=True),
+        RuleCommandSpec("move", summary, movement.move, None, (goal,), is_about_open_step=True),
         place_command(ranges),
         RuleCommandSpec("flee", "Leave the fight", partial(_leave, "fled")),
         RuleCommandSpec("surrender", "Give up", partial(_leave, "surrendered")),
@@ -93,3 +98,40 @@ def extra_action_command(extra: ExtraActions) -> RuleCommandSpec[GameFight]:
         Who("any", "WHO[, TARGET]"),
         (_WEAPON, Detail("N", number=True, optional=True)),
     )
+
+
+def action_commands(abilities: GameAbilities) -> Commands:
+    """Returns a command for each action that everybody has. Whoever has the turn takes it."""
+    return [
+        RuleCommandSpec(
+            name,
+            f"Take that action{'' if ability.range == 0 else ', on WHO'}",
+            partial(_take_action, abilities, ability),
+            None if ability.range == 0 else Who("one"),
+            is_about_open_step=True,
+        )
+        for name, ability in abilities.of_everybody.items()
+        if name.isidentifier()
+    ]
+
+
+def _take_action(
+    abilities: GameAbilities, ability: Ability, fight: GameFight, command: RuleCommand
+) -> Step:
+    who = turn_holder(fight)
+    return abilities.use(
+        fight, RuleCommand("use", (who.id, *(command.who or [who.id])), words=(ability.name,))
+    )
+
+
+def _set_reactions(fight: GameFight, command: RuleCommand) -> list[Event]:
+    is_off = "no" in command.words
+    return [Marked(who_id, NO_REACTIONS, on=is_off) for who_id in command.who]
+
+
+REACTIONS: RuleCommandSpec[GameFight] = RuleCommandSpec(
+    "reactions",
+    "Be asked for its reactions, or not",
+    _set_reactions,
+    details=(Detail("yes|no", ("yes", "no")),),
+)

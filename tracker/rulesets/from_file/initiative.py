@@ -1,9 +1,12 @@
 """The turn order of a game from a file: by a stat, by a roll, or as the GM has typed it."""
 
+from math import inf
+
 from tracker.dice.evaluation import RollPlan
 from tracker.dice.formulas import Dice, nodes_of, parse_formula
 from tracker.engine.combatants.combatant import Profile, are_same_npc_kind
 from tracker.engine.events import Event
+from tracker.engine.events.flow import CountReached
 from tracker.engine.rules.initiative import set_initiative
 from tracker.engine.rules.questions import Asking, RollRequest, Step
 from tracker.engine.rules.rule_cache import cached_rule
@@ -55,6 +58,25 @@ class Initiative:
                         return set_initiative(fight, self.key, who, mate.initiative or 0)
                 return self._roll(fight, who)
         return None
+
+    def count_reached(self, fight: GameFight) -> Step | None:
+        """Returns the next initiative, above that of the coming turn, at which a trigger waits."""
+        clauses = [ability.clause for _, ability in fight.prepared_triggers()]
+        passed = inf if fight.count_reached is None else fight.count_reached
+        counts = [
+            each.initiative
+            for each in clauses
+            if each and each.kind == "initiative" and each.initiative < passed
+        ]
+        if not counts:
+            return None
+        waiting = (
+            who
+            for who in fight.order
+            if who.id not in (*fight.acted, *fight.delayed) and takes_turns(self._dying, who)
+        )
+        coming = next(map(self.value, waiting), None)
+        return [CountReached(max(counts))] if coming is None or coming < max(counts) else None
 
     def _yet_to_roll(self, fight: GameFight) -> dict[int, Fighter]:
         everyone = fight.combatants.values()

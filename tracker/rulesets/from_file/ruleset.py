@@ -1,43 +1,50 @@
 """A game from a file, put together."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import lru_cache, partial
-from typing import Any
+from typing import Any, Literal
 
 from tracker.engine.battlefield.line import LineBattlefield
 from tracker.engine.battlefield.open_ground import NoDistances
 from tracker.engine.battlefield.protocol import Battlefield
+from tracker.engine.combatants.abilities import Ability
 from tracker.engine.combatants.attack import Pair
-from tracker.engine.combatants.combatant import Profile
-from tracker.engine.combatants.conditions import Condition
+from tracker.engine.combatants.combatant import NO_REACTIONS, Profile
 from tracker.engine.combatants.sheet import Options
 from tracker.engine.events import Event
 from tracker.engine.pending import RuleCommand
 from tracker.engine.rules.commands import turn_holder
 from tracker.engine.rules.questions import Phrase
 from tracker.engine.ruleset import Ruleset
+from tracker.engine.rulings.written_abilities import fields_of, validated_ability
 from tracker.engine.state import OVER, SETUP
 from tracker.engine.turns import rounds
 from tracker.errors import Refusal
+from tracker.files.validation import NestedErrors
 from tracker.rulesets.common.commands import COMMON_COMMANDS
 from tracker.rulesets.common.facing import facing_pairs
-from tracker.rulesets.common.options import CoverOptions
 from tracker.rulesets.common.out_of_order import out_of_order_commands
 from tracker.rulesets.common.reopening import reopen_if_needed
 from tracker.rulesets.from_file import card, commands, dying, phases
+from tracker.rulesets.from_file.actions.abilities import GameAbilities
 from tracker.rulesets.from_file.actions.attacks import GameAttacks
-from tracker.rulesets.from_file.actions.budget import GameBudget, GameRanges
+from tracker.rulesets.from_file.actions.budget import REACTION_SPENT, GameBudget, GameRanges
 from tracker.rulesets.from_file.actions.mechanics import GameMechanics
+from tracker.rulesets.from_file.actions.moving import Movement
 from tracker.rulesets.from_file.card import effects_in_words
 from tracker.rulesets.from_file.game.calculator import Calculator
 from tracker.rulesets.from_file.game.checking import checked_definition
+from tracker.rulesets.from_file.game.definition import DICE_EFFECTS
 from tracker.rulesets.from_file.game.sheet import Fighter, GameFight, GameSheet, sheet_class
 from tracker.rulesets.from_file.initiative import Initiative
+from tracker.rulesets.from_file.lapsing import Lapsing
+from tracker.rulesets.from_file.options import GameOptions
+from tracker.rulesets.from_file.rests import rest_command
 from tracker.rulesets.from_file.triggers import ExtraActions, Reminders
-from tracker.rulesets.from_file.turns import GameAbilities, GameTurns
-from tracker.text import join_words, keyword
+from tracker.rulesets.from_file.turns import GameTurns
+from tracker.text import fold, join_words
 
 _SPELLINGS = {
     "attacks": "attack weapon weapons",
@@ -68,9 +75,9 @@ class GameRules(Ruleset[GameSheet, Options]):
         game = self._game = checked_definition(json.loads(definition))
         self.definition, self.name, self.summary = definition, game.name, game.summary
         self.life_unit, self.unit = game.life, game.movement.measure
-        self.options = CoverOptions if game.attack else Options
+        self.options = GameOptions if game.attack else Options
         self.has_odds, self.damage_types = game.attack is not None, game.damage_types
-        self.sheet = sheet_class(game, partial(_rebuild_sheet, definition))
+        self.sheet = sheet_class(game, self, partial(_rebuild_sheet, definition))
         fields = self.sheet.written_fields()
         self.spellings = {
             name: " ".join(
@@ -83,25 +90,27 @@ class GameRules(Ruleset[GameSheet, Options]):
         self.main_fields = (*game.required, "attacks") if game.lists_attacks else (*game.stats,)[:6]
         self.effects = game.effects
         self.signed_fields = tuple(game.derived)
-        self.conditions = {
-            spelling: Condition(name, effects=tuple(each.effects.items()), helpless=each.helpless)
-            for name, each in game.conditions.items()
-            for spelling in (keyword(name), *each.spellings)
-        }
+        self.dice_effects = tuple(each for each in DICE_EFFECTS if each in self.effects)
+        self.lists_attacks = game.lists_attacks
 
         calculator = self._calculator = Calculator(game)
         budget = GameBudget(game, calculator)
         mechanics = self._mechanics = GameMechanics(game, calculator, budget)
-        machine = self.machine = mechanics.machine
+        machine, self.conditions = mechanics.machine, mechanics.conditions
+        self.machine = machine
         attacks = self._attacks = GameAttacks(game, mechanics)
-        abilities = GameAbilities(mechanics, self.conditions)
+        abilities = GameAbilities(game, mechanics, calculator)
         ranges = self.ranges = self._ranges = GameRanges(budget)
+        movement = self._movement = Movement(ranges, attacks, abilities, calculator)
         self._initiative = Initiative(game, calculator)
         saves = dying.DeathSaves(game.dying, calculator) if game.dying else None
-        extra = game.extra_actions
-        self._extra = ExtraActions(extra, calculator, attacks) if extra else None
-        triggers = [each.triggers for each in (Reminders(game, calculator), self._extra) if each]
-        self.turns = GameTurns(attacks, abilities, ranges, self._initiative, saves, *triggers)
+        self._extra = abilities.extra
+        extra = ExtraActions(abilities.extra, attacks, abilities) if abilities.extra else None
+        triggers = [each.triggers for each in (Reminders(game, calculator), extra) if each]
+        self.turns = GameTurns(
+            attacks, abilities, ranges, movement, self._initiative, saves, *triggers
+        )
+        abilities.of_everybody = {fold(each.name): each for each in self._read_actions()}
 
         self.steps = {
             SETUP: partial(rounds.start_if_ready, machine=machine),
@@ -113,6 +122,7 @@ class GameRules(Ruleset[GameSheet, Options]):
         }
         self.upkeep = (
             *([dying.forget_saves] if game.dying else []),
+            Lapsing(game, mechanics).upkeep,
             attacks.drop_if_invalid,
             rounds.end_lost_turn,
             partial(rounds.decide, machine=machine),
@@ -122,12 +132,26 @@ class GameRules(Ruleset[GameSheet, Options]):
             *abilities.commands(),
             *([commands.TEMP] if game.temporary_life else []),
             *(commands.dying_commands(saves) if saves else []),
-            *commands.movement_commands(ranges),
+            *commands.movement_commands(ranges, movement),
+            *([rest_command(mechanics)] if game.rests else []),
+            *([commands.REACTIONS] if game.attack else []),
             *out_of_order_commands(phases.TURN),
             *COMMON_COMMANDS,
         ]
-        if self._extra and not self.find_command(self._extra.name):
-            self.commands.append(commands.extra_action_command(self._extra))
+        if extra and not self.find_command(extra.name):
+            self.commands.append(commands.extra_action_command(extra))
+        self.commands += [
+            each for each in commands.action_commands(abilities) if not self.find_command(each.name)
+        ]
+
+    def _read_actions(self) -> Iterator[Ability]:
+        for name, fields in self._game.actions.items():
+            try:
+                yield validated_ability({"name": name} | fields_of(fields), self)
+            except Refusal as refusal:
+                raise NestedErrors(
+                    [(("actions", name), str(refusal).removeprefix(f"{name}: "))]
+                ) from None
 
     def __reduce__(self) -> tuple[object, ...]:
         return game_from_json, (self.definition,)
@@ -149,7 +173,10 @@ class GameRules(Ruleset[GameSheet, Options]):
         )
 
     def recommended_options(self) -> Options:
-        return CoverOptions(own_cover="free", area_aim="squares") if self.has_odds else Options()
+        if not self.has_odds:
+            return Options()
+        turns: Literal["full", "simple"] = "full" if self._game.actions else "simple"
+        return GameOptions(own_cover="free", area_aim="squares", turns=turns)
 
     def card_facts(self, fight: GameFight, who: Fighter) -> list[str]:
         return card.card_facts(self._game, self._calculator, who, self._initiative.value(who))
@@ -160,16 +187,25 @@ class GameRules(Ruleset[GameSheet, Options]):
             flags.append(dying.tally(self._game.dying, who.sheet))
         if temp := self._mechanics.temporary_life(who):
             flags.append(f"+{temp} temporary")
+        if who.is_active and (REACTION_SPENT in who.marks or NO_REACTIONS in who.marks):
+            flags.append("has reacted" if REACTION_SPENT in who.marks else NO_REACTIONS)
         with suppress(Refusal):
             if self._extra and who.is_active and self._extra.each_round(who):
                 flags.append(f"{self._extra.left(fight, who)} {self._extra.name} left")
         return flags
 
-    def describe_effects(self, effects: Mapping[str, int]) -> list[str]:
+    def describe_effects(self, effects: Mapping[str, int | str]) -> list[str]:
         return effects_in_words(self._game, effects)
 
     def stats_as_json(self, who: Fighter) -> dict[str, object]:
         stats = who.sheet.model_dump(include=set(who.sheet.written_fields()), exclude_none=True)
+        for written, weapon in zip(
+            stats.get("attacks", ()) if self.lists_attacks else (), who.sheet.attacks, strict=False
+        ):
+            if weapon.on_hit:
+                written["on_hit"] = [
+                    each.model_dump(exclude_defaults=True) for each in weapon.on_hit
+                ]
         return {"initiative": self._initiative.value(who), "stats": stats | who.sheet.columns}
 
     def why_no_forecast(self, fight: GameFight) -> str | None:
@@ -195,11 +231,15 @@ class GameRules(Ruleset[GameSheet, Options]):
     def describe(self, fight: GameFight, command: RuleCommand) -> Phrase:
         if command.name == "move":
             move = self._ranges.plan_move(fight, turn_holder(fight), command)
-            return (f"move {move.length} {fight.unit}, to {fight.battlefield.describe(move.end)}",)
+            doing = f"move {move.length} {fight.unit}, to {fight.battlefield.describe(move.end)}"
+            provoked = tuple(
+                [at.id for _, at in self._movement.openings(fight, turn_holder(fight), move)]
+            )
+            return (f"{doing}, provoking ", provoked) if provoked else (doing,)
         with suppress(Refusal):
             if command.name == "attack":
                 attack = self._attacks.aim(fight, command)
                 how = [attack.weapon, *[name for name, _ in attack.circumstances if name != "GM"]]
-                details = ", ".join(filter(None, how))
+                details = ", ".join(filter(None, [*how, *attack.traits]))
                 return "attack ", attack.defender, f" ({details})" if details else ""
         return ("end the turn",) if command.name == "pass" else super().describe(fight, command)

@@ -1,14 +1,12 @@
 """A turn in a game from a file, and what is suggested on it."""
 
-from collections.abc import Mapping
 from dataclasses import replace
+from math import inf
 
-from tracker.engine.actions.abilities import Abilities
-from tracker.engine.actions.targets import in_range
+from tracker.engine.actions.ability_targets import CHANCE_TO_HIT
 from tracker.engine.battlefield.protocol import Move
 from tracker.engine.combatants.abilities import Ability
 from tracker.engine.combatants.combatant import Place
-from tracker.engine.combatants.conditions import Condition
 from tracker.engine.combatants.sheet import Options
 from tracker.engine.pending import PASS, RuleCommand
 from tracker.engine.rules.movement import move_to
@@ -18,54 +16,55 @@ from tracker.engine.turns.loop import TurnLoop, TurnOffer, suggest
 from tracker.errors import Refusal
 from tracker.rulesets.common.approach import place_to_aim_from, shapes_to_use
 from tracker.rulesets.from_file.actions import aiming
-from tracker.rulesets.from_file.actions.attacks import GameAttacks
-from tracker.rulesets.from_file.actions.budget import GameRanges
-from tracker.rulesets.from_file.actions.mechanics import GameMechanics
+from tracker.rulesets.from_file.actions.abilities import GameAbilities
+from tracker.rulesets.from_file.actions.attacks import STEERED, GameAttacks
+from tracker.rulesets.from_file.actions.budget import BONUS_SPENT, GameRanges
+from tracker.rulesets.from_file.actions.moving import Movement
 from tracker.rulesets.from_file.dying import DeathSaves
+from tracker.rulesets.from_file.game.conditions import amounts
 from tracker.rulesets.from_file.game.sheet import Fighter, GameFight, GameSheet
 from tracker.rulesets.from_file.game.weapons import Weapon
 from tracker.rulesets.from_file.initiative import Initiative
+from tracker.text import pluralize
 
-_CHANCE_TO_HIT = 0.6  # A rough one, against which an ability is weighed.
-
-
-class GameAbilities(Abilities[GameSheet, Options]):
-    def __init__(self, mechanics: GameMechanics, conditions: Mapping[str, Condition]) -> None:
-        super().__init__(mechanics, conditions)
-        self._arsenal = mechanics.arsenal
-
-    def fights_this_turn(self, fight: GameFight, who: Fighter) -> bool:
-        close, far = self._arsenal.routines(who)
-        reaches = [each.range or each.reach or 0 for each in (*close, *far)]
-        move = 0 if who.holds else self.mechanics.budget.move(fight, who)
-        farthest = max([self._arsenal.reach, *reaches]) + move
-        return bool(in_range(fight, who, fight.enemies_of(who), farthest))
+_MOST_OF_A_MOVE = 0.75  # A shorter move has been stopped by something, and dashing would not help.
 
 
 class GameTurns(TurnLoop[GameSheet, Options]):
     def __init__(
         self,
         attacks: GameAttacks,
-        abilities: Abilities[GameSheet, Options],
+        abilities: GameAbilities,
         ranges: GameRanges,
+        movement: Movement,
         initiative: Initiative,
         saves: DeathSaves | None,
         *triggers: TriggerSource[GameSheet],
     ) -> None:
         super().__init__(attacks, abilities, *triggers)
-        self._attacks, self._ranges = attacks, ranges
+        self._attacks, self._ranges, self._movement = attacks, ranges, movement
+        self._abilities, self._budget = abilities, attacks.game_budget
         self._initiative, self._saves = initiative, saves
 
     def owed_step(self, fight: GameFight) -> Step | None:
         step = self._initiative.due(fight)
         if not step and fight.happenings:
             step = self.triggers.waiting_step(fight, "between turns")
+        if not step and fight.has_triggers:
+            step = self._initiative.count_reached(fight)
         return step or (self._saves.due(fight) if self._saves else None)
 
-    def offer(self, fight: GameFight, who: Fighter) -> TurnOffer:
+    def offer(self, fight: GameFight, who: Fighter) -> TurnOffer | None:
         command, first_roll = PASS, ""
         try:
-            command = self._suggestion(fight, who)
+            is_whole = fight.options.has_full_turns
+            command = (
+                self._in_a_whole_turn(fight, who)
+                if is_whole
+                else self._getting_up(fight, who) or self._suggestion(fight, who)
+            )
+            if is_whole and command is PASS and self._is_done(fight, who):
+                return None
             if command.name == "attack" and not fight.is_forecast:  # Only a prompt names dice.
                 first_roll = "dice"
                 first_roll = self._attacks.first_dice(
@@ -73,14 +72,133 @@ class GameTurns(TurnLoop[GameSheet, Options]):
                 )
         except Refusal:
             pass  # A formula that fails is refused when it is used, and holds up no turn.
-        return suggest(command, first_roll)
+        offer = suggest(command, first_roll)
+        is_listed = fight.options.has_full_turns and not fight.is_forecast
+        return offer._replace(left=self._left_in_words(fight, who)) if is_listed else offer
 
     def take(self, fight: GameFight, who: Fighter, command: RuleCommand) -> Step:
         if command.name == "attack":
             return self._attacks.engage(fight, self._attacks.usual_attack(fight, who, command))
         if command.name == "move":
-            return self._ranges.move(fight, command)
+            return self._movement.move(fight, command)
         return super().take(fight, who, command)
+
+    def _getting_up(self, fight: GameFight, who: Fighter) -> RuleCommand | None:
+        """Suggests an action of everybody's that ends a condition which hinders its attacks."""
+        is_whole = fight.options.has_full_turns
+        hindering = [each for each in who.conditions if dict(each.effects).get("advantage", 0) < 0]
+        for condition in (each for each in hindering if is_whole or each.source == who.id):
+            for ability in self._abilities.of_everybody.values():
+                ends_it = (
+                    ability.frees
+                    if condition.escape is not None
+                    else ability.ends == condition.name
+                )
+                if ends_it and not self._abilities.why_spent(fight, who, ability):
+                    return RuleCommand("use", (who.id, who.id), words=(ability.name,))
+        return None
+
+    def _in_a_whole_turn(self, fight: GameFight, who: Fighter) -> RuleCommand:
+        if who.conditions and not who.spent.attacks and (command := self._getting_up(fight, who)):
+            return command
+        target = self._attacks.suggested_target(fight, who)
+        if self._budget.attacks_left(fight, who, target) or self._budget.has_action_left(
+            fight, who
+        ):
+            command = self._suggestion(fight, who)
+            if command.name == "attack" and not self._budget.attacks_left(fight, who, target):
+                return PASS
+            return (command.name == "move" and self._dash(fight, who)) or command
+        if who.abilities and (use := self.abilities.suggested_use(fight, who, lambda *_: inf)):
+            return use
+        # What is left of the move takes one who fights hand to hand to its next enemy.
+        if not (target and fight.battlefield.has_distances) or self._range_of(who):
+            return PASS
+        if self._attacks.can_attack(fight, who, target):
+            return PASS
+        command, move = self._move(fight, who, is_shooter=False)
+        return command if move and move.length else PASS
+
+    def _dash(self, fight: GameFight, who: Fighter) -> RuleCommand | None:
+        """Suggests dashing to one who fights hand to hand, and can reach nobody in this turn."""
+        rules, arsenal = self._abilities, self._attacks.arsenal
+        if self._range_of(who) or arsenal.calls_totals(who) or who.spent.has_begun_turn:
+            return None
+        _, move = self._move(fight, who, is_shooter=False)
+        if not move or move.length < self._ranges.move_left(fight, who) * _MOST_OF_A_MOVE:
+            return None
+        there = replace(who, position=move.end)
+        if any(
+            arsenal.reaches(fight, there, weapon, enemy)
+            for enemy in fight.enemies_of(who)
+            for weapon in arsenal.routines(who).close
+        ):
+            return None
+        for ability in rules.available_to(fight, who):
+            dashes = (
+                ability.is_chosen
+                and (condition := rules.condition_of(ability))
+                and dict(condition.effects).get("dashes")
+            )
+            if (
+                dashes
+                and (who.id, ability.name) not in fight.used_abilities
+                and rules.may_be_suggested(fight, who, ability)
+            ):
+                return RuleCommand("use", (who.id, who.id), words=(ability.name,))
+        return None
+
+    def _is_done(self, fight: GameFight, who: Fighter) -> bool:
+        """Says whether the turn ends by itself, with its action spent and nothing suggested."""
+        target = self._attacks.suggested_target(fight, who)
+        if self._budget.attacks_left(fight, who, target) or self._budget.has_action_left(
+            fight, who
+        ):
+            return False
+        if fight.is_forecast:
+            return True
+        is_steered = STEERED in who.marks or (
+            who.player and who.spent.actions > 0 and not self._has_dashed(who)
+        )
+        least = fight.battlefield.unit.square
+        if (
+            is_steered
+            and fight.battlefield.has_distances
+            and not who.holds
+            and self._ranges.move_left(fight, who) >= least
+        ):
+            return False
+        return not (who.player and any(self._has_a_use(fight, who, each) for each in who.abilities))
+
+    def _has_dashed(self, who: Fighter) -> bool:
+        return bool(who.spent.move and amounts(who.conditions, "dashes"))
+
+    def _has_a_use(self, fight: GameFight, who: Fighter, ability: Ability) -> bool:
+        """Says whether a PC's player may still want this. A PC's abilities are never suggested."""
+        rules = self._abilities
+        if not (ability.is_chosen and ability.is_free) or ability.action == "legendary":
+            return False
+        if rules.why_unusable(who, ability) or rules.why_spent(fight, who, ability):
+            return False
+        is_repeated = (who.id, ability.name) in fight.used_abilities
+        return not is_repeated and (
+            (ability.range == 0 and ability.heal is None)
+            or rules.targeting(fight, who, ability).best_use().worth > 0
+        )
+
+    def _left_in_words(self, fight: GameFight, who: Fighter) -> str:
+        left = []
+        if fight.battlefield.has_distances and (move := self._ranges.move_left(fight, who)):
+            left.append(f"{move} {fight.unit}")
+        if self._budget.has_action_left(fight, who):
+            left.append("action")
+        elif attacks := self._budget.attacks_left(
+            fight, who, self._attacks.suggested_target(fight, who)
+        ):
+            left.append(pluralize(attacks, "attack"))
+        if BONUS_SPENT not in who.marks and any(each.action == "bonus" for each in who.abilities):
+            left.append("bonus")
+        return f"{', '.join(left)} left" if left else ""
 
     def _suggestion(self, fight: GameFight, who: Fighter) -> RuleCommand:
         shapes = shapes_to_use(self.abilities, fight, who) if who.abilities else []
@@ -122,7 +240,7 @@ class GameTurns(TurnLoop[GameSheet, Options]):
         self, fight: GameFight, who: Fighter, shapes: list[Ability]
     ) -> Place | None:
         """Returns a better square for a cone or a line. Only a flier leaves an enemy for one."""
-        mover = self._ranges.mover(fight, who)
+        mover = self._ranges.mover(fight, who)._replace(can_pass=False)
         is_held = any(fight.battlefield.in_reach(who, enemy) for enemy in mover.blockers)
         if who.holds or who.spent.has_begun_turn or is_held or mover.move_left <= 0:
             return None
@@ -135,6 +253,7 @@ class GameTurns(TurnLoop[GameSheet, Options]):
         mover = self._ranges.mover(fight, who)
         if who.holds or mover.move_left <= 0:
             return PASS, None
+        mover = mover._replace(can_pass=False)  # It would rather stop than be struck in passing.
         if not (ground := fight.battlefield.paths):
             length = mover.move_left
             if fight.has_fliers and (goal := fight.battlefield.nearest(who, mover.goals)):
@@ -165,7 +284,7 @@ class GameTurns(TurnLoop[GameSheet, Options]):
         if not (target and self._attacks.can_attack(fight, who, target)):
             return 0
         routine = aiming.routine_against(self._attacks.arsenal, fight, who, target)
-        return _CHANCE_TO_HIT * self._typical(fight, who, routine, target)
+        return CHANCE_TO_HIT * self._typical(fight, who, routine, target)
 
     def _typical(
         self, fight: GameFight, who: Fighter, routine: tuple[Weapon, ...], target: Fighter

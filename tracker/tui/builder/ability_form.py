@@ -9,12 +9,13 @@ from tracker.content.encounters.triggers import (
     read_further_trigger,
     trigger_mistakes,
 )
-from tracker.content.entries.abilities import errors_by_field, read_abilities, read_ability
-from tracker.content.entries.ability_text import AbilityFields, split_ability_text
+from tracker.content.entries.abilities import read_abilities, read_ability
 from tracker.content.library.library import Library
 from tracker.engine.combatants.abilities import MAX_ORDERS, MAX_TRIGGERS, ORDER_VERBS, Ability
 from tracker.engine.combatants.when import WHEN_EXAMPLES, parse_when
 from tracker.engine.ruleset import Ruleset
+from tracker.engine.rulings.ability_text import AbilityFields, split_ability_text
+from tracker.engine.rulings.written_abilities import errors_by_field
 from tracker.errors import Refusal
 from tracker.files.validation import IS_MISSING, FieldErrors
 from tracker.tui.builder.forms import YES_OR_NO

@@ -5,6 +5,7 @@ from tracker.engine.rolls import Modifier
 from tracker.engine.rules.commands import ANYWAY, check_can_strike, check_sight
 from tracker.errors import Refusal, unknown_word
 from tracker.rulesets.from_file.actions.arsenal import Arsenal
+from tracker.rulesets.from_file.game.conditions import amounts
 from tracker.rulesets.from_file.game.sheet import Fighter, GameFight
 from tracker.rulesets.from_file.game.weapons import Weapon
 from tracker.text import fold, starts_words_of
@@ -12,6 +13,8 @@ from tracker.text import fold, starts_words_of
 ADVANTAGES = {"advantage": 1, "disadvantage": -1}
 SHORT_FORMS = {"adv": "advantage", "dis": "disadvantage", "disadv": "disadvantage"}
 COVER = "cover"
+LONG_RANGE, ENEMY_IN_REACH = "long range", "enemy in reach"
+EDGES = (*ADVANTAGES, LONG_RANGE, ENEMY_IN_REACH)  # The circumstances that give an edge.
 
 
 def routine_against(
@@ -30,6 +33,8 @@ def next_weapon(arsenal: Arsenal, fight: GameFight, who: Fighter, target: Fighte
     """Returns the weapon that is due next in the attacker's routine."""
     routine = routine_against(arsenal, fight, who, target)
     made = who.spent.attacks if who.id == fight.turn else 0
+    if routine and fight.options.has_full_turns:  # Another action starts the routine again.
+        return routine[made % len(routine)]
     return routine[min(made, len(routine) - 1)] if routine else None
 
 
@@ -79,11 +84,37 @@ def aimed_attack(
             f"To overrule, add the word {ANYWAY}."
         )
     changes = [(word, ADVANTAGES[word]) for word in ADVANTAGES if word in words]
+    if ANYWAY not in words and (charm := charm_by(who, target)):
+        raise Refusal(
+            f"{who.name} is {charm} by {target.name}. To overrule, add the word {ANYWAY}."
+        )
+    if fight.options.has_full_turns:
+        changes += hindrances(arsenal, fight, who, target, weapon)
     if COVER in words or fight.has_cover(who, target):
         changes.append((COVER, 1))
     if bonus:
         changes.append(("GM", bonus))
     return attack_with(who, target, weapon, tuple(changes))
+
+
+def hindrances(
+    arsenal: Arsenal, fight: GameFight, who: Fighter, target: Fighter, weapon: Weapon
+) -> list[Modifier]:
+    """Returns what puts a shot at a disadvantage, with whole turns."""
+    ground = fight.battlefield
+    if not (weapon.range and ground.has_distances) or arsenal.is_melee(fight, who, weapon, target):
+        return []
+    is_far = weapon.long and ground.distance(who, target) > weapon.range
+    is_pressed = any(ground.in_reach(who, at) and not at.helpless for at in fight.enemies_of(who))
+    return [
+        (name, -1) for name, holds in ((LONG_RANGE, is_far), (ENEMY_IN_REACH, is_pressed)) if holds
+    ]
+
+
+def charm_by(who: Fighter, target: Fighter) -> str | None:
+    """Returns the name of a condition that keeps `who` from attacking the target, its source."""
+    held = [each for each in who.conditions if each.source == target.id]
+    return next((name for name, _ in amounts(held, "spares_source")), None)
 
 
 def attack_with(

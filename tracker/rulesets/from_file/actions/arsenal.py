@@ -1,6 +1,7 @@
 """Which attacks a turn holds, and whom each can reach."""
 
 from tracker.engine.actions.targets import is_in_range
+from tracker.rulesets.from_file.actions.spells import Spells
 from tracker.rulesets.from_file.game.calculator import Calculator, cache_of
 from tracker.rulesets.from_file.game.definition import Definition
 from tracker.rulesets.from_file.game.sheet import Fighter, GameFight
@@ -14,6 +15,7 @@ UNNAMED = Weapon.model_construct(name="", damage="0")
 class Arsenal:
     def __init__(self, game: Definition, calculator: Calculator) -> None:
         self._rule, self._calculator = game.attack, calculator
+        self.spells = Spells(game, calculator)
         self._game_lists_attacks = game.lists_attacks
         self.reach = (
             game.movement.measure.reach if game.movement.reach is None else game.movement.reach
@@ -22,10 +24,12 @@ class Arsenal:
     def listed(self, who: Fighter) -> tuple[Weapon, ...]:
         return who.sheet.attacks if self._game_lists_attacks else ()
 
-    def weapon_of(self, who: Fighter, name: str) -> Weapon:
+    def weapon_of(self, who: Fighter, name: str, level: int = 0) -> Weapon:
         for weapon in self.listed(who):
             if weapon.name == name:
                 return weapon
+        if name and (ability := who.find_ability(name)) and ability.attack is not None:
+            return self.spells.as_weapon(who, ability, level)
         return UNNAMED if name else (*self.routines(who).far, UNNAMED)[0]
 
     def calls_totals(self, who: Fighter) -> bool:
@@ -60,9 +64,17 @@ class Arsenal:
     def reaches(self, fight: GameFight, who: Fighter, weapon: Weapon, target: Fighter) -> bool:
         if target.flying and not (weapon.range or fight.can_strike(who, target)):
             return False
+        long = weapon.long if weapon.long and fight.options.has_full_turns else 0
         return fight.battlefield.in_reach(who, target) or is_in_range(
-            fight, who, target, max(weapon.range or 0, weapon.reach or self.reach)
+            fight, who, target, max(weapon.range or 0, long, weapon.reach or self.reach)
         )
+
+    def is_melee(self, fight: GameFight, who: Fighter, weapon: Weapon, target: Fighter) -> bool:
+        """Says whether the attack is a blow, and neither a shot nor a throw."""
+        if weapon.range is None or not weapon.is_close or not fight.battlefield.has_distances:
+            return weapon.is_close
+        ground = fight.battlefield
+        return ground.in_reach(who, target) or ground.distance(who, target) <= (weapon.reach or 0)
 
 
 def _routine(weapons: list[Weapon]) -> tuple[Weapon, ...]:

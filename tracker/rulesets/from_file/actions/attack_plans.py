@@ -1,21 +1,21 @@
 """An attack's formulas, filled in for its attacker, its target and its weapon, and their dice."""
 
-import re
 from dataclasses import replace
 from functools import cached_property, lru_cache, partial
 
 from tracker.dice.evaluation import RollPlan
 from tracker.dice.formulas import parse_formula
+from tracker.engine.actions.action import Effects
 from tracker.engine.actions.mechanics import DamageRolls, RolledAmount, damage_roll
 from tracker.engine.combatants.attack import Attack, Blow
 from tracker.engine.events.combat import Tested
 from tracker.engine.rolls import NO_MODIFIERS, Modifier, Modifiers
 from tracker.engine.rules.questions import CALLED_TOTAL, TOTAL, Asking, Phrase, RollRequest
 from tracker.engine.rules.rule_cache import cached_rule
-from tracker.rulesets.common.conditions import condition_modifiers
-from tracker.rulesets.from_file.actions.aiming import ADVANTAGES, COVER
+from tracker.rulesets.from_file.actions.aiming import COVER, EDGES
 from tracker.rulesets.from_file.actions.arsenal import Arsenal
 from tracker.rulesets.from_file.game.calculator import Calculator
+from tracker.rulesets.from_file.game.conditions import amounts, dice_amounts, edge_of, trait_of
 from tracker.rulesets.from_file.game.definition import (
     DOUBLE,
     DOUBLE_DICE,
@@ -25,10 +25,13 @@ from tracker.rulesets.from_file.game.definition import (
     is_roll_under,
     worst_success,
 )
-from tracker.rulesets.from_file.game.rolling import FormulaResult, roll_plan
+from tracker.rulesets.from_file.game.rolling import (
+    FormulaResult,
+    roll_plan,
+    with_dice_added,
+    with_edge,
+)
 from tracker.rulesets.from_file.game.sheet import GameFight
-
-_PLAIN_DICE = re.compile(r"([0-9]+)(d(?:[0-9]+|%))")
 
 
 class AttackPlans:
@@ -46,32 +49,32 @@ class AttackPlans:
         who, target = (fight.combatants[each] for each in attack.both)
         # Copies, since the plans are worked out later and outlive this copy of the fight.
         self._who, self._target = replace(who), replace(target)
-        self.weapon = arsenal.weapon_of(self._who, attack.weapon)
-        self.is_called_out = arsenal.calls_totals(who)
+        self.weapon = arsenal.weapon_of(self._who, attack.weapon, attack.level)
+        self.is_called_out = arsenal.calls_totals(who) and not self.weapon.name
+        traits = [trait_of(each) for each in who.abilities if each.name in attack.traits]
+        self._own = [each for each in calculator.in_force(who) if each.name not in attack.lapsed]
+        self._own += traits
+        self._theirs = calculator.in_force(target)
+        self.effects: Effects | None = None  # What a hit does, once `on_hit` has compiled it.
         self._distance = int(fight.battlefield.distance(self._who, self._target))
         # Where there are no distances, it goes by the weapon.
         is_in_reach = fight.battlefield.in_reach(who, target)
         self.is_near = is_in_reach if fight.battlefield.has_distances else self.weapon.is_close
 
     @cached_property
-    def roll(self) -> RollPlan:
-        plan = self._plan(self.rule.roll or "0")
+    def edge(self) -> int:
         exposed = "exposed_near" if self.is_near else "exposed_far"
-        reasons = [
-            *condition_modifiers(self._who, "advantage"),
-            *condition_modifiers(self._target, exposed),
-        ]
-        reasons += [each for each in self.attack.circumstances if each[0] in ADVANTAGES]
-        edge = any(amount > 0 for _, amount in reasons) - any(amount < 0 for _, amount in reasons)
-        if not (
-            edge
-            and self.rule.advantage
-            and plan.dice
-            and (dice := _PLAIN_DICE.fullmatch(plan.dice[0]))
-        ):
-            return plan
-        keep = "kh" if (edge > 0) != is_roll_under(self.rule.hits) else "kl"
-        return plan._replace(dice=(f"{int(dice[1]) + 1}{dice[2]}{keep}{dice[1]}", *plan.dice[1:]))
+        reasons = [*amounts(self._own, "advantage"), *amounts(self._theirs, exposed)]
+        reasons += [each for each in self.attack.circumstances if each[0] in EDGES]
+        return edge_of(reasons) if self.rule.advantage else 0
+
+    @cached_property
+    def roll(self) -> RollPlan:
+        return with_edge(self._plan(self.rule.roll or "0"), self.edge, self.rule.hits)
+
+    @cached_property
+    def added_dice(self) -> list[tuple[str, str]]:
+        return dice_amounts(self._own, "test")
 
     @cached_property
     def circumstances(self) -> list[Modifier]:
@@ -82,9 +85,7 @@ class AttackPlans:
 
     @cached_property
     def added_to_roll(self) -> list[Modifier]:
-        return (
-            in_favour(self.rule.hits, condition_modifiers(self._who, "test")) + self.circumstances
-        )
+        return in_favour(self.rule.hits, amounts(self._own, "test")) + self.circumstances
 
     @cached_property
     def against(self) -> RollPlan:
@@ -96,16 +97,16 @@ class AttackPlans:
 
     @cached_property
     def is_always_critical(self) -> bool:
-        return self.is_near and bool(condition_modifiers(self._target, "critical_near"))
+        return self.is_near and bool(amounts(self._theirs, "critical_near"))
 
     @cached_property
     def stopped(self) -> list[Modifier]:
         """Returns what the target's conditions take off the damage."""
-        return condition_modifiers(self._target, "protection", -1)
+        return amounts(self._theirs, "protection", -1)
 
     @cached_property
     def added_to_damage(self) -> list[Modifier]:
-        return condition_modifiers(self._who, "damage") + self.stopped
+        return amounts(self._own, "damage") + self.stopped
 
     @cached_property
     def fumble(self) -> int | None:
@@ -129,6 +130,9 @@ class AttackPlans:
     def _by_type(self, formula: str, dice_times: int) -> list[tuple[RollPlan, str]]:
         """Plans the damage by type. The game's formula covers the first, and others are added."""
         (_, kind), *others = self.weapon.parts
+        others += [(dice, kind) for _, dice in dice_amounts(self._own, "damage") if dice[0] != "-"]
+        less = "".join(dice for _, dice in dice_amounts(self._own, "damage") if dice[0] == "-")
+        formula = f"({formula}) {less}" if less else formula
         added = [
             (self._calculator.plan(dice, self._who, dice_times=dice_times), each)
             for dice, each in others
@@ -155,6 +159,8 @@ def roll_test(plans: AttackPlans, /) -> Asking[Tested]:
     if plans.is_called_out:
         request.modifiers = Modifiers.of(*plans.circumstances)
         request.defence, request.called = request.modifiers.total, TOTAL
+        if plans.edge:  # Its player rolls, and has to be told.
+            request.wording += (f", with {'advantage' if plans.edge > 0 else 'disadvantage'}",)
         called = yield from request.ask()
         mine = FormulaResult(called.total, (called,))
     else:
@@ -165,6 +171,8 @@ def roll_test(plans: AttackPlans, /) -> Asking[Tested]:
             return Tested(attack, mine.shown_rolls, (), is_fumble=True)
         if plans.critical is not None and is_as_good_as(rule.hits, natural, plans.critical):
             return Tested(attack, mine.shown_rolls, (Blow(who, target, is_critical=True),))
+    if plans.added_dice and not plans.is_called_out:
+        mine = yield from with_dice_added(mine, request, plans.added_dice, rule.hits)
     rolls, needed = mine.shown_rolls, None
     if plans.against.dice:
         defence = RollRequest(target, "defence", "", about=(who,), wording=wording)

@@ -1,11 +1,14 @@
 """Aiming an attack in a game from a file, and what the GM can rule of it."""
 
+from contextlib import suppress
+
 from tracker.engine.actions.attacks import Attacks
 from tracker.engine.combatants.attack import Attack, Blow
 from tracker.engine.combatants.sheet import Options
 from tracker.engine.events import Event
 from tracker.engine.events.bookkeeping import Noted
 from tracker.engine.events.combat import Engaged
+from tracker.engine.events.combatant import Marked
 from tracker.engine.pending import RuleCommand
 from tracker.engine.rules.commands import RuleCommandSpec, Who, turn_holder
 from tracker.engine.rules.questions import TOTAL
@@ -18,11 +21,14 @@ from tracker.rulesets.from_file.game.definition import Definition
 from tracker.rulesets.from_file.game.sheet import Fighter, GameFight, GameSheet
 from tracker.rulesets.from_file.phases import DAMAGE, TEST
 
+STEERED = "steered"  # A mark: the GM has aimed an attack in this turn, and may want to move on.
+
 
 class GameAttacks(Attacks[GameSheet, Options]):
     def __init__(self, game: Definition, mechanics: GameMechanics) -> None:
         super().__init__(mechanics, TEST, DAMAGE)
         self._game, self._mechanics, self.arsenal = game, mechanics, mechanics.arsenal
+        self.game_budget = mechanics.game_budget
         self.switches = (*aiming.ADVANTAGES,) if game.attack and game.attack.advantage else ()
 
     def weapon_names(self, who: Fighter) -> list[str]:
@@ -30,7 +36,7 @@ class GameAttacks(Attacks[GameSheet, Options]):
 
     def suggested_target(self, fight: GameFight, who: Fighter) -> Fighter | None:
         faced = faced_by(fight, who)
-        may_miss_out = fight.battlefield.has_distances or fight.has_fliers
+        may_miss_out = fight.battlefield.has_distances or fight.has_fliers or bool(who.conditions)
         if faced and (not may_miss_out or self.can_attack(fight, who, faced)):
             return faced
         enemies = fight.enemies_of(who)
@@ -39,6 +45,8 @@ class GameAttacks(Attacks[GameSheet, Options]):
         return aiming.preferred_target(fight, who, enemies)
 
     def can_attack(self, fight: GameFight, who: Fighter, target: Fighter) -> bool:
+        if who.conditions and aiming.charm_by(who, target):
+            return False
         weapon = aiming.next_weapon(self.arsenal, fight, who, target)
         return weapon is not None and self.arsenal.reaches(fight, who, weapon, target)
 
@@ -48,16 +56,45 @@ class GameAttacks(Attacks[GameSheet, Options]):
             raise Refusal(f"The {self._game.name} rules have no advantage.")
         target = self.target_of(fight, who, command)
         bonus = sum(command.numbers)
-        return aiming.aimed_attack(self.arsenal, fight, who, target, command.words, bonus)
+        return self.aimed(fight, who, target, command.words, bonus)
+
+    def aimed(
+        self,
+        fight: GameFight,
+        who: Fighter,
+        target: Fighter,
+        words: tuple[str, ...] = (),
+        bonus: int = 0,
+    ) -> Attack:
+        return self.with_traits(
+            fight, aiming.aimed_attack(self.arsenal, fight, who, target, words, bonus)
+        )
+
+    def with_traits(self, fight: GameFight, attack: Attack) -> Attack:
+        who = fight.combatants[attack.attacker]
+        return (
+            self._mechanics.with_traits(fight, attack)
+            if who.abilities or who.conditions
+            else attack
+        )
+
+    def begin(self, fight: GameFight, command: RuleCommand) -> list[Event]:
+        events, who = super().begin(fight, command), turn_holder(fight)
+        if not fight.options.has_full_turns:
+            return events
+        target = self.target_of(fight, who, command)
+        if not self.game_budget.attacks_left(fight, who, target):
+            events.insert(0, Noted(f"{who.name} has no attack left in this turn.", by_gm=False))
+        return [Marked(who.id, STEERED, until="turn ends"), *events]
 
     def usual_attack(self, fight: GameFight, who: Fighter, command: RuleCommand) -> Attack:
         """Returns the suggested attack of the turn's holder, which needs no checking."""
         target = fight.combatants[command.who[0]]
-        if fight.battlefield.has_distances or fight.has_fliers:
-            return aiming.aimed_attack(self.arsenal, fight, who, target, (), 0)
+        if fight.battlefield.has_distances or fight.has_fliers or who.abilities or who.conditions:
+            return self.aimed(fight, who, target)
         kept = cache_of(who).usual_attacks
         if (key := (target.id, who.spent.attacks)) not in kept:
-            kept[key] = aiming.aimed_attack(self.arsenal, fight, who, target, (), 0)
+            kept[key] = self.aimed(fight, who, target)
         return kept[key]
 
     def hypothetical_attack(self, one: Fighter, other: Fighter, length: int | None) -> Attack:
@@ -89,6 +126,9 @@ class GameAttacks(Attacks[GameSheet, Options]):
         """Drops an invalid attack, or gives it another weapon if a ruling took its own away."""
         if (events := super().drop_if_invalid(fight)) or not (attack := fight.attack):
             return events
+        with suppress(Refusal):  # A formula that fails is refused when its roll comes.
+            if missed := self._mechanics.checked_again(fight):
+                return self._after_test(fight, missed)
         who, target = fight.combatants[attack.attacker], fight.combatants[attack.defender]
         if attack.weapon in (self.weapon_names(who) or [""]):
             if self.arsenal.lists_none(who) and not who.player and not fight.blows:

@@ -1,16 +1,15 @@
 """How far a turn goes in a game from a file, and how many attacks it holds."""
 
-from math import inf
+from math import ceil, inf
 
+from tracker.engine.battlefield.protocol import Mover
+from tracker.engine.battlefield.units import to_tenths
 from tracker.engine.combatants.attack import Attack
 from tracker.engine.combatants.sheet import Options
 from tracker.engine.events import Event
-from tracker.engine.pending import RuleCommand
+from tracker.engine.events.flow import TurnContinued
 from tracker.engine.rules.budget import TurnBudget
-from tracker.engine.rules.commands import turn_holder
-from tracker.engine.rules.movement import checked_move
 from tracker.engine.ruleset import RangeBand, RangeRules
-from tracker.engine.triggers.traps import take_move
 from tracker.rulesets.from_file.actions.aiming import routine_against
 from tracker.rulesets.from_file.actions.arsenal import Arsenal
 from tracker.rulesets.from_file.game.calculator import Calculator
@@ -18,6 +17,8 @@ from tracker.rulesets.from_file.game.definition import Definition
 from tracker.rulesets.from_file.game.sheet import Fighter, GameFight, GameSheet
 
 USUAL_MOVE = 6  # Squares.
+# Marks.
+HALF_MOVE_SPENT, BONUS_SPENT, REACTION_SPENT = "half move spent", "bonus spent", "reaction spent"
 
 
 class GameBudget(TurnBudget[GameSheet, Options]):
@@ -26,8 +27,45 @@ class GameBudget(TurnBudget[GameSheet, Options]):
         self.usual_move = round(USUAL_MOVE * game.movement.measure.square)
         self._move = game.movement.move or str(self.usual_move)
 
+    def speed(self, who: Fighter) -> float:
+        speed = max(0, self._calculator.number(self._move, who))
+        return speed // 2 if self._calculator.modifiers(who, "move_halved") else speed
+
     def move(self, fight: GameFight, who: Fighter) -> float:
-        return max(0, self._calculator.number(self._move, who))
+        speed = self.speed(who)
+        if not (who.conditions or who.marks):
+            return speed
+        move = speed * (1 + self._calculator.total(who, "dashes"))
+        move = to_tenths(move - speed / 2) if HALF_MOVE_SPENT in who.marks else move
+        crawls = fight.options.has_full_turns and self._calculator.modifiers(who, "crawls")
+        return to_tenths(move / 2) if crawls else move
+
+    def actions(self, fight: GameFight, who: Fighter) -> int:
+        return 1 + (self._calculator.total(who, "extra_action") if who.conditions else 0)
+
+    def has_action_left(self, fight: GameFight, who: Fighter) -> bool:
+        _, attacks, actions = who.spent
+        if attacks and fight.options.has_full_turns:
+            close, far = self.arsenal.routines(who)
+            actions += ceil(attacks / max(1, len(close), len(far)))
+        return actions < self.actions(fight, who)
+
+    def attacks_left(self, fight: GameFight, who: Fighter, target: Fighter | None) -> int:
+        """Returns how many more attacks a whole turn allows, at that target or at any."""
+        close, far = self.arsenal.routines(who)
+        routine = (
+            routine_against(self.arsenal, fight, who, target)
+            if target
+            else max(close, far, key=len)
+        )
+        in_all = len(routine) * max(0, self.actions(fight, who) - who.spent.actions)
+        in_all += self._calculator.total(who, "extra_attack") if routine and who.conditions else 0
+        return max(0, in_all - who.spent.attacks)
+
+    def spend_attack(self, fight: GameFight, attack: Attack) -> list[Event]:
+        if fight.options.has_full_turns and fight.turn == attack.attacker:
+            return [TurnContinued()]
+        return super().spend_attack(fight, attack)
 
     def attacks(self, fight: GameFight, latest: Attack) -> int:
         who, target = fight.combatants[latest.attacker], fight.combatants[latest.defender]
@@ -49,6 +87,10 @@ class GameRanges(RangeRules[GameSheet, Options]):
             RangeBand("far", inf, 3 * move, 0),
         )
 
-    def move(self, fight: GameFight, command: RuleCommand) -> list[Event]:
-        who = turn_holder(fight)
-        return take_move(fight, who, checked_move(fight, self.mover(fight, who), command))
+    def mover(self, fight: GameFight, who: Fighter) -> Mover:
+        """Returns a mover, who passes enemies in a whole turn. On the line it first meets one."""
+        mover, ground = super().mover(fight, who), fight.battlefield
+        if not fight.options.has_full_turns:
+            return mover
+        can_pass = bool(ground.paths) or any(ground.in_reach(who, each) for each in mover.enemies)
+        return mover._replace(can_pass=can_pass)

@@ -1,11 +1,15 @@
 """How a game from a file rolls its attacks and saves, and what damage does in it."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
 from tracker.dice.damage_types import MAGICAL
 from tracker.dice.formulas import parse_formula
+from tracker.engine.actions.action import BLOW, Effects
+from tracker.engine.actions.compiling import compile_rider
+from tracker.engine.actions.facts import facts_hold
 from tracker.engine.actions.mechanics import (
     AttributeRoll,
     DamageRolls,
@@ -14,38 +18,53 @@ from tracker.engine.actions.mechanics import (
     TypedAmounts,
     damage_roll,
 )
+from tracker.engine.battlefield.terrain import COVER
+from tracker.engine.combatants.abilities import Ability
 from tracker.engine.combatants.attack import Attack, Blow
+from tracker.engine.combatants.conditions import Condition, Save
 from tracker.engine.combatants.sheet import Options
 from tracker.engine.events import Event
 from tracker.engine.events.combat import Tested
-from tracker.engine.events.combatant import LifeChanged, SheetChanged, StatusChanged
+from tracker.engine.events.combatant import Harmed, LifeChanged, SheetChanged, StatusChanged
+from tracker.engine.pending import Happening
 from tracker.engine.rolls import NO_MODIFIERS, Modifiers, RollResult
 from tracker.engine.rules.life import hurt
-from tracker.engine.rules.questions import CALLED_TOTAL, TOTAL, Asking, RollRequest
+from tracker.engine.rules.questions import CALLED_TOTAL, Asking
 from tracker.errors import Refusal
 from tracker.files.fields import MAX_LIFE
-from tracker.rulesets.common.conditions import condition_modifiers
+from tracker.rulesets.from_file.actions.aiming import attack_with, hindrances
 from tracker.rulesets.from_file.actions.attack_plans import AttackPlans, planned_damage, roll_test
+from tracker.rulesets.from_file.actions.attribute_rolls import AttributeRolls
 from tracker.rulesets.from_file.actions.budget import GameBudget
 from tracker.rulesets.from_file.dying import count_saves, is_down
 from tracker.rulesets.from_file.game.calculator import Calculator, cache_of
+from tracker.rulesets.from_file.game.conditions import at_level, conditions_of
 from tracker.rulesets.from_file.game.definition import (
+    DOUBLE_DICE,
     AttackRule,
     Definition,
-    in_favour,
     is_as_good_as,
+    is_roll_under,
     worst_success,
 )
-from tracker.rulesets.from_file.game.rolling import roll_plan
 from tracker.rulesets.from_file.game.sheet import NONMAGICAL, Fighter, GameFight, GameSheet
 from tracker.rulesets.from_file.phases import machine_for
 from tracker.text import keyword
 
 
 class GameMechanics(Mechanics[GameSheet, Options]):
+    is_from_a_file = True
+
     def __init__(self, game: Definition, calculator: Calculator, budget: GameBudget) -> None:
         super().__init__(machine_for(game), budget)
         self._game, self._calculator, self.arsenal = game, calculator, budget.arsenal
+        self.game_budget = budget
+        self._rolls = AttributeRolls(game, calculator, self.arsenal)
+        self.conditions = conditions_of(game)
+        self.rules = {keyword(name): rule for name, rule in game.conditions.items()}
+        self.has_casters = game.spells is not None
+        if game.concentration:
+            self.concentration = self.conditions[keyword(game.concentration.condition)]
         self.attributes = tuple(game.save.stats) if game.save else ()
         formulas = (game.save.roll, game.save.against) if game.save else ()
         self.has_difficulty = any("difficulty" in parse_formula(each).names for each in formulas)
@@ -79,7 +98,7 @@ class GameMechanics(Mechanics[GameSheet, Options]):
 
     def attack_damage(self, fight: GameFight, attack: Attack, blow: Blow) -> DamageRolls:
         plans = self.plans(fight, attack)
-        if self.arsenal.lists_none(fight.combatants[blow.striker]):
+        if self.arsenal.lists_none(fight.combatants[blow.striker]) and not plans.weapon.name:
             return DamageRolls([(partial(self._called_damage, fight, blow), "")])
         return planned_damage(plans, blow)
 
@@ -91,47 +110,153 @@ class GameMechanics(Mechanics[GameSheet, Options]):
         called = yield from request.ask()
         return RolledAmount(max(0, called.total), (called,))
 
+    def on_hit(self, fight: GameFight, attack: Attack) -> Effects:
+        plans = self.plans(fight, attack)
+        if plans.effects is None:
+            doubles = self.attack_rule.critical_damage == DOUBLE_DICE
+            riders = [
+                compile_rider(each, self.conditions, doubles) for each in plans.weapon.on_hit or ()
+            ]
+            plans.effects = (*BLOW, *riders) if riders else BLOW
+        return plans.effects
+
+    def with_traits(self, fight: GameFight, attack: Attack) -> Attack:
+        """Returns the attack with the attacker's traits and conditions that count for it."""
+        who, target = fight.combatants[attack.attacker], fight.combatants[attack.defender]
+        lapsed = [
+            each.name
+            for each in who.conditions
+            if each.source
+            and "sight" in self.needs_of(each)
+            and not self._sees(fight, who, each.source)
+        ]
+        attack = attack._replace(lapsed=tuple(lapsed)) if lapsed else attack
+        for each in who.abilities:
+            if each.always and each.facts and facts_hold(self, fight, each, who, target, attack):
+                attack = attack._replace(traits=(*attack.traits, each.name))
+        return attack
+
+    def _sees(self, fight: GameFight, who: Fighter, other_id: int) -> bool:
+        other = fight.combatants[other_id]
+        return other.in_play and fight.battlefield.can_see(who, other)
+
+    def needs_of(self, condition: Condition) -> set[str | None]:
+        """Returns what the condition, or any part of it, needs of its source."""
+        return {self.rules[part].needs_source for part in condition.parts if part in self.rules}
+
+    def ability_attack(
+        self, fight: GameFight, user: Fighter, target: Fighter, ability: Ability
+    ) -> Attack:
+        level = ability.level or 0
+        weapon = self.arsenal.weapon_of(user, ability.name, level)
+        changes = (
+            hindrances(self.arsenal, fight, user, target, weapon)
+            if fight.options.has_full_turns
+            else []
+        )
+        changes += [(COVER, 1)] if fight.has_cover(user, target) else []
+        attack = attack_with(user, target, weapon, tuple(changes))._replace(level=level)
+        return self.with_traits(fight, attack)
+
+    def edge(self, fight: GameFight, attack: Attack) -> int:
+        return self.plans(fight, attack).edge
+
+    def is_melee(self, fight: GameFight, attack: Attack) -> bool:
+        who, target = fight.combatants[attack.attacker], fight.combatants[attack.defender]
+        return self.arsenal.is_melee(fight, who, self.arsenal.weapon_of(who, attack.weapon), target)
+
+    def settle_hit(self, fight: GameFight) -> Asking[None]:
+        attack = fight.attack
+        assert attack
+        is_cancelled = yield from self.interrupt(
+            fight, Happening("before a hit", *attack.both[::-1])
+        )
+        if turned := self.checked_again(fight):
+            yield [turned]
+        elif is_cancelled:
+            yield [Tested(attack, (), (), is_automatic=True)]
+
+    def checked_again(self, fight: GameFight) -> Tested | None:
+        """Returns a miss if the blow that has landed would not reach what its target has now."""
+        hit, hits = fight.last_hit, self.attack_rule.hits
+        if not (
+            hit
+            and hit.rolls
+            and hit.needed is not None
+            and fight.blows
+            and hit.attack == fight.attack
+        ):
+            return None
+        against = self.plans(fight, hit.attack).against
+        needed = worst_success(hits, against.total([]))
+        if is_as_good_as(hits, hit.rolls[-1].total, needed):
+            return None
+        return Tested(hit.attack, (), (), (), needed, is_roll_under(hits), is_automatic=True)
+
+    @property
+    def checks(self) -> tuple[str, ...]:
+        return self._rolls.checks
+
     def attribute_roll(
         self, fight: GameFight, who: Fighter, attribute: str, difficulty: int, purpose: str
     ) -> Asking[AttributeRoll]:
-        rule = self._game.save
-        assert rule
-        given = {
-            "stat": self._calculator.value(rule.stats[attribute], who),
-            "difficulty": difficulty,
-        }
-        plan = self._calculator.plan(rule.roll, who, given=given)
-        named = tuple(
-            (attribute.upper() if name == "stat" else name, each) for name, each in plan.modifiers
+        return self._rolls.check(who, attribute, difficulty, purpose)
+
+    def save_roll(
+        self, fight: GameFight, who: Fighter, save: Save, purpose: str
+    ) -> Asking[AttributeRoll]:
+        return self._rolls.save(who, save, purpose)
+
+    def contest_roll(
+        self, fight: GameFight, who: Fighter, choices: Sequence[str]
+    ) -> Asking[RolledAmount]:
+        return self._rolls.contest(who, choices)
+
+    def can_be_attacked(self, fight: GameFight, who: Fighter) -> bool:
+        return who.in_play or bool(
+            self._game.dying and fight.options.has_full_turns and is_down(who)
         )
-        extra = in_favour(
-            rule.hits, condition_modifiers(who, "test") + condition_modifiers(who, "save")
-        )
-        request = RollRequest(who.id, purpose, "", is_check=True)
-        request.takes_any_total = who.player and not (named or extra)
-        if request.takes_any_total and self.arsenal.calls_totals(who):
-            request.called = TOTAL
-        mine = yield from roll_plan(plan._replace(modifiers=named), request, *extra)
-        against = RollRequest(None, "resistance", "", about=(who.id,), is_check=True)
-        theirs = yield from roll_plan(
-            self._calculator.plan(rule.against, who, given=given), against
-        )
-        needed = worst_success(rule.hits, theirs.total)
-        rolls = mine.shown_rolls + theirs.shown_rolls
-        if mine.rolls and not theirs.rolls:
-            rolls = (rolls[0]._replace(label=f"{purpose} against {needed}"), *rolls[1:])
-        return AttributeRoll(rolls, is_as_good_as(rule.hits, mine.total, needed))
+
+    def can_affect(self, ability: Ability, who: Fighter) -> bool:
+        if self._game.dying and ability.damage is not None and is_down(who):
+            return True
+        return super().can_affect(ability, who)
+
+    def as_set_on(self, who: Fighter, condition: Condition) -> Condition | None:
+        if who.sheet.immune and set(condition.parts) & {*who.sheet.immune} - {
+            *self._game.damage_types
+        }:
+            return None
+        had = [each.level for each in who.conditions if each.name == condition.name]
+        return self.at_level(condition, had[0] + 1) if condition.level and had else condition
+
+    def at_level(self, condition: Condition, level: int) -> Condition:
+        rule = self.rules.get(keyword(condition.name))
+        if not (rule and rule.levels):
+            return super().at_level(condition, level)
+        if level > len(rule.levels) and level > condition.level + 1:
+            raise Refusal(f"{condition.name} has {len(rule.levels)} levels.")
+        return at_level(rule, condition.name, level)._replace(source=condition.source)
 
     def protection(self, fight: GameFight, who: Fighter) -> Modifiers:
         armour = ("armour", -self._calculator.number(self._game.armour, who))
-        return Modifiers.of(armour, *condition_modifiers(who, "protection", -1))
+        return Modifiers.of(armour, *self._calculator.modifiers(who, "protection", -1))
 
     def life_to_lose(self, who: Fighter) -> int:
         return who.life and who.life + self.temporary_life(who)
 
     def heeds_types(self, who: Fighter) -> bool:
         sheet = who.sheet
-        return bool(self._game.damage_types and (sheet.resists or sheet.immune or sheet.vulnerable))
+        if sheet.resists or sheet.immune or sheet.vulnerable:
+            return bool(self._game.damage_types)
+        return bool(who.conditions or who.abilities) and bool(
+            self._resisted(who) or _asks_types(who)
+        )
+
+    def _resisted(self, who: Fighter) -> set[str]:
+        """Returns the types of damage that its conditions and traits make it resist."""
+        effects = [name for each in self._calculator.in_force(who) for name, _ in each.effects]
+        return {name.removeprefix("resists_") for name in effects if name.startswith("resists_")}
 
     def after_defences(
         self, who: Fighter, parts: TypedAmounts, is_magical: bool
@@ -143,13 +268,13 @@ class GameMechanics(Mechanics[GameSheet, Options]):
         by_type: dict[str, int] = {}
         for amount, kind in parts:
             by_type[kind] = by_type.get(kind, 0) + amount
-        total, texts, is_changed = 0, [], False
+        total, texts, is_changed, resisted = 0, [], False, self._resisted(who)
         for kind, amount in by_type.items():
             plain, text = kind.removeprefix(MAGICAL), f"{amount} {kind}".strip()
             names = {plain} if is_magical or plain != kind else {plain, NONMAGICAL + plain}
             if names & {*sheet.immune}:
                 amount, text = 0, f"{text} ignored"
-            if amount and names & {*sheet.resists}:
+            if amount and (names & {*sheet.resists, *resisted} or "all" in resisted):
                 amount, text = amount // 2, f"{text} halved"
             if amount and names & {*sheet.vulnerable}:
                 amount, text = amount * 2, f"{text} doubled"
@@ -168,6 +293,8 @@ class GameMechanics(Mechanics[GameSheet, Options]):
         rolls: tuple[RollResult, ...] = (),
         by: int | None = None,
         working: str = "",
+        parts: TypedAmounts = (),
+        is_critical: bool = False,
     ) -> list[Event]:
         amount = min(amount, MAX_LIFE)
         absorbed = min(amount, self.temporary_life(who))
@@ -188,5 +315,17 @@ class GameMechanics(Mechanics[GameSheet, Options]):
                 events = [each for each in events if not isinstance(each, StatusChanged)]
                 events.append(StatusChanged(who.id, "dead", "the damage left over is all its life"))
             elif is_down(who):
-                events += count_saves(dying, who, sheet, failed=1)
+                events += count_saves(dying, who, sheet, failed=1 + is_critical)
+        if who.abilities and amount and _asks_types(who):
+            kinds = {kind.removeprefix(MAGICAL) for each, kind in parts if each} - {
+                "",
+                *sheet.immune,
+            }
+            events.append(Harmed(who.id, tuple(sorted(kinds)), is_critical))
         return events
+
+
+def _asks_types(who: Fighter) -> bool:
+    """Says whether an ability of its own depends on the damage that it takes."""
+    facts = [fact for each in who.abilities if each.only_if or each.unless for fact in each.facts]
+    return any(fact.kind in ("took", "damage is", "critical") for fact in facts)

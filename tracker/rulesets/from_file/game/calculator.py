@@ -7,9 +7,12 @@ from typing import Any
 
 from tracker.dice.evaluation import RollPlan, plan_roll, value_of
 from tracker.dice.formulas import Formula, Node, Operation, Value, parse_formula
+from tracker.engine.combatants.abilities import Ability
 from tracker.engine.combatants.attack import Attack
 from tracker.engine.combatants.combatant import Combatant, Profile
-from tracker.rulesets.common.conditions import condition_modifiers
+from tracker.engine.combatants.conditions import MAX_EFFECT, Condition
+from tracker.engine.rolls import Modifier
+from tracker.rulesets.from_file.game.conditions import amounts, conditions_of, trait_of
 from tracker.rulesets.from_file.game.definition import Definition
 from tracker.rulesets.from_file.game.sheet import Fighter, GameSheet
 from tracker.rulesets.from_file.game.weapons import Routines
@@ -19,6 +22,10 @@ from tracker.text import keyword
 @dataclass(slots=True, eq=False)
 class Cache:
     stats: dict[str, Node] = field(default_factory=dict)
+    in_force: tuple[Condition, ...] | None = None
+    # By an ability's name and level: as it was written, and with its caster's numbers filled in.
+    spells: dict[tuple[str, int], tuple[Ability, Ability]] = field(default_factory=dict)
+    threat: float | None = None
     routines: Routines | None = None
     initiative: RollPlan | None = None
     # By the target's id, and the number of attacks already made in the turn.
@@ -45,7 +52,25 @@ TARGET = "target."
 class Calculator:
     def __init__(self, game: Definition) -> None:
         self._derived = {name: parse_formula(text) for name, text in game.derived.items()}
-        self._life_names = ("life", keyword(game.life))
+        self._life_names, self._move = ("life", keyword(game.life)), game.movement.move
+        counts_as = game.dying and game.dying.counts_as
+        self._while_down = (conditions_of(game)[keyword(counts_as)],) if counts_as else ()
+
+    def in_force(self, who: Profile[GameSheet]) -> tuple[Condition, ...]:
+        """Returns its conditions, and as conditions too its traits and the state of dying."""
+        cache = cache_of(who)
+        if cache.in_force is None:
+            traits = [trait_of(each) for each in who.abilities if each.always and not each.facts]
+            is_down = who.player and who.status == "unconscious" and not who.life
+            cache.in_force = (*who.conditions, *traits, *(self._while_down if is_down else ()))
+        return cache.in_force
+
+    def modifiers(self, who: Profile[GameSheet], effect: str, sign: int = 1) -> list[Modifier]:
+        in_force = self.in_force(who)
+        return amounts(in_force, effect, sign) if in_force else []
+
+    def total(self, who: Profile[GameSheet], effect: str) -> int:
+        return sum([amount for _, amount in self.modifiers(who, effect)])
 
     def stat(self, who: Profile[GameSheet], name: str) -> Node:
         """Returns a stat with conditions applied. It is a number unless the stat has dice."""
@@ -101,7 +126,9 @@ class Calculator:
             value = self.value(self._derived[name].text, who)
         elif isinstance(written, str):
             value = self.value(written, who)
-        for condition, amount in condition_modifiers(who, name):
+        for condition, amount in self.modifiers(who, name):
+            if name == self._move and amount == -MAX_EFFECT:
+                return 0
             value = (
                 value + amount
                 if isinstance(value, int)

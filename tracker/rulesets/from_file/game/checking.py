@@ -14,9 +14,15 @@ from tracker.engine.combatants.sheet import Sheet
 from tracker.errors import Refusal, unknown_word
 from tracker.files.validation import NestedErrors
 from tracker.rulesets.from_file.game import definition as models
-from tracker.rulesets.from_file.game.definition import DOUBLE, DOUBLE_DICE, Definition, stat_kind
+from tracker.rulesets.from_file.game.definition import (
+    DICE_EFFECTS,
+    DOUBLE,
+    DOUBLE_DICE,
+    Definition,
+    stat_kind,
+)
 from tracker.rulesets.from_file.game.sheet import MAX_STAT, default_as_read, fields_in_use
-from tracker.text import keyword, quoted
+from tracker.text import join_words, keyword, quoted
 
 Location = tuple[str, ...]  # The keys that lead to a value.
 
@@ -36,13 +42,16 @@ _TAKEN = {
     "note",
     "ability",
 }
-_TAKEN -= {"initiative", "sheet", "entered_as", "size", "front"}
+_TAKEN -= {"initiative", "sheet", "entered_as", "size", "front", "resources", "not_played"}
 _TAKEN |= {"test", "save", "stat", "difficulty", "distance", "target", "attack", "helpless"}
 _OF_ANYBODY = ("life", "max_life")
 _MODELS: dict[str, type[BaseModel]] = {
     "initiative": models.InitiativeRule,
     "attack": models.AttackRule,
     "save": models.SaveRule,
+    "check": models.SaveRule,
+    "spells": models.SpellRule,
+    "concentration": models.ConcentrationRule,
     "movement": models.MovementRule,
     "dying": models.DyingRule,
 }
@@ -140,10 +149,17 @@ def _uses(game: Definition) -> Iterator[_Use]:
                 yield _Use(("attack", field), text, names, field not in ("critical", "fumble"))
         yield _Use(("attack", "count"), attack.count, may_roll=False)
         yield _Use(("attack", "range"), attack.range, may_roll=False)
-    if save := game.save:
-        yield from (_Use(("save", "stats", name), text) for name, text in save.stats.items())
-        for field in ("roll", "against"):
-            yield _Use(("save", field), getattr(save, field), (*own_life, "stat", "difficulty"))
+    for table, rule in (("save", game.save), ("check", game.check)):
+        if rule:
+            yield from (_Use((table, "stats", name), text) for name, text in rule.stats.items())
+            for field in ("roll", "against"):
+                yield _Use((table, field), getattr(rule, field), (*own_life, "stat", "difficulty"))
+    if game.spells:
+        yield from (_Use(("spells", field), text, may_roll=False) for field, text in game.spells)
+    if game.concentration:
+        yield _Use(
+            ("concentration", "difficulty"), game.concentration.difficulty, ["damage"], False
+        )
     if game.dying:
         yield _Use(("dying", "roll"), game.dying.roll)
     for name, condition in game.conditions.items():
@@ -204,8 +220,28 @@ def _other_errors(game: Definition) -> Iterator[tuple[Location, str]]:
         if name not in known
     )
     for name, condition in game.conditions.items():
-        for effect in condition.effects.keys() - set(game.effects):
-            yield ("conditions", name, effect), str(unknown_word("effect", effect, game.effects))
+        for effects in (condition.effects, *condition.levels):
+            for effect, amount in effects.items():
+                if effect not in game.effects:
+                    yield (
+                        ("conditions", name, effect),
+                        str(unknown_word("effect", effect, game.effects)),
+                    )
+                elif isinstance(amount, str) and effect not in DICE_EFFECTS:
+                    yield (
+                        ("conditions", name, effect),
+                        f"Only {join_words(DICE_EFFECTS)} can be dice.",
+                    )
+    dying, concentration = game.dying, game.concentration
+    for where, named in (
+        (("dying", "counts_as"), dying and dying.counts_as),
+        (("dying", "wakes_as"), dying and dying.wakes_as),
+        (("concentration", "condition"), concentration and concentration.condition),
+    ):
+        if named and named not in game.conditions:
+            yield where, str(unknown_word("condition", named, game.conditions))
+    if concentration and concentration.save not in (saves := game.save.stats if game.save else {}):
+        yield ("concentration", "save"), str(unknown_word("save", concentration.save, saves))
     if attack := game.attack:
         if (attack.roll is None) != (attack.against is None):
             given, lacking = ("roll", "against") if attack.roll else ("against", "roll")

@@ -6,6 +6,8 @@ from pydantic import AfterValidator, BeforeValidator, Field
 
 from tracker.dice.formulas import parse_formula
 from tracker.engine.battlefield.units import FEET, METRES, SQUARES, Unit
+from tracker.engine.combatants.conditions import Effects, UntilText
+from tracker.engine.combatants.when import When, read_ending
 from tracker.engine.rolls import Modifier
 from tracker.errors import Refusal
 from tracker.files.fields import Bonus, Flag, Name, Notes, StrictModel, int_between, one_of
@@ -23,6 +25,11 @@ _UNITS = {
     "feet": FEET,
     "squares": SQUARES,
 }
+DICE_EFFECTS = ("test", "save", "damage")
+TURN_EFFECTS = (
+    "extra_action", "extra_attack", "no_reactions", "dashes", "disengages",
+    "move_halved", "crawls", "spares_source", "dies",
+)  # fmt: skip
 DOUBLE, DOUBLE_DICE = "double", "double dice"
 
 
@@ -94,6 +101,20 @@ class SaveRule(StrictModel):
     hits: _Hits = "at least"
 
 
+class SpellRule(StrictModel):
+    """A caster's numbers, for the spells that do not state their own."""
+
+    difficulty: FormulaText = "10"
+    attack: FormulaText = "0"
+    bonus: FormulaText = "0"
+
+
+class ConcentrationRule(StrictModel):
+    condition: Name
+    save: Annotated[str, AfterValidator(keyword)]
+    difficulty: FormulaText
+
+
 class MovementRule(StrictModel):
     unit: Annotated[str, BeforeValidator(one_of(*_UNITS))] = "m"
     move: FormulaText | None = None
@@ -110,22 +131,40 @@ class DyingRule(StrictModel):
     needed: Annotated[int, int_between(1, 9)] = 3
     wakes: _Number | None = None
     fails_twice: _Number | None = None
+    counts_as: Name | None = None  # The condition whose effects hold for the dying.
+    wakes_as: Name | None = None  # The condition in which one comes round.
 
 
 class ConditionRule(StrictModel):
     """Defines a condition. In the file, its effects stand beside its other fields."""
 
-    effects: dict[str, Annotated[int, int_between(-99, 99)]] = {}
+    effects: Effects = {}
     helpless: Flag = False
     spellings: Words = ()
     reminder: Notes = ""
     reminder_number: FormulaText | None = None
+    until: UntilText | None = None
+    ends_when: Annotated[When, BeforeValidator(read_ending)] | None = None
+    ends_if_helpless: Flag = False
+    # In `reach` it ends when its source is gone. Out of `sight` of that, it hinders no attack.
+    needs_source: (
+        Annotated[Literal["reach", "sight"], BeforeValidator(one_of("reach", "sight"))] | None
+    ) = None
+    escape: Annotated[int, int_between(0, 99)] | None = None
+    levels: Annotated[tuple[Effects, ...], Field(max_length=20)] = ()  # Each adds to those before.
+
+
+_NEVER_NUMBERS = ("until", "ends_when", "ends_if_helpless", "needs_source", "levels")
 
 
 def _gather_effects(value: object) -> object:
     if not isinstance(value, dict):
         return value
     own = {key: each for key, each in value.items() if key in ConditionRule.model_fields}
+    # A game may have a stat with the name of a later field, and then this is an effect on it.
+    own = {
+        key: each for key, each in own.items() if key not in _NEVER_NUMBERS or type(each) is not int
+    }
     effects = {keyword(key): each for key, each in value.items() if key not in own}
     return own | {"effects": effects | own.get("effects", {})} if effects else own
 
@@ -156,6 +195,11 @@ class Definition(StrictModel):
     spellings: dict[_Keyword, Words] = _Names
     attack: AttackRule | None = None
     save: SaveRule | None = None
+    check: SaveRule | None = None
+    spells: SpellRule | None = None
+    concentration: ConcentrationRule | None = None
+    rests: Flag = False
+    actions: dict[Name, dict[str, Any]] = _Names  # Abilities that everybody has.
     movement: MovementRule = MovementRule()
     dying: DyingRule | None = None
     conditions: dict[Name, Annotated[ConditionRule, BeforeValidator(_gather_effects)]] = _Names
@@ -183,7 +227,15 @@ class Definition(StrictModel):
             effects.append("critical_near")
         if self.save:
             effects += ["test", "save"]
-        return tuple(dict.fromkeys(effects + self.number_names))
+        effects += self.number_names
+        if self.save and self.attack and self.attack.advantage:
+            effects += ["save_advantage", "magic_save_advantage", "check_advantage"]
+            effects += [f"{name}_save_advantage" for name in self.save.stats]
+        if self.damage_types:
+            effects += [f"resists_{name}" for name in ("all", *self.damage_types)]
+        if self.attack:
+            effects += TURN_EFFECTS
+        return tuple(dict.fromkeys(effects))
 
 
 def stat_kind(default: object) -> Literal["number", "dice", "text"]:

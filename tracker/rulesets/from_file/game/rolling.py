@@ -1,6 +1,7 @@
 """Asks for a formula's dice, and adds them up."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
@@ -9,7 +10,10 @@ from tracker.dice.evaluation import RollPlan
 from tracker.engine.rolls import Modifier, Modifiers, RollResult
 from tracker.engine.rules.questions import Asking, RollRequest
 from tracker.rulesets.from_file.game.calculator import TARGET
+from tracker.rulesets.from_file.game.definition import Comparison, in_favour, is_roll_under
 from tracker.text import signed
+
+_PLAIN_DICE = re.compile(r"([0-9]+)(d(?:[0-9]+|%))")
 
 
 class FormulaResult(NamedTuple):
@@ -81,3 +85,29 @@ def _targets_part(modifiers: tuple[Modifier, ...]) -> int:
 
 def _as_text(modifiers: tuple[Modifier, ...]) -> str:
     return "".join(f" {signed(amount)} {name}" for name, amount in modifiers)
+
+
+def with_edge(plan: RollPlan, edge: int, hits: Comparison) -> RollPlan:
+    """Returns the plan with one more of its first dice, of which the better or the worse count."""
+    if not (edge and plan.dice and (dice := _PLAIN_DICE.fullmatch(plan.dice[0]))):
+        return plan
+    keep = "kh" if (edge > 0) != is_roll_under(hits) else "kl"
+    return plan._replace(dice=(f"{int(dice[1]) + 1}{dice[2]}{keep}{dice[1]}", *plan.dice[1:]))
+
+
+def with_dice_added(
+    result: FormulaResult, request: RollRequest, added: Sequence[tuple[str, str]], hits: Comparison
+) -> Asking[FormulaResult]:
+    """Rolls the dice that conditions add to a roll. Each becomes a modifier of that roll."""
+    if not result.rolls:
+        return result
+    *earlier, last = result.shown_rolls
+    for name, dice in added:
+        asked = RollRequest(
+            request.who, name, dice.lstrip("-"), about=request.about, is_check=request.is_check
+        )
+        roll = yield from asked.ask()
+        (change,) = in_favour(hits, [(name, -roll.total if dice.startswith("-") else roll.total)])
+        earlier.append(roll)
+        last = last._replace(modifiers=(*last.modifiers, change), total=last.total + change[1])
+    return FormulaResult(last.total, (*earlier, last))

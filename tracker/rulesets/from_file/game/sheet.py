@@ -10,13 +10,16 @@ from pydantic import BeforeValidator, Field, TypeAdapter, create_model
 from tracker.dice.fields import number_or_dice
 from tracker.dice.labels import DICE
 from tracker.engine.combatants.combatant import Combatant
+from tracker.engine.combatants.conditions import Condition
 from tracker.engine.combatants.sheet import Options, Sheet
+from tracker.engine.ruleset import Ruleset
 from tracker.engine.state import Fight
 from tracker.errors import unknown_word
 from tracker.files.fields import MAX_LIFE, Amount, Notes, int_between, read_int
+from tracker.rulesets.from_file.game.conditions import conditions_of
 from tracker.rulesets.from_file.game.definition import Definition, stat_kind
 from tracker.rulesets.from_file.game.weapons import Weapon, read_weapons
-from tracker.text import fold
+from tracker.text import fold, keyword
 
 MAX_STAT = 1_000_000
 NONMAGICAL = "nonmagical "  # Before a type of damage: it counts only against such attacks.
@@ -30,6 +33,7 @@ _FROM_NONMAGICAL = re.compile(r"non-?magic")
 
 class GameSheet(Sheet):
     rebuild: ClassVar[Callable[[dict[str, object]], "GameSheet"]]  # A pickle cannot name the class.
+    ruleset: ClassVar[Ruleset]
     only_for_one_fight: ClassVar[tuple[str, ...]] = ()  # Written fields that no party keeps.
 
     attacks: tuple[Weapon, ...] = ()
@@ -68,7 +72,9 @@ class GameSheet(Sheet):
     def field_text(self, name: str) -> str | None:
         if not isinstance(value := getattr(self, name), tuple):
             return None
-        return ", ".join(each.in_words() if isinstance(each, Weapon) else each for each in value)
+        return ", ".join(
+            each.in_words(self.ruleset) if isinstance(each, Weapon) else each for each in value
+        )
 
 
 Fighter = Combatant[GameSheet]
@@ -84,7 +90,7 @@ def fields_in_use(game: Definition) -> set[str]:
 
 
 def sheet_class(
-    game: Definition, rebuild: Callable[[dict[str, object]], GameSheet]
+    game: Definition, ruleset: Ruleset, rebuild: Callable[[dict[str, object]], GameSheet]
 ) -> type[GameSheet]:
     fields: dict[str, Any] = {}  # `create_model` takes its own options as keywords too.
     for name in game.stats:
@@ -95,17 +101,20 @@ def sheet_class(
         described = Field(None, title=stat_label(name), description=f"Empty for {formula}")
         fields[name] = (_Stat | None, described)
     if game.lists_attacks:
-        read = partial(_read_attacks, game=game)
+        read = partial(_read_attacks, game=game, ruleset=ruleset)
         hint = "Such as: sword +5 1d8+3 slashing x2, bow +4 1d6 piercing range 80"
         fields["attacks"] = (
             Annotated[tuple[Weapon, ...], BeforeValidator(read)],
             Field((), description=hint),
         )
     for name in DEFENCES if game.damage_types else ():
-        read_types = BeforeValidator(partial(_read_types, known=game.damage_types))
+        conditions = conditions_of(game) if name == "immune" else {}
+        read_types = BeforeValidator(
+            partial(_read_types, known=game.damage_types, conditions=conditions)
+        )
         fields[name] = (
             Annotated[tuple[str, ...], read_types],
-            Field((), description="Types of damage"),
+            Field((), description=f"Types of damage{', or conditions' if conditions else ''}"),
         )
     sheet = create_model("Sheet", __base__=GameSheet, **fields)
     own = {*game.stats, *game.derived}
@@ -113,6 +122,7 @@ def sheet_class(
     sheet.only_for_one_fight = tuple({"initiative"} - own)
     sheet.long_fields = tuple(fields_in_use(game) & {"attacks", *DEFENCES})
     sheet.takes_further_fields, sheet.rebuild = game.further_columns, rebuild
+    sheet.ruleset = ruleset
     return sheet
 
 
@@ -152,16 +162,18 @@ def _read_number(value: object, name: str, game: Definition) -> int:
         raise ValueError(f"{error}. {advice}") from None
 
 
-def _read_attacks(value: object, game: Definition) -> tuple[Weapon, ...]:
+def _read_attacks(value: object, game: Definition, ruleset: Ruleset) -> tuple[Weapon, ...]:
     is_count = isinstance(value, int | str) and str(value).isdecimal()
     if is_count and game.attack and game.attack.count in game.stats:
         raise ValueError(
             f"For so many a turn by a PC who lists none, give it: {game.attack.count} {value}"
         )
-    return read_weapons(value, game.damage_types, game.movement.measure)
+    return read_weapons(value, ruleset)
 
 
-def _read_types(value: object, known: tuple[str, ...]) -> tuple[str, ...]:
+def _read_types(
+    value: object, known: tuple[str, ...], conditions: Mapping[str, Condition]
+) -> tuple[str, ...]:
     """Reads types as in a stat block: `fire; piercing and slashing from nonmagical attacks`."""
     groups = value if isinstance(value, list | tuple) else str(value or "").split(";")
     found: list[str] = []
@@ -177,7 +189,10 @@ def _read_types(value: object, known: tuple[str, ...]) -> tuple[str, ...]:
         if named.startswith(NONMAGICAL) and set(kinds[1:]) <= _PHYSICAL:
             kinds[1:] = [NONMAGICAL + each for each in kinds[1:]]
         for kind in kinds:
+            if kind not in known and keyword(kind) in conditions:
+                found.append(keyword(conditions[keyword(kind)].name))
+                continue
             if kind.removeprefix(NONMAGICAL) not in known:
-                raise ValueError(str(unknown_word("type of damage", kind, known)))
+                raise ValueError(str(unknown_word("type of damage", kind, [*known, *conditions])))
             found.append(NONMAGICAL + kind if condition else kind)
     return tuple(dict.fromkeys(found))

@@ -1,13 +1,17 @@
 """The `attacks` that a combatant lists, as tables or in words."""
 
 import re
+from functools import partial
 from typing import Annotated, NamedTuple
 
 from pydantic import BeforeValidator
 
 from tracker.dice.damage_types import TypedPart, split_by_type
 from tracker.dice.formulas import parse_formula
-from tracker.engine.battlefield.units import Unit
+from tracker.engine.combatants.abilities import Ability
+from tracker.engine.ruleset import Ruleset
+from tracker.engine.rulings.ability_text import field_words, in_quotes, split_ability_text
+from tracker.engine.rulings.written_abilities import fields_of, validated_ability
 from tracker.errors import Refusal, unknown_word
 from tracker.files.fields import Bonus, Flag, Length, Name, StrictModel, int_between
 from tracker.files.spellings import Spellings
@@ -15,6 +19,11 @@ from tracker.files.validation import validate_or_refuse
 from tracker.text import clean_text, fold, keyword, quoted
 
 MAX_ATTACKS = 30
+MAX_RIDERS = 4
+_NOT_ON_A_HIT = {
+    "when", "area", "range", "targets", "uses", "recharge", "costs", "action",
+    "attack", "concentration", "frees", "always", "quick",
+}  # fmt: skip
 _MAX_TYPES_IN_ONE = 4
 
 _SPELLINGS = Spellings({"bonus": "to_hit attack_bonus", "damage": "dmg", "type": "damage_type"})
@@ -28,8 +37,9 @@ _IN_WORDS = re.compile(
     re.IGNORECASE,
 )
 _OPTION = re.compile(
-    r"\s+(?:[x×](?P<count>[0-9]+)|(?P<field>count|reach|range) (?P<value>[0-9]+(?: ?(?:ft|m))?)"
-    r"(?:/[0-9]+)?"
+    r"\s+(?:[x×](?P<count>[0-9]+)|(?P<field>count|reach|range|costs) "
+    r"(?P<value>[0-9]+(?: ?(?:ft|m))?)"
+    r"(?:/(?P<long>[0-9]+(?: ?(?:ft|m))?))?"
     r"|(?P<flag>magical|extra))(?!\S)",
     re.IGNORECASE,
 )
@@ -56,6 +66,9 @@ class Weapon(StrictModel):
     range: Length | None = None
     magical: Flag = False
     extra: Flag = False  # It is what an extra action is spent on.
+    costs: Annotated[int, int_between(1, 99)] | None = None  # In such actions, if not one.
+    long: Length | None = None  # With whole turns it reaches so far, at a disadvantage.
+    on_hit: tuple[Ability, ...] | None = None
 
     @property
     def is_close(self) -> bool:
@@ -66,7 +79,7 @@ class Weapon(StrictModel):
         """Splits the weapon's damage by type."""
         return split_by_type(self.damage, self.type)
 
-    def in_words(self) -> str:
+    def in_words(self, ruleset: Ruleset) -> str:
         words = [self.name, f"{self.bonus:+}", self.damage]
         words += [self.type] if self.parts != split_by_type(self.damage) else []
         words += [f"x{self.count}"] if self.count != 1 else []
@@ -75,19 +88,26 @@ class Weapon(StrictModel):
             for field in ("reach", "range")
             if (n := getattr(self, field)) is not None
         ]
-        return " ".join(words + [flag for flag in ("magical", "extra") if getattr(self, flag)])
+        words[-1] += f"/{self.long}" if self.long and self.range is not None else ""
+        words += [flag for flag in ("magical", "extra") if getattr(self, flag)]
+        words += [f"costs {self.costs}"] if self.costs else []
+        split = partial(split_ability_text, ruleset=ruleset)
+        for rider in self.on_hit or ():
+            named = [] if rider.name == self.name else [f"name {in_quotes(rider.name)}"]
+            words += ["on hit", *field_words(rider, Ability(name=rider.name), split), *named]
+        return " ".join(words)
 
 
-def read_weapons(value: object, damage_types: tuple[str, ...], unit: Unit) -> tuple[Weapon, ...]:
+def read_weapons(value: object, ruleset: Ruleset) -> tuple[Weapon, ...]:
     if isinstance(value, str):
-        value = [item for item in _NEXT_ATTACK.split(value[:4_000]) if item.strip()]
+        value = [item for item in _NEXT_ATTACK.split(value[:8_000]) if item.strip()]
     items = value if isinstance(value, list | tuple) else [] if value is None else [value]
     if len(items) > MAX_ATTACKS:
         raise ValueError(f"There are more than the limit of {MAX_ATTACKS}")
     weapons: dict[str, Weapon] = {}
     try:
         for item in items:
-            weapon = item if isinstance(item, Weapon) else _read_weapon(item, damage_types, unit)
+            weapon = item if isinstance(item, Weapon) else _read_weapon(item, ruleset)
             if weapons.setdefault(fold(weapon.name), weapon) is not weapon:
                 raise Refusal(
                     f"{quoted(weapon.name)} is given twice. For two a turn, give it count 2."
@@ -97,10 +117,16 @@ def read_weapons(value: object, damage_types: tuple[str, ...], unit: Unit) -> tu
     return tuple(weapons.values())
 
 
-def _read_weapon(item: object, damage_types: tuple[str, ...], unit: Unit) -> Weapon:
+def _read_weapon(item: object, ruleset: Ruleset) -> Weapon:
+    damage_types, unit = ruleset.damage_types, ruleset.unit
     fields = _SPELLINGS.by_field(item, {}) if isinstance(item, dict) else _from_words(str(item))
-    fields |= {key: unit.converted(fields[key]) for key in ("reach", "range") if key in fields}
+    if "/" in str(fields.get("range")):
+        fields["range"], _, fields["long"] = str(fields["range"]).partition("/")
+    lengths = fields.keys() & {"reach", "range", "long"}
+    fields |= {key: unit.converted(fields[key]) for key in lengths}
     try:
+        if riders := fields.pop("on_hit", None):
+            fields["on_hit"] = _read_riders(riders, str(fields.get("name")), ruleset)
         weapon = validate_or_refuse(Weapon, fields)
         for kind in {weapon.type, *[kind for _, kind in weapon.parts]} - {"", *damage_types}:
             if damage_types:
@@ -110,11 +136,39 @@ def _read_weapon(item: object, damage_types: tuple[str, ...], unit: Unit) -> Wea
     return weapon
 
 
+def _read_riders(value: object, name: str, ruleset: Ruleset) -> tuple[Ability, ...]:
+    """Reads `on_hit`: an ability's fields as a table or as words, or a list of those."""
+    items = value if isinstance(value, list | tuple) else [value]
+    if len(items) > MAX_RIDERS:
+        raise Refusal(f"on_hit has at most {MAX_RIDERS} parts.")
+    riders = []
+    for item in items:
+        if isinstance(item, Ability):
+            item = item.model_dump(exclude_defaults=True)
+        if isinstance(item, dict):
+            fields = fields_of(item)
+        else:
+            _, fields = split_ability_text(f'"-" {item}', ruleset)
+        try:
+            rider = validated_ability({"name": name} | fields, ruleset)
+        except Refusal as refusal:
+            raise Refusal(f"on_hit: {str(refusal).removeprefix(f'{name}: ')}") from None
+        if unused := rider.model_dump(exclude_defaults=True).keys() & _NOT_ON_A_HIT:
+            raise Refusal(
+                f'on_hit has no use for {min(unused)}. For that, give an ability when = "hits".'
+            )
+        riders.append(rider)
+    return tuple(riders)
+
+
 def _from_words(text: str) -> dict[str, object]:
-    text, fields = clean_text(text)[:300], dict[str, object]()
+    text, *riders = re.split(r"(?i) on[ _]hit:? ", clean_text(text))
+    text, fields = text[:300], dict[str, object](on_hit=riders)
     for option in _OPTION.finditer(text):
         field = option["field"] or option["flag"] or "count"
         fields[field.lower()] = option["count"] or option["value"] or True
+        if option["long"] and field.lower() == "range":
+            fields["long"] = option["long"]
     if not (match := _IN_WORDS.fullmatch(_OPTION.sub("", text))):
         raise Refusal(f"Cannot read {quoted(text)}. Write it like: sword +5 1d8+3 slashing")
     return fields | {key: value for key, value in match.groupdict().items() if value}

@@ -1,0 +1,127 @@
+"""Turns an ability, which is the GM's short way of writing, into an action."""
+
+import re
+from collections.abc import Mapping
+
+from tracker.engine.actions.action import (
+    Action,
+    BreakFree,
+    Cast,
+    Check,
+    Concentrate,
+    Contest,
+    Damage,
+    EachTarget,
+    Effects,
+    EndCondition,
+    GiveOrders,
+    Heal,
+    LeaveZone,
+    Rider,
+    SetCondition,
+    SharedRoll,
+    Strikes,
+)
+from tracker.engine.battlefield.areas import Shape
+from tracker.engine.combatants.abilities import Ability
+from tracker.engine.combatants.conditions import Condition, Save, condition_named
+
+_DICE_COUNT = re.compile(r"(?<![\w)])([0-9]*)(?=d[0-9%])")
+
+
+def compile_ability(
+    ability: Ability, conditions: Mapping[str, Condition], has_casting_roll: bool
+) -> Action:
+    """Builds the action, which rolls for casting, damage, healing and saves, in that order."""
+    effects: Effects
+    if ability.attack is not None:
+        effects = (Strikes(ability),)
+    elif ability.frees:
+        effects = (BreakFree(contest_of(ability)),)
+    else:
+        rolls, on_each, on_user = _parts(ability, conditions)
+        effects = (*rolls, EachTarget(on_each), *on_user)
+    if ability.concentration:
+        effects = (Concentrate(bool(ability.condition or ability.lasts), ability.rounds), *effects)
+    if ability.lasts:
+        effects += (LeaveZone(ability),)
+    if ability.do:
+        effects += (GiveOrders(ability.do),)
+    if ability.spell is not None and has_casting_roll:
+        effects = (Check(Cast(ability.spell), effects),)
+    shape = None if ability.area is None else Shape(ability.shape or "burst", ability.area)
+    length = ability.area if ability.shape else ability.range
+    return Action(ability.name, effects, not ability.is_free, length, shape)
+
+
+def compile_rider(
+    ability: Ability, conditions: Mapping[str, Condition], doubles_dice: bool
+) -> Rider:
+    """Builds what follows a blow. A critical hit doubles its dice, unless they allow a save."""
+
+    def effects_of(each: Ability) -> Effects:
+        rolls, on_target, on_user = _parts(each, conditions)
+        return *rolls, *on_target, *on_user, *([GiveOrders(each.do)] if each.do else [])
+
+    doubled = with_dice_doubled(ability) if doubles_dice else ability
+    return Rider(ability, effects_of(ability), effects_of(doubled))
+
+
+def with_dice_doubled(ability: Ability) -> Ability:
+    if ability.save or not isinstance(ability.damage, str):
+        return ability
+    return ability.changed(
+        damage=_DICE_COUNT.sub(lambda count: str(2 * int(count[1] or 1)), ability.damage)
+    )
+
+
+def condition_of(ability: Ability, conditions: Mapping[str, Condition]) -> Condition | None:
+    if ability.condition is None:
+        return None
+    base = condition_named(ability.condition, conditions)
+    return base.with_effects(ability.effects, ability.helpless)._replace(
+        until=ability.until or base.until,
+        ends_when=ability.ends_when or base.ends_when,
+        save_ends=save_of(ability) if ability.save_ends else None,
+        is_kept_up=ability.concentration,
+        escape=base.escape if ability.escape is None else ability.escape,
+    )
+
+
+def save_of(ability: Ability) -> Save | None:
+    is_magical = ability.magical or ability.level is not None
+    return Save(ability.save, ability.difficulty, is_magical) if ability.save else None
+
+
+def contest_of(ability: Ability) -> Contest:
+    mine, _, theirs = (ability.contest or "").partition(" against ")
+    return Contest(tuple(mine.split(" or ")), tuple(theirs.split(" or ")))
+
+
+def _parts(
+    ability: Ability, conditions: Mapping[str, Condition]
+) -> tuple[Effects, Effects, Effects]:
+    """Returns the rolls that all targets share, what each suffers, and what the user then gets."""
+    damage, healing = _amount("damage", ability.damage), _amount("healing", ability.heal)
+    in_full: Effects = ()
+    if_saved: Effects = ()
+    if damage is not None:
+        in_full = (harm := Damage(damage, ability.damage_type, ability.armour),)
+        if_saved = (harm._replace(halved=True),) if ability.on_save == "half" else ()
+    elif healing is not None:
+        in_full = if_saved = (Heal(healing),)
+    if ability.ends:
+        in_full += (EndCondition(ability.ends),)
+    if condition := condition_of(ability, conditions):
+        in_full += (SetCondition(condition, ability.rounds),)
+    if ability.contest:
+        in_full = (Check(contest_of(ability), in_full),)
+    elif save := save_of(ability):
+        in_full = (Check(save, in_full, if_saved),)
+    rolls = tuple([each for each in (damage, healing) if isinstance(each, SharedRoll)])
+    drains = damage is not None and healing is not None
+    return rolls, in_full, (Heal(healing, on_user=True),) if drains and healing else ()
+
+
+def _amount(purpose: str, written: int | str | None) -> int | SharedRoll | None:
+    return SharedRoll(purpose, written) if isinstance(written, str) else written

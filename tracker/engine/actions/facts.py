@@ -1,0 +1,83 @@
+"""Whether the facts hold on which an ability depends."""
+
+from tracker.engine.actions.mechanics import Mechanics
+from tracker.engine.combatants.abilities import Ability
+from tracker.engine.combatants.attack import Attack
+from tracker.engine.combatants.combatant import Combatant
+from tracker.engine.combatants.facts import LAST_HARM, TOOK, Fact, parse_facts
+from tracker.engine.state import Fight
+from tracker.text import fold
+
+
+def facts_hold(
+    mechanics: Mechanics,
+    fight: Fight,
+    ability: Ability,
+    owner: Combatant | None,
+    target: Combatant | None,
+    attack: Attack | None = None,
+) -> bool:
+    """Says whether its `only_if` holds and its `unless` does not. `attack` is the owner's own."""
+
+    def holds(text: str) -> bool:
+        return any(
+            all(_is_true(mechanics, fight, fact, owner or target, target, attack) for fact in group)
+            for group in parse_facts(text)
+        )
+
+    if ability.only_if and not holds(ability.only_if):
+        return False
+    return not (ability.unless and holds(ability.unless))
+
+
+def _is_true(
+    mechanics: Mechanics,
+    fight: Fight,
+    fact: Fact,
+    owner: Combatant | None,
+    target: Combatant | None,
+    attack: Attack | None,
+) -> bool:
+    if not owner:
+        return False
+    hit = fight.last_hit if fight.last_hit and fight.last_hit.attack == attack else None
+    match fact.kind:
+        case "half life":
+            return owner.is_badly_hurt
+        case "took":
+            return TOOK + fact.detail in owner.marks
+        case "damage is":
+            return LAST_HARM + fact.detail in owner.marks
+        case "critical":
+            return (
+                bool(hit and hit.is_critical) if attack else f"{LAST_HARM}critical" in owner.marks
+            )
+        case "charged":
+            moved = owner.spent.move if owner.id == fight.turn or not hit else hit.moved
+            return moved >= int(fact.detail)
+        case "advantage" | "disadvantage":
+            wanted = 1 if fact.kind == "advantage" else -1
+            return attack is not None and mechanics.edge(fight, attack) == wanted
+        case "melee":
+            if attack:
+                return mechanics.is_melee(fight, attack)
+            return target is not None and fight.battlefield.in_reach(owner, target)
+        case "with":
+            return attack is not None and fold(attack.weapon) == fact.detail
+    return target is not None and _is_true_of_target(fight, fact, owner, target)
+
+
+def _is_true_of_target(fight: Fight, fact: Fact, owner: Combatant, target: Combatant) -> bool:
+    match fact.kind:
+        case "target hurt":
+            return target.life < target.max_life
+        case "target size":
+            return target.size <= int(fact.detail)
+        case "target is":
+            return any(fact.detail in each.parts for each in target.conditions)
+    friends = [who for who in fight.order if who.in_play and who.side == owner.side]
+    able = [who for who in friends if who.id != owner.id and not who.helpless]
+    if fight.battlefield.has_distances:
+        return any(fight.battlefield.in_reach(who, target) for who in able)
+    # With no distances, those stand beside each other who fight each other.
+    return any(who.last_target == target.id or target.last_target == who.id for who in able)

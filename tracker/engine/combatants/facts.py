@@ -1,0 +1,77 @@
+"""The closed set of facts on which an ability may depend, as in `only_if = "charged 20"`."""
+
+import re
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from tracker.text import fold, quoted
+
+FactKind = Literal[
+    "friend beside target",
+    "advantage",
+    "disadvantage",
+    "critical",
+    "melee",
+    "half life",
+    "target hurt",
+    "charged",
+    "took",
+    "damage is",
+    "with",
+    "target size",
+    "target is",
+]
+_PHRASES: dict[FactKind, str] = {
+    "friend beside target": "(?:an? )?(?:friend|ally) beside (?:the )?target()",
+    "advantage": "advantage()",
+    "disadvantage": "disadvantage()",
+    "critical": "critical()",
+    "melee": "melee()",
+    "half life": "half life()",
+    "target hurt": "target (?:is )?hurt()",
+    "charged": "charged ([0-9]{1,4})(?: ?(?:ft|m|squares))?",
+    "took": r"took (\w+)(?: damage)?",
+    "damage is": r"damage is (\w+)",
+    "with": r"with (.{1,80})",
+    "target size": "target size (?:at most )?([1-4])",
+    "target is": r"target is (\w+)",
+}
+_EXAMPLES = (
+    "friend beside target, advantage, disadvantage, critical, melee, half life, target hurt, "
+    "charged 20, took fire, damage is radiant, with bite, target size 2 or target is prone"
+)
+_MAX_LENGTH = 300
+# The starts of the marks by which a combatant remembers the types of damage that it has taken.
+TOOK, LAST_HARM = "took ", "last harm "
+
+
+class Fact(NamedTuple):
+    kind: FactKind
+    detail: str = ""
+
+
+Facts = tuple[tuple[Fact, ...], ...]
+"""They hold if all the facts of any one group do."""
+
+
+@lru_cache(maxsize=512)
+def parse_facts(text: str) -> Facts:
+    """Reads facts that are joined by `or` and `and`. Raises ValueError for an unknown one."""
+    if len(text) > _MAX_LENGTH:
+        raise ValueError(f"has at most {_MAX_LENGTH} characters")
+    groups = fold(text).split(" or ")
+    return tuple(tuple(map(_parse_fact, group.split(" and "))) for group in groups)
+
+
+def read_facts(value: object) -> str:
+    """Returns the facts in their usual words."""
+    text = " or ".join(map(str, value)) if isinstance(value, list) else str(value)
+    groups = parse_facts(text)
+    return " or ".join(" and ".join(" ".join(fact).strip() for fact in each) for each in groups)
+
+
+def _parse_fact(text: str) -> Fact:
+    for kind, phrase in _PHRASES.items():
+        if found := re.fullmatch(phrase, text):
+            return Fact(kind, found[1])
+    raise ValueError(f"{quoted(text)} is no fact. Use {_EXAMPLES}")

@@ -1,0 +1,121 @@
+"""Saves, checks and contests in a game from a file."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from tracker.dice.evaluation import RollPlan
+from tracker.dice.formulas import Node
+from tracker.engine.actions.mechanics import AttributeRoll, RolledAmount
+from tracker.engine.combatants.conditions import Save
+from tracker.engine.rules.questions import TOTAL, Asking, RollRequest
+from tracker.rulesets.from_file.actions.arsenal import Arsenal
+from tracker.rulesets.from_file.game.calculator import Calculator
+from tracker.rulesets.from_file.game.conditions import amounts, dice_amounts, edge_of
+from tracker.rulesets.from_file.game.definition import (
+    Definition,
+    SaveRule,
+    in_favour,
+    is_as_good_as,
+    worst_success,
+)
+from tracker.rulesets.from_file.game.rolling import (
+    FormulaResult,
+    roll_plan,
+    with_dice_added,
+    with_edge,
+)
+from tracker.rulesets.from_file.game.sheet import Fighter
+
+
+class _Roll(NamedTuple):
+    """One kind of roll of one attribute, with all that bears on it."""
+
+    rule: SaveRule
+    attribute: str
+    effects: tuple[str, ...]  # Those of conditions that add to it.
+    edges: tuple[str, ...]  # Those that give it advantage.
+    adds_dice: bool = False
+
+
+class AttributeRolls:
+    def __init__(self, game: Definition, calculator: Calculator, arsenal: Arsenal) -> None:
+        self._game, self._calculator, self._arsenal = game, calculator, arsenal
+        self.checks = tuple(
+            {name: 0 for rule in (game.save, game.check) if rule for name in rule.stats}
+        )
+
+    def save(self, who: Fighter, save: Save, purpose: str) -> Asking[AttributeRoll]:
+        assert self._game.save
+        edges = ("save_advantage", f"{save.attribute}_save_advantage")
+        magic = ("magic_save_advantage",) if save.is_magical else ()
+        roll = _Roll(self._game.save, save.attribute, ("test", "save"), (*edges, *magic), True)
+        return self._against(who, roll, save.difficulty, purpose)
+
+    def check(
+        self, who: Fighter, attribute: str, difficulty: int, purpose: str
+    ) -> Asking[AttributeRoll]:
+        return self._against(who, self._check(attribute), difficulty, purpose)
+
+    def contest(self, who: Fighter, choices: Sequence[str]) -> Asking[RolledAmount]:
+        best = max(map(self._check, choices), key=lambda each: self._plan(who, each, 0).typical)
+        rolled = yield from self._roll(who, best, 0, f"{best.attribute} test")
+        return RolledAmount(rolled.total, rolled.shown_rolls)
+
+    def _check(self, attribute: str) -> _Roll:
+        """Returns the game's check of the attribute. Without one, it is tested as it saves."""
+        if (rule := self._game.check) and attribute in rule.stats:
+            return _Roll(rule, attribute, ("test",), ("check_advantage",))
+        assert self._game.save
+        return _Roll(self._game.save, attribute, ("test", "save"), ("check_advantage",))
+
+    def _given(self, who: Fighter, roll: _Roll, difficulty: int) -> dict[str, Node]:
+        stat = self._calculator.value(roll.rule.stats[roll.attribute], who)
+        return {"stat": stat, "difficulty": difficulty}
+
+    def _plan(self, who: Fighter, roll: _Roll, difficulty: int) -> RollPlan:
+        plan = self._calculator.plan(roll.rule.roll, who, given=self._given(who, roll, difficulty))
+        label = (
+            roll.attribute.upper()
+            if len(roll.attribute) <= 3 or roll.rule is self._game.save
+            else roll.attribute
+        )
+        named = tuple((label if name == "stat" else name, each) for name, each in plan.modifiers)
+        return plan._replace(modifiers=named)
+
+    def _roll(
+        self, who: Fighter, roll: _Roll, difficulty: int, purpose: str
+    ) -> Asking[FormulaResult]:
+        hits, in_force = roll.rule.hits, self._calculator.in_force(who)
+        plan = self._plan(who, roll, difficulty)
+        extra = in_favour(
+            hits, [each for effect in roll.effects for each in amounts(in_force, effect)]
+        )
+        edge = edge_of([each for effect in roll.edges for each in amounts(in_force, effect)])
+        request = RollRequest(who.id, purpose, "", is_check=True)
+        request.takes_any_total = who.player and not (plan.modifiers or extra)
+        if request.takes_any_total and self._arsenal.calls_totals(who):
+            request.called = TOTAL
+        if edge:
+            request.label = f"{purpose} with {'advantage' if edge > 0 else 'disadvantage'}"
+        mine = yield from roll_plan(with_edge(plan, edge, hits), request, *extra)
+        if (
+            roll.adds_dice
+            and not request.called
+            and (dice := dice_amounts(in_force, *roll.effects))
+        ):
+            mine = yield from with_dice_added(mine, request, dice, hits)
+        return mine
+
+    def _against(
+        self, who: Fighter, roll: _Roll, difficulty: int, purpose: str
+    ) -> Asking[AttributeRoll]:
+        rule = roll.rule
+        mine = yield from self._roll(who, roll, difficulty, purpose)
+        against = RollRequest(None, "resistance", "", about=(who.id,), is_check=True)
+        plan = self._calculator.plan(rule.against, who, given=self._given(who, roll, difficulty))
+        theirs = yield from roll_plan(plan, against)
+        needed = worst_success(rule.hits, theirs.total)
+        rolls = mine.shown_rolls + theirs.shown_rolls
+        if mine.rolls and not theirs.rolls:
+            rolls = (rolls[0]._replace(label=f"{purpose} against {needed}"), *rolls[1:])
+        return AttributeRoll(rolls, is_as_good_as(rule.hits, mine.total, needed))

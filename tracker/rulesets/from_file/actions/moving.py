@@ -1,0 +1,127 @@
+"""Moving in a game from a file, and the attacks that leaving an enemy's reach allows."""
+
+from dataclasses import replace
+from itertools import pairwise
+from operator import itemgetter
+
+from tracker.engine.actions.interpreter import attack_use, perform
+from tracker.engine.battlefield.protocol import Move
+from tracker.engine.battlefield.units import to_tenths
+from tracker.engine.combatants.combatant import NO_REACTIONS
+from tracker.engine.events import Event
+from tracker.engine.events.combat import Checked
+from tracker.engine.events.combatant import Marked
+from tracker.engine.pending import RuleCommand
+from tracker.engine.rules.commands import ANYWAY, turn_holder
+from tracker.engine.rules.movement import checked_move, walk
+from tracker.engine.rules.questions import Asking, Choice, Step
+from tracker.engine.triggers.queue import REACTION_OPTIONS, STOP_ASKING
+from tracker.engine.triggers.traps import cut_by_traps
+from tracker.rulesets.from_file.actions import aiming
+from tracker.rulesets.from_file.actions.abilities import GameAbilities
+from tracker.rulesets.from_file.actions.attacks import GameAttacks
+from tracker.rulesets.from_file.actions.budget import REACTION_SPENT, GameRanges
+from tracker.rulesets.from_file.game.calculator import Calculator
+from tracker.rulesets.from_file.game.sheet import Fighter, GameFight
+from tracker.rulesets.from_file.game.weapons import Weapon
+
+
+class Movement:
+    def __init__(
+        self,
+        ranges: GameRanges,
+        attacks: GameAttacks,
+        abilities: GameAbilities,
+        calculator: Calculator,
+    ) -> None:
+        self._ranges, self._attacks, self._arsenal = ranges, attacks, attacks.arsenal
+        self._abilities, self._calculator = abilities, calculator
+
+    def move(self, fight: GameFight, command: RuleCommand) -> Step:
+        who = turn_holder(fight)
+        move = cut_by_traps(
+            fight, who, checked_move(fight, self._ranges.mover(fight, who), command)
+        )
+        openings = self.openings(fight, who, move)
+        return self._move_away(fight, who, move, openings) if openings else walk(who, move)
+
+    def openings(self, fight: GameFight, who: Fighter, move: Move) -> list[tuple[int, Fighter]]:
+        """Returns each enemy whose reach the move leaves, after how many stages it does so."""
+        if not (fight.options.has_full_turns and move.length) or self._calculator.modifiers(
+            who, "disengages"
+        ):
+            return []
+        way, ground, found = (move.start, *fight.battlefield.stages_of(move)), fight.battlefield, []
+        for enemy in fight.enemies_of(who):
+            weapon = self._weapon_of(enemy)
+            if not (weapon and self._abilities.can_react(enemy)) or aiming.charm_by(enemy, who):
+                continue
+            if ground.distance(enemy, who) > move.length + (weapon.reach or self._arsenal.reach):
+                continue
+            is_near = [
+                self._arsenal.reaches(fight, enemy, weapon, replace(who, position=at)) for at in way
+            ]
+            leaves = [
+                index for index, (now, then) in enumerate(pairwise(is_near)) if now and not then
+            ]
+            found += [(index, enemy) for index in leaves[:1]]
+        return sorted(found, key=itemgetter(0))
+
+    def _weapon_of(self, who: Fighter) -> Weapon | None:
+        """Returns what it strikes with, as if that could not be thrown."""
+        close = self._arsenal.routines(who).close
+        return (
+            close[0].changed(range=None, long=None)
+            if close and close[0].range
+            else next(iter(close), None)
+        )
+
+    def _move_away(
+        self, fight: GameFight, who: Fighter, move: Move, openings: list[tuple[int, Fighter]]
+    ) -> Asking[list[Event]]:
+        done = 0
+        for stage, enemy in openings:
+            yield _walk_between(fight, who, move, done, stage)
+            done, left = stage, self._ranges.move_left(fight, who)
+            yield from self._offer_attack(fight, enemy, who)
+            if not who.in_play or who.helpless or self._ranges.move_left(fight, who) < left:
+                return []
+        return _walk_between(fight, who, move, done, len(fight.battlefield.stages_of(move)))
+
+    def _offer_attack(self, fight: GameFight, enemy: Fighter, who: Fighter) -> Asking[None]:
+        weapon = self._weapon_of(enemy)
+        assert weapon
+        attack = self._attacks.aimed(fight, enemy, who, (*weapon.name.split(), ANYWAY))
+        wording = (who.id, " leaves ", enemy.id, "'s reach: opportunity attack")
+        offer = Choice(
+            (enemy.id, who.id),
+            "opportunity attack",
+            wording,
+            REACTION_OPTIONS,
+            "yes",
+            "no",
+            is_offer=True,
+        )
+        offer.first_roll = "" if fight.is_forecast else self._attacks.first_dice(fight, attack)
+        answer = yield from offer.ask()
+        if answer == STOP_ASKING:
+            yield [Marked(enemy.id, NO_REACTIONS)]
+        elif answer == "yes":
+            mechanics = self._attacks.mechanics
+            yield [
+                Marked(enemy.id, REACTION_SPENT, until="turn starts"),
+                Checked((enemy.id,), "makes an opportunity attack", is_public=True),
+            ]
+            yield (yield from perform(mechanics, fight, attack_use(mechanics, fight, attack)))
+
+
+def _walk_between(fight: GameFight, who: Fighter, move: Move, start: int, end: int) -> list[Event]:
+    """Returns the events of the part of a move that lies between two of its stages."""
+    if start == end:
+        return []
+    way = (move.start, *fight.battlefield.stages_of(move))
+    before = fight.battlefield.stop_at(who, move, way[start]) if start else Move(way[0], way[0], 0)
+    after = move if end == len(way) - 1 else fight.battlefield.stop_at(who, move, way[end])
+    doors = tuple([each for each in after.doors if each not in before.doors])
+    length = to_tenths(after.length - before.length)
+    return walk(who, Move(way[start], way[end], length, None, move.via[start : end - 1], doors))

@@ -1,0 +1,69 @@
+"""Conditions that end, begin or kill because of something else, as part of upkeep."""
+
+from tracker.engine.actions.interpreter import kept_up_by
+from tracker.engine.combatants.conditions import Condition
+from tracker.engine.events import Event
+from tracker.engine.events.abilities import ZoneEnded
+from tracker.engine.events.combatant import ConditionEnded, ConditionSet, Marked, StatusChanged
+from tracker.rulesets.from_file.actions.mechanics import GameMechanics
+from tracker.rulesets.from_file.dying import is_down
+from tracker.rulesets.from_file.game.conditions import amounts
+from tracker.rulesets.from_file.game.definition import Definition
+from tracker.rulesets.from_file.game.sheet import Fighter, GameFight
+from tracker.text import keyword
+
+WAS_DOWN = "was down"  # A mark.
+
+
+class Lapsing:
+    def __init__(self, game: Definition, mechanics: GameMechanics) -> None:
+        self._mechanics, self._concentration = mechanics, mechanics.concentration
+        self._fragile = {
+            keyword(name) for name, rule in game.conditions.items() if rule.ends_if_helpless
+        }
+        wakes_as = game.dying and game.dying.wakes_as
+        self._on_waking = mechanics.conditions[keyword(wakes_as)] if wakes_as else None
+
+    def upkeep(self, fight: GameFight) -> list[Event] | None:
+        for who in fight.order:
+            for condition in who.conditions:
+                if self._has_lapsed(fight, who, condition):
+                    return [ConditionEnded(who.id, condition.name)]
+                if who.status != "dead" and condition.level and amounts([condition], "dies"):
+                    return [StatusChanged(who.id, "dead", condition.name)]
+            if who.player and self._on_waking and is_down(who) != (WAS_DOWN in who.marks):
+                return self._falls_or_wakes(who, self._on_waking)
+        for zone in fight.zones:
+            if zone.ability.concentration and not self._concentrates(fight, zone.user):
+                return [ZoneEnded(zone.number, zone.ability.name)]
+        return None
+
+    def _falls_or_wakes(self, who: Fighter, condition: Condition) -> list[Event]:
+        if is_down(who):
+            return [Marked(who.id, WAS_DOWN)]
+        # It is its own source, which tells the suggestions that getting up is no ruling's undoing.
+        lying = [ConditionSet(who.id, condition._replace(source=who.id))] if who.is_active else []
+        return [Marked(who.id, WAS_DOWN, on=False), *lying]
+
+    def _has_lapsed(self, fight: GameFight, who: Fighter, condition: Condition) -> bool:
+        if (who.helpless or not who.is_active) and keyword(condition.name) in self._fragile:
+            return True
+        if not condition.source:
+            return False
+        if condition.is_kept_up and not self._concentrates(fight, condition.source):
+            return True
+        if self._concentration and condition.name == self._concentration.name:
+            return not kept_up_by(fight, who.id)
+        if "reach" in self._mechanics.needs_of(condition):
+            return not self._can_hold(fight, fight.combatants[condition.source], who)
+        return False
+
+    def _concentrates(self, fight: GameFight, who_id: int | None) -> bool:
+        who, kept = fight.combatants.get(who_id or 0), self._concentration
+        return bool(who and kept and any(each.name == kept.name for each in who.conditions))
+
+    def _can_hold(self, fight: GameFight, holder: Fighter, who: Fighter) -> bool:
+        ground = fight.battlefield
+        reach = max([each.reach or 0 for each in holder.sheet.attacks], default=0)
+        is_near = ground.in_reach(holder, who) or ground.distance(holder, who) <= reach
+        return holder.is_active and not holder.helpless and is_near
