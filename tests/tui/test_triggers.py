@@ -98,3 +98,10 @@ async def test_the_notes_show_at_the_start_above_a_long_opening_and_on_the_sheet
         assert "Notes: They want the mule." in ui.screen
         await ui.type("i")
         assert "Notes: They want the mule." in ui.screen
+
+
+async def test_a_fliers_blow_on_its_turn_is_aimed_with_no_band():
+    bat = foe("Bat", at="B1", dex=14, conditions=["flying"])
+    async with running(on_map(HALL, pc("Ann", at="A1"), bat)) as ui:
+        await ui.type("na→")
+        assert ("Bat → Ann, 1.5 m" in ui.screen, "band" in ui.screen) == (True, False)

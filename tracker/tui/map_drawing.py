@@ -126,7 +126,7 @@ def sign_legend_rows(picture: MapPicture) -> list[Line]:
         [_with_sign(tile, sign, 1), Span(f" {name}", "muted")]
         for tile, sign, name in picture.sign_legend()
     ]
-    flier = [Span(FLIES * 2, "text underline"), Span(" flying", "muted")]
+    flier = [Span(f"{FLIES * 2} "), Span("flying", "muted underline")]
     return [*rows, flier] if picture.has_fliers else rows
 
 

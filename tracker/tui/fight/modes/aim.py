@@ -15,9 +15,11 @@ class AimMode(Mode):
 
     def __init__(self, model: FightModel) -> None:
         self._model = model
-        self._ranges = model.ranges if model.ranges and model.ranges.is_aimed_by_band else None
         attacks = model.ruleset.attacks
-        self._attacker, self._target = attacks.aim(model.fight, RuleCommand("attack")).both
+        attack = attacks.aim(model.fight, RuleCommand("attack"))
+        has_band = model.ranges and model.ranges.is_aimed_by_band and attack.style != "melee"
+        self._ranges = model.ranges if has_band else None
+        self._attacker, self._target = attack.both
         self._band: str | None = None
         self._switched_on: set[str] = set()
         self._extra_difficulty = 0

@@ -100,7 +100,7 @@ def _shot_text(frame: FrameState, ranges: RangeRules, command: RuleCommand) -> L
         name_span(fight, target, 15),
         Span(f", {gap}"),
     ]
-    if not ranges.is_aimed_by_band:
+    if not ranges.is_aimed_by_band or shot.style == "melee":  # A flier strikes on its turn.
         return line
     (band, for_range), *others = ranges.shot_difficulty(fight, shot)
     raised = Counter[str]()
