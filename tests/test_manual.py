@@ -26,6 +26,29 @@ def test_the_manuals_encounter_plays(name):
     assert table.say("auto").json["phase"] == "over"
 
 
+def cases_of_triggers():
+    page = (ROOT / "docs" / "triggers.md").read_text(encoding="utf-8")
+    return re.findall(r"```toml\n(.*?)```", page, re.DOTALL), page
+
+
+@pytest.mark.parametrize(
+    ("case", "told"),
+    [(0, "opens the door at F3: Bell"), (1, "enters F2:F5: Pit"), (2, "half life: torn wing")],
+)
+def test_the_cases_of_triggers_play_with_no_override(case, told):
+    table = Table(cases_of_triggers()[0][case], "app").say("auto")
+    assert table.json["phase"] == "over"
+    assert any(told in line for line in table.log)
+
+
+def test_the_commands_for_triggers_are_taken():
+    cases, page = cases_of_triggers()
+    rows = re.findall(r"^\| (`.*`) \|", page.partition("## In play")[2].partition("\n## ")[0], re.M)
+    table = Table(cases[1], "app").say("place Brand F3", "arm Pit")
+    table.say(*re.findall("`(.*?)`", " ".join(rows)))
+    assert [each.name for each in table.fight.triggers] == ["Pit", "Rocks"]
+
+
 def test_the_manuals_game_plays():
     page = (ROOT / "docs" / "games.md").read_text(encoding="utf-8")
     written("".join(re.findall(r"```toml\n(.*?)```", page, re.DOTALL)), "delve.toml")

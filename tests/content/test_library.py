@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 from rich.color import Color, ColorSystem
 
-from tests.support import DUEL, SKIRMISH, Table, encounter, written
+from tests.support import DUEL, LONG, SKIRMISH, Table, encounter, written
 from tracker.config.settings import read_settings, save_setting
 from tracker.config.themes import read_theme, theme_files, theme_or_default
 from tracker.content.encounters.files import example_files, read_encounter_file
@@ -53,7 +53,7 @@ def test_the_library_is_stocked_and_every_entry_reads(rules, least):
     "path", [path for path in example_files() if path.stem != "seance"], ids=lambda path: path.stem
 )
 def test_each_example_is_a_fight_that_the_party_can_win_and_lose(path):
-    forecast = play_many(forecast_start(read_encounter_file(path)), 1, range(200))
+    forecast = play_many(forecast_start(read_encounter_file(path)), 1, range(1_000 if LONG else 80))
     assert 0.4 < forecast.chance("party") < 0.95
 
 

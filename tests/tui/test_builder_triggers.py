@@ -29,7 +29,7 @@ async def test_a_trigger_and_notes_are_made_checked_saved_and_removed():
         await ui.type("⎋")
         assert "✎ Dark." in ui.screen
         assert "Triggers: Pit" in ui.screen
-        await ui.type("e↓↓x↑xw⏎")
+        await ui.type("e↓x↓xw⏎")
         saved = read_encounter_file(path)
         assert (saved.triggers, saved.notes, len(saved.entries)) == ((), "", 2)
 

@@ -348,11 +348,11 @@ class BuilderScreen(MenuScreen[int | AbilitySlot]):
 
     def action_remove(self) -> None:
         if slot := self._slot:
-            self._try_change(with_ability(self.encounter, slot))
+            self._try_change(with_ability(self.encounter, slot), _ADD_FOES)
         elif self._entry:
             self._replace_chosen()
         else:
-            self._try_change(replace(self.encounter, notes=""))
+            self._try_change(replace(self.encounter, notes=""), _ADD_FOES)
 
     def action_rest(self) -> None:
         self._rests = not self._rests
