@@ -36,6 +36,7 @@ def test_plain_play_then_show_json(tracker):
                 "size": 1,
                 "hidden": False,
                 "conditions": ["prone"],
+                "not_played": [],
             }
         ],
     }
@@ -90,7 +91,11 @@ def test_simulate(tracker):
         "no_winner": 0,
         "unfinished": 0,
         "mean_rounds": 1,
-        "combatants": [{"name": "A", "down": 0}, {"name": "G", "down": 1}],
+        "combatants": [
+            {"name": "A", "down": 0, "not_played": []},
+            {"name": "G", "down": 1, "not_played": []},
+        ],
+        "not_played": {},
     }
 
 

@@ -137,7 +137,7 @@ def test_a_monster_in_the_shape_of_the_public_database():
     )
     assert "entry 2: Half is skipped" in plan.skipped[0]
     wyrm = creature("bog wyrm")
-    assert [each.in_words() for each in wyrm.sheet.attacks] == [
+    assert [each.in_words(find_ruleset("d20", Path())) for each in wyrm.sheet.attacks] == [
         "fangs +6 1d10+3 piercing + 1d4 acid reach 10",
         "fin +6 1d6 slashing x2",
         "tail +6 2d4 bludgeoning x0 extra",

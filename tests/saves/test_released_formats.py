@@ -34,6 +34,7 @@ NEW_IN_FORMAT_2 = {
 NEW_IN_FORMAT_3 = {
     *["happened", "trigger-fired", "happenings-passed", "trigger", "set-off", "orders"],
     *["save-failed", "zone", "zone-ended", "turn-passed", "notes"],
+    *["harmed", "resources", "not-played", "count-reached"],
 }
 FORMAT_2_KINDS = EVENT_KINDS - NEW_IN_FORMAT_3 | {"recharge-tried"}
 NOT_IN_POOL = {"moved", "paired", "unpaired"}
@@ -47,7 +48,7 @@ def resumed(name, folder=FORMAT_1):
 
 def cards(table):
     return [
-        tuple(each for key, each in card.items() if key != "size")
+        tuple(each for key, each in card.items() if key not in ("size", "not_played"))
         for card in table.json["combatants"]
     ]
 
@@ -222,7 +223,10 @@ def test_format_2_opens_whole_exports_and_undoes_to_its_start(name):
         table.say("undo")
     install_format_2()
     fresh = Table((FORMAT_2 / f"{name}.toml").read_bytes())
-    assert table.json == fresh.json | {"name": table.fight.name}
+    expected = fresh.json | {"name": table.fight.name}
+    for card in expected["combatants"] if name == "d20" else ():
+        del card["stats"]["proficiency"]  # The save keeps the game as it was, without that stat.
+    assert table.json == expected
 
 
 def test_the_gms_own_files_of_format_2():
@@ -257,3 +261,10 @@ def test_format_3_with_a_trigger_offered_and_a_zone_on_the_map():
         ["fog"],
     )
     assert table.say("yes")["Ogre"].status == "surrendered"
+
+
+def test_format_3_with_a_reaction_offered():
+    table = resumed("whole", FIXTURES / "format-3")
+    assert (table["Troll"].life, table["Troll"].not_played) == (40 - 5, ("keen smell",))
+    # The claw's 10 + 4 hits an AC of 12, and misses one of 17.
+    assert (table.say("yes")["Ann"].life, table["Ann"].resources[0].left) == (30, 0)

@@ -142,3 +142,22 @@ def test_a_mistake_is_an_error_with_its_line(fields, cause):
     text = on_map("....", pc("Ann"), foe("Orc"), trigger("round 2", **fields))
     with pytest.raises(Refusal, match=f"line {len(text.splitlines())}: .*{cause}"):
         Table(text)
+
+
+def test_a_rout_does_not_show_the_hidden():
+    spy, hound = (
+        foe("Spy", at="I2", hidden=True),
+        foe("Hound", at="G1", hidden=True, nature="carnivore"),
+    )
+    table = after("flee Spy", "surrender Hound", entries=[spy, hound])
+    assert [(table[name].status, table[name].hidden) for name in ("Spy", "Hound")] == [
+        ("fled", True),
+        ("active", True),
+    ]
+
+
+def test_those_who_wait_for_a_signal_are_not_offered_before_it():
+    ambush = pc("Ann", at="A1"), foe("Orc", at="I1", hidden=True)
+    assert Table(on_map("." * 9, *ambush)).asked == "Orc reveal"
+    table = Table(on_map("." * 9, *ambush, trigger("enters B1", do=["act Orc"])))
+    assert (table.asked, table.say("move B1").asked) == ("Ann turn", "Orc turn")

@@ -134,6 +134,11 @@ class Fight(Generic[SheetT_co, OptionsT_co]):
         """Says whether cover hinders the shot, under the house rules."""
         return self.battlefield.has_cover(shooter, target, self.options.is_own_cover_free)
 
+    def apply_house_rules(self) -> None:
+        """Makes the battlefield measure as the house rules say."""
+        if self.map and self.map.terrain.diagonals != self.options.diagonal_rule:
+            self.battlefield = self.map.with_diagonals(self.options.diagonal_rule)
+
     def can_strike(self, attacker: Combatant, target: Combatant) -> bool:
         """Whether flight leaves the target open to the attacker's melee attacks."""
         return not target.flying or attacker.flying or (target.id, attacker.id) in self.swoops

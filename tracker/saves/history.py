@@ -36,9 +36,11 @@ class History:
     def empty_fight(self) -> Fight:
         header = self.header
         battlefield = self.ruleset.new_battlefield(header.distance, self.terrain)
-        return Fight(
+        fight: Fight = Fight(
             self.name, header.rules, header.options, battlefield, header.seed, header.dice_mode
         )
+        fight.apply_house_rules()
+        return fight
 
     def events(self) -> Iterator[Event]:
         return (event for step in self.steps for event in step.events)

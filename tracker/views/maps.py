@@ -9,7 +9,7 @@ from typing import NamedTuple
 from rich.cells import cell_len
 
 from tracker.engine.battlefield.areas import Area, covered_squares
-from tracker.engine.battlefield.bodies import footprint, nearest_squares
+from tracker.engine.battlefield.bodies import nearest_squares
 from tracker.engine.battlefield.grid import MapBattlefield
 from tracker.engine.battlefield.squares import column_name, place_at, row_and_column, square_name
 from tracker.engine.battlefield.terrain import (
@@ -106,7 +106,7 @@ def gm_picture(fight: Fight, ground: MapBattlefield) -> MapPicture:
     tokens: dict[Place, Token] = {}
     for who in sorted(present, key=lambda who: (who.is_active, who.status != "dead")):
         if who.status != "fled":
-            tokens |= tokens_of(who, tags[who.id], side_role(who.side, fight.other_sides))
+            tokens |= tokens_of(ground, who, tags[who.id], side_role(who.side, fight.other_sides))
     trapped = {place for trap in armed_traps(fight) for place in trap.places}
     traps = frozenset([place for place in trapped if ground.terrain.tiles[place] != WALL])
     areas = [(zone.ability.name, fight.area_of(zone)) for zone in fight.zones]
@@ -114,14 +114,14 @@ def gm_picture(fight: Fight, ground: MapBattlefield) -> MapPicture:
     return MapPicture(ground.terrain.rows, tokens, traps=traps, zones=zones)
 
 
-def tokens_of(who: Combatant, tag: str, role: str) -> dict[Place, Token]:
+def tokens_of(ground: MapBattlefield, who: Combatant, tag: str, role: str) -> dict[Place, Token]:
     """Returns the combatant's token for each square that it takes up."""
-    squares = footprint(who.position, who.size)
+    squares = ground.squares_of(who)
     if who.status == "dead":
         return {place: Token(FALLEN, "muted", place) for place in squares}
     style = "strike" if who.status != "active" else "italic" if who.hidden else "bold"
     flies = who.flying and who.is_active
-    return dict.fromkeys(squares, Token(tag, f"{role} {style}", who.position, who.size, flies))
+    return dict.fromkeys(squares, Token(tag, f"{role} {style}", squares[0], who.size, flies))
 
 
 @lru_cache(maxsize=32)  # A zone is drawn at every key.

@@ -176,13 +176,14 @@ def test_the_reminder_to_keep_concentration(damage, needed):
     assert table.log[-1].endswith(f"a CON save against {needed}.")
 
 
-def test_legendary_uses_are_offered_after_a_foes_turn_and_return_each_round():
+def test_legendary_uses_are_offered_after_a_foes_turn_and_return_on_its_own():
     table = duel(ogre={"legendary": 2, "attacks": [CLUB, "tail +0 5 x0 extra"]}).say("next")
     assert table.asked == "Ogre legendary"
     assert (table.say(18)["Ann"].life, table.at) == (25, (1, "turn", "Ogre"))
-    table.refuses("legendary Ogre 2", "Ogre has 1 left")
-    assert table.say("next", "legendary Ogre, Ann 2", 18)["Ann"].life == 20
-    assert table.at == (2, "turn", "Ann")
+    assert table.say("legendary Ogre, Ann 2", 18)["Ann"].life == 20
+    assert table.say("next").at == (2, "turn", "Ann")
+    table.refuses("legendary Ogre", "Ogre has 0 left")
+    assert table.say("next", "legendary Ogre 2").at == (2, "turn", "Ogre")
 
 
 def test_feet():
@@ -259,7 +260,7 @@ def test_a_pc_without_attacks_can_have_several_a_turn():
 @pytest.mark.parametrize(
     ("condition", "words"),
     [
-        ("poisoned", "attacks with disadvantage"),
+        ("poisoned", "attacks with disadvantage, disadvantage on checks"),
         ("grappled", "cannot move"),
         ("stunned", "attacked with advantage, fails STR and DEX saves, cannot act"),
         ("slow initiative_bonus -2", "initiative bonus −2"),

@@ -57,7 +57,9 @@ class Encounter:
         return self.ruleset.new_battlefield(self.distance, self.map)
 
     def empty_fight(self) -> Fight:
-        return Fight(self.name, self.ruleset.name, self.options, self.battlefield)
+        fight: Fight = Fight(self.name, self.ruleset.name, self.options, self.battlefield)
+        fight.apply_house_rules()
+        return fight
 
     def starting_places(self) -> list[list[Place]]:
         """Returns each entry's starting places. A count that is still dice is taken as 1."""

@@ -18,7 +18,7 @@ class AbilitySlot(NamedTuple):
     """Where an ability stands in an encounter. An index past the last is for a new one."""
 
     owner: int | None  # The index of an entry, or None for the encounter itself.
-    position: int
+    number: int  # In its list, from 0.
 
 
 def abilities_of(encounter: Encounter, owner: int | None) -> tuple[Ability, ...]:
@@ -36,7 +36,7 @@ def slots_in(encounter: Encounter) -> dict[AbilitySlot, Ability]:
 def with_ability(encounter: Encounter, slot: AbilitySlot, *new: Ability) -> Encounter:
     """Returns the encounter with the new ability in the slot, or with none there."""
     old = abilities_of(encounter, slot.owner)
-    abilities = (*old[: slot.position], *new, *old[slot.position + 1 :])
+    abilities = (*old[: slot.number], *new, *old[slot.number + 1 :])
     if slot.owner is None:
         return replace(encounter, triggers=abilities)
     entries = list(encounter.entries)

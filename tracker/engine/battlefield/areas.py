@@ -5,10 +5,10 @@ from typing import Literal, NamedTuple
 from tracker.engine.battlefield.sight import can_see
 from tracker.engine.battlefield.squares import (
     STEP,
+    counted_length,
     place_at,
     rectangle,
     row_and_column,
-    straight_length,
 )
 from tracker.engine.battlefield.terrain import OPAQUE, Terrain
 from tracker.engine.battlefield.units import Unit
@@ -34,7 +34,7 @@ class Area(NamedTuple):
 def covers_square(terrain: Terrain, unit: Unit, area: Area, place: Place) -> bool:
     """Whether the square's centre is in the shape, and in sight of where the shape starts."""
     for start in area.starts:
-        if _is_in_shape(unit, area, start, place) and can_see(terrain, start, place):
+        if _is_in_shape(terrain, unit, area, start, place) and can_see(terrain, start, place):
             return True
     return False
 
@@ -60,10 +60,10 @@ def offset_between(start: Place, end: Place) -> tuple[int, int]:
     return row - start_row, column - start_column
 
 
-def _is_in_shape(unit: Unit, area: Area, start: Place, place: Place) -> bool:
+def _is_in_shape(terrain: Terrain, unit: Unit, area: Area, start: Place, place: Place) -> bool:
     (form, length), _, (ahead_down, ahead_right) = area
     if form == "burst":
-        return unit.from_map(straight_length(start, place)) <= length
+        return unit.from_map(counted_length(start, place, terrain.diagonals)) <= length
     down, right = offset_between(start, place)
     # Both are in squares, times the heading's length, which keeps them whole numbers.
     along = down * ahead_down + right * ahead_right

@@ -27,6 +27,8 @@ from tracker.engine.battlefield.sight import is_hindered
 from tracker.engine.battlefield.squares import (
     ROW_STRIDE,
     STEP,
+    Diagonals,
+    counted_length,
     place_at,
     row_and_column,
     square_name,
@@ -147,6 +149,9 @@ class MapBattlefield:
             self.terrain, starts, self.unit.to_map(abs(self.sides_apart)), sides
         )
 
+    def with_diagonals(self, diagonals: Diagonals) -> "MapBattlefield":
+        return replace(self, terrain=self.terrain._replace(diagonals=diagonals))
+
     def with_tile(self, places: tuple[Place, ...], tile: str) -> "MapBattlefield":
         return MapBattlefield(self.terrain.with_tile(places, tile), self.sides_apart, self.unit)
 
@@ -180,7 +185,9 @@ class MapBattlefield:
         return who.position
 
     def distance(self, one: Profile, other: Profile) -> float:
-        return self.unit.from_map(straight_length(*nearest_squares(one, other)))
+        return self.unit.from_map(
+            counted_length(*nearest_squares(one, other), self.terrain.diagonals)
+        )
 
     def nearest(self, who: Profile, among: Sequence[Combatant[SheetT]]) -> Combatant[SheetT] | None:
         return min(among, key=lambda at: straight_length(*nearest_squares(who, at)), default=None)

@@ -162,10 +162,15 @@ def reachable(walker: Walker, allowance: Allowance) -> Mapping[Place, int]:
     """Returns the squares on which the walker can end its move, its own too, with their costs."""
     terrain, start, obstacles, _, _ = walker
     search = Search(terrain, [start], obstacles)
-    costs = dict(takewhile(lambda found: found[1] <= allowance.length, search))
-    for offset, cost, is_door in terrain.steps(start) if allowance.has_free_step else ():
-        if obstacles.opens_doors or not is_door:
-            costs.setdefault(start + offset, cost)
+    if terrain.diagonals == "exact":
+        costs = dict(takewhile(lambda found: found[1] <= allowance.length, search))
+    else:  # The search only ranks the paths, and each is then counted by the rule.
+        near = dict(takewhile(lambda found: found[1] <= 1.1 * allowance.length + 2 * STEP, search))
+        counted = {at: sum(step_costs(terrain, start, search.path_to(at))) for at in near}
+        costs = {at: cost for at, cost in counted.items() if cost <= allowance.length}
+    for offset, _, is_door in terrain.steps(start) if allowance.has_free_step else ():
+        if start + offset not in costs and (obstacles.opens_doors or not is_door):
+            (costs[start + offset],) = step_costs(terrain, start, (start + offset,))
     return {place: cost for place, cost in costs.items() if place not in obstacles.taken}
 
 

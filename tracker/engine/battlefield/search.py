@@ -6,7 +6,7 @@ from heapq import heappop, heappush
 from typing import NamedTuple
 
 from tracker.engine.battlefield.sight import box_around
-from tracker.engine.battlefield.squares import ROW_STRIDE, walking_length
+from tracker.engine.battlefield.squares import ROW_STRIDE, SEARCHED_DIAGONAL, STEP, walking_length
 from tracker.engine.battlefield.terrain import NEIGHBOURS, Terrain
 from tracker.engine.combatants.combatant import Place
 
@@ -50,7 +50,11 @@ class Search:
         self._terrain, self._obstacles, self._cost_of_passing = terrain, obstacles, cost_of_passing
         self._costs = dict.fromkeys(starts, 0)
         self._came_from: dict[Place, Place] = {}
-        self.heuristic = _least_length_to(goals) if goals else lambda place: 0
+        self.heuristic = (
+            _least_length_to(goals, SEARCHED_DIAGONAL[terrain.diagonals])
+            if goals
+            else lambda place: 0
+        )
 
     def __iter__(self) -> Iterator[tuple[Place, int]]:
         terrain, costs, heuristic = self._terrain, self._costs, self.heuristic
@@ -82,19 +86,26 @@ class Search:
         return tuple(reversed(backwards))
 
 
-def _least_length_to(goals: Collection[Place]) -> Callable[[Place], int]:
+def _least_length_to(goals: Collection[Place], diagonal: int) -> Callable[[Place], int]:
     """Returns a heuristic that measures to the box round the goals, so many are as quick as one."""
     top, bottom, left, right = box_around(goals)
 
     def least_length(place: Place) -> int:
         row, column = divmod(place, ROW_STRIDE)
         return walking_length(
-            max(top - row, row - bottom, 0), max(left - column, column - right, 0)
+            max(top - row, row - bottom, 0), max(left - column, column - right, 0), diagonal
         )
 
     return least_length
 
 
 def step_costs(terrain: Terrain, start: Place, path: Path) -> Iterator[int]:
+    """Yields what each step counts for, under the house rule for diagonals."""
+    searched, diagonals = SEARCHED_DIAGONAL[terrain.diagonals], 0
     for before, place in zip((start, *path), path, strict=False):
-        yield next(cost for offset, cost, _ in terrain.steps(before) if before + offset == place)
+        cost = next(cost for offset, cost, _ in terrain.steps(before) if before + offset == place)
+        if terrain.diagonals != "exact" and abs(place - before) not in (1, ROW_STRIDE):
+            diagonals += 1
+            counted = 2 * STEP if terrain.diagonals == "5-10-5" and diagonals % 2 == 0 else STEP
+            cost = 2 * counted if cost == 2 * searched else cost - searched + counted
+        yield cost

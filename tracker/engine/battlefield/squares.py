@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 from math import hypot
+from typing import Literal
 
 from tracker.engine.combatants.combatant import Place
 
@@ -12,6 +13,11 @@ ROW_STRIDE = 256
 
 # Inside a map a square is 15 long, whatever the game's unit, so that lengths add up exactly.
 STEP, DIAGONAL_STEP = 15, 21
+
+Diagonals = Literal["exact", "5-5-5", "5-10-5"]
+# What the path search takes a diagonal step to cost. With 5-5-5 it is a little more than it counts
+# for, so that of two paths of as many steps the straighter wins.
+SEARCHED_DIAGONAL: dict[Diagonals, int] = {"exact": DIAGONAL_STEP, "5-5-5": 16, "5-10-5": 22}
 
 _NAME = re.compile(r"([a-z]{1,2})([0-9]{1,3})", re.IGNORECASE | re.ASCII)
 
@@ -60,9 +66,21 @@ def straight_length(one: Place, other: Place) -> int:
     )
 
 
-def walking_length(rows: int, columns: int) -> int:
+def counted_length(one: Place, other: Place, diagonals: Diagonals) -> int:
+    """Returns the distance between two squares under the house rule for diagonals."""
+    if diagonals == "exact":
+        return straight_length(one, other)
+    rows, columns = (
+        abs(one // ROW_STRIDE - other // ROW_STRIDE),
+        abs(one % ROW_STRIDE - other % ROW_STRIDE),
+    )
+    doubled = min(rows, columns) // 2 if diagonals == "5-10-5" else 0
+    return STEP * (max(rows, columns) + doubled)
+
+
+def walking_length(rows: int, columns: int, diagonal: int) -> int:
     """Returns the length of a walk across so many rows and columns of open floor."""
-    return STEP * max(rows, columns) + (DIAGONAL_STEP - STEP) * min(rows, columns)
+    return STEP * max(rows, columns) + (diagonal - STEP) * min(rows, columns)
 
 
 def rectangle(one: Place, other: Place) -> tuple[Place, ...]:

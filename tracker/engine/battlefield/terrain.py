@@ -5,10 +5,11 @@ from functools import lru_cache
 from typing import NamedTuple, Self
 
 from tracker.engine.battlefield.squares import (
-    DIAGONAL_STEP,
     MAX_MAP_SIDE,
     ROW_STRIDE,
+    SEARCHED_DIAGONAL,
     STEP,
+    Diagonals,
     is_square_name,
     parse_square,
     place_at,
@@ -46,6 +47,7 @@ class Terrain(NamedTuple):
     tiles: str  # By place, with wall all round.
     height: int
     width: int
+    diagonals: Diagonals = "exact"
 
     @property
     def rows(self) -> tuple[str, ...]:
@@ -96,7 +98,8 @@ class Terrain(NamedTuple):
         return _steps_from_centre(
             tiles[above - 1 : above + 2]
             + tiles[place - 1 : place + 2]
-            + tiles[below - 1 : below + 2]
+            + tiles[below - 1 : below + 2],
+            self.diagonals,
         )
 
     def are_beside(self, one: Place, other: Place) -> bool:
@@ -151,7 +154,7 @@ def _with_tile(terrain: Terrain, places: tuple[Place, ...], tile: str) -> Terrai
 
 
 @lru_cache(maxsize=4096)
-def _steps_from_centre(nine_tiles: str) -> Steps:
+def _steps_from_centre(nine_tiles: str, diagonals: Diagonals) -> Steps:
     def tile_at(down: int, right: int) -> str:
         return nine_tiles[4 + 3 * down + right]
 
@@ -160,7 +163,7 @@ def _steps_from_centre(nine_tiles: str) -> Steps:
         tile, is_diagonal = tile_at(down, right), down and right
         if is_diagonal and (tile_at(down, 0) in OPAQUE or tile_at(0, right) in OPAQUE):
             continue
-        cost = DIAGONAL_STEP if is_diagonal else STEP
+        cost = SEARCHED_DIAGONAL[diagonals] if is_diagonal else STEP
         if tile == CLOSED_DOOR:
             steps.append((place_at(down, right), cost + STEP, True))
         elif tile in STANDABLE:

@@ -1,7 +1,7 @@
 """The base classes of a ruleset's own data: sheets, gear and house rules."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any, ClassVar, NamedTuple, Self
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
 
 from pydantic import PlainValidator, ValidationInfo
 from pydantic.fields import FieldInfo
@@ -47,6 +47,10 @@ class Options(StrictModel):
     @property
     def is_own_cover_free(self) -> bool:
         return False
+
+    @property
+    def diagonal_rule(self) -> Literal["exact", "5-5-5", "5-10-5"]:
+        return "exact"
 
     @property
     def has_full_turns(self) -> bool:

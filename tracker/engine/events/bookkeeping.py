@@ -62,6 +62,7 @@ class OptionsChanged:
 
     def apply(self, fight: Fight) -> None:
         fight.options, fight.needs_upkeep = self.options, True
+        fight.apply_house_rules()
         for each in fight.order:
             each.cache = None
 

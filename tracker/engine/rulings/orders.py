@@ -8,7 +8,7 @@ from tracker.engine.combatants.abilities import ORDER_VERBS
 from tracker.engine.combatants.combatant import FOES, PARTY, Combatant, Tactics
 from tracker.engine.events import Event
 from tracker.engine.events.bookkeeping import Noted
-from tracker.engine.events.combatant import Changed
+from tracker.engine.events.combatant import Changed, StatusChanged
 from tracker.engine.events.triggers import TriggerFired
 from tracker.engine.pending import ENCOUNTER, Happening, RuleCommand
 from tracker.engine.rules.names import NameIndex
@@ -143,9 +143,14 @@ def _read_rule_command(context: _Context, verb: str, text: str) -> Order:
         return spec.rule(fight, RuleCommand(verb, ids)) if ids else []
 
     def leave(who: Combatant) -> Asking[list[Event]]:
-        if who.hidden:
-            yield appear(fight, [who])
+        if who.hidden and verb == "flee":
+            return [StatusChanged(who.id, "fled")]  # It slips away unseen.
         try:
+            if who.hidden:  # It shows itself only if it can give up.
+                trial = fight.copy()
+                Changed(who.id, "hidden", False).apply(trial)
+                spec.rule(trial, RuleCommand(verb, (who.id,)))
+                yield appear(fight, [who])
             step = run([who])
         except Refusal as refusal:
             return [_not_done(verb, refusal)]

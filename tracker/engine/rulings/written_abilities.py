@@ -80,7 +80,8 @@ def validated_ability(given: AbilityFields, ruleset: Ruleset) -> Ability:
         if ability.action == "lair" and not ability.when:
             ability = ability.changed(when="initiative 20")
         if ability.rounds and not (condition or ability.concentration):
-            raise Refusal("rounds is for a condition, and it sets none.")
+            advice = " For an area that stays, write lasts." if ability.area is not None else ""
+            raise Refusal(f"rounds is for a condition, and it sets none.{advice}")
         if not (ability.ready or ability.recharge):
             raise Refusal("It is not ready, and has no recharge.")
         if mistakes := _mistaken_for_the_game(ability, ruleset) or _mistaken_together(ability):

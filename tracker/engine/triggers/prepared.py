@@ -104,6 +104,10 @@ class PreparedTriggers:
                 return None
         else:
             aimed = aim_trigger(self._abilities, fight, owner, ability, happening)
+        if ability.heals_targets and not (ability.condition or ability.ends or ability.do):
+            aimed = aimed._replace(
+                targets=[who for who in aimed.targets if who.life < who.max_life]
+            )
         if ability.has_effect and not (aimed.targets or ability.do or ability.lasts):
             # An area that goes off once is worth a line even if it is wasted.
             recurs = clause.kind in WITH_NO_OTHER_PARTY and not clause.round

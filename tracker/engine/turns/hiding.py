@@ -15,8 +15,10 @@ from tracker.engine.pending import Happening, RuleCommand
 from tracker.engine.rules.commands import named_in
 from tracker.engine.rules.questions import Asking, Choice
 from tracker.engine.state import Fight
+from tracker.engine.triggers.names import named_by
 from tracker.engine.triggers.queue import Firing, Trigger
 from tracker.errors import Refusal
+from tracker.text import keyword
 
 _OPTIONS: tuple[Literal["reveal", "wait"], ...] = ("reveal", "wait")
 
@@ -65,11 +67,15 @@ def offer_reveal(
         for who in fight.order
         if who.hidden and who.is_active and who.id not in fight.left_hidden
     ]
+    awaited = _awaited(fight)
     due = [
         who
         for who in hidden
         if who.is_on_the_field
-        and (who.side not in in_sight or (has_enemy_in_reach and has_enemy_in_reach(fight, who)))
+        and (
+            (who.side not in in_sight and who.side not in awaited)
+            or (has_enemy_in_reach and has_enemy_in_reach(fight, who))
+        )
     ]
     if not due:
         # The GM may not wish to play out the rounds until the reinforcements of a beaten side come.
@@ -78,6 +84,22 @@ def offer_reveal(
         due = [who for who in hidden if who.side in beaten]
         due = [who for who in due if who.appears == min(each.appears or 0 for each in due)]
     return _ask_to_reveal(fight, [who for who in due if who.side == due[0].side]) if due else None
+
+
+def _awaited(fight: Fight) -> set[str]:
+    """Returns the sides of which a trigger is to bring somebody out of hiding.
+
+    With nobody at the table, it might never be set off, so then none is waited for.
+    """
+    if fight.is_forecast or (fight.autopilot and fight.autopilot.goal == "auto"):
+        return set()
+    sides = set()
+    for owner, ability in fight.prepared_triggers():
+        for verb, _, names in (line.partition(" ") for line in ability.do if ability.is_available):
+            if keyword(verb) in ("reveal", "act"):
+                named = named_by(fight, owner.id if owner else None, names or "self")
+                sides |= {fight.combatants[each].side for each in named}
+    return sides
 
 
 def _ask_to_reveal(fight: Fight, group: list[Combatant]) -> Asking[list[Event]]:

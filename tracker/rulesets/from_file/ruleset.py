@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import lru_cache, partial
-from typing import Any, Literal
+from typing import Any
 
 from tracker.engine.battlefield.line import LineBattlefield
 from tracker.engine.battlefield.open_ground import NoDistances
@@ -175,8 +175,8 @@ class GameRules(Ruleset[GameSheet, Options]):
     def recommended_options(self) -> Options:
         if not self.has_odds:
             return Options()
-        turns: Literal["full", "simple"] = "full" if self._game.actions else "simple"
-        return GameOptions(own_cover="free", area_aim="squares", turns=turns)
+        whole = {"turns": "full", "diagonals": "5-5-5"} if self._game.actions else {}
+        return GameOptions.model_validate({"own_cover": "free", "area_aim": "squares"} | whole)
 
     def card_facts(self, fight: GameFight, who: Fighter) -> list[str]:
         return card.card_facts(self._game, self._calculator, who, self._initiative.value(who))

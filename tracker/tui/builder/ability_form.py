@@ -1,6 +1,7 @@
 """The form for one trigger or ability, of the encounter or of an entry."""
 
 from collections.abc import Callable
+from typing import get_args
 
 from tracker.content.encounters.encounter import Encounter
 from tracker.content.encounters.trigger_editing import AbilitySlot, slots_in, with_ability
@@ -11,7 +12,15 @@ from tracker.content.encounters.triggers import (
 )
 from tracker.content.entries.abilities import read_abilities, read_ability
 from tracker.content.library.library import Library
-from tracker.engine.combatants.abilities import MAX_ORDERS, MAX_TRIGGERS, ORDER_VERBS, Ability
+from tracker.engine.combatants.abilities import (
+    FOR_GAME_FILES,
+    MAX_ORDERS,
+    MAX_TRIGGERS,
+    ORDER_VERBS,
+    Ability,
+    ActionKind,
+)
+from tracker.engine.combatants.conditions import effect_text
 from tracker.engine.combatants.when import WHEN_EXAMPLES, parse_when
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.rulings.ability_text import AbilityFields, split_ability_text
@@ -52,11 +61,38 @@ _LABELS_AND_HINTS = {
     "helpless": ("Makes helpless", ""),
     "spell": ("Spell level", "The casting roll comes first"),
     "quick": ("Costs no turn", "A trigger never costs one"),
+    "action": ("Takes", "Empty for the turn's action"),
+    "costs": ("Costs", "Of its user's resources, as in slot 1 or 2 ki"),
+    "higher": ("A higher slot adds", "Dice, target or attack"),
+    "concentration": ("Concentration", ""),
+    "attack": ("Attack roll", "Its bonus, or spell for the caster's; empty for none"),
+    "times": ("Number of attacks", ""),
+    "adds_bonus": ("Adds spell bonus", "To its damage or healing"),
+    "magical": ("Is magical", "A spell always is"),
+    "until": ("Condition until", "As in end of its next turn, or start of my next turn"),
+    "ends_when": ("Or until it", "attacks, hits, is attacked, is hit, is hurt or fails a save"),
+    "save_ends": ("Or until it saves", "It rolls again as each of its turns ends"),
+    "escape": ("Or until it escapes", "The difficulty of that"),
+    "ends": ("Ends a condition", ""),
+    "contest": ("Contest", "In place of a save, as in str against str or dex"),
+    "frees": ("Breaks free", "Its contest ends what holds its user"),
+    "only_if": ("Only if", "Facts such as friend beside target, or charged 20"),
+    "unless": ("Unless", "Facts such as took fire or took acid"),
+    "once_a_turn": ("Once a turn", ""),
+    "always": ("Always in force", "Its effects are a trait of its owner's"),
+    "cancels": ("Cancels its cause", "A hit, a failed save, a spell or a drop"),
+    "harder": ("Harder by damage", "The save to cancel is, or by the spell's level"),
+    "not_played": ("Not played", "What it does besides, which you are reminded of"),
     "ready": ("Starts ready", "If not, it must recharge first"),
     "armed": ("Starts armed", "If not, it waits for the command arm"),
 }
-_CHOICES = {"shape": ("cone", "line"), "spares": ("friends",), "on_save": ("half", "none")}
-_NEED_A_USER = ("spell", "recharge", "ready", "quick", "range")
+_CHOICES = {
+    "shape": ("cone", "line"),
+    "spares": ("friends",),
+    "on_save": ("half", "none"),
+    "action": get_args(ActionKind),
+}
+_NEED_A_USER = ("spell", "recharge", "ready", "quick", "range", "costs", "higher", *FOR_GAME_FILES)
 
 
 def ability_form(
@@ -69,7 +105,9 @@ def ability_form(
     values = dict(old or Ability(name="New"))
     if not old or (slot.owner is None and not old.has_own_name):
         values["name"] = ""
-    values["effects"] = " ".join(f"{name} {by:+}" for name, by in values["effects"].items())
+    values["effects"] = " ".join(
+        f"{name} {effect_text(by).replace('−', '-')}" for name, by in values["effects"].items()
+    )
     orders = values["do"]
     row_count = min(MAX_ORDERS, max(_FEWEST_ORDER_ROWS, len(orders) + 1))
     order_keys = [f"do {row}" for row in range(row_count)]
@@ -111,7 +149,8 @@ def _unused_fields(ruleset: Ruleset, owner: int | None) -> set[str]:
         ("save", "on_save"): not rules.attributes,
         ("difficulty",): not (rules.attributes and rules.has_difficulty),
         ("type",): not ruleset.damage_types,
-        ("spell",): not rules.has_spells,
+        ("spell",): not (rules.has_spells or rules.has_casters),
+        (*FOR_GAME_FILES, "costs", "higher", "not_played"): not rules.is_from_a_file,
         ("effects",): not ruleset.effects,
         ("at",): not ruleset.ranges,
         _NEED_A_USER: owner is None,
@@ -131,6 +170,8 @@ def _choices(key: str, encounter: Encounter) -> list[FormChoice]:
 def _suits(when: str, encounter: Encounter) -> bool:
     """Says whether the encounter has the kind of place that the phrase names, if it names any."""
     clause = parse_when(when)
+    if clause and clause.kind == "initiative":
+        return encounter.ruleset.mechanics.is_from_a_file
     if not (clause and clause.where):
         return True
     return encounter.battlefield.has_distances and clause.where[0].isalpha() == bool(encounter.map)
@@ -162,7 +203,13 @@ def _with_fields(
     own = [each for each in trigger_mistakes(changed) if each.ability is ability]
     if own:
         raise FieldErrors({each.field: each.text for each in reversed(own)})
-    if not (ability.has_effect or ability.do or slot in slots_in(encounter)):
+    if not (
+        ability.has_effect
+        or ability.do
+        or ability.always
+        or ability.cancels
+        or slot in slots_in(encounter)
+    ):
         raise FieldErrors({"": f"What it does{IS_MISSING}"})
     return changed
 

@@ -11,6 +11,7 @@ from tracker.content.entries.gear import gear_as_text, gear_numbers, read_gear
 from tracker.content.entries.reader import read_entry
 from tracker.content.library.library import ABILITIES, Library
 from tracker.engine.combatants.abilities import Ability
+from tracker.engine.combatants.resources import resources_as_text
 from tracker.engine.combatants.sheet import Gear
 from tracker.errors import Refusal
 from tracker.files.fields import StrictModel
@@ -85,9 +86,15 @@ def sheet_form(
     values |= {
         key: entry.sheet.field_text(key) if entry else "" for key in ruleset.sheet.long_fields
     }
+    values |= {
+        "pools": resources_as_text(values["pools"]),
+        "left_to_gm": ", ".join(values["left_to_gm"]),
+    }
     unused = {*TRAITS, "conditions"} - set(ruleset.traits)
     if not ruleset.ranges:
         unused |= {"at", "token_size"}
+    if not ruleset.mechanics.is_from_a_file:
+        unused |= {key for key in ("pools", "left_to_gm") if not values[key]}
     is_pc = entry.player if entry else in_party
     if is_pc:
         unused.add("flees_below")

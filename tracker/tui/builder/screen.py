@@ -168,7 +168,7 @@ class BuilderScreen(MenuScreen[int | AbilitySlot]):
         changed, known = self._with_chosen_as(entry), set(chain(*self._mistakes.values()))
         old = abilities_of(self.encounter, self._index)
         for slot, mistakes in trigger_rows.mistakes_by_slot(changed).items():
-            is_new = slot.owner == self._index and entry.basics.abilities[slot.position] not in old
+            is_new = slot.owner == self._index and entry.basics.abilities[slot.number] not in old
             if is_new and mistakes[0] not in known:
                 raise FieldErrors({"abilities": f"abilities: {mistakes[0]}"})
 

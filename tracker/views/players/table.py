@@ -102,12 +102,13 @@ def players_view(history: History) -> PlayersView:
 def players_picture(history: History) -> MapPicture | None:
     """None without a map, and until a PC has seen some of it. It is cut to what they know."""
     witness = current_witness(history)
-    if not (witness.sight and (known := witness.sight.known_squares())):
+    ground = history.fight.map
+    if not (ground and witness.sight and (known := witness.sight.known_squares())):
         return None
     tags, tokens = _tags(witness), dict[Place, Token]()
     for who in sorted(history.fight.present(), key=lambda who: who.is_active):
         if witness.sees(who.id) and who.status != "fled":
-            tokens |= tokens_of(who, tags[who.id], witness.role_of(who.id))
+            tokens |= tokens_of(ground, who, tags[who.id], witness.role_of(who.id))
     # One who is large is drawn whole, even if they see only a part of it.
     shown = [*known, *[place for place, token in tokens.items() if token.size > 1]]
     top, bottom = min(shown) // ROW_STRIDE, max(shown) // ROW_STRIDE

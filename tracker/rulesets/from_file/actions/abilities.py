@@ -32,7 +32,8 @@ class GameAbilities(Abilities[GameSheet, Options]):
         self._game, self._mechanics, self._calculator = game, mechanics, calculator
         self._arsenal, self._budget = mechanics.arsenal, mechanics.game_budget
         self._worth = ConditionWorth(game, mechanics)
-        self.extra = ExtraUses(game.extra_actions, calculator) if game.extra_actions else None
+        name, on_turn = game.extra_actions, game.extra_actions_return == "turn"
+        self.extra = ExtraUses(name, on_turn, calculator) if name else None
         self.of_everybody: dict[str, Ability] = {}
 
     def available_to(self, fight: GameFight, who: Fighter) -> list[Ability]:

@@ -189,6 +189,9 @@ class Definition(StrictModel):
     armour: FormulaText = "0"
     temporary_life: Flag = False
     extra_actions: _Keyword | None = None
+    extra_actions_return: Annotated[
+        Literal["round", "turn"], BeforeValidator(one_of("round", "turn"))
+    ] = "round"
 
     stats: dict[_Keyword, object] = _Names
     derived: dict[_Keyword, FormulaText] = _Names

@@ -118,7 +118,11 @@ def _picture(frame: FrameState, ground: MapBattlefield) -> MapPicture:
     for who_id in (*frame.targets, *frame.actors):
         if (who := frame.fight.combatants[who_id]).is_active:
             token = Token(
-                frame.tags[who_id], frame.label_role(who), who.position, who.size, who.flying
+                frame.tags[who_id],
+                frame.label_role(who),
+                frame.fight.battlefield.place_of(who),
+                who.size,
+                who.flying,
             )
             tokens |= dict.fromkeys(ground.squares_of(who), token)
     return picture._replace(tokens=tokens)
