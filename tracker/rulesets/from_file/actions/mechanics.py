@@ -218,7 +218,8 @@ class GameMechanics(Mechanics[GameSheet, Options]):
         )
 
     def can_affect(self, ability: Ability, who: Fighter) -> bool:
-        if self._game.dying and ability.damage is not None and is_down(who):
+        dying = self._game.dying
+        if dying and dying.counts_as and ability.damage is not None and is_down(who):
             return True
         return super().can_affect(ability, who)
 
