@@ -54,20 +54,20 @@ def _fields_for_name(name: str, typed: dict[str, str], scope: Scope) -> dict[str
         return {"name": name} if name else {}
     if typed.keys() >= {"lp", *required_stats(ruleset)}:
         return {"name": name}
-    if item := library.get(CREATURES, name):
+    if item := library.implied_by(CREATURES, name):
         return {"from": item.name, "name": item.name}
     singulars = (name, name.removesuffix("s"), name.removesuffix("ves"))
     for who in scope.fight.order:
         if fold(split_number(who.name)[0]) in map(fold, singulars):
             return library.spellings.by_field(creature_fields(who, ruleset), {})
-    for start in filter(None, singulars):
-        if items := library.starting_with(CREATURES, start):
-            return {"from": items[0].name, "name": items[0].name}
-    if typed.keys() & {"lp", *ruleset.sheet.written_fields()}:
+    items = [at for each in singulars if each for at in library.starting_with(CREATURES, each)]
+    is_described = bool(typed.keys() & {"lp", *ruleset.sheet.written_fields()})
+    if not is_described:
+        items += [item for start in singulars for item in library.search(CREATURES, start)]
+    if item := min(items, key=lambda each: each.is_on_request, default=None):
+        return {"from": item.name, "name": item.name}
+    if is_described:
         return {"name": name}
-    for start in singulars:
-        if items := library.search(CREATURES, start):
-            return {"from": items[0].name, "name": items[0].name}
     refusal = unknown_word("creature", name, library.names(CREATURES))
     sheet = " ".join(
         f"{field} N" for field in (*required_stats(ruleset), ruleset.life_unit.lower())

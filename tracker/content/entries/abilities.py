@@ -1,6 +1,6 @@
 """Reads and writes abilities: library names, tables, or words such as `potion heal 2d6 uses 2`."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import partial
 
@@ -17,8 +17,9 @@ from tracker.engine.rulings.ability_text import (
 )
 from tracker.engine.rulings.written_abilities import errors_by_field, fields_of, validated_ability
 from tracker.errors import Refusal
-from tracker.text import fold, keyword, quoted
+from tracker.text import clean_text, fold, keyword, quoted, unquote
 
+_MAX_WORDS_IN_A_NAME = 8
 _EFFECT_FIELDS = (
     "damage",
     "heal",
@@ -68,12 +69,13 @@ def read_abilities(value: object, library: Library) -> tuple[Ability, ...]:
 def read_ability(value: object, library: Library, owned: tuple[Ability, ...] = ()) -> Ability:
     """Reads one ability. Words change the `owned` ability of that name, or else the library's."""
     if not isinstance(value, dict):
-        name, typed = _split(str(value), library, owned)
+        asked = _asked_of_the_library(str(value), library)
+        name, typed = asked or _split(str(value), library, owned)
         own = next((each for each in owned if fold(each.name) == fold(name)), None)
-        if own:
+        if own and not asked:
             start = own.model_dump(exclude_defaults=True)
-        elif item := library.get(ABILITIES, name) or (not typed and library.find(ABILITIES, name)):
-            start = fields_of(item.fields)
+        elif asked or not typed or library.implied_by(ABILITIES, name):
+            start = fields_of(library.find(ABILITIES, name).fields)
         else:
             start = {"name": name}
         if "effects" in typed:
@@ -84,20 +86,23 @@ def read_ability(value: object, library: Library, owned: tuple[Ability, ...] = (
     if "from" in fields:
         fields = fields_of(library.find(ABILITIES, str(fields.pop("from"))).fields) | fields
     elif not fields.keys() & set(_EFFECT_FIELDS):
-        known = library.get(ABILITIES, str(fields.get("name")))
+        known = library.implied_by(ABILITIES, str(fields.get("name")))
         fields = fields_of(known.fields) | fields if known else fields
     return validated_ability(fields, library.ruleset)
 
 
-def _trigger_test(library: Library, owned: tuple[Ability, ...]) -> Callable[[str], bool]:
-    """Returns a test of whether a name is that of a trigger which is owned or in the library."""
-
-    def is_trigger(name: str) -> bool:
-        own = next((each for each in owned if fold(each.name) == fold(name)), None)
-        item = library.get(ABILITIES, name)
-        return bool(own.when if own else item and "when" in fields_of(item.fields))
-
-    return is_trigger
+def _asked_of_the_library(text: str, library: Library) -> tuple[str, AbilityFields] | None:
+    """Splits words such as `from potion uses 2`. Before another name, `from` is part of it."""
+    first, _, rest = text.strip().partition(" ")
+    if keyword(first) != "from" or not rest.strip():
+        return None
+    words = rest.split()
+    for count in range(min(len(words), _MAX_WORDS_IN_A_NAME), 0, -1):
+        if item := library.get(ABILITIES, unquote(" ".join(words[:count]))):
+            text = " ".join([in_quotes(item.name), *words[count:]])
+            name, typed = _split(text, library, (), is_asked_for=True)
+            return (name, typed) if name == item.name else None
+    return None
 
 
 def ability_as_table(ability: Ability) -> AbilityFields:
@@ -112,10 +117,22 @@ def ability_as_text(ability: Ability, library: Library) -> str:
     try:
         usual = read_ability({"from": ability.name}, library)
     except Refusal:
-        usual = Ability(name=ability.name)
-    split = partial(_split, library=library, owned=())
-    words = field_words(ability, usual, split)
-    if not (words or library.get(ABILITIES, ability.name)):
+        usual = None
+    if usual == ability and split_ability_list(ability.name) == [ability.name]:
+        return ability.name
+    if usual and library.implied_by(ABILITIES, ability.name):
+        return _as_words(ability, usual, library)
+    whole = _as_words(ability, None, library)
+    changed = f"from {_as_words(ability, usual, library, is_asked_for=True)}" if usual else whole
+    return min(whole, changed, key=len)
+
+
+def _as_words(
+    ability: Ability, usual: Ability | None, library: Library, is_asked_for: bool = False
+) -> str:
+    split = partial(_split, library=library, owned=(), is_asked_for=is_asked_for)
+    words = field_words(ability, usual or Ability(name=ability.name), split)
+    if not (words or usual):
         words = ["damage none"]
     name = as_one_phrase("name", ability.name, split, False)
     with suppress(Refusal):
@@ -124,10 +141,19 @@ def ability_as_text(ability: Ability, library: Library) -> str:
     return " ".join([in_quotes(ability.name), *words])
 
 
-def _split(text: str, library: Library, owned: tuple[Ability, ...]) -> tuple[str, AbilityFields]:
-    def is_known(name: str) -> bool:
-        return any(fold(each.name) == fold(name) for each in owned) or bool(
-            library.get(ABILITIES, name)
-        )
+def _split(
+    text: str, library: Library, owned: tuple[Ability, ...], is_asked_for: bool = False
+) -> tuple[str, AbilityFields]:
+    if library.get(ABILITIES, text):  # A name may hold a field's, as `mass healing word` does.
+        return clean_text(text), {}
+    item_named = partial(library.get if is_asked_for else library.implied_by, ABILITIES)
+    by_name = {fold(each.name): each for each in owned}
 
-    return split_ability_text(text, library.ruleset, _trigger_test(library, owned), is_known)
+    def is_known(name: str) -> bool:
+        return fold(name) in by_name or bool(item_named(name))
+
+    def is_trigger(name: str) -> bool:
+        own, item = by_name.get(fold(name)), item_named(name)
+        return bool(own.when if own else item and "when" in fields_of(item.fields))
+
+    return split_ability_text(text, library.ruleset, is_trigger, is_known)

@@ -8,6 +8,7 @@ from tracker.content.games import game_names
 from tracker.content.library import imported
 from tracker.content.spellings import COMMON_SPELLINGS, spellings_of
 from tracker.engine.ruleset import Ruleset
+from tracker.engine.rulings.ability_text import ABILITY_SPELLINGS
 from tracker.errors import Refusal, unknown_word
 from tracker.files import paths
 from tracker.files.names import file_stem
@@ -33,6 +34,9 @@ class LibraryItem(NamedTuple):
     is_own: bool  # It is from a file of the GM's.
     path: Path
     replaces: "LibraryItem | None"
+    # It counts only where it is plainly asked for. The games from files had no library of ours
+    # at first, so a GM's file may use its name for something else.
+    is_on_request: bool = False
 
 
 class Library:
@@ -52,15 +56,20 @@ class Library:
     def get(self, section: str, name: str) -> LibraryItem | None:
         return self.section(section).get(fold(name))
 
+    def implied_by(self, section: str, name: str) -> LibraryItem | None:
+        """Returns the item from which anything of this name starts, even without `from`."""
+        item = self.get(section, name)
+        return None if item and item.is_on_request else item
+
     def find(self, section: str, name: str) -> LibraryItem:
-        if item := self.get(section, name):
-            return item
+        if exact := self.implied_by(section, name):
+            return exact
         alike = [
             item
             for item in self.section(section).values()
             if fold_loosely(item.name) == fold_loosely(name)
         ]
-        if len(alike) == 1:
+        if len(alike := [item for item in alike if not item.is_on_request] or alike) == 1:
             return alike[0]
         if 1 < len(similar := [item.name for item in self.search(section, name)]) < 6:
             raise Refusal(
@@ -106,7 +115,8 @@ class Library:
         sections: dict[str, dict[str, LibraryItem]] = {CREATURES: {}, ABILITIES: {}}
         sections |= {gear.section: {} for gear in self.ruleset.gear.values()}
         built_in = paths.BUILT_IN / "library" / f"{self.ruleset.name}.toml"
-        if not self.ruleset.definition and built_in.exists():
+        is_ours = (paths.BUILT_IN / "games" / built_in.name).exists()
+        if is_ours == bool(self.ruleset.definition) and built_in.exists():
             self._read_file(sections, built_in, is_own=False)
         try:
             self._add_imported(sections[CREATURES])
@@ -149,11 +159,14 @@ class Library:
                 if not (key := folded_name_in(entry)):
                     errors[f"{section} {index}"] = f"{section} {index} has no name."
                     continue
-                fields = self.spellings.by_field(entry, errors)
+                # An ability's `attack` is not a creature's `attacks`.
+                spellings = ABILITY_SPELLINGS if section == ABILITIES else self.spellings
+                fields = spellings.by_field(entry, errors)
                 fields.pop("source", None)  # It only tells a reader where the numbers are from.
                 name = clean_text(str(fields["name"]))
+                is_on_request = bool(self.ruleset.definition) and not is_own
                 sections[section][key] = LibraryItem(
-                    name, fields, is_own, path, sections[section].get(key)
+                    name, fields, is_own, path, sections[section].get(key), is_on_request
                 )
         self.warnings += [*decoding, *[f"{path}: {error}" for error in errors.values()]]
 
