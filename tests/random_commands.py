@@ -30,9 +30,12 @@ arm Pit when enters {s} damage 1d6 save dex|arm when {w} drops do morale foes do
 arm Gas when every round at {s} area 2 damage 1 lasts 2|disarm pit|trigger pit on {w}|disarm cloud
 set {w} ability thorns when is hurt damage 1 ask|set {w} ability mend when turn start heal {n}
 use {w} cloud damage 1 area 3 range 20 lasts 2 at {w}|use {w} jet damage 2 shape cone area 6 at {s}
-set {w} size 2|set {w} size 1|condition {w} flying {n}|set {w} front yes|y""".replace(
-        "\n", "|"
-    ).split("|")
+set {w} size 2|set {w} size 1|condition {w} flying {n}|set {w} front yes|y
+dash|dodge|disengage|help {w}|grapple {w}|shove {w}|escape|stand|y|n|stop asking|reactions {w} no
+reactions {w} yes|spend|spend {w} hold|use {w} hold on {w}|use {w} rays slot 3|use {w} bless
+rest {w} short {n}|set {w} resources slot 1 = {n}|rule turns full|rule turns simple
+condition {w} exhaustion|condition {w} poisoned save ends con 1{n} anyway
+rule diagonals 5-10-5""".replace("\n", "|").split("|")
 )
 # These write files or are for the players, and decide nothing in the fight.
 BESIDE_THE_FIGHT = """\

@@ -191,6 +191,52 @@ HOARD = d20(
     d20_foe("Wolf", hp=9, appears=3, attacks=["bite +2 1d4"]),
     distance=30,
 )
+CHAPEL = d20(
+    d20_pc(
+        "Ann",
+        at="C3",
+        attacks=["sword +5 1d8+3 slashing x2"],
+        resources="slot 1 = 3",
+        abilities=[
+            "smite when hits ask damage 2d8 radiant costs slot 1",
+            "bless range 30 targets 2 test +1d4 rounds 3 concentration costs slot 1",
+        ],
+    ),
+    d20_pc(
+        "Bo",
+        at="D5",
+        hp=14,
+        attacks=["bow +5 1d8 piercing range 20/60"],
+        resources="slot 1 = 2, slot 3 = 2",
+        abilities=[
+            "shield when is hit action reaction range 0 ac +5 rounds 1 costs slot 1",
+            "counter when enemy casts action reaction cancels save int harder costs slot 3",
+            "rays attack 5 times 2 damage 1d6 fire range 60 costs slot 2 higher attack",
+        ],
+    ),
+    d20_foe(
+        "Ghoul",
+        at="D4",
+        count=2,
+        hp=14,
+        attacks=["claws +6 1d4 on hit save con difficulty 12 condition paralyzed save_ends"],
+        abilities=["fortitude when drops cancels save con difficulty 5 harder"],
+    ),
+    d20_foe(
+        "Lich",
+        at="G3",
+        size=2,
+        legendary=2,
+        attacks=["staff +5 1d6 reach 10 extra on hit condition grappled escape 12"],
+        abilities=[
+            "hold range 60 save wis difficulty 13 condition stunned concentration spell 4",
+            "will when fails a save cancels uses 1 ask",
+            "quake damage 1d4 range 60 action lair",
+        ],
+    ),
+    map="\n".join(["............", "....~~......", "............"] * 2 + ["....%...#..."]),
+    options={"turns": "full", "diagonals": "5-10-5"},
+)
 
 
 def preview(session, line):

@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.random_commands import random_line
-from tests.support import CELLAR, DOORWAY, HOARD, LONG, MELEE, SKIRMISH, TAVERN, Table
+from tests.support import CELLAR, CHAPEL, DOORWAY, HOARD, LONG, MELEE, SKIRMISH, TAVERN, Table
 from tracker.commands.amend import amendable_rolls
 from tracker.engine.events.flow import TurnBegan
 from tracker.errors import Refusal
@@ -29,13 +29,13 @@ from tracker.views.recaps import FORMATS
 
 pytestmark = pytest.mark.parametrize(
     "text",
-    [SKIRMISH, MELEE, DOORWAY, TAVERN, CELLAR, HOARD],
-    ids=["adventure", "pool", "doorway", "tavern", "map", "d20"],
+    [SKIRMISH, MELEE, DOORWAY, TAVERN, CELLAR, HOARD, CHAPEL],
+    ids=["adventure", "pool", "doorway", "tavern", "map", "d20", "whole"],
 )
 
 
 def seeds(test):
-    return settings(max_examples=200 if LONG else 8)(given(seed=st.integers(0, 2**32))(test))
+    return settings(max_examples=200 if LONG else 7)(given(seed=st.integers(0, 2**32))(test))
 
 
 def played(text, seed, lines=80, without=()):

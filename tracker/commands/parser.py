@@ -1,12 +1,13 @@
 """Turns a line of text into a command or a reply."""
 
+from tracker.commands.handlers.ruleset_commands import spec_for_rule
 from tracker.commands.replies import parse_reply
 from tracker.commands.spec import NOTHING_TO_DO, Command, CommandSpec, Outcome
 from tracker.commands.vocabulary import find_spec, rule_command
 from tracker.engine.rules.questions import Accept, Reply, TypedDice
 from tracker.errors import Refusal
 from tracker.session.session import Session
-from tracker.text import clean_text
+from tracker.text import clean_text, fold
 
 MAX_LINE = 4_000
 
@@ -29,7 +30,10 @@ def parse_line(session: Session, line: str) -> Command | Reply:
     if (reply := parse_reply(line, session.question)) is not None:
         return reply
     name, _, text = line.partition(" ")
-    return find_spec(name, session.ruleset).parse(session.context, text)._replace(text=line)
+    # Alone, `help` lists the commands. With a name it is the game's action, if it has one.
+    action = session.ruleset.find_command("help") if text and fold(name) == "help" else None
+    spec = spec_for_rule(action) if action else find_spec(name, session.ruleset)
+    return spec.parse(session.context, text)._replace(text=line)
 
 
 def parse_arguments(

@@ -1,6 +1,6 @@
 """Using abilities. An ability is the GM's short way of writing an action, and compiles to one."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from functools import partial
 from typing import Generic
 
@@ -24,7 +24,7 @@ from tracker.engine.events import Event
 from tracker.engine.events.abilities import AbilitySet, AbilityUsed
 from tracker.engine.events.bookkeeping import Noted
 from tracker.engine.events.flow import TurnSpent
-from tracker.engine.pending import PASS, Happening, RuleCommand
+from tracker.engine.pending import Happening, RuleCommand
 from tracker.engine.rules.commands import Detail, RuleCommandSpec, check_in_play, named_in
 from tracker.engine.rules.questions import Asking, Phrase, Step, one_after_another
 from tracker.engine.state import Fight
@@ -32,8 +32,6 @@ from tracker.errors import Refusal
 from tracker.text import join_words, keyword
 
 _MAX_COMPILED = 1_000
-_LEAST_WORTH = 1
-_CHANCE_OF_CASTING = 0.7
 
 
 class Abilities(Generic[SheetT, OptionsT]):
@@ -193,42 +191,6 @@ class Abilities(Generic[SheetT, OptionsT]):
             events.append(resource_spent(user, pool, cost.amount))
         return events
 
-    def suggested_use(
-        self,
-        fight: Fight[SheetT, OptionsT],
-        who: Combatant[SheetT],
-        worth_of_attacking: Callable[[Fight[SheetT, OptionsT], Combatant[SheetT]], float],
-        after_moving: bool = False,
-    ) -> RuleCommand | None:
-        """Suggests a quick ability worth using, or else the best one if it beats attacking."""
-        if (who.player and not fight.is_forecast) or who.helpless:
-            return None
-        has_begun_turn = who.id == fight.turn and (
-            who.spent.attacks or (who.spent.move and not after_moving)
-        )
-        best, best_worth, free = None, 0.0, (0.0, PASS)
-        for ability in who.abilities:
-            if not self.may_be_suggested(fight, who, ability):
-                continue
-            if (who.id, ability.name) in fight.used_abilities or _has_zone(fight, who, ability):
-                continue
-            if has_begun_turn and not ability.is_free:
-                continue
-            worth, targets, aim = self.targeting(fight, who, ability).best_use()
-            if ability.spell is not None and self.mechanics.has_spells:
-                worth *= _CHANCE_OF_CASTING
-            if worth < _LEAST_WORTH:
-                continue
-            if ability.quick:
-                return use_command(fight, who, ability, targets, aim)
-            if ability.is_free:
-                free = max(free, (worth, use_command(fight, who, ability, targets, aim)))
-            elif worth > best_worth:
-                best, best_worth = use_command(fight, who, ability, targets, aim), worth
-        if best and best_worth > max(free[0], worth_of_attacking(fight, who)):
-            return best
-        return free[1] if free[0] else None
-
     def may_be_suggested(
         self, fight: Fight[SheetT, OptionsT], who: Combatant[SheetT], ability: Ability
     ) -> bool:
@@ -351,10 +313,6 @@ def use_command(
         aim = place if stays_there else None
     ids = (user.id, *[who.id for who in targets])
     return RuleCommand("use", ids, () if aim is None else (aim,), (ability.name,))
-
-
-def _has_zone(fight: Fight, user: Combatant, ability: Ability) -> bool:
-    return any(zone.user == user.id and zone.ability.name == ability.name for zone in fight.zones)
 
 
 def level_in(command: RuleCommand) -> int:

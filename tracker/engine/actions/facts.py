@@ -2,7 +2,7 @@
 
 from tracker.engine.actions.mechanics import Mechanics
 from tracker.engine.combatants.abilities import Ability
-from tracker.engine.combatants.attack import Attack
+from tracker.engine.combatants.attack import Attack, Blow
 from tracker.engine.combatants.combatant import Combatant
 from tracker.engine.combatants.facts import LAST_HARM, TOOK, Fact, parse_facts
 from tracker.engine.state import Fight
@@ -16,14 +16,20 @@ def facts_hold(
     owner: Combatant | None,
     target: Combatant | None,
     attack: Attack | None = None,
+    blow: Blow | None = None,
 ) -> bool:
-    """Says whether its `only_if` holds and its `unless` does not. `attack` is the owner's own."""
+    """Says whether its `only_if` holds and its `unless` does not. `attack` is the owner's own.
+
+    The odds give the `blow`, since theirs has not landed in the fight.
+    """
+
+    def is_true(fact: Fact) -> bool:
+        if blow and fact.kind == "critical":
+            return blow.is_critical
+        return _is_true(mechanics, fight, fact, owner or target, target, attack)
 
     def holds(text: str) -> bool:
-        return any(
-            all(_is_true(mechanics, fight, fact, owner or target, target, attack) for fact in group)
-            for group in parse_facts(text)
-        )
+        return any(all(map(is_true, group)) for group in parse_facts(text))
 
     if ability.only_if and not holds(ability.only_if):
         return False

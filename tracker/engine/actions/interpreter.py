@@ -206,7 +206,8 @@ def roll_check(scope: Scope, kind: CheckKind) -> Asking[CheckResult]:
 def attribute_checked(
     who: Combatant, outcome: str, rolls: tuple[RollResult, ...], purpose: str
 ) -> Checked:
-    heading = (rolls[0].label if rolls else "") or purpose
+    own = [each for each in rolls if each.label.startswith(purpose)] or rolls  # Not a blessing's.
+    heading = (own[0].label if own else "") or purpose
     return Checked((who.id,), outcome, rolls, heading, is_public=True)
 
 
@@ -305,7 +306,7 @@ def rider_in(scope: Scope, rider: Rider) -> tuple[Scope, Effects]:
     assert scope.hit
     attack, blow = scope.hit
     if not facts_hold(
-        scope.mechanics, scope.fight, rider.ability, scope.user, scope.targets[0], attack
+        scope.mechanics, scope.fight, rider.ability, scope.user, scope.targets[0], attack, blow
     ):
         return scope, ()
     effects = rider.if_critical if blow.is_critical else rider.effects
@@ -418,4 +419,4 @@ def _deal(
     if working or workings:
         working = ", ".join(filter(None, [*workings, working]))
         working += f" = {amount}" if damage.amount is None else ""
-    return mechanics.wound(target, amount, cause, rolls, by, working, parts, is_critical)
+    return mechanics.wound(fight, target, amount, cause, rolls, by, working, parts, is_critical)

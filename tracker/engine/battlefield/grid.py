@@ -25,6 +25,7 @@ from tracker.engine.battlefield.routes import Allowance, Route, Walker
 from tracker.engine.battlefield.search import Obstacles, Path, Search, places_beside, step_costs
 from tracker.engine.battlefield.sight import is_hindered
 from tracker.engine.battlefield.squares import (
+    ODD_DIAGONAL,
     ROW_STRIDE,
     STEP,
     Diagonals,
@@ -116,7 +117,8 @@ class MapBattlefield:
 
     def stop_at(self, who: Combatant, move: Move, place: Place) -> Move:
         path = (*move.via[: move.via.index(place)], place)
-        cost = sum(step_costs(terrain_for(self.terrain, body_of(who)), move.start, path))
+        ground = terrain_for(self.terrain, body_of(who))
+        cost = sum(step_costs(ground, move.start, path, ODD_DIAGONAL in who.marks))
         return Move(
             move.start,
             place,
@@ -261,7 +263,7 @@ class MapBattlefield:
         """Returns the whole path to the goal, however many turns it takes, and its length."""
         walker = self._walker(mover)
         path = self._route(mover, walker, goal).path
-        return path, self.unit.from_map(sum(step_costs(walker.terrain, walker.start, path)))
+        return path, self.unit.from_map(sum(walker.step_costs(path)))
 
     def reachable(self, mover: Mover) -> Mapping[Place, int]:
         return routes.reachable(self._walker(mover), self._allowance(mover, mover.move_left))
@@ -330,7 +332,9 @@ class MapBattlefield:
             opens_doors=who.nature == "sentient",
         )
         ground = terrain_for(self.terrain, body_of(who))
-        return Walker(ground, who.position, obstacles, self.terrain, size)
+        return Walker(
+            ground, who.position, obstacles, self.terrain, size, ODD_DIAGONAL in who.marks
+        )
 
     def _those_at(self, mover: Mover, goal: Place) -> list[Combatant]:
         """Returns the others on whom it would stand at that place."""

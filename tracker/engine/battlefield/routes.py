@@ -4,7 +4,7 @@ These are functions of immutable values, and are cached: the forecast meets the 
 fight after fight.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from itertools import accumulate, islice, takewhile
 from math import inf
@@ -34,6 +34,10 @@ class Walker(NamedTuple):
     obstacles: Obstacles
     real_terrain: Terrain  # For sight and reach.
     size: int = 1
+    diagonals: int = 0  # It is 1 after an odd number of diagonal steps in this turn.
+
+    def step_costs(self, path: Path) -> Iterator[int]:
+        return step_costs(self.terrain, self.start, path, self.diagonals)
 
     def beside(self, squares: frozenset[Place]) -> frozenset[Place]:
         """Returns the places from which it would have one of the squares in reach."""
@@ -53,7 +57,7 @@ class Route(NamedTuple):
 @lru_cache(maxsize=_CACHED)
 def route_to_square(walker: Walker, goal: Place) -> Route:
     """Finds the way to a square. If enemies block every way, it leads up to the first of them."""
-    terrain, start, obstacles, _, _ = walker
+    terrain, start, obstacles, *_ = walker
     for among in (obstacles, Obstacles(opens_doors=obstacles.opens_doors)):
         search = Search(terrain, [start], among, [goal])
         if any(place == goal for place, _ in search):
@@ -67,7 +71,7 @@ def route_to_square(walker: Walker, goal: Place) -> Route:
 @lru_cache(maxsize=_CACHED)
 def route_to_enemy(walker: Walker, enemies: frozenset[Place]) -> Route:
     """Finds the way to the nearest free square beside one of the enemies."""
-    terrain, start, obstacles, _, _ = walker
+    terrain, start, obstacles, *_ = walker
     if not enemies:
         return Route((), arrives=False)
     goals = walker.beside(enemies)
@@ -98,7 +102,7 @@ def dead_end(walker: Walker, enemies: frozenset[Place]) -> Place | None:
 @lru_cache(maxsize=_CACHED)
 def route_to_a_view(walker: Walker, enemies: frozenset[Place]) -> Route:
     """Finds the way to the nearest free square that has an enemy in sight and none beside it."""
-    terrain, start, obstacles, real_terrain, _ = walker
+    terrain, start, obstacles, real_terrain, *_ = walker
     views = [
         field_of_view(real_terrain, enemy) for enemy in _nearest(start, enemies)[:_MAX_VIEWS_TRIED]
     ]
@@ -115,7 +119,7 @@ def route_to_a_view(walker: Walker, enemies: frozenset[Place]) -> Route:
 @lru_cache(maxsize=_CACHED)
 def nearest_shelter(walker: Walker, shooters: frozenset[Place]) -> Place:
     """Returns the nearest free square that no shooter sees, or else one in cover, or the start."""
-    terrain, start, obstacles, real_terrain, _ = walker
+    terrain, start, obstacles, real_terrain, *_ = walker
     eyes, in_cover = _nearest(start, shooters)[:_MAX_TARGETS_TRIED], None
     for place, cost in Search(terrain, [start], obstacles):
         if cost > _FARTHEST_SHELTER:
@@ -131,7 +135,7 @@ def nearest_shelter(walker: Walker, shooters: frozenset[Place]) -> Place:
 @lru_cache(maxsize=_CACHED)
 def progress_along(walker: Walker, path: Path, allowance: Allowance) -> tuple[Path, int]:
     """Returns the affordable part of the path, or a step aside if friends fill that part."""
-    _, start, obstacles, real_terrain, _ = walker
+    _, start, obstacles, real_terrain, *_ = walker
     part = affordable_part(walker, path, allowance)
     ahead = next((place for place in path if place not in obstacles.taken), None)
     if part[0] or ahead is None:
@@ -149,7 +153,7 @@ def progress_along(walker: Walker, path: Path, allowance: Allowance) -> tuple[Pa
 def affordable_part(walker: Walker, path: Path, allowance: Allowance) -> tuple[Path, int]:
     """Returns the path up to the last free square within the allowance, and what that costs."""
     best: tuple[Path, int] = (), 0
-    for count, cost in enumerate(accumulate(step_costs(walker.terrain, walker.start, path)), 1):
+    for count, cost in enumerate(accumulate(walker.step_costs(path)), 1):
         if cost > allowance.length and not (count == 1 and allowance.has_free_step):
             break
         if path[count - 1] not in walker.obstacles.taken:
@@ -160,17 +164,17 @@ def affordable_part(walker: Walker, path: Path, allowance: Allowance) -> tuple[P
 @lru_cache(maxsize=256)
 def reachable(walker: Walker, allowance: Allowance) -> Mapping[Place, int]:
     """Returns the squares on which the walker can end its move, its own too, with their costs."""
-    terrain, start, obstacles, _, _ = walker
+    terrain, start, obstacles, *_ = walker
     search = Search(terrain, [start], obstacles)
     if terrain.diagonals == "exact":
         costs = dict(takewhile(lambda found: found[1] <= allowance.length, search))
     else:  # The search only ranks the paths, and each is then counted by the rule.
         near = dict(takewhile(lambda found: found[1] <= 1.1 * allowance.length + 2 * STEP, search))
-        counted = {at: sum(step_costs(terrain, start, search.path_to(at))) for at in near}
+        counted = {at: sum(walker.step_costs(search.path_to(at))) for at in near}
         costs = {at: cost for at, cost in counted.items() if cost <= allowance.length}
     for offset, _, is_door in terrain.steps(start) if allowance.has_free_step else ():
         if start + offset not in costs and (obstacles.opens_doors or not is_door):
-            (costs[start + offset],) = step_costs(terrain, start, (start + offset,))
+            (costs[start + offset],) = walker.step_costs((start + offset,))
     return {place: cost for place, cost in costs.items() if place not in obstacles.taken}
 
 
@@ -207,7 +211,7 @@ def place_to_shoot_from(
 @lru_cache(maxsize=_CACHED)
 def has_way_out(walker: Walker, enemies: frozenset[Place]) -> bool:
     """Says whether the walker can flee off the map's edge or, on a map with no exit, well clear."""
-    terrain, start, obstacles, _, _ = walker
+    terrain, start, obstacles, *_ = walker
 
     def is_on_edge(place: Place) -> bool:
         return terrain.is_on_edge(place) or terrain.is_on_edge(footprint(place, walker.size)[-1])
@@ -225,7 +229,7 @@ def has_way_out(walker: Walker, enemies: frozenset[Place]) -> bool:
 
 def _region_of(walker: Walker) -> frozenset[Place]:
     """Returns the squares that the ground lets the walker get to, whoever stands on them."""
-    terrain, start, obstacles, _, _ = walker
+    terrain, start, obstacles, *_ = walker
     regions = _regions_found(terrain, obstacles.opens_doors)
     if not (region := next((each for each in regions if start in each), None)):
         search = Search(terrain, [start], Obstacles(opens_doors=obstacles.opens_doors))

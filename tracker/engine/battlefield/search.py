@@ -6,7 +6,13 @@ from heapq import heappop, heappush
 from typing import NamedTuple
 
 from tracker.engine.battlefield.sight import box_around
-from tracker.engine.battlefield.squares import ROW_STRIDE, SEARCHED_DIAGONAL, STEP, walking_length
+from tracker.engine.battlefield.squares import (
+    ROW_STRIDE,
+    SEARCHED_DIAGONAL,
+    STEP,
+    is_diagonal,
+    walking_length,
+)
 from tracker.engine.battlefield.terrain import NEIGHBOURS, Terrain
 from tracker.engine.combatants.combatant import Place
 
@@ -99,12 +105,12 @@ def _least_length_to(goals: Collection[Place], diagonal: int) -> Callable[[Place
     return least_length
 
 
-def step_costs(terrain: Terrain, start: Place, path: Path) -> Iterator[int]:
-    """Yields what each step counts for, under the house rule for diagonals."""
-    searched, diagonals = SEARCHED_DIAGONAL[terrain.diagonals], 0
+def step_costs(terrain: Terrain, start: Place, path: Path, diagonals: int = 0) -> Iterator[int]:
+    """Yields what each step counts for under the house rule, after so many `diagonals`."""
+    searched = SEARCHED_DIAGONAL[terrain.diagonals]
     for before, place in zip((start, *path), path, strict=False):
         cost = next(cost for offset, cost, _ in terrain.steps(before) if before + offset == place)
-        if terrain.diagonals != "exact" and abs(place - before) not in (1, ROW_STRIDE):
+        if terrain.diagonals != "exact" and is_diagonal(before, place):
             diagonals += 1
             counted = 2 * STEP if terrain.diagonals == "5-10-5" and diagonals % 2 == 0 else STEP
             cost = 2 * counted if cost == 2 * searched else cost - searched + counted

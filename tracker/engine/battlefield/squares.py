@@ -19,6 +19,7 @@ Diagonals = Literal["exact", "5-5-5", "5-10-5"]
 # for, so that of two paths of as many steps the straighter wins.
 SEARCHED_DIAGONAL: dict[Diagonals, int] = {"exact": DIAGONAL_STEP, "5-5-5": 16, "5-10-5": 22}
 
+ODD_DIAGONAL = "odd diagonal"  # A mark: with 5-10-5, its next diagonal in this turn counts double.
 _NAME = re.compile(r"([a-z]{1,2})([0-9]{1,3})", re.IGNORECASE | re.ASCII)
 
 
@@ -76,6 +77,10 @@ def counted_length(one: Place, other: Place, diagonals: Diagonals) -> int:
     )
     doubled = min(rows, columns) // 2 if diagonals == "5-10-5" else 0
     return STEP * (max(rows, columns) + doubled)
+
+
+def is_diagonal(one: Place, neighbour: Place) -> bool:
+    return abs(one - neighbour) not in (1, ROW_STRIDE)
 
 
 def walking_length(rows: int, columns: int, diagonal: int) -> int:

@@ -17,7 +17,7 @@ CONTESTED = 0  # As a condition's `escape`: the roll is against its source's, no
 # Of these effects, more is worse for the bearer.
 HARMFUL_EFFECTS = (
     "exposed_near", "exposed_far", "critical_near", "move_halved", "crawls",
-    "spares_source", "dies",
+    "spares_source", "life_halved", "dies",
 )  # fmt: skip
 
 _DICE_EFFECT = re.compile(r"\+?(-?) ?([0-9]{0,2})(d[0-9]{1,3})")

@@ -121,7 +121,10 @@ class LifeChanged:
     kind: Literal["life"] = "life"
 
     def apply(self, fight: Fight) -> None:
-        fight.combatants[self.who].life = self.after
+        who = fight.combatants[self.who]
+        who.life = self.after
+        if self.after > self.before and who.conditions:  # One of them may limit its life.
+            fight.needs_upkeep = True
 
 
 @event

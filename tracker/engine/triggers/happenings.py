@@ -116,6 +116,8 @@ def _of_ability(
     ability = user.find_ability(name)
     if not ability or ability.when or (ability.damage is None and not ability.save):
         return []
+    if ability.attack is not None:  # Each of its attack rolls counts by itself.
+        return []
     enemies = [each for each in targets if fight.combatants[each].side != user.side]
     return [Happening("attacks", user.id, enemy) for enemy in enemies[:1]]
 

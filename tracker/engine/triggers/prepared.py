@@ -186,7 +186,7 @@ class PreparedTriggers:
             firing.use.user,
         )
         assert set_off and ability
-        involved = tuple([each for each in (set_off.who, set_off.subject) if each])
+        involved = tuple({each: 0 for each in (set_off.who, set_off.subject) if each})
         wording = set_off_phrase(replace(set_off, name=set_off.name or "; ".join(ability.do)))
         if pool := next((each for each in firing.payment if isinstance(each, ResourcesSet)), None):
             wording += (f" ({pool.summary.partition(',')[0]})",)

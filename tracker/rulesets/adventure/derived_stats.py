@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from tracker.dice.distribution import mean_total
 from tracker.engine.rolls import Modifier, Modifiers
+from tracker.engine.ruleset import SheetRow
 from tracker.rulesets.adventure.sheet import (
     AdventureCombatant,
     AdventureFight,
@@ -115,6 +116,26 @@ def card_facts(fight: AdventureFight, who: AdventureCombatant) -> list[str]:
         facts.append(f"spare {sheet.spare.name}")
     facts += [f"STR {sheet.str}", f"DEX {sheet.dex}", f"KNW {sheet.knw}"]
     return facts + worn(sheet.armour)
+
+
+def sheet_rows(fight: AdventureFight, who: AdventureCombatant) -> list[SheetRow]:
+    sheet, stats = who.sheet, derived_stats(fight, who)
+    scores = [f"STR {sheet.str}", f"DEX {sheet.dex}", f"KNW {sheet.knw}", f"level {sheet.level}"]
+    armour = f"armour {format_number(-stats.protection.total)}"
+    in_hand = _weapon_text(sheet.weapon.name if sheet.weapon else "unarmed", stats.melee_damage)
+    attacks = [[in_hand, f"test {signed(stats.melee_test.total)}"]]
+    if ranged := sheet.ranged:
+        left = [] if ranged.ammo is None else [f"{ranged.ammo or 'none'} left"]
+        attacks.append([_weapon_text(ranged.name, stats.shot_damage), *left])
+    attacks += [[f"spare {sheet.spare.name}"]] if sheet.spare else []
+    attacks += [[f"{weapon.name} thrown"] for weapon in sheet.thrown]
+    return [
+        SheetRow("Scores", [*scores, f"move {stats.move} m"]),
+        SheetRow(
+            "Defences", [armour if stats.protection.total else "no armour", *worn(sheet.armour)]
+        ),
+        *[SheetRow("Attacks", each) for each in attacks],
+    ]
 
 
 def _weapon_text(name: str, modifiers: Modifiers) -> str:

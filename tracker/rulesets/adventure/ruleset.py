@@ -10,7 +10,7 @@ from tracker.engine.combatants.sheet import GearField
 from tracker.engine.events import Event
 from tracker.engine.pending import RuleCommand
 from tracker.engine.rules.questions import Phrase
-from tracker.engine.ruleset import Ruleset
+from tracker.engine.ruleset import Ruleset, SheetRow
 from tracker.engine.state import OVER, SETUP
 from tracker.engine.turns import rounds
 from tracker.rulesets.adventure import aftermath, derived_stats, exchanges, phases, turns
@@ -31,7 +31,7 @@ from tracker.rulesets.adventure.sheet import (
     RangedWeapon,
     Weapon,
 )
-from tracker.rulesets.common.conditions import CONDITIONS, EFFECTS, ENSLAVED
+from tracker.rulesets.common.conditions import BOUND, CONDITIONS, EFFECTS, ENSLAVED
 from tracker.rulesets.common.flight import FLIGHT_TRAITS
 from tracker.rulesets.common.gear import GEAR_FIELDS, GEAR_SPELLINGS, Armour
 from tracker.rulesets.common.reopening import reopen_if_needed
@@ -68,6 +68,7 @@ class AdventureRules(Ruleset[AdventureSheet, AdventureOptions]):
 
     effects = EFFECTS
     conditions = CONDITIONS
+    captivity = (BOUND.name, ENSLAVED.name)
     shown_marks = {FREE: "is free of its locks until its turn ends"}
 
     machine = MACHINE
@@ -94,6 +95,9 @@ class AdventureRules(Ruleset[AdventureSheet, AdventureOptions]):
 
     def initiative_key(self, who: Profile) -> tuple[int, ...]:
         return (not who.player,)
+
+    def sheet_rows(self, fight: AdventureFight, who: AdventureCombatant) -> list[SheetRow]:
+        return derived_stats.sheet_rows(fight, who)
 
     def card_facts(self, fight: AdventureFight, who: AdventureCombatant) -> list[str]:
         return derived_stats.card_facts(fight, who)

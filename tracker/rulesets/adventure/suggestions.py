@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import cast
 
+from tracker.engine.actions.suggesting import suggested_use
 from tracker.engine.combatants.combatant import Place
 from tracker.engine.pending import PASS, RuleCommand
 from tracker.engine.rules.movement import move_to
@@ -24,7 +25,7 @@ _MELEE_HITS, _SHOT_HITS = 0.5, 0.3
 
 
 def suggested_ability(fight: AdventureFight, who: AdventureCombatant) -> RuleCommand | None:
-    return ABILITIES.suggested_use(fight, who, _worth_of_attacking) if who.abilities else None
+    return suggested_use(ABILITIES, fight, who, _worth_of_attacking) if who.abilities else None
 
 
 def suggested_action(fight: AdventureFight, who: AdventureCombatant) -> RuleCommand:

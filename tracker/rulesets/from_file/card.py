@@ -1,12 +1,14 @@
 """What a card and the log say of stats and conditions, in a game from a file."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 
 from tracker.dice.evaluation import RollPlan
+from tracker.dice.formulas import parse_formula
 from tracker.engine.combatants.conditions import MAX_EFFECT, effect_text
+from tracker.engine.ruleset import SheetRow
 from tracker.errors import Refusal
-from tracker.rulesets.from_file.game.calculator import Calculator
+from tracker.rulesets.from_file.game.calculator import TARGET, Calculator
 from tracker.rulesets.from_file.game.definition import Definition, stat_kind
 from tracker.rulesets.from_file.game.sheet import DEFENCES, Fighter, stat_label
 from tracker.rulesets.from_file.game.weapons import Weapon
@@ -25,17 +27,94 @@ def card_facts(
     ]
     weapons = [_weapon_text(each) for each in sheet.attacks] if game.lists_attacks else []
     columns = [f"{title} {value}" for title, value in sheet.columns.items() if value]
-    defences = [
-        f"{name} {', '.join(getattr(sheet, name))}"
-        for name in DEFENCES
-        if game.damage_types and getattr(sheet, name)
-    ]
+    defences = _defences(game, who)
     order = (
         []
         if initiative is None or game.initiative.roll in names
         else [f"initiative {format_number(initiative)}"]
     )
     return [*stats[:1], *weapons, *columns, *defences, *stats[1:], *order]
+
+
+def sheet_rows(
+    game: Definition, calculator: Calculator, who: Fighter, initiative: int | None
+) -> list[SheetRow]:
+    """Sorts the stats by what the game's formulas use them for."""
+
+    def texts(names: Iterable[str]) -> list[str]:
+        found = [(name, stat_text(game, calculator, who, name)) for name in names]
+        return [f"{_label(name)} {text}" for name, text in found if text]
+
+    saves = game.save.stats if game.save else {}
+    rule = game.attack
+    formulas = [rule.roll, rule.against, rule.damage] if rule else []
+    read = {name for each in formulas if each for name in parse_formula(each).names}
+    scores = [name for name in game.stats if name in saves]
+    defences = [
+        name
+        for name in (*game.stats, *game.derived)
+        if name not in scores and (TARGET + name in read or name == game.armour)
+    ]
+    others = [
+        name
+        for name in dict.fromkeys((*(game.card or ()), *game.stats))
+        if name not in (*scores, *defences) and _is_worth_showing(game, who, name)
+    ]
+    is_listed = initiative is None or game.initiative.roll in others
+    rows = [
+        SheetRow("Scores", texts(scores)),
+        SheetRow(
+            "Saves",
+            [
+                f"{_label(name)} {_with_sign(stat_text(game, calculator, who, formula))}"
+                for name, formula in saves.items()
+                if formula != name
+            ],
+        ),
+        SheetRow("Defences", [*texts(defences), *_defences(game, who)]),
+        SheetRow(
+            "Stats",
+            [
+                *texts(others),
+                *[f"{title} {value}" for title, value in who.sheet.columns.items() if value],
+                *([] if is_listed else [f"initiative {format_number(initiative or 0)}"]),
+            ],
+        ),
+    ]
+    return rows + [
+        SheetRow("Attacks", _weapon_facts(game, each), each.on_hit or ())
+        for each in (who.sheet.attacks if game.lists_attacks else ())
+    ]
+
+
+def _is_worth_showing(game: Definition, who: Fighter, name: str) -> bool:
+    """Says whether the card shows the stat, or the sheet gives it a value of its own."""
+    return game.card is None or name in game.card or getattr(who.sheet, name) != game.stats[name]
+
+
+def _with_sign(text: str) -> str:
+    return f"+{text}" if text.isdigit() else text
+
+
+def _defences(game: Definition, who: Fighter) -> list[str]:
+    return [
+        f"{name} {', '.join(getattr(who.sheet, name))}"
+        for name in DEFENCES
+        if game.damage_types and getattr(who.sheet, name)
+    ]
+
+
+def _weapon_facts(game: Definition, weapon: Weapon) -> list[str]:
+    unit, long = game.movement.measure.name, f"/{weapon.long}" if weapon.long else ""
+    facts = {
+        _weapon_text(weapon): True,
+        " + ".join(kind for _, kind in weapon.parts if kind): True,
+        f"reach {weapon.reach} {unit}": weapon.reach,
+        f"range {weapon.range}{long} {unit}": weapon.range,
+        "magical": weapon.magical,
+        f"{weapon.costs or 1} {game.extra_actions}": weapon.extra and game.extra_actions,
+    }
+    return [text for text, applies in facts.items() if text and applies]
 
 
 def stat_text(game: Definition, calculator: Calculator, who: Fighter, name: str) -> str:
@@ -72,6 +151,7 @@ _TURN_EFFECTS = {
     "move_halved": "half speed",
     "crawls": "crawls",
     "spares_source": "cannot attack its source",
+    "life_halved": "at most half its life",
     "dies": "dies",
 }
 _EXPOSED = {"exposed_near": " from near", "exposed_far": " from afar"}

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from tracker.engine.actions.targets import is_in_range
 from tracker.engine.combatants.abilities import Ability
 from tracker.engine.combatants.combatant import NO_REACTIONS, Status
 from tracker.engine.events import Event
@@ -19,6 +20,7 @@ from tracker.engine.rules.commands import (
     turn_holder,
 )
 from tracker.engine.rules.questions import Step
+from tracker.errors import Refusal
 from tracker.files.fields import MAX_LIFE
 from tracker.rulesets.common.commands import place_command
 from tracker.rulesets.from_file.actions.abilities import GameAbilities
@@ -119,6 +121,13 @@ def _take_action(
     abilities: GameAbilities, ability: Ability, fight: GameFight, command: RuleCommand
 ) -> Step:
     who = turn_holder(fight)
+    for target in named_in(fight, command):
+        if not is_in_range(fight, who, target, ability.range):
+            gap = f"{fight.battlefield.distance(who, target)} {fight.unit}"
+            raise Refusal(
+                f"{target.name} is {gap} away, out of reach. "
+                f"To overrule: use #{who.id} {ability.name} on #{target.id}"
+            )
     return abilities.use(
         fight, RuleCommand("use", (who.id, *(command.who or [who.id])), words=(ability.name,))
     )

@@ -5,6 +5,7 @@ from tracker.engine.combatants.conditions import Condition
 from tracker.engine.events import Event
 from tracker.engine.events.abilities import ZoneEnded
 from tracker.engine.events.combatant import ConditionEnded, ConditionSet, Marked, StatusChanged
+from tracker.engine.rules.life import life_set_to
 from tracker.rulesets.from_file.actions.mechanics import GameMechanics
 from tracker.rulesets.from_file.dying import is_down
 from tracker.rulesets.from_file.game.conditions import amounts
@@ -31,6 +32,13 @@ class Lapsing:
                     return [ConditionEnded(who.id, condition.name)]
                 if who.status != "dead" and condition.level and amounts([condition], "dies"):
                     return [StatusChanged(who.id, "dead", condition.name)]
+            # Its maximum stays as it is, so nothing has to be given back when this ends.
+            if (
+                who.conditions
+                and who.life > (half := max(1, who.max_life // 2))
+                and amounts(who.conditions, "life_halved")
+            ):
+                return [life_set_to(who, half)]
             if who.player and self._on_waking and is_down(who) != (WAS_DOWN in who.marks):
                 return self._falls_or_wakes(who, self._on_waking)
         for zone in fight.zones:

@@ -17,7 +17,7 @@ from tracker.engine.events import Event
 from tracker.engine.pending import RuleCommand
 from tracker.engine.rules.commands import turn_holder
 from tracker.engine.rules.questions import Phrase
-from tracker.engine.ruleset import Ruleset
+from tracker.engine.ruleset import Ruleset, SheetRow
 from tracker.engine.rulings.written_abilities import fields_of, validated_ability
 from tracker.engine.state import OVER, SETUP
 from tracker.engine.turns import rounds
@@ -180,6 +180,9 @@ class GameRules(Ruleset[GameSheet, Options]):
 
     def card_facts(self, fight: GameFight, who: Fighter) -> list[str]:
         return card.card_facts(self._game, self._calculator, who, self._initiative.value(who))
+
+    def sheet_rows(self, fight: GameFight, who: Fighter) -> list[SheetRow]:
+        return card.sheet_rows(self._game, self._calculator, who, self._initiative.value(who))
 
     def card_flags(self, fight: GameFight, who: Fighter) -> list[str]:
         flags = []

@@ -1,21 +1,12 @@
-"""A turn in a game from a file, and what is suggested on it."""
+"""A turn in a game from a file: what it offers, and when it ends."""
 
-from dataclasses import replace
-from math import inf
-
-from tracker.engine.actions.ability_targets import CHANCE_TO_HIT
-from tracker.engine.battlefield.protocol import Move
 from tracker.engine.combatants.abilities import Ability
-from tracker.engine.combatants.combatant import Place
 from tracker.engine.combatants.sheet import Options
 from tracker.engine.pending import PASS, RuleCommand
-from tracker.engine.rules.movement import move_to
 from tracker.engine.rules.questions import Step
 from tracker.engine.triggers.queue import TriggerSource
 from tracker.engine.turns.loop import TurnLoop, TurnOffer, suggest
 from tracker.errors import Refusal
-from tracker.rulesets.common.approach import place_to_aim_from, shapes_to_use
-from tracker.rulesets.from_file.actions import aiming
 from tracker.rulesets.from_file.actions.abilities import GameAbilities
 from tracker.rulesets.from_file.actions.attacks import STEERED, GameAttacks
 from tracker.rulesets.from_file.actions.budget import BONUS_SPENT, GameRanges
@@ -23,11 +14,9 @@ from tracker.rulesets.from_file.actions.moving import Movement
 from tracker.rulesets.from_file.dying import DeathSaves
 from tracker.rulesets.from_file.game.conditions import amounts
 from tracker.rulesets.from_file.game.sheet import Fighter, GameFight, GameSheet
-from tracker.rulesets.from_file.game.weapons import Weapon
 from tracker.rulesets.from_file.initiative import Initiative
+from tracker.rulesets.from_file.suggestions import Suggestions
 from tracker.text import pluralize
-
-_MOST_OF_A_MOVE = 0.75  # A shorter move has been stopped by something, and dashing would not help.
 
 
 class GameTurns(TurnLoop[GameSheet, Options]):
@@ -45,6 +34,7 @@ class GameTurns(TurnLoop[GameSheet, Options]):
         self._attacks, self._ranges, self._movement = attacks, ranges, movement
         self._abilities, self._budget = abilities, attacks.game_budget
         self._initiative, self._saves = initiative, saves
+        self._suggestions = Suggestions(attacks, abilities, ranges)
 
     def owed_step(self, fight: GameFight) -> Step | None:
         step = self._initiative.due(fight)
@@ -57,13 +47,8 @@ class GameTurns(TurnLoop[GameSheet, Options]):
     def offer(self, fight: GameFight, who: Fighter) -> TurnOffer | None:
         command, first_roll = PASS, ""
         try:
-            is_whole = fight.options.has_full_turns
-            command = (
-                self._in_a_whole_turn(fight, who)
-                if is_whole
-                else self._getting_up(fight, who) or self._suggestion(fight, who)
-            )
-            if is_whole and command is PASS and self._is_done(fight, who):
+            command = self._suggestions.next_step(fight, who)
+            if fight.options.has_full_turns and command is PASS and self._is_done(fight, who):
                 return None
             if command.name == "attack" and not fight.is_forecast:  # Only a prompt names dice.
                 first_roll = "dice"
@@ -82,71 +67,6 @@ class GameTurns(TurnLoop[GameSheet, Options]):
         if command.name == "move":
             return self._movement.move(fight, command)
         return super().take(fight, who, command)
-
-    def _getting_up(self, fight: GameFight, who: Fighter) -> RuleCommand | None:
-        """Suggests an action of everybody's that ends a condition which hinders its attacks."""
-        is_whole = fight.options.has_full_turns
-        hindering = [each for each in who.conditions if dict(each.effects).get("advantage", 0) < 0]
-        for condition in (each for each in hindering if is_whole or each.source == who.id):
-            for ability in self._abilities.of_everybody.values():
-                ends_it = (
-                    ability.frees
-                    if condition.escape is not None
-                    else ability.ends == condition.name
-                )
-                if ends_it and not self._abilities.why_spent(fight, who, ability):
-                    return RuleCommand("use", (who.id, who.id), words=(ability.name,))
-        return None
-
-    def _in_a_whole_turn(self, fight: GameFight, who: Fighter) -> RuleCommand:
-        if who.conditions and not who.spent.attacks and (command := self._getting_up(fight, who)):
-            return command
-        target = self._attacks.suggested_target(fight, who)
-        if self._budget.attacks_left(fight, who, target) or self._budget.has_action_left(
-            fight, who
-        ):
-            command = self._suggestion(fight, who)
-            if command.name == "attack" and not self._budget.attacks_left(fight, who, target):
-                return PASS
-            return (command.name == "move" and self._dash(fight, who)) or command
-        if who.abilities and (use := self.abilities.suggested_use(fight, who, lambda *_: inf)):
-            return use
-        # What is left of the move takes one who fights hand to hand to its next enemy.
-        if not (target and fight.battlefield.has_distances) or self._range_of(who):
-            return PASS
-        if self._attacks.can_attack(fight, who, target):
-            return PASS
-        command, move = self._move(fight, who, is_shooter=False)
-        return command if move and move.length else PASS
-
-    def _dash(self, fight: GameFight, who: Fighter) -> RuleCommand | None:
-        """Suggests dashing to one who fights hand to hand, and can reach nobody in this turn."""
-        rules, arsenal = self._abilities, self._attacks.arsenal
-        if self._range_of(who) or arsenal.calls_totals(who) or who.spent.has_begun_turn:
-            return None
-        _, move = self._move(fight, who, is_shooter=False)
-        if not move or move.length < self._ranges.move_left(fight, who) * _MOST_OF_A_MOVE:
-            return None
-        there = replace(who, position=move.end)
-        if any(
-            arsenal.reaches(fight, there, weapon, enemy)
-            for enemy in fight.enemies_of(who)
-            for weapon in arsenal.routines(who).close
-        ):
-            return None
-        for ability in rules.available_to(fight, who):
-            dashes = (
-                ability.is_chosen
-                and (condition := rules.condition_of(ability))
-                and dict(condition.effects).get("dashes")
-            )
-            if (
-                dashes
-                and (who.id, ability.name) not in fight.used_abilities
-                and rules.may_be_suggested(fight, who, ability)
-            ):
-                return RuleCommand("use", (who.id, who.id), words=(ability.name,))
-        return None
 
     def _is_done(self, fight: GameFight, who: Fighter) -> bool:
         """Says whether the turn ends by itself, with its action spent and nothing suggested."""
@@ -199,103 +119,3 @@ class GameTurns(TurnLoop[GameSheet, Options]):
         if BONUS_SPENT not in who.marks and any(each.action == "bonus" for each in who.abilities):
             left.append("bonus")
         return f"{', '.join(left)} left" if left else ""
-
-    def _suggestion(self, fight: GameFight, who: Fighter) -> RuleCommand:
-        shapes = shapes_to_use(self.abilities, fight, who) if who.abilities else []
-        if shapes and (place := self._place_to_aim_from(fight, who, shapes)):
-            return move_to(place)
-        if who.abilities and (
-            use := self.abilities.suggested_use(
-                fight, who, self._worth_of_attacking, after_moving=True
-            )
-        ):
-            return use
-        close, far = self._attacks.arsenal.routines(who)
-        if not ((close or far) and (target := self._attacks.suggested_target(fight, who))):
-            if shapes and fight.battlefield.has_distances:  # They are all that it fights with.
-                command, move = self._move(fight, who, is_shooter=False)
-                return command if move and move.length else PASS
-            return PASS
-        attack = RuleCommand("attack", (target.id,))
-        if not fight.battlefield.has_distances:
-            return (
-                PASS
-                if target.flying and not self._attacks.can_attack(fight, who, target)
-                else attack
-            )
-        can_attack = self._attacks.can_attack(fight, who, target)
-        is_shooter = bool(far) and (
-            self._typical(fight, who, far, target) > self._typical(fight, who, close, target)
-        )
-        if can_attack and (
-            is_shooter or aiming.routine_against(self._attacks.arsenal, fight, who, target) is close
-        ):
-            return attack
-        command, move = self._move(fight, who, is_shooter)
-        if move and move.length and (not can_attack or _meets_an_enemy(fight, who, move)):
-            return command
-        return attack if can_attack else PASS
-
-    def _place_to_aim_from(
-        self, fight: GameFight, who: Fighter, shapes: list[Ability]
-    ) -> Place | None:
-        """Returns a better square for a cone or a line. Only a flier leaves an enemy for one."""
-        mover = self._ranges.mover(fight, who)._replace(can_pass=False)
-        is_held = any(fight.battlefield.in_reach(who, enemy) for enemy in mover.blockers)
-        if who.holds or who.spent.has_begun_turn or is_held or mover.move_left <= 0:
-            return None
-        to_beat = self._worth_of_attacking(fight, who)
-        return place_to_aim_from(self.abilities, fight, mover, shapes, to_beat)
-
-    def _move(
-        self, fight: GameFight, who: Fighter, is_shooter: bool
-    ) -> tuple[RuleCommand, Move | None]:
-        mover = self._ranges.mover(fight, who)
-        if who.holds or mover.move_left <= 0:
-            return PASS, None
-        mover = mover._replace(can_pass=False)  # It would rather stop than be struck in passing.
-        if not (ground := fight.battlefield.paths):
-            length = mover.move_left
-            if fight.has_fliers and (goal := fight.battlefield.nearest(who, mover.goals)):
-                # Where either flies, nothing stops it from going past.
-                gap = fight.battlefield.distance(who, goal) - self._attacks.arsenal.reach
-                length = min(length, max(0, gap))
-            move = fight.battlefield.plan_move(mover, int(length))
-            return RuleCommand("move", numbers=(int(move.length),)), move
-        # A PC whose player calls out its totals may have a bow too.
-        calls_totals = self._attacks.arsenal.calls_totals
-        shooters = [at for at in fight.enemies_of(who) if self._range_of(at) or calls_totals(at)]
-        if not calls_totals(who) and (
-            sheltered := ground.shelter(mover, shooters, self._range_of(who))
-        ):
-            return move_to(sheltered.end), sheltered
-        has_no_view = is_shooter and not any(ground.can_see(who, each) for each in mover.enemies)
-        move = (has_no_view and ground.advance_to_a_view(mover)) or ground.advance(
-            mover, mover.move_left
-        )
-        return move_to(move.end), move
-
-    def _range_of(self, who: Fighter) -> int:
-        far = self._attacks.arsenal.routines(who).far
-        return max([who.ability_range, *[each.range or 0 for each in far]])
-
-    def _worth_of_attacking(self, fight: GameFight, who: Fighter) -> float:
-        target = self._attacks.suggested_target(fight, who)
-        if not (target and self._attacks.can_attack(fight, who, target)):
-            return 0
-        routine = aiming.routine_against(self._attacks.arsenal, fight, who, target)
-        return CHANCE_TO_HIT * self._typical(fight, who, routine, target)
-
-    def _typical(
-        self, fight: GameFight, who: Fighter, routine: tuple[Weapon, ...], target: Fighter
-    ) -> float:
-        """Returns the damage of a turn in which every attack hits, or -1 with no attacks."""
-        attacks = [aiming.attack_with(who, target, weapon) for weapon in routine]
-        return sum(self._attacks.typical_damage(fight, each) for each in attacks) if attacks else -1
-
-
-def _meets_an_enemy(fight: GameFight, who: Fighter, move: Move) -> bool:
-    if not who.flying:
-        return move.stopped_by is not None
-    there = replace(who, position=move.end)  # Nobody stops a flier.
-    return any(fight.battlefield.in_reach(there, enemy) for enemy in fight.enemies_of(who))

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from tracker.dice.rolling import typical_total
 from tracker.engine.rolls import Modifier, Modifiers
+from tracker.engine.ruleset import SheetRow
 from tracker.rulesets.common.conditions import condition_modifiers
 from tracker.rulesets.common.gear import armour_modifiers, worn
 from tracker.rulesets.pool.sheet import PoolCombatant, PoolFight
@@ -81,3 +82,14 @@ def card_facts(fight: PoolFight, who: PoolCombatant) -> list[str]:
         *worn(sheet.armour),
     ]
     return [*facts, f"spare {sheet.spare.name}"] if sheet.spare else facts
+
+
+def sheet_rows(fight: PoolFight, who: PoolCombatant) -> list[SheetRow]:
+    sheet = who.sheet
+    weapon, defense, agility, strength, *_ = card_facts(fight, who)
+    return [
+        SheetRow("Scores", [strength, agility]),
+        SheetRow("Defences", [defense, *worn(sheet.armour)]),
+        SheetRow("Attacks", [weapon]),
+        SheetRow("Attacks", [f"spare {sheet.spare.name}"] if sheet.spare else []),
+    ]

@@ -8,7 +8,7 @@ from tracker.engine.events import Event
 from tracker.engine.pending import RuleCommand
 from tracker.engine.rules.commands import RuleCommandSpec, Who
 from tracker.engine.rules.questions import Phrase
-from tracker.engine.ruleset import Ruleset
+from tracker.engine.ruleset import Ruleset, SheetRow
 from tracker.engine.state import OVER, SETUP
 from tracker.engine.turns import rounds
 from tracker.rulesets.common.commands import COMMON_COMMANDS
@@ -87,6 +87,9 @@ class PoolRules(Ruleset[PoolSheet, PoolOptions]):
     def initiative_key(self, who: Profile[PoolSheet]) -> tuple[int, ...]:
         return -who.sheet.agl, not who.player
 
+    def sheet_rows(self, fight: PoolFight, who: PoolCombatant) -> list[SheetRow]:
+        return derived_stats.sheet_rows(fight, who)
+
     def card_facts(self, fight: PoolFight, who: PoolCombatant) -> list[str]:
         return derived_stats.card_facts(fight, who)
 
@@ -99,7 +102,7 @@ class PoolRules(Ruleset[PoolSheet, PoolOptions]):
         return reopen_if_needed(fight, MACHINE, ruling)
 
     def recommended_options(self) -> PoolOptions:
-        return self.options.model_validate({"tactics": "formation"})
+        return self.options.model_validate({"tactics": "formation", "at_zero": "unconscious"})
 
     def facing(self, fight: PoolFight) -> list[Pair]:
         return facing_pairs(fight)

@@ -1,5 +1,6 @@
 """A turn in `pool`: attack, escape, surrender or pass."""
 
+from tracker.engine.actions.suggesting import suggested_use
 from tracker.engine.events.combatant import StatusChanged
 from tracker.engine.pending import PASS, RuleCommand
 from tracker.engine.rules.questions import Step
@@ -22,7 +23,7 @@ class PoolTurns(TurnLoop[PoolSheet, PoolOptions]):
         suggestion = options[0] if target and not must_wait(fight, who) else PASS
         if FLEEING in who.marks and not who.cornered:
             suggestion = _ESCAPE
-        elif who.abilities and (use := ABILITIES.suggested_use(fight, who, _worth_of_attacking)):
+        elif who.abilities and (use := suggested_use(ABILITIES, fight, who, _worth_of_attacking)):
             options.insert(0, suggestion := use)
         if not who.cornered:
             options.append(_ESCAPE)
@@ -51,7 +52,7 @@ def _only_waits(fight: PoolFight, who: PoolCombatant) -> bool:
     """Says whether an NPC loses its turn, being behind a full front with nothing else to do."""
     if who.player or FLEEING in who.marks or not must_wait(fight, who):
         return False
-    return not ABILITIES.suggested_use(fight, who, _worth_of_attacking)
+    return not suggested_use(ABILITIES, fight, who, _worth_of_attacking)
 
 
 def _worth_of_attacking(fight: PoolFight, who: PoolCombatant) -> float:

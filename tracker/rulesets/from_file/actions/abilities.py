@@ -1,6 +1,7 @@
 """Abilities in a game from a file: the part of a turn that each takes, and those that all have."""
 
 from tracker.dice.formulas import parse_formula
+from tracker.dice.rolling import typical_total
 from tracker.engine.actions.abilities import Abilities
 from tracker.engine.actions.compiling import with_dice_doubled
 from tracker.engine.actions.costs import pool_to_pay
@@ -14,6 +15,7 @@ from tracker.engine.events import Event
 from tracker.engine.events.combatant import ConditionSet, Marked
 from tracker.engine.events.flow import TurnContinued, TurnSpent
 from tracker.engine.pending import Happening
+from tracker.rulesets.from_file.actions.attacks import STEERED
 from tracker.rulesets.from_file.actions.budget import BONUS_SPENT, HALF_MOVE_SPENT, REACTION_SPENT
 from tracker.rulesets.from_file.actions.extra_uses import ExtraUses
 from tracker.rulesets.from_file.actions.mechanics import GameMechanics
@@ -23,6 +25,7 @@ from tracker.rulesets.from_file.game.definition import DOUBLE_DICE, Definition
 from tracker.rulesets.from_file.game.sheet import Fighter, GameFight, GameSheet
 from tracker.text import fold, keyword
 
+_WORTH_A_SLOT = 1 / 3  # The share of a smite's damage that must not be wasted.
 _SLOT_SPENT = "slot spent"  # A mark. A second spell in the turn is not suggested.
 
 
@@ -123,7 +126,7 @@ class GameAbilities(Abilities[GameSheet, Options]):
             case "half_move":
                 events.append(Marked(user.id, HALF_MOVE_SPENT, until="turn ends"))
             case "attack" if fight.turn == user.id and fight.options.has_full_turns:
-                events.append(TurnContinued())
+                events += [Marked(user.id, STEERED, until="turn ends"), TurnContinued()]
             case "attack":
                 events.append(TurnSpent(user.id))
             case "legendary" if self.extra:
@@ -152,6 +155,9 @@ class GameAbilities(Abilities[GameSheet, Options]):
             return actions.index(ability.name) >= (fight.round - 1) % len(actions)
         if happening.when == "before a hit" and (condition := self.condition_of(ability)):
             return self._turns_the_hit(fight, owner, condition)
+        if happening.when == "hits" and ability.costs and isinstance(ability.damage, str):
+            struck = fight.combatants[happening.other or owner.id]
+            return struck.life >= _WORTH_A_SLOT * typical_total(ability.damage)
         if happening.when == "before a failure":
             return bool(happening.amount) or owner.is_badly_hurt
         return happening.when != "casts" or happening.amount > 0

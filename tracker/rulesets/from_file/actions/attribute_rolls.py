@@ -117,5 +117,12 @@ class AttributeRolls:
         needed = worst_success(rule.hits, theirs.total)
         rolls = mine.shown_rolls + theirs.shown_rolls
         if mine.rolls and not theirs.rolls:
-            rolls = (rolls[0]._replace(label=f"{purpose} against {needed}"), *rolls[1:])
+            # The dice that conditions add come first, and have labels of their own.
+            at = (
+                len(rolls) - 1
+                if rolls[0].label in {each.name for each in self._calculator.in_force(who)}
+                else 0
+            )
+            labelled = rolls[at]._replace(label=f"{purpose} against {needed}")
+            rolls = (*rolls[:at], labelled, *rolls[at + 1 :])
         return AttributeRoll(rolls, is_as_good_as(rule.hits, mine.total, needed))

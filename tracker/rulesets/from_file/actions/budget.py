@@ -36,9 +36,16 @@ class GameBudget(TurnBudget[GameSheet, Options]):
         if not (who.conditions or who.marks):
             return speed
         move = speed * (1 + self._calculator.total(who, "dashes"))
-        move = to_tenths(move - speed / 2) if HALF_MOVE_SPENT in who.marks else move
-        crawls = fight.options.has_full_turns and self._calculator.modifiers(who, "crawls")
-        return to_tenths(move / 2) if crawls else move
+        return to_tenths(move - speed / 2) if HALF_MOVE_SPENT in who.marks else move
+
+    def crawls(self, fight: GameFight, who: Fighter) -> bool:
+        """Says whether each step takes twice as much of its move."""
+        is_whole = fight.options.has_full_turns
+        return bool(who.conditions and is_whole and self._calculator.modifiers(who, "crawls"))
+
+    def move_left(self, fight: GameFight, who: Fighter) -> float:
+        left = super().move_left(fight, who)
+        return to_tenths(left / 2) if self.crawls(fight, who) else left
 
     def actions(self, fight: GameFight, who: Fighter) -> int:
         return 1 + (self._calculator.total(who, "extra_action") if who.conditions else 0)
@@ -90,6 +97,8 @@ class GameRanges(RangeRules[GameSheet, Options]):
     def mover(self, fight: GameFight, who: Fighter) -> Mover:
         """Returns a mover, who passes enemies in a whole turn. On the line it first meets one."""
         mover, ground = super().mover(fight, who), fight.battlefield
+        if not mover.move_left:  # With no speed, it does not get the one step that is always free.
+            mover = mover._replace(has_moved=True)
         if not fight.options.has_full_turns:
             return mover
         can_pass = bool(ground.paths) or any(ground.in_reach(who, each) for each in mover.enemies)

@@ -1,11 +1,12 @@
 """Moving in a game from a file, and the attacks that leaving an enemy's reach allows."""
 
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, starmap
 from operator import itemgetter
 
 from tracker.engine.actions.interpreter import attack_use, perform
 from tracker.engine.battlefield.protocol import Move
+from tracker.engine.battlefield.squares import ODD_DIAGONAL, is_diagonal
 from tracker.engine.battlefield.units import to_tenths
 from tracker.engine.combatants.combatant import NO_REACTIONS
 from tracker.engine.events import Event
@@ -43,7 +44,9 @@ class Movement:
             fight, who, checked_move(fight, self._ranges.mover(fight, who), command)
         )
         openings = self.openings(fight, who, move)
-        return self._move_away(fight, who, move, openings) if openings else walk(who, move)
+        if openings:
+            return self._move_away(fight, who, move, openings)
+        return self._walk(fight, who, move) + _diagonals_counted(fight, who, move)
 
     def openings(self, fight: GameFight, who: Fighter, move: Move) -> list[tuple[int, Fighter]]:
         """Returns each enemy whose reach the move leaves, after how many stages it does so."""
@@ -81,12 +84,19 @@ class Movement:
     ) -> Asking[list[Event]]:
         done = 0
         for stage, enemy in openings:
-            yield _walk_between(fight, who, move, done, stage)
+            yield self._walk(fight, who, _part_of(fight, who, move, done, stage))
             done, left = stage, self._ranges.move_left(fight, who)
             yield from self._offer_attack(fight, enemy, who)
             if not who.in_play or who.helpless or self._ranges.move_left(fight, who) < left:
-                return []
-        return _walk_between(fight, who, move, done, len(fight.battlefield.stages_of(move)))
+                return _diagonals_counted(fight, who, move, done)
+        rest = _part_of(fight, who, move, done, len(fight.battlefield.stages_of(move)))
+        return self._walk(fight, who, rest) + _diagonals_counted(fight, who, move)
+
+    def _walk(self, fight: GameFight, who: Fighter, move: Move | None) -> list[Event]:
+        """Returns the move's events. Crawling counts double, as difficult ground does."""
+        if move and self._attacks.game_budget.crawls(fight, who):
+            move = move._replace(length=2 * move.length)
+        return walk(who, move) if move else []
 
     def _offer_attack(self, fight: GameFight, enemy: Fighter, who: Fighter) -> Asking[None]:
         weapon = self._weapon_of(enemy)
@@ -115,13 +125,25 @@ class Movement:
             yield (yield from perform(mechanics, fight, attack_use(mechanics, fight, attack)))
 
 
-def _walk_between(fight: GameFight, who: Fighter, move: Move, start: int, end: int) -> list[Event]:
-    """Returns the events of the part of a move that lies between two of its stages."""
-    if start == end:
+def _diagonals_counted(
+    fight: GameFight, who: Fighter, move: Move, stages: int | None = None
+) -> list[Event]:
+    """Carries the count of 5-10-5 from a move, or its first stages, to the turn's next move."""
+    if not fight.map or fight.options.diagonal_rule != "5-10-5":
         return []
+    way = (move.start, *fight.map.stages_of(move)[:stages])
+    if not sum(starmap(is_diagonal, pairwise(way))) % 2:
+        return []
+    return [Marked(who.id, ODD_DIAGONAL, on=ODD_DIAGONAL not in who.marks, until="turn ends")]
+
+
+def _part_of(fight: GameFight, who: Fighter, move: Move, start: int, end: int) -> Move | None:
+    """Returns the part of a move that lies between two of its stages."""
+    if start == end:
+        return None
     way = (move.start, *fight.battlefield.stages_of(move))
     before = fight.battlefield.stop_at(who, move, way[start]) if start else Move(way[0], way[0], 0)
     after = move if end == len(way) - 1 else fight.battlefield.stop_at(who, move, way[end])
     doors = tuple([each for each in after.doors if each not in before.doors])
     length = to_tenths(after.length - before.length)
-    return walk(who, Move(way[start], way[end], length, None, move.via[start : end - 1], doors))
+    return Move(way[start], way[end], length, None, move.via[start : end - 1], doors)

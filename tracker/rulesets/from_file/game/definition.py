@@ -28,7 +28,7 @@ _UNITS = {
 DICE_EFFECTS = ("test", "save", "damage")
 TURN_EFFECTS = (
     "extra_action", "extra_attack", "no_reactions", "dashes", "disengages",
-    "move_halved", "crawls", "spares_source", "dies",
+    "move_halved", "crawls", "spares_source", "life_halved", "dies",
 )  # fmt: skip
 DOUBLE, DOUBLE_DICE = "double", "double dice"
 

@@ -29,7 +29,8 @@ class FormulaResult(NamedTuple):
     @property
     def shown_rolls(self) -> tuple[RollResult, ...]:
         """Returns the rolls with the last ending in the total, for a log line with no working."""
-        if not self.rolls or (len(self.rolls) == 1 and self.rolls[0].total == self.total):
+        is_plain = len(self.rolls) == 1 or not self.working
+        if not self.rolls or (is_plain and self.rolls[-1].total == self.total):
             return self.rolls
         *earlier, last = self.rolls
         change = (
@@ -106,6 +107,7 @@ def with_dice_added(
         asked = RollRequest(
             request.who, name, dice.lstrip("-"), about=request.about, is_check=request.is_check
         )
+        asked.label = name
         roll = yield from asked.ask()
         (change,) = in_favour(hits, [(name, -roll.total if dice.startswith("-") else roll.total)])
         earlier.append(roll)

@@ -1,0 +1,54 @@
+"""Which ability to suggest on a turn."""
+
+from collections.abc import Callable
+
+from tracker.engine.actions.abilities import Abilities, use_command
+from tracker.engine.combatants.abilities import Ability
+from tracker.engine.combatants.combatant import Combatant
+from tracker.engine.combatants.sheet import OptionsT, SheetT
+from tracker.engine.pending import PASS, RuleCommand
+from tracker.engine.state import Fight
+
+_LEAST_WORTH = 1
+_CHANCE_OF_CASTING = 0.7
+
+
+def suggested_use(
+    rules: Abilities[SheetT, OptionsT],
+    fight: Fight[SheetT, OptionsT],
+    who: Combatant[SheetT],
+    worth_of_attacking: Callable[[Fight[SheetT, OptionsT], Combatant[SheetT]], float],
+    after_moving: bool = False,
+) -> RuleCommand | None:
+    """Suggests a quick ability worth using, or else the best one if it beats attacking."""
+    if (who.player and not fight.is_forecast) or who.helpless:
+        return None
+    has_begun_turn = who.id == fight.turn and (
+        who.spent.attacks or (who.spent.move and not after_moving)
+    )
+    best, best_worth, free = None, 0.0, (0.0, PASS)
+    for ability in who.abilities:
+        if not rules.may_be_suggested(fight, who, ability):
+            continue
+        if (who.id, ability.name) in fight.used_abilities or _has_zone(fight, who, ability):
+            continue
+        if has_begun_turn and not ability.is_free:
+            continue
+        worth, targets, aim = rules.targeting(fight, who, ability).best_use()
+        if ability.spell is not None and rules.mechanics.has_spells:
+            worth *= _CHANCE_OF_CASTING
+        if worth < _LEAST_WORTH:
+            continue
+        if ability.quick:
+            return use_command(fight, who, ability, targets, aim)
+        if ability.is_free:
+            free = max(free, (worth, use_command(fight, who, ability, targets, aim)))
+        elif worth > best_worth:
+            best, best_worth = use_command(fight, who, ability, targets, aim), worth
+    if best and best_worth > max(free[0], worth_of_attacking(fight, who)):
+        return best
+    return free[1] if free[0] else None
+
+
+def _has_zone(fight: Fight, user: Combatant, ability: Ability) -> bool:
+    return any(zone.user == user.id and zone.ability.name == ability.name for zone in fight.zones)
