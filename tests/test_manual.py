@@ -15,7 +15,7 @@ def test_the_tables_of_keys_and_commands_are_current():
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\(([^)#]+)", page.read_text(encoding="utf-8"))
+    targets = re.findall(r"\]\((?!https:)([^)#]+)", page.read_text(encoding="utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
@@ -26,8 +26,8 @@ def test_the_manuals_encounter_plays(name):
     assert table.say("auto").json["phase"] == "over"
 
 
-def cases_of_triggers():
-    page = (ROOT / "docs" / "triggers.md").read_text(encoding="utf-8")
+def blocks_and_page(name):
+    page = (ROOT / "docs" / name).read_text(encoding="utf-8")
     return re.findall(r"```toml\n(.*?)```", page, re.DOTALL), page
 
 
@@ -36,13 +36,13 @@ def cases_of_triggers():
     [(0, "opens the door at F3: Bell"), (1, "enters F2:F5: Pit"), (2, "half life: torn wing")],
 )
 def test_the_cases_of_triggers_play_with_no_override(case, told):
-    table = Table(cases_of_triggers()[0][case], "app").say("auto")
+    table = Table(blocks_and_page("triggers.md")[0][case], "app").say("auto")
     assert table.json["phase"] == "over"
     assert any(told in line for line in table.log)
 
 
 def test_the_commands_for_triggers_are_taken():
-    cases, page = cases_of_triggers()
+    cases, page = blocks_and_page("triggers.md")
     rows = re.findall(r"^\| (`.*`) \|", page.partition("## In play")[2].partition("\n## ")[0], re.M)
     table = Table(cases[1], "app").say("place Brand F3", "arm Pit")
     table.say(*re.findall("`(.*?)`", " ".join(rows)))
@@ -54,6 +54,27 @@ def test_the_manuals_game_plays():
     written("".join(re.findall(r"```toml\n(.*?)```", page, re.DOTALL)), "delve.toml")
     sides = entry("party", "Ann", grit=9), entry("foes", "Imp", grit=5, conditions="winded")
     assert Table(d20(*sides, rules="delve.toml"), "app").say("auto").json["phase"] == "over"
+    table = Table(d20(*sides, rules="delve.toml", options={"turns": "full"}), "app")
+    assert table.say("condition Ann weary 3")["Ann"].status == "dead"
+
+
+def test_the_manuals_d20_fight_takes_its_commands_and_plays():
+    (fight, witch, *_), page = blocks_and_page("d20.md")
+    table = Table(fight + witch, "app")
+    table.say(*re.findall(r"^\| `(.*?)` \|", page.partition("## A sheet")[0], re.M))
+    assert any("DEX save against 15" in line for line in table.log)
+    assert [each.left for each in table["Mira"].resources] == [4, 2, 1]
+    # Hild's totals are typed, whoever rolls the rest.
+    assert table.say("remove Hild", "auto").json["phase"] == "over"
+
+
+@pytest.mark.parametrize("rules", ["adventure", "d20"])
+def test_the_manuals_abilities_play(rules):
+    blocks = blocks_and_page("abilities.md")[0][1:]
+    chosen = [each for each in blocks if rules == "d20" or "attack =" not in each]
+    foes = [entry("foes", "Orc", **{"from": "Guard"}) + each for each in chosen]
+    table = Table(d20(entry("party", "Ann", **{"from": "Knight"}), *foes, rules=rules), "app")
+    assert table.say("auto").json["phase"] == "over"
 
 
 def test_ci_runs_the_readmes_test_command():
