@@ -161,3 +161,9 @@ def test_those_who_wait_for_a_signal_are_not_offered_before_it():
     assert Table(on_map("." * 9, *ambush)).asked == "Orc reveal"
     table = Table(on_map("." * 9, *ambush, trigger("enters B1", do=["act Orc"])))
     assert (table.asked, table.say("move B1").asked) == ("Ann turn", "Orc turn")
+
+
+def test_one_who_waits_for_a_signal_is_not_offered_even_beside_an_enemy():
+    hall = pc("Ann", at="A1"), foe("Orc", at="I1"), foe("Spy", at="B1", hidden=True)
+    assert Table(on_map("." * 9, *hall)).asked == "Spy reveal"
+    assert Table(on_map("." * 9, *hall, trigger("round 3", do=["reveal Spy"]))).asked == "Ann turn"

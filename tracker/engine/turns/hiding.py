@@ -68,14 +68,13 @@ def offer_reveal(
         if who.hidden and who.is_active and who.id not in fight.left_hidden
     ]
     awaited = _awaited(fight)
+    in_sight |= {fight.combatants[each].side for each in awaited}
     due = [
         who
         for who in hidden
         if who.is_on_the_field
-        and (
-            (who.side not in in_sight and who.side not in awaited)
-            or (has_enemy_in_reach and has_enemy_in_reach(fight, who))
-        )
+        and who.id not in awaited
+        and (who.side not in in_sight or (has_enemy_in_reach and has_enemy_in_reach(fight, who)))
     ]
     if not due:
         # The GM may not wish to play out the rounds until the reinforcements of a beaten side come.
@@ -86,20 +85,19 @@ def offer_reveal(
     return _ask_to_reveal(fight, [who for who in due if who.side == due[0].side]) if due else None
 
 
-def _awaited(fight: Fight) -> set[str]:
-    """Returns the sides of which a trigger is to bring somebody out of hiding.
+def _awaited(fight: Fight) -> set[int]:
+    """Returns those whom an armed trigger is to bring out of hiding.
 
     With nobody at the table, it might never be set off, so then none is waited for.
     """
     if fight.is_forecast or (fight.autopilot and fight.autopilot.goal == "auto"):
         return set()
-    sides = set()
+    ids: set[int] = set()
     for owner, ability in fight.prepared_triggers():
         for verb, _, names in (line.partition(" ") for line in ability.do if ability.is_available):
             if keyword(verb) in ("reveal", "act"):
-                named = named_by(fight, owner.id if owner else None, names or "self")
-                sides |= {fight.combatants[each].side for each in named}
-    return sides
+                ids.update(named_by(fight, owner.id if owner else None, names or "self"))
+    return ids
 
 
 def _ask_to_reveal(fight: Fight, group: list[Combatant]) -> Asking[list[Event]]:
