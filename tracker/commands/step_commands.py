@@ -32,6 +32,7 @@ _OTHERS: list[CommandSpec[...]] = [
     add.add,
     conditions.set_condition,
     conditions.clear_condition,
+    pacing.set_march,
     terrain.toggle_door,
     terrain.paint,
     abilities.spend,

@@ -39,6 +39,7 @@ from tracker.text import fold
 # The first and the last phase of every game.
 SETUP = "setup"
 OVER = "over"
+EXPLORE = "explore"  # Between the fights of a dungeon. Its round is 0.
 
 OptionsT_co = TypeVar("OptionsT_co", bound=Options, default=Options, covariant=True)
 
@@ -75,6 +76,10 @@ class Fight(Generic[SheetT_co, OptionsT_co]):
     zone_hits: frozenset[tuple[int, int]] = frozenset()  # In this turn: a zone, and whom it hit.
     fired_this_turn: frozenset[tuple[int | None, str]] = frozenset()  # An owner, and its trigger.
     notes: str = ""  # The encounter's.
+    explores: bool = False  # The party walks from fight to fight.
+    march: tuple[int, ...] = ()  # Its order of march, as far as the GM has given one.
+    fights_won: int = 0  # While exploring, and so is the next.
+    earlier_rounds: int = 0
     decided: bool = False
     winner: str | None = None
 
@@ -162,6 +167,10 @@ class Fight(Generic[SheetT_co, OptionsT_co]):
         """Returns the combatants who have not been removed, in turn order."""
         return [who for who in self.order if not who.removed]
 
+    def involved(self) -> list[Combatant[SheetT_co]]:
+        """Returns those present but for sleepers and the foes of a dungeon's earlier fights."""
+        return [who for who in self.order if not (who.removed or who.dormant)]
+
     def sides(self) -> list[str]:
         return list(dict.fromkeys(who.side for who in self.combatants.values() if not who.removed))
 
@@ -180,7 +189,7 @@ class Fight(Generic[SheetT_co, OptionsT_co]):
 
     def refresh(self, who: Combatant) -> None:
         """Updates what follows from a combatant's status and from whether it is hidden."""
-        who.is_active = who.status == "active" and not who.removed
+        who.is_active = who.status == "active" and not (who.removed or who.dormant)
         who.in_play = who.is_active and not who.hidden
         if self.hidden_ids or who.hidden:
             others = [each for each in self.hidden_ids if each != who.id]

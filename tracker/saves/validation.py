@@ -39,6 +39,7 @@ _IDS_IN: dict[str, Callable[[Any], Iterable[int | None]]] = {
     "orders": lambda event: [event.who, *event.targets],
     "set-off": lambda event: [event.who, event.subject, *event.targets],
     "save-failed": lambda event: [event.who, event.by],
+    "march": lambda event: event.who,
     "turn-passed": lambda event: [event.who],
     "zone": lambda event: [event.zone.user, *event.zone.members, *event.zone.timer.point.who],
     "turn-delayed": lambda event: [event.who],

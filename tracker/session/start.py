@@ -7,6 +7,7 @@ from tracker.content.entries.entry import written_fields
 from tracker.content.entries.spawn import spawn, trigger_warnings
 from tracker.dice.modes import DiceMode
 from tracker.engine.events.bookkeeping import NotesSet
+from tracker.engine.events.exploring import ExploringSet
 from tracker.engine.events.triggers import TriggerSet
 from tracker.engine.pending import RuleCommand
 from tracker.engine.ruleset import Ruleset
@@ -22,6 +23,8 @@ def _empty_fight(encounter: Encounter, seed: int, dice_mode: DiceMode) -> Steppe
     fight = encounter.empty_fight()
     fight.seed, fight.dice_mode = seed, dice_mode
     stepper = Stepper(fight, encounter.ruleset, dice_rolled=0)
+    if encounter.explore:
+        stepper.apply(ExploringSet(True))
     stepper.apply(*[TriggerSet(each, quietly=True) for each in encounter.triggers])
     return stepper
 

@@ -18,6 +18,8 @@ def flags(fight: Fight, who: Combatant, ruleset: Ruleset, seen_as: str | None = 
     """Whatever sets it apart just now, the most important first."""
     shown: list[str] = [] if who.status == "active" else [who.status]
     shown[:0] = ruleset.card_flags(fight, who)
+    if who.is_asleep:
+        shown.append("asleep")
     if who.hidden:
         shown.append("hidden" if who.appears is None else f"hidden to round {who.appears}")
     shown += map(condition_text, who.conditions)
@@ -102,6 +104,7 @@ def fight_as_json(fight: Fight, ruleset: Ruleset) -> dict[str, object]:
                 **fight.battlefield.as_json(who),
                 "size": who.size,
                 "hidden": who.hidden,
+                **({"asleep": who.is_asleep} if who.wakes_with else {}),
                 "conditions": [condition.name for condition in who.conditions],
                 **_abilities_as_json(who),
                 **_resources_as_json(who),
@@ -126,7 +129,7 @@ def _abilities_as_json(who: Combatant) -> dict[str, object]:
 
 def by_side(fight: Fight) -> list[Combatant]:
     """As the cards stand: by side, the party first, and the active of each in turn order."""
-    present = fight.present()
+    present = fight.involved()
     sides = {side: index for index, side in enumerate((PARTY, FOES, *fight.other_sides))}
     return sorted(present, key=lambda who: (not who.in_party, sides[who.side], not who.is_active))
 

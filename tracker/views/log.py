@@ -16,6 +16,7 @@ from tracker.engine.events import (
     bookkeeping,
     combat,
     combatant,
+    exploring,
     flow,
     terrain,
     triggers,
@@ -147,6 +148,11 @@ class LogWriter:
                 return [Span(verdict(winner), "accent bold")]
             case flow.Reopened():
                 return [Span("The fight is on again.", "accent bold")]
+            case exploring.Woke(ids):
+                return [Span(f"{self._names(*ids)} {'wake' if ids[1:] else 'wakes'}", "warning")]
+            case exploring.MarchSet(ids):
+                order = ", ".join(self.fight.combatants[each].name for each in ids)
+                return [Span(f"Order of march: {order}", "muted")]
             case flow.SideShaken(side):
                 return [Span(f"Heavy losses for {side}: half are out of the fight.", "muted")]
             case combat.Paired(pairs):

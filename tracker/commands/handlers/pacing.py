@@ -2,8 +2,10 @@
 
 from tracker.commands.argument import Argument, Scope
 from tracker.commands.spec import step_command
+from tracker.commands.who import Ids, WhoArgument
 from tracker.engine.combatants.combatant import are_same_npc_kind
 from tracker.engine.events.bookkeeping import AutopilotSet
+from tracker.engine.events.exploring import MarchSet
 from tracker.engine.pending import MAX_AUTOMATIC_ROUNDS, Autopilot, RuleCommand
 from tracker.engine.rules.commands import turn_holder
 from tracker.errors import Refusal
@@ -72,3 +74,10 @@ def _move_group(context: CommandContext, group: tuple[int, ...], length: int) ->
         if is_still_open:  # As a shooter's turn is.
             stepper.skip()
             stepper.advance()
+
+
+@step_command("march", "Give the order in which the party walks", WhoArgument(), needs_map=True)
+def set_march(context: CommandContext, ids: Ids) -> None:
+    if outsider := next((who for who in context.combatants(ids) if not who.in_party), None):
+        raise Refusal(f"{outsider.name} is not of the party.")
+    context.stepper.apply(MarchSet(ids))

@@ -9,6 +9,7 @@ from tracker.commands.who import Ids, WhoArgument
 from tracker.engine.battlefield.squares import is_square_name
 from tracker.engine.pending import RuleCommand
 from tracker.engine.rules.commands import ANYWAY, Detail, RuleCommandSpec
+from tracker.engine.state import EXPLORE
 from tracker.errors import Refusal, unknown_word
 from tracker.session.commands import CommandContext
 from tracker.text import fold, keyword, quoted, split_words, unquote
@@ -84,11 +85,26 @@ class _Nobody(Argument[Ids]):
         return ""
 
 
+class _Walkers(_Nobody):
+    """The WHO of `move`, which may be given only while the party explores."""
+
+    def split(self, text: str, scope: Scope) -> tuple[Ids, str]:
+        text = re.sub(r"(?i)(?:^| )to (?=\S+$)", " ", text).strip()
+        if scope.fight.phase != EXPLORE or len(split_words(text)) < 2:
+            return (), text
+        ids, rest = scope.names.split(text, 1, "move [WHO] SQUARE")
+        return tuple(ids), rest
+
+    def write(self, value: Ids) -> str:
+        return WhoArgument().write(value)
+
+
 def spec_for_rule(declared: RuleCommandSpec) -> CommandSpec[...]:
     def execute(context: CommandContext, ids: Ids, details: _DetailValues) -> None:
         context.stepper.execute(RuleCommand(declared.name, ids, details.numbers, details.words))
 
-    who = WhoArgument(declared.who) if declared.who else _Nobody()
+    nobody = _Walkers() if declared.name == "move" else _Nobody()
+    who = WhoArgument(declared.who) if declared.who else nobody
     return CommandSpec(
         declared.name,
         declared.summary,

@@ -13,7 +13,7 @@ from tracker.engine.combatants.sheet import Options
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.state import Fight
 from tracker.errors import Refusal
-from tracker.files.fields import MAX_NAME, Metres, Name, Notes, StrictModel
+from tracker.files.fields import MAX_NAME, Flag, Metres, Name, Notes, StrictModel
 from tracker.files.problems import Problems
 from tracker.files.validation import validate_or_refuse
 from tracker.rulesets.registry import RULESETS
@@ -28,6 +28,7 @@ class EncounterHeader(StrictModel):
     name: Name
     distance: Metres = DEFAULT_DISTANCE
     notes: Notes = ""
+    explore: Flag = False
 
 
 def read_title(fields: Mapping[str, object]) -> str:
@@ -51,6 +52,7 @@ class Encounter:
     saved_members: Mapping[str, Entry] = field(default_factory=dict, compare=False)
     triggers: tuple[Ability, ...] = ()
     notes: str = ""  # For the GM.
+    explore: bool = False  # Its foes sleep until the party finds them. It needs a map.
 
     @property
     def battlefield(self) -> Battlefield:
@@ -73,6 +75,7 @@ class Encounter:
             self,
             party_at=(),
             map=terrain,
+            explore=self.explore and terrain is not None,
             distance=usual_distance(self.ruleset, terrain),
             entries=entries,
         )

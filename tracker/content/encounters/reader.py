@@ -54,6 +54,7 @@ _TOP_LEVEL_KEYS = (
     FOES,
     "notes",
     "triggers",
+    "explore",
 )
 
 _Table = dict[str, Any]
@@ -91,6 +92,8 @@ def parse_encounter(text: str, path: Path, chosen: Ruleset | None = None) -> Enc
     if ruleset and "distance" in given:
         given["distance"] = ruleset.unit.converted(given["distance"])
     header = validate_fields(EncounterHeader, {"name": default_name(path)} | given, errors)
+    if header and header.explore and not (terrain or "map" in errors):
+        errors["explore"] = "explore: It needs a map to walk on."
     battlefield = None
     try:
         if ruleset and "map" not in errors:
@@ -125,6 +128,7 @@ def parse_encounter(text: str, path: Path, chosen: Ruleset | None = None) -> Enc
         party_at,
         triggers=triggers,
         notes=header.notes,
+        explore=header.explore,
     )
     if not party_name:  # Or else its names are not known yet.
         check_triggers(encounter, problems)

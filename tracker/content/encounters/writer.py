@@ -128,6 +128,8 @@ def _top_text(text: str, encounter: Encounter, folder: Path) -> str:
             fields["distance"] = encounter.distance
     elif encounter.battlefield.has_distances and len(encounter.party()) < len(encounter.entries):
         fields["distance"] = encounter.distance
+    if encounter.explore or "explore" in as_written:
+        fields["explore"] = encounter.explore
     notes_key = as_written.get("notes", "notes")
     if not encounter.notes:
         document.pop(notes_key, None)

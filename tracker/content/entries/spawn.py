@@ -1,7 +1,7 @@
 """Turns entries into combatants: counts and life rolled, names numbered, places taken."""
 
 from collections.abc import Iterable, Sequence
-from itertools import chain
+from itertools import chain, groupby
 
 from tracker.content.entries.entry import Entry
 from tracker.content.entries.numbering import unique_names
@@ -10,6 +10,7 @@ from tracker.engine.combatants.abilities import Ability
 from tracker.engine.combatants.combatant import MAX_COMBATANTS, Combatant, Place, Profile
 from tracker.engine.events import Event
 from tracker.engine.events.bookkeeping import DiceRolled, Noted
+from tracker.engine.events.exploring import FellAsleep
 from tracker.engine.rules.initiative import join
 from tracker.engine.rules.life import rolled_life, status_at_zero
 from tracker.engine.rulings.checking import mistakes_in
@@ -43,6 +44,16 @@ def spawn(stepper: Stepper, entries: Sequence[Entry]) -> dict[int, Entry]:
     ]
     events = join(fight, stepper.ruleset.initiative_key, profiles)
     stepper.apply_ruling([*events])
+    if fight.explores and not fight.round:
+        by_entry = groupby(zip(events, one_each, strict=True), lambda each: id(each[1]))
+        groups = [[fight.combatants[event.who] for event, _ in group] for _, group in by_entry]
+        stepper.apply(
+            *[
+                FellAsleep(tuple([who.id for who in each]))
+                for each in groups
+                if not each[0].in_party
+            ]
+        )
     for entry in entries:
         warnings = [why_only_a_label(label, stepper.ruleset) for label in _labels_in(entry)]
         texts = filter(None, (*entry.notices, *warnings))

@@ -27,7 +27,7 @@ from tracker.engine.events.flow import TurnSpent
 from tracker.engine.pending import Happening, RuleCommand
 from tracker.engine.rules.commands import Detail, RuleCommandSpec, check_in_play, named_in
 from tracker.engine.rules.questions import Asking, Phrase, Step, one_after_another
-from tracker.engine.state import Fight
+from tracker.engine.state import EXPLORE, Fight
 from tracker.errors import Refusal
 from tracker.text import join_words, keyword
 
@@ -162,7 +162,7 @@ class Abilities(Generic[SheetT, OptionsT]):
         """Returns a warning if the rules would not allow this use. The GM may go ahead anyway."""
         if user.helpless:
             return [f"{user.name} is helpless."]
-        if fight.decided:
+        if fight.decided or fight.phase == EXPLORE:
             return []
         if why := self.why_spent(fight, user, ability):
             return [why]

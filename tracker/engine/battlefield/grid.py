@@ -265,6 +265,11 @@ class MapBattlefield:
         path = self._route(mover, walker, goal).path
         return path, self.unit.from_map(sum(walker.step_costs(path)))
 
+    def way_to_nearest(self, mover: Mover, goals: Sequence[Combatant]) -> Path:
+        """Returns the whole path up to the nearest of them, which is empty if there is no way."""
+        route = routes.route_to_enemy(self._walker(mover), _places(goals))
+        return route.path if route.arrives else ()
+
     def reachable(self, mover: Mover) -> Mapping[Place, int]:
         return routes.reachable(self._walker(mover), self._allowance(mover, mover.move_left))
 

@@ -105,6 +105,9 @@ class Combatant(Profile[SheetT_co]):
     id: int = 0  # The number on its card, never used again.
     rank: int = 0  # Its index in the turn order.
     removed: bool = False
+    # While the party explores: one who is asleep awaits its fight, and one who is done has had it.
+    dormant: Literal["", "asleep", "done"] = ""
+    wakes_with: tuple[int, ...] = ()  # Those of its entry, itself among them.
     # What the rules need to remember about it, each with when it is forgotten.
     marks: Mapping[str, MarkEnd | None] = field(default_factory=dict)
     flanking: int | None = None  # The id of the enemy that it is flanking.
@@ -126,7 +129,11 @@ class Combatant(Profile[SheetT_co]):
     @property
     def is_on_the_field(self) -> bool:
         """Says whether it takes up room. One in hiding does, unless it comes in a later round."""
-        return self.in_play or (self.is_active and self.appears is None)
+        return self.in_play or ((self.is_active or self.is_asleep) and self.appears is None)
+
+    @property
+    def is_asleep(self) -> bool:
+        return self.dormant == "asleep" and self.status == "active" and not self.removed
 
     def marks_until(self, end: MarkEnd) -> list[str]:
         return [mark for mark, until in self.marks.items() if until == end]

@@ -3,7 +3,16 @@
 Their `kind`s and fields are the save format. See docs/formats.md before changing one.
 """
 
-from tracker.engine.events import abilities, bookkeeping, combat, combatant, flow, terrain, triggers
+from tracker.engine.events import (
+    abilities,
+    bookkeeping,
+    combat,
+    combatant,
+    exploring,
+    flow,
+    terrain,
+    triggers,
+)
 
 Event = (
     combatant.Joined
@@ -37,6 +46,11 @@ Event = (
     | flow.SideShaken
     | flow.Decided
     | flow.Reopened
+    | exploring.ExploringSet
+    | exploring.FellAsleep
+    | exploring.Woke
+    | exploring.FightLeft
+    | exploring.MarchSet
     | combat.Paired
     | combat.Unpaired
     | combat.Engaged

@@ -197,7 +197,9 @@ class Moved:
         if self.length:
             move, attacks, actions = who.spent
             who.spent = Spent(move + self.length, attacks, actions)
-        fight.needs_upkeep |= bool(fight.pairs) or fight.has_flankers or fight.has_holds
+        fight.needs_upkeep |= (
+            bool(fight.pairs) or fight.has_flankers or fight.has_holds or fight.explores
+        )
 
 
 @event

@@ -7,7 +7,7 @@ from tracker.engine.combatants.when import When
 from tracker.engine.events.base import event
 from tracker.engine.pending import Interruption
 from tracker.engine.rolls import RollResult
-from tracker.engine.state import Fight
+from tracker.engine.state import EXPLORE, Fight
 
 
 @event
@@ -60,6 +60,8 @@ class PhaseEntered:
 
     def apply(self, fight: Fight) -> None:
         fight.phase = self.phase
+        if fight.explores:  # Sleepers may be in sight from the start.
+            fight.needs_upkeep |= self.phase == EXPLORE
 
 
 @event

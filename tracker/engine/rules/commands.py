@@ -72,6 +72,8 @@ def turn_holder(fight: Fight[SheetT]) -> Combatant[SheetT]:
 
 
 def check_in_play(who: Combatant[SheetT]) -> Combatant[SheetT]:
+    if who.dormant and who.status == "active":
+        raise Refusal(f"{who.name} takes no part yet. To bring it in: reveal #{who.id}")
     if not who.in_play:
         verb = "has" if who.status in ("fled", "surrendered") else "is"
         raise Refusal(f"{who.name} {verb} {'hidden' if who.is_active else who.status}.")

@@ -5,11 +5,18 @@ from typing import NamedTuple
 
 from tracker.engine.combatants.conditions import Stage
 from tracker.engine.events.flow import PhaseEntered
+from tracker.engine.state import EXPLORE, OVER, SETUP
 
 # The exits that code outside a ruleset takes. A ruleset may add its own.
 ROUND_BEGINS = "round begins"
 PHASE_DONE = "phase done"
 DECIDED = "decided"
+
+
+_EXPLORE_HELP = (
+    "move SQUARE walks the party there, and move WHO SQUARE sends one ahead. The walk stops at a "
+    "trigger, and as soon as a PC and a foe see each other. end finishes the exploring."
+)
 
 
 class Phase(NamedTuple):
@@ -24,6 +31,12 @@ class Phase(NamedTuple):
 
 class PhaseMachine:
     def __init__(self, *phases: Phase) -> None:
+        first_round = next(phase.exits[ROUND_BEGINS] for phase in phases if phase.name == SETUP)
+        exits = {ROUND_BEGINS: first_round, DECIDED: OVER}
+        phases = (
+            *phases,
+            Phase(EXPLORE, exits, help=_EXPLORE_HELP, in_round=False, heading="Exploring"),
+        )
         self.phases = {phase.name: phase for phase in phases}
         self._events = {
             phase.name: {way: PhaseEntered(name) for way, name in phase.exits.items()}

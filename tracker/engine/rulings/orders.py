@@ -158,6 +158,8 @@ def _read_rule_command(context: _Context, verb: str, text: str) -> Order:
 
     def step() -> Step:
         active = [who for who in named if who.is_active]
+        if verb in ("reveal", "act") and not active:  # A side's sleepers wake only if none is up.
+            return run([who for who in named if who.is_asleep])
         match verb:
             case "flee" | "surrender":
                 return one_after_another(leave(who) for who in active if who.is_on_the_field)

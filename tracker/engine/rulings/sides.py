@@ -7,9 +7,10 @@ from tracker.engine.combatants.combatant import Combatant
 from tracker.engine.events import Event
 from tracker.engine.events.combat import Unpaired
 from tracker.engine.events.combatant import Changed
-from tracker.engine.events.flow import Decided
+from tracker.engine.events.exploring import ExploringSet
+from tracker.engine.events.flow import Decided, PhaseEntered
 from tracker.engine.rules.phases import DECIDED, PHASE_DONE, PhaseMachine
-from tracker.engine.state import OVER, Fight
+from tracker.engine.state import EXPLORE, OVER, Fight
 from tracker.errors import Refusal, unknown_word
 from tracker.text import fold, unquote
 
@@ -31,6 +32,9 @@ def read_winner(fight: Fight, text: str) -> Winner | None:
 def fight_ended(fight: Fight, machine: PhaseMachine, winner: Winner | None) -> list[Event]:
     if fight.phase == OVER:
         raise Refusal("The fight is over already.")
+    if fight.phase == EXPLORE:
+        party = next((who.side for who in fight.order if who.in_party and who.is_active), None)
+        return exploring_ended(winner.side if winner else party)
     if fight.decided:
         corrected = [Decided(winner.side)] if winner else []
         return [*corrected, machine.transition(fight.phase, PHASE_DONE)]
@@ -46,3 +50,7 @@ def side_changed(fight: Fight, who: Combatant, name: str) -> list[Event]:
     side = next((each for each in others if fold(each) == fold(name)), name)
     allies = [each for each in who.opponents if fight.combatants[each].side == side]
     return [Changed(who.id, "side", side), *[Unpaired((pair_of(who.id, at),)) for at in allies]]
+
+
+def exploring_ended(winner: str | None) -> list[Event]:
+    return [ExploringSet(False), Decided(winner), PhaseEntered(OVER)]

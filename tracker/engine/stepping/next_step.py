@@ -2,18 +2,22 @@
 
 from tracker.engine.events import Event
 from tracker.engine.events.triggers import HappeningsPassed
+from tracker.engine.exploring.sleepers import wake_those_found
+from tracker.engine.exploring.steps import exploring_step
 from tracker.engine.rules.durations import count_down
 from tracker.engine.rules.movement import make_room
 from tracker.engine.rules.questions import Step
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.rulings.orders import order_step
-from tracker.engine.state import Fight
+from tracker.engine.state import EXPLORE, OVER, SETUP, Fight
 
 
 def upkeep(fight: Fight, ruleset: Ruleset) -> list[Event] | None:
     """Returns the first thing that follows by itself from what has happened, such as a victory."""
     if fight.needs_upkeep:
         if events := make_room(fight):
+            return events
+        if fight.explores and (events := wake_those_found(fight)):
             return events
         for check in ruleset.upkeep:
             if events := check(fight):
@@ -39,4 +43,6 @@ def next_step(fight: Fight, ruleset: Ruleset) -> Step | None:
         return step
     if (fight.needs_upkeep or fight.has_timed_conditions) and (events := upkeep(fight, ruleset)):
         return events
+    if fight.explores and fight.phase in (SETUP, EXPLORE, OVER):
+        return exploring_step(fight, ruleset)
     return ruleset.steps[fight.phase](fight)

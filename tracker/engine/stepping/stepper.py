@@ -22,6 +22,7 @@ from tracker.engine.events.bookkeeping import (
     PendingCommandsChanged,
 )
 from tracker.engine.events.triggers import TriggerFired
+from tracker.engine.exploring.walking import walk_to
 from tracker.engine.pending import MAX_AUTOMATIC_ROUNDS, QuestionKey, RuleCommand
 from tracker.engine.rules.questions import (
     CALLED_TOTAL,
@@ -38,7 +39,7 @@ from tracker.engine.rules.questions import (
     run_rule,
 )
 from tracker.engine.ruleset import Ruleset
-from tracker.engine.state import Fight
+from tracker.engine.state import EXPLORE, Fight
 from tracker.engine.stepping.next_step import next_step, triggered_step, upkeep
 from tracker.engine.triggers.queue import Firing
 from tracker.errors import Refusal, unknown_word
@@ -207,6 +208,8 @@ class Stepper:
         spec = self.ruleset.find_command(command.name)
         if not spec:
             raise Refusal(f"The {self.ruleset.name} rules have no {command.name}.")
+        if command.name == "move" and self.fight.phase == EXPLORE:
+            return walk_to(self.fight, self.ruleset, command)
         return spec.rule(self.fight, command)
 
     def _run(self, step: Asking[list[Event]]) -> Question | None:

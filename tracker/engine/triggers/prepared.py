@@ -233,6 +233,8 @@ def _is_met(
         return False
     if fight.decided or (owner and not owner.is_on_the_field and not is_its_last):
         return False
+    if owner and owner.dormant and not clause.where:
+        return False
     if not concerns(fight, owner, clause, happening.who):
         return False
     match clause.kind:

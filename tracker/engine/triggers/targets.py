@@ -43,7 +43,11 @@ def aim_trigger(
     if ability.on:
         ids = named_by(fight, owner.id if owner else None, ability.on)
         aims = [fight.combatants[each] for each in ids]
-        aims = [who for who in aims if who is owner or who.is_on_the_field or not who.is_active]
+        aims = [
+            who
+            for who in aims
+            if who is owner or (not who.dormant and (who.is_on_the_field or not who.is_active))
+        ]
     else:
         aims = _other_party(abilities, fight, owner, ability, happening)
     if ability.area is not None:

@@ -11,6 +11,7 @@ from tracker.engine.combatants.combatant import Combatant
 from tracker.engine.events import Event
 from tracker.engine.events.combatant import Changed, Moved
 from tracker.engine.events.flow import LeftHidden
+from tracker.engine.exploring.sleepers import woken
 from tracker.engine.pending import Happening, RuleCommand
 from tracker.engine.rules.commands import named_in
 from tracker.engine.rules.questions import Asking, Choice
@@ -28,7 +29,7 @@ def appear(fight: Fight, group: Sequence[Combatant]) -> list[Event]:
     events: list[Event] = []
     taken = fight.taken_places()
     for who in group:
-        if who.is_active and not who.is_on_the_field:
+        if (who.is_active or who.is_asleep) and not who.is_on_the_field:
             place = free = fight.battlefield.place_of(who)
             with suppress(Refusal):
                 (free,) = fight.battlefield.free_places(place, 1, taken, body_of(who))
@@ -41,9 +42,9 @@ def appear(fight: Fight, group: Sequence[Combatant]) -> list[Event]:
 
 def reveal(fight: Fight, command: RuleCommand) -> list[Event]:
     named = named_in(fight, command)
-    if not any(who.hidden for who in named):
+    if not any(who.hidden or who.dormant for who in named):
         raise Refusal(f"{named[0].name} is not hidden.")
-    return appear(fight, [who for who in named if who.hidden])
+    return woken(fight, named) + appear(fight, [who for who in named if who.hidden])
 
 
 def arrival(who: Combatant) -> list[Trigger]:
@@ -78,8 +79,8 @@ def offer_reveal(
     ]
     if not due:
         # The GM may not wish to play out the rounds until the reinforcements of a beaten side come.
-        beaten = {who.side for who in fight.order if not who.is_active}
-        beaten -= {who.side for who in fight.order if who.is_on_the_field}
+        beaten = {who.side for who in fight.involved() if not who.is_active}
+        beaten -= {who.side for who in fight.involved() if who.is_on_the_field}
         due = [who for who in hidden if who.side in beaten]
         due = [who for who in due if who.appears == min(each.appears or 0 for each in due)]
     return _ask_to_reveal(fight, [who for who in due if who.side == due[0].side]) if due else None

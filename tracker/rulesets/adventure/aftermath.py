@@ -34,10 +34,10 @@ _OUTCOMES: dict[_Fate, str] = {
 
 
 def aftermath_step(fight: AdventureFight) -> Step:
-    if picked_up := weapons_picked_up([who for who in fight.present() if who.status != "dead"]):
+    if picked_up := weapons_picked_up([who for who in fight.involved() if who.status != "dead"]):
         return picked_up
     waiting = [
-        who for who in fight.present() if who.status != "dead" and _RECOVERED not in who.marks
+        who for who in fight.involved() if who.status != "dead" and _RECOVERED not in who.marks
     ]
     for who in waiting:
         if who.side == fight.winner:

@@ -158,7 +158,7 @@ def _first_group(among: list[Combatant[SheetT]]) -> list[Combatant[SheetT]]:
 
 
 def _mark_heavy_losses(fight: Fight) -> list[Event] | None:
-    sides = [who.side for who in fight.order if not who.removed]
+    sides = [who.side for who in fight.involved()]
     standing = [who.side for who in fight.order if who.is_active]
     for side in dict.fromkeys(sides):
         if side not in fight.shaken_sides and 2 * standing.count(side) <= sides.count(side):

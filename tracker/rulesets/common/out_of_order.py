@@ -1,11 +1,20 @@
-"""Turns out of order: `act` and `delay`. Neither changes later rounds."""
+"""Turns out of order: `act`, `delay` and `surprise`. None changes later rounds."""
 
 from collections.abc import Sequence
 from functools import partial
 
 from tracker.engine.combatants.combatant import NOTHING_SPENT, Combatant
+from tracker.engine.combatants.conditions import Condition, RoundPoint
 from tracker.engine.events import Event
-from tracker.engine.events.flow import PhaseEntered, PlayInterrupted, TurnBegan, TurnDelayed
+from tracker.engine.events.combatant import ConditionSet
+from tracker.engine.events.flow import (
+    PhaseEntered,
+    PlayInterrupted,
+    RoundBegan,
+    TurnBegan,
+    TurnDelayed,
+)
+from tracker.engine.exploring.sleepers import woken
 from tracker.engine.pending import Interruption, RuleCommand
 from tracker.engine.rules.commands import (
     RuleCommandSpec,
@@ -17,6 +26,8 @@ from tracker.engine.rules.commands import (
 from tracker.engine.state import Fight
 from tracker.engine.turns.hiding import appear
 from tracker.errors import Refusal
+
+SURPRISED = Condition("surprised", rounds=1, point=RoundPoint(edge="end"), helpless=True)
 
 
 def give_turns(fight: Fight, actors: Sequence[Combatant], turn_phase: str) -> list[Event]:
@@ -50,6 +61,15 @@ def give_turns(fight: Fight, actors: Sequence[Combatant], turn_phase: str) -> li
 
 def _act(fight: Fight, command: RuleCommand, turn_phase: str) -> list[Event]:
     named = named_in(fight, command)
+    # Of a side, only the awake act, unless all of them sleep.
+    if not any(who.is_active for who in named) and (
+        waking := woken(fight, [who for who in named if who.is_asleep] or named)
+    ):
+        after = fight.copy()
+        waking += [] if fight.round else [RoundBegan(1), PhaseEntered(turn_phase)]
+        for event in waking:
+            event.apply(after)
+        return waking + _act(after, command, turn_phase)
     if command.who == (fight.turn,):
         raise Refusal(f"{named[0].name} has the turn already.")
     active = [who for who in named if who.is_active] or [check_in_play(named[0])]
@@ -68,10 +88,26 @@ def _delay(fight: Fight, command: RuleCommand) -> list[Event]:
     return [TurnDelayed(who.id)]
 
 
+def _surprise(fight: Fight, command: RuleCommand) -> list[Event]:
+    check_undecided(fight)
+    if not fight.round:
+        raise Refusal("The fight has not begun. Give the surprise round once the foes are awake.")
+    sides = {who.side for who in named_in(fight, command)}
+    condition = SURPRISED._replace(counted_in=fight.round)
+    return [
+        ConditionSet(who.id, condition)
+        for who in fight.order
+        if who.is_active and who.side not in sides
+    ]
+
+
 def out_of_order_commands(turn_phase: str) -> list[RuleCommandSpec[Fight]]:
     return [
         RuleCommandSpec(
             "act", "Give it the turn now, then go on", partial(_act, turn_phase=turn_phase)
+        ),
+        RuleCommandSpec(
+            "surprise", "Give them a surprise round: their enemies lose this round", _surprise
         ),
         RuleCommandSpec(
             "delay",

@@ -3,6 +3,7 @@
 from tracker.engine.combatants.combatant import Combatant
 from tracker.engine.events import Event
 from tracker.engine.events.combatant import Changed, Joined, StatusChanged
+from tracker.engine.events.exploring import Woke
 from tracker.engine.events.flow import Reopened
 from tracker.engine.rules.phases import PhaseMachine
 from tracker.engine.state import Fight
@@ -33,6 +34,8 @@ def losers_changed_by(fight: Fight, ruling: list[Event]) -> list[Combatant]:
                 | Changed(who, "hidden", False)
             ):
                 changed.append(fight.combatants[who])
+            case Woke(ids):
+                changed += map(fight.combatants.__getitem__, ids)
     return [who for who in changed if who.side != fight.winner]
 
 

@@ -1,0 +1,162 @@
+"""The party's walk: in single file behind its leader, as far as the next thing that happens."""
+
+from dataclasses import replace
+
+from tracker.engine.battlefield.bodies import body_of, footprint, terrain_for
+from tracker.engine.battlefield.protocol import Move, Mover
+from tracker.engine.battlefield.search import Path
+from tracker.engine.battlefield.squares import STEP, square_name, straight_length
+from tracker.engine.battlefield.terrain import CLOSED_DOOR, OPEN_DOOR, STANDABLE, tile_in_words
+from tracker.engine.combatants.combatant import Combatant, Place
+from tracker.engine.events import Event
+from tracker.engine.events.abilities import ZoneEnded, ZoneSet
+from tracker.engine.events.combatant import ConditionEnded, ConditionSet
+from tracker.engine.exploring.sleepers import notices, scouts
+from tracker.engine.pending import RuleCommand
+from tracker.engine.rules.commands import check_in_play, named_in
+from tracker.engine.rules.movement import move_to, walk
+from tracker.engine.ruleset import Ruleset
+from tracker.engine.rulings.terrain import map_of
+from tracker.engine.state import Fight
+from tracker.engine.triggers.traps import squares_at, traps_on_the_way
+from tracker.errors import Refusal
+
+_NEAR_SQUARES = 8  # From nearer, a follower finds its own way. From farther, it keeps to the trail.
+
+
+def in_order_of_march(fight: Fight) -> list[Combatant]:
+    """Returns the party as the GM has ordered it, and else those with `front` first."""
+    given = {who_id: index for index, who_id in enumerate(fight.march)}
+    return sorted(
+        scouts(fight), key=lambda who: (given.get(who.id, len(given)), not who.front, who.id)
+    )
+
+
+def walk_to(fight: Fight, ruleset: Ruleset, command: RuleCommand) -> list[Event]:
+    """Walks those whom the command names, or else the whole party, toward its square."""
+    ground = map_of(fight)
+    if len(command.words) != 1 or command.numbers:
+        raise Refusal("Give the square to walk to, as in: move G5")
+    goal = ground.terrain.find_square(command.words[0])
+    walkers = [check_in_play(who) for who in named_in(fight, command)] or in_order_of_march(fight)
+    if not walkers:
+        raise Refusal("Nobody of the party can walk.")
+    if (tile := ground.terrain.tiles[goal]) not in STANDABLE + CLOSED_DOOR and not walkers[
+        0
+    ].flying:
+        raise Refusal(f"{square_name(goal)} is {tile_in_words(tile)}.")
+    if ground.place_of(walkers[0]) == goal:
+        raise Refusal(f"{walkers[0].name} is on {square_name(goal)} already.")
+    if not (path := _way(fight, walkers[0], goal)):
+        raise Refusal(f"No way leads to {square_name(goal)}. To open a secret door: door SQUARE")
+    fallen = (
+        []
+        if command.who
+        else [who for who in fight.involved() if who.in_party and who.status == "unconscious"]
+    )
+    return _walk(fight, ruleset, [*walkers, *fallen], path)
+
+
+def walk_to_nearest_sleepers(fight: Fight, ruleset: Ruleset) -> list[Event]:
+    """Returns the walk toward the nearest sleepers, which is empty if none can be reached."""
+    leader, ground = in_order_of_march(fight)[0], map_of(fight)
+    sleepers = [who for who in fight.order if who.is_asleep and who.is_on_the_field]
+    path = ground.way_to_nearest(Mover(replace(leader, nature="sentient"), [], []), sleepers)
+    return walk_to(fight, ruleset, move_to(path[-1])) if path else []
+
+
+def _way(fight: Fight, who: Combatant, goal: Place) -> Path:
+    """Returns the way past everybody. Somebody opens the doors even for an animal."""
+    return map_of(fight).way_to(Mover(replace(who, nature="sentient"), [], []), goal)[0]
+
+
+def _walk(fight: Fight, ruleset: Ruleset, walkers: list[Combatant], path: Path) -> list[Event]:
+    leader, ground = walkers[0], map_of(fight)
+    taken = fight.taken_places(but=[who.id for who in walkers])
+    lead = _as_far_as_it_gets(fight, leader, _until_a_foe_is_seen(fight, leader, path), taken)
+    if not lead:
+        raise Refusal(f"There is no room for {leader.name} that way.")
+    events, after = walk(leader, lead), fight.copy()
+    taken.update(squares_at(fight, leader, lead.end))
+    trail = [*[ground.place_of(who) for who in reversed(walkers)], *lead.via]
+    for event in events:
+        event.apply(after)
+    for who in walkers[1:]:
+        for event in (own := _follow(after, after.combatants[who.id], lead, trail, taken)):
+            event.apply(after)
+        events += own
+        taken.update(ground.squares_of(after.combatants[who.id]))
+    move = ruleset.mechanics.budget.move(fight, leader)
+    return [*_time_passes(fight, int(lead.length // move) if move else 0), *events]
+
+
+def _until_a_foe_is_seen(fight: Fight, who: Combatant, path: Path) -> Path:
+    ground, sleepers = map_of(fight), [each for each in fight.order if each.is_asleep]
+    there = replace(who)
+    for index, place in enumerate(path if sleepers and who.in_party else ()):
+        there.position, tiles = place, ground.terrain.tiles
+        if doors := tuple([at for at in footprint(place, who.size) if tiles[at] == CLOSED_DOOR]):
+            ground = ground.with_tile(doors, OPEN_DOOR)
+        if any(notices(ground, sleeper, there, is_fighting=False) for sleeper in sleepers):
+            return path[: index + 1]
+    return path
+
+
+def _as_far_as_it_gets(fight: Fight, who: Combatant, path: Path, taken: set[Place]) -> Move | None:
+    """Returns the move along the path up to any trap, ending on a square that is not taken."""
+    ground = map_of(fight)
+    if not path:
+        return None
+    whole = ground.stop_at(who, Move(ground.place_of(who), path[-1], 0, via=path), path[-1])
+    stages = ground.stages_of(whole)
+    count = min([index for index, _ in traps_on_the_way(fight, who, whole)], default=len(stages))
+    for place in reversed(stages[:count]):
+        if taken.isdisjoint(squares_at(fight, who, place)):
+            return whole if place == whole.end else ground.stop_at(who, whole, place)
+    return None
+
+
+def _follow(
+    fight: Fight, who: Combatant, lead: Move, trail: list[Place], taken: set[Place]
+) -> list[Event]:
+    """Moves a follower to the last free square of the trail. One who has fallen is carried."""
+    ground = map_of(fight)
+    here, tiles = ground.place_of(who), terrain_for(ground.terrain, body_of(who)).tiles
+    fitting = (
+        at
+        for at in reversed(trail)
+        if tiles[at] in STANDABLE and taken.isdisjoint(squares_at(fight, who, at))
+    )
+    if (goal := next(fitting, here)) == here:
+        return []
+    is_far = (
+        straight_length(here, goal) > _NEAR_SQUARES * STEP and who.size == 1 and goal in lead.via
+    )
+    to_the_trail = _way(fight, who, lead.start) if is_far else ()
+    path = (
+        (*to_the_trail, *lead.via[: lead.via.index(goal) + 1])
+        if to_the_trail
+        else _way(fight, who, goal)
+    )
+    if to_the_trail and any(tiles[at] not in STANDABLE for at in lead.via):  # The leader flies.
+        path = _way(fight, who, goal)
+    move = _as_far_as_it_gets(fight, who, path, taken)
+    return walk(who, move) if move else []
+
+
+def _time_passes(fight: Fight, rounds: int) -> list[Event]:
+    """Counts a walk's rounds off the conditions and zones that are timed."""
+    events: list[Event] = []
+    for who in fight.involved() if rounds else ():
+        for each in who.conditions:
+            if each.rounds and each.rounds > rounds:
+                events.append(
+                    ConditionSet(who.id, each._replace(rounds=each.rounds - rounds), quietly=True)
+                )
+            elif each.rounds or each.save_ends:
+                events.append(ConditionEnded(who.id, each.name))
+    for zone in fight.zones if rounds else ():
+        left = (zone.timer.rounds or 0) - rounds
+        shorter = ZoneSet(zone._replace(timer=zone.timer._replace(rounds=left)), quietly=True)
+        events.append(shorter if left > 0 else ZoneEnded(zone.number, zone.ability.name))
+    return events
