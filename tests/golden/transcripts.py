@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import sys
 from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
@@ -17,7 +18,11 @@ EXAMPLES = support.ROOT / "tracker/data/examples"
 ENCOUNTERS = {path.stem: path.read_text(encoding="utf-8") for path in EXAMPLES.glob("*.toml")} | {
     "hoard": support.HOARD,  # No example has legendary actions or reminders,
     "tavern": support.TAVERN,  # nor abilities in `pool`.
+    # As it was released, with no house rules.
+    "raiders": (GOLDEN.parent / "raiders-simple-turns.toml").read_text(encoding="utf-8"),
+    "raiders-whole-turns": (EXAMPLES / "raiders.toml").read_text(encoding="utf-8"),
 }
+del ENCOUNTERS["barrow"]  # It is slow, and the library's own tests play what it holds.
 
 
 def tracker(*arguments, lines=()):
@@ -33,6 +38,8 @@ def played(path, seed, line_count):
     """Random lines with every prompt and its odds, and then the rest of the fight."""
     random, save = Random(seed), f"{path.stem}-{seed}.jsonl"
     lines = [*[random_line(random, FIRST_TEMPLATES) for _ in range(line_count)], "dice app", "auto"]
+    if path.stem == "raiders":  # Its release had no library, and so took no such creatures.
+        lines = [re.sub("^add (goblin|wolf)", r"add odd \1", line) for line in lines]
     printed = tracker("play", path, "--plain", "--seed", seed, "--save", save, lines=lines)
     return printed + tracker("show", save)
 
