@@ -209,7 +209,7 @@ async def test_the_forecast_comes_by_itself_and_can_be_switched_off():
         await ui.until("party >99%")
         await ui.type("F")
         await ui.until("round 1")
-        await ui.until("2,000 fights")
+        await ui.until(" fights, ±")
         for part in ("suggested moves", "±", "going down", "Ends in round"):
             assert part in ui.screen
         await ui.type("o⎋ ")
@@ -242,7 +242,7 @@ async def test_the_odds_of_huge_pools_follow_the_key():
 
 async def test_a_key_writes_a_recap():
     async with running(DUEL) as ui:
-        await ui.type("Emark⏎")
+        await ui.type("Emark⏎⏎")
         assert (paths.recaps_folder() / "test.md").read_text().startswith("# Test")
 
 
@@ -433,7 +433,7 @@ async def test_amend_picks_a_roll_in_the_log_and_shows_what_would_change():
 async def test_a_doubled_key_answers_one_flight_check():
     hurt = foe("Orc", count=3, wounds=10, flees_below=4, holds=True)
     async with running(encounter(pc("Ann", holds=True), hurt, distance=50)) as driver:
-        await driver.type("nnnnff")
+        await driver.type("nff")
         assert [who.status for who in driver.fight.order[1:]] == ["fled", "active", "active"]
         assert "The same for Orc 2 (flee)?" in driver.screen
         await driver.type("⏎")

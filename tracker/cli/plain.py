@@ -111,7 +111,8 @@ def _print_log_and_prompt(session: Session, events: list[Event]) -> None:
 
 
 def _prompt_line(session: Session) -> str:
-    about, space, typed, options, abilities, *_ = prompt_for(session)
+    prompt = prompt_for(session)
+    about, space, typed, options, abilities, *_ = prompt
     if not (space or typed):
         return about
     about += "."
@@ -124,6 +125,8 @@ def _prompt_line(session: Session) -> str:
     offers += [f"{letter}: {option}" for letter, option in (options or {}).items()]
     if abilities:
         offers.append(f"can use: {abilities}")
+    if prompt.not_played:
+        offers.append(f"not played: {prompt.not_played}")
     return f"? {about} {' · '.join(offers)}"
 
 

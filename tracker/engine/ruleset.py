@@ -13,6 +13,7 @@ from tracker.engine.battlefield.open_ground import NoDistances
 from tracker.engine.battlefield.protocol import Battlefield, Move, Mover
 from tracker.engine.battlefield.terrain import Terrain
 from tracker.engine.battlefield.units import METRES, Unit
+from tracker.engine.combatants.abilities import Ability
 from tracker.engine.combatants.attack import Attack, Pair
 from tracker.engine.combatants.combatant import Combatant, Profile
 from tracker.engine.combatants.conditions import Condition, effect_text
@@ -30,6 +31,14 @@ from tracker.engine.turns.loop import TurnLoop
 from tracker.errors import Refusal
 
 _NONE: Mapping[str, Never] = MappingProxyType({})
+
+
+class SheetRow(NamedTuple):
+    """One line of a stat block."""
+
+    label: str  # Such as `Attacks`. Rows that follow each other may share it.
+    facts: Sequence[str]
+    riders: Sequence[Ability] = ()  # What a hit with this attack does besides.
 
 
 class RangeBand(NamedTuple):
@@ -99,6 +108,7 @@ class Ruleset(ABC, Generic[SheetT, OptionsT]):
     effects: tuple[str, ...] = ()  # What a condition may add to.
     dice_effects: tuple[str, ...] = ()  # Those of them that may be dice.
     conditions: Mapping[str, Condition] = _NONE  # Those that need no effects typed.
+    captivity: tuple[str, ...] = ()  # The conditions of a prisoner, which a summary shows.
     shown_marks: Mapping[str, str] = _NONE  # Marks that cards show, with the log's words for each.
 
     machine: PhaseMachine
@@ -135,6 +145,10 @@ class Ruleset(ABC, Generic[SheetT, OptionsT]):
     @abstractmethod
     def after_ruling(self, fight: Fight[SheetT, OptionsT], ruling: list[Event]) -> list[Event]:
         """Returns what follows at once from a GM's command, such as a decided fight reopening."""
+
+    def sheet_rows(self, fight: Fight[SheetT, OptionsT], who: Combatant[SheetT]) -> list[SheetRow]:
+        """Returns the game's part of a stat block: scores and saves, defences, then attacks."""
+        return [SheetRow("Stats", self.card_facts(fight, who))]
 
     def card_flags(self, fight: Fight[SheetT, OptionsT], who: Combatant[SheetT]) -> list[str]:
         """Returns the words that a card shows beside its conditions."""

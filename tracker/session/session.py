@@ -14,20 +14,22 @@ from tracker.content.library.library import Library
 from tracker.dice.modes import DiceMode
 from tracker.dice.seeded import fresh_seed
 from tracker.engine.events import Event
-from tracker.engine.events.bookkeeping import Configured, Noted
+from tracker.engine.events.bookkeeping import Configured, DiceRolled, Noted
 from tracker.engine.pending import RuleCommand
-from tracker.engine.rules.questions import Question, Reply, TypedDice
+from tracker.engine.rules.questions import Accept, Question, Reply, TypedDice
 from tracker.engine.state import Fight
 from tracker.engine.stepping.stepper import AnsweredQuestion, Stepper
 from tracker.errors import Refusal
 from tracker.files import paths
 from tracker.files.names import unused_path
 from tracker.files.reading import check_is_file
+from tracker.saves.following import note_playing
 from tracker.saves.history import History
 from tracker.saves.journal import Journal, new_journal
 from tracker.saves.loading import DamagedSave, load_save
 from tracker.saves.records import Amendment, Members, PartyWritten, Record, RecordKind, encode_line
 from tracker.session.commands import CommandContext, StepCommand
+from tracker.session.idle_steps import is_idle_step
 from tracker.session.seats import Seats
 from tracker.session.start import opening_history
 
@@ -58,8 +60,12 @@ class Session:
         # If this is set, an input that takes longer is left in `long_step`, to be continued.
         self.max_seconds_at_once: float | None = None
         self.long_step: LongStep | None = None
+        # If this is set, idle steps follow each input unasked, and are undone and redone with it.
+        self.takes_idle_steps = False
         self.seats: Seats | None = None  # While the fight is shared.
-        self.proposal: RuleCommand | None = None  # A player's. It is suggested until the next step.
+        self.proposal: RuleCommand | None = None  # A player's. It is suggested until play moves on.
+        self.on_proposal_ended: Callable[[bool], object] = lambda is_taken: None
+        self._has_lost_players_dice = False  # An undo has gone back past `let_players_roll`.
         self._subscribers: list[Callable[[Update], object]] = []
         self._torn_line = ""
         self._is_interrupted = history.last_record_kind != "step"
@@ -95,6 +101,7 @@ class Session:
             journal.close()
             raise
         journal.resume(loaded)
+        note_playing(path)
         session = cls(loaded.history, journal, loaded.notices)
         session._torn_line = loaded.torn_line.decode(errors="replace")
         return session
@@ -147,7 +154,7 @@ class Session:
 
     def reply(self, reply: Reply) -> bool:
         """Answers the open question. False if there was nothing to do."""
-        stepper = self._new_stepper()
+        stepper = self._stepper_for_input()
         if self._is_interrupted:
             stepper.stop_autopilot()
         stepper.reply(reply)
@@ -155,7 +162,7 @@ class Session:
 
     def execute(self, command: StepCommand, dice: TypedDice | None = None) -> bool:
         """`dice` answer the first roll that it leads to. False if there was nothing to do."""
-        stepper = self._new_stepper()
+        stepper = self._stepper_for_input()
         self._apply(command, stepper)
         if dice:
             stepper.reply(dice)
@@ -183,17 +190,47 @@ class Session:
     def undo(self) -> Record:
         if not self.history.can_undo:
             raise Refusal("There is nothing to undo.")
+        dice_mode = self.fight.dice_mode
         self._record("undo")
+        self._has_lost_players_dice |= (dice_mode, self.history.fight.dice_mode) == (
+            "players",
+            "app",
+        )
         self._move_to(self._new_stepper(), [])
+        while self._is_idle() and self.history.can_undo and not self.history.undone[-1].said:
+            self._record("undo")
+            self._move_to(self._new_stepper(), [])
         return self.history.undone[-1]
 
     def redo(self) -> Record:
         if not self.history.undone:
             raise Refusal("There is nothing to redo.")
+        record = self._redo_one()
+        while self._is_idle() and self.history.undone and not self.history.undone[-1].said:
+            self._redo_one()
+        return record
+
+    def _redo_one(self) -> Record:
         record = self.history.undone[-1]
         self._record("redo")
         self._move_to(self._new_stepper(), _events_of(record))
         return record
+
+    def take_proposal(self, play: Callable[[RuleCommand], object]) -> None:
+        """Has the player's proposal played. If that is refused, the proposal is declined."""
+        proposal, self.proposal = self.proposal, None
+        assert proposal
+        self.on_proposal_ended(True)
+        try:
+            play(proposal)
+        except Refusal:
+            self.on_proposal_ended(False)
+            raise
+
+    def decline_proposal(self) -> None:
+        if self.proposal:
+            self.proposal = None
+            self.on_proposal_ended(False)
 
     def let_players_roll(self) -> bool:
         """For when phones play. True if that is a change."""
@@ -233,6 +270,7 @@ class Session:
     def save_as(self, path: Path) -> None:
         old, self.journal = self.journal, self.journal.copied_to(path)
         old.close()
+        note_playing(path)
 
     def close(self) -> str:
         """Says where the fight is. If its save cannot be written, it is put somewhere that can."""
@@ -252,11 +290,31 @@ class Session:
         stepper.advance()
         return stepper
 
+    def _stepper_for_input(self) -> Stepper:
+        stepper, has_phones = self._new_stepper(), self.seats and self.seats.admitted
+        if self._has_lost_players_dice and has_phones and stepper.fight.dice_mode == "app":
+            stepper.apply(Configured("players"))
+        return stepper
+
     def _apply(self, command: StepCommand, stepper: Stepper) -> None:
         stepper.stop_autopilot()
         command.apply(CommandContext(stepper, self.library))
 
+    def _is_idle(self) -> bool:
+        return self.takes_idle_steps and not self.long_step and is_idle_step(self.stepper)
+
     def _finish(self, stepper: Stepper, said: str) -> bool:
+        """Takes the step, and then each idle one as if Space had been pressed for it."""
+        has_changed = self._take_step(stepper, said)
+        last_round = self.fight.round + 1  # If everybody holds, there would be no end.
+        while has_changed and self._is_idle() and self.fight.round <= last_round:
+            stepper = self._new_stepper()
+            stepper.reply(Accept())
+            if not self._take_step(stepper, Accept().text):
+                break
+        return has_changed
+
+    def _take_step(self, stepper: Stepper, said: str) -> bool:
         self.long_step = None
         deadline = time.monotonic() + (self.max_seconds_at_once or inf)
         if not stepper.advance(must_pause=lambda: time.monotonic() > deadline):
@@ -264,6 +322,7 @@ class Session:
             return True
         if not stepper.events:
             return False
+        self._has_lost_players_dice = False
         self._record("step", said, stepper)
         self._move_to(stepper, stepper.events)
         return True
@@ -286,7 +345,9 @@ class Session:
         self._is_interrupted = record.do != "step"
 
     def _move_to(self, stepper: Stepper, events: list[Event]) -> None:
-        update, self.stepper, self.proposal = Update(self.fight, events), stepper, None
+        update, self.stepper = Update(self.fight, events), stepper
+        if not (events and all(isinstance(each, Noted | DiceRolled) for each in events)):
+            self.decline_proposal()
         for subscriber in self._subscribers:
             subscriber(update)
 

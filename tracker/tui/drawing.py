@@ -108,6 +108,11 @@ def join_to_fit(parts: list[Span], width: int, gap: str = " · ") -> tuple[Line,
     return line, []
 
 
+def first_that_fits(width: int, *lines: Line) -> Line:
+    """Returns the first of several wordings that fits, or else the last."""
+    return next((line for line in lines if width_of(line) <= width), lines[-1])
+
+
 def with_style(line: Line, extra: str) -> Line:
     return [Span(text, f"{role} {extra}") for text, role in line]
 

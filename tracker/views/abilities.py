@@ -5,7 +5,9 @@ from fractions import Fraction
 
 from tracker.engine.actions.abilities import level_in
 from tracker.engine.actions.action import Use
+from tracker.engine.actions.costs import pool_to_pay
 from tracker.engine.combatants.abilities import AVERAGE_DIFFICULTY, Ability
+from tracker.engine.combatants.combatant import Combatant
 from tracker.engine.pending import RuleCommand
 from tracker.engine.rules.questions import Answer
 from tracker.engine.ruleset import Ruleset
@@ -38,6 +40,20 @@ def uses_text(ability: Ability) -> str:
 def ability_label(ability: Ability) -> str:
     uses = uses_text(ability)
     return f"{ability.name} ({uses})" if uses else ability.name
+
+
+def price_text(user: Combatant, ability: Ability, level: int = 0) -> str:
+    """Says what a use takes besides a plain action, as in `bonus · slot 2 (3 left)`."""
+    parts = (
+        [] if ability.action in (None, "action") else [_ACTIONS.get(ability.action, ability.action)]
+    )
+    if (cost := ability.cost) and (pool := pool_to_pay(user, ability, level)):
+        parts.append(
+            f"{cost.amount if cost.amount > 1 else ''} {pool.name} ({pool.left} left)".strip()
+        )
+    elif ability.costs:
+        parts.append(ability.costs)
+    return " · ".join(filter(None, [*parts, uses_text(ability)]))
 
 
 def ability_summary(ability: Ability, ruleset: Ruleset) -> str:
@@ -98,6 +114,7 @@ def ability_summary(ability: Ability, ruleset: Ruleset) -> str:
         parts.append(f"recharge {ability.recharge}")
     flags = {
         "save ends": ability.save_ends,
+        "secret": ability.secret,
         "concentration": ability.concentration,
         "once a turn": ability.once_a_turn,
         "quick": ability.quick,
@@ -107,9 +124,8 @@ def ability_summary(ability: Ability, ruleset: Ruleset) -> str:
     if ability.action not in (None, "action"):
         parts.append(_ACTIONS.get(ability.action, f"{ability.action} action"))
     if ability.costs:
-        parts.append(
-            f"costs {ability.costs}{f' (+{ability.higher} a level)' if ability.higher else ''}"
-        )
+        more = f"1 {ability.higher}" if ability.higher in ("target", "attack") else ability.higher
+        parts.append(f"costs {ability.costs}{f' (+{more} a level)' if more else ''}")
     return ", ".join([*parts, f"do: {'; '.join(ability.do)}"] if ability.do else parts)
 
 

@@ -18,6 +18,7 @@ class Span(NamedTuple):
 
 
 Line = list[Span]
+MAX_NAME_WIDTH = 24  # Only a longer name is shortened while there is room.
 _MARKS_OF_OTHERS = "■◆▼○△□◇▽"
 BREAK = Span("  ")  # `wrap` breaks a line at the first span that equals this one.
 
@@ -56,7 +57,7 @@ def shorten_name(name: str, width: int) -> str:
     return set_cell_size(name, width - cell_len(ending) - 1) + f"…{ending}"
 
 
-def name_span(fight: Fight, who: Profile, width: int = 16) -> Span:
+def name_span(fight: Fight, who: Profile, width: int = MAX_NAME_WIDTH) -> Span:
     return Span(shorten_name(who.name, width), f"{side_role(who.side, fight.other_sides)} bold")
 
 

@@ -28,10 +28,10 @@ from tracker.engine.triggers.prepared import set_off_phrase
 from tracker.saves.past_rolls import rolls_in
 from tracker.text import format_number, join_words, pluralize
 from tracker.views.abilities import ability_label, ability_summary
-from tracker.views.lines import BREAK, Line, Span, pad, side_role
+from tracker.views.lines import BREAK, MAX_NAME_WIDTH, Line, Span, pad, side_role
 from tracker.views.maps import describe_squares
 from tracker.views.rolls import faces_text, modifiers_text
-from tracker.views.tags import as_ranges
+from tracker.views.tags import as_ranges, tags_in
 from tracker.views.triggers import zone_place
 from tracker.views.wording import (
     STATUS_CHANGES,
@@ -59,6 +59,7 @@ class LogWriter:
     def __init__(self, fight: Fight, ruleset: Ruleset, picked: object = None) -> None:
         """`picked` is what some dice showed. They are drawn in the role `PICKED_DICE`."""
         self.fight, self.ruleset, self._picked = fight, ruleset, picked
+        self._tags: dict[int, str] = {}
         names = [who.name for who in fight.combatants.values()]
         sides = [who.side for who in fight.combatants.values()]
         # Add here anything else that a line reads of the fight, or kept entries go stale.
@@ -70,29 +71,60 @@ class LogWriter:
         return self._picked is other._picked and self._facts == other._facts
 
     def lines(self, events: Iterable[Event]) -> list[Line]:
-        return [line for event in events for line in self._lines_of(event)]
+        lines: list[Line] = []
+        last_shown: Event | None = None
+        for event in events:
+            if remark := self._remark_on_use(last_shown, event):
+                lines[-1] = [*lines[-1], remark]
+            elif written := list(self._lines_of(event)):
+                lines += written
+                last_shown = event
+        return lines
 
-    def block(self, events: Sequence[Event]) -> list[Line]:
-        """Lines whose names are padded only to the longest among their own rollers."""
-        rollers = [roll.who for event in events for roll in rolls_in(event)[0] if roll.who]
+    def _is_fleeting(self, name: str) -> bool:
+        """Says whether the game's condition always ends with the turn, as that of a dash does."""
+        known = self.ruleset.conditions.get(name)
+        return known is not None and known.until == "end of turn"
+
+    def _remark_on_use(self, used: Event | None, event: Event) -> Span | None:
+        """Words a fleeting condition that one has given oneself as part of the line of that use."""
+        if not (
+            isinstance(used, abilities.AbilityUsed) and isinstance(event, combatant.ConditionSet)
+        ):
+            return None
+        if event.who != used.who or not self._is_fleeting(event.condition.name):
+            return None
+        effects = self.ruleset.describe_effects(event.condition.all_effects)
+        return Span(f" ({', '.join(effects) or event.condition.name})", "muted")
+
+    def for_block(self, events: Sequence[Event], by_tag: bool = False) -> "LogWriter":
+        """Returns a writer that pads names only to the longest among these events' rollers.
+
+        With `by_tag`, a line of dice starts with its roller's tag.
+        """
         narrow = copy(self)
-        narrow.name_width = min(
-            self.name_width, max([2, *[cell_len(self.name(who).text) for who in rollers]])
-        )
-        return narrow.lines(events)
+        narrow._tags = tags_in(self.fight) if by_tag else {}
+        rolls = [roll for event in events for roll in rolls_in(event)[0]]
+        widths = [cell_len(narrow.roller(roll.who).text) for roll in rolls if roll.who]
+        narrow.name_width = min(MAX_NAME_WIDTH, max([2, *widths]))
+        return narrow
 
-    def name(self, who_id: int, width: int = 0) -> Span:
+    def roller(self, who_id: int, width: int = 0) -> Span:
+        name = self.name(who_id)
+        return name._replace(text=pad(self._tags.get(who_id, name.text), width))
+
+    def name(self, who_id: int) -> Span:
         who = self.fight.combatants[who_id]
-        return Span(pad(who.name, width), side_role(who.side, self.fight.other_sides))
+        return Span(who.name, side_role(who.side, self.fight.other_sides))
 
     def roll_line(self, roll: RollResult, *result: Span, breakdown_width: int = 0) -> Line:
         """The breakdown is padded to its width, so that totals stand under one another."""
         if roll.who is None:
             name = Span(pad(roll.label or "GM", self.name_width), "muted")
         else:
-            name = self.name(roll.who, self.name_width)
+            name = self.roller(roll.who, self.name_width)
         faces, modifiers = _breakdown(roll)
-        line = [name, Span(faces, self._dice_role(roll.shown))]
+        line = [name, Span(faces, self.dice_role(roll.shown))]
         is_compared = breakdown_width and (roll.who is not None or not roll.label)
         if roll.modifiers or len(roll.shown.faces) > 1 or is_compared:
             total = format_number(roll.total).rjust(2 if breakdown_width else 0)
@@ -100,7 +132,7 @@ class LogWriter:
             line.append(Span(f" = {total}", "text bold"))
         return [*line, BREAK, *result] if result else line
 
-    def _dice_role(self, shown: object) -> str:
+    def dice_role(self, shown: object) -> str:
         return PICKED_DICE if shown is self._picked else "dice"
 
     def _sentence(self, who: int, text: str, role: str = "muted") -> Line:
@@ -170,7 +202,7 @@ class LogWriter:
             case bookkeeping.DiceRolled(rolled):
                 return [
                     Span(pad(rolled.label or "GM", self.name_width), "muted"),
-                    Span(f" {rolled.breakdown}", self._dice_role(rolled)),
+                    Span(f" {rolled.breakdown}", self.dice_role(rolled)),
                     Span(f" = {rolled.total}", "text bold"),
                 ]
             case bookkeeping.Configured(dice_mode, seed):
@@ -223,8 +255,8 @@ class LogWriter:
             case combatant.Marked(who, mark, on=True) if mark in self.ruleset.shown_marks:
                 return self._sentence(who, self.ruleset.shown_marks[mark], "warning")
             case combatant.ConditionSet(who, condition, quietly=False):
-                return self._sentence(who, f"is {self._condition_in_full(condition)}", "warning")
-            case combatant.ConditionEnded(who, name):
+                return self._sentence(who, f"is {self.condition_in_full(condition)}", "warning")
+            case combatant.ConditionEnded(who, name) if not self._is_fleeting(name):
                 return self._sentence(who, f"is no longer {name}")
             case flow.Reordered(who):
                 return self._sentence(who, "has a new place in the turn order")
@@ -282,7 +314,7 @@ class LogWriter:
         label = f"maximum {self.ruleset.life_unit}" if field == "max_life" else field
         return f"{label}: {value_text(value) or 'none'}"
 
-    def _condition_in_full(self, condition: Condition) -> str:
+    def condition_in_full(self, condition: Condition) -> str:
         text, point = f"{condition.name} {condition.level or ''}".strip(), condition.point
         if len(point.who) == 1 and point.edge:
             text += f" until the {point.edge} of {self._names(*point.who)}'s turn"
@@ -310,7 +342,13 @@ class LogWriter:
         *earlier, last = rolls
         widest = max(cell_len("".join(_breakdown(roll))) for roll in rolls)
         width = min(_MAX_BREAKDOWN_WIDTH, widest) if earlier else 0
-        lines = [self.roll_line(roll, breakdown_width=width) for roll in earlier]
+        added = {name for name, _ in last.modifiers}  # Such as the die of a blessing.
+        lines = [
+            self.roll_line(roll, Span(f"{roll.purpose} die", "muted"))
+            if roll.purpose in added and roll.who == last.who
+            else self.roll_line(roll, breakdown_width=width)
+            for roll in earlier
+        ]
         return [*lines, self.roll_line(last, *result, breakdown_width=width)]
 
     def _checked(self, event: combat.Checked) -> list[Line]:
@@ -386,11 +424,11 @@ class LogWriter:
             return self._rolls(event.rolls, result)
         *earlier, last = map(self.roll_line, event.rolls)
         less = [
-            Span(f" − {faces_text(roll)}", self._dice_role(roll.shown)) for roll in event.subtracted
+            Span(f" − {faces_text(roll)}", self.dice_role(roll.shown)) for roll in event.subtracted
         ]
         return [
             *earlier,
-            [*last, *less, Span(f" = {format_number(rolled)}  ", "text bold"), *result],
+            [*last, *less, Span(f" = {format_number(rolled)}", "text bold"), BREAK, *result],
         ]
 
 

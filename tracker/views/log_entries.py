@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from rich.cells import cell_len
+
 from tracker.engine.events import (
     Event,
     abilities,
@@ -17,9 +19,10 @@ from tracker.engine.events import (
 from tracker.saves.past_rolls import rolls_in
 from tracker.saves.records import Record
 from tracker.text import join_words
-from tracker.views.lines import Line, Span
+from tracker.views.lines import Line, Span, side_role
 from tracker.views.log import LogWriter
-from tracker.views.tags import as_ranges
+from tracker.views.log_tables import entry_lines, initiative_table
+from tracker.views.tags import as_ranges, tags_in
 from tracker.views.wording import chapter_title
 
 _FOLLOW_AN_ABILITY = (
@@ -42,6 +45,7 @@ _FOLLOW_AN_ABILITY = (
     flow.TurnSpent,
 )
 _MOVE_ON_MAP = "move to"  # Each one's square follows.
+_INITIATIVE = ("", "initiative")
 _MAX_KEPT = 1_000
 _PLURALS = {"stays put": "stay put", "passes": "pass"}
 
@@ -62,31 +66,66 @@ class LogEntries:
     def __init__(self) -> None:
         self._writer: LogWriter | None = None
         self._written: dict[tuple[int, ...], LogEntry] = {}  # By the identity of its events.
+        self._width = 0
+        self._earlier_sides: dict[int, str] = {}  # Likewise.
 
-    def backwards(self, steps: Sequence[Record], writer: LogWriter) -> Iterator[LogEntry]:
+    def backwards(
+        self, steps: Sequence[Record], writer: LogWriter, width: int
+    ) -> Iterator[LogEntry]:
         """The latest first, and worked out only as far as they are read."""
-        if len(self._written) > _MAX_KEPT or not (
-            self._writer and self._writer.writes_like(writer)
-        ):
+        if not (self._writer and self._writer.writes_like(writer)):
             self._writer, self._written = writer, {}
+            self._earlier_sides = _earlier_sides(steps)
+        if len(self._written) > _MAX_KEPT or width != self._width:
+            self._written, self._width = {}, width
         groups = _groups_backwards(steps, is_in_attack=writer.fight.attack is not None)
         entries = (self._entry(group, writer) for group in groups)
         shown = (entry for entry in entries if entry.lines)
-        for deed, alike in groupby(shown, key=lambda entry: _plain_deed(entry, writer)):
+        for deed, alike in groupby(shown, key=lambda entry: self._deed(entry, writer)):
             if deed is None:
                 yield from alike
+            elif deed == _INITIATIVE:
+                events = [each for entry in alike for each in entry.events][::-1]
+                rolled = [each for each in events if isinstance(each, flow.InitiativeSet)]
+                if len(rolled) > 1 or rolled[0].rolls:
+                    yield LogEntry(initiative_table(rolled, writer, width), events, is_block=True)
+                else:
+                    yield self._entry(events, writer)
             elif len(run := list(alike)) > 1:
-                yield _shared_line(run[::-1], deed[1], writer)
+                yield _shared_line(run[::-1], *deed, writer, width)
             else:
                 yield run[0]
+
+    def _deed(self, entry: LogEntry, writer: LogWriter) -> tuple[str, str] | None:
+        """Returns what neighbouring entries must share to be shown as one."""
+        if isinstance(first := entry.events[0], flow.InitiativeSet) and len(entry.events) == 1:
+            return _INITIATIVE
+        deed = _plain_deed(entry, writer)
+        return deed and (self._earlier_sides.get(id(first), deed[0]), deed[1])
 
     def _entry(self, events: list[Event], writer: LogWriter) -> LogEntry:
         key = tuple(map(id, events))
         if key not in self._written:
-            lines = writer.block(events)
+            lines = entry_lines(events, writer, self._width)
             is_heading = len(events) == 1 and bool(chapter_title(events[0], writer.ruleset))
             self._written[key] = LogEntry(lines, events, len(lines) > 1, is_heading)
         return self._written[key]
+
+
+def _earlier_sides(steps: Sequence[Record]) -> dict[int, str]:
+    """Returns the side on which each deed was done, by those who have since changed sides."""
+    sides: dict[int, str] = {}
+    deeds: dict[int, list[Event]] = {}
+    earlier: dict[int, str] = {}
+    for event in (event for step in steps for event in step.events):
+        if isinstance(event, combatant.Moved | flow.TurnEnded | combatant.StatusChanged):
+            deeds.setdefault(event.who, []).append(event)
+        elif isinstance(event, combatant.Joined):
+            sides[event.who] = event.profile.side
+        elif isinstance(event, combatant.Changed) and event.field == "side":
+            earlier |= dict.fromkeys(map(id, deeds.pop(event.who, [])), sides[event.who])
+            sides[event.who] = str(event.value)
+    return earlier
 
 
 def _groups_backwards(steps: Sequence[Record], is_in_attack: bool) -> Iterator[list[Event]]:
@@ -127,14 +166,21 @@ def _plain_deed(entry: LogEntry, writer: LogWriter) -> tuple[str, str] | None:
     return writer.fight.combatants[who].side, deed
 
 
-def _shared_line(entries: list[LogEntry], deed: str, writer: LogWriter) -> LogEntry:
-    names = [entry.lines[0][0] for entry in entries]
-    subject = Span(join_words(as_ranges(name.text for name in names)), names[0].role)
+def _shared_line(
+    entries: list[LogEntry], side: str, deed: str, writer: LogWriter, width: int
+) -> LogEntry:
+    """Names them by their tags, if the line would otherwise wrap."""
     events = [event for entry in entries for event in entry.events]
+    ids = [who_id for each in events for who_id in _ids_in(each) if who_id]
     if deed == _MOVE_ON_MAP:
         ends = [each.after for each in events if isinstance(each, combatant.Moved)]
         deed += f" {', '.join(map(writer.fight.battlefield.describe, ends))}"
-    return LogEntry([[subject, Span(f" {deed}", "muted")]], events)
+    subject = join_words(as_ranges(writer.name(each).text for each in ids))
+    if cell_len(f"{subject} {deed}") > width:
+        tags = tags_in(writer.fight)
+        subject = " ".join(as_ranges(tags[each] for each in ids))
+    role = side_role(side, writer.fight.other_sides)
+    return LogEntry([[Span(subject, role), Span(f" {deed}", "muted")]], events)
 
 
 def _ids_in(event: Event) -> Sequence[int | None]:

@@ -4,6 +4,7 @@ from string import ascii_lowercase
 from typing import NamedTuple
 
 from tracker.dice.results import DiceResult
+from tracker.engine.actions.abilities import level_in
 from tracker.engine.pending import RuleCommand
 from tracker.engine.rules.questions import TOTAL, Choice, Phrase, RollRequest
 from tracker.engine.state import SETUP, Fight
@@ -27,6 +28,7 @@ class Prompt(NamedTuple):
     abilities: str = ""  # Those of a PC whose turn it is, since they are never suggested.
     brief: str = ""  # Of a trigger: `about` without the cause, for where there is little room.
     orders: str = ""  # What a trigger that asks would go on to do.
+    not_played: str = ""  # What whoever has the turn leaves to the GM.
 
 
 def prompt_for(session: Session) -> Prompt:
@@ -61,6 +63,19 @@ def wants_called_total(session: Session) -> bool:
     return question is not None and question.first_roll == TOTAL
 
 
+def usable_abilities(session: Session) -> list[str]:
+    """Returns the names of the abilities that whoever has the open turn has not spent."""
+    fight, rules, question = session.fight, session.ruleset.abilities, session.question
+    if not (isinstance(question, Choice) and question.command):
+        return []
+    who = fight.combatants[question.who[0]]
+    return [
+        each.name
+        for each in who.chosen_abilities
+        if not (rules.why_unusable(who, each) or rules.why_spent(fight, who, each))
+    ]
+
+
 def describe_command(session: Session, command: RuleCommand) -> str:
     """What it would do on this turn."""
     fight, ranges = session.fight, session.ruleset.ranges_in(session.fight)
@@ -69,7 +84,9 @@ def describe_command(session: Session, command: RuleCommand) -> str:
         move, trap = stopped_by_trap(fight, who, ranges.plan_move(fight, who, command))
         if trap:
             return f"move to {fight.battlefield.describe(move.end)} and set off {trap}"
-    return render_phrase(fight, session.ruleset.describe(fight, command))
+    does = render_phrase(fight, session.ruleset.describe(fight, command))
+    level = level_in(command) if command.name == "use" else 0
+    return f"{does} at level {level}" if level else does
 
 
 def choice_letters(choice: Choice) -> dict[str, str]:
@@ -98,7 +115,8 @@ def _without_name(about: str, firing: Firing) -> str:
 
 def _roll_prompt(fight: Fight, request: RollRequest) -> Prompt:
     modifiers = f" ({modifiers_text(request.modifiers.named)})" if request.modifiers.named else ""
-    by_default = (request.involved[:1], f": {request.label or request.purpose}{modifiers}")
+    roll = f"{request.label or request.purpose} {request.stake}".rstrip()
+    by_default = (request.involved[:1], f": {roll}{modifiers}")
     if request.who is not None:
         typed = render_phrase(fight, (request.who, f"'s {request.called or request.dice}"))
     else:
@@ -115,19 +133,20 @@ def _choice_prompt(session: Session, choice: Choice) -> Prompt:
     if choice.command:
         space = describe_command(session, choice.command)
         typed = typed and render_phrase(session.fight, (choice.who, f"'s {typed}"))
-    about, abilities = render_phrase(session.fight, choice.wording), ""
+    about = render_phrase(session.fight, choice.wording)
     if session.proposal:
         about, space, typed = (
             f"Player proposes: {about}",
             describe_command(session, session.proposal),
             "",
         )
-    rules = session.ruleset.abilities
-    if choice.command and (who := session.fight.combatants[choice.who[0]]).player:
-        abilities = ", ".join(
-            each.name for each in who.chosen_abilities if not rules.why_unusable(who, each)
+    prompt = Prompt(about, space, typed, choice_letters(choice))
+    if choice.command:
+        who = session.fight.combatants[choice.who[0]]
+        prompt = prompt._replace(
+            abilities=", ".join(usable_abilities(session)) if who.player else "",
+            not_played=", ".join(session.ruleset.abilities.not_played(who)),
         )
-    prompt = Prompt(about, space, typed, choice_letters(choice), abilities)
     firing = session.stepper.firing
     if not (firing and firing.ability and (set_off := firing.set_off)):
         return prompt

@@ -71,7 +71,7 @@ def summarize(history: History, for_players: bool = False, with_lines: bool = Tr
     players_log = PlayersLog(history) if for_players else None
     gm_log = LogWriter(history.fight, history.ruleset)
     players_lines = players_log.events_with_lines() if players_log else iter(())
-    totals = _Totals(players_log.witness if players_log else None)
+    totals = _Totals(players_log.witness if players_log else None, history.ruleset.captivity)
     chapters = [Chapter("Setup")]
     for event, fight in history.replay():
         if players_log:
@@ -105,8 +105,8 @@ def summarize(history: History, for_players: bool = False, with_lines: bool = Tr
 class _Totals:
     """For the players, nothing counts that happens to someone whom they do not see."""
 
-    def __init__(self, witness: Witness | None) -> None:
-        self._witness = witness
+    def __init__(self, witness: Witness | None, captivity: Sequence[str]) -> None:
+        self._witness, self._captivity = witness, captivity
         self._dealt: Counter[int] = Counter()
         self._taken: Counter[int] = Counter()
         self._life_shares: list[dict[int, float]] = []
@@ -130,6 +130,8 @@ class _Totals:
         if is_unseen := not self._is_seen(who):
             who = self._as_last_seen[who.id]
         status: str = "removed" if who.removed else who.status
+        if status == "active":
+            status = next((c.name for c in who.conditions if c.name in self._captivity), status)
         if is_unseen and status == "active" and self._witness and self._witness.sight:
             status = "out of sight"
         return CombatantSummary(

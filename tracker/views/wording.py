@@ -9,9 +9,7 @@ from tracker.engine.events import Event
 from tracker.engine.events.flow import PhaseEntered, RoundBegan
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.state import Fight
-from tracker.views.lines import Line, Span, shorten_name
-
-_MAX_NAME_WIDTH = 24
+from tracker.views.lines import MAX_NAME_WIDTH, Line, Span, shorten_name
 
 STATUS_CHANGES: dict[Status, str] = {
     "active": "is active again",
@@ -23,7 +21,8 @@ STATUS_CHANGES: dict[Status, str] = {
 
 
 def condition_text(condition: Condition) -> str:
-    return condition.name if condition.rounds is None else f"{condition.name} ({condition.rounds})"
+    name = f"secretly {condition.name}" if condition.is_secret else condition.name
+    return name if condition.rounds is None else f"{name} ({condition.rounds})"
 
 
 def place_text(fight: Fight, who: Profile) -> str:
@@ -67,4 +66,4 @@ def average_damage(mean: Fraction) -> str:
 
 
 def short_name(fight: Fight, who_id: int) -> str:
-    return shorten_name(fight.combatants[who_id].name, _MAX_NAME_WIDTH)
+    return shorten_name(fight.combatants[who_id].name, MAX_NAME_WIDTH)

@@ -57,6 +57,14 @@ class Abilities(Generic[SheetT, OptionsT]):
         """Returns its own abilities, and after them those that the game gives everybody."""
         return list(who.abilities)
 
+    def makes_sense(
+        self, fight: Fight[SheetT, OptionsT], who: Combatant[SheetT], ability: Ability
+    ) -> bool:
+        """Says whether a menu should offer now this ability, which the game gives everybody."""
+        if self.why_unusable(who, ability) or self.why_spent(fight, who, ability):
+            return False
+        return ability.range == 0 or bool(self.targeting(fight, who, ability).possible_targets())
+
     def find(
         self, fight: Fight[SheetT, OptionsT], who: Combatant[SheetT], name: str
     ) -> Ability | None:
@@ -88,10 +96,14 @@ class Abilities(Generic[SheetT, OptionsT]):
         """Returns what a round of the condition is worth to its bearer, if the game can tell."""
         return None
 
+    def riders_of(self, who: Profile[SheetT]) -> list[Ability]:
+        """Returns what its attacks do on a hit, besides their damage."""
+        return []
+
     def not_played(self, who: Profile[SheetT]) -> list[str]:
         """Returns the name of everything that the combatant has and that is left to the GM."""
         names = list(who.not_played)
-        for each in who.abilities:
+        for each in (*who.abilities, *self.riders_of(who)):
             label = condition_of(each, self._conditions) if each.label else None
             is_label = label and not (
                 label.all_effects
@@ -313,6 +325,11 @@ def use_command(
         aim = place if stays_there else None
     ids = (user.id, *[who.id for who in targets])
     return RuleCommand("use", ids, () if aim is None else (aim,), (ability.name,))
+
+
+def at_level(command: RuleCommand, level: int) -> RuleCommand:
+    """Returns the `use` from a slot of that level. At 0 it is left as it is."""
+    return command._replace(words=(command.words[0], str(level))) if level else command
 
 
 def level_in(command: RuleCommand) -> int:

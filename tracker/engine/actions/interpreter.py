@@ -1,6 +1,7 @@
 """Plays an action, one effect after another. Each sees what those before it have done."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import cycle, islice
 from typing import NamedTuple, assert_never
@@ -262,11 +263,44 @@ def lessened(
     return amount, ", ".join(filter(None, (working and f"{rolled}{working}", defences)))
 
 
+def _at_stake(scope: Scope, check: Check) -> str:
+    """Says what a save is for, where no line of the log has named what calls for it."""
+    for effects, verb in ((check.then, "keep"), (check.otherwise, "stop being")):
+        for each in effects:
+            if isinstance(each, EndCondition) and each.name == scope.name and not scope.user:
+                return f"to {verb} {each.name}"
+    if not scope.hit:
+        return ""
+    names = [each.condition.name for each in check.then if isinstance(each, SetCondition)]
+    return f"to avoid being {names[0]}" if names else f"to resist {scope.name}"
+
+
+def _with_stake(rolling: Asking[CheckResult], stake: str) -> Asking[CheckResult]:
+    """Adds the words to the questions of a save, and to its heading in the log."""
+    try:
+        asked = next(rolling)
+        while True:
+            asked = rolling.send(
+                (yield replace(asked, stake=stake) if isinstance(asked, RollRequest) else asked)
+            )
+    except StopIteration as finished:
+        result: CheckResult = finished.value
+    told = [
+        replace(each, heading=f"{each.heading} {stake}") if isinstance(each, Checked) else each
+        for each in result.events
+    ]
+    return result._replace(events=told)
+
+
 def _check(scope: Scope, check: Check) -> Asking[None]:
     mechanics, fight, kind = scope.mechanics, scope.fight, check.kind
     if isinstance(kind, Save) and is_immune_to_all(scope, check):
         return (yield from run_effects(scope, check.then))  # It says so, with no roll.
-    events, passes, blows = yield from roll_check(scope, kind)
+    outer = fight.attack and (fight.attack, fight.blows, fight.last_hit if fight.blows else None)
+    rolling = roll_check(scope, kind)
+    if isinstance(kind, Save) and not fight.is_forecast and (stake := _at_stake(scope, check)):
+        rolling = _with_stake(rolling, stake)
+    events, passes, blows = yield from rolling
     yield events
     if isinstance(kind, Attack):
         if blows and fight.has_triggers:
@@ -274,7 +308,7 @@ def _check(scope: Scope, check: Check) -> Asking[None]:
             blows, passes = fight.blows, passes and bool(fight.blows)
         for blow in blows:
             yield from run_effects(scope.for_blow(kind, blow), check.then)
-        yield [Disengaged(kind)]
+        yield [Disengaged(kind, outer=outer)]
     elif isinstance(kind, Save) and passes:
         who, is_grave = scope.targets[0].id, any(isinstance(at, SetCondition) for at in check.then)
         failure = Happening("before a failure", who, scope.user_id, int(is_grave))
@@ -297,7 +331,7 @@ def is_immune_to_all(scope: Scope, check: Check) -> bool:
 
 def _set_on(scope: Scope, who: Combatant, condition: Condition, rounds: int | None) -> Event:
     if not (own := scope.mechanics.as_set_on(who, condition._replace(source=scope.user_id))):
-        return Checked((who.id,), f"cannot be {condition.name}", is_public=True)
+        return Checked((who.id,), f"cannot be {condition.name}", is_public=not condition.is_secret)
     return ConditionSet(who.id, timed(scope.fight, scope.mechanics.machine, own, who.id, rounds))
 
 

@@ -4,7 +4,7 @@ A rule reads the fight and returns events. One that needs dice or a choice is a 
 that it yields apply at once, so that the rest of the rule sees them:
 
     roll = yield from RollRequest(who.id, "damage", "2d6").ask()
-    yield hurt(target, roll.total, "blow")
+    yield hurt(fight.options, target, roll.total, "blow")
 """
 
 from collections.abc import Callable, Generator, Iterable
@@ -46,6 +46,7 @@ class RollRequest:
     takes_any_total: bool = False  # The sheet may not know all that its player adds.
     called: str = ""  # What its player always calls out, such as `TOTAL`, in the prompt's words.
     damage_types: tuple[str, ...] = ()  # Those that called damage may name.
+    stake: str = ""  # What a save is for, as in `to keep concentrating`.
 
     def read(self, text: str) -> DiceResult:
         return read_typed_dice(

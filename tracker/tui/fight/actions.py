@@ -12,7 +12,7 @@ from tracker.tui.fight.modes.map_cursor import free_mover
 from tracker.tui.fight.overlays.forecast import ForecastPage
 from tracker.tui.fight.overlays.help import HelpPage
 from tracker.tui.fight.overlays.sharing import show_sharing
-from tracker.tui.fight.overlays.status import StatusPage
+from tracker.tui.fight.overlays.sheet import SheetPage
 from tracker.tui.fight.overlays.summary import SummaryPage
 from tracker.tui.widgets.footer import Hint
 
@@ -38,7 +38,9 @@ def _has_card(model: FightModel) -> bool:
 
 
 def _has_abilities(model: FightModel) -> bool:
-    return _has_card(model) and any(who.abilities for who in model.fight.order)
+    return _has_card(model) and any(
+        model.ruleset.abilities.available_to(model.fight, who) for who in model.fight.order
+    )
 
 
 def _has_triggers(model: FightModel) -> bool:
@@ -214,8 +216,8 @@ _TABLE = (
     Action(
         "info",
         ("i",),
-        "Show its sheet and notes in full",
-        lambda model: model.show_overlay(StatusPage(model)),
+        "Show its stat block and notes",
+        lambda model: model.show_overlay(SheetPage(model)),
     ),
     Action("number", ("#",), "Select a card by its tag or number", handlers.select_by_number),
     Action("roll", ("r",), "Roll any dice into the log", begin_command("roll"), _always),

@@ -24,6 +24,7 @@ from tracker.tui.fight.modes.map_cursor import MapCursorMode, free_mover
 from tracker.tui.fight.modes.text_entry import TextEntryMode
 from tracker.tui.fight.overlays.players_map import PlayersMapPage
 from tracker.tui.fight.overlays.post import PostPage
+from tracker.tui.fight.overlays.status import StatusPage
 from tracker.tui.fight.overlays.summary import SummaryPage
 from tracker.tui.host import Host
 from tracker.views.players.witness import differing_names
@@ -31,7 +32,6 @@ from tracker.views.prompt import prompt_for
 from tracker.views.tags import as_ranges
 
 _ACTION_FOR_REQUEST = {
-    "status": "info",
     "help": "help",
     "quit": "quit",
     "map": "map",
@@ -72,7 +72,7 @@ class FightController:
             model.mode = None
         elif key == "escape":
             model.log.show_only(LogFilter())
-            model.session.proposal = None
+            model.session.decline_proposal()
         if key in model.choice_letters:
             self._pick(model.choice_letters[key], is_repeated=has_just_picked)
             self._last_pick = key
@@ -145,6 +145,8 @@ class FightController:
         request = str(outcome.request)
         if request == "post":
             self.model.show_overlay(PostPage(self.model, outcome.post))
+        elif request == "status":
+            self.model.show_overlay(StatusPage(self.model))
         elif request == "players' map":
             self.model.show_overlay(PlayersMapPage(self.model))
         else:

@@ -12,6 +12,7 @@ from tracker.views.log import PICKED_DICE, LogWriter, notes_line
 from tracker.views.log_entries import LogEntries, LogEntry
 from tracker.views.prompt import pending_roll_lines
 
+_BRACKET_WIDTH = 3
 _WHO_ROLLS = {"app": "the app rolls", "players": "players roll", "table": "the table rolls"}
 
 
@@ -96,7 +97,8 @@ class LogView:
         writer = LogWriter(session.fight, session.ruleset, self._picked)
         if waiting := pending_roll_lines(session, writer):
             yield from reversed(_block(waiting, width, ending="┆"))
-        for entry in self._filtered(self._entries.backwards(session.history.steps, writer)):
+        entries = self._entries.backwards(session.history.steps, writer, width - _BRACKET_WIDTH)
+        for entry in self._filtered(entries):
             if entry.is_block:
                 yield from reversed(_block(entry.lines, width, ending="╰"))
             else:
@@ -134,6 +136,6 @@ def _searchable(line: Line) -> str:
 
 def _block(lines: list[Line], width: int, ending: str) -> list[Line]:
     """With a bracket down its left side."""
-    rows = [row for line in lines for row in wrap(line, width - 3, indent=2)]
+    rows = [row for line in lines for row in wrap(line, width - _BRACKET_WIDTH, indent=2)]
     signs = ["╭", *"│" * (len(rows) - 2), ending] if len(rows) > 1 else [ending]
     return [[Span(f" {sign} ", "muted"), *row] for sign, row in zip(signs, rows, strict=True)]

@@ -9,7 +9,7 @@ from tracker.commands.vocabulary import offered_commands
 from tracker.tui.fight.action import Action
 from tracker.tui.fight.model import FightModel
 from tracker.tui.fight.modes.command_line import CommandLineMode
-from tracker.tui.widgets.recap_rows import recap_rows
+from tracker.tui.widgets.recap_rows import ask_for_recap
 from tracker.views.lines import Line, Span, pad
 
 
@@ -31,9 +31,10 @@ def open_palette(model: FightModel, actions: Sequence[Action]) -> None:
 
 
 def open_export_menu(model: FightModel) -> None:
-    model.host.pick(
-        "Write a recap", recap_rows(), lambda kind: model.run(export(kind[0], RecapTarget(kind[1])))
-    )
+    def write(name: str, for_players: bool) -> None:
+        model.run(export(name, RecapTarget(for_players)))
+
+    ask_for_recap(model.host, "Write a recap", write)
 
 
 def _row(name: str, key: str, help: str) -> Line:

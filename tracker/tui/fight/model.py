@@ -56,6 +56,7 @@ class FightModel:
         self.forecaster = Forecaster(host.post, host.redraw)
         self._on_request = on_request
         session.max_seconds_at_once = _SLICE_SECONDS
+        session.takes_idle_steps = True
 
     @property
     def fight(self) -> Fight:

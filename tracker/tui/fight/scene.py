@@ -7,13 +7,17 @@ from tracker.tui.fight.layout import Layout, lay_out, with_enlarged_map, with_ma
 from tracker.tui.fight.model import FightModel
 from tracker.tui.fight.panes.cards import cards_pane
 from tracker.tui.fight.panes.frame_state import FrameState
-from tracker.tui.fight.panes.prompt import prompt_rows
+from tracker.tui.fight.panes.prompt import prompt_rows, reminder_rows
 from tracker.tui.fight.panes.range import least_range_rows, range_pane
+from tracker.tui.fight.panes.sheet import sheet_pane
 from tracker.tui.fight.panes.top_bar import phone_notice, save_warning, top_bar
 from tracker.tui.fight.panes.turn_order import turn_order_pane
-from tracker.views.lines import Line, Span
+from tracker.views.lines import Line, Span, plain
 
 _PROMPT_HEIGHT = 3
+# Of the sheet's pane, with its title.
+_LEAST_SHEET_HEIGHT, _AMPLE_SHEET_HEIGHT, _SHEET_HEIGHT_ABOVE_THE_LOG = 3, 8, 14
+_MIN_HEIGHT_TO_SHARE_THE_LOG = 40
 
 
 class Scene(NamedTuple):
@@ -29,6 +33,8 @@ def draw_scene(model: FightModel, width: int, height: int) -> Scene:
     # The notice takes the bar's place, so that nothing moves under the GM's eyes.
     top = [*(phone_notice(model, width) or [top_bar(model, width)]), *save_warning(model, width)]
     bottom = prompt_rows(model, width, max_rows=max(_PROMPT_HEIGHT, height // 3))
+    if len(bottom) <= _PROMPT_HEIGHT and not model.overlay:
+        bottom = reminder_rows(model, width, max_rows=height // 12) + bottom
     available = max(0, height - len(top) - len(bottom))
     prompt_height = _PROMPT_HEIGHT - (not model.ruleset.has_odds)
     # A long message covers what is just above it, so that nothing else jumps.
@@ -43,16 +49,37 @@ def draw_scene(model: FightModel, width: int, height: int) -> Scene:
     upper = upper[:available]
 
     if layout.log_width and not overlay:
-        upper += [fit([], layout.main_width)] * (available - len(upper))
-        divider = [[Span("│" if y else "┬", "muted")] for y in range(len(upper))]
-        lines = side_by_side(upper, divider, _log(model, layout.log_width, len(upper)))
-        return Scene(
-            [*top, *lines, *bottom][-height:], targets, len(top), layout.main_width, map_corner
-        )
+        upper, sheet = _with_sheet(frame, layout, upper, available)
+        divider = [[Span("│" if y else "┬", "muted")] for y in range(available)]
+        log = _log(model, layout.log_width, available - len(sheet))
+        lines = [*top, *side_by_side(upper, divider, sheet + log), *bottom]
+        return Scene(lines[-height:], targets, len(top) + len(sheet), layout.main_width, map_corner)
     log = _log(model, width, available - len(upper))
     return Scene(
         [*top, *upper, *log, *bottom][-height:], targets, len(top) + len(upper), 0, map_corner
     )
+
+
+def _with_sheet(
+    frame: FrameState, layout: Layout, main: list[Line], height: int
+) -> tuple[list[Line], list[Line]]:
+    """Returns the main column at its full height, and the rows that stand above the log.
+
+    The sheet takes the rows that the main panes leave. If those are few, a tall log makes room.
+    """
+
+    def sheet(width: int, rows: int) -> list[Line]:
+        return framed(sheet_pane(frame, width, rows - 1), width, rows, boxed=False)
+
+    used, above_log = len(main), list[Line]()
+    while used and not plain(main[used - 1]).strip():
+        used -= 1
+    spare = height - used
+    if spare < _AMPLE_SHEET_HEIGHT and height >= _MIN_HEIGHT_TO_SHARE_THE_LOG:
+        above_log = sheet(layout.log_width, _SHEET_HEIGHT_ABOVE_THE_LOG)
+    elif spare >= _LEAST_SHEET_HEIGHT:
+        main = main[:used] + sheet(layout.main_width, spare)
+    return main + [fit([], layout.main_width)] * (height - len(main)), above_log
 
 
 def _layout(frame: FrameState, width: int, height: int) -> Layout:

@@ -32,11 +32,11 @@ from tracker.tui.widgets.base import content_of
 from tracker.tui.widgets.dialogs import Confirm
 from tracker.tui.widgets.form import Form, FormChoice, FormField
 from tracker.tui.widgets.menu_screen import MenuScreen
-from tracker.tui.widgets.recap_rows import recap_rows
+from tracker.tui.widgets.picker import row_width
+from tracker.tui.widgets.recap_rows import ask_for_recap
 from tracker.views.lines import Line, Span, pad
 
 _MAX_LISTED_SAVES = 20
-_FIGHTS_FOR_A_PREVIEW = 500
 _ABOUT: dict[str | None, str] = {
     "new": "Pick the rules, then make a party and choose its foes.\n\n"
     "To see how it plays first, try one of the examples.",
@@ -123,11 +123,11 @@ class HomeScreen(MenuScreen[HomeItem]):
     def _show(self, choose: HomeItem | None = None) -> None:
         title = [Span("tracker", "accent bold"), Span("  a combat tracker for the table", "muted")]
         self.heading.update(content_of(self, title))
-        self.choices.show(
-            rows.home_rows(self._saves, len(self._older), self._summaries),
-            choose or self.choices.chosen,
-        )
+        self.show_rows(choose)
         self.on_option_list_option_highlighted()
+
+    def rows(self, width: int) -> list[tuple[Line, HomeItem | None]]:
+        return rows.home_rows(self._saves, len(self._older), self._summaries, width)
 
     def on_option_list_option_highlighted(self) -> None:
         self.show_keys()
@@ -146,14 +146,14 @@ class HomeScreen(MenuScreen[HomeItem]):
     def _request_forecast(self) -> None:
         start = self._start
         if start and self.host.settings.forecast and self.is_current and can_forecast(start):
-            self._forecaster.request([start], _FIGHTS_FOR_A_PREVIEW)
+            self._forecaster.request([start])
 
     def preview_lines(self, width: int, height: int) -> list[Line]:
         if self._highlighted and self._highlighted.kind == "evening":
             return evening.preview(self._evening(), self._summaries, width)
         if self._start:
-            forecast = self._forecaster.results.get(0)
-            return previews.fight_preview(self._start.fight, forecast, width, height)
+            fight, ruleset = self._start.fight, self._start.ruleset
+            return previews.fight_preview(fight, ruleset, self._forecaster.figure, width, height)
         if self._previewed and self._previewed.problem:
             return previews.paragraph(self._previewed.problem, width, "bad")
         return previews.paragraph(
@@ -164,12 +164,12 @@ class HomeScreen(MenuScreen[HomeItem]):
         return evening.fights_of(self._path, self._saves)
 
     def _ask_for_recap(self) -> None:
-        def write(choice: tuple[str, bool]) -> None:
+        def write(name: str, for_players: bool) -> None:
             with self.showing_refusals():
-                self.show_message(f"The recap is in {evening.export(saves, *choice)}")
+                self.show_message(f"The recap is in {evening.export(saves, name, for_players)}")
 
         saves = self._evening()
-        self.host.pick("Write a recap of the evening", recap_rows(), write)
+        ask_for_recap(self.host, "Write a recap of the evening", write)
 
     def is_available(self, action: str) -> bool:
         if action == "resume":
@@ -190,7 +190,7 @@ class HomeScreen(MenuScreen[HomeItem]):
         elif self.choices.chosen == HomeItem("older"):
             self.host.pick(
                 "Older fights",
-                [(rows.older_row(save), save.path) for save in self._older],
+                rows.older_rows(self._older, row_width(self.app)),
                 self._list_save,
             )
         elif self.choices.chosen == HomeItem("evening", self._path):

@@ -1,18 +1,28 @@
-"""The kinds of recap, as rows of the search list."""
+"""The two questions about a recap: its format, and whom it is for."""
 
+from collections.abc import Callable
+from functools import partial
+
+from tracker.tui.host import Host
 from tracker.views.lines import Line, Span, pad
 from tracker.views.recaps import FORMATS
 
-_AUDIENCES = {False: "with your notes and secrets", True: "with only what the players saw"}
+_AUDIENCES = (
+    ("you", "with your notes and secrets", False),
+    ("players", "with only what they saw", True),
+)
 
 
-def recap_rows() -> list[tuple[Line, tuple[str, bool]]]:
-    """Each stands for a format's name, and whether it is for the players."""
-    return [
-        (
-            [Span(pad(name, 11), "dice"), Span(f"{FORMATS[name].purpose}, {audience}")],
-            (name, for_players),
-        )
-        for for_players, audience in _AUDIENCES.items()
-        for name in sorted(FORMATS, key=lambda name: name != "html")
-    ]
+def ask_for_recap(host: Host, title: str, write: Callable[[str, bool], object]) -> None:
+    """Calls `write` with a format's name, and with whether the recap is for the players."""
+
+    def ask_for_whom(name: str) -> None:
+        rows = [(_row(who, what), for_players) for who, what, for_players in _AUDIENCES]
+        host.pick("For whom?", rows, partial(write, name))
+
+    names = sorted(FORMATS, key=lambda name: name != "html")
+    host.pick(title, [(_row(name, FORMATS[name].purpose), name) for name in names], ask_for_whom)
+
+
+def _row(name: str, text: str) -> Line:
+    return [Span(pad(name, 11), "dice"), Span(text)]

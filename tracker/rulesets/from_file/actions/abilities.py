@@ -7,7 +7,7 @@ from tracker.engine.actions.compiling import with_dice_doubled
 from tracker.engine.actions.costs import pool_to_pay
 from tracker.engine.actions.targets import in_range
 from tracker.engine.combatants.abilities import Ability
-from tracker.engine.combatants.combatant import NO_REACTIONS
+from tracker.engine.combatants.combatant import NO_REACTIONS, Profile
 from tracker.engine.combatants.conditions import Condition
 from tracker.engine.combatants.resources import Cost
 from tracker.engine.combatants.sheet import Options
@@ -43,6 +43,19 @@ class GameAbilities(Abilities[GameSheet, Options]):
         common = self.of_everybody.values() if fight.options.has_full_turns else ()
         return [*who.abilities, *[each for each in common if not who.find_ability(each.name)]]
 
+    def makes_sense(self, fight: GameFight, who: Fighter, ability: Ability) -> bool:
+        ground, condition = fight.battlefield, self.condition_of(ability)
+        effects = condition.all_effects if condition else {}
+        if ("dashes" in effects or "disengages" in effects) and not ground.has_distances:
+            return False
+        if "disengages" in effects and not any(
+            self._arsenal.reaches(fight, enemy, weapon, who)
+            for enemy in fight.enemies_of(who)
+            for weapon in self._arsenal.routines(enemy).close
+        ):
+            return False
+        return super().makes_sense(fight, who, ability)
+
     def find(self, fight: GameFight, who: Fighter, name: str) -> Ability | None:
         return who.find_ability(name) or self.of_everybody.get(fold(name))
 
@@ -70,6 +83,10 @@ class GameAbilities(Abilities[GameSheet, Options]):
             if ability.attack is not None or ability.cancels
             else super().first_dice(user, ability)
         )
+
+    def riders_of(self, who: Profile[GameSheet]) -> list[Ability]:
+        weapons = who.sheet.attacks if self._game.lists_attacks else ()
+        return [each for weapon in weapons for each in weapon.on_hit or ()]
 
     def can_react(self, who: Fighter) -> bool:
         is_barred = who.helpless or REACTION_SPENT in who.marks or NO_REACTIONS in who.marks

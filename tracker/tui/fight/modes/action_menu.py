@@ -4,20 +4,24 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from string import ascii_lowercase
 from typing import NamedTuple
 
 from tracker.commands.vocabulary import find_spec, rule_command
-from tracker.engine.actions.abilities import Abilities
+from tracker.engine.actions.abilities import Abilities, at_level
 from tracker.engine.combatants.abilities import Ability
 from tracker.engine.combatants.combatant import Combatant
+from tracker.engine.combatants.resources import Cost, payable_pools
 from tracker.engine.pending import RuleCommand
 from tracker.errors import Refusal
+from tracker.text import fold
 from tracker.tui.fight.interfaces import Mode
 from tracker.tui.fight.model import FightModel
 from tracker.tui.fight.modes.area_aim import AreaAimMode
 from tracker.tui.fight.modes.command_line import CommandLineMode
 
 _CURSOR_KEY = "c"
+_TAKEN_KEYS = "acjklnps"  # An action that the game gives everybody gets another letter.
 
 
 @dataclass
@@ -27,11 +31,12 @@ class AimedAction:
     key: str
     name: str
     targets: list[Combatant]
-    command_at: Callable[[Combatant], RuleCommand]
+    command_at: Callable[[Combatant, int], RuleCommand]  # Given the target and the level.
     index: int = 0  # Of the target.
     ability: Ability | None = None
     in_range: frozenset[int] | None = None
     at_place: RuleCommand | None = None  # The suggestion, if that is aimed beside its targets.
+    level: int = 0  # Of the slot, if the GM has picked one above the lowest.
 
     @property
     def target(self) -> Combatant:
@@ -39,7 +44,7 @@ class AimedAction:
 
     @property
     def command(self) -> RuleCommand:
-        return self.at_place or self.command_at(self.target)
+        return at_level(self.at_place or self.command_at(self.target, self.level), self.level)
 
 
 class Shortcut(NamedTuple):
@@ -55,13 +60,28 @@ class ActionMenuMode(Mode):
         self.who, self._model = who, model
         self.rows = [*self._ability_rows(), *self._other_rows()]
         self.shortcuts = self._shortcuts()
-        usable = (index for index, row in enumerate(self.rows) if not self.why_not(row))
+        self.shortcuts[:0] = self._common_actions()
+        usable = (index for index, row in enumerate(self.rows) if not self.is_dimmed(row))
         self.index = next(usable, 0)
         self._update()
 
     def why_not(self, row: AimedAction) -> str | None:
         rules = self._model.ruleset.abilities
         return rules.why_unusable(self.who, row.ability) if row.ability else None
+
+    def is_dimmed(self, row: AimedAction) -> bool:
+        """Says whether the rules are against it. One that only lacks its action may still go."""
+        fight, rules = self._model.fight, self._model.ruleset.abilities
+        is_spent = (
+            row.ability and not fight.decided and rules.why_spent(fight, self.who, row.ability)
+        )
+        return bool(is_spent or self.why_not(row))
+
+    def levels(self, row: AimedAction) -> list[int]:
+        """Returns the levels of the slots that could pay for the row, the lowest first."""
+        cost = row.ability.cost if row.ability else None
+        pools = payable_pools(self.who.resources, cost) if cost and cost.level else []
+        return [Cost(1, pool.name).level for pool in pools]
 
     def handle_key(self, key: str) -> bool:
         keys = [row.key for row in self.rows]
@@ -75,6 +95,8 @@ class ActionMenuMode(Mode):
             row = self.rows[self.index]
             step = 0 if row.at_place else -1 if key == "left" else 1
             row.index, row.at_place = (row.index + step) % len(row.targets), None
+        elif self.rows and key in ("+", "=", "-"):
+            self._shift_level(self.rows[self.index], -1 if key == "-" else 1)
         elif key == _CURSOR_KEY and self._can_aim_at_a_place():
             self._aim_at_a_place(self.rows[self.index])
         elif self.rows and key in ("enter", " "):
@@ -82,6 +104,10 @@ class ActionMenuMode(Mode):
         if self._model.mode is self:
             self._update()
         return True  # A slip here must not act as a hotkey.
+
+    def _shift_level(self, row: AimedAction, step: int) -> None:
+        levels = [0, *self.levels(row)[1:]]
+        row.level = levels[max(0, min(levels.index(row.level) + step, len(levels) - 1))]
 
     def _can_aim_at_a_place(self) -> bool:
         """Says whether the chosen row has an area that need not lie round its user."""
@@ -95,7 +121,7 @@ class ActionMenuMode(Mode):
         ground = self._model.fight.battlefield
         _, place = ground.facing_squares(ground.squares_of(self.who), ground.squares_of(row.target))
         place = row.at_place.numbers[0] if row.at_place else place
-        self._model.mode = AreaAimMode(self._model, self.who, row.ability, place)
+        self._model.mode = AreaAimMode(self._model, self.who, row.ability, place, row.level)
 
     def _update(self) -> None:
         label = self._model.keymap.label
@@ -104,6 +130,11 @@ class ActionMenuMode(Mode):
             (f"{label('up')} {label('down')}", "choose"),
             (f"{label('left')} {label('right')}", "target"),
             *([cursor] if self._can_aim_at_a_place() else []),
+            *(
+                [("+ -", "slot")]
+                if self.rows and len(self.levels(self.rows[self.index])) > 1
+                else []
+            ),
             ("enter", "do it"),
         )
         self.hints = (*(for_rows if self.rows else ()), ("esc", "cancel"))
@@ -118,6 +149,31 @@ class ActionMenuMode(Mode):
             self._ability_row(rules, key, ability)
             for key, ability in zip(keys, self.who.chosen_abilities, strict=False)
         ]
+
+    def _common_actions(self) -> list[Shortcut]:
+        """Returns those that make sense now. Each keeps its letter, whichever others are there."""
+        fight, rules, who = self._model.fight, self._model.ruleset.abilities, self.who
+        taken = {
+            *_TAKEN_KEYS,
+            *[each.key for each in self.rows],
+            *[at.key for at in self.shortcuts],
+        }
+        shortcuts = []
+        for ability in rules.available_to(fight, who)[len(who.abilities) :]:
+            letters = (each for each in fold(ability.name) + ascii_lowercase if each.isalpha())
+            taken.add(key := next((each for each in letters if each not in taken), ""))
+            if key and fight.turn == who.id and rules.makes_sense(fight, who, ability):
+                shortcuts.append(Shortcut(key, ability.name, partial(self._take, key, ability)))
+        return shortcuts
+
+    def _take(self, key: str, ability: Ability) -> None:
+        """Takes an action that needs no target at once. Any other becomes a row, to be aimed."""
+        row = self._ability_row(self._model.ruleset.abilities, key, ability)
+        if ability.range == 0:
+            self._model.run(row.command)
+        else:
+            self.shortcuts = [each for each in self.shortcuts if each.key != key]
+            self.rows, self.index = [*self.rows, row], len(self.rows)
 
     def _ability_row(self, rules: Abilities, key: str, ability: Ability) -> AimedAction:
         fight, user = self._model.fight, self.who
@@ -140,8 +196,9 @@ class ActionMenuMode(Mode):
         enemies = [each for each in targets if each.side != user.side]
         first = possible[0] if possible else fight.battlefield.nearest(user, enemies)
 
-        def command_at(target: Combatant) -> RuleCommand:
-            use = rules.aimed_use(fight, user, ability, target)
+        def command_at(target: Combatant, level: int) -> RuleCommand:
+            cast = rules.as_used(user, ability, level) if level else ability  # It may catch more.
+            use = rules.aimed_use(fight, user, cast, target)
             return use if use.who[1:] or ability.lasts else use._replace(who=(user.id, target.id))
 
         index = next((index for index, each in enumerate(targets) if each is first), 0)
@@ -199,5 +256,5 @@ class ActionMenuMode(Mode):
         model.mode = CommandLineMode(model, find_spec(name, model.ruleset), self.who.id, text)
 
 
-def _between(name: str, who: Combatant, other: Combatant) -> RuleCommand:
+def _between(name: str, who: Combatant, other: Combatant, level: int) -> RuleCommand:
     return RuleCommand(name, (who.id, other.id))

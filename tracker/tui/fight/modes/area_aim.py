@@ -1,5 +1,6 @@
 """Aiming an ability's area at a square, or at a place on the line."""
 
+from tracker.engine.actions.abilities import at_level
 from tracker.engine.combatants.abilities import Ability
 from tracker.engine.combatants.combatant import Combatant, Place
 from tracker.engine.pending import RuleCommand
@@ -11,7 +12,10 @@ from tracker.tui.fight.modes.map_cursor import LEAP, moved_cursor
 class AreaAimMode(Mode):
     command: RuleCommand
 
-    def __init__(self, model: FightModel, user: Combatant, ability: Ability, place: Place) -> None:
+    def __init__(
+        self, model: FightModel, user: Combatant, ability: Ability, place: Place, level: int
+    ) -> None:
+        self._level = level
         self._model, self._user, self._ability = model, user, ability
         self.hints = (
             ("←↑↓→" if model.fight.map else "←→", "aim"),
@@ -24,7 +28,9 @@ class AreaAimMode(Mode):
     def point_at(self, place: Place) -> None:
         model, self.place = self._model, place
         rules = model.ruleset.abilities
-        self.command = rules.aimed_use(model.fight, self._user, self._ability, place)
+        self.command = at_level(
+            rules.aimed_use(model.fight, self._user, self._ability, place), self._level
+        )
 
     def handle_key(self, key: str) -> bool:
         model, fight = self._model, self._model.fight

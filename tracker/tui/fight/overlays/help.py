@@ -4,16 +4,30 @@ from collections.abc import Sequence
 from math import ceil
 
 from tracker.commands import help
-from tracker.tui.drawing import fit, two_columns, wrap
+from tracker.tui.drawing import two_columns, width_of, wrap
 from tracker.tui.fight.action import Action
 from tracker.tui.fight.model import FightModel
 from tracker.tui.fight.overlays.page import ScrollingPage
 from tracker.views.lines import Line, Span, pad
 
 _KEYS_WIDTH = 12
-_GLANCE_WIDTH = 18
 _USAGE_WIDTH = 26
 _MIN_WIDTH_FOR_TWO_COLUMNS = 110
+# What a first fight needs: the actions whose keys a row shows, and what it says of them.
+_FIRST_KEYS = (
+    (("step",), "Take the step that the bottom rows show"),
+    ((), "Type what real dice showed, then Enter"),
+    (("left", "right"), "Move otherwise than suggested"),
+    (("attack",), "Choose whom to attack"),
+    (("abilities",), "Use an ability, or do something else"),
+    (("next",), "Pass the turn"),
+    (("undo",), "Undo, as often as you like"),
+    (("up", "down"), "Select a card"),
+    (("damage", "heal"), "Damage it, or heal it"),
+    (("info",), "Show its stat block"),
+    (("round",), "Play the rest of the round"),
+    (("quit",), "Quit; the fight is saved"),
+)
 
 
 class HelpPage(ScrollingPage):
@@ -32,8 +46,11 @@ class HelpPage(ScrollingPage):
             return [[Span(title, "accent bold")], *rows]
 
         lines = section("Notices", *self.model.notices) if self.model.notices else []
+        lines += [*section("Keys for a first fight"), *self._first_keys()]
+        lines.append([Span("Space shows the other keys, and then the commands.", "muted")])
         lines += section(f"This phase: {session.fight.phase}", help.phase_rule(session))
-        lines += [*section("Keys at a glance"), *self._keys_at_a_glance(width), []]
+        lines += [[]] * (height - 1 - len(lines))  # A page overlaps the last by a row.
+        lines += [*section("All keys"), *self._keys_in_full(width), []]
         lines += [*section("This table", help.house_rules(session), help.ANSWERS_HELP), []]
         share = self.model.keymap.label("share")
         for_players = (
@@ -41,21 +58,22 @@ class HelpPage(ScrollingPage):
             "In another terminal, tracker watch shows the same."
         )
         lines += [*section("For the players", for_players), []]
-        lines += [*section("Keys"), *self._keys_in_full(width), []]
         lines += section("Commands, after a colon", help.WHO_HELP)
         for usage, summary in help.command_rows(session):
             row = [Span(pad(f"{usage} ", _USAGE_WIDTH), "dice"), Span(summary)]
             lines += wrap(row, width, _USAGE_WIDTH)
         return lines
 
-    def _keys_at_a_glance(self, width: int) -> list[Line]:
-        label = self.model.keymap.shortest_label
-        cells = [
-            fit([Span(f"{label(action.id):>5} ", "accent"), Span(action.id)], _GLANCE_WIDTH)
-            for action in self._actions
+    def _first_keys(self) -> list[Line]:
+        label, offered = self.model.keymap.label, {action.id for action in self._actions}
+        return [
+            [
+                Span(pad(" ".join(map(label, ids)) if ids else "0–9", _KEYS_WIDTH), "accent"),
+                Span(text),
+            ]
+            for ids, text in _FIRST_KEYS
+            if offered.issuperset(ids)
         ]
-        rows = ceil(len(cells) / max(1, width // _GLANCE_WIDTH))
-        return [[span for cell in cells[row::rows] for span in cell] for row in range(rows)]
 
     def _keys_in_full(self, width: int) -> list[Line]:
         labels = self.model.keymap.labels
@@ -66,4 +84,8 @@ class HelpPage(ScrollingPage):
         if width < _MIN_WIDTH_FOR_TWO_COLUMNS:
             return [each for row in rows for each in wrap(row, width, _KEYS_WIDTH)]
         half = ceil(len(rows) / 2)
-        return two_columns(rows[:half], rows[half:], width * 3 // 5)
+        left_width = max(map(width_of, rows[:half]))
+        right = [
+            each for row in rows[half:] for each in wrap(row, width - left_width - 2, _KEYS_WIDTH)
+        ]
+        return two_columns(rows[:half], right, left_width, gap=2)

@@ -11,6 +11,9 @@ from tracker.views.lines import Line, Span
 from tracker.views.markup import MARKUPS
 from tracker.views.players.post import PostKind, post_parts
 
+# A terminal does not say whether it has taken the text.
+_HOW_TO_COPY = "Try pasting it. If nothing comes, hold Shift and drag over the text to copy it."
+
 
 class PostPage(ScrollingPage):
     opened_by = "post"
@@ -32,7 +35,7 @@ class PostPage(ScrollingPage):
         self._kind, self._index, self.top = kind, index % len(self._parts), 0
         self.model.host.copy_to_clipboard(self._parts[self._index])
         part = f", part {self._index + 1} of {len(self._parts)}" if len(self._parts) > 1 else ""
-        self.title = f"Copied: the last {kind.extent} as {kind.markup}{part}"
+        self.title = f"The last {kind.extent} as {kind.markup}{part}"
 
     def handle_key(self, key: str) -> bool:
         kind, names = self._kind, list(MARKUPS)
@@ -54,7 +57,8 @@ class PostPage(ScrollingPage):
         return True
 
     def content(self, width: int, height: int) -> list[Line]:
-        return [
+        advice = wrap([Span(_HOW_TO_COPY, "muted")], width)
+        return [*advice, []] + [
             row
             for text in self._parts[self._index].split("\n")
             for row in wrap([Span(text)], width)

@@ -3,17 +3,25 @@
 from rich.cells import cell_len
 
 from tracker.text import join_words
-from tracker.tui.drawing import fit, frame_edge, spread, visible_range, with_style, wrap
+from tracker.tui.drawing import (
+    first_that_fits,
+    fit,
+    frame_edge,
+    spread,
+    visible_range,
+    width_of,
+    with_style,
+    wrap,
+)
 from tracker.tui.fight.model import FightModel
 from tracker.tui.fight.modes.action_menu import ActionMenuMode, AimedAction
 from tracker.tui.widgets.footer import footer_lines
-from tracker.views.abilities import ability_summary, uses_text
-from tracker.views.lines import Line, Span, name_span, pad, shorten_name
+from tracker.views.abilities import ability_summary, price_text
+from tracker.views.lines import MAX_NAME_WIDTH, Line, Span, name_span, pad, shorten_name
 from tracker.views.prompt import describe_command
 from tracker.views.tags import as_ranges
 
-_MAX_NAME_WIDTH = 18
-_TARGET_WIDTH = 12
+_MAX_ROWS_ABOUT_THE_CHOICE = 2
 
 
 def action_menu_rows(
@@ -24,31 +32,48 @@ def action_menu_rows(
     bottom = footer_lines([(each.key, each.name) for each in menu.shortcuts], width, max_rows=2)
     if not menu.rows:
         return [top, *bottom]
-    bottom += wrap(_chosen(model, menu, menu.rows[menu.index]), width)[:2]
-    name_width = min(_MAX_NAME_WIDTH, max(cell_len(row.name) for row in menu.rows))
+    about = _chosen(model, menu, menu.rows[menu.index])
+    # What it does is left out whole before whom it catches is cut.
+    forms = [wrap(each, width) for each in (about, [at for at in about if at.role != "muted"])]
+    most = max(_MAX_ROWS_ABOUT_THE_CHOICE, height - len(bottom) - len(menu.rows) - 1)
+    bottom += next((each for each in forms if len(each) <= most), forms[-1][:most])
+    widths = (
+        min(MAX_NAME_WIDTH, max(cell_len(row.name) for row in menu.rows)),
+        max(cell_len(_target(model, row).text) for row in menu.rows),
+    )
     shown = visible_range(len(menu.rows), max(1, height - len(bottom) - 1), menu.index)
-    return [top, *[_row(model, menu, index, name_width, width) for index in shown], *bottom]
+    return [top, *[_row(model, menu, index, widths, width) for index in shown], *bottom]
 
 
-def _row(model: FightModel, menu: ActionMenuMode, index: int, name_width: int, width: int) -> Line:
-    row, is_chosen = menu.rows[index], index == menu.index
-    role = "muted" if menu.why_not(row) else "text bold"
-    left, right = ("◀", "▶") if is_chosen and len(row.targets) > 1 else (" ", " ")
-    target = name_span(model.fight, row.target, _TARGET_WIDTH)
+def _target(model: FightModel, row: AimedAction) -> Span:
     if row.at_place:
-        target = Span(f"at {model.fight.battlefield.describe(row.at_place.numbers[0])}", "accent")
+        return Span(f"at {model.fight.battlefield.describe(row.at_place.numbers[0])}", "accent")
+    return name_span(model.fight, row.target)
+
+
+def _row(
+    model: FightModel, menu: ActionMenuMode, index: int, widths: tuple[int, int], width: int
+) -> Line:
+    row, is_chosen, (name_width, target_width) = menu.rows[index], index == menu.index, widths
+    is_dimmed = menu.is_dimmed(row)
+    left, right = ("◀", "▶") if is_chosen and len(row.targets) > 1 else (" ", " ")
     line = [
         Span("» " if is_chosen else "  ", "accent bold"),
         Span(f"{row.key} ", "accent bold"),
-        Span(pad(shorten_name(row.name, name_width), name_width + 1), role),
+        Span(
+            pad(shorten_name(row.name, name_width), name_width + 1),
+            "muted" if is_dimmed else "text bold",
+        ),
         Span(left, "accent"),
-        *fit([target, Span(right, "accent")], _TARGET_WIDTH + 2),
-        Span("cannot be used now", "muted")
-        if menu.why_not(row)
-        else Span(model.odds.text(model.session, row.command).brief, "dice"),
+        *fit([_target(model, row), Span(right, "accent")], target_width + 2),
     ]
-    uses = uses_text(row.ability) if row.ability else ""
-    line = spread(line, [Span(f" {uses} " if uses else "", "warning")], width)
+    if is_dimmed:
+        odds = Span("cannot be used now" if menu.why_not(row) else "its action is spent", "muted")
+    else:
+        odds = Span(model.odds.text(model.session, row.command).brief, "dice")
+    price = price_text(menu.who, row.ability, row.level) if row.ability else ""
+    cost = [Span(f" {price} " if price else "", "muted" if is_dimmed else "warning")]
+    line = spread(first_that_fits(width - width_of(cost), [*line, odds], line), cost, width)
     return with_style(line, "highlight") if is_chosen else line
 
 
@@ -77,4 +102,5 @@ def _chosen(model: FightModel, menu: ActionMenuMode, row: AimedAction) -> Line:
         warnings.insert(0, f"It catches {join_words(as_ranges(friends))}, of its own side.")
     if warnings:
         line.append(Span(f"  {' '.join(warnings)}", "warning"))
-    return [*line, Span(f"  {ability_summary(row.ability, model.ruleset)}", "muted")]
+    cast = rules.as_used(user, row.ability, row.level).changed(action=None, costs=None)
+    return [*line, Span(f"  {ability_summary(cast, model.ruleset)}", "muted")]

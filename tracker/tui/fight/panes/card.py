@@ -31,7 +31,7 @@ def card_rows(card: CardContent, size: int, width: int, name_width: int) -> list
             more = join_to_fit(gear, room)[0] if gear and cell_len(gear[0].text) <= room else []
             below = [[*state, Span(" · " if more and state else "", "muted"), *more]]
         else:
-            below = [state or [Span(card.distance, "muted")], join_to_fit(gear, width - 2)[0]]
+            below = [state or _distance(card, width - 2), _gear(gear, width - 2)[0]]
         rows = [head, *[[Span("  "), *row] for row in below]]
     rows = [fit(row, width) for row in rows]
     if card.is_selected or card.acts:
@@ -43,15 +43,12 @@ def fallen_row(card: CardContent, width: int, name_width: int) -> Line:
     state = [Span(flag, "bad" if card.is_player else "muted") for flag in card.flags]
     if card.life:
         state.append(Span(f"{card.life}/{card.max_life}", "muted"))
-    line = [
-        card.gutter,
-        Span(" "),
-        _name(card, name_width),
-        Span(" "),
-        *join_to_fit(state, width - name_width - 3)[0],
-        Span(f" · lost {card.life_lost}" if card.life_lost > 0 else "", "bad"),
-    ]
-    line = fit(line, width)
+    if card.life_lost > 0:
+        state.append(Span(f"lost {card.life_lost}", "bad"))
+    for_name = min(cell_len(card.number + card.name.text), width - 3 - width_of(state[:1]))
+    name_width = max(name_width, for_name)
+    facts = join_to_fit(state, width - name_width - 3)[0]
+    line = fit([card.gutter, Span(" "), _name(card, name_width), Span(" "), *facts], width)
     return drawing.with_style(line, "highlight") if card.is_selected else line
 
 
@@ -88,21 +85,57 @@ def _head(card: CardContent, width: int, name_width: int, bar_width: int | None)
 def _state(
     card: CardContent, width: int, is_tight: bool = False, marks_notes: bool = False
 ) -> Line:
-    """Whom it fights, its conditions and its abilities. What does not fit is marked."""
+    """Whom it fights, its conditions and its abilities. What does not fit is left out whole."""
     warnings = [Span(flag, "warning") for flag in card.flags]
     parts = []
     if card.opponents:
         room = width - sum(cell_len(each.text) + 3 for each in warnings[:1])
         parts.append(_opponents(card.opponents, room, is_tight))
-    parts += [*warnings, *card.abilities]
+    wordings = [[each] for each in parts]
+    wordings += [_with_and_without_its_time(each) for each in (*warnings, *card.abilities)]
     if card.notes:
-        parts.append(Span("✎" if is_tight or marks_notes else f"✎ {card.notes}", "muted"))
+        in_full = [] if is_tight or marks_notes else [Span(f"✎ {card.notes}", "muted")]
+        wordings.append([*in_full, Span("✎", "muted")])
     if card.triggers:
-        parts.append(Span(card.triggers[0] if is_tight else card.triggers, "muted"))
-    line, left_out = join_to_fit(parts, width, gap=" " if is_tight else " · ")
-    if left_out and width - width_of(line) > 4:
-        return [*line, Span(" " if is_tight else " · ", "muted"), left_out[0]]
-    return [*line, Span("…", "warning")] if any(each in warnings for each in left_out) else line
+        in_full = [] if is_tight else [Span(card.triggers, "muted")]
+        wordings.append([*in_full, Span(card.triggers[0], "muted")])
+    gap = Span(" " if is_tight else " · ", "muted")
+    line, left_out = _whole_parts(wordings, width, gap)
+    if not any(each in warnings for each in left_out):
+        return line
+    # A condition is never left out without a sign, and one that is alone is rather cut.
+    return [*line, Span(" …", "warning")] if line else warnings[:1]
+
+
+def _with_and_without_its_time(part: Span) -> list[Span]:
+    return [part, part._replace(text=part.text.partition(" (")[0].partition(" to round ")[0])]
+
+
+def _whole_parts(wordings: list[list[Span]], width: int, gap: Span) -> tuple[Line, list[Span]]:
+    """Returns each part in its longest wording that still fits, and the parts that do not."""
+    line: Line = []
+    left_out: list[Span] = []
+    for index, each in enumerate(wordings):
+        # While a warning is still to come, there must be room for the sign that it is left out.
+        later = [part[0] for part in wordings[index + 1 :]] + left_out
+        room = width - 2 * any(part.role == "warning" for part in later)
+        joined = [[*line, gap, part] if line else [part] for part in each]
+        is_outranked = not line and any(part.role == "warning" for part in left_out)
+        if not is_outranked and (found := [at for at in joined if width_of(at) <= room]):
+            line = found[0]
+        else:
+            left_out.append(each[0])
+    return line, left_out
+
+
+def _gear(parts: list[Span], width: int) -> tuple[Line, list[Span]]:
+    """Returns the first parts that fit, and the rest. One too long for any row is left out."""
+    fitting = [each for each in parts if cell_len(each.text) <= width]
+    return join_to_fit(fitting, width)
+
+
+def _distance(card: CardContent, width: int) -> Line:
+    return [Span(text, "muted") for text in card.distance if cell_len(text) <= width][:1]
 
 
 def _opponents(opponents: Opponents, width: int, is_tight: bool) -> Span:
@@ -127,11 +160,11 @@ def _boxed(card: CardContent, width: int) -> list[Line]:
     life = _life(card, 2, unit=True)
     loss = [Span(f" −{card.life_lost}", "bad bold")] if card.life_lost > 0 else []
     life = _life(card, inner - width_of(life + loss) + 2, unit=True) + loss
-    gear, more_gear = join_to_fit(gear_parts(card), inner)
-    bottom = join_to_fit([Span(text, "muted") for text, _ in more_gear], inner)[0]
+    gear, more_gear = _gear(gear_parts(card), inner)
+    bottom = _gear([Span(text, "muted") for text, _ in more_gear], inner)[0]
     left, right = Span(f"{border.vertical} ", role), Span(f" {border.vertical}", role)
     tag = [Span(card.tag, "muted")]
-    state = _state(card, inner) or [Span(card.distance, "muted")]
+    state = _state(card, inner) or _distance(card, inner)
     return [
         frame_edge(border.top_corners, border.horizontal, title, tag, width, role),
         *[[left, *fit(row, inner), right] for row in (life, state, gear)],

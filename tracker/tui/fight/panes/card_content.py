@@ -7,11 +7,9 @@ from tracker.tui.fight.modes.card_number import CardNumberMode
 from tracker.tui.fight.panes.frame_state import ACTOR, FrameState
 from tracker.views.abilities import ability_label
 from tracker.views.gm import flags, traits
-from tracker.views.lines import Span, shorten_name
+from tracker.views.lines import Span
 from tracker.views.maps import TRAP
 from tracker.views.triggers import has_had_its_round
-
-_MAX_ENEMY_WIDTH = 10
 
 
 class Opponents(NamedTuple):
@@ -41,7 +39,7 @@ class CardContent(NamedTuple):
     has_long_notes: bool
     facts: tuple[str, ...]  # The weapon in use and the armour come first.
     traits: tuple[str, ...]
-    distance: str  # To the nearest enemy.
+    distance: tuple[str, ...]  # To the nearest enemy: by its name, and by its tag.
 
 
 def card_content(frame: FrameState, who: Combatant, size: int) -> CardContent:
@@ -70,7 +68,7 @@ def card_content(frame: FrameState, who: Combatant, size: int) -> CardContent:
         has_long_notes=bool(model.ruleset.definition),
         facts=tuple(model.ruleset.card_facts(fight, who)) if size > 1 else (),
         traits=tuple(traits(who)),
-        distance=_distance_to_enemy(frame, who) if size > 2 and not opponents else "",
+        distance=_distance_to_enemy(frame, who) if size > 2 and not opponents else (),
     )
 
 
@@ -109,10 +107,10 @@ def _triggers(frame: FrameState, who: Combatant) -> str:
     return f"{TRAP} {', '.join(names)}" if names else ""
 
 
-def _distance_to_enemy(frame: FrameState, who: Combatant) -> str:
+def _distance_to_enemy(frame: FrameState, who: Combatant) -> tuple[str, ...]:
     battlefield = frame.fight.battlefield
     enemy = battlefield.nearest(who, frame.fight.enemies_of(who))
     if not (enemy and battlefield.has_distances):
-        return ""
-    name = shorten_name(enemy.name, _MAX_ENEMY_WIDTH)
-    return f"{battlefield.distance(who, enemy)} {frame.fight.unit} from {name}"
+        return ()
+    length = f"{battlefield.distance(who, enemy)} {frame.fight.unit}"
+    return f"{length} from {enemy.name}", f"{length} from {frame.tags[enemy.id]}"

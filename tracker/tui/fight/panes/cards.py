@@ -3,7 +3,15 @@
 from rich.cells import cell_len
 
 from tracker.text import split_number
-from tracker.tui.drawing import ClickTarget, Pane, fit, join_to_fit, side_by_side, visible_range
+from tracker.tui.drawing import (
+    ClickTarget,
+    Pane,
+    fit,
+    join_to_fit,
+    side_by_side,
+    visible_range,
+    width_of,
+)
 from tracker.tui.fight.layout import card_columns
 from tracker.tui.fight.panes.card import card_rows, fallen_row, gear_parts
 from tracker.tui.fight.panes.card_content import card_content, card_number
@@ -15,6 +23,8 @@ from tracker.views.lines import Line, Span, name_span, side_mark, side_role
 _TITLE = "Combatants"
 _MAX_COLUMN_WIDTH = 60
 _MIN_SIZE_WITH_GEAR = 3
+_LEAST_STATE_WIDTH = 4  # What a card of one row needs besides, for its state.
+_WIDTH_BESIDE_A_NAME = 18  # For the mark, the shortest bar, the life and the tag.
 
 
 def cards_pane(frame: FrameState, width: int, height: int) -> Pane:
@@ -33,9 +43,11 @@ def cards_pane(frame: FrameState, width: int, height: int) -> Pane:
         rows: list[Line] = []
         items = _scrolled(column, height, model.in_view)
         longest = max(cell_len(item.members[0].name) for item in items)
-        name_width = max(5, min(longest, column_width * 2 // 5))
+        has_own_row = all(item.height > 1 for item in items if item.kind == "card")
+        for_name = column_width - _WIDTH_BESIDE_A_NAME - (0 if has_own_row else _LEAST_STATE_WIDTH)
+        name_width = max(5, min(longest, max(for_name, column_width * 2 // 5)))
         numbers = [len(card_number(frame, item.members[0])) for item in items]
-        name_width = min(name_width + max(numbers), max(5, column_width * 3 // 5))
+        name_width = min(name_width + max(numbers), max(name_width, column_width * 3 // 5))
         for item in items:
             item_rows = _rows_of(frame, item, column_width - 1, name_width)
             left, who = index * column_width, item.members[0]
@@ -82,5 +94,9 @@ def _selected_gear(frame: FrameState, columns: list[Column], width: int) -> Line
             name = name_span(frame.fight, item.members[0])
             room = width - len(_TITLE) - cell_len(name.text) - 10
             gear = gear_parts(card_content(frame, item.members[0], _MIN_SIZE_WITH_GEAR))
-            return [name, Span(": ", "muted"), *join_to_fit(gear, room)[0]]
+            if width_of(gear[:2]) + 3 > room:  # The weapon says more than the whole name.
+                tag = frame.tags[item.members[0].id]
+                name, room = name._replace(text=tag), room + cell_len(name.text) - cell_len(tag)
+            fitting = [each for each in gear if cell_len(each.text) <= room]
+            return [name, Span(": ", "muted"), *join_to_fit(fitting, room)[0]] if fitting else []
     return []

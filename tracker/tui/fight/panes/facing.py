@@ -5,7 +5,7 @@ from collections.abc import Callable
 from tracker.engine.combatants.combatant import Combatant
 from tracker.tui.drawing import width_of
 from tracker.tui.fight.panes.frame_state import FrameState
-from tracker.views.lines import Line, Span, shorten_name
+from tracker.views.lines import MAX_NAME_WIDTH, Line, Span, shorten_name
 
 _GAP = Span("    ")
 
@@ -17,7 +17,7 @@ def facing_rows(frame: FrameState, width: int, height: int) -> list[Line]:
     ]
     if not pairs:
         return [[Span("Nobody faces anybody yet.", "muted")]]
-    rows = _rows(frame, pairs, lambda who: shorten_name(who.name, 16), width, height)
+    rows = _rows(frame, pairs, lambda who: shorten_name(who.name, MAX_NAME_WIDTH), width, height)
     if len(rows) > height:
         rows = _rows(frame, pairs, lambda who: frame.tags[who.id], width, height)
     if len(rows) > height > 0:

@@ -8,11 +8,10 @@ from typing import NamedTuple
 from tracker.engine.combatants.combatant import Combatant
 from tracker.tui.drawing import fit, side_by_side, width_of
 from tracker.tui.fight.panes.frame_state import FrameState
-from tracker.views.lines import Line, Span, shorten_name
+from tracker.views.lines import MAX_NAME_WIDTH, Line, Span, shorten_name
 from tracker.views.tags import as_ranges
 
 _GAP = 2
-_MAX_NAME_WIDTH = 16
 
 _Label = Callable[[Combatant], str]
 
@@ -73,7 +72,7 @@ def label_rows(
 
 def _forms(frame: FrameState, groups: list[Group], height: int) -> Iterator[list[list[Line]]]:
     def name(who: Combatant) -> str:
-        return shorten_name(who.name, _MAX_NAME_WIDTH)
+        return shorten_name(who.name, MAX_NAME_WIDTH)
 
     def tag(who: Combatant) -> str:
         return frame.tags[who.id]

@@ -1,10 +1,13 @@
 """The bottom rows: the prompt, the line being typed, messages and the footer."""
 
+import re
+
 from rich.cells import cell_len
 
+from tracker.engine.combatants.combatant import Combatant
 from tracker.engine.rules.questions import RollRequest
 from tracker.engine.state import Fight
-from tracker.tui.drawing import fit, truncate, width_of, wrap
+from tracker.tui.drawing import first_that_fits, fit, join_to_fit, spread, truncate, width_of, wrap
 from tracker.tui.fight.actions import footer_hints, pinned_hints
 from tracker.tui.fight.interfaces import Mode
 from tracker.tui.fight.model import FightModel
@@ -18,10 +21,15 @@ from tracker.tui.fight.panes.action_menu import action_menu_rows
 from tracker.tui.fight.panes.command_preview import command_preview, description_rows
 from tracker.tui.fight.panes.frame_state import ACTOR
 from tracker.tui.widgets.footer import footer_lines, hint_line
-from tracker.views.lines import Line, Span
-from tracker.views.prompt import Prompt, describe_command, prompt_for
+from tracker.views.lines import Line, Span, name_span, plain
+from tracker.views.prompt import Prompt, describe_command, prompt_for, usable_abilities
+from tracker.views.stat_block import NOTES, reminders
 
-_MORE_ROWS_FOR_THE_MENU = 2
+_MORE_ROWS_FOR_THE_MENU = 3
+_MAX_REMINDED = 2  # The two of an exchange.
+# What ends a question in brackets, such as what is left of the turn, can go to the row below.
+_ASIDE = re.compile(r"(?P<main>.*) \((?P<aside>[^()]+)\) ?")
+_LAST_CLAUSE = re.compile(r"(?:,| and|\.) (?!.*(?:,| and|\.) ).*")
 
 
 def prompt_rows(model: FightModel, width: int, max_rows: int) -> list[Line]:
@@ -44,6 +52,27 @@ def prompt_rows(model: FightModel, width: int, max_rows: int) -> list[Line]:
     first, second = _question_rows(model, prompt, inner)
     rows = (first, second, *last) if second or model.ruleset.has_odds else (first, *last)
     return [[Span(" "), *fit(row, inner)] for row in rows]
+
+
+def reminder_rows(model: FightModel, width: int, max_rows: int) -> list[Line]:
+    """Returns the notes of whoever acts, and what it has that is left to the GM."""
+    fight = model.fight
+    actors = () if fight.decided else [fight.combatants[each] for each in model.actors]
+    lines = [_reminder(model, who) for who in actors[:_MAX_REMINDED]]
+    rows = [row for line in lines if line for row in wrap(line, width, indent=3)]
+    if len(rows) > max_rows > 0:
+        more = [Span(f"… {model.keymap.label('info')}", "accent bold"), Span(" shows all", "muted")]
+        last = wrap(rows[max_rows - 1], width - width_of(more) - 1)[0]
+        rows[max_rows - 1] = spread(last, more, width)
+    return [fit(row, width) for row in rows[:max_rows]]
+
+
+def _reminder(model: FightModel, who: Combatant) -> Line:
+    """Puts the notes first, since they are the GM's own words."""
+    line: Line = []
+    for label, text, _ in reversed(reminders(model.ruleset, who)):
+        line += [Span(" " if label == NOTES else f" {label}: ", "muted"), *text]
+    return line and [Span(" ✎ ", "accent"), name_span(model.fight, who), Span(":"), *line]
 
 
 def _progress_rows(ahead: Fight, width: int) -> list[Line]:
@@ -72,10 +101,14 @@ def _question_rows(model: FightModel, prompt: Prompt, width: int) -> tuple[Line,
         return about, []
 
     offer, typed = _offer(model, prompt)
-    keys = _other_keys(model, prompt)
+    keys = _other_keys(model, prompt, width)
     if prompt.brief and width_of(about + offer + keys) > width:
         about = [Span(f" {prompt.brief} ", ACTOR)]
-    first = _first_that_fits(
+    if width_of(about + offer) > width and (aside := _ASIDE.fullmatch(about[0].text)):
+        about = [about[0]._replace(text=f"{aside['main']} ")]
+        first_words = aside["aside"][0].upper() + aside["aside"][1:]
+        odds = odds._replace(sentence=f"{first_words}. {odds.sentence}".strip(), brief="")
+    first = first_that_fits(
         width,
         about + offer + typed + keys,
         about + offer + typed,
@@ -86,20 +119,20 @@ def _question_rows(model: FightModel, prompt: Prompt, width: int) -> tuple[Line,
     if typed and typed[0] not in first and model.fight.dice_mode != "app":
         or_type = [Span(f" or type {prompt.typed}  ", "text bold")]
         with_odds = [*or_type, Span(odds.sentence, "dice")]
-        return first, _first_that_fits(
+        return first, first_that_fits(
             width, with_odds + keys, or_type + keys if keys else with_odds, or_type + keys
         )
-    second = _first_that_fits(
+    shorter = _LAST_CLAUSE.sub(".", odds.sentence)
+    second = first_that_fits(
         width,
         [Span(str(odds), "dice"), *keys],
         [Span(odds.sentence, "dice"), *keys],
-        keys[1:] if model.choice_letters else [Span(odds.sentence, "dice")],
+        *([[Span(odds.brief, "dice"), *keys]] if odds.brief else []),
+        *([] if model.choice_letters else [[Span(odds.sentence, "dice")]]),
+        [Span(shorter, "dice"), *(keys if model.choice_letters else [])],
+        keys[1:] if model.choice_letters else [Span(shorter, "dice")],
     )
     return first, second if odds.sentence else keys[1:]
-
-
-def _first_that_fits(width: int, *lines: Line) -> Line:
-    return next((line for line in lines if width_of(line) <= width), lines[-1])
 
 
 def _entering(mode: Mode | None, width: int) -> Line:
@@ -133,16 +166,18 @@ def _what_space_does(model: FightModel, prompt: Prompt) -> str:
     if prompt.space != "roll":
         return prompt.space
     if not isinstance(question, RollRequest):
-        return "call for the roll" if model.fight.dice_mode == "table" else "roll"
+        return "the app rolls" if model.fight.dice_mode == "table" else "roll"
     if model.session.stepper.table_rolls(question):
         return "the app rolls"
     return "roll damage" if model.fight.blows else "roll"
 
 
-def _other_keys(model: FightModel, prompt: Prompt) -> Line:
+def _other_keys(model: FightModel, prompt: Prompt, width: int) -> Line:
     hints = [item for item in model.choice_letters.items() if item[1] != prompt.space]
-    if prompt.abilities and not model.mode and (menu_key := model.keymap.label("abilities")):
-        hints.append((menu_key, prompt.abilities))
+    names = usable_abilities(model.session)
+    if names and not model.mode and (menu_key := model.keymap.label("abilities")):
+        shown, rest = join_to_fit([Span(name) for name in names], width // 2, ", ")
+        hints.append((menu_key, plain(shown) + (f" +{len(rest)}" if rest else "")))
     return [Span("   "), *hint_line(hints)] if hints else []
 
 

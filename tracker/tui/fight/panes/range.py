@@ -4,11 +4,12 @@ from collections import Counter
 from contextlib import suppress
 
 from tracker.engine.battlefield.protocol import Move
+from tracker.engine.combatants.attack import Attack
 from tracker.engine.combatants.combatant import Combatant
 from tracker.engine.pending import RuleCommand
 from tracker.engine.ruleset import RangeRules
 from tracker.errors import Refusal
-from tracker.tui.drawing import Pane, width_of
+from tracker.tui.drawing import Pane, first_that_fits, width_of
 from tracker.tui.fight.model import FightModel
 from tracker.tui.fight.modes.aim import AimMode
 from tracker.tui.fight.panes.aimed_area import area_caption
@@ -45,7 +46,8 @@ def range_pane(frame: FrameState, width: int, height: int) -> Pane:
         lead = area_caption(fight, frame.area)
     elif command and command.name == "attack":
         with suppress(Refusal):  # The target may be out of range, which the prompt says.
-            lead = _shot_text(frame, ranges, command)
+            room = width - (0 if fight.map else _ROOM_FOR_THE_TITLE)
+            lead = _shot_text(frame, ranges, command, room)
     elif viewer and fight.map:
         lead = [
             name_span(fight, viewer),
@@ -56,6 +58,9 @@ def range_pane(frame: FrameState, width: int, height: int) -> Pane:
         lead = [Span("from ", "muted"), name_span(fight, viewer), at]
     if fight.map:
         return map_pane(frame, fight.map, viewer, move, lead, (width, height))
+    is_long = lead and width_of(lead) + _ROOM_FOR_THE_TITLE > width
+    if viewer and is_long and lead[0].text == viewer.name:
+        lead[0] = lead[0]._replace(text=frame.tags[viewer.id])
     rows = line_rows(frame, ranges, viewer, move, (width - 2, height)) if viewer else []
     legend = line_legend(fight)
     fits = width_of([*lead, *legend]) + _ROOM_FOR_THE_TITLE <= width
@@ -89,26 +94,31 @@ def _move_text(frame: FrameState, ranges: RangeRules, who: Combatant, move: Move
     return line
 
 
-def _shot_text(frame: FrameState, ranges: RangeRules, command: RuleCommand) -> Line:
+def _shot_text(frame: FrameState, ranges: RangeRules, command: RuleCommand, width: int) -> Line:
+    """Uses tags where the names would crowd out the difficulty."""
     fight = frame.fight
     shot = frame.model.ruleset.attacks.aim(fight, command)
     shooter, target = (fight.combatants[each] for each in shot.both)
-    gap = f"{fight.battlefield.distance(shooter, target)} {fight.unit}"
-    line = [
-        name_span(fight, shooter, 12),
-        Span(" → ", "muted"),
-        name_span(fight, target, 15),
-        Span(f", {gap}"),
-    ]
+    gap = Span(f", {fight.battlefield.distance(shooter, target)} {fight.unit}")
+    rest = [gap, *_difficulty_text(frame, ranges, shot)]
+    one, other = name_span(fight, shooter), name_span(fight, target)
+    one_tag = one._replace(text=frame.tags[shooter.id])
+    other_tag = other._replace(text=frame.tags[target.id])
+    forms = ((one, other), (one_tag, other), (one_tag, other_tag))
+    return first_that_fits(width, *[[a, Span(" → ", "muted"), b, *rest] for a, b in forms])
+
+
+def _difficulty_text(frame: FrameState, ranges: RangeRules, shot: Attack) -> Line:
+    fight = frame.fight
     if not ranges.is_aimed_by_band or shot.style == "melee":  # A flier strikes on its turn.
-        return line
+        return []
     (band, for_range), *others = ranges.shot_difficulty(fight, shot)
     raised = Counter[str]()
     for name, amount in others:
         raised[name] += amount
     band = band.removesuffix(" range")
     is_aiming = isinstance(frame.model.mode, AimMode)
-    line += [
+    line = [
         Span(": "),
         Span(f"◀ {band} ▶" if is_aiming else band, "accent bold"),
         Span(f", difficulty {for_range}"),

@@ -7,7 +7,7 @@ from tracker.text import split_number
 from tracker.tui import drawing
 from tracker.tui.drawing import fit
 from tracker.tui.fight.panes.frame_state import FrameState
-from tracker.views.lines import Line, Span, shorten_name
+from tracker.views.lines import MAX_NAME_WIDTH, Line, Span, shorten_name
 from tracker.views.tags import as_ranges
 
 _LOW_BARS = "▁▂▃▄▅▆▇█"
@@ -26,7 +26,7 @@ def all_fallen_row(frame: FrameState, fallen: list[Combatant], width: int) -> Li
 
 def folded_row(frame: FrameState, alike: list[Combatant], kind: str, width: int) -> Line:
     """Each one's life is a bar of one cell, after its number if there is room."""
-    name = Span(f"{shorten_name(kind, 14)} ×{len(alike)} ", frame.role(alike[0]))
+    name = Span(f"{shorten_name(kind, MAX_NAME_WIDTH)} ×{len(alike)} ", frame.role(alike[0]))
     room = width - 2 - cell_len(name.text)
     numbers = [str(split_number(who.name)[1] or "") for who in alike]
     if sum(len(number) + 2 for number in numbers) > room:

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from tracker.tui.drawing import fit, spread, truncate, width_of
+from tracker.tui.drawing import first_that_fits, fit, spread, truncate, width_of
 from tracker.tui.fight.model import FightModel
-from tracker.views.charts import chances_line
+from tracker.views.charts import chance_line
 from tracker.views.lines import Line, Span
 from tracker.views.wording import verdict
 
@@ -15,14 +15,22 @@ def top_bar(model: FightModel, width: int) -> Line:
     fight, is_wide = model.fight, width >= 110
     round_text = Span(f"Round {fight.round}" if fight.round else "", "accent bold")
     right = [Span(" "), *_forecast_or_verdict(model, is_wide), Span(" ")]
-    phases = _phases(model, model.ruleset.machine.phases_of_a_round(), " › " if is_wide else "›")
-    if width_of([round_text, *phases, *right]) + 4 > width:
-        phases = _phases(model, (), "")
-    room = width - width_of([round_text, *phases]) - max(width_of(right), 45 if is_wide else 21) - 6
-    name = [Span(truncate(fight.name, room), "text bold"), Span(" · ", "muted")] if room > 3 else []
-    return spread(
-        [Span(" "), *name, round_text, Span("   " if is_wide else "  "), *phases], right, width
-    )
+    room = width - max(width_of(right), 30 if is_wide else 21)  # So that a forecast moves nothing.
+    every = model.ruleset.machine.phases_of_a_round()
+    spaced, tight = _phases(model, every, " › "), _phases(model, every, "›")
+    current = _phases(model, (), "")
+
+    def left(name: str, phases: Line) -> Line:
+        named = [Span(name, "text bold"), Span(" · ", "muted")] if name else []
+        return [Span(" "), *named, round_text, Span("   " if is_wide else "  "), *phases]
+
+    forms = [left(fight.name, tight), left(fight.name, current)]
+    if is_wide:
+        for_name = room - width_of(left(" ", current))
+        forms = [left(fight.name, spaced), *forms, left(truncate(fight.name, for_name), current)]
+    else:
+        forms.insert(1, left("", tight))
+    return spread(first_that_fits(room, *forms, left("", current)), right, width)
 
 
 def save_warning(model: FightModel, width: int) -> list[Line]:
@@ -39,7 +47,7 @@ def phone_notice(model: FightModel, width: int) -> list[Line]:
     name, *others = seats.waiting.values()
     more = f" ({len(others)} more)" if others else ""
     key = model.keymap.label("admit")
-    text = f" A phone asks to play {name}{more}. {key} admits it, :drop turns it away."
+    text = f" {seats.request_in_words(name, key)}, :drop turns it away{more}."
     return [fit([Span(text, "party bold reverse")], width, role="party reverse")]
 
 
@@ -71,10 +79,5 @@ def _forecast_or_verdict(model: FightModel, is_wide: bool) -> Line:
     if forecast.unfinished == forecast.fights:
         is_sure = forecaster.is_settled or forecast.fights >= _FIGHTS_FOR_A_STALEMATE
         return [Span("stalemate: no end in sight", "warning")] if is_sure else []
-    line = chances_line(forecast, fight)
-    if is_wide:
-        return [Span("to win: ", "muted"), *line]
-    chances = line[:-1]
-    if len(fight.sides()) == 2:  # The second has the rest, or nearly.
-        chances = chances[:2]
-    return [Span("" if forecaster.is_settled else "~", "muted"), *chances, Span("to win", "muted")]
+    figure = forecaster.figure
+    return chance_line(figure, fight, forecaster.is_stale) if figure else []

@@ -8,7 +8,7 @@ from tracker.engine.combatants.conditions import Stage
 from tracker.text import split_number
 from tracker.tui.drawing import Pane, width_of
 from tracker.tui.fight.panes.frame_state import ACTOR, FrameState
-from tracker.views.lines import Line, Span, shorten_name
+from tracker.views.lines import MAX_NAME_WIDTH, Line, Span, shorten_name
 from tracker.views.tags import as_ranges
 
 _TITLE = "Turn order"
@@ -50,7 +50,11 @@ def _steps(frame: FrameState, max_melees: int, by_tag: bool) -> list[Line]:
     steps = [_now(frame)] if frame.actors else []
 
     def label(who: Combatant) -> str:
-        return frame.tags[who.id] if by_tag and len(steps) > 1 else shorten_name(who.name, 18)
+        return (
+            frame.tags[who.id]
+            if by_tag and len(steps) > 1
+            else shorten_name(who.name, MAX_NAME_WIDTH)
+        )
 
     for _, alike in groupby(_turns_to_come(frame), _kind):
         group = list(alike)
@@ -74,7 +78,7 @@ def _now(frame: FrameState) -> Line:
         text = " vs ".join(frame.names(attack.both))
     else:
         text = ", ".join(as_ranges(frame.names(frame.actors)))
-    return [Span(f" ▶ {shorten_name(text, 44)} ", ACTOR)]
+    return [Span(f" ▶ {shorten_name(text, 2 * MAX_NAME_WIDTH + 4)} ", ACTOR)]
 
 
 def _turns_to_come(frame: FrameState) -> list[Combatant]:
