@@ -110,6 +110,19 @@ def test_a_shield_stops_no_critical_hit_and_lasts_until_its_casters_turn():
     assert (table["Ann"].life, table.at[2], conditions(table, "Ann")) == (22, "Ann", [])
 
 
+def test_a_riposte_in_the_middle_of_a_hit_leaves_that_hit():
+    table = fight(able("riposte when is hit action reaction attack 5 damage 3"))
+    table.say("next", 20, "y", 10).restart().say("1 1 1 1")
+    assert (table["Ogre"].life, table["Ann"].life, table.asked) == (27, 22, "Ann turn")
+
+
+@pytest.mark.parametrize(("before", "after"), [(["attack Ogre"], [10, 1]), ([10], [1])])
+def test_a_spell_attack_in_the_middle_of_an_attack(before, after):
+    table = fight(None, able("bolt attack 5 damage 3 range 60 quick"))
+    table.say(*before, "use Ogre bolt on Ann", 10).restart().say(*after)
+    assert (table["Ogre"].life, table["Ann"].life) == (26, 27)
+
+
 def test_armour_that_is_raised_after_the_hit_is_checked_again():
     table = fight().say(10, "set Ogre ac 16")
     assert (table["Ogre"].life, table.at[2]) == (30, "Ogre")

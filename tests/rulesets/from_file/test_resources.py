@@ -1,8 +1,14 @@
 """Pools, higher slots and rests, and what is left to the GM."""
 
+import json
+
 import pytest
 
 from tests.rulesets.from_file.whole_turns import able, dice, fight, pools
+from tests.support import Table, d20, d20_foe, d20_pc, written
+from tracker.cli.main import run
+from tracker.content.encounters.files import read_encounter_file
+from tracker.files import paths
 
 BLAST = "blast damage 3d6 fire range 60 costs slot 1 higher 1d6"
 CASTER = able(
@@ -43,3 +49,49 @@ def test_rests_give_back_what_they_should():
         [1, 1, 3],
         30,
     )
+
+
+def test_a_party_is_written_back_with_its_slots_and_what_its_file_has_gained():
+    def save(resources):
+        ann = d20_pc("Ann", initiative=9, resources=resources, not_played="lucky", **able(BLAST))
+        written(d20(ann, name="Heroes"), paths.parties_folder() / "heroes.toml")
+
+    def fight_of_the_party():
+        return Table(d20(d20_foe("Rat", initiative=1), party="Heroes"))
+
+    save("slot 1 = 3/4")
+    table = fight_of_the_party().say("spend Ann blast", "condition Ann exhaustion 2")
+    save("slot 1 = 4/5, slot 2 = 2")
+    table.restart().say("party")
+    again = fight_of_the_party()
+    assert pools(again, "Ann") == {"slot 1": 3, "slot 2": 2}
+    assert (again["Ann"].conditions[0].level, again["Ann"].not_played) == (2, ("lucky",))
+
+
+def test_a_roster_has_a_column_for_each():
+    rows = (
+        "name,side,hp,ac,attacks,resources,not played\n"
+        'Ann,party,9,12,,"slot 1 = 2, ki = 3 short","lucky, brave"\n'
+        "Wolf,foes,9,12,bite +4 2d4 on hit save str difficulty 11 condition prone,,\n"
+    )
+    ann, wolf = read_encounter_file(written(rows, "band.csv"), "d20").entries
+    assert [(each.most, each.rest) for each in ann.basics.pools] == [(2, "long"), (3, "short")]
+    assert ann.basics.left_to_gm == ("lucky", "brave")
+    assert wolf.sheet.attacks[0].on_hit[0].condition == "prone"
+
+
+def test_what_is_not_played_is_named_in_both_jsons(capsys):
+    ogre = d20_foe(
+        "Ogre",
+        not_played=["keen smell"],
+        attacks=["bite +4 1d6 on hit damage 1 not_played a curse"],
+        abilities=[{"name": "teleport"}, "gaze damage 2 not_played turns to stone", "zap damage 2"],
+    )
+    path = written(d20(d20_pc("Ann", attacks=["sword +5 9"]), ogre))
+    names = ["keen smell", "teleport", "gaze (turns to stone)", "bite (a curse)"]
+    shown = {
+        each["name"]: each["not_played"] for each in Table(path.read_text()).json["combatants"]
+    }
+    assert shown == {"Ann": [], "Ogre": names}
+    assert run(["simulate", str(path), "--fights", "2", "--json"]) == 0
+    assert json.loads(capsys.readouterr().out)["not_played"] == {"Ogre": names}

@@ -184,6 +184,19 @@ def test_a_test_adds_the_score_and_not_the_save():
     assert "succeeds" in table.say("test Ogre con 14", "11 19").log[-1]
 
 
+def test_a_swordsman_closes_in_before_it_throws():
+    table = on_field({"attacks": [f"{SWORD} x2", "javelin +5 1d6 range 30/120"]}, {"at": "N5"})
+    assert suggested(table) == "move"
+    assert (table.say("").squares["Ann"], suggested(table)) == ("H5", "attack")
+
+
+@pytest.mark.parametrize(("at", "hint"), [("N5", "move"), ("H5", "surge")])
+def test_a_second_action_is_kept_for_the_sword(at, hint):
+    surge = "surge range 0 quick uses 1 extra_action +1 until end of turn"
+    ann = able(surge, player=False, attacks=[f"{SWORD} x2", "javelin +5 1d6 range 30/120"])
+    assert suggested(on_field(ann, {"at": at})) == hint
+
+
 def test_five_ten_five_is_counted_through_the_turn():
     table = on_field(None, {"at": "P1"}, diagonals="5-10-5")
     spent = [table.say(f"move {square}")["Ann"].spent.move for square in ("C6", "D7", "E6")]

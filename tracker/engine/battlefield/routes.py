@@ -11,7 +11,14 @@ from math import inf
 from typing import NamedTuple
 
 from tracker.engine.battlefield.bodies import footprint, overlapping
-from tracker.engine.battlefield.search import Obstacles, Path, Search, places_beside, step_costs
+from tracker.engine.battlefield.search import (
+    AlternatingSearch,
+    Obstacles,
+    Path,
+    Search,
+    places_beside,
+    step_costs,
+)
 from tracker.engine.battlefield.sight import can_see, field_of_view, has_cover, is_hindered
 from tracker.engine.battlefield.squares import DIAGONAL_STEP, STEP, straight_length
 from tracker.engine.battlefield.terrain import CLOSED_DOOR, Terrain
@@ -39,6 +46,11 @@ class Walker(NamedTuple):
     def step_costs(self, path: Path) -> Iterator[int]:
         return step_costs(self.terrain, self.start, path, self.diagonals)
 
+    def search(self, obstacles: Obstacles, *goals: Place) -> Search | AlternatingSearch:
+        if self.terrain.diagonals == "5-10-5":
+            return AlternatingSearch(self.terrain, self.start, obstacles, self.diagonals, goals)
+        return Search(self.terrain, [self.start], obstacles, goals)
+
     def beside(self, squares: frozenset[Place]) -> frozenset[Place]:
         """Returns the places from which it would have one of the squares in reach."""
         return overlapping(places_beside(self.real_terrain, squares), self.size)
@@ -57,9 +69,9 @@ class Route(NamedTuple):
 @lru_cache(maxsize=_CACHED)
 def route_to_square(walker: Walker, goal: Place) -> Route:
     """Finds the way to a square. If enemies block every way, it leads up to the first of them."""
-    terrain, start, obstacles, *_ = walker
+    _, start, obstacles, *_ = walker
     for among in (obstacles, Obstacles(opens_doors=obstacles.opens_doors)):
-        search = Search(terrain, [start], among, [goal])
+        search = walker.search(among, goal)
         if any(place == goal for place, _ in search):
             path = tuple(takewhile(lambda at: at not in obstacles.blocked, search.path_to(goal)))
             stops = [index for index, place in enumerate(path, 1) if place in obstacles.stops]
@@ -165,8 +177,8 @@ def affordable_part(walker: Walker, path: Path, allowance: Allowance) -> tuple[P
 def reachable(walker: Walker, allowance: Allowance) -> Mapping[Place, int]:
     """Returns the squares on which the walker can end its move, its own too, with their costs."""
     terrain, start, obstacles, *_ = walker
-    search = Search(terrain, [start], obstacles)
-    if terrain.diagonals == "exact":
+    search = walker.search(obstacles)
+    if terrain.diagonals != "5-5-5":
         costs = dict(takewhile(lambda found: found[1] <= allowance.length, search))
     else:  # The search only ranks the paths, and each is then counted by the rule.
         near = dict(takewhile(lambda found: found[1] <= 1.1 * allowance.length + 2 * STEP, search))

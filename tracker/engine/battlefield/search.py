@@ -10,6 +10,7 @@ from tracker.engine.battlefield.squares import (
     ROW_STRIDE,
     SEARCHED_DIAGONAL,
     STEP,
+    Diagonals,
     is_diagonal,
     walking_length,
 )
@@ -17,6 +18,7 @@ from tracker.engine.battlefield.terrain import NEIGHBOURS, Terrain
 from tracker.engine.combatants.combatant import Place
 
 Path = tuple[Place, ...]  # The squares entered, in order.
+_Stand = tuple[Place, int]  # With 1 if an odd number of diagonal steps has led there.
 
 
 class Obstacles(NamedTuple):
@@ -92,6 +94,60 @@ class Search:
         return tuple(reversed(backwards))
 
 
+class AlternatingSearch:
+    """Searches as `Search` does, under 5-10-5, where a step's cost depends on those before it."""
+
+    def __init__(
+        self,
+        terrain: Terrain,
+        start: Place,
+        obstacles: Obstacles,
+        diagonals: int,
+        goals: Collection[Place] = (),
+    ) -> None:
+        self._terrain, self._obstacles, self._start = terrain, obstacles, (start, diagonals % 2)
+        self._heuristic = _least_length_to(goals, STEP) if goals else lambda place: 0
+        self._came_from: dict[_Stand, _Stand | None] = {}
+        self._best: dict[Place, _Stand] = {}
+
+    def __iter__(self) -> Iterator[tuple[Place, int]]:
+        _, blocked, stops, opens_doors = self._obstacles
+        # Of two ways that count the same, the one that is shorter by the ruler goes first.
+        queue: list[tuple[int, int, int, _Stand, _Stand | None]] = [(0, 0, 0, self._start, None)]
+        while queue:
+            _, ruled, cost, stand, before = heappop(queue)
+            if stand in self._came_from:
+                continue
+            self._came_from[stand], (place, odd) = before, stand
+            if self._best.setdefault(place, stand) == stand:
+                yield place, cost
+            for offset, searched, is_door in (
+                () if cost and place in stops else self._terrain.steps(place)
+            ):
+                entered = place + offset
+                after = entered, odd ^ is_diagonal(place, entered)
+                if entered in blocked or (is_door and not opens_doors) or after in self._came_from:
+                    continue
+                total = cost + (_counted(searched, "5-10-5", odd) if after[1] != odd else searched)
+                heappush(
+                    queue, (total + self._heuristic(entered), ruled + searched, total, after, stand)
+                )
+
+    def path_to(self, place: Place) -> Path:
+        backwards, stand = [], self._best[place]
+        while before := self._came_from[stand]:
+            backwards.append(stand[0])
+            stand = before
+        return tuple(reversed(backwards))
+
+
+def _counted(cost: int, rule: Diagonals, diagonals_before: int) -> int:
+    """Returns what a diagonal step counts for, which the search has taken to cost so much."""
+    searched = SEARCHED_DIAGONAL[rule]
+    counted = 2 * STEP if rule == "5-10-5" and diagonals_before % 2 else STEP
+    return 2 * counted if cost == 2 * searched else cost - searched + counted
+
+
 def _least_length_to(goals: Collection[Place], diagonal: int) -> Callable[[Place], int]:
     """Returns a heuristic that measures to the box round the goals, so many are as quick as one."""
     top, bottom, left, right = box_around(goals)
@@ -107,11 +163,9 @@ def _least_length_to(goals: Collection[Place], diagonal: int) -> Callable[[Place
 
 def step_costs(terrain: Terrain, start: Place, path: Path, diagonals: int = 0) -> Iterator[int]:
     """Yields what each step counts for under the house rule, after so many `diagonals`."""
-    searched = SEARCHED_DIAGONAL[terrain.diagonals]
     for before, place in zip((start, *path), path, strict=False):
         cost = next(cost for offset, cost, _ in terrain.steps(before) if before + offset == place)
         if terrain.diagonals != "exact" and is_diagonal(before, place):
+            cost = _counted(cost, terrain.diagonals, diagonals)
             diagonals += 1
-            counted = 2 * STEP if terrain.diagonals == "5-10-5" and diagonals % 2 == 0 else STEP
-            cost = 2 * counted if cost == 2 * searched else cost - searched + counted
         yield cost

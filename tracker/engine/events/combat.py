@@ -91,6 +91,8 @@ class Disengaged:
 
     attack: Attack
     remark: str = ""
+    # The attack in the middle of which this one was made, as a riposte is, and what it had hit.
+    outer: tuple[Attack, tuple[Blow, ...], LastHit | None] | None = None
     kind: Literal["disengaged"] = "disengaged"
 
     def apply(self, fight: Fight) -> None:
@@ -98,6 +100,9 @@ class Disengaged:
         if attack.style == "melee":
             fight.fought.add(pair_of(attack.attacker, attack.defender))
         fight.attack, fight.blows = None, ()
+        if self.outer:
+            fight.attack, fight.blows, hit = self.outer
+            fight.last_hit = hit or fight.last_hit
 
 
 @event

@@ -15,6 +15,7 @@ from tracker.rulesets.from_file.actions import aiming
 from tracker.rulesets.from_file.actions.abilities import GameAbilities
 from tracker.rulesets.from_file.actions.attacks import GameAttacks
 from tracker.rulesets.from_file.actions.budget import GameRanges
+from tracker.rulesets.from_file.actions.worth import prefers_melee
 from tracker.rulesets.from_file.game.sheet import Fighter, GameFight
 from tracker.rulesets.from_file.game.weapons import Weapon
 
@@ -128,7 +129,9 @@ class Suggestions:
         ):
             return attack
         command, move = self._move(fight, who, is_shooter)
-        if move and move.length and (not can_attack or _meets_an_enemy(fight, who, move)):
+        # In a whole turn, one who is far better hand to hand closes in, and throws on the way.
+        closes_in = not can_attack or (fight.options.has_full_turns and prefers_melee(close, far))
+        if move and move.length and (closes_in or _meets_an_enemy(fight, who, move)):
             return command
         return attack if can_attack else PASS
 

@@ -3,6 +3,7 @@
 from tracker.dice.formulas import parse_formula
 from tracker.dice.rolling import typical_total
 from tracker.engine.actions.ability_targets import CHANCE_TO_HIT
+from tracker.engine.actions.targets import in_range
 from tracker.engine.combatants.conditions import Condition
 from tracker.rulesets.from_file.actions.mechanics import GameMechanics
 from tracker.rulesets.from_file.game.calculator import TARGET, cache_of
@@ -11,6 +12,7 @@ from tracker.rulesets.from_file.game.sheet import Fighter, GameFight
 from tracker.rulesets.from_file.game.weapons import Weapon
 
 _LEAST_THREAT = 4
+_FAR_BETTER = 1.5
 _A_POINT = 0.08  # The share of damage that one more on a roll of a d20 is worth.
 _AN_EDGE = 0.3  # Likewise advantage.
 # For the effects that help their bearer's attacks, and for those that help against others'.
@@ -32,6 +34,7 @@ _OF_DAMAGE_TAKEN = {
 class ConditionWorth:
     def __init__(self, game: Definition, mechanics: GameMechanics) -> None:
         self._arsenal, self._move = mechanics.arsenal, game.movement.move
+        self._budget = mechanics.game_budget
         against = parse_formula(game.attack.against or "0").names if game.attack else ()
         self._defences = {name.removeprefix(TARGET) for name in against}
 
@@ -43,6 +46,8 @@ class ConditionWorth:
         gain = -dealt if condition.helpless else 0.0
         for effect, written in condition.all_effects.items():
             amount = written if isinstance(written, int) else typical_total(written)
+            if effect in ("extra_action", "extra_attack") and self._is_too_far(fight, who):
+                continue
             if effect in _OF_OWN_DAMAGE:
                 gain += amount * _OF_OWN_DAMAGE[effect] * dealt * (not condition.helpless)
             elif effect in _OF_DAMAGE_TAKEN:
@@ -57,6 +62,12 @@ class ConditionWorth:
                 gain -= 0.1 * dealt
         return gain
 
+    def _is_too_far(self, fight: GameFight, who: Fighter) -> bool:
+        """Says whether it fights hand to hand, and can get at no enemy in its next turn."""
+        farthest = self._arsenal.reach + self._budget.move_left(fight, who)
+        is_near = in_range(fight, who, fight.enemies_of(who), farthest)
+        return not is_near and prefers_melee(*self._arsenal.routines(who))
+
     def threat(self, who: Fighter) -> float:
         """Returns the damage that it usually does in a turn."""
         cache = cache_of(who)
@@ -69,6 +80,11 @@ class ConditionWorth:
                 _LEAST_THREAT, *routines, *[typical_total(str(each.damage)) / 2 for each in chosen]
             )
         return cache.threat
+
+
+def prefers_melee(close: tuple[Weapon, ...], far: tuple[Weapon, ...]) -> bool:
+    """Says whether a turn of blows is worth much more than one of shots."""
+    return sum(map(_typical_hit, close)) > _FAR_BETTER * sum(map(_typical_hit, far))
 
 
 def _typical_hit(weapon: Weapon) -> float:

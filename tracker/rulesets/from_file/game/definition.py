@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from tracker.dice.formulas import parse_formula
 from tracker.engine.battlefield.units import FEET, METRES, SQUARES, Unit
@@ -169,6 +169,12 @@ def _gather_effects(value: object) -> object:
     return own | {"effects": effects | own.get("effects", {})} if effects else own
 
 
+def _table(parent: object, key: str) -> dict[str, Any]:
+    """Returns a copy of the table under the key, which is empty if there is none."""
+    value = parent.get(key) if isinstance(parent, dict) else None
+    return dict(value) if isinstance(value, dict) else {}
+
+
 def _as_initiative(value: object) -> object:
     return value if isinstance(value, dict) else {"roll": value}
 
@@ -206,6 +212,20 @@ class Definition(StrictModel):
     movement: MovementRule = MovementRule()
     dying: DyingRule | None = None
     conditions: dict[Name, Annotated[ConditionRule, BeforeValidator(_gather_effects)]] = _Names
+
+    @model_validator(mode="before")
+    @classmethod
+    def _keep_a_stat_named_escape(cls, game: Any) -> Any:
+        """Makes a condition's `escape` an effect, in a game that has a stat of that name."""
+        names = [keyword(name) for key in ("stats", "derived") for name in _table(game, key)]
+        if "escape" not in names:
+            return game
+        conditions = _table(game, "conditions")
+        for name in conditions:
+            if "escape" in (fields := _table(conditions, name)):
+                effects = {"escape": fields.pop("escape")} | _table(fields, "effects")
+                conditions[name] = fields | {"effects": effects}
+        return game | {"conditions": conditions} if conditions else game
 
     @property
     def lists_attacks(self) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from functools import partial
+from itertools import pairwise
 from typing import Annotated, NamedTuple
 
 from pydantic import BeforeValidator
@@ -31,6 +32,7 @@ _SPELLINGS = Spellings({"bonus": "to_hit attack_bonus", "damage": "dmg", "type":
 _NEXT_ATTACK = re.compile(
     r"[;,](?! *[0-9]*d?[0-9]+(?: *[-+] *[0-9]+)? +[a-z]+ *(?:[;,]|$))", re.IGNORECASE
 )
+_QUOTED = re.compile(r'(?<= )(?:"[^"]*"|“[^”]*”)')  # Such as the name of a rider.
 _IN_WORDS = re.compile(
     r"(?P<name>.*?[^\s:(])[\s:(]+(?:(?P<bonus>[-+−][0-9]+)(?: to hit)?[\s,(:]+)?"
     r"(?P<damage>(?:[0-9]*d)?[0-9].*?)\)?",
@@ -100,7 +102,7 @@ class Weapon(StrictModel):
 
 def read_weapons(value: object, ruleset: Ruleset) -> tuple[Weapon, ...]:
     if isinstance(value, str):
-        value = [item for item in _NEXT_ATTACK.split(value[:8_000]) if item.strip()]
+        value = _split_attacks(value[:8_000])
     items = value if isinstance(value, list | tuple) else [] if value is None else [value]
     if len(items) > MAX_ATTACKS:
         raise ValueError(f"There are more than the limit of {MAX_ATTACKS}")
@@ -115,6 +117,14 @@ def read_weapons(value: object, ruleset: Ruleset) -> tuple[Weapon, ...]:
     except Refusal as refusal:
         raise ValueError(str(refusal)) from None
     return tuple(weapons.values())
+
+
+def _split_attacks(text: str) -> list[str]:
+    spans = [range(*found.span()) for found in _QUOTED.finditer(text)]
+    cuts = [found.start() for found in _NEXT_ATTACK.finditer(text)]
+    cuts = [cut for cut in cuts if not any(cut in each for each in spans)]
+    items = [text[start + 1 : end] for start, end in pairwise([-1, *cuts, len(text)])]
+    return [item for item in items if item.strip()]
 
 
 def _read_weapon(item: object, ruleset: Ruleset) -> Weapon:
