@@ -140,9 +140,10 @@ class Fight(Generic[SheetT_co, OptionsT_co]):
         return self.battlefield.has_cover(shooter, target, self.options.is_own_cover_free)
 
     def apply_house_rules(self) -> None:
-        """Makes the battlefield measure as the house rules say."""
-        if self.map and self.map.terrain.diagonals != self.options.diagonal_rule:
-            self.battlefield = self.map.with_diagonals(self.options.diagonal_rule)
+        """Makes the battlefield measure, and let large bodies through, as the house rules say."""
+        if self.map:
+            options = self.options
+            self.battlefield = self.map.with_rules(options.diagonal_rule, options.has_full_turns)
 
     def can_strike(self, attacker: Combatant, target: Combatant) -> bool:
         """Whether flight leaves the target open to the attacker's melee attacks."""

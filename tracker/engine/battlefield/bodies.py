@@ -80,6 +80,7 @@ def _worst(*ranks: str) -> str:
 def _terrain_for(terrain: Terrain, body: Body) -> Terrain:
     tiles = terrain.tiles.translate(_FROM_THE_AIR) if body.flies else terrain.tiles
     if body.size > 1:
+        tiles = tiles.replace(COVER, DIFFICULT_GROUND) if terrain.lets_squeeze else tiles
         ranks = tiles.translate(_AS_RANK)
         for stride in (1, ROW_STRIDE):
             shifted = [

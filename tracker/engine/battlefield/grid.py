@@ -151,8 +151,9 @@ class MapBattlefield:
             self.terrain, starts, self.unit.to_map(abs(self.sides_apart)), sides
         )
 
-    def with_diagonals(self, diagonals: Diagonals) -> "MapBattlefield":
-        return replace(self, terrain=self.terrain._replace(diagonals=diagonals))
+    def with_rules(self, diagonals: Diagonals, lets_squeeze: bool) -> "MapBattlefield":
+        terrain = self.terrain._replace(diagonals=diagonals, lets_squeeze=lets_squeeze)
+        return replace(self, terrain=terrain)
 
     def with_tile(self, places: tuple[Place, ...], tile: str) -> "MapBattlefield":
         return MapBattlefield(self.terrain.with_tile(places, tile), self.sides_apart, self.unit)

@@ -48,6 +48,7 @@ class Terrain(NamedTuple):
     height: int
     width: int
     diagonals: Diagonals = "exact"
+    lets_squeeze: bool = False  # To a large body, cover is then only hard going.
 
     @property
     def rows(self) -> tuple[str, ...]:
