@@ -234,10 +234,8 @@ def _set_resources(who: Combatant, value: str) -> Event:
 
 def _set_basic(context: CommandContext, who: Combatant, field: str, value: str) -> list[Event]:
     fight = context.fight
-    is_cleared = field in ("appears", "notes", "tactics") and keyword(value) in NOTHING - {
-        "no",
-        "unarmed",
-    }
+    may_be_empty = field in ("appears", "notes", "tactics", "known_as")
+    is_cleared = may_be_empty and keyword(value) in NOTHING - {"no", "unarmed"}
     given = {} if is_cleared else {field: value}
     new = getattr(validate_or_refuse(BasicFields, {"name": "-", "lp": 1} | given), field)
     others = [each for each in fight.present() if each is not who]
@@ -246,6 +244,8 @@ def _set_basic(context: CommandContext, who: Combatant, field: str, value: str) 
         if any(fold(each.name) == fold(new) for each in others):
             raise Refusal(f"{new} is the name of another combatant.")
         also = [Noted(f"{who.name} is now called {new}.", by_gm=False)]
+    elif field == "known_as" and not new:
+        also = [Noted(f"The players now know {who.name} by its own name.", by_gm=False)]
     elif field == "side":
         return side_changed(fight, who, new)
     elif field == "appears" and new and new > fight.round and not who.hidden:

@@ -123,6 +123,7 @@ class BasicFields(StrictModel):
     holds: Flag = Field(False, title="Holds its ground")
     cornered: Flag = Field(False, title="Cannot flee")
     notes: Notes = Field("", description="Only you see them")
+    known_as: Name | None = Field(None, description="Its name for the players, until you clear it")
     conditions: WrittenConditions = ()
     abilities: tuple[Ability, ...] = ()
     tactics: Annotated[Tactics, BeforeValidator(one_of(*get_args(Tactics)))] | None = None
@@ -240,6 +241,7 @@ def entry_of(who: Profile) -> Entry:
         flees_below=who.flees_below,
         holds=who.holds,
         notes=who.notes,
+        known_as=who.known_as,
         abilities=tuple(each.after_fight() for each in who.abilities),
         tactics=who.tactics,
         token_size=who.size,

@@ -107,6 +107,7 @@ def _profile(stepper: Stepper, entry: Entry, name: str, side: str, place: Place)
         flees_below=basics.flees_below,
         nature=basics.nature,
         notes=basics.notes,
+        known_as=basics.known_as,
         conditions=tuple(conditions.values()),
         entered_as=basics.name,
         abilities=basics.abilities,

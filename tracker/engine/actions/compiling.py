@@ -84,6 +84,7 @@ def condition_of(ability: Ability, conditions: Mapping[str, Condition]) -> Condi
         ends_when=ability.ends_when or base.ends_when,
         save_ends=save_of(ability) if ability.save_ends else None,
         is_kept_up=ability.concentration,
+        is_secret=ability.secret,
         escape=base.escape if ability.escape is None else ability.escape,
     )
 

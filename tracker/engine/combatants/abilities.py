@@ -160,6 +160,8 @@ class Ability(StrictModel):
     ask: Flag = False
     armed: Flag = True
     once_a_turn: Flag = False
+    # Any ability may have this.
+    secret: Flag = False  # The players are not told of its condition.
 
     @property
     def is_chosen(self) -> bool:

@@ -75,6 +75,7 @@ class Profile(Generic[SheetT_co]):
     front: bool = False  # It has first claim on a place in the melee.
     resources: tuple[Resource, ...] = ()
     not_played: tuple[str, ...] = ()  # What it has that the tracker leaves to the GM.
+    known_as: str | None = None  # Its name for the players, in place of its own.
 
     @property
     def in_party(self) -> bool:

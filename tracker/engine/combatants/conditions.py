@@ -91,6 +91,7 @@ class Condition(NamedTuple):
     is_kept_up: bool = False  # By its source's concentration.
     escape: int | None = None  # The difficulty of breaking free, if an action can.
     level: int = 0
+    is_secret: bool = False  # The players are not told of it.
 
     @property
     def all_effects(self) -> dict[str, int | str]:

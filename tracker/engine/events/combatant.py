@@ -38,6 +38,7 @@ ChangeableField = Literal[
     "flanking",
     "guarding",
     "last_target",
+    "known_as",
 ]
 
 

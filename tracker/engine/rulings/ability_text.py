@@ -40,6 +40,7 @@ ABILITY_SPELLINGS = Spellings(
 # These are flags only once the name has ended, so that `magical darkness` stays a name.
 _FLAGS_AFTER_A_NAME = (
     "save_ends", "concentration", "magical", "adds_bonus", "frees", "always", "cancels", "harder",
+    "secret",
 )  # fmt: skip
 ABILITY_FLAGS = (
     "armour",

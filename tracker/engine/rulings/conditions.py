@@ -18,6 +18,7 @@ from tracker.engine.ruleset import Ruleset
 from tracker.engine.rulings.written_conditions import (
     WrittenCondition,
     known_start_of,
+    take_secret,
     why_only_a_label,
 )
 from tracker.engine.state import Fight
@@ -52,6 +53,7 @@ class TypedCondition(NamedTuple):
 
 def read_condition(text: str, ruleset: Ruleset, names: NameIndex, usage: str) -> TypedCondition:
     """Reads words such as `dazed 2 test -1` or `prone until the end of its next turn`."""
+    text, is_secret = take_secret(text)
     text, forced = re.subn(rf"(?i) {ANYWAY}$", "", text)
     text, save_ends = _take_save(text, ruleset)
     text, until = _take_until(text, names)
@@ -90,7 +92,7 @@ def read_condition(text: str, ruleset: Ruleset, names: NameIndex, usage: str) ->
             effect = f" An effect is {allowed}." if known and word.isalpha() and not rounds else ""
             raise Refusal(f"Cannot read {quoted(written)}. {_HOW_LONG}{effect}")
     fields = {"name": name, "effects": effects, "helpless": helpless, "level": level}
-    condition = validate_or_refuse(WrittenCondition, fields)
+    condition = validate_or_refuse(WrittenCondition, fields | {"secret": is_secret})
     return TypedCondition(
         condition, rounds, until, remark, _source_in(remark, names), save_ends, bool(forced)
     )

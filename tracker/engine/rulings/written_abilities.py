@@ -133,7 +133,7 @@ def _mistaken_together(ability: Ability) -> dict[str, str]:
         mistakes["lasts"] = "lasts is for an area. For a condition, write rounds."
     if ability.spares and not (has_area or ability.at):
         mistakes["spares"] = "spares is for an area, and it has none."
-    for field in ("until", "ends_when", "save_ends", "escape"):
+    for field in ("until", "ends_when", "save_ends", "escape", "secret"):
         if getattr(ability, field) not in (None, False) and not ability.condition:
             mistakes[field] = f"{field} is for a condition, and it sets none."
     needs = {

@@ -32,23 +32,26 @@ class WrittenCondition(StrictModel):
     effects: Effects = {}  # noqa: RUF012
     helpless: Flag = False
     level: Annotated[int, int_between(0, 99)] = 0
+    secret: Flag = False
 
     def resolve(self, ruleset: Ruleset, existing: Condition | None = None) -> Condition:
         """Builds the condition on top of the one in force, or else on the game's own."""
         base = existing or condition_named(self.name, ruleset.conditions)
         base = ruleset.mechanics.at_level(base, self.level) if self.level else base
+        base = base._replace(is_secret=self.secret)
         return base.with_effects(known_effects(self.effects, ruleset), self.helpless)
 
     @classmethod
     def of(cls, condition: Condition) -> Self:
+        named = cls(name=condition.name, secret=condition.is_secret)
         if condition.level:
-            return cls(name=condition.name, level=condition.level)
-        return cls(name=condition.name, effects=condition.all_effects, helpless=condition.helpless)
+            return named.changed(level=condition.level)
+        return named.changed(effects=condition.all_effects, helpless=condition.helpless)
 
     def as_written(self) -> str | dict[str, Any]:
         return (
             self.model_dump(exclude_defaults=True)
-            if self.effects or self.helpless or self.level
+            if self.effects or self.helpless or self.level or self.secret
             else self.name
         )
 
@@ -58,7 +61,18 @@ def _as_tables(value: object) -> list[object]:
     if isinstance(value, str):
         value = [name for name in value.split(",") if keyword(name) not in ("", "none")]
     items = value if isinstance(value, list | tuple) else [value]
-    return [item if isinstance(item, dict | WrittenCondition) else {"name": item} for item in items]
+    return [item if isinstance(item, dict | WrittenCondition) else _named(item) for item in items]
+
+
+def _named(item: object) -> dict[str, object]:
+    name, is_secret = take_secret(item) if isinstance(item, str) else (item, False)
+    return {"name": name, "secret": is_secret}
+
+
+def take_secret(text: str) -> tuple[str, bool]:
+    """Takes out the word `secret` where it follows a condition's name, outside any quotes."""
+    rest, found = re.subn(r'(?i)(?<=\S) secret(?= |$)(?=[^"]*$)', "", text, count=1)
+    return rest, bool(found)
 
 
 WrittenConditions = Annotated[tuple[WrittenCondition, ...], BeforeValidator(_as_tables)]

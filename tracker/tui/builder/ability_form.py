@@ -72,6 +72,7 @@ _LABELS_AND_HINTS = {
     "until": ("Condition until", "As in end of its next turn, or start of my next turn"),
     "ends_when": ("Or until it", "attacks, hits, is attacked, is hit, is hurt or fails a save"),
     "save_ends": ("Or until it saves", "It rolls again as each of its turns ends"),
+    "secret": ("Condition is secret", "The players are not told of it"),
     "escape": ("Or until it escapes", "The difficulty of that"),
     "ends": ("Ends a condition", ""),
     "contest": ("Contest", "In place of a save, as in str against str or dex"),
