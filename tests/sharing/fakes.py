@@ -5,6 +5,7 @@ from itertools import count
 from tests.support import Table
 from tracker.errors import Refusal
 from tracker.sharing.address import Address
+from tracker.sharing.kept import renew_address
 from tracker.sharing.requests import Answer, Proposal, SeatRequest
 from tracker.sharing.table import SharedTable
 
@@ -14,9 +15,9 @@ _numbers = count()
 
 class FakeServer:
     def __init__(self, address, token, on_request):
-        if address == TAKEN:
+        if address.port == TAKEN.port:
             raise Refusal("The port is taken.")
-        self.address, self.token = address, token or f"token-{next(_numbers)}"
+        self.address, self.token = address, token
         self.on_request, self.is_running, self.published = on_request, True, []
 
     def publish(self, snapshot):
@@ -45,6 +46,10 @@ class FrontEnd:
 class SharedFight(Table):
     def __init__(self, text, dice="table"):
         super().__init__(text, dice)
+        renew_address()
+        self.share()
+
+    def share(self):
         self.front_end = FrontEnd()
         self.sharing = SharedTable(FakeServer, Address(port=8000), self.front_end)
         self.sharing.follow(self.session)
@@ -57,7 +62,7 @@ class SharedFight(Table):
     def seat(self, name):
         phone = Phone(self)
         assert phone.ask_for(name) == ""
-        self.say("admit")
+        self.say(f"admit {name}")
         return phone
 
 
@@ -78,15 +83,20 @@ class Phone:
     def send(self, request):
         replies = []
         self.table.sharing.server.on_request(self.secret, request, replies.append)
-        (reply,) = replies
-        return reply
+        (receipt,) = replies
+        return "" if receipt.is_accepted else receipt.text
+
+    @property
+    def receipt(self):
+        receipt = self.table.page.receipts[self.secret]
+        return f"{receipt.state}: {receipt.text} {receipt.outcome}".strip()
 
     def ask_for(self, name):
         return self.send(SeatRequest(do="seat", name=name))
 
-    def answer(self, dice, question=None):
+    def answer(self, dice, question=None, **details):
         question = self.seat.question if question is None else question
-        return self.send(Answer(do="answer", question=question, dice=dice))
+        return self.send(Answer(do="answer", question=question, dice=dice, **details))
 
     def propose(self, kind, **details):
         details = {"question": self.seat.question} | details

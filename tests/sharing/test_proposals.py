@@ -4,8 +4,10 @@ import pytest
 
 from tests.sharing.fakes import SharedFight
 from tests.support import BOW, d20, d20_foe, d20_pc, encounter, foe, on_map, pc
+from tracker.engine.battlefield.squares import square_name
+from tracker.views.prompt import prompt_for
 
-REFUSED = "That cannot be done now. Ask your GM."
+NOT_ON_OFFER, OUT_OF_RANGE = "That is not on offer now.", "That is out of range or out of sight."
 MEND, DART = "mend heal 3 range 99", "dart damage 2 range 99"
 
 
@@ -42,9 +44,11 @@ def test_a_shooter_is_offered_the_enemies_nearest_first():
     ("ability", "targets"),
     [
         (MEND, ("Ann", "Bo", "Imp", "Orc")),
-        (DART, ("Imp", "Orc", "Ann", "Bo")),
-        ("jinx condition cursed save str range 99", ("Imp", "Orc", "Ann", "Bo")),
-        ("salve heal 3 range 0", ("Ann",)),
+        (DART, ("Imp", "Orc", "Bo")),
+        ("jinx condition cursed save str range 99", ("Imp", "Orc", "Bo")),
+        ("salve heal 3 range 0", ()),
+        ("potion heal 3", ("Ann", "Bo")),
+        ("spark damage 2 range 15", ("Imp", "Bo")),
     ],
 )
 def test_an_abilitys_likeliest_targets_come_first(ability, targets):
@@ -87,7 +91,7 @@ def test_a_hidden_ally_is_refused_like_a_name_that_nobody_has():
     table, phone = on_the_line(abilities=[MEND])
     table.say("hide Bo")
     for name in ("Bo", "Nobody"):
-        assert phone.propose("use", ability="mend", target=name) == REFUSED
+        assert phone.propose("use", ability="mend", target=name) == OUT_OF_RANGE
 
 
 def test_targets_have_the_names_that_the_players_know():
@@ -102,7 +106,7 @@ def test_targets_have_the_names_that_the_players_know():
 def test_on_a_map_only_those_whom_that_pc_sees_are_targets():
     _, phone = in_the_vault(ranged=BOW, abilities=[MEND])
     assert phone.offers == {"Attack": ("Orc",), "mend": ("Ann", "Orc"), "Pass": ()}
-    assert phone.propose("attack", target="Imp") == REFUSED
+    assert phone.propose("attack", target="Imp") == OUT_OF_RANGE
 
 
 @pytest.mark.parametrize(
@@ -152,7 +156,8 @@ def test_a_proposed_ability_works_on_those_whom_it_catches(ability, target, word
 )
 def test_what_is_not_on_offer_is_refused(kind, details):
     table, phone = on_the_line(abilities=[DART])
-    assert (phone.propose(kind, **details), phone.seat.proposed) == (REFUSED, "")
+    assert phone.propose(kind, **details)
+    assert (phone.receipt[:8], phone.seat.proposed) == ("refused:", "")
     assert table.say("")["Ann"].position == 4
 
 
@@ -161,7 +166,7 @@ def test_a_move_is_offered_while_any_of_it_is_left():
     table.say("move 3")
     assert "Move closer" in phone.offers
     table.say("move 1")
-    assert (list(phone.offers), phone.propose("away")) == (["Attack", "Pass"], REFUSED)
+    assert (list(phone.offers), phone.propose("away")) == (["Attack", "Pass"], NOT_ON_OFFER)
 
 
 def test_the_locked_are_offered_no_move():
@@ -172,23 +177,86 @@ def test_the_locked_are_offered_no_move():
 def test_a_game_without_distances_offers_no_move():
     phone = SharedFight(encounter(pc("Ann", agl=3), foe("Orc", agl=2))).seat("Ann")
     assert phone.offers == {"Attack": ("Orc",), "Pass": ()}
-    assert phone.propose("closer") == REFUSED
+    assert phone.propose("closer") == NOT_ON_OFFER
 
 
 def test_a_square_may_be_picked_only_on_a_map_and_with_some_move_left():
     table, phone = in_the_vault(ranged=BOW)
-    assert phone.seat.may_pick_square
+    assert [*map(square_name, phone.seat.reach)] == ["B1", "C1"]
     table.say("move C1")
-    assert not phone.seat.may_pick_square
-    assert not on_the_line()[1].seat.may_pick_square
+    assert not phone.seat.reach
+    assert not on_the_line()[1].seat.reach
 
 
 def test_a_far_square_is_a_move_as_far_as_it_goes():
     table, phone = in_the_vault()
     assert (phone.propose("square", target="F1"), phone.seat.proposed) == ("", "move toward F1")
+    assert square_name(phone.seat.tapped) == "F1"
     assert table.say("").squares["Ann"] == "C1"
 
 
 @pytest.mark.parametrize("square", ["F5", "A1", "Z99", "nowhere"])
 def test_an_unseen_square_is_refused_like_her_own_and_one_that_is_not_there(square):
-    assert in_the_vault()[1].propose("square", target=square) == REFUSED
+    assert in_the_vault()[1].propose("square", target=square) == "You know no way to that square."
+
+
+def test_a_hidden_foe_leaves_no_gap_in_the_reach():
+    entries = pc("Ann", at="A1", move=5), foe("Orc", at="H1"), foe("Spy", at="C1", hidden=True)
+    table = SharedFight(on_map("........", *entries))
+    assert [*map(square_name, table.seat("Ann").seat.reach)] == ["B1", "C1", "D1"]
+
+
+def test_a_harmful_ability_with_no_enemy_in_range_is_neither_offered_nor_taken():
+    _, phone = on_the_line(abilities=["spark damage 2 range 5"])
+    assert "spark" not in phone.offers
+    assert phone.propose("use", ability="spark", target="Orc") == NOT_ON_OFFER
+
+
+def test_a_player_picks_a_distance():
+    table, phone = on_the_line()
+    assert phone.offers["Move closer"] == ("4 m", "3 m", "2 m", "1 m")
+    assert phone.propose("closer", target="9 m") == OUT_OF_RANGE
+    assert phone.propose("away", target="1 m") == ""
+    assert table.say("")["Ann"].position == -1
+
+
+def test_a_player_picks_a_weapon():
+    attacks = ["sword +5 1d8", "long bow +5 1d6+10 range 100"]
+    foes = d20_foe("Orc", initiative=2, at=5), d20_foe("Imp", initiative=1, at=90)
+    table = SharedFight(d20(d20_pc("Ann", initiative=20, attacks=attacks), *foes))
+    phone = table.seat("Ann")
+    assert phone.offers["Attack: sword"] == ("Orc",)
+    assert phone.offers["Attack: long bow"] == ("Orc", "Imp")
+    assert phone.propose("attack", ability="long bow", target="Orc") == ""
+    assert table.say("", 19, 3)["Orc"].life == 30 - 13
+
+
+def test_one_who_is_locked_proposes_a_potion_in_place_of_its_blow():
+    ann = pc("Ann", dex=14, wounds=5, abilities=["potion heal 3 uses 2"])
+    phone = (table := SharedFight(encounter(ann, foe("Orc")))).seat("Ann")
+    assert (table.asked, list(phone.offers)) == ("Ann test", ["potion (2 left)"])
+    assert phone.propose("use", ability="potion", target="Ann") == ""
+    assert prompt_for(table.session).space == "use potion"
+    assert (table.say("")["Ann"].life, table.asked, phone.offers) == (18, "Ann test", {})
+
+
+@pytest.mark.parametrize(
+    ("lines", "receipt", "position"),
+    [
+        (["say Hm.", "note hm", "roll 1d6"], "proposed: move away", 0),
+        (["say Hm.", ""], "taken: The GM plays your proposal: move away.", -4),
+        (["round"], "taken: The GM plays your proposal: move away.", -4),
+        (["move 1"], "replaced: The GM has set aside your proposal: move away.", 1),
+    ],
+)
+def test_the_phone_is_told_what_becomes_of_its_proposal(lines, receipt, position):
+    table, phone = on_the_line()
+    phone.propose("away")
+    assert (table.say(*lines)["Ann"].position, phone.receipt) == (position, receipt)
+
+
+def test_the_phone_is_told_when_the_gm_turns_its_proposal_down():
+    table, phone = on_the_line()
+    phone.propose("away")
+    table.session.decline_proposal()
+    assert (phone.receipt[:9], phone.seat.proposed) == ("replaced:", "")

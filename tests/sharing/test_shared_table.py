@@ -194,10 +194,6 @@ def test_a_step_that_is_replaced_between_two_redraws_leaves_the_story():
     assert [*map(plain, table.page.story)] == ["── Round 1 ──", "Right."]
 
 
-def test_the_token_is_one_that_the_server_makes():
-    assert SharedFight(DUEL).sharing.server.token.startswith("token-")
-
-
 def test_moving_to_another_address_keeps_the_token_and_the_seats():
     phone, old = (table := SharedFight(DUEL)).seat("Warrior"), table.sharing.server
     table.sharing.move_to(Address(port=9000))

@@ -10,7 +10,7 @@ from tracker.files import paths
 async def test_a_players_roll_leaves_what_the_gm_is_typing_alone():
     async with running(DUEL, "table") as gm:
         await gm.type("W")
-        url = gm.app.sharing.table.server.url
+        url = gm.app.sharing.table.place.url
         assert url in gm.screen
         assert "▀" in gm.screen
         phone = Phone(url)

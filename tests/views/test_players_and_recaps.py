@@ -200,7 +200,7 @@ def test_the_players_recap_has_the_same_deeds_and_totals():
     gms, theirs = (summarize(table.session.history, for_players) for for_players in (False, True))
     assert [(who.dealt, who.taken) for who in theirs.combatants] == [(6, 0), (0, 6)]
     assert [(who.dealt, who.taken) for who in gms.combatants] == [(6, 0), (0, 6)]
-    assert {"Warrior casts the spell", "Kobold fails (DEX test)"} <= set(story(table))
+    assert {"Warrior casts the spell", "Kobold fails the DEX test"} <= set(story(table))
 
 
 @pytest.mark.parametrize("form", ["markdown", "html"])

@@ -43,7 +43,7 @@ def test_a_step_that_takes_the_place_of_an_undone_one_is_noticed():
 
 
 def test_a_decided_fight_shows_its_verdict():
-    assert view(Table(DUEL).say("damage Kobold 9")).now == "Victory: party."
+    assert view(Table(DUEL).say("damage Kobold 9")).now == "The party wins!"
 
 
 @pytest.mark.parametrize(

@@ -80,7 +80,7 @@ def test_a_phone_aims_a_cone_and_a_zone_at_a_creature():
     ann = pc("Ann", at="A1", dex=14, abilities=[FOG, CONE])
     table = SharedFight(on_map(HALL, ann, foe("Orc", at="C1"), foe("Imp", at="C2")))
     phone = table.seat("Ann")
-    assert phone.offers["flame"] == ("Orc", "Imp")
+    assert phone.offers["flame"] == ("Orc",)  # The Imp is in the cone, but too far to aim at.
     assert phone.propose("use", ability="flame", target="Orc") == ""
     assert prompt_for(table.session).space == "use flame on Orc and Imp"
     assert phone.propose("use", ability="fog", target="Imp") == ""

@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 from tests.support import Table
 from tracker.cli.servers import open_server
 from tracker.sharing.address import Address
+from tracker.sharing.kept import renew_address
 from tracker.sharing.table import SharedTable
 
 
@@ -30,10 +31,11 @@ class AtOnce:
 
 @contextmanager
 def shared(text, dice="table"):
+    renew_address()
     table, front_end = Table(text, dice), AtOnce()
     table.sharing = SharedTable(open_server, Address(), front_end)
     table.sharing.follow(table.session)
-    table.url = table.sharing.server.url
+    table.url = table.sharing.place.url
     with closing(table.sharing):
         yield table
     assert not front_end.reports

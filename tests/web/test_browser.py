@@ -1,51 +1,30 @@
 """The page in Chromium. With TRACKER_SCREENSHOTS set to a folder, it keeps what it saw."""
 
-import os
-import shutil
-
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from tests.support import CELLAR, DOORWAY, Table, encounter, foe, pc
+from tests.support import BOW, CELLAR, Table, d20, d20_foe, d20_pc, encounter, foe, pc
+from tests.web.browser import TV, keep_picture, take_seat
 from tests.web.phones import shared
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-PHONE, TV = {"width": 390, "height": 844}, {"width": 1920, "height": 1080}
-# Chromium's own errands stay at home.
-FLAGS = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server"]
 
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="there is no `chromium` on the PATH")
-
-
-@pytest.fixture
-def open_page():
-    problems = []
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS)
-
-        def opened(url, size=PHONE):
-            page = browser.new_context(viewport=size).new_page()
-            page.on("pageerror", problems.append)
-            page.on("console", lambda note: "Policy" in note.text and problems.append(note.text))
-            page.goto(url)
-            return page
-
-        yield opened
-        browser.close()
-    assert not problems
+def test_a_phone_taps_a_square_and_a_tv_shows_the_fight(open_page):
+    with shared(CELLAR, "app") as table:
+        phone, tv = open_page(table.url), open_page(table.url, TV)
+        take_seat(table, phone, "Ann")
+        expect(phone.get_by_role("button", name="Pass")).to_be_enabled()
+        box = phone.locator(".reach").bounding_box()
+        phone.mouse.click(box["x"] + 3, box["y"] + 3)
+        expect(phone.locator("#receipt")).to_contain_text("With the GM: move toward")
+        expect(phone.locator(".tapped")).to_be_visible()
+        keep_picture(phone, "tapped")
+        table.say("say <img src=x> The torch gutters.")
+        expect(tv.locator("#story p").last).to_have_text("<img src=x> The torch gutters.")
+        expect(tv.locator(".for-tv .token.acts")).to_have_text("An")
+        assert tv.evaluate("document.documentElement.scrollHeight") == 1080
 
 
-def keep_picture(page, name):
-    if folder := os.environ.get("TRACKER_SCREENSHOTS"):
-        page.screenshot(path=f"{folder}/{name}.png")
-
-
-def take_seat(table, page, name):
-    page.get_by_role("button", name=name).click()
-    expect(page.locator("#seat")).to_contain_text("Waiting for the GM")
-    table.say("admit")
-
-
+@pytest.mark.browser_sweep
 def test_two_pages_answer_their_own_rolls_through_two_fights(open_page):
     text = encounter(pc("Ann", dex=14), pc("Bo", dex=12), foe("Rat", count=2, lp=1))
     with shared(text) as table:
@@ -61,8 +40,9 @@ def test_two_pages_answer_their_own_rolls_through_two_fights(open_page):
                     fight.say("1 1" if purpose.endswith("test") else "")
                     continue
                 page = pages[name]
-                expect(page.locator("#seat")).to_contain_text(purpose, ignore_case=True)
-                page.get_by_label("Your dice").fill("6 6" if purpose == "test" else "6")
+                expect(page.locator(".call p")).to_contain_text(purpose, ignore_case=True)
+                for label in ("Die 1", "Die 2") if purpose == "test" else ("Your dice",):
+                    page.get_by_label(label).fill("6")
                 with page.expect_response("**/input") as response:
                     page.get_by_role("button", name="Send").click()
                 assert response.value.status == 200
@@ -71,23 +51,26 @@ def test_two_pages_answer_their_own_rolls_through_two_fights(open_page):
             expect(pages["Bo"].locator("#order .out")).to_have_count(2)
 
 
-def test_the_page_fits_a_phone_and_a_tv_and_catches_up(open_page):
-    for ground, text in (("line", DOORWAY), ("map", CELLAR)):
-        with shared(text, "app") as table:
-            phone, tv = open_page(table.url), open_page(table.url, TV)
-            take_seat(table, phone, "Ann")
-            expect(phone.locator("#seat")).to_contain_text("Your turn, Ann")
-            keep_picture(phone, f"turn-{ground}")
-            phone.context.set_offline(True)
-            while table.asked != "Ann test":
-                table.say("")
-            table.say("say <img src=x> The torch gutters.")
-            phone.context.set_offline(False)
-            for name, page in (("phone", phone), ("tv", tv)):
-                expect(page.locator("#story")).to_contain_text("<img src=x> The torch gutters.")
-                expect(page.locator(f"svg.{ground}")).to_be_visible()
-                assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-                keep_picture(page, f"{name}-{ground}")
-            with phone.expect_response("**/input"):
-                phone.get_by_role("button", name="Roll for me").click()
-            assert table.asked != "Ann test"
+@pytest.mark.browser_sweep
+def test_a_picked_target_stays_picked(open_page):
+    with shared(encounter(pc("Ann", ranged=BOW), foe("Orc", count=2), distance=20)) as table:
+        take_seat(table, page := open_page(table.url), "Ann")
+        page.get_by_label("Attack: whom").select_option("Orc 2")
+        page.get_by_role("button", name="Attack").click()
+        expect(page.locator("#seat")).to_contain_text("You can still change")
+        expect(page.get_by_label("Attack: whom")).to_have_value("Orc 2")
+
+
+@pytest.mark.browser_sweep
+def test_called_damage_has_its_types(open_page):
+    imp = d20_foe("Imp", initiative=1, resists=["fire"])
+    with shared(d20(d20_pc("Ann", initiative=20), imp)) as table:
+        take_seat(table.say("attack Imp"), page := open_page(table.url), "Ann")
+        page.get_by_role("button", name="Critical hit").click()
+        page.get_by_label("More damage").fill("3")
+        page.get_by_label("Your dice").fill("10")
+        page.locator("[name=type]").select_option("fire")
+        page.locator("[name=moreType]").select_option("cold")
+        keep_picture(page, "called")
+        page.get_by_role("button", name="Send").click()
+        expect(page.locator("#receipt")).to_contain_text("Imp takes 8.")

@@ -1,9 +1,16 @@
 import json
+import os
+import re
+import select
 import socket
 import subprocess
 import sys
+from contextlib import closing
+from http.client import HTTPConnection
 
 import pytest
+from aiohttp import web
+from aiohttp.test_utils import make_mocked_request
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -69,6 +76,41 @@ def test_a_flood_is_slowed_down(monkeypatch):
         assert [phone.send(do="seat")[0] for _ in range(42)] == [200] * 40 + [429] * 2
 
 
+def test_guessing_is_slowed_and_tells_nothing_while_it_is(monkeypatch):
+    clock = type("Clock", (), {"now": 0, "monotonic": lambda: clock.now})
+    monkeypatch.setattr(guard, "time", clock)
+    with shared(DUEL) as table:
+
+        def status(path):
+            with closing(HTTPConnection(*table.sharing.server.address)) as connection:
+                connection.request("GET", path)
+                return connection.getresponse().status
+
+        right = f"/{table.sharing.place.kept.token}/"
+        assert re.fullmatch("/[a-z2-9]{6}/", right)
+        assert [status(f"/0000{at:02}/") for at in range(12)] == [404] * 10 + [429] * 2
+        assert status(right) == 429
+        clock.now = 10
+        assert (status(right.upper()), status(right)) == (302, 200)
+
+
+def test_many_guessers_share_one_allowance_and_put_no_player_out(monkeypatch):
+    monkeypatch.setattr(guard, "time", type("Frozen", (), {"monotonic": lambda: 0}))
+    checked = guard.Guard("abcdef", "127.0.0.1")
+
+    def status(client, token):
+        request = make_mocked_request("GET", f"/{token}/", {"Host": "127.0.0.1"})
+        try:
+            checked.check(request.clone(remote=client))
+        except web.HTTPException as refusal:
+            return refusal.status
+        return 200
+
+    assert status("player", "abcdef") == 200
+    assert [status(f"guesser {at}", "000000") for at in range(32)] == [404] * 30 + [429] * 2
+    assert status("player", "abcdef") == 200
+
+
 def test_only_so_many_pages_stay_open(monkeypatch):
     monkeypatch.setattr(site, "MAX_STREAMS", 1)
     with shared(DUEL) as table, (phone := Phone(table.url)).connect() as first:
@@ -85,9 +127,9 @@ def test_a_taken_port_is_refused_with_its_cause():
 @pytest.mark.parametrize(
     ("text", "address"),
     [
-        ("", ("127.0.0.1", 0)),
-        ("8000", ("127.0.0.1", 8000)),
-        (":8000", ("127.0.0.1", 8000)),
+        ("", ("", 0)),
+        ("8000", ("", 8000)),
+        (":8000", ("", 8000)),
         ("localhost:0", ("localhost", 0)),
         ("network", ("0.0.0.0", 0)),
         ("[::1]:80", ("::1", 80)),
@@ -154,7 +196,7 @@ def test_a_player_picks_a_square():
 
 
 def test_no_request_but_a_fitting_one_changes_the_fight(monkeypatch):
-    monkeypatch.setattr(guard.RateLimit, "check", lambda *_: None)
+    monkeypatch.setattr(guard.RateLimit, "check", lambda *_, **__: None)
     words = st.sampled_from(["answer", "propose", "use", "square", "Orc 1", "potion"]) | st.text()
     fields = st.sampled_from(["do", "dice", "kind", "target", "ability"])
     with shared(FAR) as table:
@@ -193,6 +235,49 @@ def test_plain_play_shares_until_it_ends():
         assert "Warrior now plays by phone" in process.communicate("admit\n")[0]
     with pytest.raises(ConnectionError):
         phone.request("GET")
+
+
+def test_serve_and_share_have_one_address_until_a_new_one_is_asked_for():
+    with shared(DUEL) as table:
+        save = str(table.session.journal.path)
+    urls = []
+    for flags in ([], ["--new-address"]):
+        with started("serve", save, *flags) as process:
+            urls.append(process.stdout.readline().strip())
+            process.terminate()
+    assert urls[0].split("/")[3] == table.url.split("/")[3] != urls[1].split("/")[3]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it needs a pseudo-terminal and readline")
+def test_in_plain_the_gms_half_typed_dice_stay_with_their_roll():
+    import pty
+
+    ours, theirs = pty.openpty()
+    command = [*TRACKER, "play", str(written(DUEL)), "--plain", "--share", "--dice", "table"]
+    with subprocess.Popen(command, stdin=theirs, stdout=theirs, stderr=theirs) as process:
+
+        def read_until(pattern, text=""):
+            while not (found := re.search(pattern, text, re.DOTALL)):
+                assert select.select([ours], [], [], 30)[0], text
+                text += os.read(ours, 4_096).decode(errors="replace")
+            return found
+
+        try:
+            phone = Phone(read_until(r"(http://\S+).*> ")[1])
+            phone.send(do="seat", name="Warrior")
+            os.write(ours, b"admit\n")
+            read_until("plays by phone.*> ")
+            os.write(ours, b"4 4")
+            read_until("4 4")
+            answer = {"do": "answer", "question": phone.question, "dice": "5 5", "id": "1"}
+            assert phone.send(**answer)[0] == 202
+            os.write(ours, b"\n")
+            assert phone.send(**answer) == (409, "That question is no longer open.")
+            assert "Replaced." in phone.words
+        finally:
+            process.kill()
+            os.close(ours)
+            os.close(theirs)
 
 
 def test_the_server_is_not_loaded_until_sharing_starts():

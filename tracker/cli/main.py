@@ -44,6 +44,22 @@ _rules = click.option(
 )
 
 
+def _renew_address(_context: click.Context, _option: click.Parameter, is_given: bool) -> None:
+    if is_given:
+        from tracker.sharing.kept import renew_address
+
+        renew_address()
+
+
+_new_address = click.option(
+    "--new-address",
+    is_flag=True,
+    expose_value=False,
+    callback=_renew_address,
+    help="Give the players' page a new address, which puts every phone out.",
+)
+
+
 @click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="tracker")
 @click.pass_context
@@ -76,6 +92,7 @@ def tracker(context: click.Context) -> int:
     metavar="[HOST:PORT]",
     help="Serve the players' page to this machine or, with the host `network`, to phones.",
 )
+@_new_address
 @click.option("--plain", is_flag=True, help="Read commands and print lines; no full screen.")
 def play(
     file: Path,
@@ -178,13 +195,14 @@ def watch(save: Path | None, once: bool) -> int:
 @click.argument("save", type=_FILE, required=False)
 @click.option(
     "--host",
-    default="127.0.0.1",
+    default="",
     metavar="H",
-    help="`network` for the table's. [this machine only]",
+    help="`network` for the table's. [the last one; at first this machine only]",
 )
 @click.option(
-    "--port", type=click.IntRange(0, 65_535), default=0, metavar="N", help="[any that is free]"
+    "--port", type=click.IntRange(0, 65_535), default=0, metavar="N", help="[the last one]"
 )
+@_new_address
 def serve(save: Path | None, host: str, port: int) -> None:
     """Serve the players' view as a page, and print its address."""
     from tracker.cli.serve import run_serve

@@ -10,9 +10,11 @@ from tracker.cli.servers import open_server
 from tracker.errors import Refusal
 from tracker.saves.following import EveningFollower
 from tracker.saves.history import History
-from tracker.sharing.address import PLAIN_HTTP, address_at
+from tracker.sharing.address import address_at
+from tracker.sharing.place import Place
 from tracker.sharing.protocol import Server
 from tracker.sharing.snapshot import Snapshots
+from tracker.views.players.turns import paused_stepper
 
 _POLL_SECONDS = 0.05
 
@@ -21,12 +23,13 @@ def run_serve(path: Path | None, host: str, port: int) -> None:
     if path:
         require_save(path)
     follower = EveningFollower(path)
-    server = open_server(address_at(host, port), "", None)
+    place = Place(open_server, address_at(host, port), None)
+    server = place.server
     try:
         snapshots = _publish(server, follower.history, None)
-        print_lines([server.url])  # Only now, so that the first response holds the view.
+        print_lines([place.url])  # Only now, so that the first response holds the view.
         sys.stdout.flush()
-        print_errors(PLAIN_HTTP)
+        print_errors(*place.remarks())
         while server.is_running:
             time.sleep(_POLL_SECONDS)
             if follower.catch_up():
@@ -41,5 +44,5 @@ def _publish(
 ) -> Snapshots | None:
     if history:
         snapshots = snapshots if snapshots and snapshots.history is history else Snapshots(history)
-        server.publish(snapshots.take())
+        server.publish(snapshots.take(paused_stepper(history)))
     return snapshots

@@ -1,15 +1,17 @@
 """Turns a line of text into a command or a reply."""
 
+from tracker.commands.handlers import pacing
 from tracker.commands.handlers.ruleset_commands import spec_for_rule
 from tracker.commands.replies import parse_reply
 from tracker.commands.spec import NOTHING_TO_DO, Command, CommandSpec, Outcome
 from tracker.commands.vocabulary import find_spec, rule_command
-from tracker.engine.rules.questions import Accept, Reply, TypedDice
+from tracker.engine.rules.questions import Accept, Choice, Reply, TypedDice
 from tracker.errors import Refusal
 from tracker.session.session import Session
 from tracker.text import clean_text, fold
 
 MAX_LINE = 4_000
+_TAKE_THE_SUGGESTIONS = (pacing.play_round, pacing.play_to_the_end)
 
 
 def run_line(session: Session, line: str) -> Outcome:
@@ -17,9 +19,14 @@ def run_line(session: Session, line: str) -> Outcome:
 
 
 def run_input(session: Session, parsed: Command | Reply, dice: TypedDice | None = None) -> Outcome:
-    if session.proposal and isinstance(parsed, Accept | TypedDice):
-        typed = parsed if isinstance(parsed, TypedDice) else None
-        return rule_command(session.proposal, session).run(session, typed)
+    typed = parsed if isinstance(parsed, TypedDice) else None
+    plays_on = isinstance(parsed, Command) and parsed.spec in _TAKE_THE_SUGGESTIONS
+    # At a roll, typed dice are for that roll.
+    accepts = isinstance(parsed, Accept) or (typed and isinstance(session.question, Choice))
+    if session.proposal and (accepts or plays_on):
+        session.take_proposal(lambda each: rule_command(each, session).run(session, typed))
+        if accepts:
+            return Outcome()
     if isinstance(parsed, Command):
         return parsed.run(session, dice)
     return Outcome() if session.reply(parsed) else NOTHING_TO_DO

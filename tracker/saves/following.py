@@ -1,5 +1,6 @@
 """Follows a save as another process writes it. It takes no lock and never writes."""
 
+import os
 import time
 from contextlib import suppress
 from math import inf
@@ -12,6 +13,19 @@ from tracker.saves.history import History
 from tracker.saves.loading import load_save
 
 _SECONDS_BETWEEN_LOOKS = 0.2  # For a newer save.
+
+
+def note_playing(path: Path) -> None:
+    """Tells followers of a save that is played on with no new line yet, or in another folder."""
+    with suppress(OSError):
+        _signpost().parent.mkdir(parents=True, exist_ok=True)
+        _signpost().write_bytes(
+            b"\0".join(map(os.fsencode, (paths.saves_folder(), path.absolute())))
+        )
+
+
+def _signpost() -> Path:
+    return paths.data_folder() / ".playing"
 
 
 class Follower:
@@ -74,6 +88,7 @@ class EveningFollower:
         self._folders = {paths.saves_folder(), *([path.parent] if path else [])}
         self._follower = Follower(path) if path else None
         self._is_given = path is not None
+        self._signposted: Path | None = None
         self._changed = self._change_times() if path else {}  # Of each save, when last looked at.
         self._looked_at = -inf
         self.catch_up()
@@ -90,17 +105,20 @@ class EveningFollower:
         return self._go_on() or has_changed
 
     def _go_on(self) -> bool:
-        if self._is_given and self.history and not self.history.fight.decided:
-            self._changed = self._change_times()
-            return False
+        history = self.history
+        kept = history.header if self._is_given and history and not history.fight.decided else None
         before, self._changed = self._changed, self._change_times()
         played = [path for path, when in self._changed.items() if before.get(path) != when]
         for path in sorted(played, key=self._changed.__getitem__, reverse=True):
             if self._follower and path == self._follower.path.absolute():
                 return False
             with suppress(Refusal):
-                self._follower = Follower(path)
-                return True
+                if kept and path != self._signposted:
+                    continue
+                follower = Follower(path)
+                if not kept or follower.history.header == kept:  # The same fight, saved elsewhere.
+                    self._follower = follower
+                    return True
         return False
 
     def _change_times(self) -> dict[Path, int]:
@@ -109,4 +127,9 @@ class EveningFollower:
             for path in paths.files_in(folder, paths.SAVE_SUFFIX):
                 with suppress(OSError):
                     times[path.absolute()] = path.stat().st_mtime_ns
+        with suppress(OSError, ValueError):
+            folder, path = map(Path, map(os.fsdecode, _signpost().read_bytes().split(b"\0")))
+            if folder in self._folders:
+                times[path] = max(path.stat().st_mtime_ns, _signpost().stat().st_mtime_ns)
+                self._signposted = path
         return times

@@ -1,6 +1,6 @@
 """Which phone plays which PC. It goes by names, so that a seat lasts from fight to fight."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 
 from tracker.errors import Refusal, unknown_word
 from tracker.text import fold, starts_words_of
@@ -29,11 +29,28 @@ class Seats:
         self.waiting.pop(phone, None)
         self._on_change()
 
+    def rename(self, new_names: Mapping[str, str]) -> None:
+        for seats in (self.admitted, self.waiting):
+            seats.update({phone: new_names.get(name, name) for phone, name in seats.items()})
+
+    def is_held(self, name: str) -> bool:
+        return name in self.admitted.values()
+
+    def request_in_words(self, name: str, admit: str = "admit") -> str:
+        """Tells the GM of a phone that waits. `admit` is how to let in one that replaces nobody."""
+        if self.is_held(name):
+            return f"A second phone asks to play {name}. admit {name} replaces the first"
+        return f"A phone asks to play {name}. {admit} lets it in"
+
     def admit(self, typed: str = "") -> str:
-        """The first in the queue, unless one is named. It replaces any other phone of that PC."""
+        """Lets in the phone that is named, or else the first that would replace no other."""
         if not self.waiting:
             raise Refusal("No phone is waiting to be let in.")
-        phone = _find(self.waiting.items(), typed)
+        waiting = [each for each in self.waiting.items() if typed or not self.is_held(each[1])]
+        if not waiting:
+            name = next(iter(self.waiting.values()))
+            raise Refusal(f"Another phone plays {name} already. To replace it: admit {name}")
+        phone = _find(waiting, typed)
         name = self.waiting.pop(phone)
         self.admitted = {each: its for each, its in self.admitted.items() if its != name} | {
             phone: name
@@ -42,7 +59,7 @@ class Seats:
         return name
 
     def drop(self, typed: str = "") -> str:
-        """The first in the queue, unless one is named."""
+        """Drops the first in the queue, unless one is named. One that waits goes before a holder."""
         if not (seats := [*self.waiting.items(), *(self.admitted.items() if typed else ())]):
             raise Refusal("No phone is waiting. To drop one that plays, name its PC.")
         phone = _find(seats, typed)

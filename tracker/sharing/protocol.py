@@ -4,17 +4,15 @@ from collections.abc import Callable
 from typing import Protocol
 
 from tracker.sharing.address import Address
-from tracker.sharing.requests import PlayerRequest
+from tracker.sharing.requests import PlayerRequest, Receipt
 from tracker.sharing.snapshot import Snapshot
 
-RequestHandler = Callable[[str, PlayerRequest, Callable[[str], object]], object]
-"""Takes a phone's secret, its request, and what to call with a refusal or with an empty text."""
+RequestHandler = Callable[[str, PlayerRequest, Callable[[Receipt], object]], object]
+"""Takes a phone's secret, its request, and what to call with the receipt."""
 
 
 class Server(Protocol):
-    url: str
     address: Address  # With the port that it got.
-    token: str
 
     def publish(self, snapshot: Snapshot) -> None:
         """It returns at once."""
@@ -26,4 +24,4 @@ class Server(Protocol):
 
 
 OpenServer = Callable[[Address, str, RequestHandler | None], Server]
-"""It takes a token to keep or an empty text, and a handler unless the page is only to watch."""
+"""It takes the table's token, and a handler unless the page is only to watch."""

@@ -1,6 +1,6 @@
 """The GM's side of sharing. All but `_submit` runs on the session's thread, or under its lock."""
 
-import secrets
+import hmac
 from collections.abc import Callable
 from functools import partial
 from typing import Protocol
@@ -8,23 +8,24 @@ from typing import Protocol
 from tracker.config.crash_reports import report_error
 from tracker.engine.combatants.combatant import Combatant
 from tracker.engine.events import bookkeeping, combatant
-from tracker.engine.rules.questions import Accept, RollRequest, TypedDice
 from tracker.errors import Refusal
 from tracker.saves.past_rolls import rolls_in
 from tracker.session.seats import Seats
 from tracker.session.session import Session, Update
-from tracker.sharing import proposals
 from tracker.sharing.address import Address
-from tracker.sharing.protocol import OpenServer
-from tracker.sharing.requests import Answer, PlayerRequest, Proposal, SeatRequest
-from tracker.sharing.snapshot import AskedRoll, SeatView, Snapshot, Snapshots
-from tracker.text import clean_text, join_words
+from tracker.sharing.inputs import Inputs
+from tracker.sharing.kept import renew_address
+from tracker.sharing.place import Place
+from tracker.sharing.protocol import OpenServer, Server
+from tracker.sharing.requests import PlayerRequest, Receipt, SeatRequest
+from tracker.sharing.seat_view import seat_view
+from tracker.sharing.snapshot import SeatView, Snapshot, Snapshots
 from tracker.views.players.witness import current_witness
 
-_LATE = "That question is no longer open."
 _LEAVE_A_QUESTION_OPEN = (
     bookkeeping.Noted | bookkeeping.DiceRolled | combatant.LifeChanged | combatant.Changed
 )
+_Reply = Callable[[Receipt], object]
 
 
 class FrontEnd(Protocol):
@@ -34,62 +35,77 @@ class FrontEnd(Protocol):
         """Queues `work` until it will not interrupt the GM. Any thread may call this."""
 
     def run_after_redraw(self, work: Callable[[], None]) -> None:
-        """Once the GM has been shown what has changed."""
+        """Runs `work` once the GM has been shown what has changed."""
 
     def report(self, message: str) -> None: ...
 
 
 class SharedTable:
     def __init__(self, open_server: OpenServer, address: Address, front_end: FrontEnd) -> None:
-        self._open_server, self._front_end = open_server, front_end
-        self.seats = Seats(self.publish_soon)
+        self._front_end = front_end
         self._session: Session | None = None
         self._snapshots: Snapshots | None = None
-        self._question_id = ""  # New for each question, so that no answer fits two.
+        self._question_id = ""
         self._question: object = None
-        self._proposed = ""  # The last proposal, as its player put it.
+        self._names: dict[int, str] = {}  # Of the PCs, so that a seat follows a new name.
+        self._published = Snapshot()
         self._is_publishing_due = False
-        self.server = open_server(address, "", self._submit)
+        self.seats, self._inputs = Seats(self.publish_soon), Inputs(self.publish_soon)
+        self.place = Place(open_server, address, self._submit)
+        self.seats.admitted = dict(self.place.kept.seats)
+        self._inputs.answers = dict(self.place.kept.answers)
+
+    @property
+    def server(self) -> Server:
+        return self.place.server
 
     def move_to(self, address: Address) -> None:
-        """The token and the seats stay. If the address is refused, it reopens the old one."""
-        old = self.server
-        old.close()
+        """Moves the server. The token and the seats stay."""
         try:
-            self.server = self._open_server(address, old.token, self._submit)
-        except Refusal:
-            self.server = self._open_server(old.address, old.token, self._submit)
-            raise
+            self.place.move_to(address)
         finally:
             self.publish_soon()
 
+    def renew_address(self) -> None:
+        self.place.kept, self.seats.admitted, self.seats.waiting = renew_address(), {}, {}
+        self.move_to(self.server.address)
+
     def follow(self, session: Session | None) -> None:
-        """With None, the page keeps showing the last fight, and takes no answers."""
-        if self._session:
+        """Shows that fight. With None, the page keeps the last one, and takes no answers."""
+        if old := self._session:
+            old.decline_proposal()
             self._publish()
-            self._session.unsubscribe(self._on_update)
-            self._session.seats = self._session.proposal = None
-        self._session, self._question_id = session, secrets.token_urlsafe(9)
+            old.unsubscribe(self._on_update)
+            old.seats = None
+        self._session, self._names = session, {}
+        self._inputs.follow(session)
         if session:
-            if self.seats.admitted:
+            if any(map(self.seats.is_held, self._pcs())):
                 session.let_players_roll()
             session.subscribe(self._on_update)
             session.seats, self._snapshots = self.seats, Snapshots(session.history)
-            self._question = session.question
+            self._name_question(session)
         self._publish()
 
     def close(self) -> None:
         self.server.close()
         self.follow(None)
 
+    def _name_question(self, session: Session) -> None:
+        """Names it by its line in the save, so that it fits no other and outlasts a restart."""
+        history = session.history
+        line = (str(session.journal.path.resolve()), history.header.created, history.record_count)
+        digest = hmac.digest(self.place.kept.salt.encode(), ascii(line).encode(), "sha256")
+        self._question_id, self._question = digest[:9].hex(), session.question
+
     def _on_update(self, update: Update) -> None:
-        asked = self._session.question if self._session else None
+        assert self._session
         keeps_it_open = update.events and all(
             isinstance(event, _LEAVE_A_QUESTION_OPEN) and not rolls_in(event)[0]
             for event in update.events
         )
-        if asked != self._question or not keeps_it_open:
-            self._question_id, self._question = secrets.token_urlsafe(9), asked
+        if self._session.question != self._question or not keeps_it_open:
+            self._name_question(self._session)
         self.publish_soon()
 
     def publish_soon(self) -> None:
@@ -100,102 +116,77 @@ class SharedTable:
     def _publish(self) -> None:
         self._is_publishing_due = False
         try:
-            snapshot = self._snapshots.take() if self._snapshots else Snapshot()
-            seats = {phone: SeatView(name) for phone, name in self.seats.waiting.items()}
-            seats |= {phone: self._seat_view(name) for phone, name in self.seats.admitted.items()}
-            self.server.publish(snapshot._replace(pcs=tuple(self._pcs()), seats=seats))
+            self._published = self._snapshot()
+            self.server.publish(self._published)
+            self._keep()
         except Exception as error:  # The page may fall behind, but the fight goes on.
             self._front_end.report(report_error(error, "The players' page cannot show this"))
 
+    def _keep(self) -> None:
+        seats, answers = dict(self.seats.admitted), self._inputs.answers
+        self.place.keep(seats=seats, answers={at: answers[at] for at in seats if at in answers})
+
+    def _snapshot(self) -> Snapshot:
+        session, last, pcs = self._session, self._published, self._pcs()
+        snapshot, is_held = last, False
+        if session and self._snapshots:
+            snapshot, is_held = self._snapshots.take(session.stepper), self._snapshots.is_held
+        seats = {phone: SeatView(name) for phone, name in self.seats.waiting.items()}
+        for phone, name in self.seats.admitted.items():
+            if is_held and (seat := last.seats.get(phone)) and seat.is_admitted:
+                seats[phone] = seat
+            elif session and name in pcs:
+                seat = seat_view(session, pcs[name], name, self._question_id)
+                seats[phone] = self._inputs.with_proposal(phone, seat)
+            else:
+                seats[phone] = SeatView(name, is_admitted=True)
+        contested = set(filter(self.seats.is_held, self.seats.waiting.values()))
+        seats = {
+            at: seat._replace(is_contested=seat.name in contested) for at, seat in seats.items()
+        }
+        for phone in last.seats.keys() - seats.keys():
+            self._inputs.note_unseated(phone, last.seats[phone], self.seats)
+        return snapshot._replace(pcs=tuple(pcs), seats=seats, receipts=self._inputs.receipts())
+
     def _pcs(self) -> dict[str, Combatant]:
-        """By the names that the players know."""
+        """Returns the PCs by the names that the players know, and keeps the seats in step."""
         if not self._session:
             return {}
         witness, present = current_witness(self._session.history), self._session.fight.present()
-        return {
-            witness.names[who.id]: who for who in present if who.player and witness.sees(who.id)
-        }
+        pcs = {witness.names[who.id]: who for who in present if who.player and witness.sees(who.id)}
+        self.seats.rename({self._names.get(who.id, name): name for name, who in pcs.items()})
+        self._names = {who.id: name for name, who in pcs.items()}
+        return pcs
 
-    def _seat_view(self, name: str) -> SeatView:
-        session, who, seat = self._session, self._pcs().get(name), SeatView(name, is_admitted=True)
-        if not (session and who):
-            return seat
-        if request := _roll_of(session, who):
-            witness = current_witness(session.history)
-            others = [witness.names[each] for each in request.about if witness.sees(each)]
-            firing = session.stepper.firing  # A label may name a trigger that is yet to be told.
-            is_secret = firing and firing.set_off
-            about = request.purpose if is_secret else request.label or request.purpose
-            roll = AskedRoll(
-                f"{about} against {join_words(others)}" if others else about,
-                request.dice,
-                request.own_bonus,
-                request.takes_any_total or not request.dice,
-            )
-            return seat._replace(question=self._question_id, roll=roll)
-        if _has_turn(session, who):
-            return seat._replace(
-                question=self._question_id,
-                offers=proposals.offers_for(session, who),
-                may_pick_square=bool(session.fight.map) and proposals.can_move(session, who),
-                proposed=self._proposed if session.proposal else "",
-            )
-        return seat
-
-    def _submit(self, phone: str, request: PlayerRequest, reply: Callable[[str], object]) -> None:
+    def _submit(self, phone: str, request: PlayerRequest, reply: _Reply) -> None:
         self._front_end.run_for_player(partial(self._handle, phone, request, reply))
 
-    def _handle(self, phone: str, request: PlayerRequest, reply: Callable[[str], object]) -> None:
+    def _handle(self, phone: str, request: PlayerRequest, reply: _Reply) -> None:
+        if receipt := self._inputs.earlier_receipt(phone, request):
+            reply(receipt)
+            return
         try:
             if isinstance(request, SeatRequest):
-                self._seat(phone, request.name)
+                receipt = self._seat(phone, request.name)
             else:
-                self._answer_or_propose(phone, request)
+                pcs = self._pcs()
+                who = pcs.get(self.seats.admitted.get(phone, ""))
+                receipt = self._inputs.take(phone, who, request, self._question_id)
         except Refusal as refusal:
-            reply(str(refusal))
+            receipt = Receipt("refused", str(refusal))
         except Exception as error:
             self._front_end.report(report_error(error, "A player's input could not be taken"))
-            reply("Something went wrong. Tell your GM.")
-        else:
-            reply("")
+            receipt = Receipt("refused", "Something went wrong. Tell your GM.")
+        receipt = self._inputs.note(phone, request, receipt)
+        self._keep()
+        self.publish_soon()
+        reply(receipt)
 
-    def _seat(self, phone: str, name: str) -> None:
+    def _seat(self, phone: str, name: str) -> Receipt:
         if not name:
             self.seats.leave(phone)
         elif name in self._pcs():
             self.seats.ask(phone, name)
         else:
             raise Refusal("There is no such PC.")
-
-    def _answer_or_propose(self, phone: str, request: Answer | Proposal) -> None:
-        session, who = self._session, self._pcs().get(self.seats.admitted.get(phone, ""))
-        if not (session and who):
-            raise Refusal("The GM has not given you a PC in this fight.")
-        if request.question != self._question_id or session.long_step:
-            raise Refusal(_LATE)
-        if isinstance(request, Proposal) and _has_turn(session, who):
-            session.proposal = proposals.command_for(session, who, request)
-            self._proposed = proposals.in_words(request)
-            self.publish_soon()
-        elif isinstance(request, Answer) and (roll := _roll_of(session, who)):
-            _answer(session, roll, clean_text(request.dice))
-        else:
-            raise Refusal("That question is not yours.")
-
-
-def _roll_of(session: Session, who: Combatant) -> RollRequest | None:
-    question = session.question
-    return question if isinstance(question, RollRequest) and question.who == who.id else None
-
-
-def _has_turn(session: Session, who: Combatant) -> bool:
-    return session.fight.turn == who.id and session.stepper.suggested_command is not None
-
-
-def _answer(session: Session, roll: RollRequest, dice: str) -> None:
-    if dice or not roll.dice:
-        roll.read(dice)  # Its refusal is fit to show.
-    try:
-        session.reply(TypedDice(dice) if dice else Accept())
-    except Refusal:
-        raise Refusal("That cannot be taken now. Ask your GM.") from None
+        return Receipt("taken")

@@ -39,6 +39,9 @@ def prompt_for(session: Session) -> Prompt:
             cause = render_phrase(fight, set_off_phrase(firing.set_off))
             roll, name = _without_name(prompt.about, firing), firing.set_off.name or "A trigger"
             prompt = prompt._replace(about=f"{cause} · {roll}", brief=f"{name} · {roll}")
+        if session.proposal:
+            does = describe_command(session, session.proposal)
+            return prompt._replace(about=f"Player proposes: {prompt.about}", space=does)
         if kept:
             return prompt._replace(space=f"keep the {faces_text(question.result(kept))} that fell")
         return prompt

@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import secrets
 import socket
 import threading
 import time
@@ -12,7 +11,7 @@ from typing import Any
 from aiohttp import web
 
 from tracker.errors import Refusal, reason
-from tracker.sharing.address import LOOPBACK, Address, is_every_network, is_loopback
+from tracker.sharing.address import Address
 from tracker.sharing.protocol import RequestHandler
 from tracker.sharing.snapshot import Snapshot
 from tracker.web.site import MAX_BODY, Site
@@ -31,10 +30,9 @@ class PageServer:
             why = reason(error).partition(" (while")[0] if isinstance(error, OSError) else error
             raise Refusal(f"Cannot share at {address.host}:{address.port}: {why}.") from None
         self.address = address._replace(port=listener.getsockname()[1])
-        self.token = token or secrets.token_urlsafe(16)
-        self.url = f"http://{_host_to_show(address.host)}:{self.address.port}/{self.token}/"
-        self._site = Site(self.token, address.host, on_request)
-        self._loop, self._stop = asyncio.new_event_loop(), asyncio.Event()
+        self._site = Site(token, address.host, on_request)
+        # Windows' usual loop closes its listener when one connection is reset (cpython#93821).
+        self._loop, self._stop = asyncio.SelectorEventLoop(), asyncio.Event()
         self._loop.set_exception_handler(lambda *_: None)  # It would write over the GM's screen.
         self._thread = threading.Thread(target=self._run, args=(listener,), daemon=True)
         self._thread.start()
@@ -104,24 +102,3 @@ class PageServer:
 class _Refuse(asyncio.Protocol):
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         transport.close()
-
-
-def _host_to_show(host: str) -> str:
-    """For a server on every network: this machine's address on the likeliest of them."""
-    if not is_every_network(host):
-        return f"[{host}]" if ":" in host else host
-    import ifaddr
-
-    found = [
-        each.ip
-        for adapter in ifaddr.get_adapters()
-        for each in adapter.ips
-        if isinstance(each.ip, str)
-    ]
-    usable = [each for each in found if not (is_loopback(each) or each.startswith("169.254."))]
-    # Home routers hand out the first two. Containers and virtual machines mostly take others.
-    return min(
-        usable,
-        key=lambda ip: (not ip.startswith("192.168."), not ip.startswith("10.")),
-        default=LOOPBACK,
-    )

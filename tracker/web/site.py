@@ -4,6 +4,7 @@ import asyncio
 import json
 import re
 import secrets
+from collections import Counter
 from contextlib import suppress
 from typing import Annotated
 
@@ -11,7 +12,7 @@ from aiohttp import web
 from pydantic import Field, TypeAdapter, ValidationError
 
 from tracker.sharing.protocol import RequestHandler
-from tracker.sharing.requests import PlayerRequest
+from tracker.sharing.requests import PlayerRequest, Receipt
 from tracker.sharing.snapshot import Snapshot
 from tracker.web.guard import SECURITY_HEADERS, Guard
 from tracker.web.pages import FOLDER, Pages
@@ -26,10 +27,13 @@ _REQUESTS: TypeAdapter[PlayerRequest] = TypeAdapter(
     Annotated[PlayerRequest, Field(discriminator="do")]
 )
 # In seconds.
-_HEARTBEAT = 10
+_HEARTBEAT = 2
 _PHONE_TIMEOUT = 10
 _GM_REPLY_TIMEOUT = 2
+_COOKIE_LIFE = 365 * 86_400
+
 _MAX_WAITING_INPUTS = 50
+_MAX_STREAMS_A_BROWSER = 2  # It opens only six connections, and its inputs need one.
 
 
 class Site:
@@ -37,11 +41,14 @@ class Site:
         self._token, self._guard, self._on_request = token, Guard(token, host), on_request
         self._pages = Pages(Snapshot())
         self._changed = asyncio.Event()
-        self._waiting_inputs = 0
+        self._is_ready = False  # It has been shown a snapshot, so the table has its fight.
+        self._waiting_inputs: dict[object, asyncio.Future[Receipt]] = {}
+        self._streams_of = Counter[str]()
         self.streams: set[object] = set()  # Their connections.
 
     def show(self, snapshot: Snapshot) -> None:
         self._pages, changed, self._changed = Pages(snapshot), self._changed, asyncio.Event()
+        self._is_ready = True
         changed.set()
 
     async def handle(self, request: web.BaseRequest) -> web.StreamResponse:
@@ -50,6 +57,8 @@ class Site:
             response = await self._route(request)
         except web.HTTPException as refusal:
             response = web.Response(status=refusal.status, text=refusal.text)
+            if isinstance(refusal, web.HTTPFound):
+                response.headers["Location"] = str(refusal.location)
             response.force_close()
         if not response.prepared:
             response.headers.update(SECURITY_HEADERS)
@@ -73,16 +82,14 @@ class Site:
         response = web.Response(
             text=self._pages.whole(phone, f"/{self._token}/"), content_type="text/html"
         )
-        if not _SECRET.fullmatch(phone):
-            secret = secrets.token_urlsafe(16)
-            response.set_cookie(
-                _COOKIE,
-                secret,
-                path=f"/{self._token}",
-                httponly=True,
-                samesite="Lax",
-                max_age=86_400,
-            )
+        response.set_cookie(
+            _COOKIE,
+            phone if _SECRET.fullmatch(phone) else secrets.token_urlsafe(16),
+            path=f"/{self._token}",
+            httponly=True,
+            samesite="Lax",
+            max_age=_COOKIE_LIFE,
+        )
         return response
 
     async def _stream(self, request: web.BaseRequest, phone: str) -> web.StreamResponse:
@@ -94,12 +101,16 @@ class Site:
         )
         sent: dict[str, str] = {}
         self.streams.add(request.protocol)
+        self._streams_of[phone] += 1
+        is_one_too_many = phone and self._streams_of[phone] > _MAX_STREAMS_A_BROWSER
         try:
             await response.prepare(request)
             while request.method == "GET":
                 changed, parts = self._changed, self._pages.parts(phone)
                 if news := {name: html for name, html in parts.items() if sent.get(name) != html}:
                     await self._send(response, news)
+                if is_one_too_many:  # The page asks again in a second.
+                    break
                 sent = parts
                 try:
                     await asyncio.wait_for(changed.wait(), _HEARTBEAT)
@@ -110,6 +121,7 @@ class Site:
                 request.transport.abort()
         finally:
             self.streams.discard(request.protocol)
+            self._streams_of -= Counter([phone])
         return response
 
     async def _send(self, response: web.StreamResponse, parts: dict[str, str]) -> None:
@@ -128,22 +140,30 @@ class Site:
             parsed = _REQUESTS.validate_json(body)
         except (TimeoutError, ValidationError):
             raise web.HTTPBadRequest(text="That is no request of this page.") from None
-        if self._waiting_inputs >= _MAX_WAITING_INPUTS:
+        if not self._is_ready:
+            raise web.HTTPServiceUnavailable(text="The tracker is starting.")
+        key = (phone, parsed.id or object())  # One that is sent again waits for the first.
+        if not (receipt := self._waiting_inputs.get(key)):
+            receipt = self._hand_over(key, phone, parsed, on_request)
+        await asyncio.wait([receipt], timeout=_GM_REPLY_TIMEOUT)
+        if not receipt.done():
+            return web.Response(status=202, text="Sent. The GM is busy for a moment.")
+        if receipt.result().is_accepted:
+            return web.Response(text="")
+        return web.Response(status=409, text=receipt.result().text)
+
+    def _hand_over(
+        self, key: object, phone: str, request: PlayerRequest, on_request: RequestHandler
+    ) -> asyncio.Future[Receipt]:
+        if len(self._waiting_inputs) >= _MAX_WAITING_INPUTS:
             raise web.HTTPTooManyRequests(text="The GM is busy. Wait a moment.")
         loop = asyncio.get_running_loop()
-        error_text: asyncio.Future[str] = loop.create_future()
-        error_text.add_done_callback(self._count_input_done)
-        self._waiting_inputs += 1
+        receipt = self._waiting_inputs[key] = loop.create_future()
+        receipt.add_done_callback(lambda _: self._waiting_inputs.pop(key))
 
-        def reply(text: str) -> None:
+        def reply(given: Receipt) -> None:
             with suppress(RuntimeError):  # The server has stopped meanwhile.
-                loop.call_soon_threadsafe(error_text.set_result, text)
+                loop.call_soon_threadsafe(receipt.set_result, given)
 
-        on_request(phone, parsed, reply)
-        await asyncio.wait([error_text], timeout=_GM_REPLY_TIMEOUT)
-        if not error_text.done():
-            return web.Response(status=202, text="Sent. The GM is busy for a moment.")
-        return web.Response(status=409 if error_text.result() else 200, text=error_text.result())
-
-    def _count_input_done(self, _: object) -> None:
-        self._waiting_inputs -= 1
+        on_request(phone, request, reply)
+        return receipt

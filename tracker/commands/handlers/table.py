@@ -40,12 +40,17 @@ def _seats_of(session: Session) -> Seats:
 
 @session_command("admit", "Let in the phone that asks to play a PC", OptionalText("[NAME]"))
 def admit(session: Session, name: str) -> Outcome:
-    admitted = _seats_of(session).admit(name)
-    if not session.let_players_roll():
-        return Outcome(f"{admitted} now plays by phone.")
-    return Outcome(f"{admitted} now plays by phone, and the players roll their own dice.")
+    seats = _seats_of(session)
+    held = set(seats.admitted.values())
+    admitted = seats.admit(name)
+    phone = "by the new phone, and the first is put out" if admitted in held else "by phone"
+    dice = ", and the players roll their own dice" if session.let_players_roll() else ""
+    return Outcome(f"{admitted} now plays {phone}{dice}.")
 
 
 @session_command("drop", "Take a PC away from its phone", OptionalText("[NAME]"))
 def drop(session: Session, name: str) -> Outcome:
-    return Outcome(f"The phone of {_seats_of(session).drop(name)} is dropped.")
+    seats = _seats_of(session)
+    if seats.is_held(dropped := seats.drop(name)):
+        return Outcome(f"The second phone of {dropped} is turned away, and the first plays on.")
+    return Outcome(f"The phone of {dropped} is dropped.")

@@ -2,6 +2,7 @@
 
 from rich.cells import cell_len
 
+from tracker.engine.rules.questions import Question
 from tracker.saves.history import History
 from tracker.tui.drawing import (
     Pane,
@@ -23,23 +24,25 @@ from tracker.tui.map_drawing import (
 )
 from tracker.views.lines import Line, Span, pad, shorten_name
 from tracker.views.maps import MapPicture
-from tracker.views.players.ground import stacks_on_line
+from tracker.views.players.ground import focus_of, stacks_on_line
 from tracker.views.players.story import PlayersLog
 from tracker.views.players.table import PlayersView, SeenCombatant, players_picture, players_view
 
 _MAX_WIDTH = 110
 _STACK_WIDTH, _STACK_HEIGHT = 7, 3
 _ROWS_BESIDES_THE_LINE = 16
-_HEALTH_ROLES = {"unhurt": "good", "hurt": "warning", "badly hurt": "bad", "down": "muted"}
+_HEALTH_ROLES = {"unhurt": "good", "hurt": "warning", "badly hurt": "bad"}
 
 
-def draw_players_screen(history: History, width: int, height: int) -> list[Line]:
-    view = players_view(history)
+def draw_players_screen(
+    history: History, width: int, height: int, question: Question | None = None
+) -> list[Line]:
+    view = players_view(history, question)
     margin = max(1, (width - _MAX_WIDTH) // 2)
     inner = width - 2 * margin
     lines = _banner(view, inner, is_tall=height >= len(view.combatants) + 16)
     if picture := players_picture(history):
-        lines += _ground(picture, inner, (height - len(lines)) // 2)
+        lines += _ground(picture, view, inner, (height - len(lines)) // 2)
     elif height >= len(view.combatants) + _ROWS_BESIDES_THE_LINE:
         lines += _line_picture(view, inner)
     if view.zones:
@@ -56,8 +59,8 @@ def draw_players_screen(history: History, width: int, height: int) -> list[Line]
     return [[Span(" " * margin), *line] for line in lines]
 
 
-def _ground(picture: MapPicture, width: int, height: int) -> list[Line]:
-    focus = next((at for at, tag in picture.tokens.items() if tag.role == "party bold"), 0)
+def _ground(picture: MapPicture, seen: PlayersView, width: int, height: int) -> list[Line]:
+    focus = focus_of(picture, seen)
     legend = [legend_line(rows)] if (rows := sign_legend_rows(picture)) else []
     view = viewport_for(picture, focus, (width, height - len(legend)))
     return [_centred(row, width) for row in (*map_rows(picture, view, Overlays()), *legend)]
@@ -138,12 +141,12 @@ def _row(seen: SeenCombatant, unit: str, name_width: int, bar_width: int) -> Lin
             Span(f" {life}/{max_life} {unit}", "text bold"),
         ]
     else:
-        health = [Span(seen.health, _HEALTH_ROLES[seen.health])]
+        health = [Span(seen.health, _HEALTH_ROLES.get(seen.health, "muted"))]
     line += fit(health, max(width_of(health), bar_width + 10))
     if seen.place:
         line.append(Span(f"{seen.place if is_active else '':>6}  ", "muted"))
     states = seen.conditions if is_active else [seen.status, *seen.conditions]
-    line += [Span(f"{state}  ", "warning") for state in states]
+    line += [Span(f"{state}  ", "warning") for state in (*states, *seen.flags)]
     if seen.opponents:
         line.append(Span(f"× {', '.join(seen.opponents)}  "))
     return [*line, Span(", ".join(seen.abilities), "muted")]

@@ -1,9 +1,11 @@
 """Events as the lines of the players' log."""
 
+import re
 from collections import deque
 from collections.abc import Iterator, Sequence
 
-from tracker.engine.combatants.combatant import Place
+from tracker.engine.actions.action import BLOW_CAUSE
+from tracker.engine.combatants.combatant import FOES, PARTY, Place
 from tracker.engine.events import (
     Event,
     abilities,
@@ -20,17 +22,34 @@ from tracker.text import join_words
 from tracker.views.lines import Line, Span
 from tracker.views.players.witness import Witness, keep_witness
 from tracker.views.tags import as_ranges
-from tracker.views.wording import STATUS_CHANGES, chapter_heading, chapter_title, verdict
+from tracker.views.wording import STATUS_CHANGES, chapter_heading, chapter_title
 
 NARRATION = "text italic"
 _STEPS_A_LINE = 20  # At most, as a rule.
+_VERDICTS = {None: "Nobody wins.", PARTY: "The party wins!", FOES: "The foes win."}
+_CHECKS = {"succeeds": "makes the {}", "saves": "makes the {}", "fails": "fails the {}"}
 
 
 def seen_verdict(witness: Witness, winner: str | None) -> str:
     is_known = winner is None or any(
         witness.side_of(who_id) == winner for who_id in witness.names if witness.sees(who_id)
     )
-    return verdict(winner) if is_known else "The fight is decided."
+    if not is_known:
+        return "The fight is decided."
+    return _VERDICTS.get(winner, f"The day goes to {winner}.")
+
+
+def without_difficulty(label: str) -> str:
+    """Returns what a roll is called, without the number that it must reach."""
+    return re.sub(r"(?:,? needs| against) [-−]?[0-9]+", "", label)
+
+
+def check_in_words(check: combat.Checked) -> str:
+    """Returns what follows the name, such as `fails the DEX save`."""
+    if not (heading := without_difficulty(check.heading)):
+        return check.outcome
+    wording = _CHECKS.get(check.outcome)
+    return wording.format(heading) if wording else f"{check.outcome} ({heading})"
 
 
 class PlayersLog:
@@ -39,6 +58,7 @@ class PlayersLog:
         self._history, self._ruleset = history, history.ruleset
         self._describe_place = history.fight.battlefield.describe
         self._has_begun = False
+        self._trigger: str | None = None  # While one is at work: its name, if they were told it.
 
     def lines(self, last_steps: int | None = None) -> list[Line]:
         """Of the whole fight, or of only so many steps at its end."""
@@ -57,7 +77,12 @@ class PlayersLog:
     def follow(self, steps: Sequence[Record]) -> Iterator[tuple[Event, Line]]:
         """For the steps that come after those that it has read."""
         for event in self.witness.watch(steps):
-            yield event, self._with_sightings(event, self._line(event))
+            line = [] if self.witness.is_secret else self._line(event)
+            if isinstance(event, triggers.SetOff):
+                self._trigger = event.name if line else ""
+            elif isinstance(event, abilities.AbilityUsed):
+                self._trigger = None
+            yield event, self._with_sightings(event, line)
 
     def _with_sightings(self, event: Event, line: Line) -> Line:
         witness = self.witness
@@ -99,6 +124,15 @@ class PlayersLog:
         on = "" if event.targets == (owner,) else f" on {seen}"
         return self._sentence(owner, f"uses {event.name}{on}", "warning")
 
+    def _harm(self, event: combatant.LifeChanged) -> Line:
+        who, by, amount = event.who, event.by, event.amount
+        if by is None or not self.witness.sees(by):
+            return self._sentence(who, f"takes {amount} damage")
+        if self._trigger is None or event.cause == BLOW_CAUSE:
+            return self._between(by, "hits", who, f" for {amount}", "text")
+        cause = f" from {event.cause}" if event.cause == self._trigger else ""
+        return self._sentence(who, f"takes {amount} damage{cause}")
+
     def _line(self, event: Event) -> Line:
         if title := chapter_title(event, self._ruleset):
             self._has_begun = True
@@ -110,7 +144,7 @@ class PlayersLog:
                 return [Span(seen_verdict(self.witness, winner), "accent bold")]
             case combatant.Joined(who) | combatant.Changed(who, "hidden", False) if self._has_begun:
                 return self._sentence(who, "appears", "warning")
-            case combatant.Changed(who, "name") if self.witness.former_name:
+            case combatant.Changed(who, "name" | "known_as") if self.witness.former_name:
                 return [
                     Span(f"{self.witness.former_name} is now called ", "muted"),
                     self._name(who),
@@ -121,12 +155,8 @@ class PlayersLog:
                 )
             case combat.Tested(attack, blows=()):
                 return self._between(attack.attacker, "misses", attack.defender, "", "muted")
-            case combatant.LifeChanged(who, "harm", amount=amount, by=int(by)) if self.witness.sees(
-                by
-            ):
-                return self._between(by, "hits", who, f" for {amount}", "text")
-            case combatant.LifeChanged(who, "harm", amount=amount):
-                return self._sentence(who, f"takes {amount} damage")
+            case combatant.LifeChanged(_, "harm"):
+                return self._harm(event)
             case combatant.LifeChanged(who, "heal", amount=amount):
                 return self._sentence(who, f"recovers {amount}")
             case combatant.StatusChanged(who, status):
@@ -153,15 +183,13 @@ class PlayersLog:
                 return self._between(who, "guards", ward, "", "muted")
             case flow.TurnDelayed(who):
                 return self._sentence(who, "delays", "muted")
-            case combat.Checked((who,), outcome, heading=heading, is_public=True):
-                return self._sentence(
-                    who, f"{outcome} ({heading})" if heading else outcome, "warning"
-                )
+            case combat.Checked((who,), is_public=True) if not self.witness.has_fled(who):
+                return self._sentence(who, check_in_words(event), "warning")
         return []
 
 
 class RunningStory:
-    """The last lines of a fight that is going on. It reads only the steps that are new."""
+    """The last lines of a fight that is going on. It leaves out plain moves."""
 
     def __init__(self, history: History, max_lines: int) -> None:
         self._history, self._lines = history, deque[Line](maxlen=max_lines)
@@ -177,6 +205,16 @@ class RunningStory:
             self._log = PlayersLog(self._history)
             self._lines.clear()
             told = self._log.events_with_lines(_STEPS_A_LINE * (self._lines.maxlen or 0))
-        self._lines.extend(line for _, line in told if line)
+        witness = self._log.witness
+        self._lines.extend(
+            line
+            for event, line in told
+            if line
+            and (
+                not isinstance(event, combatant.Moved)
+                or witness.came_into_sight
+                or witness.glimpsed
+            )
+        )
         self._last_read, self._count = steps[-1], len(steps)
         return list(self._lines)

@@ -5,11 +5,13 @@ from typing import NamedTuple
 
 from tracker.engine.battlefield.squares import ROW_STRIDE, place_at
 from tracker.engine.combatants.combatant import Combatant, Place
+from tracker.engine.rules.questions import Question
 from tracker.saves.history import History
 from tracker.views.abilities import ability_label
 from tracker.views.lines import side_mark
 from tracker.views.maps import UNKNOWN, MapPicture, Token, picture_as_text, tokens_of
 from tracker.views.players.story import seen_verdict
+from tracker.views.players.turns import seen_turn
 from tracker.views.players.witness import Witness, current_witness
 from tracker.views.players.zones import zones_in_words, zones_on_map
 from tracker.views.tags import tags_for
@@ -31,6 +33,9 @@ class SeenCombatant(NamedTuple):
     acts: bool
     tag: str
     spot: int | None  # Where it stands, if on the line.
+    flags: tuple[str, ...] = ()  # Only the party's, such as death saves and temporary life.
+    is_player: bool = False
+    square: Place | None = None  # Where it stands, if on a map.
 
 
 class PlayersView(NamedTuple):
@@ -44,6 +49,8 @@ class PlayersView(NamedTuple):
 
 
 def health_of(who: Combatant) -> str:
+    if who.status == "fled" and not who.in_party:  # They do not see it recover.
+        return "gone"
     if not who.life or who.status in ("dead", "unconscious"):
         return "down"
     if who.life == who.max_life:
@@ -51,7 +58,12 @@ def health_of(who: Combatant) -> str:
     return "badly hurt" if who.is_badly_hurt else "hurt"
 
 
-def players_view(history: History) -> PlayersView:
+def open_conditions(who: Combatant) -> list[str]:
+    return [condition_text(each) for each in who.conditions if not each.is_secret]
+
+
+def players_view(history: History, question: Question | None = None) -> PlayersView:
+    """Returns the view. With the open question, it also names who rolls outside any turn."""
     fight, ruleset, witness = history.fight, history.ruleset, current_witness(history)
     names = {who.id: witness.names[who.id] for who in fight.present() if witness.sees(who.id)}
     opponents: dict[int, list[str]] = {who_id: [] for who_id in names}
@@ -59,9 +71,7 @@ def players_view(history: History) -> PlayersView:
         if one in names and other in names:
             opponents[one].append(names[other])
             opponents[other].append(names[one])
-    acting: tuple[int, ...] = fight.attack.both if fight.attack else ()
-    if fight.turn is not None:
-        acting = (fight.turn,)
+    acting, following, doing = seen_turn(history, witness, question)
 
     def against(ids: Iterable[int]) -> str:
         return " against ".join(names[who_id] for who_id in ids if who_id in names)
@@ -77,12 +87,15 @@ def players_view(history: History) -> PlayersView:
             health_of(who),
             who.status,
             place_text(fight, who),
-            [condition_text(condition) for condition in who.conditions],
+            [] if witness.has_fled(who.id) else open_conditions(who),
             [ability_label(ability) for ability in who.chosen_abilities if who.in_party],
             opponents[who.id],
             who.id in acting,
             tags[who.id],
             fight.battlefield.place_of(who) if is_on_line else None,
+            tuple(ruleset.card_flags(fight, who)) if who.in_party else (),
+            who.player,
+            who.position if fight.map and who.status != "fled" else None,
         )
         for who in fight.order
         if who.id in names
@@ -92,8 +105,8 @@ def players_view(history: History) -> PlayersView:
         fight.name,
         fight.round,
         ruleset.life_unit,
-        now,
-        against(ruleset.turns.up_next(fight)),
+        f"{now}: {doing}" if doing else now,
+        against(following),
         combatants,
         zones_in_words(fight, witness),
     )
@@ -140,4 +153,4 @@ def describe_seen(seen: SeenCombatant, life_unit: str) -> list[str]:
         parts.append(f"at {seen.place}")
     if seen.opponents:
         parts.append(f"fights {', '.join(seen.opponents)}")
-    return parts + seen.conditions + seen.abilities
+    return [*parts, *seen.flags, *seen.conditions, *seen.abilities]

@@ -10,10 +10,16 @@ from itertools import takewhile
 from weakref import WeakKeyDictionary
 
 from tracker.content.entries.numbering import unique_names
-from tracker.engine.combatants.combatant import with_side
+from tracker.engine.combatants.combatant import PARTY, with_side
 from tracker.engine.events import Event
 from tracker.engine.events.abilities import ZoneSet
-from tracker.engine.events.combatant import Changed, Joined
+from tracker.engine.events.combatant import (
+    Changed,
+    ConditionEnded,
+    ConditionSet,
+    Joined,
+    StatusChanged,
+)
 from tracker.saves.history import History
 from tracker.saves.records import Record
 from tracker.text import fold, split_number
@@ -29,6 +35,10 @@ class _Known:
     gm_name: str
     entered_as: str  # Empty in a save of format 1.
     is_hidden: bool
+    alias: str | None
+    secrets: set[str]  # The names of its secret conditions.
+    is_player: bool
+    has_fled: bool = False
     needs_name: bool = True  # It is yet to be seen, or has been renamed in hiding.
 
 
@@ -40,6 +50,7 @@ class Witness:
         self.came_into_sight: list[int] = []
         self.went_out_of_sight: list[int] = []
         self.glimpsed: list[int] = []
+        self.is_secret = False  # It is about a secret condition, or about a foe who has fled.
         self.names: dict[int, str] = {}  # Of all whom they have seen, hidden since or not.
         self.former_name = ""  # If the last event renamed somebody in sight.
         self.other_sides: tuple[str, ...] = ()  # As in the fight, but as they first saw them.
@@ -59,6 +70,10 @@ class Witness:
     def _is_in_line_of_sight(self, who_id: int) -> bool:
         return not self.sight or self.sight.sees(who_id)
 
+    def has_fled(self, who_id: int) -> bool:
+        """Says whether it is a foe who has run off, so that they learn no more of it."""
+        return self._combatants[who_id].has_fled
+
     def side_of(self, who_id: int) -> str:
         return self._combatants[who_id].side
 
@@ -69,7 +84,7 @@ class Witness:
         """Takes note of each event, and then yields it."""
         for step in steps:
             for index, event in enumerate(step.events):
-                self.went_out_of_sight = []
+                self.went_out_of_sight, self.is_secret = [], self._note_secrets(event)
                 if isinstance(event, Joined | Changed):
                     self._note(event, step.events, index)
                 elif isinstance(event, ZoneSet):
@@ -85,6 +100,23 @@ class Witness:
         for _ in self.watch(steps):
             pass
 
+    def _note_secrets(self, event: Event) -> bool:
+        """Says whether the event is kept from them even if they know of whom it is about."""
+        if not (who := self._combatants.get(getattr(event, "who", 0))):
+            return False
+        was_gone = who.has_fled
+        match event:
+            case StatusChanged(_, status):
+                who.has_fled = status == "fled" and not who.is_player and who.side != PARTY
+            case ConditionSet(_, condition) if condition.is_secret:
+                who.secrets.add(condition.name)
+                return True
+            case ConditionSet(_, condition):
+                who.secrets.discard(condition.name)
+            case ConditionEnded(_, name) if name in who.secrets:
+                return True
+        return was_gone and who.has_fled
+
     def _note(self, event: Joined | Changed, events: list[Event], index: int) -> None:
         self.former_name = ""
         if isinstance(event, Joined):
@@ -98,12 +130,19 @@ class Witness:
                 who.is_hidden = bool(hidden)
             case Changed(_, "name", str(name)):
                 who.gm_name = who.entered_as = name
-                who.needs_name = True
-                self.former_name = self.names[event.who] if self.sees(event.who) else ""
+                if not who.alias:
+                    self._forget_name(event.who)
+            case Changed(_, "known_as", str() | None as alias) if alias != who.alias:
+                who.alias = alias
+                self._forget_name(event.who)
         if self.sees(event.who):
             self.other_sides = with_side(self.other_sides, who.side)
         if who.needs_name and self.sees(event.who):
             self._give_names(list(dict.fromkeys([event.who, *self._arriving_with(events, index)])))
+
+    def _forget_name(self, who_id: int) -> None:
+        self._combatants[who_id].needs_name = True
+        self.former_name = self.names[who_id] if self.sees(who_id) else ""
 
     def _note_sight(self, changed: list[int]) -> None:
         unhidden = sorted(each for each in set(changed) if not self._combatants[each].is_hidden)
@@ -123,7 +162,15 @@ class Witness:
 
     def _note_joined(self, event: Joined) -> None:
         profile = event.profile
-        known = _Known(profile.side, profile.name, profile.entered_as, profile.hidden)
+        known = _Known(
+            profile.side,
+            profile.name,
+            profile.entered_as,
+            profile.hidden,
+            profile.known_as,
+            {each.name for each in profile.conditions if each.is_secret},
+            profile.player,
+        )
         self._combatants.setdefault(event.who, known)
         if self.sight:
             self._sight_changes += self.sight.note(event)
@@ -146,7 +193,7 @@ class Witness:
     def _give_names(self, ids: list[int]) -> None:
         if self.former_name:  # The GM has chosen the name, so it is numbered only if it is in use.
             used = [name for who_id, name in self.names.items() if who_id not in ids]
-            name = self._combatants[ids[0]].gm_name
+            name = self._wanted_name(ids[0])
             is_free = fold(name) not in map(fold, used)
             names = [name] if is_free else unique_names([name], self._used_names)
             ids = ids[:1]
@@ -159,7 +206,8 @@ class Witness:
     def _wanted_name(self, who_id: int) -> str:
         who = self._combatants[who_id]
         kind = split_number(who.gm_name)[0]
-        return who.entered_as or (kind if fold(kind) in self._hidden_kinds else who.gm_name)
+        own = who.entered_as or (kind if fold(kind) in self._hidden_kinds else who.gm_name)
+        return who.alias or own
 
 
 _following: WeakKeyDictionary[History, tuple[Witness, int, Record]] = WeakKeyDictionary()

@@ -10,7 +10,7 @@ from tracker.tui.fight.interfaces import Overlay
 from tracker.tui.fight.model import FightModel
 from tracker.views.lines import Line, Span
 
-_QUIET_ZONE = 2
+_QUIET_ZONE = 4
 _MIN_TEXT_WIDTH = 30
 
 
@@ -31,8 +31,11 @@ def show_sharing(model: FightModel, address: Address | None = None) -> None:
 class SharingPage(Overlay):
     def __init__(self, model: FightModel) -> None:
         self._model = model
+        self._asks_to_renew = False
         self.hints = (
-            ("n", "table's network, or not"),
+            ("n", "network"),
+            ("a", "other address"),
+            ("r", "renew"),
             (model.keymap.label("admit"), "admit"),
             ("1–9", "drop"),
             ("c", "copy"),
@@ -42,6 +45,7 @@ class SharingPage(Overlay):
 
     def handle_key(self, key: str) -> bool:
         model, table = self._model, self._model.host.sharing.table
+        was_asked, self._asks_to_renew = self._asks_to_renew, False
         if not table or key in ("escape", "enter", "q", " ", *model.keymap.keys["share"]):
             model.close_overlay()
         elif key == "x":
@@ -52,8 +56,15 @@ class SharingPage(Overlay):
             host, port = table.server.address
             with model.showing_refusals():
                 table.move_to(Address(EVERY_NETWORK if is_loopback(host) else LOOPBACK, port))
+        elif key == "a":
+            table.place.show_next_host()
+        elif key == "r" and not was_asked:
+            self._asks_to_renew = True
+        elif key == "r":
+            with model.showing_refusals():
+                table.renew_address()
         elif key == "c":
-            model.host.copy_to_clipboard(table.server.url)
+            model.host.copy_to_clipboard(table.place.url)
             model.show_message("The address is copied, if this terminal has a clipboard.")
         elif key in model.keymap.keys["admit"]:
             model.run(commands.admit(""))
@@ -66,8 +77,8 @@ class SharingPage(Overlay):
     def pane(self, width: int, height: int) -> Pane:
         if not (table := self._model.host.sharing.table):
             return Pane("Sharing", [])
-        server, seats = table.server, table.seats
-        code = _qr_code(server.url)
+        place, server, seats = table.place, table.server, table.seats
+        code = _qr_code(place.url)
         if len(code) > height or width_of(code[0]) + _MIN_TEXT_WIDTH > width:
             code = [[]]
         room = width - width_of(code[0]) - 3
@@ -75,8 +86,23 @@ class SharingPage(Overlay):
         if is_loopback(server.address.host):
             reach = Span("Only this machine can open it. For phones, press n.", "warning bold")
         paragraphs: list[Line] = [[reach], [], [Span(PLAIN_HTTP, "muted")], []]
+        if len(place.hosts) > 1:
+            which = f"This is the address on {place.hosts[place.shown_host]}, one of {len(place.hosts)}."
+            paragraphs.insert(1, [Span(f"{which} If a phone cannot open it, press a.")])
+        if place.warning:
+            paragraphs.insert(0, [Span(place.warning, "warning bold")])
+        if self._asks_to_renew:
+            asked = "A new address puts every phone and TV out. To make one, press r again."
+            paragraphs = [[Span(asked, "warning bold")], []]
         states = [(name, "plays by phone", "good") for name in seats.admitted.values()]
-        states += [(name, "asks to be let in", "warning") for name in seats.waiting.values()]
+        states += [
+            (
+                name,
+                f"asks {'from a second phone' if seats.is_held(name) else 'to be let in'}",
+                "warning",
+            )
+            for name in seats.waiting.values()
+        ]
         paragraphs += [
             [Span(f"{number} ", "accent bold"), Span(name, "text bold"), Span(f" {state}", role)]
             for number, (name, state, role) in enumerate(states, 1)
@@ -87,7 +113,7 @@ class SharingPage(Overlay):
             ]
         text = [row for paragraph in paragraphs for row in wrap(paragraph, room)]
         rows = two_columns([[Span(" "), *row] for row in code], text, width_of(code[0]) + 1, gap=2)
-        return Pane("Sharing", rows, lead=[Span(server.url, "accent bold")])
+        return Pane("Sharing", rows, lead=[Span(place.url, "accent bold")])
 
 
 @lru_cache(maxsize=2)
