@@ -82,6 +82,10 @@ def ability_summary(ability: Ability, ruleset: Ruleset) -> str:
         parts.append(_condition_text(ability, ruleset))
     if ability.ends or ability.frees:
         parts.append(f"ends {ability.ends or 'a hold'}")
+    if ability.push:
+        parts.append(f"{'pushes' if ability.push > 0 else 'pulls'} {abs(ability.push)} {unit}")
+    parts += [f"moves {ability.moves} {unit}"] if ability.moves else []
+    parts += [f"spends {ability.shares}"] if ability.shares else []
     if ability.on or ability.at:
         parts.append(f"on {ability.on}" if ability.on else f"at {ability.at}")
     if ability.range is not None and not ability.shape:
@@ -124,8 +128,8 @@ def ability_summary(ability: Ability, ruleset: Ruleset) -> str:
     if ability.action not in (None, "action"):
         parts.append(_ACTIONS.get(ability.action, f"{ability.action} action"))
     if ability.costs:
-        more = f"1 {ability.higher}" if ability.higher in ("target", "attack") else ability.higher
-        parts.append(f"costs {ability.costs}{f' (+{more} a level)' if more else ''}")
+        gain = f"1 {ability.higher}" if ability.higher in ("target", "attack") else ability.higher
+        parts.append(f"costs {ability.costs}{f' (+{gain} a level)' if gain else ''}")
     return ", ".join([*parts, f"do: {'; '.join(ability.do)}"] if ability.do else parts)
 
 

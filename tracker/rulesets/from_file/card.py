@@ -12,7 +12,7 @@ from tracker.rulesets.from_file.game.calculator import TARGET, Calculator
 from tracker.rulesets.from_file.game.definition import Definition, stat_kind
 from tracker.rulesets.from_file.game.sheet import DEFENCES, Fighter, stat_label
 from tracker.rulesets.from_file.game.weapons import Weapon
-from tracker.text import format_number, join_words, signed
+from tracker.text import format_number, join_words, keyword, signed
 
 
 def card_facts(
@@ -153,6 +153,7 @@ _TURN_EFFECTS = {
     "spares_source": "cannot attack its source",
     "life_halved": "at most half its life",
     "dies": "dies",
+    "no_healing": "cannot be healed",
 }
 _EXPOSED = {"exposed_near": " from near", "exposed_far": " from afar"}
 
@@ -172,6 +173,9 @@ def effects_in_words(game: Definition, effects: Mapping[str, int | str]) -> list
             words.append(f"attacked with {edge}{'' if is_exposed_alike else _EXPOSED[effect]}")
         elif effect.endswith("_advantage") and effect not in game.number_names:
             rolls = effect.removesuffix("_advantage")
+            if (stake := rolls.removesuffix("_save")) in map(keyword, game.conditions):
+                words.append(f"{edge} on saves against being {stake}")
+                continue
             words.append(
                 f"{edge} on {_ROLLS.get(rolls) or rolls.removesuffix('_save').upper() + ' saves'}"
             )

@@ -33,12 +33,14 @@ def draw_scene(model: FightModel, width: int, height: int) -> Scene:
     # The notice takes the bar's place, so that nothing moves under the GM's eyes.
     top = [*(phone_notice(model, width) or [top_bar(model, width)]), *save_warning(model, width)]
     bottom = prompt_rows(model, width, max_rows=max(_PROMPT_HEIGHT, height // 3))
-    if len(bottom) <= _PROMPT_HEIGHT and not model.overlay:
-        bottom = reminder_rows(model, width, max_rows=height // 12) + bottom
     available = max(0, height - len(top) - len(bottom))
     prompt_height = _PROMPT_HEIGHT - (not model.ruleset.has_odds)
     # A long message covers what is just above it, so that nothing else jumps.
     layout = _layout(frame, width, max(0, height - len(top) - prompt_height))
+    reminder: list[Line] = []  # It takes its rows from the log, wherever that is.
+    if len(bottom) <= _PROMPT_HEIGHT and not model.overlay:
+        max_rows = height // (6 if layout.log_width else 12)
+        reminder = reminder_rows(model, layout.log_width or width, max_rows)
     map_corner = None
     targets: list[ClickTarget] = []
     if overlay := model.overlay:
@@ -51,10 +53,11 @@ def draw_scene(model: FightModel, width: int, height: int) -> Scene:
     if layout.log_width and not overlay:
         upper, sheet = _with_sheet(frame, layout, upper, available)
         divider = [[Span("│" if y else "┬", "muted")] for y in range(available)]
-        log = _log(model, layout.log_width, available - len(sheet))
+        log = _log(model, layout.log_width, available - len(sheet) - len(reminder)) + reminder
         lines = [*top, *side_by_side(upper, divider, sheet + log), *bottom]
         return Scene(lines[-height:], targets, len(top) + len(sheet), layout.main_width, map_corner)
-    log = _log(model, width, available - len(upper))
+    reminder = reminder[: available - len(upper)]
+    log = _log(model, width, available - len(upper) - len(reminder)) + reminder
     return Scene(
         [*top, *upper, *log, *bottom][-height:], targets, len(top) + len(upper), 0, map_corner
     )

@@ -12,7 +12,7 @@ from tracker.views.markup import MARKUPS
 from tracker.views.players.post import PostKind, post_parts
 
 # A terminal does not say whether it has taken the text.
-_HOW_TO_COPY = "Try pasting it. If nothing comes, hold Shift and drag over the text to copy it."
+_HOW_TO_COPY = "Try pasting it. If nothing comes, hold Shift and drag over it to select it."
 
 
 class PostPage(ScrollingPage):

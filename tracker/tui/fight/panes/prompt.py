@@ -59,9 +59,12 @@ def reminder_rows(model: FightModel, width: int, max_rows: int) -> list[Line]:
     fight = model.fight
     actors = () if fight.decided else [fight.combatants[each] for each in model.actors]
     lines = [_reminder(model, who) for who in actors[:_MAX_REMINDED]]
-    rows = [row for line in lines if line for row in wrap(line, width, indent=3)]
+    rows = [row for line in lines if line for row in wrap(line, width - 1, indent=3)]
     if len(rows) > max_rows > 0:
-        more = [Span(f"… {model.keymap.label('info')}", "accent bold"), Span(" shows all", "muted")]
+        more = [
+            Span(f" … {model.keymap.label('info')}", "accent bold"),
+            Span(" shows all", "muted"),
+        ]
         last = wrap(rows[max_rows - 1], width - width_of(more) - 1)[0]
         rows[max_rows - 1] = spread(last, more, width)
     return [fit(row, width) for row in rows[:max_rows]]
