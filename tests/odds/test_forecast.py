@@ -7,12 +7,13 @@ from queue import SimpleQueue
 import pytest
 from icepool import d
 
-from tests.support import DUEL, SKIRMISH, Table, encounter, foe, pc, written
+from tests.support import DUEL, SKIRMISH, Table, encounter, foe, pc, trigger, written
 from tracker.content.encounters.files import read_encounter_file
 from tracker.odds import jobs
 from tracker.odds.forecast import Forecast, ForecastStart, play_many
 from tracker.session.start import forecast_start
-from tracker.views.charts import chances_line, difficulty
+from tracker.tui.forecaster import Forecaster
+from tracker.views.charts import chance_line, difficulty
 from tracker.views.lines import plain
 
 
@@ -96,17 +97,55 @@ def test_the_interval_is_wilsons(wins, fights):
         assert abs(wins / fights - bound) == pytest.approx(1.96 * deviation, abs=1e-6)
 
 
-def test_a_few_fights_claim_no_certainty():
-    forecast = Forecast(6, Counter(party=6))  # The lower bound is 6 / (6 + 1.96²).
-    assert (
-        plain(chances_line(forecast, Table(DUEL).fight)) == "party >60% foes <40% (party 60–100%)"
-    )
-
-
 @pytest.mark.parametrize(
-    ("wins", "down", "word"),
-    [(49, 51, "deadly"), (50, 50, "hard"), (80, 20, "fair"), (95, 10, "fair"), (95, 9, "easy")],
+    ("wins", "fights", "figure", "word"),
+    [
+        (0, 400, "<1%", "deadly"),
+        (0, 40, "1%", "deadly"),
+        (494, 1000, "49%", "deadly"),
+        (496, 1000, "50%", "hard"),
+        (796, 1000, "80%", "fair"),
+        (946, 1000, "95%", "easy"),
+        (40, 40, "99%", "easy"),  # The lower bound is 40 / (40 + 1.96²), or 91%.
+        (400, 400, ">99%", "easy"),
+    ],
 )
-def test_the_difficulty_in_a_word(wins, down, word):
-    forecast = Forecast(100, Counter(party=wins), down=Counter({1: down}))
-    assert difficulty(forecast, Table(DUEL).fight).text == word
+def test_one_figure_claims_no_certainty_and_the_word_follows_it(wins, fights, figure, word):
+    forecast = Forecast(fights, Counter(party=wins, foes=fights - wins), down=Counter({1: fights}))
+    fight = Table(DUEL).fight
+    assert plain(chance_line(forecast, fight)) == f"party {figure} to win"
+    assert difficulty(forecast, fight).text == word
+
+
+def test_the_figure_waits_until_it_is_good_to_ten_points(monkeypatch):
+    monkeypatch.setattr(jobs.Worker, "_send", lambda worker: None)
+    forecaster = Forecaster(lambda callback: callback(), lambda: None)
+
+    def figure_after(fights):
+        forecast = Forecast(fights, Counter(party=fights // 2, foes=fights // 2))
+        forecaster._on_report(jobs.Report(forecaster._job_id, 0, forecast, done=False))
+        return forecaster.figure and (forecaster.figure.fights, forecaster.is_stale)
+
+    forecaster.request([position(DUEL)])
+    # At evens the margin is 0.98 / √(n + 3.84), which is 0.1 at 92.2 fights.
+    assert [figure_after(92), figure_after(94)] == [None, (94, False)]
+    forecaster.request([position(DUEL)])
+    assert [figure_after(n) for n in (2, 4, 6, 8)] == [(94, True)] * 3 + [None]
+    forecaster.close()
+
+
+def test_a_job_rests_once_it_is_good_to_its_margin():
+    even = position(encounter(pc("A", lp=1), foe("B", lp=1)))
+    *_, last = jobs.play_job(jobs.Job(0, (even,), range(10**6), margin=0.04, batch_seconds=0))
+    assert 550 < last.forecast.fights < 680  # (0.98 / 0.04)² is 600.
+
+
+def test_a_pc_who_drops_and_is_healed_is_counted():
+    text = encounter(
+        pc("A", lp=5, abilities=[{"name": "grit", "when": "drops", "heal": 5}]),
+        pc("C", dex=99, lp=99),
+        foe("B", lp=1),
+        trigger("round 1", damage=5, on="A"),
+    )
+    forecast = play_many(position(text)._replace(counts_drops=True), 1, range(20))
+    assert forecast.drops == 20 > forecast.down[1]

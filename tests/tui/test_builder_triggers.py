@@ -40,14 +40,14 @@ async def test_an_entrys_ability_is_given_a_when_that_only_starts_like_an_exampl
         await ui.type("↓e↑t↓↓⏎↓round 1⏎")
         (breath,) = ui.app.screen.encounter.entries[1].basics.abilities
         assert (breath.when, breath.damage, breath.recharge) == ("round 1", "6d6", 6)
-        assert "» Ogre: fire breath  round 1" in ui.screen
+        assert "» Ogre: fire breath · round 1" in ui.screen
 
 
 async def test_no_change_breaks_a_trigger_in_silence():
     path = den(PIT)
     async with running() as ui:
         await ui.type("↓e↑↑↑⏎Bea⏎")
-        assert "Pit  Bea enters E2" in ui.screen
+        assert "Pit · Bea enters E2" in ui.screen
         await ui.type("xw⏎")
         assert "! Pit" in ui.screen
         assert "Not saved" in ui.screen

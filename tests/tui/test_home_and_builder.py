@@ -1,10 +1,10 @@
 import os
 import re
 
-from tests.support import DUEL, Table, written
+from tests.support import DUEL, Table, encounter, foe, pc, written
 from tests.tui.driver import running
 from tracker.config.settings import Settings, read_settings
-from tracker.content.encounters.files import read_encounter_file
+from tracker.content.encounters.files import example_files, read_encounter_file
 from tracker.files import paths
 from tracker.saves.catalog import saved_fights
 
@@ -81,15 +81,15 @@ async def test_the_form_checks_as_you_type_and_enter_twice_adds_once():
 
 async def test_a_named_party_is_offered_again():
     async with running() as ui:
-        await ui.type("n⏎p⏎Ida⏎PThe Bold⏎⎋yn⏎pbold⏎")
+        await ui.type("n⏎p⏎Ida⏎⏎⏎⏎⏎⏎PThe Bold⏎⎋yn⏎pbold⏎")
         assert [entry.basics.name for entry in ui.app.screen.encounter.entries] == ["Ida"]
 
 
 async def test_the_builder_shows_the_forecast():
     async with running() as ui:
         ui.app.settings.forecast = True
-        await ui.type("n⏎p⏎⏎fdragon⏎")
-        await ui.until("foes >99%")
+        await ui.type("n⏎pBo str 9 dex 9 lp 9⏎fdragon⏎")
+        await ui.until("deadly · party <1% to win")
 
 
 async def test_escape_from_the_next_fight_returns_to_this_one():
@@ -169,7 +169,7 @@ async def test_the_first_fight_asks_once_who_rolls():
 async def test_home_previews_the_highlighted_fight_with_its_forecast():
     saved("damage Kobold 2", "set Warrior level 60")
     async with running(settings=Settings()) as ui:
-        await ui.until("easy  party >99%")
+        await ui.until("easy · party >99%")
         assert "Round 1, Warrior against Kobold" in ui.screen
         assert re.search(r"Kobold .* 4/6", ui.screen)
 
@@ -195,3 +195,69 @@ async def test_the_builder_offers_the_reading_of_a_shot_in_words_and_sets_format
         await ui.type("↓⏎⏎")
         options = ui.app.screen.encounter.options
         assert (options.dex_roll, options.tactics) == ("target", "formation")
+
+
+async def test_enter_after_the_name_of_a_rolled_character_goes_on_to_its_strength():
+    async with running() as ui:
+        await ui.type([*"n⏎p⏎Ida⏎3⏎4", "ctrl+s"])
+        (ida,) = ui.app.screen.encounter.entries
+        assert (ida.basics.name, ida.sheet.str, ida.sheet.dex) == ("Ida", 3, 4)
+
+
+async def test_the_add_list_takes_a_sheet_in_one_line_and_hands_half_of_one_to_the_form():
+    async with running() as ui:
+        await ui.type("nd20⏎pHild ac 18 hp 44⏎fgoblin x4⏎pWolf ac 12")
+        assert "hp is missing" in ui.screen
+        assert "» A new sheet: Wolf…" in ui.screen
+        await ui.type("⏎⏎⏎⏎9⏎")
+        assert [
+            (each.basics.name, each.basics.count, each.sheet.ac, each.basics.lp)
+            for each in ui.app.screen.encounter.party()
+        ] == [("Hild", 1, 18, 44), ("Wolf", 1, 12, 9)]
+        goblins = ui.app.screen.encounter.entries[1]
+        assert (goblins.basics.name, goblins.basics.count, goblins.in_party) == ("Goblin", 4, False)
+
+
+async def test_a_sheet_takes_starting_conditions_and_keeps_the_effects_of_those_it_has():
+    cursed = {"name": "cursed", "effects": {"test": -2}}
+    text = encounter(foe("Bat", conditions=[cursed]))
+    written(text, paths.encounters_folder() / "den.toml")
+    async with running() as ui:
+        await ui.type("↓e↓⏎")
+        form = ui.app.screen
+        assert "Conditions" not in ui.screen
+        form._focus(next(field for field in form._fields if field.key == "conditions"))
+        await ui.type(["end", *", fly⏎"])
+        (bat,) = ui.app.screen.encounter.entries
+        assert [each.as_written() for each in bat.basics.conditions] == [cursed, "flying"]
+
+
+async def test_what_is_not_played_is_named_at_home_in_the_builder_and_on_the_forecasts_page():
+    text = encounter(pc("A", dex=60), foe("Imp", count=2, not_played=["Gloom"]))
+    written(text, paths.encounters_folder() / "den.toml")
+    async with running(size=(140, 30)) as ui:
+        for keys in ("↓", "e", "sF"):
+            ui.app.settings.forecast = keys == "sF"
+            await ui.type(keys)
+            await ui.until("not in the forecast. Imp: Gloom.")
+
+
+async def test_one_key_balances_the_fight_and_undo_takes_it_back():
+    text = encounter(pc("A", lp=1), foe("B", lp=1))
+    written(text, paths.encounters_folder() / "den.toml")
+    async with running() as ui:
+        await ui.type("↓e")
+        builder, before = ui.app.screen, ui.app.screen.encounter
+        await ui.type("b20")
+        await ui.until("│ » ")
+        await ui.type("⏎")
+        assert "u takes it back" in ui.screen
+        assert builder.encounter.entries[1:] != before.entries[1:]
+        await ui.type("u")
+        assert builder.encounter == before
+
+
+async def test_no_name_is_cut_at_home_on_the_smallest_usual_screen():
+    async with running(size=(80, 24)) as ui:
+        for path in example_files():
+            assert read_encounter_file(path).name in ui.screen

@@ -182,6 +182,42 @@ def simulate(
 
 
 @tracker.command()
+@click.argument("file", type=_FILE)
+@click.option(
+    "--chance",
+    type=click.IntRange(1, 99),
+    default=75,
+    metavar="N",
+    help="The party's chance to win, in percent. [75]",
+)
+@click.option("-o", "--output", type=_NEW_FILE, help="Write the first way as an encounter (.toml).")
+@click.option(
+    "--seconds",
+    type=click.IntRange(0, 10**6),
+    metavar="N",
+    help="With one way found, when to stop looking for others. [12]",
+)
+@_seed
+@click.option("--cores", type=click.IntRange(1, 256), metavar="N", help="[all of them]")
+@_rules
+@_json
+def balance(
+    file: Path,
+    chance: int,
+    output: Path | None,
+    seconds: int | None,
+    seed: int | None,
+    cores: int | None,
+    rules: str | None,
+    as_json: bool,
+) -> None:
+    """Find changes to the foes that give the party a chosen chance to win."""
+    from tracker.cli.balance import run_balance
+
+    run_balance(file, chance, output, seconds, seed, cores or os.cpu_count() or 1, rules, as_json)
+
+
+@tracker.command()
 @click.argument("save", type=_FILE, required=False)
 @click.option("--once", is_flag=True, help="Print the view as text and exit.")
 def watch(save: Path | None, once: bool) -> int:
@@ -234,11 +270,17 @@ def export(saves: tuple[Path, ...], format_name: str, output: Path | None, playe
     "--column", "columns", metavar="THEIRS=OURS", multiple=True, help="Which field a column holds."
 )
 @click.option("--roll-life", is_flag=True, help="Take the dice for life, and not the fixed number.")
-def import_creatures(file: Path, rules: str, columns: tuple[str, ...], roll_life: bool) -> None:
-    """Add a bestiary (.csv, .xlsx, .ods or .json) to your library."""
+@_json
+def import_creatures(
+    file: Path, rules: str, columns: tuple[str, ...], roll_life: bool, as_json: bool
+) -> None:
+    """Add stat blocks or a bestiary to your library.
+
+    FILE is .txt, .md, .json, .csv, .xlsx or .ods, or - for standard input.
+    """
     from tracker.cli.import_creatures import run_import
 
-    run_import(file, rules, columns, roll_life)
+    run_import(file, rules, columns, roll_life, as_json)
 
 
 @tracker.command()

@@ -9,6 +9,7 @@ from pathlib import Path
 import click
 
 from tracker.cli.file_arguments import read_history
+from tracker.cli.left_out import print_not_played
 from tracker.cli.output import CHART_WIDTH, print_errors, print_json, print_lines
 from tracker.cli.simulate_evening import chained, evening_starts, print_evening
 from tracker.content.encounters.encounter import Encounter
@@ -62,6 +63,8 @@ def run_simulate(
         raise Refusal(f"{path}: There is no forecast. {problem}")
     if len(paths) > 1:
         print_evening(starts, forecasts[0], as_json)
+        if not as_json:
+            print_not_played(*starts)
         return
     results = [_as_json(*each) for each in zip(forecasts, starts, strict=True)]
     if as_json and vary:
@@ -72,6 +75,7 @@ def run_simulate(
     else:
         fight, first = starts[0].fight, forecasts[0]
         print_lines([f"{fight.name}: {charts.basis_text(first)}"])
+        print_not_played(starts[-1])
         if vary:
             print_lines(["", *_comparison_table(name, counts, forecasts, fight.sides())])
         else:

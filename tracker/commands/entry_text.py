@@ -1,17 +1,20 @@
 """Reads an entry that is typed in one line, such as `2 Ice Giants str 18 armour 3 hidden`."""
 
 import re
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Sequence
+from typing import Any
 
-from tracker.content.entries.entry import entry_fields, read_size
+from tracker.content.entries.entry import creature_fields, entry_fields, read_size, required_stats
+from tracker.content.library.library import CREATURES, Library
 from tracker.content.spellings import spellings_of
 from tracker.engine.battlefield.squares import is_square_name
 from tracker.engine.combatants.abilities import Ability
+from tracker.engine.combatants.combatant import Profile
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.rulings.ability_text import fits_field, length_of_when
 from tracker.errors import Refusal, unknown_word
 from tracker.files.fields import read_flag
-from tracker.text import keyword, split_words, unquote
+from tracker.text import fold, keyword, split_number, split_words, unquote
 
 _COUNT = re.compile(r"[x×](\d+)|(\d+)[x×]", re.IGNORECASE)
 _FLAGS = ("hidden", "holds", "cornered", "player", "at_front")
@@ -24,6 +27,36 @@ def read_entry_text(text: str, ruleset: Ruleset) -> tuple[str, dict[str, str]]:
     return _EntryParser(text, ruleset).parse()
 
 
+def fields_for_name(
+    name: str, typed: dict[str, str], library: Library, present: Sequence[Profile]
+) -> dict[str, Any]:
+    """Returns what the name stands for: a library's creature, one like those here, or itself."""
+    ruleset = library.ruleset
+    if "from" in typed:
+        return {"name": name} if name else {}
+    if typed.keys() >= {"lp", *required_stats(ruleset)}:
+        return {"name": name}
+    if item := library.implied_by(CREATURES, name):
+        return {"from": item.name, "name": item.name}
+    singulars = (name, name.removesuffix("s"), name.removesuffix("ves"))
+    for who in present:
+        if fold(split_number(who.name)[0]) in map(fold, singulars):
+            return library.spellings.by_field(creature_fields(who, ruleset), {})
+    items = [at for each in singulars if each for at in library.starting_with(CREATURES, each)]
+    is_described = bool(typed.keys() & {"lp", *ruleset.sheet.written_fields()})
+    if not is_described:
+        items += [item for start in singulars for item in library.search(CREATURES, start)]
+    if item := min(items, key=lambda each: each.is_on_request, default=None):
+        return {"from": item.name, "name": item.name}
+    if is_described:
+        return {"name": name}
+    refusal = unknown_word("creature", name, library.names(CREATURES))
+    sheet = " ".join(
+        f"{field} N" for field in (*required_stats(ruleset), ruleset.life_unit.lower())
+    )
+    raise Refusal(f"{refusal} For a new one, go on with: {sheet}")
+
+
 def _gives(read: Callable[[object], object], word: str) -> bool:
     """Says whether the word is a value that `read` takes."""
     try:
@@ -31,6 +64,11 @@ def _gives(read: Callable[[object], object], word: str) -> bool:
     except ValueError:
         return False
     return True
+
+
+def _wants_a_stat(phrase: list[str]) -> bool:
+    """Says whether a stat that comes next is part of an ability, as in `save str`."""
+    return keyword(phrase[-1]) in ("save", "contest", "against")
 
 
 class _EntryParser:
@@ -113,7 +151,7 @@ class _EntryParser:
         """Takes the words up to the entry's next field, which is never inside a `when` or `do`."""
         words = self._words
         phrase = [words.pop(0)]
-        while words and not self._ends_phrase(_ABILITY_FIELDS):
+        while words and (_wants_a_stat(phrase) or not self._ends_phrase(_ABILITY_FIELDS)):
             word, following, length = keyword(words[0]), words[1:], 1
             if word == "when":
                 length += length_of_when([each.rstrip(",;") for each in following])
@@ -143,6 +181,8 @@ class _EntryParser:
             not self._ends_phrase(own_fields) or (is_list and _COUNT.fullmatch(words[0]))
         ):
             phrase.append(words.pop(0))
+            if is_list and words and keyword(" ".join(phrase[-2:])).endswith("on_hit"):
+                phrase.append(self._take_abilities())  # A rider has an ability's fields.
         return unquote(" ".join(phrase))
 
     def _starts_field(self, word: str) -> bool:

@@ -18,6 +18,7 @@ from tracker.odds.evening import carry_over, party_has_won
 from tracker.odds.playout import Answerer, on_suggestions, play_out, until_the_first_roll
 
 _Z_95 = 1.96
+GOOD_TO_SHOW = 0.10  # The margin from which a chance is worth showing without it.
 
 
 class RolledLife(NamedTuple):
@@ -33,6 +34,7 @@ class ForecastStart(NamedTuple):
     ruleset: Ruleset
     rolled_lives: tuple[RolledLife, ...] = ()
     then: "ForecastStart | None" = None  # What the party meets next, if it wins.
+    counts_drops: bool = False  # Looking at the PCs after each step costs a little time.
 
 
 @dataclass
@@ -44,6 +46,7 @@ class Forecast:
     down: Counter[int] = field(default_factory=Counter)
     problem: str = ""  # Why some of the unfinished could not be played on.
     then: "Forecast | None" = None  # Of the next fight, as often as the party got to it.
+    drops: int = 0  # Fights in which a PC was ever at 0 life, if the start counts those.
 
     def __add__(self, other: "Forecast") -> "Forecast":
         return Forecast(
@@ -54,6 +57,7 @@ class Forecast:
             self.down + other.down,
             self.problem or other.problem,
             self.then + other.then if self.then and other.then else self.then or other.then,
+            self.drops + other.drops,
         )
 
     def chance(self, side: str) -> float:
@@ -76,6 +80,15 @@ class Forecast:
         )
         return max(0.0, centre - spread), min(1.0, centre + spread)
 
+    @property
+    def margin(self) -> float:
+        """Returns how far the least certain side's chance to win may be from the truth."""
+        return max(
+            abs(bound - count / self.fights)
+            for count in (0, *self.wins.values())
+            for bound in self.interval(count)
+        )
+
 
 def play_many(start: ForecastStart, seed: int, numbers: range) -> Forecast:
     """Plays the numbered fights and adds up their results.
@@ -86,18 +99,22 @@ def play_many(start: ForecastStart, seed: int, numbers: range) -> Forecast:
     ruleset, forecast, opening = start.ruleset, Forecast(), start.fight.copy()
     opening.is_forecast = True
     last_round = max(1, opening.round) + MAX_AUTOMATIC_ROUNDS - 1
+    opening_watch = _DropWatch(opening)
     # What comes before the first roll is the same in every fight, so it is played only once.
     if not opening.pending_answers and not any(life.wounds for life in start.rolled_lives):
         with suppress(Refusal):
             steps = play_out(opening.copy(), ruleset, until_the_first_roll, last_round)
-            play_out(opening, ruleset, until_the_first_roll, last_round, max_steps=steps)
+            play_out(
+                opening, ruleset, until_the_first_roll, last_round, False, steps, opening_watch
+            )
     random = Random()
     answer = on_suggestions(random)
     ruleset.fill_caches(opening)
     for number in numbers:
         random.seed(seed % 2**64 << 32 | number)
         fight = _with_lives_rolled(opening, start, random)
-        _play_and_count(fight, ruleset, answer, last_round, forecast)
+        watch = _DropWatch(fight, opening_watch.has_seen_one) if start.counts_drops else None
+        _play_and_count(fight, ruleset, answer, last_round, forecast, watch)
         stage, tally = start, forecast
         while stage.then and party_has_won(fight):
             _play(fight, ruleset, answer, fight.round, with_aftermath=True)
@@ -107,6 +124,19 @@ def play_many(start: ForecastStart, seed: int, numbers: range) -> Forecast:
             carry_over(ended, fight, ruleset)
             _play_and_count(fight, ruleset, answer, MAX_AUTOMATIC_ROUNDS, tally)
     return forecast
+
+
+class _DropWatch:
+    """Notices a PC who drops, even one who is healed before the fight ends."""
+
+    def __init__(self, fight: Fight, has_seen_one: bool = False) -> None:
+        self._standing = [who for who in fight.order if who.player and who.life]
+        self.has_seen_one = has_seen_one
+
+    def __call__(self) -> None:
+        for who in self._standing:
+            if not who.life:
+                self.has_seen_one = True
 
 
 def _with_lives_rolled(opening: Fight, start: ForecastStart, random: Random) -> Fight:
@@ -119,10 +149,17 @@ def _with_lives_rolled(opening: Fight, start: ForecastStart, random: Random) -> 
 
 
 def _play_and_count(
-    fight: Fight, ruleset: Ruleset, answer: Answerer, last_round: int, tally: Forecast
+    fight: Fight,
+    ruleset: Ruleset,
+    answer: Answerer,
+    last_round: int,
+    tally: Forecast,
+    watch: _DropWatch | None = None,
 ) -> None:
-    tally.problem = _play(fight, ruleset, answer, last_round) or tally.problem
+    tally.problem = _play(fight, ruleset, answer, last_round, watch=watch) or tally.problem
     tally.fights += 1
+    if watch:
+        tally.drops += watch.has_seen_one
     if fight.decided:
         tally.wins[fight.winner] += 1
     else:
@@ -134,11 +171,16 @@ def _play_and_count(
 
 
 def _play(
-    fight: Fight, ruleset: Ruleset, answer: Answerer, last_round: int, with_aftermath: bool = False
+    fight: Fight,
+    ruleset: Ruleset,
+    answer: Answerer,
+    last_round: int,
+    with_aftermath: bool = False,
+    watch: _DropWatch | None = None,
 ) -> str:
     """Plays the fight, and returns the reason if it had to stop, such as a failed formula."""
     try:
-        play_out(fight, ruleset, answer, last_round, with_aftermath)
+        play_out(fight, ruleset, answer, last_round, with_aftermath, after_step=watch)
     except Refusal as refusal:
         return str(refusal)
     return ""

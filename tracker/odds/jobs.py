@@ -6,7 +6,7 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, suppress
 from math import inf
 from pathlib import Path
@@ -14,13 +14,14 @@ from queue import Empty, SimpleQueue
 from typing import NamedTuple
 
 from tracker.errors import Refusal
-from tracker.odds.forecast import Forecast, ForecastStart, play_many
+from tracker.odds.forecast import GOOD_TO_SHOW, Forecast, ForecastStart, play_many
 
 _FIGHTS_FOR_ONE_CORE = 200  # Fewer do not pay for starting another process.
 # Lets the key that caused a job be drawn first, and a burst of keys cause one job.
 _DEBOUNCE_SECONDS = 0.03
 _FIRST_REPORT_SECONDS = 0.06
 _REPORT_EVERY_SECONDS = 0.4
+_FEWEST_FOR_THE_DETAILS = 400  # A sure win is known sooner than who goes down in it.
 
 
 class Job(NamedTuple):
@@ -29,6 +30,8 @@ class Job(NamedTuple):
     numbers: range  # Of the fights to play.
     seed: int = 0
     seconds: float = inf  # For each start.
+    margin: float = 0  # It ends early once the chances to win are this good.
+    batch_seconds: float = 0.01  # About how long a newer job may have to wait.
 
 
 class Report(NamedTuple):
@@ -50,15 +53,18 @@ def play_job(
     for index, start in enumerate(job.starts):
         forecast, started = Forecast(), time.monotonic()
         report_at, batch, done = started + _FIRST_REPORT_SECONDS, 1, False
+        margin = 1.0
         while not done and is_wanted():
             numbers = job.numbers[forecast.fights : forecast.fights + batch]
             began = time.monotonic()
             forecast += play_many(start, job.seed, numbers)
             now = time.monotonic()
-            # Batches stay short, so that a newer job never waits long.
-            batch = batch * 2 if now - began < 0.01 else batch
+            batch = batch * 2 if now - began < job.batch_seconds else batch
+            earlier, margin = margin, forecast.margin
             done = forecast.fights == len(job.numbers) or now - started > job.seconds
-            if done or now > report_at:
+            if job.margin and forecast.fights >= _FEWEST_FOR_THE_DETAILS:
+                done = done or margin <= job.margin
+            if done or now > report_at or margin <= GOOD_TO_SHOW < earlier:
                 yield Report(job.job_id, index, forecast, done)
                 report_at = now + _REPORT_EVERY_SECONDS
 
@@ -134,33 +140,50 @@ class Worker:
             self._on_report(Failure(f"The forecast has failed. {write_report(details)}"))
 
 
-def simulate(
-    starts: list[ForecastStart], fights: int, seed: int, cores: int
-) -> Iterator[list[Forecast]]:
-    """Yields the forecasts as they grow, ending with the complete ones."""
-    cores = max(1, min(cores, fights, fights * len(starts) // _FIGHTS_FOR_ONE_CORE))
-    jobs = [Job(core, tuple(starts), range(core, fights, cores), seed) for core in range(cores)]
-    shares = [[Forecast()] * cores for _ in starts]
-    with closing(_from_workers(jobs) if cores > 1 else play_job(jobs[0])) as reports:
-        for report in reports:
+class Crew:
+    """Processes that share out one batch of fights after another. With none, it plays itself."""
+
+    def __init__(self, processes: int) -> None:
+        self._reports: SimpleQueue[Report | Failure] = SimpleQueue()
+        self._workers = [Worker(self._reports.put) for _ in range(processes)]
+
+    def play(
+        self, starts: Sequence[ForecastStart], numbers: range, seed: int
+    ) -> Iterator[list[Forecast]]:
+        """Yields the forecasts as they grow, ending with the complete ones."""
+        hands = max(1, min(len(self._workers), len(numbers)))
+        jobs = [
+            Job(hand, tuple(starts), numbers[hand::hands], seed, batch_seconds=0.1)
+            for hand in range(hands)
+        ]
+        shares = [[Forecast()] * hands for _ in starts]
+        for report in self._from_workers(jobs) if self._workers else play_job(jobs[0]):
             shares[report.start_index][report.job_id] = report.forecast
             yield [sum(share, Forecast()) for share in shares]
 
+    def close(self) -> None:
+        """Ends the processes. A `play` that another thread waits on is refused."""
+        self._reports.put(Failure("Stopped."))
+        for worker in self._workers:
+            worker.close()
 
-def _from_workers(jobs: list[Job]) -> Generator[Report, None, None]:
-    reports: SimpleQueue[Report | Failure] = SimpleQueue()
-    workers = [Worker(reports.put) for _ in jobs]
-    try:
-        for worker, job in zip(workers, jobs, strict=True):
+    def _from_workers(self, jobs: list[Job]) -> Iterator[Report]:
+        for worker, job in zip(self._workers, jobs, strict=False):
             worker.submit(job)
         unfinished = sum(len(job.starts) for job in jobs)
         while unfinished:
             # The timeout lets Ctrl+C through on Windows.
             with suppress(Empty):
-                if isinstance(report := reports.get(timeout=0.2), Failure):
+                if isinstance(report := self._reports.get(timeout=0.2), Failure):
                     raise Refusal(report.message)
                 unfinished -= report.done
                 yield report
-    finally:
-        for worker in workers:
-            worker.close()
+
+
+def simulate(
+    starts: list[ForecastStart], fights: int, seed: int, cores: int
+) -> Iterator[list[Forecast]]:
+    """Yields the forecasts as they grow, ending with the complete ones."""
+    cores = min(cores, fights, fights * len(starts) // _FIGHTS_FOR_ONE_CORE)
+    with closing(Crew(cores if cores > 1 else 0)) as crew:
+        yield from crew.play(starts, range(fights), seed)

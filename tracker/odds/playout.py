@@ -61,6 +61,7 @@ def play_out(
     last_round: int,
     with_aftermath: bool = False,
     max_steps: int | None = None,
+    after_step: Callable[[], None] | None = None,
 ) -> int:
     """Plays to the end, or to a question that gets no answer, and returns the steps completed.
 
@@ -93,6 +94,8 @@ def play_out(
             for event in triggers.notice(fight, done + events):
                 event.apply(fight)
             done.clear()
+        if after_step:
+            after_step()
     if max_steps is not None:
         return max_steps
     raise Refusal(f"On the suggestions, round {fight.round} never ends.")

@@ -6,16 +6,21 @@ from math import ceil, floor
 
 from rich.cells import cell_len
 
-from tracker.engine.combatants.combatant import PARTY
 from tracker.engine.pending import MAX_AUTOMATIC_ROUNDS
+from tracker.engine.ruleset import Ruleset
 from tracker.engine.state import Fight
 from tracker.odds.forecast import Forecast
-from tracker.text import pluralize
+from tracker.text import pluralize, split_number
 from tracker.views.lines import Line, Span, bar, pad, percent, side_role
 
 _MAX_USEFUL_MARGIN = 5  # Percent. A wider one says little of a chance near 0 or 1.
 _MAX_ROWS = 10
-_MAX_SIDES_ON_A_LINE = 4
+_DIFFICULTIES = (  # Each from so many points up.
+    (95, Span("easy", "good bold")),
+    (80, Span("fair", "good bold")),
+    (50, Span("hard", "warning bold")),
+    (0, Span("deadly", "bad bold")),
+)
 
 
 def bars(rows: list[tuple[str, float, str]], width: int, full: float = 1.0) -> list[Line]:
@@ -66,41 +71,47 @@ def interval_text(forecast: Forecast, count: int) -> str:
     return f"{floor(100 * low)}–{ceil(100 * high)}%"
 
 
-def _estimate_text(forecast: Forecast, count: int) -> str:
-    """What always or never happened is not certain, so its interval's bound is given."""
-    low, high = forecast.interval(count)
-    if count == forecast.fights:
-        return f">{floor(100 * low)}%"
-    return percent(count / forecast.fights) if count else f"<{ceil(100 * high)}%"
+def _first_side(fight: Fight) -> str:
+    return next((who.side for who in fight.present() if who.in_party), fight.sides()[0])
 
 
-def chances_line(forecast: Forecast, fight: Fight) -> Line:
-    """Its last span is the first side's interval."""
-    line: Line = []
-    sides = sorted(fight.sides(), key=lambda side: side != PARTY)[:_MAX_SIDES_ON_A_LINE]
-    for side in sides:
-        line += [
-            Span(f"{side} ", side_role(side, fight.other_sides)),
-            Span(f"{_estimate_text(forecast, forecast.wins[side])} "),
-        ]
-    if forecast.no_winner >= 0.03:
-        line += [Span("no winner ", "muted"), Span(f"{percent(forecast.no_winner)} ")]
-    first = [f"({side} {interval_text(forecast, forecast.wins[side])})" for side in sides[:1]]
-    return [*line, Span("".join(first), "muted")]
+def _shown_percent(forecast: Forecast, side: str) -> int:
+    """Returns the side's chance in whole points. No number of fights makes it 0 or 100."""
+    return min(99, max(1, round(100 * forecast.chance(side))))
+
+
+def chance_line(forecast: Forecast, fight: Fight, is_stale: bool = False) -> Line:
+    """Returns the forecast as one figure: the party's chance, or else the first side's."""
+    if not fight.sides():
+        return []
+    side = _first_side(fight)
+    low, high = forecast.interval(forecast.wins[side])
+    figure = (
+        ">99%" if low > 0.99 else "<1%" if high < 0.01 else f"{_shown_percent(forecast, side)}%"
+    )
+    return [
+        Span(f"{side} ", side_role(side, fight.other_sides)),
+        Span(figure, "muted" if is_stale else "text bold"),
+        Span(" to win", "muted"),
+    ]
 
 
 def difficulty(forecast: Forecast, fight: Fight) -> Span:
-    """For the party: by its chance to win, and by how many of it go down."""
-    party = [who for who in fight.present() if who.in_party]
-    if not party:
+    """Returns a word for the party's chance, as `chance_line` shows it."""
+    if not any(who.in_party for who in fight.present()):
         return Span("")
-    wins = forecast.chance(party[0].side)
-    down = sum(forecast.down[who.id] for who in party) / forecast.fights / len(party)
-    if wins < 0.5:
-        return Span("deadly", "bad bold")
-    if wins < 0.8:
-        return Span("hard", "warning bold")
-    return Span("easy" if wins >= 0.95 and down < 0.1 else "fair", "good bold")
+    shown = _shown_percent(forecast, _first_side(fight))
+    return next(word for least, word in _DIFFICULTIES if shown >= least)
+
+
+def not_played_text(fight: Fight, ruleset: Ruleset) -> str:
+    """Names what the forecast leaves out, once for each kind of combatant, or returns nothing."""
+    by_kind: dict[str, list[str]] = {}
+    for who in fight.present():
+        if who.status not in ("dead", "fled") and (names := ruleset.abilities.not_played(who)):
+            by_kind.setdefault(split_number(who.name)[0], []).extend(names)
+    lists = [f"{kind}: {', '.join(dict.fromkeys(names))}" for kind, names in by_kind.items()]
+    return f"Not played, so not in the forecast. {'. '.join(lists)}." if lists else ""
 
 
 def wins_chart(forecast: Forecast, fight: Fight, width: int) -> list[Line]:

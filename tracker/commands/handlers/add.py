@@ -1,20 +1,20 @@
 """`add goblin x4 at 20` and `add Ogre str 18 dex 8 lp 30`."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from tracker.commands.argument import Argument, Scope, continuations
-from tracker.commands.entry_text import read_entry_text
+from tracker.commands.entry_text import fields_for_name, read_entry_text
 from tracker.commands.spec import step_command
-from tracker.content.entries.entry import Entry, creature_fields, required_stats
+from tracker.content.entries.entry import Entry
 from tracker.content.entries.reader import read_entry
 from tracker.content.entries.spawn import spawn
 from tracker.content.library.library import CREATURES
 from tracker.engine.combatants.combatant import PARTY
 from tracker.engine.events.bookkeeping import Noted
 from tracker.engine.pending import RuleCommand
-from tracker.errors import Refusal, unknown_word
+from tracker.errors import Refusal
 from tracker.session.commands import CommandContext
-from tracker.text import fold, keyword, split_number
+from tracker.text import keyword
 
 _MAX_COMPLETIONS = 100
 
@@ -34,7 +34,7 @@ class _NewcomersArgument(Argument[Newcomers]):
         ranges = scope.ruleset.ranges_in(scope.fight)
         bands = [band.name for band in ranges.bands] if ranges else []
         band = keyword(fields.pop("at")) if keyword(fields.get("at", "")) in bands else None
-        values = _fields_for_name(name, fields, scope) | fields
+        values = fields_for_name(name, fields, scope.context.library, scope.fight.order) | fields
         is_pc = "from" not in values and scope.field_name(fields.get("side", "")) == PARTY
         entry = read_entry(values, scope.context.library, in_party=is_pc)
         if not entry.basics.count:
@@ -45,34 +45,6 @@ class _NewcomersArgument(Argument[Newcomers]):
         library = scope.context.library
         items = library.starting_with(CREATURES, text) or library.search(CREATURES, text)
         return continuations(text, sorted(item.name for item in items[:_MAX_COMPLETIONS]))
-
-
-def _fields_for_name(name: str, typed: dict[str, str], scope: Scope) -> dict[str, Any]:
-    """What the name stands for: a library's creature, another like one here, or only itself."""
-    ruleset, library = scope.ruleset, scope.context.library
-    if "from" in typed:
-        return {"name": name} if name else {}
-    if typed.keys() >= {"lp", *required_stats(ruleset)}:
-        return {"name": name}
-    if item := library.implied_by(CREATURES, name):
-        return {"from": item.name, "name": item.name}
-    singulars = (name, name.removesuffix("s"), name.removesuffix("ves"))
-    for who in scope.fight.order:
-        if fold(split_number(who.name)[0]) in map(fold, singulars):
-            return library.spellings.by_field(creature_fields(who, ruleset), {})
-    items = [at for each in singulars if each for at in library.starting_with(CREATURES, each)]
-    is_described = bool(typed.keys() & {"lp", *ruleset.sheet.written_fields()})
-    if not is_described:
-        items += [item for start in singulars for item in library.search(CREATURES, start)]
-    if item := min(items, key=lambda each: each.is_on_request, default=None):
-        return {"from": item.name, "name": item.name}
-    if is_described:
-        return {"name": name}
-    refusal = unknown_word("creature", name, library.names(CREATURES))
-    sheet = " ".join(
-        f"{field} N" for field in (*required_stats(ruleset), ruleset.life_unit.lower())
-    )
-    raise Refusal(f"{refusal} For a new one, go on with: {sheet}")
 
 
 @step_command("add", "From the library, or in one line", _NewcomersArgument(), previews_dice=True)

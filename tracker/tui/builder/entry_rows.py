@@ -1,5 +1,6 @@
 """How the builder lists an entry."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from tracker.content.encounters.encounter import Encounter
@@ -7,8 +8,11 @@ from tracker.content.entries.entry import Entry
 from tracker.engine.combatants.combatant import FOES, PARTY
 from tracker.engine.state import Fight
 from tracker.session.start import forecast_start
+from tracker.tui.widgets.columns import OPTIONAL, columns
 from tracker.views.gm import flags
-from tracker.views.lines import Line, Span, pad, shorten_name, side_role
+from tracker.views.lines import Line, Span, pad, side_role
+
+_NAME_WIDTH = 22
 
 
 def alone_in_a_fight(entry: Entry, encounter: Encounter) -> Fight:
@@ -29,34 +33,47 @@ def life_text(entry: Entry) -> str:
     return f"{basics.lp} less {basics.wounds}" if basics.wounds else str(basics.lp)
 
 
-def entry_row(entry: Entry, encounter: Encounter, placed: bool = True) -> Line:
-    basics, ruleset, fight = entry.basics, encounter.ruleset, alone_in_a_fight(entry, encounter)
+def entry_rows(entries: Sequence[Entry], encounter: Encounter, width: int) -> list[Line]:
+    """Returns a row for each entry, in columns. Its sheet is shown beside the list."""
+    rows = []
+    for entry in entries:
+        fight = alone_in_a_fight(entry, encounter)
+        place = place_text(entry, encounter) if encounter.battlefield.has_distances else ""
+        marks = [*fight.other_sides, *flags(fight, fight.order[0], encounter.ruleset)]
+        rows.append(
+            [
+                _name_cell(entry, encounter),
+                Span(_life_cell(entry, encounter)),
+                Span(place, "dice"),
+                *[Span(mark, "warning") for mark in marks],
+            ]
+        )
+    return columns(rows, width, aligned=3, to_the_right=(1, 2))
+
+
+def library_row(entry: Entry, encounter: Encounter) -> Line:
+    """Returns a row that tells of the sheet too, in parts that a narrow list can leave out."""
+    ruleset, fight = encounter.ruleset, alone_in_a_fight(entry, encounter)
     (who,) = fight.order
-    name_width = 19 if placed else 25
-    name = shorten_name(basics.name, name_width - 1 if basics.count == 1 else name_width - 5)
-    if basics.count != 1:
-        name += f" ×{basics.count}"
-    place = (
-        f"{place_text(entry, encounter):>6} "
-        if placed and encounter.battlefield.has_distances
-        else ""
-    )
-    life = f"{who.life}/{basics.lp}" if basics.wounds else basics.lp
-    # In the builder's own list, the sheet is shown beside it.
-    facts = (
-        [] if placed else ruleset.card_facts(fight, who)[:3] + [each.name for each in who.abilities]
-    )
-    own_side = list(fight.other_sides)
-    return [
-        Span(
-            pad(name, name_width),
-            side_role(
-                who.side,
-                [each.side for each in encounter.entries if each.side not in (PARTY, FOES)],
-            ),
-        ),
-        Span(f"{life:>5} {ruleset.life_unit} "),
-        Span(place, "dice"),
-        Span("".join(f" {flag} ·" for flag in own_side + flags(fight, who, ruleset)), "warning"),
-        Span(f" {' · '.join(facts)}", "muted"),
+    name = _name_cell(entry, encounter)
+    facts = ruleset.card_facts(fight, who)[:3] + [each.name for each in who.abilities]
+    parts = [Span(mark, "warning") for mark in (*fight.other_sides, *flags(fight, who, ruleset))]
+    parts += [Span(fact, "muted") for fact in facts]
+    line = [
+        Span(pad(name.text, _NAME_WIDTH), name.role),
+        Span(f" {_life_cell(entry, encounter):>9}"),
     ]
+    return line + [span for part in parts for span in (OPTIONAL, part)]
+
+
+def _name_cell(entry: Entry, encounter: Encounter) -> Span:
+    basics = entry.basics
+    others = [each.side for each in encounter.entries if each.side not in (PARTY, FOES)]
+    count = f" ×{basics.count}" if basics.count != 1 else ""
+    return Span(basics.name + count, side_role(entry.side, others))
+
+
+def _life_cell(entry: Entry, encounter: Encounter) -> str:
+    life, wounds = entry.basics.lp, entry.basics.wounds
+    text = f"{life - wounds}/{life}" if wounds and isinstance(life, int) else life_text(entry)
+    return f"{text} {encounter.ruleset.life_unit}"

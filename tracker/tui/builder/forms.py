@@ -1,8 +1,9 @@
 """The forms for a sheet and for an encounter's set-up."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from typing import Literal, get_args, get_origin
 
 from tracker.content.encounters.encounter import Encounter, EncounterHeader
 from tracker.content.entries.abilities import ability_as_text, read_ability
@@ -11,12 +12,16 @@ from tracker.content.entries.gear import gear_as_text, gear_numbers, read_gear
 from tracker.content.entries.reader import read_entry
 from tracker.content.library.library import ABILITIES, Library
 from tracker.engine.combatants.abilities import Ability
+from tracker.engine.combatants.conditions import FLYING_CONDITION
 from tracker.engine.combatants.resources import resources_as_text
-from tracker.engine.combatants.sheet import Gear
+from tracker.engine.combatants.sheet import Gear, Options
+from tracker.engine.ruleset import Ruleset
+from tracker.engine.rulings.written_conditions import WrittenCondition
 from tracker.errors import Refusal
 from tracker.files.fields import StrictModel
 from tracker.files.validation import FieldErrors, validate_fields, validate_or_refuse
-from tracker.tui.widgets.form import Form, FormChoice, FormField
+from tracker.text import keyword, split_number
+from tracker.tui.widgets.form import Form, FormChoice, FormField, StepByStepForm
 from tracker.views.abilities import ability_summary
 from tracker.views.wording import value_text
 
@@ -55,9 +60,34 @@ def _abilities_field(abilities: Sequence[Ability], library: Library) -> FormFiel
     return FormField("abilities", text, hint, choices, is_list=True)
 
 
+def _condition_text(condition: WrittenCondition) -> str:
+    return f"{condition.name} {condition.level}" if condition.level else condition.name
+
+
+def _conditions_field(conditions: Sequence[WrittenCondition], ruleset: Ruleset) -> FormField:
+    names = {FLYING_CONDITION, *(each.name for each in ruleset.conditions.values())}
+    text, hint = ", ".join(map(_condition_text, conditions)), "What it starts with, such as flying"
+    return FormField("conditions", text, hint, [*map(FormChoice, sorted(names))], is_list=True)
+
+
+def _read_conditions(text: str, old: Sequence[WrittenCondition], ruleset: Ruleset) -> list[object]:
+    """Reads names with commas. One that the entry had keeps the effects that its file gave it."""
+    known = {_condition_text(each): each for each in old}
+    if text == ", ".join(known):
+        return [*old]
+    found: list[object] = []
+    for name in filter(None, map(str.strip, text.split(","))):
+        stem, level = split_number(name)
+        has_level = level and keyword(stem) in ruleset.conditions
+        found.append(known.get(name) or ({"name": stem, "level": level} if has_level else name))
+    return found
+
+
 def _plain_field(model: type[StrictModel], key: str, value: object) -> FormField:
     info = model.model_fields[key]
     in_words = model.choices.get(key, YES_OR_NO if info.annotation is bool else {})
+    if not in_words and get_origin(info.annotation) is Literal:
+        in_words = {each: each for each in get_args(info.annotation)}
     choices = [FormChoice(text, value=each) for each, text in in_words.items()]
     return FormField(key, value_text(value), info.description or "", choices)
 
@@ -72,8 +102,13 @@ def sheet_form(
     library: Library,
     on_result: Callable[[Entry], object],
     check: Callable[[Entry], object] = lambda entry: None,
+    is_new: bool = False,
+    typed: Mapping[str, str] | None = None,
 ) -> Form[Entry]:
-    """Returns the form for an entry. `check` may refuse one that does not suit its encounter."""
+    """Returns the form for an entry, or for a new one that starts with the `typed` fields.
+
+    `check` may refuse an entry that does not suit its encounter.
+    """
     ruleset = library.ruleset
     models: dict[str, type[StrictModel]] = dict.fromkeys(
         ruleset.sheet.written_fields(), ruleset.sheet
@@ -90,7 +125,7 @@ def sheet_form(
         "pools": resources_as_text(values["pools"]),
         "left_to_gm": ", ".join(values["left_to_gm"]),
     }
-    unused = {*TRAITS, "conditions"} - set(ruleset.traits)
+    unused = set(TRAITS) - set(ruleset.traits) | {"named_texts"}
     if not ruleset.ranges:
         unused |= {"at", "token_size"}
     if not ruleset.mechanics.is_from_a_file:
@@ -99,7 +134,6 @@ def sheet_form(
     if is_pc:
         unused.add("flees_below")
 
-    # Life comes last, since Enter ends the form as soon as it is whole.
     main_gear = [slot for slot in ("weapon", "armour") if slot in ruleset.gear]
     first = ["name", *required_stats(ruleset), *ruleset.main_fields, *main_gear, "lp"]
     fields = []
@@ -110,24 +144,30 @@ def sheet_form(
             field = _gear_field(key, values.get(key), library)
         elif key == "abilities":
             field = _abilities_field(values[key], library)
+        elif key == "conditions":
+            field = _conditions_field(values[key], ruleset)
         else:
             field = _plain_field(models[key], key, values.get(key))
         label = f"Life ({ruleset.life_unit})" if key == "lp" else _label(models[key], key)
-        fields.append(field._replace(label=label, is_folded=key not in first))
+        value = (typed or {}).get(key, field.value)
+        fields.append(field._replace(value=value, label=label, is_folded=key not in first))
     further = entry.sheet.further_fields if entry else {}
     fields += [
         FormField(title, value, is_folded=True, label=title) for title, value in further.items()
     ]
 
     def read(given: dict[str, str]) -> Entry:
-        new = read_entry(given, library, in_party)
+        conditions = _read_conditions(given.get("conditions", ""), values["conditions"], ruleset)
+        new = read_entry({**given, "conditions": conditions}, library, in_party)
         if entry:
             kept = {key: getattr(entry.basics, key) for key in unused}
             new = replace(new.with_basics(**kept), table_index=entry.table_index)
         check(new)
         return new
 
-    return Form(entry.basics.name if entry else "A new sheet", fields, read, on_result)
+    if entry and not is_new:
+        return Form(entry.basics.name, fields, read, on_result)
+    return StepByStepForm("A new sheet", fields, read, on_result)
 
 
 def setup_form(encounter: Encounter, on_result: Callable[[Encounter], object]) -> Form[Encounter]:
@@ -144,7 +184,9 @@ def setup_form(encounter: Encounter, on_result: Callable[[Encounter], object]) -
         )
     fields += [
         _plain_field(options, key, value)._replace(label=_label(options, key))
-        for key, value in encounter.options
+        for key, value in sorted(
+            encounter.options, key=lambda each: each[0] in Options.model_fields
+        )
     ]
     fields.append(_notes_field(encounter))
 

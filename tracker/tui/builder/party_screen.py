@@ -64,12 +64,13 @@ class PartyScreen(MenuScreen[int]):
             Span(f"  {party.ruleset.name} · each change is saved", "muted"),
         ]
         self.heading.update(content_of(self, title))
-        rows = [
-            (entry_rows.entry_row(each, party), index) for index, each in enumerate(party.entries)
-        ]
-        self.choices.show(rows, self.choices.chosen)
+        self.show_rows()
         self.preview.redraw()
         self.show_keys()
+
+    def rows(self, width: int) -> list[tuple[Line, int | None]]:
+        lines = entry_rows.entry_rows(self._party.entries, self._party, width)
+        return [(line, index) for index, line in enumerate(lines)]
 
     def preview_lines(self, width: int, height: int) -> list[Line]:
         if not self._party.entries:

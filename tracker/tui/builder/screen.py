@@ -9,6 +9,7 @@ from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 
+from tracker.balancing.search import check_can_balance
 from tracker.content.encounters.encounter import Encounter, read_title
 from tracker.content.encounters.saved_parties import members_for, with_party
 from tracker.content.encounters.trigger_editing import (
@@ -37,17 +38,20 @@ from tracker.session.session import Session
 from tracker.session.start import can_rest, forecast_start
 from tracker.tui.builder import entry_rows, sources, trigger_rows
 from tracker.tui.builder.ability_form import ability_form
+from tracker.tui.builder.add_list import AddList
 from tracker.tui.builder.forms import notes_form, setup_form, sheet_form
 from tracker.tui.builder.map_choice import ask_for_map
 from tracker.tui.builder.map_editor import MapEditor
+from tracker.tui.builder.tuner import Tuner
+from tracker.tui.drawing import wrap
 from tracker.tui.forecaster import Forecaster, can_forecast
 from tracker.tui.widgets import previews
 from tracker.tui.widgets.base import content_of
+from tracker.tui.widgets.columns import OPTIONAL, fit_whole
 from tracker.tui.widgets.dialogs import Confirm
 from tracker.tui.widgets.form import Form, FormField
 from tracker.tui.widgets.menu_screen import MenuScreen
-from tracker.tui.widgets.picker import Picker
-from tracker.views.lines import Line, Span
+from tracker.views.lines import Line, Span, plain
 
 # Rows of the list. The others are the indexes of entries, and the slots of triggers.
 _ADD_PARTY, _ADD_FOES, _NOTES = -1, -2, -3
@@ -55,6 +59,7 @@ _ABOUT_ADDING = {
     True: "Enter adds a character, or a party that you have saved.\n\nWith foes too, s starts.",
     False: "Enter adds foes from the library, or of your own.\n\nWith a party too, s starts.",
 }
+_NOTES_WIDTH = 48  # The preview has the rest of them.
 _ENTRY_ACTIONS = ("count", "shift", "save_to_library")
 
 
@@ -69,6 +74,7 @@ class BuilderScreen(MenuScreen[int | AbilitySlot]):
         Binding("right_square_bracket", "shift(1)", "distance", key_display="[ ]", id="farther"),
         Binding("left_square_bracket", "shift(-1)", show=False, id="nearer"),
         Binding("x,delete", "remove", "remove", key_display="x", id="remove"),
+        Binding("b", "balance", "balance", id="balance"),
         Binding("m", "map", "map", id="map"),
         Binding("t", "trigger", "trigger", id="trigger"),
         Binding("z", "rest", "night's rest", id="rest"),
@@ -110,6 +116,7 @@ class BuilderScreen(MenuScreen[int | AbilitySlot]):
             entry.basics.wounds or entry.basics.conditions for entry in self.encounter.party()
         )
         return {
+            "balance": ruleset.has_odds and len(self.fight.sides()) > 1,
             "map": ruleset.ranges is not None,
             "trigger": "abilities" in ruleset.traits,
             "remove": self.choices.chosen not in (None, _ADD_PARTY, _ADD_FOES),
@@ -172,33 +179,43 @@ class BuilderScreen(MenuScreen[int | AbilitySlot]):
             if is_new and mistakes[0] not in known:
                 raise FieldErrors({"abilities": f"abilities: {mistakes[0]}"})
 
-    def _show(self, choose: int | AbilitySlot | None = None) -> None:
+    def rows(self, width: int) -> list[tuple[Line, int | AbilitySlot | None]]:
         encounter = self.encounter
+        lines = entry_rows.entry_rows(encounter.entries, encounter, width)
         rows: list[tuple[Line, int | AbilitySlot | None]] = []
         for title, in_party, adder in (("Party", True, _ADD_PARTY), ("Foes", False, _ADD_FOES)):
             rows.append(([Span(title, "accent bold")], None))
             rows += [
-                (entry_rows.entry_row(entry, encounter), index)
+                (lines[index], index)
                 for index, entry in enumerate(encounter.entries)
                 if entry.in_party == in_party
             ]
             rows.append(([Span("Add…", "muted")], adder))
-        self._mistakes, self.warning = trigger_rows.mistakes_by_slot(encounter), ""
         if triggers := trigger_rows.rows(encounter, self._mistakes):
             rows += [([Span("Triggers", "accent bold")], None), *triggers]
         if encounter.notes:
-            rows += [([Span("Notes", "accent bold")], None), ([Span(encounter.notes)], _NOTES)]
-        self.choices.show(rows, self.choices.chosen if choose is None else choose)
-        start = forecast_start(encounter)
+            first, *others = wrap([Span(encounter.notes)], min(width, _NOTES_WIDTH) - 1)
+            opening = [Span(plain(first).rstrip() + "…" * bool(others))]
+            rows += [([Span("Notes", "accent bold")], None), (opening, _NOTES)]
+        return rows
+
+    def _show(self, choose: int | AbilitySlot | None = None) -> None:
+        encounter = self.encounter
+        self._mistakes, self.warning = trigger_rows.mistakes_by_slot(encounter), ""
+        self.show_rows(choose)
+        self._request_forecast()
+        self.clear_message()
+        self.preview.redraw()
+        self._show_heading()
+        self.show_keys()
+
+    def _request_forecast(self) -> None:
+        start = forecast_start(self.encounter)
         self.fight = start.fight
         if self.host.settings.forecast and can_forecast(start):
             self.forecaster.request([start])
         else:
             self.forecaster.cancel()
-        self.clear_message()
-        self.preview.redraw()
-        self._show_heading()
-        self.show_keys()
 
     def _show_heading(self) -> None:
         self.heading.update(content_of(self, *self.heading_lines()))
@@ -207,17 +224,20 @@ class BuilderScreen(MenuScreen[int | AbilitySlot]):
 
     def heading_lines(self) -> list[Line]:
         encounter = self.encounter
+        # What every new fight has is not worth the room.
+        usual = dict(encounter.ruleset.recommended_options())
         changed = encounter.options.model_dump(exclude_defaults=True)
-        if changed.get("area_aim") == dict(encounter.ruleset.recommended_options()).get("area_aim"):
-            changed.pop("area_aim", None)  # It only steers suggestions, and every new fight has it.
+        changed = {key: value for key, value in changed.items() if value != usual[key]}
         about = [
             encounter.ruleset.name,
             *(["on a map"] if encounter.map else []),
             *(f"{key} {value}".lower() for key, value in changed.items()),
         ]
         if self._rests:
-            about.append("a night's rest comes first, and the forecast is without it")
-        title = [Span(encounter.name, "accent bold"), Span(f"  {' · '.join(about)}", "muted")]
+            about.insert(1, "a night's rest comes first, not in the forecast")
+        title = [Span(encounter.name, "accent bold"), Span(f"  {about[0]}", "muted")]
+        title += [span for each in about[1:] for span in (OPTIONAL, Span(each, "muted"))]
+        title = fit_whole(title, self.app.size.width - 2)
         forecast_line = []
         if not encounter.ruleset.has_odds:
             return [title]
@@ -225,12 +245,21 @@ class BuilderScreen(MenuScreen[int | AbilitySlot]):
             forecast_line = [Span(f"No forecast: {why}.", "muted")]
         elif len(self.fight.sides()) < 2:
             forecast_line = [Span("Add a party and foes to see who would win.", "muted")]
-        if forecast := self.forecaster.results.get(0):
+        if forecast := self.forecaster.figure:
             forecast_line = previews.forecast_line(forecast, self.fight)
             forecast_line.append(Span(f" · {forecast.mean_rounds:.1f} rounds", "muted"))
+            if self.forecaster.is_stale:
+                forecast_line = [Span(plain(forecast_line), "muted")]
         return [title, forecast_line]
 
     def preview_lines(self, width: int, height: int) -> list[Line]:
+        ruleset, below = self.encounter.ruleset, list[Line]()
+        if not ruleset.why_no_forecast(self.fight):
+            below = previews.not_played_lines(self.fight, ruleset, width, height // 4)
+        room = height - len(below)
+        return [*(self._about_chosen(width, room) + [[]] * room)[:room], *below]
+
+    def _about_chosen(self, width: int, height: int) -> list[Line]:
         if slot := self._slot:
             lines = trigger_rows.preview(self.encounter, slot, self._mistakes, width)
             return lines + previews.map_preview(self.fight, width, height - len(lines))
@@ -280,19 +309,8 @@ class BuilderScreen(MenuScreen[int | AbilitySlot]):
         self.app.push_screen(ability_form(self.encounter, slot, self._library, take))
 
     def action_add(self, in_party: bool) -> None:
-        encounter, library = self.encounter, self._library
-        creatures = sources.LibraryRows(library)
-        rows = sources.party_sources(encounter) if in_party else creatures.rows()
-        broken = [([Span(text, "warning")], None) for text in dict.fromkeys(library.warnings)]
-        title = "Add to the party" if in_party else "Add foes"
-        self.app.push_screen(
-            Picker(
-                title,
-                [*broken, *rows],
-                partial(self._add_from, in_party),
-                partial(creatures.in_full, encounter),
-            )
-        )
+        add = partial(self._add_from, in_party)
+        self.app.push_screen(AddList(self.encounter, self._library, in_party, add))
 
     def _add_from(self, in_party: bool, source: sources.EntrySource) -> None:
         if isinstance(source, Encounter):
@@ -303,12 +321,15 @@ class BuilderScreen(MenuScreen[int | AbilitySlot]):
                     self.change(with_party(self.encounter, source), 0)
         elif isinstance(source, LibraryItem):
             with self.showing_refusals():
-                self._add(read_entry({"from": source.name}, self._library))
+                self._add(read_entry({"from": source.name}, self._library, in_party))
+        elif isinstance(source, Entry):
+            self._add(source)
+        elif isinstance(source, sources.NewSheet):
+            form = sheet_form(None, in_party, self._library, self._add, typed=source.fields)
+            self.app.push_screen(form)
         else:
-            entry = (
-                sources.rolled_up(self.encounter, self._library) if source == "roll up" else None
-            )
-            self.app.push_screen(sheet_form(entry, in_party, self._library, self._add))
+            entry = sources.rolled_up(self.encounter, self._library)
+            self.app.push_screen(sheet_form(entry, in_party, self._library, self._add, is_new=True))
 
     def _add(self, *added: Entry) -> None:
         if self.encounter.map:  # A party's places on the line mean nothing here.
@@ -328,6 +349,17 @@ class BuilderScreen(MenuScreen[int | AbilitySlot]):
             step = direction * self.encounter.ruleset.unit.reach
             at = max(-MAX_METRES, min(start + step, MAX_METRES))
             self._replace_chosen(entry.with_basics(at=at))
+
+    def action_balance(self) -> None:
+        def take(tuned: Encounter, change: str) -> None:
+            with self.showing_refusals():
+                self.change(tuned)
+                self.show_message(f"{change}. u takes it back.")
+
+        with self.showing_refusals():
+            check_can_balance(self.encounter)
+            self.forecaster.close()  # The search needs every core.
+            self.app.push_screen(Tuner(self.encounter, take), lambda _: self._request_forecast())
 
     def action_map(self) -> None:
         if self.encounter.map:

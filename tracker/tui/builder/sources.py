@@ -1,8 +1,9 @@
 """Where the builder's combatants come from."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from tracker.content.encounters.encounter import Encounter
 from tracker.content.encounters.files import example_files
@@ -14,12 +15,17 @@ from tracker.dice.results import roll_dice
 from tracker.dice.seeded import SeededDice, fresh_seed
 from tracker.errors import Refusal
 from tracker.files import paths
-from tracker.tui.builder.entry_rows import entry_row
+from tracker.tui.builder.entry_rows import library_row
 from tracker.views.lines import Line, Span, pad
 
-EntrySource = Encounter | LibraryItem | Literal["blank", "roll up"]
 
-_LONG_LIST = 50
+class NewSheet(NamedTuple):
+    """A form to fill in, which starts with the fields that were typed."""
+
+    fields: Mapping[str, str]
+
+
+EntrySource = Encounter | LibraryItem | Entry | NewSheet | Literal["roll up"]
 
 
 class LibraryRows:
@@ -32,18 +38,14 @@ class LibraryRows:
         items = sorted(
             self._library.section(CREATURES).values(), key=lambda item: item.name.casefold()
         )
-        rows: list[tuple[Line, EntrySource]] = [([Span(item.name)], item) for item in items]
-        blank: tuple[Line, EntrySource] = ([Span("A new sheet…")], "blank")
-        return [*rows, blank] if len(rows) < _LONG_LIST else [blank, *rows]
+        return [([Span(item.name)], item) for item in items]
 
     def in_full(self, encounter: Encounter, source: EntrySource) -> Line | None:
         if not isinstance(source, LibraryItem):
             return None
         if (key := (source.name, source.path)) not in self._lines:
             try:
-                line = entry_row(
-                    read_entry({"from": source.name}, self._library), encounter, placed=False
-                )
+                line = library_row(read_entry({"from": source.name}, self._library), encounter)
             except Refusal as refusal:
                 line = [Span(f"The library's {source.name}: {refusal}", "warning")]
             self._lines[key] = [*line, Span(" · yours", "accent")] if source.is_own else line
@@ -54,7 +56,6 @@ def party_sources(encounter: Encounter) -> list[tuple[Line, EntrySource]]:
     rows: list[tuple[Line, EntrySource]] = []
     if encounter.ruleset.new_character_dice():
         rows.append(([Span("Roll up a character")], "roll up"))
-    rows.append(([Span("A new sheet: type in a character")], "blank"))
     for path in (
         *paths.files_in(paths.parties_folder(), *paths.ENCOUNTER_SUFFIXES),
         *example_files(),
@@ -65,7 +66,7 @@ def party_sources(encounter: Encounter) -> list[tuple[Line, EntrySource]]:
             is_own = path.parent == paths.parties_folder()
             label = f"Party: {party.name}" if is_own else f"From {party.name}"
             if party.ruleset.name == encounter.ruleset.name:
-                rows.append(([Span(pad(f"{label} ", 30)), Span(names, "muted")], party))
+                rows.append(([Span(pad(f"{label} ", 34)), Span(names, "muted")], party))
     return rows
 
 

@@ -11,6 +11,7 @@ from tracker.content.encounters.trigger_editing import (
 from tracker.content.encounters.triggers import trigger_mistakes
 from tracker.engine.combatants.abilities import Ability
 from tracker.text import fold, join_words
+from tracker.tui.widgets.columns import OPTIONAL
 from tracker.tui.widgets.previews import paragraph
 from tracker.views.abilities import ability_summary
 from tracker.views.lines import Line, Span
@@ -38,9 +39,10 @@ def rows(encounter: Encounter, mistakes: Mistakes) -> list[tuple[Line, AbilitySl
 
 
 def _row(encounter: Encounter, slot: AbilitySlot, ability: Ability, is_wrong: bool) -> Line:
-    when = f"  {ability.when}" if ability.when and ability.has_own_name else ""
+    has_when = ability.when and ability.has_own_name
+    when = [OPTIONAL, Span(str(ability.when), "muted")] if has_when else []
     title = _title(encounter, slot, ability)
-    return [Span(f"! {title}", "bad") if is_wrong else Span(title, "dice"), Span(when, "muted")]
+    return [Span(f"! {title}", "bad") if is_wrong else Span(title, "dice"), *when]
 
 
 def _title(encounter: Encounter, slot: AbilitySlot, ability: Ability) -> str:

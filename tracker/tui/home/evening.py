@@ -7,7 +7,7 @@ from tracker.files import paths
 from tracker.files.names import unused_path
 from tracker.saves.catalog import SaveFile
 from tracker.saves.loading import load_save
-from tracker.tui.home.rows import FileSummary, HomeItem, evenings, summary_row
+from tracker.tui.home.rows import FileSummary, HomeItem, evenings, summary_rows
 from tracker.tui.widgets.previews import paragraph
 from tracker.views.lines import Line
 from tracker.views.recaps import FORMATS, write_recap
@@ -23,7 +23,7 @@ def preview(saves: list[SaveFile], known: Mapping[HomeItem, FileSummary], width:
         known.get(HomeItem("save", each.path), FileSummary(each.path.stem)) for each in saves
     ]
     about = paragraph("Enter writes one recap of them all.", width)
-    return [*map(summary_row, summaries), [], *about]
+    return [*summary_rows(summaries, width), [], *about]
 
 
 def export(saves: list[SaveFile], format_name: str, for_players: bool) -> Path:

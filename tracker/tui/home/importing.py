@@ -28,13 +28,13 @@ class _Request(NamedTuple):
 
 
 def ask_what_to_import(app: App[Any], report: _Report) -> None:
-    here = paths.files_in(Path(), *paths.ROSTER_SUFFIXES, ".json")
+    here = paths.files_in(Path(), *paths.ROSTER_SUFFIXES, ".json", ".txt", ".md")
     lives = [FormChoice("the fixed number", value="fixed"), FormChoice("the dice", value="dice")]
     fields = [
         FormField(
             "file",
             "",
-            "A bestiary: .csv, .xlsx, .ods or .json",
+            "Stat blocks or a table: .txt, .md, .json, .csv, .xlsx or .ods",
             [FormChoice(each.name) for each in here],
             "File",
         ),

@@ -15,8 +15,8 @@ from tracker.files.fields import MAX_NAME
 from tracker.saves.history import History
 from tracker.text import split_number
 from tracker.tui.builder.screen import BuilderScreen
-from tracker.tui.home.rows import encounter_summaries, summary_row
-from tracker.tui.widgets.picker import Picker
+from tracker.tui.home.rows import encounter_summaries, summary_rows
+from tracker.tui.widgets.picker import Picker, row_width
 from tracker.views.lines import Line, Span
 
 
@@ -25,9 +25,11 @@ def ask_for_next_fight(app: App[Any], history: History) -> None:
     stem, count = split_number(party.name)
     sequel = replace(party, name=f"{stem[: MAX_NAME - 8]} {(count or 1) + 1}")
     rows: list[tuple[Line, Encounter]] = [([Span("New foes…")], sequel)]
-    for item, summary in encounter_summaries().items():
+    summaries = encounter_summaries()
+    lines = summary_rows(summaries.values(), row_width(app))
+    for item, line in zip(summaries, lines, strict=True):
         with suppress(Refusal):
             encounter = with_party(read_encounter_file(item.path), party)
-            rows.append((summary_row(summary), encounter))
+            rows.append((line, encounter))
     title = f"After {party.name}: what do the survivors meet?"
     app.push_screen(Picker(title, rows, lambda chosen: app.push_screen(BuilderScreen(chosen))))

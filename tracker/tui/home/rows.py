@@ -1,7 +1,7 @@
 """What the home screen lists."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from datetime import timedelta
 from functools import partial
 from pathlib import Path
@@ -15,9 +15,9 @@ from tracker.odds.forecast import ForecastStart
 from tracker.saves.catalog import SaveFile
 from tracker.saves.loading import load_save
 from tracker.session.start import forecast_start
-from tracker.views.lines import Line, Span, pad, shorten_name
+from tracker.tui.widgets.columns import columns
+from tracker.views.lines import Line, Span
 
-_NAME_WIDTH = 22
 _LONGEST_BREAK = timedelta(hours=6)
 
 
@@ -31,6 +31,7 @@ class FileSummary(NamedTuple):
     state: str = ""
     start: Callable[[], ForecastStart] | None = None  # For its preview.
     problem: str = ""
+    detail: str = ""  # The first thing to go where the list is narrow.
 
 
 def _unreadable(path: Path, refusal: Refusal) -> FileSummary:
@@ -52,8 +53,8 @@ def summarize_encounter(path: Path) -> FileSummary:
         encounter = read_encounter_file(path)
     except Refusal as refusal:
         return _unreadable(path, refusal)
-    state = f"{encounter.ruleset.name:<11} {_side_sizes(encounter)}"
-    return FileSummary(encounter.name, state, partial(forecast_start, encounter))
+    start, sizes = partial(forecast_start, encounter), _side_sizes(encounter)
+    return FileSummary(encounter.name, encounter.ruleset.name, start, detail=sizes)
 
 
 def _side_sizes(encounter: Encounter) -> str:
@@ -89,19 +90,27 @@ def evenings(saves: list[SaveFile]) -> list[list[SaveFile]]:
     return groups
 
 
-def summary_row(summary: FileSummary, date: str = "") -> Line:
-    name = Span(pad(shorten_name(summary.name, _NAME_WIDTH), _NAME_WIDTH + 1))
-    state = Span(pad(f"{summary.state} ", 12), "bad" if summary.problem else "muted")
-    return [name, state, Span(date, "muted")]
+def summary_rows(summaries: Iterable[FileSummary], width: int) -> list[Line]:
+    return columns([_cells(each) for each in summaries], width, aligned=3)
 
 
-def older_row(save: SaveFile) -> Line:
-    """By its file's name, since reading them all would be slow."""
-    return summary_row(FileSummary(save.path.stem), f"{save.played:%Y-%m-%d %H:%M}")
+def _cells(summary: FileSummary) -> Line:
+    state = Span(summary.state, "bad" if summary.problem else "muted")
+    return [Span(summary.name), state, Span(summary.detail, "muted")]
+
+
+def _dated(summary: FileSummary, save: SaveFile) -> FileSummary:
+    return summary._replace(detail=f"{save.played:%Y-%m-%d %H:%M}")
+
+
+def older_rows(saves: list[SaveFile], width: int) -> list[tuple[Line, Path]]:
+    """Lists the saves by their files' names, since reading them all would be slow."""
+    lines = summary_rows([_dated(FileSummary(save.path.stem), save) for save in saves], width)
+    return [(line, save.path) for line, save in zip(lines, saves, strict=True)]
 
 
 def home_rows(
-    saves: list[SaveFile], older: int, summaries: dict[HomeItem, FileSummary]
+    saves: list[SaveFile], older: int, summaries: dict[HomeItem, FileSummary], width: int
 ) -> list[tuple[Line, HomeItem | None]]:
     rows: list[tuple[Line, HomeItem | None]] = []
 
@@ -111,20 +120,26 @@ def home_rows(
                 rows.append(([], None))
             rows.extend([([Span(title, "accent bold")], None), *members])
 
-    def save_row(save: SaveFile, indent: str = "") -> tuple[Line, HomeItem]:
+    def lined_up(named: dict[HomeItem, FileSummary]) -> dict[HomeItem, Line]:
+        return dict(zip(named, summary_rows(named.values(), width), strict=True))
+
+    grouped = {save.path for each in evenings(saves) if len(each) > 1 for save in each}
+    dated = {}
+    for save in saves:
         summary = summaries.get(item := HomeItem("save", save.path), FileSummary(save.path.stem))
-        return [Span(indent), *summary_row(summary, f"{save.played:%Y-%m-%d %H:%M}")], item
+        indent = " " if save.path in grouped and save is not saves[0] else ""
+        dated[item] = _dated(summary._replace(name=indent + summary.name), save)
+    save_lines = lined_up(dated)
+
+    def save_row(save: SaveFile) -> tuple[Line, HomeItem]:
+        return save_lines[item := HomeItem("save", save.path)], item
 
     saved = []
     for evening in evenings(saves):
         if len(evening) > 1:
             title = f"{evening[-1].played:%a %d %b %Y}: {len(evening)} fights"
             saved.append(([Span(title, "dice")], HomeItem("evening", evening[0].path)))
-        saved += [
-            save_row(save, " " if len(evening) > 1 else "")
-            for save in evening
-            if save is not saves[0]
-        ]
+        saved += [save_row(save) for save in evening if save is not saves[0]]
     section("Resume", [save_row(save) for save in saves[:1]])
     section("Start", [([Span("New fight…")], HomeItem("new"))])
     if older:
@@ -135,8 +150,6 @@ def home_rows(
         ("Your encounters", "encounter"),
         ("Examples", "example"),
     ):
-        section(
-            title,
-            [(summary_row(each), item) for item, each in summaries.items() if item.kind == kind],
-        )
+        lines = lined_up({item: each for item, each in summaries.items() if item.kind == kind})
+        section(title, [(line, item) for item, line in lines.items()])
     return rows

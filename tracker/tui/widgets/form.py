@@ -16,6 +16,7 @@ from tracker.files.validation import IS_MISSING, FieldErrors
 from tracker.text import fold_loosely, printable, starts_words_of
 from tracker.tui.widgets.base import content_of
 from tracker.tui.widgets.dialogs import Dialog
+from tracker.tui.widgets.footer import Hint
 from tracker.tui.widgets.picker import Picker
 from tracker.views.lines import Line, Span, pad
 
@@ -62,8 +63,9 @@ class Form(Dialog[T]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("down,tab", "move_focus(1)", show=False, id="next-field"),
         Binding("up,shift+tab", "move_focus(-1)", show=False, id="previous-field"),
+        Binding("ctrl+s", "submit", show=False, id="submit"),
     ]
-    HINTS = (("↑ ↓ tab", "field"), ("enter", "next field, or done"), ("esc", "cancel"))
+    HINTS: ClassVar[tuple[Hint, ...]] = (("↑ ↓ tab", "field"), ("enter", "done"), ("esc", "cancel"))
 
     def __init__(
         self,
@@ -117,6 +119,12 @@ class Form(Dialog[T]):
         self._check()
 
     def on_input_submitted(self) -> None:
+        self.press_enter()
+
+    def press_enter(self) -> None:
+        self.action_submit()
+
+    def action_submit(self) -> None:
         self._take_match()
         result, errors = self._check()
         focused = self._focused_field
@@ -171,6 +179,24 @@ class Form(Dialog[T]):
         lines = _feedback_lines(self._fields, focused, matches, errors)
         self._feedback.update(content_of(self, *lines))
         return result, errors
+
+
+class StepByStepForm(Form[T]):
+    """For something new. Enter goes through its main fields, even if they are filled already."""
+
+    HINTS = (
+        ("enter", "next field, then done"),
+        ("↑ ↓", "field"),
+        ("^s", "done"),
+        ("esc", "cancel"),
+    )
+
+    def press_enter(self) -> None:
+        main = [field for field in self._fields if not field.is_folded]
+        if (focused := self._focused_field) not in main[:-1]:
+            self.action_submit()
+        elif focused.key not in self._check()[1]:
+            self.action_move_focus(1)
 
 
 def _input_for(field: FormField) -> _TextInput:

@@ -14,7 +14,7 @@ from tracker.config.settings import save_setting
 from tracker.dice.modes import DICE_MODES_IN_WORDS, DiceMode
 from tracker.errors import Refusal
 from tracker.session.session import Session
-from tracker.tui.drawing import fit
+from tracker.tui.drawing import fit, width_of
 from tracker.tui.host import Host
 from tracker.tui.widgets.base import STYLESHEET, content_of, host_of
 from tracker.tui.widgets.canvas import Canvas
@@ -26,6 +26,9 @@ T = TypeVar("T")
 
 _MIN_WIDTH_FOR_PREVIEW = 70
 _MIN_HEIGHT_FOR_ALL_KEYS = 18
+_LEAST_PREVIEW_WIDTH = 34
+_USUAL_LIST_WIDTH = 56
+_AROUND_A_ROW = 5  # The borders, the mark of the chosen row and the scroll bar.
 
 
 class MenuScreen(Screen[None], Generic[T]):
@@ -46,6 +49,24 @@ class MenuScreen(Screen[None], Generic[T]):
         yield self.heading
         yield Horizontal(self.choices, self.preview)
         yield from (self._message, self._footer)
+
+    def rows(self, width: int) -> list[tuple[Line, T | None]]:
+        """Returns the list's rows, which should not be wider."""
+        raise NotImplementedError
+
+    def show_rows(self, choose: T | None = None) -> None:
+        self.choices.show(self._fitted_rows(), self.choices.chosen if choose is None else choose)
+
+    def _fitted_rows(self) -> list[tuple[Line, T | None]]:
+        """Gives the list the width that its rows need, and the preview the rest."""
+        most = least = total = self.app.size.width - 2
+        if self.app.size.width >= _MIN_WIDTH_FOR_PREVIEW:
+            most = total - max(_LEAST_PREVIEW_WIDTH, total * 2 // 5)
+            least = min(_USUAL_LIST_WIDTH, total // 2)
+        rows = self.rows(max(1, most - _AROUND_A_ROW))
+        needed = max((width_of(line) for line, _ in rows), default=0) + _AROUND_A_ROW
+        self.choices.styles.width = max(least, min(needed, most))
+        return rows
 
     def preview_lines(self, width: int, height: int) -> list[Line]:
         raise NotImplementedError
@@ -70,6 +91,8 @@ class MenuScreen(Screen[None], Generic[T]):
         self.preview.display = width >= _MIN_WIDTH_FOR_PREVIEW
 
     def on_resize(self) -> None:
+        if self.choices.option_count:
+            self.choices.reword(self._fitted_rows())
         self.show_keys()
 
     def is_available(self, action: str) -> bool:

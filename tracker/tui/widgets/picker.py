@@ -1,14 +1,15 @@
 """The search list: type to narrow it, and Enter picks."""
 
 from collections.abc import Callable, Sequence
-from typing import ClassVar, TypeVar
+from typing import Any, ClassVar, TypeVar
 
-from textual.app import ComposeResult
+from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
 from textual.widgets import Input, OptionList
 
 from tracker.text import fold_loosely
 from tracker.tui.widgets.dialogs import Dialog
+from tracker.tui.widgets.footer import Hint
 from tracker.tui.widgets.value_list import ValueList
 from tracker.views.lines import Line, Span, plain
 
@@ -16,6 +17,12 @@ T = TypeVar("T")
 
 _MAX_SHORT_LIST = 8
 _MAX_SHOWN = 60
+_MAX_WIDTH, _AROUND_A_ROW = 100, 7  # As the stylesheet has them.
+
+
+def row_width(app: App[Any]) -> int:
+    """Returns the width that a search list has for each row."""
+    return min(app.size.width, _MAX_WIDTH) - _AROUND_A_ROW
 
 
 class _SearchField(Input):
@@ -33,7 +40,8 @@ class Picker(Dialog[T]):
         Binding("pageup", "in_list('page_up')", show=False),
         Binding("pagedown", "in_list('page_down')", show=False),
     ]
-    HINTS = (("↑ ↓", "choose"), ("enter", "pick"), ("esc", "cancel"))
+    HINTS: ClassVar[tuple[Hint, ...]] = (("↑ ↓", "choose"), ("enter", "pick"), ("esc", "cancel"))
+    placeholder = "Type to search"
 
     def __init__(
         self,
@@ -51,11 +59,11 @@ class Picker(Dialog[T]):
         self.set_class(len(rows) > _MAX_SHORT_LIST, "long")
 
     def compose_body(self) -> ComposeResult:
-        yield _SearchField(placeholder="Type to search", compact=True, max_length=80)
+        yield _SearchField(placeholder=self.placeholder, compact=True, max_length=2_000)
         yield self._list
 
     def on_mount(self) -> None:
-        self._show(self._rows)
+        self.show_matches("", self._rows)
         # The message `Input.Changed` would come a frame later than the letter.
         self.watch(self.query_one(Input), "value", self._search, init=False)
 
@@ -69,15 +77,18 @@ class Picker(Dialog[T]):
         rows = [row for text, row in matches if text.startswith(wanted)]
         if len(rows) < len(matches):
             rows += [row for text, row in matches if not text.startswith(wanted)]
-        self._show(rows or [([Span("Nothing matches.", "muted")], None)])
+        self.show_matches(typed, rows)
 
-    def _show(self, rows: Sequence[tuple[Line, T | None]]) -> None:
+    def show_matches(self, typed: str, rows: Sequence[tuple[Line, T | None]]) -> None:
+        self.show_rows(rows or [([Span("Nothing matches.", "muted")], None)])
+
+    def show_rows(self, rows: Sequence[tuple[Line, T | None]], chosen: T | None = None) -> None:
         shown = list(rows[:_MAX_SHOWN])
         if len(rows) > _MAX_SHOWN:
             shown.append(
                 ([Span(f"{len(rows) - _MAX_SHOWN:,} more: type to search", "muted")], None)
             )
-        self._list.show(shown)
+        self._list.show(shown, chosen)
 
     def action_in_list(self, action: str) -> None:
         getattr(self._list, f"action_{action}")()

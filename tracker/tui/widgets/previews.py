@@ -27,27 +27,34 @@ def paragraph(text: str, width: int, role: str = "muted") -> list[Line]:
 
 
 def forecast_line(forecast: Forecast, fight: Fight) -> Line:
-    return [charts.difficulty(forecast, fight), Span("  "), *charts.chances_line(forecast, fight)]
+    word = charts.difficulty(forecast, fight)
+    return [word, Span(" · " if word.text else "", "muted"), *charts.chance_line(forecast, fight)]
 
 
-def fight_preview(fight: Fight, forecast: Forecast | None, width: int, height: int) -> list[Line]:
+def not_played_lines(fight: Fight, ruleset: Ruleset, width: int, room: int) -> list[Line]:
+    text = charts.not_played_text(fight, ruleset)
+    return _at_most(paragraph(text, width, "warning"), room, width) if text else []
+
+
+def fight_preview(
+    fight: Fight, ruleset: Ruleset, forecast: Forecast | None, width: int, height: int
+) -> list[Line]:
     """Who is in it, how hurt, where it has stopped, and who would win."""
     top = [*paragraph(fight.name, width, "accent bold"), *paragraph(_progress(fight), width), []]
     bottom: list[Line] = []
     if forecast:
-        bottom = [[], *wrap(forecast_line(forecast, fight)[:-1], width)]
-        bottom.append(
-            [Span(f"{forecast.mean_rounds:.0f} rounds or so, on the suggestions", "muted")]
-        )
-    room = max(1, height - len(top) - 4)
+        bottom = [[], *wrap(forecast_line(forecast, fight), width)]
+        bottom += paragraph(f"It ends in about round {forecast.mean_rounds:.0f}", width)
+    left_out = not_played_lines(fight, ruleset, width, height // 4) if not fight.decided else []
+    room = max(1, height - len(top) - len(left_out) - 3)
     groups = [[who] for who in by_side(fight)]
     if len(groups) > room:
         groups = [list(alike) for _, alike in groupby(by_side(fight), _kind)]
-    name_width = min(width // 2, max((cell_len(_name(group)) for group in groups), default=0))
+    name_width = min(width - 13, max((cell_len(_name(group)) for group in groups), default=0))
     rows = [_group_row(fight, group, name_width, width) for group in groups[:room]]
     if len(groups) > room:
         rows[-1] = [Span(f"  and {sum(map(len, groups[room - 1 :]))} more", "muted")]
-    lines = top + rows + bottom
+    lines = top + rows + bottom + left_out
     lines += _prepared(fight, width, height - len(lines))
     return lines + map_preview(fight, width, height - len(lines))
 
@@ -56,9 +63,12 @@ def _prepared(fight: Fight, width: int, room: int) -> list[Line]:
     """Returns the encounter's notes and its armed triggers, in at most so many rows."""
     armed = [each.name for owner, each in fight.prepared_triggers() if is_watching(owner, each)]
     names = f"Triggers: {', '.join(dict.fromkeys(armed))}" if armed and not fight.decided else ""
-    triggers = _at_most(paragraph(names, width, "dice"), min(2, room - 1), width) if names else []
+    share = max(2, (room - 1) // (4 if fight.map else 2))  # A map needs its rows too.
+    triggers = paragraph(names, width, "dice") if names else []
+    triggers = _at_most(triggers, min(share, room - 1), width)
     notes = paragraph(f"✎ {fight.notes}", width) if fight.notes else []
-    lines = _at_most(notes, min(3, room - 1 - len(triggers)), width) + triggers
+    left = room - 1 - len(triggers)
+    lines = _at_most(notes, min(share + 1, left) if fight.map else left, width) + triggers
     return [[], *lines] if lines else []
 
 
@@ -118,7 +128,7 @@ def sheet_preview(fight: Fight, ruleset: Ruleset, life: str, place: str, width: 
         *paragraph(who.name, width, f"{side_role(who.side, fight.other_sides)} bold"),
         *paragraph(" · ".join(about), width),
         [],
-        *[[Span(fact)] for fact in facts[:3]],
+        *[row for fact in facts[:3] for row in wrap([Span(fact)], width, indent=2)],
         *paragraph(" · ".join(facts[3:]), width),
     ]
     if marks := flags(fight, who, ruleset) + traits(who):

@@ -15,8 +15,8 @@ from textual.widgets.option_list import Option
 
 from tracker.text import printable
 from tracker.tui.colours import Colours
-from tracker.tui.drawing import fit
 from tracker.tui.widgets.base import host_of
+from tracker.tui.widgets.columns import fit_whole
 from tracker.views.lines import Line, Span
 
 T = TypeVar("T")
@@ -50,6 +50,11 @@ class ValueList(OptionList, Generic[T]):
         indexes = [index for index, (_, value) in enumerate(rows) if value is not None]
         matching = [index for index in indexes if rows[index][1] == preferred]
         self.highlighted = (matching or indexes)[0] if indexes else None
+        self.refresh()
+
+    def reword(self, rows: Sequence[tuple[Line, T | None]]) -> None:
+        """Takes other lines for the same values, and keeps the choice and the scrolling."""
+        self._rows = list(rows)
         self.refresh()
 
     def action_page_up(self) -> None:
@@ -96,12 +101,12 @@ class ValueList(OptionList, Generic[T]):
 
     def _strips(self, ys: Iterable[int]) -> list[Strip]:
         top, width = self.scroll_offset.y, self.scrollable_content_region.width
-        colours, has_ellipsis = host_of(self).colours, self.styles.text_overflow == "ellipsis"
+        colours = host_of(self).colours
         strips = []
         for y in ys:
             line, state = self._line_and_state(top + y)
             style = self.get_visual_style("option-list--option", *state).rich_style
-            strips.append(_strip(tuple(line), width, has_ellipsis, style, colours))
+            strips.append(_strip(tuple(line), width, style, colours))
         return strips
 
     def _line_and_state(self, index: int) -> tuple[Line, list[str]]:
@@ -118,11 +123,9 @@ class ValueList(OptionList, Generic[T]):
 
 
 @lru_cache(maxsize=256)
-def _strip(
-    line: tuple[Span, ...], width: int, has_ellipsis: bool, base: Style, colours: Colours
-) -> Strip:
+def _strip(line: tuple[Span, ...], width: int, base: Style, colours: Colours) -> Strip:
     spans = [Span(printable(text), role) for text, role in line]
-    spans = fit(spans, width) if has_ellipsis else spans
+    spans = fit_whole(spans, width)
     segments = [Segment(text, _on(base, colours.style(role))) for text, role in spans if text]
     return Strip(segments).adjust_cell_length(width, base)
 

@@ -58,16 +58,18 @@ class ForecastPage(ScrollingPage):
             if model.forecaster.failure:
                 why = f"{model.forecaster.failure}. It tries again at the next step."
             return [*wrap([Span(why, "muted")], width), [], *self._past_chart(None, width)]
-        basis = charts.basis_text(forecast)
+        head = wrap([Span(charts.basis_text(forecast), "muted")], width)
+        if left_out := charts.not_played_text(model.fight, model.ruleset):
+            head += wrap([Span(left_out, "warning")], width)
         half = width // 2 - 1
         left = [
             *charts.wins_chart(forecast, model.fight, half),
             [],
             *charts.down_chart(forecast, model.fight, half),
         ]
-        rows = max(4, min(10, height - len(self._round_starts) - 6))
+        rows = max(4, min(10, height - len(self._round_starts) - len(head) - 5))
         right = [*charts.rounds_chart(forecast, half, rows), [], *self._past_chart(forecast, half)]
-        return [*wrap([Span(basis, "muted")], width), *two_columns(left, right, half, gap=2)]
+        return [*head, *two_columns(left, right, half, gap=2)]
 
     def _past_chart(self, now: Forecast | None, width: int) -> list[Line]:
         if not (sides := self.model.fight.sides()):
