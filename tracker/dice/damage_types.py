@@ -15,12 +15,12 @@ TypedPart = tuple[str, str]
 
 _JOINER = r" *(?:,|\bplus\b|\band\b) *"
 _TYPE = re.compile(
-    rf"(?<=[0-9%)!]) +(?!plus\b|and\b)(?P<type>(?:{MAGICAL})?[^\W\d]{{3,}})(?: damage)?"
+    rf"(?:(?<=[0-9%)!])|(?<=[0-9]df)) +(?!plus\b|and\b)(?P<type>(?:{MAGICAL})?[^\W\d]{{3,}})(?: damage)?"
     rf"(?:(?P<joiner>{_JOINER})|(?= *(?:$|[+)]|[-−–*×/÷] *(?:[-0-9(]|d[0-9%]))| +x *[0-9(]))",
     re.IGNORECASE,
 )
 _MARKED_TYPE = re.compile("\0([^\0]*)\0")  # No text that was typed has this character.
-_DICE = re.compile(r"d *[0-9%]", re.IGNORECASE)
+_DICE = re.compile(r"d *[0-9%]|[0-9]df", re.IGNORECASE)
 _MINUS = "-−–"
 _SCALED_BRACKET = re.compile(r"[+ ]*((?:[0-9]+ *[*×x] *)?)\((.*)\)((?: *[*×x/÷] *[0-9]+)*) *")
 

@@ -62,7 +62,7 @@ def combine_counts(left: Counts, sign: str, right: Counts) -> Counts:
 def _count_sum(pool: Pool) -> Counts:
     if pool.sides > _MAX_SIDES:
         raise TooManyOutcomes
-    die = _exploding_die(pool.sides) if pool.explodes else _plain_die(pool.sides)
+    die = _exploding_die(pool) if pool.explodes else _plain_die(pool, pool.sides)
     _check_work(pool.number * (pool.number - 1) * len(die) ** 2 // 2)
     counts = {0: 1}
     for _ in range(pool.number):
@@ -70,15 +70,16 @@ def _count_sum(pool: Pool) -> Counts:
     return counts
 
 
-def _plain_die(sides: int) -> Counts:
-    return dict.fromkeys(range(1, sides + 1), 1)
+def _plain_die(pool: Pool, up_to: int) -> Counts:
+    return Counter(map(pool.worth, range(1, up_to + 1)))
 
 
-def _exploding_die(sides: int) -> Counts:
-    counts, all_ways = _plain_die(sides), sides
+def _exploding_die(pool: Pool) -> Counts:
+    sides = pool.sides
+    counts, all_ways, stopping = _plain_die(pool, sides), sides, _plain_die(pool, sides - 1)
     while all_ways < _RAREST_EXPLOSION:
-        exploded = {sides + total: count for total, count in counts.items()}
-        counts = dict.fromkeys(range(1, sides), all_ways) | exploded
+        exploded = Counter({pool.worth(sides) + total: count for total, count in counts.items()})
+        counts = exploded + Counter({total: n * all_ways for total, n in stopping.items()})
         all_ways *= sides
     return counts
 
@@ -96,6 +97,6 @@ def _count_kept(pool: Pool, keep: int) -> Counts:
             for showing in range(pool.number - settled + 1):
                 kept = min(showing, max(0, keep - settled))
                 ways = count * comb(pool.number - settled, showing)
-                extended[settled + showing, total + kept * face] += ways
+                extended[settled + showing, total + kept * pool.worth(face)] += ways
         partial = extended
     return {total: count for (settled, total), count in partial.items() if settled == pool.number}

@@ -88,10 +88,14 @@ def _fill_in(node: Node, values: dict[str, Node], dice_times: int) -> Node:
         case Name(name):
             value = values[name]
             return Value(name, value) if isinstance(value, int) else _fill_in(value, {}, dice_times)
-        case Dice(number, sides):
+        case Dice(number, sides, mark):
             filled = _fill_in(number, values, 1)
             if has_dice(filled):
                 raise Refusal("The number of dice cannot itself be dice.")
+            if mark is not None:
+                if has_dice(mark := _fill_in(mark, values, 1)):
+                    raise Refusal("What dice are compared with cannot itself be dice.")
+                sides += str(max(0, _evaluate(mark, iter(()))))
             return _so_many_dice(dice_times * _evaluate(filled, iter(())), sides)
         case Call(function, arguments):
             return Call(function, tuple(_fill_in(each, values, dice_times) for each in arguments))

@@ -9,7 +9,7 @@ from tracker.errors import Refusal
 from tracker.files.fields import read_int, without_remark
 from tracker.text import clean_text, quoted
 
-_HAS_DICE = re.compile(r"[dD]\s*[\d%]")
+_HAS_DICE = re.compile(r"[dD]\s*[\d%]|(?<![^\W\d])[dD][fF]\b")
 _UNSAFE_DIVISION = re.compile(r"[/÷]\s*+(?!0*[1-9]\d*+(?!\s*[dD]))")
 
 

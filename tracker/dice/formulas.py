@@ -14,9 +14,10 @@ FUNCTIONS = ("min", "max")
 _WORD = r"[^\W\d]\w*"
 _SIDES = r"d(?:[0-9]+|%)!?(?:[kd][hl][0-9]*)?!?(?!\w)"
 _TOKEN = re.compile(
-    rf" ?(?:(?P<dice>{_SIDES})|(?P<number>[0-9]+)|(?P<name>{_WORD}(?:\.{_WORD})?)|(?P<sign>.))"
+    rf" ?(?:(?P<dice>{_SIDES})|(?P<number>[0-9]+)|(?P<name>{_WORD}(?:\.{_WORD})?)"
+    r"|(?P<compares>[<>]=)|(?P<sign>.))"
 )
-_SIGNS = str.maketrans("−–×÷", "--*/")
+_SIGNS = str.maketrans({"−": "-", "–": "-", "×": "*", "÷": "/", "≥": ">=", "≤": "<="})
 
 
 class Name(NamedTuple):
@@ -26,6 +27,7 @@ class Name(NamedTuple):
 class Dice(NamedTuple):
     number: "Node"
     sides: str  # All that follows the number, as in `d6kh3`.
+    mark: "Node | None" = None  # What each die is compared with, if `sides` ends in `>=` or `<=`.
 
 
 class Call(NamedTuple):
@@ -79,7 +81,7 @@ def nodes_of(node: Node) -> list[Node]:
     elif isinstance(node, Call):
         parts = node.arguments
     elif isinstance(node, Dice):
-        parts = (node.number,)
+        parts = (node.number,) if node.mark is None else (node.number, node.mark)
     return [node, *[each for part in parts for each in nodes_of(part)]]
 
 
@@ -127,13 +129,20 @@ class _Parser:
             self._close_bracket()
         else:
             raise self._error()
+        if self._tokens and self._tokens[-1][0] == "df":  # On its own, `df` may be a stat.
+            self._tokens.pop()
+            return self._dice(node, "dF")
         return self._dice(node, sides) if (sides := self._take("dice")) else node
 
     def _dice(self, number: Node, sides: str) -> Dice:
         if has_dice(number):
             raise Refusal("The number of dice cannot itself be dice.")
         parse(f"{number}{sides}" if isinstance(number, int) else f"100{sides}")
-        return Dice(number, sides)
+        if not (compares := self._take("compares")):
+            return Dice(number, sides)
+        if has_dice(mark := self._factor()):
+            raise Refusal("What dice are compared with cannot itself be dice.")
+        return Dice(number, sides + compares, mark)
 
     def _call(self, function: str) -> Call:
         if function not in FUNCTIONS:

@@ -7,7 +7,7 @@ from tracker.text import quoted
 
 MAX_LABEL = 200
 
-DICE = r"[0-9]* ?d ?(?:[0-9]+|%)"
+DICE = r"[0-9]* ?d(?: ?(?:[0-9]+|%)|[fF]\b)"
 _NUMBER = r"[-+]? ?[0-9(]"
 # A sign ends a label if a term follows it: in `half-orc` and `STR/DEX`, none does.
 _NEXT_TERM = rf"[-+*/] ?(?:{_NUMBER}|{DICE})"
@@ -54,7 +54,8 @@ def check_label(label: str, keeps_dice: bool) -> None:
     if _ASKS_TO_KEEP.search(unquoted) and not keeps_dice:
         raise Refusal(f"Cannot read {quoted(label)}. To keep some dice, write 2d20kh1 or 4d6dl1.")
     if _OPERATION.search(unquoted):
+        advice = " To count dice, write 6d6>=5 with no spaces." if label[0] in "<>≤≥" else ""
         raise Refusal(
             f"Cannot read {quoted(label)}. Dice are written like 2d6+1; if this is a label, "
-            "put it in quotes."
+            f"put it in quotes.{advice}"
         )

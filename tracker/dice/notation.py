@@ -13,8 +13,9 @@ MAX_DICE = 1_000
 MAX_SIDES = 1_000_000
 
 _POOL = re.compile(
-    r"(?P<number>[0-9]*) ?d ?(?P<sides>[0-9]+|%)(?P<explodes> ?!)?"
-    r"(?: ?(?P<select>[kd][hl])(?: ?(?P<how_many>[0-9]+)|(?![a-z])))?(?P<explodes_last> ?!)?",
+    r"(?P<number>[0-9]*) ?d ?(?P<sides>[0-9]+|%|(?<=d)f(?=k[hl]|d[hl]|[^a-z]|$))(?P<explodes> ?!)?"
+    r"(?: ?(?P<select>[kd][hl])(?: ?(?P<how_many>[0-9]+)|(?![a-z])))?(?P<explodes_last> ?!)?"
+    r"(?:(?P<compares>[<>]=|[≤≥])(?P<mark>[0-9]+))?",
     re.IGNORECASE,
 )
 _NUMBER = re.compile(r"[0-9]+")
@@ -24,6 +25,14 @@ _DASH = re.compile(rf"[‐‑‒–—](?= ?(?:[0-9(]|{DICE}))", re.IGNORECASE)
 _TIMES = re.compile(r"(?<=[0-9)%!])( ?)[x·⋅✕](?= ?[0-9(])", re.IGNORECASE)
 
 
+class _FateSides(int):
+    """The three sides of a Fate die, which a source of faces can tell from those of a d3."""
+
+
+FATE = _FateSides(3)
+FATE_SHIFT = 2  # Its sides 1, 2 and 3 show −1, 0 and +1.
+
+
 class Pool(NamedTuple):
     number: int
     sides: int
@@ -31,6 +40,15 @@ class Pool(NamedTuple):
     keep: int | None
     keep_lowest: bool
     notation: str
+    successes: range | None = None  # The faces that count 1 each, if the dice are not added up.
+
+    def face(self, side: int) -> int:
+        return side - FATE_SHIFT if self.sides is FATE else side
+
+    def worth(self, side: int) -> int:
+        """Returns what a die that has fallen on this side adds to the total."""
+        face = self.face(side)
+        return face if self.successes is None else int(face in self.successes)
 
 
 class Negated(NamedTuple):
@@ -157,7 +175,7 @@ class _Parser:
 
     def _pool(self, match: re.Match[str]) -> Pool:
         number = int(match["number"] or 1)
-        sides = 100 if match["sides"] == "%" else int(match["sides"])
+        sides = {"%": 100, "f": FATE}.get(match["sides"].lower()) or int(match["sides"])
         explodes = bool(match["explodes"] or match["explodes_last"])
         self._dice_count += number
         if self._dice_count > MAX_DICE:
@@ -166,6 +184,8 @@ class _Parser:
             raise Refusal(f"A die has 1 to {MAX_SIDES:,} sides.")
         if explodes and sides == 1:
             raise Refusal("A d1 would explode for ever.")
+        if explodes and sides is FATE:
+            raise Refusal("Fate dice do not explode.")
         keep, select = None, (match["select"] or "").lower()
         if select:
             how_many, drops = int(match["how_many"] or 1), select.startswith("d")
@@ -175,8 +195,14 @@ class _Parser:
             if drops and explodes:
                 raise Refusal("Dice that explode can be kept, as in 4d6!kh3, but not dropped.")
             self._keeps_dice = True
-        notation = match[0].replace(" ", "").lower()
-        return Pool(number, sides, explodes, keep, select in ("kl", "dh"), notation)
+        notation = match[0].replace(" ", "").lower().replace("df", "dF")
+        successes = None
+        if match["compares"]:
+            if (mark := int(match["mark"])) > MAX_SIDES:
+                raise Refusal(f"Dice are compared with a number up to {MAX_SIDES:,}.")
+            is_high = match["compares"] in (">=", "≥")
+            successes = range(mark, MAX_SIDES + 1) if is_high else range(-1, mark + 1)
+        return Pool(number, sides, explodes, keep, select in ("kl", "dh"), notation, successes)
 
     def _take(self, signs: str) -> str:
         """The next character if it is one of `signs`. Skips a space either way."""

@@ -8,10 +8,14 @@ from typing import NamedTuple
 
 from tracker.dice.damage_types import split_by_known_type
 from tracker.dice.distribution import TooManyOutcomes, count_totals
-from tracker.dice.notation import parse
+from tracker.dice.notation import FATE, FATE_SHIFT, parse
 from tracker.dice.rolling import FaceSource, fixed_total, roll
 from tracker.errors import Refusal
 from tracker.text import signed
+
+_FATE_FACES = {"-": -1, "0": 0, "+": 1}
+_FATE_SIGNS = re.compile(r"[-+0](?:[ ,]*[-+0])+")
+_SUBTRACTED_COUNT = re.compile(r"-\w+!?[<>]=[0-9]+")
 
 
 class DiceResult(NamedTuple):
@@ -25,14 +29,15 @@ def roll_dice(dice: str, next_face: FaceSource) -> DiceResult:
     faces: list[int] = []
 
     def recorded(sides: int) -> int:
-        faces.append(next_face(sides))
-        return faces[-1]
+        side = next_face(sides)
+        faces.append(side - FATE_SHIFT if sides is FATE else side)
+        return side
 
     return DiceResult(roll(parse(dice), recorded).total, tuple(faces))
 
 
 def looks_like_dice(text: str) -> bool:
-    return re.match(r"\s*(?:[=＝]|[-+]?\d)", text) is not None
+    return re.match(r"\s*(?:[=＝]|[-+]?\d|[-+][-+0 ]*[-+0]\s*$)", text) is not None
 
 
 def read_typed_dice(
@@ -59,10 +64,14 @@ def read_typed_dice(
         if not re.fullmatch(r"= ?-?[0-9]{1,9}", text):
             raise Refusal("After =, type one number: the total with its modifiers.")
         return _from_total(int(text[1:]) - bonus, dice, bonus)
+    if "dF" in dice.replace("df", "dF") and _FATE_SIGNS.fullmatch(text):
+        return _from_faces([_FATE_FACES[sign] for sign in text if sign in _FATE_FACES], dice)
     words = re.split(r"[\s,+]+", text.strip(" ,+"))
     if not all(re.fullmatch(r"-?[0-9]{1,9}", word) for word in words):
         raise Refusal(f"Type the total of {dice}, or its faces set apart by spaces.")
     numbers = [int(word) for word in words]
+    if len(numbers) == 1 and _SUBTRACTED_COUNT.fullmatch(dice):  # As armour dice are.
+        return _from_total(-abs(numbers[0]), dice)
     return _from_total(numbers[0], dice) if len(numbers) == 1 else _from_faces(numbers, dice)
 
 
@@ -97,9 +106,10 @@ def _from_faces(faces: list[int], dice: str) -> DiceResult:
 
     def next_face(sides: int) -> int:
         face = unused.pop() if unused else 1
-        if not 1 <= face <= sides:
-            raise Refusal(f"A d{sides} cannot show {face}.")
-        return face
+        side = face + FATE_SHIFT if sides is FATE else face
+        if not 1 <= side <= sides:
+            raise Refusal(f"A d{'F' if sides is FATE else sides} cannot show {face}.")
+        return side
 
     result = roll_dice(dice, next_face)
     if len(result.faces) != len(faces):

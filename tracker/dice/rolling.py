@@ -10,6 +10,7 @@ from tracker.dice.notation import (
     Expression,
     Labelled,
     Negated,
+    Operation,
     Pool,
     Term,
     parse,
@@ -43,9 +44,35 @@ def fixed_total(expression: Expression) -> int:
 def typical_total(dice: str) -> float:
     """With every die in its middle: the mean of a plain sum, and a quick guess at any other."""
     expression = parse(dice)
+    if _counts_successes(expression.term):
+        return _typical_count(expression.term)
     low = roll(expression, lambda sides: (sides + 1) // 2)
     high = roll(expression, lambda sides: sides // 2 + 1 if sides > 2 else 1)
     return (low.total + high.total) / 2
+
+
+def _counts_successes(term: Term) -> bool:
+    if isinstance(term, Operation):
+        return _counts_successes(term.left) or _counts_successes(term.right)
+    if isinstance(term, Pool):
+        return term.successes is not None
+    return not isinstance(term, int) and _counts_successes(term.term)
+
+
+def _typical_count(term: Term) -> float:
+    """Guesses a total that counts successes, of which a die's middle face says nothing."""
+    if isinstance(term, int):
+        return term
+    if isinstance(term, Pool):
+        if (good := term.successes) is None:
+            return typical_total(term.notation)
+        faces = range(max(good.start, term.face(1)), min(good.stop, term.face(term.sides) + 1))
+        return (term.keep or term.number) * len(faces) / term.sides
+    if not isinstance(term, Operation):
+        return _typical_count(term.term) * (-1 if isinstance(term, Negated) else 1)
+    left, right = _typical_count(term.left), _typical_count(term.right)
+    by_sign = {"+": left + right, "-": left - right, "*": left * right}
+    return by_sign.get(term.sign, left / (right or 1))
 
 
 def _evaluate(term: Term, next_face: FaceSource) -> tuple[str, int]:
@@ -84,5 +111,7 @@ def _roll_pool(pool: Pool, next_face: FaceSource) -> tuple[str, int]:
             left_to_roll -= 1
     best_first = sorted(range(len(faces)), key=faces.__getitem__, reverse=not pool.keep_lowest)
     kept = set(best_first[: pool.keep])
-    shown = "".join(f"[{n}]" if index in kept else f"({n})" for index, n in enumerate(faces))
-    return f"{pool.notation} {shown}".strip(), sum(faces[index] for index in kept)
+    shown = "".join(
+        f"[{n}]" if index in kept else f"({n})" for index, n in enumerate(map(pool.face, faces))
+    )
+    return f"{pool.notation} {shown}".strip(), sum(pool.worth(faces[index]) for index in kept)

@@ -13,7 +13,7 @@ from tracker.rulesets.from_file.game.calculator import TARGET
 from tracker.rulesets.from_file.game.definition import Comparison, in_favour, is_roll_under
 from tracker.text import signed
 
-_PLAIN_DICE = re.compile(r"([0-9]+)(d(?:[0-9]+|%))")
+_PLAIN_DICE = re.compile(r"([0-9]+)(d(?:[0-9]+|%|F))((?:[<>]=[0-9]+)?)")
 
 
 class FormulaResult(NamedTuple):
@@ -92,8 +92,10 @@ def with_edge(plan: RollPlan, edge: int, hits: Comparison) -> RollPlan:
     """Returns the plan with one more of its first dice, of which the better or the worse count."""
     if not (edge and plan.dice and (dice := _PLAIN_DICE.fullmatch(plan.dice[0]))):
         return plan
-    keep = "kh" if (edge > 0) != is_roll_under(hits) else "kl"
-    return plan._replace(dice=(f"{int(dice[1]) + 1}{dice[2]}{keep}{dice[1]}", *plan.dice[1:]))
+    is_low_good = is_roll_under(hits) != dice[3].startswith("<")
+    keep = "kh" if (edge > 0) != is_low_good else "kl"
+    first = f"{int(dice[1]) + 1}{dice[2]}{keep}{dice[1]}{dice[3]}"
+    return plan._replace(dice=(first, *plan.dice[1:]))
 
 
 def with_dice_added(
