@@ -44,6 +44,22 @@ _rules = click.option(
 )
 
 
+def _renew_address(_context: click.Context, _option: click.Parameter, is_given: bool) -> None:
+    if is_given:
+        from tracker.sharing.kept import renew_address
+
+        renew_address()
+
+
+_new_address = click.option(
+    "--new-address",
+    is_flag=True,
+    expose_value=False,
+    callback=_renew_address,
+    help="Give the players' page a new address, which puts every phone out.",
+)
+
+
 @click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="tracker")
 @click.pass_context
@@ -76,6 +92,7 @@ def tracker(context: click.Context) -> int:
     metavar="[HOST:PORT]",
     help="Serve the players' page to this machine or, with the host `network`, to phones.",
 )
+@_new_address
 @click.option("--plain", is_flag=True, help="Read commands and print lines; no full screen.")
 def play(
     file: Path,
@@ -165,6 +182,42 @@ def simulate(
 
 
 @tracker.command()
+@click.argument("file", type=_FILE)
+@click.option(
+    "--chance",
+    type=click.IntRange(1, 99),
+    default=75,
+    metavar="N",
+    help="The party's chance to win, in percent. [75]",
+)
+@click.option("-o", "--output", type=_NEW_FILE, help="Write the first way as an encounter (.toml).")
+@click.option(
+    "--seconds",
+    type=click.IntRange(0, 10**6),
+    metavar="N",
+    help="With one way found, when to stop looking for others. [12]",
+)
+@_seed
+@click.option("--cores", type=click.IntRange(1, 256), metavar="N", help="[all of them]")
+@_rules
+@_json
+def balance(
+    file: Path,
+    chance: int,
+    output: Path | None,
+    seconds: int | None,
+    seed: int | None,
+    cores: int | None,
+    rules: str | None,
+    as_json: bool,
+) -> None:
+    """Find changes to the foes that give the party a chosen chance to win."""
+    from tracker.cli.balance import run_balance
+
+    run_balance(file, chance, output, seconds, seed, cores or os.cpu_count() or 1, rules, as_json)
+
+
+@tracker.command()
 @click.argument("save", type=_FILE, required=False)
 @click.option("--once", is_flag=True, help="Print the view as text and exit.")
 def watch(save: Path | None, once: bool) -> int:
@@ -178,13 +231,14 @@ def watch(save: Path | None, once: bool) -> int:
 @click.argument("save", type=_FILE, required=False)
 @click.option(
     "--host",
-    default="127.0.0.1",
+    default="",
     metavar="H",
-    help="`network` for the table's. [this machine only]",
+    help="`network` for the table's. [the last one; at first this machine only]",
 )
 @click.option(
-    "--port", type=click.IntRange(0, 65_535), default=0, metavar="N", help="[any that is free]"
+    "--port", type=click.IntRange(0, 65_535), default=0, metavar="N", help="[the last one]"
 )
+@_new_address
 def serve(save: Path | None, host: str, port: int) -> None:
     """Serve the players' view as a page, and print its address."""
     from tracker.cli.serve import run_serve
@@ -216,11 +270,17 @@ def export(saves: tuple[Path, ...], format_name: str, output: Path | None, playe
     "--column", "columns", metavar="THEIRS=OURS", multiple=True, help="Which field a column holds."
 )
 @click.option("--roll-life", is_flag=True, help="Take the dice for life, and not the fixed number.")
-def import_creatures(file: Path, rules: str, columns: tuple[str, ...], roll_life: bool) -> None:
-    """Add a bestiary (.csv, .xlsx, .ods or .json) to your library."""
+@_json
+def import_creatures(
+    file: Path, rules: str, columns: tuple[str, ...], roll_life: bool, as_json: bool
+) -> None:
+    """Add stat blocks or a bestiary to your library.
+
+    FILE is .txt, .md, .json, .csv, .xlsx or .ods, or - for standard input.
+    """
     from tracker.cli.import_creatures import run_import
 
-    run_import(file, rules, columns, roll_life)
+    run_import(file, rules, columns, roll_life, as_json)
 
 
 @tracker.command()
