@@ -72,7 +72,7 @@ def test_after_the_aftermath_it_goes_on_and_the_next_fight_starts_at_round_1():
     assert table.asked == "Ann recovery"
     assert (table.say(3).at, table["Ann"].life) == ((0, "explore", None), 19)
     table.refuses("move P3", "secret door")
-    assert (table.say("door L3", "move P3").at, awake(table)) == ((1, "move", "Ann"), ["Orc"])
+    assert (table.say("door L3").at, awake(table)) == ((1, "move", "Ann"), ["Orc"])
     assert [who.name for who in by_side(table.fight)] == ["Ann", "Bo", "Cy", "Orc"]
 
 

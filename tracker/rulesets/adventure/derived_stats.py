@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from tracker.dice.distribution import mean_total
 from tracker.engine.rolls import Modifier, Modifiers
+from tracker.engine.ruleset import SheetRow
 from tracker.rulesets.adventure.sheet import (
     AdventureCombatant,
     AdventureFight,

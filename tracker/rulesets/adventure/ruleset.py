@@ -10,7 +10,7 @@ from tracker.engine.combatants.sheet import GearField
 from tracker.engine.events import Event
 from tracker.engine.pending import RuleCommand
 from tracker.engine.rules.questions import Phrase
-from tracker.engine.ruleset import Ruleset
+from tracker.engine.ruleset import Ruleset, SheetRow
 from tracker.engine.state import OVER, SETUP
 from tracker.engine.turns import rounds
 from tracker.rulesets.adventure import aftermath, derived_stats, exchanges, phases, turns

@@ -17,7 +17,7 @@ from tracker.engine.events import Event
 from tracker.engine.pending import RuleCommand
 from tracker.engine.rules.commands import turn_holder
 from tracker.engine.rules.questions import Phrase
-from tracker.engine.ruleset import Ruleset
+from tracker.engine.ruleset import Ruleset, SheetRow
 from tracker.engine.rulings.written_abilities import fields_of, validated_ability
 from tracker.engine.state import OVER, SETUP
 from tracker.engine.turns import rounds

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from tracker.dice.rolling import typical_total
 from tracker.engine.rolls import Modifier, Modifiers
+from tracker.engine.ruleset import SheetRow
 from tracker.rulesets.common.conditions import condition_modifiers
 from tracker.rulesets.common.gear import armour_modifiers, worn
 from tracker.rulesets.pool.sheet import PoolCombatant, PoolFight

@@ -8,7 +8,7 @@ from tracker.engine.events import Event
 from tracker.engine.pending import RuleCommand
 from tracker.engine.rules.commands import RuleCommandSpec, Who
 from tracker.engine.rules.questions import Phrase
-from tracker.engine.ruleset import Ruleset
+from tracker.engine.ruleset import Ruleset, SheetRow
 from tracker.engine.state import OVER, SETUP
 from tracker.engine.turns import rounds
 from tracker.rulesets.common.commands import COMMON_COMMANDS
