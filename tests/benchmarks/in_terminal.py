@@ -20,7 +20,8 @@ BARE = [sys.executable, Path(__file__).with_name("bare_app.py")]
 EXAMPLES = paths.BUILT_IN / "examples"
 EXAMPLE = EXAMPLES / "ambush.toml"
 EARLIER = os.environ.get("TRACKER_EARLIER")  # The `tracker` of an earlier release, to compare with.
-FIRST_FRAME, DICE, ESTIMATE = rb"Dice log", rb"\[\d\]", rb"\(party \d"
+FIRST_FRAME, DICE = rb"Dice log", rb"\[\d\]"
+ESTIMATE = rb"\[1;[0-9;]*m[<>]?\d+%(?:\x1b\[[0-9;]*m)+ to win"  # Only a fresh figure is bold.
 
 
 def seconds_until(terminal, pattern, since):

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
-from math import log
+from math import inf, log, sqrt
 from typing import Literal, NamedTuple
 
 from tracker.balancing import ladders
@@ -19,7 +19,8 @@ from tracker.session.start import forecast_start
 USUAL_CHANCE = 75
 USUAL_SECONDS = 12
 MOST_PROCESSES = 8  # A batch is too small to share among more.
-_NEAR_ENOUGH = 0.05  # The whole 95% interval of a way's chance lies so near the aim.
+# A way's chance is so near the aim, with some standard errors to spare.
+_NEAR_ENOUGH, _ERRORS_TO_SPARE, _ERRORS_WHEN_LATE = 0.05, 1.96, 1.28
 _STANDARD_ERROR = 0.018  # At most, of a way's chance.
 _FAR_OFF = 0.3
 _SLACK = 0.01  # A rung is given up once its interval misses the aim by more.
@@ -104,6 +105,7 @@ class Search:
         self.balance = Balance(encounter, aim := percent / 100)
         self._crew, self._seed, self._on_progress = crew, seed, on_progress
         self._deadline = time.monotonic() + seconds
+        self._is_late = False
         self._enough = max(_FEWEST_FOR_A_WAY, round(aim * (1 - aim) / _STANDARD_ERROR**2))
         self._known_mistakes = len(trigger_mistakes(encounter))
         self._trials: list[tuple[Kind, _Trial]] = []
@@ -132,10 +134,17 @@ class Search:
         except _OutOfTime:
             balance.ran_out_of_time = True
         if not balance.ways:
-            kind, nearest = min(self._trials, key=lambda each: self._miss(each[1]))
-            self._play(nearest, _FEWEST_TO_SHOW)
-            balance.nearest = nearest.as_way(kind)
+            self._settle_for_the_nearest()
         return balance
+
+    def _settle_for_the_nearest(self) -> None:
+        kind, nearest = min(self._trials, key=lambda each: self._miss(each[1]))
+        self._deadline, self._is_late = inf, True
+        if self._is_a_way(nearest):
+            self.balance.ways = [nearest.as_way(kind)]
+        else:
+            self._play(nearest, _FEWEST_TO_SHOW)
+            self.balance.nearest = nearest.as_way(kind)
 
     def _by_count(self, now: _Trial) -> _Trial:
         ladder = ladders.by_count(now.encounter)
@@ -228,8 +237,8 @@ class Search:
         if (more := fights - trial.forecast.fights) <= 0:
             return
         balance = self.balance
-        if balance.ways and time.monotonic() > self._deadline:
-            raise _OutOfTime
+        if balance.trying != "none":
+            self._mind_the_time()
         numbers = range(balance.fights, balance.fights + more)
         *_, (played,) = self._crew.play([trial.start], numbers, self._seed)
         trial.forecast += played
@@ -247,10 +256,21 @@ class Search:
         return is_outside and (is_lopsided or fights > 2 * _FIRST_FIGHTS)
 
     def _is_a_way(self, trial: _Trial) -> bool:
-        return trial.forecast.fights >= self._enough and all(
-            abs(bound - self.balance.aim) <= _NEAR_ENOUGH
-            for bound in trial.forecast.interval(trial.wins)
-        )
+        if (fights := trial.forecast.fights) < self._enough:
+            return False
+        error = sqrt(trial.chance * (1 - trial.chance) / fights)
+        errors = _ERRORS_WHEN_LATE if self._is_late else _ERRORS_TO_SPARE
+        return self._miss(trial) + errors * error <= _NEAR_ENOUGH
+
+    def _mind_the_time(self) -> None:
+        """Ends a late search as soon as it has a way, which may be one that it had passed over."""
+        self._is_late = time.monotonic() > self._deadline
+        if self._is_late and not self.balance.ways:
+            passed_over = [each for each in self._trials if self._is_a_way(each[1])]
+            passed_over.sort(key=lambda each: self._miss(each[1]))
+            self.balance.ways = [trial.as_way(kind) for kind, trial in passed_over[:1]]
+        if self._is_late and self.balance.ways:
+            raise _OutOfTime
 
     def _size_of(self, way: Way) -> float:
         """Returns how great a change is: mostly, the share of the foes' life that comes or goes."""

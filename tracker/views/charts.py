@@ -104,11 +104,12 @@ def difficulty(forecast: Forecast, fight: Fight) -> Span:
     return next(word for least, word in _DIFFICULTIES if shown >= least)
 
 
-def not_played_text(fight: Fight, ruleset: Ruleset) -> str:
+def not_played_text(fight: Fight, ruleset: Ruleset, with_remarks: bool = True) -> str:
     """Names what the forecast leaves out, once for each kind of combatant, or returns nothing."""
     by_kind: dict[str, list[str]] = {}
     for who in fight.present():
         if who.status not in ("dead", "fled") and (names := ruleset.abilities.not_played(who)):
+            names = names if with_remarks else [name.partition(" (")[0] for name in names]
             by_kind.setdefault(split_number(who.name)[0], []).extend(names)
     lists = [f"{kind}: {', '.join(dict.fromkeys(names))}" for kind, names in by_kind.items()]
     return f"Not played, so not in the forecast. {'. '.join(lists)}." if lists else ""

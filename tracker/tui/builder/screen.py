@@ -255,7 +255,7 @@ class BuilderScreen(MenuScreen[int | AbilitySlot]):
     def preview_lines(self, width: int, height: int) -> list[Line]:
         ruleset, below = self.encounter.ruleset, list[Line]()
         if not ruleset.why_no_forecast(self.fight):
-            below = previews.not_played_lines(self.fight, ruleset, width, height // 4)
+            below = previews.not_played_lines(self.fight, ruleset, width, height // 3)
         room = height - len(below)
         return [*(self._about_chosen(width, room) + [[]] * room)[:room], *below]
 

@@ -26,7 +26,7 @@ from tracker.views import balance as words
 from tracker.views.lines import Line, Span
 
 _WAIT_FOR_A_DIGIT_SECONDS = 0.5
-_SECONDS_FOR_MORE_WAYS = 60  # The GM sees each as it is found, and need not wait for the rest.
+_SECONDS_FOR_MORE_WAYS = 20  # The GM sees each as it is found, and need not wait for the rest.
 _WIDTH = 74
 
 
@@ -95,6 +95,8 @@ class Tuner(Dialog[Way]):
         if aim != self._aim.value or aim == self._searched_for or not int(aim or 0):
             return
         self._searched_for, self._crew = aim, Crew(min(os.cpu_count() or 1, MOST_PROCESSES))
+        if len(aim) == self._aim.max_length:
+            self._aim.select_all()  # The next digit starts another aim.
         self._show(None, Span("Starting…", "muted"))
         arguments = (int(aim), self._crew, host_of(self).post)
         threading.Thread(target=self._run, args=arguments, daemon=True).start()

@@ -33,6 +33,8 @@ def forecast_line(forecast: Forecast, fight: Fight) -> Line:
 
 def not_played_lines(fight: Fight, ruleset: Ruleset, width: int, room: int) -> list[Line]:
     text = charts.not_played_text(fight, ruleset)
+    if len(paragraph(text, width)) > room:
+        text = charts.not_played_text(fight, ruleset, with_remarks=False)
     return _at_most(paragraph(text, width, "warning"), room, width) if text else []
 
 
@@ -45,7 +47,8 @@ def fight_preview(
     if forecast:
         bottom = [[], *wrap(forecast_line(forecast, fight), width)]
         bottom += paragraph(f"It ends in about round {forecast.mean_rounds:.0f}", width)
-    left_out = not_played_lines(fight, ruleset, width, height // 4) if not fight.decided else []
+    spare = max(height // 4, height - len(top) - len(fight.present()) - 3)
+    left_out = [] if fight.decided else not_played_lines(fight, ruleset, width, spare)
     room = max(1, height - len(top) - len(left_out) - 3)
     groups = [[who] for who in by_side(fight)]
     if len(groups) > room:
