@@ -1,5 +1,6 @@
 """Several fights in a row, into each of which the party carries what the last has done to it."""
 
+from tracker.engine.combatants.combatant import Status
 from tracker.engine.rules.life import status_at_zero
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.state import Fight
@@ -17,9 +18,8 @@ def carry_over(ended: Fight, coming: Fight, ruleset: Ruleset) -> None:
             continue
         who.life, who.max_life = old.life, old.max_life
         who.sheet, who.cache = old.sheet.after_fight(), None
-        who.status = (
-            "dead" if old.status == "dead" else "active" if old.life else status_at_zero(old.player)
-        )
+        alive: Status = "active" if old.life else status_at_zero(ended.options, old.player)
+        who.status = "dead" if old.status == "dead" else alive
         who.abilities = tuple(each.after_fight() for each in old.abilities)
         who.resources = old.resources
         who.conditions = tuple(filter(ruleset.outlasts_the_fight, old.conditions))

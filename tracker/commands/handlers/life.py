@@ -59,7 +59,7 @@ def damage(context: CommandContext, ids: Ids, amount: Amount) -> None:
     mechanics, events = context.ruleset.mechanics, list[Event]()
     for who in context.those_present(ids):
         taken, working = mechanics.after_defences(who, parts, is_magical=False)
-        events += mechanics.wound(who, taken, "damage", working=working, parts=parts)
+        events += mechanics.wound(context.fight, who, taken, "damage", working=working, parts=parts)
     context.stepper.apply_ruling(events)
 
 

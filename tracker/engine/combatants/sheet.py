@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
 
-from pydantic import PlainValidator, ValidationInfo
+from pydantic import BeforeValidator, Field, PlainValidator, ValidationInfo
 from pydantic.fields import FieldInfo
 from typing_extensions import TypeVar
 
-from tracker.files.fields import Name, StrictModel
+from tracker.files.fields import Name, StrictModel, one_of
 
 
 class Sheet(StrictModel):
@@ -43,6 +43,10 @@ class Sheet(StrictModel):
 
 class Options(StrictModel):
     """House rules. Each field has a default, and a description for the builder."""
+
+    at_zero: Annotated[
+        Literal["dead", "unconscious"], BeforeValidator(one_of("dead", "unconscious"))
+    ] = Field(default="dead", title="An NPC at 0 life is", description="A PC falls unconscious")
 
     @property
     def is_own_cover_free(self) -> bool:

@@ -1,6 +1,7 @@
 """Losing and regaining life, and the status that follows."""
 
 from tracker.engine.combatants.combatant import Combatant, Status
+from tracker.engine.combatants.sheet import Options
 from tracker.engine.events import Event
 from tracker.engine.events.combatant import LifeChanged, Marked, StatusChanged
 from tracker.engine.rolls import RollResult
@@ -13,11 +14,12 @@ def rolled_life(total: int, wounds: int) -> tuple[int, int]:
     return max_life, max(1, max_life - wounds)
 
 
-def status_at_zero(player: bool) -> Status:
-    return "unconscious" if player else "dead"
+def status_at_zero(options: Options, player: bool) -> Status:
+    return "unconscious" if player else options.at_zero
 
 
 def hurt(
+    options: Options,
     who: Combatant,
     amount: int,
     cause: str,
@@ -27,7 +29,7 @@ def hurt(
 ) -> list[Event]:
     life = max(0, who.life - amount)
     change = LifeChanged(who.id, "harm", cause, amount, who.life, life, by, rolls, (), working)
-    return [change] if life else [change, *_fall(who)]
+    return [change] if life else [change, *_fall(options, who)]
 
 
 def heal(
@@ -46,11 +48,11 @@ def life_set_to(who: Combatant, life: int) -> LifeChanged:
     return LifeChanged(who.id, "set", "set", abs(life - who.life), who.life, life)
 
 
-def set_life(who: Combatant, life: int) -> list[Event]:
+def set_life(options: Options, who: Combatant, life: int) -> list[Event]:
     change = life_set_to(who, life)
     if life > who.life:
         return [change, *_wake(who)]
-    return [change] if life else [change, *_fall(who)]
+    return [change] if life else [change, *_fall(options, who)]
 
 
 def set_status(who: Combatant, status: Status) -> list[Event]:
@@ -59,8 +61,8 @@ def set_status(who: Combatant, status: Status) -> list[Event]:
     return events + [Marked(who.id, mark, on=False) for mark in who.marks_until("status is set")]
 
 
-def _fall(who: Combatant) -> list[Event]:
-    status = status_at_zero(who.player)
+def _fall(options: Options, who: Combatant) -> list[Event]:
+    status = status_at_zero(options, who.player)
     return (
         [StatusChanged(who.id, status)] if who.life and who.status not in ("dead", status) else []
     )
