@@ -15,7 +15,7 @@ from tracker.content.entries.reader import read_entry
 from tracker.content.games import find_ruleset
 from tracker.content.importing.plan import plan_import
 from tracker.content.library import imported
-from tracker.content.library.library import CREATURES, Library
+from tracker.content.library.library import Library
 from tracker.errors import Refusal
 
 
@@ -151,14 +151,15 @@ def test_a_monster_in_the_shape_of_the_public_database():
     ) == (60, 16, 40, 5, 3)
     assert wyrm.sheet.resists == ("cold", "nonmagical piercing", "nonmagical slashing")
     (breath,) = wyrm.basics.abilities
-    assert (breath.damage, breath.range, breath.save, breath.difficulty, breath.recharge) == (
+    assert (breath.damage, breath.area, breath.save, breath.difficulty, breath.recharge) == (
         "6d6 poison",
         30,
         "con",
         13,
         5,
     )
-    assert all(kept in wyrm.basics.notes for kept in ("wriggles", "insults at dusk"))
+    assert {"slippery", "resists: insults at dusk"} <= {*wyrm.basics.left_to_gm}
+    assert ("Slippery", "It wriggles out of any grip.") in wyrm.basics.named_texts
     fight = d20(
         d20_pc("Ann", attacks="axe +9 3d12"),
         entry("foes", "Wyrm", **{"from": "Bog Wyrm"}),
@@ -205,7 +206,7 @@ def test_importing_twice_makes_no_duplicates_and_keeps_the_gms_changes():
         60,
         8,
     )
-    assert len(Library(find_ruleset("d20", Path())).names(CREATURES)) == 3
+    assert list(imported.read_creatures("d20")) == ["imp", "elf", "orc"]
 
 
 @pytest.mark.parametrize(
@@ -264,7 +265,7 @@ async def test_the_home_screen_previews_an_import_and_the_builder_finds_it():
         await ui.type("iall.json⏎d20⏎")
         assert ("New: Bog Wyrm" in ui.screen, imported.file_of("d20").exists()) == (True, False)
         await ui.type("⏎nd20⏎fwyr")
-        assert "fangs +6" in ui.screen
+        assert "Bog Wyrm" in ui.screen
         await ui.type("⏎p⏎Ann⏎17⏎axe +5 1d12⏎30⏎s")
         assert sorted(who.name for who in ui.fight.order) == ["Ann", "Bog Wyrm"]
 
@@ -321,7 +322,7 @@ def test_multiattack(text, listed, counts):
 )
 def test_speed_is_the_best_of_walking_and_flying(speed, feet):
     thing = imported_from_json({"hp": 5, "ac": 10, "speed": speed, "legendary": "Legendary"})
-    assert (thing.sheet.speed, "legendary: Legendary" in thing.basics.notes) == (feet, True)
+    assert (thing.sheet.speed, thing.sheet.legendary) == (feet, 3)
 
 
 @pytest.mark.parametrize(

@@ -291,7 +291,7 @@ def test_a_speed_with_a_decimal_point(cell, feet):
 
 
 def test_a_zero_stays_in_the_notes():
-    assert imported("name,hp,ac,CR\nRat,1,10,0\n").creatures[0]["notes"] == "CR: 0"
+    assert imported("name,hp,ac,XP\nRat,1,10,0\n").creatures[0]["notes"] == "XP: 0"
     plan = imported('[{"name": "Rat", "hp": 1, "ac": 10, "xp": 0, "flies": false}]', name="a.json")
     assert plan.creatures[0]["notes"] == "xp: 0 · flies: no"
 

@@ -101,7 +101,7 @@ def test_the_log_reads_as_it_did(save, lines):
 
 def test_the_players_are_told_of_harm_and_healing_but_not_of_life_that_was_set():
     assert story(resumed(RULINGS, "spell Ann 1"))[1:] == [
-        "Ann succeeds (STR test)",
+        "Ann makes the STR test",
         "Ann takes 3 damage",
         "Orc takes 4 damage",
         "Ann recovers 2",

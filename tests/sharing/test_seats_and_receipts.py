@@ -9,6 +9,7 @@ from tracker.errors import Refusal
 from tracker.files import paths
 from tracker.saves import following
 from tracker.sharing.address import Address
+from tracker.sharing.kept import kept_table, renew_address
 from tracker.sharing.place import Place
 from tracker.sharing.rolls import dice_in_words
 from tracker.views.prompt import prompt_for
@@ -46,6 +47,12 @@ def test_a_new_address_puts_the_phones_out():
     restarted(table)
     assert (phone.seat, table.sharing.place.url) == (None, new)
     assert new != old
+
+
+def test_a_tracker_that_still_runs_does_not_bring_the_old_address_back():
+    table, new = SharedFight(DUEL), renew_address()
+    table.seat("Warrior")
+    assert (kept_table().token, kept_table().seats) == (new.token, {})
 
 
 def test_a_damaged_file_gives_a_new_address_which_then_lasts():

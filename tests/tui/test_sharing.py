@@ -1,9 +1,11 @@
 import asyncio
 
-from tests.support import DUEL, Table
+from tests.sharing.fakes import FakeServer
+from tests.support import DUEL, Table, encounter, foe, pc
 from tests.tui.driver import running
 from tests.web.phones import Phone
 from tracker.content.parties.survivors import read_party
+from tracker.engine.pending import PASS
 from tracker.files import paths
 
 
@@ -45,3 +47,17 @@ async def test_the_party_is_rested_and_the_rest_undone_from_the_home_screen():
         assert read_party(path).entries[0].basics.wounds == 0
         await gm.type("u")
         assert read_party(path).entries[0].basics.wounds == 1
+
+
+async def test_escape_turns_a_proposal_down_and_r_twice_makes_a_new_address():
+    async with running(encounter(pc("Ann"), foe("Orc"), distance=20), server=FakeServer) as gm:
+        await gm.type("Wr")
+        table = gm.app.sharing.table
+        url, ended = table.place.url, []
+        assert "A new address puts" in gm.screen
+        await gm.type("r⎋")
+        assert table.place.url != url
+        session = gm.app.controller.model.session
+        session.proposal, session.on_proposal_ended = PASS, ended.append
+        await gm.type("⎋")
+        assert (session.proposal, ended) == (None, [False])

@@ -17,9 +17,9 @@ EXAMPLES = sorted((BUILT_IN / "examples").glob("*.toml"))
 # Chromium's own errands stay at home.
 FLAGS = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server"]
 
-# Shows the parts as the stream would, and returns what is wrong with the page.
-_FAULTS = """([parts, needed]) => {
-  if (parts) show(parts);
+# Shows each step's parts as the stream would, and returns what is wrong with the pages.
+_FAULTS = """(steps) => steps.flatMap(([parts, needed]) => {
+  show(parts);
   const faults = [], root = document.documentElement;
   if (root.scrollWidth > innerWidth) faults.push("it scrolls sideways");
   if (innerWidth < 900) {
@@ -49,7 +49,7 @@ _FAULTS = """([parts, needed]) => {
   for (const name of needed)
     if (!names.some((each) => each.endsWith(` ${name}`))) faults.push(`no card: ${name}`);
   return faults;
-}"""
+})"""
 
 
 @contextmanager
@@ -96,14 +96,18 @@ class Screens:
         for page in self.pages.values():
             page.evaluate("isGone = true; disconnect()")
 
-    def faults(self, snapshot, phone):
-        pages, faults = Pages(snapshot), []
-        needed = [who.name for who in snapshot.view.combatants if who.is_player or who.acts]
+    def faults(self, snapshots, phone):
+        """Shows the snapshots in one go, so that the browser lays each out but paints none."""
+        faults, all_pages = [], [(each.view, Pages(each)) for each in snapshots]
         for name, page in self.pages.items():
-            parts, sent = pages.parts(phone if name == "phone" else ""), self._sent[name]
-            if news := {part: html for part, html in parts.items() if sent.get(part) != html}:
-                faults += [f"{name}: {each}" for each in page.evaluate(_FAULTS, [news, needed])]
-            self._sent[name] = parts
+            steps = []
+            for view, pages in all_pages:
+                parts, sent = pages.parts(phone if name == "phone" else ""), self._sent[name]
+                needed = [who.name for who in view.combatants if who.is_player or who.acts]
+                if news := {part: html for part, html in parts.items() if sent.get(part) != html}:
+                    steps.append([news, needed])
+                self._sent[name] = parts
+            faults += [f"{name}: {each}" for each in page.evaluate(_FAULTS, steps)]
         return faults
 
     def keep_pictures(self, name):

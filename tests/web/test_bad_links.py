@@ -66,8 +66,8 @@ def test_a_double_tap(open_page):
         page.get_by_role("button", name="Roll for me").click()
         # The second tap comes as soon as the next roll is up, however slow this machine is.
         page.evaluate("""() => new Promise((done) => {
-          const tap = () => find(".call:not(.closed) .wide") && !outbox
-            ? done(find(".wide").click()) : setTimeout(tap, 5);
+          const tap = () => first(".call:not(.closed) .wide") && !outbox
+            ? done(first(".wide").click()) : setTimeout(tap, 5);
           tap();
         })""")
         expect(page.get_by_role("button", name="Roll for me")).to_be_enabled()

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.sharing.fakes import SharedFight
+from tests.sharing.twins import pages_in_order, twin_fights
 from tests.support import DUEL, d20, d20_foe, d20_pc
 from tests.web.browser import EXAMPLES, Screens
 from tests.web.phones import shared
@@ -29,19 +30,20 @@ def is_played_out(table):
 def play(screens, text, name, most_steps=2_000):
     table = SharedFight(text, "app")
     phone = table.seat(table.page.pcs[0]) if table.page.pcs else None
-    has_picture = False
+    secret, early, pages = phone.secret if phone else "", None, []
     for step in range(most_steps):
-        assert screens.faults(table.page, phone.secret if phone else "") == [], (name, step)
-        if not has_picture and table.fight.round > 1 and phone and phone.seat.question:
-            has_picture = True
-            screens.keep_pictures(f"{name}-early")
+        pages.append(table.page)
+        if not early and table.fight.round > 1 and phone and phone.seat.question:
+            early = step + 1
         if is_played_out(table):
             break
         if phone and phone.seat.roll and table.asked.startswith(phone.seat.name):
             assert phone.answer("12" if phone.seat.roll.wants_total else "") == ""
         else:
             table.say("12" if getattr(table.session.question, "dice", None) == "" else "")
-    screens.keep_pictures(f"{name}-late")
+    for moment, part in (("early", pages[: early or 1]), ("late", pages[early or 1 :])):
+        assert screens.faults(part, secret) == [], name
+        screens.keep_pictures(f"{name}-{moment}")
     return table
 
 
@@ -69,4 +71,14 @@ def test_thirty_combatants_and_long_names_fit(screens):
     for name, text in fights.items():
         table = play(screens, text, name, most_steps=15)
         table.say("round", "damage party 9", "damage #2 5", f"say {'On and on. ' * 300}")
-        assert screens.faults(table.page, "") == [], name
+        assert screens.faults([table.page], "") == [], name
+
+
+def test_the_browser_shows_the_same_with_and_without_the_unseen(screens):
+    read = "(steps) => steps.map((parts) => (show(parts), document.body.innerText))"
+    for seed in range(4, 12):
+        twins = [pages_in_order(text, seed) for text in twin_fights(seed)]
+        for index, name in enumerate(("tv", "phone")):
+            page = screens.pages[name]
+            plain, full = (page.evaluate(read, [at[index] for at in each]) for each in twins)
+            assert (full, len(set(plain)) > 2) == (plain, True)

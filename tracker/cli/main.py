@@ -122,6 +122,17 @@ def show(file: Path, rules: str | None, as_json: bool) -> None:
     run_show(file, as_json, rules)
 
 
+@tracker.command()
+@click.argument("file", type=_FILE)
+@_rules
+@_seed
+def check(file: Path, rules: str | None, seed: int | None) -> None:
+    """Report the mistakes in a game or an encounter. For a game, play one sample attack."""
+    from tracker.cli.check import run_check
+
+    run_check(file, rules, seed or 0)
+
+
 @tracker.command(context_settings={"ignore_unknown_options": True})
 @click.argument("expression", nargs=-1, required=True)
 @_seed
@@ -299,6 +310,7 @@ def locate() -> None:
         ("recaps", paths.recaps_folder()),
         ("built-in themes", paths.built_in_themes_folder()),
         ("examples", paths.BUILT_IN / "examples"),
+        ("built-in games", paths.BUILT_IN / "games"),
     ):
         print(f"{name + ':':<17}{path}")
 

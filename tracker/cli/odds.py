@@ -48,7 +48,7 @@ def run_odds(
         elif is_shot:
             figures, lines = _shot_report(fight, ruleset, one, other)
         else:
-            figures, lines = _attack_report(fight, ruleset, one, other, length)
+            figures, lines = attack_report(fight, ruleset, one, other, length)
     except Refusal as refusal:
         raise Refusal(f"{path}: {refusal}") from None
     if as_json:
@@ -57,7 +57,7 @@ def run_odds(
         print_lines(lines)
 
 
-def _attack_report(
+def attack_report(
     fight: Fight, ruleset: Ruleset, one: Combatant, other: Combatant, length: int | None
 ) -> tuple[dict[str, Fraction], list[str]]:
     if one is other:
@@ -87,6 +87,7 @@ def _report(
         f"{one.name} {how} {other.name} ({other.life} {ruleset.life_unit})",
         *_chances({"hits": odds.hit, "is hit": odds.be_hit}),
         *_damage(odds),
+        *outcome_lines(odds),
     ]
 
 
@@ -108,6 +109,7 @@ def _ability_report(
         lines.append(_average("healing", odds.mean_healing))
     if ability.damage is not None:
         lines += _damage(harm)
+    lines += outcome_lines(harm)
     return _figures(harm) | {"mean_healing": odds.mean_healing}, lines
 
 
@@ -130,6 +132,10 @@ def _chances(chances: dict[str, Fraction]) -> list[str]:
     return [
         f"  {label:<15}{float(each):>7.1%}  {_fraction(each)}" for label, each in chances.items()
     ]
+
+
+def outcome_lines(odds: Odds) -> list[str]:
+    return ["", "Outcomes", *_chances(dict(odds.outcomes))] if odds.outcomes else []
 
 
 def _average(what: str, mean: Fraction) -> str:

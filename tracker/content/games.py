@@ -3,6 +3,7 @@
 import json
 import os
 import re
+from collections import Counter
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
@@ -15,7 +16,7 @@ from tracker.files.names import expand_path
 from tracker.files.problems import Problems
 from tracker.files.reading import read_text
 from tracker.files.toml import parse_toml
-from tracker.files.toml_layout import TomlLines
+from tracker.files.toml_layout import TomlLines, code_lines
 from tracker.files.validation import NestedErrors
 from tracker.files.writing import write_new_file
 from tracker.rulesets.registry import RULESETS, ruleset_defined_by
@@ -23,6 +24,9 @@ from tracker.text import clean_text, keyword
 
 MAX_GAME_CHARACTERS = 50_000
 ANY_GAME = "basic"
+
+_HEADER = re.compile(r"\s*\[(?P<is_item>\[)?(?P<path>[^\[\]=,]*)\]")
+_KEY = re.compile(r"""\s*["']?([^="'.#]{1,80})["']?\s*[=.]""")
 
 
 def _files_in(folder: Path) -> dict[str, Path]:
@@ -39,6 +43,11 @@ def game_names() -> list[str]:
     return [*RULESETS, *game_files()]
 
 
+def _gives_way(path: Path) -> bool:
+    """Says whether it is one of our games to copy, whose name a GM's own may have had first."""
+    return path.parent == paths.BUILT_IN / "games" and path.stem not in (ANY_GAME, "d20")
+
+
 def find_ruleset(written: str, folder: Path) -> Ruleset:
     """Finds a game by its name, or by a file's path that starts from `folder`."""
     name = clean_text(written)
@@ -49,12 +58,14 @@ def find_ruleset(written: str, folder: Path) -> Ruleset:
     in_folder = files.get(keyword(re.sub(r"(?i)\.toml$", "", name)))
     if is_path and (os.path.lexists(beside) or not in_folder):
         return read_game(beside)
-    if in_folder:
+    if in_folder and not _gives_way(in_folder):
         return read_game(in_folder)
-    for path in (*files.values(), beside):
+    for path in sorted((*files.values(), beside), key=_gives_way):
         with suppress(Refusal):
             if keyword((game := read_game(path)).name) == keyword(name):
                 return game
+    if in_folder:
+        return read_game(in_folder)
     raise unknown_word("ruleset", name, game_names())
 
 
@@ -88,9 +99,42 @@ def _parse_game(text: str, path: Path) -> Ruleset:
     try:
         return ruleset_defined_by(json.dumps(document, ensure_ascii=False, default=str))
     except NestedErrors as invalid:
-        for (first, *others), message in invalid.errors:
-            problems.error(lines.of(others[0], first) if others else lines.of(first), message)
+        nested = _lines_of_keys(text)
+        located = [(_line_of(keys, nested, lines), message) for keys, message in invalid.errors]
+        for line, message in sorted(located, key=lambda each: each[0] or 0):
+            problems.error(line, message)
     raise problems.refusal()
+
+
+def _lines_of_keys(text: str) -> dict[tuple[str, ...], int]:
+    """Returns the line of each header and key by its whole path, in which items count from 1."""
+    found: dict[tuple[str, ...], int] = {}
+    items: Counter[tuple[str, ...]] = Counter()
+    table: tuple[str, ...] = ()
+    for number, line in enumerate(code_lines(text), 1):
+        if header := _HEADER.match(line):
+            table = ()
+            for part in header["path"].split("."):
+                table += (str(items[table]),) if table in items else ()
+                table += (keyword(part.strip(" \"'")),)
+            if header["is_item"]:
+                found.setdefault(table, number)
+                items[table] += 1
+                table += (str(items[table]),)
+            found.setdefault(table, number)
+        elif key := _KEY.match(line):
+            found.setdefault((*table, keyword(key[1])), number)
+    return found
+
+
+def _line_of(
+    keys: tuple[str, ...], nested: dict[tuple[str, ...], int], lines: TomlLines
+) -> int | None:
+    path = tuple(map(keyword, keys))
+    for length in range(len(path), 1, -1):
+        if path[:length] in nested:
+            return nested[path[:length]]
+    return lines.of(keys[1], keys[0]) if keys[1:] else lines.of(keys[0])
 
 
 def _with_keywords(document: dict[str, Any]) -> dict[str, Any]:

@@ -15,7 +15,8 @@ TypedPart = tuple[str, str]
 
 _JOINER = r" *(?:,|\bplus\b|\band\b) *"
 _TYPE = re.compile(
-    rf"(?:(?<=[0-9%)!])|(?<=[0-9]df)) +(?!plus\b|and\b)(?P<type>(?:{MAGICAL})?[^\W\d]{{3,}})(?: damage)?"
+    rf"(?:(?<=[0-9%)!])|(?<=[0-9]df)) +(?!plus\b|and\b)"
+    rf"(?P<type>(?:{MAGICAL})?[^\W\d]{{3,}})(?: damage)?"
     rf"(?:(?P<joiner>{_JOINER})|(?= *(?:$|[+)]|[-−–*×/÷] *(?:[-0-9(]|d[0-9%]))| +x *[0-9(]))",
     re.IGNORECASE,
 )

@@ -33,6 +33,14 @@ from tracker.errors import Refusal
 _NONE: Mapping[str, Never] = MappingProxyType({})
 
 
+class GameSample(NamedTuple):
+    """What a game from a file tells of itself, for `tracker check`."""
+
+    fields: dict[str, object]  # What an entry must give, besides its name and its life.
+    rules_in_words: list[str]
+    abilities: list[Ability]  # Its own, whose names and orders can be checked only in a fight.
+
+
 class SheetRow(NamedTuple):
     """One line of a stat block."""
 
@@ -161,6 +169,9 @@ class Ruleset(ABC, Generic[SheetT, OptionsT]):
     def stats_as_json(self, who: Combatant[SheetT]) -> dict[str, object]:
         """Returns the game's own fields for `show --json`."""
         return {}
+
+    def sample(self) -> GameSample:
+        return GameSample({}, [], [])
 
     def why_no_forecast(self, fight: Fight[SheetT, OptionsT]) -> str | None:
         return None

@@ -23,9 +23,14 @@ class Block(NamedTuple):
     key_lines: dict[str, int]  # The header's line is under the empty key.
 
 
+def code_lines(text: str) -> list[str]:
+    """Returns the lines, of which those inside a long string are empty."""
+    return STRING_OR_COMMENT.sub(_blank_later_lines, text).split("\n")
+
+
 def split_into_blocks(text: str) -> list[Block]:
     lines = [f"{line}\n" for line in text.removesuffix("\n").split("\n")] if text else []
-    code = STRING_OR_COMMENT.sub(_blank_later_lines, text).split("\n")
+    code = code_lines(text)
     starts: list[tuple[str, int, dict[str, int]]] = [("", 0, {})]
     in_subtable = False
     for index, line in enumerate(code):

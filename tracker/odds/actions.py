@@ -15,6 +15,7 @@ from tracker.engine.actions.action import (
     EachTarget,
     Effects,
     Heal,
+    OnUser,
     Rider,
     SharedRoll,
     Strikes,
@@ -23,6 +24,7 @@ from tracker.engine.actions.action import (
 from tracker.engine.actions.interpreter import (
     Scope,
     attack_use,
+    branch_of,
     damage_rolls,
     is_immune_to_all,
     lessened,
@@ -35,7 +37,7 @@ from tracker.engine.actions.interpreter import (
 )
 from tracker.engine.actions.mechanics import RolledAmount
 from tracker.engine.combatants.abilities import Ability
-from tracker.engine.combatants.attack import Attack, Blow
+from tracker.engine.combatants.attack import Attack, Blow, Outcome
 from tracker.engine.combatants.conditions import Save
 from tracker.engine.rules.questions import Answer, Asking
 from tracker.engine.ruleset import Ruleset
@@ -43,6 +45,7 @@ from tracker.engine.state import Fight
 from tracker.odds.exact import chances_after
 
 Chances = dict[int, Fraction]
+_Branches = dict[tuple[bool, Blow | None, Outcome | None], Fraction]  # By whether it passes.
 _NO_HARM: Chances = {0: Fraction(1)}
 
 
@@ -51,6 +54,7 @@ class Odds(NamedTuple):
     be_hit: Fraction
     defeat: Fraction
     damage: Chances  # A miss is 0.
+    outcomes: tuple[tuple[str, Fraction], ...] = ()  # Of the attack or the save, if they are named.
 
     @property
     def mean_damage(self) -> Fraction:
@@ -75,7 +79,10 @@ def action_odds(
         harm[0] += 1 - sum(harm.values())
         defeat = sum((chance for amount, chance in harm.items() if amount >= fatal > 0), Fraction())
         possible = {amount: harm[amount] for amount in sorted(harm) if harm[amount]}
-        targets[who.id] = Odds(walk.works - walk.avoids[who.id], walk.be_hit, defeat, possible)
+        hit, named = walk.works - walk.avoids[who.id], walk.outcomes[who.id]
+        in_order = [name for name in (*scope.mechanics.outcome_names, *named) if name in named]
+        outcomes = tuple({name: named[name] for name in in_order}.items())
+        targets[who.id] = Odds(hit, walk.be_hit, defeat, possible, outcomes)
     return ActionOdds(walk.works, walk.healing, targets)
 
 
@@ -109,6 +116,7 @@ class _Walk:
         self._shared: dict[SharedRoll, Chances] = {}
         self.works, self.be_hit, self.healing = Fraction(1), Fraction(), Fraction()
         self.avoids: dict[int, Fraction] = defaultdict(Fraction)
+        self.outcomes: dict[int, dict[str, Fraction]] = defaultdict(dict)
         self.harm: dict[int, Chances] = defaultdict(lambda: defaultdict(Fraction))
 
     def harm_of(self, scope: Scope, effects: Effects, chance: Fraction) -> Chances:
@@ -126,6 +134,8 @@ class _Walk:
                         _mix_in(self.harm[who.id], harm, chance)
                 case Rider():
                     total = _added(total, self.harm_of(*rider_in(scope, effect), chance))
+                case OnUser(_, each) if isinstance(each[0], Damage):
+                    self.be_hit += chance
                 case Strikes(ability):
                     self._strikes(scope, ability, chance)
                 case SharedRoll():
@@ -152,29 +162,38 @@ class _Walk:
             self.avoids[scope.targets[0].id] += 0 if scope.hit else chance
             return _NO_HARM
         rule = partial(roll_check, scope, check.kind)
-        outcomes = chances_after(
-            rule, lambda result: (result.passes, result.blows), self._answers, self._max_paths
-        )
-        branches: dict[tuple[bool, Blow | None], Fraction] = defaultdict(Fraction)
-        for (passes, blows), share in outcomes.items():
+        outcomes = chances_after(rule, lambda result: result[1:], self._answers, self._max_paths)
+        branches: _Branches = defaultdict(Fraction)
+        for (passes, blows, outcome), share in outcomes.items():
             own = next((blow for blow in blows if blow.striker == scope.user_id), None)
-            branches[passes, own] += share
+            branches[passes, own, outcome] += share
             self.be_hit += chance * share * (len(blows) > bool(own))
-        fails = chance * branches.get((False, None), Fraction())
+        fails = chance * sum(share for key, share in branches.items() if key[:2] == (False, None))
+        if not scope.hit and any(outcome and outcome.name for _, _, outcome in branches):
+            self._name_outcomes(scope.targets[0].id, check, branches, chance)
         if not isinstance(check.kind, Attack | Save | Contest):
             self.works -= fails
         elif not scope.hit:  # A rider's save does not take back the hit.
             self.avoids[scope.targets[0].id] += fails
         harm: Chances = defaultdict(Fraction)
-        for (passes, blow), share in branches.items():
+        for (passes, blow, outcome), share in branches.items():
             inner = (
-                scope.for_blow(check.kind, blow)
-                if blow and isinstance(check.kind, Attack)
+                scope.for_blow(check.kind, blow or Blow(*check.kind.both))
+                if (blow or outcome) and isinstance(check.kind, Attack)
                 else scope
             )
-            effects = check.then if passes else check.otherwise
+            effects = branch_of(scope, check, passes, outcome)
             _mix_in(harm, self.harm_of(inner, effects, chance * share), share)
         return harm
+
+    def _name_outcomes(self, who: int, check: Check, branches: _Branches, chance: Fraction) -> None:
+        """Notes the chance of each named outcome, for the first check that concerns `who`."""
+        if named := self.outcomes[who]:
+            return
+        plain = ("miss", "hit") if isinstance(check.kind, Attack) else ("success", "failure")
+        for (passes, _, outcome), share in branches.items():
+            name = (outcome and outcome.name) or plain[passes]
+            named[name] = named.get(name, Fraction()) + chance * share
 
     def _damage(self, scope: Scope, damage: Damage) -> Chances:
         """Adds up the distribution of each type of damage after the target's defences."""

@@ -3,6 +3,7 @@
 import os
 import time
 from contextlib import suppress
+from itertools import chain
 from math import inf
 from pathlib import Path
 
@@ -88,7 +89,7 @@ class EveningFollower:
         self._folders = {paths.saves_folder(), *([path.parent] if path else [])}
         self._follower = Follower(path) if path else None
         self._is_given = path is not None
-        self._signposted: Path | None = None
+        self._noted = self._read_signpost() if path else {}
         self._changed = self._change_times() if path else {}  # Of each save, when last looked at.
         self._looked_at = -inf
         self.catch_up()
@@ -108,13 +109,14 @@ class EveningFollower:
         history = self.history
         kept = history.header if self._is_given and history and not history.fight.decided else None
         before, self._changed = self._changed, self._change_times()
-        played = [path for path, when in self._changed.items() if before.get(path) != when]
-        for path in sorted(played, key=self._changed.__getitem__, reverse=True):
+        played = {path: when for path, when in self._changed.items() if before.get(path) != when}
+        noted_before, self._noted = self._noted, self._read_signpost()
+        noted = self._noted if self._noted != noted_before else {}
+        played = noted if kept else played | {at: max(noted[at], played.get(at, 0)) for at in noted}
+        for path in sorted(played, key=played.__getitem__, reverse=True):
             if self._follower and path == self._follower.path.absolute():
                 return False
             with suppress(Refusal):
-                if kept and path != self._signposted:
-                    continue
                 follower = Follower(path)
                 if not kept or follower.history.header == kept:  # The same fight, saved elsewhere.
                     self._follower = follower
@@ -123,13 +125,16 @@ class EveningFollower:
 
     def _change_times(self) -> dict[Path, int]:
         times = {}
-        for folder in self._folders:
-            for path in paths.files_in(folder, paths.SAVE_SUFFIX):
-                with suppress(OSError):
-                    times[path.absolute()] = path.stat().st_mtime_ns
+        in_folders = [paths.files_in(folder, paths.SAVE_SUFFIX) for folder in self._folders]
+        for path in chain(self._read_signpost(), *in_folders):
+            with suppress(OSError):
+                times[path.absolute()] = path.stat().st_mtime_ns
+        return times
+
+    def _read_signpost(self) -> dict[Path, int]:
+        """Returns the save that `note_playing` last named, if any, with the time of that."""
         with suppress(OSError, ValueError):
             folder, path = map(Path, map(os.fsdecode, _signpost().read_bytes().split(b"\0")))
             if folder in self._folders:
-                times[path] = max(path.stat().st_mtime_ns, _signpost().stat().st_mtime_ns)
-                self._signposted = path
-        return times
+                return {path: _signpost().stat().st_mtime_ns}
+        return {}

@@ -59,7 +59,7 @@ class Seats:
         return name
 
     def drop(self, typed: str = "") -> str:
-        """Drops the first in the queue, unless one is named. One that waits goes before a holder."""
+        """Drops the one named, or the first in the queue. One that waits goes before a holder."""
         if not (seats := [*self.waiting.items(), *(self.admitted.items() if typed else ())]):
             raise Refusal("No phone is waiting. To drop one that plays, name its PC.")
         phone = _find(seats, typed)

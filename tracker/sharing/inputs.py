@@ -145,13 +145,12 @@ class Inputs:
         phone, proposal = self._proposed
         words = proposals.in_words(proposal)
         self._taken.pop(phone, None)
-        self._receipts[phone] = (
-            Receipt("taken", f"The GM plays your proposal: {words}.", id=proposal.id)
-            if is_taken
-            else Receipt(
-                "replaced", f"The GM has set aside your proposal: {words}.", id=proposal.id
-            )
-        )
+        if is_taken:
+            text = f"The GM plays your proposal: {words}."
+            self._receipts[phone] = Receipt("taken", text, "", proposal.id, proposal.question)
+        else:  # Its question may still be open.
+            text = f"The GM has set aside your proposal: {words}."
+            self._receipts[phone] = Receipt("replaced", text, "", proposal.id)
         self._on_change()
 
 

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from pydantic import BaseModel, Field, ValidationError
 
-from tracker.errors import Refusal
+from tracker.errors import Refusal, reason
 from tracker.files import paths
 from tracker.files.writing import folder_lock, write_atomically
 from tracker.sharing.address import LOOPBACK, TOKEN_LENGTH, TOKEN_LETTERS, new_token
@@ -30,30 +30,41 @@ def _path() -> Path:
     return paths.data_folder() / "table.json"
 
 
-def kept_table() -> KeptTable:
-    """Returns what is kept, or a new table if there is none or its file cannot be read."""
+def _read() -> KeptTable | None:
     with suppress(OSError, ValidationError):
         return KeptTable.model_validate_json(_path().read_bytes())
-    return KeptTable()
+    return None
+
+
+def _write(table: KeptTable) -> None:
+    _path().parent.mkdir(parents=True, exist_ok=True)
+    _path().touch(0o600)  # It holds the phones' secrets.
+    write_atomically(_path(), table.model_dump_json().encode())
+
+
+def kept_table() -> KeptTable:
+    """Returns what is kept, or a new table if there is none or its file cannot be read."""
+    return _read() or KeptTable()
 
 
 def keep(table: KeptTable, **changes: object) -> KeptTable:
-    """Writes the changes over what another tracker may have written for the same table.
+    """Writes the changes, unless another tracker has made a new address meanwhile.
 
     Sharing goes on if the file cannot be written. The address then lasts only until the app ends.
     """
-    path = _path()
-    with suppress(OSError, Refusal):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with folder_lock(path.parent):
-            on_disk = kept_table() if path.exists() else table
-            path.touch(0o600)  # It holds the phones' secrets.
-            base = on_disk if on_disk.token == table.token else table
-            write_atomically(path, base.model_copy(update=changes).model_dump_json().encode())
+    with suppress(OSError, Refusal), folder_lock(_path().parent):
+        if (on_disk := _read() or table).token == table.token:
+            _write(on_disk.model_copy(update=changes))
     return table.model_copy(update=changes)
 
 
 def renew_address() -> KeptTable:
     """Makes a new token, which puts out every page and every phone."""
-    old = kept_table()
-    return keep(KeptTable(host=old.host, port=old.port, shown_host=old.shown_host))
+    with folder_lock(_path().parent):
+        old = kept_table()
+        new = KeptTable(host=old.host, port=old.port, shown_host=old.shown_host)
+        try:
+            _write(new)
+        except OSError as error:
+            raise Refusal(f"{_path()}: Cannot write it: {reason(error)}.") from None
+    return new

@@ -1,6 +1,7 @@
 """The GM's app: it routes keys in order, and moves between the fight, home and the builder."""
 
 import asyncio
+import re
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -29,6 +30,8 @@ if TYPE_CHECKING:
     from tracker.sharing.protocol import OpenServer
 
 _BURST_SECONDS = 0.2
+# A line that starts with an armour class, or a key for one in JSON.
+_IS_A_STAT_BLOCK = re.compile(r'(?i)[\r\n][-*>_ ]{0,9}(?:armou?r class|ac)\b|"(?:armor_class|ac)" ?:')
 
 
 class TrackerApp(BaseApp):
@@ -100,7 +103,20 @@ class TrackerApp(BaseApp):
         else:
             self.key_queue.add(event)
 
+    def _takes_as_stat_block(self, text: str) -> bool:
+        if not _IS_A_STAT_BLOCK.search(text):
+            return False
+        from tracker.tui import pasting
+
+        if not self.controller or self.screen is not self.fight_screen:
+            return pasting.paste_into_builder(self, text)
+        pasting.paste_into_fight(self, self.controller.model, text)
+        self.redraw()
+        return True
+
     async def _deliver(self, event: Typed) -> None:
+        if isinstance(event, events.Paste) and self._takes_as_stat_block(event.text):
+            return
         if not self.controller or self.screen is not self.fight_screen:
             await super().on_event(event)
         elif self.return_code is None:  # Keys that follow `q` are not for the fight.

@@ -15,7 +15,7 @@ from tracker.engine.state import Fight
 from tracker.odds.actions import use_odds
 from tracker.text import join_words, pluralize, signed
 from tracker.views.lines import percent
-from tracker.views.wording import OddsText, average_damage, short_name
+from tracker.views.wording import OddsText, average_damage, outcomes_text, short_name
 
 _ACTIONS: dict[str | None, str] = {
     "reaction": "reaction",
@@ -92,6 +92,7 @@ def ability_summary(ability: Ability, ruleset: Ruleset) -> str:
         parts.append(f"{ability.range} {unit}" if ability.range else "itself")
     if ability.area is not None:
         parts.append(f"{ability.shape or 'area'} {ability.area} {unit}")
+    parts += [f"{ability.width} {unit} wide"] if ability.width else []
     if ability.spares:
         parts.append("spares friends")
     if ability.lasts:
@@ -134,7 +135,8 @@ def ability_summary(ability: Ability, ruleset: Ruleset) -> str:
 
 
 def _condition_text(ability: Ability, ruleset: Ruleset) -> str:
-    words = [str(ability.condition)]
+    words = [f"{ability.starts_as}, then on a second failure"] if ability.starts_as else []
+    words.append(str(ability.condition))
     if ability.rounds:
         words.append(f"for {pluralize(ability.rounds, 'round')}")
     words += [f"until {ability.until}"] if ability.until else []
@@ -192,6 +194,8 @@ def ability_odds_text(
             chances.append(
                 (past_save, *(("hit", "hits") if is_rolled else ("hit in full", "in full")))
             )
+    if len(harms) == 1 and (named := outcomes_text(harms[0].outcomes)):
+        more.append(f"{'Its save' if ability.save else 'Outcomes'}: {named}.")
     if ability.damage is not None and harms:
         chances.append((_span([harm.defeat for harm in harms]), f"drop {whom}", "drops"))
         more.append(

@@ -106,6 +106,7 @@ def fight_as_json(fight: Fight, ruleset: Ruleset) -> dict[str, object]:
                 **_abilities_as_json(who),
                 **_resources_as_json(who),
                 "not_played": ruleset.abilities.not_played(who),
+                **({"texts": dict(who.texts)} if who.texts else {}),
                 **ruleset.stats_as_json(who),
             }
             for who in fight.present()

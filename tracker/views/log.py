@@ -383,6 +383,11 @@ class LogWriter:
         if event.is_fumble:
             missed += " outright"
         result = [Span(", ".join(outcomes) or missed, "warning" if event.blows else "muted")]
+        if outcome := event.outcome:
+            margin = "" if outcome.margin is None else f"margin {format_number(outcome.margin)}"
+            name = "" if outcome.name == ("hit" if event.blows else "miss") else outcome.name
+            if how := ", ".join(filter(None, (name, outcome.grades or margin))):
+                result.append(Span(f" ({how})", "muted"))
         if not (event.rolls or event.is_automatic):
             result.insert(0, Span("The GM rules: ", "muted"))
         if event.needed is not None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from tracker.engine.actions.action import EachTarget
+from tracker.engine.actions.action import IN_RETURN, EachTarget
 from tracker.engine.actions.interpreter import blow_scope
 from tracker.engine.combatants.attack import Attack, Blow
 from tracker.engine.events.combat import Checked
@@ -16,7 +16,7 @@ from tracker.odds.exact import outcome_chances
 from tracker.session.session import Session
 from tracker.views.abilities import ability_odds_text, use_odds_text
 from tracker.views.lines import percent
-from tracker.views.wording import OddsText, average_damage, short_name
+from tracker.views.wording import OddsText, average_damage, outcomes_text, short_name
 
 OddsJob = Callable[[int | None], OddsText]
 """Works out the odds as text. Given a limit on the dice paths to follow, it may raise TooSlow."""
@@ -75,6 +75,8 @@ def _find_job(now: Stepper) -> OddsJob | None:
         return check
     if fight.pending_commands:
         return check if len(fight.pending_commands[-1].who) == 1 else None
+    if fight.attack and isinstance(question, RollRequest) and question.purpose == IN_RETURN:
+        return None
     if fight.attack and fight.blows:
         roller = question.who if isinstance(question, RollRequest) else None
         blow = next((blow for blow in fight.blows if blow.striker == roller), fight.blows[0])
@@ -91,6 +93,9 @@ def _attack_odds(
     odds = attack_odds(now.fight, now.ruleset, attack, answers, max_paths)
     attacker, target = (short_name(now.fight, each) for each in attack.both)
     hits, drops, is_hit = percent(odds.hit), percent(odds.defeat), percent(odds.be_hit)
+    if named := outcomes_text(odds.outcomes):
+        more = f"It is {drops} likely to drop {target}. {average_damage(odds.mean_damage)}"
+        return OddsText(f"{named[0].upper()}{named[1:]}.", more, f"hits {hits}, drops it {drops}")
     sentence = f"{attacker} is {hits} likely to hit {target} and {drops} to drop it."
     if attack.style == "melee":
         if not odds.hit and _may_win_without_wounding(now, attack, answers):

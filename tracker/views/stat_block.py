@@ -15,7 +15,7 @@ from tracker.views.log import LogWriter
 from tracker.views.maps import position_in_words
 from tracker.views.wording import condition_text, place_text
 
-NOT_PLAYED, NOTES = "Not played", "Notes"
+NOT_PLAYED, NOTES, AS_WRITTEN = "Not played", "Notes", "As written"
 _KINDS = ("Traits", "Abilities", "Reactions", "Legendary", "Lair", "Triggers")
 _KIND_BY_ACTION: dict[str | None, str] = {
     "reaction": "Reactions",
@@ -52,7 +52,11 @@ def stat_block(fight: Fight, ruleset: Ruleset, who: Combatant) -> list[BlockRow]
         BlockRow("Conditions", _condition_line(fight, ruleset, who, each))
         for each in who.conditions
     ]
-    return [row for row in rows if row.line] + reminders(ruleset, who)
+    texts = [
+        BlockRow(AS_WRITTEN, [Span(f"{name}. ", "text bold"), Span(text)])
+        for name, text in who.texts
+    ]
+    return [row for row in rows if row.line] + reminders(ruleset, who) + texts
 
 
 def with_names_only(rows: list[BlockRow]) -> list[BlockRow]:

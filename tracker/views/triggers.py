@@ -101,7 +101,7 @@ def _when_in_words(owner: Combatant | None, clause: WhenClause) -> str:
 
 def stretch_on_line(area: Area) -> tuple[Place, Place]:
     """Returns the lowest and the highest place that an area covers on the line."""
-    (form, length), (start, *_), (_, way) = area
+    (form, length, _), (start, *_), (_, way) = area
     if form == "burst":
         return start - length, start + length
     return min(start + way, start + way * length), max(start + way, start + way * length)

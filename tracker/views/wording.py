@@ -1,5 +1,6 @@
 """Words that the GM's screen and the players' have in common."""
 
+from collections.abc import Iterable
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ from tracker.engine.events import Event
 from tracker.engine.events.flow import PhaseEntered, RoundBegan
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.state import Fight
-from tracker.views.lines import MAX_NAME_WIDTH, Line, Span, shorten_name
+from tracker.views.lines import MAX_NAME_WIDTH, Line, Span, percent, shorten_name
 
 STATUS_CHANGES: dict[Status, str] = {
     "active": "is active again",
@@ -59,6 +60,10 @@ class OddsText(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.sentence} {self.more}".strip()
+
+
+def outcomes_text(outcomes: Iterable[tuple[str, Fraction]]) -> str:
+    return ", ".join(f"{name} {percent(chance)}" for name, chance in outcomes)
 
 
 def average_damage(mean: Fraction) -> str:

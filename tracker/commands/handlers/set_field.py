@@ -18,7 +18,7 @@ from tracker.dice.notation import parse
 from tracker.engine.battlefield.bodies import body_of
 from tracker.engine.combatants.combatant import Combatant, Status, Tactics
 from tracker.engine.combatants.resources import resources_as_text
-from tracker.engine.combatants.sheet import Gear, GearField, Sheet
+from tracker.engine.combatants.sheet import Gear, GearField, Options, Sheet
 from tracker.engine.events import Event
 from tracker.engine.events.bookkeeping import Noted
 from tracker.engine.events.combatant import (
@@ -144,7 +144,7 @@ def set_field(context: CommandContext, ids: Ids, field: str, value: str) -> None
         if field == "at":
             context.stepper.execute(_place_command(who, str(context.ruleset.unit.converted(value))))
         elif field in ("life", "lp", "wounds", "status"):
-            context.stepper.apply_ruling(_set_health(who, field, value))
+            context.stepper.apply_ruling(_set_health(context.fight.options, who, field, value))
         elif field == "abilities":
             context.stepper.apply(*set_abilities(context, who, value))
         elif field == "pools":
@@ -202,17 +202,17 @@ def _place_command(who: Combatant, value: str) -> RuleCommand:
     return RuleCommand("place", (who.id,), (at,))
 
 
-def _set_health(who: Combatant, field: str, value: str) -> list[Event]:
+def _set_health(options: Options, who: Combatant, field: str, value: str) -> list[Event]:
     if field == "status":
         if (status := keyword(value)) not in _STATUSES:
             raise unknown_word("status", value, _STATUSES)
         return life.set_status(who, status)
     if field == "lp":
         maximum = read_number("The maximum", value, 1, MAX_LIFE)
-        lowered = life.set_life(who, maximum) if maximum < who.life else []
+        lowered = life.set_life(options, who, maximum) if maximum < who.life else []
         return [Changed(who.id, "max_life", maximum), *lowered]
     number = read_number(f"{who.name}'s {field}", value, 0, who.max_life)
-    return life.set_life(who, number if field == "life" else who.max_life - number)
+    return life.set_life(options, who, number if field == "life" else who.max_life - number)
 
 
 def _set_resources(who: Combatant, value: str) -> Event:
@@ -256,6 +256,8 @@ def _set_basic(context: CommandContext, who: Combatant, field: str, value: str) 
         also = reorder(
             fight, context.ruleset.initiative_key, who, replace(who, player=new, cache=None)
         )
+    elif field == "named_texts":
+        raise Refusal("Its texts come from its file. For words of your own, set its notes.")
     elif field == "left_to_gm":
         return [NotPlayedSet(who.id, new)]
     elif field == "token_size":

@@ -30,6 +30,8 @@ _EFFECT_FIELDS = (
     "ends",
     "frees",
     "cancels",
+    "push",
+    "moves",
 )
 
 

@@ -52,8 +52,10 @@ PROFILE_FIELDS = {
     "at_front": "front",
     "pools": "resources",
     "left_to_gm": "not_played",
+    "named_texts": "texts",
 }
 MAX_NOT_PLAYED = 60
+MAX_TEXTS, MAX_TEXT = 200, 10_000  # How many named texts an entry has, and the length of each.
 
 
 def _read_side(value: object) -> str:
@@ -80,6 +82,18 @@ def read_names(value: object) -> list[object]:
         return list(value)
     names = re.split(r"[,;](?![^(]*\))", str(value)[:MAX_NOTES])
     return [name for name in names if keyword(name) not in ("", "none")]
+
+
+def read_texts(value: object) -> tuple[tuple[str, str], ...]:
+    pairs = list(value.items()) if isinstance(value, dict) else value
+    if not isinstance(pairs, list | tuple) or not all(
+        isinstance(each, list | tuple) and len(each) == 2 and isinstance(each[1], str)
+        for each in pairs
+    ):
+        raise ValueError('is not a table such as { Bite = "It bites." }')
+    if len(pairs) > MAX_TEXTS or any(len(text) > MAX_TEXT for _, text in pairs):
+        raise ValueError(f"has at most {MAX_TEXTS} texts, of at most {MAX_TEXT:,} characters")
+    return tuple({read_name(name): clean_text(text) for name, text in pairs}.items())
 
 
 class BasicFields(StrictModel):
@@ -138,6 +152,7 @@ class BasicFields(StrictModel):
     ] = Field(
         (), title="Not played", description="What you are to be reminded of, with commas between"
     )
+    named_texts: Annotated[tuple[tuple[str, str], ...], BeforeValidator(read_texts)] = ()
     at_front: Flag = Field(
         False, title="Fights in front", description="It has first claim on a place in the melee"
     )
@@ -222,6 +237,8 @@ def written_fields(entry: Entry, ruleset: Ruleset) -> dict[str, Any]:
         basics["pools"] = {each.name: each.amount_as_written for each in entry.basics.pools}
     if entry.basics.left_to_gm:
         basics["left_to_gm"] = list(entry.basics.left_to_gm)
+    if entry.basics.named_texts:
+        basics["named_texts"] = dict(entry.basics.named_texts)
     for own, usual in PROFILE_FIELDS.items():
         if own in basics and spellings_of(ruleset).field_name(usual) == own:
             basics[usual] = basics.pop(own)
@@ -248,6 +265,7 @@ def entry_of(who: Profile) -> Entry:
         at_front=who.front,
         pools=who.resources,
         left_to_gm=who.not_played,
+        named_texts=who.texts,
     )
     return Entry(basics, who.sheet.after_fight(), who.in_party)
 

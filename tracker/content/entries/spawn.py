@@ -98,7 +98,7 @@ def _profile(stepper: Stepper, entry: Entry, name: str, side: str, place: Place)
         life=life,
         max_life=max_life,
         sheet=entry.sheet,
-        status="active" if life else status_at_zero(entry.player),
+        status="active" if life else status_at_zero(fight.options, entry.player),
         position=place,
         hidden=basics.hidden or (basics.appears or 0) > max(fight.round, 1),
         appears=basics.appears,
@@ -116,4 +116,5 @@ def _profile(stepper: Stepper, entry: Entry, name: str, side: str, place: Place)
         front=basics.at_front,
         resources=basics.pools,
         not_played=basics.left_to_gm,
+        texts=basics.named_texts,
     )

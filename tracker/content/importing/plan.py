@@ -1,19 +1,23 @@
 """Works out what an import would do, and then does it."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from tracker.content.importing.bestiary_files import SourceRow, read_rows
-from tracker.content.importing.columns import IGNORED, NOTES, Columns
-from tracker.content.importing.creatures import Fields, creature_from
+from tracker.content.entries.entry import PROFILE_FIELDS
+from tracker.content.importing.reading.feature import Fields
+from tracker.content.importing.rows.columns import IGNORED, NOTES, Columns
+from tracker.content.importing.rows.creatures import Creature, CreatureMaker
+from tracker.content.importing.sources.files import SourceRow, read_rows, rows_in_text
+from tracker.content.importing.sources.markup import in_words
 from tracker.content.library import imported
 from tracker.content.library.library import CREATURES, Library
 from tracker.engine.ruleset import Ruleset
 from tracker.errors import Refusal
 from tracker.files import paths
 from tracker.files.writing import folder_lock
-from tracker.text import clean_text, fold, join_words, pluralize
+from tracker.text import fold, join_words, pluralize
 
 _MAX_NAMED = 5
 
@@ -22,7 +26,7 @@ _MAX_NAMED = 5
 class ImportPlan:
     ruleset: Ruleset
     bestiary: Path
-    creatures: list[Fields] = field(default_factory=list)  # All that the bestiary gives.
+    made: list[Creature] = field(default_factory=list)  # All that the bestiary gives.
     added: list[Fields] = field(default_factory=list)
     updated: list[Fields] = field(default_factory=list)
     unchanged: list[str] = field(default_factory=list)
@@ -32,6 +36,11 @@ class ImportPlan:
     skipped: list[str] = field(default_factory=list)
     matched: dict[str, str] = field(default_factory=dict)  # Fields, by their columns' titles.
     in_notes: list[str] = field(default_factory=list)
+    has_columns: bool = True  # It is a table, and not a list of stat blocks.
+
+    @property
+    def creatures(self) -> list[Fields]:
+        return [each.fields for each in self.made]
 
     def summary(self) -> list[str]:
         counts = {
@@ -56,14 +65,50 @@ class ImportPlan:
         ):
             verb = "has" if len(unarmed) == 1 else "have"
             lines.append(f"{len(unarmed):,} {verb} no attack: {_some(unarmed)}.")
-        life = self.ruleset.life_unit.lower()
-        matched = {title: life if name == "lp" else name for title, name in self.matched.items()}
+        lines += self._how_much_is_played()
+        if not self.has_columns:
+            return lines + (
+                [f"Into the notes: {_some(self.in_notes, 12)}."] if self.in_notes else []
+            )
+        usual = PROFILE_FIELDS | {"lp": self.ruleset.life_unit.lower()}
+        matched = {title: usual.get(name, name) for title, name in self.matched.items()}
         used = [
             title if fold(title) == name else f"{title} as {name}"
             for title, name in matched.items()
         ]
         lines.append(f"Columns: {', '.join(used)}.")
         return [*lines, f"Into the notes: {_some(self.in_notes, 12)}."] if self.in_notes else lines
+
+    def _how_much_is_played(self) -> list[str]:
+        partial = [each for each in self.made if each.not_played]
+        left = [name for each in partial for name in each.not_played]
+        lines = []
+        if partial or not self.has_columns:
+            whole = len(self.made) - len(partial)
+            lines.append(f"Played in full: {whole:,} of {len(self.made):,}.")
+        if partial:
+            commonest = _some([name for name, _ in Counter(left).most_common()])
+            whose = pluralize(len(partial), "creature")
+            lines.append(f"Not played: {pluralize(len(left), 'thing')} of {whose}: {commonest}.")
+        if overruled := [
+            f"{each.fields['name']}'s {name}" for each in self.made for name in each.overruled
+        ]:
+            lines.append(f"The text outranks the file's attack_bonus for {_some(overruled)}.")
+        return lines
+
+    def as_json(self) -> dict[str, object]:
+        return {
+            "rules": self.ruleset.name,
+            "added": len(self.added),
+            "updated": len(self.updated),
+            "unchanged": len(self.unchanged),
+            "kept": [*self.kept, *self.taken],
+            "skipped": self.skipped,
+            "played_in_full": sum(not each.not_played for each in self.made),
+            "creatures": [
+                {"name": each.fields["name"], "not_played": each.not_played} for each in self.made
+            ],
+        }
 
     def write(self) -> Path:
         """Adds the creatures to the library as it is now, and updates the summary to match."""
@@ -97,16 +142,33 @@ def _some(names: list[str], most: int = _MAX_NAMED) -> str:
 
 
 def plan_import(
-    path: Path, ruleset: Ruleset, settled: Sequence[str], rolls_life: bool
+    path: Path, ruleset: Ruleset, settled: Sequence[str], rolls_life: bool, text: str | None = None
 ) -> ImportPlan:
-    plan, columns, library = ImportPlan(ruleset, path), Columns(ruleset, settled), Library(ruleset)
-    rows = read_rows(path, columns.count_known, plan.warnings)
+    """Plans the import of a file, or else of `text`, for which `path` is only a name."""
+    plan = read_bestiary(path, Library(ruleset), settled, rolls_life, text)
+    plan.compare_with_library()
+    return plan
+
+
+def read_bestiary(
+    path: Path,
+    library: Library,
+    settled: Sequence[str] = (),
+    rolls_life: bool = False,
+    text: str | None = None,
+) -> ImportPlan:
+    """Returns a plan that holds the creatures, and has not been compared with the library."""
+    plan, columns = ImportPlan(library.ruleset, path), Columns(library.ruleset, settled)
+    if text is None:
+        rows = read_rows(path, columns.count_known, plan.warnings)
+    else:
+        rows = rows_in_text(text, path, plan.warnings)
     _note_columns(plan, rows, columns)
-    seen = set[str]()
+    maker, seen = CreatureMaker(columns, library, rolls_life), set[str]()
     for row in rows:
         try:
-            creature = creature_from(row, columns, library, rolls_life)
-            if (key := fold(creature["name"])) in seen:
+            creature = maker.make(row)
+            if (key := fold(creature.fields["name"])) in seen:
                 raise Refusal("An earlier row has that name.")
         except Refusal as refusal:
             plan.skipped.append(
@@ -114,16 +176,17 @@ def plan_import(
             )
             continue
         seen.add(key)
-        plan.creatures.append(creature)
+        plan.made.append(creature)
     if not seen:
         advice = "No row makes a creature. To say what a column holds, add --column THEIRS=OURS."
+        advice = advice if plan.has_columns else "No stat block makes a creature."
         raise Refusal("\n".join([*plan.skipped[:_MAX_NAMED], f"{path}: {advice}"]))
-    plan.compare_with_library()
     return plan
 
 
 def _note_columns(plan: ImportPlan, rows: list[SourceRow], columns: Columns) -> None:
     by_title: dict[str, str | None] = {}
+    plan.has_columns = all(row.features is None for row in rows)
     for titles in dict.fromkeys(row.titles for row in rows):
         by_title = dict(zip(titles, columns.fields(titles), strict=True)) | by_title
     columns.check_all_were_met(set(by_title))
@@ -141,4 +204,4 @@ def _name_in(row: SourceRow, columns: Columns) -> str:
         for (_, value), name in zip(row.cells, fields, strict=True)
         if name == "name" and value
     ]
-    return clean_text(str(names[0]))[:40] if names else "The row"
+    return in_words(names[0])[:40] if names else "The row"

@@ -15,6 +15,7 @@ from tracker.text import fold
 MAX_MEGABYTES = 50
 CHECKSUM = "imported"  # The field that tells whether a creature has been edited since.
 SOURCE = "imported_from"  # The path of the bestiary that it came from.
+STANDARD_INPUT = Path("standard input")  # It stands for a bestiary that has no file.
 BOOKKEEPING = (CHECKSUM, SOURCE)
 
 Fields = dict[str, Any]
@@ -58,6 +59,8 @@ def is_from(stored: Fields, bestiary: Path) -> bool:
 
 
 def _path_text(bestiary: Path) -> str:
+    if bestiary == STANDARD_INPUT:
+        return str(bestiary)
     return str(bestiary.resolve()).encode(errors="replace").decode()
 
 

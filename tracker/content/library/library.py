@@ -138,11 +138,13 @@ class Library:
         """Adds the imported creatures, which replace ours and are replaced by the GM's own."""
         found = imported.read_creatures(self.ruleset.name)
         path = imported.file_of(self.ruleset.name) if found else Path()
-        life = keyword(self.ruleset.life_unit)
+        usual = (keyword(self.ruleset.life_unit), "size", "resources", "not_played", "texts")
+        own_names = {each: self.spellings.field_name(each) for each in usual}
         for key, fields in found.items():
             for name in imported.BOOKKEEPING:
                 fields.pop(name, None)
-            fields |= {"lp": fields.pop(life)} if life in fields else {}
+            for name in own_names.keys() & fields.keys():
+                fields[own_names[name]] = fields.pop(name)
             creatures[key] = LibraryItem(
                 clean_text(fields["name"]), fields, False, path, creatures.get(key)
             )

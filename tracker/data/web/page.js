@@ -3,7 +3,7 @@
 
 const base = document.body.dataset.base;
 const element = (id) => document.getElementById(id);
-const find = (selector) => document.querySelector(selector);
+const first = (selector) => document.querySelector(selector);
 const all = (selector) => Array.from(document.querySelectorAll(selector));
 
 // In milliseconds.
@@ -84,7 +84,7 @@ function setOffline(text) {
 
 // ---- Showing ----
 
-const asked = () => (find(".call") ? find(".call").dataset.question : "");
+const asked = () => (first(".call") ? first(".call").dataset.question : "");
 let settling = null;
 let answered = ""; // The question that this page has answered. It may stay up for a moment.
 
@@ -97,7 +97,7 @@ function show(parts) {
   }
   if (!changed.length) return;
   if (changed.includes("receipt") && !outbox) element("notice").textContent = "";
-  document.title = find(".title span") ? find(".title span").textContent : "tracker";
+  document.title = first(".title span") ? first(".title span").textContent : "tracker";
   lock();
   layOut();
 }
@@ -134,8 +134,8 @@ function settle() {
 
 function lock() {
   element("seat").disabled = Boolean(outbox || settling) || !element("offline").hidden;
-  const closes = find("[data-closes]") ? find("[data-closes]").dataset.closes : "";
-  if (asked()) find(".call").classList.toggle("closed", [answered, closes].includes(asked()));
+  const closes = first("[data-closes]") ? first("[data-closes]").dataset.closes : "";
+  if (asked()) first(".call").classList.toggle("closed", [answered, closes].includes(asked()));
 }
 
 // ---- The television ----
@@ -147,9 +147,9 @@ let wantsSeat = false;
 
 function layOut() {
   const isWide = window.innerWidth >= 900 && window.innerWidth > 1.2 * window.innerHeight;
-  const isTv = isWide && !wantsSeat && !find(".seated");
+  const isTv = isWide && !wantsSeat && !first(".seated");
   document.documentElement.classList.toggle("tv", isTv);
-  element("sit").hidden = !find(".pick");
+  element("sit").hidden = !first(".pick");
   for (const id of ["order", "story"]) if (id in shown) element(id).innerHTML = shown[id];
   element("order").className = element("banner").className = "";
   if (!isTv) return;
@@ -172,7 +172,7 @@ function fitCards(order) {
   for (let count = 1; leaving.length && overflows(order); count++) {
     leaving.pop().classList.add("left");
     order.classList.add("short");
-    find(".left-out").textContent = `and ${count} more`;
+    first(".left-out").textContent = `and ${count} more`;
   }
   for (const way of LAST_RESORTS) if (overflows(order)) order.classList.add(way);
 }
@@ -285,7 +285,7 @@ element("seat").addEventListener("click", (event) => {
 
 element("ground").addEventListener("click", (event) => {
   const map = event.target.closest("svg.map");
-  if (map && find("[data-picks-square]")) pickSquare(map, event);
+  if (map && first("[data-picks-square]")) pickSquare(map, event);
 });
 
 element("sit").addEventListener("click", () => {

@@ -159,6 +159,8 @@ class Abilities(Generic[SheetT, OptionsT]):
 
     def why_unusable(self, user: Combatant[SheetT], ability: Ability) -> str | None:
         """Says why the ability cannot be used, and how the GM can overrule that."""
+        if (shared := _shared_by(user, ability)) and not shared.is_available:
+            return self.why_unusable(user, shared.changed(shares=None))
         if ability.is_available:
             return why_unpaid(user, ability) if ability.costs else None
         overrule = f'To overrule: set #{user.id} ability "{ability.name}"'
@@ -199,6 +201,8 @@ class Abilities(Generic[SheetT, OptionsT]):
         """Returns the events of all that one use costs, apart from the turn's action."""
         spent = ability.after_use()
         events: list[Event] = [] if spent is ability else [AbilitySet(user.id, spent, quietly=True)]
+        if (shared := _shared_by(user, ability)) and (spent := shared.after_use()) is not shared:
+            events.append(AbilitySet(user.id, spent, quietly=True))
         if (cost := ability.cost) and (pool := pool_to_pay(user, ability, level)):
             events.append(resource_spent(user, pool, cost.amount))
         return events
@@ -266,7 +270,8 @@ class Abilities(Generic[SheetT, OptionsT]):
     ) -> Asking[list[Event]]:
         """Plays a use after its first events. A spell that is countered is spent for nothing."""
         yield first
-        if fight.has_triggers and use.user and (level := ability.level) is not None:
+        is_heard = fight.has_triggers or self.mechanics.has_triggers
+        if is_heard and use.user and (level := ability.level) is not None:
             casting = Happening("casts", use.user.id, amount=level)
             if (yield from self.mechanics.interrupt(fight, casting)):
                 use = use._replace(action=use.action._replace(effects=()))
@@ -310,7 +315,11 @@ class Abilities(Generic[SheetT, OptionsT]):
         difficulty = command.numbers[0] if command.numbers else AVERAGE_DIFFICULTY
         roll = yield from self.mechanics.attribute_roll(fight, who, attribute, difficulty, purpose)
         outcome = "succeeds" if roll.succeeds else "fails"
-        return [attribute_checked(who, outcome, roll.rolls, purpose)]
+        return [attribute_checked(who, outcome, roll.rolls, purpose, roll.outcome)]
+
+
+def _shared_by(user: Combatant, ability: Ability) -> Ability | None:
+    return user.find_ability(ability.shares) if ability.shares else None
 
 
 def use_command(

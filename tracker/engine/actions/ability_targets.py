@@ -12,7 +12,7 @@ from typing import Generic, NamedTuple, cast
 from tracker.dice.rolling import typical_total
 from tracker.engine.actions.action import Action, Damage
 from tracker.engine.actions.facts import facts_hold
-from tracker.engine.actions.interpreter import lessened
+from tracker.engine.actions.interpreter import closing_in, lessened
 from tracker.engine.actions.mechanics import Mechanics
 from tracker.engine.actions.targets import (
     Aim,
@@ -63,7 +63,8 @@ def is_helpful(ability: Ability, condition: Condition | None) -> bool:
 
 
 def is_harmful(ability: Ability, condition: Condition | None) -> bool:
-    return ability.damage is not None or bool(condition and _is_bad(condition, ability))
+    is_bad = bool(condition and _is_bad(condition, ability))
+    return ability.damage is not None or is_bad or bool(ability.push)
 
 
 class BestUse(NamedTuple, Generic[SheetT]):
@@ -151,6 +152,9 @@ class Targeting(Generic[SheetT]):
             if self._may_catch_user() and (isinstance(aim, int) or fight.options.has_full_turns):
                 area = area_aimed(fight, user, shape, aim)
                 caught += [user] if area and is_inside(fight.battlefield, area, user) else []
+            if ability.unless and ability.remembers_saves:
+                holds = partial(facts_hold, self._mechanics, fight, ability, user)
+                caught = list(filter(holds, caught))
             return without_the_spared(ability, user, caught)[: ability.targets]
         if isinstance(aim, int):
             return [who for who in self._everyone if aim in fight.battlefield.squares_of(who)][:1]
@@ -229,6 +233,8 @@ class Targeting(Generic[SheetT]):
             gain = self._gain_in_life(target)
             gain += self._gain_by_condition(target) if self._condition else 0
             gain += self._gain_by_cure(target) if self._ability.ends else 0
+            if self._ability.moves and target is self._user:
+                gain += bool(closing_in(self._mechanics, self._fight, target, self._ability.moves))
             if target.side != self._user.side:
                 gain = -gain
             elif gain < 0:
@@ -248,6 +254,8 @@ class Targeting(Generic[SheetT]):
             # A little more for one whom it would finish off.
             worth = min(harm, target.life) + (harm >= target.life) * _WORTH_OF_A_LOST_TURN
             return -worth * (_GETS_PAST_A_SAVE[ability.on_save] if ability.save else 1)
+        if ability.heal is not None and not self._mechanics.can_be_healed(target):
+            return 0
         healed = min(_typical(ability.heal), target.max_life - target.life)
         if target.status == "unconscious":
             return healed + _WORTH_OF_WAKING

@@ -1,7 +1,7 @@
 """An action as data: a tree of a few kinds of effect. `interpreter.py` plays it."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tracker.engine.battlefield.areas import Area, Shape
 from tracker.engine.combatants.abilities import Ability
@@ -9,7 +9,7 @@ from tracker.engine.combatants.attack import Attack
 from tracker.engine.combatants.combatant import Combatant
 from tracker.engine.combatants.conditions import Condition, Save
 from tracker.engine.pending import RuleCommand
-from tracker.engine.rules.questions import Step
+from tracker.engine.rules.questions import Asking, Step
 from tracker.engine.state import Fight
 
 
@@ -64,11 +64,25 @@ class OwnRoll(NamedTuple):
     by_gm: bool = False
 
 
+class GameRoll(NamedTuple):
+    """An amount that the game works out by a rule of its own, which returns a `RolledAmount`."""
+
+    rule: Callable[[], Asking[Any]]
+
+
 class Damage(NamedTuple):
-    amount: int | SharedRoll | OwnRoll | None  # None is the damage of the blow that has landed.
+    amount: int | SharedRoll | OwnRoll | GameRoll | None  # None is the landed blow's.
     type: str = ""
     armour: bool = False  # Whether protection counts against it.
     halved: bool = False
+    scale: tuple[str, Callable[[int], int]] | None = None  # In place of halving: why, and how.
+
+
+class OnUser(NamedTuple):
+    """Turns the action round: its target does these effects to its user."""
+
+    name: str
+    effects: "Effects"
 
 
 class Heal(NamedTuple):
@@ -126,6 +140,20 @@ class Rider(NamedTuple):
     if_critical: "Effects"
 
 
+class Push(NamedTuple):
+    length: int  # Away from the user. Less than 0 is toward it.
+
+
+class CloseIn(NamedTuple):
+    """The user moves toward the nearest enemy, unless one is in reach."""
+
+    length: int
+
+
+class RememberSave(NamedTuple):
+    """Notes on the target that it has saved against this action of this user's."""
+
+
 class Concentrate(NamedTuple):
     """The user drops what it was keeping up, and starts on this."""
 
@@ -140,14 +168,15 @@ class BreakFree(NamedTuple):
 
 
 Effect = (
-    Check | EachTarget | SharedRoll | Damage | Heal
+    Check | EachTarget | OnUser | SharedRoll | Damage | Heal
     | SetCondition | EndCondition | Recharge | Remind | Order | LeaveZone | GiveOrders
-    | Strikes | Rider | Concentrate | BreakFree
+    | Strikes | Rider | Concentrate | BreakFree | Push | CloseIn | RememberSave
 )  # fmt: skip
 Effects = tuple[Effect, ...]
 
 WEAPON_DAMAGE = Damage(None)
 BLOW: Effects = (WEAPON_DAMAGE,)
+IN_RETURN = "damage in return"  # The purpose of a roll for what an attack costs its maker.
 BLOW_CAUSE = "blow"  # What a change of life gives as its cause.
 
 

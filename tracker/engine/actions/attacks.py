@@ -3,10 +3,10 @@
 from abc import ABC, abstractmethod
 from typing import Generic
 
-from tracker.engine.actions.action import BLOW
+from tracker.engine.actions.action import BLOW, Effects
 from tracker.engine.actions.interpreter import blow_scope, run_effects, strike
 from tracker.engine.actions.mechanics import Mechanics
-from tracker.engine.combatants.attack import Attack, Blow, pair_of
+from tracker.engine.combatants.attack import Attack, Blow, Outcome, pair_of
 from tracker.engine.combatants.combatant import Combatant
 from tracker.engine.combatants.sheet import OptionsT, SheetT
 from tracker.engine.events import Event
@@ -85,15 +85,30 @@ class Attacks(ABC, Generic[SheetT, OptionsT]):
         return self.engage(fight, self.aim(fight, command))
 
     def test_step(self, fight: Fight[SheetT, OptionsT]) -> Asking[list[Event]]:
-        assert fight.attack
-        return self._after_test(fight, (yield from self.mechanics.attack_test(fight, fight.attack)))
+        attack = fight.attack
+        assert attack
+        tested = yield from self.mechanics.attack_test(fight, attack)
+        if tested.blows or not (effects := self._on_outcome(fight, attack, tested.outcome)):
+            return self._after_test(fight, tested)
+        yield [tested, *self.spend(fight, attack)]
+        yield from run_effects(
+            blow_scope(self.mechanics, fight, attack, Blow(*attack.both)), effects
+        )
+        return self._finish(fight, attack, self._test_phase)
+
+    def _on_outcome(
+        self, fight: Fight[SheetT, OptionsT], attack: Attack, outcome: Outcome | None
+    ) -> Effects:
+        return self.mechanics.on_outcome(fight, attack, outcome) if outcome else ()
 
     def damage_step(self, fight: Fight[SheetT, OptionsT]) -> Asking[list[Event]]:
         attack = fight.attack
         assert attack
-        if fight.has_triggers:
+        if fight.has_triggers or self.mechanics.has_triggers:
             yield from self.mechanics.settle_hit(fight)
         effects = self.mechanics.on_hit(fight, attack)
+        if fight.blows and (more := self._on_outcome(fight, attack, fight.blows[0].outcome)):
+            effects += more
         if effects is BLOW and len(fight.blows) == 1:  # Upkeep has dropped one that cannot land.
             events = yield from strike(self.mechanics, fight, attack, fight.blows[0])
             return events + self._finish(fight, attack, self._damage_phase)

@@ -8,6 +8,7 @@ from tracker.engine.actions.action import (
     BreakFree,
     Cast,
     Check,
+    CloseIn,
     Concentrate,
     Contest,
     Damage,
@@ -17,6 +18,8 @@ from tracker.engine.actions.action import (
     GiveOrders,
     Heal,
     LeaveZone,
+    Push,
+    RememberSave,
     Rider,
     SetCondition,
     SharedRoll,
@@ -26,7 +29,7 @@ from tracker.engine.battlefield.areas import Shape
 from tracker.engine.combatants.abilities import Ability
 from tracker.engine.combatants.conditions import Condition, Save, condition_named
 
-_DICE_COUNT = re.compile(r"(?<![\w)])([0-9]*)(?=d[0-9%])")
+_DICE_COUNT = re.compile(r"(?<![\w)])([0-9]*)(?=d(?:[0-9%]|[fF]\b))")
 
 
 def compile_ability(
@@ -43,13 +46,17 @@ def compile_ability(
         effects = (*rolls, EachTarget(on_each), *on_user)
     if ability.concentration:
         effects = (Concentrate(bool(ability.condition or ability.lasts), ability.rounds), *effects)
+    if ability.moves:
+        effects += (CloseIn(ability.moves),)
     if ability.lasts:
         effects += (LeaveZone(ability),)
     if ability.do:
         effects += (GiveOrders(ability.do),)
     if ability.spell is not None and has_casting_roll:
         effects = (Check(Cast(ability.spell), effects),)
-    shape = None if ability.area is None else Shape(ability.shape or "burst", ability.area)
+    shape = None
+    if ability.area is not None:
+        shape = Shape(ability.shape or "burst", ability.area, ability.width or 0)
     length = ability.area if ability.shape else ability.range
     return Action(ability.name, effects, not ability.is_free, length, shape)
 
@@ -91,7 +98,8 @@ def condition_of(ability: Ability, conditions: Mapping[str, Condition]) -> Condi
 
 def save_of(ability: Ability) -> Save | None:
     is_magical = ability.magical or ability.level is not None
-    return Save(ability.save, ability.difficulty, is_magical) if ability.save else None
+    at_stake = ability.condition or ""
+    return Save(ability.save, ability.difficulty, is_magical, at_stake) if ability.save else None
 
 
 def contest_of(ability: Ability) -> Contest:
@@ -114,7 +122,17 @@ def _parts(
     if ability.ends:
         in_full += (EndCondition(ability.ends),)
     if condition := condition_of(ability, conditions):
-        in_full += (SetCondition(condition, ability.rounds),)
+        rounds = ability.rounds
+        if ability.starts_as:
+            worse = (condition._replace(rounds=rounds),)
+            condition, rounds = condition_named(ability.starts_as, conditions), None
+            condition = condition._replace(save_ends=save_of(ability), becomes=worse)
+        in_full += (SetCondition(condition, rounds),)
+    if ability.push:
+        in_full += (Push(ability.push),)
+    if ability.remembers_saves:
+        if_saved += (RememberSave(),)
+        in_full += (RememberSave(),) if ability.save_ends else ()  # It will, before it is free.
     if ability.contest:
         in_full = (Check(contest_of(ability), in_full),)
     elif save := save_of(ability):

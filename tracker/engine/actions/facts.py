@@ -4,7 +4,7 @@ from tracker.engine.actions.mechanics import Mechanics
 from tracker.engine.combatants.abilities import Ability
 from tracker.engine.combatants.attack import Attack, Blow
 from tracker.engine.combatants.combatant import Combatant
-from tracker.engine.combatants.facts import LAST_HARM, TOOK, Fact, parse_facts
+from tracker.engine.combatants.facts import LAST_AMOUNT, LAST_HARM, TOOK, Fact, parse_facts, saved_mark
 from tracker.engine.state import Fight
 from tracker.text import fold
 
@@ -26,6 +26,8 @@ def facts_hold(
     def is_true(fact: Fact) -> bool:
         if blow and fact.kind == "critical":
             return blow.is_critical
+        if fact.kind == "target saved":
+            return bool(target and saved_mark(owner.id if owner else None, ability.name) in target.marks)
         return _is_true(mechanics, fight, fact, owner or target, target, attack)
 
     def holds(text: str) -> bool:
@@ -50,6 +52,11 @@ def _is_true(
     match fact.kind:
         case "half life":
             return owner.is_badly_hurt
+        case "helpless":
+            return owner.helpless
+        case "damage at most":
+            last = [each for each in owner.marks if each.startswith(LAST_AMOUNT)]
+            return any(int(each.removeprefix(LAST_AMOUNT)) <= int(fact.detail) for each in last)
         case "took":
             return TOOK + fact.detail in owner.marks
         case "damage is":
@@ -73,12 +80,22 @@ def _is_true(
     return target is not None and _is_true_of_target(fight, fact, owner, target)
 
 
+def holds_of_target(fight: Fight, facts: str, owner: Combatant, target: Combatant) -> bool:
+    """Says whether facts hold that are all about the target."""
+    return any(
+        all(_is_true_of_target(fight, fact, owner, target) for fact in group)
+        for group in parse_facts(facts)
+    )
+
+
 def _is_true_of_target(fight: Fight, fact: Fact, owner: Combatant, target: Combatant) -> bool:
     match fact.kind:
         case "target hurt":
             return target.life < target.max_life
         case "target size":
             return target.size <= int(fact.detail)
+        case "target held":
+            return target.is_held_by(owner.id)
         case "target is":
             return any(fact.detail in each.parts for each in target.conditions)
     friends = [who for who in fight.order if who.in_play and who.side == owner.side]

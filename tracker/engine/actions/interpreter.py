@@ -15,19 +15,24 @@ from tracker.engine.actions.action import (
     Cast,
     Check,
     CheckKind,
+    CloseIn,
     Concentrate,
     Contest,
     Damage,
     EachTarget,
     Effects,
     EndCondition,
+    GameRoll,
     GiveOrders,
     Heal,
     LeaveZone,
     Luck,
+    OnUser,
     Order,
     OwnRoll,
+    Push,
     Recharge,
+    RememberSave,
     Remind,
     Rider,
     SetCondition,
@@ -43,16 +48,24 @@ from tracker.engine.actions.mechanics import (
     RolledAmount,
     TypedAmounts,
 )
+from tracker.engine.actions.shifting import place_after_closing, pushed
 from tracker.engine.battlefield.areas import Area
 from tracker.engine.combatants.abilities import Ability
-from tracker.engine.combatants.attack import Attack, Blow
+from tracker.engine.combatants.attack import Attack, Blow, Outcome
 from tracker.engine.combatants.combatant import Combatant
 from tracker.engine.combatants.conditions import CONTESTED, Condition, Save
+from tracker.engine.combatants.facts import saved_mark
 from tracker.engine.events import Event
 from tracker.engine.events.abilities import AbilitySet, AmountRolled, SaveFailed, ZoneEnded, ZoneSet
 from tracker.engine.events.bookkeeping import Noted
 from tracker.engine.events.combat import Checked, Disengaged, Engaged
-from tracker.engine.events.combatant import ConditionEnded, ConditionSet, StatusChanged
+from tracker.engine.events.combatant import (
+    ConditionEnded,
+    ConditionSet,
+    Marked,
+    Moved,
+    StatusChanged,
+)
 from tracker.engine.events.flow import TurnSpent
 from tracker.engine.events.triggers import OrdersGiven
 from tracker.engine.pending import Happening, RuleCommand
@@ -131,17 +144,26 @@ def run_effects(scope: Scope, effects: Effects) -> Asking[None]:
             case EachTarget(each):
                 for target in scope.targets:
                     yield from run_effects(scope.for_target(target), each)
+            case OnUser(name, each):
+                user, target = scope.actor, scope.targets[0]
+                if user is not target and user.is_active:
+                    turned = scope._replace(name=name, user=target, targets=(user,), hit=None)
+                    yield from run_effects(turned, each)
             case SharedRoll():
                 scope.shared[effect], rolls, _ = yield from roll_amount(scope, effect)
                 yield [AmountRolled(scope.user_id, (rolls[0],))]
             case Heal(amount, on_user):
                 healed = scope.actor if on_user else scope.targets[0]
                 total = amount if isinstance(amount, int) else scope.shared[amount]
+                if not scope.mechanics.can_be_healed(healed):
+                    yield [Checked((healed.id,), "cannot be healed", is_public=True)]
+                    continue
                 yield heal(healed, total, scope.name)
                 if healed.life and healed.status == "dead":  # By its own trigger, as it drops.
                     yield [StatusChanged(healed.id, "active", scope.name)]
             case SetCondition(condition, rounds):
-                yield [_set_on(scope, who, condition, rounds) for who in scope.targets if who.life]
+                standing = filter(_stands, scope.targets)
+                yield [_set_on(scope, who, condition, rounds) for who in standing]
             case EndCondition(name):
                 yield [
                     ConditionEnded(who.id, each.name)
@@ -160,12 +182,19 @@ def run_effects(scope: Scope, effects: Effects) -> Asking[None]:
             case Strikes(ability):
                 yield from _strikes(scope, ability)
             case Rider():
-                if scope.targets[0].life:
+                if _stands(scope.targets[0]):
                     yield from run_effects(*rider_in(scope, effect))
             case Concentrate():
                 yield _concentrate(scope, effect)
             case BreakFree(contest):
                 yield from _break_free(scope, contest)
+            case Push(length):
+                if scope.user and _stands(scope.targets[0]):
+                    yield pushed(scope.fight, scope.user, scope.targets[0], length)
+            case CloseIn(length):
+                yield [*closing_in(scope.mechanics, scope.fight, scope.actor, length)]
+            case RememberSave():
+                yield [Marked(scope.targets[0].id, saved_mark(scope.user_id, scope.name))]
             case LeaveZone(ability):
                 yield [_zone_left(scope, ability)]
             case GiveOrders(lines):
@@ -174,13 +203,26 @@ def run_effects(scope: Scope, effects: Effects) -> Asking[None]:
                 assert_never(effect)
 
 
+def _stands(who: Combatant) -> bool:
+    """Says whether it has life left, or a game that lets it fight on without."""
+    return bool(who.life) or who.is_active
+
+
+def closing_in(mechanics: Mechanics, fight: Fight, who: Combatant, length: int) -> list[Moved]:
+    """Returns the move toward an enemy that an action allows, which takes nothing from a turn's."""
+    if not (who.in_play and mechanics.budget.move(fight, who)):
+        return []
+    end = place_after_closing(fight, who, length)
+    return [] if end == who.position else [Moved(who.id, who.position, end)]
+
+
 def roll_check(scope: Scope, kind: CheckKind) -> Asking[CheckResult]:
     mechanics, fight = scope.mechanics, scope.fight
     match kind:
         case Attack():
             tested = yield from mechanics.attack_test(fight, kind)
             hits = any(blow.striker == kind.attacker for blow in tested.blows)
-            return CheckResult([Engaged(kind), tested], hits, tested.blows)
+            return CheckResult([Engaged(kind), tested], hits, tested.blows, tested.outcome)
         case Cast(level):
             return (yield from mechanics.cast(scope.actor, level, scope.name))
         case Contest(mine, theirs):
@@ -194,9 +236,9 @@ def roll_check(scope: Scope, kind: CheckKind) -> Asking[CheckResult]:
             return CheckResult([Checked((who.id,), outcome, rolls, scope.name, True)], wins)
         case Save():
             who, purpose = scope.targets[0], f"{kind.attribute.upper()} save"
-            rolls, saves = yield from mechanics.save_roll(fight, who, kind, purpose)
-            told = attribute_checked(who, "saves" if saves else "fails", rolls, purpose)
-            return CheckResult([told] if rolls else [], not saves)
+            rolls, saves, band = yield from mechanics.save_roll(fight, who, kind, purpose)
+            told = attribute_checked(who, "saves" if saves else "fails", rolls, purpose, band)
+            return CheckResult([told] if rolls else [], not saves, (), band)
         case Luck(dice, needed, purpose, heading, outcomes):
             who = scope.actor
             roll = yield from RollRequest(who.id, purpose, dice, label=heading, is_check=True).ask()
@@ -205,8 +247,13 @@ def roll_check(scope: Scope, kind: CheckKind) -> Asking[CheckResult]:
 
 
 def attribute_checked(
-    who: Combatant, outcome: str, rolls: tuple[RollResult, ...], purpose: str
+    who: Combatant,
+    outcome: str,
+    rolls: tuple[RollResult, ...],
+    purpose: str,
+    band: Outcome | None = None,
 ) -> Checked:
+    outcome += f" ({band.name})" if band and band.name else ""
     own = [each for each in rolls if each.label.startswith(purpose)] or rolls  # Not a blessing's.
     heading = (own[0].label if own else "") or purpose
     return Checked((who.id,), outcome, rolls, heading, is_public=True)
@@ -236,6 +283,9 @@ def damage_rolls(scope: Scope, damage: Damage) -> DamageRolls:
     def rule() -> Asking[RolledAmount]:
         if isinstance(amount, OwnRoll):
             return (yield from roll_amount(scope, amount))
+        if isinstance(amount, GameRoll):
+            rolled: RolledAmount = yield from amount.rule()
+            return rolled
         return RolledAmount(amount if isinstance(amount, int) else scope.shared[amount])
 
     return DamageRolls([(rule, damage.type)], is_magical=True)
@@ -250,13 +300,16 @@ def lessened(
     is_magical: bool,
 ) -> tuple[int, str]:
     """Returns what the target takes after armour, halving and resistances, with the working."""
-    if not (damage.armour or damage.halved):
+    if not (damage.armour or damage.halved or damage.scale):
         return mechanics.after_defences(target, parts, is_magical)
     ((rolled, kind),) = parts
     amount, working = rolled, ""
     if damage.armour and (protection := mechanics.protection(fight, target)).named:
         amount = max(mechanics.least_damage(fight), rolled + protection.total)
         working = "".join(f" {signed(number)} {name}" for name, number in protection.named)
+    if damage.scale:
+        why, scaled = damage.scale
+        amount, working = scaled(amount), f"{working}, {why}"
     if damage.halved:
         amount, working = amount // 2, f"{working}, halved"
     amount, defences = mechanics.after_defences(target, [(amount, kind)], is_magical)
@@ -265,6 +318,10 @@ def lessened(
 
 def _at_stake(scope: Scope, check: Check) -> str:
     """Says what a save is for, where no line of the log has named what calls for it."""
+    borne = [each for who in scope.targets for each in who.conditions if each.name == scope.name]
+    to_be_set = [each.condition for each in check.then if isinstance(each, SetCondition)]
+    if any(each.is_secret for each in (*borne, *to_be_set)):  # The players are told these words.
+        return ""
     for effects, verb in ((check.then, "keep"), (check.otherwise, "stop being")):
         for each in effects:
             if isinstance(each, EndCondition) and each.name == scope.name and not scope.user:
@@ -300,31 +357,49 @@ def _check(scope: Scope, check: Check) -> Asking[None]:
     rolling = roll_check(scope, kind)
     if isinstance(kind, Save) and not fight.is_forecast and (stake := _at_stake(scope, check)):
         rolling = _with_stake(rolling, stake)
-    events, passes, blows = yield from rolling
+    events, passes, blows, outcome = yield from rolling
     yield events
+    is_heard = fight.has_triggers or mechanics.has_triggers
     if isinstance(kind, Attack):
-        if blows and fight.has_triggers:
+        if blows and is_heard:
             yield from mechanics.settle_hit(fight)
-            blows, passes = fight.blows, passes and bool(fight.blows)
+            blows, passes, outcome = fight.blows, passes and bool(fight.blows), None
         for blow in blows:
-            yield from run_effects(scope.for_blow(kind, blow), check.then)
+            effects = branch_of(scope, check, True, blow.outcome)
+            yield from run_effects(scope.for_blow(kind, blow), effects)
+        if outcome and not blows:
+            effects = mechanics.on_outcome(fight, kind, outcome)
+            yield from run_effects(scope.for_blow(kind, Blow(*kind.both)), effects)
+        outcome = None
         yield [Disengaged(kind, outer=outer)]
     elif isinstance(kind, Save) and passes:
         who, is_grave = scope.targets[0].id, any(isinstance(at, SetCondition) for at in check.then)
         failure = Happening("before a failure", who, scope.user_id, int(is_grave))
-        passes = not (
-            check.then and fight.has_triggers and (yield from mechanics.interrupt(fight, failure))
-        )
+        if check.then and is_heard and (yield from mechanics.interrupt(fight, failure)):
+            passes, outcome = False, None
         yield [SaveFailed(who, scope.user_id)] if passes else []
     if not (passes and blows):
-        yield from run_effects(scope, check.then if passes else check.otherwise)
+        yield from run_effects(scope, branch_of(scope, check, passes, outcome))
+
+
+def branch_of(scope: Scope, check: Check, passes: bool, outcome: Outcome | None) -> Effects:
+    """Returns what follows the check, with what the game has for that outcome of it."""
+    usual = check.then if passes else check.otherwise
+    if not outcome:
+        return usual
+    if isinstance(check.kind, Attack):
+        return usual + scope.mechanics.on_outcome(scope.fight, check.kind, outcome)
+    return scope.mechanics.after_save(scope.targets[0], scope.user_id, usual, outcome)
 
 
 def is_immune_to_all(scope: Scope, check: Check) -> bool:
     """Says whether failing the check would only set conditions to which the target is immune."""
     return bool(check.then) and all(
-        isinstance(each, SetCondition)
-        and not scope.mechanics.as_set_on(scope.targets[0], each.condition)
+        isinstance(each, RememberSave)
+        or (
+            isinstance(each, SetCondition)
+            and not scope.mechanics.as_set_on(scope.targets[0], each.condition)
+        )
         for each in check.then
     )
 
@@ -391,7 +466,7 @@ def _break_free(scope: Scope, contest: Contest) -> Asking[None]:
     for hold in [each for each in who.conditions if each.escape is not None]:
         holder = fight.combatants.get(hold.source or 0)
         if hold.escape == CONTESTED and holder:
-            events, is_free, _ = yield from roll_check(scope.for_target(holder), contest)
+            events, is_free, *_ = yield from roll_check(scope.for_target(holder), contest)
         else:
             needed = hold.escape or _USUAL_ESCAPE
             rolled = yield from scope.mechanics.contest_roll(fight, who, contest.mine)

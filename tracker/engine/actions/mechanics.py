@@ -8,7 +8,7 @@ from typing import Generic, NamedTuple
 
 from tracker.engine.actions.action import BLOW, Effects
 from tracker.engine.combatants.abilities import Ability
-from tracker.engine.combatants.attack import Attack, Blow
+from tracker.engine.combatants.attack import Attack, Blow, Outcome
 from tracker.engine.combatants.combatant import Combatant
 from tracker.engine.combatants.conditions import Condition, Save
 from tracker.engine.combatants.sheet import OptionsT, SheetT
@@ -30,12 +30,14 @@ TypedAmounts = Sequence[tuple[int, str]]
 class AttributeRoll(NamedTuple):
     rolls: tuple[RollResult, ...]
     succeeds: bool
+    outcome: Outcome | None = None
 
 
 class CheckResult(NamedTuple):
     events: list[Event]
     passes: bool
     blows: tuple[Blow, ...] = ()
+    outcome: Outcome | None = None
 
 
 class RolledAmount(NamedTuple):
@@ -59,6 +61,8 @@ class Mechanics(ABC, Generic[SheetT, OptionsT]):
     has_spells = False  # Whether a spell needs a casting roll.
     has_casters = False  # Whether a sheet gives the numbers of its spells.
     is_from_a_file = False
+    has_triggers = False  # Whether the game gives everybody abilities with a `when`.
+    outcome_names: tuple[str, ...] = ()  # Those of attacks and then of saves, each best first.
     concentration: Condition | None = None  # That of one who keeps a spell up.
     # Plays the triggers that come before an outcome is final, and says whether one cancels it.
     interrupt: Callable[[Fight, Happening], Asking[bool]]
@@ -77,6 +81,18 @@ class Mechanics(ABC, Generic[SheetT, OptionsT]):
     def on_hit(self, fight: Fight[SheetT, OptionsT], attack: Attack) -> Effects:
         """Returns what a blow of this attack does: its damage, and any riders."""
         return BLOW
+
+    def on_outcome(
+        self, fight: Fight[SheetT, OptionsT], attack: Attack, outcome: Outcome
+    ) -> Effects:
+        """Returns what follows an attack with this outcome, whether it hits or not."""
+        return ()
+
+    def after_save(
+        self, who: Combatant[SheetT], user: int | None, usual: Effects, outcome: Outcome
+    ) -> Effects:
+        """Returns what follows a save with this outcome, in place of the `usual` effects."""
+        return usual
 
     def attribute_roll(
         self,
@@ -125,6 +141,9 @@ class Mechanics(ABC, Generic[SheetT, OptionsT]):
             return ability.heals_targets
         return who.status in ("active", "surrendered")
 
+    def can_be_healed(self, who: Combatant[SheetT]) -> bool:
+        return True
+
     def as_set_on(self, who: Combatant[SheetT], condition: Condition) -> Condition | None:
         """Returns the condition as it would be set on `who`, or None if `who` is immune to it."""
         return condition
@@ -162,6 +181,7 @@ class Mechanics(ABC, Generic[SheetT, OptionsT]):
 
     def wound(
         self,
+        fight: Fight[SheetT, OptionsT],
         who: Combatant[SheetT],
         amount: int,
         cause: str,
@@ -171,13 +191,13 @@ class Mechanics(ABC, Generic[SheetT, OptionsT]):
         parts: TypedAmounts = (),
         is_critical: bool = False,
     ) -> list[Event]:
-        return hurt(who, amount, cause, rolls, by, working)
+        return hurt(fight.options, who, amount, cause, rolls, by, working)
 
 
 def damage_roll(
     blow: Blow, dice: str, dealt: Modifiers, stopped: Modifiers = NO_MODIFIERS, waits: bool = True
 ) -> RollRequest:
-    striker, target, _ = blow
+    striker, target = blow.striker, blow.target
     wording = (striker, " has hit ", target, " critically" if blow.is_critical else "")
     request = RollRequest(striker, "damage", dice, dealt.plus(stopped), (target,), wording, waits)
     request.defence = stopped.total

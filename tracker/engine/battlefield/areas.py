@@ -18,6 +18,7 @@ from tracker.engine.combatants.combatant import Place
 class Shape(NamedTuple):
     form: Literal["burst", "cone", "line"]
     length: int  # A burst's radius.
+    width: int = 0  # Of a line. It is at least one square.
 
 
 class Area(NamedTuple):
@@ -61,7 +62,7 @@ def offset_between(start: Place, end: Place) -> tuple[int, int]:
 
 
 def _is_in_shape(terrain: Terrain, unit: Unit, area: Area, start: Place, place: Place) -> bool:
-    (form, length), _, (ahead_down, ahead_right) = area
+    (form, length, width), _, (ahead_down, ahead_right) = area
     if form == "burst":
         return unit.from_map(counted_length(start, place, terrain.diagonals)) <= length
     down, right = offset_between(start, place)
@@ -71,4 +72,8 @@ def _is_in_shape(terrain: Terrain, unit: Unit, area: Area, start: Place, place: 
     heading_squared = ahead_down**2 + ahead_right**2
     if along <= 0 or (STEP * along) ** 2 > unit.to_map(length) ** 2 * heading_squared:
         return False
+    if form == "line" and (squares := unit.to_map(width) // STEP) > 1:
+        # Of the squares that lie just on its two edges, it covers those on one.
+        beyond = (2 * aside) ** 2 - squares**2 * heading_squared
+        return beyond < 0 or (beyond == 0 and down * ahead_right > right * ahead_down)
     return 2 * aside <= along if form == "cone" else (2 * aside) ** 2 <= heading_squared

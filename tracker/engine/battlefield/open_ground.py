@@ -41,7 +41,7 @@ class OpenGround:
         return Area(shape, (start,), (0, (aim > start) - (aim < start)))
 
     def covers(self, area: Area, place: Place) -> bool:
-        (form, length), (start,), (_, way) = area
+        (form, length, _), (start,), (_, way) = area
         if form == "burst":
             return abs(place - start) <= length
         return 0 < (place - start) * way <= length if way else place == start

@@ -48,7 +48,8 @@ ORDER_VERBS = (
 ActionKind = Literal["action", "bonus", "reaction", "attack", "half_move", "legendary", "lair"]
 FOR_GAME_FILES = (
     "action", "concentration", "magical", "attack", "times", "adds_bonus",
-    "contest", "escape", "frees", "always", "cancels", "harder",
+    "contest", "escape", "frees", "always", "cancels", "harder", "push", "moves", "shares",
+    "width", "starts_as",
 )  # fmt: skip
 
 _NumberOrDice = Annotated[int | str, number_or_dice(0, MAX_LIFE, may_have_label=True)]
@@ -82,6 +83,10 @@ def read_action(value: object) -> str:
 
 def read_attack(value: object) -> int | str:
     return "spell" if keyword(str(value)) in ("spell", "true") else read_int(value, -99, 99)
+
+
+def read_push(value: object) -> int:
+    return read_int(value, -999, 999)
 
 
 def read_higher(value: object) -> str:
@@ -153,6 +158,12 @@ class Ability(StrictModel):
     always: Flag = False  # Its effects are a trait of its owner's.
     cancels: Flag = False  # It undoes what sets it off, if its owner makes any `save`.
     harder: Flag = False  # That save is harder by the damage taken, or by the spell's level.
+    push: Annotated[int, BeforeValidator(read_push)] | None = None  # Less than 0 pulls.
+    moves: Length | None = None  # Afterwards its user closes on an enemy, by up to so much.
+    # A milder condition that comes first. The save is rolled again, to end it or to make it worse.
+    starts_as: Name | None = None
+    width: Length | None = None  # Of a line, if it is more than a square.
+    shares: Name | None = None  # Another ability of its owner's, whose uses or recharge it spends.
     # With a `when` it is a trigger. The fields below are a trigger's alone.
     when: Annotated[str, BeforeValidator(read_when)] | None = None
     on: Annotated[str, BeforeValidator(_read_names)] | None = None
@@ -198,6 +209,11 @@ class Ability(StrictModel):
         return [fact for text in texts for group in parse_facts(text) for fact in group]
 
     @property
+    def remembers_saves(self) -> bool:
+        """Says whether it matters to it who has saved against it."""
+        return any(fact.kind == "target saved" for fact in self.facts)
+
+    @property
     def clause(self) -> WhenClause | None:
         return parse_when(self.when) if self.when else None
 
@@ -224,7 +240,9 @@ class Ability(StrictModel):
     @property
     def has_effect(self) -> bool:
         has_amount = self.damage is not None or self.heal is not None
-        return has_amount or bool(self.condition or self.ends or self.frees)
+        return has_amount or bool(
+            self.condition or self.ends or self.frees or self.push or self.moves
+        )
 
     @property
     def damage_type(self) -> str:

@@ -29,12 +29,21 @@ class Attack(NamedTuple):
         return self.attacker, self.defender
 
 
+class Outcome(NamedTuple):
+    """How well a roll has gone, in a game that asks for more than success or failure."""
+
+    name: str = ""
+    margin: int | None = None  # Only if the game has a use for it.
+    grades: str = ""  # Of both sides, in words, where those are compared.
+
+
 class Blow(NamedTuple):
     """A hit whose damage is still to be rolled."""
 
     striker: int
     target: int
     is_critical: bool = False
+    outcome: Outcome | None = None
 
 
 class LastHit(NamedTuple):

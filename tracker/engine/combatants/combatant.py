@@ -27,6 +27,7 @@ TACTICS_IN_WORDS = {
 }
 MarkEnd = Literal["turn starts", "turn ends", "next turn ends", "status is set", "fight reopens"]
 NO_REACTIONS = "no reactions"  # A mark: the GM does not want to be asked for its reactions.
+UP_AT_ZERO = "up at 0 life"  # A mark: its game has let it fight on, so it is yet to drop.
 Place = int  # Only the battlefield knows what the number means.
 
 SheetT_co = TypeVar("SheetT_co", bound=Sheet, default=Sheet, covariant=True)
@@ -76,6 +77,7 @@ class Profile(Generic[SheetT_co]):
     resources: tuple[Resource, ...] = ()
     not_played: tuple[str, ...] = ()  # What it has that the tracker leaves to the GM.
     known_as: str | None = None  # Its name for the players, in place of its own.
+    texts: tuple[tuple[str, str], ...] = ()  # Its stat block's traits and actions, by name.
 
     @property
     def in_party(self) -> bool:
@@ -128,6 +130,9 @@ class Combatant(Profile[SheetT_co]):
     def is_on_the_field(self) -> bool:
         """Says whether it takes up room. One in hiding does, unless it comes in a later round."""
         return self.in_play or (self.is_active and self.appears is None)
+
+    def is_held_by(self, other: int) -> bool:
+        return any(each.source == other and each.escape is not None for each in self.conditions)
 
     def marks_until(self, end: MarkEnd) -> list[str]:
         return [mark for mark, until in self.marks.items() if until == end]

@@ -17,7 +17,7 @@ CONTESTED = 0  # As a condition's `escape`: the roll is against its source's, no
 # Of these effects, more is worse for the bearer.
 HARMFUL_EFFECTS = (
     "exposed_near", "exposed_far", "critical_near", "move_halved", "crawls",
-    "spares_source", "life_halved", "dies",
+    "spares_source", "life_halved", "dies", "no_healing", "one_deed",
 )  # fmt: skip
 
 _DICE_EFFECT = re.compile(r"\+?(-?) ?([0-9]{0,2})(d[0-9]{1,3})")
@@ -56,6 +56,7 @@ class Save(NamedTuple):
     attribute: str
     difficulty: int
     is_magical: bool = False
+    against: str = ""  # The condition that is at stake.
 
 
 class Stage(IntEnum):
@@ -92,6 +93,7 @@ class Condition(NamedTuple):
     escape: int | None = None  # The difficulty of breaking free, if an action can.
     level: int = 0
     is_secret: bool = False  # The players are not told of it.
+    becomes: "tuple[Condition, ...]" = ()  # What takes its place if the save to end it fails.
 
     @property
     def all_effects(self) -> dict[str, int | str]:

@@ -20,6 +20,10 @@ FactKind = Literal[
     "with",
     "target size",
     "target is",
+    "target held",
+    "target saved",
+    "damage at most",
+    "helpless",
 ]
 _PHRASES: dict[FactKind, str] = {
     "friend beside target": "(?:an? )?(?:friend|ally) beside (?:the )?target()",
@@ -35,14 +39,25 @@ _PHRASES: dict[FactKind, str] = {
     "with": r"with (.{1,80})",
     "target size": "target size (?:at most )?([1-4])",
     "target is": r"target is (\w+)",
+    "damage at most": "damage at most ([0-9]{1,4})",
+    "helpless": "helpless()",
+    "target held": "target held()",
+    "target saved": "target saved()",
 }
 _EXAMPLES = (
     "friend beside target, advantage, disadvantage, critical, melee, half life, target hurt, "
-    "charged 20, took fire, damage is radiant, with bite, target size 2 or target is prone"
+    "charged 20, took fire, damage is radiant, with bite, target size 2, target is prone, "
+    "target held, target saved, damage at most 7 or helpless"
 )
 _MAX_LENGTH = 300
 # The starts of the marks by which a combatant remembers the types of damage that it has taken.
 TOOK, LAST_HARM = "took ", "last harm "
+LAST_AMOUNT = f"{LAST_HARM}of "
+
+
+def saved_mark(user: int | None, ability: str) -> str:
+    """Returns the mark of one who has saved against that ability of that user's."""
+    return f"saved against {user} {ability}"
 
 
 class Fact(NamedTuple):

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from tracker.engine.combatants.attack import Attack, Blow, LastHit, Pair, pair_of
+from tracker.engine.combatants.attack import Attack, Blow, LastHit, Outcome, Pair, pair_of
 from tracker.engine.events.base import event
 from tracker.engine.rolls import RollResult
 from tracker.engine.state import Fight
@@ -69,6 +69,7 @@ class Tested:
     needs_at_most: bool = False  # That number is one to stay at or under.
     is_automatic: bool = False  # The rules settle it with no dice.
     is_fumble: bool = False
+    outcome: Outcome | None = None
     kind: Literal["tested"] = "tested"
 
     def apply(self, fight: Fight) -> None:

@@ -13,7 +13,7 @@ from tracker.engine.combatants.combatant import (
     with_side,
 )
 from tracker.engine.combatants.conditions import Condition
-from tracker.engine.combatants.facts import LAST_HARM, TOOK
+from tracker.engine.combatants.facts import LAST_AMOUNT, LAST_HARM, TOOK
 from tracker.engine.combatants.resources import Resource
 from tracker.engine.combatants.sheet import SavedSheet
 from tracker.engine.events.base import event
@@ -135,6 +135,7 @@ class Harmed:
     who: int
     types: tuple[str, ...]
     is_critical: bool = False
+    amount: int = 0
     kind: Literal["harmed"] = "harmed"
 
     def apply(self, fight: Fight) -> None:
@@ -142,7 +143,7 @@ class Harmed:
         marks = {mark: end for mark, end in who.marks.items() if not mark.startswith(LAST_HARM)}
         for each in (*self.types, *(["critical"] if self.is_critical else [])):
             marks[LAST_HARM + each], marks[TOOK + each] = None, "next turn ends"
-        who.marks = marks
+        who.marks = marks | {f"{LAST_AMOUNT}{self.amount}": None}
 
 
 @event

@@ -65,7 +65,15 @@ _READERS: dict[str, Callable[[str], object]] = {
     "contest": read_contest,
     "times": int,
     "escape": int,
+    "push": int,
+    "moves": int,
+    "width": int,
 }
+# A GM's game may have had a stat of such a name before an ability had the field.
+_LATER_FIELDS = {
+    *_READERS, *_FLAGS_AFTER_A_NAME, *TRIGGER_FIELDS,
+    "shares", "starts_as", "costs", "ends", "not_played", "when", "do", "shape", "spares", "lasts",
+}  # fmt: skip
 _LIST_ITEM = re.compile(r'(?:"[^"]*"|“[^”]*”|[^,;])+')
 _TIMES = re.compile(r"[x×]([0-9]+)")
 _NUMBER = re.compile(r"[-+−]?[0-9]")
@@ -92,12 +100,22 @@ def split_ability_text(
         raise Refusal("Name an ability.")
     name, last_field, fields = "", "", AbilityFields()
 
+    def is_a_stat() -> bool:
+        """Says whether the next words change a stat that is named like a later field."""
+        is_number = bool(words[1:] and _NUMBER.match(words[1]))
+        is_later = ABILITY_SPELLINGS.field_name(words[0]) in _LATER_FIELDS
+        return is_number and is_later and keyword(words[0]) in ruleset.effects
+
     def starts_field(phrase: Sequence[str] = ()) -> bool:
         field, following = ABILITY_SPELLINGS.field_name(words[0]), words[1:]
+        if is_a_stat():
+            return True
+        if field == "always" and keyword("".join(following[:1])) in ruleset.effects:
+            return True
         if field in TRIGGER_FIELDS:  # Elsewhere they are words of a name, as in `lay on hands`.
             has_when = "when" in fields or is_trigger(name or unquote(" ".join(phrase)))
             return has_when and bool(following or field in ABILITY_FLAGS)
-        if field in (*_FLAGS_AFTER_A_NAME, "costs", "ends", "not_played") and not name:
+        if field in (*_FLAGS_AFTER_A_NAME, "costs", "ends", "not_played", "shares") and not name:
             so_far = " ".join(phrase)
             is_whole = unquote(so_far) != so_far or is_known(so_far) or "_" in field
             has_value = (
@@ -127,6 +145,10 @@ def split_ability_text(
 
     name = unquote(take_phrase())
     while words:
+        if is_a_stat():
+            stat = last_field = keyword(words.pop(0))
+            fields.setdefault("effects", {})[stat] = take_phrase()
+            continue
         field = last_field = ABILITY_SPELLINGS.field_name(words.pop(0))
         if field in ABILITY_FLAGS and (not words or starts_field()):
             fields[field] = True

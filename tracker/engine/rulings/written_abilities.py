@@ -139,6 +139,8 @@ def _mistaken_together(ability: Ability) -> dict[str, str]:
     needs = {
         "save_ends": (ability.save, "a save"),
         "higher": (ability.level, "costs, such as slot 1"),
+        "starts_as": (ability.save and ability.condition, "a save and a condition"),
+        "width": (ability.shape == "line", "shape line"),
         "frees": (ability.contest, "a contest"),
         "harder": (ability.cancels and ability.save, "cancels and a save"),
         "always": (ability.effects and not ability.when, "effects, and no when"),

@@ -38,7 +38,7 @@ class WrittenCondition(StrictModel):
         """Builds the condition on top of the one in force, or else on the game's own."""
         base = existing or condition_named(self.name, ruleset.conditions)
         base = ruleset.mechanics.at_level(base, self.level) if self.level else base
-        base = base._replace(is_secret=self.secret)
+        base = base._replace(is_secret=base.is_secret or self.secret)
         return base.with_effects(known_effects(self.effects, ruleset), self.helpless)
 
     @classmethod

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from tracker.engine.actions.action import Action, Check, Effects, EndCondition, Use
+from tracker.engine.actions.action import Action, Check, Effects, EndCondition, SetCondition, Use
 from tracker.engine.combatants.combatant import Combatant
 from tracker.engine.combatants.conditions import Condition
 from tracker.engine.pending import Happening
@@ -15,7 +15,9 @@ def condition_endings(who: Combatant) -> list[Trigger]:
     for each in who.conditions:
         end: Effects = (EndCondition(each.name),)
         if each.save_ends:
-            plan = partial(_plan, Action(each.name, (Check(each.save_ends, (), end),)))
+            worse = tuple([SetCondition(at, at.rounds) for at in each.becomes])
+            check = Check(each.save_ends, (*end, *worse) if worse else (), end)
+            plan = partial(_plan, Action(each.name, (check,)))
             triggers.append(Trigger(f"save against {each.name}", "turn end", plan))
         if each.ends_when:
             plan = partial(_plan_ending, each, Action(each.name, end))

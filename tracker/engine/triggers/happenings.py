@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from tracker.engine.actions.action import BLOW_CAUSE
 from tracker.engine.battlefield.protocol import Move
 from tracker.engine.battlefield.terrain import OPEN_DOOR
-from tracker.engine.combatants.combatant import Combatant, Place
+from tracker.engine.combatants.combatant import UP_AT_ZERO, Combatant, Place
 from tracker.engine.combatants.when import When
 from tracker.engine.events import Event
 from tracker.engine.events.abilities import AbilityUsed, SaveFailed
@@ -75,8 +75,8 @@ def happenings_in(fight: Fight, event: Event) -> list[Happening]:
             return _of_ability(fight, fight.combatants[who], name, targets)
         case SaveFailed(who, by):
             return [Happening("fails a save", who, by)]
-        case StatusChanged(who, "dead" | "unconscious") if fight.combatants[who].life:
-            return [Happening("drops", who)]  # By the GM's ruling, with life left.
+        case StatusChanged(who, "dead" | "unconscious") if _was_up(fight.combatants[who]):
+            return [Happening("drops", who)]  # By a ruling or a rule, and not for lack of life.
         case Moved(who, before, after, length, via) if before != after:
             walked = fight.battlefield.stages_of(Move(before, after, 0, via=via)) if length else ()
             return [Happening("enters", who, places=(before, *(walked or (after,))))]
@@ -85,13 +85,17 @@ def happenings_in(fight: Fight, event: Event) -> list[Happening]:
     return []
 
 
+def _was_up(who: Combatant) -> bool:
+    return bool(who.life) or UP_AT_ZERO in who.marks
+
+
 def _of_life(fight: Fight, event: LifeChanged) -> list[Happening]:
     who, by, found = event.who, event.by, []
     if event.change == "harm" and event.cause == BLOW_CAUSE:
         found += [Happening("hits", by, who), Happening("is hit", who, by)]
     if event.change == "harm" and event.amount:
         found.append(Happening("is hurt", who, by, event.amount))
-    if event.before and not event.after:
+    if event.before and not event.after and UP_AT_ZERO not in fight.combatants[who].marks:
         found.append(Happening("drops", who, by))
         if event.change == "harm":  # It goes first, since it may leave the others nothing to hear.
             found.insert(0, Happening("before a drop", who, by, event.amount))

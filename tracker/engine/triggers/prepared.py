@@ -42,7 +42,7 @@ class PreparedTriggers:
 
     def of_combatant(self, who: Combatant) -> list[Trigger]:
         return [
-            Trigger(ability.name, when, partial(self._plan, ability))
+            Trigger(ability.name, when, partial(self.plan, ability))
             for ability in who.abilities
             if ability.when and ability.is_available and (when := ability.heard_at)
         ]
@@ -84,9 +84,9 @@ class PreparedTriggers:
     def _plan_ownerless(
         self, ability: Ability, fight: Fight, happening: Happening
     ) -> Firing | None:
-        return self._plan(ability, fight, None, happening)
+        return self.plan(ability, fight, None, happening)
 
-    def _plan(
+    def plan(
         self, ability: Ability, fight: Fight, owner: Combatant | None, happening: Happening
     ) -> Firing | None:
         clause = ability.clause

@@ -19,7 +19,7 @@ def card_facts(
     game: Definition, calculator: Calculator, who: Fighter, initiative: int | None
 ) -> list[str]:
     sheet = who.sheet
-    names = list(game.stats if game.card is None else game.card)
+    names = list(dict.fromkeys((*game.tracks, *(game.stats if game.card is None else game.card))))
     stats = [
         f"{_label(name)} {text}"
         for name in names
@@ -89,7 +89,8 @@ def sheet_rows(
 
 def _is_worth_showing(game: Definition, who: Fighter, name: str) -> bool:
     """Says whether the card shows the stat, or the sheet gives it a value of its own."""
-    return game.card is None or name in game.card or getattr(who.sheet, name) != game.stats[name]
+    is_shown = game.card is None or name in game.card or name in game.tracks
+    return is_shown or getattr(who.sheet, name) != game.stats[name]
 
 
 def _with_sign(text: str) -> str:
@@ -121,7 +122,8 @@ def stat_text(game: Definition, calculator: Calculator, who: Fighter, name: str)
     if name in game.stats and stat_kind(game.stats[name]) == "text":
         return str(getattr(who.sheet, name))
     with suppress(Refusal):
-        return _plan_text(calculator.plan(name, who))
+        top = game.tracks[name].max if name in game.tracks else None
+        return "/".join(_plan_text(calculator.plan(each, who)) for each in (name, top) if each)
     return "?"
 
 
@@ -153,6 +155,7 @@ _TURN_EFFECTS = {
     "spares_source": "cannot attack its source",
     "life_halved": "at most half its life",
     "dies": "dies",
+    "one_deed": "one attack, action or bonus action",
     "no_healing": "cannot be healed",
 }
 _EXPOSED = {"exposed_near": " from near", "exposed_far": " from afar"}

@@ -5,7 +5,7 @@ from tracker.engine.combatants.conditions import Condition
 from tracker.engine.events import Event
 from tracker.engine.events.abilities import ZoneEnded
 from tracker.engine.events.combatant import ConditionEnded, ConditionSet, Marked, StatusChanged
-from tracker.engine.rules.life import life_set_to
+from tracker.engine.rules.life import life_set_to, status_at_zero
 from tracker.rulesets.from_file.actions.mechanics import GameMechanics
 from tracker.rulesets.from_file.dying import is_down
 from tracker.rulesets.from_file.game.conditions import amounts
@@ -22,6 +22,9 @@ class Lapsing:
         self._fragile = {
             keyword(name) for name, rule in game.conditions.items() if rule.ends_if_helpless
         }
+        self._exits = {
+            keyword(name): rule.becomes for name, rule in game.conditions.items() if rule.becomes
+        }
         wakes_as = game.dying and game.dying.wakes_as
         self._on_waking = mechanics.conditions[keyword(wakes_as)] if wakes_as else None
 
@@ -30,6 +33,8 @@ class Lapsing:
             for condition in who.conditions:
                 if self._has_lapsed(fight, who, condition):
                     return [ConditionEnded(who.id, condition.name)]
+                if self._exits and (events := self._leaves(fight, who, condition)):
+                    return events
                 if who.status != "dead" and condition.level and amounts([condition], "dies"):
                     return [StatusChanged(who.id, "dead", condition.name)]
             # Its maximum stays as it is, so nothing has to be given back when this ends.
@@ -45,6 +50,16 @@ class Lapsing:
             if zone.ability.concentration and not self._concentrates(fight, zone.user):
                 return [ZoneEnded(zone.number, zone.ability.name)]
         return None
+
+    def _leaves(self, fight: GameFight, who: Fighter, condition: Condition) -> list[Event]:
+        """Trades a condition for the status that it `becomes`, so that a ruling can undo that."""
+        if not (way := next(filter(None, map(self._exits.get, condition.parts)), None)):
+            return []
+        status = status_at_zero(fight.options, who.player) if way == "down" else way
+        events: list[Event] = [ConditionEnded(who.id, condition.name)]
+        if who.is_active or (status == "dead" and who.status != "dead"):
+            events.append(StatusChanged(who.id, status, condition.name))
+        return events
 
     def _falls_or_wakes(self, who: Fighter, condition: Condition) -> list[Event]:
         if is_down(who):

@@ -10,6 +10,8 @@ from tracker.files.fields import one_of
 from tracker.rulesets.common.options import CoverOptions
 from tracker.text import fold, join_words, quoted
 
+_Turns = Annotated[Literal["simple", "full"], BeforeValidator(one_of("simple", "full"))]
+
 
 def _read_diagonals(value: object) -> str:
     if (text := re.sub(r"[\s/–_-]+", "-", fold(str(value)))) not in get_args(Diagonals):
@@ -31,9 +33,7 @@ class GameOptions(CoverOptions):
         },
     }
 
-    turns: Annotated[Literal["simple", "full"], BeforeValidator(one_of("simple", "full"))] = Field(
-        "simple", title="What a turn holds"
-    )
+    turns: _Turns = Field("simple", title="What a turn holds")
 
     diagonals: Annotated[Diagonals, BeforeValidator(_read_diagonals)] = Field(
         "exact", title="Diagonal steps", description="On a map"
@@ -46,3 +46,9 @@ class GameOptions(CoverOptions):
     @property
     def has_full_turns(self) -> bool:
         return self.turns == "full"
+
+
+class CountedTurnOptions(GameOptions):
+    """The house rules of a game that has a `[turn]` table, in which whole turns are the usual."""
+
+    turns: _Turns = Field("full", title="What a turn holds")

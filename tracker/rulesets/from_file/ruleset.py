@@ -1,7 +1,7 @@
 """A game from a file, put together."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import lru_cache, partial
 from typing import Any
@@ -9,7 +9,6 @@ from typing import Any
 from tracker.engine.battlefield.line import LineBattlefield
 from tracker.engine.battlefield.open_ground import NoDistances
 from tracker.engine.battlefield.protocol import Battlefield
-from tracker.engine.combatants.abilities import Ability
 from tracker.engine.combatants.attack import Pair
 from tracker.engine.combatants.combatant import NO_REACTIONS, Profile
 from tracker.engine.combatants.sheet import Options
@@ -17,12 +16,11 @@ from tracker.engine.events import Event
 from tracker.engine.pending import RuleCommand
 from tracker.engine.rules.commands import turn_holder
 from tracker.engine.rules.questions import Phrase
-from tracker.engine.ruleset import Ruleset, SheetRow
-from tracker.engine.rulings.written_abilities import fields_of, validated_ability
+from tracker.engine.ruleset import GameSample, Ruleset, SheetRow
 from tracker.engine.state import OVER, SETUP
+from tracker.engine.triggers.prepared import PreparedTriggers
 from tracker.engine.turns import rounds
 from tracker.errors import Refusal
-from tracker.files.validation import NestedErrors
 from tracker.rulesets.common.commands import COMMON_COMMANDS
 from tracker.rulesets.common.facing import facing_pairs
 from tracker.rulesets.common.out_of_order import out_of_order_commands
@@ -34,16 +32,19 @@ from tracker.rulesets.from_file.actions.budget import REACTION_SPENT, GameBudget
 from tracker.rulesets.from_file.actions.mechanics import GameMechanics
 from tracker.rulesets.from_file.actions.moving import Movement
 from tracker.rulesets.from_file.card import effects_in_words
+from tracker.rulesets.from_file.common_triggers import CommonTriggers
 from tracker.rulesets.from_file.game.calculator import Calculator
 from tracker.rulesets.from_file.game.checking import checked_definition
 from tracker.rulesets.from_file.game.definition import DICE_EFFECTS
 from tracker.rulesets.from_file.game.sheet import Fighter, GameFight, GameSheet, sheet_class
 from tracker.rulesets.from_file.initiative import Initiative
 from tracker.rulesets.from_file.lapsing import Lapsing
-from tracker.rulesets.from_file.options import GameOptions
+from tracker.rulesets.from_file.options import CountedTurnOptions, GameOptions
 from tracker.rulesets.from_file.rests import rest_command
+from tracker.rulesets.from_file.sample import sample_of
 from tracker.rulesets.from_file.triggers import ExtraActions, Reminders
 from tracker.rulesets.from_file.turns import GameTurns
+from tracker.rulesets.from_file.written_parts import WrittenParts
 from tracker.text import fold, join_words
 
 _SPELLINGS = {
@@ -72,10 +73,13 @@ class GameRules(Ruleset[GameSheet, Options]):
     usual_distance = 0  # With none given, everyone is in reach.
 
     def __init__(self, definition: str) -> None:
-        game = self._game = checked_definition(json.loads(definition))
+        game, errors = checked_definition(json.loads(definition))
+        self._game = game
         self.definition, self.name, self.summary = definition, game.name, game.summary
         self.life_unit, self.unit = game.life, game.movement.measure
-        self.options = GameOptions if game.attack else Options
+        self.options = (
+            (CountedTurnOptions if game.turn else GameOptions) if game.attack else Options
+        )
         self.has_odds, self.damage_types = game.attack is not None, game.damage_types
         self.sheet = sheet_class(game, self, partial(_rebuild_sheet, definition))
         fields = self.sheet.written_fields()
@@ -106,11 +110,15 @@ class GameRules(Ruleset[GameSheet, Options]):
         saves = dying.DeathSaves(game.dying, calculator) if game.dying else None
         self._extra = abilities.extra
         extra = ExtraActions(abilities.extra, attacks, abilities) if abilities.extra else None
-        triggers = [each.triggers for each in (Reminders(game, calculator), extra) if each]
+        common = CommonTriggers(mechanics, calculator, PreparedTriggers(abilities))
+        triggers = [each.triggers for each in (Reminders(game, calculator), extra, common) if each]
         self.turns = GameTurns(
             attacks, abilities, ranges, movement, self._initiative, saves, *triggers
         )
-        abilities.of_everybody = {fold(each.name): each for each in self._read_actions()}
+        written = self._written = WrittenParts(game, self, errors)
+        abilities.of_everybody = {fold(each.name): each for each in written.actions}
+        mechanics.outcomes.riders = written.riders
+        common.add(written.triggers)
 
         self.steps = {
             SETUP: partial(rounds.start_if_ready, machine=machine),
@@ -144,15 +152,6 @@ class GameRules(Ruleset[GameSheet, Options]):
             each for each in commands.action_commands(abilities) if not self.find_command(each.name)
         ]
 
-    def _read_actions(self) -> Iterator[Ability]:
-        for name, fields in self._game.actions.items():
-            try:
-                yield validated_ability({"name": name} | fields_of(fields), self)
-            except Refusal as refusal:
-                raise NestedErrors(
-                    [(("actions", name), str(refusal).removeprefix(f"{name}: "))]
-                ) from None
-
     def __reduce__(self) -> tuple[object, ...]:
         return game_from_json, (self.definition,)
 
@@ -176,7 +175,7 @@ class GameRules(Ruleset[GameSheet, Options]):
         if not self.has_odds:
             return Options()
         whole = {"turns": "full", "diagonals": "5-5-5"} if self._game.actions else {}
-        return GameOptions.model_validate({"own_cover": "free", "area_aim": "squares"} | whole)
+        return self.options.model_validate({"own_cover": "free", "area_aim": "squares"} | whole)
 
     def card_facts(self, fight: GameFight, who: Fighter) -> list[str]:
         return card.card_facts(self._game, self._calculator, who, self._initiative.value(who))
@@ -210,6 +209,9 @@ class GameRules(Ruleset[GameSheet, Options]):
                     each.model_dump(exclude_defaults=True) for each in weapon.on_hit
                 ]
         return {"initiative": self._initiative.value(who), "stats": stats | who.sheet.columns}
+
+    def sample(self) -> GameSample:
+        return sample_of(self._game, self._written)
 
     def why_no_forecast(self, fight: GameFight) -> str | None:
         if not self.has_odds:

@@ -1,13 +1,14 @@
 """The triggers that a game from a file brings: actions out of turn, and reminders."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from operator import itemgetter
 from typing import NamedTuple
 
 from tracker.engine.actions.ability_targets import CHANCE_TO_HIT
 from tracker.engine.actions.action import Action, Check, EndCondition, Remind, Use
-from tracker.engine.actions.interpreter import attack_use, perform
+from tracker.engine.actions.interpreter import attack_use, closing_in, perform
 from tracker.engine.actions.targets import area_aimed
 from tracker.engine.combatants.abilities import Ability
 from tracker.engine.combatants.conditions import Condition, Save
@@ -106,7 +107,9 @@ class ExtraActions:
         for weapon in (
             each for each in arsenal.listed(who) if each.extra and (each.costs or 1) <= left
         ):
-            near = [at for at in fight.enemies_of(who) if arsenal.reaches(fight, who, weapon, at)]
+            move = closing_in(attacks.mechanics, fight, who, weapon.moves) if weapon.moves else []
+            there = replace(who, position=move[0].after) if move else who
+            near = [at for at in fight.enemies_of(who) if arsenal.reaches(fight, there, weapon, at)]
             if target := aiming.preferred_target(fight, who, near):
                 attack = attacks.with_traits(fight, aiming.attack_with(who, target, weapon))
                 cost = weapon.costs or 1
@@ -114,7 +117,7 @@ class ExtraActions:
                 firing = Firing(
                     attack_use(attacks.mechanics, fight, attack),
                     None,
-                    (self._uses.spent(fight, who, cost),),
+                    (self._uses.spent(fight, who, cost), *move),
                 )
                 return [
                     _Option(

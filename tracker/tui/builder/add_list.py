@@ -48,6 +48,10 @@ class AddList(Picker[EntrySource]):
         self.placeholder = f"Search, or type a sheet: NAME {'' if in_party else 'x3 '}{sheet}"
         self.add_class("long")
 
+    @property
+    def in_party(self) -> bool:
+        return self._in_party
+
     def action_new_sheet(self) -> None:
         self.finish(self._new_sheet)
 

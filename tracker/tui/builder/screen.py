@@ -57,7 +57,8 @@ from tracker.views.lines import Line, Span, plain
 _ADD_PARTY, _ADD_FOES, _NOTES = -1, -2, -3
 _ABOUT_ADDING = {
     True: "Enter adds a character, or a party that you have saved.\n\nWith foes too, s starts.",
-    False: "Enter adds foes from the library, or of your own.\n\nWith a party too, s starts.",
+    False: "Enter adds foes from the library, or of your own. Or paste a stat block."
+    "\n\nWith a party too, s starts.",
 }
 _NOTES_WIDTH = 48  # The preview has the rest of them.
 _ENTRY_ACTIONS = ("count", "shift", "save_to_library")
@@ -330,6 +331,10 @@ class BuilderScreen(MenuScreen[int | AbilitySlot]):
         else:
             entry = sources.rolled_up(self.encounter, self._library)
             self.app.push_screen(sheet_form(entry, in_party, self._library, self._add, is_new=True))
+
+    def add_entries(self, *added: Entry) -> None:
+        with self.showing_refusals():
+            self._add(*added)
 
     def _add(self, *added: Entry) -> None:
         if self.encounter.map:  # A party's places on the line mean nothing here.

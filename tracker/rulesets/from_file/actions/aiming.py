@@ -4,7 +4,7 @@ from tracker.engine.combatants.attack import Attack
 from tracker.engine.rolls import Modifier
 from tracker.engine.rules.commands import ANYWAY, check_can_strike, check_sight
 from tracker.errors import Refusal, unknown_word
-from tracker.rulesets.from_file.actions.arsenal import Arsenal
+from tracker.rulesets.from_file.actions.arsenal import Arsenal, why_not_at
 from tracker.rulesets.from_file.game.conditions import amounts
 from tracker.rulesets.from_file.game.sheet import Fighter, GameFight
 from tracker.rulesets.from_file.game.weapons import Weapon
@@ -75,6 +75,8 @@ def aimed_attack(
         and not arsenal.calls_totals(who)
         and not arsenal.reaches(fight, who, weapon, target)
     ):
+        if why := why_not_at(fight, who, weapon, target):
+            raise Refusal(f"{why} To overrule, add the word {ANYWAY}.")
         check_sight(fight, who, target)
         if not weapon.range:
             check_can_strike(fight, who, target, f"To overrule, add the word {ANYWAY}.")

@@ -1,5 +1,6 @@
 """Which attacks a turn holds, and whom each can reach."""
 
+from tracker.engine.actions.facts import holds_of_target
 from tracker.engine.actions.targets import is_in_range
 from tracker.rulesets.from_file.actions.spells import Spells
 from tracker.rulesets.from_file.game.calculator import Calculator, cache_of
@@ -64,6 +65,8 @@ class Arsenal:
     def reaches(self, fight: GameFight, who: Fighter, weapon: Weapon, target: Fighter) -> bool:
         if target.flying and not (weapon.range or fight.can_strike(who, target)):
             return False
+        if (weapon.grips or weapon.only_if) and why_not_at(fight, who, weapon, target):
+            return False
         long = weapon.long if weapon.long and fight.options.has_full_turns else 0
         return fight.battlefield.in_reach(who, target) or is_in_range(
             fight, who, target, max(weapon.range or 0, long, weapon.reach or self.reach)
@@ -75,6 +78,16 @@ class Arsenal:
             return weapon.is_close
         ground = fight.battlefield
         return ground.in_reach(who, target) or ground.distance(who, target) <= (weapon.reach or 0)
+
+
+def why_not_at(fight: GameFight, who: Fighter, weapon: Weapon, target: Fighter) -> str | None:
+    """Says what keeps the weapon from this target, apart from the distance."""
+    if weapon.only_if and not holds_of_target(fight, weapon.only_if, who, target):
+        return f"{who.name} attacks with its {weapon.name} only if {weapon.only_if}."
+    if not weapon.grips or target.is_held_by(who.id):
+        return None
+    held = sum(each.in_play and each.is_held_by(who.id) for each in fight.order)
+    return f"{who.name} holds another with its {weapon.name}." if held >= weapon.grips else None
 
 
 def _routine(weapons: list[Weapon]) -> tuple[Weapon, ...]:

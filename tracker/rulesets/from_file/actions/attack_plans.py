@@ -1,19 +1,21 @@
 """An attack's formulas, filled in for its attacker, its target and its weapon, and their dice."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property, lru_cache, partial
 
 from tracker.dice.evaluation import RollPlan
-from tracker.dice.formulas import parse_formula
+from tracker.dice.formulas import Node, parse_formula
 from tracker.engine.actions.action import Effects
 from tracker.engine.actions.mechanics import DamageRolls, RolledAmount, damage_roll
-from tracker.engine.combatants.attack import Attack, Blow
+from tracker.engine.combatants.attack import Attack, Blow, Outcome
 from tracker.engine.events.combat import Tested
 from tracker.engine.rolls import NO_MODIFIERS, Modifier, Modifiers
 from tracker.engine.rules.questions import CALLED_TOTAL, TOTAL, Asking, Phrase, RollRequest
 from tracker.engine.rules.rule_cache import cached_rule
 from tracker.rulesets.from_file.actions.aiming import COVER, EDGES
 from tracker.rulesets.from_file.actions.arsenal import Arsenal
+from tracker.rulesets.from_file.game.bands import Band, Measure, band_of, grade_of, margin_of
 from tracker.rulesets.from_file.game.calculator import Calculator
 from tracker.rulesets.from_file.game.conditions import amounts, dice_amounts, edge_of, trait_of
 from tracker.rulesets.from_file.game.definition import (
@@ -23,6 +25,7 @@ from tracker.rulesets.from_file.game.definition import (
     in_favour,
     is_as_good_as,
     is_roll_under,
+    names_in,
     worst_success,
 )
 from tracker.rulesets.from_file.game.rolling import (
@@ -31,7 +34,12 @@ from tracker.rulesets.from_file.game.rolling import (
     with_dice_added,
     with_edge,
 )
-from tracker.rulesets.from_file.game.sheet import GameFight
+from tracker.rulesets.from_file.game.sheet import EXCEPT, GameFight
+
+
+def attacks_made(fight: GameFight, attack: Attack) -> int:
+    """Returns how many attacks have gone before this one in its maker's turn."""
+    return fight.combatants[attack.attacker].spent.attacks if fight.turn == attack.attacker else 0
 
 
 class AttackPlans:
@@ -56,6 +64,9 @@ class AttackPlans:
         self._own += traits
         self._theirs = calculator.in_force(target)
         self.effects: Effects | None = None  # What a hit does, once `on_hit` has compiled it.
+        self._made = attacks_made(fight, attack)
+        self._damage_by_outcome: dict[tuple[bool, Outcome], list[tuple[RollPlan, str]]] = {}
+        self._grades: dict[tuple[int, str], int] = {}
         self._distance = int(fight.battlefield.distance(self._who, self._target))
         # Where there are no distances, it goes by the weapon.
         is_in_reach = fight.battlefield.in_reach(who, target)
@@ -70,7 +81,7 @@ class AttackPlans:
 
     @cached_property
     def roll(self) -> RollPlan:
-        return with_edge(self._plan(self.rule.roll or "0"), self.edge, self.rule.hits)
+        return with_edge(self.plan(self.rule.roll or "0"), self.edge, self.rule.hits)
 
     @cached_property
     def added_dice(self) -> list[tuple[str, str]]:
@@ -89,15 +100,20 @@ class AttackPlans:
 
     @cached_property
     def against(self) -> RollPlan:
-        return self._plan(self.rule.against or "0")
+        return self.plan(self.rule.against or "0")
 
     @cached_property
     def critical(self) -> int | None:
-        return self._plan(self.rule.critical).total([]) if self.rule.critical else None
+        return self.plan(self.rule.critical).total([]) if self.rule.critical else None
 
     @cached_property
     def is_always_critical(self) -> bool:
         return self.is_near and bool(amounts(self._theirs, "critical_near"))
+
+    @cached_property
+    def counts_as_magical(self) -> bool:
+        defences = (*self._target.sheet.resists, *self._target.sheet.immune)
+        return self.weapon.magical or f"{EXCEPT}{self.weapon.material}" in defences
 
     @cached_property
     def stopped(self) -> list[Modifier]:
@@ -110,7 +126,7 @@ class AttackPlans:
 
     @cached_property
     def fumble(self) -> int | None:
-        return self._plan(self.rule.fumble).total([]) if self.rule.fumble else None
+        return self.plan(self.rule.fumble).total([]) if self.rule.fumble else None
 
     @cached_property
     def damage(self) -> list[tuple[RollPlan, str]]:
@@ -118,16 +134,86 @@ class AttackPlans:
 
     @cached_property
     def critical_damage(self) -> list[tuple[RollPlan, str]]:
-        """Plans a critical hit's damage. Damage that is simply doubled is rolled as usual."""
-        how = self.rule.critical_damage
+        return self._planned(True, Outcome())
+
+    def damage_of(self, blow: Blow) -> list[tuple[RollPlan, str]]:
+        if not blow.outcome:
+            return self.critical_damage if blow.is_critical else self.damage
+        if (key := (blow.is_critical, blow.outcome)) not in self._damage_by_outcome:
+            self._damage_by_outcome[key] = self._planned(*key)
+        return self._damage_by_outcome[key]
+
+    def _planned(self, is_critical: bool, outcome: Outcome) -> list[tuple[RollPlan, str]]:
+        """Plans a blow's damage. That of a critical hit that simply doubles is rolled as usual."""
+        how = self.rule.critical_damage if is_critical else DOUBLE
         formula = self.rule.damage if how in (DOUBLE, DOUBLE_DICE) else how
-        return self._by_type(formula, 2 if how == DOUBLE_DICE else 1)
+        margin, usual = outcome.margin or 0, None
+        band = next((each for each in self.rule.outcomes if each.name == outcome.name), None)
+        if band and band.damage:
+            usual = self._calculator.value(formula, self._who, self._target, self._given(margin))
+            formula = band.damage
+        return self._by_type(formula, 2 if how == DOUBLE_DICE else 1, margin, usual)
+
+    @cached_property
+    def reads_margin(self) -> bool:
+        rule = self.rule
+        formulas = [each for outcome in rule.outcomes for each in outcome.amounts]
+        formulas += [] if rule.critical_damage in (DOUBLE, DOUBLE_DICE) else [rule.critical_damage]
+        is_ours = bool(self._calculator.unless_own({"margin": 0}))
+        return is_ours and "margin" in names_in(rule.damage, *formulas)
+
+    @cached_property
+    def has_outcome(self) -> bool:
+        """Says whether more matters of the roll than whether it hits."""
+        return bool(self.rule.outcomes or self.rule.grades) or self.reads_margin
+
+    def judged(self, total: int, natural: int | None, against: int) -> tuple[Outcome, Blow | None]:
+        """Returns the outcome of a roll, and its blow if it hits."""
+        rule, words = self.rule, ""
+        measure = Measure(total, natural, margin_of(rule.hits, total, against))
+        if rule.grades:
+            mine, theirs = map(self._grade, (total, against), rule.graded_by)
+            measure = Measure(total, natural, mine - theirs, (mine, theirs))
+            words = f"{rule.grades[-1 - mine].name} against {rule.grades[-1 - theirs].name}"
+        margin, is_critical = measure.margin, self.is_critical(natural)
+        if self.is_fumble(natural):
+            band = Band(rule.outcomes[-1] if rule.outcomes else None, False)
+        elif is_critical:
+            band, margin = Band(rule.outcomes[0] if rule.outcomes else None, True), max(0, margin)
+        else:
+            band = band_of(rule, measure, self._value)
+        name = band.rule.name if band.rule else ""
+        outcome = Outcome(name, margin if self.reads_margin else None, words)
+        is_critical |= self.is_always_critical or bool(band.rule and band.rule.critical)
+        return outcome, Blow(*self.attack.both, is_critical, outcome) if band.succeeds else None
+
+    def is_fumble(self, natural: int | None) -> bool:
+        if natural is None or self.fumble is None:
+            return False
+        return is_as_good_as(self.rule.hits, self.fumble, natural)
+
+    def is_critical(self, natural: int | None) -> bool:
+        if natural is None or self.critical is None:
+            return False
+        return is_as_good_as(self.rule.hits, natural, self.critical)
+
+    def _grade(self, roll: int, stat: str) -> int:
+        if (roll, stat) not in self._grades:
+            value = self._value(stat, {})
+            self._grades[roll, stat] = grade_of(self.rule.grades, roll, value, self._value)
+        return self._grades[roll, stat]
+
+    def _value(self, formula: str, words: Mapping[str, int]) -> int:
+        given = self._given(0) | self._calculator.unless_own(words)
+        return self._calculator.plan(formula, self._who, self._target, given).total([])
 
     @cached_property
     def typical_damage(self) -> int:
         return max(0, sum(plan.typical for plan, _ in self.damage))
 
-    def _by_type(self, formula: str, dice_times: int) -> list[tuple[RollPlan, str]]:
+    def _by_type(
+        self, formula: str, dice_times: int, margin: int = 0, usual: Node | None = None
+    ) -> list[tuple[RollPlan, str]]:
         """Plans the damage by type. The game's formula covers the first, and others are added."""
         (_, kind), *others = self.weapon.parts
         others += [(dice, kind) for _, dice in dice_amounts(self._own, "damage") if dice[0] != "-"]
@@ -137,15 +223,19 @@ class AttackPlans:
             (self._calculator.plan(dice, self._who, dice_times=dice_times), each)
             for dice, each in others
         ]
-        return [(self._plan(formula, dice_times), kind), *added]
+        given = self._given(margin) | ({} if usual is None else {"damage": usual})
+        first = self._calculator.plan(formula, self._who, self._target, given, dice_times)
+        return [(first, kind), *added]
 
-    def _plan(self, formula: str, dice_times: int = 1) -> RollPlan:
-        given = {
+    def plan(self, formula: str, margin: int = 0) -> RollPlan:
+        return self._calculator.plan(formula, self._who, self._target, self._given(margin))
+
+    def _given(self, margin: int) -> dict[str, Node]:
+        return self._calculator.unless_own({"margin": margin, "attacks_made": self._made}) | {
             "attack.bonus": self.weapon.bonus,
             "attack.damage": parse_formula(self.weapon.parts[0][0]).tree,
             "distance": self._distance,
         }
-        return self._calculator.plan(formula, self._who, self._target, given, dice_times)
 
 
 @cached_rule
@@ -166,10 +256,11 @@ def roll_test(plans: AttackPlans, /) -> Asking[Tested]:
     else:
         mine = yield from roll_plan(plans.roll, request, *plans.added_to_roll)
 
-    if (natural := mine.natural) is not None:
-        if plans.fumble is not None and is_as_good_as(rule.hits, plans.fumble, natural):
+    natural = mine.natural
+    if not plans.has_outcome:
+        if plans.is_fumble(natural):
             return Tested(attack, mine.shown_rolls, (), is_fumble=True)
-        if plans.critical is not None and is_as_good_as(rule.hits, natural, plans.critical):
+        if plans.is_critical(natural):
             return Tested(attack, mine.shown_rolls, (Blow(who, target, is_critical=True),))
     if plans.added_dice and not plans.is_called_out:
         mine = yield from with_dice_added(mine, request, plans.added_dice, rule.hits)
@@ -177,27 +268,31 @@ def roll_test(plans: AttackPlans, /) -> Asking[Tested]:
     if plans.against.dice:
         defence = RollRequest(target, "defence", "", about=(who,), wording=wording)
         theirs = yield from roll_plan(plans.against, defence)
-        rolls, mark = rolls + theirs.shown_rolls, worst_success(rule.hits, theirs.total)
+        rolls, against = rolls + theirs.shown_rolls, theirs.total
     else:
-        mark = needed = worst_success(rule.hits, plans.against.total([]))
-    hits = is_as_good_as(rule.hits, mine.total, mark)
-    blows = (Blow(who, target, plans.is_always_critical),) if hits else ()
+        needed = worst_success(rule.hits, against := plans.against.total([]))
+    outcome, blow = None, None
+    if plans.has_outcome:
+        outcome, blow = plans.judged(mine.total, natural, against)
+    elif is_as_good_as(rule.hits, mine.total, worst_success(rule.hits, against)):
+        blow = Blow(who, target, plans.is_always_critical)
     return Tested(
-        attack, rolls, blows, (), needed, is_roll_under(rule.hits), is_automatic=not rolls
-    )
+        attack, rolls, (blow,) if blow else (), (), needed, is_roll_under(rule.hits),
+        is_automatic=not rolls, is_fumble=plans.is_fumble(natural), outcome=outcome,
+    )  # fmt: skip
 
 
 @lru_cache(maxsize=256)
 def planned_damage(plans: AttackPlans, blow: Blow) -> DamageRolls:
     kinds = [kind for _, kind in plans.damage]
     parts = [(partial(_roll_damage, plans, blow, at), kind) for at, kind in enumerate(kinds)]
-    return DamageRolls(parts, plans.weapon.magical)
+    return DamageRolls(parts, plans.counts_as_magical)
 
 
 @cached_rule
 def _roll_damage(plans: AttackPlans, blow: Blow, index: int, /) -> Asking[RolledAmount]:
     """Rolls one part of a blow's damage, before the target's defences against its type."""
-    plan, kind = (plans.critical_damage if blow.is_critical else plans.damage)[index]
+    plan, kind = plans.damage_of(blow)[index]
     request = damage_roll(blow, "", NO_MODIFIERS, waits=not index)
     if index:
         request.wording += (f" ({kind})",)

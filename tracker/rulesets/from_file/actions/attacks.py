@@ -37,6 +37,7 @@ class GameAttacks(Attacks[GameSheet, Options]):
     def suggested_target(self, fight: GameFight, who: Fighter) -> Fighter | None:
         faced = faced_by(fight, who)
         may_miss_out = fight.battlefield.has_distances or fight.has_fliers or bool(who.conditions)
+        may_miss_out = may_miss_out or fight.has_holds
         if faced and (not may_miss_out or self.can_attack(fight, who, faced)):
             return faced
         enemies = fight.enemies_of(who)

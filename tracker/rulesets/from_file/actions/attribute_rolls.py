@@ -1,14 +1,16 @@
 """Saves, checks and contests in a game from a file."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from tracker.dice.evaluation import RollPlan
 from tracker.dice.formulas import Node
 from tracker.engine.actions.mechanics import AttributeRoll, RolledAmount
-from tracker.engine.combatants.conditions import Save
+from tracker.engine.combatants.attack import Outcome
+from tracker.engine.combatants.conditions import Condition, Save
 from tracker.engine.rules.questions import TOTAL, Asking, RollRequest
 from tracker.rulesets.from_file.actions.arsenal import Arsenal
+from tracker.rulesets.from_file.game.bands import Measure, band_of, margin_of
 from tracker.rulesets.from_file.game.calculator import Calculator
 from tracker.rulesets.from_file.game.conditions import amounts, dice_amounts, edge_of
 from tracker.rulesets.from_file.game.definition import (
@@ -16,6 +18,7 @@ from tracker.rulesets.from_file.game.definition import (
     SaveRule,
     in_favour,
     is_as_good_as,
+    names_in,
     worst_success,
 )
 from tracker.rulesets.from_file.game.rolling import (
@@ -45,8 +48,11 @@ class AttributeRolls:
         )
 
     def save(self, who: Fighter, save: Save, purpose: str) -> Asking[AttributeRoll]:
-        assert self._game.save
-        edges = ("save_advantage", f"{save.attribute}_save_advantage")
+        if not (self._game.save and save.attribute in self._game.save.stats):
+            return self.check(who, save.attribute, save.difficulty, purpose)
+        edges: tuple[str, ...] = ("save_advantage", f"{save.attribute}_save_advantage")
+        if save.against:
+            edges += tuple([f"{each}_save_advantage" for each in Condition(save.against).parts])
         magic = ("magic_save_advantage",) if save.is_magical else ()
         roll = _Roll(self._game.save, save.attribute, ("test", "save"), (*edges, *magic), True)
         return self._against(who, roll, save.difficulty, purpose)
@@ -111,6 +117,8 @@ class AttributeRolls:
     ) -> Asking[AttributeRoll]:
         rule = roll.rule
         mine = yield from self._roll(who, roll, difficulty, purpose)
+        own = [each for each in mine.rolls if each.purpose == purpose]  # Not a blessing's dice.
+        natural = own[0].shown.total if own else None
         against = RollRequest(None, "resistance", "", about=(who.id,), is_check=True)
         plan = self._calculator.plan(rule.against, who, given=self._given(who, roll, difficulty))
         theirs = yield from roll_plan(plan, against)
@@ -125,4 +133,15 @@ class AttributeRolls:
             )
             labelled = rolls[at]._replace(label=f"{purpose} against {needed}")
             rolls = (*rolls[:at], labelled, *rolls[at + 1 :])
-        return AttributeRoll(rolls, is_as_good_as(rule.hits, mine.total, needed))
+        if not rule.outcomes:
+            return AttributeRoll(rolls, is_as_good_as(rule.hits, mine.total, needed))
+
+        def value_of(formula: str, words: Mapping[str, int]) -> int:
+            given = self._given(who, roll, difficulty) | self._calculator.unless_own(words)
+            return self._calculator.number(formula, who, given)
+
+        margin = margin_of(rule.hits, mine.total, theirs.total)
+        band, succeeds = band_of(rule, Measure(mine.total, natural, margin), value_of)
+        is_read = band and "margin" in names_in(*band.amounts)
+        outcome = Outcome(band.name if band else "", margin if is_read else None)
+        return AttributeRoll(rolls, succeeds, outcome)

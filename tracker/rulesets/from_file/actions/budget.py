@@ -13,7 +13,7 @@ from tracker.engine.ruleset import RangeBand, RangeRules
 from tracker.rulesets.from_file.actions.aiming import routine_against
 from tracker.rulesets.from_file.actions.arsenal import Arsenal
 from tracker.rulesets.from_file.game.calculator import Calculator
-from tracker.rulesets.from_file.game.definition import Definition
+from tracker.rulesets.from_file.game.definition import MAX_ACTIONS, Definition
 from tracker.rulesets.from_file.game.sheet import Fighter, GameFight, GameSheet
 
 USUAL_MOVE = 6  # Squares.
@@ -26,6 +26,7 @@ class GameBudget(TurnBudget[GameSheet, Options]):
         self._calculator, self.arsenal = calculator, Arsenal(game, calculator)
         self.usual_move = round(USUAL_MOVE * game.movement.measure.square)
         self._move = game.movement.move or str(self.usual_move)
+        self._turn = game.turn
 
     def speed(self, who: Fighter) -> float:
         speed = max(0, self._calculator.number(self._move, who))
@@ -33,6 +34,8 @@ class GameBudget(TurnBudget[GameSheet, Options]):
 
     def move(self, fight: GameFight, who: Fighter) -> float:
         speed = self.speed(who)
+        if self._moves_by_actions(fight):
+            return speed * max(0, self._allowed(fight, who) - self._actions_spent(fight, who))
         if not (who.conditions or who.marks):
             return speed
         move = speed * (1 + self._calculator.total(who, "dashes"))
@@ -48,14 +51,37 @@ class GameBudget(TurnBudget[GameSheet, Options]):
         return to_tenths(left / 2) if self.crawls(fight, who) else left
 
     def actions(self, fight: GameFight, who: Fighter) -> int:
-        return 1 + (self._calculator.total(who, "extra_action") if who.conditions else 0)
+        """Returns the actions of its turn, less those that it has spent on moving."""
+        if BONUS_SPENT in who.marks and self.has_one_deed(who):
+            return 0
+        speed = self.speed(who) if who.spent.move and self._moves_by_actions(fight) else 0
+        return self._allowed(fight, who) - (ceil(to_tenths(who.spent.move) / speed) if speed else 0)
+
+    def _allowed(self, fight: GameFight, who: Fighter) -> int:
+        usual = 1
+        if self._turn and fight.options.has_full_turns:
+            usual = min(self._calculator.number(self._turn.actions, who), MAX_ACTIONS)
+        return usual + (self._calculator.total(who, "extra_action") if who.conditions else 0)
+
+    def _moves_by_actions(self, fight: GameFight) -> bool:
+        return bool(self._turn and self._turn.move_is_action and fight.options.has_full_turns)
+
+    def takes_opportunities(self, who: Fighter) -> bool:
+        return not self._turn or self._calculator.number(self._turn.opportunity_attacks, who) > 0
+
+    def has_one_deed(self, who: Fighter) -> bool:
+        """Says whether its turn holds only one attack, one other action or one bonus action."""
+        return bool(who.conditions and self._calculator.modifiers(who, "one_deed"))
 
     def has_action_left(self, fight: GameFight, who: Fighter) -> bool:
+        return self._actions_spent(fight, who) < self.actions(fight, who)
+
+    def _actions_spent(self, fight: GameFight, who: Fighter) -> int:
         _, attacks, actions = who.spent
         if attacks and fight.options.has_full_turns:
             close, far = self.arsenal.routines(who)
             actions += ceil(attacks / max(1, len(close), len(far)))
-        return actions < self.actions(fight, who)
+        return actions
 
     def attacks_left(self, fight: GameFight, who: Fighter, target: Fighter | None) -> int:
         """Returns how many more attacks a whole turn allows, at that target or at any."""
@@ -67,6 +93,7 @@ class GameBudget(TurnBudget[GameSheet, Options]):
         )
         in_all = len(routine) * max(0, self.actions(fight, who) - who.spent.actions)
         in_all += self._calculator.total(who, "extra_attack") if routine and who.conditions else 0
+        in_all = min(in_all, 1) if self.has_one_deed(who) else in_all
         return max(0, in_all - who.spent.attacks)
 
     def spend_attack(self, fight: GameFight, attack: Attack) -> list[Event]:
@@ -78,6 +105,8 @@ class GameBudget(TurnBudget[GameSheet, Options]):
         who, target = fight.combatants[latest.attacker], fight.combatants[latest.defender]
         close, far = self.arsenal.routines(who)
         if len(close) <= 1 and len(far) <= 1:  # As for most, so the forecast is spared the rest.
+            return 1
+        if self.has_one_deed(who):
             return 1
         if not self.arsenal.weapon_of(who, latest.weapon).is_close:
             return len(far)

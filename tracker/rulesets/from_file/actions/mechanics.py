@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from typing import cast
 
 from tracker.dice.damage_types import MAGICAL
 from tracker.dice.formulas import parse_formula
@@ -20,7 +21,7 @@ from tracker.engine.actions.mechanics import (
 )
 from tracker.engine.battlefield.terrain import COVER
 from tracker.engine.combatants.abilities import Ability
-from tracker.engine.combatants.attack import Attack, Blow
+from tracker.engine.combatants.attack import Attack, Blow, Outcome
 from tracker.engine.combatants.conditions import Condition, Save
 from tracker.engine.combatants.sheet import Options
 from tracker.engine.events import Event
@@ -33,9 +34,16 @@ from tracker.engine.rules.questions import CALLED_TOTAL, Asking
 from tracker.errors import Refusal
 from tracker.files.fields import MAX_LIFE
 from tracker.rulesets.from_file.actions.aiming import attack_with, hindrances
-from tracker.rulesets.from_file.actions.attack_plans import AttackPlans, planned_damage, roll_test
+from tracker.rulesets.from_file.actions.attack_plans import (
+    AttackPlans,
+    attacks_made,
+    planned_damage,
+    roll_test,
+)
 from tracker.rulesets.from_file.actions.attribute_rolls import AttributeRolls
 from tracker.rulesets.from_file.actions.budget import GameBudget
+from tracker.rulesets.from_file.actions.outcomes import Outcomes
+from tracker.rulesets.from_file.actions.tracks import Tracks
 from tracker.rulesets.from_file.dying import count_saves, is_down
 from tracker.rulesets.from_file.game.calculator import Calculator, cache_of
 from tracker.rulesets.from_file.game.conditions import at_level, conditions_of
@@ -62,6 +70,10 @@ class GameMechanics(Mechanics[GameSheet, Options]):
         self._rolls = AttributeRolls(game, calculator, self.arsenal)
         self.conditions = conditions_of(game)
         self.rules = {keyword(name): rule for name, rule in game.conditions.items()}
+        self._tracks = Tracks(game, calculator)
+        self.outcomes = Outcomes(game, calculator, self._tracks, self.conditions)
+        self.outcome_names = tuple(each.name for _, _, each in game.all_outcomes)
+        self.has_triggers = bool(game.triggers)
         self.has_casters = game.spells is not None
         if game.concentration:
             self.concentration = self.conditions[keyword(game.concentration.condition)]
@@ -72,6 +84,7 @@ class GameMechanics(Mechanics[GameSheet, Options]):
         words = set(re.findall(r"\w+", " ".join(map(str, texts)).lower()))
         changing = {"life", "max_life", keyword(game.life), "distance"}
         self._reads_life_or_distance = bool(words & changing)
+        self._counts_attacks = "attacks_made" in words
 
     @property
     def attack_rule(self) -> AttackRule:
@@ -85,7 +98,8 @@ class GameMechanics(Mechanics[GameSheet, Options]):
         if self._reads_life_or_distance:
             return AttackPlans(self.attack_rule, self._calculator, self.arsenal, fight, attack)
         kept, theirs = cache_of(who).attack_plans, cache_of(target)
-        key = attack, fight.battlefield.in_reach(who, target)
+        made = attacks_made(fight, attack) if self._counts_attacks else 0
+        key = attack, fight.battlefield.in_reach(who, target), made
         plans: AttackPlans
         plans, kept_for = kept.get(key, (None, None))
         if kept_for is not theirs:
@@ -119,6 +133,14 @@ class GameMechanics(Mechanics[GameSheet, Options]):
             ]
             plans.effects = (*BLOW, *riders) if riders else BLOW
         return plans.effects
+
+    def on_outcome(self, fight: GameFight, attack: Attack, outcome: Outcome) -> Effects:
+        return self.outcomes.of_attack(self.plans(fight, attack), outcome) if outcome.name else ()
+
+    def after_save(
+        self, who: Fighter, user: int | None, usual: Effects, outcome: Outcome
+    ) -> Effects:
+        return self.outcomes.of_save(who, user, usual, outcome)
 
     def with_traits(self, fight: GameFight, attack: Attack) -> Attack:
         """Returns the attack with the attacker's traits and conditions that count for it."""
@@ -177,7 +199,7 @@ class GameMechanics(Mechanics[GameSheet, Options]):
             yield [Tested(attack, (), (), is_automatic=True)]
 
     def checked_again(self, fight: GameFight) -> Tested | None:
-        """Returns a miss if the blow that has landed would not reach what its target has now."""
+        """Returns a new result if the blow would fare otherwise against what its target has now."""
         hit, hits = fight.last_hit, self.attack_rule.hits
         if not (
             hit
@@ -187,8 +209,15 @@ class GameMechanics(Mechanics[GameSheet, Options]):
             and hit.attack == fight.attack
         ):
             return None
-        against = self.plans(fight, hit.attack).against
-        needed = worst_success(hits, against.total([]))
+        plans = self.plans(fight, hit.attack)
+        needed = worst_success(hits, against := plans.against.total([]))
+        if plans.has_outcome:
+            natural = next((at.shown.total for at in hit.rolls if at.purpose == "test"), None)
+            outcome, blow = plans.judged(hit.rolls[-1].total, natural, against)
+            if needed == hit.needed or blow == fight.blows[0]:
+                return None
+            blows, is_under = (blow,) if blow else (), is_roll_under(hits)
+            return Tested(hit.attack, (), blows, (), needed, is_under, True, outcome=outcome)
         if is_as_good_as(hits, hit.rolls[-1].total, needed):
             return None
         return Tested(hit.attack, (), (), (), needed, is_roll_under(hits), is_automatic=True)
@@ -223,6 +252,9 @@ class GameMechanics(Mechanics[GameSheet, Options]):
             return True
         return super().can_affect(ability, who)
 
+    def can_be_healed(self, who: Fighter) -> bool:
+        return not self._calculator.modifiers(who, "no_healing")
+
     def as_set_on(self, who: Fighter, condition: Condition) -> Condition | None:
         if who.sheet.immune and set(condition.parts) & {*who.sheet.immune} - {
             *self._game.damage_types
@@ -244,6 +276,8 @@ class GameMechanics(Mechanics[GameSheet, Options]):
         return Modifiers.of(armour, *self._calculator.modifiers(who, "protection", -1))
 
     def life_to_lose(self, who: Fighter) -> int:
+        if self._tracks.are_in_use:
+            return self._tracks.damage_to_drop(who) + self.temporary_life(who)
         return who.life and who.life + self.temporary_life(who)
 
     def heeds_types(self, who: Fighter) -> bool:
@@ -288,6 +322,7 @@ class GameMechanics(Mechanics[GameSheet, Options]):
 
     def wound(
         self,
+        fight: GameFight,
         who: Fighter,
         amount: int,
         cause: str,
@@ -300,7 +335,8 @@ class GameMechanics(Mechanics[GameSheet, Options]):
         amount = min(amount, MAX_LIFE)
         absorbed = min(amount, self.temporary_life(who))
         through = amount - absorbed
-        events = hurt(who, through, cause, rolls, by, working)
+        lost = self._tracks.life_lost(who, through)
+        events = hurt(fight.options, who, lost, cause, rolls, by, working)
         sheet = who.sheet
         if absorbed:
             change = events[0]
@@ -312,21 +348,26 @@ class GameMechanics(Mechanics[GameSheet, Options]):
             sheet = sheet.changed(temp=sheet.temp - absorbed)
             events.append(SheetChanged(who.id, sheet, ""))
         if (dying := self._game.dying) and who.player and who.status != "dead" and through:
-            if through - who.life >= who.max_life:
+            if lost - who.life >= who.max_life:
                 events = [each for each in events if not isinstance(each, StatusChanged)]
                 events.append(StatusChanged(who.id, "dead", "the damage left over is all its life"))
             elif is_down(who):
                 events += count_saves(dying, who, sheet, failed=1 + is_critical)
+        if self._tracks.are_in_use:
+            sheets = [sheet, *[each.sheet for each in events if isinstance(each, SheetChanged)]]
+            events = self._tracks.after_wound(
+                fight, who, cast(GameSheet, sheets[-1]), through, events
+            )
         if who.abilities and amount and _asks_types(who):
             kinds = {kind.removeprefix(MAGICAL) for each, kind in parts if each} - {
                 "",
                 *sheet.immune,
             }
-            events.append(Harmed(who.id, tuple(sorted(kinds)), is_critical))
+            events.append(Harmed(who.id, tuple(sorted(kinds)), is_critical, amount))
         return events
 
 
 def _asks_types(who: Fighter) -> bool:
     """Says whether an ability of its own depends on the damage that it takes."""
     facts = [fact for each in who.abilities if each.only_if or each.unless for fact in each.facts]
-    return any(fact.kind in ("took", "damage is", "critical") for fact in facts)
+    return any(fact.kind in ("took", "damage is", "critical", "damage at most") for fact in facts)

@@ -59,6 +59,8 @@ class Movement:
             weapon = self._weapon_of(enemy)
             if not (weapon and self._abilities.can_react(enemy)) or aiming.charm_by(enemy, who):
                 continue
+            if not self._attacks.game_budget.takes_opportunities(enemy):
+                continue
             if ground.distance(enemy, who) > move.length + (weapon.reach or self._arsenal.reach):
                 continue
             is_near = [

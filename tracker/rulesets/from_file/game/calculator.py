@@ -30,8 +30,8 @@ class Cache:
     initiative: RollPlan | None = None
     # By the target's id, and the number of attacks already made in the turn.
     usual_attacks: dict[tuple[int, int], Attack] = field(default_factory=dict)
-    # By the attack, and whether it is within reach: its `AttackPlans`, and the target's cache.
-    attack_plans: dict[tuple[Attack, bool], Any] = field(default_factory=dict)
+    # By the attack, whether it is in reach and the attacks made: its plans, and the target's cache.
+    attack_plans: dict[tuple[Attack, bool, int], Any] = field(default_factory=dict)
 
     def __reduce__(self) -> tuple[object, ...]:
         return Cache, ()  # The forecast's process fills its own.
@@ -53,8 +53,14 @@ class Calculator:
     def __init__(self, game: Definition) -> None:
         self._derived = {name: parse_formula(text) for name, text in game.derived.items()}
         self._life_names, self._move = ("life", keyword(game.life)), game.movement.move
+        self._own_names, self._flags = {*game.stats, *game.derived}, set(game.flag_names)
         counts_as = game.dying and game.dying.counts_as
         self._while_down = (conditions_of(game)[keyword(counts_as)],) if counts_as else ()
+
+    def unless_own(self, words: Mapping[str, int]) -> dict[str, Node]:
+        """Returns the words of ours for which the game has no stat of the same name."""
+        own = self._own_names
+        return {name: each for name, each in words.items() if name.removeprefix(TARGET) not in own}
 
     def in_force(self, who: Profile[GameSheet]) -> tuple[Condition, ...]:
         """Returns its conditions, and as conditions too its traits and the state of dying."""
@@ -98,9 +104,15 @@ class Calculator:
         """Returns the value of a formula that has no dice."""
         return self.plan(text, who, given=given).total([])
 
-    def value(self, text: str, who: Profile[GameSheet]) -> Node:
+    def value(
+        self,
+        text: str,
+        who: Profile[GameSheet],
+        target: Fighter | None = None,
+        given: Mapping[str, Node] = NO_NAMES,
+    ) -> Node:
         formula = parse_formula(text)
-        return value_of(formula, self._filled_in(formula, who, None, NO_NAMES))
+        return value_of(formula, self._filled_in(formula, who, target, given))
 
     def _filled_in(
         self,
@@ -120,6 +132,9 @@ class Calculator:
         return tuple(values)
 
     def _work_out(self, who: Profile[GameSheet], name: str) -> Node:
+        if name in self._flags:
+            levels = [each.level or 1 for each in self.in_force(who) if name in each.parts]
+            return int(who.player) if name == "is_pc" else max(levels, default=0)
         written = getattr(who.sheet, name)
         value: Node = written
         if written is None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from graphlib import CycleError, TopologicalSorter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
@@ -14,17 +14,18 @@ from tracker.engine.combatants.sheet import Sheet
 from tracker.errors import Refusal, unknown_word
 from tracker.files.validation import NestedErrors
 from tracker.rulesets.from_file.game import definition as models
+from tracker.rulesets.from_file.game.comparisons import formulas_in
+from tracker.rulesets.from_file.game.consistency import Location, outcome_errors, track_errors
 from tracker.rulesets.from_file.game.definition import (
     DICE_EFFECTS,
     DOUBLE,
     DOUBLE_DICE,
+    RIDER_FIELDS,
     Definition,
     stat_kind,
 )
 from tracker.rulesets.from_file.game.sheet import MAX_STAT, default_as_read, fields_in_use
 from tracker.text import join_words, keyword, quoted
-
-Location = tuple[str, ...]  # The keys that lead to a value.
 
 # Every entry has these fields, under these spellings, or formulas and conditions have the words.
 _TAKEN = {
@@ -42,7 +43,7 @@ _TAKEN = {
     "note",
     "ability",
 }
-_TAKEN -= {"initiative", "sheet", "entered_as", "size", "front", "resources", "not_played"}
+_TAKEN -= {"initiative", "sheet", "entered_as", "size", "front", "resources", "not_played", "texts"}
 _TAKEN |= {"test", "save", "stat", "difficulty", "distance", "target", "attack", "helpless"}
 _OF_ANYBODY = ("life", "max_life")
 _MODELS: dict[str, type[BaseModel]] = {
@@ -54,7 +55,12 @@ _MODELS: dict[str, type[BaseModel]] = {
     "concentration": models.ConcentrationRule,
     "movement": models.MovementRule,
     "dying": models.DyingRule,
+    "turn": models.TurnRule,
+    "tracks": models.TrackRule,
+    "triggers": models.TriggerRule,
 }
+_OF_A_ROLL = ("roll", "natural", "margin")
+_OF_A_TRIGGER = ("damage", "overflow", "fallen", "side_size", "round")
 
 
 class _Use(NamedTuple):
@@ -64,29 +70,76 @@ class _Use(NamedTuple):
     may_roll: bool = True
 
 
-def checked_definition(document: dict[str, object]) -> Definition:
-    try:
-        game = Definition.model_validate(document)
-    except ValidationError as invalid:
-        raise NestedErrors(map(_in_words, invalid.errors())) from None
-    if errors := [*_name_errors(game), *_cycles(game)] or [
-        *_formula_errors(game),
-        *_other_errors(game),
-    ]:
+def checked_definition(document: dict[str, Any]) -> tuple[Definition, list[tuple[Location, str]]]:
+    """Returns the game with its mistakes. It refuses one of which no ruleset can be built."""
+    game, errors = _read_past_mistakes(document)
+    fatal = [*_name_errors(game), *_cycles(game)]
+    if not fatal:
+        errors += _formula_errors(game)
+        fatal += _other_errors(game)
+    errors = [*dict.fromkeys([*errors, *fatal, *outcome_errors(game), *track_errors(game)])]
+    if fatal:
         raise NestedErrors(errors)
-    return game
+    return game, errors
+
+
+def _read_past_mistakes(document: dict[str, Any]) -> tuple[Definition, list[tuple[Location, str]]]:
+    """Reads the file with stand-ins for its wrong values, so that the rest can be checked too."""
+    errors: list[tuple[Location, str]] = []
+    for stand_in in ("1", None, None):
+        try:
+            return Definition.model_validate(document), errors
+        except ValidationError as invalid:
+            errors = errors or [*map(_in_words, invalid.errors())]
+            if not all(_replace(document, each, stand_in) for each in invalid.errors()):
+                break
+    raise NestedErrors(errors)
+
+
+def _replace(document: dict[str, Any], error: ErrorDetails, stand_in: str | None) -> bool:
+    """Replaces or removes one wrong value. It leaves a table, whose loss would mislead."""
+    *path, key = error["loc"]
+    table: Any = document
+    try:
+        for part in path:
+            table = table[part]
+        if isinstance(table.get(key), dict | list) or not (key in table or stand_in):
+            return False
+    except (LookupError, TypeError, AttributeError):
+        return False
+    if stand_in and error["type"] != "extra_forbidden":
+        table[key] = stand_in
+    else:
+        table.pop(key, None)
+    return True
 
 
 def _in_words(error: ErrorDetails) -> tuple[Location, str]:
-    where = tuple(str(part) for part in error["loc"] if part not in ("effects", "[key]"))
+    where = tuple(
+        part if isinstance(part, str) else str(part + 1)
+        for part in error["loc"]
+        if part not in ("effects", "[key]")
+    )
     if error["type"] == "extra_forbidden":
-        model = _MODELS[where[0]] if len(where) > 1 else Definition
-        return where, str(unknown_word("field", where[-1], model.model_fields))
+        return where, str(unknown_word("field", where[-1], _fields_at(where)))
+    if error["type"] == "tuple_type" and where[-1] in ("outcomes", "grades", "triggers"):
+        return where, f"Write each under a line [[{'.'.join(where)}]], with two brackets."
+    if error["type"] == "too_long" and where[-1] in ("outcomes", "grades", "triggers", "tracks"):
+        return where, f"There are more than the limit of {error['ctx']['max_length']}."
     if error["type"] == "missing":
         return where, "It is missing."
     if error["type"] in ("model_type", "dict_type"):
         return where, f"Write it as a table, under a line [{'.'.join(where)}]."
     return where, error["msg"].removeprefix("Value error, ").rstrip(".") + "."
+
+
+def _fields_at(where: Location) -> list[str]:
+    """Returns the fields that the table may have in which this key stands."""
+    lists = {"outcomes": models.OutcomeRule, "grades": models.GradeRule}
+    model = Definition if len(where) == 1 else _MODELS[where[0]]
+    model = lists.get(where[1], model) if len(where) > 3 else model
+    fields = [each.alias or name for name, each in model.model_fields.items() if name != "rider"]
+    return [*fields, *RIDER_FIELDS] if model is models.OutcomeRule else fields
 
 
 def _name_errors(game: Definition) -> Iterator[tuple[Location, str]]:
@@ -140,13 +193,21 @@ def _uses(game: Definition) -> Iterator[_Use]:
     yield _Use(("initiative", "ties"), game.initiative.ties, may_roll=False)
     yield _Use(("armour",), game.armour, may_roll=False)
     yield _Use(("movement", "move"), game.movement.move, may_roll=False)
+    of_target = [f"target.{name}" for name in (*game.number_names, *game.flag_names, *own_life)]
     if attack := game.attack:
-        of_target = [f"target.{name}" for name in (*game.number_names, *own_life)]
         listed = ["attack.bonus", "attack.damage"] if game.lists_attacks else []
-        names = [*own_life, *of_target, *listed, "distance"]
+        names = [*own_life, *of_target, *listed, "distance", "attacks_made"]
         for field in ("roll", "against", "damage", "critical", "fumble", "critical_damage"):
             if (text := getattr(attack, field)) not in (DOUBLE, DOUBLE_DICE):
-                yield _Use(("attack", field), text, names, field not in ("critical", "fumble"))
+                known = [*names, "margin"] if attack.roll and "damage" in field else names
+                yield _Use(("attack", field), text, known, field not in ("critical", "fumble"))
+        of_grades = ["grade", "target.grade"] if attack.grades else []
+        yield from _outcome_uses("attack", attack.outcomes, names, of_grades)
+        yield from (_Use(("attack", "graded_by"), each, names, False) for each in attack.graded_by)
+        for number, grade in enumerate(attack.grades, 1):
+            where = ("attack", "grades", str(number), "if")
+            for text in formulas_in(grade.if_):
+                yield _Use(where, text, [*names, "roll", "stat"], False)
         yield _Use(("attack", "count"), attack.count, may_roll=False)
         yield _Use(("attack", "range"), attack.range, may_roll=False)
     for table, rule in (("save", game.save), ("check", game.check)):
@@ -154,6 +215,18 @@ def _uses(game: Definition) -> Iterator[_Use]:
             yield from (_Use((table, "stats", name), text) for name, text in rule.stats.items())
             for field in ("roll", "against"):
                 yield _Use((table, field), getattr(rule, field), (*own_life, "stat", "difficulty"))
+            yield from _outcome_uses(table, rule.outcomes, own_life, ["stat", "difficulty"])
+    yield _Use(("life_loses",), game.life_loses, [*own_life, "damage"], False)
+    for name, track in game.tracks.items():
+        yield _Use(("tracks", name, "max"), track.max, own_life, False)
+        yield _Use(("tracks", name, "takes"), track.takes, [*own_life, "damage", "overflow"], False)
+    if turn := game.turn:
+        yield _Use(("turn", "actions"), turn.actions, own_life, False)
+        yield _Use(("turn", "opportunity_attacks"), turn.opportunity_attacks, own_life, False)
+    for number, trigger in enumerate(game.triggers, 1):
+        at, known = ("triggers", str(number)), [*own_life, *of_target, *_OF_A_TRIGGER]
+        yield from (_Use((*at, "if"), text, known, False) for text in formulas_in(trigger.if_))
+        yield from (_Use((*at, "adds"), text, known) for text in trigger.adds.values())
     if game.spells:
         yield from (_Use(("spells", field), text, may_roll=False) for field, text in game.spells)
     if game.concentration:
@@ -164,6 +237,20 @@ def _uses(game: Definition) -> Iterator[_Use]:
         yield _Use(("dying", "roll"), game.dying.roll)
     for name, condition in game.conditions.items():
         yield _Use(("conditions", name), condition.reminder_number, ["damage"], may_roll=False)
+
+
+def _outcome_uses(
+    table: str, outcomes: Iterable[models.OutcomeRule], names: Iterable[str], of_roll: list[str]
+) -> Iterator[_Use]:
+    before, after = [*names, *_OF_A_ROLL, *of_roll], [*names, "margin"]
+    for number, each in enumerate(outcomes, 1):
+        where = (table, "outcomes", str(number))
+        yield _Use((*where, "margin"), each.margin, before, False)
+        yield from (_Use((*where, "if"), text, before, False) for text in formulas_in(each.if_))
+        yield _Use((*where, "damage"), each.damage, [*after, "damage"], table == "attack")
+        yield _Use((*where, "attacker_takes"), each.attacker_takes, after)
+        for field in ("adds", "attacker_adds"):
+            yield from (_Use((*where, field), at, after) for at in getattr(each, field).values())
 
 
 def _formula_errors(game: Definition) -> Iterator[tuple[Location, str]]:
@@ -183,7 +270,7 @@ def _formula_errors(game: Definition) -> Iterator[tuple[Location, str]]:
     for where, text, extra_names, may_roll in _uses(game):
         if text is None:
             continue
-        known = [*game.number_names, *extra_names]
+        known = [*game.number_names, *game.flag_names, *extra_names]
         for name in parse_formula(text).names:
             if name.removeprefix("target.") in game.stats and name not in known and "." not in name:
                 yield where, f"{quoted(name)} is text, and no number."

@@ -1,6 +1,7 @@
 """What a game's file may say. See docs/games.md."""
 
-from typing import Annotated, Any, Literal
+from functools import cached_property
+from typing import Annotated, Any, Literal, get_args
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
@@ -11,9 +12,14 @@ from tracker.engine.combatants.when import When, read_ending
 from tracker.engine.rolls import Modifier
 from tracker.errors import Refusal
 from tracker.files.fields import Bonus, Flag, Name, Notes, StrictModel, int_between, one_of
+from tracker.rulesets.from_file.game.comparisons import formulas_in, read_comparisons
 from tracker.text import clean_text, join_words, keyword, quoted
 
 MAX_NAMES = 100  # Of stats, of derived values, and of conditions.
+MAX_OUTCOMES = 12  # Of one kind of roll, and as many grades.
+MAX_TRACKS = 8
+MAX_GAME_TRIGGERS = 30
+MAX_ACTIONS = 10  # In a turn.
 
 Comparison = Literal["at least", "above", "at most", "below"]
 _COMPARISONS = ("at least", "above", "at most", "below")
@@ -28,9 +34,15 @@ _UNITS = {
 DICE_EFFECTS = ("test", "save", "damage")
 TURN_EFFECTS = (
     "extra_action", "extra_attack", "no_reactions", "dashes", "disengages",
-    "move_halved", "crawls", "spares_source", "life_halved", "dies",
+    "move_halved", "crawls", "spares_source", "life_halved", "dies", "no_healing", "one_deed",
 )  # fmt: skip
 DOUBLE, DOUBLE_DICE = "double", "double dice"
+DOWN, DEAD, STANDS = "down", "dead", "stands"  # What may happen at 0 life, or at a track's end.
+# The fields of an ability that an outcome may have, and so may what a trigger does after a save.
+RIDER_FIELDS = (
+    "condition", "rounds", "until", "ends_when", "effects", "helpless", "ends", "push", "do",
+    "save", "difficulty", "save_ends",
+)  # fmt: skip
 
 
 def _read_formula(value: object) -> str:
@@ -62,6 +74,97 @@ FormulaText = Annotated[str, BeforeValidator(_read_formula)]
 Words = Annotated[tuple[str, ...], BeforeValidator(_read_words), Field(max_length=MAX_NAMES)]
 _Hits = Annotated[Comparison, BeforeValidator(_read_comparison)]
 _Number = Annotated[int, int_between(-9_999, 9_999)]
+_Keyword = Annotated[str, AfterValidator(keyword)]
+_If = Annotated[str, BeforeValidator(read_comparisons)]
+_Adds = Annotated[dict[_Keyword, FormulaText], Field(max_length=MAX_TRACKS)]
+_End = Annotated[Name, AfterValidator(keyword)]
+
+
+def _keyed(value: object) -> Any:
+    if not isinstance(value, dict):
+        return value
+    return {keyword(key): each for key, each in value.items()}
+
+
+class GradeRule(StrictModel):
+    name: Name
+    if_: _If | None = Field(None, alias="if")
+
+
+class OutcomeRule(GradeRule):
+    """A named band of an attack's or a save's results."""
+
+    margin: FormulaText | None = None
+    succeeds: Flag | None = None
+    critical: Flag = False
+    damage: FormulaText | None = None
+    attacker_takes: FormulaText | None = None
+    adds: _Adds = {}
+    attacker_adds: _Adds = {}
+    text: Notes = ""
+    rider: dict[str, Any] = {}  # In the file, these stand beside the other fields.
+
+    @property
+    def has_damage(self) -> bool:
+        return self.damage not in (None, "0")
+
+    @property
+    def amounts(self) -> list[str]:
+        """Returns the formulas that are worked out once the outcome is known."""
+        formulas = (self.damage, self.attacker_takes, *self.adds.values())
+        return [each for each in (*formulas, *self.attacker_adds.values()) if each]
+
+
+def _gather_rider(value: object) -> object:
+    if not isinstance(fields := _keyed(value), dict):
+        return value
+    own = {key: each for key, each in fields.items() if key not in RIDER_FIELDS}
+    return own | {"rider": {key: fields[key] for key in RIDER_FIELDS if key in fields}}
+
+
+_Outcomes = Annotated[
+    tuple[Annotated[OutcomeRule, BeforeValidator(_gather_rider)], ...],
+    Field(max_length=MAX_OUTCOMES),
+]
+
+
+class TrackRule(StrictModel):
+    max: FormulaText | None = None  # With it the track counts up, and without it down to 0.
+    takes: FormulaText | None = None
+    at_end: _End = STANDS
+
+
+class TurnRule(StrictModel):
+    actions: FormulaText = "1"
+    move_is_action: Flag = False
+    opportunity_attacks: FormulaText = "1"
+
+
+class TriggerRule(StrictModel):
+    """A trigger that everybody has. In the file, its ability's fields stand beside these."""
+
+    name: Name
+    if_: _If | None = Field(None, alias="if")
+    uses: Annotated[int, int_between(1, 99)] | None = None
+    adds: _Adds = {}
+    text: Notes = ""
+    if_saved: dict[_Keyword, Any] = {}
+    ability: dict[str, Any] = {}
+
+    @cached_property
+    def names(self) -> set[str]:
+        return names_in(*formulas_in(self.if_), *self.adds.values())
+
+
+def _gather_ability(value: object) -> object:
+    if not isinstance(fields := _keyed(value), dict):
+        return value
+    own = {key: fields.pop(key) for key in {"if", *TriggerRule.model_fields} & fields.keys()}
+    return own | {"ability": fields}
+
+
+def names_in(*formulas: str | None) -> set[str]:
+    return {name for text in formulas if text for name in parse_formula(text).names}
 
 
 class InitiativeRule(StrictModel):
@@ -86,6 +189,13 @@ class AttackRule(StrictModel):
     critical_damage: Annotated[str, BeforeValidator(_read_critical_damage)] = DOUBLE
     advantage: Flag = False
     cover: Bonus = 2
+    outcomes: _Outcomes = ()
+    step_up: _Number | None = None
+    step_down: _Number | None = None
+    grades: Annotated[
+        tuple[Annotated[GradeRule, BeforeValidator(_keyed)], ...], Field(max_length=MAX_OUTCOMES)
+    ] = ()
+    graded_by: tuple[FormulaText, ...] = ()  # The attacker's `stat`, and the defender's.
 
 
 class SaveRule(StrictModel):
@@ -99,6 +209,9 @@ class SaveRule(StrictModel):
     roll: FormulaText
     against: FormulaText = "difficulty"
     hits: _Hits = "at least"
+    outcomes: _Outcomes = ()
+    step_up: _Number | None = None
+    step_down: _Number | None = None
 
 
 class SpellRule(StrictModel):
@@ -135,6 +248,9 @@ class DyingRule(StrictModel):
     wakes_as: Name | None = None  # The condition in which one comes round.
 
 
+_Exit = Literal["down", "dead", "unconscious", "fled", "surrendered"]
+
+
 class ConditionRule(StrictModel):
     """Defines a condition. In the file, its effects stand beside its other fields."""
 
@@ -152,9 +268,10 @@ class ConditionRule(StrictModel):
     ) = None
     escape: Annotated[int, int_between(0, 99)] | None = None
     levels: Annotated[tuple[Effects, ...], Field(max_length=20)] = ()  # Each adds to those before.
+    becomes: Annotated[_Exit, BeforeValidator(one_of(*get_args(_Exit)))] | None = None
 
 
-_NEVER_NUMBERS = ("until", "ends_when", "ends_if_helpless", "needs_source", "levels")
+_NEVER_NUMBERS = ("until", "ends_when", "ends_if_helpless", "needs_source", "levels", "becomes")
 
 
 def _gather_effects(value: object) -> object:
@@ -180,7 +297,6 @@ def _as_initiative(value: object) -> object:
 
 
 _Names: Any = Field(default_factory=dict, max_length=MAX_NAMES)
-_Keyword = Annotated[str, AfterValidator(keyword)]
 
 
 class Definition(StrictModel):
@@ -212,6 +328,16 @@ class Definition(StrictModel):
     movement: MovementRule = MovementRule()
     dying: DyingRule | None = None
     conditions: dict[Name, Annotated[ConditionRule, BeforeValidator(_gather_effects)]] = _Names
+    at_zero: _End = DOWN
+    life_loses: FormulaText | None = None
+    tracks: dict[_Keyword, Annotated[TrackRule, BeforeValidator(_keyed)]] = Field(
+        default_factory=dict, max_length=MAX_TRACKS
+    )
+    turn: TurnRule | None = None
+    triggers: Annotated[
+        tuple[Annotated[TriggerRule, BeforeValidator(_gather_ability)], ...],
+        Field(max_length=MAX_GAME_TRIGGERS),
+    ] = ()
 
     @model_validator(mode="before")
     @classmethod
@@ -235,6 +361,22 @@ class Definition(StrictModel):
         return any(name.startswith("attack.") for name in names)
 
     @property
+    def all_outcomes(self) -> list[tuple[str, int, OutcomeRule]]:
+        """Returns each outcome with the name of its table, and its index in that."""
+        rules = {"attack": self.attack, "save": self.save, "check": self.check}
+        return [
+            (table, index, each)
+            for table, rule in rules.items()
+            for index, each in enumerate(rule.outcomes if rule else ())
+        ]
+
+    @property
+    def flag_names(self) -> list[str]:
+        """Returns the names that formulas read as 1 or 0: `is_pc`, and those of conditions."""
+        names = ("is_pc", *map(keyword, self.conditions))
+        return [name for name in names if name not in self.stats and name not in self.derived]
+
+    @property
     def number_names(self) -> list[str]:
         """Returns the names of the stats and derived values that a formula may use."""
         return [name for name, value in self.stats.items() if stat_kind(value) != "text"] + [
@@ -254,6 +396,7 @@ class Definition(StrictModel):
         if self.save and self.attack and self.attack.advantage:
             effects += ["save_advantage", "magic_save_advantage", "check_advantage"]
             effects += [f"{name}_save_advantage" for name in self.save.stats]
+            effects += [f"{keyword(name)}_save_advantage" for name in self.conditions]
         if self.damage_types:
             effects += [f"resists_{name}" for name in ("all", *self.damage_types)]
         if self.attack:

@@ -18,11 +18,12 @@ from tracker.errors import unknown_word
 from tracker.files.fields import MAX_LIFE, Amount, Notes, int_between, read_int
 from tracker.rulesets.from_file.game.conditions import conditions_of
 from tracker.rulesets.from_file.game.definition import Definition, stat_kind
-from tracker.rulesets.from_file.game.weapons import Weapon, read_weapons
+from tracker.rulesets.from_file.game.weapons import MATERIALS, Weapon, read_weapons
 from tracker.text import fold, keyword
 
 MAX_STAT = 1_000_000
 NONMAGICAL = "nonmagical "  # Before a type of damage: it counts only against such attacks.
+EXCEPT = "except "  # Before a material: such a weapon counts as a magical one does.
 DEFENCES = ("resists", "immune", "vulnerable")
 
 _Stat = Annotated[int, int_between(-MAX_STAT, MAX_STAT)]
@@ -189,6 +190,9 @@ def _read_types(
         if named.startswith(NONMAGICAL) and set(kinds[1:]) <= _PHYSICAL:
             kinds[1:] = [NONMAGICAL + each for each in kinds[1:]]
         for kind in kinds:
+            if kind.startswith(EXCEPT) and kind.removeprefix(EXCEPT) in MATERIALS:
+                found.append(kind)
+                continue
             if kind not in known and keyword(kind) in conditions:
                 found.append(keyword(conditions[keyword(kind)].name))
                 continue

@@ -10,22 +10,26 @@ from pydantic import BeforeValidator
 from tracker.dice.damage_types import TypedPart, split_by_type
 from tracker.dice.formulas import parse_formula
 from tracker.engine.combatants.abilities import Ability
+from tracker.engine.combatants.facts import read_facts
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.rulings.ability_text import field_words, in_quotes, split_ability_text
 from tracker.engine.rulings.written_abilities import fields_of, validated_ability
 from tracker.errors import Refusal, unknown_word
-from tracker.files.fields import Bonus, Flag, Length, Name, StrictModel, int_between
+from tracker.files.fields import Bonus, Flag, Length, Name, StrictModel, int_between, one_of
 from tracker.files.spellings import Spellings
 from tracker.files.validation import validate_or_refuse
 from tracker.text import clean_text, fold, keyword, quoted
 
 MAX_ATTACKS = 30
 MAX_RIDERS = 4
+MATERIALS = ("silvered", "adamantine")  # A defence against nonmagical attacks may except them.
 _NOT_ON_A_HIT = {
     "when", "area", "range", "targets", "uses", "recharge", "costs", "action",
     "attack", "concentration", "frees", "always", "quick",
 }  # fmt: skip
 _MAX_TYPES_IN_ONE = 4
+_OF_THE_TARGET = r"target (?:hurt|held|size [1-4]|is \w+)"
+_ONLY_IF = re.compile(rf"(?i) only[ _]if ({_OF_THE_TARGET}(?: (?:and|or) {_OF_THE_TARGET})*)")
 
 _SPELLINGS = Spellings({"bonus": "to_hit attack_bonus", "damage": "dmg", "type": "damage_type"})
 # A comma or a semicolon, unless more of the same attack's damage follows.
@@ -39,10 +43,10 @@ _IN_WORDS = re.compile(
     re.IGNORECASE,
 )
 _OPTION = re.compile(
-    r"\s+(?:[x×](?P<count>[0-9]+)|(?P<field>count|reach|range|costs) "
+    r"\s+(?:[x×](?P<count>[0-9]+)|(?P<field>count|reach|range|costs|grips|moves) "
     r"(?P<value>[0-9]+(?: ?(?:ft|m))?)"
     r"(?:/(?P<long>[0-9]+(?: ?(?:ft|m))?))?"
-    r"|(?P<flag>magical|extra))(?!\S)",
+    r"|(?P<flag>magical|extra|silvered|adamantine))(?!\S)",
     re.IGNORECASE,
 )
 
@@ -55,6 +59,13 @@ def _read_damage(value: object) -> str:
     except Refusal as refusal:
         raise ValueError(str(refusal)) from None
     return text
+
+
+def _read_target_facts(value: object) -> str:
+    facts = read_facts(value)
+    if not re.fullmatch(rf"{_OF_THE_TARGET}(?: (?:and|or) {_OF_THE_TARGET})*", facts):
+        raise ValueError("is target hurt, target held, or such as target size 2 or target is prone")
+    return facts
 
 
 class Weapon(StrictModel):
@@ -71,6 +82,11 @@ class Weapon(StrictModel):
     costs: Annotated[int, int_between(1, 99)] | None = None  # In such actions, if not one.
     long: Length | None = None  # With whole turns it reaches so far, at a disadvantage.
     on_hit: tuple[Ability, ...] | None = None
+    # With so many in its owner's hold, it can attack only those.
+    grips: Annotated[int, int_between(1, 99)] | None = None
+    only_if: Annotated[str, BeforeValidator(_read_target_facts)] | None = None
+    moves: Length | None = None  # Before it is made as an extra action, by up to so much.
+    material: Annotated[str, BeforeValidator(one_of(*MATERIALS))] | None = None
 
     @property
     def is_close(self) -> bool:
@@ -92,7 +108,9 @@ class Weapon(StrictModel):
         ]
         words[-1] += f"/{self.long}" if self.long and self.range is not None else ""
         words += [flag for flag in ("magical", "extra") if getattr(self, flag)]
-        words += [f"costs {self.costs}"] if self.costs else []
+        words += [f"{key} {n}" for key in ("costs", "grips", "moves") if (n := getattr(self, key))]
+        words += [self.material] if self.material else []
+        words += [f"only if {self.only_if}"] if self.only_if else []
         split = partial(split_ability_text, ruleset=ruleset)
         for rider in self.on_hit or ():
             named = [] if rider.name == self.name else [f"name {in_quotes(rider.name)}"]
@@ -132,7 +150,7 @@ def _read_weapon(item: object, ruleset: Ruleset) -> Weapon:
     fields = _SPELLINGS.by_field(item, {}) if isinstance(item, dict) else _from_words(str(item))
     if "/" in str(fields.get("range")):
         fields["range"], _, fields["long"] = str(fields["range"]).partition("/")
-    lengths = fields.keys() & {"reach", "range", "long"}
+    lengths = fields.keys() & {"reach", "range", "long", "moves"}
     fields |= {key: unit.converted(fields[key]) for key in lengths}
     try:
         if riders := fields.pop("on_hit", None):
@@ -174,8 +192,13 @@ def _read_riders(value: object, name: str, ruleset: Ruleset) -> tuple[Ability, .
 def _from_words(text: str) -> dict[str, object]:
     text, *riders = re.split(r"(?i) on[ _]hit:? ", clean_text(text))
     text, fields = text[:300], dict[str, object](on_hit=riders)
+    if facts := _ONLY_IF.search(text):
+        text, fields["only_if"] = text.replace(facts[0], ""), facts[1]
     for option in _OPTION.finditer(text):
         field = option["field"] or option["flag"] or "count"
+        if field.lower() in MATERIALS:
+            fields["material"] = field
+            continue
         fields[field.lower()] = option["count"] or option["value"] or True
         if option["long"] and field.lower() == "range":
             fields["long"] = option["long"]

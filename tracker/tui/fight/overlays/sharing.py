@@ -34,7 +34,7 @@ class SharingPage(Overlay):
         self._asks_to_renew = False
         self.hints = (
             ("n", "network"),
-            ("a", "other address"),
+            ("a", "address"),
             ("r", "renew"),
             (model.keymap.label("admit"), "admit"),
             ("1–9", "drop"),
@@ -87,8 +87,8 @@ class SharingPage(Overlay):
             reach = Span("Only this machine can open it. For phones, press n.", "warning bold")
         paragraphs: list[Line] = [[reach], [], [Span(PLAIN_HTTP, "muted")], []]
         if len(place.hosts) > 1:
-            which = f"This is the address on {place.hosts[place.shown_host]}, one of {len(place.hosts)}."
-            paragraphs.insert(1, [Span(f"{which} If a phone cannot open it, press a.")])
+            which = f"It is on {place.hosts[place.shown_host]}. If phones cannot open it, press a."
+            paragraphs.insert(1, [Span(which)])
         if place.warning:
             paragraphs.insert(0, [Span(place.warning, "warning bold")])
         if self._asks_to_renew:

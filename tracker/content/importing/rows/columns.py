@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 
 from tracker.content.entries.entry import entry_fields, required_stats
-from tracker.content.importing.bestiary_files import Bestiary, SourceRow
+from tracker.content.importing.reading.feature import Section
+from tracker.content.importing.sources.block import CHALLENGE, CONDITION_IMMUNITIES, SAVES, SKILLS
+from tracker.content.importing.sources.files import Bestiary, SourceRow
 from tracker.content.modifiers.initiative import bonus_stat
 from tracker.content.modifiers.numbers import says_modifier
 from tracker.content.modifiers.scores import ScoreColumns, score_scales
@@ -19,6 +21,15 @@ LIFE_DICE = "hit_dice"
 # Columns of which attacks are made, in a game that lists them.
 ACTIONS, ATTACK_BONUS, ATTACK_DAMAGE = "actions", "attack_bonus", "attack_damage"
 NOTES, IGNORED = "notes", "none"
+SECTIONS: dict[str, Section] = {
+    "traits": "trait",
+    ACTIONS: "action",
+    "bonus_actions": "bonus",
+    "reactions": "reaction",
+    "legendary_actions": "legendary",
+    "lair_actions": "lair",
+}
+_LINES = (SAVES, SKILLS, CHALLENGE, CONDITION_IMMUNITIES)
 
 # A bestiary's columns of these names mean something else, or nothing that a library could keep.
 _OF_ONE_FIGHT = {
@@ -33,6 +44,7 @@ _OF_ONE_FIGHT = {
     "from",
     "initiative",
     "temp",
+    "named_texts",
 }
 _USUAL = {
     "attack_parameters": "attacks",
@@ -44,6 +56,10 @@ _USUAL = {
     "dmg": ATTACK_DAMAGE,
     "avg_hp": "lp",
     "average_hp": "lp",
+    "special_abilities": "traits",
+    "saves": SAVES,
+    "cr": CHALLENGE,
+    "challenge": CHALLENGE,
 }
 
 
@@ -57,7 +73,14 @@ class Columns:
         ]
         if "attacks" in self._known:
             self._known += [ACTIONS, ATTACK_BONUS, ATTACK_DAMAGE]
+            if not ruleset.sheet.takes_further_fields:
+                self._known += [each for each in (*SECTIONS, *_LINES) if each not in self._known]
         usual = _USUAL | dict.fromkeys(("init", "initiative"), bonus_stat(ruleset) or "initiative")
+        usual = {
+            title: field
+            for title, field in usual.items()
+            if field in self._known or field not in (*SECTIONS, *_LINES)
+        }
         self._headings = Headings(spellings_of(ruleset), self._known, score_scales(ruleset), usual)
         self._scores: dict[Bestiary, ScoreColumns] = {}
         self._settled: dict[str, str] = {}

@@ -1,0 +1,1 @@
+"""Makes attacks, abilities and triggers of the text of a stat block."""

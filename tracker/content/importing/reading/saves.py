@@ -1,0 +1,96 @@
+"""Reads an action or a trait that calls for a save: whom it catches, and what follows."""
+
+import re
+
+from tracker.content.importing.reading.feature import Fields
+from tracker.content.importing.reading.outcomes import Outcome, read_outcome
+from tracker.content.importing.reading.wording import (
+    ATTRIBUTE,
+    CONDITION,
+    FEET,
+    MAX_SENTENCE,
+    SIZE,
+    SIZES,
+    all_of,
+)
+
+_OF_2024 = re.compile(rf"({ATTRIBUTE} saving throw: dc \d\d?), ?([^.]{{1,300}})")
+_OF_2014 = re.compile(r"must (?:then )?(?=(?:succeed on|make) an? dc \d)")
+_LINE = re.compile(
+    rf"{FEET}(?:[- ]long)?,? (?:by |and )?(?:(\d\d?)[- ]?foot[- ]?wide )?line(?: that is (\d\d?) feet wide)?"
+    r"|line (?:of [a-z]+ )?that is (\d{1,4}) feet long(?: and (\d\d?) feet wide)?"
+)
+_CONE = re.compile(rf"{FEET} cone")
+_POINT = re.compile(r"a point (?:[a-z@ ]{1,40} )?within (\d{1,4}) feet")
+_RADIUS = re.compile(rf"{FEET}[- ](?:radius|emanation)")
+_EVERYONE = re.compile(r"\b(?:each|every|any|all) ((?:[a-z-]+ ){0,2}?)(creature|enemy|target)s?\b")
+_WITHIN = re.compile(r"within (\d{1,4}) feet")
+_AROUND_THE_POINT = re.compile(r"within (\d{1,3}) feet of (?:that point|the [a-z]+)")
+_ONE = re.compile(
+    rf"\b(?:one|a) (?:({SIZE}) or smaller )?(?:({CONDITION}) )?([a-z]+ )?(?:creature|target)"
+)
+_SPARES = re.compile(r"of (?:@'s|its) choice|each enemy|hostile|one or more creatures")
+# What comes before a save is mostly colour. These words show that it holds a rule.
+_A_RULE = re.compile(
+    r"\b(?:if|while|unless|until|when(?:ever)?|provided|isn't|can't|moves?|jumps?|spends|damage"
+    rf"|hit points|space|lasts|minutes?|humanoids?|beasts?|undead|turn|{CONDITION}|automatically"
+    r"|teleports?|regains|three|two|up to|advantage|disadvantage|ground|cube|wall|obscured|terrain)\b"
+)
+_SENSES_IT = re.compile(r"if the target can (?:see|hear) (?:@|it),")
+_HELD = re.compile(r"(?:that is )?grappled by (?:@|it)")
+_HAS = re.compile(rf"that has the ({CONDITION}) condition")
+_LINE_WIDTH = 5
+
+
+def read_save(text: str) -> Outcome | None:
+    """Returns an outcome whose one part is the ability, or None if the text holds no such save."""
+    if found := _OF_2024.search(text):
+        lead, rest = f"{text[: found.start()]} {found[2]}", found[1] + text[found.end() :]
+    elif found := _OF_2014.search(text):
+        lead, rest = text[: found.start()], "must " + text[found.end() :]
+    else:
+        return None
+    outcome = read_outcome(rest)
+    if len(lead) > MAX_SENTENCE or not outcome.parts[0].keys() & {"damage", "condition", "push"}:
+        return None
+    if (whom := _whom(lead, outcome)) is None:
+        return None
+    outcome.is_whole &= len(outcome.effective) == 1 and not outcome.follow_up
+    outcome.parts = [outcome.parts[0] | whom | ({"magical": True} if "magic" in lead else {})]
+    return outcome
+
+
+def _whom(lead: str, outcome: Outcome) -> Fields | None:
+    """Returns the range, the area and the facts that the words before a save give."""
+    lead, is_held = _HELD.subn("", _SENSES_IT.sub("", lead))
+    everyone, within, point = _EVERYONE.search(lead), _WITHIN.search(lead), _POINT.search(lead)
+    fields: Fields
+    if not point and re.search(r"\bpoint\b", lead):
+        return None
+    if line := _LINE.search(lead):
+        fields = {"shape": "line", "area": int(line[1] or line[4])}
+        if (width := int(line[2] or line[3] or line[5] or _LINE_WIDTH)) != _LINE_WIDTH:
+            fields["width"] = width
+    elif cone := _CONE.search(lead):
+        fields = {"shape": "cone", "area": int(cone[1])}
+    elif radius := _RADIUS.search(lead) or (point and _AROUND_THE_POINT.search(lead)):
+        fields = {"range": int(point[1]) if point else 0, "area": int(radius[1])}
+    elif (everyone or "one or more creatures" in lead) and within and not point:
+        fields = {"range": 0, "area": int(within[1])}
+    elif (one := _ONE.search(lead)) and (within or is_held) and not everyone:
+        fields = {"range": int(within[1])} if within and int(within[1]) > _LINE_WIDTH else {}
+        facts = [f"target size {SIZES[one[1]]}"] if one[1] else []
+        facts += [f"target is {one[2]}"] if one[2] else []
+        facts += [f"target is {each}" for each in _HAS.findall(lead)]
+        facts += ["target held"] if is_held else []
+        if facts:
+            fields["only_if"] = all_of(outcome.parts[0].get("only_if"), " and ".join(facts))
+        outcome.is_whole &= not one[3]
+        lead, is_held = _HAS.sub("", lead.replace(one[0], "")), False
+    else:
+        return None
+    if "area" in fields and _SPARES.search(lead):
+        fields["spares"] = "friends"
+    is_of_a_kind = everyone and everyone[1] not in ("", "other ", "hostile ")
+    outcome.is_whole &= not (is_held or is_of_a_kind or _A_RULE.search(lead))
+    return fields

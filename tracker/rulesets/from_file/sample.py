@@ -1,0 +1,23 @@
+"""What `tracker check` needs to know of a game from a file, to try it out and to describe it."""
+
+from tracker.engine.ruleset import GameSample
+from tracker.rulesets.from_file.game.definition import Definition
+from tracker.rulesets.from_file.written_parts import WrittenParts
+
+_ATTACK = "weapon +0 1d6"  # In a game whose entries list their own.
+
+
+def sample_of(game: Definition, written: WrittenParts) -> GameSample:
+    fields = {name: game.stats[name] for name in game.required}
+    fields |= {"attacks": _ATTACK} if game.lists_attacks else {}
+    lines = ["It has no [attack], so the GM resolves the attacks."]
+    if rule := game.attack:
+        hits = f"hits if {rule.roll} is {rule.hits} {rule.against}" if rule.roll else "always hits"
+        hits = f"compares the grades of {rule.roll} and {rule.against}" if rule.grades else hits
+        lines = [f"An attack {hits}.", f"Its damage is {rule.damage}."]
+    lines += [
+        f"Everybody's {each.name}: {ability.when}{f', if {each.if_}' if each.if_ else ''}"
+        for each, ability, _ in written.triggers
+    ]
+    abilities = [*[each.ability for each in written.triggers], *written.riders.values()]
+    return GameSample(fields, lines, abilities)
