@@ -1,12 +1,10 @@
 """Foes who sleep until the party finds them."""
 
-from collections.abc import Iterable
-
 from tracker.engine.battlefield.protocol import Battlefield
 from tracker.engine.combatants.combatant import Combatant
 from tracker.engine.events import Event
-from tracker.engine.events.exploring import Woke
 from tracker.engine.state import SETUP, Fight
+from tracker.engine.turns.hiding import woken
 
 
 def scouts(fight: Fight) -> list[Combatant]:
@@ -18,18 +16,6 @@ def notices(ground: Battlefield, sleeper: Combatant, scout: Combatant, is_fighti
     if sleeper.hidden and not is_fighting:
         return sleeper.appears is None and ground.in_reach(scout, sleeper)
     return ground.can_see(scout, sleeper)
-
-
-def woken(fight: Fight, named: Iterable[Combatant]) -> list[Event]:
-    """Wakes those of them who are dormant, and with each sleeper the others of its entry."""
-    ids = [
-        each
-        for who in named
-        if who.dormant
-        for each in (who.wakes_with if who.is_asleep else (who.id,))
-    ]
-    dormant = tuple([each for each in dict.fromkeys(ids) if fight.combatants[each].dormant])
-    return [Woke(dormant)] if dormant else []
 
 
 def wake_those_found(fight: Fight) -> list[Event] | None:

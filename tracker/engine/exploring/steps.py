@@ -3,13 +3,12 @@
 from tracker.engine.events import Event
 from tracker.engine.events.abilities import AbilitySet, ZoneEnded
 from tracker.engine.events.combatant import ConditionEnded, StatusChanged
-from tracker.engine.events.exploring import FightLeft
-from tracker.engine.events.flow import PhaseEntered
+from tracker.engine.events.exploring import ExploringSet, FightLeft
+from tracker.engine.events.flow import Decided, PhaseEntered
 from tracker.engine.exploring.sleepers import scouts
 from tracker.engine.exploring.walking import walk_to_nearest_sleepers
 from tracker.engine.rules.questions import Asking, Choice, Step
 from tracker.engine.ruleset import Ruleset
-from tracker.engine.rulings.sides import exploring_ended
 from tracker.engine.state import EXPLORE, OVER, SETUP, Fight
 from tracker.engine.turns.rounds import begin_round
 from tracker.errors import Refusal
@@ -62,3 +61,7 @@ def _ask(fight: Fight, ruleset: Ruleset) -> Asking[list[Event]]:
             raise
         choice = _END
     return walk if choice == _GO_ON else exploring_ended(scouts(fight)[0].side)
+
+
+def exploring_ended(winner: str | None) -> list[Event]:
+    return [ExploringSet(False), Decided(winner), PhaseEntered(OVER)]

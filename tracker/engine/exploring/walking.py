@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from tracker.engine.battlefield.bodies import body_of, footprint, terrain_for
+from tracker.engine.battlefield.grid import MapBattlefield
 from tracker.engine.battlefield.protocol import Move, Mover
 from tracker.engine.battlefield.search import Path
 from tracker.engine.battlefield.squares import STEP, square_name, straight_length
@@ -16,7 +17,6 @@ from tracker.engine.pending import RuleCommand
 from tracker.engine.rules.commands import check_in_play, named_in
 from tracker.engine.rules.movement import move_to, walk
 from tracker.engine.ruleset import Ruleset
-from tracker.engine.rulings.terrain import map_of
 from tracker.engine.state import Fight
 from tracker.engine.triggers.traps import squares_at, traps_on_the_way
 from tracker.errors import Refusal
@@ -34,7 +34,7 @@ def in_order_of_march(fight: Fight) -> list[Combatant]:
 
 def walk_to(fight: Fight, ruleset: Ruleset, command: RuleCommand) -> list[Event]:
     """Walks those whom the command names, or else the whole party, toward its square."""
-    ground = map_of(fight)
+    ground = _map_of(fight)
     if len(command.words) != 1 or command.numbers:
         raise Refusal("Give the square to walk to, as in: move G5")
     goal = ground.terrain.find_square(command.words[0])
@@ -59,7 +59,7 @@ def walk_to(fight: Fight, ruleset: Ruleset, command: RuleCommand) -> list[Event]
 
 def walk_to_nearest_sleepers(fight: Fight, ruleset: Ruleset) -> list[Event]:
     """Returns the walk toward the nearest sleepers, which is empty if none can be reached."""
-    leader, ground = in_order_of_march(fight)[0], map_of(fight)
+    leader, ground = in_order_of_march(fight)[0], _map_of(fight)
     sleepers = [who for who in fight.order if who.is_asleep and who.is_on_the_field]
     path = ground.way_to_nearest(Mover(replace(leader, nature="sentient"), [], []), sleepers)
     return walk_to(fight, ruleset, move_to(path[-1])) if path else []
@@ -67,11 +67,11 @@ def walk_to_nearest_sleepers(fight: Fight, ruleset: Ruleset) -> list[Event]:
 
 def _way(fight: Fight, who: Combatant, goal: Place) -> Path:
     """Returns the way past everybody. Somebody opens the doors even for an animal."""
-    return map_of(fight).way_to(Mover(replace(who, nature="sentient"), [], []), goal)[0]
+    return _map_of(fight).way_to(Mover(replace(who, nature="sentient"), [], []), goal)[0]
 
 
 def _walk(fight: Fight, ruleset: Ruleset, walkers: list[Combatant], path: Path) -> list[Event]:
-    leader, ground = walkers[0], map_of(fight)
+    leader, ground = walkers[0], _map_of(fight)
     taken = fight.taken_places(but=[who.id for who in walkers])
     lead = _as_far_as_it_gets(fight, leader, _until_a_foe_is_seen(fight, leader, path), taken)
     if not lead:
@@ -91,7 +91,7 @@ def _walk(fight: Fight, ruleset: Ruleset, walkers: list[Combatant], path: Path) 
 
 
 def _until_a_foe_is_seen(fight: Fight, who: Combatant, path: Path) -> Path:
-    ground, sleepers = map_of(fight), [each for each in fight.order if each.is_asleep]
+    ground, sleepers = _map_of(fight), [each for each in fight.order if each.is_asleep]
     there = replace(who)
     for index, place in enumerate(path if sleepers and who.in_party else ()):
         there.position, tiles = place, ground.terrain.tiles
@@ -104,7 +104,7 @@ def _until_a_foe_is_seen(fight: Fight, who: Combatant, path: Path) -> Path:
 
 def _as_far_as_it_gets(fight: Fight, who: Combatant, path: Path, taken: set[Place]) -> Move | None:
     """Returns the move along the path up to any trap, ending on a square that is not taken."""
-    ground = map_of(fight)
+    ground = _map_of(fight)
     if not path:
         return None
     whole = ground.stop_at(who, Move(ground.place_of(who), path[-1], 0, via=path), path[-1])
@@ -120,7 +120,7 @@ def _follow(
     fight: Fight, who: Combatant, lead: Move, trail: list[Place], taken: set[Place]
 ) -> list[Event]:
     """Moves a follower to the last free square of the trail. One who has fallen is carried."""
-    ground = map_of(fight)
+    ground = _map_of(fight)
     here, tiles = ground.place_of(who), terrain_for(ground.terrain, body_of(who)).tiles
     fitting = (
         at
@@ -160,3 +160,8 @@ def _time_passes(fight: Fight, rounds: int) -> list[Event]:
         shorter = ZoneSet(zone._replace(timer=zone.timer._replace(rounds=left)), quietly=True)
         events.append(shorter if left > 0 else ZoneEnded(zone.number, zone.ability.name))
     return events
+
+
+def _map_of(fight: Fight) -> MapBattlefield:
+    assert fight.map  # An encounter with no map cannot explore.
+    return fight.map

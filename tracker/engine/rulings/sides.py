@@ -7,8 +7,8 @@ from tracker.engine.combatants.combatant import Combatant
 from tracker.engine.events import Event
 from tracker.engine.events.combat import Unpaired
 from tracker.engine.events.combatant import Changed
-from tracker.engine.events.exploring import ExploringSet
-from tracker.engine.events.flow import Decided, PhaseEntered
+from tracker.engine.events.flow import Decided
+from tracker.engine.exploring.steps import exploring_ended
 from tracker.engine.rules.phases import DECIDED, PHASE_DONE, PhaseMachine
 from tracker.engine.state import EXPLORE, OVER, Fight
 from tracker.errors import Refusal, unknown_word
@@ -50,7 +50,3 @@ def side_changed(fight: Fight, who: Combatant, name: str) -> list[Event]:
     side = next((each for each in others if fold(each) == fold(name)), name)
     allies = [each for each in who.opponents if fight.combatants[each].side == side]
     return [Changed(who.id, "side", side), *[Unpaired((pair_of(who.id, at),)) for at in allies]]
-
-
-def exploring_ended(winner: str | None) -> list[Event]:
-    return [ExploringSet(False), Decided(winner), PhaseEntered(OVER)]

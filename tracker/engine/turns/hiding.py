@@ -1,6 +1,6 @@
 """Those who lie in wait, and when revealing them is suggested."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Literal
@@ -10,8 +10,8 @@ from tracker.engine.battlefield.bodies import body_of
 from tracker.engine.combatants.combatant import Combatant
 from tracker.engine.events import Event
 from tracker.engine.events.combatant import Changed, Moved
+from tracker.engine.events.exploring import Woke
 from tracker.engine.events.flow import LeftHidden
-from tracker.engine.exploring.sleepers import woken
 from tracker.engine.pending import Happening, RuleCommand
 from tracker.engine.rules.commands import named_in
 from tracker.engine.rules.questions import Asking, Choice
@@ -38,6 +38,18 @@ def appear(fight: Fight, group: Sequence[Combatant]) -> list[Event]:
         events.append(Changed(who.id, "hidden", False))
         events += [] if who.appears is None else [Changed(who.id, "appears", None)]
     return events
+
+
+def woken(fight: Fight, named: Iterable[Combatant]) -> list[Event]:
+    """Wakes those of them who are dormant, and with each sleeper the others of its entry."""
+    ids = [
+        each
+        for who in named
+        if who.dormant
+        for each in (who.wakes_with if who.is_asleep else (who.id,))
+    ]
+    dormant = tuple([each for each in dict.fromkeys(ids) if fight.combatants[each].dormant])
+    return [Woke(dormant)] if dormant else []
 
 
 def reveal(fight: Fight, command: RuleCommand) -> list[Event]:

@@ -14,7 +14,6 @@ from tracker.engine.events.flow import (
     TurnBegan,
     TurnDelayed,
 )
-from tracker.engine.exploring.sleepers import woken
 from tracker.engine.pending import Interruption, RuleCommand
 from tracker.engine.rules.commands import (
     RuleCommandSpec,
@@ -24,7 +23,7 @@ from tracker.engine.rules.commands import (
     turn_holder,
 )
 from tracker.engine.state import Fight
-from tracker.engine.turns.hiding import appear
+from tracker.engine.turns.hiding import appear, woken
 from tracker.errors import Refusal
 
 SURPRISED = Condition("surprised", rounds=1, point=RoundPoint(edge="end"), helpless=True)
