@@ -68,6 +68,7 @@ def words_start_with(words: list[str], starts: list[str]) -> bool:
     )
 
 
+@lru_cache(maxsize=4096)
 def keyword(text: str) -> str:
     """The form in which a field's name or a choice is compared: `Flees-Below.` is `flees_below`."""
     return re.sub(r"[\s_-]+", "_", fold(text).rstrip(".:"))

@@ -11,7 +11,14 @@ from tracker.content.games import find_ruleset
 from tracker.content.importing.plan import plan_import
 from tracker.errors import Refusal
 
-SCORES = {"strength": 16, "dexterity": 12, "constitution": 14, "intelligence": 3, "wisdom": 10, "charisma": 8}
+SCORES = {
+    "strength": 16,
+    "dexterity": 12,
+    "constitution": 14,
+    "intelligence": 3,
+    "wisdom": 10,
+    "charisma": 8,
+}
 SHORT = {name[:3]: score for name, score in SCORES.items()}
 MULTI = "The newt makes two bite attacks."
 BITE = (
@@ -92,11 +99,17 @@ MARKDOWN = """___
 > - **Damage Immunities** fire
 > - **Condition Immunities** [[prone]]
 > ### Actions
-""" + "\n>\n".join(f"> ***{name}.*** {text.replace('Hit:', '*Hit:*')}" for name, text in ACTIONS.items())
+""" + "\n>\n".join(
+    f"> ***{name}.*** {text.replace('Hit:', '*Hit:*')}" for name, text in ACTIONS.items()
+)
 BITS = SCORES | {
     "name": "Kettle Newt",
     "size": "Large",
-    "armor_class": [{"type": "natural", "value": 12}, {"type": "armor", "value": 14}, {"type": "spell", "value": 17, "spell": {"name": "Ward"}}],
+    "armor_class": [
+        {"type": "natural", "value": 12},
+        {"type": "armor", "value": 14},
+        {"type": "spell", "value": 17, "spell": {"name": "Ward"}},
+    ],
     "hit_points": 45,
     "speed": {"walk": "20 ft.", "fly": "40 ft."},
     "proficiencies": [{"value": 4, "proficiency": {"index": "saving-throw-con"}}],

@@ -22,7 +22,7 @@ SWINGS = "Melee Weapon Attack: +5 to hit, reach 5 ft., one target. Hit: "
 BITE = f"Bite. {SWINGS}7 (1d8 + 3) piercing damage"
 CLAW = f"Claw. {SWINGS}6 (1d6 + 3) slashing damage."
 TAIL = f"Tail. {SWINGS}10 (2d6 + 3) bludgeoning damage."
-BOW = "Bow. Ranged Weapon Attack: +3 to hit, range 80/320 ft., one target. Hit: 4 (1d6 + 1) piercing damage."
+BOW = "Bow. Ranged Attack Roll: +3, range 80/320 ft. Hit: 4 (1d6 + 1) Piercing damage."
 SPEAR = (
     "Spear. Melee or Ranged Weapon Attack: +5 to hit, reach 5 ft. or range 20/60 ft., one target. "
     "Hit: 6 (1d6 + 3) piercing damage."
@@ -53,7 +53,12 @@ def attacks(creature):
 
 def abilities(creature):
     listed = creature.fields.get("abilities", [])
-    return {each["name"]: {k: v for k, v in each.items() if (k != "name" and v != "none") or k == "on_save"} for each in listed}
+    return {
+        each["name"]: {
+            k: v for k, v in each.items() if (k != "name" and v != "none") or k == "on_save"
+        }
+        for each in listed
+    }
 
 
 @pytest.mark.parametrize(
@@ -113,26 +118,43 @@ def test_an_unknown_clause_is_named_and_never_guessed(read, words):
 @pytest.mark.parametrize(
     ("words", "counts"),
     [
-        ("three attacks: one with its bite and two with its claws.", {"bite": 1, "claw": 2, "bow": 1}),
         (
-            "three attacks: one with its bite and two with its claws. It can make one tail attack "
-            "in place of its two claw attacks.",
+            "three attacks: one with its bite and two with its claws.",
             {"bite": 1, "claw": 2, "bow": 1},
         ),
-        ("two attacks: one with its bite and one with its claws or tail.", {"bite": 1, "tail": 1, "bow": 1}),
+        (
+            "three attacks: one with its bite and two with its claws. It can make one tail attack "
+            "in place of its bite.",
+            {"bite": 1, "claw": 2, "bow": 1},
+        ),
+        (
+            "two attacks: one with its bite and one with its claws or tail.",
+            {"bite": 1, "tail": 1, "bow": 1},
+        ),
         ("two Claw attacks or three Bow attacks.", {"claw": 2, "bow": 3}),
         ("two attacks, using Bite or Bow in any combination.", {"bite": 2, "bow": 2}),
         ("two attacks, only one of which can be a tail attack.", {"bite": 1, "tail": 1, "bow": 1}),
     ],
 )
 def test_multiattack(read, words, counts):
-    creature = read("Actions", f"Multiattack. The lurker makes {words}", f"{BITE}.", CLAW, TAIL, BOW)
+    creature = read(
+        "Actions", f"Multiattack. The lurker makes {words}", f"{BITE}.", CLAW, TAIL, BOW
+    )
     made = {each.name: each.count for each in creature.entry.sheet.attacks if each.count}
     assert (made, creature.not_played) == (counts, [])
 
 
+def test_one_attack_in_place_of_two_is_left_to_the_gm(read):
+    words = "It makes two claw attacks. It can make one tail attack in place of its two claws."
+    creature = read("Actions", f"Multiattack. {words}", CLAW, TAIL)
+    assert [each.count for each in creature.entry.sheet.attacks] == [2, 0]
+    assert creature.not_played == ["multiattack (in part)"]
+
+
 def test_a_spear_is_thrown_less_often_than_it_strikes(read):
-    creature = read("Actions", "Multiattack. It makes three melee attacks or two ranged attacks.", SPEAR)
+    creature = read(
+        "Actions", "Multiattack. It makes three melee attacks or two ranged attacks.", SPEAR
+    )
     assert [(each.name, each.count, each.is_close) for each in creature.entry.sheet.attacks] == [
         ("spear", 3, True),
         ("thrown spear", 2, False),
@@ -157,7 +179,7 @@ def test_a_breath_in_either_wording(read, text):
 
 
 def test_a_choice_of_breaths_shares_its_uses(read):
-    each = "The lurker blows a 15-foot cone. Each creature in it must succeed on a DC 12 Wisdom saving throw or be"
+    each = "It blows a 15-foot cone. Each creature must succeed on a DC 12 Wisdom save or be"
     creature = read(
         "Actions",
         "Breath Weapons (2/Day). The lurker uses one of the following breath weapons.",
@@ -184,7 +206,12 @@ def test_traits_are_read_by_their_text_whatever_their_names(read):
     }
     assert creature.not_played == ["pack tactics", "odd lungs", "resists: insults at dusk"]
     sheet = creature.entry.sheet
-    assert sheet.resists == ("cold", "nonmagical piercing", "nonmagical slashing", "except silvered")
+    assert sheet.resists == (
+        "cold",
+        "nonmagical piercing",
+        "nonmagical slashing",
+        "except silvered",
+    )
     assert sheet.immune == ("charmed", "prone")
 
 
@@ -196,7 +223,8 @@ def test_legendary_lair_and_bonus_actions(read):
         "Slink. The lurker takes the Disengage action.",
         "Legendary Actions",
         "The lurker can take 2 legendary actions.",
-        "Swat (Costs 2 Actions). The lurker moves up to half its Speed, and it makes one Tail attack.",
+        "Swat (Costs 2 Actions). The lurker moves up to half its Speed, and it makes "
+        "one Tail attack.",
         "Sulk. The lurker hides under a stone.",
         "Lair Actions",
         "On initiative count 20, the lurker takes a lair action:",
@@ -219,7 +247,11 @@ def test_spells_with_slots_and_with_uses(read):
     )
     bolt, ball, hands = abilities(creature).values()
     assert (bolt["damage"], bolt["attack"]) == ("2d10 fire", 6)
-    assert (ball["costs"], ball["difficulty"], creature.fields["resources"]) == ("slot 3", 14, {"slot 3": 2})
+    assert (ball["costs"], ball["difficulty"], creature.fields["resources"]) == (
+        "slot 3",
+        14,
+        {"slot 3": 2},
+    )
     assert (hands["uses"], hands["difficulty"], "costs" in hands) == (2, 11, False)
     assert creature.not_played == ["conjure porridge"]
 
@@ -228,7 +260,10 @@ def test_a_long_text_is_kept_whole(read):
     text = "It mutters to itself. " * 1_000 + "At last it stops."
     creature = read(f"Muttering. {text}")
     parts = [each for name, each in creature.fields["texts"].items() if name.startswith("Mutt")]
-    assert ("".join(parts).replace(" ", ""), creature.not_played) == (text.replace(" ", ""), ["muttering"])
+    assert ("".join(parts).replace(" ", ""), creature.not_played) == (
+        text.replace(" ", ""),
+        ["muttering"],
+    )
 
 
 def test_a_pounce_as_it_is_played():

@@ -31,7 +31,9 @@ if TYPE_CHECKING:
 
 _BURST_SECONDS = 0.2
 # A line that starts with an armour class, or a key for one in JSON.
-_IS_A_STAT_BLOCK = re.compile(r'(?i)[\r\n][-*>_ ]{0,9}(?:armou?r class|ac)\b|"(?:armor_class|ac)" ?:')
+_IS_A_STAT_BLOCK = re.compile(
+    r'(?i)[\r\n][-*>_ ]{0,9}(?:armou?r class|ac)\b|"(?:armor_class|ac)" ?:'
+)
 
 
 class TrackerApp(BaseApp):

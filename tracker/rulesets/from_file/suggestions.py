@@ -117,7 +117,8 @@ class Suggestions:
         if not fight.battlefield.has_distances:
             return (
                 PASS
-                if target.flying and not self._attacks.can_attack(fight, who, target)
+                if (target.flying or who.conditions or fight.has_holds)
+                and not self._attacks.can_attack(fight, who, target)
                 else attack
             )
         can_attack = self._attacks.can_attack(fight, who, target)

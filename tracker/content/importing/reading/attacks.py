@@ -12,7 +12,6 @@ from tracker.content.importing.reading.wording import (
     damage_parts,
     limits_in,
 )
-from tracker.rulesets.from_file.game.weapons import MAX_RIDERS
 
 _USUAL_REACH = 5
 _HEAD = re.compile(
@@ -21,10 +20,11 @@ _HEAD = re.compile(
 )
 _DISTANCES = re.compile(
     r"(?:,? ?reach (?P<reach>\d{1,3}) ?feet\.?)?"
-    r"(?:(?:,| or| and)? ?ranged? (?P<range>\d{1,4})(?: feet\.?)?(?:/(?P<long>\d{1,4}))?(?: ?feet)?)?"
+    r"(?:(?:,| or| and)? ?ranged? (?P<range>\d{1,4})(?: "
+    r"feet\.?)?(?:/(?P<long>\d{1,4}))?(?: ?feet)?)?"
     r"(?:,? (?P<whom>(?:one|two|up to) [^.:]{1,160}?)(?=\.|,? hit:|$))?[.,]* ?(?:hit: ?)?"
 )
-_ANYBODY = re.compile(r"one (?:target|creature)(?: in @'s space| not grappled by @)?")
+_ANYBODY = re.compile(r"one (?:target|creature)(?: in @'s space)?")
 _OF_A_KIND = re.compile(rf"one (?:({SIZE}) or smaller|({CONDITION})) (?:target|creature)")
 _DAMAGE = re.compile(rf"{DAMAGE}(?:,? (?:plus|and) {DAMAGE}(?! if| at)){{0,3}}")
 _MORE = re.compile(rf",? plus ({DAMAGE})(?! if)")
@@ -65,9 +65,9 @@ def read_attack(feature: Feature, text: str, played: Played) -> bool:
     if name in played.attacks or not (damage or outcome.effective):
         return False
     outcome.is_whole &= _limit_targets(where["whom"], attack)
-    outcome.is_whole &= head["remark"] in (None, _FRENZY) and len(outcome.effective) <= MAX_RIDERS
+    outcome.is_whole &= head["remark"] in (None, _FRENZY)
     attack["damage"] = " + ".join(damage + added) or "0"
-    attack |= {"on_hit": outcome.effective[:MAX_RIDERS]} if outcome.effective else {}
+    attack |= {"on_hit": outcome.effective} if outcome.effective else {}
     attack |= {"grips": outcome.grips} if outcome.grips else {}
     if feature.listed_bonus not in (None, 0, attack["bonus"]):
         played.overruled.append(name)

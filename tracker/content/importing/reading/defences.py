@@ -6,8 +6,10 @@ from collections.abc import Collection
 _PHYSICAL = "(?:bludgeoning|piercing|slashing)"
 _SOME = rf"{_PHYSICAL}(?:(?:,? and |,? or |, ?|/){_PHYSICAL}){{0,2}}"
 _NONMAGICAL = re.compile(
-    rf"(?:non[- ]?magical ({_SOME})(?: damage)?|({_SOME})(?: damage)? (?:from|that is) non[- ]?magic(?:al)?"
-    r"(?: weapons| attacks)?)(?: (?:that (?:aren't|are not)|not made with) (silver|adamantine)(?:ed)?"
+    rf"(?:non[- ]?magical ({_SOME})(?: damage)?|({_SOME})(?: damage)? (?:from|"
+    r"that is) non[- ]?magic(?:al)?"
+    r"(?: weapons| attacks)?)(?: (?:that (?:aren't|are not)|not made with) "
+    r"(silver|adamantine)(?:ed)?"
     r"(?: weapons)?)?"
 )
 # A phrase that follows a list of physical types is about all of them.

@@ -36,9 +36,12 @@ _ANY_MIX = re.compile(
     r"|either with its ([a-z' -]{1,100}))"
 )
 _NEXT_WAY = re.compile(rf"(?:,|--)? ?\bor (?=(?:it |@ )?(?:makes? )?{COUNT} |uses? )")
-_NEXT_ITEM = re.compile(rf"(?:,? and (?:also )?|, )(?=(?:it )?(?:makes? )?{COUNT} |(?:can )?uses? )")
+_NEXT_ITEM = re.compile(
+    rf"(?:,? and (?:also )?|, )(?=(?:it )?(?:makes? )?{COUNT} |(?:can )?uses? )"
+)
 _ITEM = re.compile(
-    rf"(?:(?:it |@ )?makes? )?(?:either )?(?P<count>{COUNT}) (?:(?:other )?(?P<kind>melee |ranged )?"
+    rf"(?:(?:it |@ )?makes? )?(?:either )?(?P<count>{COUNT}) (?:(?:other "
+    r")?(?P<kind>melee |ranged )?"
     r"(?:weapon )?(?:attacks?)? ?(?:(?:with (?:its )?|to )(?P<with>[a-z' /-]{1,100}))?"
     r"|(?P<named>[a-z' -]{1,100}?) attacks?)"
 )
@@ -61,7 +64,7 @@ _SAYS_NOTHING_NEW = re.compile(r"attack like an? [a-z]+(?: or an? [a-z]+)?")
 
 
 def with_counts_settled(text: str, traits: str) -> str:
-    """Puts a number in place of dice, or of a count such as that of its heads which a trait gives."""
+    """Puts a number in place of dice, or of a count of limbs that a trait gives."""
 
     def limbs(found: re.Match[str]) -> str:
         counts = {limb: count for count, limb in _HAS_SO_MANY.findall(traits)}
@@ -167,11 +170,11 @@ def _uses(words: str, count: int, played: Played) -> list[Way]:
 
 def _swap(what: str, count: str, played: Played) -> bool:
     """Lets the named actions stand in for one attack, and says whether that is all it says."""
-    is_whole = True
+    is_whole, is_one = True, count in ("one", "any", "an", "a")
     for name in _CASTS.sub("", what).split(" or "):
-        if played.attack_named(name) or name in played.not_played:
+        if name in played.not_played or (is_one and played.attack_named(name)):
             continue
-        if name in played.abilities and count in ("one", "any", "an"):
+        if is_one and name in played.abilities:
             played.abilities[name]["action"] = "attack"
         else:
             is_whole = False

@@ -1,4 +1,4 @@
-"""The sentences and the spells that have no bearing on a fight. docs/importing.md lists the kinds."""
+"""The sentences and spells with no bearing on a fight. docs/importing.md lists the kinds."""
 
 import re
 
@@ -13,7 +13,8 @@ _KINDS = {
         rf"{ME} (?:has advantage on|makes an?) {_SKILL}(?: (?:that rely|made|to|while|when) .*)?",
         rf"{ME} can't use its blindsight .*",
         r"magical darkness doesn't impede @'s darkvision",
-        rf"(?:while in contact with a web, )?{ME} (?:knows|senses|can (?:pinpoint|sense|smell)),? .*",
+        rf"(?:while in contact with a web, )?{ME} (?:knows|senses|can (?:pinpoint|"
+        r"sense|smell)),? .*",
         rf"{ME} can see \d+ feet into the ethereal plane.*",
         r"this trait otherwise works like the detect magic spell.*",
         r"when one of @'s heads is asleep.*|while @ sleeps, at least one of its heads is awake",
@@ -61,8 +62,10 @@ _KINDS = {
     ),
     "after its death": (
         r"if @ dies, its body disintegrates .*",
-        r"if (?:@ dies|it dies|destroyed)\b.{0,120}(?:gains a new body|revives with all|returns to life).*",
-        r"an? (?:destroyed [a-z ]+|[a-z]+ that dies .{1,40}) (?:gains a new body|comes back to life).*",
+        r"if (?:@ dies|it dies|destroyed)\b.{0,120}(?:gains a new body|revives with "
+        r"all|returns to life).*",
+        r"an? (?:destroyed [a-z ]+|[a-z]+ that dies .{1,40}) (?:gains a new body|"
+        r"comes back to life).*",
         r"if it has a phylactery, a destroyed [a-z]+ gains a new body.*|the new body appears .*",
         r"only a wish spell can prevent this trait from functioning",
     ),
@@ -70,11 +73,16 @@ _KINDS = {
 }
 _ANY = re.compile("|".join(each for kind in _KINDS.values() for each in kind))
 # No pattern above may swallow a sentence that goes on to one of these.
-_A_RULE = re.compile(r"saving throw|attack roll|\dd\d+ [a-z]+ damage|\bac\b|initiative|resistance")
+_A_RULE = re.compile(
+    r"saving throw|attack roll|\dd\d+ [a-z]+ damage|\bac\b|initiative|resistance|"
+    r"surprised|invisible|reaction"
+)
 _COUNTED = re.compile(_KINDS["counted already"][0])
 _CHANGES_LOOKS = re.compile(
-    r"(?:@ (?:can use its action to polymorph|(?:magically )?polymorphs|shape-shifts) [^.]{1,300}\. )"
-    r"(?:(?:other than its size, )?its (?:game )?statistics(?:, other than its size,)? are the same "
+    r"(?:@ (?:can use its action to polymorph|(?:magically )?polymorphs|"
+    r"shape-shifts) [^.]{1,300}\. )"
+    r"(?:(?:other than its size, )?its (?:game )?statistics(?:, other than its "
+    r"size,)? are the same "
     r"in each form)(?:\. (?:any equipment [^.]{1,100}|it reverts to its true form if it dies))*"
 )
 
@@ -84,7 +92,8 @@ SPELLS = frozenset(
     control weather, create food and water, create or destroy water, creation, dancing lights,
     detect evil and good, detect magic, detect poison and disease, detect thoughts, disguise self,
     divination, dream, druidcraft, elementalism, feather fall, find the path, geas, gentle repose,
-    goodberry, guidance, hallow, heroes' feast, identify, legend lore, light, locate animals or plants,
+    goodberry, guidance, hallow, heroes' feast, identify, legend lore, light,
+    locate animals or plants,
     locate creature, locate object, mage hand, mending, message, minor illusion, nondetection,
     pass without trace, prestidigitation, purify food and drink, raise dead, reincarnate,
     resurrection, scrying, sending, speak with animals, speak with dead, speak with plants,

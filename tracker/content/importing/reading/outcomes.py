@@ -236,7 +236,8 @@ def _condition(outcome: Outcome, found: Found) -> bool:
 
 
 @_clause(
-    r"(?:is |be )?(pushed|pulled) (?:up to )?(\d{1,3}) feet(?: straight)? (?:away|towards?)(?: from)?(?: @)?"
+    r"(?:is |be )?(pushed|pulled) (?:up to )?(\d{1,3}) feet(?: straight)? "
+    r"(?:away|towards?)(?: from)?(?: @)?"
 )
 def _pushed(outcome: Outcome, found: Found) -> None:
     outcome.part["push"] = int(found[2]) * (1 if found[1] == "pushed" else -1)

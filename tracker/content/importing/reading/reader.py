@@ -6,7 +6,11 @@ from collections.abc import Iterator, Sequence
 from tracker.content.importing.reading import legendary
 from tracker.content.importing.reading.attacks import read_attack
 from tracker.content.importing.reading.feature import Feature, Fields, Played
-from tracker.content.importing.reading.multiattack import read_multiattack, set_counts, with_counts_settled
+from tracker.content.importing.reading.multiattack import (
+    read_multiattack,
+    set_counts,
+    with_counts_settled,
+)
 from tracker.content.importing.reading.no_bearing import without_the_idle
 from tracker.content.importing.reading.saves import read_save
 from tracker.content.importing.reading.spells import Caster, SpellBook, Spellcasting
@@ -92,7 +96,8 @@ class _Reader:
         if feature.section in ("bonus", "legendary", "lair", "reaction"):
             usual["action"] = feature.section
         if _HAS_A_PROVISO.search(feature.title):
-            return played.leave(name)
+            played.leave(name)
+            return
         if feature.section == "lair" and _LAIR_RULES.search(text[:_LONGEST_PREAMBLE]):
             if len(text) > _LONGEST_PREAMBLE or "dc " in text:
                 played.leave(name)
@@ -122,7 +127,8 @@ class _Reader:
             return
         if feature.section == "legendary" and played.attack_named(name.removesuffix(" attack")):
             legendary.read_reference(name, f"@ makes one {name}", usual, self._speed, played)
-            return played.leave(name, is_in_part=True)  # Only its title is understood.
+            played.leave(name, is_in_part=True)  # Only its title is understood.
+            return
         if feature.section == "trait" and (bonus := _AS_A_BONUS.match(text)):
             text, usual["action"] = text[bonus.end() :], "bonus"
         is_chosen = feature.section != "reaction" and (
@@ -174,7 +180,12 @@ def _with_options(features: Sequence[Feature]) -> Iterator[tuple[Feature, str]]:
     for feature in features:
         if feature.name == "lair actions" and "•" in feature.text:
             for number, text in enumerate(feature.text.split("•")[:_MAX_LAIR_ACTIONS]):
-                yield Feature("lair", f"Lair action {number}" if number else feature.title, text.strip()), ""
+                yield (
+                    Feature(
+                        "lair", f"Lair action {number}" if number else feature.title, text.strip()
+                    ),
+                    "",
+                )
             continue
         if found := _OFFERS_A_CHOICE.search(feature.text[:200]):
             limit = "".join(feature.title.partition("(")[1:])

@@ -17,7 +17,8 @@ from tracker.content.importing.reading.wording import (
 _OF_2024 = re.compile(rf"({ATTRIBUTE} saving throw: dc \d\d?), ?([^.]{{1,300}})")
 _OF_2014 = re.compile(r"must (?:then )?(?=(?:succeed on|make) an? dc \d)")
 _LINE = re.compile(
-    rf"{FEET}(?:[- ]long)?,? (?:by |and )?(?:(\d\d?)[- ]?foot[- ]?wide )?line(?: that is (\d\d?) feet wide)?"
+    rf"{FEET}(?:[- ]long)?,? (?:by |and )?(?:(\d\d?)[- ]?foot[- ]?wide )?line(?: "
+    r"that is (\d\d?) feet wide)?"
     r"|line (?:of [a-z]+ )?that is (\d{1,4}) feet long(?: and (\d\d?) feet wide)?"
 )
 _CONE = re.compile(rf"{FEET} cone")
@@ -34,7 +35,8 @@ _SPARES = re.compile(r"of (?:@'s|its) choice|each enemy|hostile|one or more crea
 _A_RULE = re.compile(
     r"\b(?:if|while|unless|until|when(?:ever)?|provided|isn't|can't|moves?|jumps?|spends|damage"
     rf"|hit points|space|lasts|minutes?|humanoids?|beasts?|undead|turn|{CONDITION}|automatically"
-    r"|teleports?|regains|three|two|up to|advantage|disadvantage|ground|cube|wall|obscured|terrain)\b"
+    r"|teleports?|regains|three|two|up to|advantage|disadvantage|ground|cube|"
+    r"wall|obscured|terrain)\b"
 )
 _SENSES_IT = re.compile(r"if the target can (?:see|hear) (?:@|it),")
 _HELD = re.compile(r"(?:that is )?grappled by (?:@|it)")

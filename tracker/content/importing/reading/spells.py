@@ -14,7 +14,8 @@ from tracker.errors import Refusal
 
 _HEADING = re.compile(
     r"(?:- )?\b(?:cantrips?(?: \(at will\))?|at will|(?P<uses>\d) ?/ ?day(?P<each> each)?"
-    r"|(?:\d[a-z]{2} ?- ?)?(?P<level>\d)[a-z]{2}[ -]level \((?P<slots>\d) (?:\d[a-z]{2}-level )?slots?\)) ?:"
+    r"|(?:\d[a-z]{2} ?- ?)?(?P<level>\d)[a-z]{2}[ -]level \((?P<slots>\d) "
+    r"(?:\d[a-z]{2}-level )?slots?\)) ?:"
 )
 _ONE_SPELL = re.compile(
     r"@ (?:can innately cast|casts|uses spellcasting to cast) (?:the )?(?!one of|an? )"

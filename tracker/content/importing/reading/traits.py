@@ -120,7 +120,8 @@ def _against_conditions(trait: Trait, found: Found) -> bool:
 
 
 @_pattern(
-    r"at the start of its turn, @ can gain advantage on all melee weapon attack rolls (?:it makes )?"
+    r"at the start of its turn, @ can gain advantage on all melee weapon attack "
+    r"rolls (?:it makes )?"
     r"during that turn, but attack rolls against it have advantage until the start of its next turn"
 )
 def _reckless(trait: Trait, found: Found) -> None:
@@ -191,7 +192,8 @@ def _heals_itself(trait: Trait, found: Found) -> None:
 
 
 @_pattern(
-    rf"@ touches another creature[a-z ]{{0,20}}\. the target magically regains ({DICE}) hit points(.*)"
+    rf"@ touches another creature[a-z ]{{0,20}}\. the target magically regains "
+    rf"({DICE}) hit points(.*)"
 )
 def _heals_another(trait: Trait, found: Found) -> bool:
     trait.add(heal=found[1], **({"ends": "poisoned"} if "poison" in found[2] else {}))
@@ -199,7 +201,8 @@ def _heals_another(trait: Trait, found: Found) -> bool:
 
 
 @_pattern(
-    rf"if @ takes ([a-z]+) damage, (?:it partially freezes; )?its speed (?:is reduced|decreases) by "
+    r"if @ takes ([a-z]+) damage, (?:it partially freezes; )?its speed (?:is "
+    r"reduced|decreases) by "
     rf"{FEET} until the end of its next turn"
     r"|if @ takes ([a-z]+) damage, it has disadvantage on attack rolls and ability checks until "
     r"the end of its next turn"
@@ -290,9 +293,11 @@ def _hurts_those_near(trait: Trait, found: Found) -> None:
 
 
 @_pattern(
-    r"(?:any|each) (?:creature|enemy)( hostile to @)? that starts its turn within (\d{1,3}) feet of "
+    r"(?:any|each) (?:creature|enemy)( hostile to @)? that starts its turn "
+    r"within (\d{1,3}) feet of "
     r"@ (must .*)"
-    rf"|({ATTRIBUTE} saving throw: dc \d\d?), any (?:creature|(enemy))(?: \(other than an? [a-z]+\))? "
+    rf"|({ATTRIBUTE} saving throw: dc \d\d?), any (?:creature|(enemy))(?: "
+    r"\(other than an? [a-z]+\))? "
     r"that starts its turn (?:within (\d{1,3}) feet of|in a (\d{1,3})-foot emanation originating "
     r"from) @(\. .*)"
 )
@@ -322,7 +327,8 @@ def _bursts(trait: Trait, found: Found) -> bool:
 
 
 @_pattern(
-    r"@ doesn't provoke (?:an )?opportunity attacks? when it (?:flies|moves) out of an enemy's reach"
+    r"@ doesn't provoke (?:an )?opportunity attacks? when it (?:flies|moves) out "
+    r"of an enemy's reach"
 )
 def _slips_away(trait: Trait, found: Found) -> None:
     trait.always(disengages=1)

@@ -35,7 +35,9 @@ FEET = r"(?<!\d)(?<!\d )(\d{1,4}) ?-?(?:feet|foot)"  # Not the end of a broken n
 ME = "(?:@|it)"
 NAME = r"[a-z][a-z' -]{0,40}?"
 
-_SIGNS = str.maketrans({"’": "'", "−": "-", "–": "-", "‑": "-", "—": "--", "•": "-", "@": "", "*": ""})
+_SIGNS = str.maketrans(
+    {"’": "'", "−": "-", "–": "-", "‑": "-", "—": "--", "•": "-", "@": "", "*": ""}
+)
 _FEET = re.compile(r"\bft\b(?:\.(?! [A-Z]|$))?")
 _AVERAGE = re.compile(
     r"\b\d{1,4} ?\( ?(\d{1,3} ?d ?\d{1,3}(?: ?[-+] ?\d{1,4}(?:d\d{1,3})?){0,2}) ?\)"
@@ -44,7 +46,8 @@ _LOOSE_DICE = re.compile(r"(\dd\d{1,3}) ?([-+]) ?(?=\d)")
 _PRONOUN = re.compile(r"\b(?:(s?he|him|her(?=[.,]| that| must))|(her|his)|(herself|himself))\b")
 _THE = re.compile(r"\b(?:the|this)((?: (?!the\b)[\w-]{1,30}(?:'-\w{1,30})?){1,5})")
 _SUBJECT = re.compile(
-    r"(?:\b[Ii]f t|\bT)he ([a-z-]{2,30}) (?:moves at|makes|can|has adv|uses|casts|exhales|regains|fails)"
+    r"(?:\b[Ii]f t|\bT)he ([a-z-]{2,30}) (?:moves at|makes|can|has adv|uses|"
+    r"casts|exhales|regains|fails)"
 )
 _NEVER_ITSELF = {
     "target", "creature", "spell", "attack", "effect", "damage", "start", "end", "poison", "save",

@@ -43,6 +43,7 @@ from tracker.text import clean_text
 _DICE_IN_BRACKETS = re.compile(r"\(([^()]*[0-9]d[0-9][^()]*)\)")
 _TELLS_OF_A_HIT = re.compile(r"(?i)\bhit: ?\d|attack roll:")
 _MAX_FEATURES = 150
+_OF_ONE_VALUE = ("name", "legendary", "token_size", "proficiency", *LENGTHS)
 
 
 class Creature(NamedTuple):
@@ -168,7 +169,7 @@ def _tidied(field: str, value: Any) -> Any:
     if field == "attacks" and isinstance(value, str) and value.startswith("[["):
         with suppress(ValueError, TypeError, RecursionError):
             return _listed_attacks(json.loads(value))
-    is_one_value = field in ("name", "lp", "ac", "legendary", "token_size") or len(field) == 3
+    is_one_value = field in _OF_ONE_VALUE or len(field) <= 3 or field.endswith(("_save", "_bonus"))
     # A message about it would else show it as Python writes it.
     return in_words(value) if is_one_value and isinstance(value, list | dict | bool) else value
 

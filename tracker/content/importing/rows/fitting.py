@@ -9,7 +9,7 @@ from tracker.engine.ruleset import Ruleset
 from tracker.engine.rulings.written_abilities import validated_ability
 from tracker.errors import Refusal
 from tracker.files.fields import MAX_NAME
-from tracker.rulesets.from_file.game.weapons import MAX_ATTACKS, read_weapons
+from tracker.files.validation import validate_fields
 
 _KINDS = {"bonus": "Bonus action", "reaction": "Reaction", "legendary": "Legendary", "lair": "Lair"}
 
@@ -17,7 +17,7 @@ _KINDS = {"bonus": "Bonus action", "reaction": "Reaction", "legendary": "Legenda
 def played_fields(played: Played, known: Collection[str]) -> Fields:
     """Returns the entry's fields, within their limits, and names in `played` what is left out."""
     attacks, abilities = list(played.attacks.values()), list(played.abilities.values())
-    most = MAX_ATTACKS if "attacks" in known else 0
+    most = MAX_ABILITIES if "attacks" in known else 0  # Attacks have the same limit.
     played.not_played += [each["name"] for each in (*attacks[most:], *abilities[MAX_ABILITIES:])]
     fields = {key: each for key, each in played.stats.items() if key in known}
     # With no effect written, an ability would take those of the GM's own of that name.
@@ -47,10 +47,9 @@ def drop_the_unplayable(played: Played, ruleset: Ruleset) -> None:
 
 
 def _is_an_attack(attack: Fields, ruleset: Ruleset) -> bool:
-    try:
-        return bool(read_weapons([attack], ruleset))
-    except ValueError:
-        return False
+    errors: dict[str, str] = {}
+    validate_fields(ruleset.sheet, {"attacks": [attack]}, errors)
+    return "attacks" not in errors
 
 
 def names_not_played(names: Iterable[str]) -> list[str]:
@@ -61,7 +60,7 @@ def names_not_played(names: Iterable[str]) -> list[str]:
 
 
 def texts_of(features: Sequence[Feature]) -> dict[str, str]:
-    """Returns every feature's whole text by its title. One over the limit goes on under a second."""
+    """Returns every feature's whole text by its title. One that is too long goes on in another."""
     texts: dict[str, str] = {}
     for section, title, text, *_ in features:
         kind = _KINDS.get(section, "")

@@ -33,7 +33,8 @@ _BEFORE_A_TITLE = re.compile(
     r"(?<=\.) (?=[A-Z][^.:]{0,40}\. (?:Melee|Ranged)\b|[A-Z][A-Za-z ]{1,40} \((?:Recharge|\d/Day))"
 )
 _EMPHASISED = re.compile(
-    r"(?m)^[> ]{0,4}(?:[-*] )?(?:\*{2,3}|_\*\*)([^*\n]{1,100}?)(?:\.(?:\*{2,3}|\*\*_)|(?:\*{2,3}|\*\*_)\.)"
+    r"(?m)^[> ]{0,4}(?:[-*] )?(?:\*{2,3}|_\*\*)([^*\n]{1,100}?)(?:\.(?:\*{2,3}|"
+    r"\*\*_)|(?:\*{2,3}|\*\*_)\.)"
 )
 _ALONE_IN_BOLD = re.compile(r"(?m)^[> ]{0,4}\*{3}([^*\n.:]{1,60})\*{3}(?= \w)")
 _MARK = "\ue000"  # It stands after a title that the markup has made certain.
@@ -56,7 +57,9 @@ def features_in_lines(lines: Iterable[str], section: Section) -> list[Feature]:
     """Returns the features of a section. Text before any title is named for the section."""
     found: list[tuple[str, list[str]]] = []
     may_start, in_a_list = True, False
-    for line in (part for each in _with_brackets_closed(lines) for part in _BEFORE_A_TITLE.split(each)):
+    for line in (
+        part for each in _with_brackets_closed(lines) for part in _BEFORE_A_TITLE.split(each)
+    ):
         title, mark, rest = line.partition(f".{_MARK}")
         is_awaited = bool(found) and not any(found[-1][1][:2])  # Its title stood alone.
         if mark:

@@ -24,8 +24,8 @@ def with_fields(feature: Feature, item: Json) -> Feature:
     if "spellcasting" in item and text.endswith(":"):
         text = f"{text} {_spell_list(item['spellcasting']['spells'])}"
     elif len(spells := item.get("spellcasting", {}).get("spells", [])) == 1:
-        if (times := spells[0].get("usage", {}).get("times")) and not limits_in(title):
-            title = f"{title} ({times}/Day)"
+        times = spells[0].get("usage", {}).get("times")
+        title = f"{title} ({times}/Day)" if times and not limits_in(title) else title
     bonus = item.get("attack_bonus")
     return Feature(
         feature.section, title, text, _spelled(item, text), bonus if type(bonus) is int else None
@@ -60,7 +60,8 @@ def _spelled(item: Json, text: str) -> str:
         return ""
     if item.get("attack_bonus") is not None and "saving throw" not in text[:200].split("Hit")[0]:
         distances = " or ".join(f"{each} feet" for each in _DISTANCE.findall(text[:200]))
-        return f"{int(item['attack_bonus']):+} to hit{', ' * bool(distances)}{distances}. hit: {damage}"
+        head = ", ".join(filter(None, (f"{int(item['attack_bonus']):+} to hit", distances)))
+        return f"{head}. hit: {damage}"
     if (save := item.get("dc")) and (shape := _SHAPE.search(text)):
         halves = save.get("success_type") == "half" or "half as much" in text
         return (

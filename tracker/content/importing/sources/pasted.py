@@ -134,7 +134,9 @@ def _header(lines: list[str]) -> tuple[Json, str, int]:
             elif line.lower().rstrip(":") in _HEADINGS or _is_a_title(line):
                 return _joined(found), " ".join(scores), at
             elif _OF_SCORES.fullmatch(_SCORE_WORD.sub("", line)) and not (
-                is_awaited or (last and scores) or (last == "hit_points" and not scores and line[0] in "(+-")
+                is_awaited
+                or (last and scores)
+                or (last == "hit_points" and not scores and line[0] in "(+-")
             ):
                 scores.append(line)
                 last = ""
@@ -161,7 +163,7 @@ def _signed(sign: str, digits: str) -> int:
 
 
 def _scores(text: str) -> Json:
-    """Reads the six scores. In the layout of 2024, each is followed by its modifier and its save."""
+    """Reads the six scores. In the layout of 2024, its modifier and its save follow each."""
     numbers = _NUMBER.findall(text)
     if len(numbers) not in (6, 12, 18):
         return dict.fromkeys(SCORES[:1], text) if text else {}  # It is refused as no number.
