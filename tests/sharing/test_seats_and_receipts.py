@@ -37,6 +37,7 @@ def test_an_answer_that_is_sent_again_is_taken_once_even_after_a_restart():
     assert [phone.answer("5 5", question, id="a") for _ in range(2)] == ["", ""]
     restarted(table)
     assert (phone.answer("5 5", question, id="a"), table.asked) == ("", "Kobold test")
+    assert phone.receipt == "taken: Test: you rolled 5 and 5, +3, total 13."
 
 
 def test_a_new_address_puts_the_phones_out():

@@ -52,7 +52,11 @@ class Inputs:
     def earlier_receipt(self, phone: str, request: PlayerRequest) -> Receipt | None:
         """Returns the receipt for a request that has come before."""
         known = (self._receipts.get(phone), self.answers.get(phone))
-        return next((each for each in known if each and request.id and each.id == request.id), None)
+        found = next((at for at in known if at and request.id and at.id == request.id), None)
+        if found and phone not in self._receipts:  # A restart came before the phone had seen it.
+            self._receipts[phone] = found
+            self._on_change()
+        return found
 
     def note(self, phone: str, request: PlayerRequest, receipt: Receipt) -> Receipt:
         question = "" if isinstance(request, SeatRequest) else request.question
