@@ -50,12 +50,22 @@ def test_the_commands_for_triggers_are_taken():
 
 
 def test_the_manuals_game_plays():
-    page = (ROOT / "docs" / "games.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs" / "games.md").read_text(encoding="utf-8").partition("## Formulas")[0]
     written("".join(re.findall(r"```toml\n(.*?)```", page, re.DOTALL)), "delve.toml")
     sides = entry("party", "Ann", grit=9), entry("foes", "Imp", grit=5, conditions="winded")
     assert Table(d20(*sides, rules="delve.toml"), "app").say("auto").json["phase"] == "over"
     table = Table(d20(*sides, rules="delve.toml", options={"turns": "full"}), "app")
     assert table.say("condition Ann weary 3")["Ann"].status == "dead"
+
+
+def test_each_further_game_in_the_manual_plays():
+    page = (ROOT / "docs" / "games.md").read_text(encoding="utf-8").partition("## Formulas")[2]
+    games = re.findall(r"```toml\n(.*?)```", page, re.DOTALL)
+    sides = entry("party", "Ann", hp=4), entry("foes", "Imp", hp=2, count=2)
+    assert len(games) > 5
+    for game in games:
+        table = Table(d20(*sides, rules=written(game).name), "app")
+        assert table.say("auto").json["phase"] == "over"
 
 
 def test_the_manuals_d20_fight_takes_its_commands_and_plays():

@@ -1,6 +1,7 @@
 """`tracker check`."""
 
 import json
+import re
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -81,10 +82,16 @@ def _sample_fight(game: Ruleset) -> Fight:
 
 def _check_names_in_orders(path: Path, fight: Fight, game: Ruleset) -> None:
     """Refuses the names and the lines of `do` that would fail in any fight."""
-    problems = Problems(path)
+    problems, lines = Problems(path), read_text(path).splitlines()
     for ability in game.sample().abilities:
-        for _, mistake in mistakes_in(fight, game, fight.order[0], ability):
-            problems.error(None, f"{ability.name}: {mistake}")
+        named = re.compile(f"name *= *[\"']{re.escape(ability.name)}[\"']")
+        start = next((at for at, line in enumerate(lines) if named.search(line)), len(lines))
+        for field, mistake in mistakes_in(fight, game, fight.order[0], ability):
+            found = (
+                at for at in range(start, len(lines)) if re.search(rf"\b{field} *=", lines[at])
+            )
+            index = next(found, None)
+            problems.error(None if index is None else index + 1, f"{ability.name}: {mistake}")
     problems.refuse_if_any()
 
 

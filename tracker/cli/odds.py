@@ -3,6 +3,8 @@
 from fractions import Fraction
 from pathlib import Path
 
+from rich.cells import cell_len
+
 from tracker.cli.file_arguments import read_history
 from tracker.cli.output import CHART_WIDTH, print_json, print_lines
 from tracker.commands.handlers.abilities import ability_named
@@ -18,7 +20,7 @@ from tracker.errors import Refusal, unknown_word
 from tracker.odds.actions import Odds, attack_odds, use_odds
 from tracker.text import quoted
 from tracker.views import charts
-from tracker.views.lines import plain
+from tracker.views.lines import pad, plain
 from tracker.views.tags import tags_in
 
 
@@ -129,8 +131,10 @@ def _fraction(value: Fraction) -> str:
 
 
 def _chances(chances: dict[str, Fraction]) -> list[str]:
+    width = max(15, *map(cell_len, chances))
     return [
-        f"  {label:<15}{float(each):>7.1%}  {_fraction(each)}" for label, each in chances.items()
+        f"  {pad(label, width)}{float(each):>7.1%}  {_fraction(each)}"
+        for label, each in chances.items()
     ]
 
 

@@ -71,7 +71,7 @@ def find_ruleset(written: str, folder: Path) -> Ruleset:
 
 def all_rulesets(warnings: list[str]) -> list[Ruleset]:
     rulesets = list(RULESETS.values())
-    for path in game_files().values():
+    for path in sorted(game_files().values(), key=_gives_way):
         try:
             rulesets.append(read_game(path))
         except Refusal as refusal:
@@ -148,10 +148,14 @@ def _with_keywords(document: dict[str, Any]) -> dict[str, Any]:
 
 def name_to_write(ruleset: Ruleset, written: object, folder: Path) -> str:
     """Returns what `rules` must say in a file in `folder`. A game that has no file gets one."""
+    path = game_files().get(keyword(ruleset.name))
+    namesake = read_game(path) if path and _gives_way(path) else None
     for name in (written, ruleset.name, *game_files()):
         with suppress(Refusal):
-            if isinstance(name, str) and find_ruleset(name, folder).name == ruleset.name:
-                return name
+            found = find_ruleset(name, folder) if isinstance(name, str) else None
+            is_another = found is namesake and found is not ruleset
+            if found and found.name == ruleset.name and not is_another:
+                return str(name)
     import tomlkit
 
     text = tomlkit.dumps(json.loads(ruleset.definition))

@@ -18,7 +18,8 @@ def carry_over(ended: Fight, coming: Fight, ruleset: Ruleset) -> None:
             continue
         who.life, who.max_life = old.life, old.max_life
         who.sheet, who.cache = old.sheet.after_fight(), None
-        alive: Status = "active" if old.life else status_at_zero(ended.options, old.player)
+        is_up = old.life or old.is_active
+        alive: Status = "active" if is_up else status_at_zero(ended.options, old.player)
         who.status = "dead" if old.status == "dead" else alive
         who.abilities = tuple(each.after_fight() for each in old.abilities)
         who.resources = old.resources

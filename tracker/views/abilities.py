@@ -194,8 +194,6 @@ def ability_odds_text(
             chances.append(
                 (past_save, *(("hit", "hits") if is_rolled else ("hit in full", "in full")))
             )
-    if len(harms) == 1 and (named := outcomes_text(harms[0].outcomes)):
-        more.append(f"{'Its save' if ability.save else 'Outcomes'}: {named}.")
     if ability.damage is not None and harms:
         chances.append((_span([harm.defeat for harm in harms]), f"drop {whom}", "drops"))
         more.append(
@@ -209,7 +207,10 @@ def ability_odds_text(
         return OddsText(" ".join(more), brief=", ".join(brief))
     (chance, verb, _), *others = chances
     parts = [f"It is {chance} likely to {verb}", *[f"{each} to {does}" for each, does, _ in others]]
-    return OddsText(f"{join_words(parts)}.", " ".join(more), ", ".join(brief))
+    sentences = [f"{join_words(parts)}.", *more]
+    if len(harms) == 1 and (named := outcomes_text(harms[0].outcomes)):
+        sentences.insert(0, f"{'Save' if ability.save else 'Attack'}: {named}.")
+    return OddsText(sentences[0], " ".join(sentences[1:]), ", ".join(brief))
 
 
 def _span(chances: list[Fraction]) -> str:

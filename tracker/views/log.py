@@ -360,7 +360,7 @@ class LogWriter:
     def _checked(self, event: combat.Checked) -> list[Line]:
         names = self._names(*event.who)
         text = (
-            f"each of {names} {event.outcome}" if len(event.who) > 1 else f"{names} {event.outcome}"
+            f"each of {names} {event.outcome}" if len(event.who) > 1 else f"{names} {event.in_full}"
         )
         return self._rolls(
             event.rolls, [Span(f"{event.heading}: {text}" if event.heading else text, "warning")]
@@ -391,7 +391,8 @@ class LogWriter:
         result = [Span(", ".join(outcomes) or missed, "warning" if event.blows else "muted")]
         if outcome := event.outcome:
             margin = "" if outcome.margin is None else f"margin {format_number(outcome.margin)}"
-            name = "" if outcome.name == ("hit" if event.blows else "miss") else outcome.name
+            said = "critical hit" if event.blows and event.blows[0].is_critical else "hit"
+            name = "" if outcome.name == (said if event.blows else "miss") else outcome.name
             if how := ", ".join(filter(None, (name, outcome.grades or margin))):
                 result.append(Span(f" ({how})", "muted"))
         if not (event.rolls or event.is_automatic):

@@ -150,7 +150,8 @@ def _save_cells(save: _Save, writer: LogWriter, brevity: int) -> list[Line]:
         if roll.modifiers or len(roll.shown.faces) > 1:
             cell.append(Span(f"{equals}{format_number(roll.total)}", "text bold"))
     has_saved = save.check.outcome == "saves"
-    outcome = save.check.outcome if brevity < 4 else "✓" if has_saved else "✗"
+    words = save.check.band if save.check.band and brevity < 3 else save.check.outcome
+    outcome = words if brevity < 4 else "✓" if has_saved else "✗"
     life: Line = []
     if harm:
         change = f"{harm.before} → {harm.after}"

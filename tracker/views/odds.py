@@ -137,5 +137,5 @@ def _first_check(now: Stepper) -> Asking[tuple[tuple[int, ...], str]]:
     while True:
         for event in asked if isinstance(asked, list) else ():
             if isinstance(event, Checked):
-                return event.who, event.outcome
+                return event.who, event.in_full
         asked = next(rule) if isinstance(asked, list) else rule.send((yield asked))

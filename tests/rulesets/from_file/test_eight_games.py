@@ -169,8 +169,11 @@ def test_three_actions_get_harder_and_have_four_degrees():
     assert (table["Troll"].life, table.asked) == (38, "Troll turn")
     table.say(9, 3, 13, 18)  # 15 hits, and then 14 twice misses.
     assert (table["Ann"].life, table.fight.round) == (17, 2)
-    table.say("use Ann blast on Troll", 7, 2)  # 7 is 10 short.
-    assert table["Troll"].life == 24
+    table.say("use Ann blast on Troll", 7)
+    assert odds_for_question(table.session)(None).sentence == (
+        "Save: critical success 5%, success 40%, failure 45%, critical failure 10%."
+    )
+    assert table.say(2)["Troll"].life == 24  # 7 is 10 short.
     table.say("use Ann blast on Troll", 7, 20, "use Ann blast on Troll", 7, 12)
     assert (table["Troll"].life, table.asked) == (21, "Troll turn")
 
@@ -180,7 +183,7 @@ def test_three_actions_pay_for_moving():
     table.say("move 40", 2)  # Two strides, and one attack.
     assert table.asked == "Troll turn"
     assert table.say("move -25").asked == "Troll turn"  # She has no opportunity attack.
-    assert "action left" in str(table.session.question.wording)
+    assert "2 actions left" in str(table.session.question.wording)
 
 
 def test_three_actions_save_odds_are_those_of_icepool():
@@ -195,7 +198,9 @@ def test_three_actions_save_odds_are_those_of_icepool():
     degrees = icepool.d20.map(degree)
     names = ("critical failure", "failure", "success", "critical success")
     assert dict(odds.outcomes) == chances(degrees.map(lambda at: names[at]))
-    taken = icepool.map(lambda at, hurt: (hurt * 2, hurt, hurt // 2, 0)[at], degrees, 2 @ icepool.d6)
+    taken = icepool.map(
+        lambda at, hurt: (hurt * 2, hurt, hurt // 2, 0)[at], degrees, 2 @ icepool.d6
+    )
     assert odds.damage == chances(taken)
 
 

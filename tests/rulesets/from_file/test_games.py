@@ -177,6 +177,10 @@ def test_a_game_in_the_gms_folder_is_found_by_name_and_offered():
         "basic",
         "d20",
         "Bar Brawl",
+        "always-hits",
+        "percentile",
+        "player-rolls",
+        "three-actions",
     ]
     assert "broken.toml" in warnings[0]
     assert read_encounter_file(written('rules = "bar brawl"')).ruleset.name == "Bar Brawl"

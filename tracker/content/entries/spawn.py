@@ -109,7 +109,9 @@ def _profile(stepper: Stepper, entry: Entry, name: str, side: str, place: Place)
         life=life,
         max_life=max_life,
         sheet=entry.sheet,
-        status="active" if life else status_at_zero(fight.options, entry.player),
+        status="active"
+        if life or stepper.ruleset.mechanics.stands_at_zero
+        else status_at_zero(fight.options, entry.player),
         position=place,
         hidden=basics.hidden or (basics.appears or 0) > max(fight.round, 1),
         appears=basics.appears,

@@ -253,10 +253,9 @@ def attribute_checked(
     purpose: str,
     band: Outcome | None = None,
 ) -> Checked:
-    outcome += f" ({band.name})" if band and band.name else ""
     own = [each for each in rolls if each.label.startswith(purpose)] or rolls  # Not a blessing's.
     heading = (own[0].label if own else "") or purpose
-    return Checked((who.id,), outcome, rolls, heading, is_public=True)
+    return Checked((who.id,), outcome, rolls, heading, True, band.name if band else "")
 
 
 def roll_amount(scope: Scope, amount: SharedRoll | OwnRoll) -> Asking[RolledAmount]:

@@ -61,6 +61,7 @@ class Mechanics(ABC, Generic[SheetT, OptionsT]):
     has_spells = False  # Whether a spell needs a casting roll.
     has_casters = False  # Whether a sheet gives the numbers of its spells.
     is_from_a_file = False
+    stands_at_zero = False  # Whether one with no life left fights on.
     has_triggers = False  # Whether the game gives everybody abilities with a `when`.
     outcome_names: tuple[str, ...] = ()  # Those of attacks and then of saves, each best first.
     concentration: Condition | None = None  # That of one who keeps a spell up.

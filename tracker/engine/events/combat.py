@@ -115,7 +115,12 @@ class Checked:
     rolls: tuple[RollResult, ...] = ()
     heading: str = ""  # It precedes them: "DEX test".
     is_public: bool = False  # The players are told the outcome.
+    band: str = ""  # The game's name for how well it went: "critical failure".
     kind: Literal["checked"] = "checked"
+
+    @property
+    def in_full(self) -> str:
+        return f"{self.outcome} ({self.band})" if self.band else self.outcome
 
     def apply(self, fight: Fight) -> None:
         """Changes nothing, since the consequences are events of their own."""

@@ -110,8 +110,8 @@ class GameTurns(TurnLoop[GameSheet, Options]):
         left = []
         if fight.battlefield.has_distances and (move := self._ranges.move_left(fight, who)):
             left.append(f"{move} {fight.unit}")
-        if self._budget.has_action_left(fight, who):
-            left.append("action")
+        if (actions := self._budget.actions_left(fight, who)) > 0:
+            left.append("action" if actions == 1 else f"{actions} actions")
         elif attacks := self._budget.attacks_left(
             fight, who, self._attacks.suggested_target(fight, who)
         ):

@@ -76,7 +76,7 @@ class FightController:
         if key in model.choice_letters:
             self._pick(model.choice_letters[key], is_repeated=has_just_picked)
             self._last_pick = key
-        elif key.isdigit() or (key == "=" and not action_id):
+        elif key.isdigit() or (key in ("=", "-") and not action_id):
             model.mode = DiceEntryMode(model, prompt_for(model.session).typed or "dice", key)
         elif key in ("up", "down") and model.fight.map and free_mover(model):
             open_range_selector(key)(model)

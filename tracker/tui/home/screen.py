@@ -255,7 +255,7 @@ class HomeScreen(MenuScreen[HomeItem]):
         warnings: list[str] = []
         rows = [
             (
-                [Span(pad(f"{ruleset.name} ", 12)), Span(ruleset.summary, "muted")],
+                [Span(pad(f"{ruleset.name} ", 14)), Span(ruleset.summary, "muted")],
                 Encounter(
                     "New fight", ruleset, ruleset.recommended_options(), ruleset.usual_distance
                 ),

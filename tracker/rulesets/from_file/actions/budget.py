@@ -74,7 +74,10 @@ class GameBudget(TurnBudget[GameSheet, Options]):
         return bool(who.conditions and self._calculator.modifiers(who, "one_deed"))
 
     def has_action_left(self, fight: GameFight, who: Fighter) -> bool:
-        return self._actions_spent(fight, who) < self.actions(fight, who)
+        return self.actions_left(fight, who) > 0
+
+    def actions_left(self, fight: GameFight, who: Fighter) -> int:
+        return self.actions(fight, who) - self._actions_spent(fight, who)
 
     def _actions_spent(self, fight: GameFight, who: Fighter) -> int:
         _, attacks, actions = who.spent

@@ -48,7 +48,9 @@ from tracker.rulesets.from_file.dying import count_saves, is_down
 from tracker.rulesets.from_file.game.calculator import Calculator, cache_of
 from tracker.rulesets.from_file.game.conditions import at_level, conditions_of
 from tracker.rulesets.from_file.game.definition import (
+    DEAD,
     DOUBLE_DICE,
+    DOWN,
     AttackRule,
     Definition,
     is_as_good_as,
@@ -73,6 +75,7 @@ class GameMechanics(Mechanics[GameSheet, Options]):
         self._tracks = Tracks(game, calculator)
         self.outcomes = Outcomes(game, calculator, self._tracks, self.conditions)
         self.outcome_names = tuple(each.name for _, _, each in game.all_outcomes)
+        self.stands_at_zero = game.at_zero not in (DOWN, DEAD)
         self.has_triggers = bool(game.triggers)
         self.has_casters = game.spells is not None
         if game.concentration:

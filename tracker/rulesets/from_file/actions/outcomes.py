@@ -81,7 +81,7 @@ class Outcomes:
     def _others(self, rule: OutcomeRule, plan: Planner, user: int | None, target: int) -> Effects:
         on_user = self.adding(rule.attacker_adds, plan)
         if rule.attacker_takes and user:
-            wording = (f"{rule.name}: ", target, " hurts ", user)
+            wording = (f"{rule.name[0].upper()}{rule.name[1:]}: ", target, " hurts ", user)
             request = RollRequest(target, IN_RETURN, "", about=(user,), wording=wording)
             roll = partial(_rolled, plan, rule.attacker_takes, request)
             on_user = (Damage(GameRoll(roll)), *on_user)
@@ -98,7 +98,7 @@ class Outcomes:
     def _add(
         self, adds: Mapping[str, str], plan: Planner, fight: GameFight, command: RuleCommand
     ) -> Asking[list[Event]]:
-        for who in command.who:
+        for who in [each for each in command.who if fight.combatants[each].status != "dead"]:
             for name, formula in adds.items():
                 label = name.replace("_", " ")
                 rolled = yield from roll_plan(

@@ -88,6 +88,8 @@ class Tracks:
             events += (
                 [Marked(who.id, UP_AT_ZERO, is_up)] if is_up or UP_AT_ZERO in who.marks else []
             )
+        elif who.is_active and not who.life and UP_AT_ZERO not in who.marks:  # It came like that.
+            events.append(Marked(who.id, UP_AT_ZERO))
         return events + ended
 
     def _marks(self, who: Fighter, damage: int, overflow: int) -> list[Event]:

@@ -148,6 +148,8 @@ def _name_errors(game: Definition) -> Iterator[tuple[Location, str]]:
         for name in names:
             if not is_name(name) or name.startswith(("_", "model_")):
                 yield (table, name), "A name is letters, digits and _, and does not look like dice."
+            elif name == "wounds":
+                yield (table, name), "An entry's wounds are its lost life. Call it injuries, say."
             elif name in taken or hasattr(Sheet, name):
                 yield (table, name), "The tracker has its own use for that name. Choose another."
             elif table == "derived" and name in game.stats:

@@ -93,7 +93,7 @@ def track_errors(game: Definition) -> Iterator[tuple[Location, str]]:
         if name not in numbers:
             yield (
                 ("tracks", name),
-                f"A track is a stat that is a number. Add to [stats]: {name} = 0",
+                f"A track is a stat that is a number. Add to [stats]: {name} = 0, with no quotes",
             )
     for where, end in [
         (("at_zero",), game.at_zero),

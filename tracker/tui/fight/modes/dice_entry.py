@@ -26,7 +26,7 @@ class DiceEntryMode(TextEntryMode):
         was_refused, self._was_refused = self._was_refused, key == "enter"
         if key == "enter":
             self._submit(TypedDice(clean_text(self.editor.text)))
-        elif was_refused and (key.isdigit() or key == "="):
+        elif was_refused and (key.isdigit() or key in ("=", "-")):
             self.editor.set_text(key)  # The dice are typed anew; any other key edits what is there.
         else:
             self.editor.handle_key(key)
