@@ -251,6 +251,13 @@ def test_refusals(name, content, why):
         plan_of(name, content)
 
 
+def test_a_game_that_takes_any_column_keeps_those_of_a_stat_block_as_they_are():
+    table = 'name,hp,speed,skills\nImp,3,"20 ft., fly 40 ft.",sulking\n'
+    assert plan_of("a.csv", table, "basic").creatures == [
+        {"name": "Imp", "hp": 3, "speed": "20 ft., fly 40 ft.", "skills": "sulking"}
+    ]
+
+
 def test_a_table_in_a_text_file_with_only_hit_dice():
     (imp,) = plan_of("a.txt", "Name,AC,Hit Dice,Legendary\nImp,12,3d8+3,Legendary\n").creatures
     assert (imp["hp"], imp["legendary"]) == ("3d8+3", 3)

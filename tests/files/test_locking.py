@@ -9,6 +9,7 @@ from tests.support import DUEL, Table, encounter, foe, pc, written
 from tracker.config.settings import read_settings, save_setting
 from tracker.content.games import find_ruleset
 from tracker.content.importing.plan import plan_import
+from tracker.content.library.imported import read_creatures
 from tracker.content.library.library import CREATURES, Library
 from tracker.content.parties.survivors import read_party
 from tracker.errors import Refusal
@@ -30,7 +31,7 @@ def bestiary(name, *creatures):
 def test_imports():
     plans = [bestiary(f"{n}.csv", f"Imp {n}", "Rat") for n in range(4)]
     at_once(lambda plan: plan.write(), plans)
-    names = Library(plans[0].ruleset).names(CREATURES)
+    names = [each["name"] for each in read_creatures("d20").values()]
     assert sorted(names) == ["Imp 0", "Imp 1", "Imp 2", "Imp 3", "Rat"]
     assert sorted(len(plan.added) for plan in plans) == [1, 1, 1, 2]
 

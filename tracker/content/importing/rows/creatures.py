@@ -66,7 +66,7 @@ class CreatureMaker:
         scores = self._columns.scores_in(row.bestiary)
         if errors := self._columns.fatal_errors(row):
             raise Refusal(" ".join(map(str, errors)))
-        fields, notes = self._cells_of(row)
+        fields, further, notes = self._cells_of(row)
         fields |= scores.as_scores(fields)
         _choose_life(fields, self._rolls_life)
         features = [*(row.features or ()), *self._features_in(fields, notes)]
@@ -84,7 +84,7 @@ class CreatureMaker:
             _attack_from_columns(fields, notes)
         if texts := fitting.texts_of([*features, *lines.texts]):
             fields["named_texts"] = texts
-        entry = self._entry(fields, played, notes)
+        entry = self._entry(further | fields, played, notes)
         entry = entry.with_basics(notes=_fitted(notes)) if notes else entry
         basics = entry.basics
         profile = Profile(basics.name, FOES, False, 1, 1, entry.sheet)
@@ -92,9 +92,9 @@ class CreatureMaker:
         not_played = self._ruleset.abilities.not_played(profile)
         return Creature(entry, written_fields(entry, self._ruleset), not_played, played.overruled)
 
-    def _cells_of(self, row: SourceRow) -> tuple[Fields, list[str]]:
-        """Returns the row's values by their fields, and the notes that the other cells make."""
-        fields, notes = Fields(), list[str]()
+    def _cells_of(self, row: SourceRow) -> tuple[Fields, Fields, list[str]]:
+        """Returns the row's values by their fields, its further fields, and notes of the rest."""
+        fields, further, notes = Fields(), Fields(), list[str]()
         for (title, value), field in zip(row.cells, self._columns.fields(row.titles), strict=True):
             if value in ("", None, [], {}) or field == IGNORED:
                 continue
@@ -103,10 +103,10 @@ class CreatureMaker:
             elif field:
                 fields[field] = _tidied(field, value)
             elif can_be_further_field(title, self._ruleset) and len(in_words(value)) < 40:
-                fields[title] = in_words(value)
+                further[title] = in_words(value)
             else:
                 notes.append(f"{title}: {in_words(value)}".removeprefix(": "))
-        return fields, notes
+        return fields, further, notes
 
     def _features_in(self, fields: Fields, notes: list[str]) -> list[Feature]:
         """Takes the traits and actions out of the fields. Mere words go into the notes."""

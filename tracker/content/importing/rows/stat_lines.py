@@ -50,6 +50,10 @@ class StatLines:
             except ValueError:
                 self.notes.append(f"size: {fields.pop('token_size')}")
 
+    def _take(self, key: str) -> str:
+        """Takes a line out of the fields, unless the game has a stat of that name."""
+        return "" if key in self._known else in_words(self._fields.pop(key, None))
+
     def _read_speed(self, key: str, is_a_stat_block: bool) -> None:
         """Takes the faster of walking and flying, or else the fastest speed."""
         if not isinstance(self._fields[key], str | dict):
@@ -78,7 +82,7 @@ class StatLines:
     def _read_bonuses(self) -> None:
         fields = self._fields
         for key in (SAVES, SKILLS):
-            text, is_used = in_words(fields.pop(key, None)), False
+            text, is_used = self._take(key), False
             for word, sign, digits in _BONUS.findall(text[:_MAX_LINE].lower()):
                 stat = f"{word[:3]}_save" if key == SAVES else word
                 bonus = int(digits) if sign in ("", "+") else -int(digits)
@@ -91,7 +95,7 @@ class StatLines:
                 self.texts.append(Feature("other", key.replace("_", " ").capitalize(), text))
 
     def _read_challenge(self) -> None:
-        text = in_words(self._fields.pop(CHALLENGE, None))
+        text = self._take(CHALLENGE)
         if not (found := _CHALLENGE.match(text)):
             self.notes += [f"CR: {text}"] if text else []
             return
@@ -103,7 +107,7 @@ class StatLines:
 
     def _read_defences(self) -> None:
         fields, kinds = self._fields, self._ruleset.damage_types
-        if conditions := in_words(fields.pop(CONDITION_IMMUNITIES, None)):
+        if conditions := self._take(CONDITION_IMMUNITIES):
             if "immune" not in self._known:
                 self.not_played.append(f"immune: {conditions}")
                 self.notes.append(f"immune: {conditions}")

@@ -118,6 +118,6 @@ def _from_object(item: dict[str, object], section: Section) -> Feature:
     text = in_words(item.get("desc") or item.get("description") or item.get("text"))
     feature = Feature(section, title, text)
     if len(item) > 2:
-        with suppress(AttributeError, LookupError, TypeError, ValueError):  # The text stands.
+        with suppress(AttributeError, LookupError, TypeError, ValueError, OverflowError):
             feature = fields.with_fields(feature, item)
     return feature
