@@ -80,8 +80,10 @@ Immunities Fire; Prone
 CR 2 (XP 450; PB +2)
 Actions
 Multiattack. The newt makes two Bite attacks.
-Bite. Melee Attack Roll: +5, reach 10 ft. Hit: 7 (1d8 + 3) Piercing damage plus 7 (2d6) Poison damage.
-Steam (Recharge 5–6). Dexterity Saving Throw: DC 12, each creature in a 15-foot Cone. Failure: 10 (3d6) Fire damage. Success: Half damage.
+Bite. Melee Attack Roll: +5, reach 10 ft. Hit: 7 (1d8 + 3) Piercing damage
+plus 7 (2d6) Poison damage.
+Steam (Recharge 5–6). Dexterity Saving Throw: DC 12, each creature in a 15-foot Cone.
+Failure: 10 (3d6) Fire damage. Success: Half damage.
 """
 MARKDOWN = """___
 > ## Kettle Newt
@@ -161,8 +163,8 @@ IMPROVED = {
     "Actions": [{"Name": name, "Content": text} for name, text in ACTIONS.items()],
 }
 TAGGED = (
-    "{@atk mw} {@hit 5} to hit, reach 10 ft., one target. {@h}7 ({@damage 1d8 + 3}) piercing damage "
-    "plus 7 ({@damage 2d6}) poison damage."
+    "{@atk mw} {@hit 5} to hit, reach 10 ft., one target. {@h}7 ({@damage 1d8 + 3}) piercing "
+    "damage plus 7 ({@damage 2d6}) poison damage."
 )
 FIVETOOLS = SHORT | {
     "name": "Kettle Newt",
