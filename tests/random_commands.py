@@ -35,7 +35,7 @@ dash|dodge|disengage|help {w}|grapple {w}|shove {w}|escape|stand|y|n|stop asking
 reactions {w} yes|spend|spend {w} hold|use {w} hold on {w}|use {w} rays slot 3|use {w} bless
 rest {w} short {n}|set {w} resources slot 1 = {n}|rule turns full|rule turns simple
 condition {w} exhaustion|condition {w} poisoned save ends con 1{n} anyway
-rule diagonals 5-10-5""".replace("\n", "|").split("|")
+rule diagonals 5-10-5|move {w} {s}|march {w}, {w}|surprise {w}|g""".replace("\n", "|").split("|")
 )
 # These write files or are for the players, and decide nothing in the fight.
 BESIDE_THE_FIGHT = """\

@@ -10,7 +10,7 @@ import tempfile
 from pathlib import Path
 
 import tracker
-from tests.benchmarks import in_process, in_terminal, library, maps, pages
+from tests.benchmarks import in_process, in_terminal, library, maps, pages, walks
 
 MEASURES = [
     in_terminal.start,
@@ -22,6 +22,7 @@ MEASURES = [
     in_process.growth,
     maps.maps,
     maps.crowd,
+    walks.walks,
     pages.pages,
     library.library,
 ]

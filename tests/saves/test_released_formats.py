@@ -35,6 +35,7 @@ NEW_IN_FORMAT_3 = {
     *["happened", "trigger-fired", "happenings-passed", "trigger", "set-off", "orders"],
     *["save-failed", "zone", "zone-ended", "turn-passed", "notes"],
     *["harmed", "resources", "not-played", "count-reached"],
+    *["exploring", "asleep", "woke", "fight-left", "march"],
 }
 FORMAT_2_KINDS = EVENT_KINDS - NEW_IN_FORMAT_3 | {"recharge-tried"}
 NOT_IN_POOL = {"moved", "paired", "unpaired"}
@@ -146,6 +147,13 @@ def test_format_3_holds_what_is_new_in_it():
     records = [json.loads(line) for save in saves for line in save.read_bytes().splitlines()[1:]]
     assert "party" in {record["do"] for record in records}
     assert {event["kind"] for record in records for event in record["events"]} >= NEW_IN_FORMAT_3
+
+
+def test_format_3_between_two_fights():
+    table = resumed("dungeon", FIXTURES / "format-3")
+    assert (table.at, table.fight.fights_won) == ((0, "explore", None), 1)
+    assert (table["Rat"].status, table["Orc"].is_asleep) == ("dead", True)
+    assert table.say("move J2").at[0] == 1
 
 
 def test_format_3_with_an_offer_open():

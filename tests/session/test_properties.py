@@ -29,8 +29,8 @@ from tracker.views.recaps import FORMATS
 
 pytestmark = pytest.mark.parametrize(
     "text",
-    [SKIRMISH, MELEE, DOORWAY, TAVERN, CELLAR, HOARD, CHAPEL],
-    ids=["adventure", "pool", "doorway", "tavern", "map", "d20", "whole"],
+    [SKIRMISH, MELEE, DOORWAY, TAVERN, CELLAR, HOARD, CHAPEL, f"explore = true\n{CELLAR}"],
+    ids=["adventure", "pool", "doorway", "tavern", "map", "d20", "whole", "dungeon"],
 )
 
 
@@ -59,7 +59,8 @@ def test_the_state_stays_sound(text, seed):
             continue  # A trigger goes before upkeep, which parts the fallen and decides the fight.
         assert all(fight.combatants[each].in_play for pair in fight.pairs for each in pair)
         assert fight.turn is None or fight.combatants[fight.turn].in_play or fight.blows
-        assert fight.decided or len({who.side for who in fight.order if who.is_active}) > 1
+        sides = {who.side for who in fight.order if who.is_active}
+        assert fight.decided or len(sides) > 1 or (fight.phase, fight.round) == ("explore", 0)
         assert (session.question is None) == (fight.phase == "over") or fight.pending_commands
         assert len(set(table.names)) == len(table.names)
         assert prompt_for(session).about
@@ -85,12 +86,12 @@ def test_nobody_is_skipped_or_goes_twice(text, seed):
     turns = Counter()
     for event, fight in table.session.history.replay():
         if isinstance(event, TurnBegan):
-            turns[fight.round, event.who] += 1
+            turns[fight.earlier_rounds + fight.round, event.who] += 1
             for who in fight.order[: fight.combatants[event.who].rank]:
                 locked = fight.rules == "adventure" and is_locked(fight, who)
                 locked |= getattr(fight.options, "frontage", 0) > 0 and not who.player
                 assert who.id in fight.acted or not who.in_play or locked
-    assert set(turns.values()) == {1}
+    assert set(turns.values()) == {1} or (not turns and "explore" in text)
 
 
 @seeds
@@ -115,7 +116,8 @@ def test_reloading_gives_the_live_state(text, seed):
     history = table.session.history
     for for_players in (False, True):
         for form in ("markdown", "html"):
-            assert f"Round {table.fight.round}" in FORMATS[form].write([history], for_players)
+            recap = FORMATS[form].write([history], for_players)
+            assert f"Round {table.fight.round}" in recap or not table.fight.round
     rows = csv.DictReader(io.StringIO(FORMATS["csv"].write([history], False)))
     blows = [event for event in history.events() if event.kind == "life" and event.cause == "blow"]
     amounts = [event for event in history.events() if event.kind == "amount-rolled"]

@@ -85,7 +85,9 @@ def run_simulate(
 def _print_charts(forecast: Forecast, fight: Fight) -> None:
     for chart in (
         charts.wins_chart(forecast, fight, CHART_WIDTH),
-        charts.rounds_chart(forecast, CHART_WIDTH),
+        (charts.how_far_chart if forecast.fights_won else charts.rounds_chart)(
+            forecast, CHART_WIDTH
+        ),
         charts.down_chart(forecast, fight, CHART_WIDTH),
     ):
         print_lines(["", *map(plain, chart)])
@@ -128,12 +130,18 @@ def _play(starts: list[ForecastStart], fights: int, seed: int, cores: int) -> li
 
 def _as_json(forecast: Forecast, start: ForecastStart) -> dict[str, object]:
     not_played = start.ruleset.abilities.not_played
+    dungeon = {
+        "mean_fights_won": forecast.mean_fights_won,
+        "wins_fight": forecast.chances_to_get_past(),
+        "no_way_on": forecast.unreached / forecast.fights,
+    }
     return {
         "fights": forecast.fights,
         "wins": {side: forecast.chance(side) for side in start.fight.sides()},
         "no_winner": forecast.no_winner,
         "unfinished": forecast.unfinished / forecast.fights,
         "mean_rounds": forecast.mean_rounds,
+        **({"dungeon": dungeon} if forecast.fights_won else {}),
         "combatants": [
             {
                 "name": who.name,

@@ -12,7 +12,7 @@ from tracker.dice.rolling import roll
 from tracker.engine.pending import MAX_AUTOMATIC_ROUNDS
 from tracker.engine.rules.life import rolled_life
 from tracker.engine.ruleset import Ruleset
-from tracker.engine.state import Fight
+from tracker.engine.state import EXPLORE, SETUP, Fight
 from tracker.errors import Refusal
 from tracker.odds.evening import carry_over, party_has_won
 from tracker.odds.playout import Answerer, on_suggestions, play_out, until_the_first_roll
@@ -47,6 +47,9 @@ class Forecast:
     problem: str = ""  # Why some of the unfinished could not be played on.
     then: "Forecast | None" = None  # Of the next fight, as often as the party got to it.
     drops: int = 0  # Fights in which a PC was ever at 0 life, if the start counts those.
+    # Of a walk through a dungeon: how often it ended with so many fights won.
+    fights_won: Counter[int] = field(default_factory=Counter)
+    unreached: int = 0  # Walks that ended because no way led to the other sleepers.
 
     def __add__(self, other: "Forecast") -> "Forecast":
         return Forecast(
@@ -58,6 +61,8 @@ class Forecast:
             self.problem or other.problem,
             self.then + other.then if self.then and other.then else self.then or other.then,
             self.drops + other.drops,
+            self.fights_won + other.fights_won,
+            self.unreached + other.unreached,
         )
 
     def chance(self, side: str) -> float:
@@ -70,6 +75,17 @@ class Forecast:
     @property
     def mean_rounds(self) -> float:
         return sum(rounds * count for rounds, count in self.last_rounds.items()) / self.fights
+
+    @property
+    def mean_fights_won(self) -> float:
+        return sum(won * count for won, count in self.fights_won.items()) / self.fights
+
+    def chances_to_get_past(self) -> list[float]:
+        """Returns the chance that the party wins a dungeon's first fight, its second and so on."""
+        return [
+            sum(count for won, count in self.fights_won.items() if won >= number) / self.fights
+            for number in range(1, max(self.fights_won, default=0) + 1)
+        ]
 
     def interval(self, count: int) -> tuple[float, float]:
         """Returns Wilson's 95% interval for the chance of what happened in `count` fights."""
@@ -99,7 +115,7 @@ def play_many(start: ForecastStart, seed: int, numbers: range) -> Forecast:
     ruleset, forecast, opening = start.ruleset, Forecast(), start.fight.copy()
     opening.is_forecast = True
     last_round = max(1, opening.round) + MAX_AUTOMATIC_ROUNDS - 1
-    opening_watch = _DropWatch(opening)
+    opening_watch, walks = _DropWatch(opening), _is_a_walk(opening)
     # What comes before the first roll is the same in every fight, so it is played only once.
     if not opening.pending_answers and not any(life.wounds for life in start.rolled_lives):
         with suppress(Refusal):
@@ -114,7 +130,7 @@ def play_many(start: ForecastStart, seed: int, numbers: range) -> Forecast:
         random.seed(seed % 2**64 << 32 | number)
         fight = _with_lives_rolled(opening, start, random)
         watch = _DropWatch(fight, opening_watch.has_seen_one) if start.counts_drops else None
-        _play_and_count(fight, ruleset, answer, last_round, forecast, watch)
+        _play_and_count(fight, ruleset, answer, last_round, forecast, walks, watch)
         stage, tally = start, forecast
         while stage.then and party_has_won(fight):
             _play(fight, ruleset, answer, fight.round, with_aftermath=True)
@@ -122,8 +138,13 @@ def play_many(start: ForecastStart, seed: int, numbers: range) -> Forecast:
             ended, fight, tally = fight, _with_lives_rolled(stage.fight, stage, random), tally.then
             fight.is_forecast = True
             carry_over(ended, fight, ruleset)
-            _play_and_count(fight, ruleset, answer, MAX_AUTOMATIC_ROUNDS, tally)
+            _play_and_count(fight, ruleset, answer, MAX_AUTOMATIC_ROUNDS, tally, _is_a_walk(fight))
     return forecast
+
+
+def _is_a_walk(fight: Fight) -> bool:
+    """Says whether a whole dungeon lies ahead. Once foes are awake, only their fight is played."""
+    return fight.explores and fight.phase in (SETUP, EXPLORE)
 
 
 class _DropWatch:
@@ -154,9 +175,10 @@ def _play_and_count(
     answer: Answerer,
     last_round: int,
     tally: Forecast,
+    walks: bool,
     watch: _DropWatch | None = None,
 ) -> None:
-    tally.problem = _play(fight, ruleset, answer, last_round, watch=watch) or tally.problem
+    tally.problem = _play(fight, ruleset, answer, last_round, walks, watch) or tally.problem
     tally.fights += 1
     if watch:
         tally.drops += watch.has_seen_one
@@ -164,7 +186,10 @@ def _play_and_count(
         tally.wins[fight.winner] += 1
     else:
         tally.unfinished += 1
-    tally.last_rounds[min(fight.round, last_round)] += 1
+    tally.last_rounds[min(fight.round, last_round) + fight.earlier_rounds * walks] += 1
+    if walks:
+        tally.fights_won[fight.fights_won] += 1
+        tally.unreached += party_has_won(fight) and any(who.is_asleep for who in fight.order)
     for who in fight.order:
         if not who.life:
             tally.down[who.id] += 1

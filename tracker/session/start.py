@@ -39,7 +39,7 @@ def opening_history(
     stepper = _empty_fight(encounter, seed, dice_mode)
     members = {
         who_id: written_fields(saved, encounter.ruleset)
-        for who_id, entry in spawn(stepper, encounter.entries).items()
+        for who_id, entry in spawn(stepper, encounter.starting_entries()).items()
         if entry.in_party and (saved := encounter.saved_members.get(fold(entry.basics.name)))
     }
     stepper.apply(*trigger_warnings(stepper, None, encounter.triggers))
@@ -77,7 +77,7 @@ def forecast_start(encounter: Encounter) -> ForecastStart:
     stepper.fight.notes = encounter.notes  # For the previews.
     lives = [
         RolledLife(who_id, entry.basics.lp, entry.basics.wounds)
-        for who_id, entry in spawn(stepper, encounter.entries).items()
+        for who_id, entry in spawn(stepper, encounter.starting_entries()).items()
         if isinstance(entry.basics.lp, str)
     ]
     return ForecastStart(stepper.fight, encounter.ruleset, tuple(lives))

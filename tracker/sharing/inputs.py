@@ -120,7 +120,7 @@ class Inputs:
             is_repeat = answered and answered.question == request.question
             return Receipt("refused" if is_repeat else "replaced", _LATE)
         if isinstance(request, Proposal):
-            if not proposals.offers_for(session, who):
+            if not (proposals.offers_for(session, who) or proposals.may_lead(session, who)):
                 raise Refusal(_NOT_YOURS)
             session.proposal = proposals.command_for(session, who, request)
             self._proposed = phone, request

@@ -6,12 +6,14 @@ from contextlib import suppress
 from tracker.commands.vocabulary import rule_command
 from tracker.engine.actions.ability_targets import is_harmful, is_helpful
 from tracker.engine.battlefield.protocol import Mover
+from tracker.engine.battlefield.terrain import CLOSED_DOOR, STANDABLE
 from tracker.engine.combatants.abilities import Ability
 from tracker.engine.combatants.combatant import Combatant, Place
 from tracker.engine.events.bookkeeping import Noted
 from tracker.engine.pending import PASS, RuleCommand
 from tracker.engine.rules.movement import move_to
-from tracker.engine.rules.questions import RollRequest
+from tracker.engine.rules.questions import Choice, RollRequest
+from tracker.engine.state import EXPLORE
 from tracker.errors import Refusal
 from tracker.session.session import Session
 from tracker.sharing.requests import Proposal
@@ -25,6 +27,13 @@ _MAX_DISTANCES = 12
 
 def has_turn(session: Session, who: Combatant) -> bool:
     return session.fight.turn == who.id and session.stepper.suggested_command is not None
+
+
+def may_lead(session: Session, who: Combatant) -> bool:
+    """Says whether the party waits to walk, so that any of its PCs can propose a square."""
+    asked = session.question
+    is_waiting = isinstance(asked, Choice) and asked.purpose == EXPLORE
+    return is_waiting and who.in_party and who.is_active
 
 
 def _is_about_to_fight(session: Session, who: Combatant) -> bool:
@@ -63,6 +72,9 @@ def _mover(session: Session, who: Combatant) -> Mover | None:
 def reach_of(session: Session, who: Combatant) -> tuple[Place, ...]:
     """Returns the known squares on which the PC's move could end."""
     ground, sight = session.fight.map, current_witness(session.history).sight
+    if sight and may_lead(session, who):
+        seen = sight.known_squares().items()
+        return tuple(sorted(at for at, tile in seen if tile in STANDABLE + CLOSED_DOOR))
     if not (ground and sight and (mover := _mover(session, who))):
         return ()
     known = sight.known_squares()
@@ -180,6 +192,11 @@ def _offered(session: Session, who: Combatant, proposal: Proposal) -> RuleComman
 def _move_toward(session: Session, who: Combatant, name: str) -> RuleCommand:
     ground, sight = session.fight.map, current_witness(session.history).sight
     ranges = session.ruleset.ranges
+    if ground and may_lead(session, who):
+        with suppress(Refusal):
+            if (square := ground.terrain.find_square(name)) in reach_of(session, who):
+                return move_to(square)
+        raise Refusal("You know no way to that square.")
     if not (ground and sight and ranges and _mover(session, who)):
         raise Refusal("You cannot move now.")
     with suppress(Refusal):

@@ -34,14 +34,14 @@ def reaction_of(session: Session, who: Combatant) -> str:
 
 def seat_view(session: Session, who: Combatant, name: str, question: str) -> SeatView:
     request, offers = roll_of(session, who), proposals.offers_for(session, who)
-    reaction = reaction_of(session, who)
+    reaction, reach = reaction_of(session, who), proposals.reach_of(session, who)
     return SeatView(
         name,
         is_admitted=True,
-        question=question if request or offers or reaction else "",
+        question=question if request or offers or reaction or reach else "",
         roll=asked_roll(session, request) if request else None,
         offers=offers,
-        reach=proposals.reach_of(session, who),
+        reach=reach,
         reaction=reaction,
         sheet=_sheet(session, who),
     )

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable
 
+from tracker.engine.state import EXPLORE
 from tracker.odds.forecast import GOOD_TO_SHOW, Forecast, ForecastStart
 from tracker.odds.jobs import Failure, Job, Report, Worker
 
@@ -108,5 +109,5 @@ class Forecaster:
 
 def can_forecast(start: ForecastStart) -> bool:
     fight = start.fight
-    is_open = not fight.decided and len(fight.sides()) > 1
+    is_open = not fight.decided and fight.phase != EXPLORE and len(fight.sides()) > 1
     return is_open and not start.ruleset.why_no_forecast(fight)

@@ -107,7 +107,7 @@ def difficulty(forecast: Forecast, fight: Fight) -> Span:
 def not_played_text(fight: Fight, ruleset: Ruleset, with_remarks: bool = True) -> str:
     """Names what the forecast leaves out, once for each kind of combatant, or returns nothing."""
     by_kind: dict[str, list[str]] = {}
-    for who in fight.present():
+    for who in fight.involved() if fight.round else fight.present():
         if who.status not in ("dead", "fled") and (names := ruleset.abilities.not_played(who)):
             names = names if with_remarks else [name.partition(" (")[0] for name in names]
             by_kind.setdefault(split_number(who.name)[0], []).extend(names)
@@ -135,9 +135,23 @@ def wins_chart(forecast: Forecast, fight: Fight, width: int) -> list[Line]:
 def down_chart(forecast: Forecast, fight: Fight, width: int) -> list[Line]:
     rows = [
         (who.name, forecast.down[who.id] / forecast.fights, side_role(who.side, fight.other_sides))
-        for who in fight.present()
+        for who in (fight.involved() if fight.round else fight.present())
     ]
     return [[Span("Chance of going down", "accent bold")], *bars(rows, width)]
+
+
+def how_far_text(forecast: Forecast) -> str:
+    """Returns how far the party gets in a dungeon, and nothing for a single fight."""
+    return f"{forecast.mean_fights_won:.1f} fights won on average" if forecast.fights_won else ""
+
+
+def how_far_chart(forecast: Forecast, width: int) -> list[Line]:
+    chances = enumerate(forecast.chances_to_get_past(), 1)
+    rows = [(f"wins fight {number}", chance, "party") for number, chance in chances]
+    if forecast.unreached:
+        rows.append(("finds no way on", forecast.unreached / forecast.fights, "warning"))
+    title = [Span(f"How far the party gets: {how_far_text(forecast)}", "accent bold")]
+    return [title, *(bars(rows, width) if rows else [])]
 
 
 def rounds_chart(forecast: Forecast, width: int, max_rows: int = _MAX_ROWS) -> list[Line]:

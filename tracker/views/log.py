@@ -180,6 +180,8 @@ class LogWriter:
                 return [Span(verdict(winner), "accent bold")]
             case flow.Reopened():
                 return [Span("The fight is on again.", "accent bold")]
+            case exploring.FightLeft():
+                return [Span("The party goes on exploring.", "accent bold")]
             case exploring.Woke(ids):
                 return [Span(f"{self._names(*ids)} {'wake' if ids[1:] else 'wakes'}", "warning")]
             case exploring.MarchSet(ids):

@@ -1,5 +1,6 @@
 """A map as it is shown, and positions on it in words."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import cycle
@@ -23,6 +24,7 @@ from tracker.engine.battlefield.terrain import (
     WALL,
 )
 from tracker.engine.combatants.combatant import Combatant, Place
+from tracker.engine.exploring.rooms import rooms_of
 from tracker.engine.state import Fight
 from tracker.engine.triggers.traps import armed_traps
 from tracker.views.lines import pad, side_role
@@ -32,6 +34,7 @@ UNKNOWN = " "  # A square that the players have not seen.
 FALLEN = "✗"
 FLIES = "^"
 TRAP = "!"
+ROOM = "¶"  # One whose name has no number.
 ZONE_SIGNS = ":=;&"
 
 _DIRECTIONS = (
@@ -104,10 +107,18 @@ class MapPicture(NamedTuple):
 def gm_picture(fight: Fight, ground: MapBattlefield) -> MapPicture:
     tags, present = tags_in(fight), fight.present()
     tokens: dict[Place, Token] = {}
+    rooms = rooms_of(fight)
     for who in sorted(present, key=lambda who: (who.is_active, who.status != "dead")):
         if who.status != "fled":
             tokens |= tokens_of(ground, who, tags[who.id], side_role(who.side, fight.other_sides))
-    trapped = {place for trap in armed_traps(fight) for place in trap.places}
+    for trigger, floor in rooms:
+        if place := next((at for at in floor if at not in tokens), None):
+            number = re.search(r"\b[0-9]{1,2}\b", trigger.name)
+            role = "accent bold" if trigger.is_available else "muted"
+            tokens[place] = Token(number[0] if number else ROOM, role, place)
+    notes = {room.trigger.name for room in rooms}
+    armed = [trap for trap in armed_traps(fight) if trap.owner or trap.ability.name not in notes]
+    trapped = {place for trap in armed for place in trap.places}
     traps = frozenset([place for place in trapped if ground.terrain.tiles[place] != WALL])
     areas = [(zone.ability.name, fight.area_of(zone)) for zone in fight.zones]
     zones = drawn_zones((name, squares_in(ground, area)) for name, area in areas if area)
@@ -119,7 +130,8 @@ def tokens_of(ground: MapBattlefield, who: Combatant, tag: str, role: str) -> di
     squares = ground.squares_of(who)
     if who.status == "dead":
         return {place: Token(FALLEN, "muted", place) for place in squares}
-    style = "strike" if who.status != "active" else "italic" if who.hidden else "bold"
+    is_unmet = who.hidden or who.is_asleep
+    style = "strike" if who.status != "active" else "italic" if is_unmet else "bold"
     flies = who.flying and who.is_active
     return dict.fromkeys(squares, Token(tag, f"{role} {style}", squares[0], who.size, flies))
 
@@ -167,8 +179,9 @@ def gm_map_lines(fight: Fight) -> list[str]:
     tags = tags_in(fight)
     return picture_as_text(gm_picture(fight, ground)) + [
         f"{tags[who.id]}: {who.name}, at {position_in_words(fight, ground, who)}"
+        + ", asleep" * who.is_asleep
         for who in fight.present()
-        if who.is_active
+        if who.is_active or who.is_asleep
     ]
 
 

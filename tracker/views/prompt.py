@@ -7,7 +7,7 @@ from tracker.dice.results import DiceResult
 from tracker.engine.actions.abilities import level_in
 from tracker.engine.pending import RuleCommand
 from tracker.engine.rules.questions import TOTAL, Choice, Phrase, RollRequest
-from tracker.engine.state import SETUP, Fight
+from tracker.engine.state import EXPLORE, SETUP, Fight
 from tracker.engine.triggers.prepared import set_off_phrase
 from tracker.engine.triggers.queue import Firing
 from tracker.session.session import Session
@@ -82,6 +82,9 @@ def usable_abilities(session: Session) -> list[str]:
 def describe_command(session: Session, command: RuleCommand) -> str:
     """What it would do on this turn."""
     fight, ranges = session.fight, session.ruleset.ranges_in(session.fight)
+    if command.name == "move" and fight.phase == EXPLORE:
+        who_walks = _names(fight, command.who) if command.who else "the party"
+        return f"walk {who_walks} to {command.words[0]}"
     if command.name == "move" and fight.has_triggers and ranges and fight.turn:
         who = fight.combatants[fight.turn]
         move, trap = stopped_by_trap(fight, who, ranges.plan_move(fight, who, command))
@@ -146,9 +149,11 @@ def _choice_prompt(session: Session, choice: Choice) -> Prompt:
     prompt = Prompt(about, space, typed, choice_letters(choice))
     if choice.command:
         who = session.fight.combatants[choice.who[0]]
+        used = [(who.id, each.name) in session.fight.used_abilities for each in who.chosen_abilities]
+        is_first = not (any(who.spent) or any(used))
         prompt = prompt._replace(
             abilities=", ".join(usable_abilities(session)) if who.player else "",
-            not_played=", ".join(session.ruleset.abilities.not_played(who)),
+            not_played=", ".join(session.ruleset.abilities.not_played(who)) if is_first else "",
         )
     firing = session.stepper.firing
     if not (firing and firing.ability and (set_off := firing.set_off)):

@@ -8,15 +8,16 @@ from math import ceil
 from tracker.engine.combatants.combatant import Combatant
 from tracker.engine.events import Event
 from tracker.engine.events.combatant import LifeChanged
+from tracker.engine.events.exploring import FightLeft
 from tracker.engine.events.flow import PhaseEntered, RoundBegan
-from tracker.engine.state import Fight
+from tracker.engine.state import EXPLORE, Fight
 from tracker.saves.history import History
 from tracker.views.lines import Line, side_role
 from tracker.views.log import LogWriter
 from tracker.views.players.story import PlayersLog, seen_verdict
 from tracker.views.players.table import health_of
 from tracker.views.players.witness import Witness
-from tracker.views.wording import chapter_title, verdict
+from tracker.views.wording import chapter_title, fights_won_text, verdict
 
 
 @dataclass
@@ -57,8 +58,10 @@ class FightSummary:
 def round_starts(history: History, max_rounds: int) -> list[Fight]:
     """The fight at the start of its rounds, at most so many of them, evenly spread."""
     every = ceil(max(1, history.fight.round) / max_rounds)
-    starts, is_due = [], False
+    starts, is_due = list[Fight](), False
     for event, fight in history.replay():
+        if isinstance(event, FightLeft):  # Only the fight in hand counts.
+            starts, is_due = [], False
         if is_due and not isinstance(event, PhaseEntered):
             starts.append(fight.copy())
             is_due = False
@@ -95,6 +98,8 @@ def summarize(history: History, for_players: bool = False, with_lines: bool = Tr
         totals.summary_of(who, names[who.id], sides) for who in end.order if who.id in names
     ]
     outcome = "Not yet decided."
+    if end.phase == EXPLORE:
+        outcome = f"The party explores, with {fights_won_text(end.fights_won)}."
     if end.decided:
         outcome = (
             seen_verdict(players_log.witness, end.winner) if players_log else verdict(end.winner)
@@ -132,6 +137,8 @@ class _Totals:
         status: str = "removed" if who.removed else who.status
         if status == "active":
             status = next((c.name for c in who.conditions if c.name in self._captivity), status)
+        if who.is_asleep and not self._witness:
+            status = "asleep"
         if is_unseen and status == "active" and self._witness and self._witness.sight:
             status = "out of sight"
         return CombatantSummary(

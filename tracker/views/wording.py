@@ -38,6 +38,10 @@ def value_text(value: object) -> str:
     return "" if value is None else str(value)
 
 
+def fights_won_text(count: int) -> str:
+    return f"{count} {'fight' if count == 1 else 'fights'} won"
+
+
 def verdict(winner: str | None) -> str:
     return "Nobody wins." if winner is None else f"Victory: {winner}."
 

@@ -53,6 +53,7 @@ class Encounter:
     triggers: tuple[Ability, ...] = ()
     notes: str = ""  # For the GM.
     explore: bool = False  # Its foes sleep until the party finds them. It needs a map.
+    entrance: str = ""  # The square where the party starts, if none of them has its own.
 
     @property
     def battlefield(self) -> Battlefield:
@@ -63,9 +64,15 @@ class Encounter:
         fight.apply_house_rules()
         return fight
 
+    def starting_entries(self) -> list[Entry]:
+        """Returns the entries, with a party that has no squares put at the entrance."""
+        if not self.entrance or any(entry.basics.at is not None for entry in self.party()):
+            return self.entries
+        return [at.with_basics(at=self.entrance) if at.in_party else at for at in self.entries]
+
     def starting_places(self) -> list[list[Place]]:
         """Returns each entry's starting places. A count that is still dice is taken as 1."""
-        starts = [entry.start(entry.fixed_count) for entry in self.entries]
+        starts = [entry.start(entry.fixed_count) for entry in self.starting_entries()]
         return self.battlefield.starting_places(starts, [])
 
     def with_map(self, terrain: Terrain | None) -> "Encounter":
@@ -74,6 +81,7 @@ class Encounter:
         return replace(
             self,
             party_at=(),
+            entrance="",
             map=terrain,
             explore=self.explore and terrain is not None,
             distance=usual_distance(self.ruleset, terrain),

@@ -1,15 +1,20 @@
 """Reads an encounter's `map`: drawn text, the name of a stock map, or a file."""
 
+import os
 import re
 import unicodedata
 from itertools import dropwhile
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from tracker.engine.battlefield.terrain import OPEN_DOOR, Terrain, terrain_from_rows
 from tracker.errors import Refusal, unknown_word
 from tracker.files import paths
 from tracker.files.reading import read_text
 from tracker.text import clean_text, fold
+
+if TYPE_CHECKING:
+    from tracker.content.encounters.dungeons import Dungeon
 
 _WORD = re.compile(r"[^\W\d_S]{2}|[/\\]")  # No row of a map has one, and every name has.
 _AS_TYPED = str.maketrans(dict.fromkeys("‘’′`´", OPEN_DOOR) | dict.fromkeys("\u200b\ufeff"))
@@ -21,19 +26,47 @@ def stock_maps() -> dict[str, Path]:
 
 def read_map(value: object, folder: Path) -> Terrain:
     """Reads a drawn map, a stock map by its name, or a file whose path starts from `folder`."""
+    source = _drawing_or_path(value, folder)
+    return read_map_file(source) if isinstance(source, Path) else drawn_map(source)
+
+
+def dungeon_named(value: object, folder: Path) -> "Dungeon | None":
+    """Returns the One Page Dungeon that a `map` names, or None for any other map."""
+    source = _drawing_or_path(value, folder)
+    return dungeon_in_file(source) if isinstance(source, Path) else None
+
+
+def dungeon_in_file(path: Path) -> "Dungeon | None":
+    if not ((text := read_text(path)).strip() and _is_json(path, text)):
+        return None
+    from tracker.content.encounters.dungeons import read_dungeon
+
+    try:
+        return read_dungeon(text)
+    except Refusal as refusal:
+        raise Refusal(f"{path.name}: {refusal}") from None
+
+
+def _is_json(path: Path, text: str) -> bool:
+    return path.suffix.lower() == ".json" or text.lstrip().startswith("{")
+
+
+def _drawing_or_path(value: object, folder: Path) -> str | Path:
     if isinstance(value, list) and all(isinstance(row, str) for row in value):
-        return drawn_map("\n".join(value))
+        return "\n".join(value)
     if not isinstance(value, str):
         raise Refusal("Give drawn text, the name of a stock map, or a file.")
     if "\n" in value.strip() or not _WORD.search(value):
-        return drawn_map(value)
+        return value
     name = clean_text(value)
     if stock := stock_maps().get(fold(name)):
-        return read_map_file(stock)
+        return stock
     if not re.search(r"[./\\]", name):
         raise unknown_word("stock map", name, stock_maps())
     try:
-        return read_map_file(folder / Path(name.replace("\\", "/")).expanduser())
+        path = folder / Path(name.replace("\\", "/")).expanduser()
+        os.path.realpath(path)  # Raises for a character that no path has.
+        return path
     except (RuntimeError, ValueError):  # An unknown `~user`, or a character that no path has.
         raise Refusal("That is no path of a file.") from None
 
@@ -43,7 +76,7 @@ def read_map_file(path: Path) -> Terrain:
     try:
         if not text.strip():
             raise Refusal("The file is empty.")
-        if path.suffix.lower() != ".json" and not text.lstrip().startswith("{"):
+        if not _is_json(path, text):
             return drawn_map(text)
         from tracker.content.encounters.dungeons import dungeon_rows
 

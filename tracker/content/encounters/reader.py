@@ -13,7 +13,7 @@ from tracker.content.encounters.encounter import (
     rulesets_identified_by,
     usual_distance,
 )
-from tracker.content.encounters.maps import read_map
+from tracker.content.encounters.maps import dungeon_named, read_map
 from tracker.content.encounters.triggers import (
     ability_lines,
     check_triggers,
@@ -27,6 +27,7 @@ from tracker.content.games import find_ruleset
 from tracker.content.library.library import Library
 from tracker.content.spellings import COMMON_SPELLINGS, spellings_of, spellings_of_all_games
 from tracker.engine.battlefield.protocol import Battlefield
+from tracker.engine.battlefield.squares import square_name
 from tracker.engine.battlefield.terrain import Terrain
 from tracker.engine.combatants.abilities import MAX_TRIGGERS, Ability
 from tracker.engine.combatants.combatant import FOES, MAX_COMBATANTS, PARTY
@@ -55,6 +56,7 @@ _TOP_LEVEL_KEYS = (
     "notes",
     "triggers",
     "explore",
+    "entrance",
 )
 
 _Table = dict[str, Any]
@@ -94,13 +96,18 @@ def parse_encounter(text: str, path: Path, chosen: Ruleset | None = None) -> Enc
     header = validate_fields(EncounterHeader, {"name": default_name(path)} | given, errors)
     if header and header.explore and not (terrain or "map" in errors):
         errors["explore"] = "explore: It needs a map to walk on."
+    dungeon = None
     battlefield = None
     try:
+        if header and header.explore and terrain:
+            dungeon = dungeon_named(top["map"], path.parent)
+            terrain = dungeon.terrain if dungeon else terrain
         if ruleset and "map" not in errors:
             battlefield = ruleset.new_battlefield(0, terrain)
     except Refusal as refusal:
         errors["map"] = f"map: {refusal}"
     party_at = _read_party_at(top.get("party_at", []), party_name, battlefield, errors)
+    entrance = _read_entrance(top.get("entrance", ""), terrain, errors)
     for key, error in errors.items():
         problems.error(lines.of(as_written.get(key, key)), error)
     if not ruleset:
@@ -129,10 +136,15 @@ def parse_encounter(text: str, path: Path, chosen: Ruleset | None = None) -> Enc
         triggers=triggers,
         notes=header.notes,
         explore=header.explore,
+        entrance=entrance,
     )
     if not party_name:  # Or else its names are not known yet.
         check_triggers(encounter, problems)
     try:
+        if dungeon:
+            from tracker.content.encounters.rooms import with_rooms
+
+            encounter = with_rooms(encounter, dungeon)
         encounter.starting_places()
     except Refusal as refusal:
         problems.error(lines.of(as_written.get("map", "map")), f"map: {refusal}")
@@ -162,6 +174,18 @@ def _read_party_at(
         errors["party_at"] = f"party_at: {problem}"
         return ()
     return places
+
+
+def _read_entrance(value: object, terrain: Terrain | None, errors: dict[str, str]) -> str:
+    if value == "" or "map" in errors:
+        return ""
+    try:
+        if not terrain:
+            raise Refusal("It needs a map.")
+        return square_name(terrain.check_standable(terrain.find_square(clean_text(str(value)))))
+    except Refusal as refusal:
+        errors["entrance"] = f"entrance: {refusal}"
+        return ""
 
 
 def _read_map(value: object, folder: Path, errors: dict[str, str]) -> Terrain | None:

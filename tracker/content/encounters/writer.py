@@ -10,7 +10,7 @@ import tomlkit
 
 from tracker.content.encounters.ability_writing import trigger_parts, update_abilities
 from tracker.content.encounters.encounter import Encounter, usual_distance
-from tracker.content.encounters.maps import map_as_written, read_map
+from tracker.content.encounters.maps import dungeon_named, map_as_written, read_map
 from tracker.content.encounters.reader import parse_encounter
 from tracker.content.encounters.saved_parties import members_for, saved_party
 from tracker.content.encounters.triggers import mistakes_of_its_file
@@ -20,7 +20,6 @@ from tracker.content.games import name_to_write
 from tracker.content.library.library import Library
 from tracker.content.spellings import COMMON_SPELLINGS
 from tracker.engine.battlefield.squares import square_name
-from tracker.engine.battlefield.terrain import Terrain
 from tracker.engine.combatants.combatant import FOES, PARTY
 from tracker.errors import Refusal
 from tracker.files.toml_editing import (
@@ -130,6 +129,10 @@ def _top_text(text: str, encounter: Encounter, folder: Path) -> str:
         fields["distance"] = encounter.distance
     if encounter.explore or "explore" in as_written:
         fields["explore"] = encounter.explore
+    if encounter.entrance:
+        fields["entrance"] = encounter.entrance
+    else:
+        document.pop(as_written.get("entrance", "entrance"), None)
     notes_key = as_written.get("notes", "notes")
     if not encounter.notes:
         document.pop(notes_key, None)
@@ -139,7 +142,7 @@ def _top_text(text: str, encounter: Encounter, folder: Path) -> str:
     for field, value in fields.items():
         if document.get(key := as_written.get(field, field)) != value:
             document[key] = value
-    _set_map(document, as_written.get("map", "map"), encounter.map, folder)
+    _set_map(document, as_written.get("map", "map"), encounter, folder)
     keeps_name = encounter.party_name and isinstance(document.get(PARTY), str)
     for side in as_written.keys() & (
         {FOES} if keeps_name else {PARTY, FOES}
@@ -164,13 +167,18 @@ def _top_text(text: str, encounter: Encounter, folder: Path) -> str:
     return document.as_string()
 
 
-def _set_map(document: Any, key: str, terrain: Terrain | None, folder: Path) -> None:
-    """Sets the document's map, unless what is written there still gives this terrain."""
-    if not terrain:
+def _set_map(document: Any, key: str, encounter: Encounter, folder: Path) -> None:
+    """Sets the document's map, unless what is written there still gives this terrain.
+
+    A dungeon that is explored is drawn out, or its file would bring back a room that was removed.
+    """
+    if not (terrain := encounter.map):
         document.pop(key, None)
         return
     with suppress(Refusal):
-        if read_map(document.unwrap().get(key), folder) == terrain:
+        value = document.unwrap().get(key)
+        brings_rooms = encounter.explore and dungeon_named(value, folder)
+        if not brings_rooms and read_map(value, folder) == terrain:
             return
     written = map_as_written(terrain)
     document[key] = tomlkit.string(f"\n{written}", multiline=True) if "\n" in written else written

@@ -1,6 +1,7 @@
 """The party's walk: in single file behind its leader, as far as the next thing that happens."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 from tracker.engine.battlefield.bodies import body_of, footprint, terrain_for
 from tracker.engine.battlefield.grid import MapBattlefield
@@ -12,7 +13,7 @@ from tracker.engine.combatants.combatant import Combatant, Place
 from tracker.engine.events import Event
 from tracker.engine.events.abilities import ZoneEnded, ZoneSet
 from tracker.engine.events.combatant import ConditionEnded, ConditionSet
-from tracker.engine.exploring.sleepers import notices, scouts
+from tracker.engine.exploring.sleepers import notices, scouts, watchers_along
 from tracker.engine.pending import RuleCommand
 from tracker.engine.rules.commands import check_in_play, named_in
 from tracker.engine.rules.movement import move_to, walk
@@ -32,8 +33,15 @@ def in_order_of_march(fight: Fight) -> list[Combatant]:
     )
 
 
-def walk_to(fight: Fight, ruleset: Ruleset, command: RuleCommand) -> list[Event]:
-    """Walks those whom the command names, or else the whole party, toward its square."""
+class PlannedWalk(NamedTuple):
+    walkers: list[Combatant]  # The leader is first.
+    path: Path  # All the way to the square that was given.
+    lead: Move  # The leader's, as far as it gets.
+    stopped_by: str  # The name of the trigger or of the sleeper that cuts it short.
+
+
+def plan_walk(fight: Fight, command: RuleCommand) -> PlannedWalk:
+    """Returns where the command's walk would stop, and why. Refuses one that cannot begin."""
     ground = _map_of(fight)
     if len(command.words) != 1 or command.numbers:
         raise Refusal("Give the square to walk to, as in: move G5")
@@ -41,20 +49,27 @@ def walk_to(fight: Fight, ruleset: Ruleset, command: RuleCommand) -> list[Event]
     walkers = [check_in_play(who) for who in named_in(fight, command)] or in_order_of_march(fight)
     if not walkers:
         raise Refusal("Nobody of the party can walk.")
-    if (tile := ground.terrain.tiles[goal]) not in STANDABLE + CLOSED_DOOR and not walkers[
-        0
-    ].flying:
+    leader, tile = walkers[0], ground.terrain.tiles[goal]
+    if tile not in STANDABLE + CLOSED_DOOR and not leader.flying:
         raise Refusal(f"{square_name(goal)} is {tile_in_words(tile)}.")
-    if ground.place_of(walkers[0]) == goal:
-        raise Refusal(f"{walkers[0].name} is on {square_name(goal)} already.")
-    if not (path := _way(fight, walkers[0], goal)):
+    if ground.place_of(leader) == goal:
+        raise Refusal(f"{leader.name} is on {square_name(goal)} already.")
+    if not (path := _way(fight, leader, goal)):
         raise Refusal(f"No way leads to {square_name(goal)}. To open a secret door: door SQUARE")
-    fallen = (
-        []
-        if command.who
-        else [who for who in fight.involved() if who.in_party and who.status == "unconscious"]
-    )
-    return _walk(fight, ruleset, [*walkers, *fallen], path)
+    if not command.who:
+        walkers += [who for who in fight.involved() if who.in_party and who.status == "unconscious"]
+    unseen, sleeper = _until_a_foe_is_seen(fight, leader, path)
+    taken = fight.taken_places(but=[who.id for who in walkers])
+    lead, trap = _as_far_as_it_gets(fight, leader, unseen, taken)
+    if not lead:
+        raise Refusal(f"There is no room for {leader.name} that way.")
+    return PlannedWalk(walkers, path, lead, trap or sleeper)
+
+
+def walk_to(fight: Fight, ruleset: Ruleset, command: RuleCommand) -> list[Event]:
+    """Walks those whom the command names, or else the whole party, toward its square."""
+    walkers, _, lead, _ = plan_walk(fight, command)
+    return _walk(fight, ruleset, walkers, lead)
 
 
 def walk_to_nearest_sleepers(fight: Fight, ruleset: Ruleset) -> list[Event]:
@@ -70,12 +85,9 @@ def _way(fight: Fight, who: Combatant, goal: Place) -> Path:
     return _map_of(fight).way_to(Mover(replace(who, nature="sentient"), [], []), goal)[0]
 
 
-def _walk(fight: Fight, ruleset: Ruleset, walkers: list[Combatant], path: Path) -> list[Event]:
+def _walk(fight: Fight, ruleset: Ruleset, walkers: list[Combatant], lead: Move) -> list[Event]:
     leader, ground = walkers[0], _map_of(fight)
     taken = fight.taken_places(but=[who.id for who in walkers])
-    lead = _as_far_as_it_gets(fight, leader, _until_a_foe_is_seen(fight, leader, path), taken)
-    if not lead:
-        raise Refusal(f"There is no room for {leader.name} that way.")
     events, after = walk(leader, lead), fight.copy()
     taken.update(squares_at(fight, leader, lead.end))
     trail = [*[ground.place_of(who) for who in reversed(walkers)], *lead.via]
@@ -90,30 +102,36 @@ def _walk(fight: Fight, ruleset: Ruleset, walkers: list[Combatant], path: Path) 
     return [*_time_passes(fight, int(lead.length // move) if move else 0), *events]
 
 
-def _until_a_foe_is_seen(fight: Fight, who: Combatant, path: Path) -> Path:
+def _until_a_foe_is_seen(fight: Fight, who: Combatant, path: Path) -> tuple[Path, str]:
+    """Returns the path up to the first square that wakes a sleeper, and that sleeper's name."""
     ground, sleepers = _map_of(fight), [each for each in fight.order if each.is_asleep]
+    watchers = watchers_along(ground, sleepers, path, who.size) if who.in_party else {}
     there = replace(who)
-    for index, place in enumerate(path if sleepers and who.in_party else ()):
+    for index, place in enumerate(path if watchers else ()):
         there.position, tiles = place, ground.terrain.tiles
         if doors := tuple([at for at in footprint(place, who.size) if tiles[at] == CLOSED_DOOR]):
             ground = ground.with_tile(doors, OPEN_DOOR)
-        if any(notices(ground, sleeper, there, is_fighting=False) for sleeper in sleepers):
-            return path[: index + 1]
-    return path
+        for sleeper in watchers.get(place, ()):
+            if notices(ground, sleeper, there, is_fighting=False):
+                return path[: index + 1], sleeper.name
+    return path, ""
 
 
-def _as_far_as_it_gets(fight: Fight, who: Combatant, path: Path, taken: set[Place]) -> Move | None:
-    """Returns the move along the path up to any trap, ending on a square that is not taken."""
+def _as_far_as_it_gets(
+    fight: Fight, who: Combatant, path: Path, taken: set[Place]
+) -> tuple[Move | None, str]:
+    """Returns the move along the path to a free square, and the name of any trap that ends it."""
     ground = _map_of(fight)
     if not path:
-        return None
+        return None, ""
     whole = ground.stop_at(who, Move(ground.place_of(who), path[-1], 0, via=path), path[-1])
     stages = ground.stages_of(whole)
-    count = min([index for index, _ in traps_on_the_way(fight, who, whole)], default=len(stages))
+    met = [(index, trap.ability.name) for index, trap in traps_on_the_way(fight, who, whole)]
+    count, name = min(met, default=(len(stages), ""))
     for place in reversed(stages[:count]):
         if taken.isdisjoint(squares_at(fight, who, place)):
-            return whole if place == whole.end else ground.stop_at(who, whole, place)
-    return None
+            return whole if place == whole.end else ground.stop_at(who, whole, place), name
+    return None, ""
 
 
 def _follow(
@@ -140,7 +158,7 @@ def _follow(
     )
     if to_the_trail and any(tiles[at] not in STANDABLE for at in lead.via):  # The leader flies.
         path = _way(fight, who, goal)
-    move = _as_far_as_it_gets(fight, who, path, taken)
+    move, _ = _as_far_as_it_gets(fight, who, path, taken)
     return walk(who, move) if move else []
 
 

@@ -124,8 +124,11 @@ def sheet_form(
     values |= {
         "pools": resources_as_text(values["pools"]),
         "left_to_gm": ", ".join(values["left_to_gm"]),
+        "carried_loot": ", ".join(values["carried_loot"]),
     }
     unused = set(TRAITS) - set(ruleset.traits) | {"named_texts"}
+    if not values["carried_loot"]:
+        unused.add("carried_loot")
     if not ruleset.ranges:
         unused |= {"at", "token_size"}
     if not ruleset.mechanics.is_from_a_file:
@@ -182,6 +185,10 @@ def setup_form(encounter: Encounter, on_result: Callable[[Encounter], object]) -
         fields.append(
             FormField("distance", str(encounter.distance), hint, label="The foes start at")
         )
+    if encounter.map:
+        explore = _plain_field(EncounterHeader, "explore", encounter.explore)
+        hint = "The party walks from fight to fight, and foes sleep until they are found"
+        fields.append(explore._replace(label="Explore", hint=hint))
     fields += [
         _plain_field(options, key, value)._replace(label=_label(options, key))
         for key, value in sorted(

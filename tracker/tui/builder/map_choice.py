@@ -7,7 +7,8 @@ from typing import Any
 
 from textual.app import App
 
-from tracker.content.encounters.maps import read_map_file, stock_maps
+from tracker.content.encounters.dungeons import Dungeon
+from tracker.content.encounters.maps import dungeon_in_file, read_map_file, stock_maps
 from tracker.engine.battlefield.terrain import FLOOR, WALL, Terrain, terrain_from_rows
 from tracker.errors import Refusal
 from tracker.files import paths
@@ -19,7 +20,7 @@ from tracker.views.lines import Line, Span, pad
 _EMPTY_ROOM = [WALL * 18, *[WALL + FLOOR * 16 + WALL] * 8, WALL * 18]
 
 
-def ask_for_map(app: App[Any], on_result: Callable[[Terrain | None], object]) -> None:
+def ask_for_map(app: App[Any], on_result: Callable[[Terrain | Dungeon | None], object]) -> None:
     maps = {name: read_map_file(path) for name, path in stock_maps().items()}
     maps["an empty room"] = terrain_from_rows(_EMPTY_ROOM)
     rows: list[tuple[Line, Callable[[], object]]] = [
@@ -35,11 +36,12 @@ def ask_for_map(app: App[Any], on_result: Callable[[Terrain | None], object]) ->
     app.push_screen(Picker("Which map?", rows, lambda take: take()))
 
 
-def _file_form(on_result: Callable[[Terrain], object]) -> Form[Terrain]:
-    def read(values: dict[str, str]) -> Terrain:
+def _file_form(on_result: Callable[[Terrain | Dungeon], object]) -> Form[Terrain | Dungeon]:
+    def read(values: dict[str, str]) -> Terrain | Dungeon:
         if not values:
             raise Refusal("")
-        return read_map_file(typed_path(values["file"], ".json"))
+        path = typed_path(values["file"], ".json")
+        return dungeon_in_file(path) or read_map_file(path)
 
     here = [FormChoice(path.name) for path in paths.files_in(Path(), ".json", ".txt")]
     return Form("A map's file", [FormField("file", "", "Its path", here)], read, on_result)

@@ -20,6 +20,8 @@ def painted(
             own = footprint(terrain.find_square(at), entry.body.size)
             if under := [square_name(each) for each in own if each in places]:
                 raise Refusal(f"{entry.basics.name} starts on {under[0]}. Put it elsewhere first.")
+    if tile not in STANDABLE and encounter.entrance in map(square_name, places):
+        encounter = replace(encounter, entrance="")
     last_row, last_column = row_and_column(places[-1])
     rows = [*terrain.rows, *[""] * (last_row - terrain.height)]
     larger = terrain_from_rows([row.ljust(last_column) for row in rows])

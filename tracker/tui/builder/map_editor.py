@@ -17,6 +17,7 @@ from tracker.engine.battlefield.squares import (
 )
 from tracker.engine.battlefield.terrain import TILE_NAMES, WALL, Terrain
 from tracker.engine.combatants.combatant import Place
+from tracker.engine.exploring.rooms import rooms_of
 from tracker.engine.state import Fight
 from tracker.errors import Refusal
 from tracker.tui.builder.map_editing import painted, placed
@@ -91,6 +92,9 @@ class MapEditor(Screen[None]):
             places = rectangle(self._corner or self._cursor, self._cursor)
             self._change(painted(encounter, self._terrain, places, self._last_tile))
             self._corner = None
+        elif key == "n" and (middles := [room.floor[0] for room in rooms_of(self._builder.fight)]):
+            index = middles.index(self._cursor) + 1 if self._cursor in middles else 0
+            self._cursor = middles[index % len(middles)]
         elif key == "v":
             self._corner = None if self._corner else self._cursor
         elif key in ("tab", "shift+tab") and encounter.entries:
@@ -155,6 +159,8 @@ class MapEditor(Screen[None]):
         ground = (
             TILE_NAMES[terrain.tiles[self._cursor]] if is_on_map else "paint to enlarge the map"
         )
+        rooms = [at.trigger for at in rooms_of(self._builder.fight) if self._cursor in at.floor]
+        ground += "".join(f" · {at.name}: {at.do[0].partition(' ')[2]}" for at in rooms[:1])
         return [Span(f"{where} ", "accent bold"), Span(ground, "muted")]
 
     def _bottom_rows(self, width: int) -> list[Line]:
@@ -163,6 +169,7 @@ class MapEditor(Screen[None]):
         if entries:
             name = shorten_name(entries[self._index].basics.name, 16)
             hints += [("enter", f"put {name} here"), ("tab", "another"), ("x", "unplace")]
+        hints += [("n", "next room")] if rooms_of(self._builder.fight) else []
         hints += [("u", "undo"), ("m", "other map"), ("esc", "done")]
         keys = footer_lines(hints, width, max_rows=2)
         if self._message:

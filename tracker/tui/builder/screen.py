@@ -10,7 +10,9 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 
 from tracker.balancing.search import check_can_balance
+from tracker.content.encounters.dungeons import Dungeon
 from tracker.content.encounters.encounter import Encounter, read_title
+from tracker.content.encounters.rooms import with_rooms
 from tracker.content.encounters.saved_parties import members_for, with_party
 from tracker.content.encounters.trigger_editing import (
     AbilitySlot,
@@ -27,6 +29,7 @@ from tracker.content.library.writer import keep_creatures
 from tracker.content.parties.survivors import write_party
 from tracker.engine.battlefield.terrain import Terrain
 from tracker.engine.combatants.combatant import PARTY
+from tracker.engine.exploring.rooms import is_room_note
 from tracker.errors import Refusal
 from tracker.files import paths
 from tracker.files.fields import MAX_METRES
@@ -51,6 +54,7 @@ from tracker.tui.widgets.columns import OPTIONAL, fit_whole
 from tracker.tui.widgets.dialogs import Confirm
 from tracker.tui.widgets.form import Form, FormField
 from tracker.tui.widgets.menu_screen import MenuScreen
+from tracker.views.charts import how_far_text
 from tracker.views.lines import Line, Span, plain
 
 # Rows of the list. The others are the indexes of entries, and the slots of triggers.
@@ -231,7 +235,7 @@ class BuilderScreen(MenuScreen[int | AbilitySlot]):
         changed = {key: value for key, value in changed.items() if value != usual[key]}
         about = [
             encounter.ruleset.name,
-            *(["on a map"] if encounter.map else []),
+            *(["a dungeon" if encounter.explore else "on a map"] if encounter.map else []),
             *(f"{key} {value}".lower() for key, value in changed.items()),
         ]
         if self._rests:
@@ -248,7 +252,8 @@ class BuilderScreen(MenuScreen[int | AbilitySlot]):
             forecast_line = [Span("Add a party and foes to see who would win.", "muted")]
         if forecast := self.forecaster.figure:
             forecast_line = previews.forecast_line(forecast, self.fight)
-            forecast_line.append(Span(f" · {forecast.mean_rounds:.1f} rounds", "muted"))
+            length = how_far_text(forecast) or f"{forecast.mean_rounds:.1f} rounds"
+            forecast_line.append(Span(f" · {length}", "muted"))
             if self.forecaster.is_stale:
                 forecast_line = [Span(plain(forecast_line), "muted")]
         return [title, forecast_line]
@@ -375,9 +380,13 @@ class BuilderScreen(MenuScreen[int | AbilitySlot]):
     def _choose_map(self) -> None:
         ask_for_map(self.app, self._take_map)
 
-    def _take_map(self, terrain: Terrain | None) -> None:
+    def _take_map(self, terrain: Terrain | Dungeon | None) -> None:
         with self.showing_refusals():
-            if terrain != self.encounter.map:
+            if isinstance(terrain, Dungeon):
+                own = tuple(each for each in self.encounter.triggers if not is_room_note(each))
+                moved = replace(self.encounter.with_map(terrain.terrain), triggers=own)
+                self.change(with_rooms(moved, terrain))
+            elif terrain != self.encounter.map:
                 self.change(self.encounter.with_map(terrain))
                 self._warn(self.warning or trigger_rows.warning_of_new_ground(self.encounter))
             if terrain:

@@ -29,8 +29,12 @@ def _has_question(model: FightModel) -> bool:
     return model.session.question is not None
 
 
+def _has_round(model: FightModel) -> bool:
+    return _has_question(model) and not model.is_exploring
+
+
 def _is_undecided(model: FightModel) -> bool:
-    return _has_question(model) and not model.fight.decided and model.ruleset.has_odds
+    return _has_round(model) and not model.fight.decided and model.ruleset.has_odds
 
 
 def _has_card(model: FightModel) -> bool:
@@ -64,6 +68,11 @@ def _is_in_group(model: FightModel) -> bool:
     ):
         return False
     return are_same_npc_kind(fight.combatants[fight.turn], fight.combatants[up_next[0]])
+
+
+def _may_surprise(model: FightModel) -> bool:
+    fight = model.fight
+    return fight.explores and fight.round == 1 and not (fight.acted or fight.decided)
 
 
 def _on_card(name: str, key: str, help: str) -> Action:
@@ -105,13 +114,21 @@ _TABLE = (
         needs="act",
     ),
     Action(
+        "surprise",
+        ("X",),
+        "Give the card's side a surprise round",
+        handlers.give_surprise_round,
+        _may_surprise,
+        needs="surprise",
+    ),
+    Action(
         "group",
         ("g",),
         "Play the turns of like NPCs at once",
         run(pacing.play_group(None)),
         _is_in_group,
     ),
-    Action("next", ("n",), "Pass the turn, or skip the step", run(pacing.skip()), _has_question),
+    Action("next", ("n",), "Pass the turn, or skip the step", run(pacing.skip()), _has_round),
     Action(
         "undo", ("u",), "Undo", run(control.undo()), lambda model: model.session.history.can_undo
     ),
@@ -169,7 +186,7 @@ _TABLE = (
         ("R",),
         "Take the suggestions until the round, or the aftermath, ends",
         handlers.play_round_or_aftermath,
-        _has_question,
+        _has_round,
     ),
     Action(
         "map", ("Z",), "Enlarge the map, or shrink it", handlers.toggle_map_size, needs_map=True
@@ -291,7 +308,9 @@ def footer_hints(model: FightModel) -> list[Hint]:
     """The keys that apply now, the most useful first."""
     keymap, taken = model.keymap, model.choice_letters
     hints = []
-    if model.fight.map and _has_question(model):
+    if model.is_exploring:
+        hints.append(("←↑↓→", "walk"))
+    elif model.fight.map and _has_question(model):
         hints.append(("←↑↓→", "move") if free_mover(model) else ("←→", "cursor"))
     elif model.suggested and (model.ranges or model.ruleset.has_odds):
         arrows = keymap.label("left") + keymap.label("right")

@@ -22,6 +22,7 @@ from tracker.tui.fight.modes.confirm import ConfirmMode
 from tracker.tui.fight.modes.dice_entry import DiceEntryMode
 from tracker.tui.fight.modes.map_cursor import MapCursorMode, free_mover
 from tracker.tui.fight.modes.text_entry import TextEntryMode
+from tracker.tui.fight.modes.walk import cursor_for
 from tracker.tui.fight.overlays.players_map import PlayersMapPage
 from tracker.tui.fight.overlays.post import PostPage
 from tracker.tui.fight.overlays.status import StatusPage
@@ -78,7 +79,9 @@ class FightController:
             self._last_pick = key
         elif key.isdigit() or (key in ("=", "-") and not action_id):
             model.mode = DiceEntryMode(model, prompt_for(model.session).typed or "dice", key)
-        elif key in ("up", "down") and model.fight.map and free_mover(model):
+        elif (
+            key in ("up", "down") and model.fight.map and (model.is_exploring or free_mover(model))
+        ):
             open_range_selector(key)(model)
         elif (action := ACTIONS.get(action_id or "")) and (
             not action.needs_triggers or action.is_available(model)
@@ -123,7 +126,7 @@ class FightController:
         if isinstance(mode, AreaAimMode):
             mode.point_at(place)
             return
-        cursor = model.mode = MapCursorMode(model, model.fight.map)
+        cursor = model.mode = cursor_for(model, model.fight.map)
         cursor.point_at(place)
         if occupant := cursor.occupant:
             model.select(occupant.id)
@@ -175,8 +178,8 @@ class FightController:
             model.selected = model.actors[0]
         self._point_of_play = point
         selected = fight.combatants.get(model.selected or 0)
-        if not selected or selected.removed:
-            present = fight.present()
+        if not selected or selected.removed or (selected.dormant and fight.explores):
+            present = fight.involved()
             later = [who for who in present if not selected or who.rank > selected.rank]
             model.selected = (later or present[-1:])[0].id if present else None
         model.in_view = model.selected

@@ -17,7 +17,7 @@ def fallback_lines(model: FightModel, report: str, width: int, height: int) -> l
     lines = [row for text in texts for row in wrap([Span(text, "warning")], width)]
     lines += [
         [Span(f"#{who.id} {who.name} {who.life}/{who.max_life} {who.status}")]
-        for who in model.fight.present()
+        for who in model.fight.involved()
     ]
     bottom: list[Line] = []
     with suppress(Exception):  # The prompt may be the very thing that fails.

@@ -16,9 +16,9 @@ from tracker.tui.fight.modes.amend import AmendMode
 from tracker.tui.fight.modes.card_number import CardNumberMode
 from tracker.tui.fight.modes.command_line import CommandLineMode
 from tracker.tui.fight.modes.confirm import ConfirmMode
-from tracker.tui.fight.modes.map_cursor import MapCursorMode
 from tracker.tui.fight.modes.move import MoveMode
 from tracker.tui.fight.modes.search import SearchMode
+from tracker.tui.fight.modes.walk import cursor_for
 from tracker.tui.fight.overlays.triggers import TriggersPage
 from tracker.views.players.post import PostKind
 
@@ -108,6 +108,13 @@ def hide_or_reveal(model: FightModel) -> None:
         run_on_card("reveal" if who.hidden else "hide")(model)
 
 
+def give_surprise_round(model: FightModel) -> None:
+    if who := model.selected_card():
+        question = f"Give {who.name}'s side a surprise round?"
+        command = RuleCommand("surprise", (who.id,))
+        model.mode = ConfirmMode(model, question, lambda: model.run(command))
+
+
 def next_dice_mode(model: FightModel) -> None:
     index = DICE_MODES.index(model.fight.dice_mode) + 1
     model.run(general.set_dice_mode(DICE_MODES[index % len(DICE_MODES)]))
@@ -160,7 +167,7 @@ def toggle_map_size(model: FightModel) -> None:
 def open_range_selector(direction: str) -> Handler:
     def handle(model: FightModel) -> None:
         if model.fight.map:
-            model.mode = MapCursorMode(model, model.fight.map)
+            model.mode = cursor_for(model, model.fight.map)
         elif not (suggested := model.suggested):
             model.show_message("The range selector works while somebody has a turn.", "muted")
         elif ranges := model.ranges:

@@ -10,7 +10,7 @@ from tracker.engine.combatants.combatant import Combatant
 from tracker.engine.pending import RuleCommand
 from tracker.engine.rules.questions import Accept, Choice, Reply, TypedDice
 from tracker.engine.ruleset import RangeRules, Ruleset
-from tracker.engine.state import Fight
+from tracker.engine.state import EXPLORE, Fight
 from tracker.errors import Refusal
 from tracker.odds.forecast import ForecastStart
 from tracker.session.session import Session
@@ -73,6 +73,10 @@ class FightModel:
     @property
     def suggested(self) -> RuleCommand | None:
         return self.session.suggested_command
+
+    @property
+    def is_exploring(self) -> bool:
+        return self.fight.phase == EXPLORE
 
     @property
     def choice_letters(self) -> dict[str, str]:

@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 
 from tracker.content.encounters.encounter import Encounter
 from tracker.content.encounters.files import example_files, read_encounter_file
+from tracker.engine.state import EXPLORE
 from tracker.errors import Refusal
 from tracker.files import paths
 from tracker.odds.forecast import ForecastStart
@@ -45,6 +46,7 @@ def summarize_save(path: Path) -> FileSummary:
         return _unreadable(path, refusal)
     fight, start = history.fight, ForecastStart(history.fight, history.ruleset)
     state = f"{fight.winner or 'nobody'} won" if fight.decided else f"round {fight.round}"
+    state = "exploring" if fight.phase == EXPLORE else state
     return FileSummary(fight.name, state, lambda: start)
 
 

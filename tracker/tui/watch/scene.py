@@ -105,7 +105,7 @@ def _centred(line: Line, width: int) -> Line:
 def _banner(view: PlayersView, width: int, is_tall: bool) -> list[Line]:
     title = [
         Span(truncate(view.name, width - 14), "muted"),
-        Span(f" · Round {view.round}", "accent"),
+        Span(f" · Round {view.round}" if view.round else "", "accent"),
     ]
     role = "accent bold reverse" if view.now else "text"
     texts = ["", view.now, ""] if is_tall else [view.now]

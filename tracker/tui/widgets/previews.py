@@ -6,7 +6,7 @@ from rich.cells import cell_len
 
 from tracker.engine.combatants.combatant import Combatant
 from tracker.engine.ruleset import Ruleset
-from tracker.engine.state import Fight
+from tracker.engine.state import EXPLORE, Fight
 from tracker.engine.triggers.traps import is_watching
 from tracker.odds.forecast import Forecast
 from tracker.text import split_number
@@ -17,7 +17,7 @@ from tracker.views.abilities import ability_label, ability_summary
 from tracker.views.gm import by_side, flags, traits
 from tracker.views.lines import Line, Span, pad, shorten_name, side_mark, side_role
 from tracker.views.maps import gm_picture
-from tracker.views.wording import verdict
+from tracker.views.wording import fights_won_text, verdict
 
 _MIN_MAP_HEIGHT = 6
 
@@ -46,7 +46,8 @@ def fight_preview(
     bottom: list[Line] = []
     if forecast:
         bottom = [[], *wrap(forecast_line(forecast, fight), width)]
-        bottom += paragraph(f"It ends in about round {forecast.mean_rounds:.0f}", width)
+        ending = f"It ends in about round {forecast.mean_rounds:.0f}"
+        bottom += paragraph(charts.how_far_text(forecast) or ending, width)
     spare = max(height // 4, height - len(top) - len(fight.present()) - 3)
     left_out = [] if fight.decided else not_played_lines(fight, ruleset, width, spare)
     room = max(1, height - len(top) - len(left_out) - 3)
@@ -90,6 +91,10 @@ def map_preview(fight: Fight, width: int, height: int) -> list[Line]:
 
 
 def _progress(fight: Fight) -> str:
+    if fight.phase == EXPLORE:
+        return f"Exploring, with {fights_won_text(fight.fights_won)}"
+    if fight.decided and not fight.round:
+        return f"The exploring has ended, with {fights_won_text(fight.fights_won)}."
     if not fight.round:
         return f"{fight.rules} rules"
     if fight.decided:

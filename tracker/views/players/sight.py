@@ -25,6 +25,7 @@ from tracker.engine.events.terrain import SquaresChanged
 
 _FEW_EYES = 16  # A line to each of so many costs less than a field of view.
 _ROOM_TO_MOVE = 8  # In squares, round the party, so that not every move widens its area.
+_EYES_FOR_A_COUNT = 50  # On a long walk, counting what is unseen costs more than a look.
 _SQUARES_FOR_AN_EYE = 3  # Looking back from a square ends at the first eye, so it costs less.
 
 
@@ -128,11 +129,23 @@ class PartySight:
                 figure.exposed_to = None
 
     def _seen_from(self, places: tuple[Place, ...]) -> list[int]:
+        unseen = {who_id: self._figures[who_id] for who_id in self._unseen_exposed_to(places)}
+        active = {who_id: each for who_id, each in unseen.items() if each.status == "active"}
+        terrain = self._ground.terrain
+        if len(places) <= _FEW_EYES or any(terrain.tiles[place] in OPAQUE for place in places):
+            return [at for at, each in active.items() if self._watcher(each, places) is not None]
+        # Sight is mutual, so for a long walk each of them looks round once.
+        is_walked, through = bytearray(len(terrain.tiles)), box_around(places)
+        for place in places:
+            is_walked[place] = 1
         return [
             who_id
-            for who_id in self._unseen_exposed_to(places)
-            if (figure := self._figures[who_id]).status == "active"
-            and self._watcher(figure, places) is not None
+            for who_id, figure in active.items()
+            if any(
+                is_walked.find(1, *stretch) >= 0
+                for eye in self._squares((figure.place,), figure.size)
+                for stretch in sweep(terrain, eye, through)
+            )
         ]
 
     def _unseen_exposed_to(self, places: Collection[Place]) -> list[int]:
@@ -244,7 +257,8 @@ class _Explored:
         """Sight is mutual, so once few squares are left, it looks from them to the other eyes."""
         waiting = Random(0).sample(list(eyes), len(eyes))  # Neighbours see much the same.
         while waiting and self._settled.count(0) > _SQUARES_FOR_AN_EYE * len(waiting):
-            self._look_out(terrain, waiting.pop(), WHOLE_MAP)
+            for _ in range(1 + len(waiting) // _EYES_FOR_A_COUNT):
+                self._look_out(terrain, waiting.pop(), WHOLE_MAP)
         if waiting:
             self._look_back(terrain, waiting)
 

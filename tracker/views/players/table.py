@@ -6,6 +6,7 @@ from typing import NamedTuple
 from tracker.engine.battlefield.squares import ROW_STRIDE, place_at
 from tracker.engine.combatants.combatant import Combatant, Place
 from tracker.engine.rules.questions import Question
+from tracker.engine.state import EXPLORE
 from tracker.saves.history import History
 from tracker.views.abilities import ability_label
 from tracker.views.lines import side_mark
@@ -65,7 +66,11 @@ def open_conditions(who: Combatant) -> list[str]:
 def players_view(history: History, question: Question | None = None) -> PlayersView:
     """Returns the view. With the open question, it also names who rolls outside any turn."""
     fight, ruleset, witness = history.fight, history.ruleset, current_witness(history)
-    names = {who.id: witness.names[who.id] for who in fight.present() if witness.sees(who.id)}
+    names = {
+        who.id: witness.names[who.id]
+        for who in fight.present()
+        if witness.sees(who.id) and who.dormant != "done"
+    }
     opponents: dict[int, list[str]] = {who_id: [] for who_id in names}
     for one, other in ruleset.facing(fight):
         if one in names and other in names:
@@ -101,6 +106,8 @@ def players_view(history: History, question: Question | None = None) -> PlayersV
         if who.id in names
     ]
     now = seen_verdict(witness, fight.winner) if fight.decided else against(acting)
+    if fight.phase == EXPLORE:
+        now, following = now or "Exploring", ()
     return PlayersView(
         fight.name,
         fight.round,

@@ -12,7 +12,7 @@ class CardNumberMode(Mode):
     def __init__(self, model: FightModel) -> None:
         self.typed = ""
         self._model, self._selected_before = model, model.selected
-        tags, present = tags_in(model.fight), model.fight.present()
+        tags, present = tags_in(model.fight), model.fight.involved()
         self._ids = {str(who.id): who.id for who in present}
         self._ids |= {fold(tags[who.id]): who.id for who in present}
 

@@ -77,7 +77,9 @@ class MapCursorMode(Mode):
         if place := moved_cursor(self._ground, self.place, key):
             self.point_at(place)
         elif key == "tab":
-            self._point_at_next_enemy()
+            if places := self._places_for_tab():
+                index = places.index(self.place) + 1 if self.place in places else 0
+                self.point_at(places[index % len(places)])
         elif key in ("enter", " "):
             self.confirm()
         elif key == "o":
@@ -116,11 +118,10 @@ class MapCursorMode(Mode):
         move = self._ground.move_toward(mover, self.place)
         return move_to(move.end) if move.length or move.end == self.place else None
 
-    def _point_at_next_enemy(self) -> None:
+    def _places_for_tab(self) -> list[Place]:
         fight, ground = self._model.fight, self._ground
         who = self.mover.who if self.mover else fight.combatants.get(self._model.selected or 0)
-        if who and (enemies := fight.enemies_of(who)):
-            enemies.sort(key=lambda enemy: ground.distance(who, enemy))
-            places = [ground.place_of(enemy) for enemy in enemies]
-            index = places.index(self.place) + 1 if self.place in places else 0
-            self.point_at(places[index % len(places)])
+        if not who:
+            return []
+        enemies = sorted(fight.enemies_of(who), key=lambda enemy: ground.distance(who, enemy))
+        return [ground.place_of(enemy) for enemy in enemies]

@@ -12,6 +12,7 @@ from tracker.tui.drawing import Pane, two_columns, width_of, wrap
 from tracker.tui.fight.modes.action_menu import ActionMenuMode
 from tracker.tui.fight.modes.area_aim import AreaAimMode
 from tracker.tui.fight.modes.map_cursor import MapCursorMode, free_mover
+from tracker.tui.fight.modes.walk import WalkMode
 from tracker.tui.fight.panes.frame_state import FrameState
 from tracker.tui.map_drawing import (
     Overlays,
@@ -98,6 +99,9 @@ def _overlays(
         marks = {at: _IN_REACH for at in reachable if tiles[at] == FLOOR} | marks
         if cursor and not frame.targets:
             marks |= dict.fromkeys(ground.way_to(mover, cursor.place)[0], _LATER)
+    if isinstance(cursor, WalkMode) and cursor.plan:
+        marks |= dict.fromkeys(cursor.plan.path, _LATER)
+        viewer, move = cursor.plan.walkers[0], cursor.plan.lead
     if move and move.length and viewer:
         marks |= dict.fromkeys(move.via, _PATH)
         marks |= dict.fromkeys(footprint(move.end, viewer.size), _PATH._replace(text="◎"))
@@ -158,6 +162,15 @@ def _cursor_caption(
     else:
         line.append(Span(TILE_NAMES[ground.terrain.tiles[cursor.place]], "muted"))
     line += [Span(f", {name}", "warning") for name in names_at(frame.fight, cursor.place)]
+    if occupant and occupant.is_asleep:
+        line.append(Span(", asleep", "muted"))
+    if isinstance(cursor, WalkMode) and (plan := cursor.plan):
+        line.append(Span(f" · {plan.lead.length} {ground.unit.name}", "muted"))
+        if plan.stopped_by:
+            stop = f" · stops at {square_name(plan.lead.end)} for {plan.stopped_by}"
+            line.append(Span(stop, "warning bold"))
+    elif isinstance(cursor, WalkMode) and not (occupant and occupant.in_party):
+        line.append(Span(" · no way there", "warning"))
     if not cursor.mover:
         return line
     path, length = ground.way_to(cursor.mover, cursor.place)

@@ -6,7 +6,7 @@ from tracker.tui.drawing import first_that_fits, fit, spread, truncate, width_of
 from tracker.tui.fight.model import FightModel
 from tracker.views.charts import chance_line
 from tracker.views.lines import Line, Span
-from tracker.views.wording import verdict
+from tracker.views.wording import fights_won_text, verdict
 
 _FIGHTS_FOR_A_STALEMATE = 20  # The first few may all be unfinished by chance.
 
@@ -22,7 +22,8 @@ def top_bar(model: FightModel, width: int) -> Line:
 
     def left(name: str, phases: Line) -> Line:
         named = [Span(name, "text bold"), Span(" · ", "muted")] if name else []
-        return [Span(" "), *named, round_text, Span("   " if is_wide else "  "), *phases]
+        gap = Span("   " if is_wide else "  ")
+        return [Span(" "), *named, *([] if model.is_exploring else [round_text, gap]), *phases]
 
     forms = [left(fight.name, tight), left(fight.name, current)]
     if is_wide:
@@ -62,6 +63,8 @@ def _phases(model: FightModel, phases: Sequence[str], gap: str) -> Line:
 
 def _forecast_or_verdict(model: FightModel, is_wide: bool) -> Line:
     fight, forecaster = model.fight, model.forecaster
+    if model.is_exploring:
+        return [Span(fights_won_text(fight.fights_won), "muted")] if fight.fights_won else []
     if fight.decided:
         return [Span(verdict(fight.winner), "accent bold")]
     forecast, why_not = forecaster.results.get(0), model.ruleset.why_no_forecast(fight)

@@ -5,6 +5,7 @@ from itertools import groupby, islice
 from tracker.engine.combatants.attack import pair_of
 from tracker.engine.combatants.combatant import Combatant
 from tracker.engine.combatants.conditions import Stage
+from tracker.engine.exploring.walking import in_order_of_march
 from tracker.text import split_number
 from tracker.tui.drawing import Pane, width_of
 from tracker.tui.fight.panes.frame_state import ACTOR, FrameState
@@ -18,14 +19,15 @@ _MIN_MELEE_WIDTH = len(" › A vs B")
 
 def turn_order_pane(frame: FrameState, width: int, height: int) -> Pane:
     """With no rows, the strip stands beside the title."""
-    room = width - 2 if height else width - len(_TITLE) - 7
+    title = "Order of march" if frame.model.is_exploring else _TITLE
+    room = width - 2 if height else width - len(title) - 7
     max_melees = max(0, room) * max(1, height) // _MIN_MELEE_WIDTH + 1  # More never fit.
     rows, is_whole = _strip(_steps(frame, max_melees, by_tag=False), room, max(1, height))
     if not is_whole:
         rows, _ = _strip(_steps(frame, max_melees, by_tag=True), room, max(1, height))
     if not height:
-        return Pane(_TITLE, [], lead=rows[0])
-    return Pane(_TITLE, [[Span(" "), *row] for row in rows])
+        return Pane(title, [], lead=rows[0])
+    return Pane(title, [[Span(" "), *row] for row in rows])
 
 
 def _strip(steps: list[Line], width: int, max_rows: int) -> tuple[list[Line], bool]:
@@ -45,6 +47,11 @@ def _strip(steps: list[Line], width: int, max_rows: int) -> tuple[list[Line], bo
 def _steps(frame: FrameState, max_melees: int, by_tag: bool) -> list[Line]:
     """By tag, the first two still have their names."""
     fight = frame.fight
+    if frame.model.is_exploring:
+        return [
+            [frame.label(who, frame.tags[who.id] if by_tag else who.name)]
+            for who in in_order_of_march(fight)
+        ]
     if fight.decided or not fight.round:
         return [_now(frame)] if frame.actors else [[Span("nobody acts", "muted")]]
     steps = [_now(frame)] if frame.actors else []

@@ -1,0 +1,26 @@
+"""The fight screen while the party explores."""
+
+from tests.exploring.test_walking import FOES, PARTY, ROOMS
+from tests.support import on_map
+from tests.tui.driver import running
+
+DUNGEON = "explore = true\n" + on_map(ROOMS, *PARTY, *FOES)
+
+
+async def test_the_cursor_shows_where_the_walk_stops_and_enter_takes_it():
+    async with running(DUNGEON, size=(120, 40)) as gm:
+        assert "Order of march" in gm.screen
+        assert "Rat" not in gm.screen
+        await gm.type(["right"] * 6)
+        assert "stops at G3 for Rat 1" in gm.screen
+        await gm.type(["enter"])
+        assert (gm.table.squares["Ann"], gm.fight.round) == ("G3", 1)
+        assert "X surprise" in gm.screen
+        await gm.type("Xy")
+        assert [each.name for each in gm.table["Rat 1"].conditions] == ["surprised"]
+
+
+async def test_the_selected_card_can_walk_alone():
+    async with running(DUNGEON) as gm:
+        await gm.type(["j", "up", "a", "enter"])
+        assert [gm.table.squares[name] for name in ("Ann", "Bo", "Cy")] == ["D3", "D2", "B3"]

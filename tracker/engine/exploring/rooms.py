@@ -1,0 +1,37 @@
+"""Rooms: triggers that only tell something as the party comes in, and so are no traps."""
+
+from typing import NamedTuple
+
+from tracker.engine.battlefield.sight import box_around
+from tracker.engine.battlefield.squares import place_at, straight_length
+from tracker.engine.battlefield.terrain import STANDABLE
+from tracker.engine.combatants.abilities import Ability
+from tracker.engine.combatants.combatant import Place
+from tracker.engine.state import Fight
+from tracker.engine.triggers.traps import places_or_none
+
+
+class Room(NamedTuple):
+    trigger: Ability
+    floor: list[Place]  # From the middle outward.
+
+
+def is_room_note(trigger: Ability) -> bool:
+    """Says whether it waits on squares, and then does nothing but note or say."""
+    only_tells = all(line.partition(" ")[0] in ("note", "say") for line in trigger.do)
+    is_entered = trigger.clause is not None and trigger.clause.kind == "enters"
+    return is_entered and bool(trigger.do) and only_tells and not trigger.has_effect
+
+
+def rooms_of(fight: Fight) -> list[Room]:
+    """Returns the rooms of a dungeon. In any other fight there are none."""
+    rooms = []
+    for trigger in filter(is_room_note, fight.triggers if fight.explores else ()):
+        assert trigger.clause and fight.map
+        places, tiles = places_or_none(fight.map, trigger.clause.where), fight.map.terrain.tiles
+        if floor := [place for place in places if tiles[place] in STANDABLE]:
+            box = box_around(places)
+            middle = place_at((box.top + box.bottom) // 2, (box.left + box.right) // 2)
+            by_distance = sorted((straight_length(middle, place), place) for place in floor)
+            rooms.append(Room(trigger, [place for _, place in by_distance]))
+    return rooms
