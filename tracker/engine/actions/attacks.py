@@ -88,7 +88,8 @@ class Attacks(ABC, Generic[SheetT, OptionsT]):
         attack = fight.attack
         assert attack
         tested = yield from self.mechanics.attack_test(fight, attack)
-        if tested.blows or not (effects := self._on_outcome(fight, attack, tested.outcome)):
+        outcome = None if tested.blows else tested.outcome
+        if not (outcome and (effects := self.mechanics.on_outcome(fight, attack, outcome))):
             return self._after_test(fight, tested)
         yield [tested, *self.spend(fight, attack)]
         yield from run_effects(
@@ -96,19 +97,14 @@ class Attacks(ABC, Generic[SheetT, OptionsT]):
         )
         return self._finish(fight, attack, self._test_phase)
 
-    def _on_outcome(
-        self, fight: Fight[SheetT, OptionsT], attack: Attack, outcome: Outcome | None
-    ) -> Effects:
-        return self.mechanics.on_outcome(fight, attack, outcome) if outcome else ()
-
     def damage_step(self, fight: Fight[SheetT, OptionsT]) -> Asking[list[Event]]:
         attack = fight.attack
         assert attack
         if fight.has_triggers or self.mechanics.has_triggers:
             yield from self.mechanics.settle_hit(fight)
         effects = self.mechanics.on_hit(fight, attack)
-        if fight.blows and (more := self._on_outcome(fight, attack, fight.blows[0].outcome)):
-            effects += more
+        if fight.blows and (outcome := fight.blows[0].outcome):
+            effects += self.mechanics.on_outcome(fight, attack, outcome)
         if effects is BLOW and len(fight.blows) == 1:  # Upkeep has dropped one that cannot land.
             events = yield from strike(self.mechanics, fight, attack, fight.blows[0])
             return events + self._finish(fight, attack, self._damage_phase)

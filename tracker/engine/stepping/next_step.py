@@ -15,7 +15,7 @@ from tracker.engine.state import EXPLORE, OVER, SETUP, Fight
 def upkeep(fight: Fight, ruleset: Ruleset) -> list[Event] | None:
     """Returns the first thing that follows by itself from what has happened, such as a victory."""
     if fight.needs_upkeep:
-        if events := make_room(fight):
+        if fight.battlefield.paths and (events := make_room(fight)):
             return events
         if fight.explores and (events := wake_those_found(fight)):
             return events

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 from typing import Generic, NamedTuple
 
 from tracker.engine.actions.abilities import Abilities
@@ -18,7 +18,7 @@ from tracker.engine.rules.questions import Asking, Choice, Step
 from tracker.engine.state import Fight
 from tracker.engine.triggers.endings import condition_endings
 from tracker.engine.triggers.prepared import PreparedTriggers
-from tracker.engine.triggers.queue import Triggers, TriggerSource
+from tracker.engine.triggers.queue import NO_TRIGGERS, Triggers, TriggerSource
 from tracker.engine.triggers.zones import zone_triggers
 from tracker.engine.turns.hiding import arrival, offer_reveal
 from tracker.engine.turns.recharge import recharges
@@ -41,6 +41,7 @@ class TurnOffer(NamedTuple):
     left: str = ""  # What the turn still holds, in words, where it has several parts.
 
 
+@lru_cache(maxsize=1024)  # The forecast makes the same few offers again and again.
 def suggest(command: RuleCommand, first_roll: str = "") -> TurnOffer:
     """Returns the usual offer: to do that, or to pass."""
     return TurnOffer((PASS,) if command == PASS else (command, PASS), command, first_roll)
@@ -117,7 +118,8 @@ class TurnLoop(ABC, Generic[SheetT, OptionsT]):
         if fight.hidden_ids and (offer := offer_reveal(fight, self.has_enemy_in_reach)):
             return offer
         turn = next_turn(fight, self.turn_loss_test(fight))
-        if self.triggers.hears_turns(fight) and (passed := passed_place(fight, turn)):
+        is_heard = fight.trigger_cache is not NO_TRIGGERS or fight.stale_triggers
+        if is_heard and self.triggers.hears_turns(fight) and (passed := passed_place(fight, turn)):
             return [passed]
         return [turn or self._mechanics.machine.transition(fight.phase, PHASE_DONE)]
 

@@ -22,7 +22,7 @@ DAMAGE_DICE = "2d6"
 REACH = 2  # Metres. The book locks enemies who are less than 3 m apart.
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class DerivedStats:
     melee_test: Modifiers
     melee_damage: Modifiers
@@ -30,6 +30,8 @@ class DerivedStats:
     shot_damage: Modifiers
     protection: Modifiers
     move: int
+    worth_at_the_front: float = 0  # It is worked out when first asked for, with these abilities.
+    ranked_with: object = None
 
 
 def derived_stats(fight: AdventureFight, who: AdventureCombatant) -> DerivedStats:

@@ -50,6 +50,8 @@ class Initiative:
 
     def due(self, fight: GameFight) -> Step | None:
         """Returns the step that settles the next initiative that is owed, between turns."""
+        if not self._rule.each_round and None not in [who.initiative for who in fight.order]:
+            return None  # As between most turns.
         waiting = self._yet_to_roll(fight)
         for who in waiting.values():
             if self._must_roll(who):

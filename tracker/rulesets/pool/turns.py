@@ -25,6 +25,8 @@ class PoolTurns(TurnLoop[PoolSheet, PoolOptions]):
             suggestion = _ESCAPE
         elif who.abilities and (use := suggested_use(ABILITIES, fight, who, _worth_of_attacking)):
             options.insert(0, suggestion := use)
+        if fight.is_forecast and not fight.pending_answers:  # It only takes the suggestion.
+            return TurnOffer((suggestion,), suggestion)
         if not who.cornered:
             options.append(_ESCAPE)
         if not FLIGHT_RULES.why_no_surrender(fight, who):

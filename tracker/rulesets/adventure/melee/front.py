@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import starmap
 from typing import NamedTuple
 
 from tracker.engine.battlefield.protocol import Battlefield
@@ -39,23 +40,20 @@ def front(fight: AdventureFight) -> Posts:
     """Returns the posts of the locked combatants who have a place in the melee."""
     posts = _all_posts(fight)
     # Places go to those with `front`, then to those who fight already, then to the best in melee.
-    by_claim = sorted(
-        (fight.combatants[who_id] for who_id in posts),
-        key=lambda who: (
-            not who.front,
-            not who.opponents,
-            -worth_at_the_front(fight, who),
-            who.rank,
-        ),
-    )
-    everyone = tuple([_Fighter(who.id, who.side, posts[who.id]) for who in by_claim])
+    claims = [
+        (not who.front, not who.opponents, -worth_at_the_front(fight, who), who.rank, who)
+        for who in map(fight.combatants.__getitem__, posts)
+    ]
+    everyone = tuple([(who.id, who.side, posts[who.id]) for *_, who in sorted(claims)])
     fighting = _fighting(fight.battlefield, everyone, fight.options.frontage)
     return {who_id: posts[who_id] for who_id in fighting}
 
 
 @lru_cache(maxsize=1024)  # It is asked many times between two moves.
-def _fighting(ground: Battlefield, everyone: tuple[_Fighter, ...], frontage: int) -> set[int]:
-    return _Melees(ground, everyone).fighting(frontage)
+def _fighting(
+    ground: Battlefield, everyone: tuple[tuple[int, str, tuple[Place, ...]], ...], frontage: int
+) -> set[int]:
+    return _Melees(ground, tuple(starmap(_Fighter, everyone))).fighting(frontage)
 
 
 def can_meet(fight: AdventureFight, posts: Posts, one: int, other: int) -> bool:

@@ -9,9 +9,12 @@ _FIGHTERS_ARMOUR = 3
 def worth_at_the_front(fight: AdventureFight, who: AdventureCombatant) -> float:
     """Ranks fighters by their test, damage and armour. One who is of use from behind gets half."""
     stats = derived_stats(fight, who)
-    dealt, stopped = max(1, 7 + stats.melee_damage.total), max(1, 6 - stats.protection.total)
-    worth: float = 1.2**stats.melee_test.total * dealt * stopped
-    return worth / 2 if stays_back(who, to_heal=False) else worth
+    if stats.ranked_with is not who.abilities:  # Spending one of them leaves the stats as they are.
+        dealt, stopped = max(1, 7 + stats.melee_damage.total), max(1, 6 - stats.protection.total)
+        worth: float = 1.2**stats.melee_test.total * dealt * stopped
+        worth = worth / 2 if stays_back(who, to_heal=False) else worth
+        stats.ranked_with, stats.worth_at_the_front = who.abilities, worth
+    return stats.worth_at_the_front
 
 
 def stays_back(who: AdventureCombatant, to_heal: bool = True) -> bool:
@@ -26,7 +29,6 @@ def stays_back(who: AdventureCombatant, to_heal: bool = True) -> bool:
     for ability in who.chosen_abilities:
         if (
             ability.is_available
-            and not ability.when
             and ability.farthest > REACH
             and (who.player or not ability.shape)  # From behind, it would catch its friends.
             and (to_heal or not ability.heals_targets)
