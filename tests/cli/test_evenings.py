@@ -1,8 +1,21 @@
 import json
+from pathlib import Path
 
 import pytest
 
-from tests.support import BOW, DUEL, Table, encounter, foe, on_map, pc, written
+from tests.support import (
+    BOW,
+    DUEL,
+    Table,
+    d20,
+    d20_foe,
+    d20_pc,
+    encounter,
+    foe,
+    on_map,
+    pc,
+    written,
+)
 from tracker.files import paths
 from tracker.saves import following
 
@@ -76,3 +89,23 @@ def test_the_players_screen_follows_on_to_the_next_fight(monkeypatch):
     second.say("damage Orc 1")
     follower.catch_up()
     assert follower.history.fight == second.fight
+
+
+def test_full_gives_every_step_and_either_may_replace_the_other(tracker):
+    table = Table(DUEL).say("4 5", "5 5", "5 1")
+    for words, is_full in (("", False), ("full", True), ("players", False), ("players full", True)):
+        table.say(f"export markdown {words} r.md")
+        assert ("| Combatant |" in Path("r.md").read_text()) == is_full
+    save = table.session.journal.path
+    assert "| Combatant |" in tracker("export", save, "--full")
+    assert "All told" in tracker("export", save)
+
+
+def test_a_forecast_rests_between_fights(tracker):
+    """A long rest heals all, so the second duel is like the first."""
+    blade = {"hp": 12, "attacks": ["blade +5 1d8"]}
+    duel = written(d20(d20_pc("Ann", **blade), d20_foe("Orc", **blade)))
+    arguments = ("simulate", duel, duel, "--fights", 400, "--seed", 1, "--cores", 1, "--json")
+    first, second = json.loads(tracker(*arguments, "--rest", "long"))["encounters"]
+    assert second["won_if_reached"] == pytest.approx(first["won_if_reached"], abs=0.1)
+    assert "kind of rest" in tracker(*arguments, "--rest", "care", status=1)

@@ -115,6 +115,7 @@ def test_reloading_gives_the_live_state(text, seed):
             assert load_save(table.session.journal.path).history.fight == table.fight
     history = table.session.history
     for for_players in (False, True):
+        assert "All told" in FORMATS["markdown"].text([history], for_players, False)
         for form in ("markdown", "html"):
             recap = FORMATS[form].write([history], for_players)
             assert f"Round {table.fight.round}" in recap or not table.fight.round

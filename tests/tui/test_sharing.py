@@ -43,7 +43,7 @@ async def test_the_party_is_rested_and_the_rest_undone_from_the_home_screen():
     Table(DUEL).say("damage Warrior 1", "party Heroes").session.close()
     (path,) = paths.parties_folder().iterdir()
     async with running() as gm:
-        await gm.type("↓↓⏎z")
+        await gm.type("↓↓⏎z⏎")
         assert read_party(path).entries[0].basics.wounds == 0
         await gm.type("u")
         assert read_party(path).entries[0].basics.wounds == 1

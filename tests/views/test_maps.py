@@ -19,6 +19,7 @@ VAULT = "########## #..#.....# #..+..%..# #S######## #..####### ##########"
 def all_they_get(table):
     history = table.session.history
     recaps = [each.write([history], True) for each in FORMATS.values()]
+    recaps.append(FORMATS["markdown"].text([history], True, False))
     story = [*map(plain, PlayersLog(history).lines())]
     return str([players_view(history), players_map_lines(history), story, recaps])
 

@@ -26,7 +26,8 @@ def recap(table, form, for_players=False):
 
 def seen_by_players(table, capsys):
     run(["watch", str(table.session.journal.path), "--once"])
-    return [capsys.readouterr().out, *(recap(table, form, True) for form in FORMATS)]
+    stories = [each.text([table.session.history], True, False) for each in FORMATS.values()]
+    return [capsys.readouterr().out, *(recap(table, form, True) for form in FORMATS), *stories]
 
 
 def test_a_hidden_monster_leaves_no_trace(capsys):

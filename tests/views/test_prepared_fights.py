@@ -118,6 +118,7 @@ def all_that_players_get(table):
     texts = [repr(page), *[Pages(page).whole(phone, "/") for phone in ("", *page.seats)]]
     texts += [*map(plain, draw_players_screen(history, 120, 60)), *players_map_lines(history)]
     texts += [each.write([history], True) for each in FORMATS.values()]
+    texts.append(FORMATS["markdown"].text([history], True, False))
     return "\n".join(texts + post_parts(history, PostKind("round")))
 
 

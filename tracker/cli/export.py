@@ -10,17 +10,18 @@ from tracker.views.recaps import FORMATS, write_recap
 
 
 def run_export(
-    paths: Sequence[Path], format_name: str, output: Path | None, for_players: bool
+    paths: Sequence[Path], format_name: str, output: Path | None, for_players: bool, in_full: bool
 ) -> None:
     for path in paths:
         require_save(path)
     histories = [read_history(path) for path in paths]
     recap_format = FORMATS[format_name]
     if output and str(output) not in ("-", "/dev/stdout"):
-        if earlier := write_recap(histories, recap_format, for_players, output):
+        if earlier := write_recap(histories, recap_format, for_players, output, in_full):
             print_errors(f"The earlier {output} is now {earlier}")
     else:
         # A file gets the byte-order mark that Excel needs. In a pipe it would trip up scripts.
         encoding = recap_format.encoding if is_stdout_a_new_file() else "utf-8"
         sys.stdout.flush()
-        sys.stdout.buffer.write(recap_format.write(histories, for_players).encode(encoding))
+        text = recap_format.text(histories, for_players, in_full)
+        sys.stdout.buffer.write(text.encode(encoding))

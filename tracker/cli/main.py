@@ -174,6 +174,7 @@ def odds(
 @click.option("--fights", type=click.IntRange(1, 10**9), default=2000, metavar="N", help="[2000]")
 @_seed
 @click.option("--vary", metavar='"Goblin=2..8"', help="Try each of these counts of one entry.")
+@click.option("--rest", metavar="KIND", help='Between files: night, care, long, "short 8"…')
 @click.option("--cores", type=click.IntRange(1, 256), metavar="N", help="[all of them]")
 @_rules
 @_json
@@ -182,6 +183,7 @@ def simulate(
     fights: int,
     seed: int | None,
     vary: str | None,
+    rest: str | None,
     cores: int | None,
     rules: str | None,
     as_json: bool,
@@ -189,7 +191,7 @@ def simulate(
     """Play a fight many times on the suggestions; or several in a row, carrying wounds on."""
     from tracker.cli.simulate import run_simulate
 
-    run_simulate(files, fights, seed, vary, cores or os.cpu_count() or 1, as_json, rules)
+    run_simulate(files, fights, seed, vary, cores or os.cpu_count() or 1, as_json, rules, rest)
 
 
 @tracker.command()
@@ -267,11 +269,14 @@ def serve(save: Path | None, host: str, port: int) -> None:
 )
 @click.option("-o", "--output", type=_NEW_FILE, help="A file to write instead of standard output.")
 @click.option("--players", is_flag=True, help="Only what the players may see.")
-def export(saves: tuple[Path, ...], format_name: str, output: Path | None, players: bool) -> None:
+@click.option("--full", is_flag=True, help="Every step, in place of the story.")
+def export(
+    saves: tuple[Path, ...], format_name: str, output: Path | None, players: bool, full: bool
+) -> None:
     """Write one recap of a fight, or of several."""
     from tracker.cli.export import run_export
 
-    run_export(saves, format_name, output, players)
+    run_export(saves, format_name, output, players, full)
 
 
 @tracker.command("import")

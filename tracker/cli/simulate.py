@@ -36,13 +36,16 @@ def run_simulate(
     cores: int,
     as_json: bool,
     rules: str | None,
+    rest: str | None = None,
 ) -> None:
+    if rest is not None and len(paths) < 2:
+        raise Refusal("--rest is for a rest between files, so it takes two or more.")
     name, counts = "", [0]
     path = paths[0]
     if len(paths) > 1:
         if vary:
             raise Refusal("--vary takes one file.")
-        starts = evening_starts(paths, rules)
+        starts = evening_starts(paths, rules, rest)
     elif is_save(path):
         if vary:
             raise Refusal(f"{path}: --vary needs an encounter or a roster, not a save.")

@@ -13,13 +13,16 @@ from tracker.engine.pending import MAX_AUTOMATIC_ROUNDS
 from tracker.engine.state import Fight
 from tracker.errors import Refusal
 from tracker.odds.forecast import Forecast, ForecastStart
+from tracker.odds.rests import Rest, read_rest
 from tracker.session.start import forecast_start
 from tracker.views.lines import bar, pad, percent, shorten_name
 
 MAX_FIGHTS_IN_A_ROW = 20
 
 
-def evening_starts(paths: Sequence[Path], rules: str | None) -> list[ForecastStart]:
+def evening_starts(
+    paths: Sequence[Path], rules: str | None, rest: str | None
+) -> list[ForecastStart]:
     """The party of the first, which may be a save, meets the others' foes."""
     if len(paths) > MAX_FIGHTS_IN_A_ROW:
         raise Refusal(f"An evening has at most {MAX_FIGHTS_IN_A_ROW} fights.")
@@ -32,6 +35,7 @@ def evening_starts(paths: Sequence[Path], rules: str | None) -> list[ForecastSta
         print_errors(*opening.warnings)
         starts = [forecast_start(opening)]
     party = as_party(opening, first)
+    between = None if rest is None else read_rest(rest, party.ruleset)
     for path in later:
         if is_save(path):
             raise Refusal(f"{path}: Only the first of an evening's files can be a save.")
@@ -42,7 +46,7 @@ def evening_starts(paths: Sequence[Path], rules: str | None) -> list[ForecastSta
                 f"{path}: It plays {encounter.ruleset.name}, "
                 f"and the first fight {party.ruleset.name}."
             )
-        starts.append(forecast_start(with_party(encounter, party)))
+        starts.append(forecast_start(with_party(encounter, party))._replace(rest=between))
     return starts
 
 
@@ -74,15 +78,23 @@ def print_evening(starts: list[ForecastStart], forecast: Forecast, as_json: bool
         encounters = [chances._asdict() for chances in all_chances]
         print_json({"fights": evenings, "through": through, "encounters": encounters})
         return
+    rests = _rest_in_words(starts[-1].rest)
     print_lines(
         [
-            f"The party gets through in {percent(through)} of {evenings:,} evenings, with no rest.",
+            f"The party gets through in {percent(through)} of {evenings:,} evenings, {rests}.",
             "",
             f"{'':26}{'gets there':>11}{'then wins':>11}{'is through':>12}",
             *map(_row, all_chances),
             *[_stalemate(chances) for chances in all_chances if chances.unfinished],
         ]
     )
+
+
+def _rest_in_words(rest: Rest | None) -> str:
+    if rest is None:
+        return "with no rest"
+    kind = " ".join([*rest.words, *map(str, rest.numbers)])
+    return f"with rests ({kind})" if kind else "with a night's rest between fights"
 
 
 def _stalemate(chances: _FightChances) -> str:

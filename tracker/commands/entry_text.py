@@ -135,7 +135,7 @@ class _EntryParser:
             return self._take_phrase(own_fields=self._ruleset.gear[field].model_fields)
         if field == "abilities":
             return self._take_abilities()
-        if field in ("name", "from", "pools", "left_to_gm"):
+        if field in ("name", "from", "pools", "left_to_gm", "carried_loot"):
             return self._take_phrase()
         value = unquote(words.pop(0))
         while (

@@ -26,9 +26,9 @@ COMMON_SPELLINGS = Spellings(_COMMON)
 def _tables_of(ruleset: Ruleset) -> list[Mapping[str, str]]:
     own = {*ruleset.sheet.model_fields, *" ".join(ruleset.spellings.values()).split()}
     # In a game that takes any column, these have always been columns of the GM's own.
-    own |= {"size", "resources", "texts"} if ruleset.sheet.takes_further_fields else set()
+    own |= {"size", "resources", "texts", "loot"} if ruleset.sheet.takes_further_fields else set()
     usual = {"token_size": "size", "pools": "resources", "left_to_gm": "not_played"}
-    usual["named_texts"] = "texts"
+    usual |= {"named_texts": "texts", "carried_loot": "loot"}
     free = {field: spelling for field, spelling in usual.items() if spelling not in own}
     return [{"lp": keyword(ruleset.life_unit)}, free, ruleset.spellings]
 

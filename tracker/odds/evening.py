@@ -22,7 +22,7 @@ def carry_over(ended: Fight, coming: Fight, ruleset: Ruleset) -> None:
         alive: Status = "active" if is_up else status_at_zero(ended.options, old.player)
         who.status = "dead" if old.status == "dead" else alive
         who.abilities = tuple(each.after_fight() for each in old.abilities)
-        who.resources = old.resources
+        who.resources, who.loot = old.resources, old.loot
         who.conditions = tuple(filter(ruleset.outlasts_the_fight, old.conditions))
         coming.refresh_conditions(who)
         coming.refresh(who)

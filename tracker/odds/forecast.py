@@ -16,6 +16,7 @@ from tracker.engine.state import EXPLORE, SETUP, Fight
 from tracker.errors import Refusal
 from tracker.odds.evening import carry_over, party_has_won
 from tracker.odds.playout import Answerer, on_suggestions, play_out, until_the_first_roll
+from tracker.odds.rests import Rest, take_rest
 
 _Z_95 = 1.96
 GOOD_TO_SHOW = 0.10  # The margin from which a chance is worth showing without it.
@@ -35,6 +36,7 @@ class ForecastStart(NamedTuple):
     rolled_lives: tuple[RolledLife, ...] = ()
     then: "ForecastStart | None" = None  # What the party meets next, if it wins.
     counts_drops: bool = False  # Looking at the PCs after each step costs a little time.
+    rest: Rest | None = None  # What the party takes before this fight, if it comes from another.
 
 
 @dataclass
@@ -137,6 +139,8 @@ def play_many(start: ForecastStart, seed: int, numbers: range) -> Forecast:
             stage, tally.then = stage.then, tally.then or Forecast()
             ended, fight, tally = fight, _with_lives_rolled(stage.fight, stage, random), tally.then
             fight.is_forecast = True
+            if stage.rest is not None:
+                take_rest(ended, ruleset, stage.rest, answer)
             carry_over(ended, fight, ruleset)
             _play_and_count(fight, ruleset, answer, MAX_AUTOMATIC_ROUNDS, tally, _is_a_walk(fight))
     return forecast

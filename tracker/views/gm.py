@@ -79,6 +79,8 @@ def _details(fight: Fight, ruleset: Ruleset, who: Combatant, seen_as: str | None
         for each in who.abilities
     ]
     details += [f"{each.name}: {each.left}/{each.most}" for each in who.resources]
+    if who.loot:
+        details.append(f"loot: {', '.join(who.loot)}")
     if left := ruleset.abilities.not_played(who):
         details.append(f"not played: {', '.join(left)}")
     return [*details, f"notes: {who.notes}"] if who.notes else details
@@ -109,6 +111,7 @@ def fight_as_json(fight: Fight, ruleset: Ruleset) -> dict[str, object]:
                 **_abilities_as_json(who),
                 **_resources_as_json(who),
                 "not_played": ruleset.abilities.not_played(who),
+                **({"carried_loot": list(who.loot)} if who.loot else {}),
                 **({"texts": dict(who.texts)} if who.texts else {}),
                 **ruleset.stats_as_json(who),
             }

@@ -257,6 +257,7 @@ class LogWriter:
             case (
                 combatant.SheetChanged(who, _, text)
                 | combatant.ResourcesSet(who, _, text)
+                | combatant.LootSet(who, _, text)
                 | flow.TurnEnded(who, text)
             ) if text:
                 return self._sentence(who, text)

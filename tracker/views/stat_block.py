@@ -48,6 +48,7 @@ def stat_block(fight: Fight, ruleset: Ruleset, who: Combatant) -> list[BlockRow]
         for each in who.resources
     ]
     rows.append(BlockRow("Resources", _joined(pools)))
+    rows.append(BlockRow("Loot", _joined([Span(each) for each in who.loot])))
     rows += [
         BlockRow("Conditions", _condition_line(fight, ruleset, who, each))
         for each in who.conditions

@@ -33,14 +33,25 @@ class _FormatName(OneWord[str]):
 class RecapTarget(NamedTuple):
     for_players: bool
     path: str = ""
+    in_full: bool = False
 
 
 class _RecapTargetArgument(Argument[RecapTarget]):
-    label = "[players] [PATH]"
+    label = "[full] [players] [PATH]"
     min_words = 0
 
     def read(self, text: str, scope: Scope) -> RecapTarget:
         words = split_words(text)
+        # Only as a flag or before the name, since `full` may be a word of that.
+        leading = 2 if words and _FOR_PLAYERS.fullmatch(words[0]) else 1
+        kept = [
+            word
+            for index, word in enumerate(words)
+            if word.lower() != "--full" and not (index < leading and word.lower() == "full")
+        ]
+        return self._read_audience(kept)._replace(in_full=kept != words)
+
+    def _read_audience(self, words: list[str]) -> RecapTarget:
         flags = [index for index, word in enumerate(words) if _FOR_PLAYERS.fullmatch(word)]
         others = " ".join(word for index, word in enumerate(words) if index not in flags)
         is_last = flags == [len(words) - 1] and (len(words) == 2 or "." in words[-2:][0])
@@ -54,7 +65,8 @@ class _RecapTargetArgument(Argument[RecapTarget]):
         )
 
     def write(self, value: RecapTarget) -> str:
-        return f"players {value.path}".strip() if value.for_players else value.path
+        words = ["full"] * value.in_full + ["players"] * value.for_players
+        return " ".join([*words, value.path]).strip()
 
 
 @session_command("keep", "Save a card in your library", WhoArgument())
@@ -88,7 +100,7 @@ def export(session: Session, format_name: str, target: RecapTarget) -> Outcome:
     else:
         name = f"{history.name} players" if target.for_players else history.name
         path = unused_path(paths.recaps_folder(), name, recap_format.suffix)
-    earlier = write_recap([history], recap_format, target.for_players, path)
+    earlier = write_recap([history], recap_format, target.for_players, path, target.in_full)
     what = "players’ recap" if target.for_players else "recap, with your secrets,"
     message = f"The {what} is in {path}"
     return Outcome(f"{message}. The earlier one is now {earlier}" if earlier else message)

@@ -24,6 +24,7 @@ from tracker.engine.events.bookkeeping import Noted
 from tracker.engine.events.combatant import (
     ChangeableField,
     Changed,
+    LootSet,
     Moved,
     NotPlayedSet,
     ResourcesSet,
@@ -258,6 +259,8 @@ def _set_basic(context: CommandContext, who: Combatant, field: str, value: str) 
         )
     elif field == "named_texts":
         raise Refusal("Its texts come from its file. For words of your own, set its notes.")
+    elif field == "carried_loot":
+        return [LootSet(who.id, new, f"loot: {', '.join(new) or 'none'}")]
     elif field == "left_to_gm":
         return [NotPlayedSet(who.id, new)]
     elif field == "token_size":

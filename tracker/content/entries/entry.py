@@ -41,6 +41,7 @@ from tracker.files.fields import (
     read_int,
     read_metres,
     read_name,
+    read_notes,
     without_remark,
 )
 from tracker.text import clean_text, fold, join_words, keyword, quoted, split_number
@@ -53,8 +54,10 @@ PROFILE_FIELDS = {
     "pools": "resources",
     "left_to_gm": "not_played",
     "named_texts": "texts",
+    "carried_loot": "loot",
 }
 MAX_NOT_PLAYED = 60
+MAX_LOOT = 200  # Kinds of item.
 MAX_TEXTS, MAX_TEXT = 200, 10_000  # How many named texts an entry has, and the length of each.
 
 
@@ -82,6 +85,14 @@ def read_names(value: object) -> list[object]:
         return list(value)
     names = re.split(r"[,;](?![^(]*\))", str(value)[:MAX_NOTES])
     return [name for name in names if keyword(name) not in ("", "none")]
+
+
+def _read_loot(value: object) -> list[object]:
+    """Splits a text at its commas, but not at that of `1,000 gold`."""
+    if isinstance(value, list | tuple):
+        return [each for each in value if each != ""]
+    items = re.split(r"(?:;|(?<![0-9]),|,(?![0-9]{3}))(?![^(]*\))", read_notes(value))
+    return [each for each in items if each.strip().lower() not in ("", "none")]
 
 
 def read_texts(value: object) -> tuple[tuple[str, str], ...]:
@@ -156,6 +167,9 @@ class BasicFields(StrictModel):
     at_front: Flag = Field(
         False, title="Fights in front", description="It has first claim on a place in the melee"
     )
+    carried_loot: Annotated[
+        tuple[Notes, ...], BeforeValidator(_read_loot), Field(max_length=MAX_LOOT)
+    ] = Field((), title="Loot", description="Such as: 30 gold, a silver key")
 
 
 # The basic fields that a game may not use.
@@ -237,6 +251,8 @@ def written_fields(entry: Entry, ruleset: Ruleset) -> dict[str, Any]:
         basics["pools"] = {each.name: each.amount_as_written for each in entry.basics.pools}
     if entry.basics.left_to_gm:
         basics["left_to_gm"] = list(entry.basics.left_to_gm)
+    if entry.basics.carried_loot:
+        basics["carried_loot"] = list(entry.basics.carried_loot)
     if entry.basics.named_texts:
         basics["named_texts"] = dict(entry.basics.named_texts)
     for own, usual in PROFILE_FIELDS.items():
@@ -266,6 +282,7 @@ def entry_of(who: Profile) -> Entry:
         pools=who.resources,
         left_to_gm=who.not_played,
         named_texts=who.texts,
+        carried_loot=who.loot,
     )
     return Entry(basics, who.sheet.after_fight(), who.in_party)
 

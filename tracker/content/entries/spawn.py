@@ -130,4 +130,5 @@ def _profile(stepper: Stepper, entry: Entry, name: str, side: str, place: Place)
         resources=basics.pools,
         not_played=basics.left_to_gm,
         texts=basics.named_texts,
+        loot=basics.carried_loot,
     )

@@ -6,6 +6,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from tracker.content.entries.entry import Entry
+from tracker.engine.combatants.loot import loot_changes, with_items
 from tracker.text import fold
 
 # Both changes count in these: a potion that is drunk and two that are found leave one more.
@@ -35,6 +36,9 @@ def _merge(field: str, base: Any, in_fight: Any, in_file: Any, clashes: list[str
         return in_file
     if in_file == base:
         return in_fight
+    if field == "carried_loot" and all(isinstance(each, tuple) for each in versions):
+        clashes.append("both changes to loot count")
+        return with_items(in_file, loot_changes(base, in_fight))
     if field in _COUNTERS and all(isinstance(each, int) for each in versions):
         clashes.append(f"both changes to {field} count")
         return max(0, in_file + in_fight - base)

@@ -78,6 +78,7 @@ class Profile(Generic[SheetT_co]):
     not_played: tuple[str, ...] = ()  # What it has that the tracker leaves to the GM.
     known_as: str | None = None  # Its name for the players, in place of its own.
     texts: tuple[tuple[str, str], ...] = ()  # Its stat block's traits and actions, by name.
+    loot: tuple[str, ...] = ()  # What it has found, such as `30 gold`.
 
     @property
     def in_party(self) -> bool:

@@ -23,6 +23,7 @@ Event = (
     | combatant.Harmed
     | combatant.ResourcesSet
     | combatant.NotPlayedSet
+    | combatant.LootSet
     | combatant.StatusChanged
     | combatant.Moved
     | combatant.Marked

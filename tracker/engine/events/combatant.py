@@ -168,6 +168,17 @@ class NotPlayedSet:
 
 
 @event
+class LootSet:
+    who: int
+    loot: tuple[str, ...]
+    summary: str
+    kind: Literal["loot"] = "loot"
+
+    def apply(self, fight: Fight) -> None:
+        fight.combatants[self.who].loot = self.loot
+
+
+@event
 class StatusChanged:
     who: int
     status: Status

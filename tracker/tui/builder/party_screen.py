@@ -1,5 +1,6 @@
 """A saved party between fights: rest, levels and loot. Each change is written at once."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -15,19 +16,35 @@ from tracker.content.library.library import ABILITIES, Library
 from tracker.errors import Refusal
 from tracker.files.reading import read_text
 from tracker.files.writing import folder_lock
+from tracker.odds.rests import Rest
 from tracker.session import between_fights
+from tracker.text import clean_text
 from tracker.tui.builder import entry_rows
 from tracker.tui.builder.forms import sheet_form
+from tracker.tui.builder.rest_form import rest_form
 from tracker.tui.widgets import previews
 from tracker.tui.widgets.base import content_of
 from tracker.tui.widgets.form import Form, FormField
 from tracker.tui.widgets.menu_screen import MenuScreen
+from tracker.tui.widgets.picker import Picker
 from tracker.views.lines import Line, Span, pad
+
+
+class _LootPicker(Picker[tuple[str, str]]):
+    """Offers whatever is typed as loot too, after the library's matches."""
+
+    placeholder = "Search, or type anything: 30 gold, 12 arrows"
+
+    def show_matches(self, typed: str, rows: Sequence[tuple[Line, tuple[str, str] | None]]) -> None:
+        text = clean_text(typed)
+        as_typed = [([Span(pad(text, 20)), Span(" as typed", "muted")], ("", text))] if text else []
+        # A number is an amount, though the numbers of some gear may match it.
+        self.show_rows([*as_typed, *rows] if text[:1].isdigit() else [*rows, *as_typed])
 
 
 class PartyScreen(MenuScreen[int]):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("z", "rest", "night's rest for all", id="rest"),
+        Binding("z", "rest", "rest for all", id="rest"),
         Binding("l", "level_up", "raise a level", id="level-up"),
         Binding("g", "give", "give loot", id="give"),
         Binding("e", "edit", "edit", key_display="enter", id="edit"),
@@ -117,14 +134,20 @@ class PartyScreen(MenuScreen[int]):
             self.show_keys()
 
     def action_rest(self) -> None:
-        before = self._party.entries
-        after = [between_fights.rested(each, self._party) for each in before]
-        gains = [
-            f"{old.basics.name} recovers {old.basics.wounds - new.basics.wounds}"
-            for old, new in zip(before, after, strict=True)
-            if old.basics.wounds
-        ]
-        self._change(after, f"{', '.join(gains) or 'Nobody was hurt'}.")
+        def finish(after: list[Entry]) -> None:
+            gains = [
+                f"{old.basics.name} recovers {old.basics.wounds - new.basics.wounds}"
+                for old, new in zip(self._party.entries, after, strict=True)
+                if old.basics.wounds
+            ]
+            self._change(after, f"{', '.join(gains) or 'Nobody was hurt'}.")
+
+        if form := rest_form(self._party, finish):
+            self.app.push_screen(form)
+        else:
+            finish(
+                [between_fights.rested(each, self._party, Rest()) for each in self._party.entries]
+            )
 
     def action_level_up(self) -> None:
         member, unit = self._member, self._party.ruleset.life_unit
@@ -167,14 +190,15 @@ class PartyScreen(MenuScreen[int]):
                     )
 
         def give(loot: tuple[str, str]) -> None:
+            field, name = loot
             with self.showing_refusals():
-                changed = between_fights.with_loot(member, library, *loot)
-                self._replace_member(changed, message=f"{member.basics.name} gets {loot[1]}.")
+                if field:
+                    changed = between_fights.with_loot(member, library, field, name)
+                else:
+                    changed = between_fights.with_found_loot(member, library, name)
+                self._replace_member(changed, message=f"{member.basics.name} gets {name}.")
 
-        if rows:
-            self.host.pick(f"Loot for {member.basics.name}", rows, give)
-        else:
-            self.action_edit()  # This game has no library to pick from.
+        self.app.push_screen(_LootPicker(f"Loot for {member.basics.name}", rows, give))
 
     def action_edit(self) -> None:
         self.app.push_screen(sheet_form(self._member, True, self._library, self._replace_member))

@@ -31,8 +31,8 @@ def open_palette(model: FightModel, actions: Sequence[Action]) -> None:
 
 
 def open_export_menu(model: FightModel) -> None:
-    def write(name: str, for_players: bool) -> None:
-        model.run(export(name, RecapTarget(for_players)))
+    def write(name: str, for_players: bool, in_full: bool) -> None:
+        model.run(export(name, RecapTarget(for_players, in_full=in_full)))
 
     ask_for_recap(model.host, "Write a recap", write)
 

@@ -26,9 +26,10 @@ def preview(saves: list[SaveFile], known: Mapping[HomeItem, FileSummary], width:
     return [*summary_rows(summaries, width), [], *about]
 
 
-def export(saves: list[SaveFile], format_name: str, for_players: bool) -> Path:
+def export(saves: list[SaveFile], format_name: str, for_players: bool, in_full: bool) -> Path:
     recap_format = FORMATS[format_name]
     name = f"evening {saves[0].played:%Y-%m-%d}{' players' if for_players else ''}"
     path = unused_path(paths.recaps_folder(), name, recap_format.suffix)
-    write_recap([load_save(each.path).history for each in saves], recap_format, for_players, path)
+    histories = [load_save(each.path).history for each in saves]
+    write_recap(histories, recap_format, for_players, path, in_full)
     return path

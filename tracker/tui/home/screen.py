@@ -164,9 +164,10 @@ class HomeScreen(MenuScreen[HomeItem]):
         return evening.fights_of(self._path, self._saves)
 
     def _ask_for_recap(self) -> None:
-        def write(name: str, for_players: bool) -> None:
+        def write(name: str, for_players: bool, in_full: bool) -> None:
             with self.showing_refusals():
-                self.show_message(f"The recap is in {evening.export(saves, name, for_players)}")
+                path = evening.export(saves, name, for_players, in_full)
+                self.show_message(f"The recap is in {path}")
 
         saves = self._evening()
         ask_for_recap(self.host, "Write a recap of the evening", write)

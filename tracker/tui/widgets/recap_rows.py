@@ -1,7 +1,6 @@
 """The two questions about a recap: its format, and whom it is for."""
 
 from collections.abc import Callable
-from functools import partial
 
 from tracker.tui.host import Host
 from tracker.views.lines import Line, Span, pad
@@ -13,12 +12,17 @@ _AUDIENCES = (
 )
 
 
-def ask_for_recap(host: Host, title: str, write: Callable[[str, bool], object]) -> None:
-    """Calls `write` with a format's name, and with whether the recap is for the players."""
+def ask_for_recap(host: Host, title: str, write: Callable[[str, bool, bool], object]) -> None:
+    """Calls `write` with a format's name, whether it is for the players, and whether in full."""
 
     def ask_for_whom(name: str) -> None:
-        rows = [(_row(who, what), for_players) for who, what, for_players in _AUDIENCES]
-        host.pick("For whom?", rows, partial(write, name))
+        rows = [(_row(who, what), (players, False)) for who, what, players in _AUDIENCES]
+        if FORMATS[name].tell:
+            rows += [
+                (_row(who, "in full: every step"), (players, True))
+                for who, _, players in _AUDIENCES
+            ]
+        host.pick("For whom?", rows, lambda chosen: write(name, *chosen))
 
     names = sorted(FORMATS, key=lambda name: name != "html")
     host.pick(title, [(_row(name, FORMATS[name].purpose), name) for name in names], ask_for_whom)

@@ -36,6 +36,10 @@ def seen_verdict(witness: Witness, winner: str | None) -> str:
     )
     if not is_known:
         return "The fight is decided."
+    return verdict_in_words(winner)
+
+
+def verdict_in_words(winner: str | None) -> str:
     return _VERDICTS.get(winner, f"The day goes to {winner}.")
 
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from tracker.files.paths import BUILT_IN
 from tracker.saves.history import History
+from tracker.views.recaps.story.evening import COLUMNS, Story
 from tracker.views.summary import CombatantSummary, summarize
 
 
@@ -24,15 +25,25 @@ _CHART = _Box(left=5, top=5, right=195, bottom=59)
 _MAX_CHAPTERS_WITH_DOTS = 23
 
 
-def as_html(histories: Sequence[History], for_players: bool) -> str:
+def _page(template: str, **values: object) -> str:
     from jinja2 import Environment, FileSystemLoader
 
     templates = Environment(loader=FileSystemLoader(BUILT_IN), autoescape=True, trim_blocks=True)
-    summaries = [summarize(history, for_players) for history in histories]
-    page = templates.get_template("recap.html.jinja").render(
-        summaries=summaries, box=_CHART, life_points=_life_points, max_dots=_MAX_CHAPTERS_WITH_DOTS
+    return templates.get_template(template).render(values) + "\n"
+
+
+def story_as_html(story: Story) -> str:
+    return _page("story.html.jinja", story=story, columns=COLUMNS)
+
+
+def as_html(histories: Sequence[History], for_players: bool) -> str:
+    return _page(
+        "recap.html.jinja",
+        summaries=[summarize(history, for_players) for history in histories],
+        box=_CHART,
+        life_points=_life_points,
+        max_dots=_MAX_CHAPTERS_WITH_DOTS,
     )
-    return page + "\n"
 
 
 def _life_points(who: CombatantSummary) -> list[_Point]:

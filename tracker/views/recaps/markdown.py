@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from tracker.saves.history import History
 from tracker.views.lines import Line, plain
+from tracker.views.recaps.story.evening import COLUMNS, Story
 from tracker.views.summary import FightSummary, summarize
 
 _MARKUP = re.compile(r"[\\`*_\[\]|~#$^{}!]|==|%%|:(?=//|\w+:)|(?<=www)\.|@")
@@ -43,3 +44,25 @@ def without_square_brackets(line: Line) -> str:
         for span in line
     ]
     return " ".join(plain(spans).split())
+
+
+_FORMS = {"told": "{}", "narration": "> {}", "note": "{}", "verdict": "**{}**"}
+
+
+def story_as_markdown(story: Story) -> str:
+    blocks = [f"# {_text(story.title)}", f"*{story.dateline}*"]
+    for part in story.parts:
+        blocks += [f"## {_text(part.title)}"] if part.title else []
+        for scene in part.scenes:
+            level = "###" if part.title else "##"
+            blocks += [f"{level} {_text(scene.heading)}"] if scene.heading else []
+            for each in scene.paragraphs:
+                lead = f"**{each.lead}.** " if each.lead else ""
+                blocks.append(lead + _FORMS[each.kind].format(_text(each.text)))
+    blocks += ["## All told", *[f"**{label}:** {_text(text)}" for label, text in story.facts]]
+    if story.totals:
+        rows = [f"| Who | {' | '.join(COLUMNS)} |", "|---|" + "--:|" * len(COLUMNS)]
+        for name, numbers in story.totals.items():
+            rows.append(f"| {_text(name)} | {' | '.join(map(str, numbers))} |")
+        blocks.append("\n".join(rows))
+    return "\n\n".join(blocks) + "\n"

@@ -44,6 +44,7 @@ _TAKEN = {
     "ability",
 }
 _TAKEN -= {"initiative", "sheet", "entered_as", "size", "front", "resources", "not_played", "texts"}
+_TAKEN -= {"loot"}
 _TAKEN |= {"test", "save", "stat", "difficulty", "distance", "target", "attack", "helpless"}
 _OF_ANYBODY = ("life", "max_life")
 _MODELS: dict[str, type[BaseModel]] = {

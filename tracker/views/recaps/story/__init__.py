@@ -1,0 +1,1 @@
+"""The evening as a player would tell it."""
