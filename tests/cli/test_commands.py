@@ -157,7 +157,7 @@ def test_accents_survive_pipes_in_an_ascii_locale(monkeypatch):
 
 
 def test_export_keeps_the_recap_that_it_replaces(tracker, tmp_path):
-    table = Table(DUEL).say("export markdown players r.md")
+    table = Table(DUEL).say("note Only mine.", "export markdown players r.md")
     with (tmp_path / "r.md").open("a") as recap:
         recap.write("My own words.")
     earlier = run_line(table.session, "export markdown r.md").notice.partition("is now ")[2]

@@ -34,7 +34,7 @@ NEW_IN_FORMAT_2 = {
 NEW_IN_FORMAT_3 = {
     *["happened", "trigger-fired", "happenings-passed", "trigger", "set-off", "orders"],
     *["save-failed", "zone", "zone-ended", "turn-passed", "notes"],
-    *["harmed", "resources", "not-played", "count-reached"],
+    *["harmed", "resources", "not-played", "count-reached", "loot"],
     *["exploring", "asleep", "woke", "fight-left", "march"],
 }
 FORMAT_2_KINDS = EVENT_KINDS - NEW_IN_FORMAT_3 | {"recharge-tried"}

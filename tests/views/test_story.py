@@ -44,7 +44,7 @@ def test_a_fall_is_named_as_the_cause():
     table = Table(encounter(pc("Ann"), pc("Bo", lp=3), foe("Orc")))
     text = story(table.say("fall Ann 4", 4, "fall Bo 4", 5), for_players=True)
     assert "Ann takes 4 damage from a fall. Bo goes down from a fall." in text
-    assert "**Who fell:** Bo went down from a fall." in text
+    assert "**Who fell:** Bo, to a fall." in text
 
 
 def test_a_dungeon_has_a_scene_for_each_fight_and_keeps_its_sleepers():

@@ -141,6 +141,8 @@ def sheet_preview(fight: Fight, ruleset: Ruleset, life: str, place: str, width: 
     ]
     if marks := flags(fight, who, ruleset) + traits(who):
         lines += paragraph(" · ".join(marks), width, "warning")
+    if who.loot:
+        lines += paragraph(f"loot: {', '.join(who.loot)}", width, "text")
     if who.abilities:
         lines.append([])
     for ability in who.abilities:

@@ -80,8 +80,8 @@ def _facts(tellers: list[Teller]) -> list[tuple[str, str]]:
     if fights := sum(each.fights for each in tellers):
         rounds = pluralize(sum(each.rounds for each in tellers), "round")
         facts.append(("Played", f"{pluralize(fights, 'fight')}, {rounds}."))
-        fallen = dict.fromkeys(how for each in tellers for how in each.fallen.values())
-        facts.append(("Who fell", f"{'; '.join(fallen) or 'Nobody of the party'}."))
+    if (fallen := _fallen(tellers)) or fights:
+        facts.append(("Who fell", f"{fallen or 'Nobody of the party'}."))
     if rolls := [roll for each in tellers for roll in each.rolls]:
         best = min(rolls, key=lambda each: each.luck.as_good)
         worst = min(rolls, key=lambda each: each.luck.as_bad)
@@ -89,6 +89,22 @@ def _facts(tellers: list[Teller]) -> list[tuple[str, str]]:
         if worst is not best:
             facts.append(("Worst roll", f"{worst.text}{_rarity(worst.luck.as_bad)}."))
     return facts
+
+
+def _fallen(tellers: list[Teller]) -> str:
+    """Returns a text such as `Ann, to Orc and a fall; Bo, to Orc (dead)`."""
+    causes: defaultdict[str, list[str]] = defaultdict(list)
+    dead = set()
+    for teller in tellers:
+        for who_id, cause in teller.falls:
+            causes[teller.name(who_id)].append(cause)
+            dead |= {teller.name(who_id)} if who_id in teller.dead else set()
+    texts = []
+    for name, each in causes.items():
+        known = list(dict.fromkeys(filter(None, each)))
+        to = f", to {join_words(known)}" if known else ""
+        texts.append(f"{name}{to}{' (dead)' if name in dead else ''}")
+    return "; ".join(texts)
 
 
 def _rarity(chance: float) -> str:

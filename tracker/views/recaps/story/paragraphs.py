@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from tracker.text import join_words
+from tracker.text import join_words, split_number
 from tracker.views.tags import as_ranges
 
 
@@ -73,6 +73,14 @@ class Page:
         self._items += [item] if item else []
         self.tell(f"{opening}: {join_words(self._items)}" if self._items else opening)
         self._form = form
+
+
+def kinds_text(names: list[str]) -> str:
+    """Returns `Orc ×2 and Wolf 3` for `Orc 1`, `Orc 2` and `Wolf 3`."""
+    kinds: dict[str, list[str]] = {}
+    for name in names:
+        kinds.setdefault(split_number(name)[0], []).append(name)
+    return join_words(f"{kind} ×{len(of)}" if of[1:] else of[0] for kind, of in kinds.items())
 
 
 def names_text(names: list[str]) -> str:

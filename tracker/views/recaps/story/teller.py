@@ -21,7 +21,7 @@ from tracker.text import pluralize
 from tracker.views.players.story import PlayersLog, check_in_words, seen_verdict, verdict_in_words
 from tracker.views.recaps.story.gains import level_gained
 from tracker.views.recaps.story.luck import Luck, luck_in
-from tracker.views.recaps.story.paragraphs import Page, names_text
+from tracker.views.recaps.story.paragraphs import Page, kinds_text, names_text
 
 _HAZARDS = {"fall": "a fall", "fire": "fire"}
 _RESTS = {"rest": "The party rests", "recovery": "The party catches its breath"}
@@ -47,7 +47,8 @@ class Teller:
     def __init__(self, history: History, for_players: bool) -> None:
         self.page, self.ruleset = Page(), history.ruleset
         self.totals: defaultdict[int, Counter[str]] = defaultdict(Counter)  # Of the party.
-        self.fallen: dict[int, str] = {}  # Those of the party who have gone down, and how.
+        self.falls: list[tuple[int, str]] = []  # Who of the party has gone down, and to what.
+        self.dead: set[int] = set()
         self.rolls: list[ToldRoll] = []
         self.fights = self.rounds = 0
         # The members in sight, by name: as they came into this save, and as they leave it.
@@ -113,7 +114,7 @@ class Teller:
         self._met.update(new)
         if self._is_new_fight:
             if foes := [self.name(each) for each in sorted(new) if not self._is_ours(each)]:
-                self.page.scenes[-1].heading = f"Against {names_text(foes)}"
+                self.page.scenes[-1].heading = f"Against {kinds_text(foes)}"
         else:
             for each in sorted(new):
                 self.page.tell_of("", self.name(each), " joins the fight", " join the fight")
@@ -181,7 +182,7 @@ class Teller:
         said = said.removesuffix("!").removesuffix(".")
         if rounds := self._fight.round:
             return f"{said} after {pluralize(rounds, 'round')}."
-        return "The walk is over." if self._fight.explores else f"{said}."
+        return "The walk is over." if self.fights else f"{said}."
 
     def _note_trigger(self, event: triggers.SetOff, is_told: bool) -> None:
         name = event.name
@@ -271,18 +272,18 @@ class Teller:
     def _tell_status(self, event: combatant.StatusChanged) -> None:
         who, name, status = self._fight.combatants[event.who], self.name(event.who), event.status
         life = self._last_life if self._last_life and self._last_life.who == event.who else None
-        is_a_fall, how = status in ("dead", "unconscious"), ""
+        is_a_fall, cause = status in ("dead", "unconscious"), ""
         if life and life.change == "harm" and is_a_fall:
             self._last_life, means, doer = None, self._means(life), self._doer(life)
             if doer is not None:
                 verb = "kills" if status == "dead" else "strikes down"
                 ending = f" with {means}" if means else ""
                 self.page.tell_of(f"{self.name(doer)} {verb} ", name, ending)
-                how = f" at the hands of {self.name(doer)}"
+                cause = self.name(doer)
                 if self._is_ours(doer) and not who.in_party and who.is_active:
                     self.totals[doer]["felled"] += 1
             else:
-                how = f" from {means}" if means else ""
+                cause, how = means, f" from {means}" if means else ""
                 self.page.tell_of("", name, *[each + how for each in _STATUSES[status]])
         elif life and status == "active" and life.cause not in _RESTS:
             self._last_life = None
@@ -295,9 +296,8 @@ class Teller:
             self.page.tell_of("", name, *[each + why for each in _STATUSES[status]])
         if who.in_party and is_a_fall:
             self.totals[who.id]["down"] += who.is_active
-            self.fallen[who.id] = f"{name} {'died' if status == 'dead' else 'went down'}{how}"
-        elif who.in_party and who.status == "dead":
-            self.fallen[who.id] = f"{name} died, and came back"
+            self.falls.append((who.id, cause))
+        self.dead = self.dead | {who.id} if status == "dead" else self.dead - {who.id}
 
     def _tell_condition(self, event: combatant.ConditionSet) -> None:
         """Tells of a condition that takes somebody out of the fight, or that a trap has set."""
