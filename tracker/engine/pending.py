@@ -44,7 +44,7 @@ class Happening(NamedTuple):
     pending: int = 0  # How many commands were pending. Those typed later go before it.
     fired: tuple[tuple[int, str], ...] = ()  # The owner and the name of each that is done.
     places: tuple[Place, ...] = ()  # A move's start and all that it entered, or the doors opened.
-    line: str = ""  # Of an order, whose owner is `who`.
+    line: str = ""  # Of an order, whose owner is `who`; or the name of the ability being used.
     targets: tuple[int, ...] = ()  # Of the ability that gave the order.
     sets: tuple[tuple[int, str], ...] = ()  # The conditions with an `ends_when` that its step set.
 

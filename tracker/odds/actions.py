@@ -113,6 +113,7 @@ class _Walk:
 
     def __init__(self, answered: Sequence[Answer], max_paths: int | None) -> None:
         self._answers, self._max_paths = iter(answered), max_paths
+        self._is_first_attack = True
         self._shared: dict[SharedRoll, Chances] = {}
         self.works, self.be_hit, self.healing = Fraction(1), Fraction(), Fraction()
         self.avoids: dict[int, Fraction] = defaultdict(Fraction)
@@ -126,6 +127,8 @@ class _Walk:
             match effect:
                 case Damage():
                     total = _added(total, self._damage(scope, effect))
+                    if effect.amount is None:
+                        total = _added(total, self._by_triggers(scope))
                 case Check():
                     total = _added(total, self._check(scope, effect, chance))
                 case EachTarget(each):
@@ -145,12 +148,19 @@ class _Walk:
                     self.healing = self.works * mean
         return total
 
+    def _by_triggers(self, scope: Scope) -> Chances:
+        """Returns the damage of the triggers that follow a blow. None of their dice has fallen."""
+        assert scope.hit
+        effects = scope.mechanics.sure_to_follow(scope.fight, *scope.hit, self._is_first_attack)
+        return _Walk((), self._max_paths).harm_of(scope, effects, Fraction(1))
+
     def _strikes(self, scope: Scope, ability: Ability, chance: Fraction) -> None:
         """Adds up the attacks on each target. `hit` is the chance of the first one at it."""
         harms: dict[int, Chances] = {}
         for who in struck_in_turn(scope, ability):
             avoided = self.avoids[who.id]
             harm = self._check(scope.for_target(who), strike_check(scope, ability, who), chance)
+            self._is_first_attack = False
             if who.id in harms:
                 self.avoids[who.id] = avoided
             harms[who.id] = _added(harms.get(who.id, _NO_HARM), harm)

@@ -5,7 +5,8 @@ from fractions import Fraction
 
 from tracker.engine.actions.abilities import level_in
 from tracker.engine.actions.action import Use
-from tracker.engine.actions.costs import pool_to_pay
+from tracker.engine.actions.costs import is_repeat, pool_to_pay
+from tracker.engine.actions.targets import is_kept_out
 from tracker.engine.combatants.abilities import AVERAGE_DIFFICULTY, Ability
 from tracker.engine.combatants.combatant import Combatant
 from tracker.engine.pending import RuleCommand
@@ -21,6 +22,7 @@ _ACTIONS: dict[str | None, str] = {
     "reaction": "reaction",
     "attack": "in place of an attack",
     "half_move": "half its move",
+    "with_attacks": "with its attacks",
 }
 
 
@@ -47,6 +49,8 @@ def price_text(user: Combatant, ability: Ability, level: int = 0) -> str:
     parts = (
         [] if ability.action in (None, "action") else [_ACTIONS.get(ability.action, ability.action)]
     )
+    if is_repeat(user, ability, level):
+        return " · ".join([*parts, "paid for"])
     if (cost := ability.cost) and (pool := pool_to_pay(user, ability, level)):
         parts.append(
             f"{cost.amount if cost.amount > 1 else ''} {pool.name} ({pool.left} left)".strip()
@@ -85,6 +89,9 @@ def ability_summary(ability: Ability, ruleset: Ruleset) -> str:
     if ability.push:
         parts.append(f"{'pushes' if ability.push > 0 else 'pulls'} {abs(ability.push)} {unit}")
     parts += [f"moves {ability.moves} {unit}"] if ability.moves else []
+    parts += [f"teleports {ability.teleports} {unit}"] if ability.teleports else []
+    parts += [f"stops {ability.stops}"] if ability.stops else []
+    parts += [f"repeats for {pluralize(ability.repeats, 'round')}"] if ability.repeats else []
     parts += [f"spends {ability.shares}"] if ability.shares else []
     if ability.on or ability.at:
         parts.append(f"on {ability.on}" if ability.on else f"at {ability.at}")
@@ -122,6 +129,8 @@ def ability_summary(ability: Ability, ruleset: Ruleset) -> str:
         "secret": ability.secret,
         "concentration": ability.concentration,
         "once a turn": ability.once_a_turn,
+        "melee": ability.as_melee,
+        "nothing at first": ability.waits,
         "quick": ability.quick,
         "asks": ability.ask,
     }
@@ -171,6 +180,9 @@ def ability_odds_text(
     answered: Sequence[Answer],
     max_paths: int | None,
 ) -> OddsText:
+    if ability.waits:
+        return OddsText()
+    use = use._replace(targets=[who for who in use.targets if not is_kept_out(ability, who)])
     odds = use_odds(fight, ruleset, use, answered, max_paths)
     # While the saves are being rolled, only the next one's is of interest.
     ids = list(odds.targets)

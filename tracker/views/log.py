@@ -323,10 +323,12 @@ class LogWriter:
         label = f"maximum {self.ruleset.life_unit}" if field == "max_life" else field
         return f"{label}: {value_text(value) or 'none'}"
 
-    def condition_in_full(self, condition: Condition) -> str:
+    def condition_in_full(self, condition: Condition, ends_in_this_turn: bool = False) -> str:
         text, point = f"{condition.name} {condition.level or ''}".strip(), condition.point
         if len(point.who) == 1 and point.edge:
-            text += f" until the {point.edge} of {self._names(*point.who)}'s turn"
+            is_next = point.edge == "end" and "next" in condition.until and not ends_in_this_turn
+            turn = "next turn" if is_next else "turn"
+            text += f" until the {point.edge} of {self._names(*point.who)}'s {turn}"
         elif point.edge:
             text += f" until the end of {'this exchange' if point.who else 'the round'}"
         elif condition.rounds is not None:

@@ -39,6 +39,14 @@ def prompt_for(session: Session) -> Prompt:
             cause = render_phrase(fight, set_off_phrase(firing.set_off))
             roll, name = _without_name(prompt.about, firing), firing.set_off.name or "A trigger"
             prompt = prompt._replace(about=f"{cause} · {roll}", brief=f"{name} · {roll}")
+        command = session.stepper.command_under_way
+        is_first_roll = command and command.name == "use" and not session.answered
+        if (
+            command
+            and is_first_roll
+            and (own := session.ruleset.abilities.own_side_caught(fight, command))
+        ):
+            prompt = prompt._replace(about=f"{prompt.about}, which {own}")
         if session.proposal:
             does = describe_command(session, session.proposal)
             return prompt._replace(about=f"Player proposes: {prompt.about}", space=does)
@@ -149,7 +157,9 @@ def _choice_prompt(session: Session, choice: Choice) -> Prompt:
     prompt = Prompt(about, space, typed, choice_letters(choice))
     if choice.command:
         who = session.fight.combatants[choice.who[0]]
-        used = [(who.id, each.name) in session.fight.used_abilities for each in who.chosen_abilities]
+        used = [
+            (who.id, each.name) in session.fight.used_abilities for each in who.chosen_abilities
+        ]
         is_first = not (any(who.spent) or any(used))
         prompt = prompt._replace(
             abilities=", ".join(usable_abilities(session)) if who.player else "",

@@ -114,7 +114,8 @@ def _ability_line(fight: Fight, ruleset: Ruleset, who: Combatant, ability: Abili
 
 
 def _condition_line(fight: Fight, ruleset: Ruleset, who: Combatant, condition: Condition) -> Line:
-    line = [Span(LogWriter(fight, ruleset).condition_in_full(condition), "warning")]
+    is_due = condition.point.who == (fight.turn,) and condition.counted_in < fight.round
+    line = [Span(LogWriter(fight, ruleset).condition_in_full(condition, is_due), "warning")]
     if condition.source and condition.source != who.id:
         how = "kept up by" if condition.is_kept_up else "from"
         line.append(Span(f", {how} {fight.combatants[condition.source].name}"))

@@ -216,11 +216,10 @@ def _aimed_at_place(
     if not ability.shape and given.needs_sight and not can_aim_at(fight, user, place, inf):
         raise Refusal(f"{user.name} cannot see {where}. To overrule, add the word {ANYWAY}.")
     command = rules.aimed_use(fight, user, ability, place)
-    if ability.area is None and not command.who[1:]:
+    if ability.area is None and not (command.who[1:] or ability.teleports):
         raise Refusal(f"{ability.name} has no area, and nobody is at {where}.")
-    if not (
-        ability.shape or can_aim_at(fight, user, place, ability.range) or not given.needs_sight
-    ):
+    length = ability.teleports or ability.range
+    if not (ability.shape or can_aim_at(fight, user, place, length) or not given.needs_sight):
         note = f"{where} is out of the range of {ability.name}."
         context.stepper.apply(Noted(note, by_gm=False))
     return command

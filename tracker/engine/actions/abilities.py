@@ -5,17 +5,24 @@ from functools import partial
 from typing import Generic
 
 from tracker.dice.notation import split_bonus
-from tracker.engine.actions.ability_targets import Targeting
+from tracker.engine.actions.ability_targets import Targeting, is_harmful
 from tracker.engine.actions.action import (
     Action,
+    Concentrate,
+    Effects,
+    Sustain,
     Use,
 )
-from tracker.engine.actions.compiling import compile_ability, condition_of
-from tracker.engine.actions.costs import cast_at, pool_to_pay, resource_spent, why_unpaid
+from tracker.engine.actions.compiling import compile_ability, compile_rider, condition_of
+from tracker.engine.actions.costs import cast_at, is_repeat, pool_to_pay, resource_spent, why_unpaid
+from tracker.engine.actions.facts import facts_hold
 from tracker.engine.actions.interpreter import attribute_checked, perform
 from tracker.engine.actions.mechanics import Mechanics
-from tracker.engine.actions.targets import Aim, area_aimed
+from tracker.engine.actions.shifting import has_room
+from tracker.engine.actions.targets import Aim, area_aimed, is_in_range, is_kept_out
+from tracker.engine.battlefield.areas import Area, Shape
 from tracker.engine.combatants.abilities import AVERAGE_DIFFICULTY, Ability
+from tracker.engine.combatants.attack import Attack, Blow
 from tracker.engine.combatants.combatant import Combatant, Profile
 from tracker.engine.combatants.conditions import FLYING_CONDITION, Condition
 from tracker.engine.combatants.resources import Cost
@@ -23,6 +30,7 @@ from tracker.engine.combatants.sheet import OptionsT, SheetT
 from tracker.engine.events import Event
 from tracker.engine.events.abilities import AbilitySet, AbilityUsed
 from tracker.engine.events.bookkeeping import Noted
+from tracker.engine.events.combat import Checked
 from tracker.engine.events.flow import TurnSpent
 from tracker.engine.pending import Happening, RuleCommand
 from tracker.engine.rules.commands import Detail, RuleCommandSpec, check_in_play, named_in
@@ -41,6 +49,7 @@ class Abilities(Generic[SheetT, OptionsT]):
         self.mechanics, self._conditions = mechanics, conditions
         # By identity, since an ability cannot be hashed. Holding it keeps that identity its own.
         self._compiled: dict[int, tuple[Ability, Action]] = {}
+        mechanics.sure_to_follow = self.sure_to_follow
 
     def action_of(self, ability: Ability) -> Action:
         if not (known := self._compiled.get(id(ability))):
@@ -76,9 +85,38 @@ class Abilities(Generic[SheetT, OptionsT]):
             return ability
         return cast_at(ability, Cost(1, pool.name).level)
 
-    def after_hit(self, fight: Fight[SheetT, OptionsT], ability: Ability) -> Ability:
-        """Returns a trigger on `hits` as it follows the blow that has just landed."""
+    def after_hit(
+        self, fight: Fight[SheetT, OptionsT], ability: Ability, attack: Attack, is_critical: bool
+    ) -> Ability:
+        """Returns a trigger on `hits` as it follows a blow of that attack."""
         return ability
+
+    def sure_to_follow(
+        self, fight: Fight[SheetT, OptionsT], attack: Attack, blow: Blow, is_first: bool
+    ) -> Effects:
+        """Returns what the striker's triggers on `hits` would do to the blow's target unasked.
+
+        One that can run out is left to the first attack of an action.
+        """
+        owner, target = fight.combatants[blow.striker], fight.combatants[blow.target]
+        effects: Effects = ()
+        for each in owner.abilities:
+            if each.when != "hits" or each.ask or each.action == "reaction" or each.damage is None:
+                continue
+            if each.on or each.at or each.attack is not None or each.range == 0:
+                continue
+            if each.range and not is_in_range(fight, owner, target, each.range):
+                continue
+            if self.why_unusable(owner, each) or self.why_spent(fight, owner, each):
+                continue
+            if each.once_a_turn and (owner.id, each.name) in fight.fired_this_turn:
+                continue
+            if not is_first and (each.once_a_turn or each.uses == 1 or each.recharge):
+                continue
+            if facts_hold(self.mechanics, fight, each, owner, target, attack, blow):
+                played = self.after_hit(fight, self.as_used(owner, each), attack, blow.is_critical)
+                effects += compile_rider(played, self._conditions, False).effects
+        return effects
 
     def is_worth_taking(
         self,
@@ -155,10 +193,12 @@ class Abilities(Generic[SheetT, OptionsT]):
     def first_dice(self, user: Combatant[SheetT] | None, ability: Ability) -> str:
         """Returns the user's first roll, which may be typed as soon as the ability is suggested."""
         amount = ability.heal if ability.damage is None else ability.damage
-        return split_bonus(amount)[0] if isinstance(amount, str) else ""
+        return split_bonus(amount)[0] if isinstance(amount, str) and not ability.waits else ""
 
     def why_unusable(self, user: Combatant[SheetT], ability: Ability) -> str | None:
         """Says why the ability cannot be used, and how the GM can overrule that."""
+        if is_repeat(user, ability):
+            return None
         if (shared := _shared_by(user, ability)) and not shared.is_available:
             return self.why_unusable(user, shared.changed(shares=None))
         if ability.is_available:
@@ -199,6 +239,8 @@ class Abilities(Generic[SheetT, OptionsT]):
         level: int = 0,
     ) -> list[Event]:
         """Returns the events of all that one use costs, apart from the turn's action."""
+        if is_repeat(user, ability, level):
+            return []
         spent = ability.after_use()
         events: list[Event] = [] if spent is ability else [AbilitySet(user.id, spent, quietly=True)]
         if (shared := _shared_by(user, ability)) and (spent := shared.after_use()) is not shared:
@@ -256,6 +298,8 @@ class Abilities(Generic[SheetT, OptionsT]):
         targets.sort(key=lambda who: who.rank)
         events: list[Event] = [AbilityUsed(user.id, ability.name, tuple([t.id for t in targets]))]
         events += [Noted(text, by_gm=False) for text in self.warnings(fight, user, ability)]
+        if caught := self.own_side_caught(fight, command):
+            events.append(Noted(f"{user.name}'s {ability.name} {caught}.", by_gm=False))
         events += self.payment(fight, user, ability, level)
         cast = self.as_used(user, ability, level)
         action, area = self.action_of(cast), None
@@ -263,7 +307,27 @@ class Abilities(Generic[SheetT, OptionsT]):
             at_first = user if action.range == 0 or not named else named[0]
             aim: Aim = command.numbers[0] if command.numbers else at_first
             area = area_aimed(fight, user, action.shape, aim)
+        elif ability.teleports and command.numbers:
+            if not has_room(fight, user, place := command.numbers[0]):
+                raise Refusal(f"{user.name} has no room at {fight.battlefield.describe(place)}.")
+            area = Area(Shape("burst", 0), (place,))
+        if is_repeat(user, ability, level):  # It is not cast again.
+            rest = [each for each in action.effects if not isinstance(each, Concentrate | Sustain)]
+            action, cast = (
+                action._replace(effects=tuple(rest)),
+                cast.changed(spell=None, costs=None),
+            )
         return self.play(fight, cast, Use(action, user, targets, area), events)
+
+    def own_side_caught(self, fight: Fight[SheetT, OptionsT], command: RuleCommand) -> str:
+        """Says whom of its user's side a `use` catches in a harmful area, with whole turns."""
+        user, *targets = [fight.combatants[each] for each in command.who]
+        ability = self.find(fight, user, command.words[0])
+        if not (ability and fight.options.has_full_turns) or ability.area is None:
+            return ""
+        own = [who.name for who in targets if who.side == user.side]
+        is_bad = own and is_harmful(ability, self.condition_of(ability))
+        return f"catches its own side: {join_words(own)}" if is_bad else ""
 
     def play(
         self, fight: Fight[SheetT, OptionsT], ability: Ability, use: Use, first: list[Event]
@@ -272,10 +336,27 @@ class Abilities(Generic[SheetT, OptionsT]):
         yield first
         is_heard = fight.has_triggers or self.mechanics.has_triggers
         if is_heard and use.user and (level := ability.level) is not None:
-            casting = Happening("casts", use.user.id, amount=level)
+            casting = Happening("casts", use.user.id, amount=level, line=ability.name)
             if (yield from self.mechanics.interrupt(fight, casting)):
                 use = use._replace(action=use.action._replace(effects=()))
+        if is_heard and use.action.effects:
+            use = yield from self._past_wards(fight, ability, use)
         return (yield from perform(self.mechanics, fight, use))
+
+    def _past_wards(self, fight: Fight, ability: Ability, use: Use) -> Asking[Use]:
+        """Lets each target stop the ability, and returns the use on those who have not."""
+        reached, by = [], use.user.id if use.user else None
+        for who in use.targets:
+            if not is_kept_out(ability, who):
+                aimed = Happening("is targeted", who.id, by, line=ability.name)
+                yield from self.mechanics.interrupt(fight, aimed)
+            if is_kept_out(ability, who):
+                yield [Checked((who.id,), f"is safe from {ability.name}", is_public=True)]
+            else:
+                reached.append(who)
+        if use.targets and not reached and ability.area is None:
+            return use._replace(action=use.action._replace(effects=()))
+        return use._replace(targets=reached)
 
     def spend(
         self,

@@ -20,6 +20,7 @@ from tracker.engine.actions.targets import (
     caught_by,
     in_range,
     is_inside,
+    is_kept_out,
     without_the_spared,
 )
 from tracker.engine.battlefield import aiming
@@ -33,6 +34,7 @@ from tracker.text import keyword
 _GETS_PAST_A_SAVE = {"half": 0.75, "none": 0.5}
 _WORTH_OF_A_LOST_TURN = 4
 _WORTH_OF_WAKING = 10
+_WORTH_OF_GETTING_AWAY = 2
 _ROUNDS_THAT_MATTER = 3
 _FRIENDLY_FIRE = 2  # Harm to a friend counts so many times.
 _NOT_NEEDED = 0.01  # It ranks the targets, but is too little to be suggested.
@@ -235,12 +237,22 @@ class Targeting(Generic[SheetT]):
             gain += self._gain_by_cure(target) if self._ability.ends else 0
             if self._ability.moves and target is self._user:
                 gain += bool(closing_in(self._mechanics, self._fight, target, self._ability.moves))
+            if self._ability.teleports and self._is_pressed(target):
+                gain += _WORTH_OF_GETTING_AWAY
+            if target.conditions and is_kept_out(self._ability, target):
+                gain = 0
             if target.side != self._user.side:
                 gain = -gain
             elif gain < 0:
                 gain *= _FRIENDLY_FIRE
             self._worths[target.id] = gain
         return self._worths[target.id]
+
+    def _is_pressed(self, who: Combatant[SheetT]) -> bool:
+        """Says whether it fights from afar, and could get away from an enemy in reach."""
+        fight = self._fight
+        is_shooter = fight.battlefield.has_distances and who.ability_range > 0
+        return is_shooter and bool(in_range(fight, who, fight.enemies_of(who), None))
 
     def _gain_in_life(self, target: Combatant[SheetT]) -> float:
         ability = self._ability

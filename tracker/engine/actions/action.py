@@ -150,6 +150,18 @@ class CloseIn(NamedTuple):
     length: int
 
 
+class Teleport(NamedTuple):
+    """The user goes to where the action is aimed, or else as far from its enemies as it can."""
+
+    length: int
+
+
+class Sustain(NamedTuple):
+    """Gives the user a condition of the ability's name, while it may use that again unpaid."""
+
+    ability: Ability
+
+
 class RememberSave(NamedTuple):
     """Notes on the target that it has saved against this action of this user's."""
 
@@ -171,6 +183,7 @@ Effect = (
     Check | EachTarget | OnUser | SharedRoll | Damage | Heal
     | SetCondition | EndCondition | Recharge | Remind | Order | LeaveZone | GiveOrders
     | Strikes | Rider | Concentrate | BreakFree | Push | CloseIn | RememberSave
+    | Teleport | Sustain
 )  # fmt: skip
 Effects = tuple[Effect, ...]
 

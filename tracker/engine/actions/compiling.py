@@ -24,6 +24,8 @@ from tracker.engine.actions.action import (
     SetCondition,
     SharedRoll,
     Strikes,
+    Sustain,
+    Teleport,
 )
 from tracker.engine.battlefield.areas import Shape
 from tracker.engine.combatants.abilities import Ability
@@ -39,13 +41,20 @@ def compile_ability(
     effects: Effects
     if ability.attack is not None:
         effects = (Strikes(ability),)
+    elif ability.waits:
+        effects = ()
     elif ability.frees:
         effects = (BreakFree(contest_of(ability)),)
     else:
         rolls, on_each, on_user = _parts(ability, conditions)
         effects = (*rolls, EachTarget(on_each), *on_user)
+    if ability.repeats:
+        effects = (Sustain(ability), *effects)
     if ability.concentration:
-        effects = (Concentrate(bool(ability.condition or ability.lasts), ability.rounds), *effects)
+        keeps_something = bool(ability.condition or ability.lasts or ability.repeats)
+        effects = (Concentrate(keeps_something, ability.rounds), *effects)
+    if ability.teleports:
+        effects += (Teleport(ability.teleports),)
     if ability.moves:
         effects += (CloseIn(ability.moves),)
     if ability.lasts:

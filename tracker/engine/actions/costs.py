@@ -11,6 +11,23 @@ from tracker.text import split_number
 _TYPED = re.compile(r"(.*?[0-9)])((?: [^\W\d].*)?)")
 
 
+def is_repeat(user: Profile, ability: Ability, level: int = 0) -> bool:
+    """Says whether an earlier use has paid for this one. Naming a slot makes it a new one."""
+    if level or not ability.repeats:
+        return False
+    return any(each.name == ability.name for each in user.conditions)
+
+
+def level_mark(ability: Ability) -> str:
+    """Returns the start of the mark that holds the level at which the ability is repeated."""
+    return f"repeats {ability.name} at "
+
+
+def repeated_level(user: Combatant, ability: Ability) -> int:
+    start = level_mark(ability)
+    return next((int(at.removeprefix(start)) for at in user.marks if at.startswith(start)), 0)
+
+
 def pool_to_pay(user: Profile, ability: Ability, level: int = 0) -> Resource | None:
     """Returns the pool of that level, or else the lowest, from which the ability can be paid."""
     if not ((cost := ability.cost) and cost.pool):
@@ -21,6 +38,8 @@ def pool_to_pay(user: Profile, ability: Ability, level: int = 0) -> Resource | N
 
 def why_unpaid(user: Combatant, ability: Ability, level: int = 0) -> str | None:
     """Says why it cannot be paid for. One who has no such pools at all keeps no count of them."""
+    if is_repeat(user, ability, level):
+        return None
     cost = ability.cost
     if level and not (cost and 0 < cost.level <= level):
         return f"{ability.name} cannot be cast at level {level}."

@@ -38,8 +38,11 @@ from tracker.engine.actions.action import (
     SetCondition,
     SharedRoll,
     Strikes,
+    Sustain,
+    Teleport,
     Use,
 )
+from tracker.engine.actions.costs import level_mark
 from tracker.engine.actions.facts import facts_hold
 from tracker.engine.actions.mechanics import (
     CheckResult,
@@ -48,7 +51,7 @@ from tracker.engine.actions.mechanics import (
     RolledAmount,
     TypedAmounts,
 )
-from tracker.engine.actions.shifting import place_after_closing, pushed
+from tracker.engine.actions.shifting import place_after_closing, pushed, teleported
 from tracker.engine.battlefield.areas import Area
 from tracker.engine.combatants.abilities import Ability
 from tracker.engine.combatants.attack import Attack, Blow, Outcome
@@ -193,6 +196,10 @@ def run_effects(scope: Scope, effects: Effects) -> Asking[None]:
                     yield pushed(scope.fight, scope.user, scope.targets[0], length)
             case CloseIn(length):
                 yield [*closing_in(scope.mechanics, scope.fight, scope.actor, length)]
+            case Teleport(length):
+                yield teleported(scope.fight, scope.actor, length, scope.area)
+            case Sustain(ability):
+                yield _sustained(scope, ability)
             case RememberSave():
                 yield [Marked(scope.targets[0].id, saved_mark(scope.user_id, scope.name))]
             case LeaveZone(ability):
@@ -460,6 +467,17 @@ def _concentrate(scope: Scope, effect: Concentrate) -> list[Event]:
     return [*kept_up_by(scope.fight, who.id), ConditionSet(who.id, started, quietly=True)]
 
 
+def _sustained(scope: Scope, ability: Ability) -> list[Event]:
+    who, start = scope.actor, level_mark(ability)
+    condition = Condition(ability.name, source=who.id, is_kept_up=ability.concentration)
+    timer = starting_now(scope.fight, scope.mechanics.machine, condition, ability.repeats)
+    return [
+        *[Marked(who.id, each, on=False) for each in who.marks if each.startswith(start)],
+        Marked(who.id, f"{start}{ability.level or 0}"),
+        ConditionSet(who.id, timer),
+    ]
+
+
 def _break_free(scope: Scope, contest: Contest) -> Asking[None]:
     who, fight = scope.actor, scope.fight
     for hold in [each for each in who.conditions if each.escape is not None]:
@@ -484,7 +502,8 @@ def _zone_left(scope: Scope, ability: Ability) -> ZoneSet:
     caught = tuple([who.id for who in scope.targets])
     number = max([each.number for each in fight.zones], default=0) + 1
     members = () if scope.area else caught
-    return ZoneSet(Zone(number, ability, scope.user_id, timer, scope.area, anchor, members), caught)
+    zone = Zone(number, ability, scope.user_id, timer, scope.area, anchor, members)
+    return ZoneSet(zone, () if ability.waits else caught)
 
 
 def strike(mechanics: Mechanics, fight: Fight, attack: Attack, blow: Blow) -> Asking[list[Event]]:

@@ -67,6 +67,8 @@ class Mechanics(ABC, Generic[SheetT, OptionsT]):
     concentration: Condition | None = None  # That of one who keeps a spell up.
     # Plays the triggers that come before an outcome is final, and says whether one cancels it.
     interrupt: Callable[[Fight, Happening], Asking[bool]]
+    # For the odds: what triggers would add to a blow, which may be the first of its action.
+    sure_to_follow: Callable[[Fight[SheetT, OptionsT], Attack, Blow, bool], Effects]
 
     def __init__(self, machine: PhaseMachine, budget: TurnBudget[SheetT, OptionsT]) -> None:
         self.machine, self.budget = machine, budget

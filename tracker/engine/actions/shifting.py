@@ -1,7 +1,9 @@
-"""Moves that are no part of a turn's move: a push, a pull, and closing on an enemy."""
+"""Moves that are no part of a turn's move: a push, a pull, a teleport, and closing on an enemy."""
 
 from dataclasses import replace
 
+from tracker.engine.actions.targets import can_aim_at
+from tracker.engine.battlefield.areas import Area
 from tracker.engine.battlefield.bodies import body_of
 from tracker.engine.battlefield.protocol import Mover
 from tracker.engine.battlefield.squares import place_at, row_and_column
@@ -42,6 +44,39 @@ def _pushed_on_a_map(fight: Fight, user: Combatant, who: Combatant, length: int)
             break
         here = place
     return here
+
+
+def teleported(fight: Fight, who: Combatant, length: int, aim: Area | None) -> list[Event]:
+    if not fight.battlefield.has_distances:
+        return []
+    end = aim.starts[0] if aim else _farthest_from_enemies(fight, who, length)
+    return [] if end == who.position else [Moved(who.id, who.position, end)]
+
+
+def has_room(fight: Fight, who: Combatant, place: Place) -> bool:
+    """Says whether the place bears `who`, and is free. On the line there is always room."""
+    if not (ground := fight.battlefield.paths):
+        return True
+    return ground.can_stand(place, body_of(who)) and fight.taken_places(but=(who.id,)).isdisjoint(
+        ground.squares_of(replace(who, position=place))
+    )
+
+
+def _farthest_from_enemies(fight: Fight, who: Combatant, length: int) -> Place:
+    ground, enemies = fight.battlefield, fight.enemies_of(who)
+    places = [who.position - length, who.position + length]
+    if fight.map:
+        (row, column), most = row_and_column(who.position), int(length / ground.unit.square)
+        steps = range(-most, most + 1)
+        places = [place_at(row + down, column + right) for down in steps for right in steps]
+        places = list(filter(fight.map.terrain.contains, places))
+
+    def gap(place: Place) -> float:
+        there = replace(who, position=place)
+        return min((ground.distance(there, each) for each in enemies), default=0)
+
+    free = [at for at in places if has_room(fight, who, at) and can_aim_at(fight, who, at, length)]
+    return max([who.position, *free], key=gap)
 
 
 def place_after_closing(fight: Fight, who: Combatant, length: float) -> Place:

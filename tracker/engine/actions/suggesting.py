@@ -21,13 +21,17 @@ def suggested_use(
     after_moving: bool = False,
 ) -> RuleCommand | None:
     """Suggests a quick ability worth using, or else the best one if it beats attacking."""
-    if (who.player and not fight.is_forecast) or who.helpless:
+    spends_nothing = who.player and not fight.is_forecast  # That is for its player to decide.
+    if who.helpless or (spends_nothing and not fight.options.has_full_turns):
         return None
     has_begun_turn = who.id == fight.turn and (
         who.spent.attacks or (who.spent.move and not after_moving)
     )
     best, best_worth, free = None, 0.0, (0.0, PASS)
+    opening = None  # What goes with its attacks, and so only if nothing beats those.
     for ability in who.abilities:
+        if spends_nothing and not _is_free_attack_spell(ability):
+            continue
         if not rules.may_be_suggested(fight, who, ability):
             continue
         if (who.id, ability.name) in fight.used_abilities or _has_zone(fight, who, ability):
@@ -39,15 +43,25 @@ def suggested_use(
             worth *= _CHANCE_OF_CASTING
         if worth < _LEAST_WORTH:
             continue
+        if ability.action == "with_attacks" and not worth_of_attacking(fight, who):
+            continue
         if ability.quick:
             return use_command(fight, who, ability, targets, aim)
-        if ability.is_free:
+        if ability.action == "with_attacks":
+            opening = use_command(fight, who, ability, targets, aim)
+        elif ability.is_free:
             free = max(free, (worth, use_command(fight, who, ability, targets, aim)))
         elif worth > best_worth:
             best, best_worth = use_command(fight, who, ability, targets, aim), worth
     if best and best_worth > max(free[0], worth_of_attacking(fight, who)):
         return best
-    return free[1] if free[0] else None
+    return free[1] if free[0] else opening
+
+
+def _is_free_attack_spell(ability: Ability) -> bool:
+    """Says whether it is a harmful spell of level 0 that takes the action and spends nothing."""
+    is_counted = ability.costs or ability.uses is not None or ability.recharge
+    return ability.spell == 0 and bool(ability.damage) and not (is_counted or ability.is_free)
 
 
 def _has_zone(fight: Fight, user: Combatant, ability: Ability) -> bool:

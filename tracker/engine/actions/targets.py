@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from math import ceil
 
 from tracker.engine.battlefield.areas import Area, Shape
 from tracker.engine.battlefield.protocol import Battlefield
@@ -9,6 +10,9 @@ from tracker.engine.combatants.abilities import Ability
 from tracker.engine.combatants.combatant import FOES, Combatant, Place, Profile
 from tracker.engine.combatants.sheet import SheetT
 from tracker.engine.state import Fight
+from tracker.text import fold
+
+_SQUARES_FOR_EACH = {"burst": 1, "cone": 2, "line": 6}  # Of its length, for each whom it catches.
 
 Aim = Combatant | Place
 """The one, or the place, at which an action is aimed."""
@@ -67,7 +71,11 @@ def caught_by(
         if isinstance(aim, int):
             return []
         is_around_user = aim is user and is_harmful
-        return [who for who in others if (who.side == aim.side) != is_around_user]
+        side = [who for who in others if (who.side == aim.side) != is_around_user]
+        if not (user and fight.options.has_full_turns):
+            return side
+        side.sort(key=lambda who: (who is not aim, not who.in_play))
+        return side[: _room_in(shape, ground.unit.square)]
     inside = [who for who in others if is_inside(ground, area, who)]
     if len(inside) < 2:
         return inside
@@ -76,6 +84,21 @@ def caught_by(
     else:
         centre = replace(inside[0], position=aim, size=1) if isinstance(aim, int) else aim
     return sorted(inside, key=lambda who: (who is not aim, ground.distance(centre, who)))
+
+
+def _room_in(shape: Shape, square: float) -> int:
+    """Returns how many a shape catches where nobody has a place."""
+    wide = max(1, shape.width / square)
+    return max(1, ceil(wide * shape.length / square / _SQUARES_FOR_EACH[shape.form]))
+
+
+def is_kept_out(ability: Ability, who: Combatant) -> bool:
+    """Says whether `who` has the condition of an ability of its own that `stops` this one."""
+    return any(
+        own.stops and fold(own.stops) == fold(ability.name) and own.condition == each.name
+        for each in who.conditions
+        for own in who.abilities
+    )
 
 
 def without_the_spared(

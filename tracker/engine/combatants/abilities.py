@@ -45,11 +45,14 @@ ORDER_VERBS = (
     "morale", "condition", "clear", "door", "paint", "end", "set",
 )  # fmt: skip
 
-ActionKind = Literal["action", "bonus", "reaction", "attack", "half_move", "legendary", "lair"]
+ActionKind = Literal[
+    "action", "bonus", "reaction", "attack", "half_move", "legendary", "lair", "with_attacks"
+]
 FOR_GAME_FILES = (
     "action", "concentration", "magical", "attack", "times", "adds_bonus",
     "contest", "escape", "frees", "always", "cancels", "harder", "push", "moves", "shares",
     "width", "starts_as",
+    "waits", "repeats", "as_melee", "teleports", "stops",
 )  # fmt: skip
 
 _NumberOrDice = Annotated[int | str, number_or_dice(0, MAX_LIFE, may_have_label=True)]
@@ -164,6 +167,11 @@ class Ability(StrictModel):
     starts_as: Name | None = None
     width: Length | None = None  # Of a line, if it is more than a square.
     shares: Name | None = None  # Another ability of its owner's, whose uses or recharge it spends.
+    waits: Flag = False  # Its zone does nothing as it is laid.
+    repeats: Annotated[int, int_between(1, 9_999)] | None = None  # For so many rounds, unpaid.
+    as_melee: Flag = False  # Its attack is a blow, whatever its range.
+    teleports: Length | None = None  # Its user, by up to so much.
+    stops: Name | None = None  # An ability that sets it off too, and that its condition keeps out.
     # With a `when` it is a trigger. The fields below are a trigger's alone.
     when: Annotated[str, BeforeValidator(read_when)] | None = None
     on: Annotated[str, BeforeValidator(_read_names)] | None = None
@@ -241,7 +249,7 @@ class Ability(StrictModel):
     def has_effect(self) -> bool:
         has_amount = self.damage is not None or self.heal is not None
         return has_amount or bool(
-            self.condition or self.ends or self.frees or self.push or self.moves
+            self.condition or self.ends or self.frees or self.push or self.moves or self.teleports
         )
 
     @property

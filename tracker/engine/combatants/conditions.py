@@ -18,6 +18,7 @@ CONTESTED = 0  # As a condition's `escape`: the roll is against its source's, no
 HARMFUL_EFFECTS = (
     "exposed_near", "exposed_far", "critical_near", "move_halved", "crawls",
     "spares_source", "life_halved", "dies", "no_healing", "one_deed",
+    "avoids_source",
 )  # fmt: skip
 
 _DICE_EFFECT = re.compile(r"\+?(-?) ?([0-9]{0,2})(d[0-9]{1,3})")

@@ -27,6 +27,7 @@ When = Literal[
     "before a hit",
     "before a failure",
     "before a drop",
+    "is targeted",
     "before the first turn",
     "between turns",
     "order",

@@ -40,7 +40,7 @@ ABILITY_SPELLINGS = Spellings(
 # These are flags only once the name has ended, so that `magical darkness` stays a name.
 _FLAGS_AFTER_A_NAME = (
     "save_ends", "concentration", "magical", "adds_bonus", "frees", "always", "cancels", "harder",
-    "secret",
+    "secret", "waits", "as_melee",
 )  # fmt: skip
 ABILITY_FLAGS = (
     "armour",
@@ -68,10 +68,13 @@ _READERS: dict[str, Callable[[str], object]] = {
     "push": int,
     "moves": int,
     "width": int,
+    "repeats": int,
+    "teleports": int,
 }
 # A GM's game may have had a stat of such a name before an ability had the field.
 _LATER_FIELDS = {
     *_READERS, *_FLAGS_AFTER_A_NAME, *TRIGGER_FIELDS,
+    "stops",
     "shares", "starts_as", "costs", "ends", "not_played", "when", "do", "shape", "spares", "lasts",
 }  # fmt: skip
 _LIST_ITEM = re.compile(r'(?:"[^"]*"|“[^”]*”|[^,;])+')
@@ -115,7 +118,10 @@ def split_ability_text(
         if field in TRIGGER_FIELDS:  # Elsewhere they are words of a name, as in `lay on hands`.
             has_when = "when" in fields or is_trigger(name or unquote(" ".join(phrase)))
             return has_when and bool(following or field in ABILITY_FLAGS)
-        if field in (*_FLAGS_AFTER_A_NAME, "costs", "ends", "not_played", "shares") and not name:
+        if (
+            field in (*_FLAGS_AFTER_A_NAME, "costs", "ends", "not_played", "shares", "stops")
+            and not name
+        ):
             so_far = " ".join(phrase)
             is_whole = unquote(so_far) != so_far or is_known(so_far) or "_" in field
             has_value = (

@@ -46,6 +46,7 @@ FOUND_IN: dict[When, tuple[type, ...]] = {
     "before a hit": (),
     "before a failure": (),
     "casts": (),
+    "is targeted": (),
 }
 
 

@@ -25,13 +25,12 @@ from tracker.engine.triggers.queue import REACTION_OPTIONS, Firing, OwnerlessTri
 from tracker.engine.triggers.targets import WITH_NO_OTHER_PARTY, Aimed, aim_trigger, aimed_around
 from tracker.engine.triggers.traps import concerns, entry_into, places_or_none
 from tracker.errors import Refusal
-from tracker.text import quoted
+from tracker.text import fold, quoted
 
 DEEDS: dict[When, str] = {
     "turn start": "starts a turn",
     "turn end": "ends a turn",
     "half life": "is down to half life",
-    "casts": "casts a spell",
 }
 
 
@@ -44,7 +43,8 @@ class PreparedTriggers:
         return [
             Trigger(ability.name, when, partial(self.plan, ability))
             for ability in who.abilities
-            if ability.when and ability.is_available and (when := ability.heard_at)
+            if ability.when and ability.is_available
+            for when in _heard_at(ability)
         ]
 
     def of_encounter(self, fight: Fight) -> list[OwnerlessTrigger]:
@@ -92,9 +92,13 @@ class PreparedTriggers:
         clause = ability.clause
         if not (clause and _is_met(fight, owner, clause, happening)):
             return None
+        if happening.when == "is targeted" and fold(ability.stops or "") != fold(happening.line):
+            return None
         if not self._is_free_to_fire(fight, owner, ability, happening):
             return None
         if ability.cancels:
+            if fight.is_forecast and owner and self._only_delays_the_end(fight, owner, ability):
+                return None
             aimed = Aimed([fight.combatants[happening.who or ENCOUNTER]])
             if (
                 owner
@@ -119,6 +123,13 @@ class PreparedTriggers:
         if ability.ask or ability.action in ("reaction", "lair"):
             return firing._replace(offer=self._offer(fight, firing, happening))
         return firing
+
+    def _only_delays_the_end(self, fight: Fight, owner: Combatant, ability: Ability) -> bool:
+        """Says whether it leaves the last of a side helpless, whom a table would finish off."""
+        condition = self._abilities.condition_of(ability)
+        if not (ability.heard_at == "before a drop" and condition and condition.helpless):
+            return False
+        return all(who.helpless for who in fight.order if who.is_active and who.side == owner.side)
 
     def _is_free_to_fire(
         self, fight: Fight, owner: Combatant | None, ability: Ability, happening: Happening
@@ -162,8 +173,8 @@ class PreparedTriggers:
         elif (spent := ability.after_use(has_owner=False)) is not ability:
             payment.append(TriggerSet(spent, quietly=True))
         cast = played = rules.as_used(owner, ability)
-        if happening and happening.when == "hits":
-            played = rules.after_hit(fight, cast)
+        if happening and happening.when == "hits" and (hit := fight.last_hit):
+            played = rules.after_hit(fight, cast, hit.attack, hit.is_critical)
         elif ability.cancels:
             played = cast.changed(save=None)  # The save is its owner's.
         action = rules.action_of(played)
@@ -204,6 +215,11 @@ class PreparedTriggers:
         if is_taken and set_off.targets:
             offer.first_roll = rules.first_dice(owner, ability)
         return offer
+
+
+def _heard_at(ability: Ability) -> list[When]:
+    own = [ability.heard_at] if ability.heard_at else []
+    return [*own, "is targeted"] if ability.stops else own
 
 
 def trigger_changed(owner: Combatant | None, ability: Ability, quietly: bool = False) -> Event:
@@ -257,6 +273,11 @@ def _is_met(
 
 
 def _deed(fight: Fight, clause: WhenClause, happening: Happening) -> str:
+    if happening.when == "is targeted":
+        return f"is the target of {happening.line}"
+    if happening.when == "casts":
+        level = f"level {happening.amount}" if happening.amount else "a cantrip"
+        return f"casts {happening.line}, {level}"
     if clause.kind == "round begins":
         return f"Round {fight.round} begins"
     if clause.kind == "initiative":

@@ -34,6 +34,8 @@ def _each_time(ability: Ability) -> Ability:
     return ability.changed(
         spell=None,
         lasts=None,
+        waits=False,
+        repeats=None,
         do=(),
         quick=True,
         heal=healing,

@@ -151,6 +151,8 @@ _TURN_EFFECTS = {
     "dashes": "moves twice",
     "disengages": "provokes no attacks",
     "move_halved": "half speed",
+    "move_doubled": "double speed",
+    "avoids_source": "no nearer to its source",
     "crawls": "crawls",
     "spares_source": "cannot attack its source",
     "life_halved": "at most half its life",

@@ -15,6 +15,7 @@ from tracker.rulesets.from_file.actions import aiming
 from tracker.rulesets.from_file.actions.abilities import GameAbilities
 from tracker.rulesets.from_file.actions.attacks import GameAttacks
 from tracker.rulesets.from_file.actions.budget import GameRanges
+from tracker.rulesets.from_file.actions.moving import why_not_nearer
 from tracker.rulesets.from_file.actions.worth import prefers_melee
 from tracker.rulesets.from_file.game.sheet import Fighter, GameFight
 from tracker.rulesets.from_file.game.weapons import Weapon
@@ -145,9 +146,16 @@ class Suggestions:
         if who.holds or who.spent.has_begun_turn or is_held or mover.move_left <= 0:
             return None
         to_beat = self._worth_of_attacking(fight, who)
-        return place_to_aim_from(self._abilities, fight, mover, shapes, to_beat)
+        place = place_to_aim_from(self._abilities, fight, mover, shapes, to_beat)
+        return None if place is None or why_not_nearer(fight, who, place) else place
 
     def _move(
+        self, fight: GameFight, who: Fighter, is_shooter: bool
+    ) -> tuple[RuleCommand, Move | None]:
+        command, move = self._advance(fight, who, is_shooter)
+        return (PASS, None) if move and why_not_nearer(fight, who, move.end) else (command, move)
+
+    def _advance(
         self, fight: GameFight, who: Fighter, is_shooter: bool
     ) -> tuple[RuleCommand, Move | None]:
         mover = self._ranges.mover(fight, who)

@@ -3,10 +3,12 @@
 from tracker.dice.formulas import parse_formula
 from tracker.dice.rolling import typical_total
 from tracker.engine.actions.abilities import Abilities
+from tracker.engine.actions.ability_targets import is_harmful
 from tracker.engine.actions.compiling import with_dice_doubled
-from tracker.engine.actions.costs import pool_to_pay
+from tracker.engine.actions.costs import is_repeat, pool_to_pay, repeated_level
 from tracker.engine.actions.targets import in_range
 from tracker.engine.combatants.abilities import Ability
+from tracker.engine.combatants.attack import Attack
 from tracker.engine.combatants.combatant import NO_REACTIONS, Profile
 from tracker.engine.combatants.conditions import Condition
 from tracker.engine.combatants.resources import Cost
@@ -26,7 +28,9 @@ from tracker.rulesets.from_file.game.sheet import Fighter, GameFight, GameSheet
 from tracker.text import fold, keyword
 
 _WORTH_A_SLOT = 1 / 3  # The share of a smite's damage that must not be wasted.
-_SLOT_SPENT = "slot spent"  # A mark. A second spell in the turn is not suggested.
+# Marks.
+_SLOT_SPENT = "slot spent"  # A second spell in the turn is not suggested.
+_BONUS_SPELL, _ATTACKS_BEGUN = "bonus spell", "attacks begun"
 
 
 class GameAbilities(Abilities[GameSheet, Options]):
@@ -62,18 +66,22 @@ class GameAbilities(Abilities[GameSheet, Options]):
     def as_used(self, user: Fighter | None, ability: Ability, level: int = 0) -> Ability:
         if not user:
             return ability
+        if is_repeat(user, ability, level):
+            return self._arsenal.spells.cast_by(user, ability, repeated_level(user, ability))
         pool = pool_to_pay(user, ability, level) if ability.costs else None
         return self._arsenal.spells.cast_by(
             user, ability, Cost(1, pool.name).level if pool else level
         )
 
-    def after_hit(self, fight: GameFight, ability: Ability) -> Ability:
+    def after_hit(
+        self, fight: GameFight, ability: Ability, attack: Attack, is_critical: bool
+    ) -> Ability:
         """Returns the ability with the weapon's type of damage. A critical hit doubles its dice."""
-        if not (hit := fight.last_hit) or ability.damage is None:
+        if ability.damage is None:
             return ability
-        if hit.is_critical and self._mechanics.attack_rule.critical_damage == DOUBLE_DICE:
+        if is_critical and self._mechanics.attack_rule.critical_damage == DOUBLE_DICE:
             ability = with_dice_doubled(ability)
-        weapon = self._arsenal.weapon_of(fight.combatants[hit.attack.attacker], hit.attack.weapon)
+        weapon = self._arsenal.weapon_of(fight.combatants[attack.attacker], attack.weapon)
         kind = weapon.parts[0][1]
         return ability.changed(type=kind) if kind and not ability.damage_type else ability
 
@@ -115,6 +123,10 @@ class GameAbilities(Abilities[GameSheet, Options]):
                 return f"{user.name} has no reaction left."
             case "attack" if not self._budget.attacks_left(fight, user, None):
                 return f"{user.name} has no attack left in this turn."
+            case "with_attacks" if not (
+                user.spent.attacks or self._budget.has_action_left(fight, user)
+            ):
+                return f"{ability.name} goes with attacks, and {user.name} has spent its action."
             case "half_move" if not self._has_half_move_left(fight, user):
                 return f"{user.name} has less than half its move left."
             case "legendary" if self.extra and self.extra.left(fight, user) < extra_uses_spent_by(
@@ -125,7 +137,22 @@ class GameAbilities(Abilities[GameSheet, Options]):
                 (user.id, each.name) in fight.used_abilities for each in _lair(user)
             ):
                 return f"{user.name}'s lair has acted in this round already."
-        return super().why_spent(fight, user, ability)
+        if why := super().why_spent(fight, user, ability):
+            return why
+        return self._why_not_as_well(fight, user, ability) if user.marks else None
+
+    def _why_not_as_well(self, fight: GameFight, user: Fighter, ability: Ability) -> str | None:
+        """Says what the user has done in this turn that does not go with the ability."""
+        is_reserved = _ATTACKS_BEGUN in user.marks and not user.spent.attacks
+        if is_reserved and not ability.is_free and self._budget.actions_left(fight, user) < 2:
+            return f"{user.name} has given its action to its attacks."
+        if not (fight.options.has_full_turns and _is_cast(user, ability)):
+            return None
+        if (ability.level and _BONUS_SPELL in user.marks) or (
+            ability.action == "bonus" and _SLOT_SPENT in user.marks
+        ):
+            return "Only a cantrip goes with a bonus-action spell in one turn."
+        return None
 
     def _has_half_move_left(self, fight: GameFight, who: Fighter) -> bool:
         speed = self._budget.speed(who)
@@ -135,9 +162,16 @@ class GameAbilities(Abilities[GameSheet, Options]):
         self, fight: GameFight, user: Fighter, ability: Ability, level: int = 0
     ) -> list[Event]:
         events = super().payment(fight, user, ability, level)
-        if ability.level and not ability.when:
-            events.append(Marked(user.id, _SLOT_SPENT, until="turn ends"))
+        if _is_cast(user, ability, level):
+            marks = [_SLOT_SPENT] if ability.level else []
+            marks += [_BONUS_SPELL] if ability.action == "bonus" and fight.turn == user.id else []
+            events += [Marked(user.id, each, until="turn ends") for each in marks]
+        is_own_choice = user.player and ability.is_chosen and user.find_ability(ability.name)
+        if is_own_choice and fight.turn == user.id and fight.options.has_full_turns:
+            events.append(Marked(user.id, STEERED, until="turn ends"))
         match ability.action:
+            case "with_attacks":
+                events.append(Marked(user.id, _ATTACKS_BEGUN, until="turn ends"))
             case "bonus":
                 events.append(Marked(user.id, BONUS_SPENT, until="turn starts"))
             case "reaction":
@@ -155,6 +189,8 @@ class GameAbilities(Abilities[GameSheet, Options]):
     def may_be_suggested(self, fight: GameFight, who: Fighter, ability: Ability) -> bool:
         if ability.action == "legendary" or not super().may_be_suggested(fight, who, ability):
             return False
+        if is_repeat(who, ability):
+            return not self.why_spent(fight, who, ability)
         kept = self._mechanics.concentration
         if (
             ability.concentration
@@ -179,7 +215,13 @@ class GameAbilities(Abilities[GameSheet, Options]):
             return struck.life >= _WORTH_A_SLOT * typical_total(ability.damage)
         if happening.when == "before a failure":
             return bool(happening.amount) or owner.is_badly_hurt
-        return happening.when != "casts" or happening.amount > 0
+        return happening.when != "casts" or self._is_worth_countering(fight, ability, happening)
+
+    def _is_worth_countering(self, fight: GameFight, counter: Ability, casting: Happening) -> bool:
+        """Says whether the spell is of the counter's level, or is harmful and one level lower."""
+        spell = fight.combatants[casting.who or 0].find_ability(casting.line)
+        harms = bool(spell and is_harmful(spell, self.condition_of(spell)))
+        return casting.amount >= max(1, (counter.level or 0) - harms)
 
     def _turns_the_hit(self, fight: GameFight, who: Fighter, condition: Condition) -> bool:
         """Says whether the condition makes the blow miss, or helps in some other way than that."""
@@ -201,6 +243,11 @@ class GameAbilities(Abilities[GameSheet, Options]):
         move = 0 if who.holds else self.mechanics.budget.move(fight, who)
         farthest = max([self._arsenal.reach, *reaches]) + move
         return bool(in_range(fight, who, fight.enemies_of(who), farthest))
+
+
+def _is_cast(user: Fighter, ability: Ability, level: int = 0) -> bool:
+    """Says whether using it is the casting of a spell on its user's turn."""
+    return ability.level is not None and not (ability.when or is_repeat(user, ability, level))
 
 
 def extra_uses_spent_by(ability: Ability) -> int:

@@ -21,7 +21,7 @@ from tracker.rulesets.from_file.game.definition import Definition
 from tracker.rulesets.from_file.game.sheet import Fighter, GameFight, GameSheet
 from tracker.rulesets.from_file.phases import DAMAGE, TEST
 
-STEERED = "steered"  # A mark: the GM has aimed an attack in this turn, and may want to move on.
+STEERED = "steered"  # A mark: the GM has picked a step of this turn, and may want to move on.
 
 
 class GameAttacks(Attacks[GameSheet, Options]):
@@ -36,14 +36,29 @@ class GameAttacks(Attacks[GameSheet, Options]):
 
     def suggested_target(self, fight: GameFight, who: Fighter) -> Fighter | None:
         faced = faced_by(fight, who)
+        if faced and faced.helpless and self._is_in_vain(who, faced):
+            faced = None
         may_miss_out = fight.battlefield.has_distances or fight.has_fliers or bool(who.conditions)
         may_miss_out = may_miss_out or fight.has_holds
         if faced and (not may_miss_out or self.can_attack(fight, who, faced)):
             return faced
         enemies = fight.enemies_of(who)
+        if fight.has_triggers:
+            worthwhile = [at for at in enemies if not (at.helpless and self._is_in_vain(who, at))]
+            enemies = worthwhile or enemies
         if may_miss_out:
             enemies = [each for each in enemies if self.can_attack(fight, who, each)] or enemies
         return aiming.preferred_target(fight, who, enemies)
+
+    def _is_in_vain(self, who: Fighter, target: Fighter) -> bool:
+        """Says whether the target is at its last life, and is sure to undo any drop by `who`."""
+        kinds = {kind for weapon in self.arsenal.listed(who) for _, kind in weapon.parts}
+        return target.life == 1 and any(
+            each.heard_at == "before a drop"
+            and not (each.save or each.uses is not None)
+            and kinds.isdisjoint(fact.detail for fact in each.facts)
+            for each in target.abilities
+        )
 
     def can_attack(self, fight: GameFight, who: Fighter, target: Fighter) -> bool:
         if who.conditions and aiming.charm_by(who, target):

@@ -30,6 +30,7 @@ class GameBudget(TurnBudget[GameSheet, Options]):
 
     def speed(self, who: Fighter) -> float:
         speed = max(0, self._calculator.number(self._move, who))
+        speed *= 2 if self._calculator.modifiers(who, "move_doubled") else 1
         return speed // 2 if self._calculator.modifiers(who, "move_halved") else speed
 
     def move(self, fight: GameFight, who: Fighter) -> float:

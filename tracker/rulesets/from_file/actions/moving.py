@@ -8,8 +8,9 @@ from tracker.engine.actions.interpreter import attack_use, perform
 from tracker.engine.battlefield.protocol import Move
 from tracker.engine.battlefield.squares import ODD_DIAGONAL, is_diagonal
 from tracker.engine.battlefield.units import to_tenths
-from tracker.engine.combatants.combatant import NO_REACTIONS
+from tracker.engine.combatants.combatant import NO_REACTIONS, Place
 from tracker.engine.events import Event
+from tracker.engine.events.bookkeeping import Noted
 from tracker.engine.events.combat import Checked
 from tracker.engine.events.combatant import Marked
 from tracker.engine.pending import RuleCommand
@@ -23,6 +24,7 @@ from tracker.rulesets.from_file.actions.abilities import GameAbilities
 from tracker.rulesets.from_file.actions.attacks import GameAttacks
 from tracker.rulesets.from_file.actions.budget import REACTION_SPENT, GameRanges
 from tracker.rulesets.from_file.game.calculator import Calculator
+from tracker.rulesets.from_file.game.conditions import amounts
 from tracker.rulesets.from_file.game.sheet import Fighter, GameFight
 from tracker.rulesets.from_file.game.weapons import Weapon
 
@@ -44,9 +46,11 @@ class Movement:
             fight, who, checked_move(fight, self._ranges.mover(fight, who), command)
         )
         openings = self.openings(fight, who, move)
+        why = why_not_nearer(fight, who, move.end)
+        warning: list[Event] = [Noted(why, by_gm=False)] if why else []
         if openings:
-            return self._move_away(fight, who, move, openings)
-        return self._walk(fight, who, move) + _diagonals_counted(fight, who, move)
+            return self._move_away(fight, who, move, openings, warning)
+        return warning + self._walk(fight, who, move) + _diagonals_counted(fight, who, move)
 
     def openings(self, fight: GameFight, who: Fighter, move: Move) -> list[tuple[int, Fighter]]:
         """Returns each enemy whose reach the move leaves, after how many stages it does so."""
@@ -82,8 +86,15 @@ class Movement:
         )
 
     def _move_away(
-        self, fight: GameFight, who: Fighter, move: Move, openings: list[tuple[int, Fighter]]
+        self,
+        fight: GameFight,
+        who: Fighter,
+        move: Move,
+        openings: list[tuple[int, Fighter]],
+        warning: list[Event],
     ) -> Asking[list[Event]]:
+        if warning:
+            yield warning
         done = 0
         for stage, enemy in openings:
             yield self._walk(fight, who, _part_of(fight, who, move, done, stage))
@@ -125,6 +136,17 @@ class Movement:
                 Checked((enemy.id,), "makes an opportunity attack", is_public=True),
             ]
             yield (yield from perform(mechanics, fight, attack_use(mechanics, fight, attack)))
+
+
+def why_not_nearer(fight: GameFight, who: Fighter, place: Place) -> str | None:
+    """Says that the place is nearer to one whom a condition makes `who` avoid, with whole turns."""
+    for condition in who.conditions if fight.options.has_full_turns else ():
+        source = fight.combatants.get(condition.source or 0)
+        if source and source.in_play and amounts([condition], "avoids_source"):
+            distance = fight.battlefield.distance
+            if distance(replace(who, position=place), source) < distance(who, source):
+                return f"{who.name} is {condition.name}, and may not move nearer to {source.name}."
+    return None
 
 
 def _diagonals_counted(

@@ -46,7 +46,8 @@ class Spells:
             bonus=int(cast.attack or 0),
             damage=str(cast.damage),
             type=cast.damage_type,
-            range=cast.range or None,
+            reach=(cast.range or None) if cast.as_melee else None,
+            range=None if cast.as_melee else cast.range or None,
             magical=cast.magical or cast.level is not None,
             on_hit=(rest,) if rest.has_effect else None,
         )

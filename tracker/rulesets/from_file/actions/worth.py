@@ -12,7 +12,7 @@ from tracker.rulesets.from_file.game.sheet import Fighter, GameFight
 from tracker.rulesets.from_file.game.weapons import Weapon
 
 _LEAST_THREAT = 4
-_FAR_BETTER = 1.5
+_FAR_BETTER = 1.3
 _A_POINT = 0.08  # The share of damage that one more on a roll of a d20 is worth.
 _AN_EDGE = 0.3  # Likewise advantage.
 # For the effects that help their bearer's attacks, and for those that help against others'.

@@ -35,6 +35,7 @@ DICE_EFFECTS = ("test", "save", "damage")
 TURN_EFFECTS = (
     "extra_action", "extra_attack", "no_reactions", "dashes", "disengages",
     "move_halved", "crawls", "spares_source", "life_halved", "dies", "no_healing", "one_deed",
+    "move_doubled", "avoids_source",
 )  # fmt: skip
 DOUBLE, DOUBLE_DICE = "double", "double dice"
 DOWN, DEAD, STANDS = "down", "dead", "stands"  # What may happen at 0 life, or at a track's end.

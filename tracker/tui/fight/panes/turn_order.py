@@ -111,4 +111,8 @@ def _turns_to_come(frame: FrameState) -> list[Combatant]:
         for each in (*first, *later)
         if each != fight.turn and (fight.turn or each not in frame.actors)
     )
-    return list(filter(frame.model.ruleset.takes_turns, [fight.combatants[each] for each in ids]))
+    coming = list(filter(frame.model.ruleset.takes_turns, [fight.combatants[each] for each in ids]))
+    # One who reacts may be next too. The turn that it has broken into comes between.
+    if fight.turn and fight.turn not in frame.actors and coming and coming[0].id in frame.actors:
+        coming.insert(0, fight.combatants[fight.turn])
+    return coming
