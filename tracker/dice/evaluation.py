@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 from math import inf
+from operator import mul
 from typing import NamedTuple
 
 from tracker.dice.formulas import (
+    TARGET,
     Call,
     Dice,
     Formula,
@@ -43,6 +45,8 @@ class RollPlan(NamedTuple):
     highest: float = inf
     tree: Node | None = None  # If it is no plain sum.
     formula: str = ""  # As it is written, for errors.
+    signs: tuple[int, ...] = ()  # Of each of `dice`, in a sum whose pools are asked for one by one.
+    of_target: tuple[int, ...] = ()  # The indices of the dice that the target rolls.
 
     def total(self, rolled: list[int]) -> int:
         if self.tree is not None:
@@ -50,7 +54,8 @@ class RollPlan(NamedTuple):
                 return _evaluate(self.tree, iter(rolled))
             except Refusal as refusal:
                 raise _naming(self.formula, refusal) from None
-        return int(max(self.lowest, min(sum(rolled) + self.bonus, self.highest)))
+        shown = sum(map(mul, self.signs, rolled)) if self.signs else sum(rolled)
+        return int(max(self.lowest, min(shown + self.bonus, self.highest)))
 
     @property
     def typical(self) -> int:
@@ -83,11 +88,14 @@ def value_of(formula: Formula, values: tuple[Node, ...]) -> Node:
     return _fill_in(formula.tree, dict(zip(formula.names, values, strict=True)), 1)
 
 
-def _fill_in(node: Node, values: dict[str, Node], dice_times: int) -> Node:
+def _fill_in(
+    node: Node, values: dict[str, Node], dice_times: int, sign: int = 1, is_targets: bool = False
+) -> Node:
     match node:
         case Name(name):
-            value = values[name]
-            return Value(name, value) if isinstance(value, int) else _fill_in(value, {}, dice_times)
+            if isinstance(value := values[name], int):
+                return Value(name, value)
+            return _fill_in(value, {}, dice_times, sign, name.startswith(TARGET))
         case Dice(number, sides, mark):
             filled = _fill_in(number, values, 1)
             if has_dice(filled):
@@ -96,14 +104,30 @@ def _fill_in(node: Node, values: dict[str, Node], dice_times: int) -> Node:
                 if has_dice(mark := _fill_in(mark, values, 1)):
                     raise Refusal("What dice are compared with cannot itself be dice.")
                 sides += str(max(0, _evaluate(mark, iter(()))))
-            return _so_many_dice(dice_times * _evaluate(filled, iter(())), sides)
+            dice = _so_many_dice(dice_times * _evaluate(filled, iter(())), sides)
+            # Dice that are summed stay with the roller, whom released scripts expect to be asked.
+            if isinstance(dice, Dice) and dice.counts_successes:
+                return dice._replace(is_targets=is_targets or _is_targets(node, sign))
+            return dice
         case Call(function, arguments):
-            return Call(function, tuple(_fill_in(each, values, dice_times) for each in arguments))
-        case Operation(left, sign, right):
+            parts = (_fill_in(each, values, dice_times, sign, is_targets) for each in arguments)
+            return Call(function, tuple(parts))
+        case Operation(left, operator, right):
             return Operation(
-                _fill_in(left, values, dice_times), sign, _fill_in(right, values, dice_times)
+                _fill_in(left, values, dice_times, sign, is_targets),
+                operator,
+                _fill_in(right, values, dice_times, -sign if operator == "-" else sign, is_targets),
             )
     return node
+
+
+def _is_targets(dice: Dice, sign: int) -> bool:
+    """Says whether the pool's size starts with a stat of the target's, or is taken off with one."""
+    leaves = [each for each in nodes_of(dice.number) if isinstance(each, Name | int)]
+    telling = leaves if sign < 0 else leaves[:1]
+    return dice.is_targets or any(
+        isinstance(each, Name) and each.name.startswith(TARGET) for each in telling
+    )
 
 
 def _so_many_dice(number: int, sides: str) -> Node:
@@ -125,26 +149,32 @@ def _plan(tree: Node) -> RollPlan:
             highest = min(highest, max(min(fixed), lowest))
         inner = with_dice[0]
     terms = list(_terms(inner, 1))
+    pools = [each for each in nodes if isinstance(each, Dice)]
+    of_target = tuple(at for at, each in enumerate(pools) if each.is_targets)
     if any(has_dice(term) and not isinstance(term, Dice) for _, term in terms):
-        dice = tuple(_notation(each) for each in nodes if isinstance(each, Dice))
-        if len(dice) > MAX_SEPARATE_ROLLS:
-            raise TooManyRolls(f"It needs more than {MAX_SEPARATE_ROLLS} separate rolls.")
-        return RollPlan(dice, tree=tree)
-    joined = "".join(
-        f"{'+' if sign > 0 else '-'}{_notation(term)}"
-        for sign, term in terms
-        if isinstance(term, Dice)
-    ).removeprefix("+")
-    if joined:
-        parse(joined)  # Refuses too many dice.
+        return RollPlan(_one_by_one(pools), tree=tree, of_target=of_target)
     amounts = [
         (_label(term), sign * _evaluate(term, iter(())))
         for sign, term in terms
         if not has_dice(term)
     ]
     modifiers = tuple((label, amount) for label, amount in amounts if amount)
-    bonus = sum(amount for _, amount in modifiers)
-    return RollPlan((joined,) if joined else (), modifiers, bonus, lowest, highest)
+    plan = RollPlan((), modifiers, sum(amount for _, amount in modifiers), lowest, highest)
+    summed = [(sign, term) for sign, term in terms if isinstance(term, Dice)]
+    if of_target or any(sign < 0 and term.counts_successes for sign, term in summed):
+        signs = tuple(sign for sign, _ in summed)
+        return plan._replace(dice=_one_by_one(pools), signs=signs, of_target=of_target)
+    joined = "".join(f"{'+' if sign > 0 else '-'}{_notation(term)}" for sign, term in summed)
+    if joined := joined.removeprefix("+"):
+        parse(joined)  # Refuses too many dice.
+    return plan._replace(dice=(joined,) if joined else ())
+
+
+def _one_by_one(pools: list[Dice]) -> tuple[str, ...]:
+    dice = tuple(map(_notation, pools))
+    if len(dice) > MAX_SEPARATE_ROLLS:
+        raise TooManyRolls(f"It needs more than {MAX_SEPARATE_ROLLS} separate rolls.")
+    return dice
 
 
 def _terms(node: Node, sign: int) -> Iterator[tuple[int, Node]]:

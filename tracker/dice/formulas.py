@@ -10,6 +10,7 @@ from tracker.errors import Refusal
 from tracker.text import fold, quoted
 
 FUNCTIONS = ("min", "max")
+TARGET = "target."  # Starts a name that is read off the other party's sheet.
 
 _WORD = r"[^\W\d]\w*"
 _SIDES = r"d(?:[0-9]+|%)!?(?:[kd][hl][0-9]*)?!?(?!\w)"
@@ -28,6 +29,11 @@ class Dice(NamedTuple):
     number: "Node"
     sides: str  # All that follows the number, as in `d6kh3`.
     mark: "Node | None" = None  # What each die is compared with, if `sides` ends in `>=` or `<=`.
+    is_targets: bool = False  # Whether the target rolls them. It is known once names are filled in.
+
+    @property
+    def counts_successes(self) -> bool:
+        return "=" in self.sides
 
 
 class Call(NamedTuple):

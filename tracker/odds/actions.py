@@ -1,14 +1,15 @@
 """The exact odds of any action, made by combining those of its independent checks and rolls."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import partial
 from math import lcm, prod
 from typing import NamedTuple
 
-from tracker.dice.distribution import combine_counts
+from tracker.dice.distribution import TooManyOutcomes, combine_counts
 from tracker.engine.actions.action import (
+    AddToTrack,
     Check,
     Contest,
     Damage,
@@ -47,6 +48,10 @@ from tracker.odds.exact import chances_after
 Chances = dict[int, Fraction]
 _Branches = dict[tuple[bool, Blow | None, Outcome | None], Fraction]  # By whether it passes.
 _NO_HARM: Chances = {0: Fraction(1)}
+# The chances of damage, by what is added to the target's tracks along with it.
+_Harms = dict[tuple[tuple[str, int], ...], Chances]
+_NOTHING: _Harms = {(): _NO_HARM}
+_MAX_PAIRS = 20_000  # Of ways to move the tracks: about a second.
 
 
 class Odds(NamedTuple):
@@ -75,9 +80,15 @@ def action_odds(
     walk.harm_of(scope, effects, Fraction(1))
     targets = {}
     for who in scope.targets:
-        harm, fatal = walk.harm[who.id], scope.mechanics.life_to_lose(who)
+        harm: Chances = defaultdict(Fraction)
+        defeat, fatal = Fraction(), scope.mechanics.life_to_lose(who)
+        for added, chances in walk.harm[who.id].items():
+            drops = partial(scope.mechanics.is_dropped_by, who, added=dict(added))
+            for amount, chance in chances.items():
+                harm[amount] += chance
+                if drops(amount) if added else amount >= fatal > 0:
+                    defeat += chance
         harm[0] += 1 - sum(harm.values())
-        defeat = sum((chance for amount, chance in harm.items() if amount >= fatal > 0), Fraction())
         possible = {amount: harm[amount] for amount in sorted(harm) if harm[amount]}
         hit, named = walk.works - walk.avoids[who.id], walk.outcomes[who.id]
         in_order = [name for name in (*scope.mechanics.outcome_names, *named) if name in named]
@@ -118,25 +129,29 @@ class _Walk:
         self.works, self.be_hit, self.healing = Fraction(1), Fraction(), Fraction()
         self.avoids: dict[int, Fraction] = defaultdict(Fraction)
         self.outcomes: dict[int, dict[str, Fraction]] = defaultdict(dict)
-        self.harm: dict[int, Chances] = defaultdict(lambda: defaultdict(Fraction))
+        self.harm: dict[int, _Harms] = defaultdict(dict)
 
-    def harm_of(self, scope: Scope, effects: Effects, chance: Fraction) -> Chances:
-        """Returns the damage that these effects do to the scope's one target."""
-        total = _NO_HARM
+    def harm_of(self, scope: Scope, effects: Effects, chance: Fraction) -> _Harms:
+        """Returns the harm that these effects do to the scope's one target."""
+        total = _NOTHING
         for effect in effects:
             match effect:
                 case Damage():
-                    total = _added(total, self._damage(scope, effect))
-                    if effect.amount is None:
-                        total = _added(total, self._by_triggers(scope))
+                    total = _joined(total, self._dealt(scope, effect, chance))
+                    if effect.amount is None or (scope.hit and effect.spares_life):
+                        total = _joined(total, self._by_triggers(scope))
+                case AddToTrack(track, rule):
+                    amounts = self._totals(partial(rule, scope.targets[0].id))
+                    moved: _Harms = {((track, by),): {0: share} for by, share in amounts.items()}
+                    total = _joined(total, moved)
                 case Check():
-                    total = _added(total, self._check(scope, effect, chance))
+                    total = _joined(total, self._check(scope, effect, chance))
                 case EachTarget(each):
                     for who in scope.targets:
                         harm = self.harm_of(scope.for_target(who), each, chance)
                         _mix_in(self.harm[who.id], harm, chance)
                 case Rider():
-                    total = _added(total, self.harm_of(*rider_in(scope, effect), chance))
+                    total = _joined(total, self.harm_of(*rider_in(scope, effect), chance))
                 case OnUser(_, each) if isinstance(each[0], Damage):
                     self.be_hit += chance
                 case Strikes(ability):
@@ -148,7 +163,7 @@ class _Walk:
                     self.healing = self.works * mean
         return total
 
-    def _by_triggers(self, scope: Scope) -> Chances:
+    def _by_triggers(self, scope: Scope) -> _Harms:
         """Returns the damage of the triggers that follow a blow. None of their dice has fallen."""
         assert scope.hit
         effects = scope.mechanics.sure_to_follow(scope.fight, *scope.hit, self._is_first_attack)
@@ -156,21 +171,21 @@ class _Walk:
 
     def _strikes(self, scope: Scope, ability: Ability, chance: Fraction) -> None:
         """Adds up the attacks on each target. `hit` is the chance of the first one at it."""
-        harms: dict[int, Chances] = {}
+        harms: dict[int, _Harms] = {}
         for who in struck_in_turn(scope, ability):
             avoided = self.avoids[who.id]
             harm = self._check(scope.for_target(who), strike_check(scope, ability, who), chance)
             self._is_first_attack = False
             if who.id in harms:
                 self.avoids[who.id] = avoided
-            harms[who.id] = _added(harms.get(who.id, _NO_HARM), harm)
+            harms[who.id] = _joined(harms.get(who.id, _NOTHING), harm)
         for who_id, harm in harms.items():
             _mix_in(self.harm[who_id], harm, chance)
 
-    def _check(self, scope: Scope, check: Check, chance: Fraction) -> Chances:
+    def _check(self, scope: Scope, check: Check, chance: Fraction) -> _Harms:
         if isinstance(check.kind, Save) and is_immune_to_all(scope, check):
             self.avoids[scope.targets[0].id] += 0 if scope.hit else chance
-            return _NO_HARM
+            return _NOTHING
         rule = partial(roll_check, scope, check.kind)
         outcomes = chances_after(rule, lambda result: result[1:], self._answers, self._max_paths)
         branches: _Branches = defaultdict(Fraction)
@@ -185,7 +200,7 @@ class _Walk:
             self.works -= fails
         elif not scope.hit:  # A rider's save does not take back the hit.
             self.avoids[scope.targets[0].id] += fails
-        harm: Chances = defaultdict(Fraction)
+        harm: _Harms = {}
         for (passes, blow, outcome), share in branches.items():
             inner = (
                 scope.for_blow(check.kind, blow or Blow(*check.kind.both))
@@ -204,6 +219,18 @@ class _Walk:
         for (passes, _, outcome), share in branches.items():
             name = (outcome and outcome.name) or plain[passes]
             named[name] = named.get(name, Fraction()) + chance * share
+
+    def _dealt(self, scope: Scope, damage: Damage, chance: Fraction) -> _Harms:
+        """Returns the damage together with what follows from each amount of it."""
+        amounts = self._damage(scope, damage)
+        if not damage.then:
+            return _NOTHING if damage.spares_life else {(): amounts}
+        harms: _Harms = {}
+        for amount, share in amounts.items():
+            own: _Harms = {(): {0 if damage.spares_life else amount: Fraction(1)}}
+            following = self.harm_of(scope, damage.then(amount), chance * share)
+            _mix_in(harms, _joined(own, following), share)
+        return harms
 
     def _damage(self, scope: Scope, damage: Damage) -> Chances:
         """Adds up the distribution of each type of damage after the target's defences."""
@@ -230,9 +257,26 @@ def _mean(chances: Chances) -> Fraction:
     return sum((amount * chance for amount, chance in chances.items()), Fraction())
 
 
-def _mix_in(total: Chances, part: Chances, share: Fraction) -> None:
-    for amount, chance in part.items():
-        total[amount] += share * chance
+def _mix_in(total: _Harms, part: _Harms, share: Fraction) -> None:
+    for added, chances in part.items():
+        mixed = total.setdefault(added, defaultdict(Fraction))
+        for amount, chance in chances.items():
+            mixed[amount] += share * chance
+
+
+def _joined(one: _Harms, other: _Harms) -> _Harms:
+    """Returns the harm of two independent effects together."""
+    if one is _NOTHING or other is _NOTHING:
+        return other if one is _NOTHING else one
+    if len(one) * len(other) > _MAX_PAIRS:
+        raise TooManyOutcomes
+    total: _Harms = {}
+    for first, own in one.items():
+        for second, theirs in other.items():
+            added = Counter(dict(first))
+            added.update(dict(second))
+            _mix_in(total, {tuple(sorted(added.items())): _added(own, theirs)}, Fraction(1))
+    return total
 
 
 def _added(one: Chances, other: Chances) -> Chances:

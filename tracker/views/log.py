@@ -414,6 +414,9 @@ class LogWriter:
         yield from self._rolls(event.rolls, result)
 
     def _life_changed(self, event: combatant.LifeChanged) -> list[Line]:
+        if event.spares_life:
+            told = [Span(event.working or "damage", "muted")]
+            return self._rolls(event.rolls, told) if event.rolls or event.working else []
         role = "muted"
         if event.after != event.before:
             role = "bad bold" if event.after < event.before else "good bold"

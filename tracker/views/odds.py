@@ -114,8 +114,10 @@ def _damage_odds(
     now: Stepper, attack: Attack, blow: Blow, answers: list[Answer], max_paths: int | None
 ) -> OddsText:
     scope = blow_scope(now.ruleset.mechanics, now.fight, attack, blow)
-    effects = (EachTarget(scope.mechanics.on_hit(now.fight, attack)),)
-    odds = action_odds(scope, effects, answers, max_paths).targets[blow.target]
+    effects = scope.mechanics.on_hit(now.fight, attack)
+    if blow.outcome:
+        effects = scope.mechanics.on_outcome(now.fight, attack, blow.outcome, effects)
+    odds = action_odds(scope, (EachTarget(effects),), answers, max_paths).targets[blow.target]
     likely = f"is {percent(odds.defeat)} likely to" if odds.defeat else "cannot"
     sentence = f"The blow {likely} drop {short_name(now.fight, blow.target)}."
     return OddsText(sentence, average_damage(odds.mean_damage))

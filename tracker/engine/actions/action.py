@@ -76,6 +76,15 @@ class Damage(NamedTuple):
     armour: bool = False  # Whether protection counts against it.
     halved: bool = False
     scale: tuple[str, Callable[[int], int]] | None = None  # In place of halving: why, and how.
+    spares_life: bool = False  # It is only worked out, for `then`.
+    then: Callable[[int], "Effects"] | None = None  # What follows from the amount.
+
+
+class AddToTrack(NamedTuple):
+    """Moves one of the game's tracks. Given the target's id, `rule` returns a `RolledAmount`."""
+
+    track: str
+    rule: Callable[[int], Asking[Any]]
 
 
 class OnUser(NamedTuple):
@@ -180,7 +189,7 @@ class BreakFree(NamedTuple):
 
 
 Effect = (
-    Check | EachTarget | OnUser | SharedRoll | Damage | Heal
+    Check | EachTarget | OnUser | SharedRoll | Damage | Heal | AddToTrack
     | SetCondition | EndCondition | Recharge | Remind | Order | LeaveZone | GiveOrders
     | Strikes | Rider | Concentrate | BreakFree | Push | CloseIn | RememberSave
     | Teleport | Sustain

@@ -3,10 +3,10 @@
 from abc import ABC, abstractmethod
 from typing import Generic
 
-from tracker.engine.actions.action import BLOW, Effects
+from tracker.engine.actions.action import BLOW
 from tracker.engine.actions.interpreter import blow_scope, run_effects, strike
 from tracker.engine.actions.mechanics import Mechanics
-from tracker.engine.combatants.attack import Attack, Blow, Outcome, pair_of
+from tracker.engine.combatants.attack import Attack, Blow, pair_of
 from tracker.engine.combatants.combatant import Combatant
 from tracker.engine.combatants.sheet import OptionsT, SheetT
 from tracker.engine.events import Event
@@ -104,7 +104,7 @@ class Attacks(ABC, Generic[SheetT, OptionsT]):
             yield from self.mechanics.settle_hit(fight)
         effects = self.mechanics.on_hit(fight, attack)
         if fight.blows and (outcome := fight.blows[0].outcome):
-            effects += self.mechanics.on_outcome(fight, attack, outcome)
+            effects = self.mechanics.on_outcome(fight, attack, outcome, effects)
         if effects is BLOW and len(fight.blows) == 1:  # Upkeep has dropped one that cannot land.
             events = yield from strike(self.mechanics, fight, attack, fight.blows[0])
             return events + self._finish(fight, attack, self._damage_phase)

@@ -11,6 +11,7 @@ from tracker.engine.actions.action import (
     BLOW_CAUSE,
     WEAPON_DAMAGE,
     Action,
+    AddToTrack,
     BreakFree,
     Cast,
     Check,
@@ -65,6 +66,7 @@ from tracker.engine.events.combat import Checked, Disengaged, Engaged
 from tracker.engine.events.combatant import (
     ConditionEnded,
     ConditionSet,
+    LifeChanged,
     Marked,
     Moved,
     StatusChanged,
@@ -141,7 +143,12 @@ def run_effects(scope: Scope, effects: Effects) -> Asking[None]:
     for effect in effects:
         match effect:
             case Damage():
-                yield (yield from _damage(scope, effect))
+                yield from _damage(scope, effect)
+            case AddToTrack(track, roll):
+                for who in [each for each in scope.targets if each.status != "dead"]:
+                    rolled = yield from roll(who.id)
+                    yield [AmountRolled(each.who, (each,)) for each in rolled.rolls]
+                    yield scope.mechanics.add_to_track(scope.fight, who, track, rolled)
             case Check():
                 yield from _check(scope, effect)
             case EachTarget(each):
@@ -394,7 +401,7 @@ def branch_of(scope: Scope, check: Check, passes: bool, outcome: Outcome | None)
     if not outcome:
         return usual
     if isinstance(check.kind, Attack):
-        return usual + scope.mechanics.on_outcome(scope.fight, check.kind, outcome)
+        return scope.mechanics.on_outcome(scope.fight, check.kind, outcome, usual)
     return scope.mechanics.after_save(scope.targets[0], scope.user_id, usual, outcome)
 
 
@@ -509,17 +516,21 @@ def _zone_left(scope: Scope, ability: Ability) -> ZoneSet:
 def strike(mechanics: Mechanics, fight: Fight, attack: Attack, blow: Blow) -> Asking[list[Event]]:
     """Deals a blow that has no rider. Most have none, and the forecast is faster with no scope."""
     rolls, target = mechanics.attack_damage(fight, attack, blow), fight.combatants[blow.target]
-    return _deal(
+    events, _ = yield from _deal(
         mechanics, fight, target, WEAPON_DAMAGE, rolls, BLOW_CAUSE, blow.striker, blow.is_critical
     )
+    return events
 
 
-def _damage(scope: Scope, damage: Damage) -> Asking[list[Event]]:
+def _damage(scope: Scope, damage: Damage) -> Asking[None]:
     rolls, by = damage_rolls(scope, damage), scope.user_id
     is_critical = bool(scope.hit and damage.amount is None and scope.hit[1].is_critical)
-    return _deal(
+    events, amount = yield from _deal(
         scope.mechanics, scope.fight, scope.targets[0], damage, rolls, scope.name, by, is_critical
     )
+    yield events
+    if damage.then:
+        yield from run_effects(scope, damage.then(amount))
 
 
 def _deal(
@@ -531,7 +542,7 @@ def _deal(
     cause: str,
     by: int | None,
     is_critical: bool,
-) -> Asking[list[Event]]:
+) -> Asking[tuple[list[Event], int]]:
     parts: list[tuple[int, str]] = []
     rolls: tuple[RollResult, ...] = ()
     workings: tuple[str, ...] = ()
@@ -546,4 +557,10 @@ def _deal(
     if working or workings:
         working = ", ".join(filter(None, [*workings, working]))
         working += f" = {amount}" if damage.amount is None else ""
-    return mechanics.wound(fight, target, amount, cause, rolls, by, working, parts, is_critical)
+    if damage.spares_life:  # The event holds the rolls, and tells the triggers of the hit.
+        life = target.life
+        return [
+            LifeChanged(target.id, "harm", cause, 0, life, life, by, rolls, (), working, True)
+        ], amount
+    events = mechanics.wound(fight, target, amount, cause, rolls, by, working, parts, is_critical)
+    return events, amount

@@ -1,7 +1,7 @@
 """What a game supplies to every action: how a check is rolled, and how damage is lessened."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache, partial
 from operator import itemgetter
 from typing import Generic, NamedTuple
@@ -86,10 +86,10 @@ class Mechanics(ABC, Generic[SheetT, OptionsT]):
         return BLOW
 
     def on_outcome(
-        self, fight: Fight[SheetT, OptionsT], attack: Attack, outcome: Outcome
+        self, fight: Fight[SheetT, OptionsT], attack: Attack, outcome: Outcome, usual: Effects = ()
     ) -> Effects:
-        """Returns what follows an attack with this outcome, whether it hits or not."""
-        return ()
+        """Returns what follows an attack with this outcome, in place of the `usual` effects."""
+        return usual
 
     def after_save(
         self, who: Combatant[SheetT], user: int | None, usual: Effects, outcome: Outcome
@@ -181,6 +181,15 @@ class Mechanics(ABC, Generic[SheetT, OptionsT]):
     def life_to_lose(self, who: Combatant[SheetT]) -> int:
         """Returns how much damage it takes to drop the combatant."""
         return who.life
+
+    def add_to_track(
+        self, fight: Fight[SheetT, OptionsT], who: Combatant[SheetT], track: str, by: RolledAmount
+    ) -> list[Event]:
+        raise Refusal("These rules have no tracks.")
+
+    def is_dropped_by(self, who: Combatant[SheetT], damage: int, added: Mapping[str, int]) -> bool:
+        """Says whether the damage drops the combatant, with so much added to its tracks."""
+        return damage >= self.life_to_lose(who) > 0
 
     def wound(
         self,

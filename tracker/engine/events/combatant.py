@@ -119,6 +119,7 @@ class LifeChanged:
     rolls: tuple[RollResult, ...] = ()
     subtracted: tuple[RollResult, ...] = ()  # Rolls that count against the amount.
     working: str = ""  # How the amount follows from an earlier roll: "21 −6 mail, halved".
+    spares_life: bool = False  # The blow moves a track instead.
     kind: Literal["life"] = "life"
 
     def apply(self, fight: Fight) -> None:

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 
 from tracker.dice.evaluation import RollPlan
-from tracker.dice.formulas import parse_formula
+from tracker.dice.formulas import TARGET, parse_formula
 from tracker.engine.combatants.conditions import MAX_EFFECT, effect_text
 from tracker.engine.ruleset import SheetRow
 from tracker.errors import Refusal
-from tracker.rulesets.from_file.game.calculator import TARGET, Calculator
+from tracker.rulesets.from_file.game.calculator import Calculator
 from tracker.rulesets.from_file.game.definition import Definition, stat_kind
 from tracker.rulesets.from_file.game.sheet import DEFENCES, Fighter, stat_label
 from tracker.rulesets.from_file.game.weapons import Weapon

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import partial
 from typing import NamedTuple
 
-from tracker.dice.formulas import Node
+from tracker.dice.formulas import TARGET, Node
 from tracker.engine.actions.action import Check, EachTarget, Effects, Remind
 from tracker.engine.actions.compiling import compile_rider
 from tracker.engine.combatants.abilities import Ability
@@ -14,8 +14,9 @@ from tracker.engine.pending import ENCOUNTER, Happening
 from tracker.engine.triggers.prepared import PreparedTriggers
 from tracker.engine.triggers.queue import Firing, Trigger
 from tracker.rulesets.from_file.actions.mechanics import GameMechanics
+from tracker.rulesets.from_file.actions.outcomes import adding
 from tracker.rulesets.from_file.actions.tracks import overflow_of
-from tracker.rulesets.from_file.game.calculator import TARGET, Calculator
+from tracker.rulesets.from_file.game.calculator import Calculator
 from tracker.rulesets.from_file.game.comparisons import is_true
 from tracker.rulesets.from_file.game.definition import TriggerRule
 from tracker.rulesets.from_file.game.sheet import Fighter, GameFight
@@ -66,7 +67,7 @@ class CommonTriggers:
             return None
         payment = [each for each in firing.payment if not isinstance(each, AbilitySet)]
         payment += [Marked(owner.id, unused)] if limit else []
-        more = self._mechanics.outcomes.adding(rule.adds, plan)
+        more = adding(rule.adds, plan, target=target.id if target else None)
         more += (Remind(f"{owner.name}: {rule.text}"),) if rule.text else ()
         action = firing.use.action
         effects = tuple(

@@ -131,9 +131,11 @@ class PlayersLog:
     def _harm(self, event: combatant.LifeChanged) -> Line:
         who, by, amount = event.who, event.by, event.amount
         if by is None or not self.witness.sees(by):
-            return self._sentence(who, f"takes {amount} damage")
+            return self._sentence(who, "is hit" if event.spares_life else f"takes {amount} damage")
         if self._trigger is None or event.cause == BLOW_CAUSE:
-            return self._between(by, "hits", who, f" for {amount}", "text")
+            return self._between(
+                by, "hits", who, "" if event.spares_life else f" for {amount}", "text"
+            )
         cause = f" from {event.cause}" if event.cause == self._trigger else ""
         return self._sentence(who, f"takes {amount} damage{cause}")
 

@@ -1,6 +1,6 @@
 """Abilities in a game from a file: the part of a turn that each takes, and those that all have."""
 
-from tracker.dice.formulas import parse_formula
+from tracker.dice.formulas import TARGET, parse_formula
 from tracker.dice.rolling import typical_total
 from tracker.engine.actions.abilities import Abilities
 from tracker.engine.actions.ability_targets import is_harmful
@@ -22,7 +22,7 @@ from tracker.rulesets.from_file.actions.budget import BONUS_SPENT, HALF_MOVE_SPE
 from tracker.rulesets.from_file.actions.extra_uses import ExtraUses
 from tracker.rulesets.from_file.actions.mechanics import GameMechanics
 from tracker.rulesets.from_file.actions.worth import ConditionWorth
-from tracker.rulesets.from_file.game.calculator import TARGET, Calculator
+from tracker.rulesets.from_file.game.calculator import Calculator
 from tracker.rulesets.from_file.game.definition import DOUBLE_DICE, Definition
 from tracker.rulesets.from_file.game.sheet import Fighter, GameFight, GameSheet
 from tracker.text import fold, keyword

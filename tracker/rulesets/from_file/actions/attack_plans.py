@@ -16,7 +16,7 @@ from tracker.engine.rules.rule_cache import cached_rule
 from tracker.rulesets.from_file.actions.aiming import COVER, EDGES
 from tracker.rulesets.from_file.actions.arsenal import Arsenal
 from tracker.rulesets.from_file.game.bands import Band, Measure, band_of, grade_of, margin_of
-from tracker.rulesets.from_file.game.calculator import Calculator
+from tracker.rulesets.from_file.game.calculator import NO_NAMES, Calculator
 from tracker.rulesets.from_file.game.conditions import amounts, dice_amounts, edge_of, trait_of
 from tracker.rulesets.from_file.game.definition import (
     DOUBLE,
@@ -149,7 +149,7 @@ class AttackPlans:
         formula = self.rule.damage if how in (DOUBLE, DOUBLE_DICE) else how
         margin, usual = outcome.margin or 0, None
         band = next((each for each in self.rule.outcomes if each.name == outcome.name), None)
-        if band and band.damage:
+        if band and band.damage and not band.spares_life:
             usual = self._calculator.value(formula, self._who, self._target, self._given(margin))
             formula = band.damage
         return self._by_type(formula, 2 if how == DOUBLE_DICE else 1, margin, usual)
@@ -227,8 +227,8 @@ class AttackPlans:
         first = self._calculator.plan(formula, self._who, self._target, given, dice_times)
         return [(first, kind), *added]
 
-    def plan(self, formula: str, margin: int = 0) -> RollPlan:
-        return self._calculator.plan(formula, self._who, self._target, self._given(margin))
+    def plan(self, formula: str, given: Mapping[str, Node] = NO_NAMES) -> RollPlan:
+        return self._calculator.plan(formula, self._who, self._target, {**self._given(0), **given})
 
     def _given(self, margin: int) -> dict[str, Node]:
         return self._calculator.unless_own({"margin": margin, "attacks_made": self._made}) | {
@@ -254,7 +254,7 @@ def roll_test(plans: AttackPlans, /) -> Asking[Tested]:
         called = yield from request.ask()
         mine = FormulaResult(called.total, (called,))
     else:
-        mine = yield from roll_plan(plans.roll, request, *plans.added_to_roll)
+        mine = yield from roll_plan(plans.roll, request, *plans.added_to_roll, target=target)
 
     natural = mine.natural
     if not plans.has_outcome:
@@ -299,7 +299,7 @@ def _roll_damage(plans: AttackPlans, blow: Blow, index: int, /) -> Asking[Rolled
     else:
         request.defence = sum(amount for _, amount in plans.stopped)
     total, rolls, working = yield from roll_plan(
-        plan, request, *([] if index else plans.added_to_damage)
+        plan, request, *([] if index else plans.added_to_damage), target=blow.target
     )
     if blow.is_critical and plans.rule.critical_damage == DOUBLE:
         total, is_last = 2 * total, index + 1 == len(plans.damage)

@@ -133,7 +133,7 @@ class GameAttacks(Attacks[GameSheet, Options]):
             return TOTAL
         plans = self._mechanics.plans(fight, attack)
         plan = plans.roll if self._mechanics.attack_rule.roll else plans.damage[0][0]
-        return plan.dice[0] if plan.dice else ""
+        return plan.dice[0] if plan.dice and 0 not in plan.of_target else ""
 
     def typical_damage(self, fight: GameFight, attack: Attack) -> int:
         return self._mechanics.plans(fight, attack).typical_damage

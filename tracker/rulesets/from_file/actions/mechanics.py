@@ -1,7 +1,7 @@
 """How a game from a file rolls its attacks and saves, and what damage does in it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import cast
@@ -73,7 +73,7 @@ class GameMechanics(Mechanics[GameSheet, Options]):
         self.conditions = conditions_of(game)
         self.rules = {keyword(name): rule for name, rule in game.conditions.items()}
         self._tracks = Tracks(game, calculator)
-        self.outcomes = Outcomes(game, calculator, self._tracks, self.conditions)
+        self.outcomes = Outcomes(game, calculator, self.conditions)
         self.outcome_names = tuple(each.name for _, _, each in game.all_outcomes)
         self.stands_at_zero = game.at_zero not in (DOWN, DEAD)
         self.has_triggers = bool(game.triggers)
@@ -137,8 +137,12 @@ class GameMechanics(Mechanics[GameSheet, Options]):
             plans.effects = (*BLOW, *riders) if riders else BLOW
         return plans.effects
 
-    def on_outcome(self, fight: GameFight, attack: Attack, outcome: Outcome) -> Effects:
-        return self.outcomes.of_attack(self.plans(fight, attack), outcome) if outcome.name else ()
+    def on_outcome(
+        self, fight: GameFight, attack: Attack, outcome: Outcome, usual: Effects = ()
+    ) -> Effects:
+        if not outcome.name:
+            return usual
+        return self.outcomes.of_attack(self.plans(fight, attack), usual, outcome)
 
     def after_save(
         self, who: Fighter, user: int | None, usual: Effects, outcome: Outcome
@@ -282,6 +286,14 @@ class GameMechanics(Mechanics[GameSheet, Options]):
         if self._tracks.are_in_use:
             return self._tracks.damage_to_drop(who) + self.temporary_life(who)
         return who.life and who.life + self.temporary_life(who)
+
+    def add_to_track(
+        self, fight: GameFight, who: Fighter, track: str, by: RolledAmount
+    ) -> list[Event]:
+        return self._tracks.added_to(fight, who, {track: by.total}, by.working)
+
+    def is_dropped_by(self, who: Fighter, damage: int, added: Mapping[str, int]) -> bool:
+        return self._tracks.drops(who, max(0, damage - self.temporary_life(who)), added)
 
     def heeds_types(self, who: Fighter) -> bool:
         sheet = who.sheet

@@ -3,7 +3,8 @@
 from bisect import bisect_left
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import NamedTuple
+from functools import partial
+from typing import NamedTuple, cast
 
 from tracker.engine.combatants.combatant import UP_AT_ZERO, Status
 from tracker.engine.events import Event
@@ -47,6 +48,11 @@ class Tracks:
     def __init__(self, game: Definition, calculator: Calculator) -> None:
         self._game, self._calculator, self._conditions = game, calculator, conditions_of(game)
         self.are_in_use = bool(game.tracks or game.life_loses or game.at_zero != DOWN)
+        self._dropping = {DOWN, DEAD} | {
+            keyword(name)
+            for name, rule in game.conditions.items()
+            if rule.becomes in (DOWN, DEAD, "unconscious")
+        }
         self._keeps_overflow = any("overflow" in each.names for each in game.triggers)
 
     def life_lost(self, who: Fighter, damage: int) -> int:
@@ -102,16 +108,17 @@ class Tracks:
             if amount
         ]
 
-    def added_to(self, fight: GameFight, who: Fighter, changes: Mapping[str, int]) -> list[Event]:
-        events, ends = self._moved(who, who.sheet, changes)
-        return events + self._ends(fight, who, ends)
+    def added_to(
+        self, fight: GameFight, who: Fighter, changes: Mapping[str, int], working: str = ""
+    ) -> list[Event]:
+        events, ends = self._moved(who, who.sheet, changes, working)
+        return [*events, *self._ends(fight, who, ends)]
 
     def _moved(
-        self, who: Fighter, sheet: GameSheet, changes: Mapping[str, int]
-    ) -> tuple[list[Event], list[tuple[str, str]]]:
+        self, who: Fighter, sheet: GameSheet, changes: Mapping[str, int], working: str = ""
+    ) -> tuple[list[SheetChanged], list[tuple[str, str]]]:
         """Returns the events that change the tracks, and each end reached beside its cause."""
-        events: list[Event] = []
-        ends = []
+        events, ends = [], []
         for name, amount in changes.items():
             rule, before = self._game.tracks[name], getattr(sheet, name)
             top = self._calculator.number(rule.max, who) if rule.max else MAX_STAT
@@ -119,7 +126,8 @@ class Tracks:
             after = max(min(0, before), min(before + amount, max(before, min(top, MAX_STAT))))
             if after != before:
                 sheet = sheet.changed(**{name: after})
-                events.append(SheetChanged(who.id, sheet, f"{stat_label(name)} {before} → {after}"))
+                told = f"{stat_label(name)} {before} → {after}{working and f' ({working})'}"
+                events.append(SheetChanged(who.id, sheet, told))
             if (amount > 0 and after >= top) if rule.max else (amount < 0 and after <= 0):
                 ends.append((rule.at_end, f"{stat_label(name)} {after}"))
         return events, ends
@@ -137,13 +145,18 @@ class Tracks:
                 events.append(StatusChanged(who.id, status, cause))
         return events
 
+    def drops(self, who: Fighter, damage: int, added: Mapping[str, int]) -> bool:
+        """Says whether the damage takes it out, or what is then added to its tracks."""
+        harm = self._harm(who, damage)
+        changes, ends = self._moved(who, who.sheet, harm.changes)
+        ends += [(self._game.at_zero, "")] if harm.lost >= who.life > 0 else []
+        if added:
+            sheet = cast(GameSheet, changes[-1].sheet) if changes else who.sheet
+            hurt = replace(who, sheet=sheet, life=max(0, who.life - harm.lost), cache=None)
+            ends += self._moved(hurt, sheet, added)[1]
+        return who.is_active and any(end in self._dropping for end, _ in ends)
+
     def damage_to_drop(self, who: Fighter) -> int:
         """Returns the least damage that takes the combatant out, or more than any can be."""
-
-        def drops(damage: int) -> bool:
-            harm = self._harm(who, damage)
-            ends = [end for end, _ in self._moved(who, who.sheet, harm.changes)[1]]
-            ends += [self._game.at_zero] if harm.lost >= who.life > 0 else []
-            return DOWN in ends or DEAD in ends
-
+        drops = partial(self.drops, who, added={})
         return bisect_left(range(MAX_LIFE + 1), True, lo=1, key=drops) if who.is_active else 0

@@ -1,12 +1,12 @@
 """What a round of a condition is worth, as a rough guess in points of life for suggestions."""
 
-from tracker.dice.formulas import parse_formula
+from tracker.dice.formulas import TARGET, parse_formula
 from tracker.dice.rolling import typical_total
 from tracker.engine.actions.ability_targets import CHANCE_TO_HIT
 from tracker.engine.actions.targets import in_range
 from tracker.engine.combatants.conditions import Condition
 from tracker.rulesets.from_file.actions.mechanics import GameMechanics
-from tracker.rulesets.from_file.game.calculator import TARGET, cache_of
+from tracker.rulesets.from_file.game.calculator import cache_of
 from tracker.rulesets.from_file.game.definition import Definition
 from tracker.rulesets.from_file.game.sheet import Fighter, GameFight
 from tracker.rulesets.from_file.game.weapons import Weapon

@@ -6,7 +6,7 @@ from types import MappingProxyType
 from typing import Any
 
 from tracker.dice.evaluation import RollPlan, plan_roll, value_of
-from tracker.dice.formulas import Formula, Node, Operation, Value, parse_formula
+from tracker.dice.formulas import TARGET, Formula, Node, Operation, Value, parse_formula
 from tracker.engine.combatants.abilities import Ability
 from tracker.engine.combatants.attack import Attack
 from tracker.engine.combatants.combatant import Combatant, Profile
@@ -46,7 +46,6 @@ def cache_of(who: Profile) -> Cache:
 
 
 NO_NAMES: Mapping[str, Node] = MappingProxyType({})
-TARGET = "target."
 
 
 class Calculator:

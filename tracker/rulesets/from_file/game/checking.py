@@ -245,12 +245,12 @@ def _uses(game: Definition) -> Iterator[_Use]:
 def _outcome_uses(
     table: str, outcomes: Iterable[models.OutcomeRule], names: Iterable[str], of_roll: list[str]
 ) -> Iterator[_Use]:
-    before, after = [*names, *_OF_A_ROLL, *of_roll], [*names, "margin"]
+    before, after = [*names, *_OF_A_ROLL, *of_roll], [*names, "margin", "damage"]
     for number, each in enumerate(outcomes, 1):
         where = (table, "outcomes", str(number))
         yield _Use((*where, "margin"), each.margin, before, False)
         yield from (_Use((*where, "if"), text, before, False) for text in formulas_in(each.if_))
-        yield _Use((*where, "damage"), each.damage, [*after, "damage"], table == "attack")
+        yield _Use((*where, "damage"), each.damage, after, table == "attack")
         yield _Use((*where, "attacker_takes"), each.attacker_takes, after)
         for field in ("adds", "attacker_adds"):
             yield from (_Use((*where, field), at, after) for at in getattr(each, field).values())

@@ -110,6 +110,11 @@ class OutcomeRule(GradeRule):
         return self.damage not in (None, "0")
 
     @property
+    def spares_life(self) -> bool:
+        """Says whether a hit moves only tracks, for which any damage is then rolled."""
+        return self.damage == "0" and bool(self.adds)
+
+    @property
     def amounts(self) -> list[str]:
         """Returns the formulas that are worked out once the outcome is known."""
         formulas = (self.damage, self.attacker_takes, *self.adds.values())

@@ -7,13 +7,14 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from tracker.dice.evaluation import RollPlan
+from tracker.dice.formulas import TARGET
 from tracker.engine.rolls import Modifier, Modifiers, RollResult
 from tracker.engine.rules.questions import Asking, RollRequest
-from tracker.rulesets.from_file.game.calculator import TARGET
 from tracker.rulesets.from_file.game.definition import Comparison, in_favour, is_roll_under
 from tracker.text import signed
 
 _PLAIN_DICE = re.compile(r"([0-9]+)(d(?:[0-9]+|%|F))((?:[<>]=[0-9]+)?)")
+_RESISTANCE = "resistance"  # The purpose of the target's pool within another's formula.
 
 
 class FormulaResult(NamedTuple):
@@ -40,10 +41,12 @@ class FormulaResult(NamedTuple):
         return (*earlier, last._replace(modifiers=(*last.modifiers, change), total=self.total))
 
 
-def roll_plan(plan: RollPlan, request: RollRequest, *extra: Modifier) -> Asking[FormulaResult]:
-    """Rolls a plan. `request` says who rolls and why, and gets the plan's dice and modifiers."""
+def roll_plan(
+    plan: RollPlan, request: RollRequest, *extra: Modifier, target: int | None = None
+) -> Asking[FormulaResult]:
+    """Rolls a plan. `request` says who rolls and why, and `target` is asked for its own pools."""
     added = sum([amount for _, amount in extra])
-    if plan.tree is None and plan.dice:
+    if plan.tree is None and plan.dice and not plan.signs:
         plan = plan._replace(bonus=plan.bonus + added) if added else plan
         request.dice = plan.dice[0]
         request.modifiers = Modifiers(_labelled(plan.modifiers) + extra, plan.bonus)
@@ -51,11 +54,21 @@ def roll_plan(plan: RollPlan, request: RollRequest, *extra: Modifier) -> Asking[
         roll = yield from request.ask()
         return FormulaResult(plan.total([roll.shown.total]), (roll,))
     rolls: list[RollResult] = []
-    for dice in plan.dice:
-        rolls.append(
-            (yield from replace(request, dice=dice, waits=request.waits and not rolls).ask())
-        )
+    for at, dice in enumerate(plan.dice):
+        asked = replace(request, dice=dice, waits=request.waits and not rolls)
+        if at in plan.of_target and target not in (None, request.who):
+            about = tuple(each for each in request.involved if each != target)
+            asked = replace(asked, who=target, about=about, purpose=_RESISTANCE, defence=0)
+        rolls.append((yield from asked.ask()))
     shown = [roll.shown.total for roll in rolls]
+    if plan.signs:
+        counts = tuple(
+            (_RESISTANCE if at in plan.of_target else "rolled", sign * count)
+            for at, (sign, count) in enumerate(zip(plan.signs, shown, strict=True))
+        )
+        parts = sorted((*counts, *_labelled(plan.modifiers), *extra), key=lambda part: part[1] <= 0)
+        total = plan._replace(bonus=plan.bonus + added).total(shown)
+        return FormulaResult(total, tuple(rolls), _as_text(tuple(parts)).strip().removeprefix("+"))
     if plan.tree is not None:
         return FormulaResult(
             plan.total(shown) + added, tuple(rolls), plan.working(shown) + _as_text(extra)
