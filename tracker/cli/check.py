@@ -15,7 +15,6 @@ from tracker.dice.results import DiceResult, roll_dice
 from tracker.dice.seeded import SeededDice
 from tracker.engine.actions.action import Action, Check, EachTarget, Use
 from tracker.engine.actions.interpreter import attack_use, perform
-from tracker.engine.combatants.abilities import AVERAGE_DIFFICULTY
 from tracker.engine.combatants.attack import Attack
 from tracker.engine.combatants.conditions import Save
 from tracker.engine.events import Event
@@ -134,12 +133,13 @@ def _save(fight: Fight, game: Ruleset) -> list[str]:
     if not game.mechanics.attributes:
         return []
     stat, who = game.mechanics.attributes[0], fight.order[0]
-    action = Action("", (EachTarget((Check(Save(stat, AVERAGE_DIFFICULTY), ()),)),))
+    difficulty = game.sample().difficulty
+    action = Action("", (EachTarget((Check(Save(stat, difficulty), ()),)),))
     try:
         odds = use_odds(fight, game, Use(action, None, [who])).targets[who.id]
     except TooManyOutcomes:
         return []
-    how_hard = f" of difficulty {AVERAGE_DIFFICULTY}" if game.mechanics.has_difficulty else ""
+    how_hard = f" of difficulty {difficulty}" if game.mechanics.has_difficulty else ""
     return [
         "",
         f"A {stat} save{how_hard} succeeds {percent(1 - odds.hit)}.",

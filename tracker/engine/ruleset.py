@@ -39,6 +39,7 @@ class GameSample(NamedTuple):
     fields: dict[str, object]  # What an entry must give, besides its name and its life.
     rules_in_words: list[str]
     abilities: list[Ability]  # Its own, whose names and orders can be checked only in a fight.
+    difficulty: int = 0  # For a sample save.
 
 
 class SheetRow(NamedTuple):

@@ -38,6 +38,7 @@ from tracker.views.wording import (
     STATUS_CHANGES,
     chapter_heading,
     chapter_title,
+    is_on_the_way_out,
     place_text,
     value_text,
     verdict,
@@ -151,6 +152,8 @@ class LogWriter:
         ]
 
     def _lines_of(self, event: Event) -> Iterable[Line]:
+        if is_on_the_way_out(event, self.ruleset):
+            return []
         match event:
             case combat.Tested():
                 return self._tested(event)

@@ -7,9 +7,11 @@ from typing import NamedTuple
 from tracker.engine.combatants.combatant import Profile, Status
 from tracker.engine.combatants.conditions import Condition
 from tracker.engine.events import Event
+from tracker.engine.events.combatant import ConditionEnded, ConditionSet
 from tracker.engine.events.flow import PhaseEntered, RoundBegan
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.state import Fight
+from tracker.text import keyword
 from tracker.views.lines import MAX_NAME_WIDTH, Line, Span, percent, shorten_name
 
 STATUS_CHANGES: dict[Status, str] = {
@@ -40,6 +42,13 @@ def value_text(value: object) -> str:
 
 def fights_won_text(count: int) -> str:
     return f"{count} {'fight' if count == 1 else 'fights'} won"
+
+
+def is_on_the_way_out(event: Event, ruleset: Ruleset) -> bool:
+    """Says whether it sets or ends a condition that becomes a status, whose line tells it all."""
+    if isinstance(event, ConditionSet):
+        return keyword(event.condition.name) in ruleset.mechanics.exits
+    return isinstance(event, ConditionEnded) and keyword(event.name) in ruleset.mechanics.exits
 
 
 def verdict(winner: str | None) -> str:

@@ -201,7 +201,7 @@ def test_a_fight_can_be_sent_to_the_forecasts_process():
         ),
         (BRAWL.replace("target.soak", "target.hide"), "line 10: .*target.hide"),
         (BRAWL.replace('"speed"', f'"{"*".join(["1d2"] * 11)}"'), "line 2: .* 10 separate rolls"),
-        (BRAWL.replace('"speed"', '"target.speed"'), "line 2: initiative.roll: Unknown name"),
+        (BRAWL.replace('"speed"', '"target.speed"'), "line 2: initiative.roll: .*own sheet"),
         ('[derived]\na = "b + 1"\nb = "a"', "line 2: derived.a: It depends on itself: a → b → a"),
         ('[attack]\ndamage = "5000d6"', "line 2: attack.damage: .* at most 1,000 dice"),
         (

@@ -4,6 +4,9 @@ import icepool
 import pytest
 
 from tests.support import Table, d20, entry, written
+from tracker.cli.check import run_check
+from tracker.content.games import read_game
+from tracker.errors import Refusal
 from tracker.odds.actions import attack_odds
 from tracker.views.odds import odds_for_question
 
@@ -121,3 +124,76 @@ def test_each_pool_is_asked_of_its_owner(damage, asked):
         assert f"{table.asked.split()[0]} {table.session.question.dice}" == each
         table.say(2)
     assert table.asked == "Orc turn"
+
+
+@pytest.mark.parametrize(
+    ("stuns", "lines", "life_and_stun"),
+    [
+        (1, ["hit"], (9, 3)),
+        (1, [0, "hit Orc"], (9, 3)),
+        (0, ["hit Orc"], (6, 0)),
+        (1, ["hit Orc hit"], (6, 0)),
+        (0, ["hit Orc stun hit"], (9, 3)),
+        (0, [2, 1, "hit Orc stun hit"], (9, 3)),
+    ],
+)
+def test_a_ruled_hit_has_an_outcome(stuns, lines, life_and_stun):
+    table = table_for(ann={"stuns": stuns}).say(*lines, 1).restart()  # 3 + a margin of 1 - 1.
+    assert (table["Orc"].life, table["Orc"].sheet.stun) == life_and_stun
+
+
+def test_a_ruled_hit_is_no_miss_and_costs_nothing_unless_the_gm_says_so():
+    table_for().refuses("hit Orc jam", "Use stun hit or hit")
+    text = d20(entry("party", "Ann", hp=9), entry("foes", "Orc", hp=9), rules="player-rolls")
+    assert Table(text).say("hit Orc", 1).fight.attack is None
+    assert Table(text).say("hit Orc trade blows", 1).asked == "Orc damage in return"
+
+
+def test_a_wound_penalty_is_written_once_and_follows_life():
+    game = GAME.replace("skill)d6", "pool)d6") + '[derived]\npool = "skill - hurt"\n'
+    table = table_for(game + 'hurt = "(max_life - life) / 3"')
+    for line, dice in [("note Go", 4), ("damage Ann 6", 2), ("heal Ann 3", 3), ("undo", 2)]:
+        assert table.say(line).session.question.first_roll == f"{dice}d6>=5"
+    assert table.say("damage Orc 3", 1).session.question.dice == "3d6>=5"
+
+
+def test_a_track_knocks_out_and_a_rest_gives_it_back():
+    game = "rests = true\ntemporary_life = true\n" + GAME.replace('"down"', '"unconscious"')
+    table = table_for(game + 'short_rest = "stun - 1"\nlong_rest = "0"').say("temp Orc 2", 4, 0, 0)
+    assert (table["Orc"].status, table["Orc"].life, table["Orc"].sheet.stun) == (
+        "unconscious",
+        9,
+        4,
+    )
+    assert (table.say("rest Orc short")["Orc"].status, table["Orc"].sheet.stun) == ("active", 3)
+    assert (table.say("rest Orc")["Orc"].sheet.stun, table["Orc"].sheet.temp) == (0, 0)
+
+
+def test_morale_takes_one_line_and_the_victory_is_logged_once():
+    game = GAME + '[conditions]\nrouted = { becomes = "fled" }'
+    log = table_for(game).say(2, "condition Orc routed").log
+    assert [line for line in log if "routed" in line] == ["Orc flees (routed)"]
+    assert log.count("Victory: party.") == 1
+
+
+@pytest.mark.parametrize(
+    ("more", "why"),
+    [
+        ('takes = "damage * attacker.stuns"', "whoever is hurt.*an outcome"),
+        ('takes = "damage * target.stuns"', "whoever is hurt.*an outcome"),
+        ('takes = "margin"', "only in the damage and the outcomes"),
+        ('takes = "stunz"', 'Unknown name "stunz". Did you mean'),
+        ('long_rest = "0"', "needs rests = true"),
+        ('[derived]\nx = "target.body"', "only one's own sheet"),
+        ('[[attack.outcomes]]\nname = "x"\nif = "attacker.body"', 'attacker.s is "body"'),
+        ('[[attack.outcomes]]\nname = "x"\nif = "(body)d6<=1 > 2"', "An if cannot have dice"),
+    ],
+)
+def test_a_mistake_says_what_to_write(more, why):
+    with pytest.raises(Refusal, match=why):
+        read_game(written(GAME + more))
+
+
+def test_the_sample_save_asks_for_one_success(capsys):
+    run_check(written(GAME + '[save]\nstats = ["body"]\nroll = "(stat)d6>=5"'), None, 1)
+    assert "save of difficulty 1 succeeds 70%" in capsys.readouterr().out  # 1 - (2/3)³.

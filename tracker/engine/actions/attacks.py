@@ -148,13 +148,19 @@ class Attacks(ABC, Generic[SheetT, OptionsT]):
 
     def _rule_hit(self, fight: Fight[SheetT, OptionsT], command: RuleCommand) -> list[Event]:
         attack = fight.attack or self.aim(fight, command)
-        blows = [Blow(attack.attacker, attack.defender)]
+        blows = [self.ruled_blow(fight, attack, command)]
         if attack.style == "melee":
             blows.append(Blow(attack.defender, attack.attacker))
         struck = set(command.who or [attack.defender])
         if outsiders := struck - {blow.target for blow in blows}:
             raise Refusal(f"{fight.combatants[min(outsiders)].name} is no target of this attack.")
         return self.ruled(fight, attack, tuple(blow for blow in blows if blow.target in struck))
+
+    def ruled_blow(
+        self, fight: Fight[SheetT, OptionsT], attack: Attack, command: RuleCommand
+    ) -> Blow:
+        """Returns the attacker's blow, for the command that rules a hit."""
+        return Blow(*attack.both)
 
     def _rule_miss(self, fight: Fight[SheetT, OptionsT], command: RuleCommand) -> list[Event]:
         return self.ruled(fight, fight.attack or self.aim(fight, command), ())
@@ -163,7 +169,8 @@ class Attacks(ABC, Generic[SheetT, OptionsT]):
         self, fight: Fight[SheetT, OptionsT], attack: Attack, blows: tuple[Blow, ...]
     ) -> list[Event]:
         engaged = [] if fight.attack else self.engage(fight, attack)
-        return engaged + self._after_test(fight, Tested(attack, (), blows))
+        outcome = blows[0].outcome if blows else None
+        return engaged + self._after_test(fight, Tested(attack, (), blows, outcome=outcome))
 
     def engage(self, fight: Fight, attack: Attack) -> list[Event]:
         return [Engaged(attack), self._machine.transition(fight.phase, ATTACK)]

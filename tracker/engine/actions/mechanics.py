@@ -1,7 +1,7 @@
 """What a game supplies to every action: how a check is rolled, and how damage is lessened."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import lru_cache, partial
 from operator import itemgetter
 from typing import Generic, NamedTuple
@@ -64,6 +64,7 @@ class Mechanics(ABC, Generic[SheetT, OptionsT]):
     stands_at_zero = False  # Whether one with no life left fights on.
     has_triggers = False  # Whether the game gives everybody abilities with a `when`.
     outcome_names: tuple[str, ...] = ()  # Those of attacks and then of saves, each best first.
+    exits: Collection[str] = ()  # The keywords of conditions that at once become a status.
     concentration: Condition | None = None  # That of one who keeps a spell up.
     # Plays the triggers that come before an outcome is final, and says whether one cancels it.
     interrupt: Callable[[Fight, Happening], Asking[bool]]

@@ -16,6 +16,7 @@ from tracker.engine.events.combatant import (
 from tracker.engine.pending import RuleCommand
 from tracker.engine.rules.commands import Detail, RuleCommandSpec, named_in, number_in
 from tracker.engine.rules.life import heal
+from tracker.engine.rules.questions import Asking
 from tracker.errors import Refusal
 from tracker.files.fields import MAX_LIFE
 from tracker.rulesets.from_file.actions.mechanics import GameMechanics
@@ -36,7 +37,7 @@ def rest_command(mechanics: GameMechanics) -> RuleCommandSpec[GameFight]:
     )
 
 
-def _rest(mechanics: GameMechanics, fight: GameFight, command: RuleCommand) -> list[Event]:
+def _rest(mechanics: GameMechanics, fight: GameFight, command: RuleCommand) -> Asking[list[Event]]:
     rest: Rest = "short" if "short" in command.words else "long"
     healed = number_in(command, "the life regained", 0, MAX_LIFE) if command.numbers else 0
     living = [who for who in named_in(fight, command) if who.status != "dead"]
@@ -55,7 +56,9 @@ def _rest(mechanics: GameMechanics, fight: GameFight, command: RuleCommand) -> l
             events += heal(who, amount, "rest")
         events += [Marked(who.id, WAS_DOWN, on=False)] if amount and WAS_DOWN in who.marks else []
         events += _after_a_night(mechanics, who) if rest == "long" else []
-    return events
+    yield events
+    # Each of these changes holds the whole sheet, so it has to start from the rested one.
+    return [each for who in living for each in mechanics.tracks.after_rest(who, rest)]
 
 
 def _after_a_night(mechanics: GameMechanics, who: Fighter) -> list[Event]:

@@ -22,7 +22,7 @@ from tracker.text import join_words
 from tracker.views.lines import Line, Span
 from tracker.views.players.witness import Witness, keep_witness
 from tracker.views.tags import as_ranges
-from tracker.views.wording import STATUS_CHANGES, chapter_heading, chapter_title
+from tracker.views.wording import STATUS_CHANGES, chapter_heading, chapter_title, is_on_the_way_out
 
 NARRATION = "text italic"
 _STEPS_A_LINE = 20  # At most, as a rule.
@@ -140,6 +140,8 @@ class PlayersLog:
         return self._sentence(who, f"takes {amount} damage{cause}")
 
     def _line(self, event: Event) -> Line:
+        if is_on_the_way_out(event, self._ruleset):
+            return []
         if title := chapter_title(event, self._ruleset):
             self._has_begun = True
             return chapter_heading(title)

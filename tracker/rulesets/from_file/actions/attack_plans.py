@@ -13,15 +13,24 @@ from tracker.engine.events.combat import Tested
 from tracker.engine.rolls import NO_MODIFIERS, Modifier, Modifiers
 from tracker.engine.rules.questions import CALLED_TOTAL, TOTAL, Asking, Phrase, RollRequest
 from tracker.engine.rules.rule_cache import cached_rule
+from tracker.errors import unknown_word
 from tracker.rulesets.from_file.actions.aiming import COVER, EDGES
 from tracker.rulesets.from_file.actions.arsenal import Arsenal
-from tracker.rulesets.from_file.game.bands import Band, Measure, band_of, grade_of, margin_of
+from tracker.rulesets.from_file.game.bands import (
+    Band,
+    Measure,
+    band_of,
+    grade_of,
+    hitting_outcomes,
+    margin_of,
+)
 from tracker.rulesets.from_file.game.calculator import NO_NAMES, Calculator
 from tracker.rulesets.from_file.game.conditions import amounts, dice_amounts, edge_of, trait_of
 from tracker.rulesets.from_file.game.definition import (
     DOUBLE,
     DOUBLE_DICE,
     AttackRule,
+    OutcomeRule,
     in_favour,
     is_as_good_as,
     is_roll_under,
@@ -35,6 +44,7 @@ from tracker.rulesets.from_file.game.rolling import (
     with_edge,
 )
 from tracker.rulesets.from_file.game.sheet import EXCEPT, GameFight
+from tracker.text import keyword
 
 
 def attacks_made(fight: GameFight, attack: Attack) -> int:
@@ -186,6 +196,34 @@ class AttackPlans:
         outcome = Outcome(name, margin if self.reads_margin else None, words)
         is_critical |= self.is_always_critical or bool(band.rule and band.rule.critical)
         return outcome, Blow(*self.attack.both, is_critical, outcome) if band.succeeds else None
+
+    def ruled_blow(self, name: str = "", is_critical: bool = False) -> Blow:
+        """Returns the hit that the GM has ruled: in the outcome of that name, or the plainest."""
+        rule, least = self.rule, int(self.rule.hits in ("above", "below"))
+        against, way = self.against.typical, -1 if is_roll_under(rule.hits) else 1
+
+        def measure(margin: int) -> Measure:
+            grades = (max(1, margin), max(1, margin) - margin) if rule.grades else None
+            return Measure(against + way * margin, None, margin, grades)
+
+        margins = hitting_outcomes(rule, lambda text: self._value(text, measure(least).words))
+        named = {keyword(each.name): each for each in rule.outcomes if each.name in margins}
+        if name and keyword(name) not in named:
+            raise unknown_word("outcome of a hit", name, margins)
+        found: list[tuple[OutcomeRule | None, int]]
+        if name or (is_critical and named):
+            picked = named[keyword(name)] if name else next(iter(named.values()))
+            found = [(picked, margins[picked.name])]
+        else:
+            tried = sorted({least, *[each for each in margins.values() if each > least]})
+            bands = [(band_of(rule, measure(each), self._value), each) for each in tried]
+            hits = [(band.rule, margin) for band, margin in bands if band.succeeds]
+            # A blow in return is no part of a plain hit, if the game has a hit without one.
+            hits.sort(key=lambda hit: bool(hit[0] and (hit[0].attacker_takes or hit[0].critical)))
+            found = hits or [(None, least)]
+        band, margin = found[0]
+        outcome = Outcome(band.name if band else "", margin if self.reads_margin else None)
+        return Blow(*self.attack.both, is_critical or bool(band and band.critical), outcome)
 
     def is_fumble(self, natural: int | None) -> bool:
         if natural is None or self.fumble is None:

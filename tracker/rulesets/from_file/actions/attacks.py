@@ -1,6 +1,7 @@
 """Aiming an attack in a game from a file, and what the GM can rule of it."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 from tracker.engine.actions.attacks import Attacks
 from tracker.engine.combatants.attack import Attack, Blow
@@ -10,7 +11,7 @@ from tracker.engine.events.bookkeeping import Noted
 from tracker.engine.events.combat import Engaged
 from tracker.engine.events.combatant import Marked
 from tracker.engine.pending import RuleCommand
-from tracker.engine.rules.commands import RuleCommandSpec, Who, turn_holder
+from tracker.engine.rules.commands import Detail, RuleCommandSpec, Who, turn_holder
 from tracker.engine.rules.questions import TOTAL
 from tracker.errors import Refusal
 from tracker.rulesets.common.facing import faced_by
@@ -68,6 +69,8 @@ class GameAttacks(Attacks[GameSheet, Options]):
 
     def aim(self, fight: GameFight, command: RuleCommand) -> Attack:
         who, _ = turn_holder(fight), self._mechanics.attack_rule
+        if command.name == "hit":  # Its words name an outcome, and no weapon.
+            command = command._replace(words=())
         if not self.switches and {*aiming.ADVANTAGES, *aiming.SHORT_FORMS} & {*command.words}:
             raise Refusal(f"The {self._game.name} rules have no advantage.")
         target = self.target_of(fight, who, command)
@@ -163,12 +166,20 @@ class GameAttacks(Attacks[GameSheet, Options]):
             Who(optional=True),
             is_about_open_step=True,
         )
-        return (
-            [*super().commands(), critical]
-            if self._mechanics.attack_rule.critical
-            else super().commands()
-        )
+        rule, commands = self._mechanics.attack_rule, super().commands()
+        if rule.outcomes:
+            details = (Detail("OUTCOME", any_words=True, optional=True),)
+            commands = [
+                replace(each, details=details) if each.name == "hit" else each for each in commands
+            ]
+        return [*commands, critical] if rule.critical else commands
+
+    def ruled_blow(self, fight: GameFight, attack: Attack, command: RuleCommand) -> Blow:
+        plans, is_critical = self._mechanics.plans(fight, attack), command.name == "crit"
+        if plans.has_outcome:
+            return plans.ruled_blow(" ".join(command.words), is_critical)
+        return Blow(*attack.both, is_critical)
 
     def _rule_critical(self, fight: GameFight, command: RuleCommand) -> list[Event]:
         attack = fight.attack or self.aim(fight, command)
-        return self.ruled(fight, attack, (Blow(*attack.both, is_critical=True),))
+        return self.ruled(fight, attack, (self.ruled_blow(fight, attack, command),))

@@ -48,13 +48,13 @@ from tracker.rulesets.from_file.dying import count_saves, is_down
 from tracker.rulesets.from_file.game.calculator import Calculator, cache_of
 from tracker.rulesets.from_file.game.conditions import at_level, conditions_of
 from tracker.rulesets.from_file.game.definition import (
-    DEAD,
     DOUBLE_DICE,
-    DOWN,
+    DROPS,
     AttackRule,
     Definition,
     is_as_good_as,
     is_roll_under,
+    names_in,
     worst_success,
 )
 from tracker.rulesets.from_file.game.sheet import NONMAGICAL, Fighter, GameFight, GameSheet
@@ -72,10 +72,11 @@ class GameMechanics(Mechanics[GameSheet, Options]):
         self._rolls = AttributeRolls(game, calculator, self.arsenal)
         self.conditions = conditions_of(game)
         self.rules = {keyword(name): rule for name, rule in game.conditions.items()}
-        self._tracks = Tracks(game, calculator)
+        self.tracks = Tracks(game, calculator)
+        self.exits = {name for name, rule in self.rules.items() if rule.becomes}
         self.outcomes = Outcomes(game, calculator, self.conditions)
         self.outcome_names = tuple(each.name for _, _, each in game.all_outcomes)
-        self.stands_at_zero = game.at_zero not in (DOWN, DEAD)
+        self.stands_at_zero = game.at_zero not in DROPS
         self.has_triggers = bool(game.triggers)
         self.has_casters = game.spells is not None
         if game.concentration:
@@ -86,6 +87,7 @@ class GameMechanics(Mechanics[GameSheet, Options]):
         texts = game.attack.model_dump().values() if game.attack else ()
         words = set(re.findall(r"\w+", " ".join(map(str, texts)).lower()))
         changing = {"life", "max_life", keyword(game.life), "distance"}
+        words |= names_in(*game.derived.values())
         self._reads_life_or_distance = bool(words & changing)
         self._counts_attacks = "attacks_made" in words
 
@@ -283,17 +285,17 @@ class GameMechanics(Mechanics[GameSheet, Options]):
         return Modifiers.of(armour, *self._calculator.modifiers(who, "protection", -1))
 
     def life_to_lose(self, who: Fighter) -> int:
-        if self._tracks.are_in_use:
-            return self._tracks.damage_to_drop(who) + self.temporary_life(who)
+        if self.tracks.are_in_use:
+            return self.tracks.damage_to_drop(who) + self.temporary_life(who)
         return who.life and who.life + self.temporary_life(who)
 
     def add_to_track(
         self, fight: GameFight, who: Fighter, track: str, by: RolledAmount
     ) -> list[Event]:
-        return self._tracks.added_to(fight, who, {track: by.total}, by.working)
+        return self.tracks.added_to(fight, who, {track: by.total}, by.working)
 
     def is_dropped_by(self, who: Fighter, damage: int, added: Mapping[str, int]) -> bool:
-        return self._tracks.drops(who, max(0, damage - self.temporary_life(who)), added)
+        return self.tracks.drops(who, max(0, damage - self.temporary_life(who)), added)
 
     def heeds_types(self, who: Fighter) -> bool:
         sheet = who.sheet
@@ -350,7 +352,7 @@ class GameMechanics(Mechanics[GameSheet, Options]):
         amount = min(amount, MAX_LIFE)
         absorbed = min(amount, self.temporary_life(who))
         through = amount - absorbed
-        lost = self._tracks.life_lost(who, through)
+        lost = self.tracks.life_lost(who, through)
         events = hurt(fight.options, who, lost, cause, rolls, by, working)
         sheet = who.sheet
         if absorbed:
@@ -368,9 +370,9 @@ class GameMechanics(Mechanics[GameSheet, Options]):
                 events.append(StatusChanged(who.id, "dead", "the damage left over is all its life"))
             elif is_down(who):
                 events += count_saves(dying, who, sheet, failed=1 + is_critical)
-        if self._tracks.are_in_use:
+        if self.tracks.are_in_use:
             sheets = [sheet, *[each.sheet for each in events if isinstance(each, SheetChanged)]]
-            events = self._tracks.after_wound(
+            events = self.tracks.after_wound(
                 fight, who, cast(GameSheet, sheets[-1]), through, events
             )
         if who.abilities and amount and _asks_types(who):

@@ -7,8 +7,10 @@ from functools import partial
 from typing import NamedTuple, cast
 
 from tracker.engine.combatants.combatant import UP_AT_ZERO, Status
+from tracker.engine.combatants.resources import Rest
 from tracker.engine.events import Event
 from tracker.engine.events.combatant import (
+    ConditionEnded,
     ConditionSet,
     LifeChanged,
     Marked,
@@ -19,7 +21,7 @@ from tracker.engine.rules.life import status_at_zero
 from tracker.files.fields import MAX_LIFE
 from tracker.rulesets.from_file.game.calculator import Calculator
 from tracker.rulesets.from_file.game.conditions import conditions_of
-from tracker.rulesets.from_file.game.definition import DEAD, DOWN, STANDS, Definition
+from tracker.rulesets.from_file.game.definition import DEAD, DOWN, DROPS, STANDS, Definition
 from tracker.rulesets.from_file.game.sheet import (
     MAX_STAT,
     Fighter,
@@ -48,10 +50,8 @@ class Tracks:
     def __init__(self, game: Definition, calculator: Calculator) -> None:
         self._game, self._calculator, self._conditions = game, calculator, conditions_of(game)
         self.are_in_use = bool(game.tracks or game.life_loses or game.at_zero != DOWN)
-        self._dropping = {DOWN, DEAD} | {
-            keyword(name)
-            for name, rule in game.conditions.items()
-            if rule.becomes in (DOWN, DEAD, "unconscious")
+        self._dropping = {*DROPS} | {
+            keyword(name) for name, rule in game.conditions.items() if rule.becomes in DROPS
         }
         self._keeps_overflow = any("overflow" in each.names for each in game.triggers)
 
@@ -136,14 +136,47 @@ class Tracks:
         events: list[Event] = [
             ConditionSet(who.id, self._conditions[keyword(end)])
             for end, _ in ends
-            if end not in (STANDS, DOWN, DEAD) and who.is_active
+            if end not in (STANDS, *DROPS) and who.is_active
         ]
-        fatal = sorted(each for each in ends if each[0] in (DEAD, DOWN))  # Death comes first.
+        fatal = sorted(each for each in ends if each[0] in DROPS)  # Death comes first.
         for end, cause in fatal[:1]:
-            status: Status = "dead" if end == DEAD else status_at_zero(fight.options, who.player)
+            status: Status = "dead" if end == DEAD else "unconscious"
+            status = status_at_zero(fight.options, who.player) if end == DOWN else status
             if who.status not in ("dead", status):
                 events.append(StatusChanged(who.id, status, cause))
         return events
+
+    def after_rest(self, who: Fighter, rest: Rest) -> list[Event]:
+        """Returns the events that give tracks back, and undo what their ends have done."""
+        changes = {
+            name: self._calculator.number(formula, who) - getattr(who.sheet, name)
+            for name, rule in self._game.tracks.items()
+            if (formula := (rest == "long" and rule.long_rest) or rule.short_rest)
+        }
+        moved = self._moved(who, who.sheet, changes)[0]
+        sheet = cast(GameSheet, moved[-1].sheet) if moved else who.sheet
+        before, after = self._ends_reached(who, who.sheet), self._ends_reached(who, sheet)
+        events: list[Event] = [*moved]
+        events += [
+            ConditionEnded(who.id, each.name)
+            for each in who.conditions
+            if keyword(each.name) in before - after
+        ]
+        is_over = before & self._dropping and not after & self._dropping
+        if is_over and who.life and who.status == "unconscious":
+            events.append(StatusChanged(who.id, "active", "rest"))
+        return events
+
+    def _ends_reached(self, who: Fighter, sheet: GameSheet) -> set[str]:
+        return {
+            rule.at_end
+            for name, rule in self._game.tracks.items()
+            if (
+                getattr(sheet, name) >= self._calculator.number(rule.max, who)
+                if rule.max
+                else getattr(sheet, name) <= 0
+            )
+        }
 
     def drops(self, who: Fighter, damage: int, added: Mapping[str, int]) -> bool:
         """Says whether the damage takes it out, or what is then added to its tracks."""

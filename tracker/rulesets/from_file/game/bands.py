@@ -1,6 +1,7 @@
 """Which of a game's named outcomes a roll comes to, and whether that is a success."""
 
 from collections.abc import Callable, Mapping, Sequence
+from math import inf
 from typing import NamedTuple
 
 from tracker.rulesets.from_file.game.comparisons import is_true
@@ -72,6 +73,19 @@ def band_of(rule: AttackRule | SaveRule, measure: Measure, value_of: ValueOf) ->
     if found.succeeds is not None:
         return Band(found, found.succeeds)
     return Band(found, succeeds or (isinstance(rule, AttackRule) and found.has_damage))
+
+
+def hitting_outcomes(rule: AttackRule, value: Callable[[str], int]) -> dict[str, int]:
+    """Returns the outcomes in which an attack can hit, each with the margin of its plainest hit."""
+    least, margins = int(rule.hits in ("above", "below")), {}
+    most = inf  # Any greater margin has an earlier outcome.
+    for each in rule.outcomes:
+        own = value(each.margin) if each.margin else -inf
+        if each.succeeds or (each.succeeds is None and (each.has_damage or most >= least)):
+            margins[each.name] = int(max(own, min(least, most)))
+        if each.margin and not each.if_:
+            most = min(most, own - 1)
+    return margins
 
 
 def _step(rule: AttackRule | SaveRule, natural: int | None) -> int:

@@ -22,6 +22,7 @@ from tracker.text import keyword
 @dataclass(slots=True, eq=False)
 class Cache:
     stats: dict[str, Node] = field(default_factory=dict)
+    life: tuple[int, int] | None = None  # With its maximum, once a formula has read either.
     in_force: tuple[Condition, ...] | None = None
     # By an ability's name and level: as it was written, and with its caster's numbers filled in.
     spells: dict[tuple[str, int], tuple[Ability, Ability]] = field(default_factory=dict)
@@ -38,7 +39,8 @@ class Cache:
 
 
 def cache_of(who: Profile) -> Cache:
-    if type(cache := getattr(who, "cache", None)) is not Cache:
+    cache = getattr(who, "cache", None)
+    if type(cache) is not Cache or (cache.life and cache.life != (who.life, who.max_life)):
         cache = Cache()
         if isinstance(who, Combatant):
             who.cache = cache
@@ -82,6 +84,7 @@ class Calculator:
         cache = cache_of(who).stats
         if name not in cache:
             if name in self._life_names or name == "max_life":
+                cache_of(who).life = who.life, who.max_life
                 return who.max_life if name == "max_life" else who.life
             cache[name] = self._work_out(who, name)
         return cache[name]

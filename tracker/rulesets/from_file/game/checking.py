@@ -8,13 +8,13 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from tracker.dice.evaluation import MAX_PARTS, MAX_SEPARATE_ROLLS, TooManyRolls, plan_roll
-from tracker.dice.formulas import Dice, Name, is_name, nodes_of, parse_formula
+from tracker.dice.formulas import TARGET, Dice, Name, is_name, nodes_of, parse_formula
 from tracker.engine.combatants.combatant import Profile
 from tracker.engine.combatants.sheet import Sheet
 from tracker.errors import Refusal, unknown_word
 from tracker.files.validation import NestedErrors
 from tracker.rulesets.from_file.game import definition as models
-from tracker.rulesets.from_file.game.comparisons import formulas_in
+from tracker.rulesets.from_file.game.comparisons import NO_DICE, formulas_in
 from tracker.rulesets.from_file.game.consistency import Location, outcome_errors, track_errors
 from tracker.rulesets.from_file.game.definition import (
     DICE_EFFECTS,
@@ -62,6 +62,19 @@ _MODELS: dict[str, type[BaseModel]] = {
 }
 _OF_A_ROLL = ("roll", "natural", "margin")
 _OF_A_TRIGGER = ("damage", "overflow", "fallen", "side_size", "round")
+_READ_IN = {
+    "margin": "the damage and the outcomes of a roll",
+    "roll": "the if or the margin of an outcome, and the if of a grade",
+    "natural": "the if or the margin of an outcome",
+    "damage": "what an outcome does, a track's takes, life_loses and triggers",
+    "overflow": "a track's takes and triggers",
+    "stat": "[save], [check] and the if of a grade",
+    "difficulty": "[save] and [check]",
+    **dict.fromkeys(("grade", "target.grade"), "the if of an outcome, in an attack with grades"),
+    **dict.fromkeys(("distance", "attacks_made"), "[attack], but for its count and range"),
+    **dict.fromkeys(("attack.bonus", "attack.damage"), "[attack], if its roll or damage reads it"),
+    **dict.fromkeys(("fallen", "side_size", "round"), "the if and the adds of a trigger"),
+}
 
 
 class _Use(NamedTuple):
@@ -199,7 +212,7 @@ def _uses(game: Definition) -> Iterator[_Use]:
     of_target = [f"target.{name}" for name in (*game.number_names, *game.flag_names, *own_life)]
     if attack := game.attack:
         listed = ["attack.bonus", "attack.damage"] if game.lists_attacks else []
-        names = [*own_life, *of_target, *listed, "distance", "attacks_made"]
+        names = [*of_target, *listed, "distance", "attacks_made"]
         for field in ("roll", "against", "damage", "critical", "fumble", "critical_damage"):
             if (text := getattr(attack, field)) not in (DOUBLE, DOUBLE_DICE):
                 known = [*names, "margin"] if attack.roll and "damage" in field else names
@@ -217,17 +230,19 @@ def _uses(game: Definition) -> Iterator[_Use]:
         if rule:
             yield from (_Use((table, "stats", name), text) for name, text in rule.stats.items())
             for field in ("roll", "against"):
-                yield _Use((table, field), getattr(rule, field), (*own_life, "stat", "difficulty"))
-            yield from _outcome_uses(table, rule.outcomes, own_life, ["stat", "difficulty"])
-    yield _Use(("life_loses",), game.life_loses, [*own_life, "damage"], False)
+                yield _Use((table, field), getattr(rule, field), ("stat", "difficulty"))
+            yield from _outcome_uses(table, rule.outcomes, (), ["stat", "difficulty"])
+    yield _Use(("life_loses",), game.life_loses, ["damage"], False)
     for name, track in game.tracks.items():
-        yield _Use(("tracks", name, "max"), track.max, own_life, False)
-        yield _Use(("tracks", name, "takes"), track.takes, [*own_life, "damage", "overflow"], False)
+        yield _Use(("tracks", name, "max"), track.max, may_roll=False)
+        yield _Use(("tracks", name, "takes"), track.takes, ["damage", "overflow"], False)
+        for field in ("short_rest", "long_rest"):
+            yield _Use(("tracks", name, field), getattr(track, field), may_roll=False)
     if turn := game.turn:
-        yield _Use(("turn", "actions"), turn.actions, own_life, False)
-        yield _Use(("turn", "opportunity_attacks"), turn.opportunity_attacks, own_life, False)
+        yield _Use(("turn", "actions"), turn.actions, may_roll=False)
+        yield _Use(("turn", "opportunity_attacks"), turn.opportunity_attacks, may_roll=False)
     for number, trigger in enumerate(game.triggers, 1):
-        at, known = ("triggers", str(number)), [*own_life, *of_target, *_OF_A_TRIGGER]
+        at, known = ("triggers", str(number)), [*of_target, *_OF_A_TRIGGER]
         yield from (_Use((*at, "if"), text, known, False) for text in formulas_in(trigger.if_))
         yield from (_Use((*at, "adds"), text, known) for text in trigger.adds.values())
     if game.spells:
@@ -273,18 +288,44 @@ def _formula_errors(game: Definition) -> Iterator[tuple[Location, str]]:
     for where, text, extra_names, may_roll in _uses(game):
         if text is None:
             continue
-        known = [*game.number_names, *game.flag_names, *extra_names]
+        known = [*game.number_names, *game.flag_names, *_OF_ANYBODY, keyword(game.life)]
+        known += extra_names
         for name in parse_formula(text).names:
             if name.removeprefix("target.") in game.stats and name not in known and "." not in name:
                 yield where, f"{quoted(name)} is text, and no number."
             elif name not in known:
-                yield where, str(unknown_word("name", name, known))
+                yield where, _unknown_name(name, known, where)
         if size_with_dice(text) and not may_roll:
-            yield where, "It cannot have dice."
+            yield where, NO_DICE if where[-1] == "if" else "It cannot have dice."
         elif size_with_dice(text) > MAX_PARTS:
             yield where, f"Written out, it has more than the limit of {MAX_PARTS} parts."
         elif _needs_too_many_rolls(text):
             yield where, f"It needs more than the limit of {MAX_SEPARATE_ROLLS} separate rolls."
+
+
+def _unknown_name(name: str, known: list[str], where: Location) -> str:
+    """Says where a name is valid. The nearest spelling may read the wrong combatant's sheet."""
+    owner, _, stat = name.rpartition(".")
+    if name in _READ_IN:
+        return f"{quoted(name)} cannot be read here, only in {_READ_IN[name]}."
+    has_target = any(each.startswith(TARGET) for each in known)
+    if not owner or (owner == "target" and has_target) or stat not in known:
+        return str(unknown_word("name", name, known))
+    if where[0] in ("tracks", "life_loses") and where[-1] in ("takes", "life_loses"):
+        return (
+            f"{quoted(name)} cannot be read here, since this reads only the sheet of whoever is "
+            "hurt. To go by the attacker, give [attack] an outcome with if and adds."
+        )
+    if has_target:
+        whose = "attacker" if where[0] == "attack" else "owner"
+        return (
+            f"Unknown name {quoted(name)}. "
+            f"The {whose}'s is {quoted(stat)}, and the other's {quoted(TARGET + stat)}."
+        )
+    return (
+        f"{quoted(name)} cannot be read here, since this reads only one's own sheet. "
+        f"Only the rolls of [attack] and triggers read another's, as {quoted(TARGET + stat)}."
+    )
 
 
 def _needs_too_many_rolls(text: str) -> bool:

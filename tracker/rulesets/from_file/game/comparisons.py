@@ -16,6 +16,8 @@ _SIGNS: dict[str, Callable[[int, int], bool]] = {
     "==": operator.eq, "!=": operator.ne, "=": operator.eq, ">": operator.gt, "<": operator.lt,
 }  # fmt: skip
 _SIGN = re.compile(f"({'|'.join(_SIGNS)})")
+_DICE = re.compile(r"(?<![^\W\d])d[0-9%]")
+NO_DICE = "An if cannot have dice. It can read what was rolled, but cannot count those dice again."
 
 
 class _Comparison(NamedTuple):
@@ -32,6 +34,8 @@ def _parse(text: str) -> tuple[tuple[_Comparison, ...], ...]:
 
 def _parse_one(text: str) -> _Comparison:
     parts = [part.strip() for part in _SIGN.split(text)]
+    if len(parts) > 3 and _DICE.search(text):  # The sign of a pool looks like a comparison.
+        raise Refusal(NO_DICE)
     if len(parts) > 3 or not all(parts):
         raise Refusal(f"Cannot read {quoted(text)}. Write it like: roll >= 3 and roll <= skill")
     return _Comparison(*parts) if len(parts) == 3 else _Comparison(parts[0], ">", "0")

@@ -6,8 +6,8 @@ from math import inf
 
 from tracker.errors import unknown_word
 from tracker.rulesets.from_file.game.definition import (
-    DEAD,
     DOWN,
+    DROPS,
     MAX_ACTIONS,
     RIDER_FIELDS,
     STANDS,
@@ -88,7 +88,7 @@ def _misplaced(table: str, outcome: OutcomeRule) -> Iterator[tuple[str, str]]:
 
 def track_errors(game: Definition) -> Iterator[tuple[Location, str]]:
     numbers = [name for name, value in game.stats.items() if stat_kind(value) == "number"]
-    ends = [DOWN, DEAD, STANDS, *map(keyword, game.conditions)]
+    ends = [*DROPS, STANDS, *map(keyword, game.conditions)]
     for name in game.tracks:
         if name not in numbers:
             yield (
@@ -100,7 +100,12 @@ def track_errors(game: Definition) -> Iterator[tuple[Location, str]]:
         *[(("tracks", name, "at_end"), each.at_end) for name, each in game.tracks.items()],
     ]:
         if end not in ends:
-            yield where, f"{quoted(end)} is not down, dead, stands or one of the game's conditions."
+            known = "down, dead, unconscious, stands or one of the game's conditions"
+            yield where, f"{quoted(end)} is not {known}."
+    for name, track in game.tracks.items():
+        for field in ("short_rest", "long_rest"):
+            if getattr(track, field) and not game.rests:
+                yield ("tracks", name, field), "It needs rests = true, above the first table."
     if game.dying and game.at_zero != DOWN:
         yield ("at_zero",), "With [dying], it is down."
     added: list[tuple[Location, Iterable[str]]] = [

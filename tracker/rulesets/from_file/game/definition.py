@@ -39,6 +39,7 @@ TURN_EFFECTS = (
 )  # fmt: skip
 DOUBLE, DOUBLE_DICE = "double", "double dice"
 DOWN, DEAD, STANDS = "down", "dead", "stands"  # What may happen at 0 life, or at a track's end.
+DROPS = (DEAD, DOWN, "unconscious")  # The ends that take one out of the fight, the gravest first.
 # The fields of an ability that an outcome may have, and so may what a trigger does after a save.
 RIDER_FIELDS = (
     "condition", "rounds", "until", "ends_when", "effects", "helpless", "ends", "push", "do",
@@ -138,6 +139,8 @@ class TrackRule(StrictModel):
     max: FormulaText | None = None  # With it the track counts up, and without it down to 0.
     takes: FormulaText | None = None
     at_end: _End = STANDS
+    short_rest: FormulaText | None = None  # Its value after that rest.
+    long_rest: FormulaText | None = None
 
 
 class TurnRule(StrictModel):

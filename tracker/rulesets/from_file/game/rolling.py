@@ -65,8 +65,9 @@ def roll_plan(
         counts = tuple(
             (_RESISTANCE if at in plan.of_target else "rolled", sign * count)
             for at, (sign, count) in enumerate(zip(plan.signs, shown, strict=True))
+            if count
         )
-        parts = sorted((*counts, *_labelled(plan.modifiers), *extra), key=lambda part: part[1] <= 0)
+        parts = sorted((*counts, *_labelled(plan.modifiers), *extra), key=lambda part: part[1] < 0)
         total = plan._replace(bonus=plan.bonus + added).total(shown)
         return FormulaResult(total, tuple(rolls), _as_text(tuple(parts)).strip().removeprefix("+"))
     if plan.tree is not None:
