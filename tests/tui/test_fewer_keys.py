@@ -75,7 +75,8 @@ def test_a_recap_asks_for_its_format_and_then_for_whom():
     _, formats, on_format = stage.host.pick.call_args.args
     assert sorted(name for _, name in formats) == ["bbcode", "csv", "html", "markdown"]
     on_format("markdown")
-    assert [for_players for _, for_players in stage.host.pick.call_args.args[1]] == [False, True]
+    offered = [players_and_full for _, players_and_full in stage.host.pick.call_args.args[1]]
+    assert offered == [(False, False), (True, False), (False, True), (True, True)]
 
 
 def test_a_post_does_not_claim_to_have_been_copied():
