@@ -7,6 +7,7 @@ import pytest
 from tests.support import Table, encounter, foe, pc
 from tests.tui.stage import Stage
 from tracker.cli.plain import _prompt_line
+from tracker.commands.parser import run_line
 
 CRYPT = """
 name = "Crypt"
@@ -77,6 +78,11 @@ def test_what_is_not_played_is_a_reminder_on_its_bearers_turn(stage):
     assert "turn undead" not in stage.type("n").text((80, 24))
 
 
+def test_what_is_not_played_is_not_repeated_later_in_the_turn(stage):
+    run_line(stage.session, "use Tam bless")
+    assert "Tam: Not played" not in stage.text((80, 24))
+
+
 def test_the_menu_offers_only_the_common_actions_that_make_sense(stage):
     def offered():
         shortcuts = stage.controller.model.mode.shortcuts
@@ -99,7 +105,7 @@ def test_a_higher_slot_is_picked_in_the_menu_and_a_spent_bonus_is_dimmed(stage):
     assert ("bonus · slot 2 (1 left)" in screen, "heals 2d4" in screen) == (True, True)
     tam = stage.type("⏎3 4⏎").who("Tam")
     assert (tam.life, [each.left for each in tam.resources]) == (30 - 20 + 7, [2, 0, 0])
-    assert "can use: bless ·" in _prompt_line(stage.session)
+    assert "can use" not in _prompt_line(stage.session)  # Only a cantrip could follow.
     assert re.search(r"mend .* its action is spent", stage.type("v").text((80, 24)))
 
 

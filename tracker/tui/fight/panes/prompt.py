@@ -23,7 +23,7 @@ from tracker.tui.fight.panes.frame_state import ACTOR
 from tracker.tui.widgets.footer import footer_lines, hint_line
 from tracker.views.lines import Line, Span, name_span, plain
 from tracker.views.prompt import Prompt, describe_command, prompt_for, usable_abilities
-from tracker.views.stat_block import NOTES, reminders
+from tracker.views.stat_block import NOT_PLAYED, NOTES, reminders
 
 _MORE_ROWS_FOR_THE_MENU = 3
 _MAX_REMINDED = 2  # The two of an exchange.
@@ -55,7 +55,7 @@ def prompt_rows(model: FightModel, width: int, max_rows: int) -> list[Line]:
 
 
 def reminder_rows(model: FightModel, width: int, max_rows: int) -> list[Line]:
-    """Returns the notes of whoever acts, and what it has that is left to the GM."""
+    """Returns the notes of whoever acts, and as its turn starts what it leaves to the GM."""
     fight = model.fight
     actors = () if fight.decided else [fight.combatants[each] for each in model.actors]
     lines = [_reminder(model, who) for who in actors[:_MAX_REMINDED]]
@@ -73,7 +73,10 @@ def reminder_rows(model: FightModel, width: int, max_rows: int) -> list[Line]:
 def _reminder(model: FightModel, who: Combatant) -> Line:
     """Puts the notes first, since they are the GM's own words."""
     line: Line = []
+    is_turn_start = who.id == model.fight.turn and bool(prompt_for(model.session).not_played)
     for label, text, _ in reversed(reminders(model.ruleset, who)):
+        if label == NOT_PLAYED and not is_turn_start:
+            continue
         line += [Span(" " if label == NOTES else f" {label}: ", "muted"), *text]
     return line and [Span(" ✎ ", "accent"), name_span(model.fight, who), Span(":"), *line]
 
