@@ -1,8 +1,11 @@
 """The fight screen while the party explores."""
 
+from tests.exploring.test_rooms import vault
 from tests.exploring.test_walking import FOES, PARTY, ROOMS
-from tests.support import on_map
+from tests.support import on_map, written
 from tests.tui.driver import running
+from tracker.content.encounters.files import read_encounter_file
+from tracker.tui.builder.screen import BuilderScreen
 
 DUNGEON = "explore = true\n" + on_map(ROOMS, *PARTY, *FOES)
 
@@ -20,7 +23,18 @@ async def test_the_cursor_shows_where_the_walk_stops_and_enter_takes_it():
         assert [each.name for each in gm.table["Rat 1"].conditions] == ["surprised"]
 
 
+async def test_the_builder_shows_a_dungeon_and_goes_from_room_to_room():
+    async with running() as gm:
+        gm.app.push_screen(BuilderScreen(read_encounter_file(written(vault()))))
+        await gm.settle()
+        assert "asleep" not in gm.screen
+        await gm.type("mn")
+        assert "D4 floor · Room 7" in gm.screen
+
+
 async def test_the_selected_card_can_walk_alone():
     async with running(DUNGEON) as gm:
         await gm.type(["j", "up", "a", "enter"])
         assert [gm.table.squares[name] for name in ("Ann", "Bo", "Cy")] == ["D3", "D2", "B3"]
+        await gm.type([":", *"move F3", "enter"])
+        assert "Bo, Ann and Cy move to E3, F3, D3" in gm.screen

@@ -27,7 +27,7 @@ def run_watch(path: Path | None, once: bool) -> int:
         raise Refusal(f"There is no saved fight in {paths.saves_folder()}.")
     story = PlayersLog(history).lines()
     view = players_view(history)
-    print_lines([f"{view.name} · round {view.round}"])
+    print_lines([f"{view.name} · round {view.round}" if view.round else view.name])
     print_lines(f"{label}: {who}" for label, who in (("Now", view.now), ("Next", view.next)) if who)
     for seen in view.combatants:
         details = " · ".join(describe_seen(seen, view.life_unit))

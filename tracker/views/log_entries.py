@@ -173,8 +173,10 @@ def _shared_line(
     events = [event for entry in entries for event in entry.events]
     ids = [who_id for each in events for who_id in _ids_in(each) if who_id]
     if deed == _MOVE_ON_MAP:
-        ends = [each.after for each in events if isinstance(each, combatant.Moved)]
-        deed += f" {', '.join(map(writer.fight.battlefield.describe, ends))}"
+        # One who has moved more than once, as in a dungeon, is named once with its last square.
+        ends = {each.who: each.after for each in events if isinstance(each, combatant.Moved)}
+        ids, verb = list(ends), deed if len(ends) > 1 else "moves to"
+        deed = f"{verb} {', '.join(map(writer.fight.battlefield.describe, ends.values()))}"
     subject = join_words(as_ranges(writer.name(each).text for each in ids))
     if cell_len(f"{subject} {deed}") > width:
         tags = tags_in(writer.fight)

@@ -17,7 +17,9 @@ _NAME_WIDTH = 22
 
 def alone_in_a_fight(entry: Entry, encounter: Encounter) -> Fight:
     alone = entry.with_basics(count=1, at=None)
-    return forecast_start(replace(encounter, entries=[alone], map=None)).fight
+    return forecast_start(
+        replace(encounter, entries=[alone], map=None, explore=False, entrance="")
+    ).fight
 
 
 def place_text(entry: Entry, encounter: Encounter) -> str:

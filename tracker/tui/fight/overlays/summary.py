@@ -39,7 +39,8 @@ class SummaryPage(ScrollingPage):
         return False
 
     def content(self, width: int, height: int) -> list[Line]:
-        summary, rounds = self._summary, pluralize(self.model.fight.round, "round")
+        fight = self.model.fight
+        summary, rounds = self._summary, pluralize(fight.earlier_rounds + fight.round, "round")
         name_width = min(22, max([4, *(cell_len(who.name) for who in summary.combatants)])) + 2
         meter = max(0, min(24, (width - name_width - 34) // 2))
         most = summary.most_damage
