@@ -33,6 +33,8 @@ def printable(text: str) -> str:
 
 
 def clean_text(text: str) -> str:
+    if text.isascii() and text.isprintable() and "  " not in text:  # As most is.
+        return text.strip()
     return " ".join(unicodedata.normalize("NFC", printable(text)).split())
 
 

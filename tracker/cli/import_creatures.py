@@ -1,5 +1,6 @@
 """`tracker import`."""
 
+import gc
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -18,8 +19,12 @@ def run_import(
     ruleset, text = find_ruleset(rules, Path()), None
     if str(path) == "-":
         path, text = STANDARD_INPUT, _standard_input()
-    plan = plan_import(path, ruleset, columns, rolls_life, text)
-    written = plan.write()
+    gc.disable()  # All that is made is kept to the end, which comes soon.
+    try:
+        plan = plan_import(path, ruleset, columns, rolls_life, text)
+        written = plan.write()
+    finally:
+        gc.enable()
     print_errors(*plan.warnings, *plan.skipped)
     if as_json:
         print_json(plan.as_json() | {"file": str(written)})

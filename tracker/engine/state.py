@@ -178,7 +178,10 @@ class Fight(Generic[SheetT_co, OptionsT_co]):
     def enemies_of(self, who: Combatant) -> list[Combatant[SheetT_co]]:
         """Returns the combatants of other sides who are in play."""
         side = who.side
-        return [other for other in self.order if other.in_play and other.side != side]
+        enemies = [other for other in self.order if other.in_play and other.side != side]
+        if self.has_holds:  # Those whom it cannot get at count only if there are no others.
+            return [each for each in enemies if not who.is_cut_off_from(each)] or enemies
+        return enemies
 
     def in_turn_order(self, pair: Pair) -> tuple[Combatant[SheetT_co], Combatant[SheetT_co]]:
         one, other = self.combatants[pair[0]], self.combatants[pair[1]]
@@ -204,6 +207,8 @@ class Fight(Generic[SheetT_co, OptionsT_co]):
         who.helpless = any(each.helpless for each in who.conditions)
         who.flying = any(fold(each.name) == FLYING_CONDITION for each in who.conditions)
         self.has_fliers |= who.flying
+        who.inside = next((each.source for each in who.conditions if each.encloses), None)
+        self.has_holds |= who.inside is not None
 
     def notice_doors(self, among: Iterable[Combatant], via: tuple[Place, ...] = ()) -> None:
         """Forgets the secret of each open door that one of these PCs sees, here or on its way."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import TypeVar
 
 from tracker.text import keyword
@@ -23,7 +24,7 @@ class Spellings:
 
     def field_name(self, written: str) -> str:
         """`Hit Points (max)` is `lp`."""
-        word = keyword(_UNIT_IN_BRACKETS.sub("", written[:200]) or written)
+        word = _as_a_word(written)
         return self.fields_by_spelling.get(word, word)
 
     def by_field(self, values: Mapping[str, ValueT], errors: dict[str, str]) -> dict[str, ValueT]:
@@ -34,3 +35,8 @@ class Spellings:
                 errors[field] = f'{field} is given twice, the second time as "{written}".'
             found[field] = value
         return found
+
+
+@lru_cache(maxsize=4096)
+def _as_a_word(written: str) -> str:
+    return keyword(_UNIT_IN_BRACKETS.sub("", written[:200]) or written)

@@ -187,7 +187,7 @@ class _Walk:
             self.avoids[scope.targets[0].id] += 0 if scope.hit else chance
             return _NOTHING
         rule = partial(roll_check, scope, check.kind)
-        outcomes = chances_after(rule, lambda result: result[1:], self._answers, self._max_paths)
+        outcomes = chances_after(rule, lambda result: result[1:4], self._answers, self._max_paths)
         branches: _Branches = defaultdict(Fraction)
         for (passes, blows, outcome), share in outcomes.items():
             own = next((blow for blow in blows if blow.striker == scope.user_id), None)

@@ -84,6 +84,14 @@ def ability_summary(ability: Ability, ruleset: Ruleset) -> str:
         parts.append(f"heals {'' if ability.heals_targets else 'its user '}{ability.heal}")
     if ability.condition:
         parts.append(_condition_text(ability, ruleset))
+    parts += [f"{ability.worse} if it fails by {ability.worse_by}"] if ability.worse else []
+    if ability.spits:
+        damage, save, difficulty = ability.spits.split()
+        parts.append(f"{save.upper()} {difficulty} to keep it in after {damage} damage")
+    parts += [f"takes {ability.replaces} attacks"] if ability.replaces > 1 else []
+    parts += ["lowers the maximum"] if ability.drains else []
+    if fate := ability.on_drop:
+        parts.append(f"one who drops is {fate if fate == 'dead' else f'stable and {fate}'}")
     if ability.ends or ability.frees:
         parts.append(f"ends {ability.ends or 'a hold'}")
     if ability.push:
@@ -152,6 +160,8 @@ def _condition_text(ability: Ability, ruleset: Ruleset) -> str:
     words += [f"until it {ability.ends_when}"] if ability.ends_when else []
     effects = ruleset.describe_effects(ability.effects)
     effects += [f"escape {ability.escape}"] if ability.escape else []
+    if ability.ongoing:
+        effects.append(f"{ability.ongoing} damage at each turn's {ability.ongoing_at}")
     if ability.helpless:
         effects.append("cannot act")
     return " ".join([*words, f"({', '.join(effects)})"] if effects else words)

@@ -32,6 +32,8 @@ _EFFECT_FIELDS = (
     "cancels",
     "push",
     "moves",
+    "on_drop",
+    "drains",
 )
 
 

@@ -43,6 +43,7 @@ class Check(NamedTuple):
     kind: CheckKind
     then: "Effects"  # If it goes the user's way.
     otherwise: "Effects" = ()
+    worse: "tuple[int, Effects] | None" = None  # What also follows a save that fails by so much.
 
 
 class EachTarget(NamedTuple):
@@ -76,6 +77,7 @@ class Damage(NamedTuple):
     armour: bool = False  # Whether protection counts against it.
     halved: bool = False
     scale: tuple[str, Callable[[int], int]] | None = None  # In place of halving: why, and how.
+    on_drop: "Effects" = ()  # What follows if it takes the target's last life.
     spares_life: bool = False  # It is only worked out, for `then`.
     then: Callable[[int], "Effects"] | None = None  # What follows from the amount.
 
@@ -182,6 +184,16 @@ class Concentrate(NamedTuple):
     rounds: int | None
 
 
+class Fate(NamedTuple):
+    """One who has just dropped is stable and has this condition, or with none is dead."""
+
+    condition: Condition | None
+
+
+class Drain(NamedTuple):
+    """The damage that the action has last dealt comes off the target's maximum life."""
+
+
 class BreakFree(NamedTuple):
     """The user tries to end each of its conditions that has an `escape`."""
 
@@ -192,6 +204,7 @@ Effect = (
     Check | EachTarget | OnUser | SharedRoll | Damage | Heal | AddToTrack
     | SetCondition | EndCondition | Recharge | Remind | Order | LeaveZone | GiveOrders
     | Strikes | Rider | Concentrate | BreakFree | Push | CloseIn | RememberSave
+    | Fate | Drain
     | Teleport | Sustain
 )  # fmt: skip
 Effects = tuple[Effect, ...]

@@ -12,9 +12,11 @@ from tracker.engine.actions.action import (
     Concentrate,
     Contest,
     Damage,
+    Drain,
     EachTarget,
     Effects,
     EndCondition,
+    Fate,
     GiveOrders,
     Heal,
     LeaveZone,
@@ -30,6 +32,7 @@ from tracker.engine.actions.action import (
 from tracker.engine.battlefield.areas import Shape
 from tracker.engine.combatants.abilities import Ability
 from tracker.engine.combatants.conditions import Condition, Save, condition_named
+from tracker.text import keyword
 
 _DICE_COUNT = re.compile(r"(?<![\w)])([0-9]*)(?=d(?:[0-9%]|[fF]\b))")
 
@@ -102,7 +105,22 @@ def condition_of(ability: Ability, conditions: Mapping[str, Condition]) -> Condi
         is_kept_up=ability.concentration,
         is_secret=ability.secret,
         escape=base.escape if ability.escape is None else ability.escape,
+        ongoing=str(ability.ongoing or ""),
+        ongoing_at="turn end" if ability.ongoing_at == "end" else "turn start",
+        spits=_spitting(ability.spits) if ability.spits else None,
     )
+
+
+def _spitting(text: str) -> tuple[int, Save]:
+    damage, attribute, difficulty = text.split()
+    return int(damage), Save(attribute, int(difficulty))
+
+
+def fate_of(ability: Ability, conditions: Mapping[str, Condition]) -> Effects:
+    """Returns what follows for one whom the ability, or the blow that it rides on, takes to 0."""
+    if not (name := ability.on_drop):
+        return ()
+    return (Fate(None if keyword(name) == "dead" else condition_named(name, conditions)),)
 
 
 def save_of(ability: Ability) -> Save | None:
@@ -124,10 +142,13 @@ def _parts(
     in_full: Effects = ()
     if_saved: Effects = ()
     if damage is not None:
-        in_full = (harm := Damage(damage, ability.damage_type, ability.armour),)
+        fate = fate_of(ability, conditions)
+        in_full = (harm := Damage(damage, ability.damage_type, ability.armour, on_drop=fate),)
         if_saved = (harm._replace(halved=True),) if ability.on_save == "half" else ()
     elif healing is not None:
         in_full = if_saved = (Heal(healing),)
+    if ability.drains:
+        in_full += (Drain(),)
     if ability.ends:
         in_full += (EndCondition(ability.ends),)
     if condition := condition_of(ability, conditions):
@@ -145,10 +166,16 @@ def _parts(
     if ability.contest:
         in_full = (Check(contest_of(ability), in_full),)
     elif save := save_of(ability):
-        in_full = (Check(save, in_full, if_saved),)
+        in_full = (Check(save, in_full, if_saved, _worse(ability, conditions)),)
     rolls = tuple([each for each in (damage, healing) if isinstance(each, SharedRoll)])
     drains = damage is not None and healing is not None
     return rolls, in_full, (Heal(healing, on_user=True),) if drains and healing else ()
+
+
+def _worse(ability: Ability, conditions: Mapping[str, Condition]) -> tuple[int, Effects] | None:
+    """Returns what a badly failed save adds. It lasts as long as the ability's own condition."""
+    further = condition_of(ability.changed(condition=ability.worse, effects={}), conditions)
+    return (ability.worse_by, (SetCondition(further, ability.rounds),)) if further else None
 
 
 def _amount(purpose: str, written: int | str | None) -> int | SharedRoll | None:

@@ -3,8 +3,16 @@
 from tracker.engine.actions.mechanics import Mechanics
 from tracker.engine.combatants.abilities import Ability
 from tracker.engine.combatants.attack import Attack, Blow
-from tracker.engine.combatants.combatant import Combatant
-from tracker.engine.combatants.facts import LAST_AMOUNT, LAST_HARM, TOOK, Fact, parse_facts, saved_mark
+from tracker.engine.combatants.combatant import Combatant, Profile
+from tracker.engine.combatants.facts import (
+    FELLED,
+    LAST_AMOUNT,
+    LAST_HARM,
+    TOOK,
+    Fact,
+    parse_facts,
+    saved_mark,
+)
 from tracker.engine.state import Fight
 from tracker.text import fold
 
@@ -27,7 +35,9 @@ def facts_hold(
         if blow and fact.kind == "critical":
             return blow.is_critical
         if fact.kind == "target saved":
-            return bool(target and saved_mark(owner.id if owner else None, ability.name) in target.marks)
+            return bool(
+                target and saved_mark(owner.id if owner else None, ability.name) in target.marks
+            )
         return _is_true(mechanics, fight, fact, owner or target, target, attack)
 
     def holds(text: str) -> bool:
@@ -54,6 +64,15 @@ def _is_true(
             return owner.is_badly_hurt
         case "helpless":
             return owner.helpless
+        case "is":
+            return owner.has_condition(fact.detail)
+        case "swallowed":
+            inside = [who for who in fight.order if who.inside == owner.id and who.status != "dead"]
+            return len(inside) >= int(fact.detail)
+        case "felled":
+            return FELLED in owner.marks
+        case "holding":
+            return any(who.in_play and who.is_held_by(owner.id) for who in fight.order)
         case "damage at most":
             last = [each for each in owner.marks if each.startswith(LAST_AMOUNT)]
             return any(int(each.removeprefix(LAST_AMOUNT)) <= int(fact.detail) for each in last)
@@ -97,10 +116,28 @@ def _is_true_of_target(fight: Fight, fact: Fact, owner: Combatant, target: Comba
         case "target held":
             return target.is_held_by(owner.id)
         case "target is":
-            return any(fact.detail in each.parts for each in target.conditions)
+            return target.has_condition(fact.detail) or target.is_of_kind(fact.detail)
+        case "target free":
+            return not target.is_held_by(owner.id)
+        case "target holding":
+            return owner.is_held_by(target.id)
+        case "target half life":
+            return target.is_badly_hurt
     friends = [who for who in fight.order if who.in_play and who.side == owner.side]
     able = [who for who in friends if who.id != owner.id and not who.helpless]
     if fight.battlefield.has_distances:
         return any(fight.battlefield.in_reach(who, target) for who in able)
     # With no distances, those stand beside each other who fight each other.
     return any(who.last_target == target.id or target.last_target == who.id for who in able)
+
+
+def holds_by_conditions(ability: Ability, owner: Profile) -> bool:
+    """Says whether an ability counts whose facts are all about its owner's conditions."""
+
+    def holds(text: str) -> bool:
+        groups = parse_facts(text)
+        return any(all(owner.has_condition(fact.detail) for fact in each) for each in groups)
+
+    return (not ability.only_if or holds(ability.only_if)) and not (
+        ability.unless and holds(ability.unless)
+    )

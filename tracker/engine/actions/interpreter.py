@@ -20,9 +20,11 @@ from tracker.engine.actions.action import (
     Concentrate,
     Contest,
     Damage,
+    Drain,
     EachTarget,
     Effects,
     EndCondition,
+    Fate,
     GameRoll,
     GiveOrders,
     Heal,
@@ -57,7 +59,7 @@ from tracker.engine.battlefield.areas import Area
 from tracker.engine.combatants.abilities import Ability
 from tracker.engine.combatants.attack import Attack, Blow, Outcome
 from tracker.engine.combatants.combatant import Combatant
-from tracker.engine.combatants.conditions import CONTESTED, Condition, Save
+from tracker.engine.combatants.conditions import CONTESTED, DRAINED, LIFE_LOWERED, Condition, Save
 from tracker.engine.combatants.facts import saved_mark
 from tracker.engine.events import Event
 from tracker.engine.events.abilities import AbilitySet, AmountRolled, SaveFailed, ZoneEnded, ZoneSet
@@ -84,6 +86,7 @@ from tracker.files.fields import MAX_LIFE
 from tracker.text import keyword, signed
 
 _USUAL_ESCAPE = 10  # From a hold that has neither a difficulty nor a known source.
+_DEALT = SharedRoll("dealt", "")  # Its total is the damage that the action has last dealt.
 
 
 class Scope(NamedTuple):
@@ -143,12 +146,24 @@ def run_effects(scope: Scope, effects: Effects) -> Asking[None]:
     for effect in effects:
         match effect:
             case Damage():
-                yield from _damage(scope, effect)
+                had_life = scope.targets[0].life
+                events, dealt = yield from _damage(scope, effect)
+                if events and isinstance(change := events[0], LifeChanged):
+                    scope.shared[_DEALT] = change.amount
+                yield events
+                if effect.on_drop and had_life and not _stands(scope.targets[0]):
+                    yield from run_effects(scope, effect.on_drop)
+                if effect.then:
+                    yield from run_effects(scope, effect.then(dealt))
             case AddToTrack(track, roll):
                 for who in [each for each in scope.targets if each.status != "dead"]:
                     rolled = yield from roll(who.id)
                     yield [AmountRolled(each.who, (each,)) for each in rolled.rolls]
                     yield scope.mechanics.add_to_track(scope.fight, who, track, rolled)
+            case Fate(fate):
+                yield from _meet_fate(scope, fate)
+            case Drain():
+                yield _drained(scope)
             case Check():
                 yield from _check(scope, effect)
             case EachTarget(each):
@@ -192,7 +207,8 @@ def run_effects(scope: Scope, effects: Effects) -> Asking[None]:
             case Strikes(ability):
                 yield from _strikes(scope, ability)
             case Rider():
-                if _stands(scope.targets[0]):
+                target = scope.targets[0]
+                if _stands(target) or (effect.ability.drains and target.status != "dead"):
                     yield from run_effects(*rider_in(scope, effect))
             case Concentrate():
                 yield _concentrate(scope, effect)
@@ -220,6 +236,25 @@ def run_effects(scope: Scope, effects: Effects) -> Asking[None]:
 def _stands(who: Combatant) -> bool:
     """Says whether it has life left, or a game that lets it fight on without."""
     return bool(who.life) or who.is_active
+
+
+def _meet_fate(scope: Scope, condition: Condition | None) -> Asking[None]:
+    who = scope.targets[0]
+    change = StatusChanged(who.id, "unconscious" if condition else "dead", scope.name)
+    if who.status != change.status:
+        yield [change]
+    if condition:
+        yield [*scope.mechanics.stabilised(who), _set_on(scope, who, condition, None)]
+
+
+def _drained(scope: Scope) -> list[Event]:
+    """Adds to the condition that holds the loss, so that the maximum itself is never lost."""
+    who, amount = scope.targets[0], scope.shared.get(_DEALT, 0)
+    had = sum(
+        dict(each.effects).get(LIFE_LOWERED, 0) for each in who.conditions if each.name == DRAINED
+    )
+    condition = Condition(DRAINED, effects=((LIFE_LOWERED, had + amount),))
+    return [ConditionSet(who.id, condition)] if amount else []
 
 
 def closing_in(mechanics: Mechanics, fight: Fight, who: Combatant, length: int) -> list[Moved]:
@@ -250,9 +285,9 @@ def roll_check(scope: Scope, kind: CheckKind) -> Asking[CheckResult]:
             return CheckResult([Checked((who.id,), outcome, rolls, scope.name, True)], wins)
         case Save():
             who, purpose = scope.targets[0], f"{kind.attribute.upper()} save"
-            rolls, saves, band = yield from mechanics.save_roll(fight, who, kind, purpose)
+            rolls, saves, band, short_by = yield from mechanics.save_roll(fight, who, kind, purpose)
             told = attribute_checked(who, "saves" if saves else "fails", rolls, purpose, band)
-            return CheckResult([told] if rolls else [], not saves, (), band)
+            return CheckResult([told] if rolls else [], not saves, (), band, short_by)
         case Luck(dice, needed, purpose, heading, outcomes):
             who = scope.actor
             roll = yield from RollRequest(who.id, purpose, dice, label=heading, is_check=True).ask()
@@ -370,7 +405,7 @@ def _check(scope: Scope, check: Check) -> Asking[None]:
     rolling = roll_check(scope, kind)
     if isinstance(kind, Save) and not fight.is_forecast and (stake := _at_stake(scope, check)):
         rolling = _with_stake(rolling, stake)
-    events, passes, blows, outcome = yield from rolling
+    events, passes, blows, outcome, short_by = yield from rolling
     yield events
     is_heard = fight.has_triggers or mechanics.has_triggers
     if isinstance(kind, Attack):
@@ -393,6 +428,8 @@ def _check(scope: Scope, check: Check) -> Asking[None]:
         yield [SaveFailed(who, scope.user_id)] if passes else []
     if not (passes and blows):
         yield from run_effects(scope, branch_of(scope, check, passes, outcome))
+    if passes and check.worse and short_by >= check.worse[0]:
+        yield from run_effects(scope, check.worse[1])
 
 
 def branch_of(scope: Scope, check: Check, passes: bool, outcome: Outcome | None) -> Effects:
@@ -522,15 +559,12 @@ def strike(mechanics: Mechanics, fight: Fight, attack: Attack, blow: Blow) -> As
     return events
 
 
-def _damage(scope: Scope, damage: Damage) -> Asking[None]:
+def _damage(scope: Scope, damage: Damage) -> Asking[tuple[list[Event], int]]:
     rolls, by = damage_rolls(scope, damage), scope.user_id
     is_critical = bool(scope.hit and damage.amount is None and scope.hit[1].is_critical)
-    events, amount = yield from _deal(
+    return _deal(
         scope.mechanics, scope.fight, scope.targets[0], damage, rolls, scope.name, by, is_critical
     )
-    yield events
-    if damage.then:
-        yield from run_effects(scope, damage.then(amount))
 
 
 def _deal(
@@ -557,6 +591,8 @@ def _deal(
     if working or workings:
         working = ", ".join(filter(None, [*workings, working]))
         working += f" = {amount}" if damage.amount is None else ""
+    if damage.halved:  # One who absorbs it gains only what is dealt.
+        parts = [(each // 2, kind) for each, kind in parts]
     if damage.spares_life:  # The event holds the rolls, and tells the triggers of the hit.
         life = target.life
         return [

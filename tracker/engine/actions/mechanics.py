@@ -31,6 +31,7 @@ class AttributeRoll(NamedTuple):
     rolls: tuple[RollResult, ...]
     succeeds: bool
     outcome: Outcome | None = None
+    short_by: int = 0  # How far a failed roll is from the worst that succeeds.
 
 
 class CheckResult(NamedTuple):
@@ -38,6 +39,7 @@ class CheckResult(NamedTuple):
     passes: bool
     blows: tuple[Blow, ...] = ()
     outcome: Outcome | None = None
+    short_by: int = 0
 
 
 class RolledAmount(NamedTuple):
@@ -144,6 +146,10 @@ class Mechanics(ABC, Generic[SheetT, OptionsT]):
         if who.status == "unconscious":
             return ability.heals_targets
         return who.status in ("active", "surrendered")
+
+    def stabilised(self, who: Combatant[SheetT]) -> list[Event]:
+        """Returns the events that keep one who is unconscious at 0 life from dying."""
+        return []
 
     def can_be_healed(self, who: Combatant[SheetT]) -> bool:
         return True

@@ -21,6 +21,8 @@ Aim = Combatant | Place
 def is_in_range(fight: Fight, user: Combatant, target: Combatant, length: float | None) -> bool:
     """Says whether the user sees the target within `length`, or within reach if that is None."""
     ground = fight.battlefield
+    if user.inside or target.inside:
+        return not user.is_cut_off_from(target)
     is_near = (
         ground.in_reach(user, target) if length is None else ground.distance(user, target) <= length
     )
@@ -67,6 +69,8 @@ def caught_by(
 ) -> list[Combatant[SheetT]]:
     """Returns those in the shape, the nearest to where it starts first. It spares its user."""
     ground, others = fight.battlefield, [who for who in among if who is not user]
+    if fight.has_holds:
+        others = [who for who in others if not (user.is_cut_off_from(who) if user else who.inside)]
     if not (area := area_aimed(fight, user, shape, aim)):  # Then an area covers a side.
         if isinstance(aim, int):
             return []

@@ -51,7 +51,8 @@ ActionKind = Literal[
 FOR_GAME_FILES = (
     "action", "concentration", "magical", "attack", "times", "adds_bonus",
     "contest", "escape", "frees", "always", "cancels", "harder", "push", "moves", "shares",
-    "width", "starts_as",
+    "width", "starts_as", "ongoing", "ongoing_at", "worse", "worse_by", "on_drop", "drains",
+    "spits", "replaces",
     "waits", "repeats", "as_melee", "teleports", "stops",
 )  # fmt: skip
 
@@ -98,6 +99,12 @@ def read_higher(value: object) -> str:
         return text
     if not re.fullmatch(r"[0-9]{1,2}(?:d[0-9]{1,3}(?:\+[0-9]{1,2})?)?", text):
         raise ValueError(f"{quoted(value)} is not dice such as 1d6, target or attack")
+    return text
+
+
+def _read_spits(value: object) -> str:
+    if not re.fullmatch(r"[1-9][0-9]{0,3} \w+ [0-9]{1,2}", text := fold(str(value))):
+        raise ValueError(f"{quoted(value)} is not damage, a save and a difficulty, as in 30 con 14")
     return text
 
 
@@ -181,6 +188,17 @@ class Ability(StrictModel):
     once_a_turn: Flag = False
     # Any ability may have this.
     secret: Flag = False  # The players are not told of its condition.
+    # These too need a game from a file.
+    ongoing: _NumberOrDice | None = None  # Damage in each turn of its condition's bearer.
+    ongoing_at: Annotated[Literal["start", "end"], BeforeValidator(one_of("start", "end"))] = (
+        "start"
+    )
+    worse: Name | None = None  # A further condition, if the save fails by `worse_by` or more.
+    worse_by: Annotated[int, int_between(1, 99)] = 5
+    on_drop: Name | None = None  # For one whom it takes to 0: `dead`, or a condition while stable.
+    drains: Flag = False  # The damage also comes off the target's maximum, until a long rest.
+    spits: Annotated[str, BeforeValidator(_read_spits)] | None = None  # Such as `30 con 14`.
+    replaces: Annotated[int, int_between(1, 20)] = 1  # How many attacks, if it takes an attack.
 
     @property
     def is_chosen(self) -> bool:
@@ -217,6 +235,11 @@ class Ability(StrictModel):
         return [fact for text in texts for group in parse_facts(text) for fact in group]
 
     @property
+    def goes_by_conditions(self) -> bool:
+        """Says whether it depends on nothing but its owner's conditions, if on anything."""
+        return all(fact.kind == "is" for fact in self.facts)
+
+    @property
     def remembers_saves(self) -> bool:
         """Says whether it matters to it who has saved against it."""
         return any(fact.kind == "target saved" for fact in self.facts)
@@ -248,8 +271,18 @@ class Ability(StrictModel):
     @property
     def has_effect(self) -> bool:
         has_amount = self.damage is not None or self.heal is not None
-        return has_amount or bool(
-            self.condition or self.ends or self.frees or self.push or self.moves or self.teleports
+        return (
+            has_amount
+            or self.drains
+            or bool(self.on_drop)
+            or bool(
+                self.condition
+                or self.ends
+                or self.frees
+                or self.push
+                or self.moves
+                or self.teleports
+            )
         )
 
     @property

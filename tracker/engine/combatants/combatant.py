@@ -1,5 +1,6 @@
 """One combatant."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from operator import attrgetter
@@ -85,6 +86,15 @@ class Profile(Generic[SheetT_co]):
         """Says whether it belongs to the party, as a PC does on any side but the foes'."""
         return self.side == PARTY or (self.player and self.side != FOES)
 
+    def has_condition(self, name: str) -> bool:
+        """Says whether it has the condition with that keyword, alone or joined with others."""
+        return any(name in each.parts for each in self.conditions)
+
+    def is_of_kind(self, word: str) -> bool:
+        """Says whether the word, such as `undead`, is in its text `Type`."""
+        lines = [text for name, text in self.texts if fold(name) == "type"]
+        return any(word in re.findall(r"\w+", fold(each)) for each in lines)
+
     def find_ability(self, name: str) -> Ability | None:
         return next((each for each in self.abilities if fold(each.name) == fold(name)), None)
 
@@ -126,6 +136,7 @@ class Combatant(Profile[SheetT_co]):
     in_play: bool = True  # Active and not hidden.
     helpless: bool = False
     flying: bool = False
+    inside: int | None = None  # The id of the one who has swallowed it.
     # For the ruleset, and shared with the fight's copies. It is set to None, never cleared in
     # place, when the sheet, `player`, a condition or a house rule changes.
     cache: object = field(default=None, compare=False, repr=False)
@@ -138,6 +149,10 @@ class Combatant(Profile[SheetT_co]):
     @property
     def is_asleep(self) -> bool:
         return self.dormant == "asleep" and self.status == "active" and not self.removed
+
+    def is_cut_off_from(self, target: "Combatant") -> bool:
+        """Says whether a belly is between them. Only the one inside can get at its swallower."""
+        return self.inside != target.inside and self.inside != target.id
 
     def is_held_by(self, other: int) -> bool:
         return any(each.source == other and each.escape is not None for each in self.conditions)

@@ -13,11 +13,15 @@ from tracker.text import fold, keyword, quoted
 
 MAX_EFFECT = 99
 FLYING_CONDITION = "flying"  # It means the same in every game.
+DRAINED, LIFE_LOWERED = "drained", "life_lowered"  # A condition, and its one effect.
+INSIDE = "inside"  # An effect. Its amount is the move that it takes to climb out of the corpse.
+DEALT_INSIDE = "dealt inside "  # The start of the mark that counts a turn's damage to a swallower.
 CONTESTED = 0  # As a condition's `escape`: the roll is against its source's, not against a number.
 # Of these effects, more is worse for the bearer.
 HARMFUL_EFFECTS = (
     "exposed_near", "exposed_far", "critical_near", "move_halved", "crawls",
-    "spares_source", "life_halved", "dies", "no_healing", "one_deed",
+    "spares_source", "life_halved", "dies", "no_healing", "one_deed", "life_lowered", "inside",
+    "carried",
     "avoids_source",
 )  # fmt: skip
 
@@ -95,6 +99,16 @@ class Condition(NamedTuple):
     level: int = 0
     is_secret: bool = False  # The players are not told of it.
     becomes: "tuple[Condition, ...]" = ()  # What takes its place if the save to end it fails.
+    ongoing: str = ""  # Damage that its bearer takes in each round,
+    ongoing_at: When = (
+        "turn start"  # at this edge of its turn, or of its source's if it is inside that.
+    )
+    spits: tuple[int, Save] | None = None  # After so much damage in a turn, its source must save.
+
+    @property
+    def encloses(self) -> bool:
+        """Says whether its bearer is inside its source."""
+        return any(name == INSIDE for name, _ in self.effects)
 
     @property
     def all_effects(self) -> dict[str, int | str]:

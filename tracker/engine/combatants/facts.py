@@ -24,6 +24,13 @@ FactKind = Literal[
     "target saved",
     "damage at most",
     "helpless",
+    "is",
+    "holding",
+    "target holding",
+    "target free",
+    "target half life",
+    "swallowed",
+    "felled",
 ]
 _PHRASES: dict[FactKind, str] = {
     "friend beside target": "(?:an? )?(?:friend|ally) beside (?:the )?target()",
@@ -43,15 +50,24 @@ _PHRASES: dict[FactKind, str] = {
     "helpless": "helpless()",
     "target held": "target held()",
     "target saved": "target saved()",
+    "is": r"is (\w+)",
+    "swallowed": "swallowed ([1-9])",
+    "felled": "felled()",
+    "holding": "holding()",
+    "target holding": "target holding()",
+    "target free": "target free()",
+    "target half life": "target half life()",
 }
 _EXAMPLES = (
     "friend beside target, advantage, disadvantage, critical, melee, half life, target hurt, "
     "charged 20, took fire, damage is radiant, with bite, target size 2, target is prone, "
-    "target held, target saved, damage at most 7 or helpless"
+    "target held, target free, target holding, target half life, holding, is prone, "
+    "swallowed 1, felled, target saved, damage at most 7 or helpless"
 )
 _MAX_LENGTH = 300
 # The starts of the marks by which a combatant remembers the types of damage that it has taken.
 TOOK, LAST_HARM = "took ", "last harm "
+FELLED = "felled"  # The mark of one whose blow has dropped somebody in this turn.
 LAST_AMOUNT = f"{LAST_HARM}of "
 
 

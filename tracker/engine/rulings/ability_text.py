@@ -40,8 +40,10 @@ ABILITY_SPELLINGS = Spellings(
 # These are flags only once the name has ended, so that `magical darkness` stays a name.
 _FLAGS_AFTER_A_NAME = (
     "save_ends", "concentration", "magical", "adds_bonus", "frees", "always", "cancels", "harder",
+    "drains",
     "secret", "waits", "as_melee",
 )  # fmt: skip
+_VALUES_AFTER_A_NAME = ("costs", "ends", "not_played", "shares", "ongoing", "worse", "spits")
 ABILITY_FLAGS = (
     "armour",
     "helpless",
@@ -64,6 +66,7 @@ _READERS: dict[str, Callable[[str], object]] = {
     "attack": read_attack,
     "contest": read_contest,
     "times": int,
+    "replaces": int,
     "escape": int,
     "push": int,
     "moves": int,
@@ -76,6 +79,7 @@ _LATER_FIELDS = {
     *_READERS, *_FLAGS_AFTER_A_NAME, *TRIGGER_FIELDS,
     "stops",
     "shares", "starts_as", "costs", "ends", "not_played", "when", "do", "shape", "spares", "lasts",
+    "ongoing", "ongoing_at", "worse", "worse_by", "on_drop", "spits",
 }  # fmt: skip
 _LIST_ITEM = re.compile(r'(?:"[^"]*"|“[^”]*”|[^,;])+')
 _TIMES = re.compile(r"[x×]([0-9]+)")
@@ -118,10 +122,7 @@ def split_ability_text(
         if field in TRIGGER_FIELDS:  # Elsewhere they are words of a name, as in `lay on hands`.
             has_when = "when" in fields or is_trigger(name or unquote(" ".join(phrase)))
             return has_when and bool(following or field in ABILITY_FLAGS)
-        if (
-            field in (*_FLAGS_AFTER_A_NAME, "costs", "ends", "not_played", "shares", "stops")
-            and not name
-        ):
+        if field in (*_FLAGS_AFTER_A_NAME, *_VALUES_AFTER_A_NAME, "stops") and not name:
             so_far = " ".join(phrase)
             is_whole = unquote(so_far) != so_far or is_known(so_far) or "_" in field
             has_value = (

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from tracker.dice.damage_types import split_by_type, type_named_in
 from tracker.dice.notation import has_dice, parse
@@ -21,6 +22,9 @@ from tracker.errors import Refusal, unknown_word
 from tracker.files.spellings import Spellings
 from tracker.files.validation import FieldErrors, validate_fields
 from tracker.text import clean_text, join_words, keyword
+
+_MAX_REMEMBERED = 2_000
+_checked: WeakKeyDictionary[Ruleset, dict[str, Ability]] = WeakKeyDictionary()
 
 
 class AbilityErrors(FieldErrors):
@@ -44,6 +48,16 @@ def fields_of(table: Mapping[str, Any]) -> AbilityFields:
 
 
 def validated_ability(given: AbilityFields, ruleset: Ruleset) -> Ability:
+    """Returns the ability. A bestiary repeats the same ones, so each is checked only once."""
+    known, key = _checked.setdefault(ruleset, {}), repr(given)
+    if key not in known:
+        if len(known) > _MAX_REMEMBERED:
+            known.clear()
+        known[key] = _validated(given, ruleset)
+    return known[key]
+
+
+def _validated(given: AbilityFields, ruleset: Ruleset) -> Ability:
     rules = ruleset.mechanics
     if "abilities" not in ruleset.traits:
         raise Refusal(f"The {ruleset.name} rules have no abilities.")
@@ -110,6 +124,8 @@ def _mistaken_for_the_game(ability: Ability, ruleset: Ruleset) -> dict[str, str]
     for check in re.split(" or | against ", ability.contest) if ability.contest else ():
         if check not in rules.checks:
             mistakes.setdefault("contest", str(unknown_word("check", check, rules.checks)))
+    if ability.spits and (save := ability.spits.split()[1]) not in rules.attributes:
+        mistakes["spits"] = str(unknown_word("attribute to save with", save, rules.attributes))
     for kind, detail in ability.facts:
         if kind in ("took", "damage is") and detail not in ruleset.damage_types:
             field = "only_if" if detail in (ability.only_if or "") else "unless"
@@ -133,13 +149,14 @@ def _mistaken_together(ability: Ability) -> dict[str, str]:
         mistakes["lasts"] = "lasts is for an area. For a condition, write rounds."
     if ability.spares and not (has_area or ability.at):
         mistakes["spares"] = "spares is for an area, and it has none."
-    for field in ("until", "ends_when", "save_ends", "escape", "secret"):
+    for field in ("until", "ends_when", "save_ends", "escape", "secret", "ongoing", "spits"):
         if getattr(ability, field) not in (None, False) and not ability.condition:
             mistakes[field] = f"{field} is for a condition, and it sets none."
     needs = {
         "save_ends": (ability.save, "a save"),
         "higher": (ability.level, "costs, such as slot 1"),
         "starts_as": (ability.save and ability.condition, "a save and a condition"),
+        "worse": (ability.save and ability.condition, "a save and a condition"),
         "width": (ability.shape == "line", "shape line"),
         "waits": (ability.lasts, "lasts"),
         "as_melee": (ability.attack is not None, "an attack"),
@@ -156,6 +173,8 @@ def _mistaken_together(ability: Ability) -> dict[str, str]:
     for field, (is_there, what) in needs.items():
         if getattr(ability, field) and not is_there:
             mistakes[field] = f"{field} needs {what}."
+    if ability.replaces > 1 and ability.action != "attack":
+        mistakes["replaces"] = "replaces needs action attack."
     if ability.action == "reaction" and not ability.when:
         mistakes["action"] = "A reaction needs a when."
     if ability.attack is not None and (ability.damage is None or has_area):
@@ -193,6 +212,10 @@ def _with_known_type(ability: Ability, known: tuple[str, ...]) -> Ability:
     kinds = {kind for _, kind in split_by_type(str(ability.damage))} | {keyword(ability.type or "")}
     for kind in kinds - {"", *known}:
         raise unknown_word("type of damage", kind, known)
+    for kind in {kind for _, kind in split_by_type(str(ability.ongoing))} - {"", *known}:
+        raise unknown_word("type of damage", kind, known)
+    if ability.attack is not None and not ability.type and len(kinds - {""}) > 1:
+        return ability  # It is dealt as a weapon's, type by type.
     if not _only_type(kinds):  # A label such as `[fire]` may name it.
         return ability.changed(type=type_named_in(str(ability.damage), known) or None)
     return ability.changed(type=ability.type and keyword(ability.type))

@@ -152,6 +152,10 @@ class PreparedTriggers:
         is_own_blow = happening.when == "hits" and subject is owner and fight.last_hit
         attack = fight.last_hit.attack if is_own_blow and fight.last_hit else None
         target = other if subject is owner else subject
+        is_aimed = ability.range != 0 and ability.area is None and not (ability.on or ability.at)
+        if owner and not target and is_aimed and happening.when in WITH_NO_OTHER_PARTY:
+            # Its target is yet to be picked, from among those of whom the facts hold.
+            return any(facts_hold(rules.mechanics, fight, ability, owner, at) for at in fight.order)
         return facts_hold(rules.mechanics, fight, ability, owner, target, attack)
 
     def _firing(

@@ -52,7 +52,7 @@ def _plan(
     is_spared = (who is user and zone.anchor is not None) or not without_the_spared(
         ability, user, [who]
     )
-    if is_spared or not (who.is_on_the_field and ability.has_effect):
+    if is_spared or who.inside or not (who.is_on_the_field and ability.has_effect):
         return None
     if has_run_out(fight, abilities.mechanics.machine, zone) or not _meets(
         fight, zone, who, happening

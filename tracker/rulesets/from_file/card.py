@@ -144,6 +144,7 @@ def _weapon_text(weapon: Weapon) -> str:
 
 
 _ROLLS = {"save": "saves", "magic_save": "saves against magic", "check": "checks"}
+_OF_A_STAT = {"magic_save": "saves against magic", "check": "checks", "attack": "attacks"}
 _TURN_EFFECTS = {
     "extra_action": "one more action",
     "extra_attack": "one more attack",
@@ -157,6 +158,10 @@ _TURN_EFFECTS = {
     "spares_source": "cannot attack its source",
     "life_halved": "at most half its life",
     "dies": "dies",
+    "carried": "moves with its source",
+    "always_hits": "cannot miss",
+    "reacts_each_turn": "a reaction in every turn",
+    "inside": "inside its source",
     "one_deed": "one attack, action or bonus action",
     "no_healing": "cannot be healed",
 }
@@ -181,13 +186,21 @@ def effects_in_words(game: Definition, effects: Mapping[str, int | str]) -> list
             if (stake := rolls.removesuffix("_save")) in map(keyword, game.conditions):
                 words.append(f"{edge} on saves against being {stake}")
                 continue
+            stat, _, kind = rolls.partition("_")
+            if kind in _OF_A_STAT:
+                words.append(
+                    f"{edge} on {stat.upper() if len(stat) <= 3 else stat} {_OF_A_STAT[kind]}"
+                )
+                continue
             words.append(
                 f"{edge} on {_ROLLS.get(rolls) or rolls.removesuffix('_save').upper() + ' saves'}"
             )
-        elif effect.startswith("resists_"):
+        elif effect.startswith(("resists_", "absorbs_")):
             words.append(effect.replace("_", " "))
         elif effect in _TURN_EFFECTS:
             words.append(_TURN_EFFECTS[effect])
+        elif effect == "life_lowered":
+            words.append(f"maximum life {signed(-amount)}")
         elif effect == "critical_near":
             words.append("hit critically from near")
         elif takes_all and effect == game.movement.move:

@@ -1,10 +1,20 @@
 """Conditions that end, begin or kill because of something else, as part of upkeep."""
 
+from dataclasses import replace
+
 from tracker.engine.actions.interpreter import kept_up_by
-from tracker.engine.combatants.conditions import Condition
+from tracker.engine.actions.swallowing import CAME_OUT, let_out, place_beside
+from tracker.engine.combatants.conditions import INSIDE, LIFE_LOWERED, Condition
 from tracker.engine.events import Event
 from tracker.engine.events.abilities import ZoneEnded
-from tracker.engine.events.combatant import ConditionEnded, ConditionSet, Marked, StatusChanged
+from tracker.engine.events.combatant import (
+    ConditionEnded,
+    ConditionSet,
+    Marked,
+    Moved,
+    StatusChanged,
+)
+from tracker.engine.rules.durations import timed
 from tracker.engine.rules.life import life_set_to, status_at_zero
 from tracker.rulesets.from_file.actions.mechanics import GameMechanics
 from tracker.rulesets.from_file.dying import is_down
@@ -25,18 +35,23 @@ class Lapsing:
         self._exits = {
             keyword(name): rule.becomes for name, rule in game.conditions.items() if rule.becomes
         }
+        self._move = game.movement.move
         wakes_as = game.dying and game.dying.wakes_as
         self._on_waking = mechanics.conditions[keyword(wakes_as)] if wakes_as else None
 
     def upkeep(self, fight: GameFight) -> list[Event] | None:
         for who in fight.order:
             for condition in who.conditions:
+                if fight.has_holds and (events := self._is_carried(fight, who, condition)):
+                    return events
                 if self._has_lapsed(fight, who, condition):
                     return [ConditionEnded(who.id, condition.name)]
                 if self._exits and (events := self._leaves(fight, who, condition)):
                     return events
                 if who.status != "dead" and condition.level and amounts([condition], "dies"):
                     return [StatusChanged(who.id, "dead", condition.name)]
+            if fight.has_holds and (events := self._comes_out(fight, who)):
+                return events
             # Its maximum stays as it is, so nothing has to be given back when this ends.
             if (
                 who.conditions
@@ -44,6 +59,12 @@ class Lapsing:
                 and amounts(who.conditions, "life_halved")
             ):
                 return [life_set_to(who, half)]
+            if who.conditions and (lost := amounts(who.conditions, LIFE_LOWERED)):
+                most = who.max_life - sum(amount for _, amount in lost)
+                if who.life > max(0, most):
+                    return [life_set_to(who, max(0, most))]
+                if most <= 0 and who.status != "dead":
+                    return [StatusChanged(who.id, "dead", lost[0][0])]
             if who.player and self._on_waking and is_down(who) != (WAS_DOWN in who.marks):
                 return self._falls_or_wakes(who, self._on_waking)
         for zone in fight.zones:
@@ -59,6 +80,31 @@ class Lapsing:
         events: list[Event] = [ConditionEnded(who.id, condition.name)]
         if who.is_active or (status == "dead" and who.status != "dead"):
             events.append(StatusChanged(who.id, status, condition.name))
+        return events
+
+    def _is_carried(self, fight: GameFight, who: Fighter, condition: Condition) -> list[Event]:
+        holder = fight.combatants.get(condition.source or 0)
+        if not (holder and holder.is_active and amounts([condition], "carried")):
+            return []
+        there = replace(who, position=place_beside(fight, who, holder))
+        is_beside = there.position != who.position and fight.battlefield.in_reach(holder, there)
+        return [Moved(who.id, who.position, there.position)] if is_beside else []
+
+    def _comes_out(self, fight: GameFight, who: Fighter) -> list[Event]:
+        """Lets one out of a swallower that is dead or gone. However it comes out, it lies prone."""
+        if CAME_OUT in who.marks:
+            prone = self._on_waking if who.is_active else None
+            lying = [ConditionSet(who.id, prone._replace(source=who.id))] if prone else []
+            return [Marked(who.id, CAME_OUT, on=False), *lying]
+        if not who.inside or fight.combatants[who.inside].is_active:
+            return []
+        events, climb = let_out(fight, who), sum(at for _, at in amounts(who.conditions, INSIDE))
+        if self._move and climb > 1 and who.is_active:
+            until = "end of turn" if fight.turn == who.id else "end of its next turn"
+            slowed = Condition("climbing out", effects=((self._move, -climb),), until=until)
+            events.append(
+                ConditionSet(who.id, timed(fight, self._mechanics.machine, slowed, who.id, None))
+            )
         return events
 
     def _falls_or_wakes(self, who: Fighter, condition: Condition) -> list[Event]:

@@ -3,6 +3,7 @@
 from functools import partial
 from typing import get_args
 
+from tracker.engine.combatants.conditions import LIFE_LOWERED
 from tracker.engine.combatants.resources import Rest
 from tracker.engine.events import Event
 from tracker.engine.events.abilities import AbilitySet
@@ -62,7 +63,7 @@ def _rest(mechanics: GameMechanics, fight: GameFight, command: RuleCommand) -> A
 
 
 def _after_a_night(mechanics: GameMechanics, who: Fighter) -> list[Event]:
-    """Takes away temporary life, and one level of each condition that has levels."""
+    """Takes away temporary life, a drain, and one level of each condition that has levels."""
     events: list[Event] = (
         [SheetChanged(who.id, who.sheet.changed(temp=0), "")]
         if mechanics.temporary_life(who)
@@ -71,6 +72,6 @@ def _after_a_night(mechanics: GameMechanics, who: Fighter) -> list[Event]:
     for each in who.conditions:
         if each.level > 1:
             events.append(ConditionSet(who.id, mechanics.at_level(each, each.level - 1)))
-        elif each.level:
+        elif each.level or LIFE_LOWERED in each.all_effects:
             events.append(ConditionEnded(who.id, each.name))
     return events

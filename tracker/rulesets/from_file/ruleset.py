@@ -42,7 +42,7 @@ from tracker.rulesets.from_file.lapsing import Lapsing
 from tracker.rulesets.from_file.options import CountedTurnOptions, GameOptions
 from tracker.rulesets.from_file.rests import rest_command
 from tracker.rulesets.from_file.sample import sample_of
-from tracker.rulesets.from_file.triggers import ExtraActions, Reminders
+from tracker.rulesets.from_file.triggers import ExtraActions, Reminders, fresh_reactions
 from tracker.rulesets.from_file.turns import GameTurns
 from tracker.rulesets.from_file.written_parts import WrittenParts
 from tracker.text import fold, join_words
@@ -112,6 +112,7 @@ class GameRules(Ruleset[GameSheet, Options]):
         extra = ExtraActions(abilities.extra, attacks, abilities) if abilities.extra else None
         common = CommonTriggers(mechanics, calculator, PreparedTriggers(abilities))
         triggers = [each.triggers for each in (Reminders(game, calculator), extra, common) if each]
+        triggers.append(fresh_reactions)
         self.turns = GameTurns(
             attacks, abilities, ranges, movement, self._initiative, saves, *triggers
         )

@@ -14,6 +14,7 @@ from tracker.engine.combatants.abilities import Ability
 from tracker.engine.combatants.conditions import Condition, Save
 from tracker.engine.events.abilities import AbilityUsed
 from tracker.engine.events.bookkeeping import Noted
+from tracker.engine.events.combatant import Marked
 from tracker.engine.pending import Happening, RuleCommand
 from tracker.engine.rules.commands import check_enemies, check_in_play, check_undecided, named_in
 from tracker.engine.rules.questions import Choice, Phrase, Step, one_after_another
@@ -22,6 +23,7 @@ from tracker.errors import Refusal
 from tracker.rulesets.from_file.actions import aiming
 from tracker.rulesets.from_file.actions.abilities import GameAbilities, extra_uses_spent_by
 from tracker.rulesets.from_file.actions.attacks import GameAttacks
+from tracker.rulesets.from_file.actions.budget import REACTION_SPENT
 from tracker.rulesets.from_file.actions.extra_uses import ExtraUses
 from tracker.rulesets.from_file.game.calculator import Calculator
 from tracker.rulesets.from_file.game.definition import Definition
@@ -202,3 +204,20 @@ class Reminders:
             text += f" {self._calculator.number(rule.reminder_number, who, given=given)}"
         effect = Remind(f"{text}.") if who.life else EndCondition(name)
         return Firing(Use(Action(name, (effect,)), who, [who]))
+
+
+def fresh_reactions(who: Fighter) -> list[Trigger]:
+    """Gives one who has a reaction in every turn a new one as any turn starts."""
+    effects = [each.effects for each in who.abilities if each.always]
+    has_it = any(
+        "reacts_each_turn" in each
+        for each in (*effects, *[at.all_effects for at in who.conditions])
+    )
+    return [Trigger("fresh reaction", "turn start", _fresh_reaction)] if has_it else []
+
+
+def _fresh_reaction(fight: GameFight, who: Fighter, happening: Happening) -> Firing | None:
+    if REACTION_SPENT not in who.marks:
+        return None
+    regained = Marked(who.id, REACTION_SPENT, on=False)
+    return Firing(Use(Action("fresh reaction", ()), None, [who]), None, (regained,))

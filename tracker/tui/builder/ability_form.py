@@ -86,6 +86,14 @@ _LABELS_AND_HINTS = {
     "push": ("Pushes by", "A length; less than 0 pulls"),
     "moves": ("Then moves", "Its user closes on an enemy by up to so much"),
     "starts_as": ("Starts as", "A milder condition, until a second save is made or failed"),
+    "ongoing": ("Damage each turn", "While its condition lasts, such as 1d6 fire"),
+    "ongoing_at": ("Taken at turn's", "The start or the end of its bearer's"),
+    "worse": ("Worse condition", "It is added if the save fails badly"),
+    "worse_by": ("Badly is by", "So much or more"),
+    "on_drop": ("If it drops one", "dead, or a condition that it has while stable"),
+    "spits": ("Spits out at", "A turn's damage from inside, and its save: 30 con 14"),
+    "replaces": ("Attacks replaced", "How many it takes, if its action is an attack"),
+    "drains": ("Drains", "The damage lowers the maximum too, until a long rest"),
     "width": ("Line's width", "Empty for one square"),
     "shares": ("Shares uses with", "Another ability, whose uses or recharge it spends"),
     "waits": ("Zone waits", "It does nothing as it is laid"),
@@ -100,6 +108,7 @@ _LABELS_AND_HINTS = {
 _CHOICES = {
     "shape": ("cone", "line"),
     "spares": ("friends",),
+    "ongoing_at": ("start", "end"),
     "on_save": ("half", "none"),
     "action": get_args(ActionKind),
 }

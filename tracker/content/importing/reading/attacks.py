@@ -9,6 +9,7 @@ from tracker.content.importing.reading.wording import (
     DAMAGE,
     SIZE,
     SIZES,
+    all_of,
     damage_parts,
     limits_in,
 )
@@ -32,6 +33,7 @@ _OTHERWISE = re.compile(
     rf"(?: in melee)?,? (or |plus )?({DAMAGE}(?: plus {DAMAGE})?) (?:(?P<far>at range)"
     r"|(?P<hands>if (?:used|wielded) with two hands(?: to make a melee attack)?)"
     r"|(?P<weak>if @ (?:has half of its hit points or fewer|is bloodied))"
+    r"|(?P<prey>if the target is bloodied)"
     r"|(?P<edge>if the attack roll had advantage)"
     r"|if @ moved (?P<charge>\d{1,3})\+ feet straight toward the target immediately before the hit)"
 )
@@ -84,6 +86,14 @@ def read_attack(feature: Feature, text: str, played: Played) -> bool:
         for each in outcome.on_the_held:
             facts = f"target held and with {name}" if "always" in each else "target held"
             played.add(f"{name} hold", each | {"only_if": facts})
+    if outcome.at_once and (second := played.attack_named(outcome.at_once)):
+        ability, is_whole = as_ability(second)
+        facts = all_of(outcome.part.get("only_if"), "target is prone")
+        once = {"quick": True, "recharge": 1, "only_if": facts}
+        played.add(f"{second['name']} after {name}", ability | once)
+        outcome.is_whole &= is_whole
+    elif outcome.at_once:
+        outcome.is_whole = False
     if head["remark"] == _FRENZY:
         _add_trait(played, name, "frenzy", "target hurt", advantage=1)
     if not outcome.is_whole or outcome.follow_up or outcome.moves is not None:
@@ -106,6 +116,9 @@ def as_ability(attack: Fields) -> tuple[Fields, bool]:
 def _limit_targets(whom: str | None, attack: Fields) -> bool:
     """Keeps the attack to those targets, and says whether it could."""
     if not whom or _ANYBODY.fullmatch(whom):
+        return True
+    if whom in ("one target not grappled by @", "one creature not grappled by @"):
+        attack["only_if"] = "target free"
         return True
     if found := _OF_A_KIND.fullmatch(whom):
         attack["only_if"] = (
@@ -140,12 +153,33 @@ def _add_other_damage(
         _add_trait(played, name, "above half", None, "half life", damage=extra)
         return True
     extra = _difference(parts[0], usual) if other[1] == "or " else dice_to_add(parts[0], usual)
+    label, fact = "charge", f"charged {other['charge']}"
+    if other["edge"] or other["prey"]:
+        label, fact = ("edge", "advantage") if other["edge"] else ("prey", "target half life")
+    if len(parts) > 1:
+        return False
     if extra:
-        label, fact = ("charge", f"charged {other['charge']}")
-        _add_trait(
-            played, name, *(("edge", "advantage") if other["edge"] else (label, fact)), damage=extra
-        )
+        _add_trait(played, name, label, fact, damage=extra)
+    elif other[1] == "or " and " + " not in usual:
+        return _add_instead(attack, parts[0], label, fact, played)
     return bool(extra)
+
+
+def _add_instead(attack: Fields, damage: str, label: str, fact: str, played: Played) -> bool:
+    """Plays dice of another size: the attack keeps what both share, and traits add the rest."""
+    name, usual, other = attack["name"], _DICE.fullmatch(attack["damage"]), _DICE.fullmatch(damage)
+    if not (usual and other and other[1]) or usual[4] != other[4]:
+        return False
+    own, theirs = int(usual[3] or 0), int(other[3] or 0)
+    if own < 1 or (usual[1] and own != theirs):
+        return False
+    attack["damage"] = f"{own} {usual[4] or ''}".strip()
+    _add_trait(played, name, label, fact, damage=f"{other[1]}d{other[2]}")
+    if usual[1]:
+        _add_trait(played, name, "as a rule", None, fact, damage=f"{usual[1]}d{usual[2]}")
+    elif own != theirs:
+        _add_trait(played, name, f"{label}, instead", fact, damage=theirs - own)
+    return True
 
 
 def dice_to_add(extra: str, usual: str) -> str | int | None:

@@ -1,10 +1,12 @@
 """A named trait or action of a stat block, and what the reader makes of all of them."""
 
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
 Fields = dict[str, Any]
 Section = Literal["trait", "action", "bonus", "reaction", "legendary", "lair", "other"]
+_MAX_TITLE = 500
 
 
 class Feature(NamedTuple):
@@ -18,7 +20,12 @@ class Feature(NamedTuple):
     @property
     def name(self) -> str:
         """Returns the title in lower case and without its remarks, as an ability's name."""
-        return self.title.partition("(")[0].strip(" .:").lower()[:60].strip() or "attack"
+        return _name_in(self.title[:_MAX_TITLE])
+
+
+@lru_cache(maxsize=1024)
+def _name_in(title: str) -> str:
+    return title.partition("(")[0].strip(" .:").lower()[:60].strip() or "attack"
 
 
 @dataclass

@@ -23,7 +23,8 @@ Way = Counter[str]
 _MOST = 20
 _REMARK = re.compile(r" ?\([a-z0-9 ]{1,30}\)|,? if (?:it can|available),?")
 _LEAD = re.compile(
-    r"(?:in [a-z ]{1,30} form, |while flying, |alternatively, |or |if it has an? [a-z]+ drawn, )?"
+    r"(?:in [a-z ]{1,30} form, |while flying, |alternatively, |or |if it has an? [a-z]+ drawn, "
+    r"|when its (?P<ready>[a-z ]{1,40}) is available, |(?P<holds>if @ is grappling a creature, ))?"
     r"(?:(?:@|it) )?(?:then |can )?(?P<also>also )?"
 )
 _IN_ALL = re.compile(rf"(?:makes? )?(?:either )?{COUNT} (?:melee |weapon )*attacks(?::|--) ?")
@@ -56,6 +57,7 @@ _SWAPS = (
         rf"(?:its )?(?P<count>{COUNT}|any)?[a-z' ]{{1,40}}"
     ),
 )
+_TRADE = re.compile(rf"make ({COUNT}) ({NAME}) attacks? in place of its ({COUNT}) ({NAME}) attacks")
 _AS_MANY = re.compile(rf"as many ({NAME}) attacks as it has ([a-z]{{1,20}})")
 _HAS_SO_MANY = re.compile(rf"has ({COUNT}) ([a-z]{{1,20}})")
 _ROLLED = re.compile(r"\b[1-9]d[1-9]\b")
@@ -81,8 +83,17 @@ def read_multiattack(text: str, played: Played) -> bool | None:
         lead = _LEAD.match(sentence)
         assert lead
         rest = sentence[lead.end() :]
+        if lead["ready"]:  # It is then called by its last word.
+            rest = rest.replace(f"the {lead['ready'].split()[-1]} ", f"its {lead['ready']} ")
+        if lead["holds"]:
+            used = _USES.fullmatch(rest)
+            is_whole &= "target held" in played.abilities.get(used[1] if used else "", {}).get(
+                "only_if", ""
+            )
         if len(rest) > MAX_SENTENCE:
             is_whole = False
+        elif (trade := _TRADE.fullmatch(rest)) and (traded := _traded(trade, ways, played)):
+            ways += traded
         elif swap := next(filter(None, (each.fullmatch(rest) for each in _SWAPS)), None):
             is_whole &= _swap(swap["what"], swap["count"] or "one", played)
         elif not _SAYS_NOTHING_NEW.fullmatch(rest):
@@ -94,6 +105,15 @@ def read_multiattack(text: str, played: Played) -> bool | None:
                 ways += new
     set_counts(ways, played)
     return is_whole if ways else None
+
+
+def _traded(trade: re.Match[str], ways: list[Way], played: Played) -> list[Way]:
+    """Returns the further ways that come of making some attacks in the place of several others."""
+    new, old = played.attack_named(trade[2]), played.attack_named(trade[4])
+    if not (new and old):
+        return []
+    gained, given = Way({new["name"]: count_of(trade[1])}), Way({old["name"]: count_of(trade[3])})
+    return [way - given + gained for way in ways[:_MOST] if way >= given]
 
 
 def _ways_in(text: str, played: Played) -> tuple[list[Way], bool]:
@@ -176,6 +196,8 @@ def _swap(what: str, count: str, played: Played) -> bool:
             continue
         if is_one and name in played.abilities:
             played.abilities[name]["action"] = "attack"
+        elif name in played.abilities and count != "any" and 1 < count_of(count) <= _MOST:
+            played.abilities[name] |= {"action": "attack", "replaces": count_of(count)}
         else:
             is_whole = False
     return is_whole

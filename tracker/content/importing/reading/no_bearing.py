@@ -33,6 +33,7 @@ _KINDS = {
         r"@ is immune to (?:scrying and to )?any effect that would sense its emotions.*",
         rf"{_SKILL} made to ascertain .*",
         r"@ ignores the range restriction on its telepathy.*|the two don't even need to be .*",
+        r"@ can magically transmit simple messages .*|this form of telepathy doesn't allow .*",
         r"this telepathy .*|while @ is on the same plane of existence as its master, it can .*",
     ),
     "looks and light": (
@@ -86,6 +87,19 @@ _CHANGES_LOOKS = re.compile(
     r"in each form)(?:\. (?:any equipment [^.]{1,100}|it reverts to its true form if it dies))*"
 )
 
+# Whole texts. Their rolls decide only what somebody finds out.
+_FINDS_OUT = re.compile(
+    r"@ touches a creature and magically knows the creature's current emotional state\. if the "
+    r"target fails a dc \d\d? charisma saving throw, @ also knows the creature's alignment"
+    r"(?:\. [a-z, ]{1,60} automatically fail the saving throw)?"
+    r"|charisma saving throw: dc \d\d?, [^.]{1,200}\. failure: @ knows the target's emotions and "
+    r"alignment"
+    r"|@ covers itself [a-z ]{0,60}with a magical illusion that makes its? look like [^.]{1,100}\. "
+    r"the (?:illusion|effect) ends if [^.]{1,80}\. the changes wrought by this effect fail to hold "
+    r"up to physical inspection\. for example, [^.]{1,200}\. otherwise, a creature must take an "
+    r"action to visually inspect [^.]{1,160}"
+)
+
 SPELLS = frozenset(
     """alter self, animal friendship, animal messenger, arcane eye, arcane lock, augury,
     clairvoyance, commune, commune with nature, comprehend languages, contact other plane,
@@ -111,5 +125,7 @@ def is_idle(sentence: str) -> bool:
 def without_the_idle(text: str) -> str:
     """Returns the sentences of a text that may bear on a fight."""
     if "hybrid" not in text and _CHANGES_LOOKS.fullmatch(text):  # A hybrid has other attacks.
+        return ""
+    if _FINDS_OUT.fullmatch(text):
         return ""
     return ". ".join(each for each in sentences(text) if not is_idle(each))

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from tracker.content.importing.reading.feature import Fields
+from tracker.content.importing.reading.swallowing import INSIDE, swallowed
 from tracker.content.importing.reading.wording import (
     ATTRIBUTE,
     CONDITION,
@@ -35,7 +36,9 @@ _LINK = re.compile(
     rf"(?:[.,;]? ?(?:and |then |in addition, )?(?:{_WHO}\b(?!'))? ?(?:also |then )?)"
 )
 _REPEATS = re.compile(r", (?:at which point|when) it repeats the save\. second failure")
-_EFFECTS = ("damage", "condition", "push", "heal")
+_EFFECTS = ("damage", "condition", "push", "heal", "drains", "on_drop")
+_OF_BURNING = "1d4 fire"  # In the rules of 2024, where a stat block does not repeat it.
+_ASLEEP = "sleeping and unconscious"  # The game has an action that ends it.
 _ENDINGS = ("rounds", "until", "save_ends", "ends_when")
 
 
@@ -48,6 +51,7 @@ class Outcome:
     follow_up: str = ""  # The attack that may then be made as a bonus action.
     on_the_held: list[Fields] = field(default_factory=list)  # Abilities that go with a grapple.
     once_a_round: bool = False
+    at_once: str = ""  # The attack that may then be made for nothing.
 
     @property
     def part(self) -> Fields:
@@ -111,7 +115,7 @@ def read_outcome(text: str, outcome: Outcome | None = None) -> Outcome:
         for pattern, handler, stands_alone in _CLAUSES:
             if (
                 (stands_alone or not is_lost)
-                and (found := pattern.match(text, start, start + MAX_SENTENCE))
+                and (found := pattern.match(text, start, start + 2 * MAX_SENTENCE))
                 and handler(outcome, found) is not False
             ):
                 at = found.end()
@@ -126,7 +130,7 @@ def read_outcome(text: str, outcome: Outcome | None = None) -> Outcome:
             part.update(condition=part.pop("starts_as"), until="end of its next turn")
         if "damage" not in part:
             part.pop("on_save", None)
-        if "save" in part and not part.keys() & _EFFECTS:
+        if part.keys() & {"save", "contest"} and not part.keys() & _EFFECTS:
             outcome.is_whole = False
     return outcome
 
@@ -151,10 +155,17 @@ def _lasting_facts(outcome: Outcome) -> str | None:
 
 
 @_clause(
-    r"if (?:the target|it) is (?:a creature (?:other than|that isn't) [a-z ]{3,40}|a humanoid)(?=,)"
+    r"if (?:the target|it) is a creature (?:other than|that isn't) an? ([a-z]{3,12})"
+    r"(?: or (?:an? )?([a-z]{3,12}))?(?=,)"
 )
-def _if_of_a_kind(outcome: Outcome, found: Found) -> None:
-    outcome.is_whole = False  # The tracker knows no kinds of creature.
+def _unless_of_a_kind(outcome: Outcome, found: Found) -> None:
+    outcome.begin()
+    outcome.part["unless"] = " or ".join(f"target is {each}" for each in found.groups() if each)
+
+
+@_clause(r"if (?:the target|it) is a humanoid(?=,)(?![^.]{1,100} lycanthropy)")
+def _if_a_humanoid(outcome: Outcome, found: Found) -> None:
+    outcome.is_whole = False  # Few entries say that they are one.
     outcome.begin()
 
 
@@ -205,7 +216,9 @@ def _half(outcome: Outcome, found: Found) -> bool:
 )
 def _immune_afterwards(outcome: Outcome, found: Found) -> bool:
     if "save" in outcome.part:
-        outcome.part["unless"] = "target saved"
+        outcome.part["unless"] = " or ".join(
+            filter(None, (outcome.part.get("unless"), "target saved"))
+        )
     return "save" in outcome.part
 
 
@@ -290,6 +303,104 @@ def _hindered(outcome: Outcome, found: Found) -> None:
     outcome.part.update(until="end of its next turn", ends_when="attacks")
 
 
+@_clause(
+    r"have disadvantage on strength-based attack rolls, strength checks, and strength saving throws"
+    rf"|has disadvantage on strength-based d20 tests?"
+    rf"(?: and subtracts ({DICE}) from its damage rolls)?"
+)
+def _weakened(outcome: Outcome, found: Found) -> None:
+    rolls = ("str_attack", "str_check", "athletics_check", "str_save")
+    outcome.set_effects("weakened", **{f"{each}_advantage": -1 for each in rolls})
+    if found[1]:
+        outcome.set_effects("weakened", damage=f"-{found[1]}")
+
+
+@_clause(rf"must succeed on an? ({ATTRIBUTE}) contest against @ or")
+def _contest(outcome: Outcome, found: Found) -> None:
+    outcome.begin()
+    outcome.part["contest"] = f"{found[1][:3]} against {found[1][:3]}"
+
+
+_BY_ANOTHER = (
+    r"(?:someone|another creature|a creature within 5 feet of it) (?:uses|takes) an action to "
+    r"(?:wake it|shake it awake)"
+)
+
+
+@_clause(
+    r"(?:if (?:the saving throw fails|the target fails the saving throw) by (?P<by>[1-9]) or more"
+    r"|failure by (?P<since>[1-9]) or more:? while poisoned"
+    r"|if its saving throw result is (?P<result>[1-9]) or lower), "
+    rf"{_WHO} (?:(?:is also|falls|also has the"
+    r"|is instead poisoned for (?P<dice>\dd\d\d?) minutes and) "
+    rf"(?P<condition>{CONDITION})(?: condition| for the same duration| while poisoned in this way))"
+    rf"(?P<wakes>(?:, or until it|, which ends early if the target|\. the target wakes up if it) "
+    rf"takes damage,? or (?:if )?{_BY_ANOTHER})?"
+)
+def _fails_badly(outcome: Outcome, found: Found) -> bool:
+    part, name = outcome.part, conditions_in(found["condition"])[0]
+    if not part.keys() >= {"save", "condition"} or (found["wakes"] and name != "unconscious"):
+        return False
+    by = (
+        part["difficulty"] - int(found["result"])
+        if found["result"]
+        else found["by"] or found["since"]
+    )
+    part.update(worse=_ASLEEP if found["wakes"] else name, worse_by=int(by))
+    outcome.is_whole &= not found["dice"]  # The longer time is not rolled.
+    return True
+
+
+_STABLE = (
+    r"is stable but poisoned for 1 hour, even after regaining hit points, and (?:is )?paraly[sz]ed "
+    r"while poisoned in this way"
+)
+
+
+@_clause(
+    rf"if the [a-z]+ damage reduces the target to 0 hit points, the target {_STABLE}"
+    rf"|(?P<by_the_blow>reduced to 0 hit points by [a-z@ ]{{1,40}}? {_STABLE}"
+    r"|dies(?: and turns to dust)? if reduced to 0 hit points by this attack)"
+)
+def _if_it_drops(outcome: Outcome, found: Found) -> bool:
+    if found["by_the_blow"]:
+        outcome.begin()
+    elif "damage" not in outcome.part:
+        return False
+    outcome.part["on_drop"] = "poisoned and paralyzed" if "stable" in found[0] else "dead"
+    return True
+
+
+@_clause(
+    r"(?:its|the target's) hit point maximum (?:is reduced|decreases) by an amount equal to the "
+    r"damage taken(?:\. this reduction lasts until the (?:target|creature) finishes a long rest)?"
+    r"(?:\. the target dies if this effect reduces its hit point maximum to 0)?"
+)
+def _drains(outcome: Outcome, found: Found) -> None:
+    outcome.part["drains"] = True
+
+
+@_clause(
+    r"(?:be cursed with [a-z ]{1,30}\. the cursed target|is cursed\. while cursed, the target) "
+    r"can't regain hit points(?:, its hit point maximum doesn't return to normal when finishing a "
+    rf"long rest)?, and its hit point maximum decreases by {DICE} "
+    r"(?:for )?every 24 hours that elapse"
+)
+def _rots(outcome: Outcome, found: Found) -> None:
+    outcome.set_effects("cursed", no_healing=1)
+
+
+@_clause(
+    r"if the target is a creature or a flammable object(?: that isn't being worn or carried)?, it "
+    r"(?:starts burning|ignites\. until a (?:creature|target) takes an action to douse the fire, "
+    rf"the (?:creature|target) takes ({DAMAGE}) at the (start|end) of each of its turns)"
+)
+def _sets_alight(outcome: Outcome, found: Found) -> None:
+    outcome.begin()
+    damage = damage_parts(found[1])[0] if found[1] else _OF_BURNING
+    outcome.part.update(condition="burning", ongoing=damage, ongoing_at=found[2] or "start")
+
+
 # How a condition ends.
 
 
@@ -330,8 +441,7 @@ def _save_ends(outcome: Outcome, found: Found) -> bool:
 )
 def _ends_when_hurt(outcome: Outcome, found: Found) -> bool:
     if outcome.part.get("condition") == "unconscious":
-        outcome.is_whole = False  # No action of the game's wakes a sleeper.
-        outcome.part["ends_when"] = "is hurt"
+        outcome.part.update(condition=_ASLEEP, ends_when="is hurt")
     return "ends_when" in outcome.part
 
 
@@ -406,6 +516,21 @@ def _squeezes(outcome: Outcome, found: Found) -> bool:
         outcome.on_the_held.append(
             {"when": "enemy turn start", "damage": damage_parts(found[1])[0]}
         )
+    elif "condition" in outcome.part:
+        outcome.part["ongoing"] = damage_parts(found[1])[0]
+    return "condition" in outcome.part
+
+
+@_clause(
+    rf"if it is an? ({SIZE}) or smaller creature "
+    rf"and @ doesn't have ({COUNT}) other creatures? grappled"
+)
+def _grips_so_many(outcome: Outcome, found: Found) -> bool:
+    if outcome.has("grappled"):
+        outcome.part["only_if"] = all_of(
+            outcome.part.get("only_if"), f"target size {SIZES[found[1]]}"
+        )
+        outcome.grips = count_of(found[2])
     return outcome.has("grappled")
 
 
@@ -419,7 +544,45 @@ def _breaks_free(outcome: Outcome, found: Found) -> bool:
     return outcome.has("restrained")
 
 
+@_clause(rf"be swallowed by @\. {INSIDE}")
+def _swallows(outcome: Outcome, found: Found) -> None:
+    outcome.part.update(swallowed(found))
+
+
+@_clause(rf"@ can automatically hit the target with its ({NAME})(?=,|\.|$)")
+def _cannot_miss_the_held(outcome: Outcome, found: Found) -> bool:
+    if outcome.has("grappled"):
+        outcome.on_the_held.append({"always": True, "effects": {"always_hits": 1}})
+    return outcome.has("grappled")
+
+
+@_clause(r"is pulled into @'s space(?= and has the grappled condition)")
+def _pulled_in(outcome: Outcome, found: Found) -> None:
+    """Passes over the words. One who is held stays beside its holder, as a swarm does."""
+
+
+@_clause(r"when @ moves, the grappled target moves with it, costing it no extra movement")
+def _carries(outcome: Outcome, found: Found) -> bool:
+    if outcome.has("grappled"):
+        outcome.set_effects("grappled", carried=1)
+    return outcome.has("grappled")
+
+
+@_clause(r"@ can have only one creature grappled by this action at a time")
+def _holds_only_one(outcome: Outcome, found: Found) -> bool:
+    if fits := outcome.has("grappled") and "unless" not in outcome.part:
+        outcome.part["unless"] = "holding"
+    return fits
+
+
 # What its user does.
+
+
+@_clause(rf"@ can make one ({NAME}) attack against it(?! as)")
+def _strikes_again(outcome: Outcome, found: Found) -> bool:
+    if fits := outcome.has("prone") and "save" not in outcome.part:
+        outcome.at_once = found[1]
+    return fits
 
 
 @_clause(
@@ -456,6 +619,12 @@ def _once_a_round(outcome: Outcome, found: Found) -> None:
     r"|(?:the [a-z]+ ignites )?flammable objects [a-z' ]{0,60}(?:ignited?|carried)"
     r"|if the target is a flammable object that isn't being worn or carried, it also catches fire"
     r"|until the disease is cured\. every 24 hours that elapse, .*"
+    r"|if the curse reduces the target's hit point maximum to 0, the target dies[a-z, ]{0,40}"
+    r"|the curse lasts until removed by [a-z ]{1,60}"
+    r"|a humanoid slain by this attack rises 24 hours later [^.]{1,200}"
+    r"(?:\. @ can have no more than [a-z ]{1,30} under its control at one time)?"
+    r"|if the target is a humanoid, it must succeed on a dc \d\d? constitution saving throw or be "
+    r"cursed with [a-z]+ lycanthropy"
     r"|the poison lasts until it is removed by [a-z ]{1,60}"
     rf"|(?:hit or miss: ?|hitom)the {NAME} magically returns to @'s hand [a-z ]{{1,50}}"
 )

@@ -14,6 +14,7 @@ from tracker.content.importing.reading.multiattack import (
 from tracker.content.importing.reading.no_bearing import without_the_idle
 from tracker.content.importing.reading.saves import read_save
 from tracker.content.importing.reading.spells import Caster, SpellBook, Spellcasting
+from tracker.content.importing.reading.swallowing import read_swallow
 from tracker.content.importing.reading.traits import Trait, read_trait
 from tracker.content.importing.reading.wording import (
     MAX_READ,
@@ -22,6 +23,7 @@ from tracker.content.importing.reading.wording import (
     count_of,
     limits_in,
 )
+from tracker.engine.combatants.conditions import FLYING_CONDITION
 
 USUAL_LEGENDARY_USES = 3
 _OFFERS_A_CHOICE = re.compile(r"uses one of the following [a-z ]{1,30}[.:] ?")
@@ -45,6 +47,7 @@ def read_features(
 class _Reader:
     def __init__(self, wording: Wording, speed: int, book: SpellBook, caster: Caster) -> None:
         self._plain, self._speed, self._played = wording.plain, speed, Played()
+        self._flies = caster.scores.get("conditions") == [FLYING_CONDITION]
         self._spells = Spellcasting(book, caster, self._played)
         self._first_options: dict[str, str] = {}  # By the title of the action that offers them.
 
@@ -111,11 +114,13 @@ class _Reader:
             usual |= {"costs": str(cost)} if (cost := cost_in(feature.title)) > 1 else {}
         if self._spells.read_list(text, usual):
             return
+        if "swallowed" in text and read_swallow(name, text, usual, played):
+            return
         bearing = without_the_idle(text)
         if text and not bearing:
             return
         if (
-            read_trait(Trait(name, usual, self._speed, played), bearing)
+            read_trait(Trait(name, usual, self._speed, played, self._flies), bearing)
             if bearing and self._suits_a_trait(feature, bearing)
             else False
         ) or self._spells.read_single(text, usual, name):

@@ -41,7 +41,10 @@ _A_RULE = re.compile(
 _SENSES_IT = re.compile(r"if the target can (?:see|hear) (?:@|it),")
 _HELD = re.compile(r"(?:that is )?grappled by (?:@|it)")
 _HAS = re.compile(rf"that has the ({CONDITION}) condition")
-_LINE_WIDTH = 5
+_HOLDS_NOBODY = re.compile(r", provided that it has no creature grappled")
+_SLAMS = re.compile(r"@ [a-z]+ creatures grappled by it into [a-z ]{1,60}\. each creature")
+_NOT_TWICE = " that isn't currently affected by this breath"  # A condition is never had twice.
+_LINE_WIDTH, _LONGEST_HOLD, _MOST_HELD = 5, 60, 10
 
 
 def read_save(text: str) -> Outcome | None:
@@ -57,13 +60,16 @@ def read_save(text: str) -> Outcome | None:
         return None
     if (whom := _whom(lead, outcome)) is None:
         return None
-    outcome.is_whole &= len(outcome.effective) == 1 and not outcome.follow_up
+    outcome.is_whole &= len(outcome.effective) == 1 and not (outcome.follow_up or outcome.at_once)
     outcome.parts = [outcome.parts[0] | whom | ({"magical": True} if "magic" in lead else {})]
     return outcome
 
 
 def _whom(lead: str, outcome: Outcome) -> Fields | None:
     """Returns the range, the area and the facts that the words before a save give."""
+    lead, needs_jaws = _HOLDS_NOBODY.subn("", lead.replace(_NOT_TWICE, ""))
+    if _SLAMS.fullmatch(lead.strip()):
+        return {"range": _LONGEST_HOLD, "targets": _MOST_HELD, "only_if": "target held"}
     lead, is_held = _HELD.subn("", _SENSES_IT.sub("", lead))
     everyone, within, point = _EVERYONE.search(lead), _WITHIN.search(lead), _POINT.search(lead)
     fields: Fields
@@ -91,6 +97,8 @@ def _whom(lead: str, outcome: Outcome) -> Fields | None:
         lead, is_held = _HAS.sub("", lead.replace(one[0], "")), False
     else:
         return None
+    if needs_jaws:
+        fields["unless"] = " or ".join(filter(None, (outcome.parts[0].get("unless"), "holding")))
     if "area" in fields and _SPARES.search(lead):
         fields["spares"] = "friends"
     is_of_a_kind = everyone and everyone[1] not in ("", "other ", "hostile ")

@@ -77,6 +77,8 @@ class Spellcasting:
 
     def read_list(self, text: str, usual: Fields) -> bool:
         """Adds the spells of a list by level or by uses, and says whether the text is one."""
+        if "spell" not in text or ":" not in text:
+            return False
         headings = list(_HEADING.finditer(text))
         if not headings or "spell" not in (lead := text[: headings[0].start()]):
             return False

@@ -32,6 +32,7 @@ class Trait(NamedTuple):
     usual: Fields  # Its limits, and the kind of action that its section gives it.
     speed: int
     played: Played
+    flies: bool = False
 
     def add(self, suffix: str = "", /, **fields: object) -> None:
         self.played.add(f"{self.name} {suffix}".strip(), self.usual | fields)
@@ -43,6 +44,7 @@ class Trait(NamedTuple):
 Handler = Callable[[Trait, Found], bool | None]  # False says that it is played only in part.
 _PATTERNS: list[tuple[re.Pattern[str], Handler]] = []
 _TYPES = r"[a-z]{3,12}(?:,? or [a-z]{3,12}|, [a-z]{3,12}){0,4}"
+_MOST_HOLDERS = 10
 _ABLE = "(?:isn't incapacitated|doesn't have the incapacitated condition)"
 
 
@@ -129,7 +131,40 @@ def _reckless(trait: Trait, found: Found) -> None:
     trait.add(quick=True, range=0, effects=effects, until="start of my next turn")
 
 
+@_pattern(
+    rf"@ has advantage on ({ATTRIBUTE}(?:,? and {ATTRIBUTE}|, {ATTRIBUTE}){{0,5}}) saving throws "
+    r"against magic"
+)
+def _against_some_magic(trait: Trait, found: Found) -> None:
+    names = re.findall(ATTRIBUTE, found[1])
+    trait.always(None, **{f"{each[:3]}_magic_save_advantage": 1 for each in names})
+
+
+_ROLLS = {
+    "attack rolls": "advantage",
+    "ability checks": "check_advantage",
+    "saving throws": "save_advantage",
+}
+_A_ROLL = f"(?:{'|'.join(_ROLLS)})"
+
+
+@_pattern(
+    rf"while in sunlight, {ME} has disadvantage on ({_A_ROLL}(?:(?:,? and |, ){_A_ROLL}){{0,2}})"
+    r"(?:,? (?:as well as on|and) wisdom \(perception\) checks that rely on sight)?"
+)
+def _shuns_the_sun(trait: Trait, found: Found) -> None:
+    trait.always("is sunlit", **{each: -1 for words, each in _ROLLS.items() if words in found[1]})
+
+
 # Staying up.
+
+
+@_pattern(
+    r"whenever @ is subjected to ([a-z]+) damage, it (?:takes no damage and instead )?regains a "
+    r"number of hit points equal to the \1 damage dealt"
+)
+def _absorbs(trait: Trait, found: Found) -> None:
+    trait.always(None, **{f"absorbs_{found[1]}": 1})
 
 
 @_pattern(r"if @ fails a saving throw, it can choose to succeed instead")
@@ -144,11 +179,17 @@ def _succeeds_anyway(trait: Trait, found: Found) -> bool:
     r"(?: if it has at least 1 hit\.? point)?( and isn't in [a-z ]{1,40})?"
     rf"(?:\. if @ takes ({_TYPES}) damage( or damage from [a-z ]{{1,20}})?, this trait doesn't "
     r"function (?:at the start of|on) (?:@'s|its) next turn)?"
+    r"(\. @ dies only if it starts its turn with 0 hit points and doesn't regenerate)?"
 )
 def _regenerates(trait: Trait, found: Found) -> bool:
     kinds = re.split(",? or |, ", found[3]) if found[3] else []
     unless = {"unless": " or ".join(f"took {each}" for each in kinds)} if kinds else {}
     trait.add(when="turn start", range=0, heal=int(found[1]), **unless)
+    if found[5]:
+        down = {"condition": "unconscious", "until": "start of its next turn"}
+        trait.add(
+            "(rises)", when="drops", cancels=True, do=["condition self prone"], **down, **unless
+        )
     return not (found[2] or found[4])
 
 
@@ -249,6 +290,8 @@ def _charges(trait: Trait, found: Found) -> bool:
     if not (attack := played.attack_named(found[2])):
         return False
     outcome = read_outcome(found[3])
+    second = played.attack_named(outcome.follow_up) if outcome.follow_up else None
+    second = second and dict(second)  # As it is before the charge's own riders join it.
     for part in outcome.effective:
         extra = part.keys() == {"damage"} and dice_to_add(part["damage"], attack["damage"])
         if extra:
@@ -256,12 +299,12 @@ def _charges(trait: Trait, found: Found) -> bool:
         else:
             rider = part | {"name": trait.name, "only_if": all_of(part.get("only_if"), charged)}
             attack["on_hit"] = [*attack.get("on_hit", ()), rider]
-    if outcome.follow_up and (second := played.attack_named(outcome.follow_up)):
+    if second:
         ability, is_whole = as_ability(second)
         facts = f"{charged} and target is prone"
         trait.add(second["name"], **ability | {"action": "bonus", "only_if": facts})
         outcome.is_whole &= is_whole
-    elif outcome.follow_up:
+    elif outcome.follow_up or outcome.at_once:
         outcome.is_whole = False
     if not outcome.is_whole:
         played.leave(trait.name, is_in_part=True)
@@ -269,6 +312,16 @@ def _charges(trait: Trait, found: Found) -> bool:
 
 
 # Auras, and its death.
+
+
+@_pattern(rf"at the start of each of its turns, @ deals ({DAMAGE}) to any creature grappling it")
+def _hurts_to_hold(trait: Trait, found: Found) -> None:
+    trait.add(
+        when="turn start",
+        only_if="target holding",
+        targets=_MOST_HOLDERS,
+        damage=damage_parts(found[1])[0],
+    )
 
 
 @_pattern(
@@ -323,7 +376,62 @@ def _bursts(trait: Trait, found: Found) -> bool:
     return outcome.is_whole
 
 
+@_pattern(r"@ can take one reaction on every turn (?:in|of) (?:a )?combat")
+def _reacts_in_each_turn(trait: Trait, found: Found) -> None:
+    trait.always(reacts_each_turn=1)
+
+
 # Moving.
+
+_FORM = re.compile(r"an? ([a-z]{2,20}) \(([a-z0-9 ,.]{1,60})\)")
+
+
+@_pattern(
+    r"@ (?:can use its action to polymorph into a beast form that resembles|shape-shifts to "
+    rf"resemble) (?P<forms>(?:{_FORM.pattern},? (?:or )?){{1,6}})(?:back into|it returns to) its "
+    r"true form\. its (?:game )?statistics are the same in each form, except for (?:the speed "
+    r"changes noted|its speed)(?:\. any equipment [^.]{1,80})?"
+    r"(?:\. it reverts to its true form if it dies)?"
+)
+def _changes_its_speed(trait: Trait, found: Found) -> bool:
+    """Gives an action for each form, whose speed is read as that of a stat block is."""
+    forms = {"true form": (trait.speed, trait.flies)}
+    for name, speeds in _FORM.findall(found["forms"]):
+        if not (walk := re.match(r"(?:speed )?(\d{1,3})", speeds)):
+            return False
+        fly = int(at[1]) if (at := re.search(r"fly (\d{1,3})", speeds)) else 0
+        forms[name] = max(int(walk[1]), fly), fly >= max(1, int(walk[1]))
+    differing = [name for name, (speed, _) in forms.items() if speed != trait.speed]
+    for name, (speed, flies) in forms.items():
+        flight = f"{'condition' if flies else 'clear'} self flying"
+        lines = [f"clear self {each} form" for each in differing if each != name]
+        lines += [f"condition self {name} form speed {speed - trait.speed:+}"] * (name in differing)
+        trait.add(f"({name})", range=0, do=[*lines, flight])
+    return True
+
+
+@_pattern(
+    r"@ (?:magically )?teleports(?:, along with any equipment it is wearing or carrying,)? up to "
+    rf"{FEET} to an unoccupied space (?:that )?it can see"
+    rf"(?:\. before or after teleporting, @ can make one ({NAME}) attack)?"
+)
+def _teleports(trait: Trait, found: Found) -> bool:
+    trait.add(range=0, teleports=int(found[1]), **({"action": "with_attacks"} if found[2] else {}))
+    # With a choice of attacks, it could then make another than the one that is named.
+    return not found[2] or list(trait.played.attacks) == [found[2]]
+
+
+@_pattern(
+    r"when @ reduces a creature to 0 hit points with a melee attack on its turn, @ can take a "
+    rf"bonus action to move up to half its speed and make an? ({NAME}) attack"
+)
+def _rampages(trait: Trait, found: Found) -> bool:
+    if not (attack := trait.played.attack_named(found[1])):
+        return False
+    ability, is_whole = as_ability(attack)
+    trait.add("(move)", quick=True, recharge=1, range=0, moves=trait.speed // 2, only_if="felled")
+    trait.add(**ability | {"action": "bonus", "only_if": all_of(ability.get("only_if"), "felled")})
+    return is_whole
 
 
 @_pattern(
@@ -368,7 +476,9 @@ def _closes_in(trait: Trait, found: Found) -> None:
 
 @_pattern(
     r"@ (?:magically )?turns invisible until it attacks(?: or casts a spell)?,? or until its "
-    r"concentration ends \(as if concentrating on a spell\)(?:\. any equipment [^.]{1,80})?"
+    r"concentration ends \(as if concentrating on a spell\)"
+    r"(?:\. while invisible, it leaves no physical evidence [^.]{1,80})?"
+    r"(?:\. any equipment [^.]{1,80})?"
     r"|@ casts invisibility on itself, requiring no [^.]{1,120}"
 )
 def _turns_invisible(trait: Trait, found: Found) -> None:

@@ -6,6 +6,7 @@ A pattern is only ever tried on a bounded stretch of text, so reading takes line
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from tracker.content.importing.reading.feature import Feature, Fields
 
@@ -42,6 +43,9 @@ _FEET = re.compile(r"\bft\b(?:\.(?! [A-Z]|$))?")
 _AVERAGE = re.compile(
     r"\b\d{1,4} ?\( ?(\d{1,3} ?d ?\d{1,3}(?: ?[-+] ?\d{1,4}(?:d\d{1,3})?){0,2}) ?\)"
 )
+_HAS_DICE = re.compile(r"d ?\d")
+_HAS_PRONOUN = re.compile(r"h(?<![a-rt-z]h)(?:e\b|er|im|is)")  # Quicker to rule out.
+_FEW_NAMES = 8
 _LOOSE_DICE = re.compile(r"(\dd\d{1,3}) ?([-+]) ?(?=\d)")
 _PRONOUN = re.compile(r"\b(?:(s?he|him|her(?=[.,]| that| must))|(her|his)|(herself|himself))\b")
 _THE = re.compile(r"\b(?:the|this)((?: (?!the\b)[\w-]{1,30}(?:'-\w{1,30})?){1,5})")
@@ -73,13 +77,13 @@ class Wording:
         self._proper = [] if has_article else [" ".join(words), *words[:1], *words[-1:]]
 
     def plain(self, text: str) -> str:
-        text = _FEET.sub("feet", text[:MAX_READ].translate(_SIGNS)).lower()
-        text = _AVERAGE.sub(lambda found: found[1].replace(" ", ""), text)
-        text = _THE.sub(self._itself, _LOOSE_DICE.sub(r"\1\2", text))
+        text = _in_plain_signs(text[:MAX_READ])
+        if len(self._own) > _FEW_NAMES or any(each in text for each in self._own):
+            text = _THE.sub(self._itself, text)
         for name in self._proper:
             if len(name) > 2 and name in text and name not in _NEVER_ITSELF:
                 text = re.sub(rf"(?<!the )\b{re.escape(name)}\b", "@", text)
-        if "he " in text or "her" in text or "hi" in text:
+        if _HAS_PRONOUN.search(text):
             text = _PRONOUN.sub(lambda at: "it" if at[1] else "its" if at[2] else "itself", text)
         return text.replace(" .", ".").replace("..", ".").strip(" .")
 
@@ -93,6 +97,17 @@ class Wording:
         if not count or words[count : count + 1] == ["damage"]:
             return found[0]
         return " ".join(["@", *words[count:]])
+
+
+@lru_cache(maxsize=2048)
+def _in_plain_signs(text: str) -> str:
+    if not text.isascii() or "@" in text or "*" in text:
+        text = text.translate(_SIGNS)
+    text = (_FEET.sub("feet", text) if "ft" in text else text).lower()
+    if not _HAS_DICE.search(text):
+        return text
+    text = _AVERAGE.sub(lambda found: found[1].replace(" ", ""), text)
+    return _LOOSE_DICE.sub(r"\1\2", text)
 
 
 def sentences(text: str) -> list[str]:

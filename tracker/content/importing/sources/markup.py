@@ -58,6 +58,8 @@ def in_words(value: object, depth: int = 0) -> str:
     """Writes any JSON value as text that a GM can read."""
     if depth > _MAX_DEPTH or value is None:
         return ""
+    if isinstance(value, str):
+        return clean_text(with_words_mended(without_markup(value)))
     if isinstance(value, list):
         return "; ".join(filter(None, [in_words(each, depth + 1) for each in value]))
     if isinstance(value, dict) and value.get("name") and value.get("desc"):

@@ -135,7 +135,7 @@ def _shot_rolls(
     request = RollRequest(shooter, "shot", "2d6", bonus, (target,), wording)
     needed = None
     if dex_roll == "opposed":
-        rolls, hits, _ = yield from opposed_roll(request, difficulty)
+        rolls, hits, *_ = yield from opposed_roll(request, difficulty)
     else:
         roll, needed = (yield from request.ask()), difficulty.total
         rolls, hits = (roll,), roll.total >= needed

@@ -52,6 +52,10 @@ class GameAbilities(Abilities[GameSheet, Options]):
         effects = condition.all_effects if condition else {}
         if ("dashes" in effects or "disengages" in effects) and not ground.has_distances:
             return False
+        if ability.ends and not any(
+            each.has_condition(keyword(ability.ends)) for each in fight.order
+        ):
+            return False
         if "disengages" in effects and not any(
             self._arsenal.reaches(fight, enemy, weapon, who)
             for enemy in fight.enemies_of(who)
@@ -123,6 +127,8 @@ class GameAbilities(Abilities[GameSheet, Options]):
                 return f"{user.name} has no reaction left."
             case "attack" if not self._budget.attacks_left(fight, user, None):
                 return f"{user.name} has no attack left in this turn."
+            case "attack" if self._budget.attacks_left(fight, user, None) < ability.replaces:
+                return f"{user.name} has fewer than {ability.replaces} attacks left in this turn."
             case "with_attacks" if not (
                 user.spent.attacks or self._budget.has_action_left(fight, user)
             ):
@@ -179,7 +185,8 @@ class GameAbilities(Abilities[GameSheet, Options]):
             case "half_move":
                 events.append(Marked(user.id, HALF_MOVE_SPENT, until="turn ends"))
             case "attack" if fight.turn == user.id and fight.options.has_full_turns:
-                events += [Marked(user.id, STEERED, until="turn ends"), TurnContinued()]
+                events += [Marked(user.id, STEERED, until="turn ends")]
+                events += [TurnContinued()] * ability.replaces
             case "attack":
                 events.append(TurnSpent(user.id))
             case "legendary" if self.extra:

@@ -63,6 +63,8 @@ class Arsenal:
         return Routines(() if far_one else (UNNAMED,) * count, far_one * count)
 
     def reaches(self, fight: GameFight, who: Fighter, weapon: Weapon, target: Fighter) -> bool:
+        if who.inside or target.inside:
+            return not who.is_cut_off_from(target)
         if target.flying and not (weapon.range or fight.can_strike(who, target)):
             return False
         if (weapon.grips or weapon.only_if) and why_not_at(fight, who, weapon, target):
@@ -82,6 +84,8 @@ class Arsenal:
 
 def why_not_at(fight: GameFight, who: Fighter, weapon: Weapon, target: Fighter) -> str | None:
     """Says what keeps the weapon from this target, apart from the distance."""
+    if who.is_cut_off_from(target):
+        return f"{(target if target.inside else who).name} is swallowed."
     if weapon.only_if and not holds_of_target(fight, weapon.only_if, who, target):
         return f"{who.name} attacks with its {weapon.name} only if {weapon.only_if}."
     if not weapon.grips or target.is_held_by(who.id):

@@ -87,7 +87,23 @@ class AttackPlans:
         exposed = "exposed_near" if self.is_near else "exposed_far"
         reasons = [*amounts(self._own, "advantage"), *amounts(self._theirs, exposed)]
         reasons += [each for each in self.attack.circumstances if each[0] in EDGES]
+        for stat in self.rule.blows_by[:1]:
+            if (own := amounts(self._own, f"{stat}_attack_advantage")) and self._goes_by_force():
+                reasons += own
         return edge_of(reasons) if self.rule.advantage else 0
+
+    def _goes_by_force(self) -> bool:
+        """Says whether it is a blow or a throw, and goes by the first stat of `blows_by`."""
+        who, weapon = self._who, self.weapon
+        if (ability := who.find_ability(weapon.name)) and ability.level is not None:
+            return False
+        scores = [self._calculator.number(each, who) for each in self.rule.blows_by]
+        is_blow = self.is_near if not weapon.name else weapon.is_close
+        return (is_blow or weapon.name.startswith("thrown ")) and scores[0] == max(scores)
+
+    @cached_property
+    def always_hits(self) -> bool:
+        return bool(amounts(self._own, "always_hits"))
 
     @cached_property
     def roll(self) -> RollPlan:
@@ -280,7 +296,7 @@ class AttackPlans:
 def roll_test(plans: AttackPlans, /) -> Asking[Tested]:
     rule, attack = plans.rule, plans.attack
     who, target = attack.both
-    if rule.roll is None:
+    if rule.roll is None or plans.always_hits:
         return Tested(attack, (), (Blow(who, target),), is_automatic=True)
     wording = _wording(attack)
     request = RollRequest(who, "test", CALLED_TOTAL, NO_MODIFIERS, (target,), wording)

@@ -53,7 +53,11 @@ class AttributeRolls:
         edges: tuple[str, ...] = ("save_advantage", f"{save.attribute}_save_advantage")
         if save.against:
             edges += tuple([f"{each}_save_advantage" for each in Condition(save.against).parts])
-        magic = ("magic_save_advantage",) if save.is_magical else ()
+        magic = (
+            ("magic_save_advantage", f"{save.attribute}_magic_save_advantage")
+            if save.is_magical
+            else ()
+        )
         roll = _Roll(self._game.save, save.attribute, ("test", "save"), (*edges, *magic), True)
         return self._against(who, roll, save.difficulty, purpose)
 
@@ -69,10 +73,11 @@ class AttributeRolls:
 
     def _check(self, attribute: str) -> _Roll:
         """Returns the game's check of the attribute. Without one, it is tested as it saves."""
+        edges = ("check_advantage", f"{attribute}_check_advantage")
         if (rule := self._game.check) and attribute in rule.stats:
-            return _Roll(rule, attribute, ("test",), ("check_advantage",))
+            return _Roll(rule, attribute, ("test",), edges)
         assert self._game.save
-        return _Roll(self._game.save, attribute, ("test", "save"), ("check_advantage",))
+        return _Roll(self._game.save, attribute, ("test", "save"), edges)
 
     def _given(self, who: Fighter, roll: _Roll, difficulty: int) -> dict[str, Node]:
         stat = self._calculator.value(roll.rule.stats[roll.attribute], who)
@@ -123,7 +128,7 @@ class AttributeRolls:
         plan = self._calculator.plan(rule.against, who, given=self._given(who, roll, difficulty))
         theirs = yield from roll_plan(plan, against)
         needed = worst_success(rule.hits, theirs.total)
-        rolls = mine.shown_rolls + theirs.shown_rolls
+        rolls, short_by = mine.shown_rolls + theirs.shown_rolls, abs(needed - mine.total)
         if mine.rolls and not theirs.rolls:
             # The dice that conditions add come first, and have labels of their own.
             at = (
@@ -134,7 +139,9 @@ class AttributeRolls:
             labelled = rolls[at]._replace(label=f"{purpose} against {needed}")
             rolls = (*rolls[:at], labelled, *rolls[at + 1 :])
         if not rule.outcomes:
-            return AttributeRoll(rolls, is_as_good_as(rule.hits, mine.total, needed))
+            return AttributeRoll(
+                rolls, is_as_good_as(rule.hits, mine.total, needed), None, short_by
+            )
 
         def value_of(formula: str, words: Mapping[str, int]) -> int:
             given = self._given(who, roll, difficulty) | self._calculator.unless_own(words)
@@ -144,4 +151,4 @@ class AttributeRolls:
         band, succeeds = band_of(rule, Measure(mine.total, natural, margin), value_of)
         is_read = band and "margin" in names_in(*band.amounts)
         outcome = Outcome(band.name if band else "", margin if is_read else None)
-        return AttributeRoll(rolls, succeeds, outcome)
+        return AttributeRoll(rolls, succeeds, outcome, short_by)

@@ -8,8 +8,8 @@ from typing import cast
 
 from tracker.dice.damage_types import MAGICAL
 from tracker.dice.formulas import parse_formula
-from tracker.engine.actions.action import BLOW, Effects
-from tracker.engine.actions.compiling import compile_rider
+from tracker.engine.actions.action import BLOW, BLOW_CAUSE, WEAPON_DAMAGE, Effects
+from tracker.engine.actions.compiling import compile_rider, fate_of
 from tracker.engine.actions.facts import facts_hold
 from tracker.engine.actions.mechanics import (
     AttributeRoll,
@@ -19,17 +19,19 @@ from tracker.engine.actions.mechanics import (
     TypedAmounts,
     damage_roll,
 )
+from tracker.engine.actions.swallowing import tallied
 from tracker.engine.battlefield.terrain import COVER
 from tracker.engine.combatants.abilities import Ability
 from tracker.engine.combatants.attack import Attack, Blow, Outcome
 from tracker.engine.combatants.conditions import Condition, Save
+from tracker.engine.combatants.facts import FELLED
 from tracker.engine.combatants.sheet import Options
 from tracker.engine.events import Event
 from tracker.engine.events.combat import Tested
-from tracker.engine.events.combatant import Harmed, LifeChanged, SheetChanged, StatusChanged
+from tracker.engine.events.combatant import Harmed, LifeChanged, Marked, SheetChanged, StatusChanged
 from tracker.engine.pending import Happening
 from tracker.engine.rolls import NO_MODIFIERS, Modifiers, RollResult
-from tracker.engine.rules.life import hurt
+from tracker.engine.rules.life import heal, hurt
 from tracker.engine.rules.questions import CALLED_TOTAL, Asking
 from tracker.errors import Refusal
 from tracker.files.fields import MAX_LIFE
@@ -136,7 +138,9 @@ class GameMechanics(Mechanics[GameSheet, Options]):
             riders = [
                 compile_rider(each, self.conditions, doubles) for each in plans.weapon.on_hit or ()
             ]
-            plans.effects = (*BLOW, *riders) if riders else BLOW
+            bare = [each.ability for each in riders if each.ability.damage is None]
+            fate = tuple([at for each in bare for at in fate_of(each, self.conditions)])
+            plans.effects = (WEAPON_DAMAGE._replace(on_drop=fate), *riders) if riders else BLOW
         return plans.effects
 
     def on_outcome(
@@ -163,7 +167,11 @@ class GameMechanics(Mechanics[GameSheet, Options]):
         ]
         attack = attack._replace(lapsed=tuple(lapsed)) if lapsed else attack
         for each in who.abilities:
-            if each.always and each.facts and facts_hold(self, fight, each, who, target, attack):
+            if (
+                each.always
+                and not each.goes_by_conditions
+                and facts_hold(self, fight, each, who, target, attack)
+            ):
                 attack = attack._replace(traits=(*attack.traits, each.name))
         return attack
 
@@ -261,6 +269,10 @@ class GameMechanics(Mechanics[GameSheet, Options]):
             return True
         return super().can_affect(ability, who)
 
+    def stabilised(self, who: Fighter) -> list[Event]:
+        dying = self._game.dying
+        return count_saves(dying, who, who.sheet, dying.needed) if dying and is_down(who) else []
+
     def can_be_healed(self, who: Fighter) -> bool:
         return not self._calculator.modifiers(who, "no_healing")
 
@@ -302,13 +314,18 @@ class GameMechanics(Mechanics[GameSheet, Options]):
         if sheet.resists or sheet.immune or sheet.vulnerable:
             return bool(self._game.damage_types)
         return bool(who.conditions or who.abilities) and bool(
-            self._resisted(who) or _asks_types(who)
+            self._resisted(who) or self._absorbed(who) or _asks_types(who)
         )
 
     def _resisted(self, who: Fighter) -> set[str]:
         """Returns the types of damage that its conditions and traits make it resist."""
         effects = [name for each in self._calculator.in_force(who) for name, _ in each.effects]
         return {name.removeprefix("resists_") for name in effects if name.startswith("resists_")}
+
+    def _absorbed(self, who: Fighter) -> set[str]:
+        """Returns the types of damage that heal it, and do it no harm."""
+        effects = [name for each in self._calculator.in_force(who) for name, _ in each.effects]
+        return {name.removeprefix("absorbs_") for name in effects if name.startswith("absorbs_")}
 
     def after_defences(
         self, who: Fighter, parts: TypedAmounts, is_magical: bool
@@ -324,7 +341,7 @@ class GameMechanics(Mechanics[GameSheet, Options]):
         for kind, amount in by_type.items():
             plain, text = kind.removeprefix(MAGICAL), f"{amount} {kind}".strip()
             names = {plain} if is_magical or plain != kind else {plain, NONMAGICAL + plain}
-            if names & {*sheet.immune}:
+            if names & {*sheet.immune, *self._absorbed(who)}:
                 amount, text = 0, f"{text} ignored"
             if amount and (names & {*sheet.resists, *resisted} or "all" in resisted):
                 amount, text = amount // 2, f"{text} halved"
@@ -375,12 +392,33 @@ class GameMechanics(Mechanics[GameSheet, Options]):
             events = self.tracks.after_wound(
                 fight, who, cast(GameSheet, sheets[-1]), through, events
             )
+        if (who.abilities or who.conditions) and who.life > lost and (taken := self._absorbed(who)):
+            gain = sum(each for each, kind in parts if kind.removeprefix(MAGICAL) in taken)
+            if gain and self.can_be_healed(who):
+                events += heal(replace(who, life=who.life - lost), gain, cause)
+        if by and (fight.has_holds or lost >= who.life > 0) and fight.turn == by:
+            events += self._remembered(fight, fight.combatants[by], who, amount, lost, cause)
         if who.abilities and amount and _asks_types(who):
             kinds = {kind.removeprefix(MAGICAL) for each, kind in parts if each} - {
                 "",
                 *sheet.immune,
             }
             events.append(Harmed(who.id, tuple(sorted(kinds)), is_critical, amount))
+        return events
+
+    def _remembered(
+        self, fight: GameFight, striker: Fighter, who: Fighter, amount: int, lost: int, cause: str
+    ) -> list[Event]:
+        """Returns the marks of what one has done in its turn, where a rule of its own asks."""
+        events = tallied(fight, striker, amount) if striker.inside == who.id else []
+        asks = any(
+            at.kind == "felled" for each in striker.abilities if each.only_if for at in each.facts
+        )
+        is_blow = (
+            asks and cause == BLOW_CAUSE and fight.attack and self.is_melee(fight, fight.attack)
+        )
+        if is_blow and lost >= who.life > 0:
+            events.append(Marked(striker.id, FELLED, until="turn ends"))
         return events
 
 

@@ -19,6 +19,7 @@ _AN_EDGE = 0.3  # Likewise advantage.
 _OF_OWN_DAMAGE = {
     "test": _A_POINT,
     "advantage": _AN_EDGE,
+    "str_attack_advantage": _AN_EDGE,
     "extra_action": 1,
     "extra_attack": 0.4,
     "spares_source": -0.25,

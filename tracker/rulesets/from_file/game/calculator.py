@@ -7,6 +7,7 @@ from typing import Any
 
 from tracker.dice.evaluation import RollPlan, plan_roll, value_of
 from tracker.dice.formulas import TARGET, Formula, Node, Operation, Value, parse_formula
+from tracker.engine.actions.facts import holds_by_conditions
 from tracker.engine.combatants.abilities import Ability
 from tracker.engine.combatants.attack import Attack
 from tracker.engine.combatants.combatant import Combatant, Profile
@@ -67,7 +68,11 @@ class Calculator:
         """Returns its conditions, and as conditions too its traits and the state of dying."""
         cache = cache_of(who)
         if cache.in_force is None:
-            traits = [trait_of(each) for each in who.abilities if each.always and not each.facts]
+            traits = [
+                trait_of(each)
+                for each in who.abilities
+                if each.always and each.goes_by_conditions and holds_by_conditions(each, who)
+            ]
             is_down = who.player and who.status == "unconscious" and not who.life
             cache.in_force = (*who.conditions, *traits, *(self._while_down if is_down else ()))
         return cache.in_force

@@ -220,6 +220,9 @@ def _uses(game: Definition) -> Iterator[_Use]:
         of_grades = ["grade", "target.grade"] if attack.grades else []
         yield from _outcome_uses("attack", attack.outcomes, names, of_grades)
         yield from (_Use(("attack", "graded_by"), each, names, False) for each in attack.graded_by)
+        yield from (
+            _Use(("attack", "blows_by"), each, game.number_names, False) for each in attack.blows_by
+        )
         for number, grade in enumerate(attack.grades, 1):
             where = ("attack", "grades", str(number), "if")
             for text in formulas_in(grade.if_):

@@ -35,6 +35,7 @@ DICE_EFFECTS = ("test", "save", "damage")
 TURN_EFFECTS = (
     "extra_action", "extra_attack", "no_reactions", "dashes", "disengages",
     "move_halved", "crawls", "spares_source", "life_halved", "dies", "no_healing", "one_deed",
+    "life_lowered", "inside", "carried", "always_hits", "reacts_each_turn",
     "move_doubled", "avoids_source",
 )  # fmt: skip
 DOUBLE, DOUBLE_DICE = "double", "double dice"
@@ -205,6 +206,8 @@ class AttackRule(StrictModel):
         tuple[Annotated[GradeRule, BeforeValidator(_keyed)], ...], Field(max_length=MAX_OUTCOMES)
     ] = ()
     graded_by: tuple[FormulaText, ...] = ()  # The attacker's `stat`, and the defender's.
+    # The stat that blows and throws go by, and the one that takes its place if it is higher.
+    blows_by: Annotated[tuple[FormulaText, ...], Field(max_length=2)] = ()
 
 
 class SaveRule(StrictModel):
@@ -406,7 +409,11 @@ class Definition(StrictModel):
             effects += ["save_advantage", "magic_save_advantage", "check_advantage"]
             effects += [f"{name}_save_advantage" for name in self.save.stats]
             effects += [f"{keyword(name)}_save_advantage" for name in self.conditions]
+            effects += [f"{name}_magic_save_advantage" for name in self.save.stats]
+            effects += [f"{name}_check_advantage" for name in (self.check or self.save).stats]
+            effects += [f"{name}_attack_advantage" for name in self.attack.blows_by[:1]]
         if self.damage_types:
+            effects += [f"absorbs_{name}" for name in self.damage_types]
             effects += [f"resists_{name}" for name in ("all", *self.damage_types)]
         if self.attack:
             effects += TURN_EFFECTS

@@ -28,7 +28,7 @@ _NOT_ON_A_HIT = {
     "attack", "concentration", "frees", "always", "quick",
 }  # fmt: skip
 _MAX_TYPES_IN_ONE = 4
-_OF_THE_TARGET = r"target (?:hurt|held|size [1-4]|is \w+)"
+_OF_THE_TARGET = r"target (?:hurt|held|free|size [1-4]|is \w+)"
 _ONLY_IF = re.compile(rf"(?i) only[ _]if ({_OF_THE_TARGET}(?: (?:and|or) {_OF_THE_TARGET})*)")
 
 _SPELLINGS = Spellings({"bonus": "to_hit attack_bonus", "damage": "dmg", "type": "damage_type"})
