@@ -61,8 +61,9 @@ def read_abilities(value: object, library: Library) -> tuple[Ability, ...]:
     for index, item in enumerate(items):
         try:
             ability = read_ability(item, library)
-            if abilities.setdefault(fold(ability.name), ability) is not ability:
+            if fold(ability.name) in abilities:
                 raise Refusal(f"{quoted(ability.name)} is given twice. For two, give it uses = 2.")
+            abilities[fold(ability.name)] = ability
         except Refusal as refusal:
             refusals[index] = refusal
     if refusals:
