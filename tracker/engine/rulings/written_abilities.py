@@ -54,7 +54,7 @@ def validated_ability(given: AbilityFields, ruleset: Ruleset) -> Ability:
         if len(known) > _MAX_REMEMBERED:
             known.clear()
         known[key] = _validated(given, ruleset)
-    return known[key]
+    return known[key].model_copy()  # The builder tells equal abilities apart by identity.
 
 
 def _validated(given: AbilityFields, ruleset: Ruleset) -> Ability:
