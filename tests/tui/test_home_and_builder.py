@@ -261,3 +261,27 @@ async def test_no_name_is_cut_at_home_on_the_smallest_usual_screen():
     async with running(size=(80, 24)) as ui:
         for path in example_files():
             assert read_encounter_file(path).name in ui.screen
+
+
+async def test_removing_and_undoing_keep_the_cursor_by_the_row():
+    text = encounter(pc("Ann"), pc("Bo", weapon="sword"), foe("Orc"), foe("Rat"))
+    written(text, paths.encounters_folder() / "den.toml")
+    async with running() as ui:
+        await ui.type("↓e")
+        marked = [line[:20].split()[1] for line in ui.screen.splitlines() if "· unarmed" in line]
+        assert marked == ["Ann"]
+        for keys, chosen in (("↑x", "Orc"), ("x", "Add…"), ("uu", "Rat"), ("↑↑↑x", "Ann")):
+            await ui.type(keys)
+            assert f"» {chosen}" in ui.screen
+
+
+async def test_the_rules_line_up_and_a_new_sheet_says_unarmed_and_cuts_no_hint():
+    async with running() as ui:
+        await ui.type("n")
+        assert "» adventure      The default" in ui.screen
+        assert "  three-actions  Three" in ui.screen
+        await ui.type("⏎p")
+        assert "weapon NAME" in ui.screen
+        await ui.type("⇥")
+        assert "unarmed (type" in ui.screen
+        assert re.search(r"↓ \w.* and \d+ more ", ui.screen)

@@ -39,7 +39,7 @@ from tracker.rulesets.common.reopening import reopen_if_needed
 
 class AdventureRules(Ruleset[AdventureSheet, AdventureOptions]):
     name = "adventure"
-    summary = "Have you ever felt Adventure?"
+    summary = "The default: light fantasy rules, 2d6 against 2d6"
     life_unit = "LP"
 
     sheet = AdventureSheet

@@ -45,6 +45,7 @@ class AddList(Picker[EntrySource]):
         self._new_sheet = NewSheet({})
         stats = (*required_stats(library.ruleset), keyword(library.ruleset.life_unit))
         sheet = " ".join(f"{field} N" for field in stats)
+        sheet += " weapon NAME" if "weapon" in library.ruleset.gear else ""
         self.placeholder = f"Search, or type a sheet: NAME {'' if in_party else 'x3 '}{sheet}"
         self.add_class("long")
 

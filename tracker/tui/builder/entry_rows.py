@@ -41,7 +41,7 @@ def entry_rows(entries: Sequence[Entry], encounter: Encounter, width: int) -> li
     for entry in entries:
         fight = alone_in_a_fight(entry, encounter)
         place = place_text(entry, encounter) if encounter.battlefield.has_distances else ""
-        marks = [*fight.other_sides, *flags(fight, fight.order[0], encounter.ruleset)]
+        marks = _marks(entry, fight, encounter)
         rows.append(
             [
                 _name_cell(entry, encounter),
@@ -59,13 +59,23 @@ def library_row(entry: Entry, encounter: Encounter) -> Line:
     (who,) = fight.order
     name = _name_cell(entry, encounter)
     facts = ruleset.card_facts(fight, who)[:3] + [each.name for each in who.abilities]
-    parts = [Span(mark, "warning") for mark in (*fight.other_sides, *flags(fight, who, ruleset))]
+    marks = _marks(entry, fight, encounter)
+    facts = [fact for fact in facts if fact.partition(" ")[0] not in marks]
+    parts = [Span(mark, "warning") for mark in marks]
     parts += [Span(fact, "muted") for fact in facts]
     line = [
         Span(pad(name.text, _NAME_WIDTH), name.role),
         Span(f" {_life_cell(entry, encounter):>9}"),
     ]
     return line + [span for part in parts for span in (OPTIONAL, part)]
+
+
+def _marks(entry: Entry, fight: Fight, encounter: Encounter) -> list[str]:
+    """Returns what sets the entry apart. A PC with no weapon is likely to be an oversight."""
+    slots = [slot for slot in ("weapon", "ranged") if slot in encounter.ruleset.gear]
+    is_unarmed = entry.player and slots and not any(getattr(entry.sheet, at) for at in slots)
+    marks = [*fight.other_sides, *flags(fight, fight.order[0], encounter.ruleset)]
+    return ["unarmed", *marks] if is_unarmed else marks
 
 
 def _name_cell(entry: Entry, encounter: Encounter) -> Span:

@@ -46,7 +46,8 @@ def _gear_field(slot: str, item: Gear | None, library: Library) -> FormField:
                 choices.append(FormChoice(name, gear_numbers(known)))
     own = " ".join(f"{field} 1" for field in kind.model_fields if field != "name")
     hint = f"For your own, type NAME {own}"
-    return FormField(slot, _gear_text(item, library), hint, choices)
+    if_empty = "unarmed" if slot == "weapon" else ""
+    return FormField(slot, _gear_text(item, library), hint, choices, if_empty=if_empty)
 
 
 def _abilities_field(abilities: Sequence[Ability], library: Library) -> FormField:

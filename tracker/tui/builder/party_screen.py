@@ -58,7 +58,7 @@ class PartyScreen(MenuScreen[int]):
         super().__init__()
         self._path, self._party = path, read_encounter_file(path)
         self._library = Library(self._party.ruleset)
-        self._undo_stack: list[list[Entry]] = []
+        self._undo_stack: list[tuple[list[Entry], int | None]] = []  # With the chosen row.
 
     def on_mount(self) -> None:
         self._show()
@@ -81,7 +81,7 @@ class PartyScreen(MenuScreen[int]):
             Span(f"  {party.ruleset.name} · each change is saved", "muted"),
         ]
         self.heading.update(content_of(self, title))
-        self.show_rows()
+        self.show_rows(min(self.choices.chosen or 0, len(party.entries) - 1))
         self.preview.redraw()
         self.show_keys()
 
@@ -118,7 +118,7 @@ class PartyScreen(MenuScreen[int]):
 
     def _change(self, entries: list[Entry], message: str) -> None:
         with self.showing_refusals():
-            before = self._party.entries
+            before = self._party.entries, self.choices.chosen
             self._write(entries, message)
             self._undo_stack.append(before)
             self.show_keys()
@@ -129,7 +129,9 @@ class PartyScreen(MenuScreen[int]):
 
     def action_undo(self) -> None:
         with self.showing_refusals():
-            self._write(self._undo_stack[-1], "Undone.")
+            entries, chosen = self._undo_stack[-1]
+            self._write(entries, "Undone.")
+            self.show_rows(chosen)
             self._undo_stack.pop()
             self.show_keys()
 

@@ -95,7 +95,8 @@ class BuilderScreen(MenuScreen[int | AbilitySlot]):
         super().__init__()
         self.encounter = self._saved = encounter
         self._library = Library(encounter.ruleset)
-        self._undo_stack: list[Encounter] = []
+        # Each with the row that was chosen as it was changed.
+        self._undo_stack: list[tuple[Encounter, int | AbilitySlot | None]] = []
         self._rests = False
         self._files = {encounter.name: path} if path else {}  # Where each name is saved.
         self._texts = {path: encounter.text} if path else {}  # What each file held when last seen.
@@ -152,7 +153,7 @@ class BuilderScreen(MenuScreen[int | AbilitySlot]):
     def change(self, encounter: Encounter, choose: int | AbilitySlot | None = None) -> None:
         forecast_start(encounter)  # Refuses more combatants than the limit, or than have room.
         before, known = self.encounter, set(chain(*self._mistakes.values()))
-        self._undo_stack.append(before)
+        self._undo_stack.append((before, self.choices.chosen))
         self.encounter = encounter
         self._show(choose)
         broken = [each for each in chain(*self._mistakes.values()) if each not in known]
@@ -395,8 +396,12 @@ class BuilderScreen(MenuScreen[int | AbilitySlot]):
     def action_remove(self) -> None:
         if slot := self._slot:
             self._try_change(with_ability(self.encounter, slot), _ADD_FOES)
-        elif self._entry:
-            self._replace_chosen()
+        elif entry := self._entry:
+            left = self._with_chosen_as()
+            alike = [at for at, each in enumerate(left.entries) if each.in_party == entry.in_party]
+            below = [at for at in alike if at >= (self._index or 0)]
+            adder = _ADD_PARTY if entry.in_party else _ADD_FOES
+            self._try_change(left, (below or alike[-1:] or [adder])[0])
         else:
             self._try_change(replace(self.encounter, notes=""), _ADD_FOES)
 
@@ -411,8 +416,8 @@ class BuilderScreen(MenuScreen[int | AbilitySlot]):
         self.app.push_screen(setup_form(self.encounter, self._try_change))
 
     def action_undo(self) -> None:
-        self.encounter = self._undo_stack.pop()
-        self._show()
+        self.encounter, chosen = self._undo_stack.pop()
+        self._show(chosen)
 
     def action_save_to_library(self) -> None:
         if entry := self._entry:

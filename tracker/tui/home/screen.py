@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import ClassVar
 
+from rich.cells import cell_len
 from textual.binding import Binding, BindingType
 
 from tracker.content.encounters.encounter import Encounter, read_title
@@ -254,14 +255,16 @@ class HomeScreen(MenuScreen[HomeItem]):
 
     def action_new(self) -> None:
         warnings: list[str] = []
+        rulesets = list(all_rulesets(warnings))
+        width = max(cell_len(ruleset.name) for ruleset in rulesets) + 2
         rows = [
             (
-                [Span(pad(f"{ruleset.name} ", 14)), Span(ruleset.summary, "muted")],
+                [Span(pad(ruleset.name, width)), Span(ruleset.summary, "muted")],
                 Encounter(
                     "New fight", ruleset, ruleset.recommended_options(), ruleset.usual_distance
                 ),
             )
-            for ruleset in all_rulesets(warnings)
+            for ruleset in rulesets
         ]
         if warnings:
             self.show_message("\n".join(warnings), "warning")

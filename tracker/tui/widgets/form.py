@@ -23,6 +23,7 @@ from tracker.views.lines import Line, Span, pad
 T = TypeVar("T")
 
 _MAX_MATCHES_SHOWN = 3
+_MAX_FOLDED_NAMED = 3
 
 
 class FormChoice(NamedTuple):
@@ -40,6 +41,7 @@ class FormField(NamedTuple):
     is_list: bool = False  # Its choices are listed with commas.
     is_folded: bool = False  # It shows only once the GM goes past the others.
     has_examples: bool = False  # Its choices are to start from, so none is taken unasked.
+    if_empty: str = ""  # What it means to leave it empty, such as `unarmed`.
 
 
 class _TextInput(Input):
@@ -87,7 +89,9 @@ class Form(Dialog[T]):
                 for widget in (self._labels[field.key], self._inputs[field.key]):
                     widget.display = not field.is_folded
                     yield widget
-        folded = ", ".join(field.label.lower() for field in self._fields if field.is_folded)
+        labels = [field.label.lower() for field in self._fields if field.is_folded]
+        named, others = labels[:_MAX_FOLDED_NAMED], labels[_MAX_FOLDED_NAMED:]
+        folded = ", ".join(named) + (f" and {len(others)} more" if others else "")
         self._more.update(content_of(self, [Span("↓ ", "accent bold"), Span(folded, "muted")]))
         self._more.display = not self._is_unfolded
         yield self._more
@@ -202,6 +206,7 @@ class StepByStepForm(Form[T]):
 def _input_for(field: FormField) -> _TextInput:
     shown = next((each.text for each in field.choices if each.value == field.value), field.value)
     placeholder = "type, or space for a list" if field.choices else ""
+    placeholder = f"{field.if_empty} ({placeholder})" if field.if_empty else placeholder
     text_input = _TextInput(shown, placeholder, compact=True, max_length=2_000)
     text_input.has_choices = bool(field.choices)
     return text_input
