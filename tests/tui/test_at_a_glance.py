@@ -164,3 +164,50 @@ async def test_picking_a_card_by_its_number_leaves_names_and_life_readable():
     async with running(text, size=(120, 40)) as ui:
         await ui.type("#")
         assert re.search(r"A1 1 Adair 1 +▆+ 16/16 .* B1 5 Bandit archer 1 +▆+ 10/10", ui.screen)
+
+
+async def test_a_simple_fight_offers_its_menu_and_a_shooter_shows_what_it_could_throw():
+    async with running(encounter(pc("Ann", ranged=BOW, weapon="knife"), foe("Orc", at=30))) as ui:
+        assert "v actions" in screen_lines(ui.app)[-1]
+        assert re.search(r"bow \S+ · knife", ui.screen)
+
+
+@pytest.mark.parametrize(("life", "is_marked"), [(7, True), (8, False)])
+async def test_one_whom_the_blow_is_likely_to_drop_is_marked(life, is_marked):
+    # 2d6 reach 7 in 21 cases of 36, and 8 in 15.
+    club = {"name": "club", "damage": 0}
+    async with running(encounter(pc("Ann", lp=life), foe("Orc", weapon=club)), "table") as ui:
+        assert re.search(r"Ann is \d+% likely to hit Orc, \d+% to drop it", ui.screen)
+        await ui.type("2⏎12⏎")
+        assert ("in danger" in ui.screen) == is_marked
+
+
+async def test_the_odds_do_not_call_a_pc_it():
+    text = encounter(pc("Ann"), foe("Orc", ranged=BOW, dex=16, at=9))
+    async with running(text, size=(120, 40)) as ui:
+        await ui.type("n")
+        assert re.search(r"to hit Ann and \d+% to drop them", ui.screen)
+
+
+async def test_a_bar_keeps_its_length_beside_a_loss():
+    async with running(DUEL, size=(120, 40)) as ui:
+        bars = set(map(len, re.findall("[▆░▁]{9,}(?= +\\d+/)", ui.screen)))
+        await ui.type("d6⏎")
+        assert "−6" in ui.screen
+        assert set(map(len, re.findall("[▆░▁]{9,}(?= +\\d+/)", ui.screen))) >= bars != set()
+        assert len(re.search("[▆░▁]+(?= +6/12)", ui.screen)[0]) in bars
+
+
+async def test_the_end_says_who_won_twice_at_most_and_its_figures_add_up():
+    async with running(DUEL, size=(100, 24)) as ui:
+        await ui.type(":damage Warrior 5⏎:heal Warrior 2⏎:damage Kobold 6⏎n")
+        assert ui.screen.count("Victory") == 2
+        assert "B save party  E recap" in ui.screen
+        assert re.search(r"taken +healed.*\n.*Warrior +9/12 +active +0 +5 \S* +2 ", ui.screen)
+
+
+async def test_names_get_a_row_of_their_own_before_tags_stand_for_them():
+    band = [pc(name) for name in ("Adalbert", "Brunhild", "Cassandra")]
+    async with running(encounter(*band, foe("Orc"), distance=50), size=(120, 40)) as ui:
+        await ui.type("   ")
+        assert re.search(r"Adalbert, Brunhild and Cassandra *\n.* move 3 m", ui.screen)

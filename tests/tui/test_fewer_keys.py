@@ -2,6 +2,9 @@
 
 from tests.support import Table, encounter, foe, pc
 from tests.tui.stage import Stage
+from tracker.content.encounters.files import example_files, read_encounter_file
+from tracker.session.session import Session
+from tracker.views.prompt import prompt_for
 from tracker.views.summary import summarize
 
 HOLDERS = encounter(pc("Ann"), foe("Orc", count=3, holds=True), distance=50)
@@ -82,3 +85,14 @@ def test_a_recap_asks_for_its_format_and_then_for_whom():
 def test_a_post_does_not_claim_to_have_been_copied():
     screen = Stage.of(HOLDERS).type("nP").text((80, 24))
     assert ("Copied" in screen, "hold Shift and drag" in screen) == (False, True)
+
+
+def test_no_space_of_the_ambush_is_lost():
+    (path,) = [each for each in example_files() if each.stem == "ambush"]
+    session = Session.start(read_encounter_file(path), None, "app", 257408545296156)
+    stage, asked = Stage(session), set()
+    while session.question:
+        asked.add(prompt_for(session).about.partition(":")[0])
+        steps = len(session.history.steps)
+        assert len(stage.type(" ").session.history.steps) > steps
+    assert "Flight check after heavy losses" in asked

@@ -169,7 +169,7 @@ def _plain_deed(entry: LogEntry, writer: LogWriter) -> tuple[str, str] | None:
 def _shared_line(
     entries: list[LogEntry], side: str, deed: str, writer: LogWriter, width: int
 ) -> LogEntry:
-    """Names them by their tags, if the line would otherwise wrap."""
+    """Gives the names a row of their own if need be, and uses tags if that is too little."""
     events = [event for entry in entries for event in entry.events]
     ids = [who_id for each in events for who_id in _ids_in(each) if who_id]
     if deed == _MOVE_ON_MAP:
@@ -178,10 +178,12 @@ def _shared_line(
         ids, verb = list(ends), deed if len(ends) > 1 else "moves to"
         deed = f"{verb} {', '.join(map(writer.fight.battlefield.describe, ends.values()))}"
     subject = join_words(as_ranges(writer.name(each).text for each in ids))
-    if cell_len(f"{subject} {deed}") > width:
+    if cell_len(subject) > width:
         tags = tags_in(writer.fight)
         subject = " ".join(as_ranges(tags[each] for each in ids))
     role = side_role(side, writer.fight.other_sides)
+    if cell_len(f"{subject} {deed}") > width:
+        return LogEntry([[Span(subject, role)], [Span(f"  {deed}", "muted")]], events)
     return LogEntry([[Span(subject, role), Span(f" {deed}", "muted")]], events)
 
 

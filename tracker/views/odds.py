@@ -1,6 +1,7 @@
 """The exact odds that belong to the open question, in words."""
 
 from collections.abc import Callable
+from fractions import Fraction
 from functools import partial
 
 from tracker.engine.actions.action import IN_RETURN, EachTarget
@@ -93,16 +94,18 @@ def _attack_odds(
     odds = attack_odds(now.fight, now.ruleset, attack, answers, max_paths)
     attacker, target = (short_name(now.fight, each) for each in attack.both)
     hits, drops, is_hit = percent(odds.hit), percent(odds.defeat), percent(odds.be_hit)
+    it = "them" if now.fight.combatants[attack.both[1]].player else "it"
+    brief, in_danger = f"hits {hits}, drops {it} {drops}", _in_danger(attack.both[1], odds.defeat)
     if named := outcomes_text(odds.outcomes):
         more = f"It is {drops} likely to drop {target}. {average_damage(odds.mean_damage)}"
-        return OddsText(f"{named[0].upper()}{named[1:]}.", more, f"hits {hits}, drops it {drops}")
-    sentence = f"{attacker} is {hits} likely to hit {target} and {drops} to drop it."
+        return OddsText(f"{named[0].upper()}{named[1:]}.", more, brief, in_danger)
+    sentence = f"{attacker} is {hits} likely to hit {target} and {drops} to drop {it}."
     if attack.style == "melee":
         if not odds.hit and _may_win_without_wounding(now, attack, answers):
             return OddsText(f"{attacker} cannot wound {target}, and is {is_hit} likely to be hit.")
-        sentence = f"{attacker} is {hits} likely to hit {target}, {drops} to drop it"
+        sentence = f"{attacker} is {hits} likely to hit {target}, {drops} to drop {it}"
         sentence += f" and {is_hit} to be hit."
-    return OddsText(sentence, average_damage(odds.mean_damage), f"hits {hits}, drops it {drops}")
+    return OddsText(sentence, average_damage(odds.mean_damage), brief, in_danger)
 
 
 def _may_win_without_wounding(now: Stepper, attack: Attack, answers: list[Answer]) -> bool:
@@ -120,14 +123,20 @@ def _damage_odds(
     odds = action_odds(scope, (EachTarget(effects),), answers, max_paths).targets[blow.target]
     likely = f"is {percent(odds.defeat)} likely to" if odds.defeat else "cannot"
     sentence = f"The blow {likely} drop {short_name(now.fight, blow.target)}."
-    return OddsText(sentence, average_damage(odds.mean_damage))
+    in_danger = _in_danger(blow.target, odds.defeat)
+    return OddsText(sentence, average_damage(odds.mean_damage), in_danger=in_danger)
+
+
+def _in_danger(who: int, chance_to_drop: Fraction) -> int | None:
+    return who if chance_to_drop >= Fraction(1, 2) else None
 
 
 def _check_odds(now: Stepper, answers: list[Answer], max_paths: int | None) -> OddsText:
     chances = outcome_chances(partial(_first_check, now), lambda found: found, answers, max_paths)
     (who, outcome), chance = min(chances.items())
     subject = "each" if len(who) > 1 else short_name(now.fight, who[0])
-    others = [f"{percent(each)} that it {text}" for (_, text), each in sorted(chances.items())[1:]]
+    it = subject if now.fight.combatants[who[0]].player else "it"
+    others = [f"{percent(p)} that {it} {text}" for (_, text), p in sorted(chances.items())[1:]]
     return OddsText(f"{', '.join([f'{percent(chance)} that {subject} {outcome}', *others])}.")
 
 

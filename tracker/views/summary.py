@@ -33,6 +33,7 @@ class CombatantSummary:
     taken: int
     # Its share of life at the start and after each chapter. None while it is absent or secret.
     life_shares: list[float | None]
+    healed: int = 0  # By any means, recovery after the fight among them.
 
 
 @dataclass
@@ -114,6 +115,7 @@ class _Totals:
         self._witness, self._captivity = witness, captivity
         self._dealt: Counter[int] = Counter()
         self._taken: Counter[int] = Counter()
+        self._healed: Counter[int] = Counter()
         self._life_shares: list[dict[int, float]] = []
         self._as_last_seen: dict[int, Combatant] = {}
 
@@ -126,6 +128,8 @@ class _Totals:
                 self._taken[who] += event.before - event.after
                 if by is not None and self._is_seen(fight.combatants[by]):
                     self._dealt[by] += event.before - event.after
+            case LifeChanged(who) if self._is_seen(fight.combatants[who]):
+                self._healed[who] += max(0, event.after - event.before)
 
     def chart(self, fight: Fight) -> None:
         charted = [who for who in fight.present() if self._is_seen(who) and self._shows_life(who)]
@@ -150,6 +154,7 @@ class _Totals:
             self._dealt[who.id],
             self._taken[who.id],
             [shares.get(who.id) for shares in self._life_shares],
+            self._healed[who.id],
         )
 
     def _is_seen(self, who: Combatant) -> bool:

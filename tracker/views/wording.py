@@ -70,6 +70,7 @@ class OddsText(NamedTuple):
     sentence: str = ""
     more: str = ""  # A second sentence, for where there is room.
     brief: str = ""  # For a row that names the target already.
+    in_danger: int | None = None  # Who is at least as likely to drop as not.
 
     def __str__(self) -> str:
         return f"{self.sentence} {self.more}".strip()

@@ -103,14 +103,16 @@ def card_facts(fight: AdventureFight, who: AdventureCombatant) -> list[str]:
         if ranged.ammo is not None:
             text = f"{text}, {ranged.ammo} left" if ranged.ammo else f"{ranged.name}, none left"
         weapons.insert(0 if sheet.can_shoot and not who.opponents else 1, text)
+    # A shooter's weapon in hand can be thrown, so it is named at once.
+    first = 2 if sheet.weapon and sheet.can_shoot and not who.opponents else 1
     facts = [
-        weapons[0],
+        *weapons[:first],
         f"armour {format_number(-stats.protection.total)}"
         if stats.protection.total
         else "no armour",
         f"test {signed(stats.melee_test.total)}",
         *[f"{weapon.name} thrown" for weapon in sheet.thrown],
-        *weapons[1:],
+        *weapons[first:],
         f"move {stats.move} m",
         f"level {sheet.level}",
     ]

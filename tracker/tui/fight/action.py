@@ -19,6 +19,7 @@ class Action(NamedTuple):
     needs: str = ""  # A command that the game must have.
     needs_map: bool = False
     needs_triggers: bool = False  # Or zones.
+    label: str = ""  # What the footer calls it, if not by its id.
 
     def is_available(self, model: FightModel) -> bool:
         if self.needs_map and not model.fight.map:

@@ -41,10 +41,8 @@ def _has_card(model: FightModel) -> bool:
     return model.selected is not None and not is_over(model)
 
 
-def _has_abilities(model: FightModel) -> bool:
-    return _has_card(model) and any(
-        model.ruleset.abilities.available_to(model.fight, who) for who in model.fight.order
-    )
+def _has_actions(model: FightModel) -> bool:
+    return _has_card(model) and ACTIONS["abilities"].is_available(model)
 
 
 def _has_triggers(model: FightModel) -> bool:
@@ -101,7 +99,7 @@ _TABLE = (
     Action(
         "attack",
         ("a",),
-        "Aim an attack; in the melee, the card's pair fights next",
+        "Aim an attack; in the melee, let the selected card fight next",
         handlers.aim_or_pick_pair,
         _can_attack,
     ),
@@ -110,8 +108,9 @@ _TABLE = (
         ("v",),
         "What the card can do: abilities, throw, guard, act now and more",
         handlers.open_action_menu,
-        _has_abilities,
+        _has_actions,
         needs="act",
+        label="actions",
     ),
     Action(
         "surprise",
@@ -124,7 +123,7 @@ _TABLE = (
     Action(
         "group",
         ("g",),
-        "Play the turns of like NPCs at once",
+        "Play all NPCs of this kind at once, such as every goblin",
         run(pacing.play_group(None)),
         _is_in_group,
     ),
@@ -152,11 +151,12 @@ _TABLE = (
     Action(
         "write-back",
         ("B",),
-        "Write the party back, as it stands",
+        "Save the party as it stands, for its next fight",
         handlers.write_party_back,
         is_over,
+        label="save party",
     ),
-    Action("export", ("E",), "Write a recap", open_export_menu, is_over),
+    Action("export", ("E",), "Write a recap", open_export_menu, is_over, label="recap"),
     Action("home", ("M",), "Go to the home screen", lambda model: model.host.go_home(), is_over),
     Action(
         "damage",
@@ -317,7 +317,7 @@ def footer_hints(model: FightModel) -> list[Hint]:
         hints.append((arrows, "move" if model.ranges else "target"))
     for action in _TABLE:
         if (key := keymap.label(action.id)) and key not in taken and action.in_footer(model):
-            hints.append((key, action.id.replace("-", " ")))
+            hints.append((key, action.label or action.id.replace("-", " ")))
         if action.id == "dice" and _has_card(model):
             label = keymap.last_label if model.fight.map else keymap.label
             hints.append((label("up") + label("down"), "select"))

@@ -102,7 +102,7 @@ class LogView:
             if entry.is_block:
                 yield from reversed(_block(entry.lines, width, ending="╰"))
             else:
-                rows = wrap(entry.lines[0], width - 1, indent=2)
+                rows = [row for line in entry.lines for row in wrap(line, width - 1, indent=2)]
                 yield from ([Span(" "), *row] for row in reversed(rows))
 
     def _filtered(self, entries: Iterator[LogEntry]) -> Iterator[LogEntry]:

@@ -17,7 +17,7 @@ _MIN_WIDTH_FOR_TWO_COLUMNS = 110
 _FIRST_KEYS = (
     (("step",), "Take the step that the bottom rows show"),
     ((), "Type what real dice showed, then Enter"),
-    (("left", "right"), "Move otherwise than suggested"),
+    (("left", "right"), "Choose where to move"),
     (("attack",), "Choose whom to attack"),
     (("abilities",), "Use an ability, or do something else"),
     (("next",), "Pass the turn"),
@@ -45,10 +45,10 @@ class HelpPage(ScrollingPage):
             rows = [row for text in paragraphs if text for row in wrap([Span(text)], width)]
             return [[Span(title, "accent bold")], *rows]
 
-        lines = section("Notices", *self.model.notices) if self.model.notices else []
+        lines = [*section("Notices", *self.model.notices), []] if self.model.notices else []
         lines += [*section("Keys for a first fight"), *self._first_keys()]
         lines.append([Span("Space shows the other keys, and then the commands.", "muted")])
-        lines += section(f"This phase: {session.fight.phase}", help.phase_rule(session))
+        lines += [[], *section(f"This phase: {session.fight.phase}", help.phase_rule(session)), []]
         lines += [[]] * (height - 1 - len(lines))  # A page overlaps the last by a row.
         lines += [*section("All keys"), *self._keys_in_full(width), []]
         lines += [*section("This table", help.house_rules(session), help.ANSWERS_HELP), []]

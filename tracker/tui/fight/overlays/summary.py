@@ -42,14 +42,15 @@ class SummaryPage(ScrollingPage):
         fight = self.model.fight
         summary, rounds = self._summary, pluralize(fight.earlier_rounds + fight.round, "round")
         name_width = min(22, max([4, *(cell_len(who.name) for who in summary.combatants)])) + 2
-        meter = max(0, min(24, (width - name_width - 34) // 2))
+        healed = "healed" if any(who.healed for who in summary.combatants) else ""
+        meter = max(0, min(24, (width - name_width - 36 - len(healed)) // 2))
         most = summary.most_damage
         titles = (
             f"{'':{name_width}}{summary.life_unit:>7}  {'':12}{'dealt':>5} {'':{meter}}{'taken':>6}"
         )
         lines = [
             [Span(summary.outcome, "accent bold"), Span(f"  {rounds}", "muted")],
-            [Span(titles, "muted")],
+            [Span(f"{titles} {'':{meter}} {healed}".rstrip(), "muted")],
         ]
         for who in summary.combatants:
             lines.append(
@@ -63,7 +64,8 @@ class SummaryPage(ScrollingPage):
                     Span(f"{who.dealt:>5} "),
                     *fit([Span(bar(who.dealt / most, meter), "good")], meter),
                     Span(f"{who.taken:>6} "),
-                    Span(bar(who.taken / most, meter), "bad"),
+                    *fit([Span(bar(who.taken / most, meter), "bad")], meter),
+                    Span(f" {who.healed:>{len(healed)}}" if who.healed else ""),
                 ]
             )
         return lines

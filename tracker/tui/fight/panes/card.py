@@ -27,7 +27,7 @@ def card_rows(card: CardContent, size: int, width: int, name_width: int) -> list
         head, gear = _head(card, width, name_width, bar_width=None), gear_parts(card)
         state = _state(card, width - 2, marks_notes=size == 2 and card.has_long_notes)
         if size == 2:
-            room = width - 2 - width_of(state) - 3
+            room = width - 2 - (width_of(state) + 3 if state else 0)
             more = join_to_fit(gear, room)[0] if gear and cell_len(gear[0].text) <= room else []
             below = [[*state, Span(" · " if more and state else "", "muted"), *more]]
         else:
@@ -65,9 +65,8 @@ def _name(card: CardContent, width: int) -> Span:
 
 def _life(card: CardContent, bar_width: int, unit: bool = False) -> Line:
     role = drawing.life_role(card.life, card.max_life)
-    figure = Span(
-        f" {card.life}/{card.max_life}".rjust(6), f"{'text' if role == 'good' else role} bold"
-    )
+    text = f" {card.life}/{card.max_life}".rjust(max(6, len(f" {card.max_life}") * 2))
+    figure = Span(text, f"{'text' if role == 'good' else role} bold")
     after = [Span(f" {card.life_unit}", "muted")] if unit else []
     return [*life_bar(card.life, card.max_life, max(2, bar_width), card.life_lost), figure, *after]
 
@@ -159,7 +158,8 @@ def _boxed(card: CardContent, width: int) -> list[Line]:
     title = [card.gutter, Span(f" {text.rstrip()}{' ' if card.acts else ''}", name_role)]
     life = _life(card, 2, unit=True)
     loss = [Span(f" −{card.life_lost}", "bad bold")] if card.life_lost > 0 else []
-    life = _life(card, inner - width_of(life + loss) + 2, unit=True) + loss
+    for_loss = len(f" −{card.max_life:2}")  # Always kept free, so that the bar keeps its length.
+    life = _life(card, inner - width_of(life) - for_loss + 2, unit=True) + loss
     gear, more_gear = _gear(gear_parts(card), inner)
     bottom = _gear([Span(text, "muted") for text, _ in more_gear], inner)[0]
     left, right = Span(f"{border.vertical} ", role), Span(f" {border.vertical}", role)

@@ -48,6 +48,7 @@ def card_content(frame: FrameState, who: Combatant, size: int) -> CardContent:
     acts = who.id in frame.actors
     name_role = f"{frame.role(who)} bold" if who.in_play else "muted"
     opponents = _opponents(frame, who)
+    danger = ["in danger"] if who.id == frame.in_danger else []
     return CardContent(
         gutter=_gutter(frame, who),
         name=Span(who.name, ACTOR if acts else name_role),
@@ -60,7 +61,7 @@ def card_content(frame: FrameState, who: Combatant, size: int) -> CardContent:
         max_life=who.max_life,
         life_lost=model.life_lost.get(who.id, 0),
         life_unit=model.ruleset.life_unit,
-        flags=tuple(flags(fight, who, model.ruleset, model.seen_as.get(who.id))),
+        flags=(*danger, *flags(fight, who, model.ruleset, model.seen_as.get(who.id))),
         opponents=opponents,
         abilities=_abilities(who),
         triggers=_triggers(frame, who),

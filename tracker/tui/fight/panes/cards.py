@@ -31,7 +31,7 @@ def cards_pane(frame: FrameState, width: int, height: int) -> Pane:
     model, present = frame.model, frame.present
     if not present:
         return Pane(_TITLE, [[Span(" Nobody is here yet.", "muted")]])
-    kept_apart = {*frame.actors, model.selected or 0, model.in_view or 0}
+    kept_apart = {*frame.actors, model.selected or 0, model.in_view or 0, frame.in_danger or 0}
     has_headings = len({who.side for who in present}) > 2
     planner = CardPlanner(height, frame.opponents, kept_apart, has_headings)
     columns = planner.plan(present, card_columns(width))

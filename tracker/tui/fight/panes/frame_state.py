@@ -29,6 +29,8 @@ class FrameState:
         else:
             self.area = area_under_way(model)
         self.targets = self._targets()
+        aimed = model.mode.command if model.mode else None
+        self.in_danger = model.odds.text(model.session, aimed).in_danger
 
     def _targets(self) -> frozenset[int]:
         attack, command = self.fight.attack, self.command

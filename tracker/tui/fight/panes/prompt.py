@@ -95,7 +95,7 @@ def _question_rows(model: FightModel, prompt: Prompt, width: int) -> tuple[Line,
     about = [
         Span(f" {prompt.about} ", ACTOR)
         if model.session.question
-        else Span(prompt.about, "text bold")
+        else Span("Nothing is left to play." if model.fight.decided else prompt.about, "text bold")
     ]
     odds = model.odds.text(model.session, mode.command if mode else None)
     if prompt.orders and not (odds.sentence or mode):

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from tracker.tui.drawing import first_that_fits, fit, spread, truncate, width_of
 from tracker.tui.fight.model import FightModel
+from tracker.tui.fight.overlays.summary import SummaryPage
 from tracker.views.charts import chance_line
 from tracker.views.lines import Line, Span
 from tracker.views.wording import fights_won_text, verdict
@@ -66,7 +67,8 @@ def _forecast_or_verdict(model: FightModel, is_wide: bool) -> Line:
     if model.is_exploring:
         return [Span(fights_won_text(fight.fights_won), "muted")] if fight.fights_won else []
     if fight.decided:
-        return [Span(verdict(fight.winner), "accent bold")]
+        is_said_below = isinstance(model.overlay, SummaryPage)
+        return [] if is_said_below else [Span(verdict(fight.winner), "accent bold")]
     forecast, why_not = forecaster.results.get(0), model.ruleset.why_no_forecast(fight)
     if model.ruleset.has_odds and (
         why_not or forecaster.failure or (forecast and forecast.problem)
