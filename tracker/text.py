@@ -127,3 +127,8 @@ def nearest(word: str, known: Iterable[str]) -> str | None:
 def squeezed(title: str) -> str:
     """Returns the form in which `maxHp`, `Max-HP` and `MAX H.P.s` are the same."""
     return re.sub(r"[\W_]+", "", fold(title[:200])).removesuffix("s")
+
+
+def join_orders(orders: Iterable[str]) -> str:
+    """Joins a trigger's `do` lines, any of which may end in a full stop of its own."""
+    return " · ".join(orders)

@@ -1,5 +1,7 @@
 """Traps, zones, aimed areas and the page of triggers on the fight screen."""
 
+import re
+
 from tests.support import d20, d20_foe, d20_pc, encounter, foe, on_map, pc
 from tests.tui.driver import running
 from tests.views.prepared import CONE, FOG, HALL, LAIR, trigger
@@ -105,3 +107,30 @@ async def test_a_fliers_blow_on_its_turn_is_aimed_with_no_band():
     async with running(on_map(HALL, pc("Ann", at="A1"), bat)) as ui:
         await ui.type("na→")
         assert ("Bat → Ann, 1.5 m" in ui.screen, "band" in ui.screen) == (True, False)
+
+
+async def test_a_move_into_a_zone_says_so():
+    text = on_map("........ ........", pc("Ann", at="A1"), foe("Orc", at="H2", abilities=[FOG]))
+    async with running(text, dice="table") as ui:
+        await ui.type(":use Orc fog at D1⏎→")
+        assert ("Enter: move" in ui.screen, "enter fog" in ui.screen) == (True, False)
+        await ui.type("→")
+        assert "Enter: move to C1 and enter fog" in ui.screen
+
+
+async def test_the_page_tells_gone_off_from_disarmed():
+    bell = trigger("Bell", "round 5", do=["say Take the gold.", "say Run"])
+    gong = trigger("Gong", "round 6", do=["say Bong"], armed=False)
+    async with running(encounter(pc("Ann"), foe("Orc"), bell, gong)) as ui:
+        await ui.type(":trigger Bell⏎!")
+        assert re.search(r"Bell +gone off(?s:.*)gold\. · say Run(?s:.*)Gong +not armed", ui.screen)
+        await ui.type("ad")
+        assert re.search("Bell +not armed", ui.screen)
+
+
+async def test_a_landing_is_not_logged_as_the_gms_placing():
+    text = on_map(".._.. .._..", pc("Ann", at="C1", conditions=["flying"]), foe("Orc", at="E2"))
+    async with running(text) as ui:
+        await ui.type(":clear Ann flying⏎:place Orc E1⏎")
+        assert "Ann lands: C1 → " in ui.screen
+        assert "Orc is placed: E2 → E1" in ui.screen

@@ -67,7 +67,7 @@ def _run(session: Session, line: str) -> bool:
     if request == "status":
         print_lines(status_lines(session.history))
     elif request == "triggers":
-        print_lines(trigger_lines(session.fight, session.ruleset))
+        print_lines(trigger_lines(session.history))
     elif request == "map":
         print_lines(gm_map_lines(session.fight))
     elif request == "players' map":

@@ -61,7 +61,7 @@ def status_lines(history: History) -> list[str]:
         lines.append(f"#{who.id:<2} {pad(who.name, width)}  {details}")
     if pairs := pair_names(fight, ruleset):
         lines.append(f"Pairs: {', '.join(' × '.join(pair) for pair in pairs)}")
-    for row in trigger_rows(fight, ruleset):
+    for row in trigger_rows(history):
         lines += [] if row.owner else [f"{row.title} ({row.state}): {row.summary}"]
     return lines
 

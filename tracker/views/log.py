@@ -240,7 +240,8 @@ class LogWriter:
                 text = f"{STATUS_CHANGES[status]} ({cause})" if cause else STATUS_CHANGES[status]
                 return self._sentence(who, text, "good" if status == "active" else "bad bold")
             case combatant.Moved(who, before, after, length=None):
-                return self._sentence(who, f"is placed: {describe(before)} → {describe(after)}")
+                how = event.how or "is placed"
+                return self._sentence(who, f"{how}: {describe(before)} → {describe(after)}")
             case combatant.Moved(who, _, after, length):
                 return self._sentence(
                     who, f"moves {length} {self.fight.unit}, to {describe(after)}"

@@ -10,8 +10,9 @@ from tracker.engine.rules.questions import TOTAL, Choice, Phrase, RollRequest
 from tracker.engine.state import EXPLORE, SETUP, Fight
 from tracker.engine.triggers.prepared import set_off_phrase
 from tracker.engine.triggers.queue import Firing
+from tracker.engine.triggers.zones import zones_on_the_way
 from tracker.session.session import Session
-from tracker.text import join_words
+from tracker.text import join_orders, join_words
 from tracker.views.lines import Line
 from tracker.views.log import LogWriter
 from tracker.views.rolls import faces_text, modifiers_text
@@ -93,11 +94,14 @@ def describe_command(session: Session, command: RuleCommand) -> str:
     if command.name == "move" and fight.phase == EXPLORE:
         who_walks = _names(fight, command.who) if command.who else "the party"
         return f"walk {who_walks} to {command.words[0]}"
-    if command.name == "move" and fight.has_triggers and ranges and fight.turn:
+    if command.name == "move" and (fight.has_triggers or fight.zones) and ranges and fight.turn:
         who = fight.combatants[fight.turn]
         move, trap = stopped_by_trap(fight, who, ranges.plan_move(fight, who, command))
-        if trap:
-            return f"move to {fight.battlefield.describe(move.end)} and set off {trap}"
+        risks = [f"enter {zone.ability.name}" for zone in zones_on_the_way(fight, who, move)]
+        risks += [f"set off {trap}"] if trap else []
+        if risks:
+            goal = f"move to {fight.battlefield.describe(move.end)}"
+            return join_words([goal, *dict.fromkeys(risks)])
     does = render_phrase(fight, session.ruleset.describe(fight, command))
     level = level_in(command) if command.name == "use" else 0
     return f"{does} at level {level}" if level else does
@@ -170,7 +174,7 @@ def _choice_prompt(session: Session, choice: Choice) -> Prompt:
         return prompt
     on: Phrase = (" on ", set_off.targets) if set_off.targets else ()
     brief = render_phrase(session.fight, (set_off.name or "A trigger", *on))
-    return prompt._replace(brief=brief, orders="; ".join(firing.ability.do))
+    return prompt._replace(brief=brief, orders=join_orders(firing.ability.do))
 
 
 def render_phrase(fight: Fight, phrase: Phrase) -> str:

@@ -8,13 +8,16 @@ from tracker.engine.battlefield.protocol import Move
 from tracker.engine.combatants.abilities import Ability
 from tracker.engine.combatants.combatant import Combatant, Place
 from tracker.engine.combatants.when import WhenClause
+from tracker.engine.events.abilities import AbilitySet
 from tracker.engine.events.combatant import Moved
+from tracker.engine.events.triggers import SetOff, TriggerSet
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.state import Fight
 from tracker.engine.triggers.prepared import DEEDS
 from tracker.engine.triggers.traps import Trap, armed_traps, take_move, traps_on_the_way
 from tracker.engine.zones import Zone
-from tracker.text import pluralize
+from tracker.saves.history import History
+from tracker.text import join_orders, pluralize
 from tracker.views.abilities import ability_summary, uses_text
 
 _NOT_OF_A_ZONE = dict.fromkeys(("when", "spell", "range", "lasts", "at", "on", "recharge")) | {
@@ -35,8 +38,12 @@ class TriggerRow(NamedTuple):
     effect: str = ""
 
 
-def trigger_rows(fight: Fight, ruleset: Ruleset) -> list[TriggerRow]:
-    rows = [_trigger_row(fight, ruleset, *each) for each in fight.prepared_triggers()]
+def trigger_rows(history: History) -> list[TriggerRow]:
+    fight, ruleset, gone_off = history.fight, history.ruleset, _gone_off(history)
+    rows = [
+        _trigger_row(fight, ruleset, owner, each, (owner and owner.id, each.name) in gone_off)
+        for owner, each in fight.prepared_triggers()
+    ]
     for zone in fight.zones:
         title = f"{zone.ability.name}{zone_place(fight, zone)}"
         left = f"{pluralize(zone.timer.rounds or 0, 'round')} left"
@@ -47,8 +54,8 @@ def trigger_rows(fight: Fight, ruleset: Ruleset) -> list[TriggerRow]:
     return rows
 
 
-def trigger_lines(fight: Fight, ruleset: Ruleset) -> list[str]:
-    rows = trigger_rows(fight, ruleset)
+def trigger_lines(history: History) -> list[str]:
+    rows = trigger_rows(history)
     return [f"{row.title} ({row.state}): {row.summary}" for row in rows] or [
         "There are no triggers."
     ]
@@ -71,13 +78,27 @@ def has_had_its_round(fight: Fight, ability: Ability) -> bool:
     return bool(clause and clause.round and clause.round + is_beginning <= fight.round)
 
 
+def _gone_off(history: History) -> set[tuple[int | None, str]]:
+    """Returns the owners and names of the triggers that going off has disarmed, and not the GM."""
+    is_spent: dict[tuple[int | None, str], bool] = {}
+    has_any_gone_off = False  # Until then, a quiet change is the file's.
+    for event in history.events():
+        has_any_gone_off |= isinstance(event, SetOff)
+        if isinstance(event, AbilitySet | TriggerSet):
+            key = event.who if isinstance(event, AbilitySet) else None, event.ability.name
+            is_spent[key] = has_any_gone_off and event.quietly and not event.ability.armed
+    return {key for key, spent in is_spent.items() if spent}
+
+
 def _trigger_row(
-    fight: Fight, ruleset: Ruleset, owner: Combatant | None, ability: Ability
+    fight: Fight, ruleset: Ruleset, owner: Combatant | None, ability: Ability, has_gone_off: bool
 ) -> TriggerRow:
     state, clause = uses_text(ability) or "armed", ability.clause
     is_past = has_had_its_round(fight, ability)
     if owner and not owner.is_active:
         state = owner.status
+    elif has_gone_off and not ability.armed:
+        state = "gone off"
     elif is_past and ability.is_available:
         state = "past"
     is_live = ability.is_available and not is_past and (owner is None or owner.is_active)
@@ -86,7 +107,7 @@ def _trigger_row(
     when = _when_in_words(owner, clause) if clause else ""
     when += ", if you agree" if ability.ask else ""
     at_once = ability_summary(ability.changed(when=None, ask=False, do=()), ruleset)
-    effect = ". Then: ".join(filter(None, (at_once, "; ".join(ability.do))))
+    effect = ". Then: ".join(filter(None, (at_once, join_orders(ability.do))))
     return TriggerRow(title, state, summary, is_live, owner, ability, None, when, effect)
 
 

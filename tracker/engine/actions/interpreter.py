@@ -262,7 +262,7 @@ def closing_in(mechanics: Mechanics, fight: Fight, who: Combatant, length: int) 
     if not (who.in_play and mechanics.budget.move(fight, who)):
         return []
     end = place_after_closing(fight, who, length)
-    return [] if end == who.position else [Moved(who.id, who.position, end)]
+    return [] if end == who.position else [Moved(who.id, who.position, end, how="closes in")]
 
 
 def roll_check(scope: Scope, kind: CheckKind) -> Asking[CheckResult]:

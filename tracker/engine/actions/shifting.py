@@ -24,7 +24,8 @@ def pushed(fight: Fight, user: Combatant, who: Combatant, length: int) -> list[E
         away = 1 if who.position >= user.position else -1
         room = max(0, abs(who.position - user.position) - int(ground.unit.reach))
         end = who.position + away * max(length, -room)
-    return [] if end == who.position else [Moved(who.id, who.position, end)]
+    how = "is pushed" if length > 0 else "is pulled"
+    return [] if end == who.position else [Moved(who.id, who.position, end, how=how)]
 
 
 def _pushed_on_a_map(fight: Fight, user: Combatant, who: Combatant, length: int) -> Place:
@@ -50,7 +51,7 @@ def teleported(fight: Fight, who: Combatant, length: int, aim: Area | None) -> l
     if not fight.battlefield.has_distances:
         return []
     end = aim.starts[0] if aim else _farthest_from_enemies(fight, who, length)
-    return [] if end == who.position else [Moved(who.id, who.position, end)]
+    return [] if end == who.position else [Moved(who.id, who.position, end, how="teleports")]
 
 
 def has_room(fight: Fight, who: Combatant, place: Place) -> bool:

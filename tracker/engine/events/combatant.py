@@ -201,6 +201,7 @@ class Moved:
     after: Place
     length: int | float | None = None  # How far it walked. None when the GM placed it.
     via: tuple[Place, ...] = ()  # On a map, the squares that it passed.
+    how: str = ""  # Such as "lands", where the rules moved it and it did not walk.
     kind: Literal["moved"] = "moved"
 
     def apply(self, fight: Fight) -> None:

@@ -70,5 +70,7 @@ def make_room(fight: Fight) -> list[Event] | None:
         here = ground.place_of(who)
         with suppress(Refusal):
             taken = fight.taken_places(but=(who.id,))
-            return [Moved(who.id, here, ground.free_places(here, 1, taken, body_of(who))[0])]
+            (free,) = ground.free_places(here, 1, taken, body_of(who))
+            how = "makes room" if ground.can_stand(here, body_of(who)) else "lands"
+            return [Moved(who.id, here, free, how=how)]
     return None

@@ -25,7 +25,7 @@ from tracker.engine.triggers.queue import REACTION_OPTIONS, Firing, OwnerlessTri
 from tracker.engine.triggers.targets import WITH_NO_OTHER_PARTY, Aimed, aim_trigger, aimed_around
 from tracker.engine.triggers.traps import concerns, entry_into, places_or_none
 from tracker.errors import Refusal
-from tracker.text import fold, quoted
+from tracker.text import fold, join_orders, quoted
 
 DEEDS: dict[When, str] = {
     "turn start": "starts a turn",
@@ -202,7 +202,7 @@ class PreparedTriggers:
         )
         assert set_off and ability
         involved = tuple({each: 0 for each in (set_off.who, set_off.subject) if each})
-        wording = set_off_phrase(replace(set_off, name=set_off.name or "; ".join(ability.do)))
+        wording = set_off_phrase(replace(set_off, name=set_off.name or join_orders(ability.do)))
         if pool := next((each for each in firing.payment if isinstance(each, ResourcesSet)), None):
             wording += (f" ({pool.summary.partition(',')[0]})",)
         options = REACTION_OPTIONS if ability.action == "reaction" else ("yes", "no")

@@ -5,6 +5,7 @@ from functools import partial
 from tracker.engine.actions.abilities import Abilities
 from tracker.engine.actions.action import Concentrate, Use
 from tracker.engine.actions.targets import is_inside, without_the_spared
+from tracker.engine.battlefield.protocol import Move
 from tracker.engine.combatants.abilities import Ability
 from tracker.engine.combatants.combatant import Combatant
 from tracker.engine.combatants.when import When
@@ -46,13 +47,10 @@ def _each_time(ability: Ability) -> Ability:
 def _plan(
     abilities: Abilities, zone: Zone, ability: Ability, fight: Fight, happening: Happening
 ) -> Firing | None:
-    if happening.who is None or fight.decided or (zone.number, happening.who) in fight.zone_hits:
+    if happening.who is None or fight.decided:
         return None
     who, user = fight.combatants[happening.who], fight.combatants.get(zone.user or ENCOUNTER)
-    is_spared = (who is user and zone.anchor is not None) or not without_the_spared(
-        ability, user, [who]
-    )
-    if is_spared or who.inside or not (who.is_on_the_field and ability.has_effect):
+    if not _works_on(fight, zone, who):
         return None
     if has_run_out(fight, abilities.mechanics.machine, zone) or not _meets(
         fight, zone, who, happening
@@ -64,6 +62,27 @@ def _plan(
     action = abilities.action_of(ability)
     effects = tuple([each for each in action.effects if not isinstance(each, Concentrate)])
     return Firing(Use(action._replace(effects=effects), user, [who]), None, (set_off,), ability)
+
+
+def zones_on_the_way(fight: Fight, who: Combatant, move: Move) -> list[Zone]:
+    """Returns the zones that would work on the combatant as the move enters them."""
+    ground = fight.battlefield
+    way = (move.start, *ground.stages_of(move))
+    return [
+        zone
+        for zone in fight.zones
+        if (area := fight.area_of(zone))
+        and _works_on(fight, zone, who)
+        and entry_into(fight, who, way, partial(ground.covers, area)) is not None
+    ]
+
+
+def _works_on(fight: Fight, zone: Zone, who: Combatant) -> bool:
+    ability, user = _each_time(zone.ability), fight.combatants.get(zone.user or ENCOUNTER)
+    if (zone.number, who.id) in fight.zone_hits or (who is user and zone.anchor is not None):
+        return False
+    is_spared = not without_the_spared(ability, user, [who])
+    return who.is_on_the_field and ability.has_effect and not (is_spared or who.inside)
 
 
 def _meets(fight: Fight, zone: Zone, who: Combatant, happening: Happening) -> bool:

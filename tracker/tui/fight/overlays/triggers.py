@@ -33,7 +33,7 @@ class TriggersPage(ScrollingPage):
         self._index, self._begin = 0, begin
         # The order is that at opening, so that a row does not jump away as it is disarmed.
         self._idle = {
-            _as_typed(row) for row in trigger_rows(model.fight, model.ruleset) if not row.is_live
+            _as_typed(row) for row in trigger_rows(model.session.history) if not row.is_live
         }
 
     def content(self, width: int, height: int) -> list[Line]:
@@ -68,7 +68,7 @@ class TriggersPage(ScrollingPage):
         return True
 
     def _rows(self) -> list[TriggerRow]:
-        rows = trigger_rows(self.model.fight, self.model.ruleset)
+        rows = trigger_rows(self.model.session.history)
         self._index = max(0, min(self._index, len(rows) - 1))
         return sorted(rows, key=lambda row: _as_typed(row) in self._idle)
 
