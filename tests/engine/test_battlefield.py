@@ -4,6 +4,7 @@ from tests.support import ROOT
 
 MAY_READ_POSITION = {
     "engine/battlefield/bodies.py",
+    "engine/battlefield/displacing.py",
     "engine/battlefield/grid.py",
     "engine/battlefield/line.py",
     "engine/battlefield/open_ground.py",

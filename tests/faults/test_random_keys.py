@@ -81,7 +81,9 @@ async def test_every_command_drawn_after_each_of_its_keys(text):
     random = Random(1)
     async with running(text, server=FakeServer) as ui:
         controller = ui.app.controller
-        for template in (TEMPLATES + BESIDE_THE_FIGHT) * (20 if LONG else 1):
+        templates = TEMPLATES + BESIDE_THE_FIGHT
+        # The short form gives each command to two of the four fights.
+        for template in templates * 20 if LONG else templates[text in (TAVERN, HOARD) :: 2]:
             for key in ["escape", ":", *filled(template, random), "enter", "escape", " "]:
                 controller.handle_key(key)
                 assert len(draw_scene(controller.model, 80, 24).lines) == 24

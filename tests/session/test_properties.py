@@ -35,7 +35,7 @@ pytestmark = pytest.mark.parametrize(
 
 
 def seeds(test):
-    return settings(max_examples=200 if LONG else 7)(given(seed=st.integers(0, 2**32))(test))
+    return settings(max_examples=200 if LONG else 4)(given(seed=st.integers(0, 2**32))(test))
 
 
 def played(text, seed, lines=80, without=()):

@@ -272,7 +272,7 @@ def test_the_players_see_a_use_but_no_foes_list():
     story = [plain(line) for line in PlayersLog(table.say(21, *SAVES * 2).session.history).lines()]
     assert story[-3:] == [
         "Dragon uses breath on Ann",
-        "Ann saves (DEX save)",
+        "Ann makes the DEX save",
         "Dragon hits Ann for 10",
     ]
     seen = players_view(table.session.history).combatants

@@ -39,6 +39,7 @@ class LibraryItem(NamedTuple):
     def is_a_pc(self) -> bool:
         """Says whether it is a ready-made character, which a name such as `Level 5 rogue` shows."""
         return self.name.startswith("Level ") and self.name.split()[1].isdecimal()
+
     # It counts only where it is plainly asked for. The games from files had no library of ours
     # at first, so a GM's file may use its name for something else.
     is_on_request: bool = False

@@ -261,8 +261,8 @@ def closing_in(mechanics: Mechanics, fight: Fight, who: Combatant, length: int) 
     """Returns the move toward an enemy that an action allows, which takes nothing from a turn's."""
     if not (who.in_play and mechanics.budget.move(fight, who)):
         return []
-    end = place_after_closing(fight, who, length)
-    return [] if end == who.position else [Moved(who.id, who.position, end, how="closes in")]
+    start, end = fight.battlefield.place_of(who), place_after_closing(fight, who, length)
+    return [] if end == start else [Moved(who.id, start, end, how="closes in")]
 
 
 def roll_check(scope: Scope, kind: CheckKind) -> Asking[CheckResult]:
@@ -587,7 +587,10 @@ def _deal(
         rolls += own_rolls
         if working:
             workings += (working,)
-    amount, working = lessened(mechanics, fight, target, damage, parts, to_roll.is_magical)
+    if damage is WEAPON_DAMAGE:  # Its rolls have counted the armour.
+        amount, working = mechanics.after_defences(target, parts, to_roll.is_magical)
+    else:
+        amount, working = lessened(mechanics, fight, target, damage, parts, to_roll.is_magical)
     if working or workings:
         working = ", ".join(filter(None, [*workings, working]))
         working += f" = {amount}" if damage.amount is None else ""

@@ -329,7 +329,9 @@ class MapBattlefield:
 
     def _walker(self, mover: Mover) -> Walker:
         who, size = mover.who, mover.who.size
-        others = [each for each in mover.everyone if each.is_on_the_field and each is not who]
+        others = [
+            at for at in mover.everyone if (at.in_play or at.is_on_the_field) and at is not who
+        ]
         on_foot = [at for at in others if at.in_play and at.side != who.side and not at.flying]
         obstacles = Obstacles(
             overlapping(_places(others), size),
@@ -409,6 +411,9 @@ class MapBattlefield:
 
 
 def _places(among: Sequence[Combatant]) -> frozenset[Place]:
+    places = [who.position for who in among if who.size == 1]
+    if len(places) == len(among):  # As in most fights.
+        return frozenset(places)
     return frozenset([at for who in among for at in footprint(who.position, who.size)])
 
 

@@ -3,6 +3,7 @@
 from contextlib import suppress
 
 from tracker.engine.battlefield.bodies import body_of
+from tracker.engine.battlefield.displacing import place_beside
 from tracker.engine.battlefield.protocol import Move, Mover
 from tracker.engine.battlefield.squares import square_name
 from tracker.engine.battlefield.terrain import OPEN_DOOR
@@ -48,6 +49,19 @@ def check_has_distances(fight: Fight) -> None:
 def walk(who: Combatant, move: Move) -> list[Event]:
     moved = Moved(who.id, move.start, move.end, move.length, move.via)
     return [SquaresChanged(move.doors, OPEN_DOOR, who.id), moved] if move.doors else [moved]
+
+
+def put_at(fight: Fight, who: Combatant, place: Place) -> list[Moved]:
+    """Returns the event that puts `who` there with no walk, unless it is there already."""
+    here = fight.battlefield.place_of(who)
+    return (
+        [] if place == here or not fight.battlefield.has_distances else [Moved(who.id, here, place)]
+    )
+
+
+def put_beside(fight: Fight, who: Combatant, other: Combatant) -> list[Moved]:
+    taken = fight.taken_places(but=(who.id,))
+    return put_at(fight, who, place_beside(fight.battlefield, who, other, taken))
 
 
 def make_room(fight: Fight) -> list[Event] | None:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from tracker.engine.actions.interpreter import kept_up_by
-from tracker.engine.actions.swallowing import CAME_OUT, let_out, place_beside
+from tracker.engine.actions.swallowing import CAME_OUT, let_out
 from tracker.engine.combatants.conditions import INSIDE, LIFE_LOWERED, Condition
 from tracker.engine.events import Event
 from tracker.engine.events.abilities import ZoneEnded
@@ -11,11 +11,11 @@ from tracker.engine.events.combatant import (
     ConditionEnded,
     ConditionSet,
     Marked,
-    Moved,
     StatusChanged,
 )
 from tracker.engine.rules.durations import timed
 from tracker.engine.rules.life import life_set_to, status_at_zero
+from tracker.engine.rules.movement import put_beside
 from tracker.rulesets.from_file.actions.mechanics import GameMechanics
 from tracker.rulesets.from_file.dying import is_down
 from tracker.rulesets.from_file.game.conditions import amounts
@@ -86,9 +86,8 @@ class Lapsing:
         holder = fight.combatants.get(condition.source or 0)
         if not (holder and holder.is_active and amounts([condition], "carried")):
             return []
-        there = replace(who, position=place_beside(fight, who, holder))
-        is_beside = there.position != who.position and fight.battlefield.in_reach(holder, there)
-        return [Moved(who.id, who.position, there.position)] if is_beside else []
+        moves, in_reach = put_beside(fight, who, holder), fight.battlefield.in_reach
+        return [each for each in moves if in_reach(holder, replace(who, position=each.after))]
 
     def _comes_out(self, fight: GameFight, who: Fighter) -> list[Event]:
         """Lets one out of a swallower that is dead or gone. However it comes out, it lies prone."""

@@ -31,7 +31,8 @@ class Suggestions:
     def next_step(self, fight: GameFight, who: Fighter) -> RuleCommand:
         if fight.options.has_full_turns:
             return self._in_a_whole_turn(fight, who)
-        return self._getting_up(fight, who) or self._suggestion(fight, who)
+        getting_up = self._getting_up(fight, who) if who.conditions else None
+        return getting_up or self._suggestion(fight, who)
 
     def _getting_up(self, fight: GameFight, who: Fighter) -> RuleCommand | None:
         """Suggests an action of everybody's that ends a condition which hinders its attacks."""

@@ -48,7 +48,7 @@ class GameTurns(TurnLoop[GameSheet, Options]):
         command, first_roll = PASS, ""
         try:
             command = self._suggestions.next_step(fight, who)
-            if fight.options.has_full_turns and command is PASS and self._is_done(fight, who):
+            if command is PASS and fight.options.has_full_turns and self._is_done(fight, who):
                 return None
             if command.name == "attack" and not fight.is_forecast:  # Only a prompt names dice.
                 first_roll = "dice"
@@ -58,7 +58,7 @@ class GameTurns(TurnLoop[GameSheet, Options]):
         except Refusal:
             pass  # A formula that fails is refused when it is used, and holds up no turn.
         offer = suggest(command, first_roll)
-        is_listed = fight.options.has_full_turns and not fight.is_forecast
+        is_listed = not fight.is_forecast and fight.options.has_full_turns
         return offer._replace(left=self._left_in_words(fight, who)) if is_listed else offer
 
     def take(self, fight: GameFight, who: Fighter, command: RuleCommand) -> Step:

@@ -175,13 +175,13 @@ def _choices(item: str, played: Played) -> list[Way]:
 
 
 def _uses(words: str, count: int, played: Played) -> list[Way]:
-    """Returns the ways to use one of the named actions. An ability is marked as costing no turn."""
+    """Returns the ways to use one of the named actions. An ability is marked to go with them."""
     ways = []
     for name in words.split(" or "):
         if attack := played.attack_named(name):
             ways.append(Way({attack["name"]: count}))
         elif name in played.abilities and count == 1:
-            played.abilities[name]["quick"] = True
+            played.abilities[name]["action"] = "with attacks"
             ways.append(Way())
         elif name not in played.not_played:  # What is left to the GM is named already.
             return []

@@ -153,9 +153,9 @@ def _diagonals_counted(
     fight: GameFight, who: Fighter, move: Move, stages: int | None = None
 ) -> list[Event]:
     """Carries the count of 5-10-5 from a move, or its first stages, to the turn's next move."""
-    if not fight.map or fight.options.diagonal_rule != "5-10-5":
+    if not fight.battlefield.paths or fight.options.diagonal_rule != "5-10-5":
         return []
-    way = (move.start, *fight.map.stages_of(move)[:stages])
+    way = (move.start, *fight.battlefield.stages_of(move)[:stages])
     if not sum(starmap(is_diagonal, pairwise(way))) % 2:
         return []
     return [Marked(who.id, ODD_DIAGONAL, on=ODD_DIAGONAL not in who.marks, until="turn ends")]
