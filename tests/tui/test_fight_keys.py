@@ -1,5 +1,6 @@
 import asyncio
 import re
+import subprocess
 
 import pytest
 from rich.cells import cell_len
@@ -219,9 +220,13 @@ async def test_the_forecast_comes_by_itself_and_can_be_switched_off():
 
 async def test_the_forecasts_process_ends_when_idle_and_comes_back(monkeypatch):
     monkeypatch.setattr("tracker.tui.forecaster._IDLE_SECONDS", 0)
+    started, start = [], subprocess.Popen
+    monkeypatch.setattr(
+        "subprocess.Popen", lambda *a, **k: started.append(start(*a, **k)) or started[-1]
+    )
     async with running(encounter(pc("A", dex=60), foe("B")), settings=Settings()) as ui:
         await ui.until("party >99%")
-        process = ui.app.controller.model.forecaster._worker._process
+        (process,) = started
         await asyncio.to_thread(process.wait, 30)
         await ui.type(":set B level 50⏎")
         await ui.until("party <1%")

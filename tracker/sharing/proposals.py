@@ -78,7 +78,7 @@ def reach_of(session: Session, who: Combatant) -> tuple[Place, ...]:
     if not (ground and sight and (mover := _mover(session, who))):
         return ()
     known = sight.known_squares()
-    return tuple(sorted(known.keys() & ground.reachable(mover).keys() - {who.position}))
+    return tuple(sorted(known.keys() & ground.reachable(mover).keys() - {ground.place_of(who)}))
 
 
 def offers_for(session: Session, who: Combatant) -> tuple[Offer, ...]:

@@ -100,7 +100,7 @@ def players_view(history: History, question: Question | None = None) -> PlayersV
             fight.battlefield.place_of(who) if is_on_line else None,
             tuple(ruleset.card_flags(fight, who)) if who.in_party else (),
             who.player,
-            who.position if fight.map and who.status != "fled" else None,
+            fight.map.place_of(who) if fight.map and who.status != "fled" else None,
         )
         for who in fight.order
         if who.id in names

@@ -52,7 +52,9 @@ class WalkMode(MapCursorMode):
     def _places_for_tab(self) -> list[Place]:
         fight = self._model.fight
         rooms = [room.floor[0] for room in rooms_of(fight)]
-        sleepers = {who.wakes_with: who.position for who in fight.order if who.is_asleep}
+        sleepers = {
+            who.wakes_with: fight.battlefield.place_of(who) for who in fight.order if who.is_asleep
+        }
         return list(dict.fromkeys([*rooms, *sleepers.values()]))
 
 
