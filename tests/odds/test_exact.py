@@ -125,7 +125,7 @@ def test_a_move_that_locks_shows_the_odds_of_the_melee():
 def test_checks_have_odds_too():
     table = Table(encounter(pc("A"), foe("B", wounds=10, flees_below=3)))
     assert at_the_prompt(table.say("next")) == "33% that B breaks, 67% that it fights on."
-    assert at_the_prompt(table.say("test A str 1")) == "50% that A fails, 50% that it succeeds."
+    assert at_the_prompt(table.say("test A str 1")) == "50% that A fails, 50% that A succeeds."
 
 
 def test_one_who_can_only_parry_is_said_to():
