@@ -242,6 +242,28 @@ def test_an_action_may_take_the_place_of_two_attacks():
     assert table.say("attack Ann", 2).asked == "Ann turn"
 
 
+LIMBS = f"{BITE}.\nClaw. {SWING} Hit: 2 (1d4) slashing damage.\nTail. {SWING} Hit: 1 cold damage."
+THREE = "Multiattack. The eel makes three attacks: one with its bite and two with its claws."
+
+
+@pytest.mark.parametrize(
+    ("made", "due"),
+    [([], "bite"), (["claw"], "bite"), (["claw", "claw"], "bite"), (["claw", "bite"], "claw")],
+)
+def test_attacks_in_another_order_leave_the_rest_of_the_multiattack(made, due):
+    table = against(f"{LIMBS}\n{THREE}")
+    for name in made:
+        table.say(f"attack Ann {name}", 2)
+    assert table.say("attack Ann").fight.attack.weapon == due
+
+
+def test_an_attack_may_take_the_place_of_two():
+    text = f"{LIMBS}\n{THREE} It can make one tail attack in place of its two claw attacks."
+    table = against(text).say("attack Ann tail", 2, "attack Ann")
+    assert table.fight.attack.weapon == "bite"
+    assert table.say(2).asked == "Ann turn"
+
+
 @pytest.mark.parametrize("is_quick", [True, False])
 def test_a_reaction_in_every_turn(is_quick):
     trait = "Quick. The eel can take one reaction on every turn in combat.\n" * is_quick

@@ -40,6 +40,7 @@ class Spent(NamedTuple):
     move: float = 0  # In the turn that it is taking.
     attacks: int = 0  # Likewise.
     actions: int = 0  # In this round, on something else than attacking.
+    weapons: tuple[str, ...] = ()  # The name of each of those attacks, where it matters.
 
     @property
     def has_begun_turn(self) -> bool:

@@ -210,8 +210,8 @@ class Moved:
         if fight.unseen_doors:
             fight.notice_doors([who], self.via)
         if self.length:
-            move, attacks, actions = who.spent
-            who.spent = Spent(move + self.length, attacks, actions)
+            move, attacks, actions, weapons = who.spent
+            who.spent = Spent(move + self.length, attacks, actions, weapons)
         fight.needs_upkeep |= (
             bool(fight.pairs) or fight.has_flankers or fight.has_holds or fight.explores
         )

@@ -118,11 +118,13 @@ class CountReached:
 class TurnContinued:
     """Whoever has the turn has made an attack, and has another."""
 
+    weapon: str = ""
     kind: Literal["turn-continued"] = "turn-continued"
 
     def apply(self, fight: Fight) -> None:
         who = fight.combatants[fight.turn or 0]
-        who.spent = who.spent._replace(attacks=who.spent.attacks + 1)
+        move, attacks, actions, weapons = who.spent
+        who.spent = Spent(move, attacks + 1, actions, (*weapons, self.weapon))
         fight.needs_upkeep = True  # It may have left the fight during that attack.
 
 

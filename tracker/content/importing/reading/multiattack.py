@@ -112,6 +112,8 @@ def _traded(trade: re.Match[str], ways: list[Way], played: Played) -> list[Way]:
     new, old = played.attack_named(trade[2]), played.attack_named(trade[4])
     if not (new and old):
         return []
+    if count_of(trade[1]) == 1 < count_of(trade[3]) <= _MOST:
+        new["replaces"] = count_of(trade[3])
     gained, given = Way({new["name"]: count_of(trade[1])}), Way({old["name"]: count_of(trade[3])})
     return [way - given + gained for way in ways[:_MOST] if way >= given]
 

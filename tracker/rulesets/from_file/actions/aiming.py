@@ -33,9 +33,24 @@ def next_weapon(arsenal: Arsenal, fight: GameFight, who: Fighter, target: Fighte
     """Returns the weapon that is due next in the attacker's routine."""
     routine = routine_against(arsenal, fight, who, target)
     made = who.spent.attacks if who.id == fight.turn else 0
-    if routine and fight.options.has_full_turns:  # Another action starts the routine again.
-        return routine[made % len(routine)]
+    if routine and fight.options.has_full_turns:
+        made %= len(routine)  # Another action starts the routine again.
+        return _first_due(routine, who.spent.weapons[-made:]) if made else routine[0]
     return routine[min(made, len(routine) - 1)] if routine else None
+
+
+def _first_due(routine: tuple[Weapon, ...], made: tuple[str, ...]) -> Weapon:
+    """Returns the first attack that is left. One from outside the routine stands in for one."""
+    left, stand_ins = list(routine), 0
+    for name in made:
+        if own := next((each for each in left if each.name == name), None):
+            left.remove(own)
+        else:
+            stand_ins += 1
+    # It most likely stands in for the attack of which there are most.
+    for _ in range(stand_ins):
+        left.remove(max(left, key=routine.count))
+    return left[0]
 
 
 def preferred_target(fight: GameFight, who: Fighter, enemies: list[Fighter]) -> Fighter | None:

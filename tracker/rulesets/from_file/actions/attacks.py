@@ -112,7 +112,7 @@ class GameAttacks(Attacks[GameSheet, Options]):
         if fight.battlefield.has_distances or fight.has_fliers or who.abilities or who.conditions:
             return self.aimed(fight, who, target)
         kept = cache_of(who).usual_attacks
-        if (key := (target.id, who.spent.attacks)) not in kept:
+        if (key := (target.id, who.spent.attacks, who.spent.weapons)) not in kept:
             kept[key] = self.aimed(fight, who, target)
         return kept[key]
 

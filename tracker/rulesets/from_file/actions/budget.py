@@ -81,7 +81,7 @@ class GameBudget(TurnBudget[GameSheet, Options]):
         return self.actions(fight, who) - self._actions_spent(fight, who)
 
     def _actions_spent(self, fight: GameFight, who: Fighter) -> int:
-        _, attacks, actions = who.spent
+        attacks, actions = who.spent.attacks, who.spent.actions
         if attacks and fight.options.has_full_turns:
             close, far = self.arsenal.routines(who)
             actions += ceil(attacks / max(1, len(close), len(far)))
@@ -102,7 +102,8 @@ class GameBudget(TurnBudget[GameSheet, Options]):
 
     def spend_attack(self, fight: GameFight, attack: Attack) -> list[Event]:
         if fight.options.has_full_turns and fight.turn == attack.attacker:
-            return [TurnContinued()]
+            weapon = self.arsenal.weapon_of(fight.combatants[attack.attacker], attack.weapon)
+            return [TurnContinued(weapon.name)] * (weapon.replaces or 1)
         return super().spend_attack(fight, attack)
 
     def attacks(self, fight: GameFight, latest: Attack) -> int:

@@ -31,7 +31,7 @@ class Cache:
     routines: Routines | None = None
     initiative: RollPlan | None = None
     # By the target's id, and the number of attacks already made in the turn.
-    usual_attacks: dict[tuple[int, int], Attack] = field(default_factory=dict)
+    usual_attacks: dict[tuple[int, int, tuple[str, ...]], Attack] = field(default_factory=dict)
     # By the attack, whether it is in reach and the attacks made: its plans, and the target's cache.
     attack_plans: dict[tuple[Attack, bool, int], Any] = field(default_factory=dict)
 

@@ -43,7 +43,7 @@ _IN_WORDS = re.compile(
     re.IGNORECASE,
 )
 _OPTION = re.compile(
-    r"\s+(?:[x×](?P<count>[0-9]+)|(?P<field>count|reach|range|costs|grips|moves) "
+    r"\s+(?:[x×](?P<count>[0-9]+)|(?P<field>count|reach|range|costs|grips|moves|replaces) "
     r"(?P<value>[0-9]+(?: ?(?:ft|m))?)"
     r"(?:/(?P<long>[0-9]+(?: ?(?:ft|m))?))?"
     r"|(?P<flag>magical|extra|silvered|adamantine))(?!\S)",
@@ -75,6 +75,7 @@ class Weapon(StrictModel):
     type: Annotated[str, BeforeValidator(lambda value: keyword(str(value)))] = ""
     # Attacks a turn. At 0, it is only made in place of another.
     count: Annotated[int, int_between(0, 20)] = 1
+    replaces: Annotated[int, int_between(1, 20)] | None = None  # Attacks, if more than one.
     reach: Length | None = None
     range: Length | None = None
     magical: Flag = False
@@ -108,7 +109,8 @@ class Weapon(StrictModel):
         ]
         words[-1] += f"/{self.long}" if self.long and self.range is not None else ""
         words += [flag for flag in ("magical", "extra") if getattr(self, flag)]
-        words += [f"{key} {n}" for key in ("costs", "grips", "moves") if (n := getattr(self, key))]
+        counted = ("costs", "grips", "moves", "replaces")
+        words += [f"{key} {n}" for key in counted if (n := getattr(self, key))]
         words += [self.material] if self.material else []
         words += [f"only if {self.only_if}"] if self.only_if else []
         split = partial(split_ability_text, ruleset=ruleset)
