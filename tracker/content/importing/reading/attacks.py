@@ -3,7 +3,7 @@
 import re
 
 from tracker.content.importing.reading.feature import Feature, Fields, Played
-from tracker.content.importing.reading.outcomes import read_outcome
+from tracker.content.importing.reading.outcomes.reader import read_outcome
 from tracker.content.importing.reading.wording import (
     CONDITION,
     DAMAGE,

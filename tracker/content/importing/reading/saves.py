@@ -3,7 +3,8 @@
 import re
 
 from tracker.content.importing.reading.feature import Fields
-from tracker.content.importing.reading.outcomes import Outcome, read_outcome
+from tracker.content.importing.reading.outcomes.outcome import Outcome
+from tracker.content.importing.reading.outcomes.reader import read_outcome
 from tracker.content.importing.reading.wording import (
     ATTRIBUTE,
     CONDITION,

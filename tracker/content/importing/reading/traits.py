@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tracker.content.importing.reading.attacks import as_ability, dice_to_add
 from tracker.content.importing.reading.feature import Fields, Played
 from tracker.content.importing.reading.no_bearing import without_the_idle
-from tracker.content.importing.reading.outcomes import read_outcome
+from tracker.content.importing.reading.outcomes.reader import read_outcome
 from tracker.content.importing.reading.saves import read_save
 from tracker.content.importing.reading.wording import (
     ATTRIBUTE,

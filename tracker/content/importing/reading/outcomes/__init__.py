@@ -1,0 +1,1 @@
+"""What a hit or a failed save does, as a stat block words it."""
