@@ -8,6 +8,7 @@ import pytest
 
 from tests.exploring.test_walking import FOES, PARTY, ROOMS, dungeon
 from tests.support import Table, encounter, foe, on_map, pc, trigger, written
+from tests.views.test_story import story
 from tracker.content.encounters.files import read_encounter_file
 from tracker.content.encounters.writer import write_encounter
 from tracker.engine.battlefield.squares import square_name
@@ -16,9 +17,11 @@ from tracker.odds.forecast import ForecastStart, play_many
 from tracker.session.start import forecast_start
 from tracker.views.maps import gm_picture
 from tracker.views.players.table import players_picture, players_view
+from tracker.views.prompt import describe_command
 
 # The origin is K4. West of it lie a hall on H3:J5, a door on G4 and a round room on B2:F6.
 VAULT = {
+    "title": "The dry vault",
     "story": "Nobody has come back.",
     "rects": [
         {"x": 0, "y": 0, "w": 1, "h": 1},
@@ -58,6 +61,49 @@ def test_a_note_is_a_number_on_the_gms_map_and_is_told_as_the_party_enters():
     assert table.say("move D4").squares["Ann"] == "F4"
     assert any('A "dry" font; [b] 2 keys.' in line for line in table.log)
     assert len(players_picture(table.session.history).tokens) == 2
+
+
+def room(name, squares, note="Dust."):
+    return trigger(f"party enters {squares}", name=name, do=[f"note {note}"])
+
+
+def test_the_room_in_which_the_party_starts_is_told_at_once_and_a_trap_there_is_not():
+    table = dungeon(room("Hall", "C2:F4"), trigger("party enters B3", damage=2))
+    assert (sum("Dust." in line for line in table.log), table["Cy"].life) == (1, 20)
+    assert table.say("march Cy", "move F3").squares["Cy"] == "F3"
+
+
+def test_rooms_stay_rooms_when_the_dungeon_is_over():
+    fight = dungeon(room("Room 3", "M2:Q4")).say("end").fight
+    picture = gm_picture(fight, fight.map)
+    assert ("3" in [each.text for each in picture.tokens.values()], picture.traps) == (True, set())
+
+
+def test_a_move_in_a_fight_enters_a_room():
+    table = dungeon(room("Room 2", "H2:K4")).say("move J3")
+    assert describe_command(table.session, table.session.stepper.suggested_command).endswith(
+        "and enter Room 2"
+    )
+
+
+def test_the_title_names_an_encounter_that_has_no_name():
+    text = vault()
+    assert read_encounter_file(written(text)).name == "Test"
+    unnamed = text.replace('name = "Test"', "")
+    assert read_encounter_file(written(unnamed)).name == "The dry vault"
+
+
+def test_the_story_tells_where_the_party_went():
+    rooms = room("1. Hall", "B2:F4"), room("3. Orc's den", "M2:Q4", "Bones.")
+    table = dungeon(*rooms).say("door L3", "move J3", "damage Rat* 3")
+    table.say("damage Orc 3", "move P3")
+    for_gm, for_players = story(table), story(table, for_players=True)
+    assert "enters 3. Orc's den" in for_gm
+    assert "Note on 3. Orc's den: Bones." in for_gm
+    assert "finds a secret door at L3" in for_gm
+    told = ("enters room 1", "secret door", "After the first fight", "enters room 3")
+    assert sorted(told, key=for_players.index) == list(told)
+    assert not any(secret in for_players for secret in ("Hall", "den", "Dust", "Bones"))
 
 
 def test_a_room_that_is_removed_stays_so_when_the_encounter_is_saved():

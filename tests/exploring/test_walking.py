@@ -71,7 +71,8 @@ def test_after_the_aftermath_it_goes_on_and_the_next_fight_starts_at_round_1():
     table = dungeon().say("move J3", "damage Ann 4", "damage Rat* 3")
     assert table.asked == "Ann recovery"
     assert (table.say(3).at, table["Ann"].life) == ((0, "explore", None), 19)
-    table.refuses("move P3", "secret door")
+    table.refuses("move P3", "The secret door at L3 is in the way: door L3")
+    table.refuses("", "other foes. The secret door at L3")
     assert (table.say("door L3").at, awake(table)) == ((1, "move", "Ann"), ["Orc"])
     assert [who.name for who in by_side(table.fight)] == ["Ann", "Bo", "Cy", "Orc"]
 
@@ -129,6 +130,42 @@ def test_auto_goes_as_far_as_the_party_can_get():
     strong = [pc(name, at=at, level=9, lp=99) for name, at in (("Ann", "D3"), ("Bo", "C3"))]
     table = dungeon(party=strong, dice="app").say("auto")
     assert (table.fight.fights_won, table["Orc"].is_asleep, table.at[1]) == (1, True, "over")
+
+
+@pytest.mark.parametrize("command", ["round", "auto"])
+@pytest.mark.parametrize("foes", [FOES, FOES[:1]])
+def test_playing_on_stops_when_the_fight_is_left(command, foes):
+    kill = trigger("Ann's turn end", on="Rat*", damage=99)
+    table = dungeon(kill, foes=foes, dice="app").say("move J3", command)
+    assert (table.at, table.fight.explores) == ((0, "explore", None), True)
+
+
+def test_round_does_nothing_between_fights():
+    assert dungeon(foes=()).say("round").at == (0, "explore", None)
+
+
+def test_those_who_walk_get_up():
+    table = dungeon().say("condition party prone", "damage Cy 20", "move Ann E3")
+    assert [bool(table[name].conditions) for name in ("Ann", "Bo")] == [False, True]
+    table.say("move F2")
+    assert [bool(table[name].conditions) for name in ("Bo", "Cy")] == [False, True]
+    assert any("Bo is no longer prone" in line for line in table.log)
+
+
+def test_a_secret_door_is_blamed_only_if_it_is_in_the_way():
+    with pytest.raises(Refusal, match=r"^No way leads to J3\.$"):
+        dungeon().say("paint G3 wall", "move J3")
+
+
+def test_several_doors_are_doors():
+    table = dungeon(foes=()).say("paint L3 door", "move P3")
+    assert any("opens the doors at G3 and L3" in line for line in table.log)
+
+
+def test_an_amount_in_place_of_who_gets_the_usage():
+    table = dungeon()
+    table.refuses("loot 30 gold", "Write it as: loot WHO WHAT")
+    table.refuses("loot 2 potions", "loot WHO WHAT. Write a card's number as #2.")
 
 
 def test_in_d20_initiative_is_rolled_for_each_fight():

@@ -87,7 +87,7 @@ KeptDice = tuple[tuple[RollKey, DiceResult], ...]
 class Autopilot(NamedTuple):
     """`round`, `group` or `auto` is taking the suggestions."""
 
-    goal: Literal["round", "auto"]
+    goal: Literal["round", "auto", "fight"]  # `fight` is `auto` for one fight of a dungeon.
     until_round: int
     group: tuple[int, ...] = ()  # If given, it runs only during their turns.
 

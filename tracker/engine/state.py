@@ -77,6 +77,7 @@ class Fight(Generic[SheetT_co, OptionsT_co]):
     fired_this_turn: frozenset[tuple[int | None, str]] = frozenset()  # An owner, and its trigger.
     notes: str = ""  # The encounter's.
     explores: bool = False  # The party walks from fight to fight.
+    is_dungeon: bool = False  # It explores, or did until the exploring was ended.
     march: tuple[int, ...] = ()  # Its order of march, as far as the GM has given one.
     fights_won: int = 0  # While exploring, and so is the next.
     earlier_rounds: int = 0

@@ -1,6 +1,6 @@
 """Draws a map. A square is two cells wide, so that it looks square, or four by two if all fit."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
@@ -10,6 +10,7 @@ from rich.cells import cell_len
 from tracker.engine.battlefield import terrain
 from tracker.engine.battlefield.areas import offset_between
 from tracker.engine.battlefield.bodies import footprint
+from tracker.engine.battlefield.sight import box_around
 from tracker.engine.battlefield.squares import column_name, place_at, row_and_column
 from tracker.engine.combatants.combatant import Place
 from tracker.views.lines import Line, Span, pad
@@ -60,20 +61,38 @@ def drawn_size(rows: int, columns: int, scale: int = 1) -> tuple[int, int]:
 
 
 def viewport_for(
-    picture: MapPicture, focus: Place, size: tuple[int, int], earlier: Viewport | None = None
+    picture: MapPicture,
+    focus: Place,
+    size: tuple[int, int],
+    earlier: Viewport | None = None,
+    also: Sequence[Place] = (),
 ) -> Viewport:
-    """It scrolls from the earlier one only as far as the focus needs."""
+    """It scrolls from the earlier one only as far as the focus needs.
+
+    It shows the places of `also` too, in their order, for as long as they fit with the focus.
+    """
     width, height = size
     large_width, large_height = drawn_size(len(picture.rows), len(picture.columns), 2)
     if large_width <= width and large_height <= height:
         return Viewport(picture.rows, picture.columns, 2)
     row, column = row_and_column(focus)
-    return Viewport(
-        _window(picture.rows, height - 1, row, earlier.rows if earlier else None),
-        _window(
-            picture.columns, (width - _GUTTER) // 2, column, earlier.columns if earlier else None
-        ),
+    rows = _window(picture.rows, height - 1, row, earlier.rows if earlier else None)
+    columns = _window(
+        picture.columns, (width - _GUTTER) // 2, column, earlier.columns if earlier else None
     )
+    shown = [focus]
+    for place in also:
+        box = box_around(shown := [*shown, place])
+        if box.bottom - box.top >= len(rows) or box.right - box.left >= len(columns):
+            break
+        rows, columns = _slid(rows, box.top, box.bottom), _slid(columns, box.left, box.right)
+    return Viewport(rows, columns)
+
+
+def _slid(window: range, first: int, last: int) -> range:
+    """Returns the window moved just far enough to hold both."""
+    start = min(first, max(window.start, last + 1 - len(window)))
+    return range(start, start + len(window))
 
 
 def _window(whole: range, room: int, focus: int, earlier: range | None) -> range:

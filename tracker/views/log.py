@@ -222,8 +222,9 @@ class LogWriter:
                     changes.append("The dice have a new seed.")
                 return [Span(" ".join(changes), "muted")]
             case terrain.SquaresChanged(places, _, int(who)):
+                doors = "doors" if places[1:] else "door"
                 return self._sentence(
-                    who, f"opens the door at {join_words(map(square_name, places))}"
+                    who, f"opens the {doors} at {join_words(map(square_name, places))}"
                 )
             case terrain.SquaresChanged(places, tile):
                 return [Span(f"{describe_squares(places)} is now {tile_in_words(tile)}.", "muted")]

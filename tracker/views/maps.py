@@ -1,6 +1,5 @@
 """A map as it is shown, and positions on it in words."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import cycle
@@ -111,11 +110,10 @@ def gm_picture(fight: Fight, ground: MapBattlefield) -> MapPicture:
     for who in sorted(present, key=lambda who: (who.is_active, who.status != "dead")):
         if who.status != "fled":
             tokens |= tokens_of(ground, who, tags[who.id], side_role(who.side, fight.other_sides))
-    for trigger, floor in rooms:
-        if place := next((at for at in floor if at not in tokens), None):
-            number = re.search(r"\b[0-9]{1,2}\b", trigger.name)
-            role = "accent bold" if trigger.is_available else "muted"
-            tokens[place] = Token(number[0] if number else ROOM, role, place)
+    for room in rooms:
+        if place := next((at for at in room.floor if at not in tokens), None):
+            role = "accent bold" if room.trigger.is_available else "muted"
+            tokens[place] = Token(room.number or ROOM, role, place)
     notes = {room.trigger.name for room in rooms}
     armed = [trap for trap in armed_traps(fight) if trap.owner or trap.ability.name not in notes]
     trapped = {place for trap in armed for place in trap.places}

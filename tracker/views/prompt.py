@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from tracker.dice.results import DiceResult
 from tracker.engine.actions.abilities import level_in
+from tracker.engine.exploring.rooms import is_a_room
 from tracker.engine.pending import RuleCommand
 from tracker.engine.rules.questions import TOTAL, Choice, Phrase, RollRequest
 from tracker.engine.state import EXPLORE, SETUP, Fight
@@ -98,7 +99,7 @@ def describe_command(session: Session, command: RuleCommand) -> str:
         who = fight.combatants[fight.turn]
         move, trap = stopped_by_trap(fight, who, ranges.plan_move(fight, who, command))
         risks = [f"enter {zone.ability.name}" for zone in zones_on_the_way(fight, who, move)]
-        risks += [f"set off {trap}"] if trap else []
+        risks += [f"{'enter' if is_a_room(fight, trap) else 'set off'} {trap}"] if trap else []
         if risks:
             goal = f"move to {fight.battlefield.describe(move.end)}"
             return join_words([goal, *dict.fromkeys(risks)])

@@ -8,6 +8,7 @@ from tracker.engine.events.bookkeeping import AutopilotSet
 from tracker.engine.events.exploring import MarchSet
 from tracker.engine.pending import MAX_AUTOMATIC_ROUNDS, Autopilot, RuleCommand
 from tracker.engine.rules.commands import turn_holder
+from tracker.engine.state import EXPLORE
 from tracker.errors import Refusal
 from tracker.files.fields import MAX_METRES, read_number
 from tracker.session.commands import CommandContext
@@ -31,7 +32,7 @@ def skip(context: CommandContext) -> None:
 
 @step_command("round", "Take the suggestions until the round ends")
 def play_round(context: CommandContext) -> None:
-    if context.stepper.question and not context.fight.decided:
+    if context.stepper.question and not context.fight.decided and context.fight.phase != EXPLORE:
         context.stepper.apply(AutopilotSet(Autopilot("round", context.fight.round + 1)))
 
 
@@ -41,7 +42,8 @@ def play_to_the_end(context: CommandContext) -> None:
         raise Refusal(f"The {context.ruleset.name} rules resolve nothing, so no end would come.")
     if context.stepper.question:
         until = context.fight.round + MAX_AUTOMATIC_ROUNDS
-        context.stepper.apply(AutopilotSet(Autopilot("auto", until)))
+        is_one_of_many = context.fight.explores and context.fight.phase != EXPLORE
+        context.stepper.apply(AutopilotSet(Autopilot("fight" if is_one_of_many else "auto", until)))
 
 
 @step_command(

@@ -72,6 +72,7 @@ class _Note(BaseModel):
 
 
 class _ToldDungeon(_Dungeon):
+    title: str = ""
     story: str = ""
     notes: Annotated[list[_Note], Field(max_length=MAX_TRIGGERS)] = []
 
@@ -86,6 +87,7 @@ class Dungeon(NamedTuple):
     story: str
     entrance: str  # A square, unless the dungeon has no stairs that lead in.
     rooms: list[dict[str, object]]  # A trigger for each note, as a GM would write it.
+    title: str
 
 
 def dungeon_rows(text: str) -> list[str]:
@@ -118,7 +120,8 @@ def read_dungeon(text: str) -> Dungeon:
         (x, y) for x, y in stairs if 0 < x - left < terrain.width and 0 < y - top < terrain.height
     ]
     entrance = square(*min(inside, key=lambda at: hypot(*at))) if inside else ""
-    return Dungeon(terrain, clean_text(dungeon.story)[:MAX_NOTES], entrance, list(rooms.values()))
+    story = clean_text(dungeon.story)[:MAX_NOTES]
+    return Dungeon(terrain, story, entrance, list(rooms.values()), dungeon.title)
 
 
 def _corner(dungeon: _Dungeon) -> tuple[int, int]:

@@ -31,6 +31,9 @@ class EncounterHeader(StrictModel):
     explore: Flag = False
 
 
+UNNAMED = "New fight"  # What the builder calls an encounter at first.
+
+
 def read_title(fields: Mapping[str, object]) -> str:
     """Returns the checked `name` of a fight, an encounter or a party."""
     return validate_or_refuse(EncounterHeader, dict(fields)).name

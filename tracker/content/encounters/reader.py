@@ -144,7 +144,7 @@ def parse_encounter(text: str, path: Path, chosen: Ruleset | None = None) -> Enc
         if dungeon:
             from tracker.content.encounters.rooms import with_rooms
 
-            encounter = with_rooms(encounter, dungeon)
+            encounter = with_rooms(encounter, dungeon, is_named="name" in given)
         encounter.starting_places()
     except Refusal as refusal:
         problems.error(lines.of(as_written.get("map", "map")), f"map: {refusal}")

@@ -1,9 +1,10 @@
 """Gives an encounter that explores the rooms, the story and the entrance of its dungeon."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 from tracker.content.encounters.dungeons import Dungeon
-from tracker.content.encounters.encounter import Encounter
+from tracker.content.encounters.encounter import Encounter, read_title
 from tracker.content.encounters.triggers import read_encounter_trigger
 from tracker.content.library.library import Library
 from tracker.engine.combatants.abilities import MAX_TRIGGERS
@@ -11,7 +12,7 @@ from tracker.errors import Refusal
 from tracker.text import fold
 
 
-def with_rooms(encounter: Encounter, dungeon: Dungeon) -> Encounter:
+def with_rooms(encounter: Encounter, dungeon: Dungeon, is_named: bool) -> Encounter:
     """Adds what the GM has not written. A trigger with a room's name stands for that room."""
     library, own = Library(encounter.ruleset), {fold(each.name) for each in encounter.triggers}
     rooms = [
@@ -21,6 +22,9 @@ def with_rooms(encounter: Encounter, dungeon: Dungeon) -> Encounter:
     ]
     if len(own) + len(rooms) > MAX_TRIGGERS:
         raise Refusal(f"With its rooms, there are more than the limit of {MAX_TRIGGERS} triggers.")
+    if not is_named:
+        with suppress(Refusal):  # It has no title, or none that can be a name.
+            encounter = replace(encounter, name=read_title({"name": dungeon.title}))
     return replace(
         encounter,
         explore=True,

@@ -13,6 +13,7 @@ from tracker.text import fold, keyword, quoted
 
 MAX_EFFECT = 99
 FLYING_CONDITION = "flying"  # It means the same in every game.
+PRONE = "prone"
 DRAINED, LIFE_LOWERED = "drained", "life_lowered"  # A condition, and its one effect.
 INSIDE = "inside"  # An effect. Its amount is the move that it takes to climb out of the corpse.
 DEALT_INSIDE = "dealt inside "  # The start of the mark that counts a turn's damage to a swallower.

@@ -16,6 +16,7 @@ class ExploringSet:
 
     def apply(self, fight: Fight) -> None:
         fight.explores, fight.needs_upkeep = self.explores, True
+        fight.is_dungeon |= self.explores
 
 
 @event

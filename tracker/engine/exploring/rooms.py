@@ -1,5 +1,6 @@
 """Rooms: triggers that only tell something as the party comes in, and so are no traps."""
 
+import re
 from typing import NamedTuple
 
 from tracker.engine.battlefield.sight import box_around
@@ -7,6 +8,7 @@ from tracker.engine.battlefield.squares import place_at, straight_length
 from tracker.engine.battlefield.terrain import STANDABLE
 from tracker.engine.combatants.abilities import Ability
 from tracker.engine.combatants.combatant import Place
+from tracker.engine.events.triggers import SetOff
 from tracker.engine.state import Fight
 from tracker.engine.triggers.traps import places_or_none
 
@@ -14,6 +16,12 @@ from tracker.engine.triggers.traps import places_or_none
 class Room(NamedTuple):
     trigger: Ability
     floor: list[Place]  # From the middle outward.
+
+    @property
+    def number(self) -> str:
+        """Returns the number in its name, which is empty if it has none."""
+        found = re.search(r"\b[0-9]{1,2}\b", self.trigger.name)
+        return found[0] if found else ""
 
 
 def is_room_note(trigger: Ability) -> bool:
@@ -26,7 +34,7 @@ def is_room_note(trigger: Ability) -> bool:
 def rooms_of(fight: Fight) -> list[Room]:
     """Returns the rooms of a dungeon. In any other fight there are none."""
     rooms = []
-    for trigger in filter(is_room_note, fight.triggers if fight.explores else ()):
+    for trigger in filter(is_room_note, fight.triggers if fight.is_dungeon else ()):
         assert trigger.clause and fight.map
         places, tiles = places_or_none(fight.map, trigger.clause.where), fight.map.terrain.tiles
         if floor := [place for place in places if tiles[place] in STANDABLE]:
@@ -35,3 +43,19 @@ def rooms_of(fight: Fight) -> list[Room]:
             by_distance = sorted((straight_length(middle, place), place) for place in floor)
             rooms.append(Room(trigger, [place for _, place in by_distance]))
     return rooms
+
+
+def is_a_room(fight: Fight, name: str) -> bool:
+    return any(room.trigger.name == name for room in rooms_of(fight))
+
+
+def room_set_off(fight: Fight, event: SetOff) -> Room | None:
+    """Returns the room that has gone off. One with no name is known by who stands in it."""
+    subject = fight.combatants.get(event.subject or 0)
+    for room in rooms_of(fight) if event.who is None and event.zone is None else ():
+        if room.trigger.has_own_name:
+            if room.trigger.name == event.name:
+                return room
+        elif not event.name and subject and subject.position in room.floor:
+            return room
+    return None

@@ -2,11 +2,18 @@
 
 from tracker.engine.events import Event
 from tracker.engine.events.abilities import AbilitySet, ZoneEnded
+from tracker.engine.events.bookkeeping import AutopilotSet
 from tracker.engine.events.combatant import ConditionEnded, StatusChanged
 from tracker.engine.events.exploring import ExploringSet, FightLeft
 from tracker.engine.events.flow import Decided, PhaseEntered
+from tracker.engine.exploring.rooms import rooms_of
 from tracker.engine.exploring.sleepers import scouts
-from tracker.engine.exploring.walking import walk_to_nearest_sleepers
+from tracker.engine.exploring.walking import (
+    in_order_of_march,
+    no_way_to_sleepers,
+    walk_to_nearest_sleepers,
+)
+from tracker.engine.pending import Happening
 from tracker.engine.rules.questions import Asking, Choice, Step
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.state import EXPLORE, OVER, SETUP, Fight
@@ -14,13 +21,14 @@ from tracker.engine.turns.rounds import begin_round
 from tracker.errors import Refusal
 
 _GO_ON, _END, _WAIT = "go to the nearest foes", "end the exploring", "wait"
+_OFF_THE_MAP = 0
 
 
 def exploring_step(fight: Fight, ruleset: Ruleset) -> Step | None:
     """Returns the step of a fight that explores and is in setup, between fights or over."""
     party = [who for who in fight.involved() if who.in_party]
     if fight.phase == SETUP:
-        return [PhaseEntered(EXPLORE)] if party else None
+        return _set_out(fight, ruleset) if party else None
     if fight.phase == OVER:
         has_lost = fight.winner is not None and all(who.side != fight.winner for who in party)
         return None if has_lost or not scouts(fight) else _leave_the_fight(fight)
@@ -29,6 +37,18 @@ def exploring_step(fight: Fight, ruleset: Ruleset) -> Step | None:
     if not scouts(fight):
         return exploring_ended(next((who.side for who in fight.order if who.is_asleep), None))
     return _ask(fight, ruleset)
+
+
+def _set_out(fight: Fight, ruleset: Ruleset) -> Asking[list[Event]]:
+    """Begins the exploring. A room in which one of the party starts counts as entered."""
+    yield [PhaseEntered(EXPLORE)]
+    for room in rooms_of(fight):
+        for who in in_order_of_march(fight):
+            arrival = Happening("enters", who.id, places=(_OFF_THE_MAP, who.position))
+            if firing := ruleset.turns.prepared.plan(room.trigger, fight, None, arrival):
+                yield from ruleset.turns.triggers.play(fight, firing)
+                break
+    return []
 
 
 def _leave_the_fight(fight: Fight) -> list[Event]:
@@ -43,6 +63,8 @@ def _leave_the_fight(fight: Fight) -> list[Event]:
         events += [AbilitySet(who.id, each, quietly=True) for each in renewed]
         if who.status in ("fled", "surrendered"):
             events.append(StatusChanged(who.id, "active", "rejoins the party"))
+    if fight.autopilot and fight.autopilot.goal != "auto":  # It was meant for this fight alone.
+        events.append(AutopilotSet(None))
     return [*events, FightLeft(), PhaseEntered(EXPLORE)]
 
 
@@ -55,7 +77,9 @@ def _ask(fight: Fight, ruleset: Ruleset) -> Asking[list[Event]]:
     is_unattended = fight.is_forecast or fight.autopilot
     try:
         if choice == _GO_ON and not (walk := walk_to_nearest_sleepers(fight, ruleset)):
-            raise Refusal("No way leads to the other foes. To open a secret door: door SQUARE")
+            if not is_unattended:
+                raise no_way_to_sleepers(fight)
+            choice = _END
     except Refusal:
         if not is_unattended:
             raise

@@ -1,5 +1,6 @@
 """The party's walk: in single file behind its leader, as far as the next thing that happens."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -8,11 +9,18 @@ from tracker.engine.battlefield.grid import MapBattlefield
 from tracker.engine.battlefield.protocol import Move, Mover
 from tracker.engine.battlefield.search import Path
 from tracker.engine.battlefield.squares import STEP, square_name, straight_length
-from tracker.engine.battlefield.terrain import CLOSED_DOOR, OPEN_DOOR, STANDABLE, tile_in_words
+from tracker.engine.battlefield.terrain import (
+    CLOSED_DOOR,
+    OPEN_DOOR,
+    SECRET_DOOR,
+    STANDABLE,
+    tile_in_words,
+)
 from tracker.engine.combatants.combatant import Combatant, Place
+from tracker.engine.combatants.conditions import PRONE
 from tracker.engine.events import Event
 from tracker.engine.events.abilities import ZoneEnded, ZoneSet
-from tracker.engine.events.combatant import ConditionEnded, ConditionSet
+from tracker.engine.events.combatant import ConditionEnded, ConditionSet, Moved
 from tracker.engine.exploring.sleepers import notices, scouts, watchers_along
 from tracker.engine.pending import RuleCommand
 from tracker.engine.rules.commands import check_in_play, named_in
@@ -21,6 +29,7 @@ from tracker.engine.ruleset import Ruleset
 from tracker.engine.state import Fight
 from tracker.engine.triggers.traps import squares_at, traps_on_the_way
 from tracker.errors import Refusal
+from tracker.text import join_words
 
 _NEAR_SQUARES = 8  # From nearer, a follower finds its own way. From farther, it keeps to the trail.
 
@@ -31,6 +40,14 @@ def in_order_of_march(fight: Fight) -> list[Combatant]:
     return sorted(
         scouts(fight), key=lambda who: (given.get(who.id, len(given)), not who.front, who.id)
     )
+
+
+class _NoWay(Refusal):
+    """It names no secret door, since that takes a second search, which the cursor can spare."""
+
+    def __init__(self, who: Combatant, goal: Place) -> None:
+        super().__init__(f"No way leads to {square_name(goal)}.")
+        self.who, self.goal = who, goal
 
 
 class PlannedWalk(NamedTuple):
@@ -55,7 +72,7 @@ def plan_walk(fight: Fight, command: RuleCommand) -> PlannedWalk:
     if ground.place_of(leader) == goal:
         raise Refusal(f"{leader.name} is on {square_name(goal)} already.")
     if not (path := _way(fight, leader, goal)):
-        raise Refusal(f"No way leads to {square_name(goal)}. To open a secret door: door SQUARE")
+        raise _NoWay(leader, goal)
     if not command.who:
         walkers += [who for who in fight.involved() if who.in_party and who.status == "unconscious"]
     unseen, sleeper = _until_a_foe_is_seen(fight, leader, path)
@@ -68,21 +85,50 @@ def plan_walk(fight: Fight, command: RuleCommand) -> PlannedWalk:
 
 def walk_to(fight: Fight, ruleset: Ruleset, command: RuleCommand) -> list[Event]:
     """Walks those whom the command names, or else the whole party, toward its square."""
-    walkers, _, lead, _ = plan_walk(fight, command)
+    try:
+        walkers, _, lead, _ = plan_walk(fight, command)
+    except _NoWay as no_way:
+        mover, goal = _mover(no_way.who), no_way.goal
+        advice = _secret_doors_on(fight, lambda ground: ground.way_to(mover, goal)[0])
+        raise Refusal(f"{no_way}{advice}") from None
     return _walk(fight, ruleset, walkers, lead)
 
 
 def walk_to_nearest_sleepers(fight: Fight, ruleset: Ruleset) -> list[Event]:
     """Returns the walk toward the nearest sleepers, which is empty if none can be reached."""
-    leader, ground = in_order_of_march(fight)[0], _map_of(fight)
-    sleepers = [who for who in fight.order if who.is_asleep and who.is_on_the_field]
-    path = ground.way_to_nearest(Mover(replace(leader, nature="sentient"), [], []), sleepers)
+    path = _way_to_sleepers(fight, _map_of(fight))
     return walk_to(fight, ruleset, move_to(path[-1])) if path else []
 
 
+def no_way_to_sleepers(fight: Fight) -> Refusal:
+    advice = _secret_doors_on(fight, lambda ground: _way_to_sleepers(fight, ground))
+    return Refusal(f"No way leads to the other foes.{advice}")
+
+
+def _way_to_sleepers(fight: Fight, ground: MapBattlefield) -> Path:
+    sleepers = [who for who in fight.order if who.is_asleep and who.is_on_the_field]
+    return ground.way_to_nearest(_mover(in_order_of_march(fight)[0]), sleepers)
+
+
+def _secret_doors_on(fight: Fight, find_way: Callable[[MapBattlefield], Path]) -> str:
+    """Returns a sentence on the secret doors that bar a way. It is empty if none is to blame."""
+    ground = _map_of(fight)
+    tiles = ground.terrain.tiles
+    secret = tuple([place for place, tile in enumerate(tiles) if tile == SECRET_DOOR])
+    path = find_way(ground.with_tile(secret, CLOSED_DOOR)) if secret else ()
+    if not (doors := [square_name(place) for place in path if tiles[place] == SECRET_DOOR]):
+        return ""
+    are = "doors at {} are" if doors[1:] else "door at {} is"
+    return f" The secret {are.format(join_words(doors))} in the way: door {doors[0]}"
+
+
+def _mover(who: Combatant) -> Mover:
+    """Returns one who walks past everybody. Somebody opens the doors even for an animal."""
+    return Mover(replace(who, nature="sentient"), [], [])
+
+
 def _way(fight: Fight, who: Combatant, goal: Place) -> Path:
-    """Returns the way past everybody. Somebody opens the doors even for an animal."""
-    return _map_of(fight).way_to(Mover(replace(who, nature="sentient"), [], []), goal)[0]
+    return _map_of(fight).way_to(_mover(who), goal)[0]
 
 
 def _walk(fight: Fight, ruleset: Ruleset, walkers: list[Combatant], lead: Move) -> list[Event]:
@@ -99,7 +145,19 @@ def _walk(fight: Fight, ruleset: Ruleset, walkers: list[Combatant], lead: Move) 
         events += own
         taken.update(ground.squares_of(after.combatants[who.id]))
     move = ruleset.mechanics.budget.move(fight, leader)
-    return [*_time_passes(fight, int(lead.length // move) if move else 0), *events]
+    for event in (passing := _time_passes(fight, int(lead.length // move) if move else 0)):
+        event.apply(after)
+    moved = {event.who for event in events if isinstance(event, Moved)}
+    rising = [each for who in walkers if who.id in moved for each in _stand_up(after, who.id)]
+    return [*passing, *rising, *events]
+
+
+def _stand_up(fight: Fight, who_id: int) -> list[Event]:
+    """Ends `prone`, and whatever else a game makes one crawl by, unless one cannot get up."""
+    who = fight.combatants[who_id]
+    lying = [each for each in who.conditions if each.name == PRONE or "crawls" in each.all_effects]
+    can_rise = who.is_active and not who.helpless
+    return [ConditionEnded(who.id, each.name) for each in lying if can_rise and not each.is_kept_up]
 
 
 def _until_a_foe_is_seen(fight: Fight, who: Combatant, path: Path) -> tuple[Path, str]:

@@ -32,6 +32,10 @@ class _NearMiss(_NoMatch):
     """It offers the name that was probably meant."""
 
 
+class _BareNumber(_NoMatch):
+    """It may be a card's number, or an amount before which the WHO was left out."""
+
+
 class Named(NamedTuple):
     """As much of a combatant as it takes to find it."""
 
@@ -78,6 +82,10 @@ class NameIndex:
                 fold_loosely(name).endswith(fold_loosely(text)) for name in self._ids
             ):
                 raise IncompleteCommand(usage)
+        if words_after and isinstance(misses[-1], _BareNumber):
+            if not any(text.split()[0] == str(who.id) for who in self._present):
+                raise IncompleteCommand(usage)
+            raise _NoMatch(f"{IncompleteCommand(usage)}. {misses[-1]}")
         raise next((miss for miss in misses if isinstance(miss, _NearMiss)), misses[-1])
 
     def resolve_two(self, text: str, usage: str) -> list[int]:
@@ -92,6 +100,11 @@ class NameIndex:
 
     def resolve(self, text: str) -> list[int]:
         return self._resolve_list(text, loosely=True)
+
+    def resolve_with_repeats(self, text: str) -> list[int]:
+        """Returns each as often as the list names it."""
+        items = [item.strip() for item in _LIST_ITEM.findall(text) if item.strip()]
+        return [who_id for item in items for who_id in self.resolve(item)]
 
     def _resolve_list(self, text: str, loosely: bool) -> list[int]:
         """`loosely`: what matches no other way may match any word of a name, without its marks."""
@@ -145,7 +158,7 @@ class NameIndex:
         if card := _CARD_NUMBER.fullmatch(typed):
             return _NoMatch(f"No card has the number {card[1]}.")
         if typed.isdigit():
-            return _NoMatch(f"Write a card's number as #{typed[:9]}.")
+            return _BareNumber(f"Write a card's number as #{typed[:9]}.")
         names = [who.name for who in self._present] if len(typed) < 100 else []
         miss = _NearMiss if nearest(typed, names) else _NoMatch
         return miss(str(unknown_word("combatant", typed, names)))

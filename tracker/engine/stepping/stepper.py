@@ -334,7 +334,7 @@ class Stepper:
         if not (autopilot := fight.autopilot):
             return False
         in_time = fight.round < autopilot.until_round
-        if autopilot.goal == "auto":
+        if autopilot.goal != "round":
             if in_time or fight.decided:
                 return True
             self.apply(Noted(f"No result after {MAX_AUTOMATIC_ROUNDS} rounds.", by_gm=False))

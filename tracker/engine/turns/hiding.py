@@ -103,7 +103,7 @@ def _awaited(fight: Fight) -> set[int]:
 
     With nobody at the table, it might never be set off, so then none is waited for.
     """
-    if fight.is_forecast or (fight.autopilot and fight.autopilot.goal == "auto"):
+    if fight.is_forecast or (fight.autopilot and fight.autopilot.goal != "round"):
         return set()
     ids: set[int] = set()
     for owner, ability in fight.prepared_triggers():

@@ -1,7 +1,7 @@
 """The conditions that `adventure` and `pool` share, and what a condition adds to a roll."""
 
 from tracker.engine.combatants.combatant import Combatant, Profile
-from tracker.engine.combatants.conditions import Condition
+from tracker.engine.combatants.conditions import PRONE, Condition
 from tracker.engine.rolls import Modifier
 
 EFFECTS = ("test", "damage", "protection", "shot")
@@ -11,7 +11,7 @@ ENSLAVED = Condition("enslaved")
 CONDITIONS = {
     condition.name: condition
     for condition in (
-        Condition("prone", effects=(("test", -2), ("shot", 2))),
+        Condition(PRONE, effects=(("test", -2), ("shot", 2))),
         Condition("stunned", helpless=True),
         Condition("shielded", effects=(("protection", 1), ("shot", 2))),
         BOUND,

@@ -36,8 +36,7 @@ class AddList(Picker[EntrySource]):
         creatures = sources.LibraryRows(library)
         rows = creatures.rows()
         if in_party:
-            pcs = [row for row in rows if isinstance(row[1], LibraryItem) and row[1].is_a_pc]
-            rows = sources.party_sources(encounter) + pcs
+            rows = sources.party_sources(encounter) + sorted(rows, key=lambda row: _is_npc(row[1]))
         broken = [([Span(text, "warning")], None) for text in dict.fromkeys(library.warnings)]
         title = "Add to the party" if in_party else "Add foes"
         super().__init__(title, [*broken, *rows], on_result, partial(creatures.in_full, encounter))
@@ -57,7 +56,10 @@ class AddList(Picker[EntrySource]):
         self.finish(self._new_sheet)
 
     def show_matches(self, typed: str, rows: Sequence[_Row]) -> None:
-        found = [source for _, source in rows if source is not None]
+        # The party can take any creature, but only by a search, and never as the first guess.
+        likely_rows = [row for row in rows if not (self._in_party and _is_npc(row[1]))]
+        rows = rows if typed else likely_rows
+        found = [source for _, source in likely_rows if source is not None]
         name, fields, below = typed.strip(), dict[str, str](), list[_Row]()
         try:
             name, fields = read_entry_text(typed, self._library.ruleset)
@@ -88,6 +90,10 @@ class AddList(Picker[EntrySource]):
             raise Refusal("Add at least one.")
         check_start(entry, self._encounter.battlefield)
         return entry
+
+
+def _is_npc(source: EntrySource | None) -> bool:
+    return isinstance(source, LibraryItem) and not source.is_a_pc
 
 
 def _is_ready_made(source: EntrySource) -> bool:

@@ -11,7 +11,7 @@ from textual.binding import Binding, BindingType
 
 from tracker.balancing.search import check_can_balance
 from tracker.content.encounters.dungeons import Dungeon
-from tracker.content.encounters.encounter import Encounter, read_title
+from tracker.content.encounters.encounter import UNNAMED, Encounter, read_title
 from tracker.content.encounters.rooms import with_rooms
 from tracker.content.encounters.saved_parties import members_for, with_party
 from tracker.content.encounters.trigger_editing import (
@@ -386,7 +386,7 @@ class BuilderScreen(MenuScreen[int | AbilitySlot]):
             if isinstance(terrain, Dungeon):
                 own = tuple(each for each in self.encounter.triggers if not is_room_note(each))
                 moved = replace(self.encounter.with_map(terrain.terrain), triggers=own)
-                self.change(with_rooms(moved, terrain))
+                self.change(with_rooms(moved, terrain, is_named=moved.name != UNNAMED))
             elif terrain != self.encounter.map:
                 self.change(self.encounter.with_map(terrain))
                 self._warn(self.warning or trigger_rows.warning_of_new_ground(self.encounter))

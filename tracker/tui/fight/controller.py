@@ -7,7 +7,7 @@ from tracker.commands.spec import Outcome
 from tracker.engine.combatants.combatant import Place
 from tracker.engine.events.combatant import LifeChanged
 from tracker.engine.rules.questions import Choice, PickedOption
-from tracker.engine.state import OVER
+from tracker.engine.state import EXPLORE, OVER, Fight
 from tracker.session.session import Session, Update
 from tracker.text import join_words, printable
 from tracker.tui.fight.actions import ACTIONS, DEFAULT_KEYS
@@ -160,7 +160,17 @@ class FightController:
         if not self._is_players_input:
             self.model.log.show_only(LogFilter())
         self._note_life_lost(update)
+        self._centre_after_a_walk(update.before)
         self.model.request_forecast()
+
+    def _centre_after_a_walk(self, before: Fight) -> None:
+        """Centres the map afresh once the party has walked, or a walk has been undone."""
+        fight = self.model.fight
+        if EXPLORE in (before.phase, fight.phase) and any(
+            who.id in before.combatants and before.combatants[who.id].position != who.position
+            for who in fight.order
+        ):
+            self.model.map_view = None
 
     def _note_life_lost(self, update: Update) -> None:
         """It shows until somebody else's life changes, or a step is undone."""

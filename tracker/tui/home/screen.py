@@ -10,7 +10,7 @@ from typing import ClassVar
 from rich.cells import cell_len
 from textual.binding import Binding, BindingType
 
-from tracker.content.encounters.encounter import Encounter, read_title
+from tracker.content.encounters.encounter import UNNAMED, Encounter, read_title
 from tracker.content.encounters.files import is_save, read_encounter_file
 from tracker.content.games import all_rulesets
 from tracker.errors import Refusal
@@ -260,9 +260,7 @@ class HomeScreen(MenuScreen[HomeItem]):
         rows = [
             (
                 [Span(pad(ruleset.name, width)), Span(ruleset.summary, "muted")],
-                Encounter(
-                    "New fight", ruleset, ruleset.recommended_options(), ruleset.usual_distance
-                ),
+                Encounter(UNNAMED, ruleset, ruleset.recommended_options(), ruleset.usual_distance),
             )
             for ruleset in rulesets
         ]

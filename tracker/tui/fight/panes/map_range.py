@@ -1,12 +1,15 @@
 """The range pane on a map: where the mover can go, its path, a line of sight, an area."""
 
+from functools import partial
+
 from tracker.engine.battlefield.bodies import footprint, nearest_squares
 from tracker.engine.battlefield.grid import MapBattlefield
 from tracker.engine.battlefield.protocol import Move
 from tracker.engine.battlefield.sight import squares_crossed
-from tracker.engine.battlefield.squares import square_name
+from tracker.engine.battlefield.squares import square_name, straight_length
 from tracker.engine.battlefield.terrain import DROP, FLOOR, TILE_NAMES
 from tracker.engine.combatants.combatant import Combatant, Place
+from tracker.engine.exploring.sleepers import scouts
 from tracker.engine.pending import RuleCommand
 from tracker.tui.drawing import Pane, two_columns, width_of, wrap
 from tracker.tui.fight.modes.action_menu import ActionMenuMode
@@ -52,9 +55,10 @@ def map_pane(
     caption_rows = 0 if model.is_map_enlarged else 1 if width >= _WIDTH_FOR_ONE_ROW else 2
     picture = _picture(frame, ground)
     pointed = model.mode.place if isinstance(model.mode, MapCursorMode | AreaAimMode) else None
-    focus = pointed or (frame.area and frame.area.place) or _focus(frame, ground, viewer)
+    aimed = pointed or (frame.area and frame.area.place)
+    focus, *also = [aimed] if aimed else _focus(frame, ground, viewer)
     view = model.map_view = viewport_for(
-        picture, focus, (width, height - caption_rows), model.map_view
+        picture, focus, (width, height - caption_rows), model.map_view, also
     )
 
     overlays = _overlays(frame, ground, viewer, move, cursor)
@@ -132,10 +136,19 @@ def _picture(frame: FrameState, ground: MapBattlefield) -> MapPicture:
     return picture._replace(tokens=tokens)
 
 
-def _focus(frame: FrameState, ground: MapBattlefield, viewer: Combatant | None) -> Place:
-    """A card that the GM has picked, or a target that is being chosen, outranks whoever acts."""
+def _focus(frame: FrameState, ground: MapBattlefield, viewer: Combatant | None) -> list[Place]:
+    """Returns the places to show, by importance: one combatant's, and then its nearest enemy's.
+
+    A card that the GM has picked, or a target that is being chosen, outranks whoever acts.
+    While the party explores, the rest of it stands in for the enemy.
+    """
     who = frame.fight.combatants.get(frame.model.in_view or 0) or viewer
-    return ground.place_of(who) if who else next(ground.terrain.standable_places(), 0)
+    if not who:
+        return [next(ground.terrain.standable_places(), 0)]
+    here, is_exploring = ground.place_of(who), frame.model.is_exploring
+    others = scouts(frame.fight) if is_exploring else frame.fight.enemies_of(who)
+    near = sorted(map(ground.place_of, others), key=partial(straight_length, here))
+    return [here, *(near if is_exploring else near[:1])]
 
 
 def _line_of_sight(

@@ -6,6 +6,7 @@ from contextlib import suppress
 from tracker.engine.battlefield.protocol import Move
 from tracker.engine.combatants.attack import Attack
 from tracker.engine.combatants.combatant import Combatant
+from tracker.engine.exploring.rooms import is_a_room
 from tracker.engine.pending import RuleCommand
 from tracker.engine.ruleset import RangeRules
 from tracker.errors import Refusal
@@ -41,7 +42,10 @@ def range_pane(frame: FrameState, width: int, height: int) -> Pane:
     if viewer and command and command.name == "move":
         move, trap = stopped_by_trap(fight, viewer, ranges.plan_move(fight, viewer, command))
         lead = _move_text(frame, ranges, viewer, move)
-        lead += [Span(f" · sets off {trap}", "bad bold")] if trap else []
+        if trap and is_a_room(fight, trap):
+            lead.append(Span(f" · enters {trap}", "accent"))
+        elif trap:
+            lead.append(Span(f" · sets off {trap}", "bad bold"))
     elif frame.area and not frame.area.lies_round_somebody:
         lead = area_caption(fight, frame.area)
     elif command and command.name == "attack":

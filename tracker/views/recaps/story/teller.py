@@ -5,7 +5,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from tracker.engine.actions.action import BLOW_CAUSE
-from tracker.engine.combatants.combatant import Combatant
+from tracker.engine.battlefield.squares import square_name
+from tracker.engine.battlefield.terrain import OPEN_DOOR, SECRET_DOOR
+from tracker.engine.combatants.combatant import Combatant, Place
 from tracker.engine.events import (
     Event,
     abilities,
@@ -14,8 +16,10 @@ from tracker.engine.events import (
     combatant,
     exploring,
     flow,
+    terrain,
     triggers,
 )
+from tracker.engine.exploring.rooms import Room, room_set_off
 from tracker.saves.history import History
 from tracker.text import pluralize
 from tracker.views.players.story import PlayersLog, check_in_words, seen_verdict, verdict_in_words
@@ -33,6 +37,7 @@ _STATUSES = {
     "fled": (" flees", " flee"),
     "surrendered": (" surrenders", " surrender"),
 }
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
 _ARRIVALS = (combatant.Joined, combatant.Changed, exploring.Woke)
 
 
@@ -61,6 +66,9 @@ class Teller:
         self._source: tuple[int | None, str] | None = None  # The ability or trigger at work.
         self._test: combat.Tested | None = None
         self._last_life: combatant.LifeChanged | None = None  # It waits for what it leads to.
+        self._room: Room | None = None  # The one whose `do` is being carried out.
+        self._last_room = ""
+        self._opened: set[Place] = set()  # Secret doors that the party has yet to see open.
         self._read()
 
     def name(self, who_id: int) -> str:
@@ -86,6 +94,7 @@ class Teller:
                 if not (self._log and self._log.witness.is_secret):
                     self._note(event, is_told)
                 event.apply(self._fight)
+                self._tell_secret_doors()
                 if not index and isinstance(event, combatant.Joined) and self._is_ours(event.who):
                     self.at_start[self.name(event.who)] = replace(self._fight.combatants[event.who])
                 self._may_meet |= isinstance(event, _ARRIVALS) or bool(
@@ -93,6 +102,7 @@ class Teller:
                 )
             self._tell_life()
             self._tell_arrivals()
+            self._room = None
         members = [who for who in self._fight.present() if self._is_ours(who.id)]
         self.at_end = {self.name(who.id): who for who in members}
         for who in members:
@@ -127,7 +137,12 @@ class Teller:
             case bookkeeping.Noted(text, is_public=True):
                 page.set_apart("narration", text)
             case bookkeeping.Noted(text, by_gm=True, is_reminder=False) if not self._log:
-                page.set_apart("note", f"Note: {text}")
+                about = (
+                    f" on {room.trigger.name}"
+                    if (room := self._room) and room.trigger.has_own_name
+                    else ""
+                )
+                page.set_apart("note", f"Note{about}: {text}")
             case flow.RoundBegan(number) if number:
                 if number == 1:
                     page.begin_scene("The fight")
@@ -141,7 +156,15 @@ class Teller:
             case flow.Reopened():
                 page.tell("The fight is on again")
             case exploring.FightLeft():
-                page.begin_scene("Onward")
+                nth = _ORDINALS[self.fights - 1 : self.fights]
+                page.begin_scene(
+                    f"After the {nth[0]} fight" if nth else f"After fight {self.fights}"
+                )
+            case terrain.SquaresChanged(places) if self._fight.is_dungeon and self._fight.map:
+                tiles = self._fight.map.terrain.tiles
+                self._opened -= set(places)
+                if event.sign == OPEN_DOOR:
+                    self._opened |= {place for place in places if tiles[place] == SECRET_DOOR}
             case flow.TurnBegan() | flow.TurnEnded():
                 self._source = None
             case combatant.Moved() if not self._fight.round:
@@ -155,6 +178,7 @@ class Teller:
                 self._source = (who, name) if is_told and self._sees(who) else None
             case triggers.SetOff():
                 self._note_trigger(event, is_told)
+                self._tell_room(event)
             case combatant.LifeChanged(who) if self._sees(who) and event.change != "set":
                 self._last_life = event
                 self._count(event)
@@ -194,6 +218,25 @@ class Teller:
         if self._source and is_a_trap:
             caught = [self.name(each) for each in event.targets if self._sees(each)]
             self.page.tell(f"{name} catches {names_text(caught)}")
+
+    def _tell_room(self, event: triggers.SetOff) -> None:
+        """The players get only a room's number, since its name may give something away."""
+        room = self._room = room_set_off(self._fight, event)
+        if not (room and event.subject and self._is_ours(event.subject)):
+            return
+        if room.trigger.name != self._last_room:  # One that repeats goes off for each of them.
+            self._last_room = room.trigger.name
+            numbered = f"room {room.number}" if event.name and room.number else "a room"
+            who = self.name(event.subject) if self._fight.round else "The party"
+            self.page.tell(f"{who} enters {numbered if self._log else event.name or numbered}")
+
+    def _tell_secret_doors(self) -> None:
+        for place in sorted(self._opened - self._fight.unseen_doors) if self._opened else ():
+            sight = self._log and self._log.witness.sight
+            if not sight or place in sight.known_squares():
+                self._opened.remove(place)
+                where = "" if self._log else f" at {square_name(place)}"
+                self.page.tell(f"The party finds a secret door{where}")
 
     def _note_rolls(self, test: combat.Tested) -> None:
         for luck in luck_in(test):
