@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import partial
+from itertools import product
 from math import lcm, prod
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from tracker.engine.actions.action import (
     EachTarget,
     Effects,
     Heal,
+    Mixed,
     OnUser,
     Rider,
     SharedRoll,
@@ -147,7 +149,7 @@ class _Walk:
                 case Check():
                     total = _joined(total, self._check(scope, effect, chance))
                 case EachTarget(each):
-                    for who in scope.targets:
+                    for who in effect.among(scope.targets):
                         harm = self.harm_of(scope.for_target(who), each, chance)
                         _mix_in(self.harm[who.id], harm, chance)
                 case Rider():
@@ -234,6 +236,8 @@ class _Walk:
 
     def _damage(self, scope: Scope, damage: Damage) -> Chances:
         """Adds up the distribution of each type of damage after the target's defences."""
+        if isinstance(damage.amount, Mixed):
+            return self._mixed_damage(scope, damage, damage.amount)
         to_roll, is_magical = damage_rolls(scope, damage)
         by_type: dict[str, Chances] = {}
         for rule, kind in to_roll:
@@ -248,6 +252,23 @@ class _Walk:
                 taken[lessen([(each, kind)], is_magical)[0]] += chance
             total = _added(total, taken)
         return total
+
+    def _mixed_damage(self, scope: Scope, damage: Damage, mixed: Mixed) -> Chances:
+        """Goes through the totals of all the types together, since a save halves their sum."""
+        rolled = [
+            {at: Fraction(1)} if isinstance(at, int) else self._shared[at] for at, _ in mixed.parts
+        ]
+        if prod(map(len, rolled)) > _MAX_PAIRS:
+            raise TooManyOutcomes
+        kinds = [kind for _, kind in mixed.parts]
+        taken: Chances = defaultdict(Fraction)
+        for totals in product(*rolled):
+            parts = list(zip(totals, kinds, strict=True))
+            amount, _ = lessened(
+                scope.mechanics, scope.fight, scope.targets[0], damage, parts, True
+            )
+            taken[amount] += prod(each[at] for each, at in zip(rolled, totals, strict=True))
+        return taken
 
     def _totals(self, rule: Callable[[], Asking[RolledAmount]]) -> Chances:
         return chances_after(rule, lambda rolled: rolled.total, self._answers, self._max_paths)

@@ -6,7 +6,7 @@ from fractions import Fraction
 from tracker.engine.actions.abilities import level_in
 from tracker.engine.actions.action import Use
 from tracker.engine.actions.costs import is_repeat, pool_to_pay
-from tracker.engine.actions.targets import is_kept_out
+from tracker.engine.actions.targets import in_turn_order, is_kept_out
 from tracker.engine.combatants.abilities import AVERAGE_DIFFICULTY, Ability
 from tracker.engine.combatants.combatant import Combatant
 from tracker.engine.pending import RuleCommand
@@ -100,6 +100,8 @@ def ability_summary(ability: Ability, ruleset: Ruleset) -> str:
     parts += [f"teleports {ability.teleports} {unit}"] if ability.teleports else []
     parts += [f"stops {ability.stops}"] if ability.stops else []
     parts += [f"repeats for {pluralize(ability.repeats, 'round')}"] if ability.repeats else []
+    parts += [f"roams {ability.roams} {unit}"] if ability.roams else []
+    parts += [f"{ability.within} inside"] if ability.within else []
     parts += [f"spends {ability.shares}"] if ability.shares else []
     if ability.on or ability.at:
         parts.append(f"on {ability.on}" if ability.on else f"at {ability.at}")
@@ -137,6 +139,7 @@ def ability_summary(ability: Ability, ruleset: Ruleset) -> str:
         "secret": ability.secret,
         "concentration": ability.concentration,
         "once a turn": ability.once_a_turn,
+        "may be split": ability.splits,
         "melee": ability.as_melee,
         "nothing at first": ability.waits,
         "quick": ability.quick,
@@ -178,7 +181,7 @@ def use_odds_text(
     if not (ability := ruleset.abilities.find(fight, user, command.words[0])):
         return OddsText()
     ability = ruleset.abilities.as_used(user, ability, level_in(command))
-    use = Use(ruleset.abilities.action_of(ability), user, sorted(targets, key=lambda who: who.rank))
+    use = Use(ruleset.abilities.action_on(ability, targets), user, in_turn_order(targets))
     return ability_odds_text(fight, ruleset, ability, use, answered, max_paths)
 
 

@@ -49,6 +49,7 @@ def trigger_rows(history: History) -> list[TriggerRow]:
         left = f"{pluralize(zone.timer.rounds or 0, 'round')} left"
         summary = ability_summary(zone.ability.changed(when=None, spell=None, do=()), ruleset)
         when = "when somebody enters it or starts a turn in it"
+        when = "when it is used again" if zone.ability.roams else when
         effect = ability_summary(zone.ability.changed(**_NOT_OF_A_ZONE), ruleset)
         rows.append(TriggerRow(title, left, summary, True, None, None, zone, when, effect))
     return rows

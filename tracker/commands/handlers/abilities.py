@@ -11,7 +11,7 @@ from tracker.commands.who import Ids, WhoArgument
 from tracker.content.entries.abilities import read_ability
 from tracker.content.library.library import ABILITIES, Library
 from tracker.engine.actions.abilities import level_in, use_command
-from tracker.engine.actions.costs import why_unpaid
+from tracker.engine.actions.costs import is_repeat, why_unpaid
 from tracker.engine.actions.targets import can_aim_at
 from tracker.engine.battlefield.squares import square_name
 from tracker.engine.battlefield.terrain import OPAQUE, tile_in_words
@@ -79,6 +79,9 @@ class _UseArgument(Argument[Use]):
                 raise Refusal(f"Aim at one square, not at all of {at}.")
             return Use(ability, is_aimed=True, place=place, written_place=at)
         targets = tuple(scope.names.resolve(whom)) if whom else ()
+        own = user.find_ability(ability) if isinstance(ability, str) else ability
+        if own and own.splits and len(targets) > 1:  # One who is named twice gets two shares.
+            targets = tuple(scope.names.resolve_with_repeats(whom))
         if link == "at" and len(targets) > 1:
             raise Refusal("at takes one to aim at. To name all its targets, write on.")
         return Use(ability, targets, link == "at")
@@ -189,7 +192,7 @@ def use(context: CommandContext, ids: Ids, given: Use) -> None:
     elif (ability.has_effect or ability.lasts) and (given.is_aimed or not named):
         aim = named[0] if named else rules.targeting(fight, user, ability).best_aim()
         command = rules.aimed_use(fight, user, ability, user if aim is None else aim)
-        if aim is None or not (command.who[1:] or ability.lasts):
+        if aim is None or not (command.who[1:] or ability.lasts or ability.roams):
             length = rules.action_of(ability).range
             reach = "in reach" if length is None else f"within {length} {fight.unit}"
             reach += " and in sight" if fight.map and length else ""
@@ -213,10 +216,12 @@ def _aimed_at_place(
         raise Refusal(f"{user.name} is on {where}. Aim the {ability.shape} at another square.")
     if not ability.shape and fight.map and (tile := fight.map.terrain.tiles[place]) in OPAQUE:
         raise Refusal(f"{where} is {tile_in_words(tile)}. Aim at a square beside it.")
+    if ability.roams and is_repeat(user, ability, given.level):  # Its range is for the casting.
+        return rules.aimed_use(fight, user, ability, place)
     if not ability.shape and given.needs_sight and not can_aim_at(fight, user, place, inf):
         raise Refusal(f"{user.name} cannot see {where}. To overrule, add the word {ANYWAY}.")
     command = rules.aimed_use(fight, user, ability, place)
-    if ability.area is None and not (command.who[1:] or ability.teleports):
+    if ability.area is None and not (command.who[1:] or ability.teleports or ability.roams):
         raise Refusal(f"{ability.name} has no area, and nobody is at {where}.")
     length = ability.teleports or ability.range
     if not (ability.shape or can_aim_at(fight, user, place, length) or not given.needs_sight):

@@ -34,6 +34,7 @@ _EFFECT_FIELDS = (
     "moves",
     "on_drop",
     "drains",
+    "within",
 )
 
 

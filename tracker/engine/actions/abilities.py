@@ -1,10 +1,11 @@
 """Using abilities. An ability is the GM's short way of writing an action, and compiles to one."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from typing import Generic
 
 from tracker.dice.notation import split_bonus
+from tracker.engine.actions import roaming
 from tracker.engine.actions.ability_targets import Targeting, is_harmful
 from tracker.engine.actions.action import (
     Action,
@@ -19,7 +20,8 @@ from tracker.engine.actions.facts import facts_hold
 from tracker.engine.actions.interpreter import attribute_checked, perform
 from tracker.engine.actions.mechanics import Mechanics
 from tracker.engine.actions.shifting import has_room
-from tracker.engine.actions.targets import Aim, area_aimed, is_in_range, is_kept_out
+from tracker.engine.actions.splitting import shares_of
+from tracker.engine.actions.targets import Aim, area_aimed, in_turn_order, is_in_range, is_kept_out
 from tracker.engine.battlefield.areas import Area, Shape
 from tracker.engine.combatants.abilities import AVERAGE_DIFFICULTY, Ability
 from tracker.engine.combatants.attack import Attack, Blow
@@ -58,6 +60,13 @@ class Abilities(Generic[SheetT, OptionsT]):
             action = compile_ability(ability, self._conditions, self.mechanics.has_spells)
             known = self._compiled[id(ability)] = ability, action
         return known[1]
+
+    def action_on(self, ability: Ability, named: Sequence[Combatant[SheetT]]) -> Action:
+        """Returns the action as it is used on these, among whom its dice may be split."""
+        if not ability.splits or len(named) < 2:
+            return self.action_of(ability)
+        shares = shares_of(ability, [who.id for who in named])
+        return compile_ability(ability, self._conditions, self.mechanics.has_spells, shares)
 
     def condition_of(self, ability: Ability) -> Condition | None:
         return condition_of(ability, self._conditions)
@@ -295,14 +304,13 @@ class Abilities(Generic[SheetT, OptionsT]):
         targets = [who for who in named if self.mechanics.can_affect(ability, who)]
         if named and not targets:
             check_in_play(named[0])
-        targets.sort(key=lambda who: who.rank)
+        cast = self.as_used(user, ability, level)
+        action, area, targets = self.action_on(cast, targets), None, in_turn_order(targets)
         events: list[Event] = [AbilityUsed(user.id, ability.name, tuple([t.id for t in targets]))]
         events += [Noted(text, by_gm=False) for text in self.warnings(fight, user, ability)]
         if caught := self.own_side_caught(fight, command):
             events.append(Noted(f"{user.name}'s {ability.name} {caught}.", by_gm=False))
         events += self.payment(fight, user, ability, level)
-        cast = self.as_used(user, ability, level)
-        action, area = self.action_of(cast), None
         if ability.lasts and action.shape:
             at_first = user if action.range == 0 or not named else named[0]
             aim: Aim = command.numbers[0] if command.numbers else at_first
@@ -311,6 +319,14 @@ class Abilities(Generic[SheetT, OptionsT]):
             if not has_room(fight, user, place := command.numbers[0]):
                 raise Refusal(f"{user.name} has no room at {fight.battlefield.describe(place)}.")
             area = Area(Shape("burst", 0), (place,))
+        elif ability.roams and fight.battlefield.has_distances:
+            start = roaming.where_it_is(fight, user, ability)
+            start = start if is_repeat(user, ability, level) else None
+            aim = targets[0] if targets else next(iter(command.numbers), user)
+            place = roaming.destination(fight, user, ability, start, aim)
+            area = Area(Shape("burst", 0), (place,))
+            if why := roaming.why_too_far(fight, user, ability, start, place):
+                events.append(Noted(why, by_gm=False))
         if is_repeat(user, ability, level):  # It is not cast again.
             rest = [each for each in action.effects if not isinstance(each, Concentrate | Sustain)]
             action, cast = (

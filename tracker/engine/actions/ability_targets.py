@@ -10,6 +10,7 @@ from operator import itemgetter
 from typing import Generic, NamedTuple, cast
 
 from tracker.dice.rolling import typical_total
+from tracker.engine.actions import roaming
 from tracker.engine.actions.action import Action, Damage
 from tracker.engine.actions.facts import facts_hold
 from tracker.engine.actions.interpreter import closing_in, lessened
@@ -35,6 +36,7 @@ _GETS_PAST_A_SAVE = {"half": 0.75, "none": 0.5}
 _WORTH_OF_A_LOST_TURN = 4
 _WORTH_OF_WAKING = 10
 _WORTH_OF_GETTING_AWAY = 2
+_WORTH_OF_CLOSING_IN = 1
 _ROUNDS_THAT_MATTER = 3
 _FRIENDLY_FIRE = 2  # Harm to a friend counts so many times.
 _NOT_NEEDED = 0.01  # It ranks the targets, but is too little to be suggested.
@@ -104,9 +106,11 @@ class Targeting(Generic[SheetT]):
                 and mechanics.can_affect(ability, who)
             )
         ]
+        self._place = roaming.where_it_is(fight, user, ability) if ability.roams else None
         self._worths: dict[int, float] = {}
         if ability.damage is not None:
-            self._typical_damage = [(round(_typical(ability.damage)), ability.damage_type)]
+            parts = ability.damage_parts
+            self._typical_damage = [(round(_typical(each)), kind) for each, kind in parts]
             self._harm = Damage(0, armour=ability.armour)
 
     def possible_targets(self) -> list[Combatant[SheetT]]:
@@ -128,6 +132,8 @@ class Targeting(Generic[SheetT]):
             if ranked
             else BestUse[SheetT](0, [])
         )
+        if best.worth <= 0 and (nearer := self._place_nearer()) is not None:
+            return BestUse(_WORTH_OF_CLOSING_IN, [], nearer)
         if self._aims_at_squares() and (place := self._best_place(best.worth)) is not None:
             caught = self.caught(place)
             best = max(
@@ -137,7 +143,8 @@ class Targeting(Generic[SheetT]):
 
     def best_aim(self) -> Aim | None:
         """Returns where to aim if the GM does not say. It is None if nobody is in range."""
-        if self._aims_at_squares() and isinstance(aim := self.best_use().aim, int):
+        may_be_a_place = self._aims_at_squares() or self._place is not None
+        if may_be_a_place and isinstance(aim := self.best_use().aim, int):
             return aim
         return next(iter(self.possible_targets()), None)
 
@@ -165,6 +172,15 @@ class Targeting(Generic[SheetT]):
         others = [who for who in self._in_range() if who is not aim and self._worth(who) > 0]
         others.sort(key=self._worth, reverse=True)
         return [cast(Combatant[SheetT], aim), *others][: ability.targets]
+
+    def _place_nearer(self) -> Place | None:
+        """Returns where an ability with a place of its own goes to get nearer to an enemy."""
+        fight, user, start = self._fight, self._user, self._place
+        if start is None or not (enemies := fight.enemies_of(user)):
+            return None
+        nearest = min(enemies, key=lambda who: roaming.gap(fight, start, who, user))
+        end = roaming.moved_toward(fight, user, self._ability, start, nearest)
+        return None if end == start else end
 
     def _may_catch_user(self) -> bool:
         """Says whether the area is one that its user can be caught in, by the game's rules."""
@@ -199,7 +215,12 @@ class Targeting(Generic[SheetT]):
         ]
 
     def _in_range(self) -> list[Combatant[SheetT]]:
-        reached = in_range(self._fight, self._user, self._everyone, self._action.range)
+        if self._place is None:
+            reached = in_range(self._fight, self._user, self._everyone, self._action.range)
+        else:
+            can_strike = partial(roaming.can_strike, self._fight, self._user, self._ability)
+            others = [who for who in self._everyone if who.side != self._user.side]
+            reached = list(filter(can_strike, in_range(self._fight, self._user, others, inf)))
         if self._is_harmful:  # An area may catch the dying, but is not aimed at them.
             reached = [who for who in reached if who.is_active]
         if self._ability.only_if or self._ability.unless:

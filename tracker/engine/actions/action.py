@@ -48,6 +48,10 @@ class Check(NamedTuple):
 
 class EachTarget(NamedTuple):
     effects: "Effects"
+    only: int | None = None  # The id of the one target whose share these are.
+
+    def among(self, targets: Sequence[Combatant]) -> Sequence[Combatant]:
+        return targets if self.only is None else [who for who in targets if who.id == self.only]
 
 
 class SharedRoll(NamedTuple):
@@ -55,6 +59,12 @@ class SharedRoll(NamedTuple):
 
     purpose: str
     dice: str
+
+
+class Mixed(NamedTuple):
+    """An amount of damage that has several types: each part, with its type."""
+
+    parts: tuple[tuple[int | SharedRoll, str], ...]
 
 
 class OwnRoll(NamedTuple):
@@ -72,7 +82,7 @@ class GameRoll(NamedTuple):
 
 
 class Damage(NamedTuple):
-    amount: int | SharedRoll | OwnRoll | GameRoll | None  # None is the landed blow's.
+    amount: int | SharedRoll | Mixed | OwnRoll | GameRoll | None  # None is the landed blow's.
     type: str = ""
     armour: bool = False  # Whether protection counts against it.
     halved: bool = False
@@ -173,6 +183,12 @@ class Sustain(NamedTuple):
     ability: Ability
 
 
+class Roam(NamedTuple):
+    """Puts what the ability has made where the action is aimed."""
+
+    ability: Ability
+
+
 class RememberSave(NamedTuple):
     """Notes on the target that it has saved against this action of this user's."""
 
@@ -205,7 +221,7 @@ Effect = (
     | SetCondition | EndCondition | Recharge | Remind | Order | LeaveZone | GiveOrders
     | Strikes | Rider | Concentrate | BreakFree | Push | CloseIn | RememberSave
     | Fate | Drain
-    | Teleport | Sustain
+    | Teleport | Sustain | Roam
 )  # fmt: skip
 Effects = tuple[Effect, ...]
 

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Mapping
 
+from tracker.dice.notation import has_dice, parse
+from tracker.dice.rolling import fixed_total
 from tracker.engine.actions.action import (
     Action,
     BreakFree,
@@ -20,9 +22,11 @@ from tracker.engine.actions.action import (
     GiveOrders,
     Heal,
     LeaveZone,
+    Mixed,
     Push,
     RememberSave,
     Rider,
+    Roam,
     SetCondition,
     SharedRoll,
     Strikes,
@@ -38,9 +42,15 @@ _DICE_COUNT = re.compile(r"(?<![\w)])([0-9]*)(?=d(?:[0-9%]|[fF]\b))")
 
 
 def compile_ability(
-    ability: Ability, conditions: Mapping[str, Condition], has_casting_roll: bool
+    ability: Ability,
+    conditions: Mapping[str, Condition],
+    has_casting_roll: bool,
+    shares: Mapping[int, Ability] | None = None,
 ) -> Action:
-    """Builds the action, which rolls for casting, damage, healing and saves, in that order."""
+    """Builds the action, which rolls for casting, damage, healing and saves, in that order.
+
+    With `shares`, each of those targets has a roll of its own.
+    """
     effects: Effects
     if ability.attack is not None:
         effects = (Strikes(ability),)
@@ -48,9 +58,15 @@ def compile_ability(
         effects = ()
     elif ability.frees:
         effects = (BreakFree(contest_of(ability)),)
+    elif shares:
+        effects = tuple(
+            EachTarget(sum(_parts(share, conditions), ()), who) for who, share in shares.items()
+        )
     else:
         rolls, on_each, on_user = _parts(ability, conditions)
         effects = (*rolls, EachTarget(on_each), *on_user)
+    if ability.roams:
+        effects = (Roam(ability), *effects)
     if ability.repeats:
         effects = (Sustain(ability), *effects)
     if ability.concentration:
@@ -138,7 +154,7 @@ def _parts(
     ability: Ability, conditions: Mapping[str, Condition]
 ) -> tuple[Effects, Effects, Effects]:
     """Returns the rolls that all targets share, what each suffers, and what the user then gets."""
-    damage, healing = _amount("damage", ability.damage), _amount("healing", ability.heal)
+    damage, healing = _damage_of(ability), _amount("healing", ability.heal)
     in_full: Effects = ()
     if_saved: Effects = ()
     if damage is not None:
@@ -167,7 +183,8 @@ def _parts(
         in_full = (Check(contest_of(ability), in_full),)
     elif save := save_of(ability):
         in_full = (Check(save, in_full, if_saved, _worse(ability, conditions)),)
-    rolls = tuple([each for each in (damage, healing) if isinstance(each, SharedRoll)])
+    amounts = [each for each, _ in damage.parts] if isinstance(damage, Mixed) else [damage]
+    rolls = tuple([each for each in (*amounts, healing) if isinstance(each, SharedRoll)])
     drains = damage is not None and healing is not None
     return rolls, in_full, (Heal(healing, on_user=True),) if drains and healing else ()
 
@@ -176,6 +193,17 @@ def _worse(ability: Ability, conditions: Mapping[str, Condition]) -> tuple[int, 
     """Returns what a badly failed save adds. It lasts as long as the ability's own condition."""
     further = condition_of(ability.changed(condition=ability.worse, effects={}), conditions)
     return (ability.worse_by, (SetCondition(further, ability.rounds),)) if further else None
+
+
+def _damage_of(ability: Ability) -> int | SharedRoll | Mixed | None:
+    if len(parts := ability.damage_parts) < 2:
+        return _amount("damage", ability.damage)
+    amounts: list[tuple[int | SharedRoll, str]] = []
+    for dice, kind in parts:
+        is_rolled = has_dice((parsed := parse(dice)).term)
+        amount = SharedRoll(f"{kind} damage", dice) if is_rolled else max(0, fixed_total(parsed))
+        amounts.append((amount, kind))
+    return Mixed(tuple(amounts))
 
 
 def _amount(purpose: str, written: int | str | None) -> int | SharedRoll | None:

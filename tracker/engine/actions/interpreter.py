@@ -30,6 +30,7 @@ from tracker.engine.actions.action import (
     Heal,
     LeaveZone,
     Luck,
+    Mixed,
     OnUser,
     Order,
     OwnRoll,
@@ -38,6 +39,7 @@ from tracker.engine.actions.action import (
     RememberSave,
     Remind,
     Rider,
+    Roam,
     SetCondition,
     SharedRoll,
     Strikes,
@@ -54,6 +56,7 @@ from tracker.engine.actions.mechanics import (
     RolledAmount,
     TypedAmounts,
 )
+from tracker.engine.actions.roaming import zone_of
 from tracker.engine.actions.shifting import place_after_closing, pushed, teleported
 from tracker.engine.battlefield.areas import Area
 from tracker.engine.combatants.abilities import Ability
@@ -167,7 +170,7 @@ def run_effects(scope: Scope, effects: Effects) -> Asking[None]:
             case Check():
                 yield from _check(scope, effect)
             case EachTarget(each):
-                for target in scope.targets:
+                for target in effect.among(scope.targets):
                     yield from run_effects(scope.for_target(target), each)
             case OnUser(name, each):
                 user, target = scope.actor, scope.targets[0]
@@ -223,6 +226,8 @@ def run_effects(scope: Scope, effects: Effects) -> Asking[None]:
                 yield teleported(scope.fight, scope.actor, length, scope.area)
             case Sustain(ability):
                 yield _sustained(scope, ability)
+            case Roam(ability):
+                yield _roamed(scope, ability)
             case RememberSave():
                 yield [Marked(scope.targets[0].id, saved_mark(scope.user_id, scope.name))]
             case LeaveZone(ability):
@@ -326,9 +331,8 @@ def damage_rolls(scope: Scope, damage: Damage) -> DamageRolls:
     if damage.amount is None:
         assert scope.hit
         return scope.mechanics.attack_damage(scope.fight, *scope.hit)
-    amount = damage.amount
 
-    def rule() -> Asking[RolledAmount]:
+    def rule(amount: int | SharedRoll | OwnRoll | GameRoll) -> Asking[RolledAmount]:
         if isinstance(amount, OwnRoll):
             return (yield from roll_amount(scope, amount))
         if isinstance(amount, GameRoll):
@@ -336,7 +340,9 @@ def damage_rolls(scope: Scope, damage: Damage) -> DamageRolls:
             return rolled
         return RolledAmount(amount if isinstance(amount, int) else scope.shared[amount])
 
-    return DamageRolls([(rule, damage.type)], is_magical=True)
+    whole = damage.amount
+    parts = whole.parts if isinstance(whole, Mixed) else [(whole, damage.type)]
+    return DamageRolls([(partial(rule, each), kind) for each, kind in parts], is_magical=True)
 
 
 def lessened(
@@ -350,7 +356,7 @@ def lessened(
     """Returns what the target takes after armour, halving and resistances, with the working."""
     if not (damage.armour or damage.halved or damage.scale):
         return mechanics.after_defences(target, parts, is_magical)
-    ((rolled, kind),) = parts
+    rolled = sum([each for each, _ in parts])
     amount, working = rolled, ""
     if damage.armour and (protection := mechanics.protection(fight, target)).named:
         amount = max(mechanics.least_damage(fight), rolled + protection.total)
@@ -360,8 +366,18 @@ def lessened(
         amount, working = scaled(amount), f"{working}, {why}"
     if damage.halved:
         amount, working = amount // 2, f"{working}, halved"
-    amount, defences = mechanics.after_defences(target, [(amount, kind)], is_magical)
+    amount, defences = mechanics.after_defences(target, _scaled_to(amount, parts), is_magical)
     return amount, ", ".join(filter(None, (working and f"{rolled}{working}", defences)))
+
+
+def _scaled_to(total: int, parts: TypedAmounts) -> TypedAmounts:
+    """Shares a total among the types as they were rolled, so that it is rounded only once."""
+    rolled, scaled = sum([each for each, _ in parts]), []
+    for each, kind in parts:
+        share = total * each // rolled if rolled else total
+        scaled.append((share, kind))
+        total, rolled = total - share, rolled - each
+    return scaled
 
 
 def _at_stake(scope: Scope, check: Check) -> str:
@@ -544,10 +560,27 @@ def _zone_left(scope: Scope, ability: Ability) -> ZoneSet:
     follows = user is not None and ability.range == 0 and not ability.at and user.is_active
     anchor = fight.battlefield.place_of(user) if user and follows else None
     caught = tuple([who.id for who in scope.targets])
-    number = max([each.number for each in fight.zones], default=0) + 1
     members = () if scope.area else caught
-    zone = Zone(number, ability, scope.user_id, timer, scope.area, anchor, members)
+    zone = Zone(
+        _next_zone_number(fight), ability, scope.user_id, timer, scope.area, anchor, members
+    )
     return ZoneSet(zone, () if ability.waits else caught)
+
+
+def _next_zone_number(fight: Fight) -> int:
+    return max([each.number for each in fight.zones], default=0) + 1
+
+
+def _roamed(scope: Scope, ability: Ability) -> list[Event]:
+    """Lays or moves the zone that holds the place. It lasts as its user's condition does."""
+    fight, user = scope.fight, scope.actor
+    timer = next((each for each in user.conditions if each.name == ability.name), None)
+    if not (scope.area and timer):
+        return []
+    old = zone_of(fight, user, ability)
+    number = old.number if old else _next_zone_number(fight)
+    zone = Zone(number, ability, user.id, timer, scope.area)
+    return [] if zone == old else [ZoneSet(zone)]
 
 
 def strike(mechanics: Mechanics, fight: Fight, attack: Attack, blow: Blow) -> Asking[list[Event]]:

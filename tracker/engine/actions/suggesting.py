@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from tracker.engine.actions.abilities import Abilities, use_command
+from tracker.engine.actions.roaming import zone_of
 from tracker.engine.combatants.abilities import Ability
 from tracker.engine.combatants.combatant import Combatant
 from tracker.engine.combatants.sheet import OptionsT, SheetT
@@ -65,4 +66,4 @@ def _is_free_attack_spell(ability: Ability) -> bool:
 
 
 def _has_zone(fight: Fight, user: Combatant, ability: Ability) -> bool:
-    return any(zone.user == user.id and zone.ability.name == ability.name for zone in fight.zones)
+    return bool(fight.zones and not ability.roams and zone_of(fight, user, ability))

@@ -96,6 +96,11 @@ def _room_in(shape: Shape, square: float) -> int:
     return max(1, ceil(wide * shape.length / square / _SQUARES_FOR_EACH[shape.form]))
 
 
+def in_turn_order(named: Iterable[Combatant[SheetT]]) -> list[Combatant[SheetT]]:
+    """Returns each of them once, in the order in which an action works on them."""
+    return sorted({who.id: who for who in named}.values(), key=lambda who: who.rank)
+
+
 def is_kept_out(ability: Ability, who: Combatant) -> bool:
     """Says whether `who` has the condition of an ability of its own that `stops` this one."""
     return any(

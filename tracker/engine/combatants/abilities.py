@@ -5,7 +5,7 @@ from typing import Annotated, Literal, get_args
 
 from pydantic import BeforeValidator
 
-from tracker.dice.damage_types import split_by_type
+from tracker.dice.damage_types import TypedPart, split_by_type
 from tracker.dice.fields import number_or_dice
 from tracker.engine.combatants.conditions import Effects, UntilText
 from tracker.engine.combatants.facts import Fact, parse_facts, read_facts
@@ -53,7 +53,7 @@ FOR_GAME_FILES = (
     "contest", "escape", "frees", "always", "cancels", "harder", "push", "moves", "shares",
     "width", "starts_as", "ongoing", "ongoing_at", "worse", "worse_by", "on_drop", "drains",
     "spits", "replaces",
-    "waits", "repeats", "as_melee", "teleports", "stops",
+    "waits", "repeats", "as_melee", "teleports", "stops", "splits", "within", "roams",
 )  # fmt: skip
 
 _NumberOrDice = Annotated[int | str, number_or_dice(0, MAX_LIFE, may_have_label=True)]
@@ -179,6 +179,9 @@ class Ability(StrictModel):
     as_melee: Flag = False  # Its attack is a blow, whatever its range.
     teleports: Length | None = None  # Its user, by up to so much.
     stops: Name | None = None  # An ability that sets it off too, and that its condition keeps out.
+    splits: Flag = False  # Each die of its damage may go to another target.
+    within: Name | None = None  # A condition that one has for as long as it is in the zone.
+    roams: Length | None = None  # It has a place, which moves by up to so much at each repeat.
     # With a `when` it is a trigger. The fields below are a trigger's alone.
     when: Annotated[str, BeforeValidator(read_when)] | None = None
     on: Annotated[str, BeforeValidator(_read_names)] | None = None
@@ -282,12 +285,21 @@ class Ability(StrictModel):
                 or self.push
                 or self.moves
                 or self.teleports
+                or self.within
             )
         )
 
     @property
     def damage_type(self) -> str:
         return self.type or split_by_type(str(self.damage))[0][1]
+
+    @property
+    def damage_parts(self) -> list[TypedPart]:
+        """Returns its damage with one part for each type."""
+        by_type: dict[str, list[str]] = {}
+        for amount, kind in split_by_type(str(self.damage), self.damage_type):
+            by_type.setdefault(kind, []).append(amount)
+        return [("+".join(amounts), kind) for kind, amounts in by_type.items()]
 
     @property
     def label(self) -> str | None:

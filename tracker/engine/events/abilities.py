@@ -90,6 +90,7 @@ class ZoneSet:
     def apply(self, fight: Fight) -> None:
         by_number = {each.number: each for each in (*fight.zones, self.zone)}
         fight.zones, fight.has_timed_conditions = tuple(by_number.values()), True
+        fight.needs_upkeep |= bool(self.zone.ability.within)
         fight.zone_hits |= {(self.zone.number, who_id) for who_id in self.caught}
         fight.stale_triggers |= {ENCOUNTER}
 

@@ -213,7 +213,10 @@ class Moved:
             move, attacks, actions, weapons = who.spent
             who.spent = Spent(move + self.length, attacks, actions, weapons)
         fight.needs_upkeep |= (
-            bool(fight.pairs) or fight.has_flankers or fight.has_holds or fight.explores
+            bool(fight.pairs or fight.zones)
+            or fight.has_flankers
+            or fight.has_holds
+            or fight.explores
         )
 
 

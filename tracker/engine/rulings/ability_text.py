@@ -41,9 +41,11 @@ ABILITY_SPELLINGS = Spellings(
 _FLAGS_AFTER_A_NAME = (
     "save_ends", "concentration", "magical", "adds_bonus", "frees", "always", "cancels", "harder",
     "drains",
-    "secret", "waits", "as_melee",
+    "secret", "waits", "as_melee", "splits",
 )  # fmt: skip
-_VALUES_AFTER_A_NAME = ("costs", "ends", "not_played", "shares", "ongoing", "worse", "spits")
+_VALUES_AFTER_A_NAME = (
+    "costs", "ends", "not_played", "shares", "ongoing", "worse", "spits", "within",
+)  # fmt: skip
 ABILITY_FLAGS = (
     "armour",
     "helpless",
@@ -73,11 +75,12 @@ _READERS: dict[str, Callable[[str], object]] = {
     "width": int,
     "repeats": int,
     "teleports": int,
+    "roams": int,
 }
 # A GM's game may have had a stat of such a name before an ability had the field.
 _LATER_FIELDS = {
     *_READERS, *_FLAGS_AFTER_A_NAME, *TRIGGER_FIELDS,
-    "stops",
+    "stops", "within",
     "shares", "starts_as", "costs", "ends", "not_played", "when", "do", "shape", "spares", "lasts",
     "ongoing", "ongoing_at", "worse", "worse_by", "on_drop", "spits",
 }  # fmt: skip

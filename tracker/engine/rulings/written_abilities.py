@@ -8,6 +8,7 @@ from weakref import WeakKeyDictionary
 from tracker.dice.damage_types import split_by_type, type_named_in
 from tracker.dice.notation import has_dice, parse
 from tracker.dice.rolling import fixed_total
+from tracker.engine.actions.splitting import darts_of
 from tracker.engine.combatants.abilities import FOR_GAME_FILES, Ability
 from tracker.engine.combatants.when import EARLIER
 from tracker.engine.ruleset import Ruleset
@@ -159,6 +160,15 @@ def _mistaken_together(ability: Ability) -> dict[str, str]:
         "worse": (ability.save and ability.condition, "a save and a condition"),
         "width": (ability.shape == "line", "shape line"),
         "waits": (ability.lasts, "lasts"),
+        "within": (ability.lasts, "lasts"),
+        "roams": (
+            ability.repeats and ability.range and not has_area,
+            "repeats and a range, and no area",
+        ),
+        "splits": (
+            darts_of(ability) and ability.attack is None and not (has_area or ability.when),
+            "damage such as 3d4+3, and no attack, area or when",
+        ),
         "as_melee": (ability.attack is not None, "an attack"),
         "teleports": (ability.range == 0 and not has_area, "range 0, and no area"),
         "stops": (ability.when and ability.condition, "a when and a condition"),
@@ -204,7 +214,9 @@ def _fixed_amounts(fields: AbilityFields) -> AbilityFields:
 
 def _only_type(kinds: set[str]) -> str:
     if len(named := kinds - {""}) > 1:
-        raise Refusal("An ability's damage has one type. For another, add a quick ability.")
+        raise Refusal(
+            "For damage of several types, give dice and leave out type: 2d6 fire + 3 cold."
+        )
     return min(named, default="")
 
 
@@ -214,8 +226,8 @@ def _with_known_type(ability: Ability, known: tuple[str, ...]) -> Ability:
         raise unknown_word("type of damage", kind, known)
     for kind in {kind for _, kind in split_by_type(str(ability.ongoing))} - {"", *known}:
         raise unknown_word("type of damage", kind, known)
-    if ability.attack is not None and not ability.type and len(kinds - {""}) > 1:
-        return ability  # It is dealt as a weapon's, type by type.
+    if not ability.type and len(kinds - {""}) > 1:
+        return ability  # It is dealt type by type.
     if not _only_type(kinds):  # A label such as `[fire]` may name it.
         return ability.changed(type=type_named_in(str(ability.damage), known) or None)
     return ability.changed(type=ability.type and keyword(ability.type))

@@ -108,9 +108,14 @@ def take_move(fight: Fight, who: Combatant, move: Move) -> list[Event]:
 def cut_by_traps(fight: Fight, who: Combatant, move: Move) -> Move:
     if not (fight.has_triggers and (met := traps_on_the_way(fight, who, move))):
         return move
-    way, stops = (move.start, *fight.battlefield.stages_of(move)), [index for index, _ in met]
+    return stopped_from(fight, who, move, min(index for index, _ in met))
+
+
+def stopped_from(fight: Fight, who: Combatant, move: Move, stage: int) -> Move:
+    """Returns the move as far as the first free place from that stage on."""
+    way = (move.start, *fight.battlefield.stages_of(move))
     taken = fight.taken_places(but=(who.id,)) if fight.battlefield.paths else set()
-    for place in way[min(stops) : -1]:  # It cannot stop on a friend whom it passes.
+    for place in way[stage:-1]:  # It cannot stop on a friend whom it passes.
         if taken.isdisjoint(squares_at(fight, who, place)):
             return fight.battlefield.stop_at(who, move, place)
     return move

@@ -14,7 +14,7 @@ from tracker.engine.pending import ENCOUNTER, Happening
 from tracker.engine.rules.durations import has_run_out
 from tracker.engine.state import Fight
 from tracker.engine.triggers.queue import Firing, OwnerlessTrigger
-from tracker.engine.triggers.traps import entry_into
+from tracker.engine.triggers.traps import entry_into, stopped_from
 from tracker.engine.zones import Zone
 
 _DEEDS: dict[When, str] = {"enters": "enters", "turn start": "starts a turn in"}
@@ -22,7 +22,7 @@ _DEEDS: dict[When, str] = {"enters": "enters", "turn start": "starts a turn in"}
 
 def zone_triggers(abilities: Abilities, fight: Fight) -> list[OwnerlessTrigger]:
     triggers = []
-    for zone in fight.zones:
+    for zone in [each for each in fight.zones if not each.ability.roams]:
         ability = _each_time(zone.ability)
         plan = partial(_plan, abilities, zone, ability)
         triggers += [OwnerlessTrigger(f"zone #{zone.number}", when, plan) for when in _DEEDS]
@@ -37,6 +37,7 @@ def _each_time(ability: Ability) -> Ability:
         lasts=None,
         waits=False,
         repeats=None,
+        within=None,
         do=(),
         quick=True,
         heal=healing,
@@ -78,17 +79,50 @@ def zones_on_the_way(fight: Fight, who: Combatant, move: Move) -> list[Zone]:
 
 
 def _works_on(fight: Fight, zone: Zone, who: Combatant) -> bool:
-    ability, user = _each_time(zone.ability), fight.combatants.get(zone.user or ENCOUNTER)
-    if (zone.number, who.id) in fight.zone_hits or (who is user and zone.anchor is not None):
+    if (zone.number, who.id) in fight.zone_hits:
         return False
-    is_spared = not without_the_spared(ability, user, [who])
-    return who.is_on_the_field and ability.has_effect and not (is_spared or who.inside)
+    return _each_time(zone.ability).has_effect and _concerns(fight, zone, who)
+
+
+def _concerns(fight: Fight, zone: Zone, who: Combatant) -> bool:
+    user = fight.combatants.get(zone.user or ENCOUNTER)
+    if zone.ability.roams or (who is user and zone.anchor is not None):
+        return False
+    is_spared = not without_the_spared(zone.ability, user, [who])
+    return who.is_on_the_field and not (is_spared or who.inside)
+
+
+def conditions_within(fight: Fight, who: Combatant) -> set[str]:
+    """Returns the names of the conditions that the combatant has for being in zones."""
+    return {
+        name
+        for zone in fight.zones
+        if (name := zone.ability.within)
+        and _concerns(fight, zone, who)
+        and _holds(fight, zone, who)
+    }
+
+
+def cut_by_zones(fight: Fight, who: Combatant, move: Move) -> Move:
+    """Stops a move where it enters a zone with a condition, which may shorten the rest."""
+    ground = fight.battlefield
+    way = (move.start, *ground.stages_of(move))
+    entries = [
+        entry_into(fight, who, way, partial(ground.covers, area))
+        for zone in fight.zones
+        if zone.ability.within and (area := fight.area_of(zone)) and _concerns(fight, zone, who)
+    ]
+    first = min(filter(None, entries), default=None)
+    return move if first is None else stopped_from(fight, who, move, first)
+
+
+def _holds(fight: Fight, zone: Zone, who: Combatant) -> bool:
+    area = fight.area_of(zone)
+    return is_inside(fight.battlefield, area, who) if area else who.id in zone.members
 
 
 def _meets(fight: Fight, zone: Zone, who: Combatant, happening: Happening) -> bool:
     ground = fight.battlefield
-    if not (area := fight.area_of(zone)):
-        return who.id in zone.members
-    if happening.when == "turn start":
-        return is_inside(ground, area, who)
+    if not (area := fight.area_of(zone)) or happening.when == "turn start":
+        return _holds(fight, zone, who)
     return entry_into(fight, who, happening.places, partial(ground.covers, area)) is not None

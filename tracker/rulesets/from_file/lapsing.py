@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
+from tracker.engine.actions.costs import is_repeat
 from tracker.engine.actions.interpreter import kept_up_by
 from tracker.engine.actions.swallowing import CAME_OUT, let_out
-from tracker.engine.combatants.conditions import INSIDE, LIFE_LOWERED, Condition
+from tracker.engine.combatants.conditions import INSIDE, LIFE_LOWERED, Condition, condition_named
 from tracker.engine.events import Event
 from tracker.engine.events.abilities import ZoneEnded
 from tracker.engine.events.combatant import (
@@ -16,6 +17,7 @@ from tracker.engine.events.combatant import (
 from tracker.engine.rules.durations import timed
 from tracker.engine.rules.life import life_set_to, status_at_zero
 from tracker.engine.rules.movement import put_beside
+from tracker.engine.triggers.zones import conditions_within
 from tracker.rulesets.from_file.actions.mechanics import GameMechanics
 from tracker.rulesets.from_file.dying import is_down
 from tracker.rulesets.from_file.game.conditions import amounts
@@ -24,6 +26,7 @@ from tracker.rulesets.from_file.game.sheet import Fighter, GameFight
 from tracker.text import keyword
 
 WAS_DOWN = "was down"  # A mark.
+_WITHIN = "within a zone: "  # The start of a mark, which ends in the zone's condition.
 
 
 class Lapsing:
@@ -65,12 +68,31 @@ class Lapsing:
                     return [life_set_to(who, max(0, most))]
                 if most <= 0 and who.status != "dead":
                     return [StatusChanged(who.id, "dead", lost[0][0])]
+            if (fight.zones or who.marks) and (events := self._crosses_zones(fight, who)):
+                return events
             if who.player and self._on_waking and is_down(who) != (WAS_DOWN in who.marks):
                 return self._falls_or_wakes(who, self._on_waking)
         for zone in fight.zones:
             if zone.ability.concentration and not self._concentrates(fight, zone.user):
                 return [ZoneEnded(zone.number, zone.ability.name)]
+            if zone.ability.roams and not is_repeat(fight.combatants[zone.user or 0], zone.ability):
+                return [ZoneEnded(zone.number, zone.ability.name)]
         return None
+
+    def _crosses_zones(self, fight: GameFight, who: Fighter) -> list[Event]:
+        """Sets a zone's condition on entering and ends it on leaving, so a ruling between holds."""
+        had = {each.removeprefix(_WITHIN) for each in who.marks if each.startswith(_WITHIN)}
+        now = conditions_within(fight, who) if fight.zones else set()
+        events: list[Event] = []
+        for name in sorted(had ^ now):
+            condition = condition_named(name, self._mechanics.conditions)
+            has_it = any(each.name == condition.name for each in who.conditions)
+            if name in had:
+                events.append(Marked(who.id, _WITHIN + name, on=False))
+                events += [ConditionEnded(who.id, condition.name)] if has_it else []
+            elif not has_it and (own := self._mechanics.as_set_on(who, condition)):
+                events += [Marked(who.id, _WITHIN + name), ConditionSet(who.id, own)]
+        return events
 
     def _leaves(self, fight: GameFight, who: Fighter, condition: Condition) -> list[Event]:
         """Trades a condition for the status that it `becomes`, so that a ruling can undo that."""

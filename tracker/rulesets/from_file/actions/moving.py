@@ -19,6 +19,7 @@ from tracker.engine.rules.movement import checked_move, walk
 from tracker.engine.rules.questions import Asking, Choice, Step
 from tracker.engine.triggers.queue import REACTION_OPTIONS, STOP_ASKING
 from tracker.engine.triggers.traps import cut_by_traps
+from tracker.engine.triggers.zones import cut_by_zones
 from tracker.rulesets.from_file.actions import aiming
 from tracker.rulesets.from_file.actions.abilities import GameAbilities
 from tracker.rulesets.from_file.actions.attacks import GameAttacks
@@ -45,6 +46,8 @@ class Movement:
         move = cut_by_traps(
             fight, who, checked_move(fight, self._ranges.mover(fight, who), command)
         )
+        if fight.zones and fight.options.has_full_turns:
+            move = cut_by_zones(fight, who, move)
         openings = self.openings(fight, who, move)
         why = why_not_nearer(fight, who, move.end)
         warning: list[Event] = [Noted(why, by_gm=False)] if why else []
