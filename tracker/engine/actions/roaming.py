@@ -65,8 +65,8 @@ def moved_toward(
     if ground.in_reach(here, target):
         return start
     if not ground.paths:
-        step = min(length, abs(target.position - start) - int(ground.unit.reach))
-        return start + (step if target.position > start else -step)
+        step = min(length, abs(ground.place_of(target) - start) - int(ground.unit.reach))
+        return start + (step if ground.place_of(target) > start else -step)
     near = [
         at for at in places_around(ground, here, length) if gap(fight, start, at, user) <= length
     ]
