@@ -238,9 +238,9 @@ class _Walk:
         """Adds up the distribution of each type of damage after the target's defences."""
         if isinstance(damage.amount, Mixed):
             return self._mixed_damage(scope, damage, damage.amount)
-        to_roll, is_magical = damage_rolls(scope, damage)
+        to_roll = damage_rolls(scope, damage)
         by_type: dict[str, Chances] = {}
-        for rule, kind in to_roll:
+        for rule, kind in to_roll.parts:
             amount = damage.amount
             rolled = self._shared[amount] if isinstance(amount, SharedRoll) else self._totals(rule)
             by_type[kind] = _added(by_type.get(kind, _NO_HARM), rolled)
@@ -249,7 +249,7 @@ class _Walk:
         for kind, rolled in by_type.items():
             taken: Chances = defaultdict(Fraction)
             for each, chance in rolled.items():
-                taken[lessen([(each, kind)], is_magical)[0]] += chance
+                taken[lessen([(each, kind)], to_roll.is_magical)[0]] += chance
             total = _added(total, taken)
         return total
 

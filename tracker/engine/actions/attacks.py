@@ -106,7 +106,7 @@ class Attacks(ABC, Generic[SheetT, OptionsT]):
         if fight.blows and (outcome := fight.blows[0].outcome):
             effects = self.mechanics.on_outcome(fight, attack, outcome, effects)
         if effects is BLOW and len(fight.blows) == 1:  # Upkeep has dropped one that cannot land.
-            events = yield from strike(self.mechanics, fight, attack, fight.blows[0])
+            events, _ = yield from strike(self.mechanics, fight, attack, fight.blows[0])
             return events + self._finish(fight, attack, self._damage_phase)
         # Settled beforehand, so that both blows of a tie land even if the first kills.
         for blow in [blow for blow in fight.blows if self._can_land(fight, blow)]:

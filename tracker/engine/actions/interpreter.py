@@ -583,13 +583,14 @@ def _roamed(scope: Scope, ability: Ability) -> list[Event]:
     return [] if zone == old else [ZoneSet(zone)]
 
 
-def strike(mechanics: Mechanics, fight: Fight, attack: Attack, blow: Blow) -> Asking[list[Event]]:
+def strike(
+    mechanics: Mechanics, fight: Fight, attack: Attack, blow: Blow
+) -> Asking[tuple[list[Event], int]]:
     """Deals a blow that has no rider. Most have none, and the forecast is faster with no scope."""
     rolls, target = mechanics.attack_damage(fight, attack, blow), fight.combatants[blow.target]
-    events, _ = yield from _deal(
+    return _deal(
         mechanics, fight, target, WEAPON_DAMAGE, rolls, BLOW_CAUSE, blow.striker, blow.is_critical
     )
-    return events
 
 
 def _damage(scope: Scope, damage: Damage) -> Asking[tuple[list[Event], int]]:

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass
 from functools import lru_cache, partial
 from operator import itemgetter
 from typing import Generic, NamedTuple
@@ -48,7 +49,8 @@ class RolledAmount(NamedTuple):
     working: str = ""  # If the rolls and their modifiers do not simply add up to it.
 
 
-class DamageRolls(NamedTuple):
+@dataclass(slots=True)
+class DamageRolls:
     """Damage in parts that are rolled one by one, so that their odds can simply be added up."""
 
     parts: Sequence[tuple[Callable[[], Asking[RolledAmount]], str]]  # Each rule with its type.

@@ -1,5 +1,6 @@
 """Who attacks, hits or is paired with whom."""
 
+from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from tracker.engine.rolls import Modifier, RollResult
@@ -46,7 +47,8 @@ class Blow(NamedTuple):
     outcome: Outcome | None = None
 
 
-class LastHit(NamedTuple):
+@dataclass(slots=True)
+class LastHit:
     """The test of the latest strike that has hit, for reactions and riders."""
 
     attack: Attack

@@ -51,9 +51,14 @@ def set_initiative(
 
 
 def _rank_for(fight: Fight, key: InitiativeKey, who: Combatant, changed: Profile) -> int:
-    entered = {who_id: index for index, who_id in enumerate(fight.combatants)}
-    others = [(*key(each), entered[each.id]) for each in fight.order if each is not who]
-    return bisect(_made_ascending(others), (*key(changed), entered[who.id]))
+    """Finds the last who goes before it. So anyone whom the GM has moved up stays there."""
+    mine, entered = key(changed), list(fight.combatants)
+    others = [each for each in fight.order if each is not who]
+    for rank in range(len(others), 0, -1):
+        theirs = key(other := others[rank - 1])
+        if theirs < mine or (theirs == mine and entered.index(other.id) < entered.index(who.id)):
+            return rank
+    return 0
 
 
 def _made_ascending(keys: list[tuple[int, ...]]) -> list[tuple[int, ...]]:

@@ -158,6 +158,8 @@ def _first_group(among: list[Combatant[SheetT]]) -> list[Combatant[SheetT]]:
 
 
 def _mark_heavy_losses(fight: Fight) -> list[Event] | None:
+    if not [who for who in fight.order if not (who.is_active or who.side in fight.shaken_sides)]:
+        return None
     sides = [who.side for who in fight.involved()]
     standing = [who.side for who in fight.order if who.is_active]
     for side in dict.fromkeys(sides):

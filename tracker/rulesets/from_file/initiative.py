@@ -1,6 +1,7 @@
 """The turn order of a game from a file: by a stat, by a roll, or as the GM has typed it."""
 
 from math import inf
+from operator import attrgetter
 
 from tracker.dice.evaluation import RollPlan
 from tracker.dice.formulas import Dice, nodes_of, parse_formula
@@ -15,6 +16,8 @@ from tracker.rulesets.from_file.game.calculator import Calculator, cache_of
 from tracker.rulesets.from_file.game.definition import Definition
 from tracker.rulesets.from_file.game.rolling import FormulaResult, roll_plan
 from tracker.rulesets.from_file.game.sheet import Fighter, GameFight, GameSheet
+
+_initiative_of = attrgetter("initiative")
 
 
 class Initiative:
@@ -50,7 +53,7 @@ class Initiative:
 
     def due(self, fight: GameFight) -> Step | None:
         """Returns the step that settles the next initiative that is owed, between turns."""
-        if not self._rule.each_round and None not in [who.initiative for who in fight.order]:
+        if not self._rule.each_round and None not in map(_initiative_of, fight.order):
             return None  # As between most turns.
         waiting = self._yet_to_roll(fight)
         for who in waiting.values():

@@ -24,7 +24,7 @@ from tracker.rulesets.pool.derived_stats import (
     strength_test,
     typical_blow,
 )
-from tracker.rulesets.pool.front import enemies_at_hand, guard_of
+from tracker.rulesets.pool.front import are_all_at_hand, enemies_at_hand, guard_of
 from tracker.rulesets.pool.phases import DAMAGE, MACHINE, TEST
 from tracker.rulesets.pool.sheet import PoolCombatant, PoolFight, PoolOptions, PoolSheet
 
@@ -74,8 +74,10 @@ class PoolMechanics(Mechanics[PoolSheet, PoolOptions]):
 
 class PoolAttacks(Attacks[PoolSheet, PoolOptions]):
     def suggested_target(self, fight: PoolFight, who: PoolCombatant) -> PoolCombatant | None:
-        enemies = enemies_at_hand(fight, who)
         faced = faced_by(fight, who)
+        if faced and are_all_at_hand(fight):
+            return faced
+        enemies = enemies_at_hand(fight, who)
         if faced and faced.id in [enemy.id for enemy in enemies]:
             return faced
         attackers = Counter(each.last_target for each in fight.order if each.in_play)

@@ -32,6 +32,8 @@ class DerivedStats(NamedTuple):
     agility_test: PoolRoll
     damage: PoolRoll
     defense: Modifiers
+    typical_test: float
+    typical_damage: float
 
 
 def derived_stats(fight: PoolFight, who: PoolCombatant) -> DerivedStats:
@@ -43,9 +45,13 @@ def derived_stats(fight: PoolFight, who: PoolCombatant) -> DerivedStats:
 def _derive(fight: PoolFight, who: PoolCombatant) -> DerivedStats:
     sheet = who.sheet
     wielded = [(sheet.weapon.name, sheet.weapon.damage)] if sheet.weapon else []
+    test = _pool(fight, "AGL", sheet.agl, 3, *condition_modifiers(who, "test"))
+    damage = _pool(fight, "STR", sheet.str, 6, *wielded, *condition_modifiers(who, "damage"))
     return DerivedStats(
-        agility_test=_pool(fight, "AGL", sheet.agl, 3, *condition_modifiers(who, "test")),
-        damage=_pool(fight, "STR", sheet.str, 6, *wielded, *condition_modifiers(who, "damage")),
+        agility_test=test,
+        damage=damage,
+        typical_test=typical_total(test.dice) + test.modifiers.total,
+        typical_damage=typical_total(damage.dice) + damage.modifiers.total,
         defense=Modifiers.of(
             ("defense", -sheet.defense),
             *armour_modifiers(sheet.armour),
@@ -60,15 +66,9 @@ def strength_test(fight: PoolFight, who: PoolCombatant) -> PoolRoll:
 
 def typical_blow(fight: PoolFight, who: PoolCombatant, target: PoolCombatant) -> float:
     """Guesses what one attack takes off, misses included. The guess only ranks suggestions."""
-
-    def typical(roll: PoolRoll) -> float:
-        return typical_total(roll.dice) + roll.modifiers.total
-
-    lead = typical(derived_stats(fight, who).agility_test) - typical(
-        derived_stats(fight, target).agility_test
-    )
-    chance = min(0.95, max(0.05, 0.4 + lead / 6))
-    damage = typical(derived_stats(fight, who).damage) + derived_stats(fight, target).defense.total
+    mine, theirs = derived_stats(fight, who), derived_stats(fight, target)
+    chance = min(0.95, max(0.05, 0.4 + (mine.typical_test - theirs.typical_test) / 6))
+    damage = mine.typical_damage + theirs.defense.total
     return chance * min(target.life, max(MIN_DAMAGE, damage))
 
 

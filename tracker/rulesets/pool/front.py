@@ -33,6 +33,10 @@ def must_wait(fight: PoolFight, who: PoolCombatant) -> bool:
     return fight.options.frontage > 0 and who.id not in front(fight)
 
 
+def are_all_at_hand(fight: PoolFight) -> bool:
+    return not (fight.has_fliers or fight.has_guards or fight.has_holds or fight.options.frontage)
+
+
 def enemies_at_hand(fight: PoolFight, who: PoolCombatant) -> list[PoolCombatant]:
     enemies = fight.enemies_of(who)
     if fight.has_fliers:
