@@ -242,6 +242,17 @@ def test_an_action_may_take_the_place_of_two_attacks():
     assert table.say("attack Ann", 2).asked == "Ann turn"
 
 
+def test_each_type_of_a_breaths_damage_meets_its_own_defence():
+    text = (
+        f"{BITE}.\nFumes. Each creature in a 15-foot cone {SAVE} take 3 (1d6) fire damage plus "
+        "2 (1d4) cold damage."
+    )
+    table = against(text, {"immune": "fire"}).say("use Ogre fumes on Ann")
+    while table.asked != "Ann turn":
+        table.say({"1d6": 5, "1d4": 3}.get(dice(table), 1))
+    assert table["Ann"].life == 30 - 3
+
+
 LIMBS = f"{BITE}.\nClaw. {SWING} Hit: 2 (1d4) slashing damage.\nTail. {SWING} Hit: 1 cold damage."
 THREE = "Multiattack. The eel makes three attacks: one with its bite and two with its claws."
 

@@ -17,7 +17,8 @@ def readers_of(attribute):
     return {
         path.relative_to(ROOT / "tracker").as_posix()
         for path in (ROOT / "tracker").rglob("*.py")
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+        if f".{attribute}" in (text := path.read_text(encoding="utf-8"))
+        for node in ast.walk(ast.parse(text))
         if isinstance(node, ast.Attribute)
         and node.attr == attribute
         and isinstance(node.ctx, ast.Load)

@@ -56,6 +56,6 @@ def room_set_off(fight: Fight, event: SetOff) -> Room | None:
         if room.trigger.has_own_name:
             if room.trigger.name == event.name:
                 return room
-        elif not event.name and subject and subject.position in room.floor:
+        elif not event.name and subject and fight.battlefield.place_of(subject) in room.floor:
             return room
     return None

@@ -44,7 +44,8 @@ def _set_out(fight: Fight, ruleset: Ruleset) -> Asking[list[Event]]:
     yield [PhaseEntered(EXPLORE)]
     for room in rooms_of(fight):
         for who in in_order_of_march(fight):
-            arrival = Happening("enters", who.id, places=(_OFF_THE_MAP, who.position))
+            places = _OFF_THE_MAP, fight.battlefield.place_of(who)
+            arrival = Happening("enters", who.id, places=places)
             if firing := ruleset.turns.prepared.plan(room.trigger, fight, None, arrival):
                 yield from ruleset.turns.triggers.play(fight, firing)
                 break

@@ -166,8 +166,9 @@ class FightController:
     def _centre_after_a_walk(self, before: Fight) -> None:
         """Centres the map afresh once the party has walked, or a walk has been undone."""
         fight = self.model.fight
+        place_of = fight.battlefield.place_of
         if EXPLORE in (before.phase, fight.phase) and any(
-            who.id in before.combatants and before.combatants[who.id].position != who.position
+            who.id in before.combatants and place_of(before.combatants[who.id]) != place_of(who)
             for who in fight.order
         ):
             self.model.map_view = None

@@ -28,8 +28,7 @@ _OF_BURNING = "1d4 fire"  # In the rules of 2024, where a stat block does not re
 def _damage(outcome: Outcome, found: Found) -> bool:
     if "damage" in outcome.part:
         return False
-    outcome.part["damage"], *others = damage_parts(found[1])
-    outcome.is_whole &= not others  # An ability's damage has one type.
+    outcome.part["damage"] = " + ".join(damage_parts(found[1]))
     return True
 
 
