@@ -49,6 +49,7 @@ def test_the_library_is_stocked_and_every_entry_reads(rules, least):
     assert library.warnings == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "path", [path for path in example_files() if path.stem != "seance"], ids=lambda path: path.stem
 )

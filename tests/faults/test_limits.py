@@ -12,7 +12,10 @@ from tests.support import DUEL, TRACKER, d20, d20_foe, encounter, entry, foe, pc
 from tracker.content.library import imported
 from tracker.files import paths
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Only Linux enforces the caps.")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(sys.platform != "linux", reason="Only Linux enforces the caps."),
+]
 BIG = "#" * 1_100_000
 RUN_EACH = """
 import json, sys

@@ -19,6 +19,8 @@ from tracker.saves.loading import load_save
 from tracker.tui.fight.scene import draw_scene
 from tracker.views.lines import plain
 
+pytestmark = pytest.mark.slow
+
 KEYS = [
     *" " * 25,
     *"⏎" * 10,

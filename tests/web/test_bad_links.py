@@ -17,7 +17,7 @@ from tracker.cli.servers import open_server
 from tracker.sharing.address import Address
 from tracker.sharing.table import SharedTable
 
-pytestmark = pytest.mark.browser_sweep
+pytestmark = pytest.mark.slow
 
 # Ann rolls again and again, with the same wording each time.
 VOLLEY = d20(

@@ -24,7 +24,7 @@ def test_a_phone_taps_a_square_and_a_tv_shows_the_fight(open_page):
         assert tv.evaluate("document.documentElement.scrollHeight") == 1080
 
 
-@pytest.mark.browser_sweep
+@pytest.mark.slow
 def test_two_pages_answer_their_own_rolls_through_two_fights(open_page):
     text = encounter(pc("Ann", dex=14), pc("Bo", dex=12), foe("Rat", count=2, lp=1))
     with shared(text) as table:
@@ -51,7 +51,7 @@ def test_two_pages_answer_their_own_rolls_through_two_fights(open_page):
             expect(pages["Bo"].locator("#order .out")).to_have_count(2)
 
 
-@pytest.mark.browser_sweep
+@pytest.mark.slow
 def test_a_picked_target_stays_picked(open_page):
     with shared(encounter(pc("Ann", ranged=BOW), foe("Orc", count=2), distance=20)) as table:
         take_seat(table, page := open_page(table.url), "Ann")
@@ -61,7 +61,7 @@ def test_a_picked_target_stays_picked(open_page):
         expect(page.get_by_label("Attack: whom")).to_have_value("Orc 2")
 
 
-@pytest.mark.browser_sweep
+@pytest.mark.slow
 def test_called_damage_has_its_types(open_page):
     imp = d20_foe("Imp", initiative=1, resists=["fire"])
     with shared(d20(d20_pc("Ann", initiative=20), imp)) as table:

@@ -8,7 +8,7 @@ from tests.support import DUEL, d20, d20_foe, d20_pc
 from tests.web.browser import EXAMPLES, Screens
 from tests.web.phones import shared
 
-pytestmark = pytest.mark.browser_sweep
+pytestmark = pytest.mark.slow
 
 FIELD = "\n".join(["." * 40] * 30)
 LONG_NAME = "Wilhelmina" * 5
