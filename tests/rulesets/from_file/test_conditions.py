@@ -140,3 +140,17 @@ def test_magic_resistance(how, rolled):
     ogre = able('"magic resistance" always magic_save_advantage +1')
     table = fight(able(f"zap damage 5 save dex {how}"), ogre).say("use Ann zap on Ogre")
     assert dice(table) == rolled
+
+
+def test_a_ruled_hit_on_one_who_is_paralyzed_is_critical():
+    assert dice(on_field().say("condition Ogre paralyzed", "hit Ogre")) == "2d8"
+
+
+@pytest.mark.parametrize(
+    ("words", "source", "rounds"),
+    [("Imp 2", "Imp 2", None), ("Imp 2 3", "Imp 2", 3), ("Ogre 2", "Ogre", 2)],
+)
+def test_a_number_in_a_sources_name_is_no_duration(words, source, rounds):
+    table = fight(None, None, enemy("Imp 1"), enemy("Imp 2"))
+    (condition,) = table.say(f"condition Ann poisoned by {words}")["Ann"].conditions
+    assert (condition.source, condition.rounds) == (table[source].id, rounds)

@@ -60,6 +60,9 @@ class NameIndex:
         self._groups = groups or {}
         self._resolved: dict[str, list[int]] = {}
 
+    def is_whole_name(self, text: str) -> bool:
+        return fold(text) in self._ids
+
     def split(self, text: str, words_after: int, usage: str) -> tuple[list[int], str]:
         """The longest start of the text that names somebody and leaves so many words after it."""
         ends = [word.end() for word in WORD.finditer(text)]

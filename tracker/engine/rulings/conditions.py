@@ -34,6 +34,7 @@ _UNTIL = re.compile(
     r"(?:this |current |its |his |her |their |(?P<who>.+?)['’]s? )?(?P<of>round|turn|next turn)\b",
     re.IGNORECASE,
 )
+_BEFORE_A_SOURCE = re.compile(r"(?i)^\w+ (?:the )?")
 _SAVE_ENDS = re.compile(r" save[ _]ends(?: ([^\W\d]+))?(?: (?:dc )?([0-9]{1,3}))?", re.IGNORECASE)
 _MAX_LISTED = 12
 _HOW_LONG = "Say how long as in: 3 rounds, until end of turn, or until the start of its next turn."
@@ -64,6 +65,8 @@ def read_condition(text: str, ruleset: Ruleset, names: NameIndex, usage: str) ->
     text = _FOR_ROUNDS.sub(lambda word: _ROUNDS_IN_WORDS[word[0].lower()], text)
     words, known = split_words(text), ruleset.effects
     name, remark = _take_name(words, ruleset, usage)
+    if remark and _numbers_the_source(remark, words, names):
+        remark += f" {words.pop(0)}"
     rounds, helpless, level = None, False, 0
     effects: dict[str, int | str] = {}
     has_levels = _has_levels(name, ruleset)
@@ -109,10 +112,17 @@ def _take_save(text: str, ruleset: Ruleset) -> tuple[str, Save | None]:
     return text[: found.start()] + text[found.end() :], save
 
 
+def _numbers_the_source(remark: str, words: list[str], names: NameIndex) -> bool:
+    """Says whether the next word belongs to a name, as in `by Ghoul 2`, and counts no rounds."""
+    if not words or keyword("".join(words[1:2])) in ("round", "rounds"):
+        return False
+    return names.is_whole_name(f"{_BEFORE_A_SOURCE.sub('', remark)} {words[0]}")
+
+
 def _source_in(remark: str, names: NameIndex) -> int | None:
     """Returns the one combatant whom a remark such as `by the ogre` names, if it names one."""
     with suppress(Refusal):
-        if len(ids := names.resolve(re.sub(r"(?i)^\w+ (?:the )?", "", remark))) == 1:
+        if len(ids := names.resolve(_BEFORE_A_SOURCE.sub("", remark))) == 1:
             return ids[0]
     return None
 

@@ -178,7 +178,7 @@ class GameAttacks(Attacks[GameSheet, Options]):
         plans, is_critical = self._mechanics.plans(fight, attack), command.name == "crit"
         if plans.has_outcome:
             return plans.ruled_blow(" ".join(command.words), is_critical)
-        return Blow(*attack.both, is_critical)
+        return Blow(*attack.both, is_critical or plans.is_always_critical)
 
     def _rule_critical(self, fight: GameFight, command: RuleCommand) -> list[Event]:
         attack = fight.attack or self.aim(fight, command)
