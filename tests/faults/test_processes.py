@@ -31,6 +31,8 @@ from tracker.files import paths
 from tracker.saves.loading import load_save
 from tracker.session.session import Session
 
+pytestmark = pytest.mark.slow
+
 SAVE = "fight.jsonl"
 RESTORED = b"\x1b[?1049l"
 
