@@ -12,16 +12,16 @@ from tracker.content.entries.abilities import ability_as_table, ability_as_text,
 from tracker.content.library.library import Library
 from tracker.content.parties.survivors import read_party
 from tracker.errors import Refusal
-from tracker.rulesets.registry import RULESETS
+from tracker.rulesets.registry import ruleset_named
 
 
 def read(value, rules="adventure"):
-    return read_abilities(value, Library(RULESETS[rules]))
+    return read_abilities(value, Library(ruleset_named(rules)))
 
 
 @pytest.mark.parametrize(("rules", "least"), [("adventure", 25), ("pool", 8)])
 def test_every_ability_of_ours_can_be_used(rules, least):
-    names = Library(RULESETS[rules]).names("ability")
+    names = Library(ruleset_named(rules)).names("ability")
     sheet = {"agl": 2} if rules == "pool" else {"level": 9}
     for some in (names[::2], names[1::2]):  # One combatant cannot have them all.
         table = Table(encounter(pc("A", **sheet, abilities=some), foe("B", **sheet)), dice="app")
@@ -114,7 +114,7 @@ _TABLES = st.fixed_dictionaries(
 def test_whatever_is_written_reads_back(table):
     (ability,) = abilities = read([table])
     assert read([ability_as_table(ability)]) == abilities
-    assert read([ability_as_text(ability, Library(RULESETS["adventure"]))]) == abilities
+    assert read([ability_as_text(ability, Library(ruleset_named("adventure")))]) == abilities
 
 
 def test_they_are_kept_with_a_creature_and_a_party():

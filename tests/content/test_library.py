@@ -15,7 +15,7 @@ from tracker.content.parties.survivors import read_party
 from tracker.errors import Refusal
 from tracker.files import paths
 from tracker.odds.forecast import play_many
-from tracker.rulesets.registry import RULESETS
+from tracker.rulesets.registry import ruleset_named
 from tracker.session.start import forecast_start
 
 OWN = """\
@@ -41,7 +41,7 @@ reach = 3
     ],
 )
 def test_the_library_is_stocked_and_every_entry_reads(rules, least):
-    library = Library(RULESETS[rules])
+    library = Library(ruleset_named(rules))
     assert all(len(library.section(section)) >= count for section, count in least.items())
     assert all(read_entry({"from": name}, library) for name in library.section("creature"))
     for kind in library.ruleset.gear.values():

@@ -24,9 +24,9 @@ from tracker.engine.combatants.abilities import Ability
 from tracker.engine.combatants.when import WHEN_EXAMPLES
 from tracker.errors import Refusal
 from tracker.files import paths
-from tracker.rulesets.registry import RULESETS
+from tracker.rulesets.registry import ruleset_named
 
-LIBRARY = Library(RULESETS["adventure"])
+LIBRARY = Library(ruleset_named("adventure"))
 NAMES = ["Orc", "party", "Orc 2, Ann", "Bandit*", "Range Rider", "Do Ray", "O'Hara", '"Ann, Bo"']
 ORDERS = [
     "say Run, all of you; now!",

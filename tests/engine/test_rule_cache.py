@@ -27,12 +27,12 @@ def test_a_cached_rule_asks_and_returns_what_the_rule_does():
     for _, bonus, count in product(range(2), (0, 5), (3, 1, 2, 0)):
         for totals in product((1, 2, 3), repeat=count):
             answers = [DiceResult(total) for total in totals]
-            assert answered(cached(bonus), *answers) == answered(higher_of_two(bonus), *answers)
+            assert answered(cached(bonus)(), *answers) == answered(higher_of_two(bonus), *answers)
 
 
 def test_the_same_totals_do_not_run_it_again():
     cached = cached_rule(higher_of_two)
-    first, second = (answered(cached(0), DiceResult(1), DiceResult(3)) for _ in range(2))
+    first, second = (answered(cached(0)(), DiceResult(1), DiceResult(3)) for _ in range(2))
     assert first is second
 
 
@@ -41,7 +41,7 @@ def test_equal_real_rolls_stay_apart(fields):
     cached = cached_rule(higher_of_two)
     for _ in range(2):
         real = DiceResult(2, **fields)
-        _, rolls = answered(cached(0), real, DiceResult(3))
+        _, rolls = answered(cached(0)(), real, DiceResult(3))
         assert rolls[0].shown is real
 
 
@@ -53,4 +53,4 @@ def test_a_refusal_comes_every_time():
 
     for _ in range(2):
         with pytest.raises(Refusal):
-            answered(fails(), DiceResult(1))
+            answered(fails()(), DiceResult(1))

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support import Table, d20, d20_foe, d20_pc, encounter, foe, pc
-from tracker.rulesets.registry import RULESETS
+from tracker.rulesets.registry import ruleset_named
 from tracker.views.summary import summarize
 
 FIGHTS = {
@@ -30,7 +30,7 @@ def test_a_brawl_ends_with_nobody_dead_and_the_builder_sets_it_for_pool():
     table = Table(text, "app").say("auto")
     statuses = [who.status for who in summarize(table.session.history).combatants]
     assert (table.fight.winner, statuses) == ("party", ["active", "unconscious"])
-    assert RULESETS["pool"].recommended_options().at_zero == "unconscious"
+    assert ruleset_named("pool").recommended_options().at_zero == "unconscious"
 
 
 def test_the_winners_bind_one_whom_they_knocked_out():

@@ -13,7 +13,7 @@ import pytest
 from tests.support import DUEL, FIXTURES, Table, written
 from tests.views.seen import cards, story
 from tracker.session.session import Session
-from tracker.views.recaps import FORMATS
+from tracker.views.recaps.formats import FORMATS
 
 RULINGS = Path(__file__).parent / "format-1-rulings" / "fight.jsonl"
 ADVENTURE, POOL = (FIXTURES / "format-1" / f"{name}.jsonl" for name in ("adventure", "pool"))

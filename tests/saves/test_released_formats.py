@@ -21,7 +21,7 @@ from tracker.saves.records import RecordKind
 from tracker.session.session import Session
 from tracker.tui.fight.actions import DEFAULT_KEYS
 from tracker.tui.fight.keymap import Keymap
-from tracker.views.recaps import FORMATS
+from tracker.views.recaps.formats import FORMATS
 
 FORMAT_1, FORMAT_2 = FIXTURES / "format-1", FIXTURES / "format-2"
 SAVES_2 = ["line", "map", "d20", "delve"]

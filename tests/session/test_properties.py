@@ -25,7 +25,7 @@ from tracker.views.gm import status_lines
 from tracker.views.odds import odds_for_question
 from tracker.views.players.table import players_view
 from tracker.views.prompt import prompt_for
-from tracker.views.recaps import FORMATS
+from tracker.views.recaps.formats import FORMATS
 
 pytestmark = pytest.mark.parametrize(
     "text",

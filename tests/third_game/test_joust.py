@@ -12,7 +12,6 @@ from icepool import d
 
 from tests.random_commands import random_line
 from tests.support import Table, written
-from tests.third_game.joust import JoustRules
 from tests.tui.driver import running
 from tracker.commands.completion import complete_line
 from tracker.commands.help import command_rows
@@ -22,12 +21,12 @@ from tracker.content.parties.survivors import read_party
 from tracker.errors import Refusal
 from tracker.odds.actions import attack_odds
 from tracker.odds.forecast import ForecastStart, play_many
-from tracker.rulesets.registry import RULESETS
+from tracker.rulesets.registry import BUILT_IN_GAMES
 from tracker.saves.loading import load_save
 from tracker.session.start import forecast_start
 from tracker.views.odds import odds_for_question
 from tracker.views.prompt import prompt_for
-from tracker.views.recaps import FORMATS
+from tracker.views.recaps.formats import FORMATS
 
 LISTS = """
 rules = "joust"
@@ -48,7 +47,7 @@ HIT = (d(4).highest(2) + d(4).highest(2)).probability(">=", 6)
 
 @pytest.fixture(autouse=True)
 def registered(monkeypatch):
-    monkeypatch.setitem(RULESETS, "joust", JoustRules())
+    monkeypatch.setitem(BUILT_IN_GAMES, "joust", "tests.third_game.joust:JoustRules")
 
 
 def on_anns_turn():

@@ -10,7 +10,7 @@ from tests.third_game import joust
 from tracker.engine.actions.action import Action, Damage, Use
 from tracker.engine.triggers.queue import MAX_CHAIN, Firing, Trigger, Triggers
 from tracker.odds.actions import attack_odds
-from tracker.rulesets.registry import RULESETS
+from tracker.rulesets.registry import BUILT_IN_GAMES
 
 LISTS = """
 rules = "joust"
@@ -21,7 +21,7 @@ foes = [{ name = "Bors", verve = 1, hp = 13 }]
 
 @pytest.fixture(autouse=True)
 def _with_joust(monkeypatch):
-    monkeypatch.setitem(RULESETS, "joust", joust.JoustRules())
+    monkeypatch.setitem(BUILT_IN_GAMES, "joust", "tests.third_game.joust:JoustRules")
 
 
 def after_a_hit():

@@ -242,13 +242,14 @@ async def test_what_is_not_played_is_named_at_home_in_the_builder_and_on_the_for
             await ui.until("not in the forecast. Imp: Gloom.")
 
 
-async def test_one_key_balances_the_fight_and_undo_takes_it_back():
+async def test_one_key_balances_the_fight_and_undo_takes_it_back(monkeypatch):
+    monkeypatch.setattr("tracker.tui.builder.tuner.fresh_seed", lambda: 1)
     text = encounter(pc("A", lp=1), foe("B", lp=1))
     written(text, paths.encounters_folder() / "den.toml")
     async with running() as ui:
         await ui.type("↓e")
         builder, before = ui.app.screen, ui.app.screen.encounter
-        await ui.type("b20")
+        await ui.type("b23")
         await ui.until("│ » ")
         await ui.type("⏎")
         assert "u takes it back" in ui.screen

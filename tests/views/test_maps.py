@@ -11,7 +11,7 @@ from tracker.views.lines import plain
 from tracker.views.maps import gm_map_lines
 from tracker.views.players.story import PlayersLog
 from tracker.views.players.table import players_map_lines, players_picture, players_view
-from tracker.views.recaps import FORMATS
+from tracker.views.recaps.formats import FORMATS
 
 VAULT = "########## #..#.....# #..+..%..# #S######## #..####### ##########"
 

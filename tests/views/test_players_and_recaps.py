@@ -14,7 +14,7 @@ from tracker.saves.following import Follower
 from tracker.views.lines import plain
 from tracker.views.players.story import PlayersLog
 from tracker.views.players.table import players_view
-from tracker.views.recaps import FORMATS
+from tracker.views.recaps.formats import FORMATS
 from tracker.views.summary import summarize
 
 AWKWARD = ["=1+1", "<b>Bold</b>", "*Star* _x_", "Pipe | `tick`", "[a](b) &amp;", "- 1. # x", "@SUM"]

@@ -16,7 +16,7 @@ from tracker.views.maps import gm_map_lines
 from tracker.views.players.post import PostKind, post_parts
 from tracker.views.players.table import players_map_lines
 from tracker.views.prompt import prompt_for
-from tracker.views.recaps import FORMATS
+from tracker.views.recaps.formats import FORMATS
 from tracker.views.summary import summarize
 from tracker.web.pages import Pages
 

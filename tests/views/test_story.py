@@ -17,7 +17,7 @@ from tests.support import (
     trigger,
 )
 from tests.views.test_players_and_recaps import AWKWARD, Page
-from tracker.views.recaps import FORMATS
+from tracker.views.recaps.formats import FORMATS
 
 
 def story(*tables, form="markdown", for_players=False):

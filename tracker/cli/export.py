@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tracker.cli.file_arguments import read_history, require_save
 from tracker.cli.output import is_stdout_a_new_file, print_errors
-from tracker.views.recaps import FORMATS, write_recap
+from tracker.views.recaps.formats import FORMATS, write_recap
 
 
 def run_export(

@@ -36,6 +36,7 @@ def open_home() -> int:
 
 
 def play_file(request: PlayRequest, plain: bool) -> int:
+    gc.freeze()  # What the start has made lasts, so the collector need never look through it.
     settings = read_settings()
     address = None if request.share is None else read_address(request.share)
     if not plain:
@@ -66,7 +67,6 @@ def _open(request: PlayRequest, settings: Settings) -> Session:
 
 
 def _full_screen(session: Session | None, settings: Settings, share: Address | None = None) -> int:
-    # What the start has made lasts, so the garbage collector need never look through it.
     gc.freeze()
     from tracker.tui.app import TrackerApp
 

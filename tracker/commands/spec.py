@@ -12,7 +12,7 @@ from tracker.errors import Refusal
 from tracker.session.commands import CommandContext
 from tracker.session.session import Session
 from tracker.text import quoted
-from tracker.views.players.post import PostKind
+from tracker.views.markup import PostKind
 
 Values = ParamSpec("Values")
 

@@ -10,7 +10,7 @@ from tracker.commands.step_commands import command_name, step_commands
 from tracker.engine.pending import RuleCommand
 from tracker.engine.ruleset import Ruleset
 from tracker.errors import Refusal, unknown_word
-from tracker.rulesets.registry import RULESETS
+from tracker.rulesets.registry import built_in_rulesets
 from tracker.session.session import Session
 
 _SESSION_COMMANDS: list[CommandSpec[...]] = [
@@ -54,7 +54,7 @@ def find_spec(written: str, ruleset: Ruleset) -> CommandSpec[...]:
     name = command_name(written)
     if spec := vocabulary(ruleset).get(name):
         return spec
-    if any(other.find_command(name) for other in RULESETS.values()):
+    if any(other.find_command(name) for other in built_in_rulesets()):
         raise Refusal(f"The {ruleset.name} rules have no {name}.")
     raise unknown_word("command", written, vocabulary(ruleset))
 

@@ -19,7 +19,12 @@ from tracker.files.toml import parse_toml
 from tracker.files.toml_layout import TomlLines, code_lines
 from tracker.files.validation import NestedErrors
 from tracker.files.writing import write_new_file
-from tracker.rulesets.registry import RULESETS, ruleset_defined_by
+from tracker.rulesets.registry import (
+    BUILT_IN_GAMES,
+    built_in_rulesets,
+    ruleset_defined_by,
+    ruleset_named,
+)
 from tracker.text import clean_text, keyword
 
 MAX_GAME_CHARACTERS = 50_000
@@ -36,11 +41,11 @@ def _files_in(folder: Path) -> dict[str, Path]:
 def game_files() -> dict[str, Path]:
     """Returns the game files by their names. One of the GM's replaces one of ours."""
     found = _files_in(paths.BUILT_IN / "games") | _files_in(paths.games_folder())
-    return {name: path for name, path in found.items() if name not in RULESETS}
+    return {name: path for name, path in found.items() if name not in BUILT_IN_GAMES}
 
 
 def game_names() -> list[str]:
-    return [*RULESETS, *game_files()]
+    return [*BUILT_IN_GAMES, *game_files()]
 
 
 def _gives_way(path: Path) -> bool:
@@ -51,8 +56,8 @@ def _gives_way(path: Path) -> bool:
 def find_ruleset(written: str, folder: Path) -> Ruleset:
     """Finds a game by its name, or by a file's path that starts from `folder`."""
     name = clean_text(written)
-    if keyword(name) in RULESETS:
-        return RULESETS[keyword(name)]
+    if keyword(name) in BUILT_IN_GAMES:
+        return ruleset_named(name)
     files, is_path = game_files(), bool(re.search(r"[/\\]|\.toml$", name, re.IGNORECASE))
     beside = folder / Path(expand_path(name.replace("\\", "/") if is_path else f"{name}.toml"))
     in_folder = files.get(keyword(re.sub(r"(?i)\.toml$", "", name)))
@@ -70,7 +75,7 @@ def find_ruleset(written: str, folder: Path) -> Ruleset:
 
 
 def all_rulesets(warnings: list[str]) -> list[Ruleset]:
-    rulesets = list(RULESETS.values())
+    rulesets = built_in_rulesets()
     for path in sorted(game_files().values(), key=_gives_way):
         try:
             rulesets.append(read_game(path))
@@ -91,7 +96,7 @@ def _parse_game(text: str, path: Path) -> Ruleset:
         raise Refusal(f"{path}: The file is empty.")
     document = {"name": path.stem} | _with_keywords(parse_toml(text, path))
     lines, problems = TomlLines(text), Problems(path)
-    if keyword(str(document["name"])) in RULESETS:
+    if keyword(str(document["name"])) in BUILT_IN_GAMES:
         problems.error(
             lines.of("name"), "name: One of our own games has that name. Choose another."
         )

@@ -5,7 +5,7 @@ from functools import cache
 
 from tracker.engine.ruleset import Ruleset
 from tracker.files.spellings import Spellings
-from tracker.rulesets.registry import RULESETS
+from tracker.rulesets.registry import built_in_rulesets
 from tracker.text import keyword
 
 _COMMON = {
@@ -41,5 +41,5 @@ def spellings_of(ruleset: Ruleset) -> Spellings:
 def spellings_of_all_games() -> Spellings:
     """Returns every game's spellings, for a file that does not say which game it is for."""
     return Spellings(
-        _COMMON, *[table for ruleset in RULESETS.values() for table in _tables_of(ruleset)]
+        _COMMON, *[table for ruleset in built_in_rulesets() for table in _tables_of(ruleset)]
     )

@@ -1,7 +1,8 @@
 """The state of a fight. In play only events change it, apart from its caches and hints."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass, field, fields
+from itertools import starmap
 from operator import attrgetter
 from typing import Generic, Self
 
@@ -228,8 +229,9 @@ class Fight(Generic[SheetT_co, OptionsT_co]):
 
     def insert_in_order(self, who: Combatant[SheetT_co], rank: int) -> None:
         self.order.insert(rank, who)
-        for index in range(min(rank, who.rank), len(self.order)):
-            self.order[index].rank = index
+        first = min(rank, who.rank)
+        for index, each in enumerate(self.order[first:], first):
+            each.rank = index
         self.sort_pairs()
 
     def sort_pairs(self) -> None:
@@ -237,15 +239,21 @@ class Fight(Generic[SheetT_co, OptionsT_co]):
             self.pairs = {pair: self.pairs[pair] for pair in sorted(self.pairs, key=self.ranks)}
 
     def copy(self) -> Self:
-        copy = type(self)(*_fight_values(self))
-        copy.combatants = {
-            who.id: Combatant(*combatant_values(who)) for who in self.combatants.values()
-        }
-        copy.order = [copy.combatants[who.id] for who in self.order]
-        copy.pairs, copy.pending_answers = self.pairs.copy(), self.pending_answers.copy()
-        copy.acted, copy.fought = self.acted.copy(), self.fought.copy()
-        copy.tested, copy.left_hidden = self.tested.copy(), self.left_hidden.copy()
-        return copy
+        return next(self.copies())
+
+    def copies(self) -> Iterator[Self]:
+        """Yields one copy after another. The fight itself must not change meanwhile."""
+        values = _fight_values(self)
+        everyone = {who.id: combatant_values(who) for who in self.combatants.values()}
+        order = [who.id for who in self.order]
+        while True:
+            copy = type(self)(*values)
+            combatants = dict(zip(everyone, starmap(Combatant, everyone.values()), strict=True))
+            copy.combatants, copy.order = combatants, [combatants[each] for each in order]
+            copy.pairs, copy.pending_answers = self.pairs.copy(), self.pending_answers.copy()
+            copy.acted, copy.fought = self.acted.copy(), self.fought.copy()
+            copy.tested, copy.left_hidden = self.tested.copy(), self.left_hidden.copy()
+            yield copy
 
 
 _fight_values = attrgetter(*(each.name for each in fields(Fight)))

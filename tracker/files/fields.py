@@ -4,10 +4,11 @@ import re
 import unicodedata
 from collections.abc import Callable, Mapping
 from decimal import ROUND_HALF_UP, Decimal
-from typing import Annotated, ClassVar, Self
+from typing import Annotated, Any, ClassVar, Self, cast
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict
 
+from tracker.caching import cached_by_identity
 from tracker.errors import Refusal
 from tracker.text import clean_text, join_words, keyword, quoted, split_number
 
@@ -133,6 +134,14 @@ class StrictModel(BaseModel):
     choices: ClassVar[Mapping[str, Mapping[str, str]]] = {}
 
     def changed(self, **fields: object) -> Self:
-        """A copy with other values, which are not validated."""
-        assert fields.keys() <= type(self).model_fields.keys()
-        return self.model_copy(update=fields)
+        """Returns a copy with other values, which are not validated."""
+        return cast(Self, _changed(self, *fields, *fields.values()))
+
+
+# The forecast spends the same arrows and uses in every fight, and other caches go by identity.
+@cached_by_identity
+def _changed(model: StrictModel, *names_and_values: Any) -> StrictModel:
+    half = len(names_and_values) // 2
+    fields = dict(zip(names_and_values[:half], names_and_values[half:], strict=True))
+    assert fields.keys() <= model.__dict__.keys()
+    return model.model_copy(update=fields)

@@ -7,8 +7,6 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
 from tracker.errors import Refusal, reason
 from tracker.files.names import unused_path
 from tracker.files.syncing import sync_file
@@ -26,6 +24,8 @@ def folder_lock(folder: Path) -> Iterator[None]:
     It covers the whole folder because a free name, or the file that holds a name, is found by
     looking at all of it. It may be nested, and it dies with the process.
     """
+    from filelock import FileLock, Timeout
+
     lock = FileLock(Path(os.path.realpath(folder), _LOCK_NAME), is_singleton=True)
     with ExitStack() as held:
         try:

@@ -128,16 +128,17 @@ def play_many(start: ForecastStart, seed: int, numbers: range) -> Forecast:
     random = Random()
     answer = on_suggestions(random)
     ruleset.fill_caches(opening)
-    for number in numbers:
+    for number, fight in zip(numbers, opening.copies(), strict=False):
         random.seed(seed % 2**64 << 32 | number)
-        fight = _with_lives_rolled(opening, start, random)
+        _roll_lives(fight, start, random)
         watch = _DropWatch(fight, opening_watch.has_seen_one) if start.counts_drops else None
         _play_and_count(fight, ruleset, answer, last_round, forecast, walks, watch)
         stage, tally = start, forecast
         while stage.then and party_has_won(fight):
             _play(fight, ruleset, answer, fight.round, with_aftermath=True)
             stage, tally.then = stage.then, tally.then or Forecast()
-            ended, fight, tally = fight, _with_lives_rolled(stage.fight, stage, random), tally.then
+            ended, fight, tally = fight, stage.fight.copy(), tally.then
+            _roll_lives(fight, stage, random)
             fight.is_forecast = True
             if stage.rest is not None:
                 take_rest(ended, ruleset, stage.rest, answer)
@@ -164,13 +165,11 @@ class _DropWatch:
                 self.has_seen_one = True
 
 
-def _with_lives_rolled(opening: Fight, start: ForecastStart, random: Random) -> Fight:
-    fight = opening.copy()
+def _roll_lives(fight: Fight, start: ForecastStart, random: Random) -> None:
     for life in start.rolled_lives:
         who = fight.combatants[life.who]
         total = roll(parse(life.dice), lambda sides: random.randint(1, sides)).total
         who.max_life, who.life = rolled_life(total, life.wounds)
-    return fight
 
 
 def _play_and_count(

@@ -9,7 +9,7 @@ from random import Random
 from tracker.dice.distribution import TooManyOutcomes, count_totals
 from tracker.dice.results import DiceResult, roll_dice
 from tracker.engine.events import Event
-from tracker.engine.rules.questions import Answer, Choice, Question, RollRequest, run_rule
+from tracker.engine.rules.questions import Answer, Asking, Choice, Question, RollRequest, run_rule
 from tracker.engine.ruleset import Ruleset
 from tracker.engine.state import Fight
 from tracker.engine.stepping.next_step import next_step
@@ -70,35 +70,40 @@ def play_out(
     if fight.pending_answers:
         answer = _with_pending_answers(fight, answer)
     most_steps = max(1, last_round - fight.round + 2) * (len(fight.order) + 1) * _MAX_STEPS_EACH
-    triggers, done = ruleset.turns.triggers, list[Event]()
+    triggers = ruleset.turns.triggers
+    done: list[Event] = []
 
-    def apply(events: list[Event]) -> None:
+    def apply(events: "list[Event]") -> None:
         for event in events:
             event.apply(fight)
         if fight.trigger_cache is not NO_TRIGGERS or fight.stale_triggers:
             done.extend(events)
 
-    for count in range(most_steps if max_steps is None else max_steps):
-        if fight.round > last_round or (fight.decided and not with_aftermath):
-            return count
-        step = next_step(fight, ruleset)
-        if isinstance(step, list):
-            events = step
-        elif step is not None and isinstance(result := run_rule(step, answer, apply), list):
-            events = result
-        else:
-            return count
-        for event in events:
-            event.apply(fight)
-        if fight.trigger_cache is not NO_TRIGGERS or fight.stale_triggers:
-            for event in triggers.notice(fight, done + events):
+    count = 0
+
+    # As one long rule, since ending each step with an exception would cost 3% of the time.
+    def play() -> "Asking[None]":
+        nonlocal count
+        for count in range(most_steps if max_steps is None else max_steps):  # noqa: B007
+            if fight.round > last_round or (fight.decided and not with_aftermath):
+                return
+            if (step := next_step(fight, ruleset)) is None:
+                return
+            events = step if isinstance(step, list) else (yield from step)
+            for event in events:
                 event.apply(fight)
-            done.clear()
-        if after_step:
-            after_step()
-    if max_steps is not None:
-        return max_steps
-    raise Refusal(f"On the suggestions, round {fight.round} never ends.")
+            if fight.trigger_cache is not NO_TRIGGERS or fight.stale_triggers:
+                for event in triggers.notice(fight, done + events):
+                    event.apply(fight)
+                done.clear()
+            if after_step:
+                after_step()
+        if max_steps is None:
+            raise Refusal(f"On the suggestions, round {fight.round} never ends.")
+        count = max_steps
+
+    run_rule(play(), answer, apply)
+    return count
 
 
 def _with_pending_answers(fight: Fight, answer: Answerer) -> Answerer:

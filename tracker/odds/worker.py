@@ -12,10 +12,13 @@ from queue import SimpleQueue
 
 from tracker.odds.jobs import Job, play_job
 
+_OBJECTS_BEFORE_COLLECTING = 100_000  # A fight makes few cycles, and the caches are large.
+
 
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     gc.freeze()
+    gc.set_threshold(_OBJECTS_BEFORE_COLLECTING)
     jobs: SimpleQueue[Job] = SimpleQueue()
     threading.Thread(target=_receive, args=(jobs,), daemon=True).start()
     while True:

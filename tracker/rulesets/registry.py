@@ -1,22 +1,34 @@
 """The rulesets that are written in Python, by name, and the way to those from files."""
 
+from functools import cache
+from pkgutil import resolve_name
+
 from tracker.engine.ruleset import Ruleset
 from tracker.errors import unknown_word
-from tracker.rulesets.adventure.ruleset import AdventureRules
-from tracker.rulesets.pool.ruleset import PoolRules
 from tracker.text import keyword
 
-_BUILT_IN: tuple[Ruleset, ...] = (AdventureRules(), PoolRules())
-
-RULESETS = {ruleset.name: ruleset for ruleset in _BUILT_IN}
-DEFAULT_RULESET = _BUILT_IN[0]
+# A game is imported only when it is asked for.
+BUILT_IN_GAMES = {
+    "adventure": "tracker.rulesets.adventure.ruleset:AdventureRules",
+    "pool": "tracker.rulesets.pool.ruleset:PoolRules",
+}
+DEFAULT_GAME = "adventure"
 
 
 def ruleset_named(name: str) -> Ruleset:
-    try:
-        return RULESETS[keyword(name)]
-    except KeyError:
-        raise unknown_word("ruleset", name, RULESETS) from None
+    if keyword(name) not in BUILT_IN_GAMES:
+        raise unknown_word("ruleset", name, BUILT_IN_GAMES)
+    return _load(BUILT_IN_GAMES[keyword(name)])
+
+
+def built_in_rulesets() -> list[Ruleset]:
+    return [*map(_load, BUILT_IN_GAMES.values())]
+
+
+@cache
+def _load(path: str) -> Ruleset:
+    ruleset: Ruleset = resolve_name(path)()
+    return ruleset
 
 
 def ruleset_defined_by(definition: str) -> Ruleset:

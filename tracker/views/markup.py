@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from tracker.views.lines import Line
 
@@ -34,3 +34,8 @@ MARKUPS = {
     "bbcode": Markup(lambda text: text.translate(_NO_TAGS), "[b]{}[/b]", "[i]{}[/i]"),
     "plain": Markup(lambda text: text.translate(_NO_MENTIONS)),
 }
+
+
+class PostKind(NamedTuple):
+    extent: Literal["exchange", "round"] = "exchange"
+    markup: str = "markdown"

@@ -13,21 +13,21 @@ from tracker.files import paths
 from tracker.files.names import typed_path, unused_path
 from tracker.session.session import Session
 from tracker.text import keyword, split_words, unquote
-from tracker.views.recaps import FORMATS, write_recap
+from tracker.views.recaps import FORMAT_NAMES
 
 _FOR_PLAYERS = re.compile(r"-*players?", re.IGNORECASE)
 
 
 class _FormatName(OneWord[str]):
-    label = "|".join(FORMATS)
+    label = "|".join(FORMAT_NAMES)
 
     def read(self, text: str, scope: Scope) -> str:
-        if keyword(text) not in FORMATS:
-            raise unknown_word("format", text, FORMATS)
+        if keyword(text) not in FORMAT_NAMES:
+            raise unknown_word("format", text, FORMAT_NAMES)
         return keyword(text)
 
     def words(self, scope: Scope) -> list[str]:
-        return list(FORMATS)
+        return list(FORMAT_NAMES)
 
 
 class RecapTarget(NamedTuple):
@@ -94,6 +94,8 @@ def keep_party(session: Session, name: str) -> Outcome:
 
 @session_command("export", "Write a recap", _FormatName(), _RecapTargetArgument())
 def export(session: Session, format_name: str, target: RecapTarget) -> Outcome:
+    from tracker.views.recaps.formats import FORMATS, write_recap
+
     recap_format, history = FORMATS[format_name], session.history
     if target.path:
         path = typed_path(target.path, recap_format.suffix)

@@ -6,8 +6,7 @@ from tracker.errors import Refusal, unknown_word
 from tracker.session.seats import Seats
 from tracker.session.session import Session
 from tracker.text import keyword
-from tracker.views.markup import MARKUPS
-from tracker.views.players.post import PostKind
+from tracker.views.markup import MARKUPS, PostKind
 
 _WORDS = ["exchange", "round", *MARKUPS]
 

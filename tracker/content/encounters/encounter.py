@@ -16,7 +16,7 @@ from tracker.errors import Refusal
 from tracker.files.fields import MAX_NAME, Flag, Metres, Name, Notes, StrictModel
 from tracker.files.problems import Problems
 from tracker.files.validation import validate_or_refuse
-from tracker.rulesets.registry import RULESETS
+from tracker.rulesets.registry import built_in_rulesets
 from tracker.text import clean_text
 
 DEFAULT_DISTANCE = 10
@@ -118,14 +118,14 @@ def check_size(entries: list[Entry], problems: Problems) -> None:
 
 
 def rulesets_identified_by(fields: set[str]) -> list[Ruleset]:
-    return [ruleset for ruleset in RULESETS.values() if ruleset.identifying_column in fields]
+    return [ruleset for ruleset in built_in_rulesets() if ruleset.identifying_column in fields]
 
 
 def identify_ruleset(fields: set[str]) -> Ruleset:
     identified = rulesets_identified_by(fields)
     if len(identified) != 1:
         signs = ", ".join(
-            f"{each.identifying_column} means {each.name}" for each in RULESETS.values()
+            f"{each.identifying_column} means {each.name}" for each in built_in_rulesets()
         )
         raise Refusal(f"Cannot tell which rules are meant ({signs}; give one and only one).")
     return identified[0]

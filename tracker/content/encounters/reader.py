@@ -41,7 +41,11 @@ from tracker.files.toml import parse_toml
 from tracker.files.toml_layout import TomlLines
 from tracker.files.toml_paths import ValueLines
 from tracker.files.validation import FieldErrors, validate_fields
-from tracker.rulesets.registry import DEFAULT_RULESET, game_file_keys
+from tracker.rulesets.registry import (
+    DEFAULT_GAME,
+    game_file_keys,
+    ruleset_named,
+)
 from tracker.text import clean_text, keyword
 
 _TOP_LEVEL_KEYS = (
@@ -212,7 +216,11 @@ def _find_ruleset(
             return find_ruleset(str(top["rules"]), folder)
         spellings = spellings_of_all_games()
         fields = {spellings.field_name(key) for table in tables for key in table}
-        return identify_ruleset(fields) if rulesets_identified_by(fields) else DEFAULT_RULESET
+        return (
+            identify_ruleset(fields)
+            if rulesets_identified_by(fields)
+            else ruleset_named(DEFAULT_GAME)
+        )
     except Refusal as refusal:
         errors["rules"] = f"rules: {refusal}"
         return None

@@ -17,7 +17,7 @@ from tracker.engine.ruleset import Ruleset
 from tracker.errors import Refusal
 from tracker.files.problems import Problems
 from tracker.files.spellings import Spellings
-from tracker.rulesets.registry import RULESETS
+from tracker.rulesets.registry import built_in_rulesets
 from tracker.text import clean_text, quoted, squeezed
 
 _IN_FEET = re.compile(r"[(\[]\s*(?:in )?(?:ft|feet)\.?\s*[)\]]", re.IGNORECASE)
@@ -37,7 +37,7 @@ class Column(NamedTuple):
 
 
 def _fields_of(chosen: Ruleset | None) -> set[str]:
-    rulesets = [chosen] if chosen else RULESETS.values()
+    rulesets = [chosen] if chosen else built_in_rulesets()
     return {field for ruleset in rulesets for field in entry_fields(ruleset)}
 
 

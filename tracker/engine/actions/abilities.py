@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from typing import Generic
 
+from tracker.caching import cached_by_identity
 from tracker.dice.notation import split_bonus
 from tracker.engine.actions import roaming
 from tracker.engine.actions.ability_targets import Targeting, is_harmful
@@ -41,25 +42,15 @@ from tracker.engine.state import EXPLORE, Fight
 from tracker.errors import Refusal
 from tracker.text import join_words, keyword
 
-_MAX_COMPILED = 1_000
-
 
 class Abilities(Generic[SheetT, OptionsT]):
     def __init__(
         self, mechanics: Mechanics[SheetT, OptionsT], conditions: Mapping[str, Condition]
     ) -> None:
         self.mechanics, self._conditions = mechanics, conditions
-        # By identity, since an ability cannot be hashed. Holding it keeps that identity its own.
-        self._compiled: dict[int, tuple[Ability, Action]] = {}
+        self.action_of = cached_by_identity(self._compile)
+        self.condition_of = cached_by_identity(self._condition_of)
         mechanics.sure_to_follow = self.sure_to_follow
-
-    def action_of(self, ability: Ability) -> Action:
-        if not (known := self._compiled.get(id(ability))):
-            if len(self._compiled) > _MAX_COMPILED:
-                self._compiled.clear()
-            action = compile_ability(ability, self._conditions, self.mechanics.has_spells)
-            known = self._compiled[id(ability)] = ability, action
-        return known[1]
 
     def action_on(self, ability: Ability, named: Sequence[Combatant[SheetT]]) -> Action:
         """Returns the action as it is used on these, among whom its dice may be split."""
@@ -68,7 +59,10 @@ class Abilities(Generic[SheetT, OptionsT]):
         shares = shares_of(ability, [who.id for who in named])
         return compile_ability(ability, self._conditions, self.mechanics.has_spells, shares)
 
-    def condition_of(self, ability: Ability) -> Condition | None:
+    def _compile(self, ability: Ability) -> Action:
+        return compile_ability(ability, self._conditions, self.mechanics.has_spells)
+
+    def _condition_of(self, ability: Ability) -> Condition | None:
         return condition_of(ability, self._conditions)
 
     def available_to(self, fight: Fight[SheetT, OptionsT], who: Combatant[SheetT]) -> list[Ability]:

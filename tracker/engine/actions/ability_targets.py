@@ -9,12 +9,13 @@ from math import inf
 from operator import itemgetter
 from typing import Generic, NamedTuple, cast
 
+from tracker.caching import cached_by_identity
 from tracker.dice.rolling import typical_total
 from tracker.engine.actions import roaming
 from tracker.engine.actions.action import Action, Damage
 from tracker.engine.actions.facts import facts_hold
 from tracker.engine.actions.interpreter import closing_in, lessened
-from tracker.engine.actions.mechanics import Mechanics
+from tracker.engine.actions.mechanics import Mechanics, TypedAmounts
 from tracker.engine.actions.targets import (
     Aim,
     area_aimed,
@@ -50,6 +51,13 @@ def _typical(amount: int | str | None) -> float:
     return typical_total(amount) if isinstance(amount, str) else amount or 0
 
 
+@cached_by_identity
+def _typical_harm(ability: Ability) -> tuple[Damage, TypedAmounts]:
+    parts = [(round(_typical(each)), kind) for each, kind in ability.damage_parts]
+    return Damage(0, armour=ability.armour), parts
+
+
+@cached_by_identity
 def _is_bad(condition: Condition, ability: Ability) -> bool:
     if condition.helpless or condition.all_effects:
         return condition.helpless or any(
@@ -108,10 +116,10 @@ class Targeting(Generic[SheetT]):
         ]
         self._place = roaming.where_it_is(fight, user, ability) if ability.roams else None
         self._worths: dict[int, float] = {}
+        self._first_at: dict[tuple[Place, ...], Combatant[SheetT]] = {}
+        self._caught: dict[object, list[Combatant[SheetT]]] = {}  # By the aim.
         if ability.damage is not None:
-            parts = ability.damage_parts
-            self._typical_damage = [(round(_typical(each)), kind) for each, kind in parts]
-            self._harm = Damage(0, armour=ability.armour)
+            self._harm, self._typical_damage = _typical_harm(ability)
 
     def possible_targets(self) -> list[Combatant[SheetT]]:
         """Returns the combatants at whom the ability can be aimed, the suggested one first."""
@@ -130,7 +138,7 @@ class Targeting(Generic[SheetT]):
         best = (
             BestUse(ranked[0][0], self.caught(ranked[0][1]), ranked[0][1])
             if ranked
-            else BestUse[SheetT](0, [])
+            else BestUse(0, [])
         )
         if best.worth <= 0 and (nearer := self._place_nearer()) is not None:
             return BestUse(_WORTH_OF_CLOSING_IN, [], nearer)
@@ -155,6 +163,12 @@ class Targeting(Generic[SheetT]):
         return aiming.best_stand(ground, shape, self._user.size, stands, self._prizes(inf))
 
     def caught(self, aim: Aim) -> list[Combatant[SheetT]]:
+        key = (aim,) if isinstance(aim, int) else aim.id
+        if key not in self._caught:
+            self._caught[key] = self._find_caught(aim)
+        return self._caught[key]
+
+    def _find_caught(self, aim: Aim) -> list[Combatant[SheetT]]:
         fight, user, ability = self._fight, self._user, self._ability
         if shape := self._action.shape:
             caught = caught_by(fight, user, shape, aim, self._everyone, self._is_harmful)
@@ -164,14 +178,15 @@ class Targeting(Generic[SheetT]):
             if ability.unless and ability.remembers_saves:
                 holds = partial(facts_hold, self._mechanics, fight, ability, user)
                 caught = list(filter(holds, caught))
-            return without_the_spared(ability, user, caught)[: ability.targets]
+            caught = without_the_spared(ability, user, caught) if ability.spares else caught
+            return caught[: ability.targets]
         if isinstance(aim, int):
             return [who for who in self._everyone if aim in fight.battlefield.squares_of(who)][:1]
         if not ability.targets:
-            return [cast(Combatant[SheetT], aim)]
+            return [cast("Combatant[SheetT]", aim)]
         others = [who for who in self._in_range() if who is not aim and self._worth(who) > 0]
         others.sort(key=self._worth, reverse=True)
-        return [cast(Combatant[SheetT], aim), *others][: ability.targets]
+        return [cast("Combatant[SheetT]", aim), *others][: ability.targets]
 
     def _place_nearer(self) -> Place | None:
         """Returns where an ability with a place of its own goes to get nearer to an enemy."""
@@ -231,24 +246,31 @@ class Targeting(Generic[SheetT]):
     def _ranked(self) -> list[tuple[float, Combatant[SheetT]]]:
         """Returns everyone in range with the worth of aiming at it, the best first."""
         user, ability, distance = self._user, self._ability, self._fight.battlefield.distance
-        reached = self._in_range()
-        candidates = sorted(
-            reached,
-            key=lambda who: (
-                (who.side == user.side) == self._is_harmful,
-                -self._worth(who) * (1 if who.side == user.side else self._priority(who)),
-                who is not user,
-                distance(user, who),
-            ),
-        )
+        candidates = self._in_range()
+        if len(candidates) > 1:
+            candidates.sort(
+                key=lambda who: (
+                    (who.side == user.side) == self._is_harmful,
+                    -self._worth(who) * (1 if who.side == user.side else self._priority(who)),
+                    who is not user,
+                    distance(user, who),
+                )
+            )
         if ability.area is None:
             worths = [self._worth(who) for who in candidates]
             if candidates and ability.targets:
                 worths[0] = sum(map(self._worth, self.caught(candidates[0])))
             return list(zip(worths, candidates, strict=True))
         tried, others = candidates[:_MAX_AREAS_TRIED], candidates[_MAX_AREAS_TRIED:]
-        ranked = [(sum(map(self._worth, self.caught(who))), who) for who in tried]
+        ranked = [(self._worth_of_area(who), who) for who in tried]
         return sorted(ranked, key=lambda each: -each[0]) + [(0, who) for who in others]
+
+    def _worth_of_area(self, aim: Combatant[SheetT]) -> float:
+        ground = self._fight.battlefield
+        # Aimed at two who stand together, an area with no limit on its targets catches the same.
+        if ground.has_distances and aim is not self._user and not self._ability.targets:
+            aim = self._first_at.setdefault(ground.squares_of(aim), aim)
+        return sum(map(self._worth, self.caught(aim)))
 
     def _worth(self, target: Combatant[SheetT]) -> float:
         """Returns what the user's side gains if the ability works on this target."""

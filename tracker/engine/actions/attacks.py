@@ -1,6 +1,7 @@
 """The course of one attack, from aiming through its test to its damage."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from typing import Generic
 
 from tracker.engine.actions.action import BLOW
@@ -105,12 +106,18 @@ class Attacks(ABC, Generic[SheetT, OptionsT]):
         effects = self.mechanics.on_hit(fight, attack)
         if fight.blows and (outcome := fight.blows[0].outcome):
             effects = self.mechanics.on_outcome(fight, attack, outcome, effects)
-        if effects is BLOW and len(fight.blows) == 1:  # Upkeep has dropped one that cannot land.
-            events, _ = yield from strike(self.mechanics, fight, attack, fight.blows[0])
-            return events + self._finish(fight, attack, self._damage_phase)
-        # Settled beforehand, so that both blows of a tie land even if the first kills.
-        for blow in [blow for blow in fight.blows if self._can_land(fight, blow)]:
-            yield from run_effects(blow_scope(self.mechanics, fight, attack, blow), effects)
+        blows: Sequence[Blow] = fight.blows
+        if effects is not BLOW or len(blows) > 1:  # Else upkeep has dropped one that cannot land.
+            # Settled beforehand, so that both blows of a tie land even if the first kills.
+            blows = [blow for blow in blows if self._can_land(fight, blow)]
+        for blow in blows:
+            if effects is BLOW:
+                events, _ = yield from strike(self.mechanics, fight, attack, blow)
+                if blow is blows[-1]:
+                    return events + self._finish(fight, attack, self._damage_phase)
+                yield events
+            else:
+                yield from run_effects(blow_scope(self.mechanics, fight, attack, blow), effects)
         return self._finish(fight, attack, self._damage_phase)
 
     def skip(self, fight: Fight[SheetT, OptionsT], attack: Attack) -> list[Event]:
@@ -173,27 +180,23 @@ class Attacks(ABC, Generic[SheetT, OptionsT]):
         return engaged + self._after_test(fight, Tested(attack, (), blows, outcome=outcome))
 
     def engage(self, fight: Fight, attack: Attack) -> list[Event]:
-        return [Engaged(attack), self._machine.transition(fight.phase, ATTACK)]
+        return [Engaged(attack), self._machine.exits[fight.phase][ATTACK]]
 
     def _after_test(self, fight: Fight[SheetT, OptionsT], tested: Tested) -> list[Event]:
-        events: list[Event] = [tested]
         attack = tested.attack
         # If blows have landed already, the GM is overruling a test that has been paid for.
-        if attack.style != "melee" and not fight.blows:
-            events += self.spend(fight, attack)
+        spent = () if attack.style == "melee" or fight.blows else self.spend(fight, attack)
         if tested.blows:
-            events.append(self._machine.transition(self._test_phase, HIT))
-            return events
-        return events + self._finish(fight, attack, self._test_phase)
+            return [tested, *spent, self._machine.exits[self._test_phase][HIT]]
+        return [tested, *spent, *self._finish(fight, attack, self._test_phase)]
 
     def _finish(
         self, fight: Fight[SheetT, OptionsT], attack: Attack, phase: str, remark: str = ""
     ) -> list[Event]:
-        over = Disengaged(attack, remark)
+        over, exits = Disengaged(attack, remark), self._machine.exits[phase]
         if attack.style == "melee":
-            return [over, self._machine.transition(phase, EXCHANGE_OVER)]
-        turn = self.mechanics.budget.spend_attack(fight, attack)
-        return [over, *turn, self._machine.transition(phase, BACK_TO_TURNS)]
+            return [over, exits[EXCHANGE_OVER]]
+        return [over, *self.mechanics.budget.spend_attack(fight, attack), exits[BACK_TO_TURNS]]
 
     def _can_attack(
         self, fight: Fight[SheetT, OptionsT], attacker: Combatant, defender: Combatant[SheetT]

@@ -332,17 +332,18 @@ def damage_rolls(scope: Scope, damage: Damage) -> DamageRolls:
         assert scope.hit
         return scope.mechanics.attack_damage(scope.fight, *scope.hit)
 
-    def rule(amount: int | SharedRoll | OwnRoll | GameRoll) -> Asking[RolledAmount]:
-        if isinstance(amount, OwnRoll):
-            return (yield from roll_amount(scope, amount))
-        if isinstance(amount, GameRoll):
-            rolled: RolledAmount = yield from amount.rule()
-            return rolled
-        return RolledAmount(amount if isinstance(amount, int) else scope.shared[amount])
-
     whole = damage.amount
     parts = whole.parts if isinstance(whole, Mixed) else [(whole, damage.type)]
-    return DamageRolls([(partial(rule, each), kind) for each, kind in parts], is_magical=True)
+    return DamageRolls([(partial(_roll_part, scope, at), kind) for at, kind in parts], True)
+
+
+def _roll_part(scope: Scope, amount: int | SharedRoll | OwnRoll | GameRoll) -> Asking[RolledAmount]:
+    if isinstance(amount, OwnRoll):
+        return (yield from roll_amount(scope, amount))
+    if isinstance(amount, GameRoll):
+        rolled: RolledAmount = yield from amount.rule()
+        return rolled
+    return RolledAmount(amount if isinstance(amount, int) else scope.shared[amount])
 
 
 def lessened(
@@ -611,13 +612,13 @@ def _deal(
     by: int | None,
     is_critical: bool,
 ) -> Asking[tuple[list[Event], int]]:
-    parts: list[tuple[int, str]] = []
+    parts: tuple[tuple[int, str], ...] = ()
     rolls: tuple[RollResult, ...] = ()
     workings: tuple[str, ...] = ()
     for rule, kind in to_roll.parts:
         total, own_rolls, working = yield from rule()
         # A player who calls out damage may name its types.
-        parts += (own_rolls and own_rolls[0].shown.by_type) or [(total, kind)]
+        parts += (own_rolls and own_rolls[0].shown.by_type) or ((total, kind),)
         rolls += own_rolls
         if working:
             workings += (working,)
@@ -629,7 +630,7 @@ def _deal(
         working = ", ".join(filter(None, [*workings, working]))
         working += f" = {amount}" if damage.amount is None else ""
     if damage.halved:  # One who absorbs it gains only what is dealt.
-        parts = [(each // 2, kind) for each, kind in parts]
+        parts = tuple([(each // 2, kind) for each, kind in parts])
     if damage.spares_life:  # The event holds the rolls, and tells the triggers of the hit.
         life = target.life
         return [

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import lru_cache
 from operator import itemgetter
 from typing import Generic, NamedTuple
 
@@ -66,7 +66,6 @@ class Mechanics(ABC, Generic[SheetT, OptionsT]):
     has_casters = False  # Whether a sheet gives the numbers of its spells.
     is_from_a_file = False
     stands_at_zero = False  # Whether one with no life left fights on.
-    has_triggers = False  # Whether the game gives everybody abilities with a `when`.
     outcome_names: tuple[str, ...] = ()  # Those of attacks and then of saves, each best first.
     exits: Collection[str] = ()  # The keywords of conditions that at once become a status.
     concentration: Condition | None = None  # That of one who keeps a spell up.
@@ -77,6 +76,7 @@ class Mechanics(ABC, Generic[SheetT, OptionsT]):
 
     def __init__(self, machine: PhaseMachine, budget: TurnBudget[SheetT, OptionsT]) -> None:
         self.machine, self.budget = machine, budget
+        self.has_triggers = False  # Whether the game gives everybody abilities with a `when`.
 
     @abstractmethod
     def attack_test(self, fight: Fight[SheetT, OptionsT], attack: Attack) -> Asking[Tested]: ...
@@ -225,12 +225,12 @@ def damage_roll(
     return request
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=512)
 def plain_damage(
     blow: Blow, dice: str, dealt: Modifiers, stopped: Modifiers, least: int, waits: bool = True
 ) -> DamageRolls:
     """Returns the damage of a blow that is one roll, less armour."""
-    return DamageRolls([(partial(_roll_damage, blow, dice, dealt, stopped, least, waits), "")])
+    return DamageRolls([(_roll_damage(blow, dice, dealt, stopped, least, waits), "")])
 
 
 @cached_rule

@@ -1,7 +1,5 @@
 """Moves that are no part of a turn's move: a push, a pull, a teleport, and closing on an enemy."""
 
-from dataclasses import replace
-
 from tracker.engine.actions.targets import can_aim_at
 from tracker.engine.battlefield.areas import Area
 from tracker.engine.battlefield.bodies import body_of
@@ -37,7 +35,7 @@ def has_room(fight: Fight, who: Combatant, place: Place) -> bool:
     if not (ground := fight.battlefield.paths):
         return True
     return ground.can_stand(place, body_of(who)) and fight.taken_places(but=(who.id,)).isdisjoint(
-        ground.squares_of(replace(who, position=place))
+        ground.squares_of(who.standing_at(place))
     )
 
 
@@ -46,7 +44,7 @@ def _farthest_from_enemies(fight: Fight, who: Combatant, length: int) -> Place:
     places = places_around(ground, who, length)
 
     def gap(place: Place) -> float:
-        there = replace(who, position=place)
+        there = who.standing_at(place)
         return min((ground.distance(there, each) for each in enemies), default=0)
 
     free = [at for at in places if has_room(fight, who, at) and can_aim_at(fight, who, at, length)]

@@ -7,7 +7,7 @@ from math import ceil
 from tracker.engine.battlefield.areas import Area, Shape
 from tracker.engine.battlefield.protocol import Battlefield
 from tracker.engine.combatants.abilities import Ability
-from tracker.engine.combatants.combatant import FOES, Combatant, Place, Profile
+from tracker.engine.combatants.combatant import FOES, Combatant, Place
 from tracker.engine.combatants.sheet import SheetT
 from tracker.engine.state import Fight
 from tracker.text import fold
@@ -54,9 +54,8 @@ def area_aimed(fight: Fight, user: Combatant | None, shape: Shape, aim: Aim) -> 
     return Area(shape, (place,)) if shape.form == "burst" else ground.directed(shape, start, place)
 
 
-def is_inside(ground: Battlefield, area: Area, who: Profile) -> bool:
-    """Says whether the area covers any square that the combatant takes up."""
-    return any(ground.covers(area, place) for place in ground.squares_of(who))
+def is_inside(ground: Battlefield, area: Area, who: Combatant) -> bool:
+    return bool(ground.those_inside(area, [who]))
 
 
 def caught_by(
@@ -80,7 +79,7 @@ def caught_by(
             return side
         side.sort(key=lambda who: (who is not aim, not who.in_play))
         return side[: _room_in(shape, ground.unit.square)]
-    inside = [who for who in others if is_inside(ground, area, who)]
+    inside = ground.those_inside(area, others)
     if len(inside) < 2:
         return inside
     if user and shape.form != "burst":

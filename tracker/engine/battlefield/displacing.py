@@ -32,7 +32,7 @@ def _pushed_on_a_map(
         row = y + round(step * (y - from_y) / longest)
         if not ground.can_stand(place := place_at(row, column), body_of(who)):
             break
-        if taken & set(ground.squares_of(replace(who, position=place))):
+        if taken & set(ground.squares_of(who.standing_at(place))):
             break
         here = place
     return here

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import combinations, product, starmap
 from math import hypot
 from typing import Self
@@ -93,6 +93,12 @@ class MapBattlefield:
     def covers(self, area: Area, place: Place) -> bool:
         return covers_square(self.terrain, self.unit, area, place)
 
+    def those_inside(
+        self, area: Area, among: Sequence[Combatant[SheetT]]
+    ) -> list[Combatant[SheetT]]:
+        covers = partial(covers_square, self.terrain, self.unit, area)
+        return [who for who in among if any(map(covers, footprint(who.position, who.size)))]
+
     def aims_near(self, shape: Shape, places: Sequence[Place]) -> list[Place]:
         radius = min(self.unit.to_map(shape.length) // STEP, _FARTHEST_AIM_ASIDE)
         gaps = {1, max(1, radius)} if shape.form == "burst" else {1, 2}
@@ -159,7 +165,8 @@ class MapBattlefield:
         return MapBattlefield(self.terrain.with_tile(places, tile), self.sides_apart, self.unit)
 
     def without_a_square(self, everyone: Sequence[Combatant]) -> list[Combatant]:
-        active, tiles = [who for who in everyone if who.is_on_the_field], self.terrain.tiles
+        active = [who for who in everyone if who.in_play or who.is_on_the_field]
+        tiles = self.terrain.tiles
         alone = {
             who.position for who in active if who.size == 1 and tiles[who.position] in STANDABLE
         }
@@ -193,7 +200,8 @@ class MapBattlefield:
         )
 
     def nearest(self, who: Profile, among: Sequence[Combatant[SheetT]]) -> Combatant[SheetT] | None:
-        return min(among, key=lambda at: straight_length(*nearest_squares(who, at)), default=None)
+        lengths = [straight_length(*nearest_squares(who, at)) for at in among]
+        return among[lengths.index(min(lengths))] if among else None
 
     def in_reach(self, one: Profile, other: Profile) -> bool:
         if one.size == other.size == 1:
@@ -242,8 +250,10 @@ class MapBattlefield:
         return self._move(mover, walker, *progress) if arrives else None
 
     def shelter(self, mover: Mover, shooters: Sequence[Combatant], own_range: float) -> Move | None:
+        if not shooters:
+            return None
         walker = self._walker(mover)
-        end = routes.dead_end(walker, _places(mover.enemies)) if shooters else None
+        end = routes.dead_end(walker, _places(mover.enemies))
         if not (end and any(sight.can_see(self.terrain, at, end) for at in _places(shooters))):
             return None
         in_sight = [at for at in _places(mover.enemies) if sight.can_see(self.terrain, at, end)]
@@ -304,7 +314,7 @@ class MapBattlefield:
         beside = overlapping(places_beside(terrain, _places(enemies)), who.size)
 
         def misfit(place: Place) -> tuple[bool, int]:
-            there = replace(who, position=place)
+            there = who.standing_at(place)
             gap = min(straight_length(*nearest_squares(there, enemy)) for enemy in nearest)
             return (place in beside) != (wanted < 2 * STEP), abs(gap - wanted) // STEP
 
@@ -328,21 +338,20 @@ class MapBattlefield:
         return product(self.squares_of(one), self.squares_of(other))
 
     def _walker(self, mover: Mover) -> Walker:
-        who, size = mover.who, mover.who.size
-        others = [
-            at for at in mover.everyone if (at.in_play or at.is_on_the_field) and at is not who
-        ]
-        on_foot = [at for at in others if at.in_play and at.side != who.side and not at.flying]
-        obstacles = Obstacles(
-            overlapping(_places(others), size),
-            overlapping(_places(() if who.flying else on_foot), size),
-            overlapping(places_beside(self.terrain, _places(mover.blockers)), size),
-            opens_doors=who.nature == "sentient",
-        )
-        ground = terrain_for(self.terrain, body_of(who))
-        return Walker(
-            ground, who.position, obstacles, self.terrain, size, ODD_DIAGONAL in who.marks
-        )
+        who = mover.who
+        taken: list[Place] = []
+        blocked: list[Place] = []
+        for at in mover.everyone:
+            if (at.in_play or at.is_on_the_field) and at is not who:
+                squares = footprint(at.position, at.size)
+                taken += squares
+                if at.side != who.side and at.in_play and not (at.flying or who.flying):
+                    blocked += squares
+        return _walker_among(
+            self.terrain, who.position, body_of(who) if who.flying or who.size > 1 else ON_FOOT,
+            tuple(taken), tuple(blocked), _places(mover.blockers),
+            who.nature == "sentient", ODD_DIAGONAL in who.marks,
+        )  # fmt: skip
 
     def _those_at(self, mover: Mover, goal: Place) -> list[Combatant]:
         """Returns the others on whom it would stand at that place."""
@@ -355,8 +364,10 @@ class MapBattlefield:
         return next((each for each in there if each.in_play and each.side != mover.who.side), None)
 
     def _doors_on(self, path: Path, size: int) -> tuple[Place, ...]:
-        entered = dict.fromkeys([at for place in path for at in footprint(place, size)])
-        return tuple([at for at in entered if self.terrain.tiles[at] == CLOSED_DOOR])
+        tiles = self.terrain.tiles
+        entered = path if size == 1 else [at for place in path for at in footprint(place, size)]
+        doors = [at for at in entered if tiles[at] == CLOSED_DOOR]
+        return tuple(dict.fromkeys(doors)) if doors else ()
 
     def _allowance(self, mover: Mover, length: float) -> Allowance:
         return Allowance(self.unit.to_map(min(length, mover.move_left)), not mover.has_moved)
@@ -411,13 +422,33 @@ class MapBattlefield:
 
 
 def _places(among: Sequence[Combatant]) -> frozenset[Place]:
-    places = [who.position for who in among if who.size == 1]
-    if len(places) == len(among):  # As in most fights.
-        return frozenset(places)
-    return frozenset([at for who in among for at in footprint(who.position, who.size)])
+    places: list[Place] = []
+    for who in among:
+        places += footprint(who.position, who.size) if who.size > 1 else (who.position,)
+    return frozenset(places)
 
 
 @lru_cache(maxsize=4096)
 def _places_in_reach(terrain: Terrain, place: Place) -> tuple[tuple[Place, int], ...]:
     around = [place + offset for offset in (0, *NEIGHBOURS)]
     return tuple((at, straight_length(place, at)) for at in around if terrain.are_beside(place, at))
+
+
+@lru_cache(maxsize=2048)  # The same walker then finds its cached routes with no comparing of sets.
+def _walker_among(
+    terrain: Terrain,
+    start: Place,
+    body: Body,
+    taken: tuple[Place, ...],
+    blocked: tuple[Place, ...],
+    blockers: frozenset[Place],
+    opens_doors: bool,
+    diagonals: int,
+) -> Walker:
+    obstacles = Obstacles(
+        overlapping(frozenset(taken), body.size),
+        overlapping(frozenset(blocked), body.size),
+        overlapping(places_beside(terrain, blockers), body.size),
+        opens_doors,
+    )
+    return Walker(terrain_for(terrain, body), start, obstacles, terrain, body.size, diagonals)

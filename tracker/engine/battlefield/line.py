@@ -20,7 +20,8 @@ class LineBattlefield(OpenGround):
 
     def nearest(self, who: Profile, among: Sequence[Combatant[SheetT]]) -> Combatant[SheetT] | None:
         here = who.position
-        return min(among, key=lambda other: abs(other.position - here), default=None)
+        gaps = [abs(other.position - here) for other in among]
+        return among[gaps.index(min(gaps))] if among else None
 
     def in_reach(self, one: Profile, other: Profile) -> bool:
         return abs(one.position - other.position) <= self.reach

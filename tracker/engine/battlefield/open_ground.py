@@ -41,10 +41,13 @@ class OpenGround:
         return Area(shape, (start,), (0, (aim > start) - (aim < start)))
 
     def covers(self, area: Area, place: Place) -> bool:
-        (form, length, _), (start,), (_, way) = area
-        if form == "burst":
-            return abs(place - start) <= length
-        return 0 < (place - start) * way <= length if way else place == start
+        return place in _stretch_of(area)
+
+    def those_inside(
+        self, area: Area, among: Sequence[Combatant[SheetT]]
+    ) -> list[Combatant[SheetT]]:
+        stretch = _stretch_of(area)
+        return [who for who in among if who.position in stretch]
 
     def aims_near(self, shape: Shape, places: Sequence[Place]) -> list[Place]:
         offsets = (0, shape.length, -shape.length) if shape.form == "burst" else (0,)
@@ -88,6 +91,13 @@ class OpenGround:
 
     def as_json(self, who: Profile) -> dict[str, object]:
         return {"position": who.position}
+
+
+def _stretch_of(area: Area) -> range:
+    (form, length, _), (start,), (_, way) = area
+    if form == "burst":
+        return range(start - length, start + length + 1)
+    return range(start + way, start + way * (length + 1), way) if way else range(start, start + 1)
 
 
 _EVERYWHERE: Place = 0

@@ -100,6 +100,11 @@ class Battlefield(Protocol):
 
     def covers(self, area: Area, place: Place) -> bool: ...
 
+    def those_inside(
+        self, area: Area, among: Sequence[Combatant[SheetT]]
+    ) -> list[Combatant[SheetT]]:
+        """Returns those of whom the area covers any square."""
+
     def aims_near(self, shape: Shape, places: Sequence[Place]) -> list[Place]:
         """Returns the aims worth trying in order to catch those places."""
 

@@ -61,6 +61,7 @@ def square_in_full(row: int, column: int) -> str:
     return f"{column_name(column)}{row} (row {row}, column {column})"
 
 
+@lru_cache(maxsize=16384)
 def straight_length(one: Place, other: Place) -> int:
     return round(
         STEP * hypot(one // ROW_STRIDE - other // ROW_STRIDE, one % ROW_STRIDE - other % ROW_STRIDE)

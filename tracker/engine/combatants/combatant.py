@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from operator import attrgetter
-from typing import Annotated, Generic, Literal, NamedTuple
+from typing import Annotated, Generic, Literal, NamedTuple, Self
 
 from typing_extensions import TypeVar
 
@@ -107,6 +107,8 @@ class Profile(Generic[SheetT_co]):
     @property
     def ability_range(self) -> int:
         """Returns the longest range of the damaging abilities that it has not used up."""
+        if not self.abilities:
+            return 0
         harmful = [each for each in self.chosen_abilities if each.damage and each.uses != 0]
         return max([each.farthest for each in harmful], default=0)
 
@@ -145,11 +147,19 @@ class Combatant(Profile[SheetT_co]):
     @property
     def is_on_the_field(self) -> bool:
         """Says whether it takes up room. One in hiding does, unless it comes in a later round."""
-        return self.in_play or ((self.is_active or self.is_asleep) and self.appears is None)
+        return self.in_play or (
+            self.appears is None and (self.is_active or (bool(self.dormant) and self.is_asleep))
+        )
 
     @property
     def is_asleep(self) -> bool:
         return self.dormant == "asleep" and self.status == "active" and not self.removed
+
+    def standing_at(self, place: Place) -> Self:
+        """Returns a copy that stands there, for asking what would then be so."""
+        copy = type(self)(*combatant_values(self))
+        copy.position = place
+        return copy
 
     def is_cut_off_from(self, target: "Combatant") -> bool:
         """Says whether a belly is between them. Only the one inside can get at its swallower."""

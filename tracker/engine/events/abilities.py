@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from tracker.caching import cached_by_identity
 from tracker.engine.combatants.abilities import Ability
 from tracker.engine.events.base import event
 from tracker.engine.pending import ENCOUNTER
@@ -22,8 +23,7 @@ class AbilitySet:
 
     def apply(self, fight: Fight) -> None:
         who = fight.combatants[self.who]
-        by_name = {fold(each.name): each for each in (*who.abilities, self.ability)}
-        who.abilities = tuple(by_name.values())
+        who.abilities = _with_ability(who.abilities, self.ability)
         fight.has_triggers |= bool(self.ability.when)
         if not self.quietly:  # A game may derive attacks and stats from it.
             who.cache = None
@@ -106,3 +106,8 @@ class ZoneEnded:
         fight.needs_upkeep = True
         fight.zone_hits = frozenset([hit for hit in fight.zone_hits if hit[0] != self.number])
         fight.stale_triggers |= {ENCOUNTER}
+
+
+@cached_by_identity
+def _with_ability(abilities: tuple[Ability, ...], new: Ability) -> tuple[Ability, ...]:
+    return tuple({fold(each.name): each for each in (*abilities, new)}.values())

@@ -1,5 +1,6 @@
 """Events of pairing off and of rolling against one another."""
 
+from functools import lru_cache
 from typing import Literal
 
 from tracker.engine.combatants.attack import Attack, Blow, LastHit, Outcome, Pair, pair_of
@@ -35,10 +36,9 @@ class Unpaired:
     def apply(self, fight: Fight) -> None:
         for pair in self.pairs:
             del fight.pairs[pair]
-            for who_id, other in (pair, pair[::-1]):
-                who = fight.combatants[who_id]
-                index = who.opponents.index(other)
-                who.opponents = who.opponents[:index] + who.opponents[index + 1 :]
+            one, other = fight.combatants[pair[0]], fight.combatants[pair[1]]
+            one.opponents = _without(one.opponents, other.id)
+            other.opponents = _without(other.opponents, one.id)
 
 
 @event
@@ -129,3 +129,8 @@ class Checked:
 def _note_swoop(fight: Fight, attacker: int, target: int) -> None:
     if fight.combatants[attacker].flying:
         fight.swoops |= {(attacker, target)}
+
+
+@lru_cache(maxsize=1024)
+def _without(ids: tuple[int, ...], gone: int) -> tuple[int, ...]:
+    return tuple([each for each in ids if each != gone])

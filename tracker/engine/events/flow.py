@@ -1,6 +1,6 @@
 """Events that move the fight along: rounds, phases, turns and its end."""
 
-from typing import Literal
+from typing import Literal, Never
 
 from tracker.engine.combatants.combatant import NOTHING_SPENT, Combatant, Spent
 from tracker.engine.combatants.when import When
@@ -8,6 +8,8 @@ from tracker.engine.events.base import event
 from tracker.engine.pending import Interruption
 from tracker.engine.rolls import RollResult
 from tracker.engine.state import EXPLORE, Fight
+
+_NONE: frozenset[Never] = frozenset()
 
 
 @event
@@ -43,9 +45,9 @@ class RoundBegan:
         fight.round = self.round
         fight.needs_upkeep |= self.round == 1  # Nothing is decided during setup.
         fight.acted, fight.fought, fight.tested, fight.left_hidden = set(), set(), set(), set()
-        fight.delayed, fight.used_abilities = (), frozenset()
-        fight.turn_edges, fight.spent_early, fight.zone_hits = frozenset(), frozenset(), frozenset()
-        fight.count_reached, fight.fired_this_turn = None, frozenset()
+        fight.delayed, fight.count_reached = (), None
+        fight.used_abilities, fight.turn_edges, fight.spent_early = _NONE, _NONE, _NONE
+        fight.zone_hits, fight.fired_this_turn = _NONE, _NONE
         if fight.swoops:
             fight.swoops, fight.needs_upkeep = frozenset(), True
         for who in fight.order:
@@ -244,4 +246,5 @@ def _renew_turn(who: Combatant) -> None:
 
 
 def _let_waiting_triggers_lapse(fight: Fight) -> None:
-    fight.happenings = tuple([each for each in fight.happenings if not each.waits])
+    if fight.happenings:
+        fight.happenings = tuple([each for each in fight.happenings if not each.waits])

@@ -53,7 +53,7 @@ def set_initiative(
 def _rank_for(fight: Fight, key: InitiativeKey, who: Combatant, changed: Profile) -> int:
     """Finds the last who goes before it. So anyone whom the GM has moved up stays there."""
     mine, entered = key(changed), list(fight.combatants)
-    others = [each for each in fight.order if each is not who]
+    others = fight.order[: who.rank] + fight.order[who.rank + 1 :]
     for rank in range(len(others), 0, -1):
         theirs = key(other := others[rank - 1])
         if theirs < mine or (theirs == mine and entered.index(other.id) < entered.index(who.id)):

@@ -38,14 +38,14 @@ class PhaseMachine:
             Phase(EXPLORE, exits, help=_EXPLORE_HELP, in_round=False, heading="Exploring"),
         )
         self.phases = {phase.name: phase for phase in phases}
-        self._events = {
+        self.exits = {
             phase.name: {way: PhaseEntered(name) for way, name in phase.exits.items()}
             for phase in phases
         }
 
     def transition(self, phase: str, way: str) -> PhaseEntered:
         """Returns the event that leaves the phase by this exit."""
-        return self._events[phase][way]
+        return self.exits[phase][way]
 
     def phases_of_a_round(self) -> list[str]:
         return [phase.name for phase in self.phases.values() if phase.in_round]

@@ -130,12 +130,12 @@ def run_rule(
     try:
         asked = next(rule)
         while True:
-            if isinstance(asked, list):
+            if type(asked) is list:
                 if apply:
                     apply(asked)
                 asked = next(rule)
-            elif (reply := answer(asked)) is None:
-                return asked
+            elif (reply := answer(asked)) is None:  # type: ignore[arg-type]
+                return asked  # type: ignore[return-value]
             else:
                 asked = rule.send(reply)
     except StopIteration as finished:

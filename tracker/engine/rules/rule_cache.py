@@ -1,14 +1,14 @@
 """Remembers what a rule asks and returns, since the forecast and the odds run it very often."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import lru_cache, wraps
-from typing import ParamSpec, cast
+from functools import lru_cache
+from typing import TypeVarTuple, cast
 
 from tracker.dice.results import DiceResult
 from tracker.engine.rules.questions import Answer, Asking, Question, ResultT
 
-Arguments = ParamSpec("Arguments")
+Arguments = TypeVarTuple("Arguments")
 
 _MAX_TREES = 128  # For each rule. The tree of two rolls of 2d6 grows to about 150 kB.
 
@@ -23,29 +23,36 @@ class _Node:
     following: dict[Answer, "_Node"] = field(default_factory=dict)
 
 
-def cached_rule(rule: Callable[Arguments, Asking[ResultT]]) -> Callable[Arguments, Asking[ResultT]]:
-    """Caches a rule that yields no events, and reads only its hashable, positional arguments.
+def remembered(start: Callable[[], Asking[ResultT]]) -> Callable[[], Asking[ResultT]]:
+    """Keeps a tree of the answers to a rule that yields no events, and reads nothing that changes.
 
-    Each set of arguments has a tree of answers. Its questions and results are shared between
-    callers, so none may change them.
+    Its questions and results are shared between callers, so none may change them.
     """
-    start = cast(Callable[..., Asking[ResultT]], rule)
+    first: _Node | None = None
 
-    @lru_cache(maxsize=_MAX_TREES)
-    def first_node(*arguments: Hashable) -> _Node:
-        return _advance(start(*arguments), ())
-
-    @wraps(rule)
-    def cached(*arguments: Hashable) -> Asking[object]:
-        node = first_node(*arguments)
+    def run() -> "Asking[object]":
+        nonlocal first
+        node = first = first or _advance(start(), ())
         while node.question is not None:
             answer = yield node.question
             if (following := node.following.get(answer)) is None:
-                return (yield from _resume_uncached(start(*arguments), node, answer))
+                return (yield from _resume_uncached(start(), node, answer))
             node = following
         return node.result
 
-    return cast(Callable[Arguments, Asking[ResultT]], cached)
+    return cast("Callable[[], Asking[ResultT]]", run)
+
+
+def cached_rule(
+    rule: Callable[[*Arguments], Asking[ResultT]],
+) -> Callable[[*Arguments], Callable[[], Asking[ResultT]]]:
+    """Remembers a rule for each set of its hashable arguments. `cached(*arguments)()` runs it."""
+
+    @lru_cache(maxsize=_MAX_TREES)
+    def with_arguments(*arguments: *Arguments) -> Callable[[], Asking[ResultT]]:
+        return remembered(lambda: rule(*arguments))
+
+    return cast(Callable[[*Arguments], Callable[[], Asking[ResultT]]], with_arguments)
 
 
 def _resume_uncached(rule: Asking[object], node: _Node, answer: Answer) -> Asking[object]:

@@ -118,6 +118,8 @@ class Triggers:
     def notice(self, fight: Fight, events: Sequence[Event]) -> list[Event]:
         """Returns the events that queue what has just happened, if a trigger listens for it."""
         index = self.index(fight)
+        if index.events.isdisjoint(map(type, events)):
+            return []
         heard = [
             each
             for event in events
@@ -214,7 +216,7 @@ def _set_by_the_attack(events: Sequence[Event]) -> tuple[tuple[int, str], ...]:
     """
     found, is_harmed = [], False
     for event in events:
-        is_harmed |= isinstance(event, LifeChanged | SaveFailed)
+        is_harmed |= isinstance(event, (LifeChanged, SaveFailed))
         if is_harmed and isinstance(event, ConditionSet) and event.condition.ends_when:
             found.append((event.who, event.condition.name))
     return tuple(found)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from typing import Literal
 
 from tracker.engine.actions.action import Action, Order, Use
@@ -34,7 +33,7 @@ def appear(fight: Fight, group: Sequence[Combatant]) -> list[Event]:
             with suppress(Refusal):
                 (free,) = fight.battlefield.free_places(place, 1, taken, body_of(who))
             events += [Moved(who.id, place, free)] if free != place else []
-            taken.update(fight.battlefield.squares_of(replace(who, position=free)))
+            taken.update(fight.battlefield.squares_of(who.standing_at(free)))
         events.append(Changed(who.id, "hidden", False))
         events += [] if who.appears is None else [Changed(who.id, "appears", None)]
     return events

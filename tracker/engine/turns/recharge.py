@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from tracker.caching import cached_by_identity
 from tracker.engine.actions.action import Action, Check, Luck, Recharge, Use
 from tracker.engine.combatants.abilities import RECHARGE_DIE, Ability
 from tracker.engine.combatants.combatant import Combatant
@@ -22,6 +23,12 @@ def _plan(ability: Ability, fight: Fight, who: Combatant, happening: Happening) 
     is_just_used = (who.id, ability.name) in fight.used_abilities
     if not (ability.recharge and who.is_active) or ability.uses == 0 or is_just_used:
         return None
+    return Firing(Use(_recharging(ability), who, ()))
+
+
+@cached_by_identity
+def _recharging(ability: Ability) -> Action:
+    assert ability.recharge
     heading = f"{ability.name} recharges on {ability.recharge} or more"
     luck = Luck(RECHARGE_DIE, ability.recharge, "recharge", heading, ("is ready", "must wait"))
-    return Firing(Use(Action("recharge", (Check(luck, (Recharge(ability.name),)),)), who, ()))
+    return Action("recharge", (Check(luck, (Recharge(ability.name),)),))

@@ -43,7 +43,7 @@ def next_turn(
     acted, order = fight.acted, _order_with_delays(fight) if fight.delayed else fight.order
     passed: list[int] = []
     for who in order:
-        if who.id in acted or who.id == fight.turn or who.hidden:
+        if who.id in acted or who.hidden or who.id == fight.turn:
             continue
         if who.in_play and not (loses_turn and loses_turn(fight, who)):
             return TurnBegan(who.id, tuple(passed))
@@ -94,7 +94,12 @@ def end_lost_turn(fight: Fight) -> list[Event] | None:
 
 def decide(fight: Fight, machine: PhaseMachine) -> list[Event] | None:
     """Decides the fight when at most one side is left, as part of upkeep."""
-    sides = {who.side for who in fight.order if who.is_active}
-    if len(sides) > 1 or not fight.round or fight.decided:
+    winner = None
+    for who in fight.order:
+        if who.is_active:
+            if winner not in (None, who.side):
+                return None
+            winner = who.side
+    if not fight.round or fight.decided:
         return None
-    return [Decided(sides.pop() if sides else None), machine.transition(fight.phase, DECIDED)]
+    return [Decided(winner), machine.transition(fight.phase, DECIDED)]

@@ -79,7 +79,7 @@ def _mean_damage(fight: AdventureFight, dealt: Modifiers, target: AdventureComba
 def _derive(fight: AdventureFight, who: AdventureCombatant) -> DerivedStats:
     sheet = who.sheet
 
-    def damage_with(weapon: Weapon | RangedWeapon | None) -> Modifiers:
+    def damage_with(weapon: "Weapon | RangedWeapon | None") -> Modifiers:
         return damage_modifiers(fight, who, (weapon.name, weapon.damage) if weapon else None)
 
     reach = ("reach", sheet.weapon.reach if sheet.weapon else 0)
@@ -147,6 +147,6 @@ def _weapon_text(name: str, modifiers: Modifiers) -> str:
 
 
 def why_no_casting(caster: AdventureCombatant) -> str | None:
-    if not has_condition(caster, DRAINED):
+    if not (caster.conditions and has_condition(caster, DRAINED)):
         return None
     return f"{caster.name} cannot cast for 8 hours. To overrule: clear #{caster.id} {DRAINED}"

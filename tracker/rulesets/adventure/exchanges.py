@@ -29,8 +29,9 @@ def test_step(fight: AdventureFight) -> Step:
 
 
 def _engage(fight: AdventureFight, pair: Pair) -> Engaged:
-    first, second = fight.in_turn_order(pair)
-    return _melee_between(first.id, second.id)
+    one, other = pair
+    is_in_order = fight.combatants[one].rank < fight.combatants[other].rank
+    return _melee_between(one, other) if is_in_order else _melee_between(other, one)
 
 
 @lru_cache(maxsize=4096)  # The forecast asks for the same few again and again.

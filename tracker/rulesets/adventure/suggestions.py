@@ -33,7 +33,7 @@ def suggested_action(fight: AdventureFight, who: AdventureCombatant) -> RuleComm
     battlefield = fight.battlefield
     enemies = targetable_enemies(fight, who)
     goals = RANGES.mover(fight, who).goals if fight.has_fliers else enemies
-    enemy = battlefield.nearest(who, cast(Sequence[AdventureCombatant], goals))
+    enemy = battlefield.nearest(who, cast("Sequence[AdventureCombatant]", goals))
     is_disengaging = fight.interruptions and FREE in who.marks and not who.spent.move
     if is_disengaging and enemy and battlefield.in_reach(who, enemy):
         return _move(fight, who, -int(RANGES.move_left(fight, who)))

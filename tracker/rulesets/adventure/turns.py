@@ -65,9 +65,10 @@ class AdventureTurns(TurnLoop[AdventureSheet, AdventureOptions]):
         is_locked, has_frontage = lock_test(fight), fight.options.frontage > 0
 
         def loses_turn(fight: AdventureFight, who: AdventureCombatant) -> bool:
-            if not is_locked(fight, who):
+            if not who.opponents:
                 may_be_idle = has_frontage and not (who.player or who.sheet.can_shoot)
-                if not (may_be_idle and can_be_locked(who) and has_enemy_in_reach(fight, who)):
+                is_idle = may_be_idle and can_be_locked(who) and has_enemy_in_reach(fight, who)
+                if not (is_idle or is_locked(fight, who)):
                     return False
             return not (who.abilities and suggested_ability(fight, who))
 

@@ -70,7 +70,7 @@ def _place(ranges: RangeRules, fight: Fight, command: RuleCommand) -> list[Event
         )
     ]
     after = fight.combatants | {
-        who.id: replace(who, position=move.after) for who, move in zip(named, moves, strict=True)
+        who.id: who.standing_at(move.after) for who, move in zip(named, moves, strict=True)
     }
     parted = tuple(
         (one, other)
@@ -110,7 +110,7 @@ def _nearest_to_goal(
     wanted = battlefield.read_place(goal_of(command), body_of(who))
     (place,) = battlefield.free_places(wanted, 1, taken, body_of(who))
     if len(command.who) == 1 and place != wanted:
-        square = min(taken.intersection(battlefield.squares_of(replace(who, position=wanted))))
+        square = min(taken.intersection(battlefield.squares_of(who.standing_at(wanted))))
         there = (each for each in fight.order if square in battlefield.squares_of(each))
         holder = next(each for each in there if each.is_on_the_field and each is not who)
         raise Refusal(f"{holder.name} stands on {battlefield.describe(square)}.")

@@ -55,7 +55,7 @@ class Flight(ABC, Generic[SheetT, OptionsT]):
         """Returns the next flight check that is owed, or else the end of the round."""
         wavering = []
         for who in fight.order:
-            if who.in_play and not who.player and _may_break(who):
+            if who.in_play and not who.player and who.flees_below and _may_break(who):
                 if who.is_badly_hurt and _SHAKEN not in who.marks:
                     return self._check(fight, [who], "wounds", [Marked(who.id, _SHAKEN)])
                 if _WAVERING in who.marks:

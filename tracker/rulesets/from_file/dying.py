@@ -80,11 +80,12 @@ class DeathSaves:
 
     def due(self, fight: GameFight) -> Step | None:
         """Returns the death save of a dying PC whose place in the turn order has come."""
+        acted = fight.acted
         for who in fight.order:
-            if who.id not in fight.acted and who.id not in fight.delayed:
+            if who.id not in acted and who.id not in fight.delayed:
                 if who.in_play:
                     return None
-                if is_dying(self._rule, who):
+                if who.player and is_dying(self._rule, who):
                     return self._roll(who, TurnEnded(who.id))
         return None
 

@@ -1,7 +1,6 @@
 """The turn order of a game from a file: by a stat, by a roll, or as the GM has typed it."""
 
 from math import inf
-from operator import attrgetter
 
 from tracker.dice.evaluation import RollPlan
 from tracker.dice.formulas import Dice, nodes_of, parse_formula
@@ -17,8 +16,6 @@ from tracker.rulesets.from_file.game.definition import Definition
 from tracker.rulesets.from_file.game.rolling import FormulaResult, roll_plan
 from tracker.rulesets.from_file.game.sheet import Fighter, GameFight, GameSheet
 
-_initiative_of = attrgetter("initiative")
-
 
 class Initiative:
     def __init__(self, game: Definition, calculator: Calculator) -> None:
@@ -28,6 +25,9 @@ class Initiative:
             isinstance(each, Dice) and isinstance(each.number, int) and each.number > 0
             for each in nodes
         )
+        # Read very often, and a model's fields are slow to read.
+        self._is_rolled_each_round, self._by = self._rule.each_round, self._rule.by
+        self._has_ties, self._way = self._rule.ties != "0", 1 if self._rule.lowest_first else -1
         self._may_be_typed = "initiative" not in (*game.stats, *game.derived)
 
     def value(self, who: Profile[GameSheet]) -> int | None:
@@ -44,21 +44,22 @@ class Initiative:
     def key(self, who: Profile[GameSheet]) -> tuple[int, ...]:
         if (value := self.value(who)) is None:
             return 1, 0, 0
-        ties = (
-            0
-            if self._rule.ties == "0"
-            else self._calculator.number(self._rule.ties, _unconditioned(who))
-        )
-        return 0, value if self._rule.lowest_first else -value, -ties
+        if not self._has_ties:
+            return 0, self._way * value, 0
+        return 0, self._way * value, -self._calculator.number(self._rule.ties, _unconditioned(who))
 
     def due(self, fight: GameFight) -> Step | None:
         """Returns the step that settles the next initiative that is owed, between turns."""
-        if not self._rule.each_round and None not in map(_initiative_of, fight.order):
-            return None  # As between most turns.
+        if not self._is_rolled_each_round:
+            for who in fight.order:
+                if who.initiative is None:
+                    break
+            else:
+                return None  # As between most turns.
         waiting = self._yet_to_roll(fight)
         for who in waiting.values():
             if self._must_roll(who):
-                for mate in fight.order:
+                for mate in fight.order if self._by in ("side", "kind") else ():
                     if mate.id not in waiting and self._share_a_roll(who, mate):
                         return set_initiative(fight, self.key, who, mate.initiative or 0)
                 return self._roll(fight, who)
@@ -85,7 +86,7 @@ class Initiative:
 
     def _yet_to_roll(self, fight: GameFight) -> dict[int, Fighter]:
         everyone = fight.combatants.values()
-        if self._rule.each_round:
+        if self._is_rolled_each_round:
             return {who.id: who for who in everyone if who.initiative_round != fight.round}
         return {who.id: who for who in everyone if who.initiative is None}
 
@@ -99,12 +100,12 @@ class Initiative:
         return cache.initiative
 
     def _share_a_roll(self, one: Fighter, other: Fighter) -> bool:
-        if self._rule.by == "side":
+        if self._by == "side":
             return one.side == other.side
-        return self._rule.by == "kind" and are_same_npc_kind(one, other)
+        return self._by == "kind" and are_same_npc_kind(one, other)
 
     def _roll(self, fight: GameFight, who: Fighter) -> Asking[list[Event]]:
-        rolled = yield from _roll_initiative(who.id, self._plan(who))
+        rolled = yield from _roll_initiative(who.id, self._plan(who))()
         return set_initiative(fight, self.key, who, rolled.total, rolled.shown_rolls)
 
 

@@ -1,7 +1,5 @@
 """Conditions that end, begin or kill because of something else, as part of upkeep."""
 
-from dataclasses import replace
-
 from tracker.engine.actions.costs import is_repeat
 from tracker.engine.actions.interpreter import kept_up_by
 from tracker.engine.actions.swallowing import CAME_OUT, let_out
@@ -44,6 +42,8 @@ class Lapsing:
 
     def upkeep(self, fight: GameFight) -> list[Event] | None:
         for who in fight.order:
+            if not (who.conditions or who.marks or fight.zones or (who.player and not who.life)):
+                continue  # As most are.
             for condition in who.conditions:
                 if fight.has_holds and (events := self._is_carried(fight, who, condition)):
                     return events
@@ -109,7 +109,7 @@ class Lapsing:
         if not (holder and holder.is_active and amounts([condition], "carried")):
             return []
         moves, in_reach = put_beside(fight, who, holder), fight.battlefield.in_reach
-        return [each for each in moves if in_reach(holder, replace(who, position=each.after))]
+        return [each for each in moves if in_reach(holder, who.standing_at(each.after))]
 
     def _comes_out(self, fight: GameFight, who: Fighter) -> list[Event]:
         """Lets one out of a swallower that is dead or gone. However it comes out, it lies prone."""

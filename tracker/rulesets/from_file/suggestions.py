@@ -1,6 +1,5 @@
 """What is suggested on a turn in a game from a file."""
 
-from dataclasses import replace
 from math import inf
 
 from tracker.engine.actions.ability_targets import CHANCE_TO_HIT
@@ -78,7 +77,7 @@ class Suggestions:
         _, move = self._move(fight, who, is_shooter=False)
         if not move or move.length < self._ranges.move_left(fight, who) * _MOST_OF_A_MOVE:
             return None
-        there = replace(who, position=move.end)
+        there = who.standing_at(move.end)
         if any(
             arsenal.reaches(fight, there, weapon, enemy)
             for enemy in fight.enemies_of(who)
@@ -124,6 +123,8 @@ class Suggestions:
                 else attack
             )
         can_attack = self._attacks.can_attack(fight, who, target)
+        if can_attack and (not (close and far) or _is_at_hand(fight, who, target)):
+            return attack
         is_shooter = bool(far) and (
             self._typical(fight, who, far, target) > self._typical(fight, who, close, target)
         )
@@ -199,12 +200,18 @@ class Suggestions:
         self, fight: GameFight, who: Fighter, routine: tuple[Weapon, ...], target: Fighter
     ) -> float:
         """Returns the damage of a turn in which every attack hits, or -1 with no attacks."""
-        attacks = [aiming.attack_with(who, target, weapon) for weapon in routine]
-        return sum(self._attacks.typical_damage(fight, each) for each in attacks) if attacks else -1
+        total = 0 if routine else -1
+        for weapon in routine:
+            total += self._attacks.typical_damage(fight, aiming.attack_with(who, target, weapon))
+        return total
+
+
+def _is_at_hand(fight: GameFight, who: Fighter, target: Fighter) -> bool:
+    return fight.battlefield.in_reach(who, target) and fight.can_strike(who, target)
 
 
 def _meets_an_enemy(fight: GameFight, who: Fighter, move: Move) -> bool:
     if not who.flying:
         return move.stopped_by is not None
-    there = replace(who, position=move.end)  # Nobody stops a flier.
+    there = who.standing_at(move.end)  # Nobody stops a flier.
     return any(fight.battlefield.in_reach(there, enemy) for enemy in fight.enemies_of(who))

@@ -45,7 +45,7 @@ class PoolMechanics(Mechanics[PoolSheet, PoolOptions]):
         attacker, defender = fight.combatants[attack.attacker], fight.combatants[attack.defender]
         mine = derived_stats(fight, attacker).agility_test
         theirs = derived_stats(fight, defender).agility_test
-        return _test(attack, mine, theirs, fight.options.tie == "hit")
+        return _test(attack, mine, theirs, fight.options.tie == "hit")()
 
     def attack_damage(self, fight: PoolFight, attack: Attack, blow: Blow) -> DamageRolls:
         dice, dealt = derived_stats(fight, fight.combatants[blow.striker]).damage

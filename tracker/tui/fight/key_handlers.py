@@ -20,7 +20,7 @@ from tracker.tui.fight.modes.move import MoveMode
 from tracker.tui.fight.modes.search import SearchMode
 from tracker.tui.fight.modes.walk import cursor_for
 from tracker.tui.fight.overlays.triggers import TriggersPage
-from tracker.views.players.post import PostKind
+from tracker.views.markup import PostKind
 
 Handler = Callable[[FightModel], object]
 

@@ -10,7 +10,7 @@ from tracker.saves.loading import load_save
 from tracker.tui.home.rows import FileSummary, HomeItem, evenings, summary_rows
 from tracker.tui.widgets.previews import paragraph
 from tracker.views.lines import Line
-from tracker.views.recaps import FORMATS, write_recap
+from tracker.views.recaps.formats import FORMATS, write_recap
 
 
 def fights_of(latest: Path, saves: list[SaveFile]) -> list[SaveFile]:

@@ -4,7 +4,6 @@ from collections.abc import Callable
 
 from tracker.tui.host import Host
 from tracker.views.lines import Line, Span, pad
-from tracker.views.recaps import FORMATS
 
 _AUDIENCES = (
     ("you", "with your notes and secrets", False),
@@ -14,6 +13,7 @@ _AUDIENCES = (
 
 def ask_for_recap(host: Host, title: str, write: Callable[[str, bool, bool], object]) -> None:
     """Calls `write` with a format's name, whether it is for the players, and whether in full."""
+    from tracker.views.recaps.formats import FORMATS
 
     def ask_for_whom(name: str) -> None:
         rows = [(_row(who, what), (players, False)) for who, what, players in _AUDIENCES]

@@ -1,7 +1,6 @@
 """The last exchange or round, fit to be posted for the players."""
 
 import textwrap
-from typing import Literal, NamedTuple
 
 from tracker.engine.events import Event, abilities, combat, combatant, flow, triggers
 from tracker.engine.rolls import RollResult
@@ -10,15 +9,9 @@ from tracker.saves.history import History
 from tracker.saves.past_rolls import rolls_in
 from tracker.text import format_number
 from tracker.views.lines import Line, Span
-from tracker.views.markup import MARKUPS, Markup
+from tracker.views.markup import MARKUPS, Markup, PostKind
 from tracker.views.players.story import PlayersLog
 from tracker.views.players.witness import Witness
-
-
-class PostKind(NamedTuple):
-    extent: Literal["exchange", "round"] = "exchange"
-    markup: str = "markdown"
-
 
 _Told = tuple[Event, list[Line]]
 

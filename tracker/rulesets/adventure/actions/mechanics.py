@@ -36,7 +36,16 @@ class AdventureMechanics(Mechanics[AdventureSheet, AdventureOptions]):
     has_spells = True
 
     def attack_test(self, fight: AdventureFight, attack: Attack) -> Asking[Tested]:
-        return _melee_test(fight, attack) if attack.style == "melee" else _shot_test(fight, attack)
+        if attack.style != "melee":
+            return _shot_test(fight, attack)
+        one, other = fight.combatants[attack.attacker], fight.combatants[attack.defender]
+        parrying: tuple[int, ...] = ()
+        # Seldom so, and the forecast is faster for not asking about each.
+        is_busy = one.spent.actions or other.spent.actions or one.helpless or other.helpless
+        if is_busy or fight.options.outnumbered == "parry":
+            parrying = tuple([who for who in attack.both if _can_only_parry(fight, who)])
+        mine, theirs = derived_stats(fight, one).melee_test, derived_stats(fight, other).melee_test
+        return _exchange(attack, mine, theirs, parrying)()
 
     def attack_damage(self, fight: AdventureFight, attack: Attack, blow: Blow) -> DamageRolls:
         striker = fight.combatants[blow.striker]
@@ -48,7 +57,7 @@ class AdventureMechanics(Mechanics[AdventureSheet, AdventureOptions]):
             dealt = derived_stats(fight, striker).shot_damage
         stopped = derived_stats(fight, fight.combatants[blow.target]).protection
         # One key rolls both blows of a tie.
-        is_first = not fight.blows or blow == fight.blows[0]
+        is_first = len(fight.blows) < 2 or blow == fight.blows[0]
         return plain_damage(blow, DAMAGE_DICE, dealt, stopped, fight.options.min_damage, is_first)
 
     def cast(self, caster: AdventureCombatant, level: int, name: str) -> Asking[CheckResult]:
@@ -75,17 +84,6 @@ class AdventureMechanics(Mechanics[AdventureSheet, AdventureOptions]):
 
 
 MECHANICS = AdventureMechanics(MACHINE, BUDGET)
-
-
-def _melee_test(fight: AdventureFight, attack: Attack) -> Asking[Tested]:
-    one, other = fight.combatants[attack.attacker], fight.combatants[attack.defender]
-    parrying: tuple[int, ...] = ()
-    # Seldom so, and the forecast is faster for not asking about each.
-    is_busy = one.spent.actions or other.spent.actions or one.helpless or other.helpless
-    if is_busy or fight.options.outnumbered == "parry":
-        parrying = tuple([who for who in attack.both if _can_only_parry(fight, who)])
-    mine, theirs = derived_stats(fight, one).melee_test, derived_stats(fight, other).melee_test
-    return _exchange(attack, mine, theirs, parrying)
 
 
 @cached_rule
@@ -122,7 +120,7 @@ def _can_only_parry(fight: AdventureFight, who_id: int) -> bool:
 def _shot_test(fight: AdventureFight, attack: Attack) -> Asking[Tested]:
     modifiers = derived_stats(fight, fight.combatants[attack.attacker]).shot_test
     difficulty = Modifiers.of(*RANGES.shot_difficulty(fight, attack))
-    return _shot_rolls(attack, modifiers, difficulty, fight.options.dex_roll)
+    return _shot_rolls(attack, modifiers, difficulty, fight.options.dex_roll)()
 
 
 @cached_rule

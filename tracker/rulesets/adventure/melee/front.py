@@ -49,7 +49,7 @@ def front(fight: AdventureFight) -> Posts:
     return {who_id: posts[who_id] for who_id in fighting}
 
 
-@lru_cache(maxsize=1024)  # It is asked many times between two moves.
+@lru_cache(maxsize=2048)  # The forecast meets the same positions in fight after fight.
 def _fighting(
     ground: Battlefield, everyone: tuple[tuple[int, str, tuple[Place, ...]], ...], frontage: int
 ) -> set[int]:
@@ -74,7 +74,7 @@ def ward_at_hand(fight: AdventureFight, guard: AdventureCombatant) -> Combatant 
 
 def _all_posts(fight: AdventureFight) -> Posts:
     battlefield = fight.battlefield
-    lockable = [who for who in fight.order if can_be_locked(who)]
+    lockable = [who for who in fight.order if who.in_play and can_be_locked(who)]
     posts: Posts = {who.id: battlefield.squares_of(who) for who in lockable}
     for guard in lockable if fight.has_guards else ():
         if ward := ward_at_hand(fight, guard):

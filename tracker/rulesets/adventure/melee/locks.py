@@ -5,7 +5,7 @@ from collections.abc import Callable
 from tracker.engine.combatants.combatant import Combatant
 from tracker.engine.combatants.sheet import SheetT
 from tracker.engine.state import Fight
-from tracker.rulesets.adventure.melee.front import can_be_locked, front, has_front
+from tracker.rulesets.adventure.melee.front import Posts, can_be_locked, front, has_front
 from tracker.rulesets.adventure.sheet import AdventureFight
 
 
@@ -14,14 +14,18 @@ def targetable_enemies(fight: Fight[SheetT], who: Combatant) -> list[Combatant[S
     if who.flanking is not None:
         target = fight.combatants[who.flanking]
         return [target] if target.in_play and target.side != who.side else []
-    return [enemy for enemy in fight.enemies_of(who) if enemy.flanking in (None, who.id)]
+    enemies = fight.enemies_of(who)
+    if not fight.has_flankers:
+        return enemies
+    return [enemy for enemy in enemies if enemy.flanking in (None, who.id)]
 
 
 def has_enemy_in_reach(fight: Fight, who: Combatant) -> bool:
-    return any(
-        fight.battlefield.in_reach(who, enemy) and fight.can_strike(who, enemy)
-        for enemy in targetable_enemies(fight, who)
-    )
+    in_reach = fight.battlefield.in_reach
+    for enemy in targetable_enemies(fight, who):
+        if in_reach(who, enemy) and fight.can_strike(who, enemy):
+            return True
+    return False
 
 
 def is_locked(fight: AdventureFight, who: Combatant) -> bool:
@@ -32,8 +36,19 @@ def lock_test(fight: AdventureFight) -> Callable[[Fight, Combatant], bool]:
     """Returns a quick test of whether a combatant is locked, valid until the fight changes."""
     if not has_front(fight):
         return _is_in_reach_of_an_enemy
-    fighting = front(fight)
-    return lambda _, who: bool(who.opponents) or who.id in fighting
+    fighting: Posts | None = None
+
+    def has_a_place(_: Fight, who: Combatant) -> bool:
+        nonlocal fighting
+        if who.opponents:
+            return True
+        if fighting is None:
+            if not (fight.has_guards or _is_in_reach_of_an_enemy(fight, who)):
+                return False
+            fighting = front(fight)
+        return who.id in fighting
+
+    return has_a_place
 
 
 def _is_in_reach_of_an_enemy(fight: Fight, who: Combatant) -> bool:

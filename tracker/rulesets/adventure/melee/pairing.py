@@ -59,8 +59,9 @@ class _Pairing:
             self._posts = front(fight)
         else:
             squares_of = fight.battlefield.squares_of
-            self._posts = {who.id: squares_of(who) for who in fight.order if can_be_locked(who)}
-        self._opponents = {who.id: list(who.opponents) for who in fight.order}
+            lockable = [who for who in fight.order if who.in_play and can_be_locked(who)]
+            self._posts = {who.id: squares_of(who) for who in lockable}
+        self._opponents = {who.id: who.opponents for who in fight.order}
         # An id with a side, if that combatant is one of several against a member of the side.
         self._ganging_up: set[tuple[int, str]] = {
             (opponent, who.side)
@@ -75,9 +76,8 @@ class _Pairing:
         if self._opponents[who.id] or not (enemy := self._best_enemy(who)):
             return
         self.new_pairs.append(pair_of(who.id, enemy.id))
-        self._opponents[who.id].append(enemy.id)
-        gang = self._opponents[enemy.id]
-        gang.append(who.id)
+        self._opponents[who.id] = (enemy.id,)
+        gang = self._opponents[enemy.id] = (*self._opponents[enemy.id], who.id)
         if len(gang) > 1:
             self._mark_ganging_up(who, enemy.side)
         if len(gang) == 2:
@@ -86,11 +86,13 @@ class _Pairing:
     def needless_pairs(self) -> dict[Pair, None]:
         """Returns, in turn order, the pairs whose members would both keep another opponent."""
         fight = self._fight
-        count = {who_id: len(opponents) for who_id, opponents in self._opponents.items()}
+        count = {who_id: len(each) for who_id, each in self._opponents.items() if len(each) > 1}
+        if len(count) < 2:
+            return {}
         candidates = [
             pair
             for pair in (*fight.pairs, *self.new_pairs)
-            if count[pair[0]] > 1 and count[pair[1]] > 1 and not fight.pairs.get(pair)
+            if pair[0] in count and pair[1] in count and not fight.pairs.get(pair)
         ]
         needless: dict[Pair, None] = {}
         for one, other in sorted(candidates, key=fight.ranks):

@@ -22,8 +22,10 @@ def stays_back(who: AdventureCombatant, to_heal: bool = True) -> bool:
 
     Without `to_heal`, a healing spell is no reason to stay back.
     """
-    if who.sheet.can_shoot or who.front or not who.abilities:
-        return who.sheet.can_shoot and not who.front
+    if who.front:
+        return False
+    if (can_shoot := who.sheet.can_shoot) or not who.abilities:
+        return can_shoot
     armour = who.sheet.armour.protection if who.sheet.armour else 0
     is_drained = bool(why_no_casting(who))
     for ability in who.chosen_abilities:

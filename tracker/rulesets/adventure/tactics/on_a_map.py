@@ -1,7 +1,5 @@
 """Where it is suggested that somebody goes on a map."""
 
-from dataclasses import replace
-
 from tracker.engine.battlefield.protocol import Mover, Paths
 from tracker.engine.combatants.combatant import Place
 from tracker.rulesets.adventure.derived_stats import derived_stats
@@ -58,7 +56,7 @@ def _making_way_for_the_front(
         if friend.front and friend.side == who.side and _is_yet_to_advance(fight, friend):
             theirs = RANGES.mover(fight, friend)._replace(everyone=mover.everyone)
             if (move := ground.advance(theirs, theirs.move_left)).stopped_by:
-                there = replace(friend, position=move.end)
+                there = friend.standing_at(move.end)
                 mover = mover._replace(everyone=[*mover.everyone, there])
     return mover
 

@@ -23,9 +23,9 @@ def routine_against(
     close, far = arsenal.routines(who)
     if not (close and far):
         return close or far
-    is_close = fight.battlefield.in_reach(who, target) or any(
-        arsenal.reaches(fight, who, each, target) for each in close if not each.range
-    )
+    is_close = fight.battlefield.in_reach(who, target)
+    for each in () if is_close else close:
+        is_close = is_close or (not each.range and arsenal.reaches(fight, who, each, target))
     return close if is_close and fight.can_strike(who, target) else far
 
 
@@ -33,6 +33,8 @@ def next_weapon(arsenal: Arsenal, fight: GameFight, who: Fighter, target: Fighte
     """Returns the weapon that is due next in the attacker's routine."""
     routine = routine_against(arsenal, fight, who, target)
     made = who.spent.attacks if who.id == fight.turn else 0
+    if routine and not made:
+        return routine[0]
     if routine and fight.options.has_full_turns:
         made %= len(routine)  # Another action starts the routine again.
         return _first_due(routine, who.spent.weapons[-made:]) if made else routine[0]
@@ -58,14 +60,17 @@ def preferred_target(fight: GameFight, who: Fighter, enemies: list[Fighter]) -> 
     for enemy in enemies:
         if enemy.id == who.last_target:
             return enemy
-    attackers = {enemy.id: 0 for enemy in enemies}
+    attackers = [0] * (len(fight.combatants) + 1)  # By id.
     for each in fight.order:
-        if each.in_play and each.last_target in attackers:
+        if each.last_target and each.in_play:
             attackers[each.last_target] += 1
-    fewest = min(attackers.values(), default=0)
-    return fight.battlefield.nearest(
-        who, [each for each in enemies if attackers[each.id] == fewest]
-    )
+    fewest, least_attacked = len(attackers), []
+    for enemy in enemies:
+        if (count := attackers[enemy.id]) < fewest:
+            fewest, least_attacked = count, [enemy]
+        elif count == fewest:
+            least_attacked.append(enemy)
+    return fight.battlefield.nearest(who, least_attacked)
 
 
 def aimed_attack(
@@ -100,8 +105,8 @@ def aimed_attack(
             f"{target.name} is {gap} away, too far for the {weapon.name or 'attack'}. "
             f"To overrule, add the word {ANYWAY}."
         )
-    changes = [(word, ADVANTAGES[word]) for word in ADVANTAGES if word in words]
-    if ANYWAY not in words and (charm := charm_by(who, target)):
+    changes = [(word, ADVANTAGES[word]) for word in ADVANTAGES if word in words] if words else []
+    if who.conditions and ANYWAY not in words and (charm := charm_by(who, target)):
         raise Refusal(
             f"{who.name} is {charm} by {target.name}. To overrule, add the word {ANYWAY}."
         )

@@ -42,7 +42,7 @@ class Arsenal:
 
     def routines(self, who: Fighter) -> Routines:
         cache = cache_of(who)
-        if not cache.routines:
+        if cache.routines is None:
             cache.routines = self._work_out(who)
         return cache.routines
 
@@ -69,8 +69,10 @@ class Arsenal:
             return False
         if (weapon.grips or weapon.only_if) and why_not_at(fight, who, weapon, target):
             return False
+        if fight.battlefield.in_reach(who, target):
+            return True
         long = weapon.long if weapon.long and fight.options.has_full_turns else 0
-        return fight.battlefield.in_reach(who, target) or is_in_range(
+        return is_in_range(
             fight, who, target, max(weapon.range or 0, long, weapon.reach or self.reach)
         )
 

@@ -1,18 +1,17 @@
 """An attack's formulas, filled in for its attacker, its target and its weapon, and their dice."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, partial
 
 from tracker.dice.evaluation import RollPlan
 from tracker.dice.formulas import Node, parse_formula
-from tracker.engine.actions.action import Effects
 from tracker.engine.actions.mechanics import DamageRolls, RolledAmount, damage_roll
 from tracker.engine.combatants.attack import Attack, Blow, Outcome
 from tracker.engine.events.combat import Tested
 from tracker.engine.rolls import NO_MODIFIERS, Modifier, Modifiers
 from tracker.engine.rules.questions import CALLED_TOTAL, TOTAL, Asking, Phrase, RollRequest
-from tracker.engine.rules.rule_cache import cached_rule
+from tracker.engine.rules.rule_cache import remembered
 from tracker.errors import unknown_word
 from tracker.rulesets.from_file.actions.aiming import COVER, EDGES
 from tracker.rulesets.from_file.actions.arsenal import Arsenal
@@ -73,14 +72,27 @@ class AttackPlans:
         self._own = [each for each in calculator.in_force(who) if each.name not in attack.lapsed]
         self._own += traits
         self._theirs = calculator.in_force(target)
-        self.effects: Effects | None = None  # What a hit does, once `on_hit` has compiled it.
         self._made = attacks_made(fight, attack)
         self._damage_by_outcome: dict[tuple[bool, Outcome], list[tuple[RollPlan, str]]] = {}
+        self._damage_rolls: dict[Blow, DamageRolls] = {}
         self._grades: dict[tuple[int, str], int] = {}
         self._distance = int(fight.battlefield.distance(self._who, self._target))
         # Where there are no distances, it goes by the weapon.
         is_in_reach = fight.battlefield.in_reach(who, target)
         self.is_near = is_in_reach if fight.battlefield.has_distances else self.weapon.is_close
+
+    @cached_property
+    def test(self) -> Callable[[], Asking[Tested]]:
+        return remembered(partial(_roll_test, self))
+
+    def damage_rolls(self, blow: Blow) -> DamageRolls:
+        if blow not in self._damage_rolls:
+            parts = [
+                (remembered(partial(_roll_damage, self, blow, at)), kind)
+                for at, (_, kind) in enumerate(self.damage)
+            ]
+            self._damage_rolls[blow] = DamageRolls(parts, self.counts_as_magical)
+        return self._damage_rolls[blow]
 
     @cached_property
     def edge(self) -> int:
@@ -292,8 +304,7 @@ class AttackPlans:
         }
 
 
-@cached_rule
-def roll_test(plans: AttackPlans, /) -> Asking[Tested]:
+def _roll_test(plans: AttackPlans, /) -> Asking[Tested]:
     rule, attack = plans.rule, plans.attack
     who, target = attack.both
     if rule.roll is None or plans.always_hits:
@@ -336,14 +347,6 @@ def roll_test(plans: AttackPlans, /) -> Asking[Tested]:
     )  # fmt: skip
 
 
-@lru_cache(maxsize=256)
-def planned_damage(plans: AttackPlans, blow: Blow) -> DamageRolls:
-    kinds = [kind for _, kind in plans.damage]
-    parts = [(partial(_roll_damage, plans, blow, at), kind) for at, kind in enumerate(kinds)]
-    return DamageRolls(parts, plans.counts_as_magical)
-
-
-@cached_rule
 def _roll_damage(plans: AttackPlans, blow: Blow, index: int, /) -> Asking[RolledAmount]:
     """Rolls one part of a blow's damage, before the target's defences against its type."""
     plan, kind = plans.damage_of(blow)[index]

@@ -109,7 +109,12 @@ class GameAttacks(Attacks[GameSheet, Options]):
     def usual_attack(self, fight: GameFight, who: Fighter, command: RuleCommand) -> Attack:
         """Returns the suggested attack of the turn's holder, which needs no checking."""
         target = fight.combatants[command.who[0]]
-        if fight.battlefield.has_distances or fight.has_fliers or who.abilities or who.conditions:
+        ground = fight.battlefield
+        # A plain attack on one in reach is the same every time.
+        is_plain = not (ground.paths or fight.has_fliers or who.abilities or who.conditions)
+        if not (is_plain and ground.in_reach(who, target)) or (
+            ground.has_distances and fight.options.has_full_turns
+        ):
             return self.aimed(fight, who, target)
         kept = cache_of(who).usual_attacks
         if (key := (target.id, who.spent.attacks, who.spent.weapons)) not in kept:

@@ -1,6 +1,8 @@
 """Saves, checks and contests in a game from a file."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from tracker.dice.evaluation import RollPlan
@@ -9,9 +11,10 @@ from tracker.engine.actions.mechanics import AttributeRoll, RolledAmount
 from tracker.engine.combatants.attack import Outcome
 from tracker.engine.combatants.conditions import Condition, Save
 from tracker.engine.rules.questions import TOTAL, Asking, RollRequest
+from tracker.engine.rules.rule_cache import remembered
 from tracker.rulesets.from_file.actions.arsenal import Arsenal
 from tracker.rulesets.from_file.game.bands import Measure, band_of, margin_of
-from tracker.rulesets.from_file.game.calculator import Calculator
+from tracker.rulesets.from_file.game.calculator import Calculator, cache_of, life_names, reads_any
 from tracker.rulesets.from_file.game.conditions import amounts, dice_amounts, edge_of
 from tracker.rulesets.from_file.game.definition import (
     Definition,
@@ -43,6 +46,8 @@ class _Roll(NamedTuple):
 class AttributeRolls:
     def __init__(self, game: Definition, calculator: Calculator, arsenal: Arsenal) -> None:
         self._game, self._calculator, self._arsenal = game, calculator, arsenal
+        rules = [each.model_dump() for each in (game.save, game.check) if each]
+        self._reads_life = reads_any(game, rules, life_names(game))
         self.checks = tuple(
             {name: 0 for rule in (game.save, game.check) if rule for name in rule.stats}
         )
@@ -59,7 +64,14 @@ class AttributeRolls:
             else ()
         )
         roll = _Roll(self._game.save, save.attribute, ("test", "save"), (*edges, *magic), True)
-        return self._against(who, roll, save.difficulty, purpose)
+        if self._reads_life:
+            return self._against(who, roll, save.difficulty, purpose)
+        kept = cache_of(who).saves
+        if (save, purpose) not in kept:
+            # A copy, since the rule runs later and outlives this copy of the fight.
+            rule = partial(self._against, replace(who), roll, save.difficulty, purpose)
+            kept[save, purpose] = remembered(rule)
+        return kept[save, purpose]()
 
     def check(
         self, who: Fighter, attribute: str, difficulty: int, purpose: str
@@ -143,7 +155,7 @@ class AttributeRolls:
                 rolls, is_as_good_as(rule.hits, mine.total, needed), None, short_by
             )
 
-        def value_of(formula: str, words: Mapping[str, int]) -> int:
+        def value_of(formula: str, words: "Mapping[str, int]") -> int:
             given = self._given(who, roll, difficulty) | self._calculator.unless_own(words)
             return self._calculator.number(formula, who, given)
 

@@ -12,7 +12,7 @@ from tracker.engine.rules.budget import TurnBudget
 from tracker.engine.ruleset import RangeBand, RangeRules
 from tracker.rulesets.from_file.actions.aiming import routine_against
 from tracker.rulesets.from_file.actions.arsenal import Arsenal
-from tracker.rulesets.from_file.game.calculator import Calculator
+from tracker.rulesets.from_file.game.calculator import Calculator, cache_of
 from tracker.rulesets.from_file.game.definition import MAX_ACTIONS, Definition
 from tracker.rulesets.from_file.game.sheet import Fighter, GameFight, GameSheet
 
@@ -29,6 +29,12 @@ class GameBudget(TurnBudget[GameSheet, Options]):
         self._turn = game.turn
 
     def speed(self, who: Fighter) -> float:
+        cache = cache_of(who)
+        if cache.speed is None:
+            cache.speed = self._work_out_speed(who)
+        return cache.speed
+
+    def _work_out_speed(self, who: Fighter) -> float:
         speed = max(0, self._calculator.number(self._move, who))
         speed *= 2 if self._calculator.modifiers(who, "move_doubled") else 1
         return speed // 2 if self._calculator.modifiers(who, "move_halved") else speed
@@ -44,8 +50,8 @@ class GameBudget(TurnBudget[GameSheet, Options]):
 
     def crawls(self, fight: GameFight, who: Fighter) -> bool:
         """Says whether each step takes twice as much of its move."""
-        is_whole = fight.options.has_full_turns
-        return bool(who.conditions and is_whole and self._calculator.modifiers(who, "crawls"))
+        is_hindered = who.conditions and fight.options.has_full_turns
+        return bool(is_hindered and self._calculator.modifiers(who, "crawls"))
 
     def move_left(self, fight: GameFight, who: Fighter) -> float:
         left = super().move_left(fight, who)

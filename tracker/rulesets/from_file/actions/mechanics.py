@@ -1,11 +1,11 @@
 """How a game from a file rolls its attacks and saves, and what damage does in it."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 from typing import cast
 
+from tracker.caching import cached_by_identity
 from tracker.dice.damage_types import MAGICAL
 from tracker.dice.formulas import parse_formula
 from tracker.engine.actions.action import BLOW, BLOW_CAUSE, WEAPON_DAMAGE, Effects
@@ -39,15 +39,13 @@ from tracker.rulesets.from_file.actions.aiming import attack_with, hindrances
 from tracker.rulesets.from_file.actions.attack_plans import (
     AttackPlans,
     attacks_made,
-    planned_damage,
-    roll_test,
 )
 from tracker.rulesets.from_file.actions.attribute_rolls import AttributeRolls
 from tracker.rulesets.from_file.actions.budget import GameBudget
 from tracker.rulesets.from_file.actions.outcomes import Outcomes
 from tracker.rulesets.from_file.actions.tracks import Tracks
 from tracker.rulesets.from_file.dying import count_saves, is_down
-from tracker.rulesets.from_file.game.calculator import Calculator, cache_of
+from tracker.rulesets.from_file.game.calculator import Calculator, cache_of, life_names, reads_any
 from tracker.rulesets.from_file.game.conditions import at_level, conditions_of
 from tracker.rulesets.from_file.game.definition import (
     DOUBLE_DICE,
@@ -56,10 +54,10 @@ from tracker.rulesets.from_file.game.definition import (
     Definition,
     is_as_good_as,
     is_roll_under,
-    names_in,
     worst_success,
 )
 from tracker.rulesets.from_file.game.sheet import NONMAGICAL, Fighter, GameFight, GameSheet
+from tracker.rulesets.from_file.game.weapons import Weapon
 from tracker.rulesets.from_file.phases import machine_for
 from tracker.text import keyword
 
@@ -86,12 +84,9 @@ class GameMechanics(Mechanics[GameSheet, Options]):
         self.attributes = tuple(game.save.stats) if game.save else ()
         formulas = (game.save.roll, game.save.against) if game.save else ()
         self.has_difficulty = any("difficulty" in parse_formula(each).names for each in formulas)
-        texts = game.attack.model_dump().values() if game.attack else ()
-        words = set(re.findall(r"\w+", " ".join(map(str, texts)).lower()))
-        changing = {"life", "max_life", keyword(game.life), "distance"}
-        words |= names_in(*game.derived.values())
-        self._reads_life_or_distance = bool(words & changing)
-        self._counts_attacks = "attacks_made" in words
+        texts = [*game.attack.model_dump().values()] if game.attack else []
+        self._reads_life_or_distance = reads_any(game, texts, {*life_names(game), "distance"})
+        self._counts_attacks = reads_any(game, texts, {"attacks_made"})
 
     @property
     def attack_rule(self) -> AttackRule:
@@ -115,13 +110,13 @@ class GameMechanics(Mechanics[GameSheet, Options]):
         return plans
 
     def attack_test(self, fight: GameFight, attack: Attack) -> Asking[Tested]:
-        return roll_test(self.plans(fight, attack))
+        return self.plans(fight, attack).test()
 
     def attack_damage(self, fight: GameFight, attack: Attack, blow: Blow) -> DamageRolls:
         plans = self.plans(fight, attack)
-        if self.arsenal.lists_none(fight.combatants[blow.striker]) and not plans.weapon.name:
+        if not plans.weapon.name and self.arsenal.lists_none(fight.combatants[blow.striker]):
             return DamageRolls([(partial(self._called_damage, fight, blow), "")])
-        return planned_damage(plans, blow)
+        return plans.damage_rolls(blow)
 
     def _called_damage(self, fight: GameFight, blow: Blow) -> Asking[RolledAmount]:
         request = damage_roll(blow, CALLED_TOTAL, NO_MODIFIERS)
@@ -132,16 +127,18 @@ class GameMechanics(Mechanics[GameSheet, Options]):
         return RolledAmount(max(0, called.total), (called,))
 
     def on_hit(self, fight: GameFight, attack: Attack) -> Effects:
-        plans = self.plans(fight, attack)
-        if plans.effects is None:
-            doubles = self.attack_rule.critical_damage == DOUBLE_DICE
-            riders = [
-                compile_rider(each, self.conditions, doubles) for each in plans.weapon.on_hit or ()
-            ]
-            bare = [each.ability for each in riders if each.ability.damage is None]
-            fate = tuple([at for each in bare for at in fate_of(each, self.conditions)])
-            plans.effects = (WEAPON_DAMAGE._replace(on_drop=fate), *riders) if riders else BLOW
-        return plans.effects
+        who, key = fight.combatants[attack.attacker], (attack.weapon, attack.level)
+        compiled = cache_of(who).on_hit
+        if key not in compiled:
+            compiled[key] = self._compile_hit(self.arsenal.weapon_of(who, *key))
+        return compiled[key]
+
+    def _compile_hit(self, weapon: Weapon) -> Effects:
+        doubles = self.attack_rule.critical_damage == DOUBLE_DICE
+        riders = [compile_rider(each, self.conditions, doubles) for each in weapon.on_hit or ()]
+        bare = [each.ability for each in riders if each.ability.damage is None]
+        fate = tuple([at for each in bare for at in fate_of(each, self.conditions)])
+        return (WEAPON_DAMAGE._replace(on_drop=fate), *riders) if riders else BLOW
 
     def on_outcome(
         self, fight: GameFight, attack: Attack, outcome: Outcome, usual: Effects = ()
@@ -314,18 +311,16 @@ class GameMechanics(Mechanics[GameSheet, Options]):
         if sheet.resists or sheet.immune or sheet.vulnerable:
             return bool(self._game.damage_types)
         return bool(who.conditions or who.abilities) and bool(
-            self._resisted(who) or self._absorbed(who) or _asks_types(who)
+            self._resisted(who) or self._absorbed(who) or _asks_types(who.abilities)
         )
 
     def _resisted(self, who: Fighter) -> set[str]:
         """Returns the types of damage that its conditions and traits make it resist."""
-        effects = [name for each in self._calculator.in_force(who) for name, _ in each.effects]
-        return {name.removeprefix("resists_") for name in effects if name.startswith("resists_")}
+        return _types_after("resists_", self._calculator.in_force(who))
 
     def _absorbed(self, who: Fighter) -> set[str]:
         """Returns the types of damage that heal it, and do it no harm."""
-        effects = [name for each in self._calculator.in_force(who) for name, _ in each.effects]
-        return {name.removeprefix("absorbs_") for name in effects if name.startswith("absorbs_")}
+        return _types_after("absorbs_", self._calculator.in_force(who))
 
     def after_defences(
         self, who: Fighter, parts: TypedAmounts, is_magical: bool
@@ -333,7 +328,7 @@ class GameMechanics(Mechanics[GameSheet, Options]):
         """Applies immunity, resistance and vulnerability to each type of damage on its own."""
         sheet = who.sheet
         if not self.heeds_types(who):
-            return sum([amount for amount, _ in parts]), ""
+            return parts[0][0] if len(parts) == 1 else sum([amount for amount, _ in parts]), ""
         by_type: dict[str, int] = {}
         for amount, kind in parts:
             by_type[kind] = by_type.get(kind, 0) + amount
@@ -369,7 +364,7 @@ class GameMechanics(Mechanics[GameSheet, Options]):
         amount = min(amount, MAX_LIFE)
         absorbed = min(amount, self.temporary_life(who))
         through = amount - absorbed
-        lost = self.tracks.life_lost(who, through)
+        lost = self.tracks.life_lost(who, through) if self.tracks.are_in_use else through
         events = hurt(fight.options, who, lost, cause, rolls, by, working)
         sheet = who.sheet
         if absorbed:
@@ -381,7 +376,7 @@ class GameMechanics(Mechanics[GameSheet, Options]):
             )
             sheet = sheet.changed(temp=sheet.temp - absorbed)
             events.append(SheetChanged(who.id, sheet, ""))
-        if (dying := self._game.dying) and who.player and who.status != "dead" and through:
+        if who.player and (dying := self._game.dying) and who.status != "dead" and through:
             if lost - who.life >= who.max_life:
                 events = [each for each in events if not isinstance(each, StatusChanged)]
                 events.append(StatusChanged(who.id, "dead", "the damage left over is all its life"))
@@ -398,7 +393,7 @@ class GameMechanics(Mechanics[GameSheet, Options]):
                 events += heal(replace(who, life=who.life - lost), gain, cause)
         if by and (fight.has_holds or lost >= who.life > 0) and fight.turn == by:
             events += self._remembered(fight, fight.combatants[by], who, amount, lost, cause)
-        if who.abilities and amount and _asks_types(who):
+        if who.abilities and amount and _asks_types(who.abilities):
             kinds = {kind.removeprefix(MAGICAL) for each, kind in parts if each} - {
                 "",
                 *sheet.immune,
@@ -411,7 +406,7 @@ class GameMechanics(Mechanics[GameSheet, Options]):
     ) -> list[Event]:
         """Returns the marks of what one has done in its turn, where a rule of its own asks."""
         events = tallied(fight, striker, amount) if striker.inside == who.id else []
-        asks = any(
+        asks = striker.abilities and any(
             at.kind == "felled" for each in striker.abilities if each.only_if for at in each.facts
         )
         is_blow = (
@@ -422,7 +417,14 @@ class GameMechanics(Mechanics[GameSheet, Options]):
         return events
 
 
-def _asks_types(who: Fighter) -> bool:
+@lru_cache(maxsize=256)
+def _types_after(prefix: str, in_force: tuple[Condition, ...]) -> set[str]:
+    effects = [name for each in in_force for name, _ in each.effects]
+    return {name.removeprefix(prefix) for name in effects if name.startswith(prefix)}
+
+
+@cached_by_identity
+def _asks_types(abilities: tuple[Ability, ...]) -> bool:
     """Says whether an ability of its own depends on the damage that it takes."""
-    facts = [fact for each in who.abilities if each.only_if or each.unless for fact in each.facts]
+    facts = [fact for each in abilities if each.only_if or each.unless for fact in each.facts]
     return any(fact.kind in ("took", "damage is", "critical", "damage at most") for fact in facts)

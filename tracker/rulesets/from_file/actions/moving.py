@@ -1,6 +1,5 @@
 """Moving in a game from a file, and the attacks that leaving an enemy's reach allows."""
 
-from dataclasses import replace
 from itertools import pairwise, starmap
 from operator import itemgetter
 
@@ -62,6 +61,7 @@ class Movement:
         ):
             return []
         way, ground, found = (move.start, *fight.battlefield.stages_of(move)), fight.battlefield, []
+        on_its_way: list[Fighter] = []
         for enemy in fight.enemies_of(who):
             weapon = self._weapon_of(enemy)
             if not (weapon and self._abilities.can_react(enemy)) or aiming.charm_by(enemy, who):
@@ -70,9 +70,8 @@ class Movement:
                 continue
             if ground.distance(enemy, who) > move.length + (weapon.reach or self._arsenal.reach):
                 continue
-            is_near = [
-                self._arsenal.reaches(fight, enemy, weapon, replace(who, position=at)) for at in way
-            ]
+            on_its_way = on_its_way or [who.standing_at(place) for place in way]
+            is_near = [self._arsenal.reaches(fight, enemy, weapon, each) for each in on_its_way]
             leaves = [
                 index for index, (now, then) in enumerate(pairwise(is_near)) if now and not then
             ]
@@ -147,7 +146,7 @@ def why_not_nearer(fight: GameFight, who: Fighter, place: Place) -> str | None:
         source = fight.combatants.get(condition.source or 0)
         if source and source.in_play and amounts([condition], "avoids_source"):
             distance = fight.battlefield.distance
-            if distance(replace(who, position=place), source) < distance(who, source):
+            if distance(who.standing_at(place), source) < distance(who, source):
                 return f"{who.name} is {condition.name}, and may not move nearer to {source.name}."
     return None
 

@@ -1,20 +1,24 @@
 """What a combatant's stats come to, and formulas with those filled in."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from types import MappingProxyType
 from typing import Any
 
 from tracker.dice.evaluation import RollPlan, plan_roll, value_of
 from tracker.dice.formulas import TARGET, Formula, Node, Operation, Value, parse_formula
+from tracker.engine.actions.action import Effects
 from tracker.engine.actions.facts import holds_by_conditions
+from tracker.engine.actions.mechanics import AttributeRoll
 from tracker.engine.combatants.abilities import Ability
 from tracker.engine.combatants.attack import Attack
 from tracker.engine.combatants.combatant import Combatant, Profile
-from tracker.engine.combatants.conditions import MAX_EFFECT, Condition
+from tracker.engine.combatants.conditions import MAX_EFFECT, Condition, Save
 from tracker.engine.rolls import Modifier
+from tracker.engine.rules.questions import Asking
 from tracker.rulesets.from_file.game.conditions import amounts, conditions_of, trait_of
-from tracker.rulesets.from_file.game.definition import Definition
+from tracker.rulesets.from_file.game.definition import Definition, names_in
 from tracker.rulesets.from_file.game.sheet import Fighter, GameSheet
 from tracker.rulesets.from_file.game.weapons import Routines
 from tracker.text import keyword
@@ -27,6 +31,9 @@ class Cache:
     in_force: tuple[Condition, ...] | None = None
     # By an ability's name and level: as it was written, and with its caster's numbers filled in.
     spells: dict[tuple[str, int], tuple[Ability, Ability]] = field(default_factory=dict)
+    on_hit: dict[tuple[str, int], Effects] = field(default_factory=dict)  # By weapon and level.
+    saves: dict[tuple[Save, str], Callable[[], Asking[AttributeRoll]]] = field(default_factory=dict)
+    speed: float | None = None
     threat: float | None = None
     routines: Routines | None = None
     initiative: RollPlan | None = None
@@ -40,7 +47,7 @@ class Cache:
 
 
 def cache_of(who: Profile) -> Cache:
-    cache = getattr(who, "cache", None)
+    cache = who.cache if type(who) is Combatant else None
     if type(cache) is not Cache or (cache.life and cache.life != (who.life, who.max_life)):
         cache = Cache()
         if isinstance(who, Combatant):
@@ -49,6 +56,16 @@ def cache_of(who: Profile) -> Cache:
 
 
 NO_NAMES: Mapping[str, Node] = MappingProxyType({})
+
+
+def life_names(game: Definition) -> set[str]:
+    return {"life", "max_life", keyword(game.life)}
+
+
+def reads_any(game: Definition, rules: object, names: set[str]) -> bool:
+    """Says whether a formula among the rules, or any derived stat, may read one of the names."""
+    words = set(re.findall(r"\w+", str(rules).lower())) | names_in(*game.derived.values())
+    return bool(words & names)
 
 
 class Calculator:

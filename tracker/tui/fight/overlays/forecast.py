@@ -8,7 +8,6 @@ from tracker.tui.fight.overlays.page import ScrollingPage
 from tracker.tui.forecaster import Forecaster
 from tracker.views import charts
 from tracker.views.lines import Line, Span, side_role
-from tracker.views.summary import round_starts
 
 _MAX_ROUNDS = 8
 _FIGHTS_A_ROUND = 400
@@ -20,6 +19,8 @@ class ForecastPage(ScrollingPage):
     opened_by = "forecast"
 
     def __init__(self, model: FightModel) -> None:
+        from tracker.views.summary import round_starts
+
         super().__init__(model)
         self._round_starts = round_starts(model.session.history, _MAX_ROUNDS)
         self._past = Forecaster(model.host.post, model.host.redraw)

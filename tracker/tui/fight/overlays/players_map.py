@@ -3,7 +3,6 @@
 from tracker.tui.fight.overlays.page import ScrollingPage
 from tracker.tui.map_drawing import Overlays, map_rows, sign_legend_rows, viewport_for
 from tracker.views.lines import Line, Span
-from tracker.views.players.table import players_picture
 
 
 class PlayersMapPage(ScrollingPage):
@@ -11,6 +10,8 @@ class PlayersMapPage(ScrollingPage):
     opened_by = "map"
 
     def content(self, width: int, height: int) -> list[Line]:
+        from tracker.views.players.table import players_picture
+
         if not (picture := players_picture(self.model.session.history)):
             return [[Span("No PC has seen any of the map.", "muted")]]
         size = (width, max(height, len(picture.rows) + 1))

@@ -8,8 +8,7 @@ from tracker.tui.drawing import Pane, wrap
 from tracker.tui.fight.model import FightModel
 from tracker.tui.fight.overlays.page import ScrollingPage
 from tracker.views.lines import Line, Span
-from tracker.views.markup import MARKUPS
-from tracker.views.players.post import PostKind, post_parts
+from tracker.views.markup import MARKUPS, PostKind
 
 # A terminal does not say whether it has taken the text.
 _HOW_TO_COPY = "Try pasting it. If nothing comes, hold Shift and drag over it to select it."
@@ -31,6 +30,8 @@ class PostPage(ScrollingPage):
         self._copy(kind, 0)
 
     def _copy(self, kind: PostKind, index: int) -> None:
+        from tracker.views.players.post import post_parts
+
         self._parts = post_parts(self.model.session.history, kind) or [""]
         self._kind, self._index, self.top = kind, index % len(self._parts), 0
         self.model.host.copy_to_clipboard(self._parts[self._index])

@@ -7,7 +7,6 @@ from tracker.tui.drawing import fit
 from tracker.tui.fight.model import FightModel
 from tracker.tui.fight.overlays.page import ScrollingPage
 from tracker.views.lines import Line, Span, bar, pad, shorten_name
-from tracker.views.summary import summarize
 
 
 class SummaryPage(ScrollingPage):
@@ -17,6 +16,8 @@ class SummaryPage(ScrollingPage):
     opened_by = "summary"
 
     def __init__(self, model: FightModel) -> None:
+        from tracker.views.summary import summarize
+
         super().__init__(model)
         self._summary = summarize(model.session.history, with_lines=False)
 
