@@ -49,7 +49,9 @@ def test_every_ability_can_be_used(library):
         whom = "Ann" if ability.range == 0 else "Ogre"
         table.say(f"set Ann ability {name}")
         if not ability.always:
-            table.say(f'{"trigger" if ability.when else "use Ann"} "{name}" on {whom}')
+            table.say(
+                f'{"trigger" if ability.when else "use Ann"} "{name}" on {whom}{"" if ability.when else " anyway"}'
+            )
             assert ability.condition in (None, *[each.name for each in table[whom].conditions]) or (
                 ability.save or ability.attack
             ), name

@@ -209,6 +209,9 @@ class Fight(Generic[SheetT_co, OptionsT_co]):
         who.helpless = any(each.helpless for each in who.conditions)
         who.flying = any(fold(each.name) == FLYING_CONDITION for each in who.conditions)
         self.has_fliers |= who.flying
+        if who.flying and self.options.has_full_turns:
+            effects = [name for each in who.conditions for name, _ in each.effects]
+            who.flying = "hovers" in effects or "grounded" not in effects
         who.inside = next((each.source for each in who.conditions if each.encloses), None)
         self.has_holds |= who.inside is not None
 

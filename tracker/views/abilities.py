@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-from tracker.engine.actions.abilities import level_in
+from tracker.engine.actions.abilities import area_of, level_in
 from tracker.engine.actions.action import Use
 from tracker.engine.actions.costs import is_repeat, pool_to_pay
 from tracker.engine.actions.targets import in_turn_order, is_kept_out
@@ -142,6 +142,7 @@ def ability_summary(ability: Ability, ruleset: Ruleset) -> str:
         "may be split": ability.splits,
         "melee": ability.as_melee,
         "nothing at first": ability.waits,
+        "only at first": ability.inert,
         "quick": ability.quick,
         "asks": ability.ask,
     }
@@ -181,7 +182,8 @@ def use_odds_text(
     if not (ability := ruleset.abilities.find(fight, user, command.words[0])):
         return OddsText()
     ability = ruleset.abilities.as_used(user, ability, level_in(command))
-    use = Use(ruleset.abilities.action_on(ability, targets), user, in_turn_order(targets))
+    action = ruleset.abilities.action_on(ability, targets)
+    use = Use(action, user, in_turn_order(targets), area_of(fight, action, command))
     return ability_odds_text(fight, ruleset, ability, use, answered, max_paths)
 
 

@@ -75,7 +75,7 @@ class LogWriter:
     def lines(self, events: Iterable[Event]) -> list[Line]:
         lines: list[Line] = []
         last_shown: Event | None = None
-        for event in events:
+        for event in _without_undone_drops(list(events)):
             if remark := self._remark_on_use(last_shown, event):
                 lines[-1] = [*lines[-1], remark]
             elif written := list(self._lines_of(event)):
@@ -463,3 +463,20 @@ def notes_line(notes: str) -> Line:
 
 def _breakdown(roll: RollResult) -> tuple[str, str]:
     return f" {faces_text(roll)}", f" {modifiers_text(roll.modifiers)}".rstrip()
+
+
+def _without_undone_drops(events: list[Event]) -> list[Event]:
+    """Leaves out a death that a trigger takes back at once, and the line that takes it back."""
+    undone: set[int] = set()
+    dropped: dict[int, int] = {}  # By id, the index of the event.
+    set_off = None
+    for index, event in enumerate(events):
+        if isinstance(event, triggers.SetOff):
+            set_off = event.name
+        elif isinstance(event, combatant.StatusChanged):
+            if event.status == "active" and event.cause == set_off and event.who in dropped:
+                undone |= {dropped[event.who], index}
+            dropped = {} if event.cause else {event.who: index}
+        elif isinstance(event, (combat.Checked, flow.TurnBegan)):
+            dropped = {}
+    return [each for index, each in enumerate(events) if index not in undone] if undone else events

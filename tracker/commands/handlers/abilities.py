@@ -56,7 +56,7 @@ class _UseArgument(Argument[Use]):
         if not text:
             raise scope.incomplete()
         start, _, last = text.rpartition(" ")
-        if scope.fight.map and start and keyword(last) == ANYWAY:
+        if start and keyword(last) == ANYWAY and not _user(scope).find_ability(text):
             return self.read(start, scope)._replace(needs_sight=False)
         user = _user(scope)
         if (
@@ -187,6 +187,9 @@ def use(context: CommandContext, ids: Ids, given: Use) -> None:
     named = context.combatants(given.targets)
     if named and given.needs_sight:
         _check_sight(fight, user, ability, named)
+        for who in () if given.is_aimed and ability.area is not None else named:
+            if why := rules.why_not_on(fight, user, ability, who):
+                raise Refusal(f"{why} To overrule, add the word {ANYWAY}.")
     if given.place is not None:
         command = _aimed_at_place(context, user, ability, given)
     elif (ability.has_effect or ability.lasts) and (given.is_aimed or not named):

@@ -304,11 +304,15 @@ class Abilities(Generic[SheetT, OptionsT]):
         events += [Noted(text, by_gm=False) for text in self.warnings(fight, user, ability)]
         if caught := self.own_side_caught(fight, command):
             events.append(Noted(f"{user.name}'s {ability.name} {caught}.", by_gm=False))
+        for who in targets:
+            if why := self.why_not_on(fight, user, ability, who):
+                events.append(Noted(why, by_gm=False, is_reminder=True))
         events += self.payment(fight, user, ability, level)
-        if ability.lasts and action.shape:
-            at_first = user if action.range == 0 or not named else named[0]
-            aim: Aim = command.numbers[0] if command.numbers else at_first
-            area = area_aimed(fight, user, action.shape, aim)
+        if ability.not_played and fight.options.has_full_turns:
+            left = f"Left to you of {ability.name}: {ability.not_played}."
+            events.append(Noted(left, by_gm=False, is_reminder=True))
+        if action.shape:
+            area = area_of(fight, action, command)
         elif ability.teleports and command.numbers:
             if not has_room(fight, user, place := command.numbers[0]):
                 raise Refusal(f"{user.name} has no room at {fight.battlefield.describe(place)}.")
@@ -316,7 +320,7 @@ class Abilities(Generic[SheetT, OptionsT]):
         elif ability.roams and fight.battlefield.has_distances:
             start = roaming.where_it_is(fight, user, ability)
             start = start if is_repeat(user, ability, level) else None
-            aim = targets[0] if targets else next(iter(command.numbers), user)
+            aim: Aim = targets[0] if targets else next(iter(command.numbers), user)
             place = roaming.destination(fight, user, ability, start, aim)
             area = Area(Shape("burst", 0), (place,))
             if why := roaming.why_too_far(fight, user, ability, start, place):
@@ -328,6 +332,20 @@ class Abilities(Generic[SheetT, OptionsT]):
                 cast.changed(spell=None, costs=None),
             )
         return self.play(fight, cast, Use(action, user, targets, area), events)
+
+    def why_not_on(
+        self,
+        fight: Fight[SheetT, OptionsT],
+        user: Combatant[SheetT],
+        ability: Ability,
+        target: Combatant[SheetT],
+    ) -> str | None:
+        """Says which facts keep a chosen ability from this target, if any do."""
+        if not ability.is_chosen or facts_hold(self.mechanics, fight, ability, user, target):
+            return None
+        facts = [f"only if {ability.only_if}"] if ability.only_if else []
+        facts += [f"unless {ability.unless}"] if ability.unless else []
+        return f"The rules keep {ability.name} from {target.name}: it works {join_words(facts)}."
 
     def own_side_caught(self, fight: Fight[SheetT, OptionsT], command: RuleCommand) -> str:
         """Says whom of its user's side a `use` catches in a harmful area, with whole turns."""
@@ -407,6 +425,14 @@ class Abilities(Generic[SheetT, OptionsT]):
         roll = yield from self.mechanics.attribute_roll(fight, who, attribute, difficulty, purpose)
         outcome = "succeeds" if roll.succeeds else "fails"
         return [attribute_checked(who, outcome, roll.rolls, purpose, roll.outcome)]
+
+
+def area_of(fight: Fight, action: Action, command: RuleCommand) -> Area | None:
+    """Returns where a `use` lays its action's area: at its place, or else on its first target."""
+    user, *named = [fight.combatants[each] for each in command.who]
+    at_first = user if action.range == 0 or not named else named[0]
+    aim = command.numbers[0] if command.numbers else at_first
+    return area_aimed(fight, user, action.shape, aim) if action.shape else None
 
 
 def _shared_by(user: Combatant, ability: Ability) -> Ability | None:

@@ -147,7 +147,8 @@ class Targeting(Generic[SheetT]):
             best = max(
                 best, BestUse(sum(map(self._worth, caught)), caught, place), key=itemgetter(0)
             )
-        return best._replace(worth=best.worth * _WORTH_OF_LASTING) if ability.lasts else best
+        works_again = ability.lasts and not ability.inert
+        return best._replace(worth=best.worth * _WORTH_OF_LASTING) if works_again else best
 
     def best_aim(self) -> Aim | None:
         """Returns where to aim if the GM does not say. It is None if nobody is in range."""
@@ -175,7 +176,7 @@ class Targeting(Generic[SheetT]):
             if self._may_catch_user() and (isinstance(aim, int) or fight.options.has_full_turns):
                 area = area_aimed(fight, user, shape, aim)
                 caught += [user] if area and is_inside(fight.battlefield, area, user) else []
-            if ability.unless and ability.remembers_saves:
+            if ability.only_if or ability.unless:
                 holds = partial(facts_hold, self._mechanics, fight, ability, user)
                 caught = list(filter(holds, caught))
             caught = without_the_spared(ability, user, caught) if ability.spares else caught
@@ -238,7 +239,9 @@ class Targeting(Generic[SheetT]):
             reached = list(filter(can_strike, in_range(self._fight, self._user, others, inf)))
         if self._is_harmful:  # An area may catch the dying, but is not aimed at them.
             reached = [who for who in reached if who.is_active]
-        if self._ability.only_if or self._ability.unless:
+        if self._ability.contest and self._fight.has_fliers:
+            reached = [who for who in reached if self._fight.can_strike(self._user, who)]
+        if self._ability.area is None and (self._ability.only_if or self._ability.unless):
             holds = partial(facts_hold, self._mechanics, self._fight, self._ability, self._user)
             reached = list(filter(holds, reached))
         return [who for who in reached if who is not self._user] if self._ability.shape else reached

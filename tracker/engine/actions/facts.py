@@ -94,6 +94,8 @@ def _is_true(
             if attack:
                 return mechanics.is_melee(fight, attack)
             return target is not None and fight.battlefield.in_reach(owner, target)
+        case "target seen":
+            return target is not None and mechanics.can_make_out(owner, target)
         case "with":
             return attack is not None and fold(attack.weapon) == fact.detail
     return target is not None and _is_true_of_target(fight, fact, owner, target)
@@ -112,11 +114,13 @@ def _is_true_of_target(fight: Fight, fact: Fact, owner: Combatant, target: Comba
         case "target hurt":
             return target.life < target.max_life
         case "target size":
-            return target.size <= int(fact.detail)
+            return target.size <= int(fact.detail) + owner.size * fact.detail.startswith("+")
+        case "target may be":
+            return not target.kinds or fact.detail in target.kinds
         case "target held":
             return target.is_held_by(owner.id)
         case "target is":
-            return target.has_condition(fact.detail) or target.is_of_kind(fact.detail)
+            return target.has_condition(fact.detail) or fact.detail in target.kinds
         case "target free":
             return not target.is_held_by(owner.id)
         case "target holding":

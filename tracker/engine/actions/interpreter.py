@@ -290,14 +290,24 @@ def roll_check(scope: Scope, kind: CheckKind) -> Asking[CheckResult]:
             return CheckResult([Checked((who.id,), outcome, rolls, scope.name, True)], wins)
         case Save():
             who, purpose = scope.targets[0], f"{kind.attribute.upper()} save"
-            rolls, saves, band, short_by = yield from mechanics.save_roll(fight, who, kind, purpose)
-            told = attribute_checked(who, "saves" if saves else "fails", rolls, purpose, band)
-            return CheckResult([told] if rolls else [], not saves, (), band, short_by)
+            if scope.area and fight.options.has_full_turns and _is_in_cover(fight, scope.area, who):
+                kind = kind._replace(has_cover=True)
+            rolled = yield from mechanics.save_roll(fight, who, kind, purpose)
+            rolls, saves, band, short_by, fails_for = rolled
+            outcome = "saves" if saves else f"fails ({fails_for})" if fails_for else "fails"
+            told = attribute_checked(who, outcome, rolls, purpose, band)
+            return CheckResult([told] if rolls or fails_for else [], not saves, (), band, short_by)
         case Luck(dice, needed, purpose, heading, outcomes):
             who = scope.actor
             roll = yield from RollRequest(who.id, purpose, dice, label=heading, is_check=True).ask()
             passes = roll.total >= needed
             return CheckResult([Checked((who.id,), outcomes[not passes], (roll,), heading)], passes)
+
+
+def _is_in_cover(fight: Fight, area: Area, who: Combatant) -> bool:
+    """Says whether cover lies between the combatant and every place at which the area starts."""
+    origins = (replace(who, position=start, size=1) for start in area.starts)
+    return bool(fight.battlefield.paths) and all(fight.has_cover(each, who) for each in origins)
 
 
 def attribute_checked(

@@ -33,6 +33,7 @@ class AttributeRoll(NamedTuple):
     succeeds: bool
     outcome: Outcome | None = None
     short_by: int = 0  # How far a failed roll is from the worst that succeeds.
+    fails_for: str = ""  # The condition that makes it fail with no roll.
 
 
 class CheckResult(NamedTuple):
@@ -143,6 +144,10 @@ class Mechanics(ABC, Generic[SheetT, OptionsT]):
 
     def can_be_attacked(self, fight: Fight[SheetT, OptionsT], who: Combatant[SheetT]) -> bool:
         return who.in_play
+
+    def can_make_out(self, who: Combatant[SheetT], other: Combatant[SheetT]) -> bool:
+        """Says whether their conditions let `who` see the other, whatever lies between them."""
+        return True
 
     def can_affect(self, ability: Ability, who: Combatant[SheetT]) -> bool:
         if who.status == "unconscious":

@@ -53,7 +53,7 @@ FOR_GAME_FILES = (
     "contest", "escape", "frees", "always", "cancels", "harder", "push", "moves", "shares",
     "width", "starts_as", "ongoing", "ongoing_at", "worse", "worse_by", "on_drop", "drains",
     "spits", "replaces",
-    "waits", "repeats", "as_melee", "teleports", "stops", "splits", "within", "roams",
+    "waits", "inert", "repeats", "as_melee", "teleports", "stops", "splits", "within", "roams",
 )  # fmt: skip
 
 _NumberOrDice = Annotated[int | str, number_or_dice(0, MAX_LIFE, may_have_label=True)]
@@ -175,6 +175,7 @@ class Ability(StrictModel):
     width: Length | None = None  # Of a line, if it is more than a square.
     shares: Name | None = None  # Another ability of its owner's, whose uses or recharge it spends.
     waits: Flag = False  # Its zone does nothing as it is laid.
+    inert: Flag = False  # Once it is laid, its zone only gives its `within`.
     repeats: Annotated[int, int_between(1, 9_999)] | None = None  # For so many rounds, unpaid.
     as_melee: Flag = False  # Its attack is a blow, whatever its range.
     teleports: Length | None = None  # Its user, by up to so much.

@@ -91,10 +91,11 @@ class Profile(Generic[SheetT_co]):
         """Says whether it has the condition with that keyword, alone or joined with others."""
         return any(name in each.parts for each in self.conditions)
 
-    def is_of_kind(self, word: str) -> bool:
-        """Says whether the word, such as `undead`, is in its text `Type`."""
+    @property
+    def kinds(self) -> list[str]:
+        """Returns the words of its text `Type`, such as `undead`."""
         lines = [text for name, text in self.texts if fold(name) == "type"]
-        return any(word in re.findall(r"\w+", fold(each)) for each in lines)
+        return re.findall(r"\w+", fold(" ".join(lines)))
 
     def find_ability(self, name: str) -> Ability | None:
         return next((each for each in self.abilities if fold(each.name) == fold(name)), None)

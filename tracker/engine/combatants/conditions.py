@@ -22,8 +22,7 @@ CONTESTED = 0  # As a condition's `escape`: the roll is against its source's, no
 HARMFUL_EFFECTS = (
     "exposed_near", "exposed_far", "critical_near", "move_halved", "crawls",
     "spares_source", "life_halved", "dies", "no_healing", "one_deed", "life_lowered", "inside",
-    "carried",
-    "avoids_source",
+    "carried", "avoids_source", "sees_nothing", "grounded",
 )  # fmt: skip
 
 _DICE_EFFECT = re.compile(r"\+?(-?) ?([0-9]{0,2})(d[0-9]{1,3})")
@@ -63,6 +62,7 @@ class Save(NamedTuple):
     difficulty: int
     is_magical: bool = False
     against: str = ""  # The condition that is at stake.
+    has_cover: bool = False  # From where the area starts.
 
 
 class Stage(IntEnum):

@@ -31,6 +31,8 @@ FactKind = Literal[
     "target half life",
     "swallowed",
     "felled",
+    "target seen",
+    "target may be",
 ]
 _PHRASES: dict[FactKind, str] = {
     "friend beside target": "(?:an? )?(?:friend|ally) beside (?:the )?target()",
@@ -44,7 +46,7 @@ _PHRASES: dict[FactKind, str] = {
     "took": r"took (\w+)(?: damage)?",
     "damage is": r"damage is (\w+)",
     "with": r"with (.{1,80})",
-    "target size": "target size (?:at most )?([1-4])",
+    "target size": r"target size (?:at most )?([1-4]|\+[0-3])",
     "target is": r"target is (\w+)",
     "damage at most": "damage at most ([0-9]{1,4})",
     "helpless": "helpless()",
@@ -57,12 +59,15 @@ _PHRASES: dict[FactKind, str] = {
     "target holding": "target holding()",
     "target free": "target free()",
     "target half life": "target half life()",
+    "target seen": "target seen()",
+    "target may be": r"target may be (\w+)",
 }
 _EXAMPLES = (
     "friend beside target, advantage, disadvantage, critical, melee, half life, target hurt, "
     "charged 20, took fire, damage is radiant, with bite, target size 2, target is prone, "
     "target held, target free, target holding, target half life, holding, is prone, "
-    "swallowed 1, felled, target saved, damage at most 7 or helpless"
+    "target seen, target may be humanoid, swallowed 1, felled, target saved, "
+    "damage at most 7 or helpless"
 )
 _MAX_LENGTH = 300
 # The starts of the marks by which a combatant remembers the types of damage that it has taken.

@@ -65,6 +65,7 @@ class OptionsChanged:
         fight.apply_house_rules()
         for each in fight.order:
             each.cache = None
+            fight.refresh_conditions(each)
 
 
 @event

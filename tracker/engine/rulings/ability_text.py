@@ -41,7 +41,7 @@ ABILITY_SPELLINGS = Spellings(
 _FLAGS_AFTER_A_NAME = (
     "save_ends", "concentration", "magical", "adds_bonus", "frees", "always", "cancels", "harder",
     "drains",
-    "secret", "waits", "as_melee", "splits",
+    "secret", "waits", "inert", "as_melee", "splits",
 )  # fmt: skip
 _VALUES_AFTER_A_NAME = (
     "costs", "ends", "not_played", "shares", "ongoing", "worse", "spits", "within",

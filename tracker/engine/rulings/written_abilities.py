@@ -161,6 +161,7 @@ def _mistaken_together(ability: Ability) -> dict[str, str]:
         "width": (ability.shape == "line", "shape line"),
         "waits": (ability.lasts, "lasts"),
         "within": (ability.lasts, "lasts"),
+        "inert": (ability.within and not ability.waits, "within, and no waits"),
         "roams": (
             ability.repeats and ability.range and not has_area,
             "repeats and a range, and no area",

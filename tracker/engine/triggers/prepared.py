@@ -188,6 +188,9 @@ class PreparedTriggers:
             rest = [each for each in action.effects if isinstance(each, LeaveZone | GiveOrders)]
             action = action._replace(effects=tuple(rest))
         firing = Firing(Use(action, owner, targets, aimed.area), None, tuple(payment), played)
+        if owner and ability.action == "reaction" and (level := cast.level) is not None:
+            casting = Happening("casts", owner.id, amount=level, line=ability.name)
+            firing = firing._replace(casting=casting)
         if not (ability.cancels and happening):
             return firing
         needs = roll_to_cancel(rules.mechanics, fight, owner or targets[0], cast, happening)

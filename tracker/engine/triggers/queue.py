@@ -35,6 +35,7 @@ class Firing(NamedTuple):
     ability: Ability | None = None  # If the GM has written it as one.
     undoing: tuple[Event, ...] = ()  # If it cancels what has set it off: the events that say so.
     needs: Callable[[], Asking[CheckResult]] | None = None  # A roll that it must pass to do that.
+    casting: Happening | None = None  # If it is a spell, which others may counter.
 
     @property
     def set_off(self) -> SetOff | None:
@@ -194,6 +195,8 @@ class Triggers:
             if answer in (offer.skip, STOP_ASKING):
                 return False
         yield [*firing.payment]
+        if firing.casting and (yield from self.interrupt(fight, firing.casting)):
+            return False
         if firing.needs:
             result = yield from firing.needs()
             yield result.events

@@ -22,7 +22,7 @@ _DEEDS: dict[When, str] = {"enters": "enters", "turn start": "starts a turn in"}
 
 def zone_triggers(abilities: Abilities, fight: Fight) -> list[OwnerlessTrigger]:
     triggers = []
-    for zone in [each for each in fight.zones if not each.ability.roams]:
+    for zone in [each for each in fight.zones if not (each.ability.roams or each.ability.inert)]:
         ability = _each_time(zone.ability)
         plan = partial(_plan, abilities, zone, ability)
         triggers += [OwnerlessTrigger(f"zone #{zone.number}", when, plan) for when in _DEEDS]
@@ -79,7 +79,7 @@ def zones_on_the_way(fight: Fight, who: Combatant, move: Move) -> list[Zone]:
 
 
 def _works_on(fight: Fight, zone: Zone, who: Combatant) -> bool:
-    if (zone.number, who.id) in fight.zone_hits:
+    if zone.ability.inert or (zone.number, who.id) in fight.zone_hits:
         return False
     return _each_time(zone.ability).has_effect and _concerns(fight, zone, who)
 
@@ -104,16 +104,14 @@ def conditions_within(fight: Fight, who: Combatant) -> set[str]:
 
 
 def cut_by_zones(fight: Fight, who: Combatant, move: Move) -> Move:
-    """Stops a move where it enters a zone with a condition, which may shorten the rest."""
+    """Stops a move where it enters or leaves a zone with a condition, which may change the rest."""
     ground = fight.battlefield
-    way = (move.start, *ground.stages_of(move))
-    entries = [
-        entry_into(fight, who, way, partial(ground.covers, area))
-        for zone in fight.zones
-        if zone.ability.within and (area := fight.area_of(zone)) and _concerns(fight, zone, who)
-    ]
-    first = min(filter(None, entries), default=None)
-    return move if first is None else stopped_from(fight, who, move, first)
+    way, edges = (move.start, *ground.stages_of(move)), []
+    for zone in fight.zones:
+        if zone.ability.within and (area := fight.area_of(zone)) and _concerns(fight, zone, who):
+            inside = [is_inside(ground, area, who.standing_at(place)) for place in way]
+            edges += [inside.index(not inside[0])] if len(set(inside)) > 1 else []
+    return stopped_from(fight, who, move, min(edges)) if edges else move
 
 
 def _holds(fight: Fight, zone: Zone, who: Combatant) -> bool:

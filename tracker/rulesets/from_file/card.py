@@ -164,6 +164,11 @@ _TURN_EFFECTS = {
     "inside": "inside its source",
     "one_deed": "one attack, action or bonus action",
     "no_healing": "cannot be healed",
+    "unseen": "unseen",
+    "sees_nothing": "cannot see",
+    "sees_unseen": "sees the unseen",
+    "grounded": "cannot fly",
+    "hovers": "hovers",
 }
 _EXPOSED = {"exposed_near": " from near", "exposed_far": " from afar"}
 
@@ -197,6 +202,8 @@ def effects_in_words(game: Definition, effects: Mapping[str, int | str]) -> list
             )
         elif effect.startswith(("resists_", "absorbs_")):
             words.append(effect.replace("_", " "))
+        elif effect == "grounded" and len(effects) > 1:
+            continue  # Few fly, and a flier's fall has a line of its own.
         elif effect in _TURN_EFFECTS:
             words.append(_TURN_EFFECTS[effect])
         elif effect == "life_lowered":

@@ -13,6 +13,7 @@ from tracker.engine.rules.commands import (
     Detail,
     RuleCommandSpec,
     Who,
+    check_can_strike,
     check_in_play,
     check_undecided,
     named_in,
@@ -128,6 +129,11 @@ def _take_action(
                 f"{target.name} is {gap} away, out of reach. "
                 f"To overrule: use #{who.id} {ability.name} on #{target.id}"
             )
+        overrule = f"To overrule: use #{who.id} {ability.name} on #{target.id} {ANYWAY}"
+        if ability.contest:
+            check_can_strike(fight, who, target, overrule)
+        if why := abilities.why_not_on(fight, who, ability, target):
+            raise Refusal(f"{why} {overrule}")
     return abilities.use(
         fight, RuleCommand("use", (who.id, *(command.who or [who.id])), words=(ability.name,))
     )

@@ -3,9 +3,16 @@
 from tracker.engine.actions.costs import is_repeat
 from tracker.engine.actions.interpreter import kept_up_by
 from tracker.engine.actions.swallowing import CAME_OUT, let_out
-from tracker.engine.combatants.conditions import INSIDE, LIFE_LOWERED, Condition, condition_named
+from tracker.engine.combatants.conditions import (
+    FLYING_CONDITION,
+    INSIDE,
+    LIFE_LOWERED,
+    Condition,
+    condition_named,
+)
 from tracker.engine.events import Event
 from tracker.engine.events.abilities import ZoneEnded
+from tracker.engine.events.bookkeeping import Noted
 from tracker.engine.events.combatant import (
     ConditionEnded,
     ConditionSet,
@@ -21,9 +28,10 @@ from tracker.rulesets.from_file.dying import is_down
 from tracker.rulesets.from_file.game.conditions import amounts
 from tracker.rulesets.from_file.game.definition import Definition
 from tracker.rulesets.from_file.game.sheet import Fighter, GameFight
-from tracker.text import keyword
+from tracker.text import fold, keyword
 
 WAS_DOWN = "was down"  # A mark.
+_ALOFT, _HELD_ALOFT = "aloft", "held aloft"  # Marks: it flies by itself, or by an ability.
 _WITHIN = "within a zone: "  # The start of a mark, which ends in the zone's condition.
 
 
@@ -36,7 +44,7 @@ class Lapsing:
         self._exits = {
             keyword(name): rule.becomes for name, rule in game.conditions.items() if rule.becomes
         }
-        self._move = game.movement.move
+        self._move, self._falling = game.movement.move, game.movement.falling
         wakes_as = game.dying and game.dying.wakes_as
         self._on_waking = mechanics.conditions[keyword(wakes_as)] if wakes_as else None
 
@@ -68,6 +76,8 @@ class Lapsing:
                     return [life_set_to(who, max(0, most))]
                 if most <= 0 and who.status != "dead":
                     return [StatusChanged(who.id, "dead", lost[0][0])]
+            if fight.has_fliers and (events := self._takes_off_or_falls(fight, who)):
+                return events
             if (fight.zones or who.marks) and (events := self._crosses_zones(fight, who)):
                 return events
             if who.player and self._on_waking and is_down(who) != (WAS_DOWN in who.marks):
@@ -78,6 +88,23 @@ class Lapsing:
             if zone.ability.roams and not is_repeat(fight.combatants[zone.user or 0], zone.ability):
                 return [ZoneEnded(zone.number, zone.ability.name)]
         return None
+
+    def _takes_off_or_falls(self, fight: GameFight, who: Fighter) -> list[Event]:
+        """Has a flier fall when a condition grounds it, or the ability that held it up ends."""
+        if not (self._falling and fight.options.has_full_turns):
+            return []
+        flight = next((at for at in who.conditions if fold(at.name) == FLYING_CONDITION), None)
+        mark = next((each for each in (_ALOFT, _HELD_ALOFT) if each in who.marks), None)
+        if who.flying and flight:
+            return [] if mark else [Marked(who.id, _HELD_ALOFT if flight.source else _ALOFT)]
+        if not mark:
+            return []
+        events: list[Event] = [Marked(who.id, mark, on=False)]
+        if who.is_active and (flight or mark == _HELD_ALOFT):  # Else the GM has landed it.
+            events.append(Noted(f"{who.name} falls. {self._falling}", False, is_reminder=True))
+            if self._on_waking and not who.has_condition(self._on_waking.name):
+                events.append(ConditionSet(who.id, self._on_waking._replace(source=who.id)))
+        return events
 
     def _crosses_zones(self, fight: GameFight, who: Fighter) -> list[Event]:
         """Sets a zone's condition on entering and ends it on leaving, so a ruling between holds."""

@@ -115,6 +115,11 @@ class Suggestions:
                 return command if move and move.length else PASS
             return PASS
         attack = RuleCommand("attack", (target.id,))
+        if fight.options.has_full_turns and self._attacks.can_attack(fight, who, target):
+            if (words := self._attacks.words_for(fight, who, target)) is None:
+                return PASS
+            if words:
+                return attack._replace(words=words)
         if not fight.battlefield.has_distances:
             return (
                 PASS
@@ -192,6 +197,8 @@ class Suggestions:
     def _worth_of_attacking(self, fight: GameFight, who: Fighter) -> float:
         target = self._attacks.suggested_target(fight, who)
         if not (target and self._attacks.can_attack(fight, who, target)):
+            return 0
+        if fight.options.has_full_turns and self._attacks.words_for(fight, who, target) is None:
             return 0
         routine = aiming.routine_against(self._attacks.arsenal, fight, who, target)
         return CHANCE_TO_HIT * self._typical(fight, who, routine, target)

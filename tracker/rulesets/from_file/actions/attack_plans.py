@@ -72,6 +72,10 @@ class AttackPlans:
         self._own = [each for each in calculator.in_force(who) if each.name not in attack.lapsed]
         self._own += traits
         self._theirs = calculator.in_force(target)
+        if amounts(self._theirs, "sees_unseen"):
+            self._own = [each for each in self._own if not amounts([each], "unseen")]
+        if amounts(self._own, "sees_unseen"):
+            self._theirs = tuple([each for each in self._theirs if not amounts([each], "unseen")])
         self._made = attacks_made(fight, attack)
         self._damage_by_outcome: dict[tuple[bool, Outcome], list[tuple[RollPlan, str]]] = {}
         self._damage_rolls: dict[Blow, DamageRolls] = {}

@@ -20,6 +20,7 @@ from tracker.rulesets.from_file.actions.mechanics import GameMechanics
 from tracker.rulesets.from_file.game.calculator import cache_of
 from tracker.rulesets.from_file.game.definition import Definition
 from tracker.rulesets.from_file.game.sheet import Fighter, GameFight, GameSheet
+from tracker.rulesets.from_file.game.weapons import Weapon
 from tracker.rulesets.from_file.phases import DAMAGE, TEST
 
 STEERED = "steered"  # A mark: the GM has picked a step of this turn, and may want to move on.
@@ -37,29 +38,34 @@ class GameAttacks(Attacks[GameSheet, Options]):
 
     def suggested_target(self, fight: GameFight, who: Fighter) -> Fighter | None:
         faced = faced_by(fight, who)
-        if faced and faced.helpless and self._is_in_vain(who, faced):
+        heeds_defences = fight.options.has_full_turns
+        if faced and heeds_defences and self.words_for(fight, who, faced) is None:
             faced = None
         may_miss_out = fight.battlefield.has_distances or fight.has_fliers or bool(who.conditions)
         may_miss_out = may_miss_out or fight.has_holds
         if faced and (not may_miss_out or self.can_attack(fight, who, faced)):
             return faced
         enemies = fight.enemies_of(who)
-        if fight.has_triggers:
-            worthwhile = [at for at in enemies if not (at.helpless and self._is_in_vain(who, at))]
+        if heeds_defences:
+            worthwhile = [at for at in enemies if self.words_for(fight, who, at) is not None]
             enemies = worthwhile or enemies
         if may_miss_out:
             enemies = [each for each in enemies if self.can_attack(fight, who, each)] or enemies
         return aiming.preferred_target(fight, who, enemies)
 
-    def _is_in_vain(self, who: Fighter, target: Fighter) -> bool:
-        """Says whether the target is at its last life, and is sure to undo any drop by `who`."""
-        kinds = {kind for weapon in self.arsenal.listed(who) for _, kind in weapon.parts}
-        return target.life == 1 and any(
-            each.heard_at == "before a drop"
-            and not (each.save or each.uses is not None)
-            and kinds.isdisjoint(fact.detail for fact in each.facts)
-            for each in target.abilities
-        )
+    def words_for(self, fight: GameFight, who: Fighter, target: Fighter) -> tuple[str, ...] | None:
+        """Returns the words for `attack` that pick a weapon which can harm the target.
+
+        There are none if the weapon that is due can. It is None if no weapon in range can.
+        """
+        if not (target.sheet.immune or (target.helpless and target.life == 1)):
+            return ()  # As for most, so the forecast is spared the rest.
+        due = aiming.next_weapon(self.arsenal, fight, who, target)
+        if not (due and _is_in_vain(due, target)):
+            return ()
+        others = [each for each in self.arsenal.listed(who) if not _is_in_vain(each, target)]
+        in_range = [each for each in others if self.arsenal.reaches(fight, who, each, target)]
+        return tuple(in_range[0].name.split()) if in_range else None
 
     def can_attack(self, fight: GameFight, who: Fighter, target: Fighter) -> bool:
         if who.conditions and aiming.charm_by(who, target):
@@ -109,6 +115,8 @@ class GameAttacks(Attacks[GameSheet, Options]):
     def usual_attack(self, fight: GameFight, who: Fighter, command: RuleCommand) -> Attack:
         """Returns the suggested attack of the turn's holder, which needs no checking."""
         target = fight.combatants[command.who[0]]
+        if command.words:
+            return self.aimed(fight, who, target, command.words)
         ground = fight.battlefield
         # A plain attack on one in reach is the same every time.
         is_plain = not (ground.paths or fight.has_fliers or who.abilities or who.conditions)
@@ -188,3 +196,20 @@ class GameAttacks(Attacks[GameSheet, Options]):
     def _rule_critical(self, fight: GameFight, command: RuleCommand) -> list[Event]:
         attack = fight.attack or self.aim(fight, command)
         return self.ruled(fight, attack, (self.ruled_blow(fight, attack, command),))
+
+
+def _is_in_vain(weapon: Weapon, target: Fighter) -> bool:
+    """Says whether the target is immune to it, or is at its last life and sure to undo a drop."""
+    kinds = {kind for _, kind in weapon.parts}
+    if kinds <= {*target.sheet.immune} and not weapon.on_hit:
+        return True
+    return (
+        target.helpless
+        and target.life == 1
+        and any(
+            each.heard_at == "before a drop"
+            and not (each.save or each.uses is not None)
+            and kinds.isdisjoint(fact.detail for fact in each.facts)
+            for each in target.abilities
+        )
+    )

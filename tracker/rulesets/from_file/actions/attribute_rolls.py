@@ -9,7 +9,7 @@ from tracker.dice.evaluation import RollPlan
 from tracker.dice.formulas import Node
 from tracker.engine.actions.mechanics import AttributeRoll, RolledAmount
 from tracker.engine.combatants.attack import Outcome
-from tracker.engine.combatants.conditions import Condition, Save
+from tracker.engine.combatants.conditions import MAX_EFFECT, Condition, Save
 from tracker.engine.rules.questions import TOTAL, Asking, RollRequest
 from tracker.engine.rules.rule_cache import remembered
 from tracker.rulesets.from_file.actions.arsenal import Arsenal
@@ -41,6 +41,7 @@ class _Roll(NamedTuple):
     effects: tuple[str, ...]  # Those of conditions that add to it.
     edges: tuple[str, ...]  # Those that give it advantage.
     adds_dice: bool = False
+    cover: int = 0
 
 
 class AttributeRolls:
@@ -63,15 +64,23 @@ class AttributeRolls:
             if save.is_magical
             else ()
         )
-        roll = _Roll(self._game.save, save.attribute, ("test", "save"), (*edges, *magic), True)
+        rule = self._game.save
+        cover = rule.cover.get(save.attribute, 0) if save.has_cover else 0
+        roll = _Roll(rule, save.attribute, ("test", "save"), (*edges, *magic), True, cover)
         if self._reads_life:
             return self._against(who, roll, save.difficulty, purpose)
         kept = cache_of(who).saves
         if (save, purpose) not in kept:
             # A copy, since the rule runs later and outlives this copy of the fight.
-            rule = partial(self._against, replace(who), roll, save.difficulty, purpose)
-            kept[save, purpose] = remembered(rule)
+            start = partial(self._against, replace(who), roll, save.difficulty, purpose)
+            kept[save, purpose] = remembered(start)
         return kept[save, purpose]()
+
+    def bound_to_fail(self, who: Fighter, save: Save) -> str:
+        """Returns the name of a condition that takes all of this save, if it has one."""
+        stat = self._game.save.stats.get(save.attribute, "") if self._game.save else ""
+        taken = self._calculator.modifiers(who, stat)
+        return next((name for name, amount in taken if amount == -MAX_EFFECT), "")
 
     def check(
         self, who: Fighter, attribute: str, difficulty: int, purpose: str
@@ -113,6 +122,7 @@ class AttributeRolls:
         extra = in_favour(
             hits, [each for effect in roll.effects for each in amounts(in_force, effect)]
         )
+        extra += in_favour(hits, [("cover", roll.cover)] if roll.cover else [])
         edge = edge_of([each for effect in roll.edges for each in amounts(in_force, effect)])
         request = RollRequest(who.id, purpose, "", is_check=True)
         request.takes_any_total = who.player and not (plan.modifiers or extra)

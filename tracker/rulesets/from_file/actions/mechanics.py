@@ -23,7 +23,7 @@ from tracker.engine.actions.swallowing import tallied
 from tracker.engine.battlefield.terrain import COVER
 from tracker.engine.combatants.abilities import Ability
 from tracker.engine.combatants.attack import Attack, Blow, Outcome
-from tracker.engine.combatants.conditions import Condition, Save
+from tracker.engine.combatants.conditions import MAX_EFFECT, Condition, Save
 from tracker.engine.combatants.facts import FELLED
 from tracker.engine.combatants.sheet import Options
 from tracker.engine.events import Event
@@ -174,7 +174,18 @@ class GameMechanics(Mechanics[GameSheet, Options]):
 
     def _sees(self, fight: GameFight, who: Fighter, other_id: int) -> bool:
         other = fight.combatants[other_id]
-        return other.in_play and fight.battlefield.can_see(who, other)
+        return (
+            other.in_play
+            and fight.battlefield.can_see(who, other)
+            and self.can_make_out(who, other)
+        )
+
+    def can_make_out(self, who: Fighter, other: Fighter) -> bool:
+        if who is other or not (who.conditions or other.conditions):
+            return True
+        total = self._calculator.total
+        is_hindered = total(other, "unseen") > 0 or total(who, "sees_nothing") > 0
+        return not is_hindered or total(who, "sees_unseen") > 0
 
     def needs_of(self, condition: Condition) -> set[str | None]:
         """Returns what the condition, or any part of it, needs of its source."""
@@ -248,7 +259,8 @@ class GameMechanics(Mechanics[GameSheet, Options]):
     def save_roll(
         self, fight: GameFight, who: Fighter, save: Save, purpose: str
     ) -> Asking[AttributeRoll]:
-        return self._rolls.save(who, save, purpose)
+        fails_for = fight.options.has_full_turns and self._rolls.bound_to_fail(who, save)
+        return _failed(fails_for) if fails_for else self._rolls.save(who, save, purpose)
 
     def contest_roll(
         self, fight: GameFight, who: Fighter, choices: Sequence[str]
@@ -428,3 +440,8 @@ def _asks_types(abilities: tuple[Ability, ...]) -> bool:
     """Says whether an ability of its own depends on the damage that it takes."""
     facts = [fact for each in abilities if each.only_if or each.unless for fact in each.facts]
     return any(fact.kind in ("took", "damage is", "critical", "damage at most") for fact in facts)
+
+
+def _failed(condition: str) -> Asking[AttributeRoll]:
+    yield from ()
+    return AttributeRoll((), False, short_by=MAX_EFFECT, fails_for=condition)

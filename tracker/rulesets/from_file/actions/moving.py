@@ -68,6 +68,8 @@ class Movement:
                 continue
             if not self._attacks.game_budget.takes_opportunities(enemy):
                 continue
+            if not self._attacks.mechanics.can_make_out(enemy, who):
+                continue
             if ground.distance(enemy, who) > move.length + (weapon.reach or self._arsenal.reach):
                 continue
             on_its_way = on_its_way or [who.standing_at(place) for place in way]

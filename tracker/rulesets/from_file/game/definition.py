@@ -36,7 +36,7 @@ TURN_EFFECTS = (
     "extra_action", "extra_attack", "no_reactions", "dashes", "disengages",
     "move_halved", "crawls", "spares_source", "life_halved", "dies", "no_healing", "one_deed",
     "life_lowered", "inside", "carried", "always_hits", "reacts_each_turn",
-    "move_doubled", "avoids_source",
+    "move_doubled", "avoids_source", "unseen", "sees_nothing", "sees_unseen", "grounded", "hovers",
 )  # fmt: skip
 DOUBLE, DOUBLE_DICE = "double", "double dice"
 DOWN, DEAD, STANDS = "down", "dead", "stands"  # What may happen at 0 life, or at a track's end.
@@ -224,6 +224,8 @@ class SaveRule(StrictModel):
     outcomes: _Outcomes = ()
     step_up: _Number | None = None
     step_down: _Number | None = None
+    # By attribute: what cover adds to a save against an area, with whole turns.
+    cover: dict[Annotated[str, AfterValidator(keyword)], _Number] = {}
 
 
 class SpellRule(StrictModel):
@@ -244,6 +246,7 @@ class MovementRule(StrictModel):
     unit: Annotated[str, BeforeValidator(one_of(*_UNITS))] = "m"
     move: FormulaText | None = None
     reach: Annotated[int, int_between(0, 999)] | None = None
+    falling: Notes = ""  # What the GM is told when a flier falls.
 
     @property
     def measure(self) -> Unit:
