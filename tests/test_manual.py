@@ -81,7 +81,9 @@ def test_the_manuals_d20_fight_takes_its_commands_and_plays():
 @pytest.mark.parametrize("rules", ["adventure", "d20"])
 def test_the_manuals_abilities_play(rules):
     blocks = blocks_and_page("abilities.md")[0][1:]
-    chosen = [each for each in blocks if rules == "d20" or "attack =" not in each]
+    chosen = [
+        each for each in blocks if rules == "d20" or not re.search("(attack|transforms) =", each)
+    ]
     foes = [entry("foes", "Orc", **{"from": "Guard"}) + each for each in chosen]
     table = Table(d20(entry("party", "Ann", **{"from": "Knight"}), *foes, rules=rules), "app")
     assert table.say("auto").json["phase"] == "over"

@@ -48,12 +48,11 @@ def test_every_ability_can_be_used(library):
         ability = read_ability(name, library)
         whom = "Ann" if ability.range == 0 else "Ogre"
         table.say(f"set Ann ability {name}")
-        if not ability.always:
-            table.say(
-                f'{"trigger" if ability.when else "use Ann"} "{name}" on {whom}{"" if ability.when else " anyway"}'
-            )
+        if not (ability.always or name == "destroy undead"):  # That leaves no condition.
+            line = 'trigger "{}" on {}' if ability.when else 'use Ann "{}" on {} anyway'
+            table.say(line.format(name, whom))
             assert ability.condition in (None, *[each.name for each in table[whom].conditions]) or (
-                ability.save or ability.attack
+                ability.save or ability.attack or ability.contest or ability.up_to_life
             ), name
             table.say("undo")
         table.say("undo")
@@ -116,7 +115,9 @@ def test_a_gms_ability_takes_nothing_from_ours_of_the_same_name(library, given, 
 
 @pytest.mark.parametrize("given", ["from potion x2", {"from": "potion", "uses": 2}])
 def test_from_starts_from_ours(library, given):
-    assert read_ability(given, library) == Ability(name="potion", heal="2d4+2", uses=2)
+    assert read_ability(given, library) == Ability(
+        name="potion", heal="2d4+2", uses=2, magical=True
+    )
 
 
 def test_the_gms_library_and_imports_come_first(library):

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from tests.support import Table, d20, d20_pc, entry, written
+from tracker.content.entries.reader import read_entry
 from tracker.content.games import find_ruleset
 from tracker.content.importing.plan import plan_import, read_bestiary
 from tracker.content.library.library import Library
@@ -31,6 +32,10 @@ REPEATS = (
     "The target can repeat the saving throw at the end of each of its turns, ending the effect on "
     "itself on a success."
 )
+
+
+def sheet_of(creature):
+    return read_entry(creature.fields, Library(find_ruleset("d20", Path()))).sheet
 
 
 @pytest.fixture(scope="module")
@@ -140,14 +145,18 @@ def test_multiattack(read, words, counts):
     creature = read(
         "Actions", f"Multiattack. The lurker makes {words}", f"{BITE}.", CLAW, TAIL, BOW
     )
-    made = {each.name: each.count for each in creature.entry.sheet.attacks if each.count}
+    made = {
+        each["name"]: count
+        for each in creature.fields["attacks"]
+        if (count := each.get("count", 1))
+    }
     assert (made, creature.not_played) == (counts, [])
 
 
 def test_one_attack_in_place_of_two_is_left_to_the_gm(read):
     words = "It makes two claw attacks. It can make one tail attack in place of its two claws."
     creature = read("Actions", f"Multiattack. {words}", CLAW, TAIL)
-    assert [each.count for each in creature.entry.sheet.attacks] == [2, 0]
+    assert [each.count for each in sheet_of(creature).attacks] == [2, 0]
     assert creature.not_played == ["multiattack (in part)"]
 
 
@@ -155,7 +164,7 @@ def test_a_spear_is_thrown_less_often_than_it_strikes(read):
     creature = read(
         "Actions", "Multiattack. It makes three melee attacks or two ranged attacks.", SPEAR
     )
-    assert [(each.name, each.count, each.is_close) for each in creature.entry.sheet.attacks] == [
+    assert [(each.name, each.count, each.is_close) for each in sheet_of(creature).attacks] == [
         ("spear", 3, True),
         ("thrown spear", 2, False),
     ]
@@ -205,7 +214,7 @@ def test_traits_are_read_by_their_text_whatever_their_names(read):
         "knitting": {"heal": 5, "range": 0, "when": "turn start", "unless": "took cold"}
     }
     assert creature.not_played == ["pack tactics", "odd lungs", "resists: insults at dusk"]
-    sheet = creature.entry.sheet
+    sheet = sheet_of(creature)
     assert sheet.resists == (
         "cold",
         "nonmagical piercing",
@@ -280,3 +289,14 @@ def test_a_pounce_as_it_is_played():
     table.say("move 25", "attack Ann claw", 10, 4, 12)
     assert [each.name for each in table["Ann"].conditions] == ["prone"]
     assert table.session.stepper.suggested_command.words == ("pounce bite",)
+
+
+@pytest.mark.slow
+def test_several_processes_make_what_one_does(monkeypatch):
+    monkeypatch.setattr("tracker.content.importing.plan.ROWS_FOR_A_PROCESS", 1)
+    block = "{}\nMedium beast, unaligned\nArmor Class {}\nHit Points 9\nActions\n" + CLAW
+    text = "\n\n".join(map(block.format, ("Newt", "Eft", "Newt", "Olm"), (11, 12, 13, 14)))
+    library = Library(find_ruleset("d20", Path()))
+    one, two = (read_bestiary(Path("x"), library, text=text, cores=each) for each in (1, 2))
+    assert [each["ac"] for each in two.creatures] == [11, 12, 14]
+    assert (two.made, two.skipped) == (one.made, one.skipped)

@@ -34,7 +34,7 @@ NEW_IN_FORMAT_2 = {
 NEW_IN_FORMAT_3 = {
     *["happened", "trigger-fired", "happenings-passed", "trigger", "set-off", "orders"],
     *["save-failed", "zone", "zone-ended", "turn-passed", "notes"],
-    *["harmed", "resources", "not-played", "count-reached", "loot"],
+    *["harmed", "resources", "not-played", "count-reached", "loot", "transformed"],
     *["exploring", "asleep", "woke", "fight-left", "march"],
 }
 FORMAT_2_KINDS = EVENT_KINDS - NEW_IN_FORMAT_3 | {"recharge-tried"}
@@ -147,6 +147,12 @@ def test_format_3_holds_what_is_new_in_it():
     records = [json.loads(line) for save in saves for line in save.read_bytes().splitlines()[1:]]
     assert "party" in {record["do"] for record in records}
     assert {event["kind"] for record in records for event in record["events"]} >= NEW_IN_FORMAT_3
+
+
+def test_format_3_in_another_form():
+    table = resumed("form", FIXTURES / "format-3")
+    assert (table["Edda"].size, table["Edda"].sheet.str, table["Edda"].sheet.wis) == (2, 19, 16)
+    assert table.say("use Edda wild shape as itself")["Edda"].sheet.str == 10
 
 
 def test_format_3_between_two_fights():

@@ -1,6 +1,7 @@
 """`tracker import`."""
 
 import gc
+import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -21,7 +22,7 @@ def run_import(
         path, text = STANDARD_INPUT, _standard_input()
     gc.disable()  # All that is made is kept to the end, which comes soon.
     try:
-        plan = plan_import(path, ruleset, columns, rolls_life, text)
+        plan = plan_import(path, ruleset, columns, rolls_life, text, os.cpu_count() or 1)
         written = plan.write()
     finally:
         gc.enable()

@@ -196,6 +196,10 @@ class Ruleset(ABC, Generic[SheetT, OptionsT]):
         is_built_in = all(part in self.conditions for part in condition.parts)
         return is_untimed and (condition.level > 0 or not is_built_in)
 
+    def sheet_in_form(self, who: Combatant[SheetT], form: SheetT, kept: set[str]) -> SheetT:
+        """Returns the sheet of a form that `who` takes, with the stats that it keeps."""
+        return form
+
     def fill_caches(self, fight: Fight[SheetT, OptionsT]) -> None:
         """Fills what a fight's copies share, before it is copied again and again."""
         self.turns.triggers.index(fight)

@@ -23,7 +23,7 @@ from tracker.engine.combatants.combatant import (
     SheetT_co,
     combatant_values,
 )
-from tracker.engine.combatants.conditions import FLYING_CONDITION
+from tracker.engine.combatants.conditions import FLYING_CONDITION, INSIDE
 from tracker.engine.combatants.sheet import Options
 from tracker.engine.combatants.when import When
 from tracker.engine.pending import (
@@ -212,7 +212,9 @@ class Fight(Generic[SheetT_co, OptionsT_co]):
         if who.flying and self.options.has_full_turns:
             effects = [name for each in who.conditions for name, _ in each.effects]
             who.flying = "hovers" in effects or "grounded" not in effects
-        who.inside = next((each.source for each in who.conditions if each.encloses), None)
+        enclosing = next((each for each in who.conditions if each.encloses), None)
+        is_apart = enclosing and INSIDE not in enclosing.all_effects
+        who.inside = who.id if is_apart else enclosing.source if enclosing else None
         self.has_holds |= who.inside is not None
 
     def notice_doors(self, among: Iterable[Combatant], via: tuple[Place, ...] = ()) -> None:

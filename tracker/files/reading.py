@@ -91,4 +91,6 @@ def read_text(
 
 def _with_plain_line_ends(text: str) -> str:
     """Some programs write `\\r\\r\\n` for one line end."""
+    if "\r" not in text:
+        return text
     return re.sub(r"\r+\n?", lambda end: "\n" if end[0][-1] == "\n" else "\n" * len(end[0]), text)

@@ -14,6 +14,7 @@ from tracker.commands.handlers.add import Newcomers, add
 from tracker.commands.spec import Command
 from tracker.content.encounters.encounter import Encounter
 from tracker.content.entries.entry import Entry
+from tracker.content.entries.reader import read_entry
 from tracker.content.importing.plan import read_bestiary
 from tracker.content.library.library import Library
 from tracker.engine.ruleset import Ruleset
@@ -84,7 +85,7 @@ def paste_into_builder(app: App[Any], text: str) -> bool:
 
 def _offer(app: App[Any], text: str, library: Library, take: Callable[[list[Entry]], None]) -> None:
     plan, width = read_bestiary(Path("What is pasted"), library, text=text), row_width(app)
-    if len(entries := [each.entry for each in plan.made]) > MAX_PASTED:
+    if len(entries := [read_entry(each.fields, library) for each in plan.made]) > MAX_PASTED:
         raise Refusal(f"That is more than {MAX_PASTED} stat blocks. Import them from a file.")
     lines = [row for each in plan.skipped for row in wrap([Span(each, "bad")], width)]
     for entry in entries:

@@ -98,6 +98,9 @@ def ability_summary(ability: Ability, ruleset: Ruleset) -> str:
         parts.append(f"{'pushes' if ability.push > 0 else 'pulls'} {abs(ability.push)} {unit}")
     parts += [f"moves {ability.moves} {unit}"] if ability.moves else []
     parts += [f"teleports {ability.teleports} {unit}"] if ability.teleports else []
+    parts += [f"up to {ability.up_to_life} life in all"] if ability.up_to_life else []
+    parts += [f"unless its target is {ability.avoided_by}"] if ability.avoided_by else []
+    parts += [f"takes a form, and keeps {ability.transforms}"] if ability.transforms else []
     parts += [f"stops {ability.stops}"] if ability.stops else []
     parts += [f"repeats for {pluralize(ability.repeats, 'round')}"] if ability.repeats else []
     parts += [f"roams {ability.roams} {unit}"] if ability.roams else []
@@ -111,7 +114,7 @@ def ability_summary(ability: Ability, ruleset: Ruleset) -> str:
         parts.append(f"{ability.shape or 'area'} {ability.area} {unit}")
     parts += [f"{ability.width} {unit} wide"] if ability.width else []
     if ability.spares:
-        parts.append("spares friends")
+        parts.append(f"spares {ability.spares}")
     if ability.lasts:
         parts.append(f"lasts {pluralize(ability.lasts, 'round')}")
     if ability.targets:
@@ -227,6 +230,8 @@ def ability_odds_text(
             average_damage(sum((harm.mean_damage for harm in harms), Fraction()) / len(harms))
         )
     brief = [f"{label} {chance}" for chance, _, label in chances]
+    if ability.damage and harms and not any(each.mean_damage for each in harms):
+        brief = ["no damage"] if any(each.hit for each in harms) else brief
     if ability.heal is not None:
         more.append(f"Average healing {float(odds.mean_healing):.1f}.")
         brief.append(f"heals {float(odds.mean_healing):.1f}")

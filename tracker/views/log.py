@@ -240,6 +240,10 @@ class LogWriter:
             case combatant.StatusChanged(who, status, cause):
                 text = f"{STATUS_CHANGES[status]} ({cause})" if cause else STATUS_CHANGES[status]
                 return self._sentence(who, text, "good" if status == "active" else "bad bold")
+            case combatant.Transformed(who, form):
+                return self._sentence(
+                    who, f"takes the form of {form}" if form else "takes its true form"
+                )
             case combatant.Moved(who, before, after, length=None):
                 how = event.how or "is placed"
                 return self._sentence(who, f"{how}: {describe(before)} → {describe(after)}")

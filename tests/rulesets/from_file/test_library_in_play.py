@@ -146,7 +146,7 @@ def test_a_shield_stops_magic_missile_for_as_long_as_it_lasts():
 
 
 def test_a_pc_keeps_its_move_after_a_bonus_action():
-    table = on_field(able("cunning action")).say("", 1, "use Ann cunning action", "move A1")
+    table = on_field(able("cunning disengage")).say("", 1, "use Ann cunning disengage", "move A1")
     assert table.squares == {"Ann": "A1", "Ogre": "C5"}
 
 

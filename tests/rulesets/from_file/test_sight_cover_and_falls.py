@@ -132,13 +132,62 @@ def test_an_ice_storm_leaves_hard_going_and_does_its_damage_once():
     assert table.asked == "Ogre turn"
     table.refuses("move G5", "15 ft")
     assert table.say("move H5")["Ogre"].life == 30 - 6
+    assert table.say("next").fight.zones
+    assert not table.say("next").fight.zones
 
 
 def test_turning_catches_only_the_undead():
     undead = {"texts": {"Type": "undead"}}
     table = fight(able("turn undead"), undead, enemy(), friend()).say("use Ann turn undead", 1)
     assert [conditions(table, name) for name in ("Ogre", "Imp", "Bo")] == [["turned"], [], []]
-    assert logged(table, "Left to you of turn undead")
+
+
+@pytest.mark.parametrize(("challenge", "status"), [("1/2", "dead"), ("1", "active")])
+def test_only_the_weakest_of_the_turned_are_destroyed(challenge, status):
+    undead = {"texts": {"Type": "undead", "Challenge": challenge}}
+    table = fight(able("turn undead", "destroy undead"), undead, enemy())
+    assert table.say("use Ann turn undead", 1)["Ogre"].status == status
+
+
+def test_the_turned_run_and_dash_and_attack_nobody():
+    table = fight(None, {"conditions": ["turned"]}, distance=10).say("next", "", "", "")
+    assert (table["Ogre"].position, table["Ann"].life, table.asked) == (70, 30, "Ann turn")
+
+
+def test_what_an_ability_leaves_to_the_gm_is_said_as_it_is_used():
+    assert logged(fight(able("haste")).say("use Ann haste on Ann"), "Left to you of haste")
+
+
+@pytest.mark.parametrize(("die", "is_hidden"), [(11, False), (12, True)])
+def test_hiding_must_beat_the_best_passive_perception(die, is_hidden):
+    table = fight(able("cunning hide", stealth=2), None, enemy(wis=16))
+    assert dice(table.say("use Ann cunning hide", die, "attack Ogre")) == (
+        "2d20kh1" if is_hidden else "1d20"
+    )
+    assert conditions(table.say(1), "Ann") == []
+
+
+def test_cover_counts_against_a_legendary_attack():
+    tail = {"at": "F5", "legendary": 1, "attacks": ["tail +5 1d8 reach 10 extra"]}
+    table = on_field({"at": "D5"}, tail, rows=WITH_COVER).say("next", "attack", 11)
+    assert table.asked == "Ogre turn"  # 11 + 5 − 2 misses AC 15.
+
+
+def test_the_dying_still_save_at_the_end_of_their_turn():
+    table = fight(None, None, friend()).say("condition Bo frightened save ends wis 13")
+    table.say("damage Bo 30", "next", "next", 12, 13)
+    assert conditions(table, "Bo") == []
+
+
+def test_an_npc_whose_ability_the_gm_has_picked_keeps_its_move():
+    table = on_field(None, able("blur", at="K5")).say("next", "use Ogre blur")
+    assert table.asked == "Ogre turn"
+
+
+def test_the_one_in_reach_and_in_sight_is_suggested():
+    bow = {"attacks": ["sword +5 1d8", "bow +5 1d8 range 80"]}
+    table = on_field(bow, {"at": "K5", **INVISIBLE}, enemy(at="C5"))
+    assert table.session.stepper.suggested_command.who == (table["Imp"].id,)
 
 
 @pytest.mark.parametrize(("kind", "works"), [(None, True), ("humanoid", True), ("giant", False)])

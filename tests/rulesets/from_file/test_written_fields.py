@@ -75,7 +75,7 @@ def test_an_attack_with_riders_is_read_back_from_its_words(attack, ruleset):
 
 def test_names_that_hold_the_words_of_fields(ruleset):
     names = [
-        "sneak attack", "magical darkness", "action surge", "hard times", "cunning action",
+        "sneak attack", "magical darkness", "action surge", "hard times", "cunning disengage",
         "break concentration", "always alert", "narrow escape", "world ends", "higher ground",
         "until dawn", "staring contest", "strike harder", "at all costs", "if only", "attack dog",
         "winter ends here",

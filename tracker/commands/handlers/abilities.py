@@ -6,6 +6,7 @@ from math import inf
 from typing import NamedTuple, cast
 
 from tracker.commands.argument import Argument, OptionalText, Scope, continuations
+from tracker.commands.handlers.forms import TRUE_FORM, forms_for, take_form
 from tracker.commands.spec import Command, step_command
 from tracker.commands.who import Ids, WhoArgument
 from tracker.content.entries.abilities import read_ability
@@ -47,6 +48,7 @@ class Use(NamedTuple):
     place: Place | None = None  # If it is aimed at a square, or at a place on the line.
     written_place: str = ""
     level: int = 0  # Of the slot to spend, if it is not the lowest that will do.
+    form: str = ""  # The creature that its user becomes.
 
 
 class _UseArgument(Argument[Use]):
@@ -59,6 +61,8 @@ class _UseArgument(Argument[Use]):
         if start and keyword(last) == ANYWAY and not _user(scope).find_ability(text):
             return self.read(start, scope)._replace(needs_sight=False)
         user = _user(scope)
+        if changing := _change_of_form(text, user):
+            return Use(changing[0].name, form=changing[1])
         if (
             (slot := _SLOT.search(text))
             and not user.find_ability(text[: slot.end()])
@@ -88,6 +92,10 @@ class _UseArgument(Argument[Use]):
 
     def complete(self, text: str, scope: Scope) -> list[str]:
         user = _user(scope)
+        if changing := _change_of_form(text, user):
+            start = text[: text.rindex(changing[1])] if changing[1] else f"{text.rstrip()} "
+            forms = forms_for(user, scope.context.library, changing[1])
+            return [start + each for each in [TRUE_FORM] * bool(user.true_form) + forms]
         _, link, whom = _split_at_link(text.rstrip(), user)
         if not link or not (whom or text.endswith(" ")):
             return continuations(
@@ -102,6 +110,8 @@ class _UseArgument(Argument[Use]):
         assert isinstance(value.ability, str)
         whom = WhoArgument().write(value.targets)
         what = f'"{value.ability}"{f" slot {value.level}" if value.level else ""}'
+        if value.form:
+            return f"{what} as {value.form}"
         if value.place is not None:
             return f"{what} at square {value.written_place}"
         return f"{what} {'at' if value.is_aimed else 'on'} {whom}".removesuffix(" on ")
@@ -109,6 +119,15 @@ class _UseArgument(Argument[Use]):
 
 def _user(scope: Scope) -> Combatant:
     return scope.fight.combatants[cast(Ids, scope.values[0])[0]]
+
+
+def _change_of_form(text: str, user: Combatant) -> tuple[Ability, str] | None:
+    """Splits words such as `wild shape as wolf` into an ability that transforms, and the form."""
+    if not (found := re.fullmatch(r"(?i)(.+?) (?:as|into)(?: (.*))?", text)):
+        return None
+    name = unquote(found[1])
+    alike = [at for at in user.abilities if at.transforms and starts_words_of(at.name, name)]
+    return (alike[0], unquote((found[2] or "").strip())) if alike else None
 
 
 def _place_in(text: str, scope: Scope) -> str | None:
@@ -184,6 +203,13 @@ def use(context: CommandContext, ids: Ids, given: Use) -> None:
         raise Refusal(why)
     ability = rules.as_used(user, ability, given.level)
 
+    if ability.transforms:
+        if not given.form:
+            raise Refusal(
+                f"Say what {user.name} becomes: use #{user.id} {ability.name} as CREATURE, "
+                f"or as {TRUE_FORM}."
+            )
+        context.stepper.apply_ruling(take_form(context, user, given.form))
     named = context.combatants(given.targets)
     if named and given.needs_sight:
         _check_sight(fight, user, ability, named)

@@ -35,6 +35,7 @@ _EFFECT_FIELDS = (
     "on_drop",
     "drains",
     "within",
+    "transforms",
 )
 
 

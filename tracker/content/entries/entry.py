@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import Annotated, Any, ClassVar, get_args
 
 from pydantic import BeforeValidator, Field
@@ -20,11 +21,13 @@ from tracker.engine.combatants.combatant import (
     MAX_SIZE,
     PARTY,
     TACTICS_IN_WORDS,
+    Combatant,
     Nature,
     Profile,
     Tactics,
 )
 from tracker.engine.combatants.conditions import FLYING_CONDITION
+from tracker.engine.combatants.forms import in_true_form
 from tracker.engine.combatants.resources import Resource, read_resources
 from tracker.engine.combatants.sheet import Sheet
 from tracker.engine.ruleset import Ruleset
@@ -221,6 +224,7 @@ def by_name(entries: Iterable[Entry]) -> dict[str, Entry]:
     return {fold(entry.basics.name): entry for entry in entries}
 
 
+@cache
 def entry_fields(ruleset: Ruleset) -> list[str]:
     return [
         *BasicFields.model_fields,
@@ -230,6 +234,7 @@ def entry_fields(ruleset: Ruleset) -> list[str]:
     ]
 
 
+@cache
 def required_stats(ruleset: Ruleset) -> list[str]:
     return [name for name, info in ruleset.sheet.written_fields().items() if info.is_required()]
 
@@ -266,6 +271,8 @@ def written_fields(entry: Entry, ruleset: Ruleset) -> dict[str, Any]:
 
 def entry_of(who: Profile) -> Entry:
     """Returns what lasts of a combatant from fight to fight, apart from its wounds and side."""
+    if isinstance(who, Combatant) and who.true_form:
+        who = in_true_form(who)
     basics = BasicFields.model_construct(
         name=who.name,
         lp=who.max_life,

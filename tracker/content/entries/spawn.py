@@ -10,7 +10,9 @@ from tracker.engine.combatants.abilities import Ability
 from tracker.engine.combatants.combatant import MAX_COMBATANTS, Combatant, Place, Profile
 from tracker.engine.events import Event
 from tracker.engine.events.bookkeeping import DiceRolled, Noted
+from tracker.engine.events.combatant import ConditionSet, Joined
 from tracker.engine.events.exploring import FellAsleep
+from tracker.engine.rules.durations import timed
 from tracker.engine.rules.initiative import join
 from tracker.engine.rules.life import rolled_life, status_at_zero
 from tracker.engine.rulings.checking import mistakes_in
@@ -44,6 +46,7 @@ def spawn(stepper: Stepper, entries: Sequence[Entry]) -> dict[int, Entry]:
     ]
     events = join(fight, stepper.ruleset.initiative_key, profiles)
     stepper.apply_ruling([*events])
+    stepper.apply(*[each for event in events for each in _timers(stepper, event)])
     if fight.explores and not fight.round:
         by_entry = groupby(zip(events, one_each, strict=True), lambda each: id(each[1]))
         groups = [[fight.combatants[event.who] for event, _ in group] for _, group in by_entry]
@@ -62,6 +65,13 @@ def spawn(stepper: Stepper, entries: Sequence[Entry]) -> dict[int, Entry]:
         who = fight.combatants[first.who]
         stepper.apply(*trigger_warnings(stepper, who, who.abilities))
     return {event.who: entry for event, entry in zip(events, one_each, strict=True)}
+
+
+def _timers(stepper: Stepper, joined: Joined) -> list[Event]:
+    """Starts the time of each condition that ends with some turn, as being surprised does."""
+    fight, machine, who = stepper.fight, stepper.ruleset.machine, joined.who
+    untimed = [each for each in joined.profile.conditions if each.until and not each.rounds]
+    return [ConditionSet(who, timed(fight, machine, at, who, None), quietly=True) for at in untimed]
 
 
 def trigger_warnings(

@@ -8,7 +8,8 @@ from pathlib import Path
 from tracker.content.entries.entry import PROFILE_FIELDS
 from tracker.content.importing.reading.feature import Fields
 from tracker.content.importing.rows.columns import IGNORED, NOTES, Columns
-from tracker.content.importing.rows.creatures import Creature, CreatureMaker
+from tracker.content.importing.rows.creatures import Creature, Draft, draft_of
+from tracker.content.importing.rows.making import ROWS_FOR_A_PROCESS, make_all
 from tracker.content.importing.sources.files import SourceRow, read_rows, rows_in_text
 from tracker.content.importing.sources.markup import in_words
 from tracker.content.library import imported
@@ -142,10 +143,15 @@ def _some(names: list[str], most: int = _MAX_NAMED) -> str:
 
 
 def plan_import(
-    path: Path, ruleset: Ruleset, settled: Sequence[str], rolls_life: bool, text: str | None = None
+    path: Path,
+    ruleset: Ruleset,
+    settled: Sequence[str],
+    rolls_life: bool,
+    text: str | None = None,
+    cores: int = 1,
 ) -> ImportPlan:
     """Plans the import of a file, or else of `text`, for which `path` is only a name."""
-    plan = read_bestiary(path, Library(ruleset), settled, rolls_life, text)
+    plan = read_bestiary(path, Library(ruleset), settled, rolls_life, text, cores)
     plan.compare_with_library()
     return plan
 
@@ -156,6 +162,7 @@ def read_bestiary(
     settled: Sequence[str] = (),
     rolls_life: bool = False,
     text: str | None = None,
+    cores: int = 1,
 ) -> ImportPlan:
     """Returns a plan that holds the creatures, and has not been compared with the library."""
     plan, columns = ImportPlan(library.ruleset, path), Columns(library.ruleset, settled)
@@ -164,19 +171,21 @@ def read_bestiary(
     else:
         rows = rows_in_text(text, path, plan.warnings)
     _note_columns(plan, rows, columns)
-    maker, seen = CreatureMaker(columns, library, rolls_life), set[str]()
-    for row in rows:
+
+    def draft(row: SourceRow) -> Draft | str:
         try:
-            creature = maker.make(row)
-            if (key := fold(creature.fields["name"])) in seen:
-                raise Refusal("An earlier row has that name.")
+            return draft_of(row, columns, library.ruleset, rolls_life)
         except Refusal as refusal:
-            plan.skipped.append(
-                f"{path}, {row.where}: {_name_in(row, columns)} is skipped. {refusal}"
-            )
-            continue
-        seen.add(key)
-        plan.made.append(creature)
+            return str(refusal)
+
+    processes, seen = min(cores, len(rows) // ROWS_FOR_A_PROCESS), set[str]()
+    for row, made in zip(rows, make_all(map(draft, rows), library, processes), strict=True):
+        if isinstance(made, Creature) and (key := fold(made.fields["name"])) not in seen:
+            seen.add(key)
+            plan.made.append(made)
+        else:
+            why = made if isinstance(made, str) else "An earlier row has that name."
+            plan.skipped.append(f"{path}, {row.where}: {_name_in(row, columns)} is skipped. {why}")
     if not seen:
         advice = "No row makes a creature. To say what a column holds, add --column THEIRS=OURS."
         advice = advice if plan.has_columns else "No stat block makes a creature."

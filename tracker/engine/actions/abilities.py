@@ -27,7 +27,7 @@ from tracker.engine.battlefield.areas import Area, Shape
 from tracker.engine.combatants.abilities import AVERAGE_DIFFICULTY, Ability
 from tracker.engine.combatants.attack import Attack, Blow
 from tracker.engine.combatants.combatant import Combatant, Profile
-from tracker.engine.combatants.conditions import FLYING_CONDITION, Condition
+from tracker.engine.combatants.conditions import FLYING_CONDITION, Condition, condition_named
 from tracker.engine.combatants.resources import Cost
 from tracker.engine.combatants.sheet import OptionsT, SheetT
 from tracker.engine.events import Event
@@ -170,11 +170,19 @@ class Abilities(Generic[SheetT, OptionsT]):
             user,
             ability,
             self.action_of(ability),
-            self.condition_of(ability),
+            self.condition_of(ability) or self._only_within(ability),
             partial(self.priority, fight, user),
             partial(self.fights_this_turn, fight),
             partial(self.gain_each_round, fight),
         )
+
+    def _only_within(self, ability: Ability) -> Condition | None:
+        """Returns the condition of its zone, if that is all that the ability does."""
+        is_all = ability.inert and ability.damage is None
+        return self.condition_named(ability.within or "") if is_all else None
+
+    def condition_named(self, name: str) -> Condition:
+        return condition_named(name, self._conditions)
 
     def aimed_use(
         self, fight: Fight[SheetT, OptionsT], user: Combatant[SheetT], ability: Ability, aim: Aim
@@ -267,7 +275,7 @@ class Abilities(Generic[SheetT, OptionsT]):
         )
         return [
             # The language has its own way to read these two.
-            RuleCommandSpec("use", "Use an ability, or one made up here", self.use),
+            RuleCommandSpec("use", "Use an ability, or one made up here", self.use_by_hand),
             RuleCommandSpec("do", "Spend the turn on something else", self._do_something_else),
             *([test] if self.mechanics.attributes else []),
         ]
@@ -332,6 +340,10 @@ class Abilities(Generic[SheetT, OptionsT]):
                 cast.changed(spell=None, costs=None),
             )
         return self.play(fight, cast, Use(action, user, targets, area), events)
+
+    def use_by_hand(self, fight: Fight[SheetT, OptionsT], command: RuleCommand) -> Step:
+        """Uses an ability that the GM has picked, as against one that was suggested."""
+        return self.use(fight, command)
 
     def why_not_on(
         self,

@@ -312,7 +312,9 @@ class Targeting(Generic[SheetT]):
             # A little more for one whom it would finish off.
             worth = min(harm, target.life) + (harm >= target.life) * _WORTH_OF_A_LOST_TURN
             return -worth * (_GETS_PAST_A_SAVE[ability.on_save] if ability.save else 1)
-        if ability.heal is not None and not self._mechanics.can_be_healed(target):
+        if ability.heal is not None and not self._mechanics.can_be_healed(
+            target, ability.is_magical
+        ):
             return 0
         healed = min(_typical(ability.heal), target.max_life - target.life)
         if target.status == "unconscious":
@@ -327,6 +329,10 @@ class Targeting(Generic[SheetT]):
         if not condition or any(each.name == condition.name for each in target.conditions):
             return 0
         if not (target.life and self._mechanics.as_set_on(target, condition)):
+            return 0
+        if ability.contest and target is self._user:  # Only the GM knows where one can hide.
+            return 0
+        if ability.up_to_life and target.life > _typical(ability.up_to_life):
             return 0
         if (gain := self._gain_each_round(target, condition)) is not None:
             return gain * self._rounds_it_counts(condition) * self._chance_it_takes(target, gain)

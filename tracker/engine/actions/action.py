@@ -109,6 +109,7 @@ class OnUser(NamedTuple):
 class Heal(NamedTuple):
     amount: int | SharedRoll
     on_user: bool = False
+    is_magical: bool = False
 
 
 class SetCondition(NamedTuple):
@@ -192,6 +193,15 @@ class Roam(NamedTuple):
 class RememberSave(NamedTuple):
     """Notes on the target that it has saved against this action of this user's."""
 
+    by_kind: bool = False  # It then counts for all of the user's kind.
+
+
+class Weakest(NamedTuple):
+    """Works on the targets from the least life up, for as long as the amount covers their life."""
+
+    amount: int | SharedRoll
+    effects: "Effects"
+
 
 class Concentrate(NamedTuple):
     """The user drops what it was keeping up, and starts on this."""
@@ -220,7 +230,7 @@ Effect = (
     Check | EachTarget | OnUser | SharedRoll | Damage | Heal | AddToTrack
     | SetCondition | EndCondition | Recharge | Remind | Order | LeaveZone | GiveOrders
     | Strikes | Rider | Concentrate | BreakFree | Push | CloseIn | RememberSave
-    | Fate | Drain
+    | Fate | Drain | Weakest
     | Teleport | Sustain | Roam
 )  # fmt: skip
 Effects = tuple[Effect, ...]

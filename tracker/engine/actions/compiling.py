@@ -32,6 +32,7 @@ from tracker.engine.actions.action import (
     Strikes,
     Sustain,
     Teleport,
+    Weakest,
 )
 from tracker.engine.battlefield.areas import Shape
 from tracker.engine.combatants.abilities import Ability
@@ -65,6 +66,9 @@ def compile_ability(
     else:
         rolls, on_each, on_user = _parts(ability, conditions)
         effects = (*rolls, EachTarget(on_each), *on_user)
+        if (life := _amount("life", ability.up_to_life)) is not None:
+            rolled = (life,) if isinstance(life, SharedRoll) else ()
+            effects = (*rolled, *rolls, Weakest(life, on_each), *on_user)
     if ability.roams:
         effects = (Roam(ability), *effects)
     if ability.repeats:
@@ -103,7 +107,8 @@ def compile_rider(
 
 
 def with_dice_doubled(ability: Ability) -> Ability:
-    if ability.save or not isinstance(ability.damage, str):
+    is_for_criticals = ability.only_if == "critical"  # Such damage is written in full.
+    if ability.save or is_for_criticals or not isinstance(ability.damage, str):
         return ability
     return ability.changed(
         damage=_DICE_COUNT.sub(lambda count: str(2 * int(count[1] or 1)), ability.damage)
@@ -140,9 +145,12 @@ def fate_of(ability: Ability, conditions: Mapping[str, Condition]) -> Effects:
 
 
 def save_of(ability: Ability) -> Save | None:
-    is_magical = ability.magical or ability.level is not None
     at_stake = ability.condition or ""
-    return Save(ability.save, ability.difficulty, is_magical, at_stake) if ability.save else None
+    return (
+        Save(ability.save, ability.difficulty, ability.is_magical, at_stake)
+        if ability.save
+        else None
+    )
 
 
 def contest_of(ability: Ability) -> Contest:
@@ -162,7 +170,7 @@ def _parts(
         in_full = (harm := Damage(damage, ability.damage_type, ability.armour, on_drop=fate),)
         if_saved = (harm._replace(halved=True),) if ability.on_save == "half" else ()
     elif healing is not None:
-        in_full = if_saved = (Heal(healing),)
+        in_full = if_saved = (Heal(healing, is_magical=ability.is_magical),)
     if ability.drains:
         in_full += (Drain(),)
     if ability.ends:
@@ -177,8 +185,9 @@ def _parts(
     if ability.push:
         in_full += (Push(ability.push),)
     if ability.remembers_saves:
-        if_saved += (RememberSave(),)
-        in_full += (RememberSave(),) if ability.save_ends else ()  # It will, before it is free.
+        remember = RememberSave(any(each.kind == "target saved before" for each in ability.facts))
+        if_saved += (remember,)
+        in_full += (remember,) if ability.save_ends else ()  # It will, before it is free.
     if ability.contest:
         in_full = (Check(contest_of(ability), in_full),)
     elif save := save_of(ability):
@@ -191,8 +200,12 @@ def _parts(
 
 def _worse(ability: Ability, conditions: Mapping[str, Condition]) -> tuple[int, Effects] | None:
     """Returns what a badly failed save adds. It lasts as long as the ability's own condition."""
-    further = condition_of(ability.changed(condition=ability.worse, effects={}), conditions)
-    return (ability.worse_by, (SetCondition(further, ability.rounds),)) if further else None
+    if not (
+        further := condition_of(ability.changed(condition=ability.worse, effects={}), conditions)
+    ):
+        return None
+    skipped = (EndCondition(ability.starts_as),) if ability.starts_as else ()
+    return ability.worse_by, (*skipped, SetCondition(further, ability.rounds))
 
 
 def _damage_of(ability: Ability) -> int | SharedRoll | Mixed | None:

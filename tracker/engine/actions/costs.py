@@ -80,7 +80,7 @@ def cast_at(ability: Ability, level: int) -> Ability:
 
 def with_more(ability: Ability, more: str) -> Ability:
     """Adds dice or a number to the ability's damage, or else to its healing."""
-    field = "heal" if ability.damage is None else "damage"
+    field = "up_to_life" if ability.up_to_life else "heal" if ability.damage is None else "damage"
     if (amount := getattr(ability, field)) is None:
         return ability
     if isinstance(amount, int) and more.lstrip("-").isdigit():

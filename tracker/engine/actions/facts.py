@@ -1,10 +1,15 @@
 """Whether the facts hold on which an ability depends."""
 
+import re
+from fractions import Fraction
+
 from tracker.engine.actions.mechanics import Mechanics
 from tracker.engine.combatants.abilities import Ability
 from tracker.engine.combatants.attack import Attack, Blow
 from tracker.engine.combatants.combatant import Combatant, Profile
+from tracker.engine.combatants.conditions import Condition
 from tracker.engine.combatants.facts import (
+    CHALLENGE,
     FELLED,
     LAST_AMOUNT,
     LAST_HARM,
@@ -14,7 +19,7 @@ from tracker.engine.combatants.facts import (
     saved_mark,
 )
 from tracker.engine.state import Fight
-from tracker.text import fold
+from tracker.text import fold, split_number
 
 
 def facts_hold(
@@ -34,10 +39,9 @@ def facts_hold(
     def is_true(fact: Fact) -> bool:
         if blow and fact.kind == "critical":
             return blow.is_critical
-        if fact.kind == "target saved":
-            return bool(
-                target and saved_mark(owner.id if owner else None, ability.name) in target.marks
-            )
+        if fact.kind in ("target saved", "target saved before"):
+            mark = mark_of_saving(owner, ability.name, fact.kind == "target saved before")
+            return bool(target and mark in target.marks)
         return _is_true(mechanics, fight, fact, owner or target, target, attack)
 
     def holds(text: str) -> bool:
@@ -46,6 +50,13 @@ def facts_hold(
     if ability.only_if and not holds(ability.only_if):
         return False
     return not (ability.unless and holds(ability.unless))
+
+
+def mark_of_saving(user: Combatant | None, ability: str, by_kind: bool) -> str:
+    """Returns the mark of one who has saved against this user's ability, or any of its kind's."""
+    if user and by_kind:
+        return saved_mark(split_number(user.name)[0], ability)
+    return saved_mark(user.id if user else None, ability)
 
 
 def _is_true(
@@ -64,15 +75,19 @@ def _is_true(
             return owner.is_badly_hurt
         case "helpless":
             return owner.helpless
-        case "is":
-            return owner.has_condition(fact.detail)
         case "swallowed":
             inside = [who for who in fight.order if who.inside == owner.id and who.status != "dead"]
             return len(inside) >= int(fact.detail)
         case "felled":
             return FELLED in owner.marks
         case "holding":
-            return any(who.in_play and who.is_held_by(owner.id) for who in fight.order)
+            held = [who for who in fight.order if who.in_play and who.is_held_by(owner.id)]
+            if not fact.detail:
+                return bool(held)
+            return sum(who is not target for who in held) >= int(fact.detail)
+        case "struck by":
+            blow = fight.attack
+            return bool(blow and blow.defender == owner.id and fact.detail in fold(blow.weapon))
         case "damage at most":
             last = [each for each in owner.marks if each.startswith(LAST_AMOUNT)]
             return any(int(each.removeprefix(LAST_AMOUNT)) <= int(fact.detail) for each in last)
@@ -95,22 +110,51 @@ def _is_true(
                 return mechanics.is_melee(fight, attack)
             return target is not None and fight.battlefield.in_reach(owner, target)
         case "target seen":
-            return target is not None and mechanics.can_make_out(owner, target)
+            return target is not None and mechanics.can_make_out(fight, owner, target)
+        case "target immune":
+            return target is not None and not mechanics.as_set_on(target, Condition(fact.detail))
+        case "target has":
+            return target is not None and mechanics.has_effect(target, fact.detail)
+        case "is":
+            return owner.has_condition(fact.detail)
         case "with":
             return attack is not None and fold(attack.weapon) == fact.detail
-    return target is not None and _is_true_of_target(fight, fact, owner, target)
+    return target is not None and _is_true_of_target(fight, fact, owner, target, "")
 
 
-def holds_of_target(fight: Fight, facts: str, owner: Combatant, target: Combatant) -> bool:
-    """Says whether facts hold that are all about the target."""
+def holds_of_target(
+    fight: Fight, facts: str, owner: Combatant, target: Combatant, weapon: str = ""
+) -> bool:
+    """Says whether facts hold that can be told before an attack with that weapon is made."""
     return any(
-        all(_is_true_of_target(fight, fact, owner, target) for fact in group)
+        all(_is_true_of_target(fight, fact, owner, target, weapon) for fact in group)
         for group in parse_facts(facts)
     )
 
 
-def _is_true_of_target(fight: Fight, fact: Fact, owner: Combatant, target: Combatant) -> bool:
+def _is_true_of_target(
+    fight: Fight, fact: Fact, owner: Combatant, target: Combatant, weapon: str
+) -> bool:
+    has_attacked = owner.id == fight.turn and owner.spent.attacks > 0
     match fact.kind:
+        case "is":
+            return owner.has_condition(fact.detail)
+        case "first attack":
+            return not has_attacked
+        case "unused":
+            return not (has_attacked and weapon in owner.spent.weapons)
+        case "new target":
+            return not (has_attacked and owner.last_target == target.id)
+        case "target just hit":
+            hit = fight.last_hit
+            return bool(has_attacked and hit and hit.attack.both == (owner.id, target.id))
+        case "target challenge":
+            written = dict(target.texts).get("Challenge", "")
+            return bool(re.fullmatch(CHALLENGE, written)) and Fraction(written) <= Fraction(
+                fact.detail
+            )
+        case "target yet to act":
+            return fight.round == 1 and target.id not in fight.acted
         case "target hurt":
             return target.life < target.max_life
         case "target size":
@@ -120,7 +164,10 @@ def _is_true_of_target(fight: Fight, fact: Fact, owner: Combatant, target: Comba
         case "target held":
             return target.is_held_by(owner.id)
         case "target is":
-            return target.has_condition(fact.detail) or fact.detail in target.kinds
+            return target.has_condition(fact.detail) or fact.detail in (
+                *target.kinds,
+                *fold(target.name).split(),
+            )
         case "target free":
             return not target.is_held_by(owner.id)
         case "target holding":

@@ -46,9 +46,10 @@ from tracker.engine.actions.action import (
     Sustain,
     Teleport,
     Use,
+    Weakest,
 )
 from tracker.engine.actions.costs import level_mark
-from tracker.engine.actions.facts import facts_hold
+from tracker.engine.actions.facts import facts_hold, mark_of_saving
 from tracker.engine.actions.mechanics import (
     CheckResult,
     DamageRolls,
@@ -63,7 +64,6 @@ from tracker.engine.combatants.abilities import Ability
 from tracker.engine.combatants.attack import Attack, Blow, Outcome
 from tracker.engine.combatants.combatant import Combatant
 from tracker.engine.combatants.conditions import CONTESTED, DRAINED, LIFE_LOWERED, Condition, Save
-from tracker.engine.combatants.facts import saved_mark
 from tracker.engine.events import Event
 from tracker.engine.events.abilities import AbilitySet, AmountRolled, SaveFailed, ZoneEnded, ZoneSet
 from tracker.engine.events.bookkeeping import Noted
@@ -180,10 +180,10 @@ def run_effects(scope: Scope, effects: Effects) -> Asking[None]:
             case SharedRoll():
                 scope.shared[effect], rolls, _ = yield from roll_amount(scope, effect)
                 yield [AmountRolled(scope.user_id, (rolls[0],))]
-            case Heal(amount, on_user):
+            case Heal(amount, on_user, is_magical):
                 healed = scope.actor if on_user else scope.targets[0]
                 total = amount if isinstance(amount, int) else scope.shared[amount]
-                if not scope.mechanics.can_be_healed(healed):
+                if not scope.mechanics.can_be_healed(healed, is_magical):
                     yield [Checked((healed.id,), "cannot be healed", is_public=True)]
                     continue
                 yield heal(healed, total, scope.name)
@@ -228,8 +228,14 @@ def run_effects(scope: Scope, effects: Effects) -> Asking[None]:
                 yield _sustained(scope, ability)
             case Roam(ability):
                 yield _roamed(scope, ability)
-            case RememberSave():
-                yield [Marked(scope.targets[0].id, saved_mark(scope.user_id, scope.name))]
+            case RememberSave(by_kind):
+                yield [Marked(scope.targets[0].id, mark_of_saving(scope.user, scope.name, by_kind))]
+            case Weakest(amount, each):
+                left = amount if isinstance(amount, int) else scope.shared[amount]
+                for who in sorted(scope.targets, key=lambda who: who.life):
+                    if who.is_active and not who.has_condition("unconscious") and who.life <= left:
+                        left -= who.life
+                        yield from run_effects(scope.for_target(who), each)
             case LeaveZone(ability):
                 yield [_zone_left(scope, ability)]
             case GiveOrders(lines):
@@ -282,6 +288,12 @@ def roll_check(scope: Scope, kind: CheckKind) -> Asking[CheckResult]:
         case Contest(mine, theirs):
             who, other = scope.actor, scope.targets[0]
             own = yield from mechanics.contest_roll(fight, who, mine)
+            if other is who:  # It is against all its enemies, who do not roll.
+                alert = [each for each in fight.enemies_of(who) if not each.helpless]
+                best = max([mechanics.passive_score(each, theirs) for each in alert], default=0)
+                wins, heading = own.total > best, f"{scope.name} against {best}"
+                told = Checked((who.id,), "wins" if wins else "fails", own.rolls, heading)
+                return CheckResult([told], wins)
             if other.helpless:
                 return CheckResult([Checked((who.id,), "wins", own.rolls, scope.name, True)], True)
             against = yield from mechanics.contest_roll(fight, other, theirs)
@@ -462,11 +474,22 @@ def _check(scope: Scope, check: Check) -> Asking[None]:
 def branch_of(scope: Scope, check: Check, passes: bool, outcome: Outcome | None) -> Effects:
     """Returns what follows the check, with what the game has for that outcome of it."""
     usual = check.then if passes else check.otherwise
+    if isinstance(check.kind, Save) and check.otherwise:
+        usual = _evaded(scope, check.kind, check.otherwise, usual)
     if not outcome:
         return usual
     if isinstance(check.kind, Attack):
         return scope.mechanics.on_outcome(scope.fight, check.kind, outcome, usual)
     return scope.mechanics.after_save(scope.targets[0], scope.user_id, usual, outcome)
+
+
+def _evaded(scope: Scope, save: Save, if_saved: Effects, effects: Effects) -> Effects:
+    """Gives one with evasion none of the damage that a save would halve, and else half of it."""
+    halved = next((each for each in if_saved if isinstance(each, Damage) and each.halved), None)
+    if not (halved and scope.mechanics.has_effect(scope.targets[0], f"{save.attribute}_evasion")):
+        return effects
+    others = tuple([each for each in effects if not isinstance(each, Damage)])
+    return others if effects is if_saved else (halved, *others)
 
 
 def is_immune_to_all(scope: Scope, check: Check) -> bool:
@@ -545,7 +568,7 @@ def _sustained(scope: Scope, ability: Ability) -> list[Event]:
     return [
         *[Marked(who.id, each, on=False) for each in who.marks if each.startswith(start)],
         Marked(who.id, f"{start}{ability.level or 0}"),
-        ConditionSet(who.id, timer),
+        ConditionSet(who.id, timer, quietly=True),
     ]
 
 
@@ -567,7 +590,12 @@ def _break_free(scope: Scope, contest: Contest) -> Asking[None]:
 
 def _zone_left(scope: Scope, ability: Ability) -> ZoneSet:
     fight, user = scope.fight, scope.user
-    timer = starting_now(fight, scope.mechanics.machine, Condition(ability.name), ability.lasts)
+    machine, timer = scope.mechanics.machine, Condition(ability.name)
+    if user and ability.until and not ability.condition:
+        ending = timer._replace(source=user.id, until=ability.until)
+        timer = timed(fight, machine, ending, user.id, None)
+    else:
+        timer = starting_now(fight, machine, timer, ability.lasts)
     follows = user is not None and ability.range == 0 and not ability.at and user.is_active
     anchor = fight.battlefield.place_of(user) if user and follows else None
     caught = tuple([who.id for who in scope.targets])

@@ -129,6 +129,10 @@ class Mechanics(ABC, Generic[SheetT, OptionsT]):
         """Rolls the best of these checks, against nothing."""
         raise Refusal("These rules have no contests.")
 
+    def passive_score(self, who: Combatant[SheetT], choices: Sequence[str]) -> int:
+        """Returns what the best of these checks usually comes to, with no roll."""
+        raise Refusal("These rules have no contests.")
+
     def ability_attack(
         self,
         fight: Fight[SheetT, OptionsT],
@@ -145,9 +149,14 @@ class Mechanics(ABC, Generic[SheetT, OptionsT]):
     def can_be_attacked(self, fight: Fight[SheetT, OptionsT], who: Combatant[SheetT]) -> bool:
         return who.in_play
 
-    def can_make_out(self, who: Combatant[SheetT], other: Combatant[SheetT]) -> bool:
-        """Says whether their conditions let `who` see the other, whatever lies between them."""
+    def can_make_out(
+        self, fight: Fight[SheetT, OptionsT], who: Combatant[SheetT], other: Combatant[SheetT]
+    ) -> bool:
+        """Says whether conditions and zones let `who` see the other. Walls are not counted."""
         return True
+
+    def has_effect(self, who: Combatant[SheetT], effect: str) -> bool:
+        return any(effect in each.all_effects for each in who.conditions)
 
     def can_affect(self, ability: Ability, who: Combatant[SheetT]) -> bool:
         if who.status == "unconscious":
@@ -158,7 +167,7 @@ class Mechanics(ABC, Generic[SheetT, OptionsT]):
         """Returns the events that keep one who is unconscious at 0 life from dying."""
         return []
 
-    def can_be_healed(self, who: Combatant[SheetT]) -> bool:
+    def can_be_healed(self, who: Combatant[SheetT], is_magical: bool) -> bool:
         return True
 
     def as_set_on(self, who: Combatant[SheetT], condition: Condition) -> Condition | None:

@@ -112,6 +112,6 @@ def is_kept_out(ability: Ability, who: Combatant) -> bool:
 def without_the_spared(
     ability: Ability, user: Combatant | None, caught: Iterable[Combatant[SheetT]]
 ) -> list[Combatant[SheetT]]:
-    """Leaves out the user's side if the ability spares friends. An encounter's are the foes."""
-    spared = (user.side if user else FOES) if ability.spares else None
-    return [who for who in caught if who.side != spared]
+    """Leaves out the friends or the enemies whom it spares. An encounter's friends are the foes."""
+    side, spared = user.side if user else FOES, ability.spares
+    return [who for who in caught if spared != ("friends" if who.side == side else "enemies")]

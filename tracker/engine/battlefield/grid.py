@@ -118,6 +118,9 @@ class MapBattlefield:
             if self.terrain.contains(aim) and self.terrain.tiles[aim] not in OPAQUE
         ]
 
+    def line_between(self, one: Place, other: Place) -> Sequence[Place]:
+        return (one, *sight.squares_crossed(one, other), other)
+
     def stages_of(self, move: Move) -> Sequence[Place]:
         return (*move.via, move.end) if move.end != move.start else ()
 

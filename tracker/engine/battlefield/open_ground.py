@@ -53,6 +53,9 @@ class OpenGround:
         offsets = (0, shape.length, -shape.length) if shape.form == "burst" else (0,)
         return list(dict.fromkeys(place + offset for offset in offsets for place in places))
 
+    def line_between(self, one: Place, other: Place) -> Sequence[Place]:
+        return range(min(one, other), max(one, other) + 1)
+
     def stages_of(self, move: Move) -> Sequence[Place]:
         way = 1 if move.end > move.start else -1
         return range(move.start + way, move.end + way, way)

@@ -108,6 +108,9 @@ class Battlefield(Protocol):
     def aims_near(self, shape: Shape, places: Sequence[Place]) -> list[Place]:
         """Returns the aims worth trying in order to catch those places."""
 
+    def line_between(self, one: Place, other: Place) -> Sequence[Place]:
+        """Returns the places on the straight line between two, with both ends."""
+
     def stages_of(self, move: Move) -> Sequence[Place]:
         """Returns every place that the move enters, in order."""
 

@@ -54,6 +54,7 @@ FOR_GAME_FILES = (
     "width", "starts_as", "ongoing", "ongoing_at", "worse", "worse_by", "on_drop", "drains",
     "spits", "replaces",
     "waits", "inert", "repeats", "as_melee", "teleports", "stops", "splits", "within", "roams",
+    "up_to_life", "avoided_by", "transforms",
 )  # fmt: skip
 
 _NumberOrDice = Annotated[int | str, number_or_dice(0, MAX_LIFE, may_have_label=True)]
@@ -114,6 +115,7 @@ def read_contest(value: object) -> str:
     return text
 
 
+_Spared = Annotated[Literal["friends", "enemies"], BeforeValidator(one_of("friends", "enemies"))]
 _Facts = Annotated[str, BeforeValidator(read_facts)]
 
 
@@ -143,7 +145,7 @@ class Ability(StrictModel):
     spell: Annotated[int, int_between(0, 99)] | None = None
     quick: Flag = False
     shape: Annotated[Literal["cone", "line"], BeforeValidator(one_of("cone", "line"))] | None = None
-    spares: Annotated[Literal["friends"], BeforeValidator(one_of("friends"))] | None = None
+    spares: _Spared | None = None
     lasts: Annotated[int, int_between(1, 9_999)] | None = None  # In rounds, as a zone.
     do: Annotated[tuple[str, ...], BeforeValidator(_read_orders)] = ()
     until: UntilText | None = None  # In place of `rounds`.
@@ -183,6 +185,10 @@ class Ability(StrictModel):
     splits: Flag = False  # Each die of its damage may go to another target.
     within: Name | None = None  # A condition that one has for as long as it is in the zone.
     roams: Length | None = None  # It has a place, which moves by up to so much at each repeat.
+    up_to_life: _NumberOrDice | None = None  # It takes the weakest targets whose life this covers.
+    avoided_by: Name | None = None  # A condition that its target takes if the trigger is declined.
+    # Its user takes another creature's form. It keeps its life, and the stats and abilities named.
+    transforms: Annotated[str, BeforeValidator(_read_names)] | None = None
     # With a `when` it is a trigger. The fields below are a trigger's alone.
     when: Annotated[str, BeforeValidator(read_when)] | None = None
     on: Annotated[str, BeforeValidator(_read_names)] | None = None
@@ -213,6 +219,10 @@ class Ability(StrictModel):
     def is_free(self) -> bool:
         """Says whether it leaves its user the turn's action."""
         return self.quick or bool(self.when) or self.action not in (None, "action")
+
+    @property
+    def is_magical(self) -> bool:
+        return self.magical or self.level is not None
 
     @property
     def cost(self) -> Cost | None:
@@ -246,7 +256,7 @@ class Ability(StrictModel):
     @property
     def remembers_saves(self) -> bool:
         """Says whether it matters to it who has saved against it."""
-        return any(fact.kind == "target saved" for fact in self.facts)
+        return any(fact.kind.startswith("target saved") for fact in self.facts)
 
     @property
     def clause(self) -> WhenClause | None:
@@ -287,6 +297,7 @@ class Ability(StrictModel):
                 or self.moves
                 or self.teleports
                 or self.within
+                or self.transforms
             )
         )
 

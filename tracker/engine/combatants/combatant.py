@@ -134,6 +134,7 @@ class Combatant(Profile[SheetT_co]):
     initiative_round: int = 0  # In which it last rolled its initiative.
     opponents: tuple[int, ...] = ()
     spent: Spent = NOTHING_SPENT
+    true_form: Profile[SheetT_co] | None = None  # As it was, while it has another creature's form.
 
     # These follow from the fields above, and are stored because the forecast reads them so often.
     is_active: bool = True  # Though perhaps hidden.

@@ -22,7 +22,7 @@ CONTESTED = 0  # As a condition's `escape`: the roll is against its source's, no
 HARMFUL_EFFECTS = (
     "exposed_near", "exposed_far", "critical_near", "move_halved", "crawls",
     "spares_source", "life_halved", "dies", "no_healing", "one_deed", "life_lowered", "inside",
-    "carried", "avoids_source", "sees_nothing", "grounded",
+    "carried", "avoids_source", "sees_nothing", "grounded", "only_magic_heals", "runs_away",
 )  # fmt: skip
 
 _DICE_EFFECT = re.compile(r"\+?(-?) ?([0-9]{0,2})(d[0-9]{1,3})")
@@ -108,8 +108,8 @@ class Condition(NamedTuple):
 
     @property
     def encloses(self) -> bool:
-        """Says whether its bearer is inside its source."""
-        return any(name == INSIDE for name, _ in self.effects)
+        """Says whether its bearer is inside its source, or else apart from everybody."""
+        return any(name in (INSIDE, "apart") for name, _ in self.effects)
 
     @property
     def all_effects(self) -> dict[str, int | str]:

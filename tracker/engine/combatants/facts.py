@@ -33,7 +33,18 @@ FactKind = Literal[
     "felled",
     "target seen",
     "target may be",
+    "target saved before",
+    "target yet to act",
+    "target challenge",
+    "target immune",
+    "target has",
+    "struck by",
+    "first attack",
+    "unused",
+    "target just hit",
+    "new target",
 ]
+CHALLENGE = "[0-9]{1,2}(?:/[1-9])?"
 _PHRASES: dict[FactKind, str] = {
     "friend beside target": "(?:an? )?(?:friend|ally) beside (?:the )?target()",
     "advantage": "advantage()",
@@ -55,19 +66,26 @@ _PHRASES: dict[FactKind, str] = {
     "is": r"is (\w+)",
     "swallowed": "swallowed ([1-9])",
     "felled": "felled()",
-    "holding": "holding()",
+    "holding": "holding ?([1-9]?)",
     "target holding": "target holding()",
     "target free": "target free()",
     "target half life": "target half life()",
+    "target saved before": "target saved before()",
+    "target yet to act": "target yet to act()",
+    "target challenge": f"target challenge ({CHALLENGE})",
+    "target immune": r"target immune (?:to )?(\w+)",
+    "target has": r"target has (\w+)",
+    "struck by": r"struck by (\w+)",
+    "first attack": "first attack()",
+    "unused": "unused()",
+    "target just hit": "target just hit()",
+    "new target": "new target()",
     "target seen": "target seen()",
     "target may be": r"target may be (\w+)",
 }
 _EXAMPLES = (
-    "friend beside target, advantage, disadvantage, critical, melee, half life, target hurt, "
-    "charged 20, took fire, damage is radiant, with bite, target size 2, target is prone, "
-    "target held, target free, target holding, target half life, holding, is prone, "
-    "target seen, target may be humanoid, swallowed 1, felled, target saved, "
-    "damage at most 7 or helpless"
+    "friend beside target, advantage, critical, melee, half life, target hurt, charged 20, "
+    "took fire, with bite, target size 2, target is prone, target seen, or another from the manual"
 )
 _MAX_LENGTH = 300
 # The starts of the marks by which a combatant remembers the types of damage that it has taken.
@@ -76,8 +94,8 @@ FELLED = "felled"  # The mark of one whose blow has dropped somebody in this tur
 LAST_AMOUNT = f"{LAST_HARM}of "
 
 
-def saved_mark(user: int | None, ability: str) -> str:
-    """Returns the mark of one who has saved against that ability of that user's."""
+def saved_mark(user: int | str | None, ability: str) -> str:
+    """Returns the mark of one who has saved against that ability of that user's, or kind's."""
     return f"saved against {user} {ability}"
 
 

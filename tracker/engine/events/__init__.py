@@ -19,6 +19,7 @@ Event = (
     | combatant.Removed
     | combatant.Changed
     | combatant.SheetChanged
+    | combatant.Transformed
     | combatant.LifeChanged
     | combatant.Harmed
     | combatant.ResourcesSet

@@ -84,6 +84,8 @@ class Tested:
                 fight.combatants[attack.attacker].spent.move,
             )
             fight.last_hit = LastHit(attack, self.rolls, self.needed, is_critical, moved)
+        elif fight.last_hit and fight.last_hit.attack.attacker == attack.attacker:
+            fight.last_hit = None
 
 
 @event

@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from tracker.engine.combatants.abilities import Ability
 from tracker.engine.combatants.combatant import (
     Combatant,
     MarkEnd,
@@ -105,6 +106,29 @@ class SheetChanged:
         who.sheet, who.cache = self.sheet, None
         fight.needs_upkeep = True
         fight.stale_triggers |= {who.id}
+
+
+@event
+class Transformed:
+    """A combatant takes another creature's form, or with no `form` its own again."""
+
+    who: int
+    form: str
+    sheet: SavedSheet
+    abilities: tuple[Ability, ...]
+    size: int
+    resources: tuple[Resource, ...]
+    not_played: tuple[str, ...]
+    texts: tuple[tuple[str, str], ...]
+    kind: Literal["transformed"] = "transformed"
+
+    def apply(self, fight: Fight) -> None:
+        who = fight.combatants[self.who]
+        who.true_form = (who.true_form or Profile(*profile_values(who))) if self.form else None
+        who.abilities, who.size, who.resources = self.abilities, self.size, self.resources
+        who.not_played, who.texts = self.not_played, self.texts
+        fight.has_triggers |= any(each.when for each in self.abilities)
+        SheetChanged(self.who, self.sheet, "").apply(fight)
 
 
 @event

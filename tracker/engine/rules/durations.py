@@ -81,9 +81,14 @@ def count_down(fight: Fight, machine: PhaseMachine) -> list[Event]:
 
 
 def has_run_out(fight: Fight, machine: PhaseMachine, zone: Zone) -> bool:
-    """Says whether the zone's time is up, or the user with whom it moves is out of the fight."""
-    if zone.user and zone.anchor is not None and not fight.combatants[zone.user].is_active:
-        return True
+    """Says whether the zone's time is up, or the user with whom it moves is out of the fight.
+
+    One that is only for its user's friends also needs a user who can act.
+    """
+    if zone.user and zone.anchor is not None:
+        user = fight.combatants[zone.user]
+        if not user.is_active or (user.helpless and zone.ability.spares == "enemies"):
+            return True
     return zone.timer.rounds == 1 and _is_due(fight, machine, zone.timer)
 
 

@@ -44,7 +44,7 @@ _FLAGS_AFTER_A_NAME = (
     "secret", "waits", "inert", "as_melee", "splits",
 )  # fmt: skip
 _VALUES_AFTER_A_NAME = (
-    "costs", "ends", "not_played", "shares", "ongoing", "worse", "spits", "within",
+    "costs", "ends", "not_played", "shares", "ongoing", "worse", "spits", "within", "transforms",
 )  # fmt: skip
 ABILITY_FLAGS = (
     "armour",
@@ -82,7 +82,7 @@ _LATER_FIELDS = {
     *_READERS, *_FLAGS_AFTER_A_NAME, *TRIGGER_FIELDS,
     "stops", "within",
     "shares", "starts_as", "costs", "ends", "not_played", "when", "do", "shape", "spares", "lasts",
-    "ongoing", "ongoing_at", "worse", "worse_by", "on_drop", "spits",
+    "ongoing", "ongoing_at", "worse", "worse_by", "on_drop", "spits", "transforms",
 }  # fmt: skip
 _LIST_ITEM = re.compile(r'(?:"[^"]*"|“[^”]*”|[^,;])+')
 _TIMES = re.compile(r"[x×]([0-9]+)")
@@ -192,7 +192,10 @@ def fits_field(field: str, following: list[str]) -> bool:
         return bool(length_of_when(following))
     if field == "lasts":
         return word.isdigit()
-    return word in {"do": ORDER_VERBS, "shape": ("cone", "line"), "spares": ("friends",)}[field]
+    return (
+        word
+        in {"do": ORDER_VERBS, "shape": ("cone", "line"), "spares": ("friends", "enemies")}[field]
+    )
 
 
 def length_of_when(words: list[str]) -> int:

@@ -151,7 +151,10 @@ def _mistaken_together(ability: Ability) -> dict[str, str]:
     if ability.spares and not (has_area or ability.at):
         mistakes["spares"] = "spares is for an area, and it has none."
     for field in ("until", "ends_when", "save_ends", "escape", "secret", "ongoing", "spits"):
-        if getattr(ability, field) not in (None, False) and not ability.condition:
+        is_for_its_zone = field == "until" and ability.lasts
+        if getattr(ability, field) not in (None, False) and not (
+            ability.condition or is_for_its_zone
+        ):
             mistakes[field] = f"{field} is for a condition, and it sets none."
     needs = {
         "save_ends": (ability.save, "a save"),
@@ -173,6 +176,9 @@ def _mistaken_together(ability: Ability) -> dict[str, str]:
         "as_melee": (ability.attack is not None, "an attack"),
         "teleports": (ability.range == 0 and not has_area, "range 0, and no area"),
         "stops": (ability.when and ability.condition, "a when and a condition"),
+        "up_to_life": (ability.condition and not ability.save, "a condition, and no save"),
+        "avoided_by": (ability.ask, "a when, and ask"),
+        "transforms": (ability.range == 0 and ability.is_chosen, "range 0, and no when"),
         "frees": (ability.contest, "a contest"),
         "harder": (ability.cancels and ability.save, "cancels and a save"),
         "always": (ability.effects and not ability.when, "effects, and no when"),

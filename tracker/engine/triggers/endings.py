@@ -50,7 +50,8 @@ def condition_endings(who: Combatant) -> list[Trigger]:
 
 
 def _plan(action: Action, fight: Fight, owner: Combatant, happening: Happening) -> Firing | None:
-    is_due = happening.who == owner.id and owner.is_active and not fight.decided
+    is_there = owner.is_active or (owner.player and owner.status == "unconscious")
+    is_due = happening.who == owner.id and is_there and not fight.decided
     return Firing(Use(action, None, [owner])) if is_due else None
 
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from tracker.engine.actions.abilities import Abilities
-from tracker.engine.actions.action import GiveOrders, LeaveZone, Use
+from tracker.engine.actions.action import Action, GiveOrders, LeaveZone, SetCondition, Use
 from tracker.engine.actions.facts import facts_hold
 from tracker.engine.actions.interpreter import perform
 from tracker.engine.actions.targets import is_in_range
@@ -120,6 +120,9 @@ class PreparedTriggers:
         firing = self._firing(
             fight, owner, ability, aimed, happening.who, _deed(fight, clause, happening), happening
         )
+        if ability.avoided_by:
+            avoiding = (SetCondition(self._abilities.condition_named(ability.avoided_by)),)
+            firing = firing._replace(declined=firing.use._replace(action=Action("", avoiding)))
         if ability.ask or ability.action in ("reaction", "lair"):
             return firing._replace(offer=self._offer(fight, firing, happening))
         return firing
@@ -146,7 +149,7 @@ class PreparedTriggers:
             return False
         if ability.once_a_turn and (owner and owner.id, ability.name) in fight.fired_this_turn:
             return False
-        if not (ability.only_if or ability.unless):
+        if ability.inert or not (ability.only_if or ability.unless):  # Its zone asks of each.
             return True
         subject, other = (fight.combatants.get(each or ENCOUNTER) for each in happening[1:3])
         is_own_blow = happening.when == "hits" and subject is owner and fight.last_hit
@@ -208,6 +211,8 @@ class PreparedTriggers:
         wording = set_off_phrase(replace(set_off, name=set_off.name or join_orders(ability.do)))
         if pool := next((each for each in firing.payment if isinstance(each, ResourcesSet)), None):
             wording += (f" ({pool.summary.partition(',')[0]})",)
+        if ability.avoided_by:
+            wording += (f" (no: it is {ability.avoided_by} instead)",)
         options = REACTION_OPTIONS if ability.action == "reaction" else ("yes", "no")
         is_taken = not owner or rules.is_worth_taking(fight, owner, ability, happening)
         offer = Choice(

@@ -35,6 +35,7 @@ class Firing(NamedTuple):
     ability: Ability | None = None  # If the GM has written it as one.
     undoing: tuple[Event, ...] = ()  # If it cancels what has set it off: the events that say so.
     needs: Callable[[], Asking[CheckResult]] | None = None  # A roll that it must pass to do that.
+    declined: Use | None = None  # What is played in its place, if the offer is declined.
     casting: Happening | None = None  # If it is a spell, which others may counter.
 
     @property
@@ -193,6 +194,8 @@ class Triggers:
             if answer == STOP_ASKING:
                 yield [Marked(offer.who[0], NO_REACTIONS)]
             if answer in (offer.skip, STOP_ASKING):
+                if firing.declined:
+                    yield from perform(self._mechanics, fight, firing.declined)
                 return False
         yield [*firing.payment]
         if firing.casting and (yield from self.interrupt(fight, firing.casting)):

@@ -4,6 +4,7 @@ from functools import partial
 
 from tracker.engine.actions.abilities import Abilities
 from tracker.engine.actions.action import Concentrate, Use
+from tracker.engine.actions.facts import holds_of_target
 from tracker.engine.actions.targets import is_inside, without_the_spared
 from tracker.engine.battlefield.protocol import Move
 from tracker.engine.combatants.abilities import Ability
@@ -89,6 +90,8 @@ def _concerns(fight: Fight, zone: Zone, who: Combatant) -> bool:
     if zone.ability.roams or (who is user and zone.anchor is not None):
         return False
     is_spared = not without_the_spared(zone.ability, user, [who])
+    if user and zone.ability.inert and (facts := zone.ability.only_if):
+        is_spared = is_spared or not holds_of_target(fight, facts, user, who)
     return who.is_on_the_field and not (is_spared or who.inside)
 
 

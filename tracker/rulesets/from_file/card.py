@@ -113,6 +113,8 @@ def _weapon_facts(game: Definition, weapon: Weapon) -> list[str]:
         f"reach {weapon.reach} {unit}": weapon.reach,
         f"range {weapon.range}{long} {unit}": weapon.range,
         "magical": weapon.magical,
+        f"{weapon.uses} left": weapon.uses is not None,
+        f"only if {weapon.only_if}": weapon.only_if,
         f"{weapon.costs or 1} {game.extra_actions}": weapon.extra and game.extra_actions,
     }
     return [text for text, applies in facts.items() if text and applies]
@@ -154,7 +156,7 @@ _TURN_EFFECTS = {
     "move_halved": "half speed",
     "move_doubled": "double speed",
     "avoids_source": "no nearer to its source",
-    "crawls": "crawls",
+    "crawls": "each step counts double",
     "spares_source": "cannot attack its source",
     "life_halved": "at most half its life",
     "dies": "dies",
@@ -169,6 +171,15 @@ _TURN_EFFECTS = {
     "sees_unseen": "sees the unseen",
     "grounded": "cannot fly",
     "hovers": "hovers",
+    "obscures": "nobody sees through its zone",
+    "darkens": "its zone is dark",
+    "sees_in_darkness": "sees in darkness",
+    "toward_source": "only toward its source",
+    "always_critical": "hits critically",
+    "only_magic_heals": "healed only by magic",
+    "never_sleeps": "no magic puts it to sleep",
+    "runs_away": "can only run away",
+    "apart": "out of everybody's reach",
 }
 _EXPOSED = {"exposed_near": " from near", "exposed_far": " from afar"}
 
@@ -200,6 +211,8 @@ def effects_in_words(game: Definition, effects: Mapping[str, int | str]) -> list
             words.append(
                 f"{edge} on {_ROLLS.get(rolls) or rolls.removesuffix('_save').upper() + ' saves'}"
             )
+        elif effect.endswith("_evasion"):
+            words.append(f"evasion on {effect.removesuffix('_evasion').upper()} saves")
         elif effect.startswith(("resists_", "absorbs_")):
             words.append(effect.replace("_", " "))
         elif effect == "grounded" and len(effects) > 1:

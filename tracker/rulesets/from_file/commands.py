@@ -3,7 +3,7 @@
 from functools import partial
 
 from tracker.engine.actions.targets import is_in_range
-from tracker.engine.combatants.abilities import Ability
+from tracker.engine.combatants.abilities import ORDER_VERBS, Ability
 from tracker.engine.combatants.combatant import NO_REACTIONS, Status
 from tracker.engine.events import Event
 from tracker.engine.events.combatant import Marked, SheetChanged, StatusChanged
@@ -114,7 +114,7 @@ def action_commands(abilities: GameAbilities) -> Commands:
             is_about_open_step=True,
         )
         for name, ability in abilities.of_everybody.items()
-        if name.isidentifier()
+        if name.isidentifier() and name not in ORDER_VERBS
     ]
 
 

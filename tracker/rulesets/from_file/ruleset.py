@@ -224,6 +224,21 @@ class GameRules(Ruleset[GameSheet, Options]):
         ]
         return f"it lacks the attacks of {join_words(lacking)}" if lacking else None
 
+    def sheet_in_form(self, who: Fighter, form: GameSheet, kept: set[str]) -> GameSheet:
+        """Keeps a stat as it is, and of a derived one the amount by which it passes its formula."""
+        game, number = self._game, self._calculator.number
+        form = form.changed(**{name: getattr(who.sheet, name) for name in kept & {*game.stats}})
+        if self._extra:  # No form brings extra actions.
+            attacks = tuple([each.changed(extra=False) for each in form.attacks])
+            form = form.changed(
+                **{self._extra.name: 0}, **({"attacks": attacks} if attacks else {})
+            )
+        own, other = (Profile(who.name, who.side, who.player, 1, 1, at) for at in (who.sheet, form))
+        for name in kept & {*game.derived}:
+            if (lead := number(name, own) - number(game.derived[name], own)) > 0:
+                form = form.changed(**{name: number(game.derived[name], other) + lead})
+        return form
+
     def fill_caches(self, fight: GameFight) -> None:
         super().fill_caches(fight)
         for who in fight.order:

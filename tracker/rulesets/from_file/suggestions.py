@@ -16,6 +16,7 @@ from tracker.rulesets.from_file.actions.attacks import GameAttacks
 from tracker.rulesets.from_file.actions.budget import GameRanges
 from tracker.rulesets.from_file.actions.moving import why_not_nearer
 from tracker.rulesets.from_file.actions.worth import prefers_melee
+from tracker.rulesets.from_file.game.conditions import amounts
 from tracker.rulesets.from_file.game.sheet import Fighter, GameFight
 from tracker.rulesets.from_file.game.weapons import Weapon
 
@@ -28,10 +29,23 @@ class Suggestions:
         self._budget = attacks.game_budget
 
     def next_step(self, fight: GameFight, who: Fighter) -> RuleCommand:
+        if who.conditions and amounts(who.conditions, "runs_away"):
+            return self._running_away(fight, who)
         if fight.options.has_full_turns:
             return self._in_a_whole_turn(fight, who)
         getting_up = self._getting_up(fight, who) if who.conditions else None
         return getting_up or self._suggestion(fight, who)
+
+    def _running_away(self, fight: GameFight, who: Fighter) -> RuleCommand:
+        """Suggests its whole move away from its enemies, and then a dash for more of that."""
+        if who.holds or not fight.battlefield.has_distances:
+            return PASS
+        mover = self._ranges.mover(fight, who)
+        if mover.move_left < fight.battlefield.unit.square:
+            can_dash = fight.options.has_full_turns and who.spent.move
+            return (can_dash and self._dash_command(fight, who)) or PASS
+        away = RuleCommand("move", numbers=(-int(mover.move_left),))
+        return away if self._ranges.plan_move(fight, who, away).length else PASS
 
     def _getting_up(self, fight: GameFight, who: Fighter) -> RuleCommand | None:
         """Suggests an action of everybody's that ends a condition which hinders its attacks."""
@@ -71,7 +85,7 @@ class Suggestions:
 
     def _dash(self, fight: GameFight, who: Fighter) -> RuleCommand | None:
         """Suggests dashing to one who fights hand to hand, and can reach nobody in this turn."""
-        rules, arsenal = self._abilities, self._attacks.arsenal
+        arsenal = self._attacks.arsenal
         if self._range_of(who) or arsenal.calls_totals(who) or who.spent.has_begun_turn:
             return None
         _, move = self._move(fight, who, is_shooter=False)
@@ -84,6 +98,10 @@ class Suggestions:
             for weapon in arsenal.routines(who).close
         ):
             return None
+        return self._dash_command(fight, who)
+
+    def _dash_command(self, fight: GameFight, who: Fighter) -> RuleCommand | None:
+        rules = self._abilities
         for ability in rules.available_to(fight, who):
             dashes = (
                 ability.is_chosen
@@ -123,7 +141,12 @@ class Suggestions:
         if not fight.battlefield.has_distances:
             return (
                 PASS
-                if (target.flying or who.conditions or fight.has_holds)
+                if (
+                    target.flying
+                    or who.conditions
+                    or fight.has_holds
+                    or self._attacks.arsenal.has_provisos(who)
+                )
                 and not self._attacks.can_attack(fight, who, target)
                 else attack
             )

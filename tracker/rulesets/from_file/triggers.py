@@ -16,7 +16,13 @@ from tracker.engine.events.abilities import AbilityUsed
 from tracker.engine.events.bookkeeping import Noted
 from tracker.engine.events.combatant import Marked
 from tracker.engine.pending import Happening, RuleCommand
-from tracker.engine.rules.commands import check_enemies, check_in_play, check_undecided, named_in
+from tracker.engine.rules.commands import (
+    ANYWAY,
+    check_enemies,
+    check_in_play,
+    check_undecided,
+    named_in,
+)
 from tracker.engine.rules.questions import Choice, Phrase, Step, one_after_another
 from tracker.engine.triggers.queue import Firing, Trigger
 from tracker.errors import Refusal
@@ -113,7 +119,7 @@ class ExtraActions:
             there = replace(who, position=move[0].after) if move else who
             near = [at for at in fight.enemies_of(who) if arsenal.reaches(fight, there, weapon, at)]
             if target := aiming.preferred_target(fight, who, near):
-                attack = attacks.with_traits(fight, aiming.attack_with(who, target, weapon))
+                attack = attacks.aimed(fight, there, target, (*weapon.name.split(), ANYWAY))
                 cost = weapon.costs or 1
                 worth = CHANCE_TO_HIT * attacks.typical_damage(fight, attack) / cost
                 firing = Firing(

@@ -169,6 +169,8 @@ class PlayersLog:
                 return self._sentence(who, f"recovers {amount}")
             case combatant.StatusChanged(who, status):
                 return self._sentence(who, STATUS_CHANGES[status], "warning")
+            case combatant.Transformed(who):
+                return self._sentence(who, "changes shape", "warning")
             case combatant.Moved(who, _, after, length) if length:
                 return self._sentence(who, f"moves to {self._describe_place(after)}", "muted")
             case terrain.SquaresChanged((door, *_), _, int(who)) if self._sees_square(door):

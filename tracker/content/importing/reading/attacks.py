@@ -38,6 +38,10 @@ _OTHERWISE = re.compile(
     r"|if @ moved (?P<charge>\d{1,3})\+ feet straight toward the target immediately before the hit)"
 )
 _FRENZY = "with advantage if the target doesn't have all its hit points"
+_TRIPLES = re.compile(
+    r"\. if @ scores a critical hit, it rolls damage dice three times, instead of twice"
+)
+_BONUS = re.compile(r"[-+]\d+(?= |$)")
 _DICE = re.compile(r"(?:(\d+)d(\d+))?([-+]?\d+)?(?: (\w+))?")
 
 
@@ -63,7 +67,11 @@ def read_attack(feature: Feature, text: str, played: Played) -> bool:
     rest = rest[other.end() :] if other else rest
     more = _MORE.match(rest) if other else None
     added, rest = (damage_parts(more[1]), rest[more.end() :]) if more else ([], rest)
+    rest, triples = _TRIPLES.subn("", rest)
     outcome = read_outcome(rest)
+    if triples:
+        dice = " + ".join(_BONUS.sub("", each) for each in damage)
+        outcome.parts.append({"only_if": "critical", "damage": dice})
     if name in played.attacks or not (damage or outcome.effective):
         return False
     outcome.is_whole &= _limit_targets(where["whom"], attack)

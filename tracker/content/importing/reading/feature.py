@@ -41,6 +41,7 @@ class Played:
     # By an attack's name: those that are the same weapon used in another way.
     variants: dict[str, list[str]] = field(default_factory=dict)
     has_magic_weapons: bool = False
+    has_one_form: bool = True  # If not, some of its attacks are only for another of its forms.
 
     def add(self, name: str, ability: Fields) -> str:
         """Adds the ability, and returns its name, which is changed if it is taken."""

@@ -13,6 +13,7 @@ from tracker.content.importing.reading.wording import (
     COUNT,
     MAX_SENTENCE,
     NAME,
+    all_of,
     count_of,
     sentences,
 )
@@ -58,6 +59,14 @@ _SWAPS = (
     ),
 )
 _TRADE = re.compile(rf"make ({COUNT}) ({NAME}) attacks? in place of its ({COUNT}) ({NAME}) attacks")
+_IF_IT_HITS = re.compile(
+    rf"if that attack hits, (?:@|it) can make one ({NAME}) attack against the same target"
+)
+_ANOTHER_TARGET = re.compile(r"(?:@|it) can't make both attacks against the same target")
+_ONLY_COUNTS = re.compile(
+    rf"(?:attack like an? [a-z]+ or )?makes? {COUNT} (?:attacks: {COUNT} )?"
+    rf"(?:(?:with its [a-z]+|[a-z]+ attacks?)(?: (?:or|and) {COUNT} |$)){{1,4}}"
+)
 _AS_MANY = re.compile(rf"as many ({NAME}) attacks as it has ([a-z]{{1,20}})")
 _HAS_SO_MANY = re.compile(rf"has ({COUNT}) ([a-z]{{1,20}})")
 _ROLLED = re.compile(r"\b[1-9]d[1-9]\b")
@@ -95,16 +104,42 @@ def read_multiattack(text: str, played: Played) -> bool | None:
         elif (trade := _TRADE.fullmatch(rest)) and (traded := _traded(trade, ways, played)):
             ways += traded
         elif swap := next(filter(None, (each.fullmatch(rest) for each in _SWAPS)), None):
-            is_whole &= _swap(swap["what"], swap["count"] or "one", played)
+            facts = ["is flying"] * ("while flying" in lead[0])
+            is_whole &= _swap(swap["what"], swap["count"] or "one", played, facts)
+        elif follows := _IF_IT_HITS.fullmatch(sentence):
+            is_whole &= _follow_a_hit(follows[1], ways, played)
+        elif _ANOTHER_TARGET.fullmatch(sentence) and len(ways) == 1:
+            for name in ways[0]:
+                _limit(played.attacks[name], "new target")
         elif not _SAYS_NOTHING_NEW.fullmatch(rest):
             new, is_read = _ways_in(_SAYS_NOTHING_NEW.sub("", rest).removeprefix(" or "), played)
-            is_whole &= is_read
+            is_whole &= is_read or _is_for_other_forms(rest, text, played)
             if lead["also"] and ways:
                 ways[-1] += new[0] if new else Way()
             else:
                 ways += new
     set_counts(ways, played)
     return is_whole if ways else None
+
+
+def _is_for_other_forms(sentence: str, text: str, played: Played) -> bool:
+    """Says whether the sentence only counts attacks, in one of several blocks for a creature."""
+    has_forms = any("transforms" in each for each in played.abilities.values())
+    return has_forms and " form" in text and bool(_ONLY_COUNTS.fullmatch(sentence))
+
+
+def _limit(attack: Fields, facts: str) -> None:
+    attack["only_if"] = all_of(attack.get("only_if"), facts)
+
+
+def _follow_a_hit(words: str, ways: list[Way], played: Played) -> bool:
+    """Adds an attack that needs a hit before it, unless it is the whole action."""
+    if not (len(ways) == 1 and (attack := played.attack_named(words))):
+        return False
+    ways[0][attack["name"]] += 1
+    _limit(attack, "first attack or target just hit")
+    played.attacks[attack["name"]] = played.attacks.pop(attack["name"])  # It goes last.
+    return True
 
 
 def _traded(trade: re.Match[str], ways: list[Way], played: Played) -> list[Way]:
@@ -125,6 +160,8 @@ def _ways_in(text: str, played: Played) -> tuple[list[Way], bool]:
         others = [name for name in _plain(played, close) if not once or name != once["name"]]
         ways = [Way({name: count}) for name in others]
         ways += [Way({once["name"]: 1, name: count - 1}) for name in others if once]
+        if once:
+            _limit(once, "unused")
         return ways, bool(ways)
     if found := _EACH_ANOTHER.fullmatch(text):
         best = sorted(_plain(played, close), key=lambda name: -_worth(Way([name]), played))
@@ -190,11 +227,15 @@ def _uses(words: str, count: int, played: Played) -> list[Way]:
     return ways or [Way()]
 
 
-def _swap(what: str, count: str, played: Played) -> bool:
+def _swap(what: str, count: str, played: Played, facts: list[str]) -> bool:
     """Lets the named actions stand in for one attack, and says whether that is all it says."""
     is_whole, is_one = True, count in ("one", "any", "an", "a")
     for name in _CASTS.sub("", what).split(" or "):
-        if name in played.not_played or (is_one and played.attack_named(name)):
+        if name in played.not_played:
+            continue
+        if is_one and (attack := played.attack_named(name)):
+            if limits := [*facts, *(["unused"] * (count != "any"))]:
+                _limit(attack, f"first attack or {' and '.join(limits)}")
             continue
         if is_one and name in played.abilities:
             played.abilities[name]["action"] = "attack"

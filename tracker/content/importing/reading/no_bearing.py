@@ -12,7 +12,6 @@ _KINDS = {
     "senses": (
         rf"{ME} (?:has advantage on|makes an?) {_SKILL}(?: (?:that rely|made|to|while|when) .*)?",
         rf"{ME} can't use its blindsight .*",
-        r"magical darkness doesn't impede @'s darkvision",
         rf"(?:while in contact with a web, )?{ME} (?:knows|senses|can (?:pinpoint|"
         r"sense|smell)),? .*",
         rf"{ME} can see \d+ feet into the ethereal plane.*",
@@ -61,13 +60,14 @@ _KINDS = {
         r"@ counts as one size larger for the purpose of determining its carrying capacity",
         r"@ can't wear or carry anything",
     ),
-    "after its death": (
+    "after the fight": (
         r"if @ dies, its body disintegrates .*",
         r"if (?:@ dies|it dies|destroyed)\b.{0,120}(?:gains a new body|revives with "
         r"all|returns to life).*",
         r"an? (?:destroyed [a-z ]+|[a-z]+ that dies .{1,40}) (?:gains a new body|"
         r"comes back to life).*",
         r"if it has a phylactery, a destroyed [a-z]+ gains a new body.*|the new body appears .*",
+        r"used [a-z ]{1,20} regrow when @ finishes a long rest",
         r"only a wish spell can prevent this trait from functioning",
     ),
     "counted already": (r".{0,200}\((?:already )?included in (?:the|its) [a-z ]{2,20}\)",),
@@ -94,6 +94,10 @@ _FINDS_OUT = re.compile(
     r"(?:\. [a-z, ]{1,60} automatically fail the saving throw)?"
     r"|charisma saving throw: dc \d\d?, [^.]{1,200}\. failure: @ knows the target's emotions and "
     r"alignment"
+    r"|@ magically reads the surface thoughts of one creature within \d+ feet of it\. the effect "
+    r"can penetrate barriers, [^.]{1,160}\. while the target is in range, @ can continue reading "
+    r"its thoughts, [^.]{1,120}\. while reading the target's mind, @ has advantage on wisdom "
+    r"\(insight\) and charisma \([a-z, ]{1,60}\) checks against the target"
     r"|@ covers itself [a-z ]{0,60}with a magical illusion that makes its? look like [^.]{1,100}\. "
     r"the (?:illusion|effect) ends if [^.]{1,80}\. the changes wrought by this effect fail to hold "
     r"up to physical inspection\. for example, [^.]{1,200}\. otherwise, a creature must take an "

@@ -15,7 +15,8 @@ from tracker.content.importing.reading.no_bearing import without_the_idle
 from tracker.content.importing.reading.saves import read_save
 from tracker.content.importing.reading.spells import Caster, SpellBook, Spellcasting
 from tracker.content.importing.reading.swallowing import read_swallow
-from tracker.content.importing.reading.traits import Trait, read_trait
+from tracker.content.importing.reading.traits.reader import read_trait
+from tracker.content.importing.reading.traits.trait import Trait
 from tracker.content.importing.reading.wording import (
     MAX_READ,
     Wording,
@@ -23,12 +24,15 @@ from tracker.content.importing.reading.wording import (
     count_of,
     limits_in,
 )
-from tracker.engine.combatants.conditions import FLYING_CONDITION
+from tracker.engine.combatants.conditions import FLYING_CONDITION, MAX_EFFECT
 
 USUAL_LEGENDARY_USES = 3
 _OFFERS_A_CHOICE = re.compile(r"uses one of the following [a-z ]{1,30}[.:] ?")
 _OPTION = re.compile(r"(?:^|(?<=\. ))((?:[A-Z][a-z]{1,20} ){1,3}[A-Z][a-z]{1,20})[.:] ")
 _AS_A_BONUS = re.compile(r"as a bonus action, ")
+_SETS_OFF = re.compile(r" to its ac against | is hurled at @")
+_SENSES = re.compile(r"(?:blindsight|truesight):? (\d{1,3})")
+_FEET_IN_A_SQUARE = 5
 _LAIR_RULES = re.compile(r"takes? a lair action|take lair actions")
 _LONGEST_PREAMBLE, _MAX_LAIR_ACTIONS = 450, 20
 # An optional rule, or one that holds only at times. A shapechanger's forms are named as such.
@@ -53,6 +57,8 @@ class _Reader:
 
     def read(self, features: Sequence[Feature]) -> Played:
         played = self._played
+        actions = [each.title.lower() for each in features if each.section == "action"]
+        played.has_one_form = not any("form only" in each for each in actions)
         texts = [(each, self._plain(each.text), group) for each, group in _with_options(features)]
         # Attacks come first, since traits name them, and legendary actions name all else.
         rest = [each for each in texts if not self._read_attack(*each[:2])]
@@ -95,6 +101,9 @@ class _Reader:
     def _read_other(self, feature: Feature, text: str, group: str) -> None:
         played, name, usual = self._played, feature.name, limits_in(feature.title)
         if feature.section == "other":
+            if name == "senses" and (feet := _SENSES.findall(feature.text[:200].lower())):
+                squares = min(max(map(int, feet)) // _FEET_IN_A_SQUARE, MAX_EFFECT)
+                played.add("blindsight", {"always": True, "effects": {"sees_unseen": squares}})
             return
         if feature.section in ("bonus", "legendary", "lair", "reaction"):
             usual["action"] = feature.section
@@ -144,7 +153,7 @@ class _Reader:
 
     def _suits_a_trait(self, feature: Feature, text: str) -> bool:
         """Says whether a pattern may be tried. Of a reaction, it must tell what sets it off."""
-        return feature.section != "reaction" or " to its ac against " in text
+        return feature.section != "reaction" or bool(_SETS_OFF.search(text))
 
     def _read_save(self, feature: Feature, text: str, usual: Fields, group: str) -> bool:
         played, outcome = self._played, read_save(text)

@@ -9,6 +9,7 @@ from tracker.content.importing.reading.wording import (
     DAMAGE,
     NAME,
     SIZES,
+    all_of,
     count_of,
     damage_parts,
 )
@@ -27,6 +28,7 @@ INSIDE = (
     r"condition) and can escape from the corpse (?:by )?using (?P<climb>\d\d?) feet of movement, "
     r"exiting prone"
 )
+_SMALL = "target is small or target is tiny"  # On a map, those take a square as the medium do.
 _SIZE = "(?P<size>small|medium|large|huge) or smaller (?:target|creature)"
 _BY_AN_ATTACK = re.compile(
     rf"@ makes one (?P<attack>{NAME}) attack against an? {_SIZE} it is grappling\. if the attack "
@@ -66,10 +68,9 @@ def read_swallow(name: str, text: str, usual: Fields, played: Played) -> bool:
         how = {"attack": bite["bonus"], "damage": bite["damage"]}
     else:
         return False
-    facts = f"target held and target size {SIZES.get(found['size'], 1)}"
+    size = f"target size {SIZES[found['size']]}" if found["size"] in SIZES else _SMALL
+    facts = all_of("target held", size)
     reach = max([each.get("reach", 0) for each in played.attacks.values()], default=0)
     how |= {"range": reach} if reach > 5 and "save" in how else {}
     played.add(name, how | swallowed(found) | {"ends": "grappled", "only_if": facts} | usual)
-    if found["size"] == "small":  # The tracker does not tell small from medium.
-        played.leave(name, is_in_part=True)
     return True

@@ -3,6 +3,7 @@
 import json
 import re
 from collections import Counter
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -35,6 +36,7 @@ from tracker.content.importing.sources.markup import in_words
 from tracker.content.library.library import Library
 from tracker.content.spreadsheets.headings import can_be_further_field
 from tracker.engine.combatants.combatant import FOES, Profile
+from tracker.engine.ruleset import Ruleset
 from tracker.errors import Refusal
 from tracker.files.fields import MAX_NOTES
 from tracker.files.validation import FieldErrors
@@ -46,34 +48,65 @@ _MAX_FEATURES = 150
 _OF_ONE_VALUE = ("name", "legendary", "token_size", "proficiency", *LENGTHS)
 
 
+class Draft(NamedTuple):
+    """A row whose columns are settled, so that it no longer needs the rest of its bestiary."""
+
+    fields: Fields
+    further: Fields
+    notes: list[str]
+    features: Sequence[Feature] | None  # If it is a stat block.
+
+
 class Creature(NamedTuple):
-    entry: Entry
     fields: Fields  # As the library holds them.
     not_played: list[str]
     overruled: list[str]  # The attacks whose bonus in the file's fields is not that of their text.
 
 
+def draft_of(row: SourceRow, columns: Columns, ruleset: Ruleset, rolls_life: bool) -> Draft:
+    if row.problem:
+        raise Refusal(row.problem)
+    scores = columns.scores_in(row.bestiary)
+    if errors := columns.fatal_errors(row):
+        raise Refusal(" ".join(map(str, errors)))
+    fields, further, notes = _cells_of(row, columns, ruleset)
+    fields |= scores.as_scores(fields)
+    _choose_life(fields, rolls_life)
+    return Draft(fields, further, notes, row.features)
+
+
+def _cells_of(
+    row: SourceRow, columns: Columns, ruleset: Ruleset
+) -> tuple[Fields, Fields, list[str]]:
+    """Returns the row's values by their fields, its further fields, and notes of the rest."""
+    fields, further, notes = Fields(), Fields(), list[str]()
+    for (title, value), field in zip(row.cells, columns.fields(row.titles), strict=True):
+        if value in ("", None, [], {}) or field == IGNORED:
+            continue
+        if field == NOTES:
+            notes += map(in_words, value if isinstance(value, list) else [value])
+        elif field:
+            fields[field] = _tidied(field, value)
+        elif can_be_further_field(title, ruleset) and len(in_words(value)) < 40:
+            further[title] = in_words(value)
+        else:
+            notes.append(f"{title}: {in_words(value)}".removeprefix(": "))
+    return fields, further, notes
+
+
 class CreatureMaker:
-    def __init__(self, columns: Columns, library: Library, rolls_life: bool) -> None:
-        self._columns, self._library, self._rolls_life = columns, library, rolls_life
-        self._ruleset, self._book = library.ruleset, SpellBook(library)
+    def __init__(self, library: Library) -> None:
+        self._library, self._ruleset, self._book = library, library.ruleset, SpellBook(library)
         self._known = set(entry_fields(self._ruleset))
         self._stats = set(self._ruleset.sheet.written_fields())
 
-    def make(self, row: SourceRow) -> Creature:
-        if row.problem:
-            raise Refusal(row.problem)
-        scores = self._columns.scores_in(row.bestiary)
-        if errors := self._columns.fatal_errors(row):
-            raise Refusal(" ".join(map(str, errors)))
-        fields, further, notes = self._cells_of(row)
-        fields |= scores.as_scores(fields)
-        _choose_life(fields, self._rolls_life)
-        features = [*(row.features or ()), *self._features_in(fields, notes)]
+    def make(self, draft: Draft) -> Creature:
+        fields, further, notes, of_the_block = draft
+        features = [*(of_the_block or ()), *self._features_in(fields, notes)]
         if len(features) > _MAX_FEATURES:
             raise Refusal(f"It has more than the limit of {_MAX_FEATURES} traits and actions.")
         lines = StatLines(fields, self._ruleset, self._stats)
-        lines.read(is_a_stat_block=row.features is not None)
+        lines.read(is_a_stat_block=of_the_block is not None)
         notes += lines.notes
         played = Played()
         if features:
@@ -90,23 +123,7 @@ class CreatureMaker:
         profile = Profile(basics.name, FOES, False, 1, 1, entry.sheet)
         profile.abilities, profile.not_played = basics.abilities, basics.left_to_gm
         not_played = self._ruleset.abilities.not_played(profile)
-        return Creature(entry, written_fields(entry, self._ruleset), not_played, played.overruled)
-
-    def _cells_of(self, row: SourceRow) -> tuple[Fields, Fields, list[str]]:
-        """Returns the row's values by their fields, its further fields, and notes of the rest."""
-        fields, further, notes = Fields(), Fields(), list[str]()
-        for (title, value), field in zip(row.cells, self._columns.fields(row.titles), strict=True):
-            if value in ("", None, [], {}) or field == IGNORED:
-                continue
-            if field == NOTES:
-                notes += map(in_words, value if isinstance(value, list) else [value])
-            elif field:
-                fields[field] = _tidied(field, value)
-            elif can_be_further_field(title, self._ruleset) and len(in_words(value)) < 40:
-                further[title] = in_words(value)
-            else:
-                notes.append(f"{title}: {in_words(value)}".removeprefix(": "))
-        return fields, further, notes
+        return Creature(written_fields(entry, self._ruleset), not_played, played.overruled)
 
     def _features_in(self, fields: Fields, notes: list[str]) -> list[Feature]:
         """Takes the traits and actions out of the fields. Mere words go into the notes."""

@@ -22,7 +22,7 @@ _METRES = re.compile(r"\b([0-9]{1,6}(?:[.,][0-9]{1,2})?) ?m\b")
 _SPEED = re.compile(r"(?:\b([a-z]{1,20}):? ?)?([0-9]{1,9})( ?(?:ft|feet|m)\b)?", re.IGNORECASE)
 _OTHER_WAYS = ("swim", "burrow", "climb")
 _BONUS = re.compile(r"\b([a-z]{3,12}):? ?([-+−–]?) ?(\d{1,2})\b")
-_SKILLS = {"athletics": "str", "acrobatics": "dex"}
+_SKILLS = {"athletics": "str", "acrobatics": "dex", "stealth": "dex", "perception": "wis"}
 _CHALLENGE = re.compile(r"\d{1,2}(?:/[1-9]|\.\d{1,3})?")
 _MAX_LINE = 1_000
 

@@ -21,7 +21,10 @@ class StatBlock:
     features: list[Feature] = field(default_factory=list)
 
     def describe(self, **lines: str) -> "StatBlock":
-        """Keeps lines such as the senses on the sheet. They are not played, and not counted."""
+        """Keeps lines such as the senses on the sheet. The type starts with the size."""
+        size, kind = self.cells.get("size"), lines.get("type")
+        if kind and isinstance(size, str) and size.lower() not in kind.lower():
+            lines["type"] = f"{size.capitalize()} {kind}"
         self.features += [
             Feature("other", name.title(), text) for name, text in lines.items() if text
         ]

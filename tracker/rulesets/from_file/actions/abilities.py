@@ -16,7 +16,8 @@ from tracker.engine.combatants.sheet import Options
 from tracker.engine.events import Event
 from tracker.engine.events.combatant import ConditionSet, Marked
 from tracker.engine.events.flow import TurnContinued, TurnSpent
-from tracker.engine.pending import Happening
+from tracker.engine.pending import Happening, RuleCommand
+from tracker.engine.rules.questions import Step, one_after_another
 from tracker.rulesets.from_file.actions.attacks import STEERED
 from tracker.rulesets.from_file.actions.budget import BONUS_SPENT, HALF_MOVE_SPENT, REACTION_SPENT
 from tracker.rulesets.from_file.actions.extra_uses import ExtraUses
@@ -76,6 +77,12 @@ class GameAbilities(Abilities[GameSheet, Options]):
         return self._arsenal.spells.cast_by(
             user, ability, Cost(1, pool.name).level if pool else level
         )
+
+    def use_by_hand(self, fight: GameFight, command: RuleCommand) -> Step:
+        step, user = self.use(fight, command), command.who[0]
+        if fight.turn != user or not fight.options.has_full_turns or fight.combatants[user].player:
+            return step
+        return one_after_another([[Marked(user, STEERED, until="turn ends")], step])
 
     def after_hit(
         self, fight: GameFight, ability: Ability, attack: Attack, is_critical: bool

@@ -5,6 +5,7 @@ from tracker.engine.rolls import Modifier
 from tracker.engine.rules.commands import ANYWAY, check_can_strike, check_sight
 from tracker.errors import Refusal, unknown_word
 from tracker.rulesets.from_file.actions.arsenal import Arsenal, why_not_at
+from tracker.rulesets.from_file.actions.sight import CANNOT_SEE, UNSEEN
 from tracker.rulesets.from_file.game.conditions import amounts
 from tracker.rulesets.from_file.game.sheet import Fighter, GameFight
 from tracker.rulesets.from_file.game.weapons import Weapon
@@ -14,7 +15,7 @@ ADVANTAGES = {"advantage": 1, "disadvantage": -1}
 SHORT_FORMS = {"adv": "advantage", "dis": "disadvantage", "disadv": "disadvantage"}
 COVER = "cover"
 LONG_RANGE, ENEMY_IN_REACH = "long range", "enemy in reach"
-EDGES = (*ADVANTAGES, LONG_RANGE, ENEMY_IN_REACH)  # The circumstances that give an edge.
+EDGES = (*ADVANTAGES, LONG_RANGE, ENEMY_IN_REACH, CANNOT_SEE, UNSEEN)  # Those that give an edge.
 
 
 def routine_against(

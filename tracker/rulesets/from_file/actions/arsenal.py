@@ -33,6 +33,13 @@ class Arsenal:
             return self.spells.as_weapon(who, ability, level)
         return UNNAMED if name else (*self.routines(who).far, UNNAMED)[0]
 
+    def has_provisos(self, who: Fighter) -> bool:
+        """Says whether any of its attacks is only for some targets."""
+        cache = cache_of(who)
+        if cache.has_provisos is None:
+            cache.has_provisos = any(each.only_if for each in self.listed(who))
+        return cache.has_provisos
+
     def calls_totals(self, who: Fighter) -> bool:
         return who.player and self.lists_none(who)
 
@@ -50,6 +57,7 @@ class Arsenal:
         if not self._rule:
             return Routines((), ())
         if weapons := self.listed(who):
+            weapons = tuple([each for each in weapons if each.uses != 0])
             close = [each for each in weapons if each.is_close]
             far = [each for each in weapons if not each.is_close]
             return Routines(
@@ -67,7 +75,9 @@ class Arsenal:
             return not who.is_cut_off_from(target)
         if target.flying and not (weapon.range or fight.can_strike(who, target)):
             return False
-        if (weapon.grips or weapon.only_if) and why_not_at(fight, who, weapon, target):
+        if (weapon.grips or weapon.only_if or weapon.uses == 0) and why_not_at(
+            fight, who, weapon, target
+        ):
             return False
         if fight.battlefield.in_reach(who, target):
             return True
@@ -87,8 +97,11 @@ class Arsenal:
 def why_not_at(fight: GameFight, who: Fighter, weapon: Weapon, target: Fighter) -> str | None:
     """Says what keeps the weapon from this target, apart from the distance."""
     if who.is_cut_off_from(target):
-        return f"{(target if target.inside else who).name} is swallowed."
-    if weapon.only_if and not holds_of_target(fight, weapon.only_if, who, target):
+        away = target if target.inside else who
+        return f"{away.name} is {next(each.name for each in away.conditions if each.encloses)}."
+    if weapon.uses == 0:
+        return f"{who.name} has no {weapon.name} left."
+    if weapon.only_if and not holds_of_target(fight, weapon.only_if, who, target, weapon.name):
         return f"{who.name} attacks with its {weapon.name} only if {weapon.only_if}."
     if not weapon.grips or target.is_held_by(who.id):
         return None

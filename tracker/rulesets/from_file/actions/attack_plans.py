@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cached_property, partial
 
 from tracker.dice.evaluation import RollPlan
-from tracker.dice.formulas import Node, parse_formula
+from tracker.dice.formulas import TARGET, Node, parse_formula
 from tracker.engine.actions.mechanics import DamageRolls, RolledAmount, damage_roll
 from tracker.engine.combatants.attack import Attack, Blow, Outcome
 from tracker.engine.events.combat import Tested
@@ -71,11 +71,9 @@ class AttackPlans:
         traits = [trait_of(each) for each in who.abilities if each.name in attack.traits]
         self._own = [each for each in calculator.in_force(who) if each.name not in attack.lapsed]
         self._own += traits
-        self._theirs = calculator.in_force(target)
-        if amounts(self._theirs, "sees_unseen"):
-            self._own = [each for each in self._own if not amounts([each], "unseen")]
-        if amounts(self._own, "sees_unseen"):
-            self._theirs = tuple([each for each in self._theirs if not amounts([each], "unseen")])
+        self._theirs = [
+            at for at in calculator.in_force(target) if TARGET + at.name not in attack.lapsed
+        ]
         self._made = attacks_made(fight, attack)
         self._damage_by_outcome: dict[tuple[bool, Outcome], list[tuple[RollPlan, str]]] = {}
         self._damage_rolls: dict[Blow, DamageRolls] = {}
@@ -150,7 +148,8 @@ class AttackPlans:
 
     @cached_property
     def is_always_critical(self) -> bool:
-        return self.is_near and bool(amounts(self._theirs, "critical_near"))
+        is_at_its_mercy = self.is_near and amounts(self._theirs, "critical_near")
+        return bool(is_at_its_mercy or amounts(self._own, "always_critical"))
 
     @cached_property
     def counts_as_magical(self) -> bool:

@@ -9,7 +9,7 @@ from tracker.engine.combatants.sheet import Options
 from tracker.engine.events import Event
 from tracker.engine.events.bookkeeping import Noted
 from tracker.engine.events.combat import Engaged
-from tracker.engine.events.combatant import Marked
+from tracker.engine.events.combatant import Marked, SheetChanged
 from tracker.engine.pending import RuleCommand
 from tracker.engine.rules.commands import Detail, RuleCommandSpec, Who, turn_holder
 from tracker.engine.rules.questions import TOTAL
@@ -38,20 +38,30 @@ class GameAttacks(Attacks[GameSheet, Options]):
 
     def suggested_target(self, fight: GameFight, who: Fighter) -> Fighter | None:
         faced = faced_by(fight, who)
-        heeds_defences = fight.options.has_full_turns
-        if faced and heeds_defences and self.words_for(fight, who, faced) is None:
+        is_whole = fight.options.has_full_turns
+        if faced and is_whole and any(self._drawbacks(fight, who, faced)):
             faced = None
         may_miss_out = fight.battlefield.has_distances or fight.has_fliers or bool(who.conditions)
-        may_miss_out = may_miss_out or fight.has_holds
+        may_miss_out = may_miss_out or fight.has_holds or self.arsenal.has_provisos(who)
         if faced and (not may_miss_out or self.can_attack(fight, who, faced)):
             return faced
         enemies = fight.enemies_of(who)
-        if heeds_defences:
-            worthwhile = [at for at in enemies if self.words_for(fight, who, at) is not None]
-            enemies = worthwhile or enemies
         if may_miss_out:
             enemies = [each for each in enemies if self.can_attack(fight, who, each)] or enemies
+        if is_whole and len(enemies) > 1:
+            drawbacks = [self._drawbacks(fight, who, each) for each in enemies]
+            least = min(drawbacks)
+            enemies = [at for at, its in zip(enemies, drawbacks, strict=True) if its == least]
         return aiming.preferred_target(fight, who, enemies)
+
+    def _drawbacks(self, fight: GameFight, who: Fighter, target: Fighter) -> tuple[bool, ...]:
+        """Says whether an attack on the target is in vain, blind, or a shot past an enemy."""
+        ground = fight.battlefield
+        is_past_another = not ground.in_reach(who, target) and any(
+            ground.in_reach(who, each) and not each.helpless for each in fight.enemies_of(who)
+        )
+        is_blind = not self._mechanics.can_make_out(fight, who, target)
+        return self.words_for(fight, who, target) is None, is_blind, is_past_another
 
     def words_for(self, fight: GameFight, who: Fighter, target: Fighter) -> tuple[str, ...] | None:
         """Returns the words for `attack` that pick a weapon which can harm the target.
@@ -96,12 +106,18 @@ class GameAttacks(Attacks[GameSheet, Options]):
         )
 
     def with_traits(self, fight: GameFight, attack: Attack) -> Attack:
+        who, target = fight.combatants[attack.attacker], fight.combatants[attack.defender]
+        is_plain = not (who.abilities or who.conditions or target.conditions or fight.zones)
+        return attack if is_plain else self._mechanics.with_traits(fight, attack)
+
+    def spend(self, fight: GameFight, attack: Attack) -> list[Event]:
         who = fight.combatants[attack.attacker]
-        return (
-            self._mechanics.with_traits(fight, attack)
-            if who.abilities or who.conditions
-            else attack
-        )
+        if not (used := self.arsenal.weapon_of(who, attack.weapon)).uses:
+            return []
+        after = used.changed(uses=used.uses - 1)
+        attacks = tuple([after if each is used else each for each in who.sheet.attacks])
+        summary = "" if after.uses else f"has no {used.name} left"
+        return [SheetChanged(who.id, who.sheet.changed(attacks=attacks), summary)]
 
     def begin(self, fight: GameFight, command: RuleCommand) -> list[Event]:
         events, who = super().begin(fight, command), turn_holder(fight)
@@ -120,6 +136,7 @@ class GameAttacks(Attacks[GameSheet, Options]):
         ground = fight.battlefield
         # A plain attack on one in reach is the same every time.
         is_plain = not (ground.paths or fight.has_fliers or who.abilities or who.conditions)
+        is_plain = is_plain and not (target.conditions or fight.zones)
         if not (is_plain and ground.in_reach(who, target)) or (
             ground.has_distances and fight.options.has_full_turns
         ):

@@ -42,6 +42,7 @@ class _Roll(NamedTuple):
     edges: tuple[str, ...]  # Those that give it advantage.
     adds_dice: bool = False
     cover: int = 0
+    lapsed: tuple[str, ...] = ()  # The conditions that do not count for it.
 
 
 class AttributeRolls:
@@ -53,7 +54,9 @@ class AttributeRolls:
             {name: 0 for rule in (game.save, game.check) if rule for name in rule.stats}
         )
 
-    def save(self, who: Fighter, save: Save, purpose: str) -> Asking[AttributeRoll]:
+    def save(
+        self, who: Fighter, save: Save, purpose: str, lapsed: tuple[str, ...]
+    ) -> Asking[AttributeRoll]:
         if not (self._game.save and save.attribute in self._game.save.stats):
             return self.check(who, save.attribute, save.difficulty, purpose)
         edges: tuple[str, ...] = ("save_advantage", f"{save.attribute}_save_advantage")
@@ -66,8 +69,8 @@ class AttributeRolls:
         )
         rule = self._game.save
         cover = rule.cover.get(save.attribute, 0) if save.has_cover else 0
-        roll = _Roll(rule, save.attribute, ("test", "save"), (*edges, *magic), True, cover)
-        if self._reads_life:
+        roll = _Roll(rule, save.attribute, ("test", "save"), (*edges, *magic), True, cover, lapsed)
+        if self._reads_life or lapsed:
             return self._against(who, roll, save.difficulty, purpose)
         kept = cache_of(who).saves
         if (save, purpose) not in kept:
@@ -91,6 +94,9 @@ class AttributeRolls:
         best = max(map(self._check, choices), key=lambda each: self._plan(who, each, 0).typical)
         rolled = yield from self._roll(who, best, 0, f"{best.attribute} test")
         return RolledAmount(rolled.total, rolled.shown_rolls)
+
+    def passive(self, who: Fighter, choices: Sequence[str]) -> int:
+        return max(self._plan(who, self._check(each), 0).typical for each in choices)
 
     def _check(self, attribute: str) -> _Roll:
         """Returns the game's check of the attribute. Without one, it is tested as it saves."""
@@ -117,7 +123,8 @@ class AttributeRolls:
     def _roll(
         self, who: Fighter, roll: _Roll, difficulty: int, purpose: str
     ) -> Asking[FormulaResult]:
-        hits, in_force = roll.rule.hits, self._calculator.in_force(who)
+        hits = roll.rule.hits
+        in_force = [each for each in self._calculator.in_force(who) if each.name not in roll.lapsed]
         plan = self._plan(who, roll, difficulty)
         extra = in_favour(
             hits, [each for effect in roll.effects for each in amounts(in_force, effect)]

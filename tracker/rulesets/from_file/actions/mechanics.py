@@ -7,7 +7,7 @@ from typing import cast
 
 from tracker.caching import cached_by_identity
 from tracker.dice.damage_types import MAGICAL
-from tracker.dice.formulas import parse_formula
+from tracker.dice.formulas import TARGET, parse_formula
 from tracker.engine.actions.action import BLOW, BLOW_CAUSE, WEAPON_DAMAGE, Effects
 from tracker.engine.actions.compiling import compile_rider, fate_of
 from tracker.engine.actions.facts import facts_hold
@@ -43,6 +43,7 @@ from tracker.rulesets.from_file.actions.attack_plans import (
 from tracker.rulesets.from_file.actions.attribute_rolls import AttributeRolls
 from tracker.rulesets.from_file.actions.budget import GameBudget
 from tracker.rulesets.from_file.actions.outcomes import Outcomes
+from tracker.rulesets.from_file.actions.sight import Sight
 from tracker.rulesets.from_file.actions.tracks import Tracks
 from tracker.rulesets.from_file.dying import count_saves, is_down
 from tracker.rulesets.from_file.game.calculator import Calculator, cache_of, life_names, reads_any
@@ -70,6 +71,7 @@ class GameMechanics(Mechanics[GameSheet, Options]):
         self._game, self._calculator, self.arsenal = game, calculator, budget.arsenal
         self.game_budget = budget
         self._rolls = AttributeRolls(game, calculator, self.arsenal)
+        self._sight = Sight(game, calculator)
         self.conditions = conditions_of(game)
         self.rules = {keyword(name): rule for name, rule in game.conditions.items()}
         self.tracks = Tracks(game, calculator)
@@ -155,14 +157,11 @@ class GameMechanics(Mechanics[GameSheet, Options]):
     def with_traits(self, fight: GameFight, attack: Attack) -> Attack:
         """Returns the attack with the attacker's traits and conditions that count for it."""
         who, target = fight.combatants[attack.attacker], fight.combatants[attack.defender]
-        lapsed = [
-            each.name
-            for each in who.conditions
-            if each.source
-            and "sight" in self.needs_of(each)
-            and not self._sees(fight, who, each.source)
-        ]
+        lapsed = self._out_of_sight(fight, who) + self._sight.lapsed(fight, who, target)
+        lapsed += [TARGET + name for name in self._sight.lapsed(fight, target, who)]
         attack = attack._replace(lapsed=tuple(lapsed)) if lapsed else attack
+        if fight.zones and (edges := self._sight.through_zones(fight, who, target)):
+            attack = attack._replace(circumstances=(*attack.circumstances, *edges))
         for each in who.abilities:
             if (
                 each.always
@@ -177,15 +176,24 @@ class GameMechanics(Mechanics[GameSheet, Options]):
         return (
             other.in_play
             and fight.battlefield.can_see(who, other)
-            and self.can_make_out(who, other)
+            and self.can_make_out(fight, who, other)
         )
 
-    def can_make_out(self, who: Fighter, other: Fighter) -> bool:
-        if who is other or not (who.conditions or other.conditions):
-            return True
-        total = self._calculator.total
-        is_hindered = total(other, "unseen") > 0 or total(who, "sees_nothing") > 0
-        return not is_hindered or total(who, "sees_unseen") > 0
+    def can_make_out(self, fight: GameFight, who: Fighter, other: Fighter) -> bool:
+        return self._sight.can_make_out(fight, who, other)
+
+    def has_effect(self, who: Fighter, effect: str) -> bool:
+        return bool(self._calculator.modifiers(who, effect))
+
+    def _out_of_sight(self, fight: GameFight, who: Fighter) -> list[str]:
+        """Names its conditions that count only in sight of a source which it cannot see."""
+        return [
+            each.name
+            for each in who.conditions
+            if each.source
+            and "sight" in self.needs_of(each)
+            and not self._sees(fight, who, each.source)
+        ]
 
     def needs_of(self, condition: Condition) -> set[str | None]:
         """Returns what the condition, or any part of it, needs of its source."""
@@ -260,12 +268,17 @@ class GameMechanics(Mechanics[GameSheet, Options]):
         self, fight: GameFight, who: Fighter, save: Save, purpose: str
     ) -> Asking[AttributeRoll]:
         fails_for = fight.options.has_full_turns and self._rolls.bound_to_fail(who, save)
-        return _failed(fails_for) if fails_for else self._rolls.save(who, save, purpose)
+        if fails_for:
+            return _failed(fails_for)
+        return self._rolls.save(who, save, purpose, tuple(self._out_of_sight(fight, who)))
 
     def contest_roll(
         self, fight: GameFight, who: Fighter, choices: Sequence[str]
     ) -> Asking[RolledAmount]:
         return self._rolls.contest(who, choices)
+
+    def passive_score(self, who: Fighter, choices: Sequence[str]) -> int:
+        return self._rolls.passive(who, choices)
 
     def can_be_attacked(self, fight: GameFight, who: Fighter) -> bool:
         return who.in_play or bool(
@@ -282,8 +295,9 @@ class GameMechanics(Mechanics[GameSheet, Options]):
         dying = self._game.dying
         return count_saves(dying, who, who.sheet, dying.needed) if dying and is_down(who) else []
 
-    def can_be_healed(self, who: Fighter) -> bool:
-        return not self._calculator.modifiers(who, "no_healing")
+    def can_be_healed(self, who: Fighter, is_magical: bool) -> bool:
+        needs_magic = self.has_effect(who, "only_magic_heals")
+        return not self.has_effect(who, "no_healing") and (is_magical or not needs_magic)
 
     def as_set_on(self, who: Fighter, condition: Condition) -> Condition | None:
         if who.sheet.immune and set(condition.parts) & {*who.sheet.immune} - {
@@ -401,7 +415,7 @@ class GameMechanics(Mechanics[GameSheet, Options]):
             )
         if (who.abilities or who.conditions) and who.life > lost and (taken := self._absorbed(who)):
             gain = sum(each for each, kind in parts if kind.removeprefix(MAGICAL) in taken)
-            if gain and self.can_be_healed(who):
+            if gain and self.can_be_healed(who, True):
                 events += heal(replace(who, life=who.life - lost), gain, cause)
         if by and (fight.has_holds or lost >= who.life > 0) and fight.turn == by:
             events += self._remembered(fight, fight.combatants[by], who, amount, lost, cause)

@@ -68,7 +68,7 @@ class Movement:
                 continue
             if not self._attacks.game_budget.takes_opportunities(enemy):
                 continue
-            if not self._attacks.mechanics.can_make_out(enemy, who):
+            if not self._attacks.mechanics.can_make_out(fight, enemy, who):
                 continue
             if ground.distance(enemy, who) > move.length + (weapon.reach or self._arsenal.reach):
                 continue

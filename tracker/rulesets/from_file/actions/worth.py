@@ -23,6 +23,7 @@ _OF_OWN_DAMAGE = {
     "extra_action": 1,
     "extra_attack": 0.4,
     "spares_source": -0.25,
+    "runs_away": -1,
 }
 _OF_DAMAGE_TAKEN = {
     "exposed_near": -_AN_EDGE / 2,

@@ -34,6 +34,7 @@ class Cache:
     on_hit: dict[tuple[str, int], Effects] = field(default_factory=dict)  # By weapon and level.
     saves: dict[tuple[Save, str], Callable[[], Asking[AttributeRoll]]] = field(default_factory=dict)
     speed: float | None = None
+    has_provisos: bool | None = None
     threat: float | None = None
     routines: Routines | None = None
     initiative: RollPlan | None = None

@@ -37,6 +37,8 @@ TURN_EFFECTS = (
     "move_halved", "crawls", "spares_source", "life_halved", "dies", "no_healing", "one_deed",
     "life_lowered", "inside", "carried", "always_hits", "reacts_each_turn",
     "move_doubled", "avoids_source", "unseen", "sees_nothing", "sees_unseen", "grounded", "hovers",
+    "obscures", "darkens", "sees_in_darkness", "toward_source", "always_critical",
+    "only_magic_heals", "never_sleeps", "apart", "runs_away",
 )  # fmt: skip
 DOUBLE, DOUBLE_DICE = "double", "double dice"
 DOWN, DEAD, STANDS = "down", "dead", "stands"  # What may happen at 0 life, or at a track's end.
@@ -406,7 +408,7 @@ class Definition(StrictModel):
         if self.attack and self.attack.critical:
             effects.append("critical_near")
         if self.save:
-            effects += ["test", "save"]
+            effects += ["test", "save", *[f"{name}_evasion" for name in self.save.stats]]
         effects += self.number_names
         if self.save and self.attack and self.attack.advantage:
             effects += ["save_advantage", "magic_save_advantage", "check_advantage"]

@@ -15,7 +15,7 @@ from tracker.engine.ruleset import Ruleset
 from tracker.engine.rulings.ability_text import field_words, in_quotes, split_ability_text
 from tracker.engine.rulings.written_abilities import fields_of, validated_ability
 from tracker.errors import Refusal, unknown_word
-from tracker.files.fields import Bonus, Flag, Length, Name, StrictModel, int_between, one_of
+from tracker.files.fields import Amount, Bonus, Flag, Length, Name, StrictModel, int_between, one_of
 from tracker.files.spellings import Spellings
 from tracker.files.validation import validate_or_refuse
 from tracker.text import clean_text, fold, keyword, quoted
@@ -28,7 +28,10 @@ _NOT_ON_A_HIT = {
     "attack", "concentration", "frees", "always", "quick",
 }  # fmt: skip
 _MAX_TYPES_IN_ONE = 4
-_OF_THE_TARGET = r"target (?:hurt|held|free|size [1-4]|is \w+)"
+_OF_THE_TARGET = (
+    r"(?:target (?:hurt|held|free|size [1-4]|is \w+|just hit)"
+    r"|first attack|unused|new target|is \w+)"
+)
 _ONLY_IF = re.compile(rf"(?i) only[ _]if ({_OF_THE_TARGET}(?: (?:and|or) {_OF_THE_TARGET})*)")
 
 _SPELLINGS = Spellings({"bonus": "to_hit attack_bonus", "damage": "dmg", "type": "damage_type"})
@@ -43,7 +46,7 @@ _IN_WORDS = re.compile(
     re.IGNORECASE,
 )
 _OPTION = re.compile(
-    r"\s+(?:[x×](?P<count>[0-9]+)|(?P<field>count|reach|range|costs|grips|moves|replaces) "
+    r"\s+(?:[x×](?P<count>[0-9]+)|(?P<field>count|reach|range|costs|grips|moves|replaces|uses) "
     r"(?P<value>[0-9]+(?: ?(?:ft|m))?)"
     r"(?:/(?P<long>[0-9]+(?: ?(?:ft|m))?))?"
     r"|(?P<flag>magical|extra|silvered|adamantine))(?!\S)",
@@ -64,7 +67,9 @@ def _read_damage(value: object) -> str:
 def _read_target_facts(value: object) -> str:
     facts = read_facts(value)
     if not re.fullmatch(rf"{_OF_THE_TARGET}(?: (?:and|or) {_OF_THE_TARGET})*", facts):
-        raise ValueError("is target hurt, target held, or such as target size 2 or target is prone")
+        raise ValueError(
+            "is target hurt, target held, first attack, unused, or such as target is prone"
+        )
     return facts
 
 
@@ -86,6 +91,7 @@ class Weapon(StrictModel):
     # With so many in its owner's hold, it can attack only those.
     grips: Annotated[int, int_between(1, 99)] | None = None
     only_if: Annotated[str, BeforeValidator(_read_target_facts)] | None = None
+    uses: Amount | None = None  # How many are left, as of arrows.
     moves: Length | None = None  # Before it is made as an extra action, by up to so much.
     material: Annotated[str, BeforeValidator(one_of(*MATERIALS))] | None = None
 
@@ -111,6 +117,7 @@ class Weapon(StrictModel):
         words += [flag for flag in ("magical", "extra") if getattr(self, flag)]
         counted = ("costs", "grips", "moves", "replaces")
         words += [f"{key} {n}" for key in counted if (n := getattr(self, key))]
+        words += [] if self.uses is None else [f"uses {self.uses}"]
         words += [self.material] if self.material else []
         words += [f"only if {self.only_if}"] if self.only_if else []
         split = partial(split_ability_text, ruleset=ruleset)

@@ -100,10 +100,16 @@ class ActionMenuMode(Mode):
         elif key == _CURSOR_KEY and self._can_aim_at_a_place():
             self._aim_at_a_place(self.rows[self.index])
         elif self.rows and key in ("enter", " "):
-            self._model.run(self.rows[self.index].command)
+            self._run(self.rows[self.index])
         if self._model.mode is self:
             self._update()
         return True  # A slip here must not act as a hotkey.
+
+    def _run(self, row: AimedAction) -> None:
+        if row.ability and row.ability.transforms:
+            self._begin("use", f"{row.ability.name} as ")
+        else:
+            self._model.run(row.command)
 
     def _shift_level(self, row: AimedAction, step: int) -> None:
         levels = [0, *self.levels(row)[1:]]

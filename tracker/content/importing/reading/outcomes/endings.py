@@ -36,15 +36,19 @@ def _until(outcome: Outcome, found: Found) -> bool:
 
 @CLAUSES.add(
     r"(?:(?:can repeat the saving throw|repeats the save) (?:at the end of|on) each of its turns"
-    r"|at the end of each of its turns, the target repeats the save), ending the "
+    r"|at the end of each of its turns, the target repeats the save), "
+    r"(?P<in_sight>with disadvantage if @ is within line of sight, )?ending the "
     rf"(?:effect|(?:{CONDITION} )?condition)(?: on itself)? (?:on|with) a success(?:ful save)?"
-    r"(\. after 1 minute, it succeeds automatically)?",
+    r"(?P<a_minute>\. after 1 minute, it succeeds automatically)?",
     stands_alone=True,
 )
 def _save_ends(outcome: Outcome, found: Found) -> bool:
     if not ("save" in outcome.part and "condition" in outcome.part) or "until" in outcome.part:
         return False
-    outcome.part.update({"save_ends": True} | ({"rounds": 10} if found[1] else {}))
+    if found["in_sight"]:  # Fear counts only in sight of its source.
+        outcome.is_whole &= outcome.has("frightened")
+        outcome.set_effects("frightened", frightened_save_advantage=-1)
+    outcome.part.update({"save_ends": True} | ({"rounds": 10} if found["a_minute"] else {}))
     return True
 
 

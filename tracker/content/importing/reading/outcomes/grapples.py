@@ -31,12 +31,27 @@ def _while_grappled(outcome: Outcome, found: Found) -> bool:
 @CLAUSES.add(
     rf"from (?:one of ({COUNT})|both|all [a-z]+) [a-z]+"
     rf"|@ has ({COUNT}) [a-z]+, each of which can grapple (?:only )?one target"
-    rf"|@ can't (?:[a-z]+|use its {NAME} on|make {NAME} attacks against) (?:another|other) targets?"
     r"|if @ isn't already [a-z]+ing a creature"
+)
+def _holds_so_many(outcome: Outcome, found: Found) -> bool:
+    if outcome.has("grappled"):
+        _hold_at_most(outcome, count_of(found[1] or found[2] or "one"))
+    return outcome.has("grappled")
+
+
+def _hold_at_most(outcome: Outcome, count: int) -> None:
+    """Limits the grapple. With its limbs full it may still attack others, and hold them not."""
+    outcome.part["unless"] = " or ".join(
+        filter(None, (outcome.part.get("unless"), f"holding {count}"))
+    )
+
+
+@CLAUSES.add(
+    rf"@ can't (?:[a-z]+|use its {NAME} on|make {NAME} attacks against) (?:another|other) targets?"
 )
 def _grips(outcome: Outcome, found: Found) -> bool:
     if outcome.has("grappled"):
-        outcome.grips = count_of(found[1] or found[2] or "one")
+        outcome.grips = 1
     return outcome.has("grappled")
 
 
@@ -67,7 +82,7 @@ def _grips_so_many(outcome: Outcome, found: Found) -> bool:
         outcome.part["only_if"] = all_of(
             outcome.part.get("only_if"), f"target size {SIZES[found[1]]}"
         )
-        outcome.grips = count_of(found[2])
+        _hold_at_most(outcome, count_of(found[2]))
     return outcome.has("grappled")
 
 

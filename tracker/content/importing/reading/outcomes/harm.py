@@ -195,3 +195,12 @@ def _sets_alight(outcome: Outcome, found: Found) -> None:
     outcome.begin()
     damage = damage_parts(found[1])[0] if found[1] else _OF_BURNING
     outcome.part.update(condition="burning", ongoing=damage, ongoing_at=found[2] or "start")
+
+
+@CLAUSES.add(
+    r"contract a disease\. until the disease is cured, the target can't regain hit points except "
+    rf"by magical means, and the target's hit point maximum decreases by {DICE} every 24 hours"
+    r"(?:\. if the target's hit point maximum drops to 0 [^.]{1,80})?"
+)
+def _sickens(outcome: Outcome, found: Found) -> None:
+    outcome.set_effects("diseased", only_magic_heals=1)

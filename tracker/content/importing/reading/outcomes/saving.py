@@ -58,12 +58,12 @@ def _half(outcome: Outcome, found: Found) -> bool:
     r"(?:if (?:a|the) (?:creature|target)'s saving throw is successful"
     r"(?: or the effect ends for it)?, (?:the creature|the target|it)|on a successful "
     r"sav(?:e|ing throw), the creature|success: the target|that succeeds on the saving throw)"
-    rf" is immune to (?:@'s|this [a-z]+'s|the) {NAME} for (?:the next )?\d+ hours",
+    rf" is immune to (?:@'s|this [a-z]+'s|the) {NAME}"
+    r"(?P<of_all> of all [a-z ]{1,30}?(?: \(but not [a-z ]{1,30}\))?)? for (?:the next )?\d+ hours",
     stands_alone=True,
 )
 def _immune_afterwards(outcome: Outcome, found: Found) -> bool:
     if "save" in outcome.part:
-        outcome.part["unless"] = " or ".join(
-            filter(None, (outcome.part.get("unless"), "target saved"))
-        )
+        fact = "target saved before" if found["of_all"] else "target saved"
+        outcome.part["unless"] = " or ".join(filter(None, (outcome.part.get("unless"), fact)))
     return "save" in outcome.part

@@ -35,5 +35,4 @@ def _unless_of_a_kind(outcome: Outcome, found: Found) -> None:
 
 @CLAUSES.add(r"if (?:the target|it) is a humanoid(?=,)(?![^.]{1,100} lycanthropy)")
 def _if_a_humanoid(outcome: Outcome, found: Found) -> None:
-    outcome.is_whole = False  # Few entries say that they are one.
-    outcome.begin()
+    outcome.begin("target may be humanoid")

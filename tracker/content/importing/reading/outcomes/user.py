@@ -50,6 +50,7 @@ def _once_a_round(outcome: Outcome, found: Found) -> None:
     r"(?:failure or success: )?being underwater doesn't grant resistance (?:to|against) this"
     r"(?: [a-z]+)? damage"
     r"|(?:the [a-z]+ ignites )?flammable objects [a-z' ]{0,60}(?:ignited?|carried)"
+    r"(?:, and it destroys @'s weapons)?"
     r"|if the target is a flammable object that isn't being worn or carried, it also catches fire"
     r"|until the disease is cured\. every 24 hours that elapse, .*"
     r"|if the curse reduces the target's hit point maximum to 0, the target dies[a-z, ]{0,40}"

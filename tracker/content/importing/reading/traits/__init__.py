@@ -1,0 +1,1 @@
+"""The common traits, reactions and small actions, each read by the pattern of its text."""
