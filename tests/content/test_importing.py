@@ -140,7 +140,7 @@ def test_a_monster_in_the_shape_of_the_public_database():
     assert [each.in_words(find_ruleset("d20", Path())) for each in wyrm.sheet.attacks] == [
         "fangs +6 1d10+3 piercing + 1d4 acid reach 10",
         "fin +6 1d6 slashing x2",
-        "tail +6 2d4 bludgeoning x0 extra",
+        "tail +6 2d4 bludgeoning x0 extra replaces 3",
     ]
     assert (
         wyrm.basics.lp,

@@ -138,7 +138,7 @@ def test_an_unknown_clause_is_named_and_never_guessed(read, words):
         ),
         ("two Claw attacks or three Bow attacks.", {"claw": 2, "bow": 3}),
         ("two attacks, using Bite or Bow in any combination.", {"bite": 2, "bow": 2}),
-        ("two attacks, only one of which can be a tail attack.", {"bite": 1, "tail": 1, "bow": 1}),
+        ("two attacks, only one of which can be a tail attack.", {"bite": 1, "tail": 1, "bow": 2}),
     ],
 )
 def test_multiattack(read, words, counts):

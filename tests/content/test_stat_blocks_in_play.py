@@ -93,7 +93,7 @@ def test_a_save_that_fails_by_five_brings_sleep_too_and_a_friend_can_end_that(ro
     )
     table = against(text, None, friend()).say("attack Ann", 15, 3, roll)
     assert conditions(table, "Ann") == ["poisoned", "sleeping and unconscious"][:has]
-    assert conditions(table.say("use Bo rouse on Ann"), "Ann") == ["poisoned"][:has]
+    assert conditions(table.say("use Bo rouse on Ann"), "Ann") == ["poisoned", "prone"][:has]
 
 
 def test_a_drain_adds_up_limits_healing_kills_and_ends_with_a_long_rest():

@@ -1,8 +1,18 @@
 """Stat blocks whose rules go by sight, surprise, forms and earlier attacks. The eel is our own."""
 
+from pathlib import Path
+
 import pytest
 
-from tests.content.test_stat_blocks_in_play import BITE, SAVE, SWING, against
+from tests.content.test_stat_blocks_in_play import (
+    BITE,
+    HEAD,
+    SAVE,
+    SWING,
+    against,
+    library,
+    read_bestiary,
+)
 from tests.rulesets.from_file.whole_turns import (
     FIELD,
     able,
@@ -14,6 +24,8 @@ from tests.rulesets.from_file.whole_turns import (
     on_field,
     suggested,
 )
+from tests.support import written
+from tracker.cli.main import run
 from tracker.content.entries.entry import entry_of
 
 TAIL = f"Tail. {SWING} Hit: 2 (1d4) acid damage."
@@ -264,3 +276,97 @@ def test_a_form_brings_its_own_figures_and_the_true_one_comes_back():
     assert dice(table.say("next", "attack Ann", 19)) == "2d4"
     assert entry_of(table.say(2, 20, "use Ogre slip as itself")["Ogre"]) == before
     assert table["Ogre"].true_form is None
+
+
+def imported(text, head=HEAD):
+    (made,) = read_bestiary(Path("x"), library(), text=head + text).made
+    return made.fields
+
+
+@pytest.mark.parametrize(("passive", "bonus"), [(13, 3), (10, None)])
+def test_passive_perception_gives_the_skill_that_is_not_listed(passive, bonus):
+    assert imported(f"Senses passive Perception {passive}\n{BITE}.").get("perception") == bonus
+
+
+@pytest.mark.parametrize(("walks", "speed"), [(5, 40), (10, 40), (15, 15)])
+def test_one_that_hardly_walks_swims(walks, speed):
+    head = HEAD.replace("Speed 40 ft.", f"Speed {walks} ft., swim 40 ft.")
+    assert imported(f"{BITE}.", head)["speed"] == speed
+
+
+@pytest.mark.parametrize(("sense", "in_fog"), [("blindsight", "2d20kh1"), ("truesight", "1d20")])
+def test_truesight_shows_the_invisible_but_does_not_pierce_fog(sense, in_fog):
+    text = f"Senses {sense} 30 ft.\n{BITE}."
+    assert dice(against(text, {"conditions": ["invisible"]}).say("attack Ann")) == "1d20"
+    table = against(text, able("fog cloud", at="B5"), at="C5", map=FIELD)
+    assert dice(table.say("use Ann fog cloud at B5", "attack Ann")) == in_fog
+
+
+@pytest.mark.parametrize(
+    ("start", "moves", "damage"),
+    [("G5", ["move C5"], 2 + 3), ("C5", ["reactions Ann no", "move E5", "move C5"], 2)],
+)
+def test_a_charge_needs_the_whole_run_toward_its_target(start, moves, damage):
+    charge = (
+        "Rush. If the eel moves at least 20 ft. straight toward a target and then hits it with a "
+        "bite attack on the same turn, the target takes an extra 3 (1d6) fire damage.\n"
+    )
+    table = against(f"{charge}{BITE}.", {"at": "B5"}, at=start, map=FIELD)
+    table.say(*moves, "attack Ann", 19, *[2, 3][: damage // 2])
+    assert table["Ann"].life == 30 - damage
+
+
+def test_a_run_that_must_come_just_before_the_hit_counts_for_one_attack():
+    text = (
+        "Actions\nMultiattack. The eel makes two Ram attacks.\nRam. Melee Attack Roll: +5, reach 5 "
+        "ft. Hit: 3 (1d6) acid damage. If the target is a Large or smaller creature and the eel "
+        "moved 20+ feet straight toward it immediately before the hit, the target has the Prone "
+        "condition."
+    )
+    table = against(text, {"at": "B5"}, friend(at="B6"), at="H5", map=FIELD)
+    table.say("move C5", "attack Ann", 19, 1, "attack Bo", 19, 1)
+    assert (conditions(table, "Ann"), conditions(table, "Bo")) == (["prone"], [])
+
+
+def test_an_attack_outside_the_multiattack_takes_the_whole_action():
+    table = with_multiattack("The eel makes two tail attacks.").say("attack Ann bite", 2)
+    assert table.fight.turn == table["Ann"].id
+
+
+def test_an_attack_that_is_picked_too_often_is_remarked_on():
+    table = with_multiattack(
+        "The eel makes three attacks: one with its bite and two with its tail."
+    )
+    table.say("attack Ann bite", 2, "attack Ann tail", 2)
+    assert not any("usually" in line for line in table.log)
+    assert any("usually attacks 1×" in line for line in table.say("attack Ann bite", 2).log)
+
+
+def test_a_creature_that_has_shot_goes_on_shooting():
+    spike = "Spike. Ranged Weapon Attack: +5 to hit, range 30/60 ft., one target. Hit: 4 (1d8) acid"
+    text = "The eel makes two tail attacks or two spike attacks."
+    table = against(f"{BITE}.\n{TAIL}\n{spike} damage.\nMultiattack. {text}")
+    assert dice(table.say("attack Ann spike", 2, "attack Ann", 19)) == "1d8"
+
+
+def test_the_blind_are_safe_from_what_must_be_seen():
+    glare = (
+        f"Actions\nGlare. Each creature within 15 feet of the eel that can see the light {SAVE} be "
+        "frightened for 1 minute."
+    )
+    table = against(glare, {"conditions": ["blinded"]}, friend()).say("use Ogre glare", 1)
+    assert (conditions(table, "Ann"), conditions(table, "Bo")) == (["blinded"], ["frightened"])
+
+
+def test_a_form_is_looked_for_among_its_kin_whatever_the_creature_is_called():
+    shift = (
+        "Shift. The eel can use its action to polymorph into a wolf-humanoid hybrid or into a "
+        "wolf. Its statistics, other than its AC, are the same in each form.\n"
+    )
+    blocks = [
+        HEAD.replace("Mire Eel", f"Eel, {form} Form").replace("12", armour) + f"{shift}{BITE}.\n"
+        for form, armour in (("Human", "11"), ("Wolf", "17"))
+    ]
+    assert run(["import", str(written("\n".join(blocks), "eels.txt")), "--rules", "d20"]) == 0
+    table = fight(None, None, enemy("Max", **{"from": "Eel, Human Form"}))
+    assert table.say("use Max shift as wolf")["Max"].sheet.ac == 17

@@ -42,7 +42,7 @@ def test_until(until, turns):
 def test_ends_when():
     table = fight(able("sleep condition unconscious ends_when is hurt quick"), None, enemy())
     assert conditions(table.say("use Ann sleep on Ogre"), "Ogre") == ["unconscious"]
-    assert conditions(table.say("damage Ogre 1"), "Ogre") == []
+    assert conditions(table.say("damage Ogre 1"), "Ogre") == ["prone"]
 
 
 def test_a_condition_outlasts_the_damage_that_came_with_it():

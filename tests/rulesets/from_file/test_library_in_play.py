@@ -228,3 +228,13 @@ def test_with_no_distances_an_area_catches_by_its_size(spell, turns, caught):
     table.say("dice app", f"use Ann {spell} at Imp 6")
     hurt = [who.name for who in table.fight.order if who.life < 30]
     assert len(hurt) == caught and "Imp 6" in hurt
+
+
+def test_a_weapon_that_is_paid_for_is_suggested_to_its_player():
+    table = on_field(caster("spiritual weapon")).say("use Ann spiritual weapon on Ogre", 1)
+    assert suggested(table.say("next", "next")) == "spiritual weapon"
+
+
+def test_a_flier_that_cannot_be_struck_does_not_hinder_a_shot():
+    table = on_field({"attacks": [BOW]}, {"conditions": ["flying"]})
+    assert dice(table.say("attack Ogre")) == "1d20"

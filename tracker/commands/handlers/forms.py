@@ -8,6 +8,7 @@ from tracker.engine.combatants.abilities import MAX_ABILITIES
 from tracker.engine.combatants.combatant import Combatant
 from tracker.engine.combatants.conditions import FLYING_CONDITION, Condition
 from tracker.engine.combatants.forms import (
+    KIN,
     abilities_kept,
     in_true_form,
     names_kept,
@@ -24,9 +25,9 @@ _MAX_OFFERED = 100
 
 
 def forms_for(who: Combatant, library: Library, typed: str) -> list[str]:
-    """Returns the creatures that the words may mean. One named `Kin, Form` has its kin first."""
-    family, comma, _ = (who.entered_as or who.name).partition(",")
-    kin = library.starting_with(CREATURES, f"{family},") if comma else []
+    """Returns the creatures that the words may mean. Those of its own kin come first."""
+    family = dict((who.true_form or who).texts).get(KIN)
+    kin = library.starting_with(CREATURES, f"{family},") if family else []
     names = [each.name for each in kin if fold(typed) in fold(each.name.partition(",")[2])]
     return names or [each.name for each in library.search(CREATURES, typed)[:_MAX_OFFERED]]
 

@@ -101,7 +101,7 @@ def _is_true(
             )
         case "charged":
             moved = owner.spent.move if owner.id == fight.turn or not hit else hit.moved
-            return moved >= int(fact.detail)
+            return moved >= int(fact.detail) and _has_come(fight, owner, target, int(fact.detail))
         case "advantage" | "disadvantage":
             wanted = 1 if fact.kind == "advantage" else -1
             return attack is not None and mechanics.edge(fight, attack) == wanted
@@ -120,6 +120,16 @@ def _is_true(
         case "with":
             return attack is not None and fold(attack.weapon) == fact.detail
     return target is not None and _is_true_of_target(fight, fact, owner, target, "")
+
+
+def _has_come(fight: Fight, who: Combatant, target: Combatant | None, length: int) -> bool:
+    """Says whether a move of this turn began so much farther from the target than it is now."""
+    if not (target and who.spent.stops):
+        return True
+    ground = fight.battlefield
+    farthest = max(ground.distance(who.standing_at(each), target) for each in who.spent.stops)
+    # Distances on a map are rounded.
+    return farthest - ground.distance(who, target) > length - ground.unit.square / 2
 
 
 def holds_of_target(

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from tracker.engine.actions.abilities import Abilities, use_command
+from tracker.engine.actions.costs import is_repeat
 from tracker.engine.actions.roaming import zone_of
 from tracker.engine.combatants.abilities import Ability
 from tracker.engine.combatants.combatant import Combatant
@@ -31,7 +32,7 @@ def suggested_use(
     best, best_worth, free = None, 0.0, (0.0, PASS)
     opening = None  # What goes with its attacks, and so only if nothing beats those.
     for ability in who.abilities:
-        if spends_nothing and not _is_free_attack_spell(ability):
+        if spends_nothing and not (_is_free_attack_spell(ability) or is_repeat(who, ability)):
             continue
         if not rules.may_be_suggested(fight, who, ability):
             continue

@@ -41,10 +41,15 @@ class Spent(NamedTuple):
     attacks: int = 0  # Likewise.
     actions: int = 0  # In this round, on something else than attacking.
     weapons: tuple[str, ...] = ()  # The name of each of those attacks, where it matters.
+    stops: tuple[Place, ...] = ()  # Where each of the turn's moves began.
 
     @property
     def has_begun_turn(self) -> bool:
         return bool(self.move or self.attacks)
+
+    @property
+    def has_acted(self) -> bool:
+        return bool(self.attacks or self.actions)
 
 
 NOTHING_SPENT = Spent()

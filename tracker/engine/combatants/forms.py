@@ -7,6 +7,7 @@ from tracker.engine.combatants.combatant import Combatant, Profile
 from tracker.engine.combatants.sheet import Sheet
 from tracker.text import fold
 
+KIN = "Kin"  # The text that says which creatures named `Kin, Form` are its forms.
 _OF_THE_MOMENT = ("temp", "initiative")  # Fields of a sheet that belong to no form.
 
 

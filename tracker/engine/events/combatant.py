@@ -234,8 +234,8 @@ class Moved:
         if fight.unseen_doors:
             fight.notice_doors([who], self.via)
         if self.length:
-            move, attacks, actions, weapons = who.spent
-            who.spent = Spent(move + self.length, attacks, actions, weapons)
+            move, attacks, actions, weapons, stops = who.spent
+            who.spent = Spent(move + self.length, attacks, actions, weapons, (*stops, self.before))
         fight.needs_upkeep |= (
             bool(fight.pairs or fight.zones)
             or fight.has_flankers

@@ -125,8 +125,8 @@ class TurnContinued:
 
     def apply(self, fight: Fight) -> None:
         who = fight.combatants[fight.turn or 0]
-        move, attacks, actions, weapons = who.spent
-        who.spent = Spent(move, attacks + 1, actions, (*weapons, self.weapon))
+        move, attacks, actions, weapons, stops = who.spent
+        who.spent = Spent(move, attacks + 1, actions, (*weapons, self.weapon), stops)
         fight.needs_upkeep = True  # It may have left the fight during that attack.
 
 

@@ -19,7 +19,7 @@ from tracker.engine.state import Fight
 _OUTCOMES: dict[When, str] = {
     "before a hit": "is not hit after all",
     "before a failure": "saves after all",
-    "casts": "is countered",
+    "casts": "has its spell countered",
 }
 
 

@@ -132,7 +132,8 @@ class TurnLoop(ABC, Generic[SheetT, OptionsT]):
         ):
             first_roll = self.abilities.first_dice(who, self.abilities.as_used(who, ability))
         names = tuple([option.name for option in options])
-        wording = (who.id, "'s next attack" if who.spent.attacks else "'s turn")
+        is_over = suggestion.name == "pass" and fight.options.has_full_turns
+        wording = (who.id, "'s next attack" if who.spent.attacks and not is_over else "'s turn")
         if left:
             wording = (who.id, f"'s turn ({left})")
         picked = yield Choice(

@@ -169,6 +169,7 @@ _TURN_EFFECTS = {
     "unseen": "unseen",
     "sees_nothing": "cannot see",
     "sees_unseen": "sees the unseen",
+    "sees_invisible": "sees the invisible",
     "grounded": "cannot fly",
     "hovers": "hovers",
     "obscures": "nobody sees through its zone",

@@ -45,6 +45,7 @@ class Lapsing:
             keyword(name): rule.becomes for name, rule in game.conditions.items() if rule.becomes
         }
         self._move, self._falling = game.movement.move, game.movement.falling
+        self._senseless = (game.dying and game.dying.counts_as) or ""
         wakes_as = game.dying and game.dying.wakes_as
         self._on_waking = mechanics.conditions[keyword(wakes_as)] if wakes_as else None
 
@@ -80,7 +81,7 @@ class Lapsing:
                 return events
             if (fight.zones or who.marks) and (events := self._crosses_zones(fight, who)):
                 return events
-            if who.player and self._on_waking and is_down(who) != (WAS_DOWN in who.marks):
+            if self._on_waking and self._lies(fight, who) != (WAS_DOWN in who.marks):
                 return self._falls_or_wakes(who, self._on_waking)
         for zone in fight.zones:
             if zone.ability.concentration and not self._concentrates(fight, zone.user):
@@ -155,11 +156,18 @@ class Lapsing:
             )
         return events
 
+    def _lies(self, fight: GameFight, who: Fighter) -> bool:
+        """Says whether it is dying or, with whole turns, has the condition of the dying."""
+        if who.helpless and fight.options.has_full_turns and who.has_condition(self._senseless):
+            return True
+        return who.player and is_down(who)
+
     def _falls_or_wakes(self, who: Fighter, condition: Condition) -> list[Event]:
-        if is_down(who):
+        if WAS_DOWN not in who.marks:
             return [Marked(who.id, WAS_DOWN)]
         # It is its own source, which tells the suggestions that getting up is no ruling's undoing.
-        lying = [ConditionSet(who.id, condition._replace(source=who.id))] if who.is_active else []
+        falls = who.is_active and self._mechanics.as_set_on(who, condition)
+        lying = [ConditionSet(who.id, condition._replace(source=who.id))] if falls else []
         return [Marked(who.id, WAS_DOWN, on=False), *lying]
 
     def _has_lapsed(self, fight: GameFight, who: Fighter, condition: Condition) -> bool:

@@ -30,7 +30,7 @@ class Suggestions:
 
     def next_step(self, fight: GameFight, who: Fighter) -> RuleCommand:
         if who.conditions and amounts(who.conditions, "runs_away"):
-            return self._running_away(fight, who)
+            return self._getting_up(fight, who) or self._running_away(fight, who)
         if fight.options.has_full_turns:
             return self._in_a_whole_turn(fight, who)
         getting_up = self._getting_up(fight, who) if who.conditions else None

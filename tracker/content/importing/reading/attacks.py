@@ -161,7 +161,7 @@ def _add_other_damage(
         _add_trait(played, name, "above half", None, "half life", damage=extra)
         return True
     extra = _difference(parts[0], usual) if other[1] == "or " else dice_to_add(parts[0], usual)
-    label, fact = "charge", f"charged {other['charge']}"
+    label, fact = "charge", f"charged {other['charge']} and first attack"
     if other["edge"] or other["prey"]:
         label, fact = ("edge", "advantage") if other["edge"] else ("prey", "target half life")
     if len(parts) > 1:

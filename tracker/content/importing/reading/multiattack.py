@@ -119,7 +119,20 @@ def read_multiattack(text: str, played: Played) -> bool | None:
             else:
                 ways += new
     set_counts(ways, played)
+    if ways and is_whole:
+        _give_the_rest_the_whole_action(ways, played)
     return is_whole if ways else None
+
+
+def _give_the_rest_the_whole_action(ways: list[Way], played: Played) -> None:
+    """Has each attack that is no part of the multiattack take the place of all of it."""
+    inside = played.stand_ins.union(*ways)
+    for name, others in played.variants.items():
+        inside |= {name, *others} if inside & {name, *others} else set()
+    most = min(max(way.total() for way in ways), _MOST)
+    for name, attack in played.attacks.items():
+        if name not in inside and most > 1:
+            attack.setdefault("replaces", most)
 
 
 def _is_for_other_forms(sentence: str, text: str, played: Played) -> bool:
@@ -136,6 +149,8 @@ def _follow_a_hit(words: str, ways: list[Way], played: Played) -> bool:
     """Adds an attack that needs a hit before it, unless it is the whole action."""
     if not (len(ways) == 1 and (attack := played.attack_named(words))):
         return False
+    for name in ways[0]:
+        _limit(played.attacks[name], "first attack")
     ways[0][attack["name"]] += 1
     _limit(attack, "first attack or target just hit")
     played.attacks[attack["name"]] = played.attacks.pop(attack["name"])  # It goes last.
@@ -157,7 +172,8 @@ def _ways_in(text: str, played: Played) -> tuple[list[Way], bool]:
     close = [name for name, each in played.attacks.items() if _is_close(each)]
     if found := _ONE_OF_A_KIND.fullmatch(text):
         once, count = played.attack_named(found[2]), count_of(found[1])
-        others = [name for name in _plain(played, close) if not once or name != once["name"]]
+        plain = _plain(played, list(played.attacks))
+        others = [name for name in plain if not once or name != once["name"]]
         ways = [Way({name: count}) for name in others]
         ways += [Way({once["name"]: 1, name: count - 1}) for name in others if once]
         if once:
@@ -234,6 +250,7 @@ def _swap(what: str, count: str, played: Played, facts: list[str]) -> bool:
         if name in played.not_played:
             continue
         if is_one and (attack := played.attack_named(name)):
+            played.stand_ins.add(attack["name"])
             if limits := [*facts, *(["unused"] * (count != "any"))]:
                 _limit(attack, f"first attack or {' and '.join(limits)}")
             continue

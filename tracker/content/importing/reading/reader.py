@@ -31,7 +31,9 @@ _OFFERS_A_CHOICE = re.compile(r"uses one of the following [a-z ]{1,30}[.:] ?")
 _OPTION = re.compile(r"(?:^|(?<=\. ))((?:[A-Z][a-z]{1,20} ){1,3}[A-Z][a-z]{1,20})[.:] ")
 _AS_A_BONUS = re.compile(r"as a bonus action, ")
 _SETS_OFF = re.compile(r" to its ac against | is hurled at @")
-_SENSES = re.compile(r"(?:blindsight|truesight):? (\d{1,3})")
+_SENSES = re.compile(r"(blindsight|truesight):? (\d{1,3})")
+_PASSIVE = re.compile(r"passive perception:? (\d\d?)")
+_PASSIVE_BASE = 10
 _FEET_IN_A_SQUARE = 5
 _LAIR_RULES = re.compile(r"takes? a lair action|take lair actions")
 _LONGEST_PREAMBLE, _MAX_LAIR_ACTIONS = 450, 20
@@ -52,6 +54,7 @@ class _Reader:
     def __init__(self, wording: Wording, speed: int, book: SpellBook, caster: Caster) -> None:
         self._plain, self._speed, self._played = wording.plain, speed, Played()
         self._flies = caster.scores.get("conditions") == [FLYING_CONDITION]
+        self._wisdom = str(caster.scores.get("wis", ""))
         self._spells = Spellcasting(book, caster, self._played)
         self._first_options: dict[str, str] = {}  # By the title of the action that offers them.
 
@@ -101,9 +104,8 @@ class _Reader:
     def _read_other(self, feature: Feature, text: str, group: str) -> None:
         played, name, usual = self._played, feature.name, limits_in(feature.title)
         if feature.section == "other":
-            if name == "senses" and (feet := _SENSES.findall(feature.text[:200].lower())):
-                squares = min(max(map(int, feet)) // _FEET_IN_A_SQUARE, MAX_EFFECT)
-                played.add("blindsight", {"always": True, "effects": {"sees_unseen": squares}})
+            if name == "senses":
+                self._read_senses(feature.text[:200].lower())
             return
         if feature.section in ("bonus", "legendary", "lair", "reaction"):
             usual["action"] = feature.section
@@ -150,6 +152,18 @@ class _Reader:
         )
         if not (is_chosen and self._read_save(feature, text, usual, group)):
             played.leave(name)
+
+    def _read_senses(self, text: str) -> None:
+        for sense, feet in dict(_SENSES.findall(text)).items():
+            squares = min(int(feet) // _FEET_IN_A_SQUARE, MAX_EFFECT)
+            effects = {"sees_unseen": squares}
+            if sense == "truesight":
+                effects = {"sees_invisible": squares, "sees_in_darkness": 1}
+            self._played.add(sense, {"always": True, "effects": effects})
+        if (passive := _PASSIVE.search(text)) and self._wisdom.isdecimal():
+            bonus = int(passive[1]) - _PASSIVE_BASE
+            if bonus != (int(self._wisdom[:9]) - 10) // 2:
+                self._played.stats["perception"] = bonus
 
     def _suits_a_trait(self, feature: Feature, text: str) -> bool:
         """Says whether a pattern may be tried. Of a reaction, it must tell what sets it off."""

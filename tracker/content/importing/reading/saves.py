@@ -40,6 +40,7 @@ _A_RULE = re.compile(
     r"wall|obscured|terrain)\b"
 )
 _SENSES_IT = re.compile(r"if the target can (?:see|hear) (?:@|it),")
+_SEES_IT = re.compile(r"(?:that|the target) can see (?:@|it\b|the )")
 _HELD = re.compile(r"(?:that is )?grappled by (?:@|it)")
 _HAS = re.compile(rf"that has the ({CONDITION}) condition")
 _HOLDS_NOBODY = re.compile(r", provided that it has no creature grappled")
@@ -71,6 +72,7 @@ def _whom(lead: str, outcome: Outcome) -> Fields | None:
     lead, needs_jaws = _HOLDS_NOBODY.subn("", lead.replace(_NOT_TWICE, ""))
     if _SLAMS.fullmatch(lead.strip()):
         return {"range": _LONGEST_HOLD, "targets": _MOST_HELD, "only_if": "target held"}
+    needs_eyes = _SEES_IT.search(lead)
     lead, is_held = _HELD.subn("", _SENSES_IT.sub("", lead))
     everyone, within, point = _EVERYONE.search(lead), _WITHIN.search(lead), _POINT.search(lead)
     fields: Fields
@@ -98,8 +100,8 @@ def _whom(lead: str, outcome: Outcome) -> Fields | None:
         lead, is_held = _HAS.sub("", lead.replace(one[0], "")), False
     else:
         return None
-    if needs_jaws:
-        fields["unless"] = " or ".join(filter(None, (outcome.parts[0].get("unless"), "holding")))
+    if spared := ["holding"] * bool(needs_jaws) + ["target is blinded"] * bool(needs_eyes):
+        fields["unless"] = " or ".join(filter(None, (outcome.parts[0].get("unless"), *spared)))
     if "area" in fields and _SPARES.search(lead):
         fields["spares"] = "friends"
     is_of_a_kind = everyone and everyone[1] not in ("", "other ", "hostile ")

@@ -36,6 +36,7 @@ from tracker.content.importing.sources.markup import in_words
 from tracker.content.library.library import Library
 from tracker.content.spreadsheets.headings import can_be_further_field
 from tracker.engine.combatants.combatant import FOES, Profile
+from tracker.engine.combatants.forms import KIN
 from tracker.engine.ruleset import Ruleset
 from tracker.errors import Refusal
 from tracker.files.fields import MAX_NOTES
@@ -115,6 +116,9 @@ class CreatureMaker:
         played.not_played += lines.not_played
         if "attacks" in self._stats:
             _attack_from_columns(fields, notes)
+        kin, comma, _ = in_words(fields.get("name")).partition(",")
+        if comma and any("transforms" in each for each in played.abilities.values()):
+            lines.texts.append(Feature("other", KIN, kin))
         if texts := fitting.texts_of([*features, *lines.texts]):
             fields["named_texts"] = texts
         entry = self._entry(further | fields, played, notes)

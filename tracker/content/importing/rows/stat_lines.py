@@ -25,6 +25,7 @@ _BONUS = re.compile(r"\b([a-z]{3,12}):? ?([-+−–]?) ?(\d{1,2})\b")
 _SKILLS = {"athletics": "str", "acrobatics": "dex", "stealth": "dex", "perception": "wis"}
 _CHALLENGE = re.compile(r"\d{1,2}(?:/[1-9]|\.\d{1,3})?")
 _MAX_LINE = 1_000
+_HARDLY_WALKS = 10  # Feet.
 
 
 class StatLines:
@@ -55,7 +56,7 @@ class StatLines:
         return "" if key in self._known else in_words(self._fields.pop(key, None))
 
     def _read_speed(self, key: str, is_a_stat_block: bool) -> None:
-        """Takes the faster of walking and flying, or else the fastest speed."""
+        """Takes the faster of walking and flying. One that hardly walks is taken to swim."""
         if not isinstance(self._fields[key], str | dict):
             return
         text = in_words(self._fields[key])[:_MAX_LINE]
@@ -67,6 +68,8 @@ class StatLines:
             way = (each[1] or "").lower()
             by_way.setdefault(way if way in ("fly", *_OTHER_WAYS) else "walk", each)
         usual = [each for way, each in by_way.items() if way not in _OTHER_WAYS and int(each[2])]
+        if "swim" in by_way and all(int(each[2]) <= _HARDLY_WALKS for each in usual):
+            usual += [by_way["swim"]] if is_a_stat_block else []
         if not (best := max(usual or by_way.values(), key=lambda at: int(at[2]), default=None)):
             return
         speed = self._fields[key] = f"{best[2]}{best[3] or ''}"

@@ -126,7 +126,7 @@ class GameAbilities(Abilities[GameSheet, Options]):
         match ability.action:
             case "bonus" if BONUS_SPENT in user.marks:
                 return f"{user.name} has spent its bonus action already."
-            case "bonus" if self._budget.has_one_deed(user) and any(user.spent[1:]):
+            case "bonus" if self._budget.has_one_deed(user) and user.spent.has_acted:
                 return f"{user.name} has acted, and so has no bonus action."
             case "reaction" if REACTION_SPENT in user.marks or self._calculator.modifiers(
                 user, "no_reactions"

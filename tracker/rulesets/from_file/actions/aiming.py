@@ -24,6 +24,11 @@ def routine_against(
     close, far = arsenal.routines(who)
     if not (close and far):
         return close or far
+    if who.spent.weapons and not who.player:  # A creature's multiattack is of one kind.
+        if any(each.name == who.spent.weapons[0] for each in far):
+            return far
+        if len(close) > 1 and who.spent.weapons[0] == close[0].name:
+            return close
     is_close = fight.battlefield.in_reach(who, target)
     for each in () if is_close else close:
         is_close = is_close or (not each.range and arsenal.reaches(fight, who, each, target))
@@ -82,11 +87,9 @@ def aimed_attack(
     words: tuple[str, ...],
     bonus: int,
 ) -> Attack:
-    name = ""
-    if words:
-        words = tuple(SHORT_FORMS.get(word, word) for word in words)
-        name = " ".join(word for word in words if word not in (*ADVANTAGES, ANYWAY, COVER))
-    weapon = named_weapon(arsenal, who, name) if name else next_weapon(arsenal, fight, who, target)
+    named = weapon_in(arsenal, who, words) if words else None
+    weapon = named or next_weapon(arsenal, fight, who, target)
+    words = tuple(SHORT_FORMS.get(word, word) for word in words) if words else ()
     if not weapon:
         raise Refusal(
             f"{who.name} has no attack. To give it one: set #{who.id} attacks bite +2 1d4"
@@ -128,7 +131,10 @@ def hindrances(
     if not (weapon.range and ground.has_distances) or arsenal.is_melee(fight, who, weapon, target):
         return []
     is_far = weapon.long and ground.distance(who, target) > weapon.range
-    is_pressed = any(ground.in_reach(who, at) and not at.helpless for at in fight.enemies_of(who))
+    is_pressed = any(
+        ground.in_reach(who, at) and fight.can_strike(who, at) and not at.helpless
+        for at in fight.enemies_of(who)
+    )
     return [
         (name, -1) for name, holds in ((LONG_RANGE, is_far), (ENEMY_IN_REACH, is_pressed)) if holds
     ]
@@ -144,6 +150,12 @@ def attack_with(
     who: Fighter, target: Fighter, weapon: Weapon, circumstances: tuple[Modifier, ...] = ()
 ) -> Attack:
     return Attack(who.id, target.id, "strike", (), None, weapon.name, circumstances)
+
+
+def weapon_in(arsenal: Arsenal, who: Fighter, words: tuple[str, ...]) -> Weapon | None:
+    """Returns the weapon that the words of an `attack` command name, if they name one."""
+    name = " ".join(at for at in words if at not in (*SHORT_FORMS, *ADVANTAGES, ANYWAY, COVER))
+    return named_weapon(arsenal, who, name) if name else None
 
 
 def named_weapon(arsenal: Arsenal, who: Fighter, name: str) -> Weapon:

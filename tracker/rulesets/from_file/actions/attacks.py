@@ -126,7 +126,18 @@ class GameAttacks(Attacks[GameSheet, Options]):
         target = self.target_of(fight, who, command)
         if not self.game_budget.attacks_left(fight, who, target):
             events.insert(0, Noted(f"{who.name} has no attack left in this turn.", by_gm=False))
+        elif remark := self._one_too_many(who, command):
+            events.insert(0, Noted(remark, by_gm=False))
         return [Marked(who.id, STEERED, until="turn ends"), *events]
+
+    def _one_too_many(self, who: Fighter, command: RuleCommand) -> str | None:
+        """Says so if the GM picks an attack more often than a creature's multiattack holds it."""
+        if who.player or not (command.words and who.spent.weapons):
+            return None
+        weapon = aiming.weapon_in(self.arsenal, who, command.words)
+        if weapon and 0 < weapon.count <= who.spent.weapons.count(weapon.name):
+            return f"{who.name} usually attacks {weapon.count}× a turn with its {weapon.name}."
+        return None
 
     def usual_attack(self, fight: GameFight, who: Fighter, command: RuleCommand) -> Attack:
         """Returns the suggested attack of the turn's holder, which needs no checking."""

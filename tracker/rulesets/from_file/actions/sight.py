@@ -19,7 +19,9 @@ class Sight:
         if who is other or not (who.conditions or other.conditions or fight.zones):
             return True
         own = [each for each in who.conditions if _is_toward(each, other)]
-        is_hindered = amounts(own, "sees_nothing") or self._calculator.total(other, UNSEEN) > 0
+        is_hindered = amounts(own, "sees_nothing") or (
+            self._calculator.total(other, UNSEEN) > 0 and not self._sees_through(fight, who, other)
+        )
         if is_hindered and not self._senses(fight, who, other):
             return False
         return not self._is_obscured(fight, who, other)
@@ -30,7 +32,7 @@ class Sight:
             each.name
             for each in self._calculator.in_force(who)
             if not _is_toward(each, other)
-            or (dict(each.effects).get(UNSEEN, 0) > 0 and self._senses(fight, other, who))
+            or (dict(each.effects).get(UNSEEN, 0) > 0 and self._sees_through(fight, other, who))
         ]
 
     def through_zones(self, fight: GameFight, who: Fighter, target: Fighter) -> list[Modifier]:
@@ -38,9 +40,15 @@ class Sight:
         edges = [(CANNOT_SEE, -1)] if self._is_obscured(fight, who, target) else []
         return [*edges, (UNSEEN, 1)] if self._is_obscured(fight, target, who) else edges
 
-    def _senses(self, fight: GameFight, who: Fighter, other: Fighter) -> bool:
-        """Says whether the other is near enough for a sense that needs no sight."""
-        squares = max([each for _, each in self._calculator.modifiers(who, "sees_unseen")] or [0])
+    def _sees_through(self, fight: GameFight, who: Fighter, other: Fighter) -> bool:
+        """Says whether it is of no use to the other to be unseen."""
+        return self._senses(fight, who, other) or self._senses(fight, who, other, "sees_invisible")
+
+    def _senses(
+        self, fight: GameFight, who: Fighter, other: Fighter, sense: str = "sees_unseen"
+    ) -> bool:
+        """Says whether the other is near enough for a sense. The usual one needs no sight."""
+        squares = max([each for _, each in self._calculator.modifiers(who, sense)] or [0])
         ground = fight.battlefield
         return squares > 0 and ground.distance(who, other) <= squares * ground.unit.square
 

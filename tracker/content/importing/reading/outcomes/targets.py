@@ -20,7 +20,7 @@ CLAUSES = Clauses()
 )
 def _if_target(outcome: Outcome, found: Found) -> None:
     facts = [f"target size {SIZES[found[1]]}"] if found[1] else []
-    facts += [f"charged {found[2]}"] if found[2] else []
+    facts += [f"charged {found[2]}", "first attack"] if found[2] else []
     outcome.begin(" and ".join(facts) if facts else lasting_facts(outcome))
 
 

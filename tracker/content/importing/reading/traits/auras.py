@@ -142,7 +142,7 @@ def _petrifies(trait: Trait, found: Found) -> None:
     gaze: Fields = {"save": found[3][:3], "difficulty": int(found[2]), "magical": True}
     gaze |= {"condition": "petrified", "starts_as": "restrained"}
     gaze |= {"worse": "petrified", "worse_by": int(found[4])} if found[4] else {}
-    unless = "helpless or target is blinded or target is petrified"
+    unless = "helpless or is invisible or target is blinded or target is petrified"
     when = {"when": "enemy turn start", "only_if": "target seen", "unless": unless}
     trait.add(**gaze, **when, range=int(found[1]), ask=True, avoided_by="averting")
     if found[5]:  # Only the GM knows of a mirror, so it is in the menu.
