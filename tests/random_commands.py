@@ -35,7 +35,11 @@ dash|dodge|disengage|help {w}|grapple {w}|shove {w}|escape|stand|y|n|stop asking
 reactions {w} yes|spend|spend {w} hold|use {w} hold on {w}|use {w} rays slot 3|use {w} bless
 rest {w} short {n}|set {w} resources slot 1 = {n}|rule turns full|rule turns simple
 condition {w} exhaustion|condition {w} poisoned save ends con 1{n} anyway
-rule diagonals 5-10-5|move {w} {s}|march {w}, {w}|surprise {w}|g""".replace("\n", "|").split("|")
+rule diagonals 5-10-5|move {w} {s}|march {w}, {w}|surprise {w}|g
+use {w} slip as wolf|use {w} slip as itself|use {w} murk|use {w} fog cloud at {s}|use {w} sleep
+use {w} halo|use {w} rouse on {w}|use {w} hide|use {w} shield|condition {w} invisible {n}|disarm gas
+arm gas|trigger hall|loot {w} {n} gold|set {w} sanity -{n}|condition {w} frightened
+attack {w} bite""".replace("\n", "|").split("|")
 )
 # These write files or are for the players, and decide nothing in the fight.
 BESIDE_THE_FIGHT = """\

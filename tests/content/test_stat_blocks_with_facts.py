@@ -370,3 +370,33 @@ def test_a_form_is_looked_for_among_its_kin_whatever_the_creature_is_called():
     assert run(["import", str(written("\n".join(blocks), "eels.txt")), "--rules", "d20"]) == 0
     table = fight(None, None, enemy("Max", **{"from": "Eel, Human Form"}))
     assert table.say("use Max shift as wolf")["Max"].sheet.ac == 17
+
+
+@pytest.mark.parametrize(("rolls", "follows"), [((19, 1), True), ((2,), False)])
+def test_an_attack_that_follows_a_charge_needs_its_hit(rolls, follows):
+    text = (
+        "Actions\nBite. Melee Attack Roll: +5, reach 5 ft. Hit: 3 (1d6) acid damage.\nRam. Melee "
+        "Attack Roll: +5, reach 5 ft. Hit: 2 (1d4) acid damage. If the target is a Large or "
+        "smaller creature and the eel moved 20+ feet straight toward it immediately before the "
+        "hit, the target has the Prone condition, and the eel can make one Bite attack against it."
+    )
+    table = against(text, {"at": "B5"}, at="H5", map=FIELD).say("move C5", "attack Ann ram", *rolls)
+    assert (suggested(table) == "bite after ram") == follows
+
+
+def test_what_stands_in_for_one_attack_is_used_once_and_only_while_that_is_left():
+    text = (
+        f"The eel makes two attacks: one with its bite and one with its tail. It can use its spit "
+        f"in place of its bite.\nSpit. One creature within 30 feet {SAVE} take 9 (2d8) acid damage."
+    )
+    with_multiattack(text).say("attack Ann bite", 2).refuses("use Ogre spit on Ann", "unused bite")
+    assert suggested(with_multiattack(text).say("use Ogre spit on Ann", 2, 20)) != "spit"
+
+
+def test_what_its_user_must_see_spares_the_invisible():
+    text = (
+        f"Actions\nChill. The eel targets one or more creatures it can see within 10 feet of it. "
+        f"Each target {SAVE} be frightened for 1 minute."
+    )
+    table = against(text, {"conditions": ["invisible"]}, friend()).say("use Ogre chill", 1)
+    assert (conditions(table, "Ann"), conditions(table, "Bo")) == (["invisible"], ["frightened"])

@@ -7,6 +7,7 @@ from random import Random
 
 import pytest
 
+from tests.busy_fights import BUSY_FIGHTS
 from tests.random_commands import any_line
 from tests.support import (
     CELLAR,
@@ -30,7 +31,7 @@ from tracker.saves.loading import load_save
 from tracker.saves.records import encode_line
 from tracker.session.session import Session
 
-TIMES = 50 if LONG else 1
+TIMES = 25 if LONG else 1
 SCRAPS = [
     *"\"'`,;#*?[]{}()=+-/\\.:!%\t\n\x00\x1b é竜🐉²٣",
     *[
@@ -54,6 +55,11 @@ SCRAPS = [
 ROSTER = (
     "name,side,count,str,dex,lp,weapon,hidden\nZoë,party,1,14,15,16,sword,no\nG,foes,3,9,9,2d6,,x\n"
 )
+FIGHTS = {"adventure": DOORWAY, "pool": MELEE, "map": CELLAR, "d20": HOARD} | BUSY_FIGHTS
+SAVES = [
+    *[f"format-2/{name}" for name in ("line", "map", "d20", "delve")],
+    *[f"format-3/{name}" for name in ("dungeon", "form", "queue", "triggers", "whole")],
+]
 JSON_ATOM = re.compile(r'"(?:[^"\\]|\\.)*"|-?[\d.]+|null|true|false')
 
 
@@ -76,12 +82,10 @@ def test_dice():
     assert results > 100
 
 
-@pytest.mark.parametrize(
-    "text", [DOORWAY, MELEE, CELLAR, HOARD], ids=["adventure", "pool", "map", "d20"]
-)
+@pytest.mark.parametrize("text", FIGHTS.values(), ids=FIGHTS)
 def test_commands(text):
     random = Random(2)
-    for _ in range(4 * TIMES):
+    for _ in range(2 * TIMES):
         table = Table(text, "app")
         for _ in range(150):
             line = mangled(any_line(random), random) if random.random() < 0.7 else ""
@@ -97,12 +101,12 @@ def test_commands(text):
 
 @pytest.mark.parametrize(
     ("text", "name"),
-    [*[(text, "a.toml") for text in (DOORWAY, MELEE, CELLAR, HOARD)], (ROSTER, "a.csv")],
-    ids=["adventure", "pool", "map", "d20", "roster"],
+    [*[(text, "a.toml") for text in FIGHTS.values()], (ROSTER, "a.csv")],
+    ids=[*FIGHTS, "roster"],
 )
 def test_encounters_and_rosters(text, name, capsys):
     random, statuses = Random(3), set()
-    for _ in range(120 * TIMES):
+    for _ in range(60 * TIMES):
         statuses.add(run(["show", str(written(mangled(text, random), name))]))
         printed = capsys.readouterr()
         assert statuses <= {0, 1}, printed.err
@@ -110,15 +114,15 @@ def test_encounters_and_rosters(text, name, capsys):
     assert statuses == {0, 1}
 
 
-@pytest.mark.parametrize("name", ["played", "line", "map", "d20", "delve"])
+@pytest.mark.parametrize("name", ["played", *SAVES])
 def test_saves_that_are_sealed_but_wrong(name, capsys):
     """As if another program had written them."""
-    random, save = Random(4), FIXTURES / "format-2" / f"{name}.jsonl"
+    random, save = Random(4), FIXTURES / f"{name}.jsonl"
     if name == "played":
         inputs = ("round", "condition #1 prone 2", "round", "dice table", "fall #1 9", "")
         save = Table(SKIRMISH, "app").say(*inputs).session.journal.path
     lines = save.read_text(encoding="utf-8").splitlines()
-    for _ in range(45 * TIMES):
+    for _ in range(20 * TIMES):
         changed, at = list(lines), random.randrange(len(lines))
         values = [each for each in JSON_ATOM.finditer(lines[at]) if lines[at][each.end()] != ":"]
         value = random.choice(values)

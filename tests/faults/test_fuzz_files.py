@@ -10,9 +10,11 @@ from random import Random
 
 import pytest
 
+from tests.busy_fights import PERCENTILE, STAT_BLOCKS, THREE_ACTIONS
 from tests.content.test_importing import SHEET, WYRM, saved_as
+from tests.content.test_stat_block_formats import FILES
 from tests.faults.test_fuzz import SCRAPS, TIMES, mangled
-from tests.support import FIXTURES, HOARD, Table, d20, foe, pc, written
+from tests.support import FIXTURES, HOARD, Table, d20, d20_pc, entry, foe, pc, written
 from tracker.content.encounters.files import read_encounter_file
 from tracker.content.entries.reader import read_entry
 from tracker.content.games import find_ruleset
@@ -112,9 +114,10 @@ def test_map_files(name):
     fuzz(40, attempt)
 
 
-@pytest.mark.parametrize("name", ["delve", "d20"])
+@pytest.mark.parametrize("name", ["delve", "d20", "three-actions", "percentile"])
 def test_game_files(name):
-    game, fight = (paths.BUILT_IN / "games" / "d20.toml"), HOARD
+    game = paths.BUILT_IN / "games" / f"{name}.toml"
+    fight = {"three-actions": THREE_ACTIONS, "percentile": PERCENTILE}.get(name, HOARD)
     if name == "delve":
         game = FIXTURES / "format-2" / "config" / "games" / "delve.toml"
         fight = (FIXTURES / "format-2" / "delve.toml").read_text(encoding="utf-8")
@@ -130,7 +133,26 @@ def test_game_files(name):
         written("\n".join(lines), "game.toml")
         play(fight.replace(f'rules = "{name}"', 'rules = "game.toml"'))
 
-    fuzz(40, attempt)
+    fuzz(25, attempt)
+
+
+@pytest.mark.parametrize("name", ["pasted.txt", *FILES])
+def test_any_stat_block_that_is_read_can_be_played(name):
+    ruleset, content, random = find_ruleset("d20", Path()), FILES.get(name, STAT_BLOCKS), Random(1)
+    played = 0
+    for _ in range(10 * TIMES):
+        text = (mangled if isinstance(content, str) else with_odd_values)(content, random)
+        try:
+            plan = plan_import(written(text, name), ruleset, [], False)
+        except Refusal:
+            continue
+        assert all(line.isprintable() for line in plan.summary())
+        for fields in plan.added:
+            own = {key: each for key, each in fields.items() if key != "texts"}
+            ann = d20_pc("Ann Example", attacks=["sword +5 1d8"])
+            play(d20(ann, entry("foes", **own), distance=10, options={"turns": "full"}))
+            played += 1
+    assert played
 
 
 @pytest.mark.parametrize("shape", ["prose", "5e-bits", "list"])

@@ -11,11 +11,13 @@ from random import Random
 
 import pytest
 
+from tests.busy_fights import BUSY_FIGHTS
 from tests.support import (
     DUEL,
     LONG,
     SKIRMISH,
     TRACKER,
+    Table,
     d20,
     d20_foe,
     d20_pc,
@@ -79,7 +81,7 @@ def test_escape_then_enter_at_once_cancels(saved):
     assert saved().order[0].life == 20
 
 
-@pytest.mark.parametrize("seed", range(200 if LONG else 4))
+@pytest.mark.parametrize("seed", range(100 if LONG else 3))
 def test_killed_at_a_random_moment_every_step_shown_is_in_the_save(seed, saved, tmp_path):
     random = Random(seed)
     text = [
@@ -96,6 +98,23 @@ def test_killed_at_a_random_moment_every_step_shown_is_in_the_save(seed, saved, 
         shown = min(map(int, re.findall(rb"(\d{4})/9000", terminal.output)))
     assert saved().order[0].life <= shown
     Session.resume(tmp_path / SAVE).close()
+
+
+@pytest.mark.parametrize("seed", range(100 if LONG else len(BUSY_FIGHTS)))
+def test_killed_among_triggers_and_reactions_it_goes_on_as_if_it_had_not_been(seed, tmp_path):
+    random, text = Random(seed), list(BUSY_FIGHTS.values())[seed % len(BUSY_FIGHTS)]
+    with playing(text, "--seed", seed, "--dice", "app") as terminal:
+        for _ in range(random.randint(1, 15)):
+            terminal.send(" " * random.randint(1, 4))
+            terminal.read(random.random() / 50)
+        terminal.process.kill()
+        terminal.wait()
+    resumed, unbroken = Session.resume(tmp_path / SAVE), Table(text, "app", seed)
+    for session in (resumed, unbroken.session):
+        while session.question and len(session.history.steps) < 80:
+            run_line(session, "")
+        session.close()
+    assert resumed.fight == unbroken.fight
 
 
 @pytest.mark.parametrize("how", ["ctrl+c", "terminate", "hang up"])

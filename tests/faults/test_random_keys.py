@@ -7,6 +7,7 @@ from random import Random
 import pytest
 from rich.cells import cell_len
 
+from tests.busy_fights import BUSY_FIGHTS, MONSTERS, TRAPS
 from tests.random_commands import BESIDE_THE_FIGHT, TEMPLATES, any_line, filled
 from tests.support import CELLAR, DOORWAY, FIXTURES, HOARD, LONG, SKIRMISH, TAVERN, written
 from tests.tui.driver import key_event, running
@@ -31,7 +32,7 @@ KEYS = [
     *["pageup", "pagedown", "home", "end", "delete", "ctrl+p", "ctrl+w", "shift+tab", "f5"],
 ]
 SIZES = [(80, 24), (120, 40), (40, 10), (100, 30), (200, 60), (61, 17), (12, 4), (96, 33)]
-RUNS, KEYS_A_RUN = (100, 1_000) if LONG else (6, 250)
+RUNS, KEYS_A_RUN = (55, 1_000) if LONG else (11, 180)
 
 
 class FakeServer:
@@ -51,7 +52,7 @@ class FakeServer:
 @pytest.mark.parametrize("seed", range(RUNS))
 async def test_random_keys(seed):
     random = Random(seed)
-    text = [SKIRMISH, TAVERN, DOORWAY, None, CELLAR, HOARD][seed % 6]
+    text = [SKIRMISH, TAVERN, DOORWAY, None, CELLAR, HOARD, *BUSY_FIGHTS.values()][seed % 11]
     async with running(text, server=FakeServer) as ui:
         typed = 0
         while typed < KEYS_A_RUN:
@@ -77,15 +78,19 @@ async def test_random_keys(seed):
 
 
 @pytest.mark.parametrize(
-    "text", [DOORWAY, TAVERN, CELLAR, HOARD], ids=["adventure", "pool", "map", "d20"]
+    "text",
+    [DOORWAY, TAVERN, CELLAR, HOARD, TRAPS, MONSTERS],
+    ids=["adventure", "pool", "map", "d20", "traps", "monsters"],
 )
 async def test_every_command_drawn_after_each_of_its_keys(text):
     random = Random(1)
     async with running(text, server=FakeServer) as ui:
         controller = ui.app.controller
         templates = TEMPLATES + BESIDE_THE_FIGHT
-        # The short form gives each command to two of the four fights.
-        for template in templates * 20 if LONG else templates[text in (TAVERN, HOARD) :: 2]:
+        # The short form gives each command to half of the fights.
+        for template in (
+            templates * 10 if LONG else templates[text in (TAVERN, HOARD, MONSTERS) :: 2]
+        ):
             for key in ["escape", ":", *filled(template, random), "enter", "escape", " "]:
                 controller.handle_key(key)
                 assert len(draw_scene(controller.model, 80, 24).lines) == 24

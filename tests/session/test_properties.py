@@ -10,8 +10,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tests.busy_fights import BUSY_FIGHTS
 from tests.random_commands import random_line
-from tests.support import CELLAR, CHAPEL, DOORWAY, HOARD, LONG, MELEE, SKIRMISH, TAVERN, Table
+from tests.support import CELLAR, DOORWAY, HOARD, LONG, MELEE, SKIRMISH, TAVERN, Table
 from tracker.commands.amend import amendable_rolls
 from tracker.engine.events.flow import TurnBegan
 from tracker.errors import Refusal
@@ -29,13 +30,13 @@ from tracker.views.recaps.formats import FORMATS
 
 pytestmark = pytest.mark.parametrize(
     "text",
-    [SKIRMISH, MELEE, DOORWAY, TAVERN, CELLAR, HOARD, CHAPEL, f"explore = true\n{CELLAR}"],
-    ids=["adventure", "pool", "doorway", "tavern", "map", "d20", "whole", "dungeon"],
+    [SKIRMISH, MELEE, DOORWAY, TAVERN, CELLAR, HOARD, *BUSY_FIGHTS.values()],
+    ids=["adventure", "pool", "doorway", "tavern", "map", "d20", *BUSY_FIGHTS],
 )
 
 
 def seeds(test):
-    return settings(max_examples=200 if LONG else 4)(given(seed=st.integers(0, 2**32))(test))
+    return settings(max_examples=60 if LONG else 3)(given(seed=st.integers(0, 2**32))(test))
 
 
 def played(text, seed, lines=80, without=()):

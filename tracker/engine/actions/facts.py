@@ -152,7 +152,9 @@ def _is_true_of_target(
         case "first attack":
             return not has_attacked
         case "unused":
-            return not (has_attacked and weapon in owner.spent.weapons)
+            return not (
+                has_attacked and fold(fact.detail or weapon) in map(fold, owner.spent.weapons)
+            )
         case "new target":
             return not (has_attacked and owner.last_target == target.id)
         case "target just hit":

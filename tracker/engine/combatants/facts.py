@@ -77,7 +77,7 @@ _PHRASES: dict[FactKind, str] = {
     "target has": r"target has (\w+)",
     "struck by": r"struck by (\w+)",
     "first attack": "first attack()",
-    "unused": "unused()",
+    "unused": "unused ?(.{0,80})",
     "target just hit": "target just hit()",
     "new target": "new target()",
     "target seen": "target seen()",

@@ -96,7 +96,8 @@ def read_attack(feature: Feature, text: str, played: Played) -> bool:
             played.add(f"{name} hold", each | {"only_if": facts})
     if outcome.at_once and (second := played.attack_named(outcome.at_once)):
         ability, is_whole = as_ability(second)
-        facts = all_of(outcome.part.get("only_if"), "target is prone")
+        needs = outcome.part.get("only_if", "").replace(" and first attack", "")
+        facts = all_of(needs or None, "target is prone and target just hit")
         once = {"quick": True, "recharge": 1, "only_if": facts}
         played.add(f"{second['name']} after {name}", ability | once)
         outcome.is_whole &= is_whole

@@ -22,6 +22,7 @@ from tracker.dice.rolling import typical_total
 Way = Counter[str]
 
 _MOST = 20
+_COUNTED = ("recharge", "uses", "shares", "costs")
 _REMARK = re.compile(r" ?\([a-z0-9 ]{1,30}\)|,? if (?:it can|available),?")
 _LEAD = re.compile(
     r"(?:in [a-z ]{1,30} form, |while flying, |alternatively, |or |if it has an? [a-z]+ drawn, "
@@ -55,7 +56,7 @@ _SWAPS = (
     ),
     re.compile(
         rf"(?:use its|use|make {COUNT}) (?P<what>{NAME})(?: attack)? (?:in place|instead) of "
-        rf"(?:its )?(?P<count>{COUNT}|any)?[a-z' ]{{1,40}}"
+        rf"(?:its )?(?P<count>{COUNT}|any)?(?P<old>[a-z' ]{{1,40}})"
     ),
 )
 _TRADE = re.compile(rf"make ({COUNT}) ({NAME}) attacks? in place of its ({COUNT}) ({NAME}) attacks")
@@ -106,6 +107,7 @@ def read_multiattack(text: str, played: Played) -> bool | None:
         elif swap := next(filter(None, (each.fullmatch(rest) for each in _SWAPS)), None):
             facts = ["is flying"] * ("while flying" in lead[0])
             is_whole &= _swap(swap["what"], swap["count"] or "one", played, facts)
+            _keep_a_place_for(swap["what"], swap.groupdict().get("old", ""), ways, played)
         elif follows := _IF_IT_HITS.fullmatch(sentence):
             is_whole &= _follow_a_hit(follows[1], ways, played)
         elif _ANOTHER_TARGET.fullmatch(sentence) and len(ways) == 1:
@@ -256,11 +258,21 @@ def _swap(what: str, count: str, played: Played, facts: list[str]) -> bool:
             continue
         if is_one and name in played.abilities:
             played.abilities[name]["action"] = "attack"
+            if count != "any" and not played.abilities[name].keys() & _COUNTED:
+                played.abilities[name]["recharge"] = 1
         elif name in played.abilities and count != "any" and 1 < count_of(count) <= _MOST:
             played.abilities[name] |= {"action": "attack", "replaces": count_of(count)}
         else:
             is_whole = False
     return is_whole
+
+
+def _keep_a_place_for(name: str, old: str, ways: list[Way], played: Played) -> None:
+    """Lets an ability that stands in for certain attacks be used only while one is left."""
+    named = [played.attack_named(each.strip()) for each in old.split(" or ")]
+    single = [at["name"] for at in named if at and all(way[at["name"]] <= 1 for way in ways)]
+    if name in played.abilities and len(single) == len(named):
+        _limit(played.abilities[name], " or ".join(f"unused {each}" for each in single))
 
 
 def _is_close(attack: Fields) -> bool:

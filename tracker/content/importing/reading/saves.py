@@ -41,6 +41,7 @@ _A_RULE = re.compile(
 )
 _SENSES_IT = re.compile(r"if the target can (?:see|hear) (?:@|it),")
 _SEES_IT = re.compile(r"(?:that|the target) can see (?:@|it\b|the )")
+_IS_SEEN = re.compile(r"(?:@|\bit) can see")
 _HELD = re.compile(r"(?:that is )?grappled by (?:@|it)")
 _HAS = re.compile(rf"that has the ({CONDITION}) condition")
 _HOLDS_NOBODY = re.compile(r", provided that it has no creature grappled")
@@ -102,6 +103,10 @@ def _whom(lead: str, outcome: Outcome) -> Fields | None:
         return None
     if spared := ["holding"] * bool(needs_jaws) + ["target is blinded"] * bool(needs_eyes):
         fields["unless"] = " or ".join(filter(None, (outcome.parts[0].get("unless"), *spared)))
+    if _IS_SEEN.search(lead) and not point:
+        fields["only_if"] = all_of(
+            fields.get("only_if") or outcome.parts[0].get("only_if"), "target seen"
+        )
     if "area" in fields and _SPARES.search(lead):
         fields["spares"] = "friends"
     is_of_a_kind = everyone and everyone[1] not in ("", "other ", "hostile ")

@@ -131,12 +131,15 @@ class GameAttacks(Attacks[GameSheet, Options]):
         return [Marked(who.id, STEERED, until="turn ends"), *events]
 
     def _one_too_many(self, who: Fighter, command: RuleCommand) -> str | None:
-        """Says so if the GM picks an attack more often than a creature's multiattack holds it."""
+        """Says so if the GM picks an attack that is not left in a creature's usual multiattack."""
         if who.player or not (command.words and who.spent.weapons):
             return None
         weapon = aiming.weapon_in(self.arsenal, who, command.words)
         if weapon and 0 < weapon.count <= who.spent.weapons.count(weapon.name):
             return f"{who.name} usually attacks {weapon.count}× a turn with its {weapon.name}."
+        first = self.arsenal.weapon_of(who, who.spent.weapons[0])
+        if weapon and weapon.is_close != first.is_close:
+            return f"{who.name} usually makes all of a turn's attacks close up, or all from afar."
         return None
 
     def usual_attack(self, fight: GameFight, who: Fighter, command: RuleCommand) -> Attack:
