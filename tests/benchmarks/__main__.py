@@ -10,7 +10,7 @@ import tempfile
 from pathlib import Path
 
 import tracker
-from tests.benchmarks import in_process, in_terminal, library, maps, pages, walks
+from tests.benchmarks import in_process, in_terminal, library, maps, pages, prepared, walks
 
 MEASURES = [
     in_terminal.start,
@@ -20,6 +20,7 @@ MEASURES = [
     in_process.forecast,
     in_process.long_save,
     in_process.growth,
+    prepared.prepared,
     maps.maps,
     maps.crowd,
     walks.walks,

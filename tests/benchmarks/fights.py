@@ -2,7 +2,7 @@
 
 import shutil
 
-from tests.support import Table, d20, d20_foe, d20_pc, encounter, foe, on_map, pc
+from tests.support import BOW, Table, d20, d20_foe, d20_pc, encounter, foe, on_map, pc
 
 PC = {"str": 13, "dex": 13, "weapon": {"name": "sword", "reach": 1, "damage": 2}, "armour": 3}
 FOE = {"str": 11, "dex": 12, "weapon": {"name": "club", "damage": 1}, "armour": 2}
@@ -45,3 +45,11 @@ def played(text, steps):
 
 def fresh_copy(table):
     return shutil.copy(table.session.journal.path, "copy.jsonl")
+
+
+WITH_BOWS = on_map(
+    hall(20),
+    pc("Hero", count=4, lp=14, **PC),
+    foe("Orc", count=4, lp=9, **FOE),
+    foe("Archer", count=2, lp=9, ranged=BOW, **FOE),
+)

@@ -8,11 +8,10 @@ from functools import partial
 from pathlib import Path
 
 from tests.benchmarks import fights
-from tests.benchmarks.in_terminal import EARLIER, TRACKER
-from tests.support import DOORWAY, written
+from tests.benchmarks.in_terminal import EARLIER, EXAMPLES, TRACKER
+from tests.support import written
 from tracker.commands.parser import run_line
 from tracker.content.encounters.files import read_encounter_file
-from tracker.odds.forecast import play_many
 from tracker.rulesets.adventure.melee.pairing import lock_in
 from tracker.saves.loading import load_save
 from tracker.session.session import Session
@@ -39,26 +38,29 @@ def peak_bytes(work):
     return peak
 
 
-def forecast(count=300):
-    texts = {
-        "`adventure`": fights.FOUR_AGAINST_SIX,
-        "`d20`": fights.D20_FOUR_AGAINST_SIX,
-        "a doorway, with abilities": DOORWAY,
-    }
-    starts = [forecast_start(read_encounter_file(written(text))) for text in texts.values()]
-    works = [partial(play_many, start, 1, range(count)) for start in starts]
-    for name, seconds in zip(texts, best_seconds(*works, runs=7), strict=True):
-        yield f"Forecast of {name}, one core", f"{count / seconds:,.0f} fights a second", "none"
-    for name, target in (("`adventure`", "≥ 1×"), ("`d20`", "≥ 0.5×")) if EARLIER else ():
-        runs = [_simulate(TRACKER, texts[name]), _simulate(EARLIER, fights.FOUR_AGAINST_SIX)]
-        ours, earlier = best_seconds(*runs, runs=5)
-        label = f"`simulate` of {name}, to the earlier release's `adventure`"
-        yield label, f"{earlier / ours:.2f}× as fast", target
+def forecast():
+    """Gives each fight's speed in `simulate`, less its start, beside any earlier release's."""
+    doorway = (EXAMPLES / "doorway.toml").read_text(encoding="utf-8")
+    for name, text, count, target in (
+        ("`adventure`", fights.FOUR_AGAINST_SIX, 3_000, 1),
+        ("`d20`", fights.D20_FOUR_AGAINST_SIX, 1_500, 1),
+        ("the doorway example", doorway, 300, 3),
+        ("a 20×20 map", fights.on_a_map(20), 1_000, 2),
+        ("a 20×20 map, with two bows", fights.WITH_BOWS, 500, 2),
+    ):
+        trackers = [TRACKER, EARLIER] if EARLIER else [TRACKER]
+        runs = [_simulate(each, text, so_many) for each in trackers for so_many in (count, 1)]
+        times = best_seconds(*runs, runs=3)
+        ours, *earlier = [count / (a - b) for a, b in zip(times[::2], times[1::2], strict=True)]
+        figures = f"{ours:,.0f} fights a second"
+        if earlier:
+            figures = f"{ours / earlier[0]:.2f}× ({ours:,.0f} against {earlier[0]:,.0f} a second)"
+        yield f"Forecast of {name}, to the earlier release", figures, f"≥ {target}×"
 
 
-def _simulate(tracker, text):
-    command = [tracker, "simulate", written(text), "--fights", "5000", "--cores", "1"]
-    return partial(subprocess.run, command, check=True, capture_output=True)
+def _simulate(tracker, text, count):
+    command = [tracker, "simulate", written(text), "--fights", str(count), "--cores", "1"]
+    return partial(subprocess.run, [*command, "--seed", "1"], check=True, capture_output=True)
 
 
 def long_save():

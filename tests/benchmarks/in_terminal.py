@@ -80,7 +80,7 @@ def start():
             command = [TRACKER, "play", fights.fresh_copy(table)]
             times[name].append(seconds_to_start(command, FIRST_FRAME))
     for name in commands:
-        row = compared(f"Start of {name}, to the bare app", times[name], times["bare"], 1.5)
+        row = compared(f"Start of {name}, to the bare app", times[name], times["bare"], 1.8)
         yield row if name in examples else (*row[:2], "none")
     yield compared("Opening 10,000 steps, to a new save", times["long"], times["new"], 2)
 

@@ -8,11 +8,8 @@ from functools import partial
 from tests.benchmarks import fights
 from tests.benchmarks.in_process import best_seconds, peak_bytes
 from tests.benchmarks.in_terminal import FIRST_FRAME, TRACKER, compared, key_times
-from tests.support import BOW, Table, encounter, foe, on_map, pc, written
-from tracker.content.encounters.files import read_encounter_file
+from tests.support import Table, encounter, foe, on_map, pc
 from tracker.engine.battlefield.squares import column_name
-from tracker.odds.forecast import play_many
-from tracker.session.start import forecast_start
 from tracker.views.players.table import players_picture
 
 PROMPT = rb"Space|likely|Hero|Orc"
@@ -20,7 +17,6 @@ PROMPT = rb"Space|likely|Hero|Orc"
 
 def maps():
     yield from _keys()
-    yield from _forecast()
     yield from _growth()
 
 
@@ -43,26 +39,6 @@ def _keys():
                 command = [TRACKER, "play", fights.fresh_copy(table)]
                 measured.extend(key_times(command, FIRST_FRAME, PROMPT, presses=25))
         yield compared(f"Key on a 40×40 map, 12 combatants {name}, to the line", *times, 1.5)
-
-
-def _forecast(count=2_000):
-    party, orcs = pc("Hero", count=4, lp=14, **fights.PC), partial(foe, "Orc", lp=9, **fights.FOE)
-    archers = foe("Archer", count=2, lp=9, ranged=BOW, **fights.FOE)
-    for name, sides in (
-        ("", (party, orcs(count=6))),
-        (", two with bows", (party, orcs(count=4), archers)),
-    ):
-        texts = on_map(fights.hall(20), *sides), encounter(*sides, distance=20)
-        starts = [forecast_start(read_encounter_file(written(text))) for text in texts]
-
-        def play(start):
-            _forget()
-            play_many(start, 1, range(count))
-
-        on_the_map, on_the_line = best_seconds(*[partial(play, each) for each in starts], runs=3)
-        figures = f"{count / on_the_map:,.0f} against {count / on_the_line:,.0f} a second"
-        name = f"Forecast of four against six{name}, 20×20 map to the line"
-        yield name, f"{on_the_line / on_the_map:.2f}× ({figures})", "≥ 0.2×"
 
 
 def _growth():

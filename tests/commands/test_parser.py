@@ -50,7 +50,7 @@ def test_who(table, who, hurt):
         ("set #1 dxe 3", 'Did you mean "dex"'),
         ("set #1 life +3", "does not add"),
         ("condition #1 blinded 1d4", "Cannot read"),
-        ("set #1 lp 0", "from 1"),
+        ("set #1 lp 0", "set #1 life 0"),
         ("set #1 life 21", "0 to 20"),
         ("set #1 status asleep", "Unknown status"),
         ("set #1 name goblin 1", "another combatant"),

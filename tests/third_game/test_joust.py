@@ -14,7 +14,7 @@ from tests.random_commands import random_line
 from tests.support import Table, written
 from tests.tui.driver import running
 from tracker.commands.completion import complete_line
-from tracker.commands.help import command_rows
+from tracker.commands.help import command_groups
 from tracker.config.settings import Settings
 from tracker.content.encounters.files import read_encounter_file
 from tracker.content.parties.survivors import read_party
@@ -85,7 +85,7 @@ def test_its_own_effects_marks_house_rules_and_commands():
     ]
     assert table.say("rally").log[-1] == "Ann rallies"
     assert table.say("damage Ann 5", "cheer Ann 2")["Ann"].life == 17
-    assert ("cheer WHO N", "The crowd heals it") in command_rows(table.session)
+    assert ("cheer WHO N", "The crowd heals it") in command_groups(table.session)["The others"]
     assert complete_line(table.session, "condition Ann keen a") == ["condition Ann keen aim"]
 
 

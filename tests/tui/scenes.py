@@ -17,6 +17,7 @@ SCENES = {
     "aim": ("ambush", "  a↓→d"),
     "abilities": ("dragon", "RR#4v"),
     "map": ("kennel", "R→→→↑"),
+    "trap": ("snare", "RR  "),
     "map-editor": (None, "↓emcave⏎→→v↓→"),
     "d20": ("raiders", "R    "),
     "basic": ("seance", " "),

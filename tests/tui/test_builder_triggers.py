@@ -22,7 +22,7 @@ async def test_a_trigger_and_notes_are_made_checked_saved_and_removed():
         assert 'When: Unknown combatant "Anx"' in ui.screen
         await ui.type("⌫" * 11 + "n enters E2⏎⏎⏎⏎say Crack↓act Orge")
         assert 'and: "act Orge"' in ui.screen
-        await ui.type("⌫⌫⌫gre⏎o↑Dark.⏎w⏎")
+        await ui.type("⌫⌫⌫gre⏎o↓↓↓Dark.⏎w⏎")
         saved = read_encounter_file(path)
         pit = Ability(name="Pit", when="Ann enters E2", do=("say Crack", "act Ogre"))
         assert (saved.triggers, saved.notes) == ((pit,), "Dark.")

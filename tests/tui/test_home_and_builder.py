@@ -190,7 +190,7 @@ async def test_a_sheet_shows_six_fields_and_takes_gear_by_any_word_or_from_a_lis
 
 async def test_the_builder_offers_the_reading_of_a_shot_in_words_and_sets_formation():
     async with running() as ui:
-        await ui.type("n⏎o" + "↓" * 9 + " ")
+        await ui.type("n⏎o" + "↓" * 10 + " ")
         assert "just reach the difficulty" in ui.screen
         await ui.type("↓⏎⏎")
         options = ui.app.screen.encounter.options

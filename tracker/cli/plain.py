@@ -134,9 +134,8 @@ def _help_lines(session: Session) -> list[str]:
     lines = [
         "An empty line takes the step that the prompt shows.",
         help.ANSWERS_HELP,
-        *[f"  {usage:<40} {summary}" for usage, summary in help.command_rows(session)],
-        help.WHO_HELP,
-        help.house_rules(session),
-        help.phase_rule(session),
     ]
+    for title, rows in help.command_groups(session).items():
+        lines += [f"{title}:", *[f"  {usage:<40} {summary}" for usage, summary in rows]]
+    lines += [help.WHO_HELP, help.house_rules(session), help.phase_rule(session)]
     return [line for line in lines if line]

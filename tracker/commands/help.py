@@ -12,6 +12,11 @@ ANSWERS_HELP = (
     "choice by its letter or name."
 )
 
+_MOST_USED = (
+    "next", "round", "move", "attack", "use", "damage", "heal", "condition", "clear",
+    "add", "set", "roll", "undo", "status", "quit",
+)  # fmt: skip
+
 
 def phase_rule(session: Session) -> str:
     return session.ruleset.machine.phases[session.fight.phase].help
@@ -23,5 +28,8 @@ def house_rules(session: Session) -> str:
     return f"Dice: {session.fight.dice_mode}." + (f" House rules: {rules}." if rules else "")
 
 
-def command_rows(session: Session) -> list[tuple[str, str]]:
-    return [(spec.usage, spec.summary) for spec in offered_commands(session).values()]
+def command_groups(session: Session) -> dict[str, list[tuple[str, str]]]:
+    """Returns each command's usage and summary, under a title. Those that all need come first."""
+    rows = {name: (spec.usage, spec.summary) for name, spec in offered_commands(session).items()}
+    first = [rows.pop(name) for name in _MOST_USED if name in rows]
+    return {"Most used": first, "The others": list(rows.values())}

@@ -324,6 +324,8 @@ class LogWriter:
     def _changed(self, field: str, value: object) -> str:
         if field == "guarding":
             return f"guards {self._names(value)}" if isinstance(value, int) else "stops guarding"
+        if field == "holds":
+            return "holds its ground" if value else "is free to move"
         if value is None or field == "name":  # A note tells of a new name, with the old one.
             return ""
         if field in ("flanking", "last_target") and isinstance(value, int):

@@ -161,6 +161,8 @@ def _plain_deed(entry: LogEntry, writer: LogWriter) -> tuple[str, str] | None:
             deed = _PLURALS[remark]
         case [combatant.StatusChanged(who, "fled", "")]:
             deed = "flee"
+        case [combatant.Changed(who, "holds", holds)]:
+            deed = "hold their ground" if holds else "are free to move"
         case _:
             return None
     return writer.fight.combatants[who].side, deed

@@ -225,6 +225,7 @@ def use(context: CommandContext, ids: Ids, given: Use) -> None:
             length = rules.action_of(ability).range
             reach = "in reach" if length is None else f"within {length} {fight.unit}"
             reach += " and in sight" if fight.map and length else ""
+            reach += ", besides those whom it spares" if ability.spares else ""
             raise Refusal(
                 f"{ability.name} has no target {reach}. To overrule, name them: "
                 f"use #{user.id} {ability.name} on WHO"

@@ -209,6 +209,8 @@ def _set_health(options: Options, who: Combatant, field: str, value: str) -> lis
             raise unknown_word("status", value, _STATUSES)
         return life.set_status(who, status)
     if field == "lp":
+        if value.strip() == "0":
+            raise Refusal(f"The maximum is at least 1. To drop {who.name}: set #{who.id} life 0")
         maximum = read_number("The maximum", value, 1, MAX_LIFE)
         lowered = life.set_life(options, who, maximum) if maximum < who.life else []
         return [Changed(who.id, "max_life", maximum), *lowered]

@@ -40,7 +40,7 @@ class CoverOptions(Options):
     }
 
     own_cover: Annotated[Literal["counts", "free"], BeforeValidator(one_of("counts", "free"))] = (
-        Field("counts", title="Cover beside a shooter", description="On a map")
+        Field("counts", title="Its own cover", description="On a map")
     )
 
     area_aim: Annotated[

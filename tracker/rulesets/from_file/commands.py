@@ -108,7 +108,7 @@ def action_commands(abilities: GameAbilities) -> Commands:
     return [
         RuleCommandSpec(
             name,
-            f"Take that action{'' if ability.range == 0 else ', on WHO'}",
+            _summary_of(ability),
             partial(_take_action, abilities, ability),
             None if ability.range == 0 else Who("one"),
             is_about_open_step=True,
@@ -116,6 +116,19 @@ def action_commands(abilities: GameAbilities) -> Commands:
         for name, ability in abilities.of_everybody.items()
         if name.isidentifier() and name not in ORDER_VERBS
     ]
+
+
+def _summary_of(action: Ability) -> str:
+    is_own = action.range == 0
+    if action.condition:
+        deed = f"{'be' if is_own else 'make WHO'} {action.condition}"
+    elif action.ends or action.frees:
+        deed = f"end {action.ends or 'a hold'}{'' if is_own else ' on WHO'}"
+    elif action.push:
+        deed = "push WHO away"
+    else:
+        deed = f"take that action{'' if is_own else ', on WHO'}"
+    return f"Try to {deed}" if action.contest or action.save else deed[0].upper() + deed[1:]
 
 
 def _take_action(

@@ -190,13 +190,17 @@ def setup_form(encounter: Encounter, on_result: Callable[[Encounter], object]) -
         explore = _plain_field(EncounterHeader, "explore", encounter.explore)
         hint = "The party walks from fight to fight, and foes sleep until they are found"
         fields.append(explore._replace(label="Explore", hint=hint))
-    fields += [
-        _plain_field(options, key, value)._replace(label=_label(options, key))
+    fields.append(_notes_field(encounter))
+    usual = dict(encounter.ruleset.recommended_options())
+    house_rules = [
+        _plain_field(options, key, value)._replace(
+            label=_label(options, key), is_folded=value == usual[key]
+        )
         for key, value in sorted(
             encounter.options, key=lambda each: each[0] in Options.model_fields
         )
     ]
-    fields.append(_notes_field(encounter))
+    fields += sorted(house_rules, key=lambda each: each.is_folded)
 
     def read(given: dict[str, str]) -> Encounter:
         errors: dict[str, str] = {}
@@ -212,7 +216,7 @@ def setup_form(encounter: Encounter, on_result: Callable[[Encounter], object]) -
             raise FieldErrors(errors)
         return replace(encounter, options=house_rules, **dict(heading))
 
-    return Form("Name, house rules and notes", fields, read, on_result)
+    return Form("Name, notes and house rules", fields, read, on_result)
 
 
 def notes_form(encounter: Encounter, on_result: Callable[[Encounter], object]) -> Form[Encounter]:

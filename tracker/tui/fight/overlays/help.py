@@ -26,6 +26,7 @@ _FIRST_KEYS = (
     (("damage", "heal"), "Damage it, or heal it"),
     (("info",), "Show its stat block"),
     (("round",), "Play the rest of the round"),
+    (("command",), "Type a command"),
     (("quit",), "Quit; the fight is saved"),
 )
 
@@ -59,9 +60,11 @@ class HelpPage(ScrollingPage):
         )
         lines += [*section("For the players", for_players), []]
         lines += section("Commands, after a colon", help.WHO_HELP)
-        for usage, summary in help.command_rows(session):
-            row = [Span(pad(f"{usage} ", _USAGE_WIDTH), "dice"), Span(summary)]
-            lines += wrap(row, width, _USAGE_WIDTH)
+        for title, rows in help.command_groups(session).items():
+            lines += [[], *section(title)]
+            for usage, summary in rows:
+                row = [Span(pad(f"{usage} ", _USAGE_WIDTH), "dice"), Span(summary)]
+                lines += wrap(row, width, _USAGE_WIDTH)
         return lines
 
     def _first_keys(self) -> list[Line]:
