@@ -129,7 +129,7 @@ def test_where_saves_go(tracker, monkeypatch, tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        (["show", "missing.toml"], "missing.toml: .*(No such file|cannot find)"),
+        (["show", "missing.toml"], "missing.toml: .*(No such file|cannot find|not found)"),
         (["show", "."], "not a file"),
         (["play", "duel.toml"], "needs a terminal.*--plain"),
         ([], "needs a terminal.*--plain"),

@@ -122,6 +122,7 @@ def test_a_dungeon_is_read_from_beside_the_encounter_and_the_save_holds_it():
         ('{"rects": [{"x": 0, "y": 0, "w": 1000000000, "h": 1}]}', "at most 200×200"),
         (json.dumps({"rects": [{"x": 0, "y": 0, "w": 198, "h": 198}] * 2000}), "on top of one"),
     ],
+    ids=["torn", "empty room", "too wide", "heaped"],
 )
 def test_bad_dungeons(text, why):
     written(text, "bad.json")

@@ -138,7 +138,7 @@ async def test_random_keys_on_a_page_of_the_fight(opening, own_keys):
 async def test_random_keys_on_a_screen_that_writes_files(opening, sign, own_keys, seed):
     random = Random(seed)
     shutil.copytree(FIXTURES / "format-2" / "config", paths.config_folder())
-    shutil.copytree(FIXTURES / "format-2" / "data", paths.data_folder())
+    shutil.copytree(FIXTURES / "format-2" / "data", paths.data_folder(), dirs_exist_ok=True)
     written("name,hp,ac\nElf,6,12\nOrc,lots,13\n", "bestiary.csv")
     async with running(server=FakeServer) as ui:
         await ui.type(opening)

@@ -127,7 +127,7 @@ def lives(table):
 
 
 def install_format_2():
-    shutil.copytree(FORMAT_2 / "config", paths.config_folder())
+    shutil.copytree(FORMAT_2 / "config", paths.config_folder(), dirs_exist_ok=True)
     shutil.copytree(FORMAT_2 / "data", paths.data_folder(), dirs_exist_ok=True)
 
 

@@ -27,6 +27,10 @@ def test_npcs_who_hold_pass_by_themselves_and_are_undone_with_the_key_before():
     assert not stage.session.history.undone
 
 
+def test_those_who_stop_holding_share_a_line():
+    assert "Orc 1–3 are free to move" in Stage.of(HOLDERS).type(":set foes holds no⏎").log()
+
+
 def test_without_the_screen_each_of_them_is_asked():
     fight = Table(HOLDERS).say("next").fight
     assert (fight.round, fight.combatants[fight.turn].name) == (1, "Orc 1")

@@ -393,6 +393,9 @@ class LogWriter:
                 self.name(attack.defender),
                 Span(f" ({attack.weapon})", "muted"),
             ]
+        for word, sign in (("advantage", 1), ("disadvantage", -1)):
+            if why := [name for name, amount in event.edges if amount * sign > 0 and name != word]:
+                yield [Span(f"{word}: {', '.join(dict.fromkeys(why))}", "muted")]
         outcomes = [
             f"{self._names(blow.striker)} hits {self._names(blow.target)}"
             + (" critically" if blow.is_critical else "")

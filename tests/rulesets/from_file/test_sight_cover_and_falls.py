@@ -213,3 +213,10 @@ def test_fire_is_suggested_against_a_troll_who_is_down():
     assert not logged(table, "is dead")
     assert table.session.stepper.suggested_command.words == ("bolt",)
     assert table.say("", 19, 5)["Ogre"].status == "dead"
+
+
+def test_the_log_says_what_gave_advantage_and_disadvantage():
+    table = fight({"conditions": ["poisoned"]}, {"conditions": ["restrained"]}).say(
+        "attack Ogre", 2
+    )
+    assert {"advantage: restrained", "disadvantage: poisoned"} <= set(table.restart().log)

@@ -60,7 +60,7 @@ def survivors(history: History) -> Encounter:
 def read_party(path: Path, rules: str | None = None) -> Encounter:
     """Reads a party from a file, or else the saved party of that name."""
     if not os.path.lexists(path):
-        path = find_party(str(path), or_by_file=True) or path
+        path = find_party(path.as_posix(), or_by_file=True) or path
     found = (
         survivors(load_save(path).history) if is_save(path) else read_encounter_file(path, rules)
     )

@@ -5,7 +5,7 @@ from typing import Literal
 
 from tracker.engine.combatants.attack import Attack, Blow, LastHit, Outcome, Pair, pair_of
 from tracker.engine.events.base import event
-from tracker.engine.rolls import RollResult
+from tracker.engine.rolls import Modifier, RollResult
 from tracker.engine.state import Fight
 
 
@@ -70,6 +70,7 @@ class Tested:
     is_automatic: bool = False  # The rules settle it with no dice.
     is_fumble: bool = False
     outcome: Outcome | None = None
+    edges: tuple[Modifier, ...] = ()  # What gave advantage, or with −1 disadvantage.
     kind: Literal["tested"] = "tested"
 
     def apply(self, fight: Fight) -> None:

@@ -98,13 +98,18 @@ class AttackPlans:
 
     @cached_property
     def edge(self) -> int:
+        return edge_of(self.edges)
+
+    @cached_property
+    def edges(self) -> list[Modifier]:
+        """Returns each reason for advantage, or with an amount below 0 for disadvantage."""
         exposed = "exposed_near" if self.is_near else "exposed_far"
         reasons = [*amounts(self._own, "advantage"), *amounts(self._theirs, exposed)]
         reasons += [each for each in self.attack.circumstances if each[0] in EDGES]
         for stat in self.rule.blows_by[:1]:
             if (own := amounts(self._own, f"{stat}_attack_advantage")) and self._goes_by_force():
                 reasons += own
-        return edge_of(reasons) if self.rule.advantage else 0
+        return reasons if self.rule.advantage else []
 
     def _goes_by_force(self) -> bool:
         """Says whether it is a blow or a throw, and goes by the first stat of `blows_by`."""
@@ -308,6 +313,11 @@ class AttackPlans:
 
 
 def _roll_test(plans: AttackPlans, /) -> Asking[Tested]:
+    tested = yield from _roll_to_hit(plans)
+    return replace(tested, edges=tuple(plans.edges)) if plans.edges and tested.rolls else tested
+
+
+def _roll_to_hit(plans: AttackPlans) -> Asking[Tested]:
     rule, attack = plans.rule, plans.attack
     who, target = attack.both
     if rule.roll is None or plans.always_hits:
