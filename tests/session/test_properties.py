@@ -74,7 +74,8 @@ def test_the_state_stays_sound(text, seed):
             assert len(set(squares)) == len(squares)
             for who in there:
                 under = {fight.map.terrain.tiles[at] for at in fight.map.squares_of(who)}
-                assert under <= set(".'~%_" if who.flying else ".'~")
+                squeezes_past = "%" if who.size > 1 and fight.map.terrain.lets_squeeze else ""
+                assert under <= set(".'~%_" if who.flying else f".'~{squeezes_past}")
         if ahead := odds_for_question(session):
             assert (
                 ahead(None).sentence or fight.triggers or any(who.abilities for who in fight.order)
