@@ -1,7 +1,10 @@
 import pytest
 
+from tests.busy_fights import TRAPS
 from tests.support import BOW, Table, encounter, foe, pc
+from tracker.commands.amend import amendable_rolls
 from tracker.commands.parser import parse_line, run_line
+from tracker.saves.past_rolls import past_rolls
 from tracker.views.prompt import prompt_for
 
 # Two melees: Ann against Orc 1, and Bob against Orc 2. Nobody has a bonus but its level.
@@ -102,3 +105,15 @@ def test_a_total_includes_the_rollers_modifiers_but_not_the_targets_armour():
     assert table["Orc"].life == 20 - (11 - 5)
     assert table.log[-4].startswith("Ann [9 on 2d6]")
     assert table.say("amend 1 =9")["Orc"].life == 20 - (9 - 5)
+
+
+def test_dice_that_fell_between_a_dungeons_fights_are_kept():
+    table = Table(TRAPS, "app").say("roll 1d6", "", "", "end party")
+    while table.fight.phase != "explore":
+        table.say("")
+    table.say("roll 1d4", "trigger pit on Ann")
+    story, rolls = table.log, amendable_rolls(past_rolls(table.session.history))
+    back = next(at for at, each in enumerate(rolls) if each.key is None)
+    table.say(f"amend {back + 1} {rolls[back].shown.total}")
+    start = next(at for at, line in enumerate(story) if "sets off Pit" in line)
+    assert table.log[start:-1] == story[start:]

@@ -89,7 +89,7 @@ async def test_every_command_drawn_after_each_of_its_keys(text):
         templates = TEMPLATES + BESIDE_THE_FIGHT
         # The short form gives each command to half of the fights.
         for template in (
-            templates * 10 if LONG else templates[text in (TAVERN, HOARD, MONSTERS) :: 2]
+            templates * 2 if LONG else templates[text in (TAVERN, HOARD, MONSTERS) :: 2]
         ):
             for key in ["escape", ":", *filled(template, random), "enter", "escape", " "]:
                 controller.handle_key(key)

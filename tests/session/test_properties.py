@@ -84,7 +84,8 @@ def test_the_state_stays_sound(text, seed):
 
 @seeds
 def test_nobody_is_skipped_or_goes_twice(text, seed):
-    *_, table = played(text, seed, without=("act", "delay", "disengage", "throw", "rule frontage"))
+    out_of_order = ("act", "arm when", "delay", "disengage", "throw", "rule frontage")
+    *_, table = played(text, seed, without=out_of_order)
     turns = Counter()
     for event, fight in table.session.history.replay():
         if isinstance(event, TurnBegan):
@@ -122,7 +123,8 @@ def test_reloading_gives_the_live_state(text, seed):
             recap = FORMATS[form].write([history], for_players)
             assert f"Round {table.fight.round}" in recap or not table.fight.round
     rows = csv.DictReader(io.StringIO(FORMATS["csv"].write([history], False)))
-    blows = [event for event in history.events() if event.kind == "life" and event.cause == "blow"]
+    harms = [event for event in history.events() if event.kind == "life"]
+    blows = [event for event in harms if event.cause.startswith(("blow", "swallowed"))]
     amounts = [event for event in history.events() if event.kind == "amount-rolled"]
     rolled = sum(len(event.rolls) for event in blows + amounts)
     assert sum(row["purpose"] in ("damage", "healing") for row in rows) == rolled

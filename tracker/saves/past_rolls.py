@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from tracker.dice.results import DiceResult
 from tracker.dice.rolling import ExpressionResult
 from tracker.engine.events import Event, abilities, bookkeeping, combat, combatant, flow
+from tracker.engine.events.exploring import FightLeft
 from tracker.engine.pending import QuestionKey, RollKey
 from tracker.engine.rolls import RollResult
 from tracker.saves.history import History
@@ -74,4 +75,6 @@ def _events_by_round(history: History) -> Iterator[tuple[int, int, Event]]:
         for event in step.events:
             if isinstance(event, flow.RoundBegan):
                 round_number = event.round
+            elif isinstance(event, FightLeft):
+                round_number = 0
             yield index, round_number, event
