@@ -15,7 +15,6 @@ from tracker.tui.fight.keymap import key_label
 KEYS_PAGE = ROOT / "docs" / "keys-and-commands.md"
 PICTURES = {
     "trap": (120, 30),
-    "melee": (120, 40),
     "move": (80, 24),
     "aim": (80, 24),
     "abilities": (80, 24),
