@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import pytest
+
 from tests.support import CHAPEL, FIXTURES, d20, d20_foe, d20_pc, entry, foe, on_map, pc, trigger
 from tracker.content.games import find_ruleset
 from tracker.content.importing.plan import read_bestiary
@@ -61,3 +63,8 @@ BUSY_FIGHTS = {
     "three-actions": THREE_ACTIONS,
     "percentile": PERCENTILE,
 }
+
+
+SLOW_BUSY_FIGHTS = [
+    pytest.param(text, id=name, marks=pytest.mark.slow) for name, text in BUSY_FIGHTS.items()
+]

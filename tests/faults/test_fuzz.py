@@ -7,7 +7,7 @@ from random import Random
 
 import pytest
 
-from tests.busy_fights import BUSY_FIGHTS
+from tests.busy_fights import SLOW_BUSY_FIGHTS
 from tests.random_commands import any_line
 from tests.support import (
     CELLAR,
@@ -55,7 +55,7 @@ SCRAPS = [
 ROSTER = (
     "name,side,count,str,dex,lp,weapon,hidden\nZoë,party,1,14,15,16,sword,no\nG,foes,3,9,9,2d6,,x\n"
 )
-FIGHTS = {"adventure": DOORWAY, "pool": MELEE, "map": CELLAR, "d20": HOARD} | BUSY_FIGHTS
+FIGHTS = {"adventure": DOORWAY, "pool": MELEE, "map": CELLAR, "d20": HOARD}
 SAVES = [
     *[f"format-2/{name}" for name in ("line", "map", "d20", "delve")],
     *[f"format-3/{name}" for name in ("dungeon", "form", "queue", "triggers", "whole")],
@@ -82,7 +82,9 @@ def test_dice():
     assert results > 100
 
 
-@pytest.mark.parametrize("text", FIGHTS.values(), ids=FIGHTS)
+@pytest.mark.parametrize(
+    "text", [*[pytest.param(text, id=name) for name, text in FIGHTS.items()], *SLOW_BUSY_FIGHTS]
+)
 def test_commands(text):
     random = Random(2)
     for _ in range(2 * TIMES):
@@ -101,8 +103,11 @@ def test_commands(text):
 
 @pytest.mark.parametrize(
     ("text", "name"),
-    [*[(text, "a.toml") for text in FIGHTS.values()], (ROSTER, "a.csv")],
-    ids=[*FIGHTS, "roster"],
+    [
+        *[pytest.param(text, "a.toml", id=name) for name, text in FIGHTS.items()],
+        *[pytest.param(*at.values, "a.toml", id=at.id, marks=at.marks) for at in SLOW_BUSY_FIGHTS],
+        pytest.param(ROSTER, "a.csv", id="roster"),
+    ],
 )
 def test_encounters_and_rosters(text, name, capsys):
     random, statuses = Random(3), set()
@@ -114,6 +119,7 @@ def test_encounters_and_rosters(text, name, capsys):
     assert statuses == {0, 1}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["played", *SAVES])
 def test_saves_that_are_sealed_but_wrong(name, capsys):
     """As if another program had written them."""

@@ -136,6 +136,7 @@ def test_game_files(name):
     fuzz(25, attempt)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["pasted.txt", *FILES])
 def test_any_stat_block_that_is_read_can_be_played(name):
     ruleset, content, random = find_ruleset("d20", Path()), FILES.get(name, STAT_BLOCKS), Random(1)

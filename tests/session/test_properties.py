@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.busy_fights import BUSY_FIGHTS
+from tests.busy_fights import SLOW_BUSY_FIGHTS
 from tests.random_commands import random_line
 from tests.support import CELLAR, DOORWAY, HOARD, LONG, MELEE, SKIRMISH, TAVERN, Table
 from tracker.commands.amend import amendable_rolls
@@ -30,8 +30,16 @@ from tracker.views.recaps.formats import FORMATS
 
 pytestmark = pytest.mark.parametrize(
     "text",
-    [SKIRMISH, MELEE, DOORWAY, TAVERN, CELLAR, HOARD, *BUSY_FIGHTS.values()],
-    ids=["adventure", "pool", "doorway", "tavern", "map", "d20", *BUSY_FIGHTS],
+    [SKIRMISH, MELEE, DOORWAY, TAVERN, CELLAR, HOARD, *SLOW_BUSY_FIGHTS],
+    ids=[
+        "adventure",
+        "pool",
+        "doorway",
+        "tavern",
+        "map",
+        "d20",
+        *[each.id for each in SLOW_BUSY_FIGHTS],
+    ],
 )
 
 
