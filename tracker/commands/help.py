@@ -29,7 +29,7 @@ def house_rules(session: Session) -> str:
 
 
 def command_groups(session: Session) -> dict[str, list[tuple[str, str]]]:
-    """Returns each command's usage and summary, under a title. Those that all need come first."""
+    """Returns each command's usage and summary, under a title. The most used come first."""
     rows = {name: (spec.usage, spec.summary) for name, spec in offered_commands(session).items()}
     first = [rows.pop(name) for name in _MOST_USED if name in rows]
     return {"Most used": first, "The others": list(rows.values())}

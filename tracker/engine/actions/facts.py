@@ -123,7 +123,7 @@ def _is_true(
 
 
 def _has_come(fight: Fight, who: Combatant, target: Combatant | None, length: int) -> bool:
-    """Says whether a move of this turn began so much farther from the target than it is now."""
+    """Says whether `who` has come at least that much nearer to the target in this turn."""
     if not (target and who.spent.stops):
         return True
     ground = fight.battlefield

@@ -41,7 +41,7 @@ class Sight:
         return [*edges, (UNSEEN, 1)] if self._is_obscured(fight, target, who) else edges
 
     def _sees_through(self, fight: GameFight, who: Fighter, other: Fighter) -> bool:
-        """Says whether it is of no use to the other to be unseen."""
+        """Says whether `who` perceives the other even when the other is invisible or hiding."""
         return self._senses(fight, who, other) or self._senses(fight, who, other, "sees_invisible")
 
     def _senses(
