@@ -15,7 +15,7 @@ from tracker.errors import Refusal
 from tracker.session.session import Session
 from tracker.views import gm
 from tracker.views.lines import plain
-from tracker.views.log import LogWriter
+from tracker.views.log.events import LogWriter
 
 ROOT = Path(__file__).parent.parent
 FIXTURES = ROOT / "tests" / "fixtures"

@@ -8,7 +8,7 @@ import pytest
 from tests.support import DUEL, Table, d20, d20_foe, d20_pc
 from tracker.engine.combatants.attack import Attack
 from tracker.odds.actions import attack_odds
-from tracker.views.odds import odds_for_question
+from tracker.views.chances.odds import odds_for_question
 
 # With d1, so that the right result is plain. Each has what the Imp takes, and what a Rat does.
 DAMAGE = [

@@ -8,8 +8,8 @@ MAY_READ_POSITION = {
     "engine/battlefield/grid.py",
     "engine/battlefield/line.py",
     "engine/battlefield/open_ground.py",
-    "tui/fight/panes/line_range.py",
-    "tui/fight/panes/line_labels.py",
+    "tui/fight/panes/range/line.py",
+    "tui/fight/panes/range/line_labels.py",
 }
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support import BOW, DUEL, Table, d20, d20_foe, d20_pc, encounter, foe, pc
-from tracker.views.log import LogWriter
+from tracker.views.log.events import LogWriter
 from tracker.views.players.table import players_view
 
 

@@ -6,7 +6,7 @@ from icepool import d, d6
 
 from tests.support import Table, encounter, foe, pc, written
 from tracker.cli.main import run
-from tracker.views.odds import odds_for_question
+from tracker.views.chances.odds import odds_for_question
 
 BLAST = {
     "name": "blast",

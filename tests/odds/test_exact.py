@@ -9,7 +9,7 @@ from icepool import Die, d
 
 from tests.support import BOW, DUEL, Table, encounter, foe, pc
 from tracker.odds.actions import attack_odds
-from tracker.views.odds import odds_for_question
+from tracker.views.chances.odds import odds_for_question
 
 
 def odds_at(table, metres=None):

@@ -13,7 +13,7 @@ from tracker.odds import jobs
 from tracker.odds.forecast import Forecast, ForecastStart, play_many
 from tracker.session.start import forecast_start
 from tracker.tui.forecaster import Forecaster
-from tracker.views.charts import chance_line, difficulty
+from tracker.views.chances.charts import chance_line, difficulty
 from tracker.views.lines import plain
 
 

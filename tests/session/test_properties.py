@@ -22,8 +22,8 @@ from tracker.saves.loading import load_save
 from tracker.saves.past_rolls import past_rolls
 from tracker.session.session import Session
 from tracker.tui.fight.log_view import LogView
+from tracker.views.chances.odds import odds_for_question
 from tracker.views.gm import status_lines
-from tracker.views.odds import odds_for_question
 from tracker.views.players.table import players_view
 from tracker.views.prompt import prompt_for
 from tracker.views.recaps.formats import FORMATS

@@ -24,7 +24,7 @@ from tracker.odds.forecast import ForecastStart, play_many
 from tracker.rulesets.registry import BUILT_IN_GAMES
 from tracker.saves.loading import load_save
 from tracker.session.start import forecast_start
-from tracker.views.odds import odds_for_question
+from tracker.views.chances.odds import odds_for_question
 from tracker.views.prompt import prompt_for
 from tracker.views.recaps.formats import FORMATS
 

@@ -22,7 +22,7 @@ from tracker.engine.combatants.when import read_when
 from tracker.engine.triggers.queue import MAX_CHAIN
 from tracker.odds.playout import on_suggestions, play_out
 from tracker.session.start import forecast_start
-from tracker.views.odds import odds_for_question
+from tracker.views.chances.odds import odds_for_question
 from tracker.views.prompt import prompt_for
 
 ANN_HITS, ORC_HITS = (12, 2), (2, 12)  # The two tests of a melee. Its damage follows.

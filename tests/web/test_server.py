@@ -281,5 +281,6 @@ def test_in_plain_the_gms_half_typed_dice_stay_with_their_roll():
 
 
 def test_the_server_is_not_loaded_until_sharing_starts():
-    code = "import sys, tracker.cli.play, tracker.tui.app; sys.exit('aiohttp' in sys.modules)"
+    modules = "tracker.cli.subcommands.play, tracker.tui.app"
+    code = f"import sys, {modules}; sys.exit('aiohttp' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

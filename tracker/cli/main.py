@@ -70,7 +70,7 @@ def tracker(context: click.Context) -> int:
     """
     if context.invoked_subcommand:
         return 0
-    from tracker.cli.play import open_home
+    from tracker.cli.subcommands.play import open_home
 
     return open_home()
 
@@ -106,7 +106,7 @@ def play(
     plain: bool,
 ) -> int:
     """Start an encounter in a new save, or resume a save."""
-    from tracker.cli.play import PlayRequest, play_file
+    from tracker.cli.subcommands.play import PlayRequest, play_file
 
     return play_file(PlayRequest(file, save, dice, seed, party, rest, rules, share), plain)
 
@@ -117,7 +117,7 @@ def play(
 @_json
 def show(file: Path, rules: str | None, as_json: bool) -> None:
     """Print what a file holds."""
-    from tracker.cli.show import run_show
+    from tracker.cli.subcommands.show import run_show
 
     run_show(file, as_json, rules)
 
@@ -128,7 +128,7 @@ def show(file: Path, rules: str | None, as_json: bool) -> None:
 @_seed
 def check(file: Path, rules: str | None, seed: int | None) -> None:
     """Report the mistakes in a game or an encounter. For a game, play one sample attack."""
-    from tracker.cli.check import run_check
+    from tracker.cli.subcommands.check import run_check
 
     run_check(file, rules, seed or 0)
 
@@ -164,7 +164,7 @@ def odds(
     as_json: bool,
 ) -> None:
     """Print the exact odds of one exchange, one shot or one ability."""
-    from tracker.cli.odds import run_odds
+    from tracker.cli.subcommands.odds import run_odds
 
     run_odds(file, attacker, defender, distance, shot, ability, as_json, rules)
 
@@ -189,7 +189,7 @@ def simulate(
     as_json: bool,
 ) -> None:
     """Play a fight many times on the suggestions; or several in a row, carrying wounds on."""
-    from tracker.cli.simulate import run_simulate
+    from tracker.cli.subcommands.simulate import run_simulate
 
     run_simulate(files, fights, seed, vary, cores or os.cpu_count() or 1, as_json, rules, rest)
 
@@ -225,7 +225,7 @@ def balance(
     as_json: bool,
 ) -> None:
     """Find changes to the foes that give the party a chosen chance to win."""
-    from tracker.cli.balance import run_balance
+    from tracker.cli.subcommands.balance import run_balance
 
     run_balance(file, chance, output, seconds, seed, cores or os.cpu_count() or 1, rules, as_json)
 
@@ -235,7 +235,7 @@ def balance(
 @click.option("--once", is_flag=True, help="Print the view as text and exit.")
 def watch(save: Path | None, once: bool) -> int:
     """Show the players' view, following the save or whatever is being played."""
-    from tracker.cli.watch import run_watch
+    from tracker.cli.subcommands.watch import run_watch
 
     return run_watch(save, once)
 
@@ -254,7 +254,7 @@ def watch(save: Path | None, once: bool) -> int:
 @_new_address
 def serve(save: Path | None, host: str, port: int) -> None:
     """Serve the players' view as a page, and print its address."""
-    from tracker.cli.serve import run_serve
+    from tracker.cli.subcommands.serve import run_serve
 
     run_serve(save, host, port)
 
@@ -274,7 +274,7 @@ def export(
     saves: tuple[Path, ...], format_name: str, output: Path | None, players: bool, full: bool
 ) -> None:
     """Write one recap of a fight, or of several."""
-    from tracker.cli.export import run_export
+    from tracker.cli.subcommands.export import run_export
 
     run_export(saves, format_name, output, players, full)
 
@@ -294,7 +294,7 @@ def import_creatures(
 
     FILE is .txt, .md, .json, .csv, .xlsx or .ods, or - for standard input.
     """
-    from tracker.cli.import_creatures import run_import
+    from tracker.cli.subcommands.import_creatures import run_import
 
     run_import(file, rules, columns, roll_life, as_json)
 

@@ -15,11 +15,11 @@ from tracker.errors import Refusal
 from tracker.odds.exact import TooSlow
 from tracker.session.session import Session
 from tracker.sharing.address import Address
+from tracker.views.chances.odds import odds_for_question
 from tracker.views.gm import status_lines
 from tracker.views.lines import plain
-from tracker.views.log import LogWriter
+from tracker.views.log.events import LogWriter
 from tracker.views.maps import gm_map_lines
-from tracker.views.odds import odds_for_question
 from tracker.views.players.post import post_parts
 from tracker.views.players.table import players_map_lines
 from tracker.views.prompt import pending_roll_lines, prompt_for

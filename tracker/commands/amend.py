@@ -14,7 +14,7 @@ from tracker.saves.past_rolls import PastRoll, past_rolls
 from tracker.session.session import Session
 from tracker.text import pluralize
 from tracker.views.changes import changes_between
-from tracker.views.rolls import faces_text
+from tracker.views.log.rolls import faces_text
 
 MAX_ROLLS_BACK = 200
 _MAX_ROLLS_PLAYED_AGAIN = 2_000  # One `auto` may hold very many.

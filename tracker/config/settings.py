@@ -7,7 +7,7 @@ from tracker.dice.modes import DiceMode, read_dice_mode
 from tracker.errors import Refusal, unknown_word
 from tracker.files import paths
 from tracker.files.fields import one_of, read_flag, read_name
-from tracker.files.toml import read_toml
+from tracker.files.toml.parsing import read_toml
 from tracker.files.writing import folder_lock
 from tracker.text import keyword
 
@@ -60,7 +60,7 @@ def read_settings() -> Settings:
 
 
 def save_setting(name: str, value: str | bool) -> None:
-    from tracker.files.toml_editing import read_document, write_toml
+    from tracker.files.toml.editing import read_document, write_toml
 
     path = paths.settings_file()
     with folder_lock(path.parent):

@@ -9,7 +9,7 @@ from pydantic import BeforeValidator
 from tracker.errors import Refusal, unknown_word
 from tracker.files import paths
 from tracker.files.fields import Flag, StrictModel
-from tracker.files.toml import read_toml
+from tracker.files.toml.parsing import read_toml
 from tracker.files.validation import validate_fields
 from tracker.text import clean_text, fold, keyword, quoted
 

@@ -15,8 +15,8 @@ from tracker.files import paths
 from tracker.files.names import expand_path
 from tracker.files.problems import Problems
 from tracker.files.reading import read_text
-from tracker.files.toml import parse_toml
-from tracker.files.toml_layout import TomlLines, code_lines
+from tracker.files.toml.layout import TomlLines, code_lines
+from tracker.files.toml.parsing import parse_toml
 from tracker.files.validation import NestedErrors
 from tracker.files.writing import write_new_file
 from tracker.rulesets.registry import (

@@ -15,8 +15,8 @@ from tracker.engine.triggers.zones import zones_on_the_way
 from tracker.session.session import Session
 from tracker.text import join_orders, join_words
 from tracker.views.lines import Line
-from tracker.views.log import LogWriter
-from tracker.views.rolls import faces_text, modifiers_text
+from tracker.views.log.events import LogWriter
+from tracker.views.log.rolls import faces_text, modifiers_text
 from tracker.views.tags import as_ranges
 from tracker.views.triggers import stopped_by_trap
 from tracker.views.wording import short_name, verdict

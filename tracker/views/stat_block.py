@@ -11,7 +11,7 @@ from tracker.engine.state import Fight
 from tracker.views.abilities import ability_label, ability_summary
 from tracker.views.gm import flags, traits
 from tracker.views.lines import Line, Span
-from tracker.views.log import LogWriter
+from tracker.views.log.events import LogWriter
 from tracker.views.maps import position_in_words
 from tracker.views.wording import condition_text, place_text
 

@@ -13,7 +13,7 @@ from tracker.engine.events.flow import PhaseEntered, RoundBegan
 from tracker.engine.state import EXPLORE, Fight
 from tracker.saves.history import History
 from tracker.views.lines import Line, side_role
-from tracker.views.log import LogWriter
+from tracker.views.log.events import LogWriter
 from tracker.views.players.story import PlayersLog, seen_verdict
 from tracker.views.players.table import health_of
 from tracker.views.players.witness import Witness

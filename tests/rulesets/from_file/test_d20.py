@@ -8,7 +8,7 @@ from icepool import d
 from tests.support import Table, d20, d20_foe, d20_pc
 from tests.tui.driver import running
 from tracker.odds.actions import attack_odds
-from tracker.views.odds import odds_for_question
+from tracker.views.chances.odds import odds_for_question
 from tracker.views.prompt import prompt_for
 
 SWORD, CLUB = "sword +5 1d8+3 slashing", "club +6 2d6+4 bludgeoning"

@@ -10,7 +10,7 @@ from tests.support import FIXTURES, Table, d20, entry
 from tracker.engine.actions.action import Use
 from tracker.odds.actions import attack_odds, use_odds
 from tracker.odds.playout import on_suggestions, play_out
-from tracker.views.odds import odds_for_question
+from tracker.views.chances.odds import odds_for_question
 
 
 def fight(game, party, *foes, **top):

@@ -4,11 +4,11 @@ import icepool
 import pytest
 
 from tests.support import Table, d20, entry, written
-from tracker.cli.check import run_check
+from tracker.cli.subcommands.check import run_check
 from tracker.content.games import read_game
 from tracker.errors import Refusal
 from tracker.odds.actions import attack_odds
-from tracker.views.odds import odds_for_question
+from tracker.views.chances.odds import odds_for_question
 
 DAMAGE = "power + margin - (target.body - piercing)d6>=5"
 GAME = f"""

@@ -14,8 +14,8 @@ from tracker.content.library.library import Library
 from tracker.engine.combatants.abilities import Ability
 from tracker.engine.rulings.ability_text import ABILITY_SPELLINGS
 from tracker.errors import Refusal
-from tracker.files.toml_editing import toml_table, toml_value, update_table
-from tracker.files.toml_layout import Block, comments_below
+from tracker.files.toml.editing import toml_table, toml_value, update_table
+from tracker.files.toml.layout import Block, comments_below
 
 
 def trigger_parts(triggers: tuple[Ability, ...], old: list[Block], library: Library) -> list[str]:

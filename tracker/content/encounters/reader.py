@@ -37,9 +37,9 @@ from tracker.engine.rulings.written_abilities import errors_by_field
 from tracker.errors import Refusal, unknown_word
 from tracker.files.problems import Problems
 from tracker.files.reading import read_text
-from tracker.files.toml import parse_toml
-from tracker.files.toml_layout import TomlLines
-from tracker.files.toml_paths import ValueLines
+from tracker.files.toml.layout import TomlLines
+from tracker.files.toml.parsing import parse_toml
+from tracker.files.toml.value_lines import ValueLines
 from tracker.files.validation import FieldErrors, validate_fields
 from tracker.rulesets.registry import (
     DEFAULT_GAME,

@@ -23,11 +23,11 @@ from tracker.content.spreadsheets.table import OPEN_QUOTE, Row, is_label_of_tota
 from tracker.engine.combatants.combatant import MAX_COMBATANTS, PARTY
 from tracker.engine.ruleset import Ruleset
 from tracker.errors import Refusal
-from tracker.files.cell_errors import CellError, is_error_value, warnings_of
 from tracker.files.fields import read_int
 from tracker.files.problems import Problems
 from tracker.files.spellings import Spellings
 from tracker.files.validation import FieldErrors
+from tracker.files.workbooks.cell_errors import CellError, is_error_value, warnings_of
 from tracker.text import clean_text, fold, quoted
 
 _EMPTY = {"", "-", "–", "—"}

@@ -13,7 +13,7 @@ from tracker.content.spellings import COMMON_SPELLINGS
 from tracker.engine.ruleset import Ruleset
 from tracker.errors import Refusal, unknown_word
 from tracker.files import paths
-from tracker.files.toml import read_toml
+from tracker.files.toml.parsing import read_toml
 from tracker.text import fold
 
 

@@ -18,7 +18,7 @@ from tracker.engine.rulings.checking import mistakes_in
 from tracker.engine.rulings.written_abilities import fields_of
 from tracker.engine.state import Fight
 from tracker.files.problems import Problems
-from tracker.files.toml_paths import ValueLines
+from tracker.files.toml.value_lines import ValueLines
 from tracker.files.validation import FieldErrors
 from tracker.text import clean_text, fold, keyword, quoted
 

@@ -22,14 +22,14 @@ from tracker.content.spellings import COMMON_SPELLINGS
 from tracker.engine.battlefield.squares import square_name
 from tracker.engine.combatants.combatant import FOES, PARTY
 from tracker.errors import Refusal
-from tracker.files.toml_editing import (
+from tracker.files.toml.editing import (
     check_can_be_read_back,
     editable_text,
     toml_value,
     update_table,
     write_toml,
 )
-from tracker.files.toml_layout import Block, comments_below, split_into_blocks
+from tracker.files.toml.layout import Block, comments_below, split_into_blocks
 from tracker.files.writing import back_up, folder_lock
 from tracker.text import clean_text
 

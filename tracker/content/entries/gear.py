@@ -7,7 +7,7 @@ from tracker.content.library.library import Library
 from tracker.engine.combatants.sheet import Gear
 from tracker.errors import Refusal
 from tracker.files.fields import without_remark
-from tracker.files.toml import parse_toml
+from tracker.files.toml.parsing import parse_toml
 from tracker.files.validation import FieldErrors, validate_fields
 from tracker.text import clean_text, keyword, quoted, starts_words_of
 

@@ -12,7 +12,7 @@ from tracker.engine.rulings.ability_text import ABILITY_SPELLINGS
 from tracker.errors import Refusal, unknown_word
 from tracker.files import paths
 from tracker.files.names import file_stem
-from tracker.files.toml import read_toml
+from tracker.files.toml.parsing import read_toml
 from tracker.text import (
     clean_text,
     fold,

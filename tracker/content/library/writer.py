@@ -10,7 +10,7 @@ from tracker.content.library.library import CREATURES, Library, folded_name_in
 from tracker.content.spellings import COMMON_SPELLINGS
 from tracker.errors import Refusal
 from tracker.files import paths
-from tracker.files.toml_editing import (
+from tracker.files.toml.editing import (
     check_can_be_read_back,
     read_document,
     toml_table,

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tracker.errors import Refusal
-from tracker.files.cell_errors import CellError, cell_name, is_error_value
 from tracker.files.paths import WORKBOOK_SUFFIXES
 from tracker.files.reading import MAX_CELLS, MAX_TEXT_MEGABYTES, read_text
+from tracker.files.workbooks.cell_errors import CellError, cell_name, is_error_value
 from tracker.text import clean_text, join_words, keyword, quoted
 
 MAX_COLUMNS = 200
@@ -70,7 +70,7 @@ def _read_workbook(
     path: Path, count_known: Callable[[list[str]], int], warnings: list[str], max_megabytes: int
 ) -> list[Row]:
     """Returns the rows of the best sheet. A hidden sheet is read only if no other has a table."""
-    from tracker.files.workbooks import read_sheets
+    from tracker.files.workbooks.cells import read_sheets
 
     visible, hidden, is_empty = dict[str, _Table](), dict[str, _Table](), True
     for sheet in read_sheets(path, max_megabytes):

@@ -54,7 +54,7 @@ from tracker.tui.widgets.columns import OPTIONAL, fit_whole
 from tracker.tui.widgets.dialogs import Confirm
 from tracker.tui.widgets.form import Form, FormField
 from tracker.tui.widgets.menu_screen import MenuScreen
-from tracker.views.charts import how_far_text
+from tracker.views.chances.charts import how_far_text
 from tracker.views.lines import Line, Span, plain
 
 # Rows of the list. The others are the indexes of entries, and the slots of triggers.

@@ -22,7 +22,7 @@ from tracker.odds.jobs import Crew
 from tracker.tui.drawing import wrap
 from tracker.tui.widgets.base import content_of, host_of
 from tracker.tui.widgets.dialogs import Dialog
-from tracker.views import balance as words
+from tracker.views.chances import balance as words
 from tracker.views.lines import Line, Span
 
 _WAIT_FOR_A_DIGIT_SECONDS = 0.5

@@ -8,8 +8,8 @@ from tracker.session.session import Session
 from tracker.text import fold_loosely
 from tracker.tui.drawing import Pane, wrap
 from tracker.views.lines import Line, Span, plain
-from tracker.views.log import PICKED_DICE, LogWriter, notes_line
-from tracker.views.log_entries import LogEntries, LogEntry
+from tracker.views.log.entries import LogEntries, LogEntry
+from tracker.views.log.events import PICKED_DICE, LogWriter, notes_line
 from tracker.views.prompt import pending_roll_lines
 
 _BRACKET_WIDTH = 3

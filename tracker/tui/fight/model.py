@@ -1,7 +1,6 @@
 """The state of the fight screen. Modes, overlays and actions change it, and the panes draw it."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 
 from tracker.commands.parser import run_input
 from tracker.commands.spec import Command, Outcome
@@ -22,6 +21,7 @@ from tracker.tui.fight.odds_cache import OddsCache
 from tracker.tui.forecaster import Forecaster, can_forecast
 from tracker.tui.host import Host
 from tracker.tui.map_drawing import Viewport
+from tracker.tui.widgets.messages import ShowsMessages
 from tracker.views.gm import by_side
 from tracker.views.lines import Span
 from tracker.views.prompt import choice_letters
@@ -29,7 +29,7 @@ from tracker.views.prompt import choice_letters
 _SLICE_SECONDS = 0.05  # Of work on a long step, between looks at the keyboard.
 
 
-class FightModel:
+class FightModel(ShowsMessages):
     def __init__(
         self,
         session: Session,
@@ -137,13 +137,6 @@ class FightModel:
 
     def show_message(self, message: object, role: str = "good") -> None:
         self.messages.append(Span(printable(str(message)), role))
-
-    @contextmanager
-    def showing_refusals(self) -> Iterator[None]:
-        try:
-            yield
-        except Refusal as refusal:
-            self.show_message(refusal, "bad")
 
     def show_overlay(self, overlay: Overlay) -> None:
         self.close_overlay()

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from tracker.engine.pending import RuleCommand
 from tracker.odds.exact import TooSlow
 from tracker.session.session import Session
-from tracker.views.odds import OddsJob, odds_for_question
+from tracker.views.chances.odds import OddsJob, odds_for_question
 from tracker.views.wording import OddsText
 
 _MAX_PATHS_BETWEEN_KEYS = 400

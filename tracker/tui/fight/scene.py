@@ -5,10 +5,10 @@ from typing import NamedTuple
 from tracker.tui.drawing import ClickTarget, fit, framed, side_by_side
 from tracker.tui.fight.layout import Layout, lay_out, with_enlarged_map, with_map
 from tracker.tui.fight.model import FightModel
-from tracker.tui.fight.panes.cards import cards_pane
+from tracker.tui.fight.panes.cards.pane import cards_pane
 from tracker.tui.fight.panes.frame_state import FrameState
 from tracker.tui.fight.panes.prompt import prompt_rows, reminder_rows
-from tracker.tui.fight.panes.range import least_range_rows, range_pane
+from tracker.tui.fight.panes.range.pane import least_range_rows, range_pane
 from tracker.tui.fight.panes.sheet import sheet_pane
 from tracker.tui.fight.panes.top_bar import phone_notice, save_warning, top_bar
 from tracker.tui.fight.panes.turn_order import turn_order_pane

@@ -1,7 +1,7 @@
 """The frame that the home screen and the builder share."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from typing import Generic, TypeVar
 
 from textual.app import ComposeResult
@@ -19,6 +19,7 @@ from tracker.tui.host import Host
 from tracker.tui.widgets.base import STYLESHEET, content_of, host_of
 from tracker.tui.widgets.canvas import Canvas
 from tracker.tui.widgets.footer import footer_lines
+from tracker.tui.widgets.messages import ShowsMessages
 from tracker.tui.widgets.value_list import ValueList
 from tracker.views.lines import Line, Span
 
@@ -31,7 +32,7 @@ _USUAL_LIST_WIDTH = 56
 _AROUND_A_ROW = 5  # The borders, the mark of the chosen row and the scroll bar.
 
 
-class MenuScreen(Screen[None], Generic[T]):
+class MenuScreen(Screen[None], ShowsMessages, Generic[T]):
     """A heading, a list with a preview of what is chosen beside it, and the keys."""
 
     CSS_PATH = STYLESHEET
@@ -129,10 +130,3 @@ class MenuScreen(Screen[None], Generic[T]):
         else:
             rows = [([Span(text)], mode) for mode, text in DICE_MODES_IN_WORDS.items()]
             self.host.pick("Who rolls the dice? In a fight, D changes it", rows, begin)
-
-    @contextmanager
-    def showing_refusals(self) -> Iterator[None]:
-        try:
-            yield
-        except Refusal as refusal:
-            self.show_message(refusal, "bad")

@@ -12,8 +12,8 @@ from tracker.odds.forecast import Forecast
 from tracker.text import split_number
 from tracker.tui.drawing import fit, life_bar, wrap
 from tracker.tui.map_drawing import Overlays, map_rows, viewport_for
-from tracker.views import charts
 from tracker.views.abilities import ability_label, ability_summary
+from tracker.views.chances import charts
 from tracker.views.gm import by_side, flags, traits
 from tracker.views.lines import Line, Span, pad, shorten_name, side_mark, side_role
 from tracker.views.maps import gm_picture

@@ -14,7 +14,7 @@ from tracker.content.spreadsheets.headings import Headings
 from tracker.content.spreadsheets.table import MAX_COLUMNS
 from tracker.engine.ruleset import Ruleset
 from tracker.errors import Refusal, unknown_word
-from tracker.files.cell_errors import CellError, warnings_of
+from tracker.files.workbooks.cell_errors import CellError, warnings_of
 from tracker.text import join_words, keyword, nearest, quoted
 
 LIFE_DICE = "hit_dice"

@@ -20,9 +20,9 @@ from tracker.content.spreadsheets.table import (
     read_table,
 )
 from tracker.errors import Refusal
-from tracker.files.cell_errors import CellError
 from tracker.files.paths import ROSTER_SUFFIXES
 from tracker.files.reading import MAX_CELLS, MEGABYTE, read_text
+from tracker.files.workbooks.cell_errors import CellError
 from tracker.text import clean_text
 
 MAX_MEGABYTES = 20

@@ -6,7 +6,7 @@ from tracker.tui.drawing import two_columns, wrap
 from tracker.tui.fight.model import FightModel
 from tracker.tui.fight.overlays.page import ScrollingPage
 from tracker.tui.forecaster import Forecaster
-from tracker.views import charts
+from tracker.views.chances import charts
 from tracker.views.lines import Line, Span, side_role
 
 _MAX_ROUNDS = 8

@@ -4,7 +4,7 @@ from tracker.tui.drawing import Pane, wrap
 from tracker.tui.fight.overlays.page import ScrollingPage
 from tracker.tui.fight.sheet_lines import sheet_lines
 from tracker.views.lines import Line, Span, name_span
-from tracker.views.log import notes_line
+from tracker.views.log.events import notes_line
 from tracker.views.stat_block import BlockRow, standing, stat_block
 
 _STEPS = {"up": -1, "k": -1, "down": 1, "j": 1}

@@ -12,7 +12,7 @@ from tracker.tui.drawing import join_to_fit, width_of, wrap
 from tracker.tui.fight.model import FightModel
 from tracker.tui.fight.modes.command_line import CommandLineMode
 from tracker.views.lines import Line, Span, plain
-from tracker.views.log import LogWriter
+from tracker.views.log.events import LogWriter
 from tracker.views.prompt import describe_command
 
 _MAX_PARTS = 40  # More never fit on a row.

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from tracker.tui.drawing import first_that_fits, fit, spread, truncate, width_of
 from tracker.tui.fight.model import FightModel
 from tracker.tui.fight.overlays.summary import SummaryPage
-from tracker.views.charts import chance_line
+from tracker.views.chances.charts import chance_line
 from tracker.views.lines import Line, Span
 from tracker.views.wording import fights_won_text, verdict
 

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from functools import partial
 from html import unescape
 
-from tracker.files.cell_errors import NOT_CALCULATED, OUT_OF_RANGE
+from tracker.files.workbooks.cell_errors import NOT_CALCULATED, OUT_OF_RANGE
 
 _DAYS_UNTIL_THE_YEAR_10_000 = 2_958_466
 _BUILT_IN_DATE_FORMATS = (*range(14, 23), *range(27, 37), *range(45, 48), *range(50, 59))

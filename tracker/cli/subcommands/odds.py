@@ -19,7 +19,7 @@ from tracker.engine.state import Fight
 from tracker.errors import Refusal, unknown_word
 from tracker.odds.actions import Odds, attack_odds, use_odds
 from tracker.text import quoted
-from tracker.views import charts
+from tracker.views.chances import charts
 from tracker.views.lines import pad, plain
 from tracker.views.tags import tags_in
 

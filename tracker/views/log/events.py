@@ -30,8 +30,8 @@ from tracker.saves.past_rolls import rolls_in
 from tracker.text import format_number, join_words, pluralize
 from tracker.views.abilities import ability_label, ability_summary
 from tracker.views.lines import BREAK, MAX_NAME_WIDTH, Line, Span, pad, side_role
+from tracker.views.log.rolls import faces_text, modifiers_text
 from tracker.views.maps import describe_squares
-from tracker.views.rolls import faces_text, modifiers_text
 from tracker.views.tags import as_ranges, tags_in
 from tracker.views.triggers import zone_place
 from tracker.views.wording import (

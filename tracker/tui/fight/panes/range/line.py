@@ -11,7 +11,7 @@ from tracker.engine.ruleset import RangeRules
 from tracker.engine.state import Fight
 from tracker.engine.triggers.traps import armed_traps
 from tracker.tui.fight.panes.frame_state import FrameState
-from tracker.tui.fight.panes.line_labels import Group, groups_on_line, label_rows
+from tracker.tui.fight.panes.range.line_labels import Group, groups_on_line, label_rows
 from tracker.tui.map_drawing import legend_line
 from tracker.views.lines import Line, Span
 from tracker.views.maps import TRAP, ZONE_SIGNS

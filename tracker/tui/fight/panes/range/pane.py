@@ -14,10 +14,10 @@ from tracker.tui.drawing import Pane, first_that_fits, width_of
 from tracker.tui.fight.model import FightModel
 from tracker.tui.fight.modes.aim import AimMode
 from tracker.tui.fight.panes.aimed_area import area_caption
-from tracker.tui.fight.panes.facing import facing_rows
 from tracker.tui.fight.panes.frame_state import FrameState
-from tracker.tui.fight.panes.line_range import line_legend, line_rows
-from tracker.tui.fight.panes.map_range import map_pane
+from tracker.tui.fight.panes.range.facing import facing_rows
+from tracker.tui.fight.panes.range.line import line_legend, line_rows
+from tracker.tui.fight.panes.range.map import map_pane
 from tracker.views.lines import Line, Span, name_span
 from tracker.views.maps import position_in_words
 from tracker.views.triggers import stopped_by_trap

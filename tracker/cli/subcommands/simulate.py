@@ -9,9 +9,9 @@ from pathlib import Path
 import click
 
 from tracker.cli.file_arguments import read_history
-from tracker.cli.left_out import print_not_played
 from tracker.cli.output import CHART_WIDTH, print_errors, print_json, print_lines
-from tracker.cli.simulate_evening import chained, evening_starts, print_evening
+from tracker.cli.subcommands.left_out import print_not_played
+from tracker.cli.subcommands.simulate_evening import chained, evening_starts, print_evening
 from tracker.content.encounters.encounter import Encounter
 from tracker.content.encounters.files import is_save, read_encounter_file
 from tracker.dice.seeded import fresh_seed
@@ -22,7 +22,7 @@ from tracker.odds import jobs
 from tracker.odds.forecast import Forecast, ForecastStart
 from tracker.session.start import forecast_start
 from tracker.text import fold, quoted, starts_words_of
-from tracker.views import charts
+from tracker.views.chances import charts
 from tracker.views.lines import bar, pad, percent, plain
 
 _RANGE = re.compile(r"(.+)=\s*([0-9]{1,9})\s*(?:(?:\.\.|-|–)\s*([0-9]{1,9}))?\s*")

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 
-from tracker.files.toml_layout import STRING_OR_COMMENT
+from tracker.files.toml.layout import STRING_OR_COMMENT
 
 _Keys = tuple[str | int, ...]
 _TOKEN = re.compile(rf"""{STRING_OR_COMMENT.pattern}|[][{{}},=.\n]|[^][{{}},=.\s#"']+""")

@@ -8,7 +8,7 @@ import tomlkit
 
 from tracker.errors import Refusal
 from tracker.files.reading import MAX_TEXT_MEGABYTES, MEGABYTE, read_text
-from tracker.files.toml import parse_toml, repair_toml
+from tracker.files.toml.parsing import parse_toml, repair_toml
 from tracker.files.writing import write_atomically
 
 

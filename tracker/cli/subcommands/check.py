@@ -6,8 +6,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tracker.cli.file_arguments import read_history
-from tracker.cli.odds import attack_report, outcome_lines
 from tracker.cli.output import print_lines
+from tracker.cli.subcommands.odds import attack_report, outcome_lines
 from tracker.content.encounters.reader import read_encounter
 from tracker.content.games import game_files, read_game
 from tracker.dice.distribution import TooManyOutcomes
@@ -25,12 +25,12 @@ from tracker.engine.state import Fight
 from tracker.errors import Refusal
 from tracker.files.problems import Problems
 from tracker.files.reading import read_text
-from tracker.files.toml import parse_toml
+from tracker.files.toml.parsing import parse_toml
 from tracker.odds.actions import use_odds
 from tracker.session.start import opening_history
 from tracker.text import keyword, pluralize
 from tracker.views.lines import percent, plain
-from tracker.views.log import LogWriter
+from tracker.views.log.events import LogWriter
 
 _SAMPLE_LIFE = 10
 _ONLY_IN_AN_ENCOUNTER = {"rules", "party", "foes", "map", "options", "distance"}

@@ -11,8 +11,8 @@ from tracker.engine.events import Event, abilities, combat, combatant, flow
 from tracker.engine.rolls import RollResult
 from tracker.text import format_number, signed
 from tracker.views.lines import BREAK, Line, Span, pad, plain
-from tracker.views.log import LogWriter
-from tracker.views.rolls import faces_text, modifiers_text
+from tracker.views.log.events import LogWriter
+from tracker.views.log.rolls import faces_text, modifiers_text
 from tracker.views.tags import tags_in
 
 _MAX_IN_ONE_COLUMN = 4  # Of names in the table of initiative. More go by their tags.

@@ -12,15 +12,15 @@ from tracker.balancing.search import (
     Way,
     check_can_balance,
 )
-from tracker.cli.left_out import print_not_played
 from tracker.cli.output import print_errors, print_json, print_lines
+from tracker.cli.subcommands.left_out import print_not_played
 from tracker.content.encounters.files import is_save, read_encounter_file
 from tracker.content.encounters.writer import write_encounter
 from tracker.dice.seeded import fresh_seed
 from tracker.errors import Refusal
 from tracker.odds.jobs import Crew
 from tracker.session.start import forecast_start
-from tracker.views import balance as words
+from tracker.views.chances import balance as words
 from tracker.views.lines import percent
 
 _PROGRESS_WIDTH = 60

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from tracker.errors import Refusal
 from tracker.files.reading import MAX_CELLS, MEGABYTE, read_bytes
-from tracker.files.workbook_markup import cell_rewriter
+from tracker.files.workbooks.markup import cell_rewriter
 
 _MARKUP_PER_CHARACTER = 40  # A workbook's XML is so many times as long as its text, at most.
 _MAX_MARKUP_MEGABYTES = 100  # A part of it is held in memory whole.

@@ -20,8 +20,8 @@ from tracker.saves.past_rolls import rolls_in
 from tracker.saves.records import Record
 from tracker.text import join_words
 from tracker.views.lines import Line, Span, side_role
-from tracker.views.log import LogWriter
-from tracker.views.log_tables import entry_lines, initiative_table
+from tracker.views.log.events import LogWriter
+from tracker.views.log.tables import entry_lines, initiative_table
 from tracker.views.tags import as_ranges, tags_in
 from tracker.views.wording import chapter_title
 

@@ -7,7 +7,7 @@ from rich.cells import cell_len
 from tracker.tui import drawing
 from tracker.tui.drawing import fit, frame_edge, join_to_fit, life_bar, spread, truncate, width_of
 from tracker.tui.fight.layout import BOXED_CARD_HEIGHT
-from tracker.tui.fight.panes.card_content import CardContent, Opponents
+from tracker.tui.fight.panes.cards.content import CardContent, Opponents
 from tracker.views.lines import Line, Span, pad, shorten_name
 from tracker.views.tags import as_ranges
 

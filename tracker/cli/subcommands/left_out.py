@@ -2,7 +2,7 @@
 
 from tracker.cli.output import print_lines
 from tracker.odds.forecast import ForecastStart
-from tracker.views.charts import not_played_text
+from tracker.views.chances.charts import not_played_text
 
 
 def print_not_played(*starts: ForecastStart) -> None:

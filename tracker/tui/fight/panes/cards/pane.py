@@ -13,11 +13,11 @@ from tracker.tui.drawing import (
     width_of,
 )
 from tracker.tui.fight.layout import card_columns
-from tracker.tui.fight.panes.card import card_rows, fallen_row, gear_parts
-from tracker.tui.fight.panes.card_content import card_content, card_number
-from tracker.tui.fight.panes.card_plan import CardPlanner, Column, Item
+from tracker.tui.fight.panes.cards.card import card_rows, fallen_row, gear_parts
+from tracker.tui.fight.panes.cards.content import card_content, card_number
+from tracker.tui.fight.panes.cards.plan import CardPlanner, Column, Item
+from tracker.tui.fight.panes.cards.shared_rows import all_fallen_row, folded_row
 from tracker.tui.fight.panes.frame_state import FrameState
-from tracker.tui.fight.panes.shared_rows import all_fallen_row, folded_row
 from tracker.views.lines import Line, Span, name_span, side_mark, side_role
 
 _TITLE = "Combatants"

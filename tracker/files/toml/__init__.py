@@ -1,0 +1,1 @@
+"""Reads and edits TOML files, and finds the line of a value."""

@@ -1,0 +1,1 @@
+"""Exact odds, forecasts and ways to tune a fight, as text."""
