@@ -140,7 +140,7 @@ def test_a_monster_in_the_shape_of_the_public_database():
     assert [each.in_words(find_ruleset("d20", Path())) for each in wyrm.sheet.attacks] == [
         "fangs +6 1d10+3 piercing + 1d4 acid reach 10",
         "fin +6 1d6 slashing x2",
-        "tail +6 2d4 bludgeoning x0 extra replaces 3",
+        "tail +6 2d4 bludgeoning x0 extra",
     ]
     assert (
         wyrm.basics.lp,
@@ -150,7 +150,7 @@ def test_a_monster_in_the_shape_of_the_public_database():
         wyrm.sheet.legendary,
     ) == (60, 16, 40, 5, 3)
     assert wyrm.sheet.resists == ("cold", "nonmagical piercing", "nonmagical slashing")
-    (breath,) = wyrm.basics.abilities
+    breath, _ = wyrm.basics.abilities
     assert (breath.damage, breath.area, breath.save, breath.difficulty, breath.recharge) == (
         "6d6 poison",
         30,

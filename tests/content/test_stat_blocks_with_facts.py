@@ -48,43 +48,6 @@ CHANGE = (
 )
 
 
-def with_multiattack(text, *more):
-    return against(f"{BITE}.\n{TAIL}\nMultiattack. {text}", None, *more)
-
-
-@pytest.mark.parametrize(("rolls", "then"), [((19, 1), "attack"), ((2,), "pass")])
-def test_a_second_attack_that_needs_a_hit(rolls, then):
-    table = with_multiattack(
-        "The eel makes one attack with its tail. If that attack hits, the eel can make one bite "
-        "attack against the same target."
-    )
-    assert suggested(table.say("", *rolls)) == then
-
-
-def test_two_attacks_that_need_two_targets():
-    text = (
-        "The eel makes two attacks: one with its bite and one with its tail. It can't make both "
-        "attacks against the same target."
-    )
-    assert suggested(with_multiattack(text).say("", 2)) == "pass"
-    table = with_multiattack(text, friend()).say("attack Ann", 2)
-    table.refuses("attack Ann", "new target")
-    assert table.session.stepper.suggested_command.who == (table["Bo"].id,)
-
-
-def test_an_attack_stands_in_for_only_one():
-    text = "The eel makes three bite attacks. It can use its tail in place of one bite attack."
-    table = with_multiattack(text).say("attack Ann bite", 2, "attack Ann tail", 2)
-    table.refuses("attack Ann tail", "unused")
-
-
-def test_an_attack_stands_in_only_in_flight():
-    text = "The eel makes two bite attacks. While flying, it can use its tail in place of one bite."
-    table = with_multiattack(text).say("attack Ann bite", 2)
-    table.refuses("attack Ann tail", "is flying")
-    assert table.say("condition Ogre flying", "attack Ann tail").asked == "Ogre test"
-
-
 def test_one_whose_limbs_are_full_still_hits_and_holds_no_more():
     grip = (
         f"{BITE}, and the target is grappled (escape DC 12). The eel has one tail, each of which "
@@ -149,7 +112,14 @@ def test_a_critical_hit_of_three_times_the_dice():
 def test_a_gaze_turns_to_stone_in_two_steps():
     table = against(f"{GAZE}{BITE}.").say("next", "yes", 1)
     assert conditions(table, "Ann") == ["restrained"]
-    assert conditions(table.say("next", 1), "Ann") == ["petrified"]
+    assert table.say("next").asked == "Ogre turn"  # The second save is in her next turn.
+    table.say("next", "no", "next", 1)
+    assert conditions(table, "Ann") == ["averting", "petrified"]
+
+
+def test_one_who_is_surprised_cannot_avert_its_eyes():
+    table = against(f"{GAZE}{BITE}.", {"conditions": ["surprised"]}).say("next")
+    assert table.asked == "Ann CON save"
 
 
 def test_one_who_averts_its_eyes_is_blind_only_to_the_gazer():
@@ -328,27 +298,6 @@ def test_a_run_that_must_come_just_before_the_hit_counts_for_one_attack():
     assert (conditions(table, "Ann"), conditions(table, "Bo")) == (["prone"], [])
 
 
-def test_an_attack_outside_the_multiattack_takes_the_whole_action():
-    table = with_multiattack("The eel makes two tail attacks.").say("attack Ann bite", 2)
-    assert table.fight.turn == table["Ann"].id
-
-
-def test_an_attack_that_is_picked_too_often_is_remarked_on():
-    table = with_multiattack(
-        "The eel makes three attacks: one with its bite and two with its tail."
-    )
-    table.say("attack Ann bite", 2, "attack Ann tail", 2)
-    assert not any("usually" in line for line in table.log)
-    assert any("usually attacks 1×" in line for line in table.say("attack Ann bite", 2).log)
-
-
-def test_a_creature_that_has_shot_goes_on_shooting():
-    spike = "Spike. Ranged Weapon Attack: +5 to hit, range 30/60 ft., one target. Hit: 4 (1d8) acid"
-    text = "The eel makes two tail attacks or two spike attacks."
-    table = against(f"{BITE}.\n{TAIL}\n{spike} damage.\nMultiattack. {text}")
-    assert dice(table.say("attack Ann spike", 2, "attack Ann", 19)) == "1d8"
-
-
 def test_the_blind_are_safe_from_what_must_be_seen():
     glare = (
         f"Actions\nGlare. Each creature within 15 feet of the eel that can see the light {SAVE} be "
@@ -382,15 +331,6 @@ def test_an_attack_that_follows_a_charge_needs_its_hit(rolls, follows):
     )
     table = against(text, {"at": "B5"}, at="H5", map=FIELD).say("move C5", "attack Ann ram", *rolls)
     assert (suggested(table) == "bite after ram") == follows
-
-
-def test_what_stands_in_for_one_attack_is_used_once_and_only_while_that_is_left():
-    text = (
-        f"The eel makes two attacks: one with its bite and one with its tail. It can use its spit "
-        f"in place of its bite.\nSpit. One creature within 30 feet {SAVE} take 9 (2d8) acid damage."
-    )
-    with_multiattack(text).say("attack Ann bite", 2).refuses("use Ogre spit on Ann", "unused bite")
-    assert suggested(with_multiattack(text).say("use Ogre spit on Ann", 2, 20)) != "spit"
 
 
 def test_what_its_user_must_see_spares_the_invisible():

@@ -211,6 +211,7 @@ class Fight(Generic[SheetT_co, OptionsT_co]):
         self.has_fliers |= who.flying
         if who.flying and self.options.has_full_turns:
             effects = [name for each in who.conditions for name, _ in each.effects]
+            effects += [name for each in who.abilities if each.always for name in each.effects]
             who.flying = "hovers" in effects or "grounded" not in effects
         enclosing = next((each for each in who.conditions if each.encloses), None)
         is_apart = enclosing and INSIDE not in enclosing.all_effects

@@ -67,6 +67,7 @@ def ability_summary(ability: Ability, ruleset: Ruleset) -> str:
     parts += [] if ability.spell is None else [f"spell {ability.spell}"]
     if ability.always:
         parts += ruleset.describe_effects(ability.effects)
+    parts += [ability.combines.replace(",", " +").replace(";", ", or")] if ability.combines else []
     parts += [
         f"{word} {facts}"
         for word, facts in (("if", ability.only_if), ("unless", ability.unless))
@@ -90,8 +91,12 @@ def ability_summary(ability: Ability, ruleset: Ruleset) -> str:
         parts.append(f"{save.upper()} {difficulty} to keep it in after {damage} damage")
     parts += [f"takes {ability.replaces} attacks"] if ability.replaces > 1 else []
     parts += ["lowers the maximum"] if ability.drains else []
-    if fate := ability.on_drop:
-        parts.append(f"one who drops is {fate if fate == 'dead' else f'stable and {fate}'}")
+    if fate := ability.fate:
+        name, rounds = fate
+        lasting = f" for {pluralize(rounds, 'round')}" if rounds else ""
+        parts.append(
+            f"one who drops is {name if name == 'dead' else f'stable and {name}'}{lasting}"
+        )
     if ability.ends or ability.frees:
         parts.append(f"ends {ability.ends or 'a hold'}")
     if ability.push:
@@ -136,7 +141,7 @@ def ability_summary(ability: Ability, ruleset: Ruleset) -> str:
         )
         parts.append(f"{ability.save.upper()}{difficulty} {'halves' if halves else 'avoids'}")
     if ability.recharge:
-        parts.append(f"recharge {ability.recharge}")
+        parts.append(f"recharge {ability.recharge}" if ability.recharge > 1 else "once a round")
     flags = {
         "save ends": ability.save_ends,
         "secret": ability.secret,

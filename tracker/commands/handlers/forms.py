@@ -10,6 +10,7 @@ from tracker.engine.combatants.conditions import FLYING_CONDITION, Condition
 from tracker.engine.combatants.forms import (
     KIN,
     abilities_kept,
+    as_spent_by,
     in_true_form,
     names_kept,
     with_the_moment_of,
@@ -43,7 +44,7 @@ def take_form(context: CommandContext, who: Combatant, typed: str) -> list[Event
     entry = read_entry({"from": name}, library)
     basics, kept = entry.basics, abilities_kept(true)
     gained = [
-        each
+        as_spent_by(true, as_spent_by(who, each))
         for each in basics.abilities
         if not (each.transforms or each.action in ("legendary", "lair"))
         and all(fold(each.name) != fold(own.name) for own in kept)

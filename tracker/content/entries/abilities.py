@@ -36,6 +36,7 @@ _EFFECT_FIELDS = (
     "drains",
     "within",
     "transforms",
+    "combines",
 )
 
 

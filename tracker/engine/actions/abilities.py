@@ -108,6 +108,8 @@ class Abilities(Generic[SheetT, OptionsT]):
                 continue
             if each.on or each.at or each.attack is not None or each.range == 0:
                 continue
+            if each.name in attack.traits:  # The blow counts it.
+                continue
             if each.range and not is_in_range(fight, owner, target, each.range):
                 continue
             if self.why_unusable(owner, each) or self.why_spent(fight, owner, each):

@@ -214,6 +214,7 @@ class Fate(NamedTuple):
     """One who has just dropped is stable and has this condition, or with none is dead."""
 
     condition: Condition | None
+    rounds: int | None = None
 
 
 class Drain(NamedTuple):

@@ -139,9 +139,10 @@ def _spitting(text: str) -> tuple[int, Save]:
 
 def fate_of(ability: Ability, conditions: Mapping[str, Condition]) -> Effects:
     """Returns what follows for one whom the ability, or the blow that it rides on, takes to 0."""
-    if not (name := ability.on_drop):
+    if not ability.fate:
         return ()
-    return (Fate(None if keyword(name) == "dead" else condition_named(name, conditions)),)
+    name, rounds = ability.fate
+    return (Fate(None if keyword(name) == "dead" else condition_named(name, conditions), rounds),)
 
 
 def save_of(ability: Ability) -> Save | None:

@@ -15,6 +15,7 @@ from tracker.engine.combatants.facts import (
     LAST_HARM,
     TOOK,
     Fact,
+    hit_mark,
     parse_facts,
     saved_mark,
 )
@@ -101,14 +102,15 @@ def _is_true(
             )
         case "charged":
             moved = owner.spent.move if owner.id == fight.turn or not hit else hit.moved
-            return moved >= int(fact.detail) and _has_come(fight, owner, target, int(fact.detail))
+            return moved >= int(fact.detail) and has_charged(fight, owner, target, int(fact.detail))
         case "advantage" | "disadvantage":
             wanted = 1 if fact.kind == "advantage" else -1
             return attack is not None and mechanics.edge(fight, attack) == wanted
         case "melee":
             if attack:
                 return mechanics.is_melee(fight, attack)
-            return target is not None and fight.battlefield.in_reach(owner, target)
+            is_inside = target is not None and target.inside == owner.id
+            return is_inside or (target is not None and fight.battlefield.in_reach(owner, target))
         case "target seen":
             return target is not None and mechanics.can_make_out(fight, owner, target)
         case "target immune":
@@ -122,7 +124,7 @@ def _is_true(
     return target is not None and _is_true_of_target(fight, fact, owner, target, "")
 
 
-def _has_come(fight: Fight, who: Combatant, target: Combatant | None, length: int) -> bool:
+def has_charged(fight: Fight, who: Combatant, target: Combatant | None, length: int) -> bool:
     """Says whether `who` has come at least that much nearer to the target in this turn."""
     if not (target and who.spent.stops):
         return True
@@ -160,6 +162,8 @@ def _is_true_of_target(
         case "target just hit":
             hit = fight.last_hit
             return bool(has_attacked and hit and hit.attack.both == (owner.id, target.id))
+        case "hit with":
+            return hit_mark(target.id, fact.detail) in owner.marks
         case "target challenge":
             written = dict(target.texts).get("Challenge", "")
             return bool(re.fullmatch(CHALLENGE, written)) and Fraction(written) <= Fraction(

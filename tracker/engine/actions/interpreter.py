@@ -153,7 +153,7 @@ def run_effects(scope: Scope, effects: Effects) -> Asking[None]:
                 events, dealt = yield from _damage(scope, effect)
                 if events and isinstance(change := events[0], LifeChanged):
                     scope.shared[_DEALT] = change.amount
-                yield events
+                yield _left_alive(events, effect.on_drop) if effect.on_drop and had_life else events
                 if effect.on_drop and had_life and not _stands(scope.targets[0]):
                     yield from run_effects(scope, effect.on_drop)
                 if effect.then:
@@ -163,8 +163,8 @@ def run_effects(scope: Scope, effects: Effects) -> Asking[None]:
                     rolled = yield from roll(who.id)
                     yield [AmountRolled(each.who, (each,)) for each in rolled.rolls]
                     yield scope.mechanics.add_to_track(scope.fight, who, track, rolled)
-            case Fate(fate):
-                yield from _meet_fate(scope, fate)
+            case Fate():
+                yield from _meet_fate(scope, effect)
             case Drain():
                 yield _drained(scope)
             case Check():
@@ -249,13 +249,23 @@ def _stands(who: Combatant) -> bool:
     return bool(who.life) or who.is_active
 
 
-def _meet_fate(scope: Scope, condition: Condition | None) -> Asking[None]:
-    who = scope.targets[0]
+def _left_alive(wound: list[Event], on_drop: Effects) -> list[Event]:
+    """Returns a wound that does not kill, if one whom it drops is to be stable."""
+    if not any(isinstance(each, Fate) and each.condition for each in on_drop):
+        return wound
+    return [
+        StatusChanged(each.who, "unconscious") if isinstance(each, StatusChanged) else each
+        for each in wound
+    ]
+
+
+def _meet_fate(scope: Scope, fate: Fate) -> Asking[None]:
+    who, (condition, rounds) = scope.targets[0], fate
     change = StatusChanged(who.id, "unconscious" if condition else "dead", scope.name)
     if who.status != change.status:
         yield [change]
     if condition:
-        yield [*scope.mechanics.stabilised(who), _set_on(scope, who, condition, None)]
+        yield [*scope.mechanics.stabilised(who), _set_on(scope, who, condition, rounds)]
 
 
 def _drained(scope: Scope) -> list[Event]:
@@ -467,8 +477,19 @@ def _check(scope: Scope, check: Check) -> Asking[None]:
         yield [SaveFailed(who, scope.user_id)] if passes else []
     if not (passes and blows):
         yield from run_effects(scope, branch_of(scope, check, passes, outcome))
-    if passes and check.worse and short_by >= check.worse[0]:
+    if passes and check.worse and short_by >= check.worse[0] and not _shrugs_off(scope, check):
         yield from run_effects(scope, check.worse[1])
+
+
+def _shrugs_off(scope: Scope, check: Check) -> bool:
+    """Says whether the target is immune to the condition that a badly failed save would add to."""
+    return any(
+        isinstance(each, SetCondition)
+        and not (
+            each.condition.becomes or scope.mechanics.as_set_on(scope.targets[0], each.condition)
+        )
+        for each in check.then
+    )
 
 
 def branch_of(scope: Scope, check: Check, passes: bool, outcome: Outcome | None) -> Effects:

@@ -7,6 +7,7 @@ from pydantic import BeforeValidator
 
 from tracker.dice.damage_types import TypedPart, split_by_type
 from tracker.dice.fields import number_or_dice
+from tracker.engine.combatants.combinations import read_combinations
 from tracker.engine.combatants.conditions import Effects, UntilText
 from tracker.engine.combatants.facts import Fact, parse_facts, read_facts
 from tracker.engine.combatants.resources import Cost, parse_cost
@@ -54,9 +55,10 @@ FOR_GAME_FILES = (
     "width", "starts_as", "ongoing", "ongoing_at", "worse", "worse_by", "on_drop", "drains",
     "spits", "replaces",
     "waits", "inert", "repeats", "as_melee", "teleports", "stops", "splits", "within", "roams",
-    "up_to_life", "avoided_by", "transforms",
+    "up_to_life", "avoided_by", "transforms", "combines",
 )  # fmt: skip
 
+_OF_ADDED_DAMAGE = {"name", "when", "damage", "only_if", "unless", "once_a_turn", "not_played"}
 _NumberOrDice = Annotated[int | str, number_or_dice(0, MAX_LIFE, may_have_label=True)]
 
 
@@ -209,6 +211,8 @@ class Ability(StrictModel):
     drains: Flag = False  # The damage also comes off the target's maximum, until a long rest.
     spits: Annotated[str, BeforeValidator(_read_spits)] | None = None  # Such as `30 con 14`.
     replaces: Annotated[int, int_between(1, 20)] = 1  # How many attacks, if it takes an attack.
+    # Of a trait: the attacks that its owner may make together.
+    combines: Annotated[str, BeforeValidator(read_combinations)] | None = None
 
     @property
     def is_chosen(self) -> bool:
@@ -223,6 +227,12 @@ class Ability(StrictModel):
     @property
     def is_magical(self) -> bool:
         return self.magical or self.level is not None
+
+    @property
+    def fate(self) -> tuple[str, int | None] | None:
+        """Returns the two parts of `on_drop`: `dead` or a condition, and any number of rounds."""
+        found = self.on_drop and re.fullmatch(r"(.*?)(?: ([1-9][0-9]{0,3}))?", self.on_drop)
+        return (found[1], int(found[2]) if found[2] else None) if found else None
 
     @property
     def cost(self) -> Cost | None:
@@ -252,6 +262,15 @@ class Ability(StrictModel):
     def goes_by_conditions(self) -> bool:
         """Says whether it depends on nothing but its owner's conditions, if on anything."""
         return all(fact.kind == "is" for fact in self.facts)
+
+    @property
+    def only_adds_damage(self) -> bool:
+        """Says whether all that it does is to add to the damage of its owner's hits, unasked."""
+        if self.when != "hits" or self.damage is None or self.damage_type:
+            return False
+        fields = self.model_dump(exclude_defaults=True).keys()
+        is_known_before = all(fact.kind != "critical" for fact in self.facts)
+        return is_known_before and fields <= _OF_ADDED_DAMAGE
 
     @property
     def remembers_saves(self) -> bool:

@@ -42,6 +42,7 @@ FactKind = Literal[
     "first attack",
     "unused",
     "target just hit",
+    "hit with",
     "new target",
 ]
 CHALLENGE = "[0-9]{1,2}(?:/[1-9])?"
@@ -79,6 +80,7 @@ _PHRASES: dict[FactKind, str] = {
     "first attack": "first attack()",
     "unused": "unused ?(.{0,80})",
     "target just hit": "target just hit()",
+    "hit with": "hit with (.{1,80})",
     "new target": "new target()",
     "target seen": "target seen()",
     "target may be": r"target may be (\w+)",
@@ -92,6 +94,11 @@ _MAX_LENGTH = 300
 TOOK, LAST_HARM = "took ", "last harm "
 FELLED = "felled"  # The mark of one whose blow has dropped somebody in this turn.
 LAST_AMOUNT = f"{LAST_HARM}of "
+
+
+def hit_mark(target: int, weapon: str) -> str:
+    """Returns the mark of one who has hit that target with that weapon in this turn."""
+    return f"has hit {target} with {fold(weapon)}"
 
 
 def saved_mark(user: int | str | None, ability: str) -> str:

@@ -32,6 +32,14 @@ def with_the_moment_of(now: Sheet, sheet: Sheet) -> Sheet:
     return sheet.changed(**{name: getattr(now, name) for name in fields})
 
 
+def as_spent_by(who: Profile, ability: Ability) -> Ability:
+    """Returns another form's ability with the uses that `who` has left of its own of that name."""
+    own = who.find_ability(ability.name)
+    if own and own.uses is not None and ability.uses is not None and own.uses < ability.uses:
+        return ability.changed(uses=own.uses)
+    return ability
+
+
 def in_true_form(who: Combatant) -> Combatant:
     """Returns a copy in its own form. What it has spent of the things that it kept stays spent."""
     true = who.true_form or who
@@ -41,7 +49,7 @@ def in_true_form(who: Combatant) -> Combatant:
         who,
         true_form=None,
         sheet=with_the_moment_of(who.sheet, true.sheet),
-        abilities=tuple([kept.get(each.name, each) for each in true.abilities]),
+        abilities=tuple([kept.get(each.name) or as_spent_by(who, each) for each in true.abilities]),
         size=true.size,
         resources=tuple([pools.get(each.name, each) for each in true.resources]),
         not_played=true.not_played,

@@ -45,6 +45,7 @@ _FLAGS_AFTER_A_NAME = (
 )  # fmt: skip
 _VALUES_AFTER_A_NAME = (
     "costs", "ends", "not_played", "shares", "ongoing", "worse", "spits", "within", "transforms",
+    "combines",
 )  # fmt: skip
 ABILITY_FLAGS = (
     "armour",
@@ -82,7 +83,7 @@ _LATER_FIELDS = {
     *_READERS, *_FLAGS_AFTER_A_NAME, *TRIGGER_FIELDS,
     "stops", "within",
     "shares", "starts_as", "costs", "ends", "not_played", "when", "do", "shape", "spares", "lasts",
-    "ongoing", "ongoing_at", "worse", "worse_by", "on_drop", "spits", "transforms",
+    "ongoing", "ongoing_at", "worse", "worse_by", "on_drop", "spits", "transforms", "combines",
 }  # fmt: skip
 _LIST_ITEM = re.compile(r'(?:"[^"]*"|“[^”]*”|[^,;])+')
 _TIMES = re.compile(r"[x×]([0-9]+)")

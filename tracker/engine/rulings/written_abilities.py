@@ -181,7 +181,11 @@ def _mistaken_together(ability: Ability) -> dict[str, str]:
         "transforms": (ability.range == 0 and ability.is_chosen, "range 0, and no when"),
         "frees": (ability.contest, "a contest"),
         "harder": (ability.cancels and ability.save, "cancels and a save"),
-        "always": (ability.effects and not ability.when, "effects, and no when"),
+        "always": (
+            (ability.effects or ability.combines) and not ability.when,
+            "effects, and no when",
+        ),
+        "combines": (ability.always, "always"),
         "cancels": (
             ability.clause and ability.clause.kind in EARLIER,
             f"a when of {join_words(EARLIER, 'or')}",

@@ -41,8 +41,10 @@ def condition_endings(who: Combatant) -> list[Trigger]:
         if each.save_ends:
             worse = tuple([SetCondition(at, at.rounds) for at in each.becomes])
             check = Check(each.save_ends, (*end, *worse) if worse else (), end)
-            plan = partial(_plan, Action(each.name, (check,)))
-            triggers.append(Trigger(f"save against {each.name}", "turn end", plan))
+            plan = partial(_plan_saving, each, Action(each.name, (check,)))
+            # Both stages have one name, so that one turn's end brings only one save.
+            last_stage = each.becomes[0] if each.becomes else each
+            triggers.append(Trigger(f"save against {last_stage.name}", "turn end", plan))
         if each.ends_when:
             plan = partial(_plan_ending, each, Action(each.name, end))
             triggers.append(Trigger(f"end of {each.name}", each.ends_when, plan))
@@ -53,6 +55,14 @@ def _plan(action: Action, fight: Fight, owner: Combatant, happening: Happening) 
     is_there = owner.is_active or (owner.player and owner.status == "unconscious")
     is_due = happening.who == owner.id and is_there and not fight.decided
     return Firing(Use(action, None, [owner])) if is_due else None
+
+
+def _plan_saving(
+    condition: Condition, action: Action, fight: Fight, owner: Combatant, happening: Happening
+) -> Firing | None:
+    """Asks for the save. A first stage that began in its bearer's turn waits for the next turn."""
+    is_new = condition.counted_in == fight.round and condition.point.who == (owner.id,)
+    return None if condition.becomes and is_new else _plan(action, fight, owner, happening)
 
 
 def _plan_digesting(

@@ -120,6 +120,8 @@ class PreparedTriggers:
         firing = self._firing(
             fight, owner, ability, aimed, happening.who, _deed(fight, clause, happening), happening
         )
+        if ability.avoided_by and all(who.helpless for who in aimed.targets):
+            return firing  # They can do nothing to avoid it.
         if ability.avoided_by:
             avoiding = (SetCondition(self._abilities.condition_named(ability.avoided_by)),)
             firing = firing._replace(declined=firing.use._replace(action=Action("", avoiding)))
@@ -149,11 +151,13 @@ class PreparedTriggers:
             return False
         if ability.once_a_turn and (owner and owner.id, ability.name) in fight.fired_this_turn:
             return False
-        if ability.inert or not (ability.only_if or ability.unless):  # Its zone asks of each.
-            return True
         subject, other = (fight.combatants.get(each or ENCOUNTER) for each in happening[1:3])
         is_own_blow = happening.when == "hits" and subject is owner and fight.last_hit
         attack = fight.last_hit.attack if is_own_blow and fight.last_hit else None
+        if attack and ability.name in attack.traits:  # The blow has counted it.
+            return False
+        if ability.inert or not (ability.only_if or ability.unless):  # Its zone asks of each.
+            return True
         target = other if subject is owner else subject
         is_aimed = ability.range != 0 and ability.area is None and not (ability.on or ability.at)
         if owner and not target and is_aimed and happening.when in WITH_NO_OTHER_PARTY:

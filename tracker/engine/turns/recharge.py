@@ -23,6 +23,8 @@ def _plan(ability: Ability, fight: Fight, who: Combatant, happening: Happening) 
     is_just_used = (who.id, ability.name) in fight.used_abilities
     if not (ability.recharge and who.is_active) or ability.uses == 0 or is_just_used:
         return None
+    if ability.recharge == 1 and fight.options.has_full_turns:  # No die could fail.
+        return Firing(Use(Action("recharge", (Recharge(ability.name),)), who, ()))
     return Firing(Use(_recharging(ability), who, ()))
 
 

@@ -170,6 +170,8 @@ _TURN_EFFECTS = {
     "sees_nothing": "cannot see",
     "sees_unseen": "sees the unseen",
     "sees_invisible": "sees the invisible",
+    "illusion": "fools only the eyes",
+    "own_blows_only": "helps only its blows in its turn",
     "grounded": "cannot fly",
     "hovers": "hovers",
     "obscures": "nobody sees through its zone",

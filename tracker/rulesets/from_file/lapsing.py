@@ -103,8 +103,9 @@ class Lapsing:
         events: list[Event] = [Marked(who.id, mark, on=False)]
         if who.is_active and (flight or mark == _HELD_ALOFT):  # Else the GM has landed it.
             events.append(Noted(f"{who.name} falls. {self._falling}", False, is_reminder=True))
-            if self._on_waking and not who.has_condition(self._on_waking.name):
-                events.append(ConditionSet(who.id, self._on_waking._replace(source=who.id)))
+            lying = self._on_waking and self._mechanics.as_set_on(who, self._on_waking)
+            if lying and not who.has_condition(lying.name):
+                events.append(ConditionSet(who.id, lying._replace(source=who.id)))
         return events
 
     def _crosses_zones(self, fight: GameFight, who: Fighter) -> list[Event]:

@@ -24,6 +24,8 @@ from tracker.rulesets.from_file.actions.mechanics import GameMechanics
 from tracker.rulesets.from_file.game.sheet import Fighter, GameFight
 from tracker.rulesets.from_file.lapsing import WAS_DOWN
 
+_ROUNDS_IN: dict[Rest, int] = {"short": 600, "long": 4_800}  # One hour and eight, at 6 s a round.
+
 
 def rest_command(mechanics: GameMechanics) -> RuleCommandSpec[GameFight]:
     details = (
@@ -56,6 +58,11 @@ def _rest(mechanics: GameMechanics, fight: GameFight, command: RuleCommand) -> A
         if amount := who.max_life - who.life if rest == "long" else healed:
             events += heal(who, amount, "rest")
         events += [Marked(who.id, WAS_DOWN, on=False)] if amount and WAS_DOWN in who.marks else []
+        events += [
+            ConditionEnded(who.id, each.name)
+            for each in who.conditions
+            if each.rounds is not None and each.rounds <= _ROUNDS_IN[rest] and not each.level
+        ]
         events += _after_a_night(mechanics, who) if rest == "long" else []
     yield events
     # Each of these changes holds the whole sheet, so it has to start from the rested one.

@@ -92,12 +92,15 @@ def read_attack(feature: Feature, text: str, played: Played) -> bool:
         if other:
             outcome.is_whole &= _add_other_damage(attack, other, added, played)
         for each in outcome.on_the_held:
-            facts = f"target held and with {name}" if "always" in each else "target held"
+            facts = f"target held and with {name}" if "always" in each else outcome.facts_of_hold
             played.add(f"{name} hold", each | {"only_if": facts})
     if outcome.at_once and (second := played.attack_named(outcome.at_once)):
         ability, is_whole = as_ability(second)
-        needs = outcome.part.get("only_if", "").replace(" and first attack", "")
-        facts = all_of(needs or None, "target is prone and target just hit")
+        # The blow that it follows was the first attack.
+        needs = [
+            at for at in outcome.part.get("only_if", "").split(" and ") if at != "first attack"
+        ]
+        facts = all_of(" and ".join(needs), f"target is prone and hit with {name}")
         once = {"quick": True, "recharge": 1, "only_if": facts}
         played.add(f"{second['name']} after {name}", ability | once)
         outcome.is_whole &= is_whole

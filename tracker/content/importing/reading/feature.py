@@ -40,7 +40,6 @@ class Played:
     overruled: list[str] = field(default_factory=list)  # Attacks whose fields contradict the text.
     # By an attack's name: those that are the same weapon used in another way.
     variants: dict[str, list[str]] = field(default_factory=dict)
-    stand_ins: set[str] = field(default_factory=set)  # Attacks that may replace one of several.
     has_magic_weapons: bool = False
     has_one_form: bool = True  # If not, some of its attacks are only for another of its forms.
 

@@ -1,12 +1,13 @@
 """Reads a multiattack: the ways of making it, and the abilities that go with it.
 
 The tracker suggests one routine close up and one from afar, so of each kind the strongest way is
-taken. Any other attack may be made in the place of one of those, which covers the choices.
+taken. A trait lists all the ways, so that the tracker knows what may follow another choice.
 """
 
 import re
 from collections import Counter
-from itertools import product
+from itertools import combinations
+from typing import NamedTuple
 
 from tracker.content.importing.reading.feature import Fields, Played
 from tracker.content.importing.reading.wording import (
@@ -18,14 +19,25 @@ from tracker.content.importing.reading.wording import (
     sentences,
 )
 from tracker.dice.rolling import typical_total
+from tracker.engine.combatants.combinations import Slot, parse_combinations
+from tracker.text import fold
 
-Way = Counter[str]
+Way = Counter[Slot]
+
+
+class _Swapped(NamedTuple):
+    """A way that is allowed, but never the suggested one."""
+
+    way: Way
+    only_if: str = ""
+
 
 _MOST = 20
-_COUNTED = ("recharge", "uses", "shares", "costs")
+_TWO_HANDED = "two-handed "
 _REMARK = re.compile(r" ?\([a-z0-9 ]{1,30}\)|,? if (?:it can|available),?")
 _LEAD = re.compile(
-    r"(?:in [a-z ]{1,30} form, |while flying, |alternatively, |or |if it has an? [a-z]+ drawn, "
+    r"(?:in [a-z ]{1,30} form, |while flying, |alternatively, |or "
+    r"|(?P<drawn>if it has an? [a-z]+ drawn, )"
     r"|when its (?P<ready>[a-z ]{1,40}) is available, |(?P<holds>if @ is grappling a creature, ))?"
     r"(?:(?:@|it) )?(?:then |can )?(?P<also>also )?"
 )
@@ -88,7 +100,7 @@ def with_counts_settled(text: str, traits: str) -> str:
 
 def read_multiattack(text: str, played: Played) -> bool | None:
     """Sets the counts and the kinds of action. Says whether all was read, or None for nothing."""
-    ways, is_whole = list[Way](), True
+    ways, swapped, is_whole = list[Way](), list[_Swapped](), True
     for sentence in sentences(_REMARK.sub("", text)):
         lead = _LEAD.match(sentence)
         assert lead
@@ -105,36 +117,65 @@ def read_multiattack(text: str, played: Played) -> bool | None:
         elif (trade := _TRADE.fullmatch(rest)) and (traded := _traded(trade, ways, played)):
             ways += traded
         elif swap := next(filter(None, (each.fullmatch(rest) for each in _SWAPS)), None):
-            facts = ["is flying"] * ("while flying" in lead[0])
-            is_whole &= _swap(swap["what"], swap["count"] or "one", played, facts)
-            _keep_a_place_for(swap["what"], swap.groupdict().get("old", ""), ways, played)
+            others, is_read = _swap(swap, ways, played)
+            facts = "is flying" if "while flying" in lead[0] else ""
+            swapped += [_Swapped(each, facts) for each in others]
+            is_whole &= is_read
         elif follows := _IF_IT_HITS.fullmatch(sentence):
             is_whole &= _follow_a_hit(follows[1], ways, played)
         elif _ANOTHER_TARGET.fullmatch(sentence) and len(ways) == 1:
-            for name in ways[0]:
+            for name in _names_in(ways[0]):
                 _limit(played.attacks[name], "new target")
         elif not _SAYS_NOTHING_NEW.fullmatch(rest):
             new, is_read = _ways_in(_SAYS_NOTHING_NEW.sub("", rest).removeprefix(" or "), played)
             is_whole &= is_read or _is_for_other_forms(rest, text, played)
+            if lead["drawn"] and ways:  # The second weapon needs a free hand.
+                swapped.append(_Swapped(Way(ways[-1])))
+                ways[-1] = Way({_in_one_hand(slot): count for slot, count in ways[-1].items()})
             if lead["also"] and ways:
                 ways[-1] += new[0] if new else Way()
             else:
                 ways += new
     set_counts(ways, played)
     if ways and is_whole:
-        _give_the_rest_the_whole_action(ways, played)
+        return _add_the_trait([*map(_Swapped, ways), *swapped], played)
     return is_whole if ways else None
 
 
-def _give_the_rest_the_whole_action(ways: list[Way], played: Played) -> None:
-    """Has each attack that is no part of the multiattack take the place of all of it."""
-    inside = played.stand_ins.union(*ways)
-    for name, others in played.variants.items():
-        inside |= {name, *others} if inside & {name, *others} else set()
-    most = min(max(way.total() for way in ways), _MOST)
-    for name, attack in played.attacks.items():
-        if name not in inside and most > 1:
-            attack.setdefault("replaces", most)
+def _add_the_trait(ways: list[_Swapped], played: Played) -> bool:
+    """Lists the ways in a trait, if there is any choice. Says whether a trait can hold them."""
+    if len(played.attacks) == 1 and len(ways) == 1:
+        return True
+    texts = [
+        ", ".join(
+            "/".join(slot) + (f" x{count}" if count > 1 else "") for slot, count in way.items()
+        )
+        + (f" if {facts}" if facts else "")
+        for way, facts in ways
+    ]
+    try:
+        read_back = parse_combinations(text := "; ".join(dict.fromkeys(texts)))
+    except ValueError:
+        return False
+    names = {fold(name) for way, _ in ways for name in _names_in(way)}
+    if names != {name for each in read_back for slot in each.slots for name in slot}:
+        return False  # A name holds a comma, or the like.
+    played.add("multiattack", {"always": True, "combines": text})
+    return True
+
+
+def _names_in(way: Way) -> list[str]:
+    return [name for slot in way for name in slot]
+
+
+def _slot(names: list[str], played: Played) -> Slot:
+    """Returns the attacks' names, and after them those of the same weapons in both hands."""
+    both_hands = [_TWO_HANDED + name for name in names if _TWO_HANDED + name in played.attacks]
+    return tuple(dict.fromkeys([*names, *both_hands]))
+
+
+def _in_one_hand(slot: Slot) -> Slot:
+    return tuple([name for name in slot if not name.startswith(_TWO_HANDED)]) or slot
 
 
 def _is_for_other_forms(sentence: str, text: str, played: Played) -> bool:
@@ -151,9 +192,9 @@ def _follow_a_hit(words: str, ways: list[Way], played: Played) -> bool:
     """Adds an attack that needs a hit before it, unless it is the whole action."""
     if not (len(ways) == 1 and (attack := played.attack_named(words))):
         return False
-    for name in ways[0]:
+    for name in _names_in(ways[0]):
         _limit(played.attacks[name], "first attack")
-    ways[0][attack["name"]] += 1
+    ways[0][attack["name"],] += 1
     _limit(attack, "first attack or target just hit")
     played.attacks[attack["name"]] = played.attacks.pop(attack["name"])  # It goes last.
     return True
@@ -164,26 +205,25 @@ def _traded(trade: re.Match[str], ways: list[Way], played: Played) -> list[Way]:
     new, old = played.attack_named(trade[2]), played.attack_named(trade[4])
     if not (new and old):
         return []
-    if count_of(trade[1]) == 1 < count_of(trade[3]) <= _MOST:
-        new["replaces"] = count_of(trade[3])
-    gained, given = Way({new["name"]: count_of(trade[1])}), Way({old["name"]: count_of(trade[3])})
+    gained = Way({_slot([new["name"]], played): count_of(trade[1])})
+    given = Way({_slot([old["name"]], played): count_of(trade[3])})
     return [way - given + gained for way in ways[:_MOST] if way >= given]
 
 
 def _ways_in(text: str, played: Played) -> tuple[list[Way], bool]:
-    close = [name for name, each in played.attacks.items() if _is_close(each)]
     if found := _ONE_OF_A_KIND.fullmatch(text):
         once, count = played.attack_named(found[2]), count_of(found[1])
-        plain = _plain(played, list(played.attacks))
-        others = [name for name in plain if not once or name != once["name"]]
-        ways = [Way({name: count}) for name in others]
-        ways += [Way({once["name"]: 1, name: count - 1}) for name in others if once]
-        if once:
-            _limit(once, "unused")
-        return ways, bool(ways)
+        others = [
+            at for at in _plain(played, list(played.attacks)) if not once or at != once["name"]
+        ]
+        if not others:
+            return [], False
+        free = _slot([once["name"], *others] if once else others, played)
+        return [Way([free]) + Way({_slot(others, played): count - 1})], True
     if found := _EACH_ANOTHER.fullmatch(text):
-        best = sorted(_plain(played, close), key=lambda name: -_worth(Way([name]), played))
-        return [Way(best[: count_of(found[1])])], True
+        close = _plain(played, [name for name, each in played.attacks.items() if _is_close(each)])
+        picks = combinations(close[:6], min(count_of(found[1]), len(close[:6])))
+        return [Way(_slot([name], played) for name in each) for each in picks if each], True
     text = _ANY_MIX.sub(
         lambda mix: "attacks with " + re.sub(",? or (?:its )?|, ", "/", mix[1] or mix[2]), text
     )
@@ -191,11 +231,10 @@ def _ways_in(text: str, played: Played) -> tuple[list[Way], bool]:
     for way in _NEXT_WAY.split(text.replace("makes either ", "makes "))[:_MOST]:
         in_all = _IN_ALL.match(way)
         items = _NEXT_ITEM.split(way[in_all.end() :] if in_all else way)[:6]
-        choices = [_choices(each.strip(), played) for each in items]
-        is_whole &= all(choices)
-        picks = product(*[each[:4] for each in choices if each])
-        ways += [way for each in picks if (way := sum(each, Way()))]
-    return ways, is_whole
+        parts = [_part(each.strip(), played) for each in items]
+        is_whole &= None not in parts
+        ways.append(sum(filter(None, parts), Way()))
+    return list(filter(None, ways)), is_whole
 
 
 def _plain(played: Played, names: list[str]) -> list[str]:
@@ -205,12 +244,12 @@ def _plain(played: Played, names: list[str]) -> list[str]:
     return [name for name in plain if "only_if" not in played.attacks[name]] or plain
 
 
-def _choices(item: str, played: Played) -> list[Way]:
-    """Returns the ways to make one item such as `two with its claws`. None, if it is unknown."""
+def _part(item: str, played: Played) -> Way | None:
+    """Returns the attacks of one item such as `two with its claws`, or None if it is unknown."""
     if uses := _USES.fullmatch(item):
         return _uses(uses[1], count_of(uses[2] or "once"), played)
     if not (found := _ITEM.fullmatch(item)):
-        return []
+        return None
     count, is_far = count_of(found["count"]), found["kind"] == "ranged "
     if words := found["with"] or found["named"]:
         named = [played.attack_named(each) for each in re.split(" or |/", words)]
@@ -223,56 +262,56 @@ def _choices(item: str, played: Played) -> list[Way]:
             suits = (lambda each: "range" in each) if is_far else _is_close
             names = [name for name in names if suits(played.attacks[name])]
     if is_far:
-        return [Way({_thrown(name, played): count}) for name in names]
-    # With no kind stated, a weapon that can be thrown may be thrown as often.
-    can_throw = [
-        name for name in names if not found["kind"] and count > 1 and _is_both(name, played)
-    ]
-    return [Way({name: count}) for name in names + [_thrown(each, played) for each in can_throw]]
+        names = [_thrown(name, played) for name in names]
+    elif not found["kind"] and count > 1:  # A weapon that can be thrown may be thrown as often.
+        names += [_thrown(name, played) for name in names if _is_both(name, played)]
+    return Way({_slot(names, played): count}) if names else None
 
 
-def _uses(words: str, count: int, played: Played) -> list[Way]:
-    """Returns the ways to use one of the named actions. An ability is marked to go with them."""
-    ways = []
+def _uses(words: str, count: int, played: Played) -> Way | None:
+    """Returns the use of one of the named actions. An ability is marked to go with the attacks."""
+    names = []
     for name in words.split(" or "):
         if attack := played.attack_named(name):
-            ways.append(Way({attack["name"]: count}))
+            names.append(attack["name"])
         elif name in played.abilities and count == 1:
             played.abilities[name]["action"] = "with attacks"
-            ways.append(Way())
         elif name not in played.not_played:  # What is left to the GM is named already.
-            return []
-    return ways or [Way()]
+            return None
+    return Way({_slot(names, played): count} if names else {})
 
 
-def _swap(what: str, count: str, played: Played, facts: list[str]) -> bool:
-    """Lets the named actions stand in for one attack, and says whether that is all it says."""
-    is_whole, is_one = True, count in ("one", "any", "an", "a")
-    for name in _CASTS.sub("", what).split(" or "):
+def _swap(swap: re.Match[str], ways: list[Way], played: Played) -> tuple[list[Way], bool]:
+    """Returns the ways in which the named actions stand in, and whether that is all it says."""
+    is_any, is_whole, names = swap["count"] == "any", True, list[str]()
+    count = 1 if is_any else count_of(swap["count"] or "one")
+    for name in _CASTS.sub("", swap["what"]).split(" or "):
         if name in played.not_played:
             continue
-        if is_one and (attack := played.attack_named(name)):
-            played.stand_ins.add(attack["name"])
-            if limits := [*facts, *(["unused"] * (count != "any"))]:
-                _limit(attack, f"first attack or {' and '.join(limits)}")
-            continue
-        if is_one and name in played.abilities:
-            played.abilities[name]["action"] = "attack"
-            if count != "any" and not played.abilities[name].keys() & _COUNTED:
-                played.abilities[name]["recharge"] = 1
-        elif name in played.abilities and count != "any" and 1 < count_of(count) <= _MOST:
-            played.abilities[name] |= {"action": "attack", "replaces": count_of(count)}
+        if count == 1 and (attack := played.attack_named(name)):
+            names.append(attack["name"])
+        elif name in played.abilities and 0 < count <= _MOST:
+            names.append(name)
+            ability = played.abilities[name]
+            ability |= {"action": "attack"} | ({"replaces": count} if count > 1 else {})
         else:
             is_whole = False
-    return is_whole
-
-
-def _keep_a_place_for(name: str, old: str, ways: list[Way], played: Played) -> None:
-    """Lets an ability that stands in for certain attacks be used only while one is left."""
-    named = [played.attack_named(each.strip()) for each in old.split(" or ")]
-    single = [at["name"] for at in named if at and all(way[at["name"]] <= 1 for way in ways)]
-    if name in played.abilities and len(single) == len(named):
-        _limit(played.abilities[name], " or ".join(f"unused {each}" for each in single))
+    if not names:
+        return [], is_whole
+    if is_any:
+        return [
+            Way({(*slot, *names): n for slot, n in way.items()}) for way in ways[:_MOST]
+        ], is_whole
+    named = [
+        played.attack_named(at.strip()) for at in swap.groupdict().get("old", "").split(" or ")
+    ]
+    old = {each["name"] for each in named if each}
+    return [
+        way - Way({slot: count}) + Way({_slot(names, played): count})
+        for way in ways[:_MOST]
+        for slot in way
+        if way[slot] >= count and (not old or old.intersection(slot))
+    ], is_whole
 
 
 def _is_close(attack: Fields) -> bool:
@@ -293,15 +332,22 @@ def _thrown(name: str, played: Played) -> str:
     return thrown if thrown in played.attacks else name
 
 
-def _worth(way: Way, played: Played) -> float:
-    def typical(attack: Fields) -> float:
-        parts = attack["damage"].split(" + ")
-        parts += [each["damage"] for each in attack.get("on_hit", ()) if "damage" in each]
-        has_rider = any("condition" in each for each in attack.get("on_hit", ()))
-        damage = sum(typical_total(each.partition(" ")[0]) for each in parts) + 3 * has_rider
-        return float(damage * (10 + attack["bonus"]))
+def _worth(name: str, played: Played) -> float:
+    attack = played.attacks[name]
+    parts = attack["damage"].split(" + ")
+    parts += [each["damage"] for each in attack.get("on_hit", ()) if "damage" in each]
+    has_rider = any("condition" in each for each in attack.get("on_hit", ()))
+    damage = sum(typical_total(each.partition(" ")[0]) for each in parts) + 3 * has_rider
+    return float(damage * (10 + attack["bonus"]))
 
-    return sum(count * typical(played.attacks[name]) for name, count in way.items())
+
+def _best_counts(way: Way, among: list[str], played: Played) -> Counter[str]:
+    """Fills each of the way's slots with the strongest of these attacks that fits it."""
+    counts = Counter[str]()
+    for slot, count in way.items():
+        if fitting := [name for name in _in_one_hand(slot) if name in among]:
+            counts[max(fitting, key=lambda name: _worth(name, played))] += count
+    return counts
 
 
 def set_counts(ways: list[Way], played: Played) -> None:
@@ -309,11 +355,12 @@ def set_counts(ways: list[Way], played: Played) -> None:
     attacks = played.attacks
     for is_close in (True, False):
         alike = [name for name, each in attacks.items() if _is_close(each) == is_close]
-        own = [Way({name: way[name] for name in alike if way[name]}) for way in ways]
-        own = [way for way in own if way] or [
-            Way([name]) for name in _plain(played, alike) or alike
-        ]
-        best = max(own, key=lambda way: _worth(way, played), default=Way())
+        own = [counts for way in ways if (counts := _best_counts(way, alike, played))]
+        best = max(
+            own or [Counter([name]) for name in _plain(played, alike) or alike],
+            key=lambda counts: sum(_worth(name, played) for name in counts.elements()),
+            default=Counter[str](),
+        )
         for name in alike:
             attacks[name]["count"] = min(best[name], _MOST)
     has_far = not all(map(_is_close, attacks.values()))

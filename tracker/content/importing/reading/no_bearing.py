@@ -70,7 +70,10 @@ _KINDS = {
         r"used [a-z ]{1,20} regrow when @ finishes a long rest",
         r"only a wish spell can prevent this trait from functioning",
     ),
-    "counted already": (r".{0,200}\((?:already )?included in (?:the|its) [a-z ]{2,20}\)",),
+    "counted already": (
+        r"(?!.{0,40}attacks are magical).{0,200}"
+        r"\((?:already )?included in (?:the|its) [a-z ]{2,20}\)",
+    ),
 }
 _ANY = re.compile("|".join(each for kind in _KINDS.values() for each in kind))
 # No pattern above may swallow a sentence that goes on to one of these.

@@ -23,6 +23,7 @@ from tracker.content.importing.reading.wording import (
     cost_in,
     count_of,
     limits_in,
+    modifier_of,
 )
 from tracker.engine.combatants.conditions import FLYING_CONDITION, MAX_EFFECT
 
@@ -34,6 +35,8 @@ _SETS_OFF = re.compile(r" to its ac against | is hurled at @")
 _SENSES = re.compile(r"(blindsight|truesight):? (\d{1,3})")
 _PASSIVE = re.compile(r"passive perception:? (\d\d?)")
 _PASSIVE_BASE = 10
+_BLIND = {"sees_nothing": 1, "advantage": -1, "exposed_near": 1, "exposed_far": 1}
+_AC_WHEN_PRONE = re.compile(r"(\d\d?) (?:with|while|when) prone")
 _FEET_IN_A_SQUARE = 5
 _LAIR_RULES = re.compile(r"takes? a lair action|take lair actions")
 _LONGEST_PREAMBLE, _MAX_LAIR_ACTIONS = 450, 20
@@ -55,6 +58,7 @@ class _Reader:
         self._plain, self._speed, self._played = wording.plain, speed, Played()
         self._flies = caster.scores.get("conditions") == [FLYING_CONDITION]
         self._wisdom = str(caster.scores.get("wis", ""))
+        self._armour = str(caster.scores.get("ac", ""))
         self._spells = Spellcasting(book, caster, self._played)
         self._first_options: dict[str, str] = {}  # By the title of the action that offers them.
 
@@ -106,6 +110,8 @@ class _Reader:
         if feature.section == "other":
             if name == "senses":
                 self._read_senses(feature.text[:200].lower())
+            elif name == "ac" and (prone := _AC_WHEN_PRONE.search(feature.text[:200].lower())):
+                self._read_armour_when_prone(int(prone[1]))
             return
         if feature.section in ("bonus", "legendary", "lair", "reaction"):
             usual["action"] = feature.section
@@ -160,10 +166,19 @@ class _Reader:
             if sense == "truesight":
                 effects = {"sees_invisible": squares, "sees_in_darkness": 1}
             self._played.add(sense, {"always": True, "effects": effects})
-        if (passive := _PASSIVE.search(text)) and self._wisdom.isdecimal():
+        if "blind beyond" in text and "blindsight" in self._played.abilities:
+            self._played.add("blind beyond that", {"always": True, "effects": _BLIND})
+        if (passive := _PASSIVE.search(text)) and (usual := modifier_of(self._wisdom)) is not None:
             bonus = int(passive[1]) - _PASSIVE_BASE
-            if bonus != (int(self._wisdom[:9]) - 10) // 2:
+            if bonus != usual:
                 self._played.stats["perception"] = bonus
+
+    def _read_armour_when_prone(self, armour: int) -> None:
+        if self._armour.isdecimal():
+            effects = {"ac": armour - int(self._armour[:9])}
+            self._played.add(
+                "soft belly", {"always": True, "only_if": "is prone", "effects": effects}
+            )
 
     def _suits_a_trait(self, feature: Feature, text: str) -> bool:
         """Says whether a pattern may be tried. Of a reaction, it must tell what sets it off."""
@@ -186,7 +201,7 @@ class _Reader:
         if group:
             self._first_options.setdefault(group, name)
         for each in outcome.on_the_held:
-            played.add(f"{name} hold", each | {"only_if": "target held"})
+            played.add(f"{name} hold", each | {"only_if": outcome.facts_of_hold})
         if not outcome.is_whole:
             played.leave(name, is_in_part=True)
         return True

@@ -46,7 +46,7 @@ _HELD = re.compile(r"(?:that is )?grappled by (?:@|it)")
 _HAS = re.compile(rf"that has the ({CONDITION}) condition")
 _HOLDS_NOBODY = re.compile(r", provided that it has no creature grappled")
 _SLAMS = re.compile(r"@ [a-z]+ creatures grappled by it into [a-z ]{1,60}\. each creature")
-_NOT_TWICE = " that isn't currently affected by this breath"  # A condition is never had twice.
+_NOT_TWICE = " that isn't currently affected by this breath"
 _LINE_WIDTH, _LONGEST_HOLD, _MOST_HELD = 5, 60, 10
 
 
@@ -70,6 +70,7 @@ def read_save(text: str) -> Outcome | None:
 
 def _whom(lead: str, outcome: Outcome) -> Fields | None:
     """Returns the range, the area and the facts that the words before a save give."""
+    is_once_only = _NOT_TWICE in lead and "condition" in outcome.parts[0]
     lead, needs_jaws = _HOLDS_NOBODY.subn("", lead.replace(_NOT_TWICE, ""))
     if _SLAMS.fullmatch(lead.strip()):
         return {"range": _LONGEST_HOLD, "targets": _MOST_HELD, "only_if": "target held"}
@@ -91,6 +92,7 @@ def _whom(lead: str, outcome: Outcome) -> Fields | None:
         fields = {"range": 0, "area": int(within[1])}
     elif (one := _ONE.search(lead)) and (within or is_held) and not everyone:
         fields = {"range": int(within[1])} if within and int(within[1]) > _LINE_WIDTH else {}
+        fields |= {"range": _LONGEST_HOLD} if is_held and not within else {}
         facts = [f"target size {SIZES[one[1]]}"] if one[1] else []
         facts += [f"target is {one[2]}"] if one[2] else []
         facts += [f"target is {each}" for each in _HAS.findall(lead)]
@@ -101,7 +103,10 @@ def _whom(lead: str, outcome: Outcome) -> Fields | None:
         lead, is_held = _HAS.sub("", lead.replace(one[0], "")), False
     else:
         return None
-    if spared := ["holding"] * bool(needs_jaws) + ["target is blinded"] * bool(needs_eyes):
+    spared = ["holding"] if needs_jaws else []
+    spared += ["target is blinded", "is invisible"] if needs_eyes else []
+    spared += [f"target is {outcome.parts[0]['condition'].split()[0]}"] if is_once_only else []
+    if spared:
         fields["unless"] = " or ".join(filter(None, (outcome.parts[0].get("unless"), *spared)))
     if _IS_SEEN.search(lead) and not point:
         fields["only_if"] = all_of(

@@ -147,3 +147,8 @@ def all_of(facts: str | None, more: str) -> str:
     if not facts:
         return more
     return " or ".join(f"{a} and {b}" for a in facts.split(" or ") for b in more.split(" or "))
+
+
+def modifier_of(score: str) -> int | None:
+    """Returns an ability score's modifier, or None if the text is no score."""
+    return (int(score[:9]) - 10) // 2 if score.isdecimal() else None

@@ -114,6 +114,8 @@ class CreatureMaker:
             name = in_words(fields.get("name"))
             played = read_features(name, features, fields, lines.speed, lines.level, self._book)
         played.not_played += lines.not_played
+        if lines.hovers and "hovers" in self._ruleset.effects:
+            played.add("hover", {"always": True, "effects": {"hovers": 1}})
         if "attacks" in self._stats:
             _attack_from_columns(fields, notes)
         kin, comma, _ = in_words(fields.get("name")).partition(",")

@@ -10,6 +10,7 @@ from tracker.content.entries.entry import read_size
 from tracker.content.importing.reading.defences import read_defences
 from tracker.content.importing.reading.feature import Feature, Fields
 from tracker.content.importing.reading.reader import USUAL_LEGENDARY_USES
+from tracker.content.importing.reading.wording import modifier_of
 from tracker.content.importing.sources.block import CHALLENGE, CONDITION_IMMUNITIES, SAVES, SKILLS
 from tracker.content.importing.sources.markup import in_words
 from tracker.engine.combatants.conditions import FLYING_CONDITION
@@ -20,6 +21,7 @@ LENGTHS = ("speed", "move")
 _DECIMAL = re.compile(r"[0-9]+[.,][0-9]+(?:e[-+]?[0-9]+)?", re.IGNORECASE)
 _METRES = re.compile(r"\b([0-9]{1,6}(?:[.,][0-9]{1,2})?) ?m\b")
 _SPEED = re.compile(r"(?:\b([a-z]{1,20}):? ?)?([0-9]{1,9})( ?(?:ft|feet|m)\b)?", re.IGNORECASE)
+_HOVERS = re.compile(r"\bhover\b(?!:? (?:false|no)\b)", re.IGNORECASE)
 _OTHER_WAYS = ("swim", "burrow", "climb")
 _BONUS = re.compile(r"\b([a-z]{3,12}):? ?([-+−–]?) ?(\d{1,2})\b")
 _SKILLS = {"athletics": "str", "acrobatics": "dex", "stealth": "dex", "perception": "wis"}
@@ -34,7 +36,7 @@ class StatLines:
     def __init__(self, fields: Fields, ruleset: Ruleset, known: Collection[str]) -> None:
         self._fields, self._ruleset, self._known = fields, ruleset, known
         self.not_played, self.texts = list[str](), list[Feature]()
-        self.notes, self.level = list[str](), 0
+        self.notes, self.level, self.hovers = list[str](), 0, False
 
     def read(self, is_a_stat_block: bool) -> None:
         for key in self._fields.keys() & LENGTHS:
@@ -63,6 +65,7 @@ class StatLines:
         if _DECIMAL.fullmatch(text):
             self._fields[key] = text
             return
+        self.hovers = is_a_stat_block and bool(_HOVERS.search(text))
         by_way: dict[str, re.Match[str]] = {}
         for each in _SPEED.finditer(_in_whole_numbers(text)):
             way = (each[1] or "").lower()
@@ -92,7 +95,7 @@ class StatLines:
                 score = str(fields.get(word[:3] if key == SAVES else _SKILLS.get(word, "")))
                 if stat in self._known and (key == SAVES or word in _SKILLS):
                     is_used = True
-                    if not (score.isdecimal() and (int(score[:9]) - 10) // 2 == bonus):
+                    if modifier_of(score) != bonus:
                         fields.setdefault(stat, bonus)
             if text.strip("-–—⏤") and (key == SKILLS or not is_used):
                 self.texts.append(Feature("other", key.replace("_", " ").capitalize(), text))

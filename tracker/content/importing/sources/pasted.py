@@ -108,6 +108,7 @@ def _block(head: list[str], lines: list[str]) -> StatBlock:
     cells = {"name": name.title() if name.isupper() else name} | cells | _scores(scores)
     if size := _SIZE.match(kind):
         cells["size"] = size[1]
+    armour = cells.get("ac", "")
     for key in ("ac", "initiative_bonus"):
         if number := _NUMBER.match(cells.get(key, "")):
             cells[key] = _signed(*number.groups())
@@ -117,7 +118,7 @@ def _block(head: list[str], lines: list[str]) -> StatBlock:
         if following := _HEADINGS.get(line.lower().rstrip(":")):
             block.features += features_in_lines(lines[start:index], section)
             section, start = following, index + 1
-    return block.describe(type=kind, **described)
+    return block.describe(type=kind, ac=armour if "prone" in armour else "", **described)
 
 
 def _header(lines: list[str]) -> tuple[Json, str, int]:

@@ -136,6 +136,8 @@ class GameAbilities(Abilities[GameSheet, Options]):
                 return f"{user.name} has no attack left in this turn."
             case "attack" if self._budget.attacks_left(fight, user, None) < ability.replaces:
                 return f"{user.name} has fewer than {ability.replaces} attacks left in this turn."
+            case "attack" if why := self._budget.why_no_place(fight, user, ability.name):
+                return why
             case "with_attacks" if not (
                 user.spent.attacks or self._budget.has_action_left(fight, user)
             ):
@@ -193,7 +195,7 @@ class GameAbilities(Abilities[GameSheet, Options]):
                 events.append(Marked(user.id, HALF_MOVE_SPENT, until="turn ends"))
             case "attack" if fight.turn == user.id and fight.options.has_full_turns:
                 events += [Marked(user.id, STEERED, until="turn ends")]
-                events += [TurnContinued()] * ability.replaces
+                events += [TurnContinued(ability.name)] * ability.replaces
             case "attack":
                 events.append(TurnSpent(user.id))
             case "legendary" if self.extra:

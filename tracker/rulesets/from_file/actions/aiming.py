@@ -1,10 +1,12 @@
 """Turns `attack WHO …` into an attack: its target, its weapon, and any advantage."""
 
+from tracker.engine.actions.facts import has_charged
 from tracker.engine.combatants.attack import Attack
 from tracker.engine.rolls import Modifier
 from tracker.engine.rules.commands import ANYWAY, check_can_strike, check_sight
 from tracker.errors import Refusal, unknown_word
 from tracker.rulesets.from_file.actions.arsenal import Arsenal, why_not_at
+from tracker.rulesets.from_file.actions.multiattack import attacks_to_come
 from tracker.rulesets.from_file.actions.sight import CANNOT_SEE, UNSEEN
 from tracker.rulesets.from_file.game.conditions import amounts
 from tracker.rulesets.from_file.game.sheet import Fighter, GameFight
@@ -24,11 +26,6 @@ def routine_against(
     close, far = arsenal.routines(who)
     if not (close and far):
         return close or far
-    if who.spent.weapons and not who.player:  # A creature's multiattack is of one kind.
-        if any(each.name == who.spent.weapons[0] for each in far):
-            return far
-        if len(close) > 1 and who.spent.weapons[0] == close[0].name:
-            return close
     is_close = fight.battlefield.in_reach(who, target)
     for each in () if is_close else close:
         is_close = is_close or (not each.range and arsenal.reaches(fight, who, each, target))
@@ -40,25 +37,16 @@ def next_weapon(arsenal: Arsenal, fight: GameFight, who: Fighter, target: Fighte
     routine = routine_against(arsenal, fight, who, target)
     made = who.spent.attacks if who.id == fight.turn else 0
     if routine and not made:
+        may_charge = who.spent.move and len(routine) == 1 and fight.options.has_full_turns
+        for length, weapon in arsenal.charges(who) if may_charge else ():
+            if has_charged(fight, who, target, length) and arsenal.reaches(
+                fight, who, weapon, target
+            ):
+                return weapon
         return routine[0]
-    if routine and fight.options.has_full_turns:
-        made %= len(routine)  # Another action starts the routine again.
-        return _first_due(routine, who.spent.weapons[-made:]) if made else routine[0]
+    if routine and fight.options.has_full_turns:  # Another action starts the routine again.
+        return (attacks_to_come(arsenal, fight, who, target, routine) or routine)[0]
     return routine[min(made, len(routine) - 1)] if routine else None
-
-
-def _first_due(routine: tuple[Weapon, ...], made: tuple[str, ...]) -> Weapon:
-    """Returns the first attack that is left. One from outside the routine stands in for one."""
-    left, stand_ins = list(routine), 0
-    for name in made:
-        if own := next((each for each in left if each.name == name), None):
-            left.remove(own)
-        else:
-            stand_ins += 1
-    # It most likely stands in for the attack of which there are most.
-    for _ in range(stand_ins):
-        left.remove(max(left, key=routine.count))
-    return left[0]
 
 
 def preferred_target(fight: GameFight, who: Fighter, enemies: list[Fighter]) -> Fighter | None:

@@ -2,13 +2,15 @@
 
 from tracker.engine.actions.facts import holds_of_target
 from tracker.engine.actions.targets import is_in_range
+from tracker.engine.combatants.combinations import MAX_ATTACKS_A_TURN
+from tracker.engine.combatants.facts import Fact
 from tracker.rulesets.from_file.actions.spells import Spells
 from tracker.rulesets.from_file.game.calculator import Calculator, cache_of
 from tracker.rulesets.from_file.game.definition import Definition
 from tracker.rulesets.from_file.game.sheet import Fighter, GameFight
 from tracker.rulesets.from_file.game.weapons import Routines, Weapon
+from tracker.text import fold
 
-_MAX_ATTACKS_A_TURN = 20
 # For one who lists none: the game's own attack, or whatever its player calls out.
 UNNAMED = Weapon.model_construct(name="", damage="0")
 
@@ -40,6 +42,19 @@ class Arsenal:
             cache.has_provisos = any(each.only_if for each in self.listed(who))
         return cache.has_provisos
 
+    def charges(self, who: Fighter) -> list[tuple[int, Weapon]]:
+        """Returns each attack that is better after a charge, with the length of that charge."""
+        cache = cache_of(who)
+        if cache.charges is None:
+            cache.charges = []
+            for weapon in self.listed(who):
+                own = [
+                    each for each in who.abilities if Fact("with", fold(weapon.name)) in each.facts
+                ]
+                facts = [fact for each in (*own, *(weapon.on_hit or ())) for fact in each.facts]
+                cache.charges += [(int(at.detail), weapon) for at in facts if at.kind == "charged"]
+        return cache.charges
+
     def calls_totals(self, who: Fighter) -> bool:
         return who.player and self.lists_none(who)
 
@@ -65,7 +80,7 @@ class Arsenal:
             )
         if self._game_lists_attacks and not who.player:
             return Routines((), ())
-        count = max(0, min(self._calculator.number(self._rule.count, who), _MAX_ATTACKS_A_TURN))
+        count = max(0, min(self._calculator.number(self._rule.count, who), MAX_ATTACKS_A_TURN))
         reach = self._calculator.number(self._rule.range, who)
         far_one = (UNNAMED.changed(range=reach),) if reach > self.reach else ()
         return Routines(() if far_one else (UNNAMED,) * count, far_one * count)
@@ -111,4 +126,4 @@ def why_not_at(fight: GameFight, who: Fighter, weapon: Weapon, target: Fighter) 
 
 def _routine(weapons: list[Weapon]) -> tuple[Weapon, ...]:
     made = tuple(each for each in weapons for _ in range(each.count))
-    return made[:_MAX_ATTACKS_A_TURN] or tuple(weapons[:1])
+    return made[:MAX_ATTACKS_A_TURN] or tuple(weapons[:1])

@@ -107,7 +107,7 @@ class GameAttacks(Attacks[GameSheet, Options]):
 
     def with_traits(self, fight: GameFight, attack: Attack) -> Attack:
         who, target = fight.combatants[attack.attacker], fight.combatants[attack.defender]
-        is_plain = not (who.abilities or who.conditions or target.conditions or fight.zones)
+        is_plain = not (who.abilities or who.conditions or _may_hinder(target) or fight.zones)
         return attack if is_plain else self._mechanics.with_traits(fight, attack)
 
     def spend(self, fight: GameFight, attack: Attack) -> list[Event]:
@@ -126,21 +126,11 @@ class GameAttacks(Attacks[GameSheet, Options]):
         target = self.target_of(fight, who, command)
         if not self.game_budget.attacks_left(fight, who, target):
             events.insert(0, Noted(f"{who.name} has no attack left in this turn.", by_gm=False))
-        elif remark := self._one_too_many(who, command):
+        elif (weapon := aiming.weapon_in(self.arsenal, who, command.words)) and (
+            remark := self.game_budget.why_no_place(fight, who, weapon.name)
+        ):
             events.insert(0, Noted(remark, by_gm=False))
         return [Marked(who.id, STEERED, until="turn ends"), *events]
-
-    def _one_too_many(self, who: Fighter, command: RuleCommand) -> str | None:
-        """Says so if the GM picks an attack that is not left in a creature's usual multiattack."""
-        if who.player or not (command.words and who.spent.weapons):
-            return None
-        weapon = aiming.weapon_in(self.arsenal, who, command.words)
-        if weapon and 0 < weapon.count <= who.spent.weapons.count(weapon.name):
-            return f"{who.name} usually attacks {weapon.count}× a turn with its {weapon.name}."
-        first = self.arsenal.weapon_of(who, who.spent.weapons[0])
-        if weapon and weapon.is_close != first.is_close:
-            return f"{who.name} usually makes all of a turn's attacks close up, or all from afar."
-        return None
 
     def usual_attack(self, fight: GameFight, who: Fighter, command: RuleCommand) -> Attack:
         """Returns the suggested attack of the turn's holder, which needs no checking."""
@@ -150,7 +140,7 @@ class GameAttacks(Attacks[GameSheet, Options]):
         ground = fight.battlefield
         # A plain attack on one in reach is the same every time.
         is_plain = not (ground.paths or fight.has_fliers or who.abilities or who.conditions)
-        is_plain = is_plain and not (target.conditions or fight.zones)
+        is_plain = is_plain and not (_may_hinder(target) or fight.zones)
         if not (is_plain and ground.in_reach(who, target)) or (
             ground.has_distances and fight.options.has_full_turns
         ):
@@ -227,6 +217,10 @@ class GameAttacks(Attacks[GameSheet, Options]):
     def _rule_critical(self, fight: GameFight, command: RuleCommand) -> list[Event]:
         attack = fight.attack or self.aim(fight, command)
         return self.ruled(fight, attack, (self.ruled_blow(fight, attack, command),))
+
+
+def _may_hinder(target: Fighter) -> bool:
+    return bool(target.conditions or target.abilities)
 
 
 def _is_in_vain(weapon: Weapon, target: Fighter) -> bool:

@@ -12,9 +12,11 @@ from tracker.engine.rules.budget import TurnBudget
 from tracker.engine.ruleset import RangeBand, RangeRules
 from tracker.rulesets.from_file.actions.aiming import routine_against
 from tracker.rulesets.from_file.actions.arsenal import Arsenal
+from tracker.rulesets.from_file.actions.multiattack import attacks_to_come, progress
 from tracker.rulesets.from_file.game.calculator import Calculator, cache_of
 from tracker.rulesets.from_file.game.definition import MAX_ACTIONS, Definition
 from tracker.rulesets.from_file.game.sheet import Fighter, GameFight, GameSheet
+from tracker.text import join_words
 
 USUAL_MOVE = 6  # Squares.
 # Marks.
@@ -87,11 +89,9 @@ class GameBudget(TurnBudget[GameSheet, Options]):
         return self.actions(fight, who) - self._actions_spent(fight, who)
 
     def _actions_spent(self, fight: GameFight, who: Fighter) -> int:
-        attacks, actions = who.spent.attacks, who.spent.actions
-        if attacks and fight.options.has_full_turns:
-            close, far = self.arsenal.routines(who)
-            actions += ceil(attacks / max(1, len(close), len(far)))
-        return actions
+        if who.spent.attacks and fight.options.has_full_turns:
+            return who.spent.actions + len(progress(self.arsenal, fight, who).by_action)
+        return who.spent.actions
 
     def attacks_left(self, fight: GameFight, who: Fighter, target: Fighter | None) -> int:
         """Returns how many more attacks a whole turn allows, at that target or at any."""
@@ -101,10 +101,25 @@ class GameBudget(TurnBudget[GameSheet, Options]):
             if target
             else max(close, far, key=len)
         )
-        in_all = len(routine) * max(0, self.actions(fight, who) - who.spent.actions)
-        in_all += self._calculator.total(who, "extra_attack") if routine and who.conditions else 0
-        in_all = min(in_all, 1) if self.has_one_deed(who) else in_all
-        return max(0, in_all - who.spent.attacks)
+        actions = max(0, self.actions(fight, who) - who.spent.actions)
+        left = self._calculator.total(who, "extra_attack") if routine and who.conditions else 0
+        if who.spent.attacks and fight.options.has_full_turns:
+            by_action, ways_on, _ = progress(self.arsenal, fight, who)
+            left += len(routine) * max(0, actions - len(by_action)) - sum(by_action[actions:])
+            if ways_on and len(by_action) <= actions and target:
+                left += len(attacks_to_come(self.arsenal, fight, who, target, routine))
+            elif ways_on and len(by_action) <= actions:
+                left += max(map(len, ways_on))
+        else:
+            left += len(routine) * actions - who.spent.attacks
+        return max(0, min(left, 1 - who.spent.attacks) if self.has_one_deed(who) else left)
+
+    def why_no_place(self, fight: GameFight, who: Fighter, name: str) -> str | None:
+        """Says so if the attack or the ability does not go with the turn's earlier attacks."""
+        if not (who.spent.attacks and progress(self.arsenal, fight, who, name).is_last_a_misfit):
+            return None
+        made = join_words(filter(None, who.spent.weapons))
+        return f"{who.name}'s multiattack has no {name} after {made or 'that'}."
 
     def spend_attack(self, fight: GameFight, attack: Attack) -> list[Event]:
         if fight.options.has_full_turns and fight.turn == attack.attacker:

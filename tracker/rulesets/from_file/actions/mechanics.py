@@ -24,11 +24,12 @@ from tracker.engine.battlefield.terrain import COVER
 from tracker.engine.combatants.abilities import Ability
 from tracker.engine.combatants.attack import Attack, Blow, Outcome
 from tracker.engine.combatants.conditions import MAX_EFFECT, Condition, Save
-from tracker.engine.combatants.facts import FELLED
+from tracker.engine.combatants.facts import FELLED, hit_mark
 from tracker.engine.combatants.sheet import Options
 from tracker.engine.events import Event
 from tracker.engine.events.combat import Tested
 from tracker.engine.events.combatant import Harmed, LifeChanged, Marked, SheetChanged, StatusChanged
+from tracker.engine.events.triggers import SetOff
 from tracker.engine.pending import Happening
 from tracker.engine.rolls import NO_MODIFIERS, Modifiers, RollResult
 from tracker.engine.rules.life import heal, hurt
@@ -47,7 +48,7 @@ from tracker.rulesets.from_file.actions.sight import Sight
 from tracker.rulesets.from_file.actions.tracks import Tracks
 from tracker.rulesets.from_file.dying import count_saves, is_down
 from tracker.rulesets.from_file.game.calculator import Calculator, cache_of, life_names, reads_any
-from tracker.rulesets.from_file.game.conditions import at_level, conditions_of
+from tracker.rulesets.from_file.game.conditions import amounts, at_level, conditions_of
 from tracker.rulesets.from_file.game.definition import (
     DOUBLE_DICE,
     DROPS,
@@ -158,16 +159,16 @@ class GameMechanics(Mechanics[GameSheet, Options]):
         """Returns the attack with the attacker's traits and conditions that count for it."""
         who, target = fight.combatants[attack.attacker], fight.combatants[attack.defender]
         lapsed = self._out_of_sight(fight, who) + self._sight.lapsed(fight, who, target)
+        if who.conditions and (fight.turn != who.id or not self.is_melee(fight, attack)):
+            lapsed += [name for name, _ in amounts(who.conditions, "own_blows_only")]
         lapsed += [TARGET + name for name in self._sight.lapsed(fight, target, who)]
         attack = attack._replace(lapsed=tuple(lapsed)) if lapsed else attack
         if fight.zones and (edges := self._sight.through_zones(fight, who, target)):
             attack = attack._replace(circumstances=(*attack.circumstances, *edges))
-        for each in who.abilities:
-            if (
-                each.always
-                and not each.goes_by_conditions
-                and facts_hold(self, fight, each, who, target, attack)
-            ):
+        for each in _counted_by_attack(who.abilities):
+            if each.when and (self.arsenal.calls_totals(who) or _is_spent(fight, who, each)):
+                continue
+            if facts_hold(self, fight, each, who, target, attack):
                 attack = attack._replace(traits=(*attack.traits, each.name))
         return attack
 
@@ -417,6 +418,8 @@ class GameMechanics(Mechanics[GameSheet, Options]):
             gain = sum(each for each, kind in parts if kind.removeprefix(MAGICAL) in taken)
             if gain and self.can_be_healed(who, True):
                 events += heal(replace(who, life=who.life - lost), gain, cause)
+        if by and cause == BLOW_CAUSE and fight.attack and fight.combatants[by].abilities:
+            events += _record_of_hit(fight, fight.attack, fight.combatants[by], who)
         if by and (fight.has_holds or lost >= who.life > 0) and fight.turn == by:
             events += self._remembered(fight, fight.combatants[by], who, amount, lost, cause)
         if who.abilities and amount and _asks_types(who.abilities):
@@ -454,6 +457,39 @@ def _asks_types(abilities: tuple[Ability, ...]) -> bool:
     """Says whether an ability of its own depends on the damage that it takes."""
     facts = [fact for each in abilities if each.only_if or each.unless for fact in each.facts]
     return any(fact.kind in ("took", "damage is", "critical", "damage at most") for fact in facts)
+
+
+@cached_by_identity
+def _counted_by_attack(abilities: tuple[Ability, ...]) -> list[Ability]:
+    """Returns the traits that may or may not count for an attack, and the triggers that join it."""
+    return [
+        each
+        for each in abilities
+        if (each.always and not each.goes_by_conditions) or each.only_adds_damage
+    ]
+
+
+def _is_spent(fight: GameFight, who: Fighter, trigger: Ability) -> bool:
+    return trigger.once_a_turn and (who.id, trigger.name) in fight.fired_this_turn
+
+
+@cached_by_identity
+def _asks_of_hits(abilities: tuple[Ability, ...]) -> bool:
+    return any(fact.kind == "hit with" for each in abilities for fact in each.facts)
+
+
+def _record_of_hit(fight: GameFight, attack: Attack, striker: Fighter, who: Fighter) -> list[Event]:
+    """Names the triggers that have joined the blow, and marks the hit if an ability asks."""
+    if attack.attacker != striker.id:
+        return []
+    events: list[Event] = [
+        SetOff(striker.id, each.name, (who.id,), striker.id, "hits")
+        for each in (striker.abilities if attack.traits else ())
+        if each.when and each.name in attack.traits
+    ]
+    if fight.turn == striker.id and _asks_of_hits(striker.abilities):
+        events.append(Marked(striker.id, hit_mark(who.id, attack.weapon), until="turn ends"))
+    return events
 
 
 def _failed(condition: str) -> Asking[AttributeRoll]:

@@ -16,9 +16,10 @@ class Sight:
         self._calculator, self._conditions = calculator, conditions_of(game)
 
     def can_make_out(self, fight: GameFight, who: Fighter, other: Fighter) -> bool:
-        if who is other or not (who.conditions or other.conditions or fight.zones):
+        in_force = self._calculator.in_force
+        if who is other or not (in_force(who) or in_force(other) or fight.zones):
             return True
-        own = [each for each in who.conditions if _is_toward(each, other)]
+        own = [each for each in in_force(who) if _is_toward(each, other)]
         is_hindered = amounts(own, "sees_nothing") or (
             self._calculator.total(other, UNSEEN) > 0 and not self._sees_through(fight, who, other)
         )
@@ -28,12 +29,17 @@ class Sight:
 
     def lapsed(self, fight: GameFight, who: Fighter, other: Fighter) -> list[str]:
         """Returns the names of those conditions of `who` that do not count against the other."""
-        return [
-            each.name
-            for each in self._calculator.in_force(who)
-            if not _is_toward(each, other)
-            or (dict(each.effects).get(UNSEEN, 0) > 0 and self._sees_through(fight, other, who))
-        ]
+        names = []
+        for each in self._calculator.in_force(who):
+            effects = dict(each.effects)
+            fools_sight = effects.get(UNSEEN, 0) > 0 or "illusion" in effects
+            if (
+                not _is_toward(each, other)
+                or (fools_sight and self._sees_through(fight, other, who))
+                or ("sees_nothing" in effects and self._senses(fight, who, other))
+            ):
+                names.append(each.name)
+        return names
 
     def through_zones(self, fight: GameFight, who: Fighter, target: Fighter) -> list[Modifier]:
         """Returns the edges of an attack along a line that a zone obscures."""

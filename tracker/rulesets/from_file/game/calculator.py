@@ -14,13 +14,14 @@ from tracker.engine.actions.mechanics import AttributeRoll
 from tracker.engine.combatants.abilities import Ability
 from tracker.engine.combatants.attack import Attack
 from tracker.engine.combatants.combatant import Combatant, Profile
+from tracker.engine.combatants.combinations import Combination
 from tracker.engine.combatants.conditions import MAX_EFFECT, Condition, Save
 from tracker.engine.rolls import Modifier
 from tracker.engine.rules.questions import Asking
 from tracker.rulesets.from_file.game.conditions import amounts, conditions_of, trait_of
 from tracker.rulesets.from_file.game.definition import Definition, names_in
 from tracker.rulesets.from_file.game.sheet import Fighter, GameSheet
-from tracker.rulesets.from_file.game.weapons import Routines
+from tracker.rulesets.from_file.game.weapons import Routines, Weapon
 from tracker.text import keyword
 
 
@@ -37,6 +38,8 @@ class Cache:
     has_provisos: bool | None = None
     threat: float | None = None
     routines: Routines | None = None
+    combinations: tuple[list[Combination], frozenset[str]] | None = None
+    charges: list[tuple[int, Weapon]] | None = None
     initiative: RollPlan | None = None
     # By the target's id, and the number of attacks already made in the turn.
     usual_attacks: dict[tuple[int, int, tuple[str, ...]], Attack] = field(default_factory=dict)

@@ -30,8 +30,9 @@ def at_level(rule: ConditionRule, name: str, level: int) -> Condition:
 
 
 def trait_of(ability: Ability) -> Condition:
-    """Returns the effects of an ability that is always in force, as a condition of its name."""
-    return Condition(ability.name).with_effects(ability.effects, False)
+    """Returns a trait's effects, or the damage that a trigger adds, as a condition of its name."""
+    effects = {"damage": ability.damage or 0} if ability.when else ability.effects
+    return Condition(ability.name).with_effects(effects, False)
 
 
 def amounts(conditions: Iterable[Condition], effect: str, sign: int = 1) -> list[Modifier]:

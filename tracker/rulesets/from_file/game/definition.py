@@ -38,7 +38,8 @@ TURN_EFFECTS = (
     "life_lowered", "inside", "carried", "always_hits", "reacts_each_turn",
     "move_doubled", "avoids_source", "unseen", "sees_nothing", "sees_unseen", "grounded", "hovers",
     "obscures", "darkens", "sees_in_darkness", "toward_source", "always_critical",
-    "only_magic_heals", "never_sleeps", "apart", "runs_away", "sees_invisible",
+    "only_magic_heals", "never_sleeps", "apart", "runs_away", "sees_invisible", "illusion",
+    "own_blows_only",
 )  # fmt: skip
 DOUBLE, DOUBLE_DICE = "double", "double dice"
 DOWN, DEAD, STANDS = "down", "dead", "stands"  # What may happen at 0 life, or at a track's end.

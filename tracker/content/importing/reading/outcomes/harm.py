@@ -14,6 +14,7 @@ from tracker.content.importing.reading.wording import (
     CONDITIONS,
     DAMAGE,
     DICE,
+    ROUNDS_IN,
     conditions_in,
     damage_parts,
 )
@@ -95,7 +96,7 @@ def _exposed(outcome: Outcome, found: Found) -> None:
 
 @CLAUSES.add(r"has disadvantage on the next attack roll it makes before the end of its next turn")
 def _hindered(outcome: Outcome, found: Found) -> None:
-    outcome.set_effects("hindered", advantage=-1)
+    outcome.set_effects("off balance", advantage=-1)
     outcome.part.update(until="end of its next turn", ends_when="attacks")
 
 
@@ -147,6 +148,7 @@ def _fails_badly(outcome: Outcome, found: Found) -> bool:
     return True
 
 
+_FOR_AN_HOUR = f"poisoned and paralyzed {ROUNDS_IN['hour']}"
 _STABLE = (
     r"is stable but poisoned for 1 hour, even after regaining hit points, and (?:is )?paraly[sz]ed "
     r"while poisoned in this way"
@@ -163,7 +165,7 @@ def _if_it_drops(outcome: Outcome, found: Found) -> bool:
         outcome.begin()
     elif "damage" not in outcome.part:
         return False
-    outcome.part["on_drop"] = "poisoned and paralyzed" if "stable" in found[0] else "dead"
+    outcome.part["on_drop"] = _FOR_AN_HOUR if "stable" in found[0] else "dead"
     return True
 
 

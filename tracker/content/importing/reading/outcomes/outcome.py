@@ -38,6 +38,15 @@ class Outcome:
     def effective(self) -> list[Fields]:
         return [each for each in self.parts if each.keys() & EFFECTS]
 
+    @property
+    def facts_of_hold(self) -> str:
+        """Returns the facts that tell this outcome's hold from a plain grapple."""
+        holds = [
+            each["condition"] for each in self.parts if "grappled" in each.get("condition", "")
+        ]
+        others = [at for each in holds for at in each.split(" and ") if at != "grappled"]
+        return " and ".join(["target held", *[f"target is {each}" for each in others[:1]]])
+
     def begin(self, facts: str | None = None) -> None:
         """Starts a part that depends on these facts, unless the present one is still empty."""
         if self.part.keys() & {*EFFECTS, "save"}:

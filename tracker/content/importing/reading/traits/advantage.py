@@ -57,7 +57,7 @@ def _against_conditions(trait: Trait, found: Found) -> None:
     r"during that turn, but attack rolls against it have advantage until the start of its next turn"
 )
 def _reckless(trait: Trait, found: Found) -> None:
-    effects = {"advantage": 1, "exposed_near": 1, "exposed_far": 1}
+    effects = {"advantage": 1, "exposed_near": 1, "exposed_far": 1, "own_blows_only": 1}
     trait.add(quick=True, range=0, effects=effects, until="start of my next turn")
 
 

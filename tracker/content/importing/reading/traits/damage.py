@@ -62,7 +62,7 @@ def _charges(trait: Trait, found: Found) -> bool:
             attack["on_hit"] = [*attack.get("on_hit", ()), rider]
     if second:
         ability, is_whole = as_ability(second)
-        facts = f"{charged} and target is prone and target just hit"
+        facts = f"{charged} and target is prone and hit with {attack['name']}"
         trait.add(second["name"], **ability | {"action": "bonus", "only_if": facts})
         outcome.is_whole &= is_whole
     elif outcome.follow_up or outcome.at_once:

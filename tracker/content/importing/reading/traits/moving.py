@@ -69,7 +69,7 @@ def _rampages(trait: Trait, found: Found) -> bool:
     r"of an enemy's reach"
 )
 def _slips_away(trait: Trait, found: Found) -> None:
-    trait.always(disengages=1)
+    trait.always("is flying" if "flies" in found[0] else None, disengages=1)
 
 
 _MOVES = "(?:dash|disengage|hide|dodge)"

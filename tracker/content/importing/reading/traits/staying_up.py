@@ -76,7 +76,8 @@ def _never_heals(trait: Trait, found: Found) -> None:
 )
 def _parries(trait: Trait, found: Found) -> None:
     ends = {"ends_when": "is attacked", "until": "end of turn"}
-    when = {"action": "reaction", "when": "is hit", "only_if": "melee and target seen", "range": 0}
+    facts = "melee and target seen" if "must see" in found[0] else "melee"
+    when = {"action": "reaction", "when": "is hit", "only_if": facts, "range": 0}
     trait.add(condition="parrying", effects={"ac": int(found[1] or found[2])}, **when, **ends)
 
 
