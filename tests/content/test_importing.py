@@ -150,7 +150,8 @@ def test_a_monster_in_the_shape_of_the_public_database():
         wyrm.sheet.legendary,
     ) == (60, 16, 40, 5, 3)
     assert wyrm.sheet.resists == ("cold", "nonmagical piercing", "nonmagical slashing")
-    breath, _ = wyrm.basics.abilities
+    breath, multiattack, hover = wyrm.basics.abilities
+    assert (multiattack.combines, hover.effects) == ("fangs, fin x2", {"hovers": 1})
     assert (breath.damage, breath.area, breath.save, breath.difficulty, breath.recharge) == (
         "6d6 poison",
         30,
