@@ -134,7 +134,7 @@ class MapBattlefield:
             self.unit.from_map(cost),
             None,
             path[:-1],
-            self._doors_on(path, who.size),
+            _doors_on(self.terrain, path, who.size),
         )
 
     def read_place(self, at: int | str, body: Body = ON_FOOT) -> Place:
@@ -203,7 +203,13 @@ class MapBattlefield:
         )
 
     def nearest(self, who: Profile, among: Sequence[Combatant[SheetT]]) -> Combatant[SheetT] | None:
-        lengths = [straight_length(*nearest_squares(who, at)) for at in among]
+        here = who.position
+        lengths = [
+            straight_length(here, at.position)
+            if at.size == who.size == 1
+            else straight_length(*nearest_squares(who, at))
+            for at in among
+        ]
         return among[lengths.index(min(lengths))] if among else None
 
     def in_reach(self, one: Profile, other: Profile) -> bool:
@@ -346,7 +352,7 @@ class MapBattlefield:
         blocked: list[Place] = []
         for at in mover.everyone:
             if (at.in_play or at.is_on_the_field) and at is not who:
-                squares = footprint(at.position, at.size)
+                squares = (at.position,) if at.size == 1 else footprint(at.position, at.size)
                 taken += squares
                 if at.side != who.side and at.in_play and not (at.flying or who.flying):
                     blocked += squares
@@ -366,14 +372,8 @@ class MapBattlefield:
         there = self._those_at(mover, goal)
         return next((each for each in there if each.in_play and each.side != mover.who.side), None)
 
-    def _doors_on(self, path: Path, size: int) -> tuple[Place, ...]:
-        tiles = self.terrain.tiles
-        entered = path if size == 1 else [at for place in path for at in footprint(place, size)]
-        doors = [at for at in entered if tiles[at] == CLOSED_DOOR]
-        return tuple(dict.fromkeys(doors)) if doors else ()
-
     def _allowance(self, mover: Mover, length: float) -> Allowance:
-        return Allowance(self.unit.to_map(min(length, mover.move_left)), not mover.has_moved)
+        return _allowance_of(self.unit, min(length, mover.move_left), mover.has_moved)
 
     def _route(self, mover: Mover, walker: Walker, goal: Place) -> Route:
         if goal in walker.obstacles.taken and (enemy := self._enemy_at(mover, goal)):
@@ -387,11 +387,11 @@ class MapBattlefield:
         return self._move(mover, walker, *routes.affordable_part(walker, path, allowance))
 
     def _move(self, mover: Mover, walker: Walker, path: Path, cost: int) -> Move:
-        end, stopped_by = path[-1] if path else walker.start, None
-        if end in walker.obstacles.stops:
-            stopped_by = next(at.id for at in mover.blockers if end in walker.beside(_places([at])))
-        doors = self._doors_on(path, walker.size)
-        return Move(walker.start, end, self.unit.from_map(cost), stopped_by, path[:-1], doors)
+        move, near = _unstopped_move(walker, path, cost, self.unit)
+        for at in mover.blockers if near else ():
+            if at.position in near if at.size == 1 else not near.isdisjoint(self.squares_of(at)):
+                return Move(move.start, move.end, move.length, at.id, move.via, move.doors)
+        return move
 
     def _move_to(self, mover: Mover, goal: Place) -> Move:
         """Plans a move to the goal, or refuses. It may stop short beside an enemy in the way."""
@@ -424,6 +424,29 @@ class MapBattlefield:
         )
 
 
+def _doors_on(terrain: Terrain, path: Path, size: int) -> tuple[Place, ...]:
+    entered = [at for place in path for at in footprint(place, size)]
+    return tuple(dict.fromkeys([at for at in entered if terrain.tiles[at] == CLOSED_DOOR]))
+
+
+@lru_cache(maxsize=4096)
+def _unstopped_move(
+    walker: Walker, path: Path, cost: int, unit: Unit
+) -> tuple[Move, frozenset[Place]]:
+    """Returns the move and, if an enemy stops it, the squares that are in reach of its end."""
+    end, terrain = path[-1] if path else walker.start, walker.real_terrain
+    doors = _doors_on(terrain, path, walker.size)
+    body = frozenset(footprint(end, walker.size) if end in walker.obstacles.stops else ())
+    return Move(walker.start, end, unit.from_map(cost), None, path[:-1], doors), places_beside(
+        terrain, body
+    )
+
+
+@lru_cache(maxsize=256)
+def _allowance_of(unit: Unit, length: float, has_moved: bool) -> Allowance:
+    return Allowance(unit.to_map(length), not has_moved)
+
+
 def _places(among: Sequence[Combatant]) -> frozenset[Place]:
     places: list[Place] = []
     for who in among:
@@ -437,7 +460,7 @@ def _places_in_reach(terrain: Terrain, place: Place) -> tuple[tuple[Place, int],
     return tuple((at, straight_length(place, at)) for at in around if terrain.are_beside(place, at))
 
 
-@lru_cache(maxsize=2048)  # The same walker then finds its cached routes with no comparing of sets.
+@lru_cache(maxsize=4096)  # The same walker then finds its cached routes with no comparing of sets.
 def _walker_among(
     terrain: Terrain,
     start: Place,

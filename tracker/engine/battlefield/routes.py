@@ -24,7 +24,7 @@ from tracker.engine.battlefield.squares import DIAGONAL_STEP, STEP, straight_len
 from tracker.engine.battlefield.terrain import CLOSED_DOOR, Terrain
 from tracker.engine.combatants.combatant import Place
 
-_CACHED = 2048
+_CACHED = 4096
 # In decimetres.
 _PASSING_A_FRIEND = 2 * (DIAGONAL_STEP - STEP) + 1  # Just more than it costs to step round one.
 _LONGEST_DETOUR = 300  # With a longer way round, it is better to queue.

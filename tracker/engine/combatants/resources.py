@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Literal, NamedTuple, cast
 
+from tracker.caching import cached_by_identity
 from tracker.files.fields import Amount, Name, StrictModel, read_name
 from tracker.text import clean_text, fold, keyword, quoted, split_number
 
@@ -57,13 +58,15 @@ def parse_cost(text: str) -> Cost:
     return Cost(int(found[1] or 1), found[2])
 
 
-def pools_for(resources: Iterable[Resource], cost: Cost) -> list[Resource]:
+@cached_by_identity
+def pools_for(resources: tuple[Resource, ...], cost: Cost) -> list[Resource]:
     """Returns the pools of the cost's family, the lowest first, whatever is left in them."""
     family = [each for each in resources if Cost(1, each.name).family == cost.family]
     return sorted(family, key=lambda each: Cost(1, each.name).level)
 
 
-def payable_pools(resources: Iterable[Resource], cost: Cost) -> list[Resource]:
+@cached_by_identity
+def payable_pools(resources: tuple[Resource, ...], cost: Cost) -> list[Resource]:
     """Returns the pools from which the cost can be paid now, the lowest first."""
     high_enough = [
         each for each in pools_for(resources, cost) if Cost(1, each.name).level >= cost.level
