@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from tests.content.test_stat_blocks_in_play import BITE, HEAD, SAVE, against, library, until
+from tests.content.test_stat_blocks_with_facts import GAZE
 from tests.rulesets.from_file.whole_turns import (
     BOW,
     FIELD,
@@ -179,3 +180,31 @@ def test_what_is_ready_in_every_round_needs_no_die():
     table = fight(able("jab damage 1 recharge 1")).say("use Ann jab")
     assert until(until(table, "Ogre turn").say("next"), "Ann turn")["Ann"].abilities[0].ready
     assert not any("recharges on" in line for line in table.log)
+
+
+def test_failing_a_gaze_again_does_not_put_off_the_second_save():
+    table = against(f"{GAZE}{BITE}.").say("next", "yes", 1, "next", "next", "yes", 1, "next", 1)
+    assert conditions(table, "Ann") == ["petrified"]
+
+
+def test_surprise_costs_one_turn_and_counts_for_the_whole_round():
+    ambusher = able("pounce when hits only_if target was surprised damage 5")
+    table = fight(None, ambusher).say("condition Ann surprised", "attack Ann", 15, 2)
+    assert (table["Ann"].life, table.asked) == (30 - 2 - 4 - 5, "Ann turn")
+    assert table.say("next", "attack Ann", 15, 2)["Ann"].life == 19 - 2 - 4
+
+
+def test_two_holds_end_one_by_one():
+    grip = {"attacks": ["claw +5 1 on hit condition grappled escape 12"]}
+    table = fight(None, grip | {"initiative": 20}, enemy(initiative=19, **grip))
+    table.say("attack Ann", 15, "attack Ann", 15)
+    assert conditions(table, "Ann") == ["grappled", "grappled (2)"]
+    assert table.say("damage Ogre 30").restart()["Ann"].has_condition("grappled")
+    assert conditions(table.say("damage Imp 30"), "Ann") == []
+
+
+@pytest.mark.parametrize(("had", "left"), [(600, 600), (1, 2)])
+def test_a_short_poison_does_not_end_a_long_one(had, left):
+    table = fight(able("sting condition poisoned rounds 2"))
+    table.say(f"condition Ogre poisoned {had}", "use Ann sting")
+    assert [each.rounds for each in table["Ogre"].conditions] == [left]

@@ -131,3 +131,14 @@ def test_checks_have_odds_too():
 def test_one_who_can_only_parry_is_said_to():
     table = Table(encounter(pc("A"), foe("G", count=2), outnumbered="parry")).say(7, 7, 2)
     assert at_the_prompt(table) == "A cannot wound G 2, and is 50% likely to be hit."
+
+
+def test_a_test_with_the_same_bonuses_is_not_mistaken_for_that_of_other_fighters():
+    twin = {"dex": 14, "str": 10, "lp": 50}
+    table = Table(encounter(pc("A", **twin), foe("B", **twin), foe("C", armour=30, **twin)))
+    ruleset = table.session.ruleset
+    wins = (2 @ d(6) > 2 @ d(6)).probability(True) + (2 @ d(6) == 2 @ d(6)).probability(True) / 2
+    for one, other, mean in (("A", "B", 7), ("B", "A", 7), ("A", "C", 0), ("C", "A", 7)):
+        attack = ruleset.attacks.hypothetical_attack(table[one], table[other], None)
+        odds = attack_odds(table.fight, ruleset, attack)
+        assert (odds.hit, odds.be_hit, odds.mean_damage) == (wins, wins, wins * mean)

@@ -76,6 +76,7 @@ class Fight(Generic[SheetT_co, OptionsT_co]):
     zones: tuple[Zone, ...] = ()
     zone_hits: frozenset[tuple[int, int]] = frozenset()  # In this turn: a zone, and whom it hit.
     fired_this_turn: frozenset[tuple[int | None, str]] = frozenset()  # An owner, and its trigger.
+    ended_this_round: frozenset[tuple[int, str]] = frozenset()  # A bearer, and its condition.
     notes: str = ""  # The encounter's.
     explores: bool = False  # The party walks from fight to fight.
     is_dungeon: bool = False  # It explores, or did until the exploring was ended.

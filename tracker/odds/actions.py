@@ -1,17 +1,19 @@
 """The exact odds of any action, made by combining those of its independent checks and rolls."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from fractions import Fraction
-from functools import partial
+from functools import lru_cache, partial
 from itertools import product
 from math import lcm, prod
+from operator import itemgetter
 from typing import NamedTuple
 
 from tracker.dice.distribution import TooManyOutcomes, combine_counts
 from tracker.engine.actions.action import (
     AddToTrack,
     Check,
+    CheckKind,
     Contest,
     Damage,
     EachTarget,
@@ -38,7 +40,7 @@ from tracker.engine.actions.interpreter import (
     strike_check,
     struck_in_turn,
 )
-from tracker.engine.actions.mechanics import RolledAmount
+from tracker.engine.actions.mechanics import Mechanics, RolledAmount
 from tracker.engine.combatants.abilities import Ability
 from tracker.engine.combatants.attack import Attack, Blow, Outcome
 from tracker.engine.combatants.conditions import Save
@@ -49,6 +51,7 @@ from tracker.odds.exact import chances_after
 
 Chances = dict[int, Fraction]
 _Branches = dict[tuple[bool, Blow | None, Outcome | None], Fraction]  # By whether it passes.
+_Results = dict[tuple[bool, tuple[Blow, ...], Outcome | None], Fraction]
 _NO_HARM: Chances = {0: Fraction(1)}
 # The chances of damage, by what is added to the target's tracks along with it.
 _Harms = dict[tuple[tuple[str, int], ...], Chances]
@@ -126,7 +129,7 @@ class _Walk:
 
     def __init__(self, answered: Sequence[Answer], max_paths: int | None) -> None:
         self._answers, self._max_paths = iter(answered), max_paths
-        self._is_first_attack = True
+        self._has_answers, self._is_first_attack = bool(answered), True
         self._shared: dict[SharedRoll, Chances] = {}
         self.works, self.be_hit, self.healing = Fraction(1), Fraction(), Fraction()
         self.avoids: dict[int, Fraction] = defaultdict(Fraction)
@@ -188,8 +191,7 @@ class _Walk:
         if isinstance(check.kind, Save) and is_immune_to_all(scope, check):
             self.avoids[scope.targets[0].id] += 0 if scope.hit else chance
             return _NOTHING
-        rule = partial(roll_check, scope, check.kind)
-        outcomes = chances_after(rule, lambda result: result[1:4], self._answers, self._max_paths)
+        outcomes = self._results(scope, check.kind)
         branches: _Branches = defaultdict(Fraction)
         for (passes, blows, outcome), share in outcomes.items():
             own = next((blow for blow in blows if blow.striker == scope.user_id), None)
@@ -212,6 +214,29 @@ class _Walk:
             effects = branch_of(scope, check, passes, outcome)
             _mix_in(harm, self.harm_of(inner, effects, chance * share), share)
         return harm
+
+    def _results(self, scope: Scope, kind: CheckKind) -> _Results:
+        """Returns the chances of a check. Those of an earlier, like test are reused."""
+        rule = partial(roll_check, scope, kind)
+        work_out = partial(chances_after, rule, itemgetter(1, 2, 3), self._answers, self._max_paths)
+        if self._has_answers or not isinstance(kind, Attack):
+            return work_out()
+        if (key := scope.mechanics.test_key(scope.fight, kind)) is None:
+            return work_out()
+        known = _known_test(scope.mechanics, key)
+        if not known:
+            known.append((kind, work_out()))
+        ids = dict(zip(known[0][0].both, kind.both, strict=True))
+        return {
+            (
+                passes,
+                tuple(
+                    [at._replace(striker=ids[at.striker], target=ids[at.target]) for at in blows]
+                ),
+                outcome,
+            ): share
+            for (passes, blows, outcome), share in known[0][1].items()
+        }
 
     def _name_outcomes(self, who: int, check: Check, branches: _Branches, chance: Fraction) -> None:
         """Notes the chance of each named outcome, for the first check that concerns `who`."""
@@ -272,6 +297,12 @@ class _Walk:
 
     def _totals(self, rule: Callable[[], Asking[RolledAmount]]) -> Chances:
         return chances_after(rule, lambda rolled: rolled.total, self._answers, self._max_paths)
+
+
+@lru_cache(maxsize=256)
+def _known_test(mechanics: Mechanics, key: Hashable) -> list[tuple[Attack, _Results]]:
+    """Returns the place where one attack with such a test is kept, with its chances."""
+    return []
 
 
 def _mean(chances: Chances) -> Fraction:

@@ -109,8 +109,7 @@ def _is_true(
         case "melee":
             if attack:
                 return mechanics.is_melee(fight, attack)
-            is_inside = target is not None and target.inside == owner.id
-            return is_inside or (target is not None and fight.battlefield.in_reach(owner, target))
+            return target is not None and fight.battlefield.in_reach(owner, target)
         case "target seen":
             return target is not None and mechanics.can_make_out(fight, owner, target)
         case "target immune":
@@ -162,6 +161,9 @@ def _is_true_of_target(
         case "target just hit":
             hit = fight.last_hit
             return bool(has_attacked and hit and hit.attack.both == (owner.id, target.id))
+        case "target was":
+            had_it = (target.id, fact.detail) in fight.ended_this_round
+            return had_it or target.has_condition(fact.detail)
         case "hit with":
             return hit_mark(target.id, fact.detail) in owner.marks
         case "target challenge":

@@ -63,7 +63,14 @@ from tracker.engine.battlefield.areas import Area
 from tracker.engine.combatants.abilities import Ability
 from tracker.engine.combatants.attack import Attack, Blow, Outcome
 from tracker.engine.combatants.combatant import Combatant
-from tracker.engine.combatants.conditions import CONTESTED, DRAINED, LIFE_LOWERED, Condition, Save
+from tracker.engine.combatants.conditions import (
+    CONTESTED,
+    DRAINED,
+    LIFE_LOWERED,
+    Condition,
+    Save,
+    beside_those_had,
+)
 from tracker.engine.events import Event
 from tracker.engine.events.abilities import AbilitySet, AmountRolled, SaveFailed, ZoneEnded, ZoneSet
 from tracker.engine.events.bookkeeping import Noted
@@ -528,7 +535,10 @@ def is_immune_to_all(scope: Scope, check: Check) -> bool:
 def _set_on(scope: Scope, who: Combatant, condition: Condition, rounds: int | None) -> Event:
     if not (own := scope.mechanics.as_set_on(who, condition._replace(source=scope.user_id))):
         return Checked((who.id,), f"cannot be {condition.name}", is_public=not condition.is_secret)
-    return ConditionSet(who.id, timed(scope.fight, scope.mechanics.machine, own, who.id, rounds))
+    new = timed(scope.fight, scope.mechanics.machine, own, who.id, rounds)
+    if who.conditions and scope.fight.options.has_full_turns:
+        new = beside_those_had(who.conditions, new)
+    return ConditionSet(who.id, new)
 
 
 def rider_in(scope: Scope, rider: Rider) -> tuple[Scope, Effects]:

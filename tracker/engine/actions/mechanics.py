@@ -1,7 +1,7 @@
 """What a game supplies to every action: how a check is rolled, and how damage is lessened."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from operator import itemgetter
@@ -141,6 +141,10 @@ class Mechanics(ABC, Generic[SheetT, OptionsT]):
         ability: Ability,
     ) -> Attack:
         raise Refusal("In these rules an ability makes no attack roll.")
+
+    def test_key(self, fight: Fight[SheetT, OptionsT], attack: Attack) -> Hashable:
+        """Returns all that the chances of the attack's test depend on, or None if that is much."""
+        return None
 
     def settle_hit(self, fight: Fight[SheetT, OptionsT]) -> Asking[None]:
         """Lets reactions answer the blows that have landed. One that is turned leaves `blows`."""

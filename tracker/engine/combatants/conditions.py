@@ -26,9 +26,11 @@ HARMFUL_EFFECTS = (
 )  # fmt: skip
 
 _DICE_EFFECT = re.compile(r"\+?(-?) ?([0-9]{0,2})(d[0-9]{1,3})")
+_SECOND_HOLD = re.compile(r" \([0-9]+\)$")  # As in `grappled (2)`.
 _UNTIL = re.compile(
     r"(?:until )?(?:the )?(?P<edge>start|end) of (?:the |this )?"
-    r"(?:(?P<user>my|user's)|its|their|his|her|target's)? ?(?P<of>next turn|turn|round)"
+    r"(?:(?P<user>my|user's)|(?P<its>its|their|his|her|target's))? ?"
+    r"(?P<of>next turn|turn|round)"
 )
 
 
@@ -47,7 +49,7 @@ def read_until(value: object) -> str:
     if not found or (found["of"] == "round" and found["edge"] == "start"):
         raise ValueError(f"{quoted(value)} is not like end of turn, or start of my next turn")
     if found["of"] == "round" or (found["of"], found["edge"]) == ("turn", "end"):
-        return f"end of {found['of']}"
+        return f"end of {'its ' if found['its'] and found['of'] == 'turn' else ''}{found['of']}"
     return f"{found['edge']} of {'my' if found['user'] else 'its'} next turn"
 
 
@@ -118,7 +120,7 @@ class Condition(NamedTuple):
     @property
     def parts(self) -> list[str]:
         """Returns the names in one such as `grappled and restrained`, which is set as a whole."""
-        return [keyword(part) for part in self.name.split(" and ")]
+        return [keyword(part) for part in _SECOND_HOLD.sub("", self.name).split(" and ")]
 
     def with_effects(self, effects: Mapping[str, int | str], helpless: bool) -> "Condition":
         """Returns this condition with no time set, and with these effects on top of its own."""
@@ -144,6 +146,26 @@ def condition_named(name: str, known: Mapping[str, Condition]) -> Condition:
     for part in parts[1:]:
         joined = joined.with_effects(part.all_effects, part.helpless)
     return joined
+
+
+def beside_those_had(had: tuple[Condition, ...], new: Condition) -> Condition:
+    """Returns the condition to set, so that a namesake from elsewhere is not lost or put off."""
+    alike = [each for each in had if each.parts == new.parts]
+    if not alike or new.level:
+        return new
+    if new.escape is not None:  # Each holder has a hold of its own.
+        own = [each.name for each in alike if each.source == new.source]
+        names = [new.name, *[f"{new.name} ({number})" for number in range(2, len(alike) + 2)]]
+        free = [name for name in names if all(each.name != name for each in alike)]
+        return new._replace(name=(*own, *free)[0])
+    old = alike[0]
+    if old.becomes:  # Its second save stays due.
+        return old
+    if old.source == new.source or old.all_effects != new.all_effects:
+        return new
+    may_end_early = old.save_ends or old.ends_when or old.is_kept_up
+    outlasts = new.rounds is not None and (old.rounds is None or old.rounds > new.rounds)
+    return old if outlasts and not may_end_early else new
 
 
 def effect_text(amount: int | str) -> str:

@@ -43,6 +43,7 @@ FactKind = Literal[
     "unused",
     "target just hit",
     "hit with",
+    "target was",
     "new target",
 ]
 CHALLENGE = "[0-9]{1,2}(?:/[1-9])?"
@@ -80,6 +81,7 @@ _PHRASES: dict[FactKind, str] = {
     "first attack": "first attack()",
     "unused": "unused ?(.{0,80})",
     "target just hit": "target just hit()",
+    "target was": r"target was (\w+)",
     "hit with": "hit with (.{1,80})",
     "new target": "new target()",
     "target seen": "target seen()",

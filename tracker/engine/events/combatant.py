@@ -287,6 +287,7 @@ class ConditionEnded:
     def apply(self, fight: Fight) -> None:
         conditions = fight.combatants[self.who].conditions
         _set_conditions(fight, self.who, {c.name: c for c in conditions if c.name != self.name})
+        fight.ended_this_round |= {(self.who, self.name)}
 
 
 def _set_conditions(fight: Fight, who_id: int, by_name: dict[str, Condition]) -> None:

@@ -47,7 +47,7 @@ class RoundBegan:
         fight.acted, fight.fought, fight.tested, fight.left_hidden = set(), set(), set(), set()
         fight.delayed, fight.count_reached = (), None
         fight.used_abilities, fight.turn_edges, fight.spent_early = _NONE, _NONE, _NONE
-        fight.zone_hits, fight.fired_this_turn = _NONE, _NONE
+        fight.zone_hits, fight.fired_this_turn, fight.ended_this_round = _NONE, _NONE, _NONE
         if fight.swoops:
             fight.swoops, fight.needs_upkeep = frozenset(), True
         for who in fight.order:

@@ -52,7 +52,7 @@ def timed(
     if rounds or not condition.until:
         return starting_now(fight, machine, condition, rounds)
     edge, _, of = condition.until.partition(" of ")
-    whose = condition.source if of.startswith("my ") else None
+    whose = condition.source if of.startswith("my ") else bearer if of == "its turn" else None
     until = Until(cast(Any, edge), cast(Any, re.sub("^(?:my|its) ", "", of)), whose)
     return lasting_until(fight, machine, condition, bearer, until)
 

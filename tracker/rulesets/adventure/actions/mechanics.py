@@ -1,5 +1,7 @@
 """How `adventure` rolls its tests, its saves and its damage."""
 
+from collections.abc import Hashable
+
 from tracker.engine.actions.mechanics import (
     AttributeRoll,
     CheckResult,
@@ -46,6 +48,14 @@ class AdventureMechanics(Mechanics[AdventureSheet, AdventureOptions]):
             parrying = tuple([who for who in attack.both if _can_only_parry(fight, who)])
         mine, theirs = derived_stats(fight, one).melee_test, derived_stats(fight, other).melee_test
         return _exchange(attack, mine, theirs, parrying)()
+
+    def test_key(self, fight: AdventureFight, attack: Attack) -> Hashable:
+        if attack.style != "melee":
+            return None
+        bonuses = [derived_stats(fight, fight.combatants[who]).melee_test for who in attack.both]
+        return *[each.total for each in bonuses], *[
+            _can_only_parry(fight, at) for at in attack.both
+        ]
 
     def attack_damage(self, fight: AdventureFight, attack: Attack, blow: Blow) -> DamageRolls:
         striker = fight.combatants[blow.striker]

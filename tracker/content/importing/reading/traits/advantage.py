@@ -99,7 +99,7 @@ def _strikes_first(trait: Trait, found: Found) -> None:
     r"creature it (?:has )?surprised"
 )
 def _ambushes(trait: Trait, found: Found) -> None:
-    trait.always("target is surprised", advantage=1)
+    trait.always("target was surprised", advantage=1)
 
 
 @PATTERNS.add(r"any hit @ scores against a surprised creature is a critical hit")

@@ -77,7 +77,7 @@ def _charges(trait: Trait, found: Found) -> bool:
     rf"target takes an extra ({DAMAGE}) from the attack"
 )
 def _hits_the_surprised(trait: Trait, found: Found) -> None:
-    trait.add(when="hits", only_if="target is surprised", damage=damage_parts(found[1])[0])
+    trait.add(when="hits", only_if="target was surprised", damage=damage_parts(found[1])[0])
 
 
 _TENS = {"twenty": 20, "thirty": 30, "forty": 40}
