@@ -200,3 +200,9 @@ def test_plain_play_goes_on_after_a_failure_to_show(tracker, monkeypatch):
         "play", written(DUEL), "--plain", "--save", "a.jsonl", lines="damage kob 1\n"
     )
     assert "5/6 LP" in tracker("show", "a.jsonl")
+
+
+def test_too_many_saves_for_one_recap_are_refused(capsys):
+    save = Table(DUEL).session.journal.path
+    assert run(["export", *[str(save)] * 201]) == 1
+    assert "limit for one recap is 200" in capsys.readouterr().err

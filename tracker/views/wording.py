@@ -86,3 +86,8 @@ def average_damage(mean: Fraction) -> str:
 
 def short_name(fight: Fight, who_id: int) -> str:
     return shorten_name(fight.combatants[who_id].name, MAX_NAME_WIDTH)
+
+
+def is_or_has(condition: Condition) -> str:
+    """Returns the verb for a condition. One with levels is a noun, such as `exhaustion`."""
+    return "has" if condition.level else "is"

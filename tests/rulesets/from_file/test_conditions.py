@@ -154,3 +154,7 @@ def test_a_number_in_a_sources_name_is_no_duration(words, source, rounds):
     table = fight(None, None, enemy("Imp 1"), enemy("Imp 2"))
     (condition,) = table.say(f"condition Ann poisoned by {words}")["Ann"].conditions
     assert (condition.source, condition.rounds) == (table[source].id, rounds)
+
+
+def test_the_log_says_that_one_has_a_condition_with_levels():
+    assert fight().say("condition Ann exhaustion 2").log[-1].startswith("Ann has exhaustion 2")

@@ -6,12 +6,17 @@ from pathlib import Path
 
 from tracker.cli.file_arguments import read_history, require_save
 from tracker.cli.output import is_stdout_a_new_file, print_errors
+from tracker.errors import Refusal
 from tracker.views.recaps.formats import FORMATS, write_recap
+
+MAX_SAVES = 200
 
 
 def run_export(
     paths: Sequence[Path], format_name: str, output: Path | None, for_players: bool, in_full: bool
 ) -> None:
+    if len(paths) > MAX_SAVES:
+        raise Refusal(f"That is {len(paths):,} saves, and the limit for one recap is {MAX_SAVES}.")
     for path in paths:
         require_save(path)
     histories = [read_history(path) for path in paths]

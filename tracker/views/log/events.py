@@ -39,6 +39,7 @@ from tracker.views.wording import (
     chapter_heading,
     chapter_title,
     is_on_the_way_out,
+    is_or_has,
     place_text,
     value_text,
     verdict,
@@ -273,7 +274,8 @@ class LogWriter:
             case combatant.Marked(who, mark, on=True) if mark in self.ruleset.shown_marks:
                 return self._sentence(who, self.ruleset.shown_marks[mark], "warning")
             case combatant.ConditionSet(who, condition, quietly=False):
-                return self._sentence(who, f"is {self.condition_in_full(condition)}", "warning")
+                text = f"{is_or_has(condition)} {self.condition_in_full(condition)}"
+                return self._sentence(who, text, "warning")
             case combatant.ConditionEnded(who, name) if not self._is_fleeting(name):
                 return self._sentence(who, f"is no longer {name}")
             case flow.Reordered(who):

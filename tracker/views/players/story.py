@@ -22,7 +22,13 @@ from tracker.text import join_words
 from tracker.views.lines import Line, Span
 from tracker.views.players.witness import Witness, keep_witness
 from tracker.views.tags import as_ranges
-from tracker.views.wording import STATUS_CHANGES, chapter_heading, chapter_title, is_on_the_way_out
+from tracker.views.wording import (
+    STATUS_CHANGES,
+    chapter_heading,
+    chapter_title,
+    is_on_the_way_out,
+    is_or_has,
+)
 
 NARRATION = "text italic"
 _STEPS_A_LINE = 20  # At most, as a rule.
@@ -180,7 +186,7 @@ class PlayersLog:
             case combatant.Marked(who, mark, on=True) if mark in self._ruleset.shown_marks:
                 return self._sentence(who, self._ruleset.shown_marks[mark], "muted")
             case combatant.ConditionSet(who, condition, quietly=False):
-                return self._sentence(who, f"is {condition.name}", "muted")
+                return self._sentence(who, f"{is_or_has(condition)} {condition.name}", "muted")
             case combatant.ConditionEnded(who, name):
                 return self._sentence(who, f"is no longer {name}", "muted")
             case abilities.AbilityUsed(who, name, targets):
