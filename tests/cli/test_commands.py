@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from tests.support import BRAWL, DUEL, SKIRMISH, TRACKER, Table, encounter, foe, pc, written
+from tracker.cli.main import run
 from tracker.commands.parser import run_line
 from tracker.files import paths
 

@@ -208,3 +208,12 @@ def test_a_short_poison_does_not_end_a_long_one(had, left):
     table = fight(able("sting condition poisoned rounds 2"))
     table.say(f"condition Ogre poisoned {had}", "use Ann sting")
     assert [each.rounds for each in table["Ogre"].conditions] == [left]
+
+
+def test_the_unconscious_are_not_aware_of_it():
+    text = (
+        f"Actions\nDread. Each creature within 60 feet of the eel and aware of it {SAVE} become "
+        "frightened for 1 minute."
+    )
+    table = against(text, {"conditions": ["unconscious"]}, friend()).say("use Ogre dread", 1)
+    assert (conditions(table, "Ann"), conditions(table, "Bo")) == (["unconscious"], ["frightened"])

@@ -100,7 +100,7 @@ def read_attack(feature: Feature, text: str, played: Played) -> bool:
         needs = [
             at for at in outcome.part.get("only_if", "").split(" and ") if at != "first attack"
         ]
-        facts = all_of(" and ".join(needs), f"target is prone and hit with {name}")
+        facts = all_of(" and ".join(needs), f"hit with {name}")
         once = {"quick": True, "recharge": 1, "only_if": facts}
         played.add(f"{second['name']} after {name}", ability | once)
         outcome.is_whole &= is_whole

@@ -41,6 +41,7 @@ _A_RULE = re.compile(
 )
 _SENSES_IT = re.compile(r"if the target can (?:see|hear) (?:@|it),")
 _SEES_IT = re.compile(r"(?:that|the target) can see (?:@|it\b|the )")
+_IS_AWARE = re.compile(r"\baware of (?:@|it\b)")
 _IS_SEEN = re.compile(r"(?:@|\bit) can see")
 _HELD = re.compile(r"(?:that is )?grappled by (?:@|it)")
 _HAS = re.compile(rf"that has the ({CONDITION}) condition")
@@ -105,6 +106,7 @@ def _whom(lead: str, outcome: Outcome) -> Fields | None:
         return None
     spared = ["holding"] if needs_jaws else []
     spared += ["target is blinded", "is invisible"] if needs_eyes else []
+    spared += ["target is unconscious"] if _IS_AWARE.search(lead) else []
     spared += [f"target is {outcome.parts[0]['condition'].split()[0]}"] if is_once_only else []
     if spared:
         fields["unless"] = " or ".join(filter(None, (outcome.parts[0].get("unless"), *spared)))
