@@ -77,6 +77,7 @@ def test_the_suggestions_finish_the_combination_that_was_begun(text, picked, res
         (IN_FLIGHT, ["bite", "tail"]),
         (STAND_IN, ["tail", "tail"]),
         (TWO_WAYS, ["bite", "club"]),
+        (f"{TWO_WAYS} It can use its tail in place of one bite attack.", ["club", "tail"]),
     ],
 )
 def test_an_attack_that_the_text_does_not_allow_is_made_with_a_remark(text, picked):

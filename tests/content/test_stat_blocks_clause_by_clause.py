@@ -217,3 +217,24 @@ def test_the_unconscious_are_not_aware_of_it():
     )
     table = against(text, {"conditions": ["unconscious"]}, friend()).say("use Ogre dread", 1)
     assert (conditions(table, "Ann"), conditions(table, "Bo")) == (["unconscious"], ["frightened"])
+
+
+def test_a_charge_of_2024_is_one_wound():
+    text = (
+        "Actions\nRam. Melee Attack Roll: +5, reach 5 ft. Hit: 3 (1d6) piercing damage. If the "
+        "target is a Large or smaller creature and the eel moved 20+ feet straight toward it "
+        "immediately before the hit, the target takes an extra 4 (1d8) Piercing damage and has the "
+        "Prone condition."
+    )
+    table = against(text, {"at": "B5", "resists": ["piercing"]}, at="H5", map=FIELD)
+    table.say("move C5", "attack Ann", 19, 3, 5)
+    assert (table["Ann"].life, conditions(table, "Ann")) == (30 - (3 + 5) // 2, ["prone"])
+
+
+def test_two_fears_have_a_save_each():
+    def scary(difficulty):
+        return able(f"scare condition frightened save wis difficulty {difficulty} save_ends")
+
+    table = fight(None, scary(16) | {"initiative": 20}, enemy(initiative=19, **scary(10)))
+    table.say("use Ogre scare on Ann", 1, "use Imp scare on Ann", 1)
+    assert conditions(until(table, "Ann turn").say("next", 12, 12), "Ann") == ["frightened"]

@@ -26,7 +26,7 @@ HARMFUL_EFFECTS = (
 )  # fmt: skip
 
 _DICE_EFFECT = re.compile(r"\+?(-?) ?([0-9]{0,2})(d[0-9]{1,3})")
-_SECOND_HOLD = re.compile(r" \([0-9]+\)$")  # As in `grappled (2)`.
+_NAMESAKE_NUMBER = re.compile(r" \([0-9]+\)$")  # As in `grappled (2)`.
 _UNTIL = re.compile(
     r"(?:until )?(?:the )?(?P<edge>start|end) of (?:the |this )?"
     r"(?:(?P<user>my|user's)|(?P<its>its|their|his|her|target's))? ?"
@@ -120,7 +120,7 @@ class Condition(NamedTuple):
     @property
     def parts(self) -> list[str]:
         """Returns the names in one such as `grappled and restrained`, which is set as a whole."""
-        return [keyword(part) for part in _SECOND_HOLD.sub("", self.name).split(" and ")]
+        return [keyword(part) for part in _NAMESAKE_NUMBER.sub("", self.name).split(" and ")]
 
     def with_effects(self, effects: Mapping[str, int | str], helpless: bool) -> "Condition":
         """Returns this condition with no time set, and with these effects on top of its own."""
@@ -153,14 +153,15 @@ def beside_those_had(had: tuple[Condition, ...], new: Condition) -> Condition:
     alike = [each for each in had if each.parts == new.parts]
     if not alike or new.level:
         return new
-    if new.escape is not None:  # Each holder has a hold of its own.
+    old = alike[0]
+    if old.becomes:  # Its second save stays due.
+        return old
+    has_own_save = new.save_ends and old.save_ends and new.save_ends[:2] != old.save_ends[:2]
+    if new.escape is not None or has_own_save:  # Each is then ended apart.
         own = [each.name for each in alike if each.source == new.source]
         names = [new.name, *[f"{new.name} ({number})" for number in range(2, len(alike) + 2)]]
         free = [name for name in names if all(each.name != name for each in alike)]
         return new._replace(name=(*own, *free)[0])
-    old = alike[0]
-    if old.becomes:  # Its second save stays due.
-        return old
     if old.source == new.source or old.all_effects != new.all_effects:
         return new
     may_end_early = old.save_ends or old.ends_when or old.is_kept_up

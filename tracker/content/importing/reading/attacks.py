@@ -3,6 +3,7 @@
 import re
 
 from tracker.content.importing.reading.feature import Feature, Fields, Played
+from tracker.content.importing.reading.outcomes.outcome import Outcome
 from tracker.content.importing.reading.outcomes.reader import read_outcome
 from tracker.content.importing.reading.wording import (
     CONDITION,
@@ -77,6 +78,8 @@ def read_attack(feature: Feature, text: str, played: Played) -> bool:
     outcome.is_whole &= _limit_targets(where["whom"], attack)
     outcome.is_whole &= head["remark"] in (None, _FRENZY)
     attack["damage"] = " + ".join(damage + added) or "0"
+    if damage and feature.section == "action" and not limits_in(feature.title):
+        _join_a_charge_to_the_blow(attack, outcome, played)
     attack |= {"on_hit": outcome.effective} if outcome.effective else {}
     attack |= {"grips": outcome.grips} if outcome.grips else {}
     if feature.listed_bonus not in (None, 0, attack["bonus"]):
@@ -111,6 +114,15 @@ def read_attack(feature: Feature, text: str, played: Played) -> bool:
     if not outcome.is_whole or outcome.follow_up or outcome.moves is not None:
         played.leave(name, is_in_part=True)
     return True
+
+
+def _join_a_charge_to_the_blow(attack: Fields, outcome: Outcome, played: Played) -> None:
+    """Moves a charge's extra damage from its rider to a trait, so that the two are one wound."""
+    for part in outcome.parts:
+        is_sure = "charged" in part.get("only_if", "") and not part.keys() & {"save", "unless"}
+        if is_sure and (extra := dice_to_add(part.get("damage", "-"), attack["damage"])):
+            _add_trait(played, attack["name"], "charge", part["only_if"], damage=extra)
+            del part["damage"]
 
 
 def as_ability(attack: Fields) -> tuple[Fields, bool]:

@@ -303,7 +303,8 @@ def _swap(swap: re.Match[str], ways: list[Way], played: Played) -> tuple[list[Wa
             Way({(*slot, *names): n for slot, n in way.items()}) for way in ways[:_MOST]
         ], is_whole
     named = [
-        played.attack_named(at.strip()) for at in swap.groupdict().get("old", "").split(" or ")
+        played.attack_named(at.strip().removesuffix(" attack"))
+        for at in swap.groupdict().get("old", "").split(" or ")
     ]
     old = {each["name"] for each in named if each}
     return [
