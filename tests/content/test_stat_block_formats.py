@@ -171,7 +171,7 @@ FIVETOOLS = SHORT | {
     "size": ["L"],
     "ac": [{"ac": 14, "from": ["natural armor"]}],
     "hp": {"average": 45, "formula": "6d10 + 12"},
-    "speed": {"walk": 20, "fly": {"number": 40, "condition": "(hover)"}},
+    "speed": {"walk": 20, "fly": {"number": 40, "condition": "(on its own steam)"}},
     "save": {"con": "+4"},
     "immune": ["fire"],
     "conditionImmune": ["prone"],
@@ -273,3 +273,53 @@ def test_standard_input_and_json_and_importing_again():
     assert run(OF_2024)["creatures"] == [{"name": "Kettle Newt", "not_played": []}]
     again = run(f"{OF_2024}Whistle. The newt calls its mother.")
     assert (again["updated"], again["creatures"][0]["not_played"]) == (1, ["whistle"])
+
+
+def test_the_further_fields_of_5etools():
+    further = {
+        "cr": "9",
+        "initiative": {"proficiency": 2},
+        "speed": {"fly": {"number": 40, "condition": "(hover)"}, "canHover": True},
+        "type": {"type": "beast", "tags": ["newt", {"tag": "kettle", "prefix": "Tin"}]},
+        "languages": ["Hiss", "Whistle"],
+        "passive": 15,
+    }
+    (fields,) = plan_of("tools.json", {"monster": [FIVETOOLS | further]}).creatures
+    assert (fields["initiative_bonus"], fields["perception"]) == (1 + 2 * 4, 5)
+    assert "hover" in [each["name"] for each in fields["abilities"]]
+    texts = fields["texts"]
+    assert (texts["Type"], texts["Languages"]) == ("Large beast (newt, kettle)", "Hiss, Whistle")
+
+
+def test_attacks_and_defences_in_their_short_form():
+    actions = {
+        "Multiattack": "Two Bite or Spit attacks.",
+        "Bite": "Melee Weapon Attack: +5 to hit, 10 ft., one creature,. 7 (1d8+3) piercing damage "
+        "+ 7 (2d6) poison.",
+        "Spit": "Ranged Weapon Attack: +3 to hit 30/90' one target 3 (1d6) acid",
+    }
+    short = {
+        "actions": [{"name": name, "desc": text} for name, text in actions.items()],
+        "damage_resistances": "nonmagic B/P/S attacks",
+    }
+    (fields,) = plan_of("v1.json", [OPEN5E_V1 | short]).creatures
+    bite = {"name": "bite", "bonus": 5, "damage": "1d8+3 piercing + 2d6 poison", "reach": 10}
+    spit = {"name": "spit", "bonus": 3, "damage": "1d6 acid", "range": 30, "long": 90}
+    assert fields["attacks"] == [bite | {"count": 2}, spit | {"count": 2}]
+    assert (len(fields["resists"]), fields.get("not_played")) == (3, None)
+
+
+def test_a_legendary_action_spends_the_uses_of_a_listed_spell():
+    casting = "The newt casts one of the following spells (spell save DC 13): 1/Day Each: Fireball"
+    newt = BITS | {
+        "actions": [{"name": "Spellcasting", "desc": casting}],
+        "legendary_actions": [
+            {"name": "Boil", "desc": "The newt uses Spellcasting to cast Fireball."}
+        ],
+        "special_abilities": [
+            {"name": "Luck", "desc": "It is.", "usage": {"times": 3, "times_in_lair": 4}}
+        ],
+    }
+    (fields,) = plan_of("bits.json", [newt]).creatures
+    assert [each.get("shares") for each in fields["abilities"]] == [None, "fireball"]
+    assert "Luck (3/Day, or 4/Day in Lair)" in fields["texts"]

@@ -8,6 +8,7 @@ from tracker.content.importing.reading.outcomes.reader import read_outcome
 from tracker.content.importing.reading.wording import (
     CONDITION,
     DAMAGE,
+    DICE,
     SIZE,
     SIZES,
     all_of,
@@ -25,6 +26,12 @@ _DISTANCES = re.compile(
     r"(?:(?:,| or| and)? ?ranged? (?P<range>\d{1,4})(?: "
     r"feet\.?)?(?:/(?P<long>\d{1,4}))?(?: ?feet)?)?"
     r"(?:,? (?P<whom>(?:one|two|up to) [^.:]{1,160}?)(?=\.|,? hit:|$))?[.,]* ?(?:hit: ?)?"
+)
+_SHORT_DAMAGE = re.compile(rf"({DICE}) (?!damage)([a-z]{{3,12}})")
+_SHORT_PART = rf"{DICE} (?!damage)[a-z]{{3,12}}(?: damage)?"
+_SHORT_FORM = re.compile(
+    r",? (\d{1,4}(?:/\d{1,4})?)(?:'| feet\.?),? (one (?:target|creature))[,.]{0,2} "
+    rf"({_SHORT_PART}(?: ?\+ ?{_SHORT_PART}){{0,3}})"
 )
 _ANYBODY = re.compile(r"one (?:target|creature)(?: in @'s space)?")
 _OF_A_KIND = re.compile(rf"one (?:({SIZE}) or smaller|({CONDITION})) (?:target|creature)")
@@ -51,6 +58,8 @@ def read_attack(feature: Feature, text: str, played: Played) -> bool:
     head = _HEAD.match(text)
     if not head or not (head["to_hit"] or "attack" in head[0]):
         return False
+    if "hit:" not in text:
+        text = text[: head.end()] + _in_full(text[head.end() :], "ranged" in head["kind"])
     where = _DISTANCES.match(text, head.end())
     assert where
     name, rest = feature.name, text[where.end() :]
@@ -114,6 +123,17 @@ def read_attack(feature: Feature, text: str, played: Played) -> bool:
     if not outcome.is_whole or outcome.follow_up or outcome.moves is not None:
         played.leave(name, is_in_part=True)
     return True
+
+
+def _in_full(rest: str, is_ranged: bool) -> str:
+    """Spells out the short form that some books have: `5 feet, one target, 1d6 fire + 1d4 cold`."""
+    if not (found := _SHORT_FORM.match(rest)):
+        return rest
+    damage = " plus ".join(
+        f"{dice} {kind} damage" for dice, kind in _SHORT_DAMAGE.findall(found[3])
+    )
+    distance = f"{'range' if is_ranged else 'reach'} {found[1]} feet"
+    return f", {distance}, {found[2]}. hit: {damage}{rest[found.end() :]}"
 
 
 def _join_a_charge_to_the_blow(attack: Fields, outcome: Outcome, played: Played) -> None:

@@ -17,13 +17,15 @@ _ITEM = re.compile(rf"(?:non[- ]?magical )?{_SOME}[^,]*|[^,]+")
 _BETWEEN = re.compile(r",? and |, ?|/")
 _COMMA = re.compile(", ?(?:and )?")
 _SPELLINGS = {"exhausted": "exhaustion", "paralysed": "paralyzed"}
+_SHORT_FORM = "nonmagic b/p/s attacks", "nonmagical bludgeoning, piercing, slashing"
 _MAX_LENGTH = 1_000
 
 
 def read_defences(text: str, known: Collection[str]) -> tuple[list[str], list[str]]:
     """Returns the defences that the game can play, and the phrases that it cannot."""
     found, unknown = list[str](), [text[_MAX_LENGTH:]] if text[_MAX_LENGTH:] else []
-    for group in text[:_MAX_LENGTH].lower().replace("’", "'").split(";"):
+    in_full = text[:_MAX_LENGTH].lower().replace("’", "'").replace(*_SHORT_FORM)
+    for group in in_full.split(";"):
         for part in _ITEM.findall(_COMMA.sub(",", group.strip())):
             item = part.strip(" .")
             words = [_SPELLINGS.get(each, each) for each in _BETWEEN.split(item)]

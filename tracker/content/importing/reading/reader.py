@@ -32,6 +32,7 @@ _OFFERS_A_CHOICE = re.compile(r"uses one of the following [a-z ]{1,30}[.:] ?")
 _OPTION = re.compile(r"(?:^|(?<=\. ))((?:[A-Z][a-z]{1,20} ){1,3}[A-Z][a-z]{1,20})[.:] ")
 _AS_A_BONUS = re.compile(r"as a bonus action, ")
 _SETS_OFF = re.compile(r" to its ac against | is hurled at @")
+_OF_2024 = re.compile("Attack Roll:|Saving Throw:")
 _SENSES = re.compile(r"(blindsight|truesight):? (\d{1,3})")
 _PASSIVE = re.compile(r"passive perception:? (\d\d?)")
 _PASSIVE_BASE = 10
@@ -48,7 +49,7 @@ def read_features(
     name: str, features: Sequence[Feature], stats: Fields, speed: int, level: int, book: SpellBook
 ) -> Played:
     """Returns what the features come to. `level` counts for cantrips, if no text gives one."""
-    is_of_2024 = any("Attack Roll:" in each.text[:40] for each in features)
+    is_of_2024 = any(_OF_2024.search(each.text[:40]) for each in features)
     reader = _Reader(Wording(name, features), speed, book, Caster(stats, level, is_of_2024))
     return reader.read(features)
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from tracker.content.entries.abilities import ability_as_table, read_ability
 from tracker.content.importing.reading import no_bearing
 from tracker.content.importing.reading.feature import Fields, Played
-from tracker.content.importing.reading.wording import ATTRIBUTE
+from tracker.content.importing.reading.wording import ATTRIBUTE, modifier_of
 from tracker.content.library.library import ABILITIES, Library
 from tracker.engine.actions.costs import cast_at
 from tracker.engine.combatants.abilities import Ability
@@ -133,10 +133,10 @@ class Spellcasting:
             stats.setdefault("spell_attack", numbers["attack"])
         if found := _CASTER_LEVEL.search(text):
             self._level = int(found[1])
-        if (found := _ABILITY.search(text)) and isinstance(
-            score := self._caster.scores.get((found[1] or found[2])[:3]), int
-        ):
-            stats.setdefault("spell_bonus", (score - 10) // 2)
+        found = _ABILITY.search(text)
+        score = self._caster.scores.get((found[1] or found[2])[:3]) if found else None
+        if (modifier := modifier_of(str(score))) is not None:
+            stats.setdefault("spell_bonus", modifier)
         return numbers
 
     def _add(self, item: str, usual: Fields, has_slots: bool, title: str = "") -> str | None:
@@ -165,6 +165,8 @@ class Spellcasting:
             self._played.leave(f"{name} (played as in 2014)")
         if "when" in spell or usual.get("action") == "reaction":  # Its own moment stands.
             usual = {key: each for key, each in usual.items() if key != "action"}
+        if title and "uses" in self._played.abilities.get(name, {}):  # It is the listed spell.
+            usual = usual | {"shares": name}
         return self._played.add(f"{title} ({name})" if title else name, spell | usual)
 
 

@@ -152,3 +152,7 @@ def all_of(facts: str | None, more: str) -> str:
 def modifier_of(score: str) -> int | None:
     """Returns an ability score's modifier, or None if the text is no score."""
     return (int(score[:9]) - 10) // 2 if score.isdecimal() else None
+
+
+def proficiency_at(challenge: int) -> int:
+    return 2 + max(0, challenge - 1) // 4

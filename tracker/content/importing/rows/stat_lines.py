@@ -10,7 +10,7 @@ from tracker.content.entries.entry import read_size
 from tracker.content.importing.reading.defences import read_defences
 from tracker.content.importing.reading.feature import Feature, Fields
 from tracker.content.importing.reading.reader import USUAL_LEGENDARY_USES
-from tracker.content.importing.reading.wording import modifier_of
+from tracker.content.importing.reading.wording import modifier_of, proficiency_at
 from tracker.content.importing.sources.block import CHALLENGE, CONDITION_IMMUNITIES, SAVES, SKILLS
 from tracker.content.importing.sources.markup import in_words
 from tracker.engine.combatants.conditions import FLYING_CONDITION
@@ -109,7 +109,7 @@ class StatLines:
         self.texts.append(Feature("other", "Challenge", str(challenge)))
         self.level = int(challenge)
         if "proficiency" in self._known:
-            self._fields.setdefault("proficiency", 2 + max(0, self.level - 1) // 4)
+            self._fields.setdefault("proficiency", proficiency_at(self.level))
 
     def _read_defences(self) -> None:
         fields, kinds = self._fields, self._ruleset.damage_types

@@ -123,4 +123,6 @@ def _features(monster: Json) -> list[Feature]:
 
 def _described(block: StatBlock, monster: Json) -> StatBlock:
     lines = {key: in_words(monster.get(key)) for key in ("type", "senses", "languages")}
+    if subtype := in_words(monster.get("subtype")):
+        lines["type"] += f" ({subtype})"
     return block.describe(**lines | {"senses": lines["senses"].replace("_", " ")})

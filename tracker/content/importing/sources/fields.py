@@ -39,7 +39,10 @@ def _usage(usage: Json) -> str:
     if "min_value" in usage or "recharge" in kind:
         least = int(usage.get("min_value") or usage["param"])
         return f"Recharge {least}{'-6' if least < 6 else ''}"
-    return f"{int(usage.get('times') or usage['param'])}/Day"
+    in_lair = (
+        f", or {int(usage['times_in_lair'])}/Day in Lair" if usage.get("times_in_lair") else ""
+    )
+    return f"{int(usage.get('times') or usage['param'])}/Day{in_lair}"
 
 
 def _spell_list(spells: list[Json]) -> str:

@@ -3,6 +3,7 @@
 import re
 
 from tracker.content.importing.reading.feature import Feature, Section
+from tracker.content.importing.reading.wording import modifier_of, proficiency_at
 from tracker.content.importing.sources.block import (
     CHALLENGE,
     CONDITION_IMMUNITIES,
@@ -57,7 +58,10 @@ def from_monster(monster: Json) -> StatBlock:
     cells["size"] = _SIZES.get(str(_first(monster.get("size"))))
     speed, challenge = monster.get("speed"), monster.get("cr")
     if isinstance(speed, dict):
+        hovers = speed.get("canHover") or "hover" in in_words(speed.get("fly"))
         speed = {way: at.get("number") if isinstance(at, dict) else at for way, at in speed.items()}
+        speed = {way: at for way, at in speed.items() if way != "canHover"}
+        speed |= {"hover": True} if hovers else {}
     cells["speed"] = speed
     cells[CHALLENGE] = challenge.get("cr") if isinstance(challenge, dict) else challenge
     cells |= {SAVES: in_words(monster.get("save")), SKILLS: in_words(monster.get("skill"))}
@@ -77,8 +81,35 @@ def from_monster(monster: Json) -> StatBlock:
     if group := monster.get("legendaryGroup"):
         features.append(Feature("trait", "Lair Actions", f"See {in_words(group.get('name'))}."))
     cells["legendary"] = monster.get("legendaryActions")
-    lines = {key: _text(monster.get(key)) for key in ("senses", "languages")}
-    return StatBlock(cells, features).describe(type=in_words(monster.get("type")), **lines)
+    cells["initiative_bonus"] = _initiative(monster, str(cells[CHALLENGE]))
+    passive = [f"passive Perception {monster['passive']}"] if monster.get("passive") else []
+    return StatBlock(cells, features).describe(
+        type=_type(monster.get("type")),
+        senses=", ".join([*_texts(monster.get("senses")), *passive]),
+        languages=", ".join(_texts(monster.get("languages"))),
+    )
+
+
+def _initiative(monster: Json, challenge: str) -> int | None:
+    """Returns the bonus, which is given outright or as so many times the proficiency bonus."""
+    given = monster.get("initiative")
+    if not isinstance(given, dict):
+        return given
+    if "initiative" in given or (modifier := modifier_of(str(monster.get("dex")))) is None:
+        return given.get("initiative")
+    proficiency = proficiency_at(int(challenge[:3]) if challenge.isdecimal() else 0)
+    return modifier + int(given.get("proficiency") or 0) * proficiency
+
+
+def _type(value: object) -> str:
+    if not isinstance(value, dict):
+        return in_words(value)
+    tags = [each.get("tag") if isinstance(each, dict) else each for each in value.get("tags") or []]
+    return in_words(value.get("type")) + (f" ({', '.join(map(in_words, tags))})" if tags else "")
+
+
+def _texts(value: object) -> list[str]:
+    return list(filter(None, map(_text, value if isinstance(value, list) else [value])))
 
 
 def _first(value: Json | list[Json] | None) -> Json | str:
