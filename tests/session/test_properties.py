@@ -135,7 +135,7 @@ def test_reloading_gives_the_live_state(text, seed):
     blows = [event for event in harms if event.cause.startswith(("blow", "swallowed"))]
     amounts = [event for event in history.events() if event.kind == "amount-rolled"]
     rolled = sum(len(event.rolls) for event in blows + amounts)
-    assert sum(row["purpose"] in ("damage", "healing") for row in rows) == rolled
+    assert sum(row["purpose"] in ("damage", "healing", "life") for row in rows) == rolled
 
 
 @seeds

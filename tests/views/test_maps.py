@@ -65,10 +65,11 @@ def test_somebody_never_in_sight_changes_nothing_that_they_get(seed):
     for _ in range(25):
         who, square = random.choice(["#1", "#2", "#3"]), random.choice(["B2", "E3", "H2", "F3"])
         line = random.choice(["door D3", f"place {who} {square}", f"damage {who} 1"])
-        if not (alone.pairs or watched.pairs):
-            with suppress(Refusal):
-                alone.say(line)
-                watched.say(line, "damage #4 0")
+        with suppress(Refusal):
+            alone.say(line)
+            watched.say(line, "damage #4 0")
+        if alone.pairs:  # The other fight locks in only after the third ghoul's turn.
+            break
         seen = [players_view(each.session.history)._replace(next="") for each in (alone, watched)]
         assert seen[0] == seen[1]
         assert players_map_lines(alone.session.history) == players_map_lines(
