@@ -35,7 +35,7 @@ def library():
         terminal.send(":add ")
         yield "A key of `add NAME` among them", _typing(terminal, rb"add"), "none"
     with Terminal([*full, TRACKER], SIZE) as terminal:
-        for keys, shown in (("", "New fight"), ("nd20\r", "Add a party"), ("f", "Type to search")):
+        for keys, shown in (("", "New fight"), ("nd20\r", "Add a party"), ("f", "Search, or")):
             terminal.send(keys)
             terminal.until(shown)
         yield "A key in the builder's list of them", _typing(terminal, rb"Beast"), "none"
