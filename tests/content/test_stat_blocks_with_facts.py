@@ -8,7 +8,6 @@ from tests.content.test_stat_blocks_in_play import (
     BITE,
     HEAD,
     SAVE,
-    SWING,
     against,
     library,
     read_bestiary,
@@ -28,7 +27,6 @@ from tests.support import written
 from tracker.cli.main import run
 from tracker.content.entries.entry import entry_of
 
-TAIL = f"Tail. {SWING} Hit: 2 (1d4) acid damage."
 GAZE = (
     "Gaze. If a creature starts its turn within 30 ft. of the eel and the two of them can see each "
     "other, the eel can force the creature to make a DC 12 Constitution saving throw if the eel "

@@ -205,6 +205,10 @@ class Fight(Generic[SheetT_co, OptionsT_co]):
         if self.unseen_doors:
             self.notice_doors([who])
 
+    def has_used_up_this_turn(self, owner: int | None, trigger: Ability) -> bool:
+        """Says whether a trigger that goes off once a turn has done so in this one."""
+        return trigger.once_a_turn and (owner, trigger.name) in self.fired_this_turn
+
     def refresh_conditions(self, who: Combatant) -> None:
         """Updates what follows from a combatant's conditions."""
         who.helpless = any(each.helpless for each in who.conditions)

@@ -216,7 +216,7 @@ class _Walk:
         return harm
 
     def _results(self, scope: Scope, kind: CheckKind) -> _Results:
-        """Returns the chances of a check. Those of an earlier, like test are reused."""
+        """Returns the chances of a check. Attacks with the same `test_key` share them."""
         rule = partial(roll_check, scope, kind)
         work_out = partial(chances_after, rule, itemgetter(1, 2, 3), self._answers, self._max_paths)
         if self._has_answers or not isinstance(kind, Attack):
@@ -226,16 +226,15 @@ class _Walk:
         known = _known_test(scope.mechanics, key)
         if not known:
             known.append((kind, work_out()))
-        ids = dict(zip(known[0][0].both, kind.both, strict=True))
+        earlier, results = known[0]
+        ids = dict(zip(earlier.both, kind.both, strict=True))
+
+        def renamed(blow: Blow) -> Blow:
+            return blow._replace(striker=ids[blow.striker], target=ids[blow.target])
+
         return {
-            (
-                passes,
-                tuple(
-                    [at._replace(striker=ids[at.striker], target=ids[at.target]) for at in blows]
-                ),
-                outcome,
-            ): share
-            for (passes, blows, outcome), share in known[0][1].items()
+            (passes, tuple(map(renamed, blows)), outcome): share
+            for (passes, blows, outcome), share in results.items()
         }
 
     def _name_outcomes(self, who: int, check: Check, branches: _Branches, chance: Fraction) -> None:

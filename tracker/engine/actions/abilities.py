@@ -114,7 +114,7 @@ class Abilities(Generic[SheetT, OptionsT]):
                 continue
             if self.why_unusable(owner, each) or self.why_spent(fight, owner, each):
                 continue
-            if each.once_a_turn and (owner.id, each.name) in fight.fired_this_turn:
+            if fight.has_used_up_this_turn(owner.id, each):
                 continue
             if not is_first and (each.once_a_turn or each.uses == 1 or each.recharge):
                 continue

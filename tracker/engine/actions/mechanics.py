@@ -143,7 +143,7 @@ class Mechanics(ABC, Generic[SheetT, OptionsT]):
         raise Refusal("In these rules an ability makes no attack roll.")
 
     def test_key(self, fight: Fight[SheetT, OptionsT], attack: Attack) -> Hashable:
-        """Returns all that the chances of the attack's test depend on, or None if that is much."""
+        """Returns a key that attacks with the same chances share, or None if the game has none."""
         return None
 
     def settle_hit(self, fight: Fight[SheetT, OptionsT]) -> Asking[None]:

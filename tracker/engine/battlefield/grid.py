@@ -437,9 +437,8 @@ def _unstopped_move(
     end, terrain = path[-1] if path else walker.start, walker.real_terrain
     doors = _doors_on(terrain, path, walker.size)
     body = frozenset(footprint(end, walker.size) if end in walker.obstacles.stops else ())
-    return Move(walker.start, end, unit.from_map(cost), None, path[:-1], doors), places_beside(
-        terrain, body
-    )
+    move = Move(walker.start, end, unit.from_map(cost), None, path[:-1], doors)
+    return move, places_beside(terrain, body)
 
 
 @lru_cache(maxsize=256)

@@ -149,7 +149,7 @@ class PreparedTriggers:
             and (owner.helpless or NO_REACTIONS in owner.marks)
         ):
             return False
-        if ability.once_a_turn and (owner and owner.id, ability.name) in fight.fired_this_turn:
+        if fight.has_used_up_this_turn(owner.id if owner else None, ability):
             return False
         subject, other = (fight.combatants.get(each or ENCOUNTER) for each in happening[1:3])
         is_own_blow = happening.when == "hits" and subject is owner and fight.last_hit

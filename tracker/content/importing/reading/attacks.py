@@ -2,7 +2,7 @@
 
 import re
 
-from tracker.content.importing.reading.feature import Feature, Fields, Played
+from tracker.content.importing.reading.feature import TWO_HANDED, Feature, Fields, Played
 from tracker.content.importing.reading.outcomes.outcome import Outcome
 from tracker.content.importing.reading.outcomes.reader import read_outcome
 from tracker.content.importing.reading.wording import (
@@ -177,9 +177,7 @@ def _add_other_damage(
     """Plays a second figure for the damage, and says whether it could."""
     name, parts = attack["name"], damage_parts(other[2])
     if other["hands"] or other["far"]:
-        label, dropped = (
-            ("thrown", ["reach"]) if other["far"] else ("two-handed", ["range", "long"])
-        )
+        label, dropped = ("thrown", ["reach"]) if other["far"] else (TWO_HANDED, ["range", "long"])
         variant = {key: each for key, each in attack.items() if key not in dropped}
         variant |= {"name": f"{label} {name}", "damage": " + ".join(parts + added)}
         if "range" not in variant and variant.get("reach") == _USUAL_REACH:

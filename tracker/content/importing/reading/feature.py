@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple
 Fields = dict[str, Any]
 Section = Literal["trait", "action", "bonus", "reaction", "legendary", "lair", "other"]
 _MAX_TITLE = 500
+TWO_HANDED = "two-handed"  # Before a weapon's name, for the attack with it in both hands.
 
 
 class Feature(NamedTuple):

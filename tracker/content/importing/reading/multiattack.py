@@ -9,7 +9,7 @@ from collections import Counter
 from itertools import combinations
 from typing import NamedTuple
 
-from tracker.content.importing.reading.feature import Fields, Played
+from tracker.content.importing.reading.feature import TWO_HANDED, Fields, Played
 from tracker.content.importing.reading.wording import (
     COUNT,
     MAX_SENTENCE,
@@ -33,7 +33,6 @@ class _Swapped(NamedTuple):
 
 
 _MOST = 20
-_TWO_HANDED = "two-handed "
 _REMARK = re.compile(r" ?\([a-z0-9 ]{1,30}\)|,? if (?:it can|available),?")
 _LEAD = re.compile(
     r"(?:in [a-z ]{1,30} form, |while flying, |alternatively, |or "
@@ -170,12 +169,14 @@ def _names_in(way: Way) -> list[str]:
 
 def _slot(names: list[str], played: Played) -> Slot:
     """Returns the attacks' names, and after them those of the same weapons in both hands."""
-    both_hands = [_TWO_HANDED + name for name in names if _TWO_HANDED + name in played.attacks]
+    both_hands = [
+        f"{TWO_HANDED} {name}" for name in names if f"{TWO_HANDED} {name}" in played.attacks
+    ]
     return tuple(dict.fromkeys([*names, *both_hands]))
 
 
 def _in_one_hand(slot: Slot) -> Slot:
-    return tuple([name for name in slot if not name.startswith(_TWO_HANDED)]) or slot
+    return tuple([name for name in slot if not name.startswith(f"{TWO_HANDED} ")]) or slot
 
 
 def _is_for_other_forms(sentence: str, text: str, played: Played) -> bool:

@@ -166,7 +166,9 @@ class GameMechanics(Mechanics[GameSheet, Options]):
         if fight.zones and (edges := self._sight.through_zones(fight, who, target)):
             attack = attack._replace(circumstances=(*attack.circumstances, *edges))
         for each in _counted_by_attack(who.abilities):
-            if each.when and (self.arsenal.calls_totals(who) or _is_spent(fight, who, each)):
+            if each.when and (
+                self.arsenal.calls_totals(who) or fight.has_used_up_this_turn(who.id, each)
+            ):
                 continue
             if facts_hold(self, fight, each, who, target, attack):
                 attack = attack._replace(traits=(*attack.traits, each.name))
@@ -467,10 +469,6 @@ def _counted_by_attack(abilities: tuple[Ability, ...]) -> list[Ability]:
         for each in abilities
         if (each.always and not each.goes_by_conditions) or each.only_adds_damage
     ]
-
-
-def _is_spent(fight: GameFight, who: Fighter, trigger: Ability) -> bool:
-    return trigger.once_a_turn and (who.id, trigger.name) in fight.fired_this_turn
 
 
 @cached_by_identity
